@@ -1,0 +1,1 @@
+scree_layer(scree_physics physics Kokkos::kokkos)

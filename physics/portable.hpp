@@ -1,0 +1,56 @@
+// Everything that differs between compilers, Kokkos versions and backends.
+#pragma once
+
+#include <Kokkos_Macros.hpp>
+#include <cmath>
+#include <limits>
+#include <numbers>
+
+// Callable in a kernel. The second form is for loop bodies that must inline to vectorise.
+#define SCREE_FUNCTION KOKKOS_INLINE_FUNCTION
+#if defined(__CUDACC__) || defined(__HIPCC__)
+#define SCREE_DEVICE_COMPILER
+#define SCREE_INLINE KOKKOS_FORCEINLINE_FUNCTION
+#define SCREE_UNROLL
+#define SCREE_INDEPENDENT
+#else
+#define SCREE_INLINE inline __attribute__((always_inline))
+#define SCREE_UNROLL _Pragma("GCC unroll 9")
+// The iterations of the next loop touch no common memory.
+#ifdef __clang__
+#define SCREE_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define SCREE_INDEPENDENT _Pragma("GCC ivdep")
+#endif
+#endif
+
+namespace scree {
+
+inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
+inline constexpr double kPi = std::numbers::pi;
+
+// Kokkos 3.4 and 4 keep their maths functions in different namespaces. For doubles, every backend
+// also accepts these.
+using std::copysign;
+using std::fabs;
+using std::floor;
+using std::sqrt;
+using std::tan;
+
+// By value, unlike the standard ones, so that they become vector instructions.
+template <class T>
+SCREE_INLINE constexpr T min(T a, T b) {
+  return b < a ? b : a;
+}
+template <class T>
+SCREE_INLINE constexpr T max(T a, T b) {
+  return a < b ? b : a;
+}
+template <class T>
+SCREE_INLINE constexpr T clamp(T value, T low, T high) {
+  return min(max(value, low), high);
+}
+SCREE_INLINE constexpr double square(double x) { return x * x; }
+SCREE_INLINE constexpr double radians(double degrees) { return degrees * (kPi / 180); }
+
+}  // namespace scree

@@ -1,0 +1,33 @@
+// The shape of a block: what it collides with, what it weighs, and what it looks like.
+#pragma once
+
+#include <vector>
+
+#include "scree/physics/hull.hpp"
+#include "scree/physics/tensor.hpp"
+#include "scree/solver/geometry/triangle_mesh.hpp"
+
+namespace scree {
+
+// Coplanar faces are merged, so a box has six faces and twelve edges.
+struct ConvexPolyhedron {
+  std::vector<Vec3> vertices;
+  std::vector<HullFace> faces;
+  std::vector<HullEdge> edges;
+  std::vector<int> corners;
+};
+
+// Everything is about the centre of mass, in the axes that the shape was given in.
+struct Shape {
+  ConvexPolyhedron hull;    // of a sphere: its centre alone
+  double rounding = 0;      // m, a sphere's radius
+  double inner_radius = 0;  // m, to the hull's nearest face
+  double outer_radius = 0;  // m, to its farthest vertex
+  double thickness = 0;     // m, the hull's least width across any of its faces
+  double volume = 0;        // m3, of the closed surface, which may be less than the hull's
+  Mat3 inertia;             // m5, for unit density
+  Vec3 given_centre;        // where the centre of mass was in the given coordinates
+  TriangleMesh surface;     // for display
+};
+
+}  // namespace scree

@@ -1,0 +1,49 @@
+#include "scree/solver/parallel/ranks.hpp"
+
+#include <algorithm>
+
+#include "scree/solver/errors.hpp"
+
+namespace scree {
+namespace {
+
+class NothingShared final : public SharedSum {
+  void add_copies(std::span<double> /*items*/) override {}
+};
+
+class SingleRank final : public Ranks {
+  int rank() const override { return 0; }
+  int size() const override { return 1; }
+  int size_on_node() const override { return 1; }
+  void reduce(std::span<double> /*values*/, Reduction /*reduction*/) const override {}
+  std::string broadcast(std::string text, int /*from*/) const override { return text; }
+  std::unique_ptr<SharedSum> share(std::span<const Root> /*items*/, int /*root_count*/,
+                                   int /*width*/) const override {
+    return std::make_unique<NothingShared>();
+  }
+  void exchange_bytes(std::span<const std::span<const std::byte>> outgoing,
+                      const MakeRoom& make_room) const override {
+    std::ranges::copy(outgoing[0], static_cast<std::byte*>(make_room(0, outgoing[0].size())));
+  }
+};
+
+}  // namespace
+
+void Ranks::agree(const std::function<void()>& work) const {
+  int status = 0;
+  std::string message;
+  try {
+    work();
+  } catch (const Error& error) {
+    status = static_cast<int>(error.failure());
+    message = error.what();
+  }
+  const int speaker = static_cast<int>(min(status != 0 ? rank() : size()));
+  if (speaker == size()) return;
+  status = static_cast<int>(max(speaker == rank() ? status : 0));
+  throw Error(static_cast<Failure>(status), broadcast(message, speaker));
+}
+
+std::unique_ptr<Ranks> single_rank() { return std::make_unique<SingleRank>(); }
+
+}  // namespace scree

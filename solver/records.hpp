@@ -1,0 +1,61 @@
+// What a simulation reports about itself, in the user's coordinates.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "scree/physics/rotation.hpp"
+
+namespace scree {
+
+enum class Fate { kMoving, kStopped, kExited };
+
+struct BlockRecord {
+  int id = 0;
+  Fate fate = Fate::kMoving;
+  double mass = 0, volume = 0;
+  Vec3 position;
+  Quaternion orientation;
+  Vec3 velocity, spin;
+  double kinetic = 0;  // J, of travel and spin
+  double height = 0;   // m, plumb above the terrain or a closed floor; NaN with neither below
+};
+
+// Sums over the blocks and points that have not exited.
+struct Totals {
+  double mass = 0;
+  double kinetic = 0;
+  double potential = 0;  // of gravity, zero at the case's origin
+  double elastic = 0;    // stored in the points
+  Vec3 momentum;
+  Vec3 angular_momentum;   // about the case's origin
+  double exited_mass = 0;  // of those that have
+};
+
+// Counted over all ranks.
+struct PointLedger {
+  std::int64_t initial = 0, present = 0, exited = 0;
+  std::int64_t steps = 0;  // points times the steps that each took
+};
+
+// What results show of a point. Writers walk this list.
+enum class PointQuantity { kPosition, kId, kMaterial, kMass, kVelocity, kPressure };
+
+struct PointColumn {
+  PointQuantity quantity;
+  std::string_view name;
+  int components;
+  bool whole;  // the values are integers
+};
+
+inline constexpr PointColumn kPointPosition{PointQuantity::kPosition, "position", 3, false};
+inline constexpr PointColumn kPointData[] = {
+    {PointQuantity::kId, "id", 1, true},
+    {PointQuantity::kMaterial, "material", 1, true},
+    {PointQuantity::kMass, "mass", 1, false},
+    {PointQuantity::kVelocity, "velocity", 3, false},
+    {PointQuantity::kPressure, "pressure", 1, false},
+};
+
+}  // namespace scree

@@ -1,0 +1,73 @@
+// A scene in motion.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "scree/solver/errors.hpp"
+#include "scree/solver/parallel/ranks.hpp"
+#include "scree/solver/records.hpp"
+#include "scree/solver/scene.hpp"
+
+namespace scree {
+
+// What a scene will need, found without making its points.
+struct Forecast {
+  double points = 0;        // an estimate where terrain or other fills cut a fill
+  double point_bytes = 0;   // for points and grid, divided among the ranks
+  double shared_bytes = 0;  // for terrain and blocks, on every rank
+  double block_step = 0;    // s; 0 without blocks
+  double point_step = 0;    // s, while the points are slow; 0 without points
+};
+
+// Throws bad input for a scene that cannot run, as the Simulation would. The messages name the key
+// but not the case file. Needs Kokkos, but no other rank.
+Forecast forecast(const Scene& scene, const Warn& warn);
+
+// The Kokkos version and execution space, as "Kokkos 3.4.1 Serial". Needs no running Kokkos.
+std::string backend_name();
+
+// Starts Kokkos, and ends it. A program has one, and it outlives every Simulation.
+class KokkosSession {
+ public:
+  KokkosSession();
+  ~KokkosSession();
+  KokkosSession(const KokkosSession&) = delete;
+  KokkosSession& operator=(const KokkosSession&) = delete;
+};
+
+// An Error is thrown on all ranks alike. Steps do not depend on what is read between them.
+class Simulation {
+ public:
+  // Collective. The ranks must outlive the simulation; the scene need not.
+  Simulation(const Scene& scene, const Ranks& ranks, const Warn& warn);
+  ~Simulation();
+  Simulation(const Simulation&) = delete;
+  Simulation& operator=(const Simulation&) = delete;
+
+  // Collective. After a numerical failure the state can still be read.
+  void step();
+  // The duration is over, or everything is at rest and the scene stops at rest.
+  bool finished() const;
+
+  double time() const;
+  double last_step() const;  // s; 0 before the first
+  std::int64_t steps() const;
+
+  // Every rank has all the blocks, sorted by id.
+  std::vector<BlockRecord> blocks() const;
+  PointLedger points() const;
+  // Collective.
+  Totals totals() const;
+
+  // This rank's points, in an order that holds until the next step.
+  std::int64_t local_point_count() const;
+  std::vector<double> local_points(const PointColumn& column) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace scree

@@ -1,0 +1,20 @@
+include(GoogleTest)
+scree_layer(scree_test_headers tests GTest::gmock)
+
+# scree_test(NAME SOURCES files... LIBRARIES targets...)
+function(scree_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${test_SOURCES})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+  # Test code is not where the time goes, and optimising it would double the build.
+  target_compile_options(${name} PRIVATE -O1)
+  target_link_libraries(${name} PRIVATE scree_test_headers ${test_LIBRARIES})
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 400)
+endfunction()
+
+add_subdirectory(support)
+add_subdirectory(physics)
+add_subdirectory(solver)
+add_subdirectory(io)
+add_subdirectory(system)
+add_subdirectory(verification)

@@ -1,0 +1,2 @@
+add_subdirectory(read)
+add_subdirectory(case)
