@@ -1,6 +1,7 @@
 // The shape of a block: what it collides with, what it weighs, and what it looks like.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "scree/physics/hull.hpp"
@@ -29,5 +30,10 @@ struct Shape {
   Vec3 given_centre;        // where the centre of mass was in the given coordinates
   TriangleMesh surface;     // for display
 };
+
+// Weighs what a closed, outward-wound surface holds, and collides as its convex hull.
+Shape shape_of_surface(TriangleMesh surface);
+// The convex hull of the points, as a solid.
+Shape shape_of_points(std::span<const Vec3> points);
 
 }  // namespace scree

@@ -17,6 +17,14 @@ struct TriangleMesh {
     for (const Vec3& vertex : vertices) box.include(vertex);
     return box;
   }
+
+  // Along the triangle's normal, and as long as its area.
+  Vec3 area_vector(int triangle) const {
+    const auto [a, b, c] = triangles[triangle];
+    return 0.5 * cross(vertices[b] - vertices[a], vertices[c] - vertices[a]);
+  }
+  int vertex_count() const { return static_cast<int>(vertices.size()); }
+  int triangle_count() const { return static_cast<int>(triangles.size()); }
 };
 
 }  // namespace scree

@@ -1,0 +1,64 @@
+#include "scree/solver/geometry/primitives.hpp"
+
+#include "scree/solver/errors.hpp"
+#include "scree/solver/geometry/convex_hull.hpp"
+
+namespace scree {
+namespace {
+
+// Each point in all eight octants, as fractions of the bounding box.
+Shape mirrored_shape(std::initializer_list<Vec3> fractions, Vec3 size) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!(size[axis] > 0 && std::isfinite(size[axis]))) {
+      throw bad_input("a block's size must be three positive lengths");
+    }
+  }
+  std::vector<Vec3> points;
+  for (const Vec3& fraction : fractions) {
+    for (int octant = 0; octant < 8; ++octant) {
+      const Vec3 signs{octant & 1 ? 1.0 : -1.0, octant & 2 ? 1.0 : -1.0, octant & 4 ? 1.0 : -1.0};
+      points.push_back(each_product(signs, each_product(fraction, size)));
+    }
+  }
+  return shape_of_points(points);
+}
+
+// 1,280 triangles on the unit sphere: an icosahedron whose edges are halved three times.
+TriangleMesh icosphere() {
+  constexpr double kGolden = std::numbers::phi;
+  std::vector<Vec3> points;
+  for (const double a : {-1.0, 1.0}) {
+    for (const double b : {-kGolden, kGolden}) {
+      points.insert(points.end(), {unit({0, a, b}), unit({a, b, 0}), unit({b, 0, a})});
+    }
+  }
+  for (int level = 0; level < 3; ++level) {
+    for (const ConvexPolyhedron hull = convex_hull(points); const HullEdge& edge : hull.edges) {
+      points.push_back(unit(hull.vertices[edge.from] + hull.vertices[edge.to]));
+    }
+  }
+  return surface_of(convex_hull(points));
+}
+
+}  // namespace
+
+Shape box_shape(Vec3 size) { return mirrored_shape({{0.5, 0.5, 0.5}}, size); }
+
+Shape eota_shape(Vec3 size) {
+  return mirrored_shape({{0.5, 0.25, 0.25}, {0.25, 0.5, 0.25}, {0.25, 0.25, 0.5}}, size);
+}
+
+Shape sphere_shape(double radius) {
+  if (!(radius > 0 && std::isfinite(radius))) throw bad_input("a sphere's radius must be positive");
+  Shape shape;
+  shape.hull.vertices = {Vec3{}};
+  shape.rounding = shape.inner_radius = shape.outer_radius = radius;
+  shape.thickness = 2 * radius;
+  shape.volume = 4 * kPi / 3 * radius * square(radius);
+  shape.inertia = (0.4 * shape.volume * square(radius)) * identity();
+  shape.surface = icosphere();
+  for (Vec3& vertex : shape.surface.vertices) vertex = radius * vertex;
+  return shape;
+}
+
+}  // namespace scree
