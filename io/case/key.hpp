@@ -1,0 +1,82 @@
+// One input of the case file, bound to the variable that holds it.
+#pragma once
+
+#include <functional>
+#include <string_view>
+#include <variant>
+
+#include "scree/io/case/case.hpp"
+
+namespace scree::io {
+
+struct Range {
+  double low = -kInfinity, high = kInfinity;
+  bool includes_low = true, includes_high = true;
+
+  bool contains(double value) const {
+    return (includes_low ? value >= low : value > low) &&
+           (includes_high ? value <= high : value < high);
+  }
+};
+
+// An enumeration, spelled by its names in order.
+struct Choice {
+  std::vector<std::string_view> names;
+  std::function<int()> get;
+  std::function<void(int)> set;
+};
+
+template <class Enum>
+Choice one_of(Enum& value, std::vector<std::string_view> names) {
+  return {std::move(names), [&value] { return static_cast<int>(value); },
+          [&value](int index) { value = static_cast<Enum>(index); }};
+}
+
+using Slot = std::variant<bool*, std::int64_t*, double*, std::optional<double>*, std::string*,
+                          std::optional<std::string>*, std::optional<std::filesystem::path>*, Vec3*,
+                          std::optional<Vec3>*, Box*, Profile*, Orientation*, Choice>;
+
+// When a key applies, and whether it does for the values read so far.
+struct Condition {
+  std::string_view text;
+  bool holds = true;
+};
+
+struct Key {
+  std::string_view name;
+  Slot slot;
+  std::string_view unit;
+  std::string_view help;
+  Range range;
+  Condition condition;
+  bool is_required = false;     // where it applies
+  std::string_view if_omitted;  // what an empty optional means
+
+  Key&& in(Range allowed) && {
+    range = allowed;
+    return std::move(*this);
+  }
+  Key&& only(Condition when) && {
+    condition = when;
+    return std::move(*this);
+  }
+  Key&& required() && {
+    is_required = true;
+    return std::move(*this);
+  }
+  Key&& otherwise(std::string_view meaning) && {
+    if_omitted = meaning;
+    return std::move(*this);
+  }
+};
+
+// What the key takes, as "a number above 0".
+std::string expectation(const Key& key);
+
+// The key's value in TOML that reads back exactly, unless it has none.
+std::optional<std::string> value_text(const Key& key);
+
+// A TOML string.
+std::string in_quotes(std::string_view text);
+
+}  // namespace scree::io

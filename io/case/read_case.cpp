@@ -1,0 +1,221 @@
+// Walks a parsed case file along the schema, then checks what spans several keys.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "scree/io/case/document.hpp"
+#include "scree/io/case/schema.hpp"
+#include "scree/io/case/suggest.hpp"
+
+namespace scree::io {
+namespace {
+
+std::string dotted(std::string_view parent, std::string_view name) {
+  return parent.empty() ? std::string(name) : fmt::format("{}.{}", parent, name);
+}
+
+[[noreturn]] void refuse(const Case& input, const std::string& key, std::string_view complaint) {
+  throw bad_input(fmt::format("{} {}", input.place(key), complaint));
+}
+
+template <class T>
+std::vector<std::string_view> names_of(const std::vector<T>& items) {
+  std::vector<std::string_view> names;
+  names.reserve(items.size());
+  for (const T& item : items) names.emplace_back(item.name);
+  return names;
+}
+
+struct Item {
+  std::string name;
+  const toml::node* node;
+};
+
+// toml++ sorts a table by name. What overrides added comes last.
+std::vector<Item> in_file_order(const toml::table& table) {
+  std::vector<Item> items;
+  for (const auto& [name, node] : table) items.push_back({std::string(name.str()), &node});
+  std::ranges::stable_sort(items, {}, [](const Item& item) {
+    const int line = line_of(*item.node);
+    return std::pair(line > 0 ? line : std::numeric_limits<int>::max(),
+                     item.node->source().begin.column);
+  });
+  return items;
+}
+
+class CaseReader {
+ public:
+  explicit CaseReader(Case& input)
+      : input_(input), folder_(input.file.parent_path()), tables_(tables_of(input)) {}
+
+  void read(const toml::table& document) {
+    const std::vector<Key> keys = top_level_keys(input_);
+    std::vector<std::string_view> known = names_of(tables_);
+    for (const Key& key : keys) known.push_back(key.name);
+    for (const Item& item : in_file_order(document)) {
+      const auto table = std::ranges::find(tables_, item.name, &Table::name);
+      if (table != tables_.end()) {
+        read_table(*table, *item.node);
+      } else {
+        read_key(item, keys, known, "", "");
+      }
+    }
+    if (!document.contains("run")) {
+      refuse(input_, "run.duration", "is missing. Add a [run] table with the duration in s.");
+    }
+  }
+
+ private:
+  void read_table(const Table& table, const toml::node& node) {
+    const std::string path(table.name);
+    if (table.form == Form::kSingle) {
+      read_entry(table, node, "");
+      return;
+    }
+    input_.lines[path] = line_of(node);
+    if (table.form == Form::kList ? !node.is_array() : !node.is_table()) refuse_form(table, path);
+    if (table.form == Form::kNamed) {
+      for (const Item& item : in_file_order(*node.as_table())) {
+        read_entry(table, *item.node, item.name);
+      }
+      return;
+    }
+    int index = 0;
+    for (const toml::node& item : *node.as_array())
+      read_entry(table, item, std::to_string(index++));
+  }
+
+  void read_entry(const Table& table, const toml::node& node, const std::string& name) {
+    const std::string path =
+        table.form == Form::kSingle ? std::string(table.name) : dotted(table.name, name);
+    input_.lines[path] = line_of(node);
+    if (!node.is_table()) refuse_form(table, path);
+    const Entry entry = table.add(name);
+    const std::vector<Key> keys = entry.keys();
+    const std::vector<std::string_view> known = names_of(keys);
+    for (const Item& item : in_file_order(*node.as_table())) {
+      read_key(item, keys, known, table.name, path);
+    }
+    // Only now is it known which keys apply.
+    for (const Key& key : entry.keys()) {
+      check_applies(key, *node.as_table(), path);
+      check_present(key, *node.as_table(), path);
+    }
+  }
+
+  void read_key(const Item& item, const std::vector<Key>& keys,
+                std::span<const std::string_view> known, std::string_view table_name,
+                const std::string& parent) {
+    const std::string path = dotted(parent, item.name), generic = dotted(table_name, item.name);
+    input_.lines[path] = line_of(*item.node);
+    if (is_reserved(generic)) refuse(input_, path, "is not in this version of Scree. Remove it.");
+    const auto key = std::ranges::find(keys, item.name, &Key::name);
+    if (key == keys.end()) refuse(input_, path, "is not a known key. " + suggest(item.name, known));
+    if (const auto* text = item.node->as_string(); text && is_reserved(dotted(generic, **text))) {
+      refuse(input_, path,
+             fmt::format("is \"{}\", which is not in this version of Scree. Use {}.", **text,
+                         expectation(*key)));
+    }
+    try {
+      read_value(*item.node, *key, folder_);
+    } catch (const Error& error) {
+      refuse(input_, path, error.what());
+    }
+  }
+
+  void check_applies(const Key& key, const toml::table& given, const std::string& path) const {
+    if (key.condition.holds || !given.contains(key.name)) return;
+    refuse(input_, dotted(path, key.name),
+           fmt::format("applies only {}. Remove it.", key.condition.text));
+  }
+
+  void check_present(const Key& key, const toml::table& given, const std::string& path) const {
+    if (!key.is_required || !key.condition.holds || given.contains(key.name)) return;
+    std::string cure = "Give " + expectation(key);
+    if (!key.unit.empty()) cure += fmt::format(" ({})", key.unit);
+    if (!key.condition.text.empty()) cure += fmt::format("; it is needed {}", key.condition.text);
+    refuse(input_, dotted(path, key.name), fmt::format("is missing. {}.", cure));
+  }
+
+  [[noreturn]] void refuse_form(const Table& table, const std::string& path) const {
+    refuse(input_, path,
+           fmt::format("has the wrong form. Write the header as {}.", table.header()));
+  }
+
+  Case& input_;
+  std::filesystem::path folder_;
+  std::vector<Table> tables_;
+};
+
+// Entries of the list `user` name entries of the table `target` by a key of that same name.
+void check_references(const Case& input, std::string_view user,
+                      const std::vector<std::string_view>& used, std::string_view target,
+                      const std::vector<std::string_view>& defined) {
+  for (std::size_t i = 0; i < used.size(); ++i) {
+    if (std::ranges::count(defined, used[i]) > 0) continue;
+    refuse(input, fmt::format("{}.{}.{}", user, i, target),
+           fmt::format("is \"{0}\", but the case has no [{1}.{0}]. {2}", used[i], target,
+                       suggest(used[i], defined)));
+  }
+  // A mistyped name in an override would otherwise make a new entry, and change nothing.
+  for (const std::string_view name : defined) {
+    const auto line = input.lines.find(dotted(target, name));
+    if (line == input.lines.end() || line->second > 0 || std::ranges::count(used, name) > 0) {
+      continue;
+    }
+    refuse(input, line->first,
+           fmt::format("is not in the case file, and no [[{}]] uses it. {}", user,
+                       used.empty() ? "Leave it out." : suggest(name, used)));
+  }
+}
+
+void link_grounds(Case& input) {
+  std::vector<std::string_view> used;
+  used.reserve(input.terrain.size());
+  for (const TerrainEntry& piece : input.terrain) used.emplace_back(piece.ground);
+  if (std::ranges::count(used, kDefaultGround) > 0 &&
+      std::ranges::count(input.grounds, kDefaultGround, &GroundEntry::name) == 0) {
+    input.grounds.push_back({.name = kDefaultGround});
+  }
+  check_references(input, "terrain", used, "ground", names_of(input.grounds));
+}
+
+void check_points(const Case& input) {
+  for (const Material& material : input.materials) {
+    if (material.fast_friction_angle.value_or(90) >= material.friction_angle) continue;
+    refuse(input, fmt::format("material.{}.fast_friction_angle", material.name),
+           fmt::format("is {}, but must be at least the friction_angle of {}.",
+                       *material.fast_friction_angle, material.friction_angle));
+  }
+  std::vector<std::string_view> used;
+  used.reserve(input.fills.size());
+  for (const FillEntry& entry : input.fills) used.emplace_back(entry.material);
+  check_references(input, "fill", used, "material", names_of(input.materials));
+  if (!input.fills.empty() && !input.grid) {
+    refuse(input, "fill.0", "needs grid.cell. Add a [grid] table with the cell size in m.");
+  }
+}
+
+}  // namespace
+
+std::string Case::place(const std::string& key) const {
+  // A missing key is placed at its table.
+  auto line = lines.find(key);
+  if (line == lines.end()) line = lines.find(key.substr(0, key.rfind('.')));
+  if (line == lines.end()) return fmt::format("{}: {}", file.string(), key);
+  if (line->second == 0) return fmt::format("{} with --set: {}", file.string(), key);
+  return fmt::format("{}:{}: {}", file.string(), line->second, key);
+}
+
+Case read_case(const std::filesystem::path& path, std::span<const std::string> overrides) {
+  Case input;
+  std::error_code ignored;
+  input.file = std::filesystem::is_directory(path, ignored) ? path / "case.toml" : path;
+  CaseReader(input).read(parse_document(input.file, overrides));
+  link_grounds(input);
+  check_points(input);
+  return input;
+}
+
+}  // namespace scree::io

@@ -1,0 +1,146 @@
+// From a TOML value to the variable that a key is bound to.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "scree/io/case/document.hpp"
+
+namespace scree::io {
+namespace {
+
+std::string shown(const toml::node& node) {
+  if (const auto* text = node.as_string()) return in_quotes(text->get());
+  if (const auto* whole = node.as_integer()) return std::to_string(whole->get());
+  if (const auto* real = node.as_floating_point()) {
+    const std::string text = fmt::format("{}", real->get());
+    return text.find_first_not_of("-0123456789") == std::string::npos ? text + ".0" : text;
+  }
+  if (const auto* flag = node.as_boolean()) return flag->get() ? "true" : "false";
+  const toml::array* list = node.as_array();
+  if (list == nullptr) return node.is_table() ? "a table" : "a date or time";
+  if (list->size() > 8) return fmt::format("a list of {} items", list->size());
+  std::vector<std::string> items;
+  for (const toml::node& item : *list) items.push_back(shown(item));
+  return fmt::format("[{}]", fmt::join(items, ", "));
+}
+
+std::string expand_variables(std::string_view text) {
+  const std::size_t start = text.find("${");
+  if (start == std::string_view::npos) return std::string(text);
+  const std::size_t end = text.find('}', start);
+  if (end == std::string_view::npos) throw bad_input("has a ${ that is never closed. Add the }.");
+  const std::string name(text.substr(start + 2, end - start - 2));
+  const char* value = std::getenv(name.c_str());
+  if (value == nullptr) {
+    throw bad_input(fmt::format(
+        "uses the environment variable {}, which is not set. Set it, or write the path out.",
+        name));
+  }
+  return std::string(text.substr(0, start)) + value + expand_variables(text.substr(end + 1));
+}
+
+class ValueReader {
+ public:
+  ValueReader(const toml::node& node, const Key& key, const std::filesystem::path& folder)
+      : node_(node), key_(key), folder_(folder) {}
+
+  void operator()(bool* slot) const { *slot = exactly<bool>(); }
+  void operator()(std::string* slot) const { *slot = exactly<std::string>(); }
+  void operator()(double* slot) const { *slot = number(node_); }
+  void operator()(Vec3* slot) const { *slot = vector(node_); }
+
+  void operator()(std::int64_t* slot) const {
+    *slot = exactly<std::int64_t>();
+    require(key_.range.contains(static_cast<double>(*slot)));
+  }
+
+  void operator()(std::filesystem::path* slot) const {
+    const std::filesystem::path given = expand_variables(exactly<std::string>());
+    require(!given.empty());
+    const std::filesystem::path path = std::filesystem::absolute(folder_ / given);
+    // A link to the file is not followed, because its name tells the format.
+    std::error_code fault;
+    const auto parent = std::filesystem::weakly_canonical(path.parent_path(), fault);
+    *slot = fault ? path : parent / path.filename();
+  }
+
+  void operator()(Box* slot) const {
+    const toml::array& corners = list(node_, 2);
+    *slot = {vector(corners[0]), vector(corners[1])};
+    require(slot->size().x > 0 && slot->size().y > 0 && slot->size().z > 0);
+  }
+
+  void operator()(Profile* slot) const {
+    require(node_.is_array() && node_.as_array()->size() >= 2);
+    for (const toml::node& item : *node_.as_array()) {
+      const toml::array& point = list(item, 2);
+      slot->push_back({number(point[0]), number(point[1])});
+    }
+  }
+
+  void operator()(Orientation* slot) const {
+    slot->random = node_.value_exact<std::string>() == "random";
+    if (slot->random) return;
+    const toml::array& parts = list(node_, 4);
+    slot->given = {number(parts[0]), {number(parts[1]), number(parts[2]), number(parts[3])}};
+    require(std::isnormal(square(slot->given.w) + norm_squared(slot->given.v)));
+  }
+
+  void operator()(const Choice& choice) const {
+    const auto found = std::ranges::find(choice.names, exactly<std::string>());
+    require(found != choice.names.end());
+    choice.set(static_cast<int>(found - choice.names.begin()));
+  }
+
+  template <class T>
+  void operator()(std::optional<T>* slot) const {
+    (*this)(&slot->emplace());
+  }
+
+ private:
+  void require(bool fine) const {
+    if (fine) return;
+    const std::string unit = key_.unit.empty() ? "" : fmt::format(" ({})", key_.unit);
+    throw bad_input(fmt::format("is {}, but must be {}{}.", shown(node_), expectation(key_), unit));
+  }
+
+  template <class T>
+  T exactly() const {
+    require(node_.is<T>());
+    return node_.as<T>()->get();
+  }
+
+  const toml::array& list(const toml::node& node, std::size_t size) const {
+    require(node.is_array() && node.as_array()->size() == size);
+    return *node.as_array();
+  }
+
+  double number(const toml::node& node) const {
+    require(node.is_number());
+    const double value = node.is_integer() ? static_cast<double>(node.as_integer()->get())
+                                           : node.as_floating_point()->get();
+    if (!std::isfinite(value)) {
+      throw bad_input(fmt::format("holds {}. Give a finite number.", value));
+    }
+    require(key_.range.contains(value));
+    return value;
+  }
+
+  Vec3 vector(const toml::node& node) const {
+    const toml::array& parts = list(node, 3);
+    return {number(parts[0]), number(parts[1]), number(parts[2])};
+  }
+
+  const toml::node& node_;
+  const Key& key_;
+  const std::filesystem::path& folder_;
+};
+
+}  // namespace
+
+void read_value(const toml::node& node, const Key& key, const std::filesystem::path& folder) {
+  std::visit(ValueReader(node, key, folder), key.slot);
+}
+
+}  // namespace scree::io

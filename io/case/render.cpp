@@ -1,0 +1,88 @@
+// The schema as text: with a case's values in TOML, and with the defaults in Markdown.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "scree/io/case/schema.hpp"
+
+namespace scree::io {
+namespace {
+
+std::string toml_name(const std::string& name) {
+  const bool bare = !name.empty() && std::ranges::all_of(name, [](unsigned char letter) {
+    return std::isalnum(letter) || letter == '_' || letter == '-';
+  });
+  return bare ? name : in_quotes(name);
+}
+
+std::string toml_lines(const std::vector<Key>& keys) {
+  std::string text;
+  for (const Key& key : keys) {
+    if (!key.condition.holds) continue;
+    if (const auto value = value_text(key)) {
+      text += fmt::format("{} = {}\n", key.name, *value);
+    } else if (!key.if_omitted.empty()) {
+      text += fmt::format("# {} is omitted: {}\n", key.name, key.if_omitted);
+    }
+  }
+  return text;
+}
+
+std::string default_text(const Key& key) {
+  if (key.is_required) return "required";
+  if (const auto value = value_text(key)) return fmt::format("`{}`", *value);
+  return key.if_omitted.empty() ? "none" : std::string(key.if_omitted);
+}
+
+std::string markdown_table(const std::vector<Key>& keys) {
+  std::string text = "| Key | Takes | Unit | Default | Meaning |\n|---|---|---|---|---|\n";
+  for (const Key& key : keys) {
+    const std::string condition =
+        key.condition.text.empty() ? "" : fmt::format(". Only {}", key.condition.text);
+    text += fmt::format("| `{}` | {} | {} | {} | {}{} |\n", key.name, expectation(key), key.unit,
+                        default_text(key), key.help, condition);
+  }
+  return text;
+}
+
+constexpr const char* kIntroduction = R"(# Case file
+
+<!-- Made from io/case/schema.cpp by `build/bin/scree reference > docs/case-file.md`. -->
+
+A case is a TOML file in UTF-8. Units are SI, angles are in degrees, and z is up.
+
+- A path is relative to the case file, and may hold `${VARIABLE}` from the environment.
+- A whole number serves wherever a number does. `nan` and `inf` are refused.
+- An unknown key is an error, and so is one that does not apply, such as `radius` on a box.
+- A table in double brackets may be repeated.
+- [`--set`](commands.md#changing-a-case-with---set) changes any key from the command line.
+
+## Top level
+
+)";
+
+}  // namespace
+
+std::string resolved_case(Case input) {
+  std::string text = toml_lines(top_level_keys(input));
+  for (const Table& table : tables_of(input)) {
+    for (const Entry& entry : table.entries()) {
+      text +=
+          fmt::format("\n{}\n{}", table.header(toml_name(entry.name)), toml_lines(entry.keys()));
+    }
+  }
+  return text;
+}
+
+std::string reference_page() {
+  Case defaults;
+  std::string text = kIntroduction + markdown_table(top_level_keys(defaults));
+  for (const Table& table : tables_of(defaults)) {
+    text += fmt::format("\n## `{}`\n\n{}\n\n{}", table.header(), table.help,
+                        markdown_table(table.add("").keys()));
+  }
+  return text;
+}
+
+}  // namespace scree::io

@@ -1,0 +1,35 @@
+// The tables of a case file. Reading, --set, the resolved case and the reference all walk these.
+#pragma once
+
+#include "scree/io/case/key.hpp"
+
+namespace scree::io {
+
+// [run], [[block]] and [ground.NAME].
+enum class Form { kSingle, kList, kNamed };
+
+// One [[block]], say. It is valid until its table grows.
+struct Entry {
+  std::string name;                        // in a named table
+  std::function<std::vector<Key>()> keys;  // with their conditions as they stand at the call
+};
+
+struct Table {
+  std::string_view name;
+  Form form;
+  std::string_view help;
+  std::function<Entry(const std::string& name)> add;  // an entry with the default values
+  std::function<std::vector<Entry>()> entries;
+
+  // As the case file writes it.
+  std::string header(std::string_view entry_name = "NAME") const;
+};
+
+std::vector<Key> top_level_keys(Case& input);
+std::vector<Table> tables_of(Case& input);
+
+// Whether a table, key or value is kept for a feature that this version lacks. It is named without
+// the entry, as "zone", "ground.drag" or "material.model.water".
+bool is_reserved(std::string_view name);
+
+}  // namespace scree::io
