@@ -1,0 +1,23 @@
+// The folder of a run's results, and the care of what was there before. For one rank only.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace scree::io {
+
+// Bad input if a run would replace results without leave, or a case.toml that is the user's own.
+// Changes nothing.
+void check_result_folder(const std::filesystem::path& folder, bool overwrite);
+
+// Makes the folder, moves the results in it aside, and writes its case.toml.
+void start_results(const std::filesystem::path& folder, const std::string& resolved_case);
+
+// Where results have been moved aside, oldest first. Each run that fails leaves one more.
+std::vector<std::filesystem::path> earlier_results(const std::filesystem::path& folder);
+
+// For when the new results are complete.
+void discard_earlier_results(const std::filesystem::path& folder);
+
+}  // namespace scree::io

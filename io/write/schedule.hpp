@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cmath>
+
+namespace scree::io {
+
+// When a kind of record is due. Steps are never cut to suit it, since that would change the result:
+// it falls on the first step that ends within half a step of its time, or later.
+class Schedule {
+ public:
+  // With an interval of 0, nothing is due.
+  explicit Schedule(double interval) : interval_(interval) {}
+
+  bool due(double time, double step) const {
+    return interval_ > 0 && slot(time, step) > last_slot_;
+  }
+  bool recorded_at(double time) const { return time == last_time_; }
+  void mark(double time, double step) {
+    last_time_ = time;
+    if (interval_ > 0) last_slot_ = std::fmax(last_slot_, slot(time, step));
+  }
+
+ private:
+  double slot(double time, double step) const { return std::floor((time + step / 2) / interval_); }
+
+  double interval_;
+  double last_slot_ = -1, last_time_ = -1;
+};
+
+}  // namespace scree::io

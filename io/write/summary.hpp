@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "scree/solver/simulation.hpp"
+
+namespace scree::io {
+
+// What summary.json tells that the simulation does not know.
+struct RunReport {
+  std::string title;
+  std::string version;
+  std::optional<std::string> error;  // why the run failed
+  int ranks = 1;
+  double total_seconds = 0, stepping_seconds = 0;
+  double peak_bytes = 0;  // summed over the ranks
+};
+
+std::string summary_json(const Simulation& simulation, const RunReport& report);
+
+}  // namespace scree::io

@@ -1,0 +1,36 @@
+// VTKHDF 1.0, the version that ParaView 5.11 reads: an unstructured grid in one partition.
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "scree/solver/parallel/mpi_ranks.hpp"
+
+namespace scree::io {
+
+// An array is fetched when its turn comes, so that only one is in memory at a time.
+struct GridArray {
+  std::string name;
+  int components = 1;
+  bool whole = false;  // stored as integers
+  std::function<std::vector<double>()> fetch;
+};
+
+enum class CellKind { kVertex, kTriangle };
+
+// One rank's share of a grid. All ranks give the same kind and arrays, even with no points.
+struct GridPart {
+  CellKind kind = CellKind::kVertex;  // a vertex for each point, or the triangles below
+  std::int64_t point_count = 0;
+  std::function<std::vector<double>()> positions;
+  std::vector<std::array<int, 3>> triangles;
+  std::vector<GridArray> point_data;
+};
+
+// Collective.
+void write_vtkhdf(const std::filesystem::path& file, const GridPart& part, const MpiRanks& ranks);
+
+}  // namespace scree::io
