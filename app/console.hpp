@@ -1,0 +1,47 @@
+// What the user reads: messages, warnings and the progress line.
+#pragma once
+
+#include <chrono>
+#include <string>
+
+#include "scree/solver/errors.hpp"
+
+namespace scree::app {
+
+void print(const std::string& text);
+void print_error(const std::string& message);
+// Prints each warning once, however often it is given.
+Warn warning_printer();
+
+// As "1.5 GB".
+std::string bytes_text(double bytes);
+
+class Stopwatch {
+ public:
+  double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+};
+
+// One line that is rewritten on a terminal, and a line now and then in a log.
+class Progress {
+ public:
+  Progress(double duration, bool on_terminal);
+  ~Progress();
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+
+  void update(double time, std::int64_t steps);
+
+ private:
+  double duration_;
+  bool on_terminal_;
+  Stopwatch clock_;
+  // At the last line.
+  double seconds_ = 0, time_ = 0;
+  std::int64_t steps_ = 0;
+};
+
+}  // namespace scree::app

@@ -1,0 +1,126 @@
+// Launchers are tuned through the environment: other makes of MPI ignore what they do not know,
+// which they would not do with an option.
+#include "scree/app/launch.hpp"
+
+#include <fmt/core.h>
+#include <mpi.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+
+#include "scree/app/console.hpp"
+#include "scree/app/machine.hpp"
+
+namespace scree::app {
+namespace {
+
+// Set for the ranks that launch() starts, to "terminal" or "log".
+constexpr const char* kLaunched = "SCREE_LAUNCHED";
+
+bool is_set(const char* variable) { return std::getenv(variable) != nullptr; }
+
+// What the user has set stands.
+void prefer(const char* variable, const char* value) { setenv(variable, value, 0); }
+
+// The environment would outrank the user's own file of Open MPI settings.
+bool user_chose_network() {
+  const char* home = std::getenv("HOME");
+  std::error_code ignored;
+  return is_set("OMPI_MCA_pml") || is_set("OMPI_MCA_mtl") || is_set("OMPI_MCA_btl") ||
+         (home != nullptr &&
+          std::filesystem::exists(fmt::format("{}/.openmpi/mca-params.conf", home), ignored));
+}
+
+// Probing for network fabrics takes longer than many a run.
+void use_shared_memory_only() {
+  if (user_chose_network()) return;
+  prefer("OMPI_MCA_pml", "ob1");
+  prefer("OMPI_MCA_btl", "self,vader");
+}
+
+// In a batch job, the launcher may spread the ranks over several machines.
+bool in_batch_job() {
+  return std::ranges::any_of(std::array{"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "PE_HOSTFILE"},
+                             is_set);
+}
+
+void prepare_launcher(int ranks) {
+  prefer("OMPI_ALLOW_RUN_AS_ROOT", "1");
+  prefer("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
+  prefer("OMPI_MCA_rmaps_base_oversubscribe", "1");
+  prefer("PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe");
+  // After an error, no banner and no wait.
+  prefer("OMPI_MCA_orte_execute_quiet", "1");
+  prefer("OMPI_MCA_odls_base_sigkill_timeout", "0");
+  if (in_batch_job()) return;
+  use_shared_memory_only();
+  // Binding would ignore the affinity mask, and put two runs on the same cores.
+  prefer("OMPI_MCA_hwloc_base_binding_policy", "none");
+  if (ranks > usable_cores()) prefer("OMPI_MCA_mpi_yield_when_idle", "1");
+}
+
+std::string uncaught_message() {
+  try {
+    if (const auto exception = std::current_exception()) std::rethrow_exception(exception);
+  } catch (const std::bad_alloc&) {
+    return "out of memory. Use a larger grid.cell, smaller terrain or a machine with more.";
+  } catch (const std::exception& exception) {
+    return fmt::format("unexpected failure: {}", exception.what());
+  } catch (...) {
+    return "unexpected failure of an unknown kind";
+  }
+  return "unexpected failure";
+}
+
+}  // namespace
+
+std::optional<int> launcher_rank() {
+  for (const char* variable : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"}) {
+    if (const char* rank = std::getenv(variable)) return std::atoi(rank);
+  }
+  // A batch script has a SLURM_PROCID too, but is not a step of srun's.
+  const char* task = std::getenv("SLURM_PROCID");
+  if (task != nullptr && is_set("SLURM_STEP_NUM_TASKS")) return std::atoi(task);
+  return is_set(kLaunched) ? std::optional(0) : std::nullopt;
+}
+
+void launch(int ranks, const std::vector<std::string>& arguments) {
+  prepare_launcher(ranks);
+  setenv(kLaunched, output_is_terminal() ? "terminal" : "log", 1);
+  std::vector<std::string> words{SCREE_MPIEXEC, SCREE_MPIEXEC_RANKS_FLAG, std::to_string(ranks),
+                                 std::filesystem::read_symlink("/proc/self/exe").string()};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  std::vector<char*> pointers(words.size() + 1, nullptr);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  // The launcher would swallow the input of a shell loop that runs one case after another.
+  [[maybe_unused]] const auto* input = std::freopen("/dev/null", "r", stdin);
+  execvp(pointers[0], pointers.data());
+  throw bad_input(fmt::format("cannot start {} ({}). Use -n 1, or run scree under your own mpirun.",
+                              words[0], std::strerror(errno)));
+}
+
+void prepare_single_rank() {
+  // Otherwise Open MPI starts a daemon, in case this process should spawn others.
+  prefer("OMPI_MCA_ess_singleton_isolated", "1");
+  use_shared_memory_only();
+}
+
+bool output_is_terminal() {
+  if (const char* output = std::getenv(kLaunched)) return std::string_view(output) == "terminal";
+  return !launcher_rank() && isatty(STDOUT_FILENO) == 1;
+}
+
+void abort_job() {
+  print_error(uncaught_message());
+  int started = 0, ended = 0;
+  MPI_Initialized(&started);
+  MPI_Finalized(&ended);
+  if (started && !ended && launcher_rank()) MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
+  std::_Exit(EXIT_FAILURE);
+}
+
+}  // namespace scree::app

@@ -1,0 +1,26 @@
+// Starting the program on several ranks, and stopping them all.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace scree::app {
+
+// This process's rank, if mpirun, srun or the like started it. Needs no MPI.
+std::optional<int> launcher_rank();
+
+// Replaces this process by the MPI launcher, which runs the program with these arguments.
+[[noreturn]] void launch(int ranks, const std::vector<std::string>& arguments);
+
+// Spares a process that is on its own the slow parts of starting MPI.
+void prepare_single_rank();
+
+// Whether the user's own output is a terminal, whatever a launcher puts in between.
+bool output_is_terminal();
+
+// The handler for std::terminate. An unexpected exception must not unwind the stack, since
+// destructors would wait for ranks that know nothing of it.
+[[noreturn]] void abort_job();
+
+}  // namespace scree::app
