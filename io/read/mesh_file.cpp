@@ -1,0 +1,113 @@
+#include "scree/io/read/mesh_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <climits>
+#include <span>
+
+#include "scree/solver/geometry/polygon.hpp"
+
+namespace scree::io::reading {
+namespace {
+
+// The default of printf and of C++ streams. Numbers with fewer digits were typed, and are exact.
+constexpr int kDefaultDigits = 6;
+
+bool is_coordinate(double value) { return fabs(value) <= kLargestCoordinate; }
+
+int significant_digits(std::string_view mantissa) {
+  mantissa.remove_prefix(min(mantissa.find_first_of("123456789"), mantissa.size()));
+  return static_cast<int>(mantissa.size() - std::ranges::count(mantissa, '.'));
+}
+
+// Numbers that went through single precision stay multiples of its step, however they are stored
+// afterwards. Round numbers are too, but only a rounded one needs the last bit.
+bool shows_step(const std::vector<Vec3>& vertices, int axis, double step) {
+  const auto all_multiples_of = [&](double unit) {
+    return std::ranges::all_of(vertices,
+                               [&](Vec3 v) { return floor(v[axis] / unit) == v[axis] / unit; });
+  };
+  return all_multiples_of(step) && !all_multiples_of(2 * step);
+}
+
+}  // namespace
+
+double MeshFile::coordinate(std::string_view word, const Lines& lines) {
+  if (word.empty()) throw lines.fault("a coordinate is missing; give x, y and z");
+  const std::optional<double> value = to_real(word);
+  if (!value || !is_coordinate(*value)) {
+    throw lines.fault(
+        fmt::format("{} is not a coordinate; write a finite number of metres, such as -1234.5",
+                    in_quotes(word)));
+  }
+  const std::string_view mantissa = word.substr(0, min(word.find('e'), word.find('E')));
+  if (mantissa.size() < word.size()) {
+    fraction_digits_ = std::max({fraction_digits_, significant_digits(mantissa), kDefaultDigits});
+  } else {
+    int& digits = *value == floor(*value) ? whole_digits_ : fraction_digits_;
+    digits = max(digits, significant_digits(mantissa));
+  }
+  return *value;
+}
+
+void MeshFile::take_vertex(std::string_view& words, const Lines& lines) {
+  Vec3& vertex = vertices.emplace_back();
+  for (int axis = 0; axis < 3; ++axis) vertex[axis] = coordinate(take_word(words), lines);
+}
+
+void MeshFile::add_vertex(Vec3 vertex) {
+  vertices.push_back(vertex);
+  if (!is_coordinate(vertex.x) || !is_coordinate(vertex.y) || !is_coordinate(vertex.z)) {
+    throw bad_input(fmt::format(
+        "vertex {} is at ({}, {}, {}), which is no place; remove it, or export the file again",
+        vertices.size(), vertex.x, vertex.y, vertex.z));
+  }
+}
+
+void MeshFile::add_corner(std::int64_t vertex) {
+  corners_.push_back(static_cast<int>(clamp<std::int64_t>(vertex, INT_MIN, INT_MAX)));
+}
+
+std::size_t MeshFile::unused_vertices() const {
+  std::vector<bool> used(vertices.size());
+  for (const std::size_t corner : corners_) {
+    if (corner < used.size()) used[corner] = true;
+  }
+  return std::count(used.begin(), used.end(), false);
+}
+
+double MeshFile::resolution() const {
+  double largest = 0;
+  int largest_axis = 0;
+  for (const Vec3& vertex : vertices) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (fabs(vertex[axis]) <= largest) continue;
+      largest = fabs(vertex[axis]);
+      largest_axis = axis;
+    }
+  }
+  if (largest < 1) return 0;
+  double step = std::ldexp(double{std::numeric_limits<float>::epsilon()}, std::ilogb(largest));
+  if (!single_precision && !shows_step(vertices, largest_axis, step)) step = 0;
+  if (fraction_digits_ < max(kDefaultDigits, whole_digits_)) return step;
+  return max(step, std::pow(10.0, floor(std::log10(largest)) + 1 - fraction_digits_));
+}
+
+TriangleMesh MeshFile::triangulated() && {
+  TriangleMesh mesh{std::move(vertices), {}};
+  std::size_t start = 0;
+  for (std::size_t face = 0; face < face_ends_.size(); start = face_ends_[face++]) {
+    const auto corners = std::span(corners_).subspan(start, face_ends_[face] - start);
+    for (const int corner : corners) {
+      if (corner >= 0 && corner < mesh.vertex_count()) continue;
+      throw bad_input(fmt::format(
+          "face {} names vertex index {}, out of range for {} vertices; export the file again",
+          face + 1, corner, mesh.vertex_count()));
+    }
+    add_polygon(mesh, corners);
+  }
+  return mesh;
+}
+
+}  // namespace scree::io::reading

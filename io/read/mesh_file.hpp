@@ -1,0 +1,51 @@
+// What a file of faces or points holds, before any repair, and the parser for each format.
+#pragma once
+
+#include <vector>
+
+#include "scree/io/read/text.hpp"
+#include "scree/solver/geometry/triangle_mesh.hpp"
+
+namespace scree::io::reading {
+
+// Beyond this, a coordinate is a mark for missing data or a misread. Metres.
+inline constexpr double kLargestCoordinate = 1e9;
+
+class MeshFile {
+ public:
+  std::vector<Vec3> vertices;
+  bool single_precision = false;
+
+  // Parses a coordinate, and notes how many digits the file spends on it.
+  double coordinate(std::string_view word, const Lines& lines);
+  // Adds a vertex from the next three words.
+  void take_vertex(std::string_view& words, const Lines& lines);
+  // Adds a vertex that was stored in binary.
+  void add_vertex(Vec3 vertex);
+
+  // A face is its corners in turn, counted from 0. They may name vertices that come later.
+  void add_corner(std::int64_t vertex);
+  void end_face() { face_ends_.push_back(corners_.size()); }
+  bool has_faces() const { return !face_ends_.empty(); }
+  std::size_t unused_vertices() const;
+
+  // The step, in metres, in which the file could store its largest coordinate; 0 if there is no
+  // sign of one.
+  double resolution() const;
+
+  TriangleMesh triangulated() &&;
+
+ private:
+  std::vector<int> corners_;
+  std::vector<std::size_t> face_ends_;
+  int fraction_digits_ = 0;  // the most significant digits in a number that has a fraction
+  int whole_digits_ = 0;     // and in one that has none
+};
+
+MeshFile parse_obj(std::string bytes, const Warn& warn);
+MeshFile parse_ply(std::string bytes);
+MeshFile parse_stl(std::string bytes);
+MeshFile parse_vtp(const std::string& bytes);
+MeshFile parse_points(std::string bytes);
+
+}  // namespace scree::io::reading

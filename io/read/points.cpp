@@ -1,0 +1,222 @@
+// Rows of x, y and z, as scanners, spreadsheets and people write them.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "scree/io/read/length_units.hpp"
+#include "scree/io/read/mesh_file.hpp"
+
+namespace scree::io::reading {
+namespace {
+
+using Fields = std::vector<std::string>;
+constexpr auto kNowhere = std::string_view::npos;
+
+// A space stands for any run of blanks. Commas inside blank-separated numbers are decimal commas.
+char separator_of(std::string_view row) {
+  if (row.find(';') != kNowhere) return ';';
+  if (row.find('|') != kNowhere) return '|';
+  if (row.find(',') == kNowhere) return ' ';
+  int words = 0;
+  for (auto word = take_word(row); !word.empty(); word = take_word(row), ++words) {
+    if (word.starts_with(',') || word.ends_with(',') || std::ranges::count(word, ',') > 1)
+      return ',';
+  }
+  return words >= 3 ? ' ' : ',';
+}
+
+Fields split(std::string_view row, char separator) {
+  Fields fields(1);
+  bool quoted = false;
+  for (const char c : row) {
+    const bool separates = c == separator || (separator == ' ' && c == '\t');
+    if (c == '"') {
+      quoted = !quoted;
+    } else if (quoted || !separates) {
+      fields.back() += c;
+    } else if (separator != ' ' || !fields.back().empty()) {
+      fields.emplace_back();
+    }
+  }
+  for (std::string& field : fields) field = std::string(trimmed(field));
+  while (!fields.empty() && fields.back().empty()) fields.pop_back();
+  return fields;
+}
+
+std::string with_decimal_point(std::string field) {
+  if (std::ranges::count(field, ',') == 1 && field.find('.') == kNowhere)
+    field[field.find(',')] = '.';
+  return field;
+}
+
+bool is_comment(std::string_view line) { return line.starts_with('#') || line.starts_with("//"); }
+
+// A row with one bad value is still a row, and must not pass for a title.
+bool is_row(const Fields& fields) {
+  const auto numbers = std::ranges::count_if(fields, [](const std::string& field) {
+    return to_real(with_decimal_point(field)).has_value();
+  });
+  return numbers >= 2 && 2 * numbers >= std::ssize(fields) - 1;
+}
+
+struct Columns {
+  std::array<std::size_t, 3> place{0, 1, 2};
+  Vec3 metres = uniform(1);
+  bool named = false;
+};
+
+// "X", "x (m)", "x_mm" or "Easting [ft]", as a name and what follows it.
+std::pair<std::string, std::string> name_and_unit(std::string_view heading) {
+  std::string spaced = lower_case(heading);
+  std::ranges::replace_if(spaced, [](unsigned char c) { return !std::isalnum(c); }, ' ');
+  std::string_view words = spaced;
+  const std::string name(take_word(words));
+  return {name, std::string(trimmed(words))};
+}
+
+int axis_named(std::string_view name) {
+  if (name == "x" || name == "easting" || name == "east") return 0;
+  if (name == "y" || name == "northing" || name == "north") return 1;
+  if (name == "z" || name == "elevation" || name == "height") return 2;
+  return -1;
+}
+
+Fields split_headings(std::string_view line, char separator) {
+  line = trimmed(line.substr(min(line.find_first_not_of("#/"), line.size())));
+  if (separator == ' ' && line.find('\t') != kNowhere) separator = '\t';
+  Fields headings;
+  for (const std::string& field : split(line, separator)) {
+    const bool is_unit = separator == ' ' && !headings.empty() && field.find_first_of("([") == 0;
+    (is_unit ? headings.back() : headings.emplace_back()) += field;
+  }
+  return headings;
+}
+
+std::optional<Columns> columns_named_in(std::string_view line, char separator) {
+  const Fields headings = split_headings(line, separator);
+  Columns columns{{kNowhere, kNowhere, kNowhere}, {}, true};
+  for (std::size_t k = 0; k < headings.size(); ++k) {
+    const auto [name, unit] = name_and_unit(headings[k]);
+    const int axis = axis_named(name);
+    if (axis < 0 || columns.place[axis] != kNowhere) continue;
+    columns.place[axis] = k;
+    columns.metres[axis] = metres_in(unit).value_or(1);
+  }
+  if (std::ranges::count(columns.place, kNowhere) > 0) return std::nullopt;
+  return columns;
+}
+
+class PointTable {
+ public:
+  explicit PointTable(std::string_view text) : lines_(text) {}
+
+  MeshFile read() && {
+    while (const auto line = lines_.next()) read_line(*line);
+    if (count_ && *count_ != std::ssize(file_.vertices)) {
+      throw bad_input(
+          fmt::format("the file counts {} points but holds {}, so it is cut off or miscounted; "
+                      "copy it again, or remove the count",
+                      *count_, file_.vertices.size()));
+    }
+    if (!columns_.named && width_ > 3 && file_.vertices.size() > 1) require_plain_columns();
+    return std::move(file_);
+  }
+
+ private:
+  void read_line(std::string_view line) {
+    const bool started = !file_.vertices.empty();
+    if (!started) separator_ = separator_of(line);
+    const Fields fields = is_comment(line) ? Fields{} : split(line, separator_);
+    const auto count = fields.size() == 1 ? to_integer(fields[0]) : std::nullopt;
+    if (count && *count >= 0 && *count < 0x1p32 && (!started || count_)) {
+      count_ = count_.value_or(0) + *count;  // a PTS file counts each of its scans
+    } else if (started ? !fields.empty() : is_row(fields)) {
+      if (!started) choose_columns(fields.size());
+      read_row(fields);
+    } else if (!started) {
+      preamble_.push_back(line);
+    }
+  }
+
+  void choose_columns(std::size_t width) {
+    width_ = width;
+    for (const std::string_view line : preamble_) {
+      // A sentence that mentions x, y and z has more words than a row has values.
+      if (is_comment(line) && split_headings(line, separator_).size() != width) continue;
+      columns_ = columns_named_in(line, separator_).value_or(columns_);
+    }
+  }
+
+  void read_row(const Fields& fields) {
+    // Only names and separators that mark empty cells keep the columns of a short row in place.
+    const bool may_be_short = columns_.named && separator_ != ' ';
+    if (fields.size() != width_ && !may_be_short) {
+      throw lines_.fault(
+          fmt::format("this row has {} values and the first has {}; give each row the same columns",
+                      fields.size(), width_));
+    }
+    Vec3 point;
+    for (int axis = 0; axis < 3; ++axis) {
+      const std::size_t place = columns_.place[axis];
+      point[axis] = columns_.metres[axis] * coordinate(place < fields.size() ? fields[place] : "");
+    }
+    check_not_cut(fields.back());
+    file_.vertices.push_back(point);
+  }
+
+  double coordinate(const std::string& field) {
+    has_point_ = has_point_ || field.find('.') != kNowhere;
+    has_comma_ = has_comma_ || field.find(',') != kNowhere;
+    if (has_point_ && has_comma_) {
+      throw lines_.fault(in_quotes(field) +
+                         " is ambiguous, as the numbers hold both commas and points; use decimal "
+                         "points, and no separator for thousands");
+    }
+    return file_.coordinate(with_decimal_point(field), lines_);
+  }
+
+  // In a file with a fixed number of decimals, a last value that has fewer was cut.
+  void check_not_cut(std::string_view last) {
+    constexpr std::size_t kRowsToTell = 20;
+    const std::size_t decimals = last.size() - min(last.find_first_of(".,"), last.size());
+    const bool fixed = file_.vertices.size() >= kRowsToTell && fewest_decimals_ == most_decimals_;
+    if (lines_.unfinished() && fixed && decimals < fewest_decimals_) {
+      throw lines_.fault(in_quotes(last) +
+                         " has fewer decimals than all above it; copy the file again or, if it is "
+                         "complete, end it with a line break");
+    }
+    fewest_decimals_ = min(fewest_decimals_, decimals);
+    most_decimals_ = max(most_decimals_, decimals);
+  }
+
+  // Extra columns without names are taken to follow x, y and z, unless the numbers say otherwise.
+  void require_plain_columns() const {
+    const auto skips = [](Vec3 a, Vec3 b) { return b.x <= a.x || b.x != floor(b.x); };
+    const bool numbered = std::ranges::adjacent_find(file_.vertices, skips) == file_.vertices.end();
+    const bool split_decimals = separator_ == ',' && !has_point_ && !has_comma_;
+    if (!numbered && !split_decimals) return;
+    throw bad_input(fmt::format(
+        "the {} columns are ambiguous, as {}; add a header row that names x, y and z", width_,
+        numbered ? "the first may number the rows" : "some of the commas may be decimal commas"));
+  }
+
+  Lines lines_;
+  MeshFile file_;
+  std::vector<std::string_view> preamble_;
+  std::optional<std::int64_t> count_;
+  char separator_ = ' ';
+  std::size_t width_ = 0;
+  Columns columns_;
+  bool has_point_ = false, has_comma_ = false;
+  std::size_t fewest_decimals_ = kNowhere, most_decimals_ = 0;
+};
+
+}  // namespace
+
+MeshFile parse_points(std::string bytes) {
+  const std::string text = plain_text(std::move(bytes));
+  return PointTable(text).read();
+}
+
+}  // namespace scree::io::reading

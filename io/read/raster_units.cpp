@@ -1,0 +1,107 @@
+#include "scree/io/read/raster_units.hpp"
+
+#include <fmt/core.h>
+#include <gdal_priv.h>
+#include <ogr_spatialref.h>
+
+#include "scree/io/read/length_units.hpp"
+#include "scree/io/read/text.hpp"
+
+namespace scree::io::reading {
+namespace {
+
+Error needs_reprojecting(std::string_view cause) {
+  return bad_input(
+      fmt::format("{}; reproject it to a local system in metres (gdalwarp -t_srs EPSG:... -r "
+                  "bilinear) or, if it is in "
+                  "metres already, set the terrain's crs key to \"local\" or to its true system",
+                  cause));
+}
+
+bool fits_degrees(const Box& extent) {
+  return extent.low.x >= -360 && extent.high.x <= 360 && extent.low.y >= -90 && extent.high.y <= 90;
+}
+
+// Heights in metres over degrees make a relief far greater than the raster is wide.
+bool looks_like_degrees(const Box& extent) {
+  const Vec3 size = extent.size();
+  return fits_degrees(extent) && max(size.x, size.y) < 10 && size.z > 100 * max(size.x, size.y);
+}
+
+OGRSpatialReference parse_crs(const std::string& text) {
+  OGRSpatialReference system;
+  // The limitations keep GDAL from taking the text for a file or a web address.
+  if (system.SetFromUserInput(text.c_str(),
+                              OGRSpatialReference::SET_FROM_USER_INPUT_LIMITATIONS_get()) !=
+      OGRERR_NONE) {
+    throw bad_input(fmt::format(
+        R"(the terrain's crs {} is not known; give a code such as "EPSG:2056", or "local")",
+        in_quotes(text)));
+  }
+  return system;
+}
+
+double plan_unit(const OGRSpatialReference& system, const Box& extent, const Warn& warn) {
+  if (system.IsEmpty()) {
+    if (looks_like_degrees(extent))
+      throw needs_reprojecting("the raster names no CRS and seems to be in degrees");
+    return 1;
+  }
+  if (system.IsGeographic()) {
+    const std::string tag = fmt::format("the raster's CRS, {}, is in degrees", system.GetName());
+    if (fits_degrees(extent)) throw needs_reprojecting(tag);
+    warn(tag +
+         ", but its coordinates cannot be degrees and are read as metres; set the terrain's crs "
+         "key to \"local\" or to the true system");
+    return 1;
+  }
+  const char* projection = system.GetAttrValue("PROJECTION");
+  if (projection && std::string_view(projection).starts_with("Mercator")) {
+    throw needs_reprojecting(
+        "the raster's CRS is a Mercator projection, which stretches distances");
+  }
+  return system.GetLinearUnits();
+}
+
+std::optional<double> height_unit(const OGRSpatialReference& system, std::string_view band_unit) {
+  if (system.IsCompound()) return system.GetTargetLinearUnits("VERT_CS");
+  if (band_unit.empty()) return std::nullopt;
+  if (const auto metres = metres_in(lower_case(band_unit))) return metres;
+  throw bad_input(
+      fmt::format("the heights are in the unknown unit {}; if they are metres, set the terrain's "
+                  "crs key to \"local\"",
+                  in_quotes(band_unit)));
+}
+
+}  // namespace
+
+Vec3 raster_units(GDALDataset& raster, const Box& extent, const std::optional<std::string>& crs,
+                  const Warn& warn) {
+  if (crs && lower_case(*crs) == "local") return uniform(1);
+  OGRSpatialReference system;
+  if (crs) {
+    system = parse_crs(*crs);
+  } else if (const OGRSpatialReference* own = raster.GetSpatialRef()) {
+    system = *own;
+  }
+  const double plan = plan_unit(system, extent, warn);
+  const std::optional<double> height = height_unit(system, raster.GetRasterBand(1)->GetUnitType());
+  if (plan != 1 && !height) {
+    throw bad_input(
+        fmt::format("the raster's x and y are in feet or another unit of {:.4g} m, and its heights "
+                    "name no unit; "
+                    "set the terrain's crs key to a system with heights, such as "
+                    "\"EPSG:2227+6360\" (feet) or \"EPSG:2227+5703\" (heights in metres)",
+                    plan));
+  }
+  const Vec3 metres{plan, plan, height.value_or(1)};
+  if (metres != uniform(1)) {
+    warn(
+        fmt::format("converted to metres, from units of {:.7g} m in plan and {:.7g} m in height; "
+                    "give all positions in metres",
+                    metres.x, metres.z));
+  }
+  return metres;
+}
+
+}  // namespace scree::io::reading

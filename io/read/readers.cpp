@@ -1,0 +1,113 @@
+#include "scree/io/read/readers.hpp"
+
+#include <fmt/core.h>
+
+#include "scree/io/read/mesh_file.hpp"
+#include "scree/io/read/raster.hpp"
+#include "scree/solver/geometry/repair.hpp"
+#include "scree/solver/geometry/winding.hpp"
+
+namespace scree::io {
+namespace {
+
+using reading::load_bytes;
+using reading::MeshFile;
+
+// Metres. Single precision stays within this up to 32 km from the origin.
+constexpr double kCoarsestResolution = 2e-3;
+
+// Runs a reader, and puts the file's name before whatever it has to say.
+template <class Read>
+auto naming_file(const std::filesystem::path& file, const Warn& warn, Read read) {
+  const auto named = [&](std::string_view message) {
+    return fmt::format("{}: {}", file.string(), message);
+  };
+  try {
+    reading::require_readable(file);
+    return read([&](const std::string& message) {
+      if (warn) warn(named(message));
+    });
+  } catch (const Error& error) {
+    throw Error(error.failure(), named(error.what()));
+  } catch (const std::bad_alloc&) {
+    throw bad_input(named("the file is too large for the memory; crop or simplify it"));
+  }
+}
+
+std::string extension_of(const std::filesystem::path& file) {
+  return reading::lower_case(file.extension().string());
+}
+
+// Nothing, if the extension is not that of a mesh.
+std::optional<MeshFile> parse_mesh(const std::filesystem::path& file, const Warn& warn) {
+  const std::string extension = extension_of(file);
+  if (extension == ".obj") return reading::parse_obj(load_bytes(file), warn);
+  if (extension == ".ply") return reading::parse_ply(load_bytes(file));
+  if (extension == ".stl") return reading::parse_stl(load_bytes(file));
+  if (extension == ".vtp") return reading::parse_vtp(load_bytes(file));
+  return std::nullopt;
+}
+
+MeshFile parse_rock(const std::filesystem::path& file, const Warn& warn) {
+  if (auto mesh = parse_mesh(file, warn)) return std::move(*mesh);
+  for (const char* extension : {".xyz", ".txt", ".csv", ".tsv", ".pts", ".asc"}) {
+    if (extension_of(file) == extension) return reading::parse_points(load_bytes(file));
+  }
+  throw bad_input(
+      "the extension names no known format; give a mesh (.obj, .ply, .stl, .vtp) or points (.xyz, "
+      ".txt, .csv, .pts)");
+}
+
+TriangleMesh z_up_soup(MeshFile file, UpAxis up, const Warn& warn) {
+  if (const double step = file.resolution(); step > kCoarsestResolution) {
+    warn(
+        fmt::format("the file's precision is too coarse for its coordinates, which it holds only "
+                    "to {:.2g} m; export it in double precision, or about a local origin",
+                    step));
+  }
+  TriangleMesh soup = std::move(file).triangulated();
+  if (up == UpAxis::kY) {
+    for (Vec3& vertex : soup.vertices) vertex = {vertex.x, -vertex.z, vertex.y};
+  }
+  return soup;
+}
+
+TriangleMesh upward_terrain(const std::filesystem::path& file, const TerrainFileOptions& options,
+                            const Warn& warn) {
+  std::optional<MeshFile> mesh = parse_mesh(file, warn);
+  if (!mesh) {
+    TriangleMesh raster = reading::read_raster(file, options.crs, warn);
+    if (options.up == UpAxis::kY)
+      throw bad_input("a raster's heights are always up; remove up = \"y\"");
+    return raster;
+  }
+  if (!mesh->has_faces()) {
+    throw bad_input(
+        "the file has no faces; terrain must be a mesh or a raster, so triangulate a point cloud "
+        "first");
+  }
+  if (options.crs && *options.crs != "local")
+    warn("a mesh is read as metres, so the crs key has no effect");
+  return repair_terrain(z_up_soup(std::move(*mesh), options.up, warn), warn);
+}
+
+}  // namespace
+
+TriangleMesh read_terrain(const std::filesystem::path& file, const TerrainFileOptions& options,
+                          const Warn& warn) {
+  TriangleMesh mesh = naming_file(
+      file, warn, [&](const Warn& named) { return upward_terrain(file, options, named); });
+  if (options.flip) turn_over(mesh);
+  return mesh;
+}
+
+Shape read_rock(const std::filesystem::path& file, UpAxis up, const Warn& warn) {
+  return naming_file(file, warn, [&](const Warn& named) {
+    TriangleMesh soup = z_up_soup(parse_rock(file, named), up, named);
+    if (soup.vertices.empty()) throw bad_input("the file holds no points; check its format");
+    return soup.triangles.empty() ? shape_of_points(soup.vertices)
+                                  : repair_rock(std::move(soup), named);
+  });
+}
+
+}  // namespace scree::io

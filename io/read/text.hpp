@@ -1,0 +1,51 @@
+// Bytes, lines, words and numbers. Messages from here leave the file's name to the caller.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "scree/solver/errors.hpp"
+
+namespace scree::io::reading {
+
+// A file that is missing, unreadable or empty is bad input.
+void require_readable(const std::filesystem::path& file);
+std::string load_bytes(const std::filesystem::path& file);
+
+// Drops a byte-order mark, narrows UTF-16, and spells Unicode's minus and no-break space in ASCII.
+std::string plain_text(std::string bytes);
+
+std::string lower_case(std::string_view text);
+std::string_view trimmed(std::string_view text);
+// Removes the first word from the text and returns it. It is empty if there is none.
+std::string_view take_word(std::string_view& text);
+// For messages: shortened, printable and in quotes.
+std::string in_quotes(std::string_view text);
+
+// The whole word must be the number. NaN and infinity count as real.
+std::optional<double> to_real(std::string_view word);
+std::optional<std::int64_t> to_integer(std::string_view word);
+
+// Walks the lines that are not blank, whichever way they end.
+class Lines {
+ public:
+  explicit Lines(std::string_view text) : rest_(text) {}
+
+  std::optional<std::string_view> next();
+  // What follows the current line and its line break.
+  std::string_view rest() const { return rest_; }
+  // Whether the text ends in the current line, without a line break.
+  bool unfinished() const { return unfinished_; }
+  // Bad input at the current line.
+  Error fault(std::string_view message) const;
+
+ private:
+  std::string_view rest_;
+  std::int64_t number_ = 0;
+  bool unfinished_ = false;
+};
+
+}  // namespace scree::io::reading
