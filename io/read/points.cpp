@@ -50,7 +50,12 @@ std::string with_decimal_point(std::string field) {
   return field;
 }
 
-bool is_comment(std::string_view line) { return line.starts_with('#') || line.starts_with("//"); }
+// A spreadsheet's error in the first cell, such as #DIV/0! or #N/A, must not hide its row.
+bool is_comment(std::string_view line) {
+  const std::string_view first = line.substr(0, line.find_first_of(",;|\t "));
+  const bool is_error = first == "#N/A" || first.ends_with('!') || first.ends_with('?');
+  return line.starts_with("//") || (line.starts_with('#') && !is_error);
+}
 
 // A row with one bad value is still a row, and must not pass for a title.
 bool is_row(const Fields& fields) {

@@ -1,0 +1,4 @@
+scree_test(read_test
+  SOURCES mesh_test.cpp points_test.cpp raster_test.cpp survey_data_test.cpp
+  LIBRARIES scree_read GDAL::GDAL GTest::gtest_main
+)
