@@ -1,0 +1,47 @@
+// Runs the built program as a user would.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "scree/tests/support/files.hpp"
+#include "scree/tests/support/results.hpp"
+
+namespace scree::test {
+
+using Arguments = std::vector<std::string>;
+
+std::filesystem::path source_folder();
+std::string program_path();
+std::string launcher_path();
+
+struct Outcome {
+  int status = 0;  // 128 + n after signal n
+  std::string out, err;
+};
+
+// Stops the command and throws if it outlasts the limit, so that a hang fails one test only.
+Outcome run_command(const Arguments& command, const std::filesystem::path& working_folder,
+                    double limit_seconds = 300);
+
+// A case in a folder of its own, with its results in out/ beside it.
+class Trial {
+ public:
+  explicit Trial(std::string_view case_text) { folder_.write("case.toml", case_text); }
+
+  // For the files that the case names.
+  const TempFolder& folder() const { return folder_; }
+  Results results() const { return Results(folder_.path() / "out"); }
+
+  // scree ARGUMENTS..., in the folder.
+  Outcome scree(Arguments arguments) const;
+  // scree run case.toml -o out -n RANKS ARGUMENTS...
+  Outcome run(const Arguments& arguments = {}, int ranks = 1) const;
+  // Runs over any earlier results with each "key=value" set, and throws unless that succeeds.
+  Results complete(const Arguments& settings = {}, int ranks = 1) const;
+
+ private:
+  TempFolder folder_;
+};
+
+}  // namespace scree::test
