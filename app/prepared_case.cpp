@@ -26,7 +26,7 @@ double points_in_boxes(const io::Case& input) {
 }  // namespace
 
 std::string PreparedCase::named(const std::string& message) const {
-  return fmt::format("{}: {}", input.file.string(), message);
+  return fmt::format("{}: {}{}", input.file.string(), message, message.ends_with('.') ? "" : ".");
 }
 
 Warn PreparedCase::named(const Warn& warn) const {
@@ -36,6 +36,9 @@ Warn PreparedCase::named(const Warn& warn) const {
 PreparedCase prepare_case(const CaseOptions& options, const Warn& warn) {
   PreparedCase prepared{.input = io::read_case(options.path, options.overrides)};
   prepared.scene = io::build_scene(prepared.input, warn);
+  if (prepared.scene.blocks.empty() && prepared.scene.fills.empty()) {
+    warn(prepared.named("nothing will move, as the case has no [[block]] and no [[fill]]"));
+  }
   try {
     prepared.needs = forecast(prepared.scene, prepared.named(warn));
   } catch (const Error& error) {

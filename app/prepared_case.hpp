@@ -12,7 +12,7 @@ struct PreparedCase {
   Scene scene;
   Forecast needs;
 
-  // The solver's messages name keys, but not the case file.
+  // The solver's messages name keys, but not the case file. A further sentence may follow these.
   std::string named(const std::string& message) const;
   Error named(const Error& error) const { return {error.failure(), named(error.what())}; }
   Warn named(const Warn& warn) const;
