@@ -32,6 +32,7 @@ inline constexpr double kPi = std::numbers::pi;
 // Kokkos 3.4 and 4 keep their maths functions in different namespaces. For doubles, every backend
 // also accepts these.
 using std::copysign;
+using std::exp;
 using std::fabs;
 using std::floor;
 using std::sqrt;

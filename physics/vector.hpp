@@ -38,6 +38,7 @@ SCREE_INLINE Vec3 each_product(Vec3 a, Vec3 b) { return {a.x * b.x, a.y * b.y, a
 SCREE_INLINE Vec3 each_min(Vec3 a, Vec3 b) { return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)}; }
 SCREE_INLINE Vec3 each_max(Vec3 a, Vec3 b) { return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)}; }
 SCREE_INLINE Vec3 uniform(double value) { return {value, value, value}; }
+SCREE_INLINE int longest_axis(Vec3 a) { return a.x >= max(a.y, a.z) ? 0 : a.y >= a.z ? 1 : 2; }
 
 // Empty until something is included.
 struct Box {

@@ -2,7 +2,29 @@ scree_layer(scree_solver_headers solver scree_physics)
 
 # Needs Kokkos alone.
 add_library(scree_solver STATIC
+  backend.cpp
+  check.cpp
+  clock.cpp
+  forecast.cpp
+  simulation.cpp
+  world.cpp
+  coupling/balance.cpp
+  coupling/coupling.cpp
+  mpm/continuum.cpp
+  mpm/fills.cpp
+  mpm/grid.cpp
+  mpm/halo.cpp
+  mpm/laws.cpp
+  mpm/measure.cpp
+  mpm/points.cpp
+  mpm/seed.cpp
+  mpm/sort.cpp
+  mpm/transfer.cpp
+  parallel/partition.cpp
   parallel/ranks.cpp
+  rigid/blocks.cpp
+  rigid/release.cpp
+  terrain/terrain.cpp
 )
 target_link_libraries(scree_solver PUBLIC scree_solver_headers)
 

@@ -31,6 +31,16 @@ struct Totals {
   Vec3 momentum;
   Vec3 angular_momentum;   // about the case's origin
   double exited_mass = 0;  // of those that have
+
+  SCREE_INLINE void operator+=(const Totals& other) {
+    mass += other.mass;
+    kinetic += other.kinetic;
+    potential += other.potential;
+    elastic += other.elastic;
+    momentum += other.momentum;
+    angular_momentum += other.angular_momentum;
+    exited_mass += other.exited_mass;
+  }
 };
 
 // Counted over all ranks.

@@ -76,6 +76,14 @@ class Ranks {
   }
 };
 
+// What came from all ranks, in their order.
+template <class T>
+std::vector<T> joined(const std::vector<std::vector<T>>& parts) {
+  std::vector<T> all;
+  for (const auto& part : parts) all.insert(all.end(), part.begin(), part.end());
+  return all;
+}
+
 // One process on its own, without MPI.
 std::unique_ptr<Ranks> single_rank();
 

@@ -1,0 +1,60 @@
+#include "scree/solver/check.hpp"
+
+#include "scree/solver/errors.hpp"
+#include "scree/solver/mpm/laws.hpp"
+#include "scree/solver/mpm/tile.hpp"
+#include "scree/solver/text.hpp"
+
+namespace scree {
+namespace {
+
+// A block needs a layer of nodes on each side of its middle, or material seeps through it.
+constexpr double kThinnestBlock = 2;  // cells
+
+void check_plane_strain(const Scene& scene) {
+  const auto in_plane = [](bool holds, const std::string& key, const char* rule) {
+    if (!holds) throw bad_input(text(key, ": with domain.plane_strain, ", rule));
+  };
+  constexpr const char* kNoY = "its y component must be 0";
+  in_plane(scene.run.gravity.y == 0, "run.gravity", kNoY);
+  for (std::size_t f = 0; f < scene.fills.size(); ++f) {
+    in_plane(scene.fills[f].velocity.y == 0, text("fill.", f, ".velocity"), kNoY);
+  }
+  for (std::size_t b = 0; b < scene.blocks.size(); ++b) {
+    const BlockRelease& block = scene.blocks[b];
+    in_plane(block.velocity.y == 0, text("block.", b, ".velocity"), kNoY);
+    in_plane(block.spin.x == 0 && block.spin.z == 0, text("block.", b, ".spin"),
+             "a block can spin only about y");
+  }
+}
+
+void check_grid(const Scene& scene) {
+  const double cell = scene.grid.cell;
+  if (cell <= 0)
+    throw bad_input(
+        "grid.cell is missing. A case with a fill needs a [grid] table with the cell's size");
+
+  const mpm::StepLimits limits(scene);
+  if (scene.grid.step && *scene.grid.step > limits.unstable()) {
+    throw bad_input(text("grid.step = ", *scene.grid.step,
+                         " s is unstable: with this cell and stiffness the limit is ",
+                         limits.unstable(), " s. Shorten it, or leave it out to get ",
+                         limits.automatic(0), " s"));
+  }
+  for (std::size_t b = 0; b < scene.blocks.size(); ++b) {
+    const double thickness = scene.shapes[scene.blocks[b].shape].thickness;
+    if (thickness >= kThinnestBlock * cell * (1 - 1e-6)) continue;
+    throw bad_input(text("block.", b, " is ", thickness,
+                         " m thick, which is under two cells, so points would leak through it. ",
+                         "Set grid.cell to ", thickness / kThinnestBlock, " m or less"));
+  }
+}
+
+}  // namespace
+
+void check(const Scene& scene) {
+  if (scene.domain && scene.domain->plane_strain) check_plane_strain(scene);
+  if (!scene.fills.empty()) check_grid(scene);
+}
+
+}  // namespace scree

@@ -1,0 +1,50 @@
+#include "scree/solver/coupling/balance.hpp"
+
+namespace scree::coupling {
+namespace {
+
+// Of the speeds involved. It is tight so that the number of ranks shows only as round-off.
+constexpr double kTolerance = 1e-13;
+// Shorter strides do not get past a kink in the friction law; taking this one anyway does.
+constexpr double kShortestStride = 1.0 / 16;
+
+}  // namespace
+
+Balance::Balance(const rigid::Block& block, const Motion& unloaded)
+    : mass_(block.mass),
+      inertia_(inverse(block.world_inverse_inertia())),
+      inverse_inertia_(block.world_inverse_inertia()),
+      unloaded_(unloaded),
+      trial_(unloaded) {}
+
+void Balance::improve(const Response& response) {
+  if (settled_) return;
+  const Vec3 force = mass_ * (trial_.velocity - unloaded_.velocity) + response.taken.force;
+  const Vec3 torque = inertia_ * (trial_.spin - unloaded_.spin) + response.taken.torque;
+  const double error =
+      sqrt((norm_squared(force) / mass_ + dot(torque, inverse_inertia_ * torque)) / mass_);
+
+  const double speed =
+      sqrt(norm_squared(trial_.velocity) + dot(trial_.spin, inertia_ * trial_.spin) / mass_);
+  tolerance_ = max(tolerance_,
+                   kTolerance * (error + speed * (1 + trace(response.force_by_velocity) / mass_)));
+  settled_ = error <= tolerance_;
+  if (settled_) return;
+
+  if (error < best_error_ || stride_ <= kShortestStride) {
+    best_ = trial_;
+    best_error_ = error;
+    stride_ = 1;
+    // Eliminates the velocity, and solves for the spin.
+    const Mat3 compliance = inverse(diagonal(uniform(mass_)) + response.force_by_velocity);
+    const Mat3 transfer = response.torque_by_velocity * compliance;
+    change_.spin = inverse(inertia_ + response.torque_by_spin - transfer * response.force_by_spin) *
+                   (transfer * force - torque);
+    change_.velocity = -(compliance * (force + response.force_by_spin * change_.spin));
+  } else {
+    stride_ /= 2;
+  }
+  trial_ = {best_.velocity + stride_ * change_.velocity, best_.spin + stride_ * change_.spin};
+}
+
+}  // namespace scree::coupling

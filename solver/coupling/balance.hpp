@@ -1,0 +1,54 @@
+// The velocity at which a block and the nodes that it touches agree.
+#pragma once
+
+#include "scree/physics/contact/coulomb.hpp"
+#include "scree/solver/rigid/block.hpp"
+
+namespace scree::coupling {
+
+struct Motion {
+  Vec3 velocity, spin;
+
+  SCREE_INLINE Vec3 at(Vec3 arm) const { return velocity + cross(spin, arm); }
+};
+
+// The impulse that nodes take from a block in some motion, and its derivative by that motion.
+struct Response {
+  rigid::Wrench taken;
+  Mat3 force_by_velocity, force_by_spin, torque_by_velocity, torque_by_spin;
+
+  SCREE_INLINE void add(Vec3 impulse, const Mat3& grip, Vec3 arm) {
+    const Mat3 lever = cross_matrix(arm), by_spin = -1.0 * (grip * lever);
+    *this += {{impulse, cross(arm, impulse)}, grip, by_spin, lever * grip, lever * by_spin};
+  }
+  SCREE_INLINE void operator+=(const Response& other) {
+    taken = {taken.force + other.taken.force, taken.torque + other.taken.torque};
+    force_by_velocity = force_by_velocity + other.force_by_velocity;
+    force_by_spin = force_by_spin + other.force_by_spin;
+    torque_by_velocity = torque_by_velocity + other.torque_by_velocity;
+    torque_by_spin = torque_by_spin + other.torque_by_spin;
+  }
+};
+
+// Newton's method for one block, with halving where a step makes things worse.
+class Balance {
+ public:
+  // `unloaded` is the motion that the block would end the step with if it touched no node.
+  Balance(const rigid::Block& block, const Motion& unloaded);
+
+  const Motion& trial() const { return trial_; }
+  bool settled() const { return settled_; }
+  // Takes the nodes' response to the trial motion, and chooses the next unless that one is good.
+  void improve(const Response& response);
+
+ private:
+  double mass_;
+  Mat3 inertia_, inverse_inertia_;
+  Motion unloaded_, trial_, best_;
+  Motion change_;
+  double best_error_ = kInfinity, tolerance_ = 0;
+  double stride_ = 1;
+  bool settled_ = false;
+};
+
+}  // namespace scree::coupling

@@ -1,0 +1,232 @@
+#include "scree/solver/coupling/coupling.hpp"
+
+#include <algorithm>
+
+#include "scree/solver/coupling/balance.hpp"
+
+namespace scree::coupling {
+namespace {
+
+using mpm::kTileNodes;
+using mpm::Quad;
+
+constexpr int kMostIterations = 60;
+
+// A block that is near the grid on some rank.
+struct Partner {
+  int id;
+  const Hull* hull;  // on the device
+  Pose pose;
+  double friction;
+  Motion motion;
+};
+
+struct HeldNode {
+  int node;  // in its tile
+  Vec3 arm, normal;
+};
+
+// A partner and a tile that it may reach into.
+struct Overlap {
+  int partner, tile;
+  bool counted;  // every copy of a shared tile is pushed, but only one pushes back
+};
+
+struct HeldNodes {
+  int count;
+  HeldNode of[kTileNodes];
+};
+
+struct Contacts {
+  Array<Partner> partners;
+  Array<Overlap> overlaps;
+  Array<HeldNodes> held;
+  Array<Quad> nodes;
+  mpm::Boundary boundary;
+
+  int count() const { return static_cast<int>(overlaps.size()); }
+
+  SCREE_FUNCTION static Clearance clearance(const Partner& block, Vec3 place) {
+    if (norm_squared(place - block.pose.position) > square(block.hull->outer_radius))
+      return {kInfinity, {}};
+    return block.hull->clearance(block.pose.to_body(place));
+  }
+  // A node inside several blocks belongs to the one it is deepest in.
+  SCREE_FUNCTION bool is_deepest(int partner, Vec3 place, double distance) const {
+    for (int other = 0; other < static_cast<int>(partners.size()); ++other) {
+      if (other == partner) continue;
+      const double rival = clearance(partners(other), place).distance;
+      if (rival < distance || (rival == distance && other < partner)) return false;
+    }
+    return true;
+  }
+};
+
+void find_held_nodes(const Space& space, const Contacts& contacts) {
+  for_each(
+      space, "scree::coupling::find_held_nodes", contacts.count(), KOKKOS_LAMBDA(int o) {
+        const Overlap overlap = contacts.overlaps(o);
+        const Partner& block = contacts.partners(overlap.partner);
+        const mpm::Spacing spacing = contacts.boundary.spacing;
+        HeldNodes& held = contacts.held(o);
+        held.count = 0;
+        for (int node = 0; node < kTileNodes; ++node) {
+          if (contacts.nodes(overlap.tile * kTileNodes + node).scalar() <= 0) continue;
+          const Vec3 place = spacing.node_position(contacts.boundary.tiles(overlap.tile), node);
+          const Clearance clear = Contacts::clearance(block, place);
+          if (clear.distance > 0 || !contacts.is_deepest(overlap.partner, place, clear.distance))
+            continue;
+          Vec3 arm = place - block.pose.position, normal = block.pose.rotation * clear.normal;
+          if (spacing.planar) {
+            arm.y = 0;
+            normal = unit(fabs(normal.y) < 0.99 ? Vec3{normal.x, 0, normal.z} : arm);
+          }
+          held.of[held.count++] = {node, arm, normal};
+        }
+      });
+}
+
+void find_responses(const Space& space, const Contacts& contacts,
+                    const Array<Response>& responses) {
+  for_each(
+      space, "scree::coupling::find_responses", contacts.count(), KOKKOS_LAMBDA(int o) {
+        const Overlap overlap = contacts.overlaps(o);
+        const Partner& block = contacts.partners(overlap.partner);
+        Response response{};
+        for (int n = 0; overlap.counted && n < contacts.held(o).count; ++n) {
+          const HeldNode& held = contacts.held(o).of[n];
+          const Quad node = contacts.nodes(overlap.tile * kTileNodes + held.node);
+          const Vec3 relative = node.vector() - block.motion.at(held.arm);
+          if (dot(relative, held.normal) >= 0) continue;
+          response.add(node.scalar() * coulomb_change(relative, held.normal, block.friction),
+                       node.scalar() * coulomb_grip(relative, held.normal, block.friction),
+                       held.arm);
+        }
+        responses(o) = response;
+      });
+}
+
+// The boundary has the last word, so that no block can press material through it.
+void push_nodes(const Space& space, const Contacts& contacts) {
+  for_each(
+      space, "scree::coupling::push_nodes", contacts.count(), KOKKOS_LAMBDA(int o) {
+        const Overlap overlap = contacts.overlaps(o);
+        const Partner& block = contacts.partners(overlap.partner);
+        for (int n = 0; n < contacts.held(o).count; ++n) {
+          const HeldNode& held = contacts.held(o).of[n];
+          Quad& node = contacts.nodes(overlap.tile * kTileNodes + held.node);
+          const Vec3 change = coulomb_change(node.vector() - block.motion.at(held.arm), held.normal,
+                                             block.friction);
+          node = mpm::quad(contacts.boundary.hold(overlap.tile, held.node, node.vector() + change),
+                           node.scalar());
+        }
+      });
+}
+
+// Gravity and the block's last contact forces are taken to go on through the step.
+Motion unloaded_motion(const rigid::Block& block, Vec3 gravity, double step) {
+  return {block.velocity + step * (gravity + block.support.force / block.mass),
+          block.world_inverse_inertia() * (block.angular_momentum + step * block.support.torque)};
+}
+
+}  // namespace
+
+struct Coupling::Work {
+  std::vector<int> tiles;
+  std::vector<double> near;  // for each block: positive if it is near the grid on any rank
+  Mirrored<Partner> partners;
+  std::vector<Balance> balances;
+  Mirrored<Overlap> overlaps;
+  Array<HeldNodes> held;
+  Mirrored<Response> responses;
+  std::vector<Response> totals;
+
+  const std::vector<int>& tiles_within(const mpm::Grid& grid, Vec3 centre, double radius) {
+    tiles.clear();
+    grid.tiles_in(Box{centre, centre}.grown(radius), tiles);
+    return tiles;
+  }
+
+  void choose_partners(const mpm::Grid& grid, const rigid::Blocks& blocks, double step) {
+    partners.host.clear();
+    balances.clear();
+    overlaps.host.clear();
+    for (int id = 0; id < static_cast<int>(near.size()); ++id) {
+      const rigid::Block& block = blocks.all()[id];
+      if (near[id] == 0 || block.exited) continue;
+      // The load acts evenly over the step. Arms from the middle of it conserve angular momentum.
+      const Pose pose{block.position + 0.5 * step * block.velocity, block.pose().rotation};
+      for (const int tile :
+           tiles_within(grid, pose.position, blocks.hulls()[block.shape].outer_radius)) {
+        overlaps.host.push_back({partners.size(), tile, grid.owns(tile)});
+      }
+      const Motion motion = unloaded_motion(block, grid.boundary().around.gravity, step);
+      partners.host.push_back(
+          {id, blocks.hulls().on_device() + block.shape, pose, block.friction, motion});
+      balances.emplace_back(block, motion);
+    }
+  }
+
+  void sum_responses(const Space& space, const Contacts& contacts, const Ranks& ranks) {
+    find_responses(space, contacts, responses.resize(overlaps.size()));
+    totals.assign(partners.size(), {});
+    responses.to_host(space);
+    for (int o = 0; o < overlaps.size(); ++o) totals[overlaps.host[o].partner] += responses.host[o];
+    ranks.reduce({reinterpret_cast<double*>(totals.data()),
+                  totals.size() * sizeof(Response) / sizeof(double)},
+                 Reduction::kSum);
+  }
+};
+
+Coupling::Coupling(const Space& space, const Ranks& ranks)
+    : space_(space), ranks_(ranks), work_(std::make_unique<Work>()) {}
+Coupling::~Coupling() = default;
+
+std::optional<double> Coupling::fastest_near(const mpm::Grid& grid, const rigid::Blocks& blocks,
+                                             double time) {
+  std::vector<double>& near = work_->near;
+  near.clear();
+  if (!blocks.any_present()) return {};
+  for (const rigid::Block& block : blocks.all()) {
+    const double reach = blocks.hulls()[block.shape].outer_radius + norm(block.velocity) * time +
+                         grid.spacing().cell;
+    near.push_back(block.exited || work_->tiles_within(grid, block.position, reach).empty() ? 0
+                                                                                            : 1);
+  }
+  ranks_.reduce(near, Reduction::kMax);
+
+  std::optional<double> fastest;
+  for (std::size_t id = 0; id < near.size(); ++id) {
+    const rigid::Block& block = blocks.all()[id];
+    if (near[id] > 0)
+      fastest = max(fastest.value_or(0), block.top_speed(blocks.hulls()[block.shape]));
+  }
+  return fastest;
+}
+
+void Coupling::exchange_momentum(const mpm::Grid& grid, rigid::Blocks& blocks, double step) {
+  Work& work = *work_;
+  work.choose_partners(grid, blocks, step);
+  if (work.balances.empty()) return;
+  make_room(work.held, "scree::coupling::held", work.overlaps.size());
+  const Contacts contacts{work.partners.to_device(), work.overlaps.to_device(), work.held,
+                          grid.velocities().forced, grid.boundary()};
+  find_held_nodes(space_, contacts);
+
+  // Whatever the last trial is, block and nodes exchange the same impulses, so momentum is exact.
+  for (int iteration = 0; iteration < kMostIterations; ++iteration) {
+    for (int p = 0; p < work.partners.size(); ++p)
+      work.partners.host[p].motion = work.balances[p].trial();
+    work.partners.to_device();
+    work.sum_responses(space_, contacts, ranks_);
+    for (int p = 0; p < work.partners.size(); ++p) work.balances[p].improve(work.totals[p]);
+    if (std::ranges::all_of(work.balances, &Balance::settled)) break;
+  }
+  push_nodes(space_, contacts);
+  for (int p = 0; p < work.partners.size(); ++p) {
+    const rigid::Wrench& taken = work.totals[p].taken;
+    blocks.all()[work.partners.host[p].id].load = {-taken.force / step, -taken.torque / step};
+  }
+}
+
+}  // namespace scree::coupling

@@ -1,0 +1,35 @@
+// Two-way contact between blocks and the nodes inside them.
+//
+// Each node that approaches its block takes a Coulomb-limited impulse, and the block takes the
+// opposite at the same place. The impulses depend on the block's velocity, so that is found
+// together with them, by Newton's method. Held fixed, it would diverge once the nodes outweigh the
+// block.
+#pragma once
+
+#include "scree/solver/mpm/grid.hpp"
+#include "scree/solver/rigid/blocks.hpp"
+
+namespace scree::coupling {
+
+class Coupling {
+ public:
+  Coupling(const Space& space, const Ranks& ranks);
+  ~Coupling();
+  Coupling(const Coupling&) = delete;
+  Coupling& operator=(const Coupling&) = delete;
+
+  // Collective. The speed of the fastest block that can reach the grid within `time`, if any can.
+  std::optional<double> fastest_near(const mpm::Grid& grid, const rigid::Blocks& blocks,
+                                     double time);
+
+  // Collective. Changes the grid's velocities, and sets the loads of the blocks last found near it.
+  void exchange_momentum(const mpm::Grid& grid, rigid::Blocks& blocks, double step);
+
+ private:
+  struct Work;
+  Space space_;
+  const Ranks& ranks_;
+  std::unique_ptr<Work> work_;
+};
+
+}  // namespace scree::coupling

@@ -1,0 +1,78 @@
+// Where kernels run, and the arrays they work on.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "scree/physics/portable.hpp"
+
+namespace scree {
+
+using Space = Kokkos::DefaultExecutionSpace;
+
+template <class T>
+using Array = Kokkos::View<T*, Space::memory_space>;
+
+inline constexpr bool kHostSeesDevice =
+    Kokkos::SpaceAccessibility<Kokkos::HostSpace, Space::memory_space>::accessible;
+
+// Its pages cost no memory until they are written.
+template <class T>
+Array<T> blank_array(const char* label, std::size_t count) {
+  return Array<T>(Kokkos::view_alloc(std::string(label), Kokkos::WithoutInitializing), count);
+}
+
+// Makes room for `count` items, and some to spare. Growing loses the contents.
+template <class T>
+void make_room(Array<T>& array, const char* label, std::size_t count) {
+  if (count <= array.size()) return;
+  array = {};
+  array = blank_array<T>(label, count + count / 2);
+}
+
+template <class Body>
+void for_each(const Space& space, const char* label, int count, const Body& body) {
+  using Range = Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>;
+  if (count > 0) Kokkos::parallel_for(label, Range(space, 0, count), body);
+}
+
+// A vector that kernels can use too. Where the host sees the device there is only one copy.
+template <class T>
+class Mirrored {
+ public:
+  std::vector<T> host;
+
+  int size() const { return static_cast<int>(host.size()); }
+
+  // Valid from the last resize() or to_device() until the host vector changes size.
+  Array<T> device() const {
+    return Array<T>(kHostSeesDevice ? const_cast<T*>(host.data()) : copy_.data(), host.size());
+  }
+  // For a kernel's results.
+  Array<T> resize(std::size_t count) {
+    host.resize(count);
+    if constexpr (!kHostSeesDevice) make_room(copy_, "scree::mirror", count);
+    return device();
+  }
+  Array<T> to_device() {
+    resize(host.size());
+    if constexpr (!kHostSeesDevice) Kokkos::deep_copy(device(), on_host());
+    return device();
+  }
+  std::vector<T>& to_host(const Space& space) {
+    space.fence();
+    if constexpr (!kHostSeesDevice) Kokkos::deep_copy(on_host(), device());
+    return host;
+  }
+
+ private:
+  Kokkos::View<T*, Kokkos::HostSpace> on_host() {
+    return Kokkos::View<T*, Kokkos::HostSpace>(host.data(), host.size());
+  }
+
+  Array<T> copy_;
+};
+
+}  // namespace scree

@@ -1,0 +1,48 @@
+#include <numeric>
+
+#include "scree/solver/check.hpp"
+#include "scree/solver/mpm/bin.hpp"
+#include "scree/solver/mpm/fills.hpp"
+#include "scree/solver/rigid/blocks.hpp"
+#include "scree/solver/rigid/contact.hpp"
+#include "scree/solver/simulation.hpp"
+
+namespace scree {
+namespace {
+
+// Besides its fields: its share of the grid, of spare lanes, and of the buffers that sort and
+// write.
+constexpr double kBytesBesidePoint = 70;
+// The mesh as read, its facets and their tree.
+constexpr double kBytesPerTriangle = 200;
+// A block in a pile has about this many neighbours of its own to keep contacts with.
+constexpr double kManifoldsPerBlock = 8;
+
+}  // namespace
+
+Forecast forecast(const Scene& scene, const Warn& warn) {
+  check(scene);
+  const World world(scene);
+  rigid::release(scene, world, rigid::Hulls(scene.shapes), warn);
+
+  Forecast needs;
+  needs.shared_bytes = kBytesPerTriangle * world.on_host().terrain.facet_count +
+                       kManifoldsPerBlock * rigid::Manifold::kCapacity * sizeof(rigid::Contact) *
+                           static_cast<double>(scene.blocks.size());
+  if (!scene.blocks.empty())
+    needs.block_step = scene.run.step.value_or(rigid::automatic_step(scene));
+  if (scene.fills.empty()) return needs;
+
+  const std::vector<double> points = mpm::estimate_points(scene, world);
+  for (std::size_t f = 0; f < points.size(); ++f) {
+    if (points[f] == 0)
+      warn("fill." + std::to_string(f) + " lies almost wholly under the terrain or a later fill");
+  }
+  needs.points = std::round(std::reduce(points.begin(), points.end()));
+  needs.point_bytes =
+      needs.points * (static_cast<double>(sizeof(mpm::Bin)) / mpm::kLanes + kBytesBesidePoint);
+  needs.point_step = scene.grid.step.value_or(mpm::StepLimits(scene).automatic(0));
+  return needs;
+}
+
+}  // namespace scree

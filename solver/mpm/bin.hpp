@@ -1,0 +1,68 @@
+// What a point holds, and how points lie in memory.
+#pragma once
+
+#include "scree/physics/materials/hencky.hpp"
+#include "scree/solver/mpm/tile.hpp"
+
+namespace scree::mpm {
+
+// The first row of each field. Sorting and migration move every row, whatever it means.
+enum Row : int {
+  kPosition = 0,
+  kMass = kPosition + 3,
+  kStrain = kMass + 1,
+  kOpened = kStrain + 6,
+  kVelocity = kOpened + 1,
+  kAffine = kVelocity + 3,  // APIC's velocity gradient, row by row
+  kId = kAffine + 9,        // a whole number
+  kRows = kId + 1,
+};
+
+inline constexpr int kLanes = 16;
+
+// Neighbouring points, one to a lane. A spare lane is all zeros.
+struct alignas(64) Bin {
+  double rows[kRows][kLanes];
+
+  SCREE_INLINE Vec3 vector(int row, int lane) const {
+    return {rows[row][lane], rows[row + 1][lane], rows[row + 2][lane]};
+  }
+  SCREE_INLINE Mat3 matrix(int row, int lane) const {
+    return {vector(row, lane), vector(row + 3, lane), vector(row + 6, lane)};
+  }
+  SCREE_INLINE MaterialState state(int lane) const {
+    const Vec3 normal = vector(kStrain, lane), shear = vector(kStrain + 3, lane);
+    return {{normal.x, normal.y, normal.z, shear.x, shear.y, shear.z}, rows[kOpened][lane]};
+  }
+
+  SCREE_INLINE void set(int row, int lane, Vec3 value) {
+    rows[row][lane] = value.x;
+    rows[row + 1][lane] = value.y;
+    rows[row + 2][lane] = value.z;
+  }
+  SCREE_INLINE void set(int row, int lane, const Mat3& value) {
+    set(row, lane, value.x);
+    set(row + 3, lane, value.y);
+    set(row + 6, lane, value.z);
+  }
+  SCREE_INLINE void set(int lane, const MaterialState& state) {
+    const Sym3& e = state.strain;
+    set(kStrain, lane, Vec3{e.xx, e.yy, e.zz});
+    set(kStrain + 3, lane, Vec3{e.xy, e.xz, e.yz});
+    rows[kOpened][lane] = state.opened;
+  }
+};
+
+SCREE_INLINE int bins_for(int points) { return (points + kLanes - 1) / kLanes; }
+
+// The points of one material in one tile. They fill consecutive bins.
+struct Batch {
+  Tile tile;
+  int material = 0;
+  int count = 0;
+  int first_bin = 0;
+
+  SCREE_INLINE int bin_of(int point) const { return first_bin + point / kLanes; }
+};
+
+}  // namespace scree::mpm

@@ -1,0 +1,146 @@
+#include "scree/solver/mpm/continuum.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "scree/solver/errors.hpp"
+#include "scree/solver/mpm/measure.hpp"
+#include "scree/solver/text.hpp"
+
+namespace scree::mpm {
+namespace {
+
+// m/s; nothing on a slope is this fast, so the solution has blown up.
+constexpr double kRunaway = 1e4;
+
+void bring_to_rest(const Space& space, const Array<Bin>& bins, int bin_count) {
+  for_each(
+      space, "scree::mpm::bring_to_rest", bin_count, KOKKOS_LAMBDA(int b) {
+        for (int lane = 0; lane < kLanes; ++lane) {
+          bins(b).set(kVelocity, lane, Vec3{});
+          bins(b).set(kAffine, lane, Mat3{});
+          bins(b).rows[kOpened][lane] = 0;
+        }
+      });
+}
+
+// Points outside this have exited.
+Box region_kept(const Surroundings& around, double cell) {
+  Box keep = around.open;
+  keep.low.z = max(keep.low.z, around.abyss() - kTileEdge * cell);
+  return intersection(keep, Box{{}, {}}.grown((kFarthestTile - 2.0) * kTileEdge * cell));
+}
+
+}  // namespace
+
+Continuum::Continuum(const Space& space, const Scene& scene, const World& world,
+                     std::vector<Obstacle> obstacles, const Ranks& ranks)
+    : space_(space),
+      ranks_(ranks),
+      origin_(world.origin()),
+      around_(world.on_device()),
+      keep_(region_kept(around_, scene.grid.cell)),
+      limits_(scene),
+      points_(seed(space, scene, world, std::move(obstacles), partition_, ranks)),
+      grid_(around_, {scene.grid.cell, around_.planar}) {
+  for (const Material& material : scene.materials) {
+    laws_.push_back(law_of(material));
+    bulks_.host.push_back(bulk_of(material));
+  }
+  bulks_.to_device();
+  ledger_.initial = ledger_.present = std::llround(ranks.sum(static_cast<double>(points_.count)));
+  grid_.cover(space_, points_, partition_, ranks_);
+
+  for (const Fill& fill : scene.fills) top_speed_ = max(top_speed_, norm(fill.velocity));
+  if (top_speed_ == 0 && totals().elastic > 0) seat();
+}
+
+// Next to a boundary the grid sees a stress differently from the continuum, so a bed that starts
+// with the exact geostatic stress would still ring. A few damped steps, with the points held in
+// place, let the stress there find the grid's own equilibrium.
+void Continuum::seat() {
+  constexpr int kSteps = 40;
+  constexpr double kRetained = 0.8;
+  const double step = limits_.automatic(0);
+  for (int n = 0; n < kSteps; ++n) {
+    find_velocities(step, kRetained);
+    run({.step = step, .next_step = step});
+  }
+  bring_to_rest(space_, points_.bins, points_.bin_count);
+  scattered_for_ = top_speed_ = 0;
+}
+
+void Continuum::begin_step(double step) {
+  find_velocities(step, 1);
+  step_ = step;
+}
+
+void Continuum::find_velocities(double step, double retained) {
+  if (scattered_for_ != step) run({.next_step = step});
+  grid_.find_velocities(space_, step, retained, limits_.kept_fraction(step) > 0);
+}
+
+void Continuum::end_step(double next_step) {
+  const bool strayed = run({.step = step_,
+                            .travel = step_,
+                            .kept = limits_.kept_fraction(step_),
+                            .next_step = next_step});
+  ledger_.steps += ledger_.present;
+  if (top_speed_ > kRunaway) {
+    throw numerical_failure("the points' speeds have grown without bound. Shorten grid.step");
+  }
+  if (top_speed_ * step_ > kDrift * grid_.spacing().cell) {
+    throw numerical_failure(text("a point at ", top_speed_,
+                                 " m/s crossed more than a cell in a step of ", step_,
+                                 " s. Shorten grid.step, or leave it out to have it chosen"));
+  }
+  if (strayed) sweep();
+}
+
+bool Continuum::run(Transfer plan) {
+  plan.next_keeps = limits_.kept_fraction(plan.next_step) > 0;
+  plan.closed = around_.closed;
+  // With some slack, or a steady outflow would call for a sort at every step.
+  plan.keep = keep_.grown(0.5 * grid_.spacing().cell);
+  grid_.clear_momenta(space_, plan.next_keeps);
+  transfer(space_, points_, grid_, laws_, bulks_.host, plan,
+           outcomes_.resize(points_.batches.size()));
+  scattered_for_ = plan.next_step;
+  if (plan.travel == 0) return false;
+
+  std::array<double, 2> worst{};
+  for (const Outcome& outcome : outcomes_.to_host(space_)) {
+    worst = {max(worst[0], outcome.top_speed), max(worst[1], outcome.strayed ? 1.0 : 0.0)};
+  }
+  ranks_.reduce(worst, Reduction::kMax);
+  top_speed_ = worst[0];
+  return worst[1] > 0;
+}
+
+void Continuum::sweep() {
+  const Exited exited = sort(space_, points_, grid_.spacing(), keep_, partition_, ranks_);
+  std::array sums{exited.count, exited.mass};
+  ranks_.reduce(sums, Reduction::kSum);
+  ledger_.exited += std::llround(sums[0]);
+  ledger_.present = std::llround(ranks_.sum(static_cast<double>(points_.count)));
+  exited_mass_ += sums[1];
+  grid_.cover(space_, points_, partition_, ranks_);
+  scattered_for_ = 0;
+}
+
+Totals Continuum::totals() const {
+  const Totals local =
+      sum_points(space_, points_, bulks_.device(), around_.gravity, grid_.spacing().cell);
+  auto values = std::bit_cast<std::array<double, sizeof(Totals) / sizeof(double)>>(local);
+  ranks_.reduce(values, Reduction::kSum);
+  auto totals = std::bit_cast<Totals>(values);
+  totals.exited_mass = exited_mass_;
+  return totals;
+}
+
+std::vector<double> Continuum::read(const PointColumn& column) const {
+  return read_column(space_, points_, bulks_.device(), column, origin_);
+}
+
+}  // namespace scree::mpm

@@ -1,0 +1,161 @@
+#include "scree/solver/mpm/grid.hpp"
+
+#include <algorithm>
+
+namespace scree::mpm {
+namespace {
+
+int index_of(std::span<const TileKey> keys, TileKey key) {
+  const auto found = std::ranges::lower_bound(keys, key);
+  return found != keys.end() && *found == key ? static_cast<int>(found - keys.begin())
+                                              : Grid::kAbsent;
+}
+
+SCREE_FUNCTION bool sound_tile(const Boundary& boundary, int tile) {
+  const Spacing spacing = boundary.spacing;
+  const Surface& terrain = boundary.around.terrain;
+  const double reach = kHeldWithin * spacing.cell;
+  const Box box = spacing.nodes_of(boundary.tiles(tile));
+  if (terrain.sound(box.centre()).distance > 0.5 * norm(box.size()) + reach) return false;
+
+  bool any = false;
+  for (int node = 0; node < kTileNodes; ++node) {
+    const Sounding ground = terrain.sound(spacing.node_position(boundary.tiles(tile), node));
+    Quad& under = boundary.ground(tile * kTileNodes + node) = Quad{};
+    if (ground.distance >= reach) continue;
+    const Vec3 normal =
+        spacing.planar ? unit(Vec3{ground.normal.x, 0, ground.normal.z}) : ground.normal;
+    under = quad(normal, terrain.grounds[ground.ground].friction);
+    any = true;
+  }
+  return any;
+}
+
+// Only tiles that are new to the grid ask the terrain.
+void find_ground(const Space& space, const Boundary& now, const Boundary& before,
+                 const Array<int>& old_index) {
+  for_each(
+      space, "scree::mpm::find_ground", static_cast<int>(old_index.size()),
+      KOKKOS_LAMBDA(int tile) {
+        const int old = old_index(tile);
+        now.on_terrain(tile) =
+            old == Grid::kAbsent ? sound_tile(now, tile) : before.on_terrain(old);
+        if (old == Grid::kAbsent || !now.on_terrain(tile)) return;
+        for (int node = 0; node < kTileNodes; ++node) {
+          now.ground(tile * kTileNodes + node) = before.ground(old * kTileNodes + node);
+        }
+      });
+}
+
+void clear(const Space& space, const Array<Quad>& nodes, int tile_count) {
+  for_each(
+      space, "scree::mpm::clear", tile_count, KOKKOS_LAMBDA(int tile) {
+        for (int node = 0; node < kTileNodes; ++node) nodes(tile * kTileNodes + node) = Quad{};
+      });
+}
+
+void divide_by_mass(const Space& space, const Array<Quad>& nodes, int tile_count) {
+  for_each(
+      space, "scree::mpm::divide_by_mass", tile_count, KOKKOS_LAMBDA(int tile) {
+        for (int n = 0; n < kTileNodes; ++n) {
+          Quad& node = nodes(tile * kTileNodes + n);
+          if (node.scalar() > 0) node = (1 / node.scalar()) * node;
+        }
+      });
+}
+
+void update_nodes(const Space& space, const Array<Quad>& nodes, const Boundary& boundary,
+                  double step, double retained) {
+  const Vec3 fall = step * boundary.around.gravity;
+  for_each(
+      space, "scree::mpm::update_nodes", static_cast<int>(boundary.tiles.size()),
+      KOKKOS_LAMBDA(int tile) {
+        const bool held = boundary.reaches(tile);
+        for (int n = 0; n < kTileNodes; ++n) {
+          Quad& node = nodes(tile * kTileNodes + n);
+          const double mass = node.scalar();
+          if (mass <= 0) continue;
+          const Vec3 velocity = retained * (node.vector() / mass + fall);
+          node = quad(held ? boundary.hold(tile, n, velocity) : velocity, mass);
+        }
+      });
+}
+
+}  // namespace
+
+void Grid::cover(const Space& space, const Points& points, const Partition& partition,
+                 const Ranks& ranks) {
+  struct Use {
+    TileKey key;
+    int batch, corner;
+  };
+  const std::vector<Batch>& batches = points.batches.host;
+  std::vector<Use> uses;
+  for (int b = 0; b < points.batches.size(); ++b) {
+    for (int n = 0; n < kPatchTiles; ++n) {
+      if (spacing_.patch_has(n)) uses.push_back({(batches[b].tile + patch_offset(n)).key(), b, n});
+    }
+  }
+  std::ranges::sort(uses, {}, &Use::key);
+
+  const std::vector<TileKey> old_keys = std::exchange(keys_, {});
+  tiles_.host.clear();
+  bounds_ = {};
+  PatchTiles none{};
+  std::ranges::fill(none.of, kAbsent);
+  patches_.host.assign(batches.size(), none);
+  for (const Use& use : uses) {
+    if (keys_.empty() || keys_.back() != use.key) {
+      keys_.push_back(use.key);
+      tiles_.host.push_back(batches[use.batch].tile + patch_offset(use.corner));
+      bounds_.include(spacing_.nodes_of(tiles_.host.back()));
+    }
+    patches_.host[use.batch].of[use.corner] = tiles_.size() - 1;
+  }
+  tiles_.to_device();
+  patches_.to_device();
+
+  for (Nodes* nodes : {&momenta_, &velocities_}) {
+    make_room(nodes->forced, "scree::mpm::nodes", keys_.size() * kTileNodes);
+    make_room(nodes->bare, "scree::mpm::bare_nodes", keys_.size() * kTileNodes);
+  }
+  sound_terrain(space, old_keys);
+  halo_.connect(tiles_.host, spacing_, partition, ranks);
+}
+
+void Grid::sound_terrain(const Space& space, std::span<const TileKey> old_keys) {
+  const Boundary before = boundary();
+  on_terrain_ = Array<int>("scree::mpm::on_terrain", keys_.size());
+  if (around_.terrain.empty()) return;
+  ground_ = blank_array<Quad>("scree::mpm::ground", keys_.size() * kTileNodes);
+  Mirrored<int> old_index;
+  for (const TileKey key : keys_) old_index.host.push_back(index_of(old_keys, key));
+  find_ground(space, boundary(), before, old_index.to_device());
+  space.fence();
+}
+
+void Grid::clear_momenta(const Space& space, bool bare) {
+  clear(space, momenta_.forced, tiles_.size());
+  if (bare) clear(space, momenta_.bare, tiles_.size());
+}
+
+void Grid::find_velocities(const Space& space, double step, double retained, bool bare) {
+  std::swap(momenta_, velocities_);
+  halo_.add_copies(space, velocities_.forced);
+  update_nodes(space, velocities_.forced, boundary(), step, retained);
+  if (!bare) return;
+  halo_.add_copies(space, velocities_.bare);
+  divide_by_mass(space, velocities_.bare, tiles_.size());
+}
+
+int Grid::find(Tile tile) const { return index_of(keys_, tile.key()); }
+
+void Grid::tiles_in(const Box& box, std::vector<int>& found) const {
+  const Box within = intersection(box, bounds_.grown(0.5 * spacing_.cell));
+  if (within.empty()) return;
+  for_tiles(spacing_.tile_of_node(within.low), spacing_.tile_of_node(within.high), [&](Tile tile) {
+    if (const int index = find(tile); index != kAbsent) found.push_back(index);
+  });
+}
+
+}  // namespace scree::mpm

@@ -1,0 +1,62 @@
+// The nodes that this rank's points use. It is made anew whenever they are sorted.
+#pragma once
+
+#include "scree/solver/mpm/boundary.hpp"
+#include "scree/solver/mpm/halo.hpp"
+#include "scree/solver/mpm/points.hpp"
+
+namespace scree::mpm {
+
+// The tiles of a batch's patch, as indices into the grid; -1 for those that plane strain lacks.
+struct PatchTiles {
+  int of[kPatchTiles];
+};
+
+// Each node is a vector and its mass.
+struct Nodes {
+  Array<Quad> forced;  // with the step's forces
+  Array<Quad> bare;    // without them: only what the points brought. For steps that keep a fraction
+};
+
+class Grid {
+ public:
+  static constexpr int kAbsent = -1;
+
+  Grid(const Surroundings& around, Spacing spacing) : around_(around), spacing_(spacing) {}
+
+  // Collective.
+  void cover(const Space& space, const Points& points, const Partition& partition,
+             const Ranks& ranks);
+
+  void clear_momenta(const Space& space, bool bare);
+  // Collective. Sums the momenta over the ranks and turns them into velocities, which gain
+  // gravity, are scaled by `retained`, and are then held by the boundary.
+  void find_velocities(const Space& space, double step, double retained, bool bare);
+
+  const Nodes& momenta() const { return momenta_; }
+  const Nodes& velocities() const { return velocities_; }
+  Array<PatchTiles> patches() const { return patches_.device(); }
+  Boundary boundary() const { return {around_, spacing_, tiles_.device(), on_terrain_, ground_}; }
+  Spacing spacing() const { return spacing_; }
+  bool owns(int tile) const { return halo_.owns(tile); }
+
+  // Appends the index of each tile that has a node in the box.
+  void tiles_in(const Box& box, std::vector<int>& found) const;
+
+ private:
+  int find(Tile tile) const;
+  void sound_terrain(const Space& space, std::span<const TileKey> old_keys);
+
+  Surroundings around_;
+  Spacing spacing_;
+  std::vector<TileKey> keys_;  // ascending
+  Mirrored<Tile> tiles_;
+  Box bounds_;
+  Mirrored<PatchTiles> patches_;
+  Nodes momenta_, velocities_;
+  Array<int> on_terrain_;
+  Array<Quad> ground_;
+  Halo halo_;
+};
+
+}  // namespace scree::mpm

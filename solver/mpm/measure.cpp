@@ -1,0 +1,85 @@
+#include "scree/solver/mpm/measure.hpp"
+
+namespace scree::mpm {
+namespace {
+
+SCREE_INLINE Vec3 value_of(PointQuantity quantity, const Bin& bin, int lane, int material,
+                           const Bulk& bulk, Vec3 origin) {
+  switch (quantity) {
+    case PointQuantity::kPosition:
+      return origin + bin.vector(kPosition, lane);
+    case PointQuantity::kId:
+      return {bin.rows[kId][lane]};
+    case PointQuantity::kMaterial:
+      return {1.0 * material};
+    case PointQuantity::kMass:
+      return {bin.rows[kMass][lane]};
+    case PointQuantity::kVelocity:
+      return bin.vector(kVelocity, lane);
+    case PointQuantity::kPressure:
+      return {bulk.elasticity.pressure(bin.state(lane).strain)};
+  }
+  return {};
+}
+
+}  // namespace
+
+Totals sum_points(const Space& space, const Points& points, const Array<Bulk>& bulks, Vec3 gravity,
+                  double cell) {
+  Mirrored<Totals> parts;
+  const Array<Totals> sums = parts.resize(points.batches.size());
+  const Array<Batch> batches = points.batches.device();
+  const Array<Bin> bins = points.bins;
+  for_each(
+      space, "scree::mpm::sum_points", points.batches.size(), KOKKOS_LAMBDA(int b) {
+        const Batch batch = batches(b);
+        const Bulk bulk = bulks(batch.material);
+        Totals sum;
+        for (int p = 0; p < batch.count; ++p) {
+          const Bin& bin = bins(batch.bin_of(p));
+          const int lane = p % kLanes;
+          const double mass = bin.rows[kMass][lane];
+          const Vec3 position = bin.vector(kPosition, lane), velocity = bin.vector(kVelocity, lane);
+          // An APIC point also spins, with an inertia of a quarter of a cell squared.
+          const Vec3 spin = 0.25 * cell * cell * curl(bin.matrix(kAffine, lane));
+          sum += {mass,
+                  0.5 * mass * norm_squared(velocity),
+                  -mass * dot(gravity, position),
+                  mass / bulk.density * bulk.elasticity.energy(bin.state(lane).strain),
+                  mass * velocity,
+                  mass * (cross(position, velocity) + spin)};
+        }
+        sums(b) = sum;
+      });
+  Totals total;
+  for (const Totals& part : parts.to_host(space)) total += part;
+  return total;
+}
+
+std::vector<double> read_column(const Space& space, const Points& points, const Array<Bulk>& bulks,
+                                const PointColumn& column, Vec3 origin) {
+  Mirrored<std::int64_t> starts;
+  std::int64_t before = 0;
+  for (const Batch& batch : points.batches.host)
+    starts.host.push_back(std::exchange(before, before + batch.count));
+
+  const int width = column.components;
+  const PointQuantity quantity = column.quantity;
+  Mirrored<double> values;
+  const Array<double> out = values.resize(points.count * width);
+  const Array<std::int64_t> start = starts.to_device();
+  const Array<Batch> batches = points.batches.device();
+  const Array<Bin> bins = points.bins;
+  for_each(
+      space, "scree::mpm::read_column", points.batches.size(), KOKKOS_LAMBDA(int b) {
+        const Batch batch = batches(b);
+        for (int p = 0; p < batch.count; ++p) {
+          const Vec3 value = value_of(quantity, bins(batch.bin_of(p)), p % kLanes, batch.material,
+                                      bulks(batch.material), origin);
+          for (int c = 0; c < width; ++c) out((start(b) + p) * width + c) = value[c];
+        }
+      });
+  return std::move(values.to_host(space));
+}
+
+}  // namespace scree::mpm

@@ -1,0 +1,39 @@
+// This rank's points, sorted by tile.
+#pragma once
+
+#include "scree/solver/device.hpp"
+#include "scree/solver/mpm/bin.hpp"
+#include "scree/solver/parallel/partition.hpp"
+
+namespace scree::mpm {
+
+// Consecutive batches of one material and colour, which can scatter at the same time.
+struct Pass {
+  int material, first, count;
+};
+
+struct Points {
+  Array<Bin> bins;
+  Mirrored<Batch> batches;
+  std::vector<Pass> passes;
+  int bin_count = 0;
+  std::int64_t count = 0;
+
+  // Merges groups of points into batches, and returns the slot (bin x lanes + lane) at which each
+  // group starts. The bins are left to the caller.
+  std::vector<int> arrange(std::span<const Batch> groups);
+};
+
+// Collective. Balances the partition for these groups of points, wherever they are now.
+void balance(Partition& partition, std::span<const Batch> groups, const Ranks& ranks);
+
+struct Exited {
+  double count = 0, mass = 0;
+};
+
+// Collective. Moves each point to its tile, on the rank that now owns it, and removes those outside
+// `keep`. No point may have gone farther than the next tile.
+Exited sort(const Space& space, Points& points, Spacing spacing, const Box& keep,
+            Partition& partition, const Ranks& ranks);
+
+}  // namespace scree::mpm

@@ -1,0 +1,198 @@
+// A counting sort that also carries points between ranks. Kernels touch the points; the host only
+// plans where each group of them goes.
+#include "scree/solver/mpm/points.hpp"
+
+namespace scree::mpm {
+namespace {
+
+// A point stays in its tile, goes to one of the 26 around it, or exits.
+constexpr int kMoves = 28, kExit = kMoves - 1;
+// A point's target is a slot, the outbox entry kFirstPosted - target, or nowhere.
+constexpr int kNowhere = -1, kFirstPosted = -2;
+
+SCREE_INLINE int move_of(Tile step) {
+  return clamp(step.x + 1, 0, 2) * 9 + clamp(step.y + 1, 0, 2) * 3 + clamp(step.z + 1, 0, 2);
+}
+Tile step_of(int move) { return {move / 9 - 1, move / 3 % 3 - 1, move % 3 - 1}; }
+
+// For each move out of a batch: first how many points make it, then the first one's target.
+struct Moves {
+  int of[kMoves];
+  double exited_mass;
+};
+
+struct Traveller {
+  double rows[kRows];
+};
+
+// Leaves each point's move in `targets`.
+void count_moves(const Space& space, const Points& points, Spacing spacing, Box keep,
+                 const Array<Moves>& moves, const Array<int>& targets) {
+  const Array<Bin> bins = points.bins;
+  const Array<Batch> batches = points.batches.device();
+  for_each(
+      space, "scree::mpm::count_moves", points.batches.size(), KOKKOS_LAMBDA(int b) {
+        const Batch batch = batches(b);
+        int* target = &targets(batch.first_bin * kLanes);
+        Moves counted{};
+        for (int p = 0; p < batch.count; ++p) {
+          const Bin& bin = bins(batch.bin_of(p));
+          const Vec3 position = bin.vector(kPosition, p % kLanes);
+          target[p] = keep.contains(position)
+                          ? move_of(spacing.tile_of_point(position) - batch.tile)
+                          : kExit;
+          ++counted.of[target[p]];
+          if (target[p] == kExit) counted.exited_mass += bin.rows[kMass][p % kLanes];
+        }
+        for (int p = batch.count; p < bins_for(batch.count) * kLanes; ++p) target[p] = kNowhere;
+        moves(b) = counted;
+      });
+}
+
+// Turns each point's move into its target, and copies out those that leave the rank.
+void assign_targets(const Space& space, const Array<Bin>& bins, const Array<Batch>& batches,
+                    const Array<Moves>& moves, const Array<int>& targets,
+                    const Array<Traveller>& outbox) {
+  for_each(
+      space, "scree::mpm::assign_targets", static_cast<int>(batches.size()), KOKKOS_LAMBDA(int b) {
+        const Batch batch = batches(b);
+        Moves next = moves(b);
+        for (int p = 0; p < batch.count; ++p) {
+          int& target = targets(batch.first_bin * kLanes + p);
+          int& free = next.of[target];
+          target = free;
+          if (free >= 0) ++free;
+          if (target > kFirstPosted) continue;
+          --free;
+          for (int row = 0; row < kRows; ++row) {
+            outbox(kFirstPosted - target).rows[row] = bins(batch.bin_of(p)).rows[row][p % kLanes];
+          }
+        }
+      });
+}
+
+struct Arrivals {
+  Mirrored<Traveller> points;
+  Mirrored<int> slots;
+};
+
+// One row at a time, so that sorting needs no second copy of the points. `from` may be `to`.
+void move_rows(const Space& space, const Array<Bin>& from, const Array<int>& targets,
+               Arrivals& arrivals, const Array<Bin>& to, int bin_count) {
+  const Array<double> moved("scree::mpm::moved_row", bin_count * kLanes);
+  const Array<Traveller> inbox = arrivals.points.to_device();
+  const Array<int> slots = arrivals.slots.to_device();
+  for (int row = 0; row < kRows; ++row) {
+    for_each(
+        space, "scree::mpm::move_row", static_cast<int>(targets.size()) / kLanes,
+        KOKKOS_LAMBDA(int b) {
+          for (int lane = 0; lane < kLanes; ++lane) {
+            const int target = targets(b * kLanes + lane);
+            if (target >= 0) moved(target) = from(b).rows[row][lane];
+          }
+        });
+    for_each(
+        space, "scree::mpm::receive_row", arrivals.slots.size(),
+        KOKKOS_LAMBDA(int p) { moved(slots(p)) = inbox(p).rows[row]; });
+    for_each(
+        space, "scree::mpm::store_row", bin_count, KOKKOS_LAMBDA(int b) {
+          for (int lane = 0; lane < kLanes; ++lane)
+            to(b).rows[row][lane] = moved(b * kLanes + lane);
+        });
+  }
+  space.fence();
+}
+
+// The groups of points that make the same move out of the same batch.
+struct Groups {
+  std::vector<Batch> batches;      // with the tile that each is bound for
+  std::vector<int*> first_target;  // where in Moves its first target is due
+
+  void add(const Batch& batch, int* due) {
+    batches.push_back(batch);
+    first_target.push_back(due);
+  }
+};
+
+Groups find_groups(std::span<const Batch> batches, std::span<Moves> moves, Exited& exited) {
+  Groups groups;
+  for (std::size_t b = 0; b < batches.size(); ++b) {
+    for (int move = 0; move < kExit; ++move) {
+      int& count = moves[b].of[move];
+      if (count > 0)
+        groups.add({batches[b].tile + step_of(move), batches[b].material, count}, &count);
+    }
+    exited.count += std::exchange(moves[b].of[kExit], kNowhere);
+    exited.mass += moves[b].exited_mass;
+  }
+  return groups;
+}
+
+// Gives the leaving groups their places in the outbox, and returns where each rank's part starts.
+std::vector<int> address(const std::vector<Groups>& leaving) {
+  std::vector<int> starts{0};
+  for (const Groups& groups : leaving) {
+    int next = starts.back();
+    for (std::size_t g = 0; g < groups.batches.size(); ++g) {
+      *groups.first_target[g] = kFirstPosted - next;
+      next += groups.batches[g].count;
+    }
+    starts.push_back(next);
+  }
+  return starts;
+}
+
+std::vector<Traveller> send(std::span<const Traveller> outbox, std::span<const int> starts,
+                            const Ranks& ranks) {
+  std::vector<std::vector<Traveller>> outgoing(ranks.size());
+  for (int r = 0; r < ranks.size(); ++r)
+    outgoing[r].assign(outbox.begin() + starts[r], outbox.begin() + starts[r + 1]);
+  return joined(ranks.exchange(outgoing));
+}
+
+}  // namespace
+
+Exited sort(const Space& space, Points& points, Spacing spacing, const Box& keep,
+            Partition& partition, const Ranks& ranks) {
+  Mirrored<Moves> moves;
+  const auto targets = blank_array<int>("scree::mpm::targets", points.bin_count * kLanes);
+  count_moves(space, points, spacing, keep, moves.resize(points.batches.size()), targets);
+  Exited exited;
+  const Groups groups = find_groups(points.batches.host, moves.to_host(space), exited);
+
+  balance(partition, groups.batches, ranks);
+  std::vector<Groups> bound_for(ranks.size());
+  for (std::size_t g = 0; g < groups.batches.size(); ++g) {
+    bound_for[partition.owner(groups.batches[g].tile.key())].add(groups.batches[g],
+                                                                 groups.first_target[g]);
+  }
+  Groups here = std::exchange(bound_for[ranks.rank()], {});
+  const std::vector<int> starts = address(bound_for);
+
+  std::vector<std::vector<Batch>> announced(ranks.size());
+  for (int r = 0; r < ranks.size(); ++r) announced[r] = bound_for[r].batches;
+  for (const Batch& group : joined(ranks.exchange(announced))) here.batches.push_back(group);
+
+  Mirrored<Batch> old_batches = std::exchange(points.batches, {});
+  const std::vector<int> slots = points.arrange(here.batches);
+  Arrivals arrivals;
+  for (std::size_t g = 0; g < slots.size(); ++g) {
+    if (g < here.first_target.size()) {
+      *here.first_target[g] = slots[g];
+    } else {
+      for (int p = 0; p < here.batches[g].count; ++p) arrivals.slots.host.push_back(slots[g] + p);
+    }
+  }
+
+  Mirrored<Traveller> outbox;
+  assign_targets(space, points.bins, old_batches.device(), moves.to_device(), targets,
+                 outbox.resize(starts.back()));
+  arrivals.points.host = send(outbox.to_host(space), starts, ranks);
+
+  const Array<Bin> old_bins = points.bins;
+  make_room(points.bins, "scree::mpm::bins", points.bin_count);
+  move_rows(space, old_bins, targets, arrivals, points.bins, points.bin_count);
+  return exited;
+}
+
+}  // namespace scree::mpm

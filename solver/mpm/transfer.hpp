@@ -1,0 +1,30 @@
+// The kernel that takes nearly all of the time: gather, deform and scatter, in one pass over the
+// points.
+#pragma once
+
+#include "scree/solver/mpm/grid.hpp"
+#include "scree/solver/mpm/laws.hpp"
+
+namespace scree::mpm {
+
+struct Transfer {
+  double step = 0;    // s, of the velocities on the grid; 0 to scatter without gathering
+  double travel = 0;  // s for which the points move: the step, or 0 to hold them in place
+  double kept = 0;    // StepLimits::kept_fraction of the step
+  double next_step = 0;
+  bool next_keeps = false;
+  Box closed = kAllSpace;  // no point leaves this
+  Box keep = kAllSpace;    // a point outside this calls for a sort
+};
+
+// What became of a batch.
+struct Outcome {
+  double top_speed;  // infinite if any value is no longer a number
+  bool strayed;      // a point has left its patch or `keep`, so the scatter is void
+};
+
+// Ends the step whose velocities are on the grid, and adds the next step's momenta to it.
+void transfer(const Space& space, const Points& points, const Grid& grid, std::span<const Law> laws,
+              std::span<const Bulk> bulks, const Transfer& plan, const Array<Outcome>& outcomes);
+
+}  // namespace scree::mpm

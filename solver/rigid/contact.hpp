@@ -1,0 +1,130 @@
+// Contacts between moving bodies, and the small sets in which they are kept.
+#pragma once
+
+#include "scree/physics/contact/touch.hpp"
+#include "scree/solver/rigid/block.hpp"
+
+namespace scree::rigid {
+
+// A block during a substep.
+struct Body {
+  Pose pose;
+  double inverse_mass;
+  Mat3 inverse_inertia;  // in world axes
+  Vec3 velocity, spin, angular_momentum;
+  Vec3 acceleration;  // without its contacts
+  Vec3 shift;         // that undoes overlap
+  double travel;      // m that any part of it may move in the substep
+
+  SCREE_INLINE Vec3 velocity_at(Vec3 arm) const { return velocity + cross(spin, arm); }
+  SCREE_INLINE void push(Vec3 impulse, Vec3 arm) {
+    velocity += inverse_mass * impulse;
+    twist(cross(arm, impulse));
+  }
+  SCREE_INLINE void twist(Vec3 moment) {
+    angular_momentum += moment;
+    spin += inverse_inertia * moment;
+  }
+  // The velocity that a unit impulse at `arm` gives that point.
+  SCREE_INLINE Mat3 mobility(Vec3 arm) const {
+    return diagonal(uniform(inverse_mass)) -
+           cross_matrix(arm) * inverse_inertia * cross_matrix(arm);
+  }
+};
+
+inline constexpr int kGround = -1;
+
+struct Contact {
+  Touch touch;
+  int first, second;  // blocks; the second may be kGround
+  double friction, restitution, skin;
+
+  Vec3 first_arm, second_arm;
+  double normal_mass, sliding_mass;
+  Vec3 offset;        // m/s; the impulse acts on the relative velocity plus this
+  Vec3 impulse;       // on the first block
+  double least_push;  // lower bound of its normal part
+  Vec3 velocity_before;
+};
+
+// The contacts of one pair of shapes. When it is full it keeps the widest spread: of the two most
+// alike, the deeper stands for both.
+class Manifold {
+ public:
+  static constexpr int kCapacity = 12;
+
+  // `size` is the length that counts as much as a difference of a radian between normals.
+  SCREE_FUNCTION Manifold(Contact* contacts, double size) : contacts_(contacts), size_(size) {}
+  SCREE_INLINE int count() const { return count_; }
+
+  SCREE_FUNCTION void add(const Contact& contact) {
+    Pair nearest{0, 0, kInfinity};
+    for (int c = 0; c < count_; ++c) nearest.consider(c, c, difference(contacts_[c], contact));
+    if (nearest.difference > square(kSame) && count_ < kCapacity) {
+      contacts_[count_++] = contact;
+      return;
+    }
+    for (int a = 0; a < count_ && nearest.difference > square(kSame); ++a) {
+      for (int b = 0; b < a; ++b) nearest.consider(a, b, difference(contacts_[a], contacts_[b]));
+    }
+    // If the pair is two old ones, the new one takes the place that merging them frees.
+    const Contact rival = nearest.a == nearest.b ? contact : contacts_[nearest.b];
+    if (nearest.a != nearest.b) contacts_[nearest.b] = contact;
+    if (rival.touch.gap < contacts_[nearest.a].touch.gap) contacts_[nearest.a] = rival;
+  }
+
+ private:
+  static constexpr double kSame = 2e-3;
+
+  struct Pair {
+    int a, b;
+    double difference;
+    SCREE_INLINE void consider(int i, int j, double d) {
+      if (d < difference) *this = {i, j, d};
+    }
+  };
+  SCREE_INLINE double difference(const Contact& a, const Contact& b) const {
+    return norm_squared(a.touch.point - b.touch.point) / square(size_) +
+           norm_squared(a.touch.normal - b.touch.normal);
+  }
+
+  Contact* contacts_;
+  double size_;
+  int count_ = 0;
+};
+
+// The forces that a block's contacts bore last. Starting from them, a resting block needs an
+// iteration or two, and what little error remains does not add up to creep.
+class ForceMemory {
+ public:
+  SCREE_INLINE void clear() { count_ = 0; }
+  SCREE_INLINE void remember(int other, Vec3 arm, Vec3 force) {
+    if (count_ < kCapacity) entries_[count_++] = {other, arm, force};
+  }
+  // Each force is handed out once.
+  SCREE_FUNCTION Vec3 recall(int other, Vec3 arm, double within) {
+    int best = -1;
+    double nearest = square(within);
+    for (int e = 0; e < count_; ++e) {
+      const double distance = norm_squared(entries_[e].arm - arm);
+      if (entries_[e].other != other || distance >= nearest) continue;
+      nearest = distance;
+      best = e;
+    }
+    if (best < 0) return {};
+    const Vec3 force = entries_[best].force;
+    entries_[best] = entries_[--count_];
+    return force;
+  }
+
+ private:
+  static constexpr int kCapacity = 2 * Manifold::kCapacity;
+  struct Entry {
+    int other;
+    Vec3 arm, force;
+  };
+  Entry entries_[kCapacity] = {};
+  int count_ = 0;
+};
+
+}  // namespace scree::rigid

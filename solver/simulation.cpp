@@ -1,0 +1,153 @@
+// Blocks and points share one clock. While the points are awake both take the shorter step.
+#include "scree/solver/simulation.hpp"
+
+#include "scree/solver/calm.hpp"
+#include "scree/solver/check.hpp"
+#include "scree/solver/clock.hpp"
+#include "scree/solver/coupling/coupling.hpp"
+#include "scree/solver/mpm/continuum.hpp"
+#include "scree/solver/text.hpp"
+
+namespace scree {
+namespace {
+
+std::vector<mpm::Obstacle> obstacles_of(const rigid::Blocks& blocks) {
+  std::vector<mpm::Obstacle> obstacles;
+  for (const rigid::Block& block : blocks.all())
+    obstacles.push_back({blocks.hulls().on_device() + block.shape, block.pose()});
+  return obstacles;
+}
+
+double kinetic_energy(const rigid::Block& block) {
+  return 0.5 *
+         (block.mass * norm_squared(block.velocity) + dot(block.spin(), block.angular_momentum));
+}
+
+}  // namespace
+
+struct Simulation::State {
+  State(const Scene& scene, const Ranks& ranks, const Warn& warn)
+      : run(scene.run),
+        grid(scene.grid),
+        world(scene),
+        blocks(scene, world, warn),
+        coupling(space, ranks),
+        clock(scene.run.duration) {
+    for (const Shape& shape : scene.shapes) volumes.push_back(shape.volume);
+    const double step = run.step.value_or(rigid::automatic_step(scene));
+    block_request = {step, run.step.has_value(), tick_for(step)};
+    if (!scene.fills.empty()) points.emplace(space, scene, world, obstacles_of(blocks), ranks);
+  }
+
+  bool has_points() const { return points && points->ledger().present > 0; }
+
+  StepRequest coupled_request(double block_speed) const {
+    const mpm::StepLimits& limits = points->limits();
+    const double step = grid.step.value_or(limits.automatic(max(points->top_speed(), block_speed)));
+    if (blocks.any_present() && block_request.longest < step) return block_request;
+    return {step, grid.step.has_value(), tick_for(limits.automatic(0))};
+  }
+
+  // Points sleep only for the blocks' sake. Without blocks, stopping at rest does the same job.
+  void advance() {
+    const std::optional<double> near =
+        has_points() ? coupling.fastest_near(points->grid(), blocks, 2 * block_request.longest)
+                     : std::nullopt;
+    const bool awake = has_points() && (near || blocks.all().empty() || !calm.may_sleep());
+    const StepRequest request = awake ? coupled_request(near.value_or(0)) : block_request;
+    last_step = clock.advance(request);
+    ++steps;
+    if (awake) {
+      points->begin_step(last_step);
+      coupling.exchange_momentum(points->grid(), blocks, last_step);
+      points->end_step(clock.finished() ? last_step : Clock(clock).advance(request));
+    }
+    calm.note(last_step, has_points() ? points->top_speed() : 0);
+    blocks.step(space, last_step);
+  }
+
+  Space space;
+  RunSettings run;
+  GridSettings grid;
+  std::vector<double> volumes;  // of the shapes
+  World world;
+  rigid::Blocks blocks;
+  std::optional<mpm::Continuum> points;
+  coupling::Coupling coupling;
+  Calm calm;
+  StepRequest block_request;
+  Clock clock;
+  double last_step = 0;
+  std::int64_t steps = 0;
+};
+
+Simulation::Simulation(const Scene& scene, const Ranks& ranks, const Warn& warn) {
+  check(scene);
+  state_ = std::make_unique<State>(scene, ranks, warn);
+}
+
+Simulation::~Simulation() = default;
+
+void Simulation::step() {
+  try {
+    state_->advance();
+  } catch (const Error& error) {
+    throw Error(error.failure(), text("at ", time(), " s, step ", steps(), ": ", error.what()));
+  }
+  if (finished() && state_->has_points()) state_->points->sweep();
+}
+
+bool Simulation::finished() const {
+  const State& s = *state_;
+  const bool at_rest = s.blocks.at_rest() && (!s.has_points() || s.calm.at_rest());
+  return s.clock.finished() || (s.run.stop_at_rest && s.steps > 0 && at_rest);
+}
+
+double Simulation::time() const { return state_->clock.time(); }
+double Simulation::last_step() const { return state_->last_step; }
+std::int64_t Simulation::steps() const { return state_->steps; }
+
+std::vector<BlockRecord> Simulation::blocks() const {
+  const Surroundings around = state_->world.on_host();
+  std::vector<BlockRecord> records;
+  for (const rigid::Block& block : state_->blocks.all()) {
+    const double height = block.position.z - around.ground_below(block.position);
+    records.push_back({static_cast<int>(records.size()), rigid::fate_of(block), block.mass,
+                       state_->volumes[block.shape], state_->world.origin() + block.position,
+                       block.orientation, block.velocity, block.spin(), kinetic_energy(block),
+                       height < kInfinity ? height : std::numeric_limits<double>::quiet_NaN()});
+  }
+  return records;
+}
+
+PointLedger Simulation::points() const {
+  return state_->points ? state_->points->ledger() : PointLedger{};
+}
+
+Totals Simulation::totals() const {
+  const Vec3 gravity = state_->run.gravity, origin = state_->world.origin();
+  Totals totals = state_->points ? state_->points->totals() : Totals{};
+  for (const rigid::Block& block : state_->blocks.all()) {
+    const Vec3 momentum = block.mass * block.velocity;
+    totals += block.exited ? Totals{.exited_mass = block.mass}
+                           : Totals{block.mass,
+                                    kinetic_energy(block),
+                                    -block.mass * dot(gravity, block.position),
+                                    0,
+                                    momentum,
+                                    cross(block.position, momentum) + block.angular_momentum};
+  }
+  totals.potential -= totals.mass * dot(gravity, origin);
+  totals.angular_momentum += cross(origin, totals.momentum);
+  return totals;
+}
+
+std::int64_t Simulation::local_point_count() const {
+  return state_->points ? state_->points->local_count() : 0;
+}
+
+std::vector<double> Simulation::local_points(const PointColumn& column) const {
+  return state_->points ? state_->points->read(column) : std::vector<double>{};
+}
+
+}  // namespace scree

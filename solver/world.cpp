@@ -1,0 +1,43 @@
+#include "scree/solver/world.hpp"
+
+namespace scree {
+namespace {
+
+// Grid lines fall on the domain's lower faces, or else on those of the first fill.
+Vec3 choose_origin(const Scene& scene) {
+  if (scene.domain) {
+    const Box& box = scene.domain->box;
+    return {box.low.x, scene.domain->plane_strain ? box.centre().y : box.low.y, box.low.z};
+  }
+  if (!scene.fills.empty()) return scene.fills.front().box.low;
+  if (scene.blocks.empty()) return {};
+  // A round number, so that subtracting it rounds nothing.
+  const Vec3 kilometres = scene.blocks.front().position / 1024;
+  return 1024 * Vec3{std::round(kilometres.x), std::round(kilometres.y), std::round(kilometres.z)};
+}
+
+}  // namespace
+
+World::World(const Scene& scene) : origin_(choose_origin(scene)), terrain_(scene.terrain, origin_) {
+  Surroundings& around = surroundings_;
+  around.gravity = scene.run.gravity;
+  around.extent = terrain_.bounds();
+  if (!around.extent.empty()) {
+    for (const Fill& fill : scene.fills) around.extent.include(fill.box.shifted(-origin_));
+  }
+  if (!scene.domain) return;
+
+  const Domain& domain = *scene.domain;
+  const Box box = domain.box.shifted(-origin_);
+  around.planar = domain.plane_strain;
+  around.walls_stick = domain.walls == Wall::kStick;
+  around.floor_sticks = domain.floor == Wall::kStick;
+  Box& sides = domain.walls == Wall::kOpen ? around.open : around.closed;
+  for (int axis = 0; axis < (around.planar ? 1 : 2); ++axis) {
+    sides.low[axis] = box.low[axis];
+    sides.high[axis] = box.high[axis];
+  }
+  (domain.floor == Wall::kOpen ? around.open : around.closed).low.z = box.low.z;
+}
+
+}  // namespace scree

@@ -1,0 +1,59 @@
+// What does not move: gravity, the terrain and the domain's faces, about a local origin.
+#pragma once
+
+#include "scree/solver/terrain/terrain.hpp"
+
+namespace scree {
+
+inline constexpr Box kAllSpace{{-kInfinity, -kInfinity, -kInfinity},
+                               {kInfinity, kInfinity, kInfinity}};
+
+// At rest is slower than this for that long.
+inline constexpr double kRestSpeed = 0.01;  // m/s
+inline constexpr double kRestTime = 0.5;    // s
+// Allows for the rounding in a sum of steps.
+inline bool has_rested(double calm_time) { return calm_time > kRestTime - 1e-9; }
+
+// The part of the world that kernels take by value.
+struct Surroundings {
+  Vec3 gravity;
+  Surface terrain;
+  Box closed = kAllSpace;  // the domain's closed faces; the others are at infinity
+  Box open = kAllSpace;    // its open faces: what crosses one has exited
+  bool walls_stick = false, floor_sticks = false;
+  bool planar = false;  // plane strain: everything moves in x and z, about y = 0
+  Box extent;           // of the terrain and the fills, if there is terrain
+
+  SCREE_INLINE bool sticks(int axis) const { return axis == 2 ? floor_sticks : walls_stick; }
+  SCREE_INLINE double ground_below(Vec3 point) const {
+    return max(terrain.ground_below(point), closed.low.z);
+  }
+  // What falls below this height has nothing left to land on.
+  SCREE_INLINE double abyss() const {
+    return extent.empty() || closed.low.z > -kInfinity || gravity.z >= 0 ? -kInfinity
+                                                                         : extent.low.z;
+  }
+};
+
+class World {
+ public:
+  explicit World(const Scene& scene);
+
+  // The user's coordinates of the solver's zero. A grid node lies there.
+  Vec3 origin() const { return origin_; }
+  Surroundings on_host() const { return with(terrain_.on_host()); }
+  Surroundings on_device() const { return with(terrain_.on_device()); }
+
+ private:
+  Surroundings with(const Surface& terrain) const {
+    Surroundings all = surroundings_;
+    all.terrain = terrain;
+    return all;
+  }
+
+  Vec3 origin_;
+  Terrain terrain_;
+  Surroundings surroundings_;
+};
+
+}  // namespace scree
