@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <memory>
 
 #include "scree/io/read/binary.hpp"
 #include "scree/io/read/mesh_file.hpp"
@@ -156,7 +157,7 @@ class Body {
 
   double binary_value(const Type& type) {
     if (rest_.size() < type.size) throw cut_off();
-    const double value = type.decode(rest_.data(), *byte_order_);
+    const double value = type.decode(std::to_address(rest_.begin()), *byte_order_);
     rest_.remove_prefix(type.size);
     return value;
   }
@@ -177,7 +178,7 @@ class Body {
 
   std::int64_t whole_number(const Type& type) {
     const double value = byte_order_ ? binary_value(type) : to_real(word()).value_or(-1);
-    if (!(value >= 0 && value < 0x1p32 && value == floor(value))) {
+    if (value != floor(value) || value < 0 || value >= 0x1p32) {
       throw miscounted("an index or the length of a list is out of range, or no whole number");
     }
     return static_cast<std::int64_t>(value);

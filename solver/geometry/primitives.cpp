@@ -9,7 +9,7 @@ namespace {
 // Each point in all eight octants, as fractions of the bounding box.
 Shape mirrored_shape(std::initializer_list<Vec3> fractions, Vec3 size) {
   for (int axis = 0; axis < 3; ++axis) {
-    if (!(size[axis] > 0 && std::isfinite(size[axis]))) {
+    if (!std::isfinite(size[axis]) || size[axis] <= 0) {
       throw bad_input("a block's size must be three positive lengths");
     }
   }
@@ -49,7 +49,7 @@ Shape eota_shape(Vec3 size) {
 }
 
 Shape sphere_shape(double radius) {
-  if (!(radius > 0 && std::isfinite(radius))) throw bad_input("a sphere's radius must be positive");
+  if (!std::isfinite(radius) || radius <= 0) throw bad_input("a sphere's radius must be positive");
   Shape shape;
   shape.hull.vertices = {Vec3{}};
   shape.rounding = shape.inner_radius = shape.outer_radius = radius;

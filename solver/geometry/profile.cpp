@@ -35,7 +35,7 @@ bool air_is_on_the_left(const std::vector<Vec3>& line) {
 
 TriangleMesh extrude_profile(std::span<const std::array<double, 2>> profile, double width,
                              bool flip) {
-  if (!(width > 0 && std::isfinite(width))) throw bad_input("a profile's width must be positive");
+  if (!std::isfinite(width) || width <= 0) throw bad_input("a profile's width must be positive");
   const std::vector<Vec3> line = distinct_points(profile);
   const int segments = static_cast<int>(line.size()) - 1;
   const bool closed = norm(line.back() - line.front()) <= kSamePoint;

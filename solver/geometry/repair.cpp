@@ -1,5 +1,6 @@
 #include "scree/solver/geometry/repair.hpp"
 
+#include <ranges>
 #include <string>
 
 #include "scree/solver/geometry/polygon.hpp"
@@ -60,10 +61,10 @@ std::vector<Patch> find_patches(const TriangleMesh& mesh, double tolerance) {
     Patch& patch = patches.emplace_back();
     Vec3 neighbours;
     double perimeter = 0;
-    for (auto side = loop.rbegin(); side != loop.rend(); ++side) {
-      patch.corners.push_back(side_start(mesh, *side));
-      neighbours += unit(mesh.area_vector(*side / 3));
-      perimeter += side_length(mesh, *side);
+    for (const int side : std::views::reverse(loop)) {
+      patch.corners.push_back(side_start(mesh, side));
+      neighbours += unit(mesh.area_vector(side / 3));
+      perimeter += side_length(mesh, side);
     }
     const Vec3 area = polygon_area_vector(mesh, patch.corners);
     patch.area = norm(area);

@@ -132,7 +132,7 @@ class Subdivider {
 
 TriangleMesh roughen(const TriangleMesh& mesh, double height, double wavelength,
                      std::int64_t seed) {
-  if (!(height >= 0 && wavelength > 0 && std::isfinite(height + wavelength))) {
+  if (!std::isfinite(height + wavelength) || height < 0 || wavelength <= 0) {
     throw bad_input("roughness needs a positive wavelength and a height that is not negative");
   }
   if (height == 0) return mesh;

@@ -102,7 +102,7 @@ std::vector<bool> find_slivers(const TriangleMesh& mesh, double tolerance) {
 // Swaps the diagonal that each sliver shares with a sound neighbour. Returns whether any was
 // swapped.
 bool swap_long_sides(TriangleMesh& mesh, const std::vector<bool>& slivers) {
-  if (std::find(slivers.begin(), slivers.end(), true) == slivers.end()) return false;
+  if (std::ranges::find(slivers, true) == slivers.end()) return false;
   const std::vector<int> twins = twin_sides(mesh);
   std::vector<bool> taken = slivers;
   for (int t = 0; t < mesh.triangle_count(); ++t) {
