@@ -73,7 +73,7 @@ void describe_needs(const Scene& scene, const Forecast& needs) {
     if (step == 0) continue;
     print_row(label, fmt::format("{:.3g} s, about {:.0f} steps", step, scene.run.duration / step));
   }
-  print_row("memory", fmt::format("about {} on one rank, and {} for each further rank",
+  print_row("memory", fmt::format("about {} of data on one rank, and {} for each further rank",
                                   bytes_text(needs.point_bytes + needs.shared_bytes),
                                   bytes_text(needs.shared_bytes)));
 }

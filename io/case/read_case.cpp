@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <tuple>
 
 #include "scree/io/case/document.hpp"
 #include "scree/io/case/schema.hpp"
@@ -36,10 +37,10 @@ struct Item {
 std::vector<Item> in_file_order(const toml::table& table) {
   std::vector<Item> items;
   for (const auto& [name, node] : table) items.push_back({std::string(name.str()), &node});
-  std::ranges::stable_sort(items, {}, [](const Item& item) {
+  std::ranges::sort(items, {}, [](const Item& item) {
     const int line = line_of(*item.node);
-    return std::pair(line > 0 ? line : std::numeric_limits<int>::max(),
-                     item.node->source().begin.column);
+    return std::tuple(line > 0 ? line : std::numeric_limits<int>::max(),
+                      item.node->source().begin.column, item.name);
   });
   return items;
 }

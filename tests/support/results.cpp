@@ -83,7 +83,7 @@ std::vector<double> Results::points(const std::string& name,
       dataset(file, name == "position" ? "VTKHDF/Points" : "VTKHDF/PointData/" + name);
   std::vector<std::size_t> order(ids.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t row) { return ids[row]; });
+  std::ranges::sort(order, {}, [&](std::size_t row) { return ids[row]; });
   std::vector<double> sorted;
   sorted.reserve(values.size());
   for (const std::size_t row : order) {
