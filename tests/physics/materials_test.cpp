@@ -1,0 +1,97 @@
+#include <gtest/gtest.h>
+
+#include "scree/solver/mpm/laws.hpp"
+
+namespace scree {
+namespace {
+
+double distance(const Sym3& a, const Sym3& b) { return std::sqrt(norm_squared(a - b)); }
+
+// Applies a small deformation many times. `law` may be any material law.
+template <class Law>
+MaterialState deformed(const Law& law, MaterialState state, const Mat3& change, int times,
+                       double step = 1) {
+  for (int n = 0; n < times; ++n)
+    state = law.yield({strain_after(state.strain, change), state.opened}, step);
+  return state;
+}
+
+Sand sand(double angle, FrictionMatch match = FrictionMatch::kPlaneStrain, double cohesion = 0) {
+  return std::get<Sand>(mpm::law_of({.density = 1500,
+                                     .young = 1e8,
+                                     .friction_angle = angle,
+                                     .match = match,
+                                     .cohesion = cohesion}));
+}
+
+TEST(Hencky, LargeSimpleShearHasTheExactLogarithm) {
+  // For a shear g, the principal strains are +-asinh(g / 2), at tan(2 angle) = 2 / g.
+  const double shear = 1, size = std::asinh(shear / 2), twice_angle = std::atan(2 / shear);
+  const Sym3 exact{size * std::cos(twice_angle), -size * std::cos(twice_angle), 0,
+                   size * std::sin(twice_angle)};
+  const MaterialState state = deformed(Elastic{}, {}, {{0, shear / 5000, 0}, {}, {}}, 5000);
+  EXPECT_LT(distance(state.strain, exact), 1e-3 * size);
+}
+
+TEST(Hencky, StretchesAddTheirLogarithms) {
+  const MaterialState state = deformed(Elastic{}, {}, diagonal({1e-3, -2e-3, 0}), 400);
+  EXPECT_LT(distance(state.strain, {400 * std::log1p(1e-3), 400 * std::log1p(-2e-3)}), 1e-5);
+}
+
+TEST(Hencky, RotationOnlyTurnsTheStrain) {
+  const Sym3 strain{0.1, -0.2, 0.05, 0.03, -0.07, 0.02};
+  const Mat3 small = rotation_matrix({std::cos(5e-4), std::sin(5e-4) * unit(Vec3{1, 2, 3})});
+  const Mat3 whole = rotation_matrix({std::cos(0.5), std::sin(0.5) * unit(Vec3{1, 2, 3})});
+  const MaterialState state = deformed(Elastic{}, {strain}, small - identity(), 1000);
+  EXPECT_LT(distance(state.strain, upper(whole * full(strain) * transpose(whole))), 1e-6);
+}
+
+// The friction angle that the stress shows, for principal axes x and z.
+double shown_angle(const Sand& law, const Mat3& change) {
+  const Sym3 stress = law.elasticity.stress(deformed(law, {isotropic(-1e-4)}, change, 3000).strain);
+  return std::asin((stress.zz - stress.xx) / (stress.zz + stress.xx)) * 180 / kPi;
+}
+
+TEST(Sand, ShowsItsAngleInTheTestThatItIsMatchedTo) {
+  const Mat3 plane = diagonal({1e-6, 0, -1e-6}), triaxial = diagonal({0.5e-6, 0.5e-6, -1e-6});
+  EXPECT_NEAR(shown_angle(sand(30), plane), 30, 0.01);
+  EXPECT_NEAR(shown_angle(sand(30, FrictionMatch::kTriaxial), triaxial), 30, 0.01);
+}
+
+TEST(Sand, CohesionIsItsShearStrengthWithoutPressure) {
+  for (const double angle : {0.0, 30.0}) {
+    const Sand law = sand(angle, FrictionMatch::kPlaneStrain, 2000);
+    const Sym3 stress =
+        law.elasticity.stress(deformed(law, {}, {{0, 1e-7, 0}, {}, {}}, 2000).strain);
+    EXPECT_NEAR(stress.xy, 2000 * std::cos(radians(angle)), 0.1);
+  }
+}
+
+TEST(Sand, BearsNoLoadUntilTheVolumeGainedIsLostAgain) {
+  const Sand law = sand(30);
+  const Mat3 swell = diagonal(uniform(1e-3)), shrink = diagonal(uniform(1 / (1 + 1e-3) - 1));
+  const MaterialState apart = deformed(law, {}, swell, 100);
+  EXPECT_EQ(law.elasticity.pressure(apart.strain), 0);
+  EXPECT_EQ(law.elasticity.pressure(deformed(law, apart, shrink, 99).strain), 0);
+  EXPECT_NEAR(trace(deformed(law, apart, shrink, 101).strain), -3e-3, 1e-5);
+}
+
+TEST(RateSand, SteadyShearFollowsMuOfI) {
+  const Material material{.density = 1500,
+                          .young = 1e8,
+                          .friction_angle = 21,
+                          .fast_friction_angle = 33,
+                          .grain_size = 2e-3};
+  const auto law = std::get<RateSand>(mpm::law_of(material));
+  for (const double rate : {1.0, 100.0, 3000.0}) {
+    const double step = 1e-7 / rate;
+    const Sym3 stress = law.elasticity.stress(
+        deformed(law, {isotropic(-1e-5)}, {{0, rate * step, 0}, {}, {}}, 2000, step).strain);
+    const double pressure = -trace(stress) / 3, number = rate * 2e-3 / std::sqrt(pressure / 2650);
+    const double slow = std::sin(radians(21)), fast = std::sin(radians(33));
+    EXPECT_NEAR(stress.xy / pressure, slow + (fast - slow) * number / (number + 0.3), 1e-4);
+  }
+}
+
+}  // namespace
+}  // namespace scree

@@ -1,0 +1,9 @@
+#include <gtest/gtest.h>
+
+#include "scree/solver/simulation.hpp"
+
+int main(int argc, char** argv) {
+  testing::InitGoogleTest(&argc, argv);
+  const scree::KokkosSession kokkos;
+  return RUN_ALL_TESTS();
+}

@@ -1,0 +1,38 @@
+#include "scree/solver/mpm/continuum.hpp"
+#include "scree/tests/solver/scenes.hpp"
+
+namespace scree::test {
+namespace {
+
+// Gives every node an upward speed, as a block would between the halves of a step.
+void toss(const mpm::Grid& grid, double speed) {
+  const Array<mpm::Quad> nodes = grid.velocities().forced;
+  const auto copy = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), nodes);
+  for (std::size_t n = 0; n < copy.size(); ++n) copy(n) += mpm::quad({0, 0, speed}, 0);
+  Kokkos::deep_copy(nodes, copy);
+}
+
+TEST(Pile, DroppedTenTimesKeepsItsVolume) {
+  Scene scene = sand_scene(0, 0.02, {{0, 0, 0}, {0.16, 0.16, 0.2}});
+  scene.domain = {{{0, 0, 0}, {0.16, 0.16, 1}}};
+  const auto ranks = single_rank();
+  const World world(scene);
+  mpm::Continuum pile(Space(), scene, world, {}, *ranks);
+  // In a box, volume goes with the height of the centre of mass.
+  const double potential = pile.totals().potential, step = pile.limits().automatic(3);
+
+  for (int drop = 0; drop < 10; ++drop) {
+    double highest = 0;
+    for (int n = 0; n * step < 0.7; ++n) {
+      pile.begin_step(step);
+      if (n == 0) toss(pile.grid(), 2);
+      pile.end_step(step);
+      if (n % 50 == 0) highest = max(highest, pile.totals().potential);
+    }
+    EXPECT_GT(highest, 2.5 * potential);
+    EXPECT_NEAR(pile.totals().potential / potential, 1, 0.02) << "drop " << drop;
+  }
+}
+
+}  // namespace
+}  // namespace scree::test
