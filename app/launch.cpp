@@ -106,6 +106,12 @@ void launch(int ranks, const std::vector<std::string>& arguments) {
 void prepare_single_rank() {
   // Otherwise Open MPI starts a daemon, in case this process should spawn others.
   prefer("OMPI_MCA_ess_singleton_isolated", "1");
+  // All such processes would share one folder, which the first to end removes under the others.
+  std::error_code error;
+  const std::filesystem::path temporary = std::filesystem::temp_directory_path(error);
+  if (!error)
+    prefer("OMPI_MCA_orte_top_session_dir",
+           (temporary / fmt::format("scree-mpi-{}", getpid())).c_str());
   use_shared_memory_only();
 }
 

@@ -88,8 +88,17 @@ class Run {
       simulation_->step();
       if (speaks()) progress.update(simulation_->time(), simulation_->steps());
       stepping_seconds_ += stepping.seconds();
+      note_lap();
       if (recorder.due()) recorder.record_due();
     }
+  }
+
+  // Twelve laps show the pace over any half, third, quarter or sixth of the run.
+  void note_lap() {
+    const double due = case_.scene.run.duration * static_cast<double>(laps_.size() + 1) / 12;
+    if (simulation_->time() + simulation_->last_step() / 2 < due && !simulation_->finished())
+      return;
+    laps_.push_back({simulation_->time(), simulation_->points().steps, stepping_seconds_});
   }
 
   // A failure to save does not hide the failure that ended the run.
@@ -111,7 +120,8 @@ class Run {
                          .ranks = ranks_.size(),
                          .total_seconds = clock_.seconds(),
                          .stepping_seconds = ranks_.max(stepping_seconds_),
-                         .peak_bytes = ranks_.sum(peak_memory())};
+                         .peak_bytes = ranks_.sum(peak_memory()),
+                         .laps = laps_};
     if (failure) report.error = failure->what();
     io::on_first_rank(ranks_, [&] {
       io::replace_text(folder_ / "summary.json", io::summary_json(*simulation_, report));
@@ -131,6 +141,7 @@ class Run {
   fs::path folder_;
   std::optional<Simulation> simulation_;
   double stepping_seconds_ = 0;
+  std::vector<io::Lap> laps_;
 };
 
 // Returns only if this process is to be the one rank.

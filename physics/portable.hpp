@@ -35,6 +35,7 @@ using std::copysign;
 using std::exp;
 using std::fabs;
 using std::floor;
+using std::log;
 using std::sqrt;
 using std::tan;
 

@@ -16,6 +16,7 @@ add_library(scree_solver STATIC
   mpm/halo.cpp
   mpm/laws.cpp
   mpm/measure.cpp
+  mpm/packing.cpp
   mpm/points.cpp
   mpm/seed.cpp
   mpm/sort.cpp

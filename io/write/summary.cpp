@@ -33,6 +33,10 @@ std::string summary_json(const Simulation& simulation, const RunReport& report) 
       {"version", report.version},
       {"backend", backend_name()},
   };
+  for (const Lap& lap : report.laps) {
+    summary["laps"].push_back(
+        {{"time", lap.time}, {"point_steps", lap.point_steps}, {"stepping", lap.stepping_seconds}});
+  }
   if (report.error) summary["error"] = *report.error;
   // A path in a message need not be UTF-8.
   return summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";

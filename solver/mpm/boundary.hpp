@@ -12,12 +12,28 @@ namespace scree::mpm {
 // that level on the true surface, on average.
 inline constexpr double kHeldWithin = 0.499;  // cells
 
+inline constexpr double kSplineReach = 1.5;  // cells
+
+struct NodeGround {
+  Vec3 normal;
+  double friction;
+  double height;  // cells above the terrain
+};
+
+// The share of a node's B-spline that is above a plane so many cells below it.
+SCREE_INLINE double share_above(double height) {
+  const double far = min(fabs(height), double{kSplineReach});
+  const double tail =
+      far > 0.5 ? square(1.5 - far) * (1.5 - far) / 6 : 0.5 - far * (0.75 - far * far / 3);
+  return height > 0 ? 1 - tail : tail;
+}
+
 struct Boundary {
   Surroundings around;
   Spacing spacing;
   Array<Tile> tiles;
-  Array<int> on_terrain;  // for each tile: does the terrain hold any of its nodes?
-  Array<Quad> ground;     // for each node of those: the normal (zero if free) and the friction
+  Array<int> on_terrain;     // for each tile: is the terrain within reach of any of its nodes?
+  Array<NodeGround> ground;  // for each node of those
 
   SCREE_INLINE Box free_of_faces() const {
     return around.closed.grown(-kHeldWithin * spacing.cell);
@@ -29,10 +45,22 @@ struct Boundary {
            !free_of_faces().contains(nodes.high);
   }
 
+  // The share of a node's surroundings that material can fill.
+  SCREE_INLINE double room(int tile, int node) const {
+    const Vec3 position = spacing.node_position(tiles(tile), node);
+    const Vec3 heights =
+        each_min(position - around.closed.low, around.closed.high - position) / spacing.cell;
+    // Terrain may lie on the floor, so only the nearer of the two counts.
+    const double up =
+        on_terrain(tile) ? min(heights.z, ground(tile * kTileNodes + node).height) : heights.z;
+    return share_above(heights.x) * share_above(heights.y) * share_above(up);
+  }
+
   SCREE_INLINE Vec3 hold(int tile, int node, Vec3 velocity) const {
     if (on_terrain(tile)) {
-      const Quad& under = ground(tile * kTileNodes + node);
-      velocity += coulomb_change(velocity, under.vector(), under.scalar());
+      const NodeGround& under = ground(tile * kTileNodes + node);
+      if (under.height < kHeldWithin)
+        velocity += coulomb_change(velocity, under.normal, under.friction);
     }
     const Vec3 position = spacing.node_position(tiles(tile), node);
     const Box free = free_of_faces();

@@ -5,7 +5,10 @@
 #include <bit>
 
 #include "scree/solver/errors.hpp"
+
+#include "scree/solver/mpm/fills.hpp"
 #include "scree/solver/mpm/measure.hpp"
+#include "scree/solver/mpm/packing.hpp"
 #include "scree/solver/text.hpp"
 
 namespace scree::mpm {
@@ -42,6 +45,8 @@ Continuum::Continuum(const Space& space, const Scene& scene, const World& world,
       around_(world.on_device()),
       keep_(region_kept(around_, scene.grid.cell)),
       limits_(scene),
+      cell_volume_(square(scene.grid.cell) *
+                   (around_.planar ? scene.domain->box.size().y : scene.grid.cell)),
       points_(seed(space, scene, world, std::move(obstacles), partition_, ranks)),
       grid_(around_, {scene.grid.cell, around_.planar}) {
   for (const Material& material : scene.materials) {
@@ -52,20 +57,29 @@ Continuum::Continuum(const Space& space, const Scene& scene, const World& world,
   ledger_.initial = ledger_.present = std::llround(ranks.sum(static_cast<double>(points_.count)));
   grid_.cover(space_, points_, partition_, ranks_);
 
-  for (const Fill& fill : scene.fills) top_speed_ = max(top_speed_, norm(fill.velocity));
-  if (top_speed_ == 0 && totals().elastic > 0) seat();
+  Box filled;
+  for (const Lattice& fill : lattices_of(scene, origin_)) {
+    top_speed_ = max(top_speed_, norm(fill.velocity));
+    filled.include(fill.box);
+  }
+  if (top_speed_ == 0 && totals().elastic > 0) seat(filled.size().z);
 }
 
 // Next to a boundary the grid sees a stress differently from the continuum, so a bed that starts
 // with the exact geostatic stress would still ring. A few damped steps, with the points held in
 // place, let the stress there find the grid's own equilibrium.
-void Continuum::seat() {
-  constexpr int kSteps = 40;
-  constexpr double kRetained = 0.8;
+void Continuum::seat(double depth) {
+  constexpr int kCheckEvery = 20, kMostSteps = 1000;
   const double step = limits_.automatic(0);
-  for (int n = 0; n < kSteps; ++n) {
-    find_velocities(step, kRetained);
+  // Critical damping of the slowest vibration, which is a quarter wave over the depth.
+  const double phase = max(0.5 * kPi * limits_.slowest_wave() * step / depth, 8.0 / kMostSteps);
+  // What the bed would reach if it started without stress. Going faster, it is not ringing but
+  // failing.
+  const double failing = norm(around_.gravity) * depth / limits_.slowest_wave();
+  for (int n = 1; n < 8 / phase + kCheckEvery; ++n) {
+    find_velocities(step, exp(-2 * phase));
     run({.step = step, .next_step = step});
+    if (n % kCheckEvery == 0 && top_speed_ > 0.5 * failing) break;
   }
   bring_to_rest(space_, points_.bins, points_.bin_count);
   scattered_for_ = top_speed_ = 0;
@@ -96,6 +110,12 @@ void Continuum::end_step(double next_step) {
                                  " s. Shorten grid.step, or leave it out to have it chosen"));
   }
   if (strayed) sweep();
+
+  since_repacked_ += step_;
+  if (since_repacked_ >= kRepackEvery * limits_.natural() && std::ranges::any_of(laws_, opens)) {
+    repack(space_, points_, grid_, laws_, bulks_.host, cell_volume_);
+    since_repacked_ = 0;
+  }
 }
 
 bool Continuum::run(Transfer plan) {
@@ -107,7 +127,7 @@ bool Continuum::run(Transfer plan) {
   transfer(space_, points_, grid_, laws_, bulks_.host, plan,
            outcomes_.resize(points_.batches.size()));
   scattered_for_ = plan.next_step;
-  if (plan.travel == 0) return false;
+  if (plan.step == 0) return false;
 
   std::array<double, 2> worst{};
   for (const Outcome& outcome : outcomes_.to_host(space_)) {

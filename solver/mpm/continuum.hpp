@@ -33,7 +33,7 @@ class Continuum {
   void find_velocities(double step, double retained);
   // Returns whether a point has strayed.
   bool run(Transfer plan);
-  void seat();
+  void seat(double depth);
 
   Space space_;
   const Ranks& ranks_;
@@ -43,6 +43,7 @@ class Continuum {
   std::vector<Law> laws_;
   Mirrored<Bulk> bulks_;
   StepLimits limits_;
+  double cell_volume_;
 
   Partition partition_;
   Points points_;
@@ -50,7 +51,8 @@ class Continuum {
   Mirrored<Outcome> outcomes_;
 
   double step_ = 0;
-  double scattered_for_ = 0;  // the step whose momenta are on the grid, or 0
+  double scattered_for_ = 0;   // the step whose momenta are on the grid, or 0
+  double since_repacked_ = 0;  // s
   double top_speed_ = 0;
   PointLedger ledger_;
   double exited_mass_ = 0;

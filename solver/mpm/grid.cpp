@@ -14,19 +14,19 @@ int index_of(std::span<const TileKey> keys, TileKey key) {
 SCREE_FUNCTION bool sound_tile(const Boundary& boundary, int tile) {
   const Spacing spacing = boundary.spacing;
   const Surface& terrain = boundary.around.terrain;
-  const double reach = kHeldWithin * spacing.cell;
+  const double reach = kSplineReach * spacing.cell;
   const Box box = spacing.nodes_of(boundary.tiles(tile));
   if (terrain.sound(box.centre()).distance > 0.5 * norm(box.size()) + reach) return false;
 
   bool any = false;
   for (int node = 0; node < kTileNodes; ++node) {
     const Sounding ground = terrain.sound(spacing.node_position(boundary.tiles(tile), node));
-    Quad& under = boundary.ground(tile * kTileNodes + node) = Quad{};
-    if (ground.distance >= reach) continue;
+
     const Vec3 normal =
         spacing.planar ? unit(Vec3{ground.normal.x, 0, ground.normal.z}) : ground.normal;
-    under = quad(normal, terrain.grounds[ground.ground].friction);
-    any = true;
+    boundary.ground(tile * kTileNodes + node) = {normal, terrain.grounds[ground.ground].friction,
+                                                 ground.distance / spacing.cell};
+    any = any || ground.distance < reach;
   }
   return any;
 }
@@ -127,7 +127,7 @@ void Grid::sound_terrain(const Space& space, std::span<const TileKey> old_keys) 
   const Boundary before = boundary();
   on_terrain_ = Array<int>("scree::mpm::on_terrain", keys_.size());
   if (around_.terrain.empty()) return;
-  ground_ = blank_array<Quad>("scree::mpm::ground", keys_.size() * kTileNodes);
+  ground_ = blank_array<NodeGround>("scree::mpm::ground", keys_.size() * kTileNodes);
   Mirrored<int> old_index;
   for (const TileKey key : keys_) old_index.host.push_back(index_of(old_keys, key));
   find_ground(space, boundary(), before, old_index.to_device());
@@ -146,6 +146,11 @@ void Grid::find_velocities(const Space& space, double step, double retained, boo
   if (!bare) return;
   halo_.add_copies(space, velocities_.bare);
   divide_by_mass(space, velocities_.bare, tiles_.size());
+}
+
+Array<Quad> Grid::borrow_nodes(const Space& space) {
+  clear(space, velocities_.forced, tiles_.size());
+  return velocities_.forced;
 }
 
 int Grid::find(Tile tile) const { return index_of(keys_, tile.key()); }

@@ -33,6 +33,11 @@ class Grid {
   // gravity, are scaled by `retained`, and are then held by the boundary.
   void find_velocities(const Space& space, double step, double retained, bool bare);
 
+  // Zeroed nodes for other work, which are free from the end of a step to the start of the next.
+  Array<Quad> borrow_nodes(const Space& space);
+  // Collective. Sums the nodes over the ranks.
+  void add_copies(const Space& space, const Array<Quad>& nodes) { halo_.add_copies(space, nodes); }
+
   const Nodes& momenta() const { return momenta_; }
   const Nodes& velocities() const { return velocities_; }
   Array<PatchTiles> patches() const { return patches_.device(); }
@@ -55,7 +60,7 @@ class Grid {
   Mirrored<PatchTiles> patches_;
   Nodes momenta_, velocities_;
   Array<int> on_terrain_;
-  Array<Quad> ground_;
+  Array<NodeGround> ground_;
   Halo halo_;
 };
 

@@ -54,6 +54,8 @@ StepLimits::StepLimits(const Scene& scene) : cell_(scene.grid.cell) {
   }
 }
 
+double StepLimits::natural() const { return kNaturalCourant * cell_ / slowest_wave_; }
+
 double StepLimits::automatic(double speed) const {
   return cell_ * min(kAutomaticCourant / fastest_wave_, kMovingCourant / (fastest_wave_ + speed));
 }
@@ -61,8 +63,6 @@ double StepLimits::automatic(double speed) const {
 // Each APIC transfer loses a little energy, so more steps would make a material more viscous.
 // Keeping this fraction makes the loss a matter of time instead. All materials must keep the same,
 // or momentum would not be conserved where they meet.
-double StepLimits::kept_fraction(double step) const {
-  return max(1 - step * slowest_wave_ / (kNaturalCourant * cell_), 0.0);
-}
+double StepLimits::kept_fraction(double step) const { return max(1 - step / natural(), 0.0); }
 
 }  // namespace scree::mpm

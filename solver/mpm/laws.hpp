@@ -15,6 +15,12 @@ using Law = std::variant<Sand, RateSand, Elastic>;
 
 Law law_of(const Material& material);
 
+// Can its grains part?
+inline bool opens(const Law& law) {
+  return std::visit([]<class Chosen>(const Chosen&) { return std::is_base_of_v<Sand, Chosen>; },
+                    law);
+}
+
 // What all laws share, for kernels that span materials.
 struct Bulk {
   Elasticity elasticity;
@@ -31,6 +37,9 @@ class StepLimits {
 
   // Beyond this, a point on its own rings up without bound.
   double unstable() const { return unstable_; }
+  double slowest_wave() const { return slowest_wave_; }
+  // For which APIC's loss at each transfer is as it should be.
+  double natural() const;
   // With something moving at `speed` through the grid.
   double automatic(double speed) const;
   // The share of its own velocity, beyond what the grid holds, that a point keeps over a step.

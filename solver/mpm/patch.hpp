@@ -141,6 +141,18 @@ class Patch {
     }
   }
 
+  // The largest scalar among the nodes of a lane's stencil.
+  SCREE_INLINE double peak(const Stencils& stencils, int lane) const {
+    double most = 0;
+    for (int i = -1; i <= 1; ++i) {
+      for (int j = -(Layers / 2); j <= Layers / 2; ++j) {
+        const Quad* node = nodes_ + stencils.middle[lane] + i * kAlongX + j * kAlongY;
+        most = max(max(most, node[0].scalar()), max(node[-1].scalar(), node[1].scalar()));
+      }
+    }
+    return most;
+  }
+
  private:
   static constexpr int kAlongY = kPatchEdge, kAlongX = kPatchEdge * kPatchEdge;
 

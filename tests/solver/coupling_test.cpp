@@ -14,7 +14,7 @@ struct Strike {
 class FreeStrike : public testing::TestWithParam<Strike> {};
 
 TEST_P(FreeStrike, KeepsMomentaAndAddsNoEnergy) {
-  Scene scene = sand_scene(0.06, 0.04, {{0, 0, 0}, {0.4, 0.48, 0.48}});
+  Scene scene = sand_scene(0.063, 0.04, {{0, 0, 0}, {0.4, 0.48, 0.48}});
   scene.run.gravity = {};
   scene.grid.step = 4.5e-4;
   scene.run.step = *scene.grid.step * GetParam().substeps;

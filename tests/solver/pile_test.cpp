@@ -13,23 +13,23 @@ void toss(const mpm::Grid& grid, double speed) {
 }
 
 TEST(Pile, DroppedTenTimesKeepsItsVolume) {
-  Scene scene = sand_scene(0, 0.02, {{0, 0, 0}, {0.16, 0.16, 0.2}});
-  scene.domain = {{{0, 0, 0}, {0.16, 0.16, 1}}};
+  Scene scene = sand_scene(0, 0.02, {{0, 0, 0}, {0.4, 1, 0.3}});
+  scene.domain = {{{0, 0, 0}, {0.4, 1, 1}}, Wall::kSlip, Wall::kStick, true};
   const auto ranks = single_rank();
   const World world(scene);
   mpm::Continuum pile(Space(), scene, world, {}, *ranks);
-  // In a box, volume goes with the height of the centre of mass.
+  // It is thrown 5 cm up. In a box, volume goes with the height of the centre of mass.
   const double potential = pile.totals().potential, step = pile.limits().automatic(3);
 
   for (int drop = 0; drop < 10; ++drop) {
     double highest = 0;
-    for (int n = 0; n * step < 0.7; ++n) {
+    for (int n = 0; n * step < 1; ++n) {
       pile.begin_step(step);
-      if (n == 0) toss(pile.grid(), 2);
+      if (n == 0) toss(pile.grid(), 1);
       pile.end_step(step);
       if (n % 50 == 0) highest = max(highest, pile.totals().potential);
     }
-    EXPECT_GT(highest, 2.5 * potential);
+    EXPECT_GT(highest, 1.25 * potential);
     EXPECT_NEAR(pile.totals().potential / potential, 1, 0.02) << "drop " << drop;
   }
 }

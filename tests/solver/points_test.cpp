@@ -52,7 +52,7 @@ TEST(Bed, BeginsInEquilibriumOnAFloorAndOnTerrain) {
     Running run(scene);
     const double potential = run->totals().potential;
     // Released without stress, it would reach 0.15 m/s.
-    run.finish([&] { ASSERT_LT(run.top_point_speed(), 5e-3); });
+    run.finish([&] { ASSERT_LT(run.top_point_speed(), 1e-3); });
     EXPECT_NEAR(run->totals().potential, potential, 2e-4 * potential);
 
     const std::vector<Vec3> places = run.vectors(kPosition);

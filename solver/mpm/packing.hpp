@@ -1,0 +1,20 @@
+// Holds the volume that sand remembers having gained to what the grid sees.
+//
+// A point's own memory goes astray in two ways. All the points in a cell are squeezed alike, so the
+// one that has opened least props the others open. And across a gap wider than its stencil, a point
+// cannot tell how far its neighbours have gone. Left alone, a pile swells at every impact.
+#pragma once
+
+#include "scree/solver/mpm/grid.hpp"
+#include "scree/solver/mpm/laws.hpp"
+
+namespace scree::mpm {
+
+// In natural steps. The points of a landing pile have hardly moved in that time.
+inline constexpr double kRepackEvery = 16;
+
+// Collective; between steps.
+void repack(const Space& space, const Points& points, Grid& grid, std::span<const Law> laws,
+            std::span<const Bulk> bulks, double cell_volume);
+
+}  // namespace scree::mpm
