@@ -39,6 +39,13 @@ using std::log;
 using std::sqrt;
 using std::tan;
 
+// Asks for memory that will soon be written. Any address will do, valid or not.
+SCREE_INLINE void prefetch([[maybe_unused]] const void* address) {
+#ifndef SCREE_DEVICE_COMPILER
+  __builtin_prefetch(address, 1, 2);
+#endif
+}
+
 // By value, unlike the standard ones, so that they become vector instructions.
 template <class T>
 SCREE_INLINE constexpr T min(T a, T b) {

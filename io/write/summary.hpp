@@ -18,11 +18,12 @@ struct Lap {
 struct RunReport {
   std::string title;
   std::string version;
-  std::vector<Lap> laps;
+
   std::optional<std::string> error;  // why the run failed
   int ranks = 1;
   double total_seconds = 0, stepping_seconds = 0;
   double peak_bytes = 0;  // summed over the ranks
+  std::vector<Lap> laps;
 };
 
 std::string summary_json(const Simulation& simulation, const RunReport& report);

@@ -35,13 +35,13 @@ struct Sand {
     const double most_dilation = cohesion * (1 / (max(slope, 0.5) * elasticity.bulk));
     const double expansion = trace(trial.strain) + trial.opened;
     const double dilation = min(expansion, most_dilation);
-    const Sym3 distortion = deviator(trial.strain);
+
     constexpr double kNotZero = 1e-30;
-    return {distortion,
+    return {deviator(trial.strain),
             dilation,
             min(expansion - dilation, double{kMostOpened}),
             -elasticity.bulk * dilation,
-            elasticity.shear * sqrt(2 * norm_squared(distortion)) + kNotZero,
+            elasticity.shear * sqrt(2 * norm_squared(deviator(trial.strain))) + kNotZero,
             cohesion};
   }
   SCREE_INLINE double strength(const Trial& trial) const {

@@ -48,9 +48,19 @@ struct Stencils {
   double offset[3][kLanes];    // cells from the middle node
   int middle[kLanes];          // that node's place in the patch
 
+  const char* next_bin;
+
+  // Spreads the fetching of the next bin over the two loops over nodes, which leave memory idle.
+  SCREE_INLINE void fetch_ahead(int lane, int loop) const {
+    constexpr int kShare = sizeof(Bin) / kLanes / 2, kLine = 64;
+    const char* start = next_bin + (loop * kLanes + lane) * kShare;
+    for (int byte = 0; byte < kShare; byte += kLine) prefetch(start + byte);
+  }
+
   // A point outside the patch gets nodes inside it. The caller notices, and sorts.
   template <int Layers>
   SCREE_INLINE void find(const Bin& bin, Vec3 patch_corner, double per_cell) {
+    next_bin = reinterpret_cast<const char*>(&bin + 1);
     SCREE_INDEPENDENT
     for (int lane = 0; lane < kLanes; ++lane) {
       const Vec3 place = per_cell * bin.vector(kPosition, lane) - patch_corner;
@@ -91,6 +101,7 @@ class Patch {
   // Interpolates along z, then y, then x. Spare lanes get zeros.
   SCREE_INLINE void gather(const Stencils& stencils, int count, Affine& out) const {
     for (int lane = 0; lane < count; ++lane) {
+      stencils.fetch_ahead(lane, 0);
       const Line along_x(stencils, 0, lane), along_y(stencils, 1, lane), along_z(stencils, 2, lane);
       Quad value[3], by_y[3], by_z[3];
       SCREE_UNROLL
@@ -119,6 +130,7 @@ class Patch {
 
   SCREE_INLINE void scatter(const Stencils& stencils, int count, const Affine& in) {
     for (int lane = 0; lane < count; ++lane) {
+      stencils.fetch_ahead(lane, 1);
       const auto weight = [&](int axis, int n) { return stencils.weight[axis][n][lane]; };
       const double below = weight(2, 0), level = weight(2, 1), above = weight(2, 2);
       const Quad by_x = in.load(1, lane), by_y = in.load(2, lane), by_z = in.load(3, lane);

@@ -6,11 +6,18 @@
 
 namespace scree::mpm {
 
+namespace {
+
+// One thread needs no colours, and without them it finds its neighbour's nodes still in cache.
+int colour_of(Tile tile) { return Space().concurrency() > 1 ? tile.colour() : 0; }
+
+}  // namespace
+
 std::vector<int> Points::arrange(std::span<const Batch> groups) {
   std::vector<std::tuple<int, int, TileKey, int>> order;
   order.reserve(groups.size());
   for (const Batch& group : groups) {
-    order.emplace_back(group.material, group.tile.colour(), group.tile.key(), order.size());
+    order.emplace_back(group.material, colour_of(group.tile), group.tile.key(), order.size());
   }
   std::ranges::sort(order);
 
@@ -22,7 +29,7 @@ std::vector<int> Points::arrange(std::span<const Batch> groups) {
   std::vector<int> slots(groups.size());
   for (const auto& [material, colour, key, index] : order) {
     const Batch& group = groups[index];
-    if (all.empty() || all.back().material != material || all.back().tile.colour() != colour) {
+    if (all.empty() || all.back().material != material || colour_of(all.back().tile) != colour) {
       passes.push_back({material, batches.size(), 0});
     }
     if (passes.back().count == 0 || all.back().tile != group.tile) {
