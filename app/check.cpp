@@ -24,8 +24,8 @@ void describe_terrain(const io::Case& input, const Scene& scene) {
     print_row(fmt::format("terrain.{}", i),
               fmt::format("{}: {} triangles {}", entry.file ? entry.file->string() : "profile",
                           mesh.triangles.size(), box_text(mesh.bounds())));
-    print_row("", fmt::format("ground \"{}\": friction {:g}, restitution {:g}", entry.ground,
-                              ground.friction, ground.restitution));
+    print_row("", fmt::format("ground \"{}\": friction {:g}, restitution {:g}, drag {:g} /m",
+                              entry.ground, ground.friction, ground.restitution, ground.drag));
   }
 }
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "scree/physics/contact/ground.hpp"
 #include "scree/physics/rotation.hpp"
 #include "scree/solver/geometry/shape.hpp"
 
@@ -18,11 +19,6 @@ struct RunSettings {
   std::int64_t seed = 0;
   Vec3 gravity{0, 0, -9.81};
   bool stop_at_rest = true;
-};
-
-struct Ground {
-  double friction = 0.7;
-  double restitution = 0;
 };
 
 struct TerrainPiece {

@@ -21,6 +21,9 @@ Vec3 choose_origin(const Scene& scene) {
 World::World(const Scene& scene) : origin_(choose_origin(scene)), terrain_(scene.terrain, origin_) {
   Surroundings& around = surroundings_;
   around.gravity = scene.run.gravity;
+  for (const TerrainPiece& piece : scene.terrain) {
+    if (piece.ground.drag > 0) around.drag_reach = max(around.drag_reach, piece.ground.drag_depth);
+  }
   around.extent = terrain_.bounds();
   if (!around.extent.empty()) {
     for (const Fill& fill : scene.fills) around.extent.include(fill.box.shifted(-origin_));

@@ -18,6 +18,7 @@ inline bool has_rested(double calm_time) { return calm_time > kRestTime - 1e-9; 
 struct Surroundings {
   Vec3 gravity;
   Surface terrain;
+  double drag_reach = 0;   // m, the greatest depth at which any ground drags
   Box closed = kAllSpace;  // the domain's closed faces; the others are at infinity
   Box open = kAllSpace;    // its open faces: what crosses one has exited
   bool walls_stick = false, floor_sticks = false;

@@ -64,6 +64,11 @@ std::vector<Key> keys_of(GroundEntry& entry) {
           kNotNegative),
       Key{"restitution", &entry.ground.restitution, "", "Normal restitution for blocks"}.in(
           kFraction),
+      Key{"drag", &entry.ground.drag, "1/m", "Soft ground brakes a block by drag x speed² / 2"}.in(
+          kNotNegative),
+      Key{"drag_depth", &entry.ground.drag_depth, "m",
+          "Drag acts while the block is this near the ground"}
+          .in(kPositive),
   };
 }
 
@@ -253,10 +258,16 @@ std::vector<Table> tables_of(Case& input) {
 }
 
 bool is_reserved(std::string_view name) {
-  constexpr std::string_view kReserved[] = {
-      "ensemble",        "zone",          "checkpoint",         "catalyst",
-      "stage",           "ground.preset", "ground.drag",        "ground.drag_depth",
-      "block.fragments", "block.cut",     "material.viscosity", "material.model.water"};
+  constexpr std::string_view kReserved[] = {"ensemble",
+                                            "zone",
+                                            "checkpoint",
+                                            "catalyst",
+                                            "stage",
+                                            "ground.preset",
+                                            "block.fragments",
+                                            "block.cut",
+                                            "material.viscosity",
+                                            "material.model.water"};
   return std::ranges::count(kReserved, name) > 0;
 }
 

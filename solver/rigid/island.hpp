@@ -119,15 +119,19 @@ class IslandStepper {
 
   SCREE_FUNCTION void meet_ground(int id, Block& block) {
     const Hull& hull = hull_of(id);
-    const Reach reach = reach_of(work_.bodies[id].travel, skin_of(hull));
+    Body& body = work_.bodies[id];
+    const Reach reach = reach_of(max(body.travel, around_.drag_reach), skin_of(hull));
+    double drag = 0;
     Manifold manifold(impulses_.contacts + impulses_.count, hull.inner_radius);
     if (is_near_terrain(block, hull, reach.margin)) {
       find_terrain_touches(
           solid_of(id), around_.terrain, reach, [&](const Touch& touch, int ground) {
-            const GroundLaw law = around_.terrain.grounds[ground];
+            const Ground law = around_.terrain.grounds[ground];
+            if (touch.gap <= law.drag_depth) drag = max(drag, law.drag);
             consider({touch, id, kGround, law.friction, law.restitution, reach.skin}, manifold);
           });
     }
+    body.acceleration += drag_acceleration(drag, body.velocity, substep_);
     find_wall_touches(solid_of(id), around_.closed, reach, [&](const Touch& touch, int axis) {
       consider({touch, id, kGround, around_.sticks(axis) ? 1.0 : 0.0, 0, reach.skin}, manifold);
     });

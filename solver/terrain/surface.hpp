@@ -1,13 +1,10 @@
 // The terrain as kernels see it: triangles in a tree of boxes, and the questions they answer.
 #pragma once
 
+#include "scree/physics/contact/ground.hpp"
 #include "scree/physics/segment.hpp"
 
 namespace scree {
-
-struct GroundLaw {
-  double friction, restitution;
-};
 
 // Edge k runs from corner k to the next.
 struct Facet {
@@ -43,7 +40,7 @@ struct Surface {
   const Vec3* vertices = nullptr;
   const Facet* facets = nullptr;
   const TreeNode* tree = nullptr;
-  const GroundLaw* grounds = nullptr;
+  const Ground* grounds = nullptr;
   int facet_count = 0;
 
   SCREE_INLINE bool empty() const { return facet_count == 0; }

@@ -71,7 +71,7 @@ Terrain::Terrain(std::span<const TerrainPiece> pieces, Vec3 origin) {
                               {Facet::kRim, Facet::kRim, Facet::kRim},
                               grounds_.size()});
     }
-    grounds_.host.push_back({piece.ground.friction, piece.ground.restitution});
+    grounds_.host.push_back(piece.ground);
   }
   if (facets_.host.empty()) return;
 

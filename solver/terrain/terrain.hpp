@@ -27,7 +27,7 @@ class Terrain {
   Mirrored<Vec3> vertices_;
   Mirrored<Facet> facets_;
   Mirrored<TreeNode> tree_;
-  Mirrored<GroundLaw> grounds_;
+  Mirrored<Ground> grounds_;
 };
 
 }  // namespace scree

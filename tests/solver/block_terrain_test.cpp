@@ -206,6 +206,19 @@ TEST(BlockOnTerrain, BlockPassesUnderAnOverhangAndHitsItsBackWall) {
   EXPECT_LT(norm(Running(scene).finish().block().position - Vec3{-3.5, 0, 0.5}), 1e-3);
 }
 
+TEST(BlockOnTerrain, DragBrakesNearTheGroundAndNotAboveIt) {
+  Scene scene = empty_scene(1);
+  scene.run.gravity = {};
+  scene.terrain = {{height_field(square_of(20), 9, 9), {.drag = 0.3, .drag_depth = 0.05}}};
+  add_block(scene, box_shape(uniform(1)), {0, 0, 0.54}).velocity = {10, 0, 0};
+  add_block(scene, box_shape(uniform(1)), {0, 5, 0.56}).velocity = {10, 0, 0};
+  Running run(scene);
+  run.finish();
+  EXPECT_NEAR(run.block(0).velocity.x, 10 / (1 + 0.15 * 10), 1e-9);
+  EXPECT_NEAR(run.block(0).position.x, std::log(1 + 0.15 * 10) / 0.15, 1e-4);
+  EXPECT_EQ(run.block(1).velocity.x, 10);
+}
+
 TEST(BlockOnTerrain, EachPieceHasItsOwnGround) {
   Scene scene = empty_scene(5);
   scene.terrain = {{height_field({{-10, -5, 0}, {0, 5, 0}}, 1, 1), {0, 0}},

@@ -1,0 +1,112 @@
+"""Draws the terrain, the blocks with their paths, and the points of a run, at the given times."""
+
+import argparse
+import csv
+import itertools
+import json
+from pathlib import Path
+from typing import Any
+
+from paraview import simple
+
+# ParaView's proxies have no type information.
+Proxy = Any
+
+STONE = [0.62, 0.62, 0.6]
+BLOCK = [0.25, 0.27, 0.33]
+PATH = [0.8, 0.15, 0.1]
+SAND_TO_FIRE = [(0.0, 0.89, 0.76, 0.48), (0.35, 0.93, 0.5, 0.15), (1.0, 0.6, 0.05, 0.1)]
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="scripts/render", description=__doc__, add_help=False)
+    add = parser.add_argument
+    add("--options", action="help", help=argparse.SUPPRESS)
+    add("results", type=Path, help="a run's folder; the pictures go to its pictures/")
+    add("--times", type=float, nargs="+", help="in s; the last frame if omitted")
+    add("--focus", type=float, nargs=3, metavar=("X", "Y", "Z"), help="where to look")
+    add("--eye", type=float, nargs=3, metavar=("X", "Y", "Z"), help="from where, past the focus")
+    add("--top-speed", type=float, default=3, help="in m/s, for the points' deepest colour")
+    add("--size", type=int, nargs=2, default=[1280, 720], metavar=("WIDTH", "HEIGHT"))
+    options = parser.parse_args()
+    if not (options.results / "frames").is_dir():
+        parser.error(f"{options.results} has no frames. Set output.frames in the case.")
+    return options
+
+
+def show_solid(source: Proxy, view: Proxy, colour: list[float]) -> Proxy:
+    display = simple.Show(source, view)
+    display.ColorArrayName = ["POINTS", ""]
+    display.DiffuseColor = display.AmbientColor = colour
+    return display
+
+
+def show_points(source: Proxy, view: Proxy, top_speed: float, radius: float) -> None:
+    display = simple.Show(source, view)
+    display.SetRepresentationType("Point Gaussian")
+    display.GaussianRadius = radius
+    simple.ColorBy(display, ("POINTS", "velocity", "Magnitude"))
+    colours = simple.GetColorTransferFunction("velocity")
+    colours.AutomaticRescaleRangeMode = "Never"
+    colours.ColorSpace = "RGB"
+    colours.RGBPoints = [value for at, *rgb in SAND_TO_FIRE for value in (at * top_speed, *rgb)]
+
+
+def point_radius(results: Path) -> float:
+    """A little more than half the usual spacing, so that a bed looks closed."""
+    lines = (results / "case.toml").read_text().splitlines()
+    return 0.36 * next(float(line.split()[2]) for line in lines if line.startswith("cell = "))
+
+
+def paths_until(results: Path, time: float) -> list[list[float]]:
+    file = results / "trajectories.csv"
+    if not file.exists():
+        return []
+    with file.open() as stream:
+        rows = [row for row in csv.DictReader(stream) if float(row["time"]) <= time]
+    rows.sort(key=lambda row: int(row["id"]))
+    blocks = itertools.groupby(rows, key=lambda row: row["id"])
+    return [[float(row[axis]) for row in path for axis in "xyz"] for _, path in blocks]
+
+
+def aim(view: Proxy, focus: list[float] | None, eye: list[float] | None) -> None:
+    offset = eye or [1.0, -1.6, 0.9]
+    view.CameraViewUp = [0, 0, 1]
+    view.CameraFocalPoint = focus or [0, 0, 0]
+    view.CameraPosition = [at + by for at, by in zip(view.CameraFocalPoint, offset, strict=True)]
+    if not (focus and eye):
+        simple.ResetCamera(view)
+
+
+def main() -> None:
+    options = parse_options()
+    view = simple.CreateRenderView(ViewSize=options.size, OrientationAxesVisibility=0)
+    view.UseColorPaletteForBackground = 0
+    view.Background = [1, 1, 1]
+
+    times = []
+    for series in sorted((options.results / "frames").glob("*.hdf.series")):
+        times += [frame["time"] for frame in json.loads(series.read_text())["files"]]
+        source = simple.OpenDataFile(str(series))
+        if series.name.startswith("points"):
+            show_points(source, view, options.top_speed, point_radius(options.results))
+        else:
+            show_solid(source, view, BLOCK if series.name.startswith("blocks") else STONE)
+
+    (options.results / "pictures").mkdir(exist_ok=True)
+    for wanted in options.times or [max(times)]:
+        view.ViewTime = time = min((abs(each - wanted), each) for each in times)[1]
+        paths = [simple.PolyLineSource(Points=path) for path in paths_until(options.results, time)]
+        for path in paths:
+            show_solid(path, view, PATH).LineWidth = 2
+        simple.Render(view)
+        aim(view, options.focus, options.eye)
+        picture = options.results / "pictures" / f"{time:08.3f}.png"
+        simple.SaveScreenshot(str(picture), view, ImageResolution=options.size)
+        print(picture)
+        for path in paths:
+            simple.Delete(path)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,143 @@
+// The number of ranks must show only as round-off.
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <map>
+
+#include "scree/tests/support/program.hpp"
+
+namespace scree::test {
+namespace {
+
+using Columns = std::map<std::string, std::vector<double>>;
+
+Columns state_of(const Results& results) {
+  Columns state;
+  for (const char* name : {"id", "material", "mass", "position", "velocity", "pressure"})
+    state[name] = results.points(name);
+  for (const char* name : {"x", "z", "vx", "vz", "wy", "qw"})
+    state[name] = results.blocks().column(name);
+  return state;
+}
+
+// The largest difference in any column, over that column's largest value.
+double difference(const Columns& a, const Columns& b) {
+  double worst = 0;
+  for (const auto& [name, values] : a) {
+    if (b.at(name).size() != values.size()) return INFINITY;
+    double apart = 0, scale = 1;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      apart = std::max(apart, std::abs(values[i] - b.at(name)[i]));
+      scale = std::max(scale, std::abs(values[i]));
+    }
+    worst = std::max(worst, apart / scale);
+  }
+  return worst;
+}
+
+void expect_agreement(const Trial& trial, const Arguments& settings,
+                      std::initializer_list<int> rank_counts) {
+  const Columns alone = state_of(trial.complete(settings, 1));
+  for (const int ranks : rank_counts) {
+    const Results results = trial.complete(settings, ranks);
+    EXPECT_EQ(results.summary("ranks"), ranks);
+    const double apart = difference(alone, state_of(results));
+    fmt::print("{} ranks differ from one by {:.1e}\n", ranks, apart);
+    EXPECT_LT(apart, 1e-10);
+  }
+}
+
+// Every field of every point comes to differ, and each acts on the result: strain and opening
+// through the stress, and the affine velocity through the short step's kept fraction.
+TEST(Ranks, AgreeOnABlockThatStrikesSlidingSand) {
+  const Trial trial(R"(
+    run.duration = 0.08
+    terrain = [{ profile = [[-1, 0.3], [3, -0.5]], width = 3, roughness = 0.02, roughness_length = 0.4 }]
+    grid.cell = 0.04
+    material.sand = { density = 1500 }
+    material.rubber = { model = "elastic", density = 1100, young = 6e5 }
+    fill = [{ material = "sand", box = [[0, -0.3, -0.2], [0.8, 0.3, 0.25]], velocity = [3, 0.5, 0] },
+            { material = "rubber", box = [[0.6, -0.1, 0.1], [0.8, 0.1, 0.25]] }]
+    [[block]]
+    shape = "eota"
+    size = [0.25, 0.2, 0.2]
+    position = [0.4, 0, 0.42]
+    orientation = "random"
+    velocity = [2, 0, -5]
+    spin = [3, 9, 0])");
+  expect_agreement(trial, {}, {2, 3});
+  expect_agreement(trial, {"grid.step=2e-4"}, {3});
+}
+
+// The body crosses twenty tiles, so the ranks' borders are redrawn through it again and again.
+TEST(Ranks, DriftingBodyStaysUniformAndFreeOfStress) {
+  const Trial trial(R"(
+    run = { duration = 0.4, gravity = [0, 0, 0] }
+    grid.cell = 0.05
+    material.rubber = { model = "elastic", density = 1000 }
+    fill = [{ material = "rubber", box = [[0, 0, 0], [0.4, 0.4, 0.4]], velocity = [-10, -9, -8] }])");
+  const std::vector<double> start = trial.complete({"run.duration=1e-12"}).points("position");
+  const Columns end = state_of(trial.complete({}, 4));
+  ASSERT_EQ(end.at("position").size(), start.size());
+  for (std::size_t i = 0; i < start.size(); ++i) {
+    const double velocity = -10.0 + static_cast<double>(i % 3);
+    ASSERT_NEAR(end.at("velocity")[i], velocity, 1e-11);
+    ASSERT_NEAR(end.at("position")[i], start[i] + 0.4 * velocity, 1e-10);
+    ASSERT_NEAR(end.at("pressure")[i / 3], 0, 1e-6);
+  }
+}
+
+TEST(Ranks, EightPointsRunOnSevenRanks) {
+  const Trial trial(R"(
+    run.duration = 0.3
+    domain.box = [[0, 0, 0], [1, 1, 1]]
+    grid.cell = 0.1
+    material.sand.density = 1500
+    fill = [{ material = "sand", box = [[0.5, 0.5, 0.1], [0.6, 0.6, 0.2]] }]
+    output.frames = 0.1)");
+  expect_agreement(trial, {}, {7});
+  EXPECT_EQ(trial.results().summary("points.final"), 8);
+}
+
+TEST(Ranks, JetThroughAnOpenSideLeavesNothingButAClosedLedger) {
+  const Trial trial(R"(
+    run = { duration = 0.3, gravity = [0, 0, 0], stop_at_rest = false }
+    domain = { box = [[0, 0, 0], [1, 0.4, 0.4]], walls = "open", floor = "slip" }
+    grid.cell = 0.05
+    material.sand.density = 1500
+    fill = [{ material = "sand", box = [[0, 0.1, 0.1], [0.8, 0.3, 0.3]], velocity = [5, 0, 0] }]
+    output.frames = 0.1)");
+  const Results results = trial.complete({}, 3);
+  const std::vector<double> mass = results.history().column("mass"),
+                            exited = results.history().column("exited_mass");
+  for (std::size_t row = 0; row < mass.size(); ++row)
+    EXPECT_NEAR(mass[row] + exited[row], 48, 1e-10);
+  EXPECT_EQ(results.summary("points.exited"), results.summary("points.initial"));
+  EXPECT_TRUE(results.points("id").empty());
+  EXPECT_TRUE(results.points("id", results.frames("points").back().file).empty());
+}
+
+TEST(Ranks, BlockStrikingFreeSandKeepsTotalMomentum) {
+  const Trial trial(R"(
+    run = { duration = 0.05, gravity = [0, 0, 0] }
+    grid.cell = 0.04
+    material.sand.density = 1500
+    fill = [{ material = "sand", box = [[0, 0, 0], [0.4, 0.48, 0.48]] }]
+    block = [{ shape = "eota", size = [0.24, 0.24, 0.24], position = [-0.2, 0.2, 0.27], velocity = [8, 1, -1] }]
+    output.history = 0.001)");
+  for (const char* density : {"block.0.density=2700", "block.0.density=30", "block.0.density=3"}) {
+    const Results results = trial.complete({density}, 2);
+    double drift = 0;
+    for (const char* axis : {"px", "py", "pz"}) {
+      const std::vector<double> momentum = results.history().column(axis);
+      for (const double now : momentum) drift = std::max(drift, std::abs(now / momentum[0] - 1));
+    }
+    fmt::print("{}: momentum drifts by {:.1e}\n", density, drift);
+    EXPECT_LT(drift, 1e-10);
+    EXPECT_LT(results.blocks().column("vx")[0], 7);
+  }
+}
+
+}  // namespace
+}  // namespace scree::test
