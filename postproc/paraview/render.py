@@ -12,10 +12,11 @@ from paraview import simple
 # ParaView's proxies have no type information.
 Proxy = Any
 
-STONE = [0.62, 0.62, 0.6]
-BLOCK = [0.25, 0.27, 0.33]
+STONE = [0.78, 0.78, 0.76]
+BLOCK = [0.35, 0.42, 0.55]
 PATH = [0.8, 0.15, 0.1]
-SAND_TO_FIRE = [(0.0, 0.89, 0.76, 0.48), (0.35, 0.93, 0.5, 0.15), (1.0, 0.6, 0.05, 0.1)]
+SAND_TO_FIRE = [(0.0, 1.0, 0.87, 0.55), (0.35, 0.93, 0.5, 0.15), (1.0, 0.6, 0.05, 0.1)]
+PIT_TO_RIM = [(0.0, 0.6, 0.35, 0.15), (0.7, 1.0, 0.87, 0.55), (1.0, 1.0, 1.0, 0.9)]
 
 
 def parse_options() -> argparse.Namespace:
@@ -27,6 +28,7 @@ def parse_options() -> argparse.Namespace:
     add("--focus", type=float, nargs=3, metavar=("X", "Y", "Z"), help="where to look")
     add("--eye", type=float, nargs=3, metavar=("X", "Y", "Z"), help="from where, past the focus")
     add("--top-speed", type=float, default=3, help="in m/s, for the points' deepest colour")
+    add("--heights", type=float, nargs=2, metavar=("LOW", "HIGH"), help="colour by z instead")
     add("--size", type=int, nargs=2, default=[1280, 720], metavar=("WIDTH", "HEIGHT"))
     options = parser.parse_args()
     if not (options.results / "frames").is_dir():
@@ -41,21 +43,24 @@ def show_solid(source: Proxy, view: Proxy, colour: list[float]) -> Proxy:
     return display
 
 
-def show_points(source: Proxy, view: Proxy, top_speed: float, radius: float) -> None:
-    display = simple.Show(source, view)
+def show_points(source: Proxy, view: Proxy, options: argparse.Namespace) -> None:
+    low, high = options.heights or (0, options.top_speed)
+    formula, scale = ("coordsZ", PIT_TO_RIM) if options.heights else ("mag(velocity)", SAND_TO_FIRE)
+    display = simple.Show(simple.Calculator(source, ResultArrayName="shown", Function=formula), view)
     display.SetRepresentationType("Point Gaussian")
-    display.GaussianRadius = radius
-    simple.ColorBy(display, ("POINTS", "velocity", "Magnitude"))
-    colours = simple.GetColorTransferFunction("velocity")
+    display.GaussianRadius = point_radius(options.results)
+    display.Ambient = 0.6
+    display.ColorArrayName = ["POINTS", "shown"]
+    display.LookupTable = colours = simple.GetColorTransferFunction("shown")
     colours.AutomaticRescaleRangeMode = "Never"
     colours.ColorSpace = "RGB"
-    colours.RGBPoints = [value for at, *rgb in SAND_TO_FIRE for value in (at * top_speed, *rgb)]
+    colours.RGBPoints = [value for at, *rgb in scale for value in (low + at * (high - low), *rgb)]
 
 
 def point_radius(results: Path) -> float:
     """A little more than half the usual spacing, so that a bed looks closed."""
     lines = (results / "case.toml").read_text().splitlines()
-    return 0.36 * next(float(line.split()[2]) for line in lines if line.startswith("cell = "))
+    return 0.42 * next(float(line.split()[2]) for line in lines if line.startswith("cell = "))
 
 
 def paths_until(results: Path, time: float) -> list[list[float]]:
@@ -89,7 +94,7 @@ def main() -> None:
         times += [frame["time"] for frame in json.loads(series.read_text())["files"]]
         source = simple.OpenDataFile(str(series))
         if series.name.startswith("points"):
-            show_points(source, view, options.top_speed, point_radius(options.results))
+            show_points(source, view, options)
         else:
             show_solid(source, view, BLOCK if series.name.startswith("blocks") else STONE)
 

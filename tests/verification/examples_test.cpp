@@ -1,0 +1,56 @@
+// The shipped examples do what their pages say. Their cells are widened here to save time.
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "scree/tests/support/program.hpp"
+
+namespace scree::test {
+namespace {
+
+using testing::AllOf;
+using testing::Each;
+using testing::Gt;
+using testing::Lt;
+
+std::string example(const char* name) {
+  return read_text(source_folder() / "cases/examples" / name / "case.toml");
+}
+
+TEST(Example, DitchCatchesItsBlocks) {
+  const Trial trial(example("ditch"));
+  const Results results = trial.complete({"grid.cell=0.2", "output.frames=0"});
+  EXPECT_THAT(results.blocks().column("x"), Each(AllOf(Gt(0), Lt(6))));
+  EXPECT_EQ(results.summary("points.final"), results.summary("points.initial"));
+}
+
+// The highest point within `radius` of a place, in plan.
+double surface_near(const std::vector<double>& points, double x, double y, double radius) {
+  double top = 0;
+  for (std::size_t i = 0; i < points.size(); i += 3) {
+    if (std::hypot(points[i] - x, points[i + 1] - y) < radius) top = std::max(top, points[i + 2]);
+  }
+  return top;
+}
+
+TEST(Example, AuthumeCushionStopsTheBoulderInACrater) {
+  if (!outside_data("authume"))
+    GTEST_SKIP()
+        << "Needs github.com/richefeu/AuthumeQuarryRockfalls_Data-in-Brief as $SCREE_DATA/authume";
+  const Trial trial(example("authume-cushion"));
+  const double without_sand =
+      trial.complete({"fill=[]", "output.frames=0"}).blocks().column("x")[0];
+  const double stop_time_without = trial.results().summary("time");
+
+  const Results results = trial.complete({"grid.cell=0.2", "output.frames=0"}, 2);
+  const CsvTable boulder = results.blocks();
+  const double x = boulder.column("x")[0], y = boulder.column("y")[0];
+  EXPECT_EQ(boulder.texts("fate")[0], "stopped");
+  EXPECT_THAT(x, AllOf(Gt(33), Lt(40), Lt(without_sand)));
+  EXPECT_LT(results.summary("time"), stop_time_without);
+  EXPECT_LT(surface_near(results.points("position"), x, y, 0.15), 172.3 - 0.2);
+}
+
+}  // namespace
+}  // namespace scree::test
