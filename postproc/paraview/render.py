@@ -4,6 +4,7 @@ import argparse
 import csv
 import itertools
 import json
+import os
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +18,17 @@ BLOCK = [0.35, 0.42, 0.55]
 PATH = [0.8, 0.15, 0.1]
 SAND_TO_FIRE = [(0.0, 1.0, 0.87, 0.55), (0.35, 0.93, 0.5, 0.15), (1.0, 0.6, 0.05, 0.1)]
 PIT_TO_RIM = [(0.0, 0.6, 0.35, 0.15), (0.7, 1.0, 0.87, 0.55), (1.0, 1.0, 1.0, 0.9)]
+# ParaView's own spheres are black at the rim, which turns a whole bed dark.
+GRAIN_SHADER = """//VTK::Color::Impl
+float away = dot(offsetVCVSOutput.xy, offsetVCVSOutput.xy);
+if (away > 1.0) discard;
+diffuseColor *= 1.15 - 0.35 * away;
+"""
 
 
 def parse_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="scripts/render", description=__doc__, add_help=False)
+    parser = argparse.ArgumentParser(prog="scripts/render", description=__doc__)
     add = parser.add_argument
-    add("--options", action="help", help=argparse.SUPPRESS)
     add("results", type=Path, help="a run's folder; the pictures go to its pictures/")
     add("--times", type=float, nargs="+", help="in s; the last frame if omitted")
     add("--focus", type=float, nargs=3, metavar=("X", "Y", "Z"), help="where to look")
@@ -30,7 +36,7 @@ def parse_options() -> argparse.Namespace:
     add("--top-speed", type=float, default=3, help="in m/s, for the points' deepest colour")
     add("--heights", type=float, nargs=2, metavar=("LOW", "HIGH"), help="colour by z instead")
     add("--size", type=int, nargs=2, default=[1280, 720], metavar=("WIDTH", "HEIGHT"))
-    options = parser.parse_args()
+    options = parser.parse_args(os.environ["SCREE_RENDER_ARGUMENTS"].splitlines())
     if not (options.results / "frames").is_dir():
         parser.error(f"{options.results} has no frames. Set output.frames in the case.")
     return options
@@ -49,7 +55,8 @@ def show_points(source: Proxy, view: Proxy, options: argparse.Namespace) -> None
     display = simple.Show(simple.Calculator(source, ResultArrayName="shown", Function=formula), view)
     display.SetRepresentationType("Point Gaussian")
     display.GaussianRadius = point_radius(options.results)
-    display.Ambient = 0.6
+    display.ShaderPreset = "Custom"
+    display.CustomShader = GRAIN_SHADER
     display.ColorArrayName = ["POINTS", "shown"]
     display.LookupTable = colours = simple.GetColorTransferFunction("shown")
     colours.AutomaticRescaleRangeMode = "Never"

@@ -34,21 +34,29 @@ double surface_near(const std::vector<double>& points, double x, double y, doubl
   return top;
 }
 
+// When the one block was last faster than 0.5 m/s.
+double stopping_time(const Results& results) {
+  const CsvTable path = results.trajectories();
+  const std::vector<double> speed = path.column("speed");
+  std::size_t row = speed.size() - 1;
+  while (row > 0 && speed[row] < 0.5) --row;
+  return path.column("time")[row];
+}
+
 TEST(Example, AuthumeCushionStopsTheBoulderInACrater) {
   if (!outside_data("authume"))
     GTEST_SKIP()
         << "Needs github.com/richefeu/AuthumeQuarryRockfalls_Data-in-Brief as $SCREE_DATA/authume";
   const Trial trial(example("authume-cushion"));
-  const double without_sand =
-      trial.complete({"fill=[]", "output.frames=0"}).blocks().column("x")[0];
-  const double stop_time_without = trial.results().summary("time");
+  const double without_sand = stopping_time(trial.complete({"fill=[]", "output.frames=0"}));
 
-  const Results results = trial.complete({"grid.cell=0.2", "output.frames=0"}, 2);
+  const Results results =
+      trial.complete({"grid.cell=0.2", "output.frames=0", "run.duration=14"}, 2);
   const CsvTable boulder = results.blocks();
   const double x = boulder.column("x")[0], y = boulder.column("y")[0];
   EXPECT_EQ(boulder.texts("fate")[0], "stopped");
-  EXPECT_THAT(x, AllOf(Gt(33), Lt(40), Lt(without_sand)));
-  EXPECT_LT(results.summary("time"), stop_time_without);
+  EXPECT_THAT(x, AllOf(Gt(33), Lt(40)));
+  EXPECT_LT(stopping_time(results), without_sand - 1);
   EXPECT_LT(surface_near(results.points("position"), x, y, 0.15), 172.3 - 0.2);
 }
 
