@@ -65,6 +65,17 @@ struct OutputSettings {
   double trajectories = 0;
 };
 
+struct CheckpointSettings {
+  double every = 0;
+};
+
+using Paths = std::vector<std::filesystem::path>;
+
+struct CatalystSettings {
+  Paths scripts;
+  double every = 0;
+};
+
 struct Case {
   std::int64_t format = 1;
   std::string title;
@@ -77,6 +88,8 @@ struct Case {
   std::vector<Material> materials;
   std::vector<FillEntry> fills;
   OutputSettings output;
+  CheckpointSettings checkpoint;
+  std::optional<CatalystSettings> catalyst;
 
   std::filesystem::path file;        // as the user named it
   std::map<std::string, int> lines;  // by dotted key; 0 for what came from --set

@@ -30,6 +30,7 @@ struct Expectation {
   std::string operator()(double* /*slot*/) const { return "a number" + range_text(range); }
   std::string operator()(std::string* /*slot*/) const { return "a text in quotes"; }
   std::string operator()(std::filesystem::path* /*slot*/) const { return "a path in quotes"; }
+  std::string operator()(Paths* /*slot*/) const { return "a list of paths in quotes"; }
   std::string operator()(Vec3* /*slot*/) const {
     const std::string limits = range_text(range);
     return limits.empty() ? "[x, y, z]" : "[x, y, z], each" + limits;
@@ -56,6 +57,12 @@ std::string to_toml(bool flag) { return flag ? "true" : "false"; }
 std::string to_toml(std::int64_t number) { return std::to_string(number); }
 std::string to_toml(const std::string& text) { return in_quotes(text); }
 std::string to_toml(const std::filesystem::path& path) { return in_quotes(path.string()); }
+
+std::string to_toml(const Paths& paths) {
+  std::string text;
+  for (const auto& path : paths) text += (text.empty() ? "" : ", ") + to_toml(path);
+  return "[" + text + "]";
+}
 
 std::string to_toml(double number) {
   // As a whole number it would lose its sign.

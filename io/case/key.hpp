@@ -34,7 +34,7 @@ Choice one_of(Enum& value, std::vector<std::string_view> names) {
 
 using Slot = std::variant<bool*, std::int64_t*, double*, std::optional<double>*, std::string*,
                           std::optional<std::string>*, std::optional<std::filesystem::path>*, Vec3*,
-                          std::optional<Vec3>*, Box*, Profile*, Orientation*, Choice>;
+                          std::optional<Vec3>*, Box*, Profile*, Orientation*, Paths*, Choice>;
 
 // When a key applies, and whether it does for the values read so far.
 struct Condition {

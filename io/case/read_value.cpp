@@ -55,14 +55,11 @@ class ValueReader {
     require(key_.range.contains(static_cast<double>(*slot)));
   }
 
-  void operator()(std::filesystem::path* slot) const {
-    const std::filesystem::path given = expand_variables(exactly<std::string>());
-    require(!given.empty());
-    const std::filesystem::path path = std::filesystem::absolute(folder_ / given);
-    // A link to the file is not followed, because its name tells the format.
-    std::error_code fault;
-    const auto parent = std::filesystem::weakly_canonical(path.parent_path(), fault);
-    *slot = fault ? path : parent / path.filename();
+  void operator()(std::filesystem::path* slot) const { *slot = path(node_); }
+
+  void operator()(Paths* slot) const {
+    require(node_.is_array());
+    for (const toml::node& item : *node_.as_array()) slot->push_back(path(item));
   }
 
   void operator()(Box* slot) const {
@@ -125,6 +122,17 @@ class ValueReader {
     }
     require(key_.range.contains(value));
     return value;
+  }
+
+  std::filesystem::path path(const toml::node& node) const {
+    require(node.is_string());
+    const std::filesystem::path given = expand_variables(node.as_string()->get());
+    require(!given.empty());
+    const std::filesystem::path whole = std::filesystem::absolute(folder_ / given);
+    // A link to the file is not followed, because its name tells the format.
+    std::error_code fault;
+    const auto parent = std::filesystem::weakly_canonical(whole.parent_path(), fault);
+    return fault ? whole : parent / whole.filename();
   }
 
   Vec3 vector(const toml::node& node) const {

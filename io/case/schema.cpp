@@ -184,6 +184,24 @@ std::vector<Key> keys_of(OutputSettings& output) {
   };
 }
 
+std::vector<Key> keys_of(CheckpointSettings& checkpoint) {
+  return {
+      Key{"every", &checkpoint.every, "s",
+          "Simulated time between checkpoints, with one more at the end; 0 is off"}
+          .in(kNotNegative),
+  };
+}
+
+std::vector<Key> keys_of(CatalystSettings& catalyst) {
+  return {
+      Key{"scripts", &catalyst.scripts, "", "As ParaView exports them; an empty list is off"}
+          .required(),
+      Key{"every", &catalyst.every, "s",
+          "Simulated time between calls; 0 leaves only the first and the last"}
+          .in(kNotNegative),
+  };
+}
+
 template <class T>
 concept Named = requires(T item) { item.name; };
 
@@ -254,14 +272,16 @@ std::vector<Table> tables_of(Case& input) {
             "A box of points. What lies under the terrain or inside a block is left out, and "
             "where fills overlap the later one holds."),
       table("output", input.output, "How often to record. This never changes the result."),
+      table("checkpoint", input.checkpoint,
+            "How often to save the state for [`--restart`](checkpoints.md). A run that is asked "
+            "to stop saves it whatever this says."),
+      table("catalyst", input.catalyst, "[ParaView scripts](catalyst.md) to run in situ."),
   };
 }
 
 bool is_reserved(std::string_view name) {
   constexpr std::string_view kReserved[] = {"ensemble",
                                             "zone",
-                                            "checkpoint",
-                                            "catalyst",
                                             "stage",
                                             "ground.preset",
                                             "block.fragments",

@@ -110,8 +110,8 @@ TEST(ReadCase, RefusesBadValues) {
 
 TEST(ReadCase, SaysWhatThisVersionLacks) {
   for (const char* setting :
-       {"ensemble.runs=2", "zone=[]", "stage=[]", "checkpoint.every=1", "catalyst.every=1",
-        "ground.rock.preset=bedrock", "block.0.fragments=4", "material.sand.model=water"}) {
+       {"ensemble.runs=2", "zone=[]", "stage=[]", "ground.rock.preset=bedrock",
+        "block.0.fragments=4", "material.sand.model=water"}) {
     EXPECT_THAT(refusal(kSampleCase, {setting}), HasSubstr("not in this version")) << setting;
   }
 }
