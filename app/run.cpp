@@ -86,6 +86,7 @@ class Run {
     while (!simulation_->finished()) {
       const Stopwatch stepping;
       simulation_->step();
+      if (simulation_->finished()) simulation_->conclude();
       if (speaks()) progress.update(simulation_->time(), simulation_->steps());
       stepping_seconds_ += stepping.seconds();
       note_lap();

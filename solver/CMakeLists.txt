@@ -7,6 +7,7 @@ add_library(scree_solver STATIC
   clock.cpp
   forecast.cpp
   simulation.cpp
+  timings.cpp
   world.cpp
   coupling/balance.cpp
   coupling/coupling.cpp
@@ -18,6 +19,8 @@ add_library(scree_solver STATIC
   mpm/measure.cpp
   mpm/packing.cpp
   mpm/points.cpp
+  mpm/sample.cpp
+  mpm/saved_points.cpp
   mpm/seed.cpp
   mpm/sort.cpp
   mpm/transfer.cpp

@@ -9,7 +9,14 @@ std::string backend_name() {
               KOKKOS_VERSION % 100, ' ', Space::name());
 }
 
-KokkosSession::KokkosSession() { Kokkos::initialize(); }
-KokkosSession::~KokkosSession() { Kokkos::finalize(); }
+int backend_threads() { return Space().concurrency(); }
+
+KokkosSession::KokkosSession() : started_(!Kokkos::is_initialized()) {
+  if (started_) Kokkos::initialize();
+}
+
+KokkosSession::~KokkosSession() {
+  if (started_) Kokkos::finalize();
+}
 
 }  // namespace scree

@@ -26,6 +26,12 @@ class Calm {
     return steps_ >= kFewestSteps && top_speed_ <= kRestSpeed * time_ / kRestTime;
   }
 
+  static void each_saved(auto& self, const auto& visit) {
+    visit("time", self.time_);
+    visit("top_speed", self.top_speed_);
+    visit("steps", self.steps_);
+  }
+
  private:
   double time_ = 0, top_speed_ = 0;
   std::int64_t steps_ = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace scree {
 namespace {
@@ -39,6 +40,21 @@ double Clock::advance(const StepRequest& request) {
   }
   time_ = end_;
   return left < step_ * (1 - kRounding) ? left : step_;
+}
+
+void Clock::set_duration(double duration) {
+  if (std::exchange(duration_, duration) == duration) return;
+  if (!planned_for_.exact) {
+    if (end_ > duration) end_ = time_;
+    return;
+  }
+  if (time_ >= end_) {
+    const double whole_step_on = start_ + (taken_ + 1) * step_;
+    if (std::fabs(whole_step_on - time_) > kRounding * step_) return;
+    time_ = whole_step_on;
+    ++taken_;
+  }
+  end_ = duration;
 }
 
 double tick_for(double step) {

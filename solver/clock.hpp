@@ -19,6 +19,22 @@ class Clock {
   // Takes a step and returns its length. The length changes as seldom as the requests allow.
   double advance(const StepRequest& request);
 
+  // For a restart. The steps go on as if that had always been the duration, unless one was cut
+  // short for the old.
+  void set_duration(double duration);
+
+  static void each_saved(auto& self, const auto& visit) {
+    visit("duration", self.duration_);
+    visit("time", self.time_);
+    visit("longest", self.planned_for_.longest);
+    visit("exact", self.planned_for_.exact);
+    visit("tick", self.planned_for_.tick);
+    visit("start", self.start_);
+    visit("end", self.end_);
+    visit("step", self.step_);
+    visit("taken", self.taken_);
+  }
+
  private:
   void plan(const StepRequest& request);
 

@@ -18,6 +18,9 @@ using Array = Kokkos::View<T*, Space::memory_space>;
 inline constexpr bool kHostSeesDevice =
     Kokkos::SpaceAccessibility<Kokkos::HostSpace, Space::memory_space>::accessible;
 
+inline constexpr bool kRunsOnHost =
+    Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
+
 // Its pages cost no memory until they are written.
 template <class T>
 Array<T> blank_array(const char* label, std::size_t count) {

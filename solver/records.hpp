@@ -47,6 +47,16 @@ struct Totals {
 struct PointLedger {
   std::int64_t initial = 0, present = 0, exited = 0;
   std::int64_t steps = 0;  // points times the steps that each took
+  // The most that the busiest rank has held, over the mean, since the start or the restart.
+  double imbalance = 1;
+};
+
+// The points around a node of the grid, averaged by mass.
+struct NodeRecord {
+  Vec3 position;
+  double density = 0;  // over the node's whole cell, so it falls off across a surface
+  Vec3 velocity;
+  double pressure = 0;
 };
 
 // What results show of a point. Writers walk this list.

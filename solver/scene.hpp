@@ -50,6 +50,7 @@ struct GridSettings {
   double cell = 0;
   std::optional<double> step;
   std::int64_t points_per_edge = 2;  // along each edge of a cell
+  bool in_teams = false;             // not a key: lets tests run the GPU's mapping on a host
 };
 
 enum class Model { kSand, kElastic };

@@ -1,6 +1,8 @@
 // Blocks and points share one clock. While the points are awake both take the shorter step.
 #include "scree/solver/simulation.hpp"
 
+#include <iomanip>
+
 #include "scree/solver/calm.hpp"
 #include "scree/solver/check.hpp"
 #include "scree/solver/clock.hpp"
@@ -36,7 +38,25 @@ struct Simulation::State {
     for (const Shape& shape : scene.shapes) volumes.push_back(shape.volume);
     const double step = run.step.value_or(rigid::automatic_step(scene));
     block_request = {step, run.step.has_value(), tick_for(step)};
-    if (!scene.fills.empty()) points.emplace(space, scene, world, obstacles_of(blocks), ranks);
+    if (!scene.fills.empty()) points.emplace(space, scene, world, ranks, timings);
+  }
+
+  static void each_saved(auto& self, const auto& visit) {
+    visit("last_step", self.last_step);
+    visit("steps", self.steps);
+  }
+
+  void restore(const Saved& saved) {
+    saved.restore_one("simulation", *this);
+    saved.restore_one("clock", clock);
+    if (run.duration < clock.time()) {
+      throw bad_input(text("run.duration = ", run.duration, " s is before the checkpoint, at ",
+                           std::setprecision(10), clock.time(), " s. Lengthen it"));
+    }
+    clock.set_duration(run.duration);
+    saved.restore_one("calm", calm);
+    blocks.restore(saved);
+    if (points) points->restore(saved);
   }
 
   bool has_points() const { return points && points->ledger().present > 0; }
@@ -48,25 +68,36 @@ struct Simulation::State {
     return {step, grid.step.has_value(), tick_for(limits.automatic(0))};
   }
 
+  std::optional<double> fastest_near() {
+    if (!has_points()) return std::nullopt;
+    const auto timed = timings.time(Phase::kCoupling);
+    return coupling.fastest_near(points->grid(), blocks, 2 * block_request.longest);
+  }
+
+  void exchange_momentum() {
+    const auto timed = timings.time(Phase::kCoupling);
+    coupling.exchange_momentum(points->grid(), blocks, last_step);
+  }
+
   // Points sleep only for the blocks' sake. Without blocks, stopping at rest does the same job.
   void advance() {
-    const std::optional<double> near =
-        has_points() ? coupling.fastest_near(points->grid(), blocks, 2 * block_request.longest)
-                     : std::nullopt;
+    const std::optional<double> near = fastest_near();
     const bool awake = has_points() && (near || blocks.all().empty() || !calm.may_sleep());
     const StepRequest request = awake ? coupled_request(near.value_or(0)) : block_request;
     last_step = clock.advance(request);
     ++steps;
     if (awake) {
       points->begin_step(last_step);
-      coupling.exchange_momentum(points->grid(), blocks, last_step);
+      exchange_momentum();
       points->end_step(clock.finished() ? last_step : Clock(clock).advance(request));
     }
     calm.note(last_step, has_points() ? points->top_speed() : 0);
+    const auto timed = timings.time(Phase::kBlocks);
     blocks.step(space, last_step);
   }
 
   Space space;
+  Timings timings;
   RunSettings run;
   GridSettings grid;
   std::vector<double> volumes;  // of the shapes
@@ -81,9 +112,17 @@ struct Simulation::State {
   std::int64_t steps = 0;
 };
 
-Simulation::Simulation(const Scene& scene, const Ranks& ranks, const Warn& warn) {
+Simulation::Simulation(const Scene& scene, const Ranks& ranks, const Warn& warn,
+                       const Saved* saved) {
   check(scene);
   state_ = std::make_unique<State>(scene, ranks, warn);
+  if (saved) {
+    state_->restore(*saved);
+  } else if (state_->points) {
+    state_->points->start(scene, state_->world, obstacles_of(state_->blocks));
+  }
+  // Setting up is no part of any phase.
+  state_->timings = {};
 }
 
 Simulation::~Simulation() = default;
@@ -94,7 +133,22 @@ void Simulation::step() {
   } catch (const Error& error) {
     throw Error(error.failure(), text("at ", time(), " s, step ", steps(), ": ", error.what()));
   }
-  if (finished() && state_->has_points()) state_->points->sweep();
+}
+
+void Simulation::conclude() {
+  if (state_->has_points()) state_->points->sweep();
+}
+
+Snapshot Simulation::snapshot() const {
+  Snapshot snapshot;
+  const Vec3 origin = state_->world.origin();
+  snapshot.add("simulation/origin", 3, {origin.x, origin.y, origin.z});
+  snapshot.add_one("simulation", *state_);
+  snapshot.add_one("clock", state_->clock);
+  snapshot.add_one("calm", state_->calm);
+  state_->blocks.save(snapshot);
+  if (state_->points) state_->points->save(snapshot);
+  return snapshot;
 }
 
 bool Simulation::finished() const {
@@ -149,5 +203,11 @@ std::int64_t Simulation::local_point_count() const {
 std::vector<double> Simulation::local_points(const PointColumn& column) const {
   return state_->points ? state_->points->read(column) : std::vector<double>{};
 }
+
+std::vector<NodeRecord> Simulation::local_nodes() const {
+  return state_->points ? state_->points->nodes() : std::vector<NodeRecord>{};
+}
+
+Timings& Simulation::timings() const { return state_->timings; }
 
 }  // namespace scree

@@ -8,7 +8,9 @@
 #include "scree/solver/errors.hpp"
 #include "scree/solver/parallel/ranks.hpp"
 #include "scree/solver/records.hpp"
+#include "scree/solver/saved.hpp"
 #include "scree/solver/scene.hpp"
+#include "scree/solver/timings.hpp"
 
 namespace scree {
 
@@ -28,20 +30,28 @@ Forecast forecast(const Scene& scene, const Warn& warn);
 // The Kokkos version and execution space, as "Kokkos 3.4.1 Serial". Needs no running Kokkos.
 std::string backend_name();
 
-// Starts Kokkos, and ends it. A program has one, and it outlives every Simulation.
+// How many threads this rank's kernels run on. Needs Kokkos.
+int backend_threads();
+
+// Starts Kokkos unless it is running, and ends it if so. It outlives every Simulation.
 class KokkosSession {
  public:
   KokkosSession();
   ~KokkosSession();
   KokkosSession(const KokkosSession&) = delete;
   KokkosSession& operator=(const KokkosSession&) = delete;
+
+ private:
+  bool started_;
 };
 
 // An Error is thrown on all ranks alike. Steps do not depend on what is read between them.
 class Simulation {
  public:
-  // Collective. The ranks must outlive the simulation; the scene need not.
-  Simulation(const Scene& scene, const Ranks& ranks, const Warn& warn);
+  // Collective. The ranks must outlive the simulation; the scene need not. With saved state, which
+  // must be of the same scene but for its duration, it goes on from there, on any number of ranks.
+  Simulation(const Scene& scene, const Ranks& ranks, const Warn& warn,
+             const Saved* saved = nullptr);
   ~Simulation();
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
@@ -50,6 +60,10 @@ class Simulation {
   void step();
   // The duration is over, or everything is at rest and the scene stops at rest.
   bool finished() const;
+  // Collective. Removes the points that have just exited. This changes the rounding of any later
+  // step, so it is for the end, after the last snapshot.
+  void conclude();
+  Snapshot snapshot() const;
 
   double time() const;
   double last_step() const;  // s; 0 before the first
@@ -64,6 +78,11 @@ class Simulation {
   // This rank's points, in an order that holds until the next step.
   std::int64_t local_point_count() const;
   std::vector<double> local_points(const PointColumn& column) const;
+  // Collective. This rank's share of the grid's nodes that have mass.
+  std::vector<NodeRecord> local_nodes() const;
+
+  // The caller may time its own phases here too.
+  Timings& timings() const;
 
  private:
   struct State;

@@ -4,6 +4,8 @@
 #include <sstream>
 #include <string>
 
+#include "scree/physics/vector.hpp"
+
 namespace scree {
 
 // Joins the parts, with reals to three digits.
@@ -13,6 +15,11 @@ std::string text(const Parts&... parts) {
   out.precision(3);
   (out << ... << parts);
   return out.str();
+}
+
+// To the millimetre, however large the coordinates are.
+inline std::string place_text(Vec3 place) {
+  return text(std::fixed, '(', place.x, ", ", place.y, ", ", place.z, ')');
 }
 
 }  // namespace scree

@@ -49,6 +49,22 @@ GridPart point_grid(const Simulation& simulation) {
   return grid;
 }
 
+GridPart node_grid(const Simulation& simulation) {
+  const auto nodes = std::make_shared<std::vector<NodeRecord>>(simulation.local_nodes());
+  const auto fetch = [nodes](auto member) {
+    return [nodes, member] {
+      std::vector<double> values;
+      for (const NodeRecord& node : *nodes) append(values, node.*member);
+      return values;
+    };
+  };
+  return {.point_count = std::ssize(*nodes),
+          .positions = fetch(&NodeRecord::position),
+          .point_data = {{"density", 1, false, fetch(&NodeRecord::density)},
+                         {"velocity", 3, false, fetch(&NodeRecord::velocity)},
+                         {"pressure", 1, false, fetch(&NodeRecord::pressure)}}};
+}
+
 GridPart block_grid(const Scene& scene, std::span<const BlockRecord> blocks) {
   std::vector<Surface> surfaces;
   for (int i = 0; i < std::ssize(blocks); ++i) {

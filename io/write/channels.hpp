@@ -10,6 +10,8 @@ namespace scree::io {
 
 // This rank's points.
 GridPart point_grid(const Simulation& simulation);
+// Collective. This rank's share of the grid's nodes that have mass.
+GridPart node_grid(const Simulation& simulation);
 // The surfaces of those blocks that have not exited.
 GridPart block_grid(const Scene& scene, std::span<const BlockRecord> blocks);
 GridPart terrain_grid(std::span<const TerrainPiece> pieces);

@@ -6,7 +6,6 @@
 
 #include <cerrno>
 #include <cstring>
-#include <numeric>
 #include <utility>
 
 #include "scree/io/write/text_file.hpp"
@@ -35,13 +34,9 @@ hid_t stored_type(Storage storage) {
 }  // namespace
 
 Rows rows_in_rank_order(std::int64_t count, const Ranks& ranks) {
-  std::vector<double> counts(ranks.size());
-  counts[ranks.rank()] = static_cast<double>(count);
-  ranks.reduce(counts, Reduction::kSum);
-  const auto sum_below = [&](int rank) {
-    return static_cast<std::int64_t>(std::accumulate(counts.begin(), counts.begin() + rank, 0.0));
-  };
-  return {sum_below(ranks.rank()), count, sum_below(ranks.size())};
+  const auto own = static_cast<double>(count);
+  return {static_cast<std::int64_t>(ranks.sum_below(own)), count,
+          static_cast<std::int64_t>(ranks.sum(own))};
 }
 
 bool Hdf5File::Handle::close() {

@@ -18,11 +18,30 @@ enum Row : int {
   kRows = kId + 1,
 };
 
-inline constexpr int kLanes = 16;
+struct Field {
+  const char* name;  // in checkpoints
+  int first_row, rows;
+};
+
+inline constexpr Field kFields[] = {{"position", kPosition, 3},
+                                    {"mass", kMass, 1},
+                                    {"strain", kStrain, 6},
+                                    {"opened", kOpened, 1},
+                                    {"velocity", kVelocity, 3},
+                                    {"affine", kAffine, 9},
+                                    {"id", kId, 1}};
+static_assert(
+    [] {
+      int next = 0;
+      for (const Field& field : kFields) next += field.first_row == next ? field.rows : 0;
+      return next == kRows;
+    }(),
+    "A checkpoint would leave out a row");
 
 // Neighbouring points, one to a lane. A spare lane is all zeros.
-struct alignas(64) Bin {
-  double rows[kRows][kLanes];
+template <int Lanes>
+struct alignas(64) BinOf {
+  double rows[kRows][Lanes];
 
   SCREE_INLINE Vec3 vector(int row, int lane) const {
     return {rows[row][lane], rows[row + 1][lane], rows[row + 2][lane]};
@@ -52,6 +71,9 @@ struct alignas(64) Bin {
     rows[kOpened][lane] = state.opened;
   }
 };
+
+inline constexpr int kLanes = 16;
+using Bin = BinOf<kLanes>;
 
 SCREE_INLINE int bins_for(int points) { return (points + kLanes - 1) / kLanes; }
 

@@ -5,10 +5,11 @@
 #include <bit>
 
 #include "scree/solver/errors.hpp"
-
 #include "scree/solver/mpm/fills.hpp"
 #include "scree/solver/mpm/measure.hpp"
 #include "scree/solver/mpm/packing.hpp"
+#include "scree/solver/mpm/sample.hpp"
+#include "scree/solver/mpm/saved_points.hpp"
 #include "scree/solver/text.hpp"
 
 namespace scree::mpm {
@@ -37,25 +38,31 @@ Box region_kept(const Surroundings& around, double cell) {
 
 }  // namespace
 
-Continuum::Continuum(const Space& space, const Scene& scene, const World& world,
-                     std::vector<Obstacle> obstacles, const Ranks& ranks)
+Continuum::Continuum(const Space& space, const Scene& scene, const World& world, const Ranks& ranks,
+                     Timings& timings)
     : space_(space),
       ranks_(ranks),
+      timings_(timings),
       origin_(world.origin()),
       around_(world.on_device()),
       keep_(region_kept(around_, scene.grid.cell)),
       limits_(scene),
       cell_volume_(square(scene.grid.cell) *
                    (around_.planar ? scene.domain->box.size().y : scene.grid.cell)),
-      points_(seed(space, scene, world, std::move(obstacles), partition_, ranks)),
+      in_teams_(scene.grid.in_teams),
+      partition_(ranks),
       grid_(around_, {scene.grid.cell, around_.planar}) {
   for (const Material& material : scene.materials) {
     laws_.push_back(law_of(material));
     bulks_.host.push_back(bulk_of(material));
   }
   bulks_.to_device();
-  ledger_.initial = ledger_.present = std::llround(ranks.sum(static_cast<double>(points_.count)));
-  grid_.cover(space_, points_, partition_, ranks_);
+}
+
+void Continuum::start(const Scene& scene, const World& world, std::vector<Obstacle> obstacles) {
+  points_ = seed(space_, scene, world, std::move(obstacles), partition_, ranks_);
+  take_stock();
+  ledger_.initial = ledger_.present;
 
   Box filled;
   for (const Lattice& fill : lattices_of(scene, origin_)) {
@@ -63,6 +70,28 @@ Continuum::Continuum(const Space& space, const Scene& scene, const World& world,
     filled.include(fill.box);
   }
   if (top_speed_ == 0 && totals().elastic > 0) seat(filled.size().z);
+}
+
+// The grid is not saved. The first step scatters again, to the same bits.
+void Continuum::restore(const Saved& saved) {
+  saved.restore_one("continuum", *this);
+  points_ = restore_points(space_, saved, partition_, ranks_);
+  take_stock();
+}
+
+void Continuum::save(Snapshot& snapshot) const {
+  snapshot.add_one("continuum", *this);
+  save_points(space_, points_, partition_, snapshot);
+}
+
+void Continuum::take_stock() {
+  points_.in_teams = in_teams_;
+  const auto own = static_cast<double>(points_.count);
+  const double all = ranks_.sum(own), most = ranks_.max(own);
+  ledger_.present = std::llround(all);
+  if (all > 0) ledger_.imbalance = max(ledger_.imbalance, most * ranks_.size() / all);
+  grid_.cover(space_, points_, partition_, ranks_);
+  scattered_for_ = 0;
 }
 
 // Next to a boundary the grid sees a stress differently from the continuum, so a bed that starts
@@ -92,6 +121,7 @@ void Continuum::begin_step(double step) {
 
 void Continuum::find_velocities(double step, double retained) {
   if (scattered_for_ != step) run({.next_step = step});
+  const auto timed = timings_.time(Phase::kGrid);
   grid_.find_velocities(space_, step, retained, limits_.kept_fraction(step) > 0);
 }
 
@@ -102,10 +132,11 @@ void Continuum::end_step(double next_step) {
                             .next_step = next_step});
   ledger_.steps += ledger_.present;
   if (top_speed_ > kRunaway) {
-    throw numerical_failure("the points' speeds have grown without bound. Shorten grid.step");
+    throw numerical_failure(
+        text("the speed of ", fastest_point(), " has grown without bound. Shorten grid.step"));
   }
   if (top_speed_ * step_ > kDrift * grid_.spacing().cell) {
-    throw numerical_failure(text("a point at ", top_speed_,
+    throw numerical_failure(text(fastest_point(), " at ", top_speed_,
                                  " m/s crossed more than a cell in a step of ", step_,
                                  " s. Shorten grid.step, or leave it out to have it chosen"));
   }
@@ -113,40 +144,79 @@ void Continuum::end_step(double next_step) {
 
   since_repacked_ += step_;
   if (since_repacked_ >= kRepackEvery * limits_.natural() && std::ranges::any_of(laws_, opens)) {
+    const auto timed = timings_.time(Phase::kPoints);
     repack(space_, points_, grid_, laws_, bulks_.host, cell_volume_);
     since_repacked_ = 0;
   }
 }
 
+// The momenta at the border travel while the points inside are worked on.
 bool Continuum::run(Transfer plan) {
   plan.next_keeps = limits_.kept_fraction(plan.next_step) > 0;
   plan.closed = around_.closed;
   // With some slack, or a steady outflow would call for a sort at every step.
   plan.keep = keep_.grown(0.5 * grid_.spacing().cell);
+  const auto timed = timings_.time(Phase::kGrid);
   grid_.clear_momenta(space_, plan.next_keeps);
-  transfer(space_, points_, grid_, laws_, bulks_.host, plan,
-           outcomes_.resize(points_.batches.size()));
+  outcome_.host.assign(1, {});
+  outcome_.to_device();
+
+  const auto halo = timings_.time(Phase::kHalo);
+  const NodeFields momenta{grid_.momenta().forced, grid_.momenta().bare, plan.next_keeps ? 2 : 1};
+  transfer_passes(plan, true);
+  grid_.halo().begin_sum(space_, momenta);
+  transfer_passes(plan, false);
+  grid_.halo().end_sum(space_, momenta);
   scattered_for_ = plan.next_step;
   if (plan.step == 0) return false;
 
-  std::array<double, 2> worst{};
-  for (const Outcome& outcome : outcomes_.to_host(space_)) {
-    worst = {max(worst[0], outcome.top_speed), max(worst[1], outcome.strayed ? 1.0 : 0.0)};
-  }
+  const auto waiting = timings_.time(Phase::kWaiting);
+  const Outcome own = outcome_.to_host(space_).front();
+  std::array worst{own.top_speed, own.strayed};
   ranks_.reduce(worst, Reduction::kMax);
   top_speed_ = worst[0];
   return worst[1] > 0;
 }
 
+void Continuum::transfer_passes(const Transfer& plan, bool at_border) {
+  const auto timed = timings_.time(Phase::kPoints);
+  for (const Pass& pass : points_.passes) {
+    if (pass.at_border != at_border) continue;
+    transfer(space_, points_, pass, grid_, laws_[pass.material], bulks_.host[pass.material], plan,
+             outcome_.device().data());
+  }
+}
+
 void Continuum::sweep() {
+  const auto timed = timings_.time(Phase::kSorting);
   const Exited exited = sort(space_, points_, grid_.spacing(), keep_, partition_, ranks_);
   std::array sums{exited.count, exited.mass};
   ranks_.reduce(sums, Reduction::kSum);
   ledger_.exited += std::llround(sums[0]);
-  ledger_.present = std::llround(ranks_.sum(static_cast<double>(points_.count)));
   exited_mass_ += sums[1];
-  grid_.cover(space_, points_, partition_, ranks_);
-  scattered_for_ = 0;
+  take_stock();
+}
+
+// It is placed by its tile, since its own position may no longer be a number.
+std::string Continuum::fastest_point() const {
+  const std::vector<double> velocities = read({PointQuantity::kVelocity, "", 3, false});
+  const std::vector<double> ids = read({PointQuantity::kId, "", 1, true});
+  double top = -1;
+  std::int64_t point = 0, id = 0;
+  Tile tile;
+  for (const Batch& batch : points_.batches.host) {
+    for (int p = 0; p < batch.count; ++p, ++point) {
+      const double* v = &velocities[3 * point];
+      const double speed = std::fmin(norm(Vec3{v[0], v[1], v[2]}), kInfinity);
+      if (speed > top)
+        std::tie(top, id, tile) = std::tuple(speed, std::llround(ids[point]), batch.tile);
+    }
+  }
+  const bool fastest = ranks_.max(top) == top;
+  const int speaker = static_cast<int>(ranks_.min(fastest ? ranks_.rank() : ranks_.size()));
+  return ranks_.broadcast(
+      text("point ", id, " near ", place_text(origin_ + grid_.spacing().points_of(tile).centre())),
+      speaker);
 }
 
 Totals Continuum::totals() const {
@@ -161,6 +231,12 @@ Totals Continuum::totals() const {
 
 std::vector<double> Continuum::read(const PointColumn& column) const {
   return read_column(space_, points_, bulks_.device(), column, origin_);
+}
+
+std::vector<NodeRecord> Continuum::nodes() {
+  std::vector<NodeRecord> records = sample_nodes(space_, points_, grid_, bulks_.host, cell_volume_);
+  for (NodeRecord& node : records) node.position += origin_;
+  return records;
 }
 
 }  // namespace scree::mpm

@@ -4,13 +4,28 @@
 #include "scree/solver/mpm/seed.hpp"
 #include "scree/solver/mpm/transfer.hpp"
 #include "scree/solver/records.hpp"
+#include "scree/solver/saved.hpp"
+#include "scree/solver/timings.hpp"
 
 namespace scree::mpm {
 
 class Continuum {
  public:
-  Continuum(const Space& space, const Scene& scene, const World& world,
-            std::vector<Obstacle> obstacles, const Ranks& ranks);
+  // Has no points until it is started or restored.
+  Continuum(const Space& space, const Scene& scene, const World& world, const Ranks& ranks,
+            Timings& timings);
+  void start(const Scene& scene, const World& world, std::vector<Obstacle> obstacles);
+  void restore(const Saved& saved);
+  void save(Snapshot& snapshot) const;
+
+  static void each_saved(auto& self, const auto& visit) {
+    visit("since_repacked", self.since_repacked_);
+    visit("top_speed", self.top_speed_);
+    visit("initial", self.ledger_.initial);
+    visit("exited", self.ledger_.exited);
+    visit("exited_mass", self.exited_mass_);
+    visit("point_steps", self.ledger_.steps);
+  }
 
   // A step has two halves. Between them the grid holds velocities, which blocks may change.
   void begin_step(double step);
@@ -28,15 +43,22 @@ class Continuum {
   Totals totals() const;
   std::int64_t local_count() const { return points_.count; }
   std::vector<double> read(const PointColumn& column) const;
+  // Collective.
+  std::vector<NodeRecord> nodes();
 
  private:
   void find_velocities(double step, double retained);
   // Returns whether a point has strayed.
   bool run(Transfer plan);
+  void transfer_passes(const Transfer& plan, bool at_border);
   void seat(double depth);
+  // For points that are new, or newly sorted.
+  void take_stock();
+  std::string fastest_point() const;
 
   Space space_;
   const Ranks& ranks_;
+  Timings& timings_;
   Vec3 origin_;
   Surroundings around_;
   Box keep_;
@@ -44,11 +66,12 @@ class Continuum {
   Mirrored<Bulk> bulks_;
   StepLimits limits_;
   double cell_volume_;
+  bool in_teams_;
 
   Partition partition_;
   Points points_;
   Grid grid_;
-  Mirrored<Outcome> outcomes_;
+  Mirrored<Outcome> outcome_;
 
   double step_ = 0;
   double scattered_for_ = 0;   // the step whose momenta are on the grid, or 0

@@ -120,7 +120,7 @@ void Grid::cover(const Space& space, const Points& points, const Partition& part
     make_room(nodes->bare, "scree::mpm::bare_nodes", keys_.size() * kTileNodes);
   }
   sound_terrain(space, old_keys);
-  halo_.connect(tiles_.host, spacing_, partition, ranks);
+  halo_.connect(tiles_.host, partition, ranks);
 }
 
 void Grid::sound_terrain(const Space& space, std::span<const TileKey> old_keys) {
@@ -141,11 +141,8 @@ void Grid::clear_momenta(const Space& space, bool bare) {
 
 void Grid::find_velocities(const Space& space, double step, double retained, bool bare) {
   std::swap(momenta_, velocities_);
-  halo_.add_copies(space, velocities_.forced);
   update_nodes(space, velocities_.forced, boundary(), step, retained);
-  if (!bare) return;
-  halo_.add_copies(space, velocities_.bare);
-  divide_by_mass(space, velocities_.bare, tiles_.size());
+  if (bare) divide_by_mass(space, velocities_.bare, tiles_.size());
 }
 
 Array<Quad> Grid::borrow_nodes(const Space& space) {

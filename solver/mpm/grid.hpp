@@ -29,17 +29,17 @@ class Grid {
              const Ranks& ranks);
 
   void clear_momenta(const Space& space, bool bare);
-  // Collective. Sums the momenta over the ranks and turns them into velocities, which gain
-  // gravity, are scaled by `retained`, and are then held by the boundary.
+  // Turns the summed momenta into velocities, which gain gravity, are scaled by `retained`, and are
+  // then held by the boundary.
   void find_velocities(const Space& space, double step, double retained, bool bare);
 
   // Zeroed nodes for other work, which are free from the end of a step to the start of the next.
   Array<Quad> borrow_nodes(const Space& space);
-  // Collective. Sums the nodes over the ranks.
-  void add_copies(const Space& space, const Array<Quad>& nodes) { halo_.add_copies(space, nodes); }
+  Halo& halo() { return halo_; }
 
   const Nodes& momenta() const { return momenta_; }
   const Nodes& velocities() const { return velocities_; }
+  std::span<const Tile> tiles() const { return tiles_.host; }
   Array<PatchTiles> patches() const { return patches_.device(); }
   Boundary boundary() const { return {around_, spacing_, tiles_.device(), on_terrain_, ground_}; }
   Spacing spacing() const { return spacing_; }

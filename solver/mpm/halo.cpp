@@ -1,3 +1,4 @@
+// The rank that owns a tile's key keeps its register, and tells each holder of the others.
 #include "scree/solver/mpm/halo.hpp"
 
 #include <map>
@@ -7,91 +8,112 @@ namespace {
 
 constexpr int kDoublesInTile = kTileNodes * sizeof(Quad) / sizeof(double);
 
-// What the rank that keeps the register of a tile tells each holder.
-struct Entry {
-  int holders = 0;
-  int first_holder = 0;
-  int root = -1;
+struct Claim {
+  TileKey key;
+  int slot;
 };
 
-// Another rank can hold the tile only if it owns points whose patch covers it.
-bool may_be_shared(Tile tile, Spacing spacing, const Partition& partition, int rank) {
-  for (int n = 0; n < kPatchTiles; ++n) {
-    if (spacing.patch_has(n) && partition.owner((tile - patch_offset(n)).key()) != rank)
-      return true;
-  }
-  return false;
-}
+struct OtherHolder {
+  int slot;  // of the rank that is told
+  Address copy;
+};
 
-std::vector<std::vector<Entry>> register_claims(const std::vector<std::vector<TileKey>>& claims,
-                                                int& root_count) {
-  std::map<TileKey, Entry> entries;
-  for (int holder = 0; holder < static_cast<int>(claims.size()); ++holder) {
-    for (const TileKey key : claims[holder]) {
-      Entry& entry = entries[key];
-      if (++entry.holders == 1) entry.first_holder = holder;
-      if (entry.holders == 2) entry.root = root_count++;
-    }
+// For each claimant, the other holders of each of its tiles, by rank.
+std::vector<std::vector<OtherHolder>> answer(const std::vector<std::vector<Claim>>& claims) {
+  std::map<TileKey, std::vector<Address>> holders;
+  for (int rank = 0; rank < std::ssize(claims); ++rank) {
+    for (const Claim& claim : claims[rank]) holders[claim.key].push_back({rank, claim.slot});
   }
-  std::vector<std::vector<Entry>> answers(claims.size());
-  for (std::size_t holder = 0; holder < claims.size(); ++holder) {
-    for (const TileKey key : claims[holder]) answers[holder].push_back(entries[key]);
+  std::vector<std::vector<OtherHolder>> answers(claims.size());
+  for (const auto& [key, copies] : holders) {
+    for (const Address& told : copies) {
+      for (const Address& other : copies) {
+        if (other.rank != told.rank) answers[told.rank].push_back({told.index, other});
+      }
+    }
   }
   return answers;
 }
 
-void copy_tiles(const Space& space, const Array<int>& tiles, const Array<Quad>& nodes,
-                const Array<Quad>& buffer, bool into_buffer) {
+void offer_tiles(const Space& space, const Array<SharedTile>& shared, const NodeFields& fields,
+                 const Array<Quad>& offered) {
   for_each(
-      space, "scree::mpm::copy_halo", static_cast<int>(tiles.size()), KOKKOS_LAMBDA(int s) {
-        Quad* in_grid = &nodes(tiles(s) * kTileNodes);
-        Quad* in_buffer = &buffer(s * kTileNodes);
-        const Quad* from = into_buffer ? in_grid : in_buffer;
-        Quad* to = into_buffer ? in_buffer : in_grid;
-        for (int n = 0; n < kTileNodes; ++n) to[n] = from[n];
+      space, "scree::mpm::offer_tiles", static_cast<int>(shared.size()), KOKKOS_LAMBDA(int s) {
+        for (int f = 0; f < fields.count; ++f) {
+          const Quad* from = fields.tile(f, shared(s).tile);
+          Quad* to = &offered((shared(s).slot * fields.count + f) * kTileNodes);
+          for (int n = 0; n < kTileNodes; ++n) to[n] = from[n];
+        }
+      });
+}
+
+// In the order of the ranks, so that every holder rounds alike.
+void sum_copies(const Space& space, const Array<SharedTile>& shared, const NodeFields& fields,
+                const Array<Quad>& fetched) {
+  for_each(
+      space, "scree::mpm::sum_copies", static_cast<int>(shared.size()), KOKKOS_LAMBDA(int s) {
+        const SharedTile tile = shared(s);
+        const int stride = fields.count * kTileNodes;
+        for (int f = 0; f < fields.count; ++f) {
+          Quad* own = fields.tile(f, tile.tile);
+          const Quad* others = &fetched(tile.first_copy * stride + f * kTileNodes);
+          for (int n = 0; n < kTileNodes; ++n) {
+            Quad sum{};
+            for (int c = 0; c < tile.copies_before; ++c) sum += others[c * stride + n];
+            sum += own[n];
+            for (int c = tile.copies_before; c < tile.copies; ++c) sum += others[c * stride + n];
+            own[n] = sum;
+          }
+        }
       });
 }
 
 }  // namespace
 
-void Halo::connect(std::span<const Tile> tiles, Spacing spacing, const Partition& partition,
-                   const Ranks& ranks) {
+void Halo::connect(std::span<const Tile> tiles, const Partition& partition, const Ranks& ranks) {
   owned_.assign(tiles.size(), true);
   if (ranks.size() == 1) return;
 
-  std::vector<std::vector<TileKey>> claims(ranks.size());
-  std::vector<std::vector<int>> claimed(ranks.size());
-  for (int t = 0; t < static_cast<int>(tiles.size()); ++t) {
-    if (!may_be_shared(tiles[t], spacing, partition, ranks.rank())) continue;
-    const int registrar = partition.owner(tiles[t].key());
-    claims[registrar].push_back(tiles[t].key());
-    claimed[registrar].push_back(t);
+  // Another rank can hold a tile only if it owns points whose patch covers it.
+  std::vector<std::vector<Claim>> claims(ranks.size());
+  std::vector<int> tile_in_slot;
+  for (int t = 0; t < std::ssize(tiles); ++t) {
+    const TileKey key = tiles[t].key();
+    if (partition.owns((tiles[t] - kDiagonal).key(), key)) continue;
+    claims[partition.owner(key)].push_back({key, static_cast<int>(tile_in_slot.size())});
+    tile_in_slot.push_back(t);
   }
-  int root_count = 0;
-  const auto answers = ranks.exchange(register_claims(ranks.exchange(claims), root_count));
 
-  shared_.host.clear();
-  std::vector<Root> roots;
-  for (int registrar = 0; registrar < ranks.size(); ++registrar) {
-    for (std::size_t c = 0; c < claimed[registrar].size(); ++c) {
-      const Entry& entry = answers[registrar][c];
-      if (entry.holders == 1) continue;
-      shared_.host.push_back(claimed[registrar][c]);
-      roots.push_back({registrar, entry.root});
-      owned_[claimed[registrar][c]] = entry.first_holder == ranks.rank();
-    }
+  std::vector<SharedTile>& shared = shared_.host;
+  shared.clear();
+  std::vector<Address> copies;
+  for (const auto& [slot, copy] : joined(ranks.exchange(answer(ranks.exchange(claims))))) {
+    if (shared.empty() || shared.back().slot != slot)
+      shared.push_back({tile_in_slot[slot], slot, static_cast<int>(copies.size()), 0, 0});
+    copies.push_back(copy);
+    ++shared.back().copies;
+    if (copy.rank > ranks.rank()) continue;
+    ++shared.back().copies_before;
+    owned_[shared.back().tile] = false;
   }
   shared_.to_device();
-  buffer_.resize(shared_.size() * kTileNodes);
-  sum_ = ranks.share(roots, root_count, kDoublesInTile);
+  slots_ = static_cast<int>(tile_in_slot.size());
+  copies_ = static_cast<int>(copies.size());
+  fetch_ = ranks.plan_fetch(copies, slots_);
 }
 
-void Halo::add_copies(const Space& space, const Array<Quad>& nodes) {
-  if (!sum_) return;
-  copy_tiles(space, shared_.device(), nodes, buffer_.device(), true);
-  sum_->add_copies({reinterpret_cast<double*>(buffer_.to_host(space).data()),
-                    shared_.host.size() * kDoublesInTile});
-  copy_tiles(space, shared_.device(), nodes, buffer_.to_device(), false);
+void Halo::begin_sum(const Space& space, const NodeFields& fields) {
+  if (!fetch_) return;
+  offer_tiles(space, shared_.device(), fields, offered_.resize(slots_ * fields.count * kTileNodes));
+  fetched_.resize(copies_ * fields.count * kTileNodes);
+  fetch_->begin(reinterpret_cast<const double*>(offered_.to_host(space).data()),
+                reinterpret_cast<double*>(fetched_.host.data()), fields.count * kDoublesInTile);
+}
+
+void Halo::end_sum(const Space& space, const NodeFields& fields) {
+  if (!fetch_) return;
+  fetch_->end();
+  sum_copies(space, shared_.device(), fields, fetched_.to_device());
 }
 
 }  // namespace scree::mpm

@@ -2,7 +2,7 @@
 // the share of its surroundings that the boundary leaves free; and how full those surroundings are.
 #include "scree/solver/mpm/packing.hpp"
 
-#include "scree/solver/mpm/patch.hpp"
+#include "scree/solver/mpm/mapping.hpp"
 
 namespace scree::mpm {
 namespace {
@@ -17,41 +17,37 @@ constexpr double kLeastRoom = 0.4;
 SCREE_INLINE double volume_gained(double opened) { return opened + 0.5 * opened * opened; }
 SCREE_INLINE double opened_by(double volume) { return sqrt(1 + 2 * volume) - 1; }
 
-template <int Layers>
-struct Repack {
-  bool gathers;
-  int first;
+struct SpreadVolumes : PatchWork {
   double per_cell, cells_per_mass;
-  Array<Bin> bins;
-  Array<Batch> batches;
-  Array<PatchTiles> patches;
-  Array<Quad> nodes;
 
-  SCREE_FUNCTION void operator()(int index) const {
-    const Batch batch = batches(first + index);
-    Patch<Layers> patch;
-    gathers ? patch.load(nodes.data(), patches(first + index)) : patch.clear();
-    Stencils stencils;
-    Affine carried{};
-    for (int done = 0; done < batch.count; done += kLanes) {
-      Bin& bin = bins(batch.bin_of(done));
-      const int count = min(batch.count - done, int{kLanes});
-      stencils.find<Layers>(bin, batch.tile.corner(), per_cell);
-      if (gathers) {
-        patch.gather(stencils, count, carried);
-        for (int lane = 0; lane < count; ++lane) {
-          bin.rows[kOpened][lane] =
-              reconciled(carried.value(lane), [&] { return patch.peak(stencils, lane); });
-        }
-      } else {
-        for (int lane = 0; lane < kLanes; ++lane) {
-          const double volume = cells_per_mass * bin.rows[kMass][lane];
-          carried.set(0, lane, {volume * volume_gained(bin.rows[kOpened][lane]), volume}, 0);
-        }
-        patch.scatter(stencils, count, carried);
-      }
+  template <int Lanes, int Layers>
+  SCREE_INLINE void scatter(const BinOf<Lanes>& bin, int count, Tile tile,
+                            Patch<Layers>* volumes) const {
+    Stencils<Lanes> stencils;
+    stencils.template find<Layers>(bin, tile.corner(), per_cell);
+    Affine<Lanes> carried;
+    for (int lane = 0; lane < Lanes; ++lane) {
+      const double volume = cells_per_mass * bin.rows[kMass][lane];
+      carried.set(lane, {volume * volume_gained(bin.rows[kOpened][lane]), volume}, 0, Mat3{});
     }
-    if (!gathers) patch.add_to(nodes.data(), patches(first + index));
+    volumes->scatter(stencils, count, carried);
+  }
+};
+
+struct Reconcile : PatchWork {
+  double per_cell;
+
+  template <int Lanes, int Layers>
+  SCREE_INLINE void gather(BinOf<Lanes>& bin, int count, Tile tile, const Patch<Layers>* volumes,
+                           Notes<Lanes>& /*notes*/) const {
+    Stencils<Lanes> stencils;
+    stencils.template find<Layers>(bin, tile.corner(), per_cell);
+    Affine<Lanes> seen;
+    volumes->gather(stencils, count, seen);
+    for (int lane = 0; lane < count; ++lane) {
+      bin.rows[kOpened][lane] =
+          reconciled(seen.value(lane), [&] { return volumes->peak(stencils, lane); });
+    }
   }
 
   // The neighbours' mean, but no more than the space that is really free around the point. Parted
@@ -79,30 +75,25 @@ void find_room(const Space& space, const Array<Quad>& nodes, const Boundary& bou
       });
 }
 
-template <int Layers>
-void repack_in(const Space& space, const Points& points, Grid& grid, std::span<const Law> laws,
-               std::span<const Bulk> bulks, double cell_volume) {
-  const Array<Quad> nodes = grid.borrow_nodes(space);
-  const auto launch = [&](const Pass& pass, bool gathers) {
-    for_each(space, "scree::mpm::repack", pass.count,
-             Repack<Layers>{gathers, pass.first, 1 / grid.spacing().cell,
-                            1 / (bulks[pass.material].density * cell_volume), points.bins,
-                            points.batches.device(), grid.patches(), nodes});
-  };
-  for (const Pass& pass : points.passes) launch(pass, false);
-  grid.add_copies(space, nodes);
-  find_room(space, nodes, grid.boundary());
-  for (const Pass& pass : points.passes) {
-    if (opens(laws[pass.material])) launch(pass, true);
-  }
-}
-
 }  // namespace
 
 void repack(const Space& space, const Points& points, Grid& grid, std::span<const Law> laws,
             std::span<const Bulk> bulks, double cell_volume) {
-  (grid.spacing().planar ? repack_in<1> : repack_in<3>)(space, points, grid, laws, bulks,
-                                                        cell_volume);
+  const Array<Quad> nodes = grid.borrow_nodes(space);
+  const double per_cell = 1 / grid.spacing().cell;
+  for (const Pass& pass : points.passes) {
+    for_batches(space, "scree::mpm::spread_volumes", points, grid, pass,
+                SpreadVolumes{{.targets = {nodes.data()}},
+                              per_cell,
+                              1 / (bulks[pass.material].density * cell_volume)});
+  }
+  grid.halo().add_copies(space, {nodes});
+  find_room(space, nodes, grid.boundary());
+  for (const Pass& pass : points.passes) {
+    if (!opens(laws[pass.material])) continue;
+    for_batches(space, "scree::mpm::reconcile", points, grid, pass,
+                Reconcile{{.sources = {nodes.data()}}, per_cell});
+  }
 }
 
 }  // namespace scree::mpm

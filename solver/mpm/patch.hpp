@@ -1,5 +1,6 @@
 // APIC transfers between a bin of points and a dense copy of the nodes around them.
-// `Layers` is the stencil's width in y: 3, or 1 in plane strain.
+// `Layers` is the stencil's width in y: 3, or 1 in plane strain. `Lanes` is a bin's width, or 1 for
+// a thread that has one point and shares the patch with its team.
 #pragma once
 
 #include "scree/solver/mpm/grid.hpp"
@@ -8,8 +9,9 @@ namespace scree::mpm {
 
 // For each lane, a quantity and its derivatives along x, y and z, with lengths in cells. They are
 // plain doubles so that a loop across lanes can vectorise, and quads for the loops over nodes.
+template <int Lanes>
 struct Affine {
-  alignas(64) double terms[4][kLanes][4];
+  alignas(64) double terms[4][Lanes][4];
 
   SCREE_INLINE Vec3 vector(int term, int lane) const {
     return {terms[term][lane][0], terms[term][lane][1], terms[term][lane][2]};
@@ -42,27 +44,29 @@ struct Affine {
 };
 
 // Quadratic B-spline weights for each lane and axis.
+template <int Lanes>
 struct Stencils {
-  alignas(64) double weight[3][3][kLanes];
-  double slope[3][2][kLanes];  // of the outer nodes: 4 x weight x distance
-  double offset[3][kLanes];    // cells from the middle node
-  int middle[kLanes];          // that node's place in the patch
+  alignas(64) double weight[3][3][Lanes];
+  double slope[3][2][Lanes];  // of the outer nodes: 4 x weight x distance
+  double offset[3][Lanes];    // cells from the middle node
+  int middle[Lanes];          // that node's place in the patch
 
   const char* next_bin;
 
   // Spreads the fetching of the next bin over the two loops over nodes, which leave memory idle.
   SCREE_INLINE void fetch_ahead(int lane, int loop) const {
+    if (Lanes == 1) return;
     constexpr int kShare = sizeof(Bin) / kLanes / 2, kLine = 64;
-    const char* start = next_bin + (loop * kLanes + lane) * kShare;
+    const char* start = next_bin + (loop * Lanes + lane) * kShare;
     for (int byte = 0; byte < kShare; byte += kLine) prefetch(start + byte);
   }
 
   // A point outside the patch gets nodes inside it. The caller notices, and sorts.
   template <int Layers>
-  SCREE_INLINE void find(const Bin& bin, Vec3 patch_corner, double per_cell) {
+  SCREE_INLINE void find(const BinOf<Lanes>& bin, Vec3 patch_corner, double per_cell) {
     next_bin = reinterpret_cast<const char*>(&bin + 1);
     SCREE_INDEPENDENT
-    for (int lane = 0; lane < kLanes; ++lane) {
+    for (int lane = 0; lane < Lanes; ++lane) {
       const Vec3 place = per_cell * bin.vector(kPosition, lane) - patch_corner;
       int index = 0;
       SCREE_UNROLL
@@ -86,6 +90,18 @@ struct Stencils {
 template <int Layers>
 class Patch {
  public:
+  static constexpr int kNodes = kPatchEdge * kPatchEdge * kPatchEdge;
+
+  SCREE_INLINE Quad& operator[](int node) { return nodes_[node]; }
+  // Where one of the patch's nodes is in the grid, if it is there.
+  SCREE_INLINE static int place_of(int node, const PatchTiles& tiles) {
+    const int i = node / kAlongX, j = node / kAlongY % kPatchEdge, k = node % kPatchEdge;
+    const int tile = tiles.of[i / kTileEdge * 4 + j / kTileEdge * 2 + k / kTileEdge];
+    if (tile == Grid::kAbsent) return Grid::kAbsent;
+    return tile * kTileNodes + (i % kTileEdge * kTileEdge + j % kTileEdge) * kTileEdge +
+           k % kTileEdge;
+  }
+
   SCREE_INLINE void load(const Quad* grid, const PatchTiles& tiles) {
     for_each_node(tiles, [&](int here, int there) { nodes_[here] = grid[there]; });
   }
@@ -99,7 +115,8 @@ class Patch {
   }
 
   // Interpolates along z, then y, then x. Spare lanes get zeros.
-  SCREE_INLINE void gather(const Stencils& stencils, int count, Affine& out) const {
+  template <int Lanes>
+  SCREE_INLINE void gather(const Stencils<Lanes>& stencils, int count, Affine<Lanes>& out) const {
     for (int lane = 0; lane < count; ++lane) {
       stencils.fetch_ahead(lane, 0);
       const Line along_x(stencils, 0, lane), along_y(stencils, 1, lane), along_z(stencils, 2, lane);
@@ -123,12 +140,13 @@ class Patch {
       out.store(2, lane, along_x.value(by_y));
       out.store(3, lane, along_x.value(by_z));
     }
-    for (int lane = count; lane < kLanes; ++lane) {
+    for (int lane = count; lane < Lanes; ++lane) {
       for (int term = 0; term < 4; ++term) out.store(term, lane, Quad{});
     }
   }
 
-  SCREE_INLINE void scatter(const Stencils& stencils, int count, const Affine& in) {
+  template <int Lanes>
+  SCREE_INLINE void scatter(const Stencils<Lanes>& stencils, int count, const Affine<Lanes>& in) {
     for (int lane = 0; lane < count; ++lane) {
       stencils.fetch_ahead(lane, 1);
       const auto weight = [&](int axis, int n) { return stencils.weight[axis][n][lane]; };
@@ -145,16 +163,17 @@ class Patch {
           const double share = weight(0, i + 1) * weight(1, j + 1);
           const Quad row = share * shifted(plane, j, by_y), rise = share * by_z;
           Quad* node = middle + i * kAlongX + j * kAlongY;
-          node[-1] += below * (row - rise);
-          node[0] += level * row;
-          node[1] += above * (row + rise);
+          add<Lanes>(node[-1], below * (row - rise));
+          add<Lanes>(node[0], level * row);
+          add<Lanes>(node[1], above * (row + rise));
         }
       }
     }
   }
 
   // The largest scalar among the nodes of a lane's stencil.
-  SCREE_INLINE double peak(const Stencils& stencils, int lane) const {
+  template <int Lanes>
+  SCREE_INLINE double peak(const Stencils<Lanes>& stencils, int lane) const {
     double most = 0;
     for (int i = -1; i <= 1; ++i) {
       for (int j = -(Layers / 2); j <= Layers / 2; ++j) {
@@ -173,7 +192,8 @@ class Patch {
   struct Line {
     double before, after, slope_before, slope_after;
 
-    SCREE_INLINE Line(const Stencils& s, int axis, int lane)
+    template <int Lanes>
+    SCREE_INLINE Line(const Stencils<Lanes>& s, int axis, int lane)
         : before(s.weight[axis][0][lane]),
           after(s.weight[axis][2][lane]),
           slope_before(s.slope[axis][0][lane]),
@@ -185,6 +205,15 @@ class Patch {
       return slope_before * (n[0] - n[1]) + slope_after * (n[2] - n[1]);
     }
   };
+
+  template <int Lanes>
+  SCREE_INLINE static void add(Quad& node, const Quad& term) {
+    if constexpr (Lanes == 1) {
+      add_atomically(node, term);
+    } else {
+      node += term;
+    }
+  }
 
   SCREE_INLINE static Quad shifted(const Quad& value, int cells, const Quad& slope) {
     return cells == 0 ? value : cells > 0 ? value + slope : value - slope;
@@ -206,7 +235,7 @@ class Patch {
     }
   }
 
-  alignas(64) Quad nodes_[kPatchEdge * kPatchEdge * kPatchEdge];
+  alignas(64) Quad nodes_[kNodes];
 };
 
 }  // namespace scree::mpm

@@ -1,23 +1,22 @@
 #include "scree/solver/mpm/points.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <tuple>
 
 namespace scree::mpm {
 
-namespace {
-
-// One thread needs no colours, and without them it finds its neighbour's nodes still in cache.
-int colour_of(Tile tile) { return Space().concurrency() > 1 ? tile.colour() : 0; }
-
-}  // namespace
-
-std::vector<int> Points::arrange(std::span<const Batch> groups) {
-  std::vector<std::tuple<int, int, TileKey, int>> order;
+std::vector<int> Points::arrange(std::span<const Batch> groups, const Partition& partition) {
+  // One thread needs no colours, and without them it finds its neighbour's nodes still in cache. A
+  // GPU needs none either, since its teams add atomically.
+  const bool coloured = kRunsOnHost && Space().concurrency() > 1;
+  using Kind = std::tuple<bool, int, int>;  // of pass: at the border, material and colour
+  std::vector<std::tuple<Kind, TileKey, int>> order;
   order.reserve(groups.size());
   for (const Batch& group : groups) {
-    order.emplace_back(group.material, colour_of(group.tile), group.tile.key(), order.size());
+    const Tile tile = group.tile;
+    const bool at_border = !partition.owns((tile - kDiagonal).key(), (tile + kDiagonal).key());
+    order.emplace_back(Kind{at_border, group.material, coloured ? tile.colour() : 0}, tile.key(),
+                       order.size());
   }
   std::ranges::sort(order);
 
@@ -27,13 +26,14 @@ std::vector<int> Points::arrange(std::span<const Batch> groups) {
   bin_count = 0;
   count = 0;
   std::vector<int> slots(groups.size());
-  for (const auto& [material, colour, key, index] : order) {
+  Kind last_kind;
+  for (const auto& [kind, key, index] : order) {
     const Batch& group = groups[index];
-    if (all.empty() || all.back().material != material || colour_of(all.back().tile) != colour) {
-      passes.push_back({material, batches.size(), 0});
+    if (std::exchange(last_kind, kind) != kind || passes.empty()) {
+      passes.push_back({group.material, batches.size(), 0, std::get<bool>(kind)});
     }
     if (passes.back().count == 0 || all.back().tile != group.tile) {
-      all.push_back({group.tile, material, 0, bin_count});
+      all.push_back({group.tile, group.material, 0, bin_count});
       ++passes.back().count;
     }
     Batch& batch = all.back();
@@ -46,11 +46,11 @@ std::vector<int> Points::arrange(std::span<const Batch> groups) {
   return slots;
 }
 
-void balance(Partition& partition, std::span<const Batch> groups, const Ranks& ranks) {
+std::vector<WeightedKey> weights_of(std::span<const Batch> groups) {
   std::vector<WeightedKey> weights;
   weights.reserve(groups.size());
   for (const Batch& group : groups) weights.push_back({group.tile.key(), 1.0 * group.count});
-  partition.balance(std::move(weights), ranks);
+  return weights;
 }
 
 }  // namespace scree::mpm

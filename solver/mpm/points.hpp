@@ -10,6 +10,7 @@ namespace scree::mpm {
 // Consecutive batches of one material and colour, which can scatter at the same time.
 struct Pass {
   int material, first, count;
+  bool at_border;  // their patches may have nodes that other ranks hold too
 };
 
 struct Points {
@@ -18,14 +19,14 @@ struct Points {
   std::vector<Pass> passes;
   int bin_count = 0;
   std::int64_t count = 0;
+  bool in_teams = false;  // a host maps work to them as a GPU would
 
   // Merges groups of points into batches, and returns the slot (bin x lanes + lane) at which each
   // group starts. The bins are left to the caller.
-  std::vector<int> arrange(std::span<const Batch> groups);
+  std::vector<int> arrange(std::span<const Batch> groups, const Partition& partition);
 };
 
-// Collective. Balances the partition for these groups of points, wherever they are now.
-void balance(Partition& partition, std::span<const Batch> groups, const Ranks& ranks);
+std::vector<WeightedKey> weights_of(std::span<const Batch> groups);
 
 struct Exited {
   double count = 0, mass = 0;

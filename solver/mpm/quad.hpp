@@ -1,6 +1,8 @@
 // A vector and a scalar that travel together in one vector register: a node's momentum and mass.
 #pragma once
 
+#include <Kokkos_Core.hpp>
+
 #include "scree/physics/vector.hpp"
 
 namespace scree::mpm {
@@ -41,5 +43,12 @@ SCREE_INLINE Quad operator-(const Quad& a, const Quad& b) { return {a.part - b.p
 SCREE_INLINE Quad operator*(double s, const Quad& a) { return {s * a.part}; }
 #endif
 SCREE_INLINE void operator+=(Quad& a, const Quad& b) { a = a + b; }
+
+// For a sum that other threads add to as well.
+SCREE_INLINE void add_atomically(Quad& sum, const Quad& term) {
+  for (int n = 0; n < 4; ++n) {
+    if (term.part[n] != 0) Kokkos::atomic_add(reinterpret_cast<double*>(&sum) + n, term.part[n]);
+  }
+}
 
 }  // namespace scree::mpm

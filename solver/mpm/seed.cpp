@@ -127,12 +127,12 @@ Points seed(const Space& space, const Scene& scene, const World& world,
   count_sites(space, sites, counted.to_device());
   std::erase_if(counted.to_host(space), [](const Batch& batch) { return batch.count == 0; });
 
-  balance(partition, counted.host, ranks);
+  partition.divide(weights_of(counted.host));
   std::vector<std::vector<Batch>> dealt(ranks.size());
   for (const Batch& batch : counted.host) dealt[partition.owner(batch.tile.key())].push_back(batch);
 
   Points points;
-  points.arrange(joined(ranks.exchange(dealt)));
+  points.arrange(joined(ranks.exchange(dealt)), partition);
   make_room(points.bins, "scree::mpm::bins", points.bin_count);
   make_points(space, sites, points.batches.device(), points.bins);
   return points;

@@ -160,7 +160,7 @@ Exited sort(const Space& space, Points& points, Spacing spacing, const Box& keep
   Exited exited;
   const Groups groups = find_groups(points.batches.host, moves.to_host(space), exited);
 
-  balance(partition, groups.batches, ranks);
+  partition.rebalance(weights_of(groups.batches));
   std::vector<Groups> bound_for(ranks.size());
   for (std::size_t g = 0; g < groups.batches.size(); ++g) {
     bound_for[partition.owner(groups.batches[g].tile.key())].add(groups.batches[g],
@@ -174,7 +174,7 @@ Exited sort(const Space& space, Points& points, Spacing spacing, const Box& keep
   for (const Batch& group : joined(ranks.exchange(announced))) here.batches.push_back(group);
 
   Mirrored<Batch> old_batches = std::exchange(points.batches, {});
-  const std::vector<int> slots = points.arrange(here.batches);
+  const std::vector<int> slots = points.arrange(here.batches, partition);
   Arrivals arrivals;
   for (std::size_t g = 0; g < slots.size(); ++g) {
     if (g < here.first_target.size()) {

@@ -49,6 +49,9 @@ struct Tile {
   }
 };
 
+// A key grows with each coordinate, so the keys of a box of tiles lie between those of its corners.
+inline constexpr Tile kDiagonal{1, 1, 1};
+
 // From a patch's first tile to its nth.
 SCREE_INLINE Tile patch_offset(int n) { return {n >> 2, n >> 1 & 1, n & 1}; }
 

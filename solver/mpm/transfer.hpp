@@ -17,14 +17,15 @@ struct Transfer {
   Box keep = kAllSpace;    // a point outside this calls for a sort
 };
 
-// What became of a batch.
+// The worst that became of any point.
 struct Outcome {
-  double top_speed;  // infinite if any value is no longer a number
-  bool strayed;      // a point has left its patch or `keep`, so the scatter is void
+  double top_speed = 0;  // infinite if any value is no longer a number
+  double strayed = 0;    // 1 if a point has left its patch or `keep`, so that the scatter is void
 };
 
-// Ends the step whose velocities are on the grid, and adds the next step's momenta to it.
-void transfer(const Space& space, const Points& points, const Grid& grid, std::span<const Law> laws,
-              std::span<const Bulk> bulks, const Transfer& plan, const Array<Outcome>& outcomes);
+// For one pass: ends the step whose velocities are on the grid, and adds the next step's momenta to
+// it. Raises the outcome, which is on the device.
+void transfer(const Space& space, const Points& points, const Pass& pass, const Grid& grid,
+              const Law& law, const Bulk& bulk, const Transfer& plan, Outcome* outcome);
 
 }  // namespace scree::mpm

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <map>
 
 namespace scree {
 namespace {
@@ -14,40 +15,74 @@ void check(PetscErrorCode code) {
   if (code != 0) throw std::runtime_error("PETSc failed with code " + std::to_string(code));
 }
 
-class StarForestSum final : public SharedSum {
+class StarForestFetch final : public Fetch {
  public:
-  StarForestSum(MPI_Comm communicator, std::span<const Root> items, int root_count, int width)
-      : sums_(static_cast<std::size_t>(root_count) * width) {
+  StarForestFetch(MPI_Comm communicator, std::span<const Address> wanted, int offered,
+                  Traffic& traffic)
+      : wanted_(static_cast<PetscInt>(wanted.size())), traffic_(traffic) {
     std::vector<PetscSFNode> roots;
-    roots.reserve(items.size());
-    for (const Root& root : items) roots.push_back({root.rank, root.index});
+    roots.reserve(wanted.size());
+    for (const Address& address : wanted) roots.push_back({address.rank, address.index});
     check(PetscSFCreate(communicator, &forest_));
-    check(PetscSFSetGraph(forest_, root_count, static_cast<PetscInt>(roots.size()), nullptr,
-                          PETSC_COPY_VALUES, roots.data(), PETSC_COPY_VALUES));
+    check(PetscSFSetGraph(forest_, offered, wanted_, nullptr, PETSC_COPY_VALUES, roots.data(),
+                          PETSC_COPY_VALUES));
     check(PetscSFSetUp(forest_));
-    MPI_Type_contiguous(width, MPI_DOUBLE, &item_);
-    MPI_Type_commit(&item_);
+    check(PetscSFGetRootRanks(forest_, &senders_, nullptr, nullptr, nullptr, nullptr));
   }
-  ~StarForestSum() override {
+  ~StarForestFetch() override {
     PetscSFDestroy(&forest_);
-    MPI_Type_free(&item_);
+    for (auto& [width, type] : types_) MPI_Type_free(&type);
   }
-  StarForestSum(const StarForestSum&) = delete;
-  StarForestSum& operator=(const StarForestSum&) = delete;
+  StarForestFetch(const StarForestFetch&) = delete;
+  StarForestFetch& operator=(const StarForestFetch&) = delete;
 
-  void add_copies(std::span<double> items) override {
-    std::ranges::fill(sums_, 0.0);
-    check(PetscSFReduceBegin(forest_, item_, items.data(), sums_.data(), MPI_SUM));
-    check(PetscSFReduceEnd(forest_, item_, items.data(), sums_.data(), MPI_SUM));
-    check(PetscSFBcastBegin(forest_, item_, sums_.data(), items.data(), MPI_REPLACE));
-    check(PetscSFBcastEnd(forest_, item_, sums_.data(), items.data(), MPI_REPLACE));
+  void begin(const double* offered, double* fetched, int width) override {
+    const auto [known, is_new] = types_.try_emplace(width);
+    if (is_new) {
+      MPI_Type_contiguous(width, MPI_DOUBLE, &known->second);
+      MPI_Type_commit(&known->second);
+    }
+    item_ = known->second;
+    offered_ = offered;
+    fetched_ = fetched;
+    check(PetscSFBcastBegin(forest_, item_, offered_, fetched_, MPI_REPLACE));
+    traffic_.messages += senders_;
+    traffic_.bytes += static_cast<double>(sizeof(double)) * wanted_ * width;
   }
+  void end() override { check(PetscSFBcastEnd(forest_, item_, offered_, fetched_, MPI_REPLACE)); }
 
  private:
   PetscSF forest_ = nullptr;
+  PetscInt wanted_, senders_ = 0;
+  Traffic& traffic_;
+  std::map<int, MPI_Datatype> types_;  // by width
+  // Of the fetch under way.
   MPI_Datatype item_ = MPI_DATATYPE_NULL;
-  std::vector<double> sums_;
+  const double* offered_ = nullptr;
+  double* fetched_ = nullptr;
 };
+
+// Who sends this rank how many bytes. PETSc finds that without a message between every two ranks.
+std::map<int, std::uint64_t> announce(MPI_Comm communicator,
+                                      std::span<const std::span<const std::byte>> outgoing) {
+  std::vector<PetscMPIInt> receivers;
+  std::vector<std::uint64_t> sizes;
+  for (int rank = 0; rank < std::ssize(outgoing); ++rank) {
+    if (outgoing[rank].empty()) continue;
+    receivers.push_back(rank);
+    sizes.push_back(outgoing[rank].size());
+  }
+  PetscMPIInt count = 0, *senders = nullptr;
+  std::uint64_t* announced = nullptr;
+  check(PetscCommBuildTwoSided(communicator, 1, MPI_UINT64_T,
+                               static_cast<PetscMPIInt>(receivers.size()), receivers.data(),
+                               sizes.data(), &count, &senders, static_cast<void*>(&announced)));
+  std::map<int, std::uint64_t> incoming;
+  for (int n = 0; n < count; ++n) incoming[senders[n]] = announced[n];
+  check(PetscFree(senders));
+  check(PetscFree(announced));
+  return incoming;
+}
 
 int message_size(std::uint64_t bytes) {
   if (bytes > std::numeric_limits<int>::max()) throw std::length_error("a message exceeds 2 GiB");
@@ -57,16 +92,20 @@ int message_size(std::uint64_t bytes) {
 }  // namespace
 
 MpiSession::MpiSession() {
-  int provided = 0;
-  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  int running = 0, provided = 0;
+  MPI_Initialized(&running);
+  started_mpi_ = running == 0;
+  if (started_mpi_) MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  started_petsc_ = !PetscInitializeCalled;
+  if (!started_petsc_) return;
   // PETSc would answer an interrupt or a closed pipe with a page of advice from every rank.
   check(PetscOptionsSetValue(nullptr, "-no_signal_handler", nullptr));
   check(PetscInitializeNoArguments());
 }
 
 MpiSession::~MpiSession() {
-  PetscFinalize();
-  MPI_Finalize();
+  if (started_petsc_) PetscFinalize();
+  if (started_mpi_) MPI_Finalize();
 }
 
 MpiRanks::MpiRanks(MPI_Comm communicator) : communicator_(communicator) {
@@ -85,6 +124,7 @@ void MpiRanks::reduce(std::span<double> values, Reduction reduction) const {
   if (reduction == Reduction::kMin) operation = MPI_MIN;
   MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_DOUBLE, operation,
                 communicator_);
+  count_collective(values.size_bytes());
 }
 
 std::string MpiRanks::broadcast(std::string text, int from) const {
@@ -92,32 +132,46 @@ std::string MpiRanks::broadcast(std::string text, int from) const {
   MPI_Bcast(&length, 1, MPI_UINT64_T, from, communicator_);
   text.resize(length);
   MPI_Bcast(text.data(), message_size(length), MPI_CHAR, from, communicator_);
+  count_collective(length);
   return text;
 }
 
-std::unique_ptr<SharedSum> MpiRanks::share(std::span<const Root> items, int root_count,
-                                           int width) const {
-  return std::make_unique<StarForestSum>(communicator_, items, root_count, width);
+double MpiRanks::sum_below(double value) const {
+  double sum = 0;
+  MPI_Exscan(&value, &sum, 1, MPI_DOUBLE, MPI_SUM, communicator_);
+  count_collective(sizeof sum);
+  return rank_ == 0 ? 0 : sum;
+}
+
+std::unique_ptr<Fetch> MpiRanks::plan_fetch(std::span<const Address> wanted, int offered) const {
+  if (size_ == 1) return nullptr;
+  count_collective(0);
+  return std::make_unique<StarForestFetch>(communicator_, wanted, offered, traffic_);
 }
 
 void MpiRanks::exchange_bytes(std::span<const std::span<const std::byte>> outgoing,
                               const MakeRoom& make_room) const {
-  std::vector<std::uint64_t> sent(size_), received(size_);
-  std::ranges::transform(outgoing, sent.begin(), [](auto bytes) { return bytes.size(); });
-  MPI_Alltoall(sent.data(), 1, MPI_UINT64_T, received.data(), 1, MPI_UINT64_T, communicator_);
-
   std::vector<MPI_Request> requests;
+  count_collective(0);
+  for (const auto& [sender, bytes] : announce(communicator_, outgoing)) {
+    MPI_Irecv(make_room(sender, bytes), message_size(bytes), MPI_BYTE, sender, 0, communicator_,
+              &requests.emplace_back());
+    if (sender == rank_) continue;
+    ++traffic_.messages;
+    traffic_.bytes += static_cast<double>(bytes);
+  }
   for (int other = 0; other < size_; ++other) {
-    if (received[other] > 0) {
-      MPI_Irecv(make_room(other, received[other]), message_size(received[other]), MPI_BYTE, other,
-                0, communicator_, &requests.emplace_back());
-    }
-    if (sent[other] > 0) {
-      MPI_Isend(outgoing[other].data(), message_size(sent[other]), MPI_BYTE, other, 0,
-                communicator_, &requests.emplace_back());
-    }
+    if (outgoing[other].empty()) continue;
+    MPI_Isend(outgoing[other].data(), message_size(outgoing[other].size()), MPI_BYTE, other, 0,
+              communicator_, &requests.emplace_back());
   }
   MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+}
+
+void MpiRanks::count_collective(std::size_t bytes) const {
+  if (size_ == 1) return;
+  ++traffic_.collectives;
+  traffic_.collective_bytes += static_cast<double>(bytes);
 }
 
 }  // namespace scree

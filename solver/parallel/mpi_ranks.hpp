@@ -1,4 +1,4 @@
-// Ranks over MPI, with PETSc's star forests for shared sums.
+// Ranks over MPI, with PETSc's star forests for fetches.
 #pragma once
 
 #include <mpi.h>
@@ -7,13 +7,17 @@
 
 namespace scree {
 
-// Starts MPI and PETSc, and ends them. A program has one, and it outlives every MpiRanks.
+// Starts MPI and PETSc unless they are running, and ends what it started. It outlives every
+// MpiRanks.
 class MpiSession {
  public:
   MpiSession();
   ~MpiSession();
   MpiSession(const MpiSession&) = delete;
   MpiSession& operator=(const MpiSession&) = delete;
+
+ private:
+  bool started_mpi_ = false, started_petsc_ = false;
 };
 
 class MpiRanks final : public Ranks {
@@ -27,15 +31,19 @@ class MpiRanks final : public Ranks {
   int size_on_node() const override { return size_on_node_; }
   void reduce(std::span<double> values, Reduction reduction) const override;
   std::string broadcast(std::string text, int from) const override;
-  std::unique_ptr<SharedSum> share(std::span<const Root> items, int root_count,
-                                   int width) const override;
+  double sum_below(double value) const override;
+  std::unique_ptr<Fetch> plan_fetch(std::span<const Address> wanted, int offered) const override;
+  Traffic traffic() const override { return traffic_; }
 
  private:
   void exchange_bytes(std::span<const std::span<const std::byte>> outgoing,
                       const MakeRoom& make_room) const override;
 
+  void count_collective(std::size_t bytes) const;
+
   MPI_Comm communicator_;
   int rank_ = 0, size_ = 1, size_on_node_ = 1;
+  mutable Traffic traffic_;
 };
 
 }  // namespace scree

@@ -7,20 +7,18 @@
 namespace scree {
 namespace {
 
-class NothingShared final : public SharedSum {
-  void add_copies(std::span<double> /*items*/) override {}
-};
-
 class SingleRank final : public Ranks {
   int rank() const override { return 0; }
   int size() const override { return 1; }
   int size_on_node() const override { return 1; }
   void reduce(std::span<double> /*values*/, Reduction /*reduction*/) const override {}
   std::string broadcast(std::string text, int /*from*/) const override { return text; }
-  std::unique_ptr<SharedSum> share(std::span<const Root> /*items*/, int /*root_count*/,
-                                   int /*width*/) const override {
-    return std::make_unique<NothingShared>();
+  double sum_below(double /*value*/) const override { return 0; }
+  std::unique_ptr<Fetch> plan_fetch(std::span<const Address> /*wanted*/,
+                                    int /*offered*/) const override {
+    return nullptr;
   }
+  Traffic traffic() const override { return {}; }
   void exchange_bytes(std::span<const std::span<const std::byte>> outgoing,
                       const MakeRoom& make_room) const override {
     std::ranges::copy(outgoing[0], static_cast<std::byte*>(make_room(0, outgoing[0].size())));

@@ -13,17 +13,24 @@ namespace scree {
 
 enum class Reduction { kSum, kMax, kMin };
 
-// Where the copies of an item that several ranks hold are added up.
-struct Root {
+// One of the items that a rank offers.
+struct Address {
   int rank, index;
 };
 
-// A fixed pattern of sums over items that several ranks hold.
-class SharedSum {
+// A fixed pattern in which the ranks fetch each other's items.
+class Fetch {
  public:
-  virtual ~SharedSum() = default;
-  // Replaces each item by the sum of its copies, with the same bits on every rank.
-  virtual void add_copies(std::span<double> items) = 0;
+  virtual ~Fetch() = default;
+  // An item is `width` doubles. Both arrays must be left alone until the end.
+  virtual void begin(const double* offered, double* fetched, int width) = 0;
+  virtual void end() = 0;
+};
+
+// What a rank has received.
+struct Traffic {
+  double messages = 0, bytes = 0;                // from single other ranks
+  double collectives = 0, collective_bytes = 0;  // in calls that all ranks join
 };
 
 class Ranks {
@@ -37,9 +44,12 @@ class Ranks {
   // In place. Counts travel as doubles too, which is exact up to 9e15.
   virtual void reduce(std::span<double> values, Reduction reduction) const = 0;
   virtual std::string broadcast(std::string text, int from) const = 0;
-  // Each of this rank's items is `width` doubles and names its root; `root_count` roots are here.
-  virtual std::unique_ptr<SharedSum> share(std::span<const Root> items, int root_count,
-                                           int width) const = 0;
+  // The sum over the lower ranks.
+  virtual double sum_below(double value) const = 0;
+  // Null for a rank that is alone.
+  virtual std::unique_ptr<Fetch> plan_fetch(std::span<const Address> wanted, int offered) const = 0;
+  // So far. Not collective.
+  virtual Traffic traffic() const = 0;
 
   double sum(double value) const { return reduced(value, Reduction::kSum); }
   double max(double value) const { return reduced(value, Reduction::kMax); }

@@ -36,6 +36,19 @@ struct Block {
   Vec3 sounded_at;
   double sounded_distance = -kInfinity;
 
+  // The rest comes from the case, or lasts only for a step.
+  static void each_saved(auto& self, const auto& visit) {
+    visit("position", self.position);
+    visit("orientation", self.orientation);
+    visit("velocity", self.velocity);
+    visit("angular_momentum", self.angular_momentum);
+    visit("support", self.support);
+    visit("calm", self.calm);
+    visit("exited", self.exited);
+    visit("sounded_at", self.sounded_at);
+    visit("sounded_distance", self.sounded_distance);
+  }
+
   SCREE_INLINE Pose pose() const { return {position, rotation_matrix(orientation)}; }
   SCREE_INLINE Mat3 world_inverse_inertia() const {
     const Mat3 rotation = rotation_matrix(orientation);

@@ -82,6 +82,18 @@ void find_leaders(std::span<const BlockPair> pairs, std::vector<int>& leader) {
   for (int& id : leader) id = leader[id];
 }
 
+struct SavedForce {
+  int block = 0, other = 0;
+  Vec3 arm, force;
+
+  static void each_saved(auto& self, const auto& visit) {
+    visit("block", self.block);
+    visit("other", self.other);
+    visit("arm", self.arm);
+    visit("force", self.force);
+  }
+};
+
 }  // namespace
 
 struct Blocks::Scratch {
@@ -96,7 +108,10 @@ struct Blocks::Scratch {
 };
 
 Blocks::Blocks(const Scene& scene, const World& world, const Warn& warn)
-    : around_(world.on_device()), hulls_(scene.shapes), scratch_(std::make_unique<Scratch>()) {
+    : origin_(world.origin()),
+      around_(world.on_device()),
+      hulls_(scene.shapes),
+      scratch_(std::make_unique<Scratch>()) {
   blocks_.host = release(scene, world, hulls_, warn);
   scratch_->leader.resize(blocks_.size());
   scratch_->bodies = Array<Body>("scree::rigid::bodies", blocks_.size());
@@ -104,6 +119,27 @@ Blocks::Blocks(const Scene& scene, const World& world, const Warn& warn)
 }
 
 Blocks::~Blocks() = default;
+
+void Blocks::save(Snapshot& snapshot) const {
+  snapshot.add_all("blocks", all());
+  const auto memories =
+      Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), scratch_->memories);
+  std::vector<SavedForce> forces;
+  for (int id = 0; id < blocks_.size(); ++id) {
+    memories(id).each(
+        [&](int other, Vec3 arm, Vec3 force) { forces.push_back({id, other, arm, force}); });
+  }
+  snapshot.add_all<SavedForce>("contacts", forces);
+}
+
+void Blocks::restore(const Saved& saved) {
+  saved.restore_all("blocks", all());
+  std::vector<SavedForce> forces(saved.rows("contacts/block"));
+  saved.restore_all<SavedForce>("contacts", forces);
+  const auto memories = Kokkos::create_mirror_view(scratch_->memories);
+  for (const auto& [id, other, arm, force] : forces) memories(id).remember(other, arm, force);
+  Kokkos::deep_copy(scratch_->memories, memories);
+}
 
 void Blocks::find_islands(double step) {
   Scratch& s = *scratch_;
@@ -151,7 +187,8 @@ void Blocks::step(const Space& space, double step) {
   const std::vector<int>& failed = s.failed.to_host(space);
   if (const auto first = std::ranges::find(failed, 1); first != failed.end()) {
     const int id = s.members.host[s.islands.host[first - failed.begin()].first_member];
-    throw numerical_failure(text("block ", id,
+    const Vec3 start = std::ranges::find(s.sweeps, id, &Sweep::id)->centre;
+    throw numerical_failure(text("block ", id, " at ", place_text(origin_ + start),
                                  ", or one that it touches, moves too fast to follow. Check its "
                                  "velocity and spin, or shorten run.step"));
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scree/solver/rigid/release.hpp"
+#include "scree/solver/saved.hpp"
 
 namespace scree::rigid {
 
@@ -15,6 +16,9 @@ class Blocks {
   // Uses up each block's load. Throws a numerical failure if a block cannot be followed.
   void step(const Space& space, double step);
 
+  void save(Snapshot& snapshot) const;
+  void restore(const Saved& saved);
+
   std::span<Block> all() { return blocks_.host; }
   std::span<const Block> all() const { return blocks_.host; }
   const Hulls& hulls() const { return hulls_; }
@@ -26,6 +30,7 @@ class Blocks {
   struct Scratch;
   void find_islands(double step);
 
+  Vec3 origin_;
   Surroundings around_;
   Hulls hulls_;
   Mirrored<Block> blocks_;

@@ -117,6 +117,11 @@ class ForceMemory {
     return force;
   }
 
+  // Calls visit(other, arm, force), in the order that remember() would restore.
+  void each(const auto& visit) const {
+    for (int e = 0; e < count_; ++e) visit(entries_[e].other, entries_[e].arm, entries_[e].force);
+  }
+
  private:
   static constexpr int kCapacity = 2 * Manifold::kCapacity;
   struct Entry {

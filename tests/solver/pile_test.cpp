@@ -17,7 +17,9 @@ TEST(Pile, DroppedTenTimesKeepsItsVolume) {
   scene.domain = {{{0, 0, 0}, {0.4, 1, 1}}, Wall::kSlip, Wall::kStick, true};
   const auto ranks = single_rank();
   const World world(scene);
-  mpm::Continuum pile(Space(), scene, world, {}, *ranks);
+  Timings timings;
+  mpm::Continuum pile(Space(), scene, world, *ranks, timings);
+  pile.start(scene, world, {});
   // It is thrown 5 cm up. In a box, volume goes with the height of the centre of mass.
   const double potential = pile.totals().potential, step = pile.limits().automatic(3);
 

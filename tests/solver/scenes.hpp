@@ -78,6 +78,7 @@ class Running {
       simulation_.step();
       after_step();
     }
+    simulation_.conclude();
     return *this;
   }
 
