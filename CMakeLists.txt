@@ -7,6 +7,7 @@ option(SCREE_TESTS "Build the tests" ON)
 option(SCREE_WERROR "Treat warnings as errors" OFF)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(GNUInstallDirs)
 include(Toolchain)
 include(Dependencies)
 include(Layers)

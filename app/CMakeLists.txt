@@ -1,22 +1,38 @@
-if(NOT SCREE_KERNELS_ONLY)
-  scree_layer(scree_app_headers app)
-  add_executable(scree
-    check.cpp
-    console.cpp
-    launch.cpp
-    machine.cpp
-    main.cpp
-    prepared_case.cpp
-    run.cpp
-  )
-  target_compile_definitions(scree PRIVATE
-    SCREE_VERSION="${PROJECT_VERSION}"
-    SCREE_MPIEXEC="${MPIEXEC_EXECUTABLE}"
-    SCREE_MPIEXEC_RANKS_FLAG="${MPIEXEC_NUMPROC_FLAG}"
-  )
-  # CLI11 is slow to optimise, and runs once.
-  set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
-  target_link_libraries(scree PRIVATE scree_app_headers scree_case scree_write CLI11::CLI11)
+add_executable(scree-time-kernels time_kernels.cpp)
+target_link_libraries(scree-time-kernels PRIVATE scree_solver)
+if(SCREE_KERNELS_ONLY)
+  return()
 endif()
 
-include(${CMAKE_CURRENT_SOURCE_DIR}/time_kernels.cmake OPTIONAL)
+scree_layer(scree_app_headers app)
+
+# What other programs link, as scree::scree.
+add_library(scree_run STATIC
+  console.cpp
+  job.cpp
+  launch.cpp
+  machine.cpp
+  meter.cpp
+  prepared_case.cpp
+  session.cpp
+  stop_signals.cpp
+  supervise.cpp
+)
+add_library(scree::scree ALIAS scree_run)
+set_target_properties(scree_run PROPERTIES EXPORT_NAME scree)
+target_include_directories(scree_run PUBLIC
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
+)
+target_compile_features(scree_run PUBLIC cxx_std_17)
+target_compile_definitions(scree_run PRIVATE
+  SCREE_VERSION="${PROJECT_VERSION}"
+  SCREE_MPIEXEC="${MPIEXEC_EXECUTABLE}"
+  SCREE_MPIEXEC_RANKS_FLAG="${MPIEXEC_NUMPROC_FLAG}"
+)
+target_link_libraries(scree_run PRIVATE scree_app_headers scree_case scree_checkpoint)
+
+add_executable(scree check.cpp main.cpp run.cpp wall_limit.cpp)
+# CLI11 is slow to optimise, and runs once.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+target_link_libraries(scree PRIVATE scree_run scree_app_headers scree_case CLI11::CLI11)

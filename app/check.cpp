@@ -1,6 +1,7 @@
 // scree check: reads everything, says what it understood, and runs nothing.
 #include <fmt/core.h>
 
+#include "scree/app/commands.hpp"
 #include "scree/app/console.hpp"
 #include "scree/app/prepared_case.hpp"
 
@@ -80,10 +81,10 @@ void describe_needs(const Scene& scene, const Forecast& needs) {
 
 }  // namespace
 
-int check(const CaseOptions& options) {
+int check(const std::filesystem::path& case_file, const std::vector<std::string>& settings) {
   const KokkosSession kokkos;
   const Warn warn = warning_printer();
-  const PreparedCase prepared = prepare_case(options, warn);
+  const PreparedCase prepared = prepare_case(case_file, settings, warn);
   const auto& [input, scene, needs] = prepared;
 
   if (!input.title.empty()) print_row("title", input.title);

@@ -44,11 +44,11 @@ std::string bytes_text(double bytes) {
   return fmt::format("{:.3g} PB", bytes);
 }
 
-Progress::Progress(double duration, bool on_terminal)
-    : duration_(duration), on_terminal_(on_terminal) {}
+Progress::Progress(double duration, double time, std::int64_t steps, bool on_terminal)
+    : duration_(duration), on_terminal_(on_terminal), time_(time), steps_(steps) {}
 
 Progress::~Progress() {
-  if (on_terminal_ && steps_ > 0) print(kClearLine);
+  if (on_terminal_ && seconds_ > 0) print(kClearLine);
 }
 
 void Progress::update(double time, std::int64_t steps) {

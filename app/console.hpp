@@ -28,7 +28,8 @@ class Stopwatch {
 // One line that is rewritten on a terminal, and a line now and then in a log.
 class Progress {
  public:
-  Progress(double duration, bool on_terminal);
+  // From this time and step on.
+  Progress(double duration, double time, std::int64_t steps, bool on_terminal);
   ~Progress();
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
@@ -40,8 +41,8 @@ class Progress {
   bool on_terminal_;
   Stopwatch clock_;
   // At the last line.
-  double seconds_ = 0, time_ = 0;
-  std::int64_t steps_ = 0;
+  double seconds_ = 0, time_;
+  std::int64_t steps_;
 };
 
 }  // namespace scree::app

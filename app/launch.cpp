@@ -4,16 +4,18 @@
 
 #include <fmt/core.h>
 #include <mpi.h>
+#include <poll.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
+#include <csignal>
 #include <cstdlib>
-#include <cstring>
 #include <filesystem>
 
 #include "scree/app/console.hpp"
 #include "scree/app/machine.hpp"
+#include "scree/app/supervise.hpp"
 
 namespace scree::app {
 namespace {
@@ -88,19 +90,24 @@ std::optional<int> launcher_rank() {
   return is_set(kLaunched) ? std::optional(0) : std::nullopt;
 }
 
-void launch(int ranks, const std::vector<std::string>& arguments) {
+int launch(int ranks, const std::vector<std::string>& arguments) {
   prepare_launcher(ranks);
   setenv(kLaunched, output_is_terminal() ? "terminal" : "log", 1);
   std::vector<std::string> words{SCREE_MPIEXEC, SCREE_MPIEXEC_RANKS_FLAG, std::to_string(ranks),
                                  std::filesystem::read_symlink("/proc/self/exe").string()};
   words.insert(words.end(), arguments.begin(), arguments.end());
-  std::vector<char*> pointers(words.size() + 1, nullptr);
-  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-  // The launcher would swallow the input of a shell loop that runs one case after another.
-  [[maybe_unused]] const auto* input = std::freopen("/dev/null", "r", stdin);
-  execvp(pointers[0], pointers.data());
-  throw bad_input(fmt::format("cannot start {} ({}). Use -n 1, or run scree under your own mpirun.",
-                              words[0], std::strerror(errno)));
+  return supervise(words);
+}
+
+void follow_launcher() {
+  if (is_set(kLaunched)) prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+bool stop_relayed() {
+  static const bool launched = is_set(kLaunched);
+  pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
+  char letter = 0;
+  return launched && poll(&input, 1, 0) == 1 && read(STDIN_FILENO, &letter, 1) == 1;
 }
 
 void prepare_single_rank() {

@@ -10,8 +10,12 @@ namespace scree::app {
 // This process's rank, if mpirun, srun or the like started it. Needs no MPI.
 std::optional<int> launcher_rank();
 
-// Replaces this process by the MPI launcher, which runs the program with these arguments.
-[[noreturn]] void launch(int ranks, const std::vector<std::string>& arguments);
+// Has the MPI launcher run the program with these arguments, and returns the exit status. A stop
+// signal is relayed to the first rank.
+int launch(int ranks, const std::vector<std::string>& arguments);
+// For the ranks that launch() started: each dies with the launcher, and the first hears of a stop.
+void follow_launcher();
+bool stop_relayed();
 
 // Spares a process that is on its own the slow parts of starting MPI.
 void prepare_single_rank();

@@ -5,41 +5,52 @@
 #include "scree/app/commands.hpp"
 #include "scree/app/console.hpp"
 #include "scree/app/launch.hpp"
+#include "scree/app/wall_limit.hpp"
 #include "scree/io/case/case.hpp"
-#include "scree/solver/simulation.hpp"
 
 namespace scree::app {
 namespace {
 
-void add_case_options(CLI::App& command, CaseOptions& options) {
-  command.add_option("CASE", options.path, "A case file, or a folder with a case.toml")
+struct Options {
+  RunOptions run;
+  int ranks = 0;
+  std::optional<std::string> wall_limit;
+};
+
+void add_case_options(CLI::App& command, RunOptions& options) {
+  command.add_option("CASE", options.case_file, "A case file, or a folder with a case.toml")
       ->required()
       ->type_name("");
-  command.add_option("--set", options.overrides, "Change a key, as block.0.density=2600")
+  command.add_option("--set", options.settings, "Change a key, as block.0.density=2600")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
 }
 
-void add_run_options(CLI::App& command, RunOptions& options) {
-  add_case_options(command, options.input);
-  command.add_option("-o,--output", options.folder, "Folder for results [results/<case name>]")
+void add_run_options(CLI::App& command, Options& options) {
+  add_case_options(command, options.run);
+  command.add_option("-o,--output", options.run.folder, "Folder for results [results/<case name>]")
       ->type_name("DIR");
   command.add_option("-n,--ranks", options.ranks, "MPI ranks [as many as the case gains from]")
       ->type_name("RANKS")
       ->check(CLI::Range(1, 1 << 20).description(""));
-  command.add_flag("--overwrite", options.overwrite,
+  command.add_flag("--overwrite", options.run.overwrite,
                    "Replace earlier results once the run is done");
+  command.add_flag("--restart", options.run.restart, "Go on from the newest sound checkpoint");
+  command
+      .add_option("--wall-limit", options.wall_limit,
+                  "Stop with a checkpoint by then, as 90s, 30m, 2h or 23:50:00")
+      ->type_name("TIME");
 }
 
 int dispatch(int argc, char** argv) {
   CLI::App program("Scree simulates rockfall, and the sand and soil that it meets.", "scree");
-  program.set_version_flag("--version", "scree " SCREE_VERSION " (" + backend_name() + ")");
+  program.set_version_flag("--version", version());
   program.require_subcommand(0, 1);
-  RunOptions options;
+  Options options;
   CLI::App* run_command = program.add_subcommand("run", "Run a case");
   add_run_options(*run_command, options);
   CLI::App* check_command = program.add_subcommand("check", "Read a case and describe it");
-  add_case_options(*check_command, options.input);
+  add_case_options(*check_command, options.run);
   const CLI::App* reference_command =
       program.add_subcommand("reference", "Print every key of the case file");
 
@@ -48,15 +59,19 @@ int dispatch(int argc, char** argv) {
   const bool silent = launcher_rank().value_or(0) != 0;
   try {
     program.parse(argc, argv);
+    if (options.wall_limit) options.run.wall_limit = wall_limit_seconds(*options.wall_limit);
   } catch (const CLI::Success& request) {
     return silent ? 0 : program.exit(request);
   } catch (const CLI::ParseError& mistake) {
     if (silent) return 0;
     throw bad_input(std::string(mistake.what()) + ". See scree --help.");
+  } catch (const Error&) {
+    if (silent) return 0;
+    throw;
   }
-  if (*run_command) return run(options, {argv + 1, argv + argc});
+  if (*run_command) return run(options.run, options.ranks, {argv + 1, argv + argc});
   if (silent) return 0;
-  if (*check_command) return check(options.input);
+  if (*check_command) return check(options.run.case_file, options.run.settings);
   if (!*reference_command)
     throw bad_input("give a command, as in scree run CASE. See scree --help.");
   print(io::reference_page());

@@ -33,8 +33,9 @@ Warn PreparedCase::named(const Warn& warn) const {
   return [this, warn](const std::string& message) { warn(named(message)); };
 }
 
-PreparedCase prepare_case(const CaseOptions& options, const Warn& warn) {
-  PreparedCase prepared{.input = io::read_case(options.path, options.overrides)};
+PreparedCase prepare_case(const std::filesystem::path& case_file,
+                          std::span<const std::string> settings, const Warn& warn) {
+  PreparedCase prepared{.input = io::read_case(case_file, settings)};
   prepared.scene = io::build_scene(prepared.input, warn);
   if (prepared.scene.blocks.empty() && prepared.scene.fills.empty()) {
     warn(prepared.named("nothing will move, as the case has no [[block]] and no [[fill]]"));

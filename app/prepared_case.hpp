@@ -1,7 +1,6 @@
 // What `run` and `check` both do before anything is allocated.
 #pragma once
 
-#include "scree/app/commands.hpp"
 #include "scree/io/case/case.hpp"
 #include "scree/solver/simulation.hpp"
 
@@ -19,7 +18,8 @@ struct PreparedCase {
 };
 
 // Reads the case and its files, and makes the solver's checks. Needs Kokkos, but no other rank.
-PreparedCase prepare_case(const CaseOptions& options, const Warn& warn);
+PreparedCase prepare_case(const std::filesystem::path& case_file,
+                          std::span<const std::string> settings, const Warn& warn);
 
 // Says why, if the case does not fit into this node's memory.
 std::optional<std::string> memory_shortage(const PreparedCase& prepared, const Ranks& ranks);

@@ -1,5 +1,7 @@
 add_library(scree_write STATIC
   channels.cpp
+  folder_lock.cpp
+  frames.cpp
   hdf5_file.cpp
   recorder.cpp
   result_folder.cpp

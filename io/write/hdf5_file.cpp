@@ -39,22 +39,18 @@ Rows rows_in_rank_order(std::int64_t count, const Ranks& ranks) {
           static_cast<std::int64_t>(ranks.sum(own))};
 }
 
-bool Hdf5File::Handle::close() {
-  return id_ < 0 || H5Idec_ref(std::exchange(id_, H5I_INVALID_HID)) >= 0;
-}
-
 Hdf5File::Hdf5File(std::filesystem::path file, std::int64_t bytes, const MpiRanks& ranks)
     : path_(std::move(file)), ranks_(ranks), file_(create(bytes)) {
   check(file_ >= 0, "create the file");
 }
 
 hid_t Hdf5File::create(std::int64_t bytes) const {
-  ranks_.agree([&] {
-    if (ranks_.rank() == 0) try_space(path_, bytes);
-  });
+  on_first_rank(ranks_, [&] { try_space(path_, bytes); });
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   const Handle access(H5Pcreate(H5P_FILE_ACCESS));
   check(H5Pset_fapl_mpio(access, ranks_.communicator(), MPI_INFO_NULL) >= 0, "start MPI-IO");
+  // From the format of HDF5 1.8 on, the file's own structures have checksums.
+  H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
   return H5Fcreate(path_.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access);
 }
 
@@ -63,25 +59,25 @@ void Hdf5File::add_group(const std::string& name) {
   check(group >= 0, "add " + name);
 }
 
-void Hdf5File::add_attribute(const std::string& group, const char* name,
+void Hdf5File::add_attribute(const std::string& owner, const char* name,
                              std::span<const int> values) {
   const hsize_t size = values.size();
-  add_attribute(group, name, H5T_NATIVE_INT, Handle(H5Screate_simple(1, &size, nullptr)),
+  add_attribute(owner, name, H5T_NATIVE_INT, Handle(H5Screate_simple(1, &size, nullptr)),
                 values.data());
 }
 
-void Hdf5File::add_attribute(const std::string& group, const char* name, std::string_view text) {
+void Hdf5File::add_attribute(const std::string& owner, const char* name, std::string_view text) {
   // Without a closing NUL, which ParaView 5.11 would take for part of the text.
   const Handle type(H5Tcopy(H5T_C_S1));
   H5Tset_size(type, text.size());
   H5Tset_strpad(type, H5T_STR_NULLPAD);
-  add_attribute(group, name, type, Handle(H5Screate(H5S_SCALAR)), std::string(text).c_str());
+  add_attribute(owner, name, type, Handle(H5Screate(H5S_SCALAR)), std::string(text).c_str());
 }
 
-void Hdf5File::add_attribute(const std::string& group, const char* name, hid_t type, hid_t space,
+void Hdf5File::add_attribute(const std::string& owner, const char* name, hid_t type, hid_t space,
                              const void* values) {
-  const Handle owner(H5Gopen2(file_, group.c_str(), H5P_DEFAULT));
-  const Handle attribute(H5Acreate2(owner, name, type, space, H5P_DEFAULT, H5P_DEFAULT));
+  const Handle object(H5Oopen(file_, owner.c_str(), H5P_DEFAULT));
+  const Handle attribute(H5Acreate2(object, name, type, space, H5P_DEFAULT, H5P_DEFAULT));
   check(H5Awrite(attribute, type, values) >= 0, fmt::format("add {}", name));
 }
 
@@ -95,8 +91,10 @@ void Hdf5File::add_dataset(const std::string& name, Storage storage, Rows rows, 
   const hsize_t count[] = {static_cast<hsize_t>(rows.count), width};
 
   const Handle space(H5Screate_simple(dimensions, whole, nullptr));
-  const Handle dataset(H5Dcreate2(file_, name.c_str(), stored_type(storage), space, H5P_DEFAULT,
-                                  H5P_DEFAULT, H5P_DEFAULT));
+  const Handle link(H5Pcreate(H5P_LINK_CREATE));
+  H5Pset_create_intermediate_group(link, 1);
+  const Handle dataset(
+      H5Dcreate2(file_, name.c_str(), stored_type(storage), space, link, H5P_DEFAULT, H5P_DEFAULT));
   check(dataset >= 0, "add " + name);
 
   // Each rank's rows are one run of bytes, so independent writes lose little to collective ones.
@@ -107,6 +105,8 @@ void Hdf5File::add_dataset(const std::string& name, Storage storage, Rows rows, 
              H5Dwrite(dataset, H5T_NATIVE_DOUBLE, memory, space, H5P_DEFAULT, values.data()) >= 0),
         "fill " + name);
 }
+
+void Hdf5File::flush() { check(H5Fflush(file_, H5F_SCOPE_GLOBAL) >= 0, "flush the file"); }
 
 void Hdf5File::close() { check(file_.close(), "finish the file"); }
 

@@ -1,14 +1,13 @@
 // One HDF5 file that all ranks write. Every call is collective, and fails on all ranks or on none.
 #pragma once
 
-#include <hdf5.h>
-
 #include <cstdint>
 #include <filesystem>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "scree/io/write/hdf5_handle.hpp"
 #include "scree/solver/parallel/mpi_ranks.hpp"
 
 namespace scree::io {
@@ -28,32 +27,20 @@ class Hdf5File {
   // `bytes` is at least the size that the file will have.
   Hdf5File(std::filesystem::path file, std::int64_t bytes, const MpiRanks& ranks);
 
+  // Datasets make the groups in their names by themselves.
   void add_group(const std::string& name);
-  void add_attribute(const std::string& group, const char* name, std::span<const int> values);
-  void add_attribute(const std::string& group, const char* name, std::string_view text);
+  void add_attribute(const std::string& owner, const char* name, std::span<const int> values);
+  void add_attribute(const std::string& owner, const char* name, std::string_view text);
   // With one column, the dataset has one dimension.
   void add_dataset(const std::string& name, Storage storage, Rows rows, int columns,
                    std::span<const double> values);
+  // Waits until the data of every rank is on the disk.
+  void flush();
   void close();
 
  private:
-  // Owns an HDF5 object of any kind.
-  class Handle {
-   public:
-    explicit Handle(hid_t id) : id_(id) {}
-    ~Handle() { close(); }
-    Handle(const Handle&) = delete;
-    Handle& operator=(const Handle&) = delete;
-
-    operator hid_t() const { return id_; }
-    bool close();
-
-   private:
-    hid_t id_;
-  };
-
   hid_t create(std::int64_t bytes) const;
-  void add_attribute(const std::string& group, const char* name, hid_t type, hid_t space,
+  void add_attribute(const std::string& owner, const char* name, hid_t type, hid_t space,
                      const void* values);
   void check(bool fine, std::string_view action) const;
 

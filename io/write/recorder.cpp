@@ -1,6 +1,8 @@
 #include "scree/io/write/recorder.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
+
+#include <fstream>
 
 #include "scree/io/write/channels.hpp"
 #include "scree/io/write/tables.hpp"
@@ -8,63 +10,104 @@
 namespace scree::io {
 namespace {
 
-std::string frame_name(std::string_view channel, std::size_t frame) {
-  return fmt::format("{}_{:06}.hdf", channel, frame);
-}
-
-// ParaView's index of a file series.
-std::string series_index(std::string_view channel, const std::vector<double>& times) {
-  std::vector<std::string> files(times.size());
-  for (std::size_t frame = 0; frame < times.size(); ++frame) {
-    files[frame] = fmt::format(R"(    {{"name": "{}", "time": {}}})", frame_name(channel, frame),
-                               times[frame]);
+// The bytes in the whole lines among the first `limit` of a file.
+std::int64_t whole_lines(const std::filesystem::path& file, std::int64_t limit) {
+  std::ifstream in(file, std::ios::binary);
+  std::int64_t bytes = 0;
+  for (std::string line; std::getline(in, line) && !in.eof() && bytes + std::ssize(line) < limit;) {
+    bytes += std::ssize(line) + 1;
   }
-  return fmt::format("{{\n  \"file-series-version\": \"1.0\",\n  \"files\": [\n{}\n  ]\n}}\n",
-                     fmt::join(files, ",\n"));
+  return bytes;
 }
 
 }  // namespace
 
-void on_first_rank(const Ranks& ranks, const std::function<void()>& work) {
-  ranks.agree([&] {
-    if (ranks.rank() == 0) work();
-  });
-}
-
-Recorder::Recorder(std::filesystem::path folder, const OutputSettings& settings, const Scene& scene,
-                   const Simulation& simulation, const MpiRanks& ranks)
+Recorder::Recorder(std::filesystem::path folder, const OutputSettings& settings, Observer observer,
+                   const Scene& scene, const Simulation& simulation, const MpiRanks& ranks)
     : folder_(std::move(folder)),
       settings_(settings),
+      observer_(std::move(observer)),
       scene_(scene),
       simulation_(simulation),
       ranks_(ranks),
-      history_(settings.history),
-      trajectories_(settings.trajectories),
-      frames_(settings.frames) {
+      history_{"history", history_header(), true, Schedule(settings.history)},
+      trajectories_{"trajectories", trajectory_header(), settings.trajectories > 0,
+                    Schedule(settings.trajectories)},
+      frames_(folder_ / "frames", scene, ranks),
+      frame_schedule_(settings.frames),
+      look_schedule_(observer_.interval) {}
+
+void Recorder::start() {
   on_first_rank(ranks_, [&] {
-    // Made now, so that a long run does not fail at its end for want of them.
-    if (!scene_.fills.empty()) make_folder(folder_ / "final");
-    if (settings_.frames > 0) make_folder(folder_ / "frames");
-    history_file_.emplace(folder_ / "history.csv").append(history_header());
-    if (settings_.trajectories > 0) {
-      trajectory_file_.emplace(folder_ / "trajectories.csv").append(trajectory_header());
+    make_folders();
+    for (Series* series : {&history_, &trajectories_}) {
+      if (series->wanted)
+        series->file.emplace(folder_ / (series->name + ".csv")).append(series->header);
     }
   });
   record(Moment::kEdge);
 }
 
-bool Recorder::due() const {
+// Now, so that a long run does not fail at its end for want of them.
+void Recorder::make_folders() const {
+  if (!scene_.fills.empty()) make_folder(folder_ / "final");
+  if (settings_.frames > 0) make_folder(folder_ / "frames");
+}
+
+void Recorder::resume(const Saved& saved, const Warn& warn) {
   const double time = simulation_.time(), step = simulation_.last_step();
-  return history_.due(time, step) || trajectories_.due(time, step) || frames_.due(time, step);
+  on_first_rank(ranks_, [&] { make_folders(); });
+  for (Series* series : {&history_, &trajectories_}) {
+    const std::string group = "output/" + series->name;
+    series->schedule.resume(saved, group, time, step);
+    const auto bytes = static_cast<std::int64_t>(saved.read_all(group + "/bytes").at(0));
+    on_first_rank(ranks_, [&] { resume(*series, bytes, warn); });
+  }
+  frame_schedule_.resume(saved, "output/frames", time, step);
+  frames_.resume(saved.read_all("output/frames/times"));
+  look_schedule_.resume(saved, "output/catalyst", time, step);
+  looks_ = saved.read_all("output/catalyst/calls").at(0);
+}
+
+// A table that is no longer wanted stays open, so that a later restart still knows its length.
+void Recorder::resume(Series& series, std::int64_t saved_bytes, const Warn& warn) const {
+  const std::filesystem::path file = folder_ / (series.name + ".csv");
+  std::error_code ignored;
+  if (!series.wanted && !exists(file, ignored)) return;
+  const std::int64_t kept = whole_lines(file, saved_bytes);
+  if (kept != saved_bytes) {
+    warn(fmt::format("{} is not as it was at the checkpoint, so it lacks rows from before {:g} s.",
+                     file.string(), simulation_.time()));
+  }
+  series.file.emplace(file, kept);
+  if (kept == 0) series.file->append(series.header);
+}
+
+void Recorder::save(Snapshot& snapshot) {
+  for (Series* series : {&history_, &trajectories_}) {
+    on_first_rank(ranks_, [&] {
+      if (series->file) series->file->flush();
+    });
+    const std::string group = "output/" + series->name;
+    snapshot.add_one(group, series->schedule);
+    snapshot.add(group + "/bytes", 1,
+                 {ranks_.max(series->file ? static_cast<double>(series->file->size()) : 0)});
+  }
+  snapshot.add_one("output/frames", frame_schedule_);
+  snapshot.add("output/frames/times", 1, frames_.times());
+  snapshot.add_one("output/catalyst", look_schedule_);
+  snapshot.add("output/catalyst/calls", 1, {looks_});
 }
 
 void Recorder::record_due() { record(Moment::kDue); }
 
 void Recorder::record_end() {
   record(Moment::kEdge);
+  const auto timed = simulation_.timings().time(Phase::kOutput);
   on_first_rank(ranks_, [&] {
-    history_file_->close();
-    if (trajectory_file_) trajectory_file_->close();
+    for (Series* series : {&history_, &trajectories_}) {
+      if (series->file) series->file->close();
+    }
     replace_text(folder_ / "blocks.csv", blocks_table(simulation_.blocks()));
   });
   if (!scene_.fills.empty()) {
@@ -80,45 +123,20 @@ void Recorder::record(Moment moment) {
     if (wanted) schedule.mark(time, step);
     return wanted;
   };
-  if (take(history_)) write_history();
-  if (settings_.trajectories > 0 && take(trajectories_)) write_trajectories();
-  if (settings_.frames > 0 && take(frames_)) write_frame();
-}
-
-void Recorder::write_history() {
-  const Totals totals = simulation_.totals();
-  on_first_rank(ranks_, [&] { history_file_->append(history_row(simulation_.time(), totals)); });
-}
-
-void Recorder::write_trajectories() {
-  on_first_rank(ranks_, [&] {
-    trajectory_file_->append(trajectory_rows(simulation_.time(), simulation_.blocks()));
-  });
-}
-
-void Recorder::write_frame() {
-  frame_times_.push_back(simulation_.time());
-  if (!scene_.fills.empty()) write_channel("points", point_grid(simulation_));
-  // Every rank has all the blocks and terrain, so only the first gives any.
-  const bool first = ranks_.rank() == 0;
-  if (!scene_.blocks.empty()) {
-    const auto blocks = first ? simulation_.blocks() : std::vector<BlockRecord>();
-    write_channel("blocks", block_grid(scene_, blocks));
+  const auto timed = simulation_.timings().time(Phase::kOutput);
+  if (take(history_.schedule)) {
+    const Totals totals = simulation_.totals();
+    on_first_rank(ranks_, [&] { history_.file->append(history_row(time, totals)); });
   }
-  if (!scene_.terrain.empty() && frame_times_.size() == 1) {
-    const std::span pieces(scene_.terrain);
-    write_channel("terrain", terrain_grid(first ? pieces : pieces.first(0)));
+  if (trajectories_.wanted && take(trajectories_.schedule)) {
+    on_first_rank(ranks_,
+                  [&] { trajectories_.file->append(trajectory_rows(time, simulation_.blocks())); });
   }
-}
-
-// The index follows the frame, so it never names a file that is not whole.
-void Recorder::write_channel(std::string_view channel, const GridPart& grid) {
-  const std::filesystem::path frames = folder_ / "frames";
-  write_vtkhdf(frames / frame_name(channel, frame_times_.size() - 1), grid, ranks_);
-  on_first_rank(ranks_, [&] {
-    replace_text(frames / fmt::format("{}.hdf.series", channel),
-                 series_index(channel, frame_times_));
-  });
+  if (settings_.frames > 0 && take(frame_schedule_)) frames_.add(simulation_);
+  if (observer_.look && take(look_schedule_)) {
+    const auto looking = simulation_.timings().time(Phase::kCatalyst);
+    observer_.look(static_cast<std::int64_t>(looks_++));
+  }
 }
 
 }  // namespace scree::io

@@ -4,45 +4,62 @@
 #include <optional>
 
 #include "scree/io/case/case.hpp"
+#include "scree/io/write/frames.hpp"
 #include "scree/io/write/schedule.hpp"
 #include "scree/io/write/text_file.hpp"
-#include "scree/io/write/vtkhdf.hpp"
-#include "scree/solver/simulation.hpp"
 
 namespace scree::io {
 
-// Everything but due() is collective, and a failure to write is thrown on all ranks alike.
+// Something else that looks at the first state, the last, and those in between at an interval.
+struct Observer {
+  double interval = 0;                     // s
+  std::function<void(std::int64_t)> look;  // with the number of earlier looks; may be empty
+};
+
+// Everything is collective, and a failure to write is thrown on all ranks alike.
 class Recorder {
  public:
-  // Records the initial state. The folder exists, and the other arguments outlive the recorder.
-  Recorder(std::filesystem::path folder, const OutputSettings& settings, const Scene& scene,
-           const Simulation& simulation, const MpiRanks& ranks);
+  // The folder exists, and the arguments outlive the recorder.
+  Recorder(std::filesystem::path folder, const OutputSettings& settings, Observer observer,
+           const Scene& scene, const Simulation& simulation, const MpiRanks& ranks);
 
-  bool due() const;
+  // Begins every series with the present state.
+  void start();
+  // Instead: cuts every series back to where it was at the checkpoint.
+  void resume(const Saved& saved, const Warn& warn);
+
   void record_due();
   // Ends every series with the present state, and writes the files that hold only that state.
   void record_end();
 
+  // Also makes sure that the tables are on the disk this far.
+  void save(Snapshot& snapshot);
+
  private:
   enum class Moment { kDue, kEdge };
 
+  // A CSV file that grows. Only the first rank has it open.
+  struct Series {
+    std::string name, header;
+    bool wanted;
+    Schedule schedule;
+    std::optional<TextFile> file;
+  };
+
+  void make_folders() const;
+  void resume(Series& series, std::int64_t saved_bytes, const Warn& warn) const;
   void record(Moment moment);
-  void write_history();
-  void write_trajectories();
-  void write_frame();
-  void write_channel(std::string_view channel, const GridPart& grid);
 
   std::filesystem::path folder_;
   OutputSettings settings_;
+  Observer observer_;
   const Scene& scene_;
   const Simulation& simulation_;
   const MpiRanks& ranks_;
-  Schedule history_, trajectories_, frames_;
-  std::optional<TextFile> history_file_, trajectory_file_;  // on the first rank
-  std::vector<double> frame_times_;
+  Series history_, trajectories_;
+  Frames frames_;
+  Schedule frame_schedule_, look_schedule_;
+  double looks_ = 0;
 };
-
-// Collective. Does the work on the first rank, and throws its Error on all.
-void on_first_rank(const Ranks& ranks, const std::function<void()>& work);
 
 }  // namespace scree::io

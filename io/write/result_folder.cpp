@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <fstream>
+#include <regex>
 #include <sstream>
 
 #include "scree/io/write/text_file.hpp"
@@ -15,30 +16,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kSubfolders[] = {"final", "frames"};
+constexpr const char* kSubfolders[] = {"checkpoints", "final", "frames"};
 
-// A frame's number has six digits, or more after the millionth.
-bool is_frame(const std::string& name, std::string_view channel) {
-  const std::string start = fmt::format("frames/{}", channel);
-  if (name == start + ".hdf.series") return true;
-  const std::size_t digits = start.size() + 1;
-  const std::size_t end = name.find_first_not_of("0123456789", digits);
-  return name.starts_with(start + "_") && end != std::string::npos && end >= digits + 6 &&
-         name.substr(end) == ".hdf";
-}
+// Written at the end, with the summary last. Without it, the others are of no finished run.
+constexpr std::string_view kLastFiles[] = {"summary.json", "blocks.csv", "final/points.hdf"};
 
-bool is_result(std::string name) {
-  if (name.ends_with(kDraftSuffix)) name.resize(name.size() - kDraftSuffix.size());
-  constexpr std::string_view kFiles[] = {"summary.json", "case.toml",        "blocks.csv",
-                                         "history.csv",  "trajectories.csv", "final/points.hdf"};
-  return std::ranges::count(kFiles, name) > 0 || is_frame(name, "points") ||
-         is_frame(name, "blocks") || is_frame(name, "terrain");
-}
-
-// Nothing, if the folder cannot be listed.
-std::vector<fs::directory_entry> entries_in(const fs::path& folder) {
-  std::error_code ignored;
-  return {fs::directory_iterator(folder, ignored), fs::directory_iterator()};
+bool is_result(const std::string& name) {
+  static const std::regex kNames(
+      R"((summary\.json|case\.toml|(blocks|history|trajectories)\.csv|final/points\.hdf|)"
+      R"(frames/(points|blocks|terrain)(_\d{6,}\.hdf|\.hdf\.series)|)"
+      R"(checkpoints/(step_\d+|failure)\.h5(\.damaged)?)(\.part)?)");
+  return std::regex_match(name, kNames);
 }
 
 // The files that a run writes, relative to the folder.
@@ -51,8 +39,9 @@ std::vector<fs::path> results_in(const fs::path& folder) {
       if (is_result(name.string()) && !entry.is_directory(ignored)) found.push_back(name);
     }
   };
-  search("");
+  // Checkpoints go first, so that none outlasts the files that it would continue.
   std::ranges::for_each(kSubfolders, search);
+  search("");
   return found;
 }
 
@@ -75,6 +64,10 @@ bool has_stamp(const fs::path& file) {
   std::ostringstream rest;
   rest << in.rdbuf();
   return first_line == stamp(rest.str());
+}
+
+void write_case(const fs::path& folder, const std::string& resolved_case) {
+  replace_text(folder / "case.toml", fmt::format("{}\n{}", stamp(resolved_case), resolved_case));
 }
 
 void move_results_aside(const fs::path& folder) {
@@ -109,10 +102,20 @@ void check_result_folder(const fs::path& folder, bool overwrite) {
   }
 }
 
+bool holds_unfinished_run(const fs::path& folder) {
+  std::error_code ignored;
+  return has_stamp(folder / "case.toml") && !fs::exists(folder / "summary.json", ignored);
+}
+
 void start_results(const fs::path& folder, const std::string& resolved_case) {
-  make_folder(folder);
   move_results_aside(folder);
-  replace_text(folder / "case.toml", fmt::format("{}\n{}", stamp(resolved_case), resolved_case));
+  write_case(folder, resolved_case);
+}
+
+void continue_results(const fs::path& folder, const std::string& resolved_case) {
+  std::error_code ignored;
+  for (const std::string_view name : kLastFiles) fs::remove(folder / name, ignored);
+  write_case(folder, resolved_case);
 }
 
 std::vector<fs::path> earlier_results(const fs::path& folder) {

@@ -11,8 +11,13 @@ namespace scree::io {
 // Changes nothing.
 void check_result_folder(const std::filesystem::path& folder, bool overwrite);
 
-// Makes the folder, moves the results in it aside, and writes its case.toml.
+// Was a run killed here?
+bool holds_unfinished_run(const std::filesystem::path& folder);
+
+// Moves the results in the folder aside, and writes its case.toml.
 void start_results(const std::filesystem::path& folder, const std::string& resolved_case);
+// For a restart: removes what told of the run's end, and writes its case.toml.
+void continue_results(const std::filesystem::path& folder, const std::string& resolved_case);
 
 // Where results have been moved aside, oldest first. Each run that fails leaves one more.
 std::vector<std::filesystem::path> earlier_results(const std::filesystem::path& folder);

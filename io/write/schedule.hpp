@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cmath>
+#include <utility>
+
+#include "scree/solver/saved.hpp"
 
 namespace scree::io {
 
@@ -18,6 +21,20 @@ class Schedule {
   void mark(double time, double step) {
     last_time_ = time;
     if (interval_ > 0) last_slot_ = std::fmax(last_slot_, slot(time, step));
+  }
+
+  // Goes on from a checkpoint, which comes before the records of its step.
+  void resume(const Saved& saved, const std::string& name, double time, double step) {
+    const double interval = interval_;
+    saved.restore_one(name, *this);
+    if (std::exchange(interval_, interval) != interval && interval > 0)
+      last_slot_ = slot(time - step, step);
+  }
+
+  static void each_saved(auto& self, const auto& visit) {
+    visit("interval", self.interval_);
+    visit("last_slot", self.last_slot_);
+    visit("last_time", self.last_time_);
   }
 
  private:

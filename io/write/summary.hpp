@@ -7,23 +7,39 @@
 
 namespace scree::io {
 
-// What summary.json tells that the simulation does not know.
 // How far the run had come at some time.
 struct Lap {
-  double time;
-  std::int64_t point_steps;
-  double stepping_seconds;
+  double time = 0;
+  std::int64_t point_steps = 0;
+  double stepping_seconds = 0;
+
+  static void each_saved(auto& self, const auto& visit) {
+    visit("time", self.time);
+    visit("point_steps", self.point_steps);
+    visit("stepping", self.stepping_seconds);
+  }
 };
 
+struct Cost {
+  int ranks = 1, threads = 1;
+  // Of all the work that the results rest on, before a restart too.
+  double total_seconds = 0, stepping_seconds = 0;
+  std::vector<Lap> laps;
+  // Since the start or the last restart.
+  std::int64_t steps = 0;
+  PhaseSeconds mean_seconds{}, most_seconds{};  // over the ranks
+  Traffic most_traffic;
+  double peak_bytes = 0, most_peak_bytes = 0;  // summed over the ranks, and of the largest
+};
+
+// What summary.json tells that the simulation does not know.
 struct RunReport {
   std::string title;
   std::string version;
-
-  std::optional<std::string> error;  // why the run failed
-  int ranks = 1;
-  double total_seconds = 0, stepping_seconds = 0;
-  double peak_bytes = 0;  // summed over the ranks
-  std::vector<Lap> laps;
+  std::optional<std::string> error;    // why the run failed
+  std::optional<double> restarted_at;  // s
+  std::vector<std::string> script_failures;
+  Cost cost;
 };
 
 std::string summary_json(const Simulation& simulation, const RunReport& report);

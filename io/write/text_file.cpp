@@ -1,11 +1,30 @@
 #include "scree/io/write/text_file.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
 
 namespace scree::io {
+namespace {
+
+void flush_to_disk(const std::filesystem::path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const int fault = descriptor >= 0 && fsync(descriptor) == 0 ? 0 : errno;
+  if (descriptor >= 0) close(descriptor);
+  // Some file systems cannot do it for a folder.
+  if (fault != 0 && fault != EINVAL) throw write_failure(path, std::strerror(fault));
+}
+
+void rename_file(const std::filesystem::path& draft, const std::filesystem::path& file) {
+  std::error_code fault;
+  std::filesystem::rename(draft, file, fault);
+  if (fault) throw write_failure(file, fault.message());
+}
+
+}  // namespace
 
 Error write_failure(const std::filesystem::path& file, std::string_view cause) {
   return cannot_write(fmt::format(
@@ -13,15 +32,20 @@ Error write_failure(const std::filesystem::path& file, std::string_view cause) {
       file.string(), cause));
 }
 
-TextFile::TextFile(std::filesystem::path file)
-    : file_(std::move(file)), stream_(std::fopen(file_.c_str(), "wb"), &std::fclose) {
-  check(stream_ != nullptr);
+TextFile::TextFile(std::filesystem::path file, std::int64_t kept)
+    : file_(std::move(file)),
+      size_(kept),
+      stream_(std::fopen(file_.c_str(), kept > 0 ? "abe" : "wbe"), &std::fclose) {
+  check(stream_ != nullptr && (kept == 0 || ftruncate(fileno(stream_.get()), kept) == 0));
 }
 
 void TextFile::append(std::string_view text) {
   check(std::fwrite(text.data(), 1, text.size(), stream_.get()) == text.size() &&
         std::fflush(stream_.get()) == 0);
+  size_ += std::ssize(text);
 }
+
+void TextFile::flush() { flush_to_disk(file_); }
 
 void TextFile::close() { check(std::fclose(stream_.release()) == 0); }
 
@@ -34,9 +58,18 @@ void replace_text(const std::filesystem::path& file, std::string_view text) {
   TextFile out(draft);
   out.append(text);
   out.close();
-  std::error_code fault;
-  std::filesystem::rename(draft, file, fault);
-  if (fault) throw write_failure(file, fault.message());
+  rename_file(draft, file);
+}
+
+void rename_durably(const std::filesystem::path& draft, const std::filesystem::path& file) {
+  flush_to_disk(draft);
+  rename_file(draft, file);
+  flush_to_disk(file.parent_path());
+}
+
+std::vector<std::filesystem::directory_entry> entries_in(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  return {std::filesystem::directory_iterator(folder, ignored), {}};
 }
 
 void make_folder(const std::filesystem::path& folder) {

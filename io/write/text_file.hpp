@@ -1,10 +1,12 @@
 // Text files whose every write is checked.
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <filesystem>
 #include <memory>
 #include <string_view>
+#include <vector>
 
 #include "scree/solver/errors.hpp"
 
@@ -14,10 +16,15 @@ Error write_failure(const std::filesystem::path& file, std::string_view cause);
 
 class TextFile {
  public:
-  explicit TextFile(std::filesystem::path file);
+  // Keeps so many bytes of a file that is there.
+  explicit TextFile(std::filesystem::path file, std::int64_t kept = 0);
+
+  std::int64_t size() const { return size_; }
 
   // Hands the text to the system at once, so that the file can be watched while it grows.
   void append(std::string_view text);
+  // Waits until it is on the disk.
+  void flush();
   // A network file system may tell of a full disk only now.
   void close();
 
@@ -25,6 +32,7 @@ class TextFile {
   void check(bool fine) const;
 
   std::filesystem::path file_;
+  std::int64_t size_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream_;
 };
 
@@ -32,6 +40,11 @@ class TextFile {
 inline constexpr std::string_view kDraftSuffix = ".part";
 void replace_text(const std::filesystem::path& file, std::string_view text);
 
+// Renames a file so that even a power cut leaves the whole of it or nothing.
+void rename_durably(const std::filesystem::path& draft, const std::filesystem::path& file);
+
+// Nothing, if the folder cannot be listed.
+std::vector<std::filesystem::directory_entry> entries_in(const std::filesystem::path& folder);
 void make_folder(const std::filesystem::path& folder);
 
 }  // namespace scree::io

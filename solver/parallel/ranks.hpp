@@ -86,6 +86,13 @@ class Ranks {
   }
 };
 
+// Does the work on the first rank, and throws its Error on all.
+inline void on_first_rank(const Ranks& ranks, const std::function<void()>& work) {
+  ranks.agree([&] {
+    if (ranks.rank() == 0) work();
+  });
+}
+
 // What came from all ranks, in their order.
 template <class T>
 std::vector<T> joined(const std::vector<std::vector<T>>& parts) {

@@ -1,0 +1,33 @@
+// Keeps account of what a run costs.
+#pragma once
+
+#include "scree/app/console.hpp"
+#include "scree/io/write/schedule.hpp"
+#include "scree/io/write/summary.hpp"
+
+namespace scree::app {
+
+class Meter {
+ public:
+  // From the simulation's present state on. `clock` began with the job. The arguments outlive this.
+  Meter(const Simulation& simulation, double duration, const Stopwatch& clock, const Ranks& ranks);
+
+  void count_step(double seconds);
+  // Collective.
+  io::Cost cost() const;
+
+  void save(Snapshot& snapshot) const;
+  void restore(const Saved& saved);
+
+ private:
+  const Simulation& simulation_;
+  const Stopwatch& clock_;
+  const Ranks& ranks_;
+  std::int64_t first_step_;
+  Traffic traffic_before_, traffic_;  // before the first step, and after the latest
+  double earlier_seconds_ = 0, stepping_seconds_ = 0;
+  io::Schedule lap_schedule_;
+  std::vector<io::Lap> laps_;
+};
+
+}  // namespace scree::app

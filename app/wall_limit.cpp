@@ -1,0 +1,37 @@
+#include "scree/app/wall_limit.hpp"
+
+#include <cstdlib>
+#include <regex>
+
+#include "scree/solver/errors.hpp"
+
+namespace scree::app {
+namespace {
+
+double unit_seconds(char unit) {
+  if (unit == 'd') return 86400;
+  if (unit == 'h') return 3600;
+  return unit == 'm' ? 60 : 1;
+}
+
+}  // namespace
+
+double wall_limit_seconds(const std::string& text) {
+  constexpr std::size_t kLongest = 32;
+  std::smatch parts;
+  const auto is_like = [&](const char* pattern) {
+    return text.size() <= kLongest && std::regex_match(text, parts, std::regex(pattern));
+  };
+  const auto number = [&](int part) { return std::strtod(parts.str(part).c_str(), nullptr); };
+  double seconds = 0;
+  if (is_like(R"((\d+\.?\d*|\.\d+) ?(s|m|min|h|d)?)")) {
+    seconds = number(1) * unit_seconds(parts.str(2)[0]);
+  } else if (is_like(R"((?:(?:(\d+)-)?(\d+):)?(\d+):([0-5]\d))")) {
+    seconds = ((24 * number(1) + number(2)) * 60 + number(3)) * 60 + number(4);
+  }
+  if (seconds > 0) return seconds;
+  throw bad_input("--wall-limit is \"" + text +
+                  "\", but must be a time above 0, such as 90s, 30m, 1.5h or 23:50:00.");
+}
+
+}  // namespace scree::app

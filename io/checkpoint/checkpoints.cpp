@@ -1,0 +1,103 @@
+#include "scree/io/checkpoint/checkpoints.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <regex>
+
+#include "scree/io/write/text_file.hpp"
+
+namespace scree::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kKept = 2;
+constexpr const char* kName = R"(step_\d{12}\.h5)";
+
+std::vector<fs::path> files_like(const fs::path& folder, const std::string& pattern) {
+  const std::regex wanted(pattern);
+  std::vector<fs::path> files;
+  for (const fs::directory_entry& entry : entries_in(folder)) {
+    if (std::regex_match(entry.path().filename().string(), wanted)) files.push_back(entry.path());
+  }
+  return files;
+}
+
+}  // namespace
+
+std::vector<fs::path> Checkpoints::newest_first() const {
+  std::vector<fs::path> files = files_like(folder_, kName);
+  std::ranges::sort(files, std::greater());
+  return files;
+}
+
+std::unique_ptr<CheckpointFile> Checkpoints::newest_sound(const Warn& warn) {
+  // The ranks of other nodes may see the folder as it was a while ago.
+  const std::vector<fs::path> files = ranks_.rank() == 0 ? newest_first() : std::vector<fs::path>();
+  std::vector<std::string> complaints;
+  for (std::size_t n = 0;; ++n) {
+    const std::string name = ranks_.broadcast(n < files.size() ? files[n].string() : "", 0);
+    if (name.empty()) break;
+    auto file = std::make_unique<CheckpointFile>(name);
+    const std::optional<std::string> damage = file->damage(ranks_);
+    if (!damage) {
+      for (const std::string& complaint : complaints)
+        warn(fmt::format("{}. Falling back to {}.", complaint, name));
+      return file;
+    }
+    complaints.push_back(fmt::format("{} is damaged: {}", name, *damage));
+    damaged_.emplace_back(name);
+  }
+  if (complaints.empty()) return nullptr;
+  throw bad_input(fmt::format(
+      "{}. There is no sound checkpoint. To begin again, use --overwrite without --restart.",
+      fmt::join(complaints, "; ")));
+}
+
+void Checkpoints::set_damaged_aside() {
+  on_first_rank(ranks_, [&] {
+    for (const fs::path& file : damaged_) {
+      std::error_code fault;
+      fs::rename(file, file.string() + ".damaged", fault);
+      if (fault) throw write_failure(file, fault.message());
+    }
+  });
+}
+
+void Checkpoints::add(const Snapshot& snapshot, std::int64_t step) {
+  write(folder_ / fmt::format("step_{:012}.h5", step), snapshot);
+  if (ranks_.rank() == 0) {
+    const std::vector<fs::path> files = newest_first();
+    std::error_code ignored;
+    for (std::size_t n = kKept; n < files.size(); ++n) fs::remove(files[n], ignored);
+  }
+}
+
+fs::path Checkpoints::add_failure(const Snapshot& snapshot) {
+  fs::path file = folder_ / "failure.h5";
+  write(file, snapshot);
+  return file;
+}
+
+// It is read back before it takes its name, since MPI-IO does not report every failed write.
+void Checkpoints::write(const fs::path& file, const Snapshot& snapshot) {
+  const fs::path draft = file.string().append(kDraftSuffix);
+  std::error_code ignored;
+  on_first_rank(ranks_, [&] {
+    make_folder(folder_);
+    for (const fs::path& stale : files_like(folder_, std::string(kName) + R"(\.part)"))
+      fs::remove(stale, ignored);
+  });
+  try {
+    write_checkpoint(draft, snapshot, inputs_, ranks_);
+    if (const auto damage = CheckpointFile(draft).damage(ranks_))
+      throw write_failure(draft, *damage);
+    on_first_rank(ranks_, [&] { rename_durably(draft, file); });
+  } catch (const Error&) {
+    if (ranks_.rank() == 0) fs::remove(draft, ignored);
+    throw;
+  }
+}
+
+}  // namespace scree::io

@@ -1,0 +1,46 @@
+// A checksum that ranks can compute in parts, however they divide the data. It is part of the
+// checkpoint format.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include "scree/solver/parallel/ranks.hpp"
+
+namespace scree::io {
+
+// The sum, modulo 2^64, of each 64-bit word mixed with its index.
+class Checksum {
+ public:
+  template <class Word>
+  void add(std::span<const Word> words, std::uint64_t first_index) {
+    for (const Word word : words) {
+      sum_ += mixed(std::bit_cast<std::uint64_t>(word) + ++first_index * 0x9e3779b97f4a7c15);
+    }
+  }
+
+  // Collective. Halves add up exactly as doubles, for up to two million ranks.
+  void add_other_ranks(const Ranks& ranks) {
+    std::array halves{static_cast<double>(sum_ >> 32), static_cast<double>(sum_ & 0xffffffff)};
+    ranks.reduce(halves, Reduction::kSum);
+    sum_ = (static_cast<std::uint64_t>(halves[0]) << 32) + static_cast<std::uint64_t>(halves[1]);
+  }
+
+  static constexpr std::size_t kDigits = 16;
+  std::string text() const { return fmt::format("{:016x}", sum_); }
+
+ private:
+  // With the constants of SplitMix64. It is one to one, so a change to one word always shows.
+  static std::uint64_t mixed(std::uint64_t bits) {
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+    return bits ^ bits >> 31;
+  }
+
+  std::uint64_t sum_ = 0;
+};
+
+}  // namespace scree::io

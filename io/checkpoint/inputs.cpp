@@ -1,0 +1,108 @@
+#include "scree/io/checkpoint/inputs.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <sstream>
+
+#include "scree/io/case/schema.hpp"
+#include "scree/io/checkpoint/checksum.hpp"
+
+namespace scree::io {
+namespace {
+
+constexpr std::string_view kEquals = " = ";
+
+// Any other key is physical, so a new one is guarded without further thought.
+bool may_change(std::string_view table, std::string_view key) {
+  return table == "output" || table == "checkpoint" || table == "catalyst" ||
+         (table == "run" && (key == "duration" || key == "stop_at_rest"));
+}
+
+std::string fingerprint(const std::filesystem::path& file) {
+  std::ifstream in(file, std::ios::binary);
+  std::vector<std::uint64_t> words(1 << 13);
+  Checksum checksum;
+  std::int64_t bytes = 0;
+  while (in) {
+    std::ranges::fill(words, 0);
+    in.read(reinterpret_cast<char*>(words.data()), 8 * std::ssize(words));
+    checksum.add<std::uint64_t>(std::span(words).first((in.gcount() + 7) / 8), bytes / 8);
+    bytes += in.gcount();
+  }
+  return fmt::format("a file of {} bytes with checksum {}", bytes, checksum.text());
+}
+
+std::optional<std::string> physical_value(const Key& key) {
+  if (!key.condition.holds) return std::nullopt;
+  if (const auto* path = std::get_if<std::optional<std::filesystem::path>*>(&key.slot)) {
+    return **path ? std::optional(fingerprint(***path)) : std::nullopt;
+  }
+  std::optional<std::string> value = value_text(key);
+  if (value) std::erase(*value, '\n');
+  return value;
+}
+
+std::string shortened(const std::string& value) {
+  constexpr std::size_t kLongest = 70;
+  return value.size() > kLongest ? value.substr(0, kLongest) + "..." : value;
+}
+
+}  // namespace
+
+PhysicalInputs::PhysicalInputs(Case input) : case_(std::move(input)) {
+  Case blank;
+  const std::vector<Table> tables = tables_of(case_), blank_tables = tables_of(blank);
+  for (std::size_t t = 0; t < tables.size(); ++t) {
+    const Table& table = tables[t];
+    const std::vector<Key> defaults = blank_tables[t].add("").keys();
+    int index = 0;
+    for (const Entry& entry : table.entries()) {
+      const std::string number = std::to_string(index++);
+      std::string path(table.name);
+      if (table.form != Form::kSingle)
+        path += "." + (table.form == Form::kList ? number : entry.name);
+      // Points know their material by its place in the file.
+      if (table.name == "material") inputs_.push_back({path, "number " + number, false});
+      const std::vector<Key> keys = entry.keys();
+      for (std::size_t k = 0; k < keys.size(); ++k) {
+        if (may_change(table.name, keys[k].name)) continue;
+        if (const auto value = physical_value(keys[k])) {
+          inputs_.push_back({fmt::format("{}.{}", path, keys[k].name), *value,
+                             !keys[k].is_required && value == value_text(defaults[k])});
+        }
+      }
+    }
+  }
+}
+
+std::string PhysicalInputs::text() const {
+  std::string text;
+  for (const Input& input : inputs_)
+    text += fmt::format("{}{}{}\n", input.key, kEquals, input.value);
+  return text;
+}
+
+void PhysicalInputs::require_same(const std::string& earlier,
+                                  const std::filesystem::path& checkpoint) const {
+  const auto refuse = [&](const std::string& key, const std::string& now, const std::string& then) {
+    throw bad_input(fmt::format(
+        "{} is {}, but was {} in {}. A restart may change only the duration and the output. Put "
+        "it back, or begin a new run.",
+        case_.place(key), shortened(now), shortened(then), checkpoint.string()));
+  };
+  std::map<std::string, std::string> before;
+  std::istringstream lines(earlier);
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t split = std::min(line.find(kEquals), line.size());
+    before[line.substr(0, split)] = line.substr(std::min(split + kEquals.size(), line.size()));
+  }
+  for (const Input& input : inputs_) {
+    const auto then = before.extract(input.key);
+    // A key may be younger than the checkpoint.
+    if (then ? then.mapped() != input.value : !input.is_default)
+      refuse(input.key, input.value, then ? then.mapped() : "absent");
+  }
+  if (!before.empty()) refuse(before.begin()->first, "absent", before.begin()->second);
+}
+
+}  // namespace scree::io

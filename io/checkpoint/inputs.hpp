@@ -1,0 +1,28 @@
+// The inputs that decide a run's physics, which a restart may not change.
+#pragma once
+
+#include "scree/io/case/case.hpp"
+
+namespace scree::io {
+
+class PhysicalInputs {
+ public:
+  // Reads the files that the case names: they are known by their contents, so they may be moved.
+  explicit PhysicalInputs(Case input);
+
+  // A line "dotted.key = value" for each.
+  std::string text() const;
+  // Bad input that names the first key that differs from that earlier text.
+  void require_same(const std::string& earlier, const std::filesystem::path& checkpoint) const;
+
+ private:
+  struct Input {
+    std::string key, value;
+    bool is_default;
+  };
+
+  Case case_;
+  std::vector<Input> inputs_;
+};
+
+}  // namespace scree::io

@@ -1,0 +1,76 @@
+#include "scree/io/write/frames.hpp"
+
+#include <fmt/format.h>
+
+#include "scree/io/write/channels.hpp"
+#include "scree/io/write/text_file.hpp"
+
+namespace scree::io {
+namespace {
+
+std::string frame_name(std::string_view channel, std::size_t frame) {
+  return fmt::format("{}_{:06}.hdf", channel, frame);
+}
+
+std::string index_name(const std::string& channel) { return channel + ".hdf.series"; }
+
+}  // namespace
+
+// Frames that the user has moved away meanwhile are left out of the index.
+void Frames::resume(std::vector<double> times) {
+  times_ = std::move(times);
+  on_first_rank(ranks_, [&] {
+    std::error_code ignored;
+    for (const std::string channel : {"points", "blocks", "terrain"}) {
+      std::size_t frame = 0;
+      for (; frame < times_.size(); ++frame) {
+        if (exists(folder_ / frame_name(channel, frame), ignored))
+          listed_[channel].push_back(frame);
+      }
+      if (listed_.contains(channel)) {
+        write_index(channel);
+      } else {
+        remove(folder_ / index_name(channel), ignored);
+      }
+      while (remove(folder_ / frame_name(channel, frame), ignored)) ++frame;
+    }
+  });
+}
+
+void Frames::add(const Simulation& simulation) {
+  times_.push_back(simulation.time());
+  if (!scene_.fills.empty()) write_channel("points", point_grid(simulation));
+  // Every rank has all the blocks and terrain, so only the first gives any.
+  const bool first = ranks_.rank() == 0;
+  if (!scene_.blocks.empty()) {
+    const auto blocks = first ? simulation.blocks() : std::vector<BlockRecord>();
+    write_channel("blocks", block_grid(scene_, blocks));
+  }
+  if (!scene_.terrain.empty() && ranks_.any(first && !listed_.contains("terrain"))) {
+    const std::span pieces(scene_.terrain);
+    write_channel("terrain", terrain_grid(first ? pieces : pieces.first(0)));
+  }
+}
+
+// The index follows the frame, so it never names a file that is not whole.
+void Frames::write_channel(const std::string& channel, const GridPart& grid) {
+  const std::size_t frame = times_.size() - 1;
+  write_vtkhdf(folder_ / frame_name(channel, frame), grid, ranks_);
+  on_first_rank(ranks_, [&] {
+    listed_[channel].push_back(frame);
+    write_index(channel);
+  });
+}
+
+void Frames::write_index(const std::string& channel) const {
+  std::vector<std::string> files;
+  for (const std::size_t frame : listed_.at(channel)) {
+    files.push_back(fmt::format(R"(    {{"name": "{}", "time": {}}})", frame_name(channel, frame),
+                                times_[frame]));
+  }
+  replace_text(folder_ / index_name(channel),
+               fmt::format("{{\n  \"file-series-version\": \"1.0\",\n  \"files\": [\n{}\n  ]\n}}\n",
+                           fmt::join(files, ",\n")));
+}
+
+}  // namespace scree::io
