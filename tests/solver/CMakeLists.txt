@@ -3,6 +3,6 @@ add_subdirectory(geometry)
 scree_test(solver_test
   SOURCES
     block_motion_test.cpp block_terrain_test.cpp clock_test.cpp coupling_test.cpp main.cpp
-    pile_test.cpp points_test.cpp
+    mapping_test.cpp pile_test.cpp points_test.cpp
   LIBRARIES scree_solver scree_geometry
 )

@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-pid_t start(Arguments command, const fs::path& working_folder, const fs::path& logs) {
+pid_t spawn(Arguments command, const fs::path& working_folder, const fs::path& logs) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addchdir_np(&actions, working_folder.c_str());
@@ -27,28 +27,14 @@ pid_t start(Arguments command, const fs::path& working_folder, const fs::path& l
   std::vector<char*> words(command.size() + 1, nullptr);
   std::ranges::transform(command, words.begin(), [](std::string& word) { return word.data(); });
   pid_t child = 0;
-  const int fault = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  const int fault = posix_spawnp(&child, words[0], &actions, &attributes, words.data(), environ);
+  posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (fault != 0) throw std::system_error(fault, std::generic_category(), command[0]);
   return child;
-}
-
-std::optional<int> wait_for(pid_t child, double seconds) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(seconds);
-  int status = 0;
-  while (waitpid(child, &status, WNOHANG) == 0) {
-    if (std::chrono::steady_clock::now() > deadline) return std::nullopt;
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
-  }
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-}
-
-// Gently at first, so that a launcher takes its ranks with it.
-void stop(pid_t child) {
-  for (const int signal : {SIGTERM, SIGKILL}) {
-    kill(child, signal);
-    if (wait_for(child, 10)) return;
-  }
 }
 
 }  // namespace
@@ -57,15 +43,47 @@ fs::path source_folder() { return SCREE_SOURCE_FOLDER; }
 std::string program_path() { return SCREE_PROGRAM; }
 std::string launcher_path() { return SCREE_MPIEXEC; }
 
+Process::Process(const Arguments& command, const fs::path& working_folder)
+    : id_(spawn(command, working_folder, logs_.path())) {}
+
+Process::~Process() {
+  if (has_ended()) return;
+  signal_group(SIGKILL);
+  waitpid(id_, nullptr, 0);
+}
+
+void Process::signal(int number) const { kill(id_, number); }
+void Process::signal_group(int number) const { kill(-id_, number); }
+
+bool Process::has_ended() {
+  if (int status = 0; !status_ && waitpid(id_, &status, WNOHANG) != 0) {
+    status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  }
+  return status_.has_value();
+}
+
+bool Process::wait_until(const std::function<bool()>& condition, double limit_seconds) {
+  const auto deadline =
+      std::chrono::steady_clock::now() + std::chrono::duration<double>(limit_seconds);
+  while (!has_ended()) {
+    if (condition()) return true;
+    if (std::chrono::steady_clock::now() > deadline) {
+      throw std::runtime_error("a command took too long:\n" + read_text(logs_.path() / "out") +
+                               read_text(logs_.path() / "err"));
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  return false;
+}
+
+Outcome Process::finish(double limit_seconds) {
+  wait_until([] { return false; }, limit_seconds);
+  return {*status_, read_text(logs_.path() / "out"), read_text(logs_.path() / "err")};
+}
+
 Outcome run_command(const Arguments& command, const fs::path& working_folder,
                     double limit_seconds) {
-  const TempFolder logs;
-  const pid_t child = start(command, working_folder, logs.path());
-  const std::optional<int> status = wait_for(child, limit_seconds);
-  if (!status) stop(child);
-  const std::string out = read_text(logs.path() / "out"), err = read_text(logs.path() / "err");
-  if (!status) throw std::runtime_error(command[0] + " did not end in time:\n" + out + err);
-  return {*status, out, err};
+  return Process(command, working_folder).finish(limit_seconds);
 }
 
 Outcome Trial::scree(Arguments arguments) const {
@@ -73,10 +91,14 @@ Outcome Trial::scree(Arguments arguments) const {
   return run_command(arguments, folder_.path());
 }
 
-Outcome Trial::run(const Arguments& arguments, int ranks) const {
-  Arguments all{"run", "case.toml", "-o", "out", "-n", std::to_string(ranks)};
+Process Trial::start(const Arguments& arguments, int ranks) const {
+  Arguments all{program_path(), "run", "case.toml", "-o", "out", "-n", std::to_string(ranks)};
   all.insert(all.end(), arguments.begin(), arguments.end());
-  return scree(all);
+  return {all, folder_.path()};
+}
+
+Outcome Trial::run(const Arguments& arguments, int ranks) const {
+  return start(arguments, ranks).finish();
 }
 
 Results Trial::complete(const Arguments& settings, int ranks) const {

@@ -1,6 +1,7 @@
 // Runs the built program as a user would.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,28 @@ struct Outcome {
   std::string out, err;
 };
 
+// A command that runs beside the test, in a process group of its own.
+class Process {
+ public:
+  Process(const Arguments& command, const std::filesystem::path& working_folder);
+  ~Process();
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+
+  void signal(int number) const;
+  // As a terminal or a batch system would.
+  void signal_group(int number) const;
+  bool has_ended();
+  // Returns false if the process ends first. Throws if neither happens within the limit.
+  bool wait_until(const std::function<bool()>& condition, double limit_seconds = 300);
+  Outcome finish(double limit_seconds = 300);
+
+ private:
+  TempFolder logs_;
+  int id_;
+  std::optional<int> status_;
+};
+
 // Stops the command and throws if it outlasts the limit, so that a hang fails one test only.
 Outcome run_command(const Arguments& command, const std::filesystem::path& working_folder,
                     double limit_seconds = 300);
@@ -36,6 +59,7 @@ class Trial {
   // scree ARGUMENTS..., in the folder.
   Outcome scree(Arguments arguments) const;
   // scree run case.toml -o out -n RANKS ARGUMENTS...
+  Process start(const Arguments& arguments = {}, int ranks = 1) const;
   Outcome run(const Arguments& arguments = {}, int ranks = 1) const;
   // Runs over any earlier results with each "key=value" set, and throws unless that succeeds.
   Results complete(const Arguments& settings = {}, int ranks = 1) const;

@@ -3,38 +3,12 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
-#include <map>
 
 #include "scree/tests/support/program.hpp"
+#include "scree/tests/support/state.hpp"
 
 namespace scree::test {
 namespace {
-
-using Columns = std::map<std::string, std::vector<double>>;
-
-Columns state_of(const Results& results) {
-  Columns state;
-  for (const char* name : {"id", "material", "mass", "position", "velocity", "pressure"})
-    state[name] = results.points(name);
-  for (const char* name : {"x", "z", "vx", "vz", "wy", "qw"})
-    state[name] = results.blocks().column(name);
-  return state;
-}
-
-// The largest difference in any column, over that column's largest value.
-double difference(const Columns& a, const Columns& b) {
-  double worst = 0;
-  for (const auto& [name, values] : a) {
-    if (b.at(name).size() != values.size()) return INFINITY;
-    double apart = 0, scale = 1;
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      apart = std::max(apart, std::abs(values[i] - b.at(name)[i]));
-      scale = std::max(scale, std::abs(values[i]));
-    }
-    worst = std::max(worst, apart / scale);
-  }
-  return worst;
-}
 
 void expect_agreement(const Trial& trial, const Arguments& settings,
                       std::initializer_list<int> rank_counts) {
@@ -88,6 +62,46 @@ TEST(Ranks, DriftingBodyStaysUniformAndFreeOfStress) {
   }
 }
 
+TEST(Ranks, StayBalancedUnderAFlowThatTravelsTenTimesItsLength) {
+  const Trial trial(R"(
+    run.duration = 1.25
+    terrain = [{ profile = [[-1, 0.7], [12, -8.4]], width = 8, ground = "smooth" }]
+    ground.smooth.friction = 0.2
+    grid.cell = 0.025
+    material.sand = { density = 1500, young = 1e5 }
+    fill = [{ material = "sand", box = [[0, -0.25, -0.35], [0.5, 0.25, 0.15]], velocity = [2.5, 0, -1.75] }])");
+  const Results results = trial.complete({}, 8);
+  const std::vector<double> positions = results.points("position");
+  double mean_x = 0;
+  for (std::size_t i = 0; i < positions.size(); i += 3) mean_x += positions[i];
+  mean_x /= results.summary("points.final");
+  fmt::print("{} points went to x = {:.2f} m; the busiest rank had {:.3f} of the mean\n",
+             results.summary("points.final"), mean_x, results.summary("points.imbalance"));
+  EXPECT_GT(mean_x, 0.5 + 10 * 0.5);
+  EXPECT_EQ(results.summary("points.exited"), 0);
+  EXPECT_LT(results.summary("points.imbalance"), 1.15);
+}
+
+// A bar of sand with the same length for each rank, and an inner rank in both runs.
+TEST(Ranks, TrafficOfOneDoesNotGrowWithTheirNumber) {
+  const Trial trial(R"(
+    run = { duration = 0.02, gravity = [0, 0, 0], stop_at_rest = false }
+    grid.cell = 0.05
+    material.sand.density = 1500
+    fill = [{ material = "sand", box = [[0, 0, 0], [1, 1, 1]], velocity = [9, 0, 0] }])");
+  const auto traffic = [&](int ranks) {
+    const Results results =
+        trial.complete({fmt::format("fill.0.box=[[0, 0, 0], [{}, 0.2, 0.2]]", 1.6 * ranks)}, ranks);
+    return std::array{results.summary("traffic.messages"), results.summary("traffic.bytes"),
+                      results.summary("traffic.collectives")};
+  };
+  const auto few = traffic(4), many = traffic(12);
+  for (std::size_t kind = 0; kind < few.size(); ++kind) {
+    EXPECT_GT(few[kind], 0);
+    EXPECT_LT(many[kind], 1.5 * few[kind]);
+  }
+}
+
 TEST(Ranks, EightPointsRunOnSevenRanks) {
   const Trial trial(R"(
     run.duration = 0.3
@@ -98,6 +112,11 @@ TEST(Ranks, EightPointsRunOnSevenRanks) {
     output.frames = 0.1)");
   expect_agreement(trial, {}, {7});
   EXPECT_EQ(trial.results().summary("points.final"), 8);
+
+  const Columns unbroken = state_of(trial.results());
+  trial.complete({"run.duration=0.1", "checkpoint.every=1"}, 7);
+  ASSERT_EQ(trial.run({"--restart"}, 7).status, 0);
+  EXPECT_EQ(difference(unbroken, state_of(trial.results())), 0);
 }
 
 TEST(Ranks, JetThroughAnOpenSideLeavesNothingButAClosedLedger) {
