@@ -102,8 +102,11 @@ void Job::open_results() {
     lock_.emplace(folder_);
     (origin_ ? io::continue_results : io::start_results)(folder_, io::resolved_case(case_.input));
   });
-  say(fmt::format("Running {} on {}: {}, {}", case_.input.file.string(),
-                  counted(ranks_.size(), "rank"), counted(std::ssize(case_.scene.blocks), "block"),
+  const int threads = backend_threads();
+  say(fmt::format("Running {} on {}{}: {}, {}", case_.input.file.string(),
+                  counted(ranks_.size(), "rank"),
+                  threads > 1 ? " of " + counted(threads, "thread") : "",
+                  counted(std::ssize(case_.scene.blocks), "block"),
                   counted(simulation_->points().present, "point")));
   recorder_.emplace(folder_, case_.input.output, io::Observer{}, case_.scene, *simulation_, ranks_);
   if (origin_) {

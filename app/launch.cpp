@@ -44,6 +44,20 @@ void use_shared_memory_only() {
   prefer("OMPI_MCA_btl", "self,vader");
 }
 
+// Or hwloc tries every X display on the machine for a GPU, and prints each refusal.
+void leave_displays_alone() { prefer("HWLOC_COMPONENTS", "-gl"); }
+
+// With an OpenMP backend, each rank would otherwise start a thread for every core. Where there are
+// too few cores, whatever waits must not spin.
+void share_cores(int ranks) {
+  const char* chosen = std::getenv("OMP_NUM_THREADS");
+  const int threads = chosen ? std::atoi(chosen) : std::max(usable_cores() / ranks, 1);
+  if (!chosen) prefer("KOKKOS_NUM_THREADS", std::to_string(threads).c_str());
+  if (static_cast<double>(ranks) * threads <= usable_cores()) return;
+  prefer("OMPI_MCA_mpi_yield_when_idle", "1");
+  prefer("OMP_WAIT_POLICY", "passive");
+}
+
 // In a batch job, the launcher may spread the ranks over several machines.
 bool in_batch_job() {
   return std::ranges::any_of(std::array{"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "PE_HOSTFILE"},
@@ -51,6 +65,7 @@ bool in_batch_job() {
 }
 
 void prepare_launcher(int ranks) {
+  leave_displays_alone();
   prefer("OMPI_ALLOW_RUN_AS_ROOT", "1");
   prefer("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
   prefer("OMPI_MCA_rmaps_base_oversubscribe", "1");
@@ -59,10 +74,10 @@ void prepare_launcher(int ranks) {
   prefer("OMPI_MCA_orte_execute_quiet", "1");
   prefer("OMPI_MCA_odls_base_sigkill_timeout", "0");
   if (in_batch_job()) return;
+  share_cores(ranks);
   use_shared_memory_only();
   // Binding would ignore the affinity mask, and put two runs on the same cores.
   prefer("OMPI_MCA_hwloc_base_binding_policy", "none");
-  if (ranks > usable_cores()) prefer("OMPI_MCA_mpi_yield_when_idle", "1");
 }
 
 std::string uncaught_message() {
@@ -111,6 +126,9 @@ bool stop_relayed() {
 }
 
 void prepare_single_rank() {
+  share_cores(1);
+  leave_displays_alone();
+
   // Otherwise Open MPI starts a daemon, in case this process should spawn others.
   prefer("OMPI_MCA_ess_singleton_isolated", "1");
   // All such processes would share one folder, which the first to end removes under the others.

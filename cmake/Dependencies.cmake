@@ -1,4 +1,5 @@
-# Finds every library, and names all that are missing in one message.
+# Finds the libraries that Scree links, and lists those that are missing in scree_missing. The
+# installed package runs this too.
 set(scree_missing "")
 
 macro(scree_need found name package)
@@ -23,27 +24,18 @@ if(NOT SCREE_KERNELS_ONLY)
   scree_find(GDAL libgdal-dev)
   scree_find(Qhull libqhull-dev)
   scree_find(tomlplusplus libtomlplusplus-dev)
-  scree_find(CLI11 libcli11-dev)
   scree_find(fmt libfmt-dev)
-  scree_find(nlohmann_json nlohmann-json3-dev)
+  scree_find(VtkReader "paraview and paraview-dev, or else libvtk9-dev")
   scree_find(PkgConfig pkg-config)
   if(PkgConfig_FOUND)
     pkg_check_modules(PETSc QUIET IMPORTED_TARGET PETSc)
   endif()
   scree_need(PETSc_FOUND PETSc libpetsc-real-dev)
-  find_path(Random123_INCLUDE_DIR Random123/philox.h)
-  scree_need(Random123_INCLUDE_DIR Random123 librandom123-dev)
-  if(SCREE_TESTS)
-    scree_find(GTest "libgtest-dev and libgmock-dev")
-  endif()
-endif()
-
-if(scree_missing)
-  message(FATAL_ERROR "Scree needs libraries that were not found:${scree_missing}\n"
-                      "Install them, or add their prefixes to CMAKE_PREFIX_PATH.")
 endif()
 
 # Debian's Kokkos is part of Trilinos, and its target names an include folder that is not there.
-if(EXISTS "${Kokkos_INCLUDE_DIRS}/Kokkos_Core.hpp" AND Kokkos_VERSION VERSION_LESS 4 OR TARGET trilinos_kokkoscore)
-  set_target_properties(Kokkos::kokkos PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${Kokkos_INCLUDE_DIRS}")
+if(TARGET Kokkos::kokkos AND TARGET trilinos_kokkoscore)
+  set_target_properties(Kokkos::kokkos PROPERTIES
+    INTERFACE_INCLUDE_DIRECTORIES "${Kokkos_INCLUDE_DIRS}"
+  )
 endif()

@@ -3,9 +3,16 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+# An installed program finds the libraries of a centre's modules without loading them.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+# Inside another project that has chosen no build type.
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  add_compile_options(-O3 -DNDEBUG)
 endif()
 
 find_program(SCREE_CCACHE ccache)
@@ -21,10 +28,17 @@ endif()
 # These let square roots and selections vectorise. Unlike -ffast-math, they change no result.
 add_compile_options(-fno-math-errno -fno-trapping-math)
 
+# Without vectors of four doubles the kernels are far slower, so the baseline has AVX2.
+set(SCREE_BASELINE x86-64-v3 CACHE STRING "The -march of a build that is not native")
+set(scree_march ${SCREE_BASELINE})
 if(SCREE_NATIVE)
-  include(CheckCXXCompilerFlag)
-  check_cxx_compiler_flag(-march=native SCREE_HAS_MARCH_NATIVE)
-  if(SCREE_HAS_MARCH_NATIVE)
-    add_compile_options(-march=native)
-  endif()
+  set(scree_march native)
+endif()
+include(CheckCXXCompilerFlag)
+string(MAKE_C_IDENTIFIER "SCREE_HAS_MARCH_${scree_march}" has_march)
+check_cxx_compiler_flag(-march=${scree_march} ${has_march})
+if(${has_march})
+  add_compile_options(-march=${scree_march})
+else()
+  set(scree_march "the compiler's default")
 endif()

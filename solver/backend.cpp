@@ -1,3 +1,5 @@
+#include <cstdlib>
+
 #include "scree/solver/device.hpp"
 #include "scree/solver/simulation.hpp"
 #include "scree/solver/text.hpp"
@@ -12,7 +14,10 @@ std::string backend_name() {
 int backend_threads() { return Space().concurrency(); }
 
 KokkosSession::KokkosSession() : started_(!Kokkos::is_initialized()) {
-  if (started_) Kokkos::initialize();
+  if (!started_) return;
+  // Every rank would print its own advice on threads. What the user has set stands.
+  setenv("KOKKOS_DISABLE_WARNINGS", "1", 0);
+  Kokkos::initialize();
 }
 
 KokkosSession::~KokkosSession() {

@@ -9,7 +9,10 @@ function(scree_test name)
   # Test code is not where the time goes, and optimising it would double the build.
   target_compile_options(${name} PRIVATE -O1)
   target_link_libraries(${name} PRIVATE scree_test_headers ${test_LIBRARIES})
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 400)
+  # Tests run side by side, so a rank that waits must give up its core.
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    PROPERTIES TIMEOUT 600 ENVIRONMENT OMPI_MCA_mpi_yield_when_idle=1
+  )
 endfunction()
 
 add_subdirectory(support)

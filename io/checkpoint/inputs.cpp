@@ -38,7 +38,11 @@ std::optional<std::string> physical_value(const Key& key) {
     return **path ? std::optional(fingerprint(***path)) : std::nullopt;
   }
   std::optional<std::string> value = value_text(key);
-  if (value) std::erase(*value, '\n');
+  // On one line, and the same however a later version lays out a list.
+  if (value && value->starts_with('[')) {
+    std::erase_if(*value, [](char letter) { return letter == ' ' || letter == '\n'; });
+    if (value->ends_with(",]")) value->erase(value->size() - 2, 1);
+  }
   return value;
 }
 
@@ -68,7 +72,7 @@ PhysicalInputs::PhysicalInputs(Case input) : case_(std::move(input)) {
         if (may_change(table.name, keys[k].name)) continue;
         if (const auto value = physical_value(keys[k])) {
           inputs_.push_back({fmt::format("{}.{}", path, keys[k].name), *value,
-                             !keys[k].is_required && value == value_text(defaults[k])});
+                             !keys[k].is_required && value == physical_value(defaults[k])});
         }
       }
     }

@@ -1,5 +1,3 @@
-find_package(VtkReader REQUIRED)
-
 add_library(scree_read STATIC
   mesh_file.cpp
   obj.cpp

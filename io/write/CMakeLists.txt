@@ -12,5 +12,5 @@ add_library(scree_write STATIC
 )
 target_link_libraries(scree_write
   PUBLIC scree_io_headers scree_mpi
-  PRIVATE HDF5::HDF5 nlohmann_json::nlohmann_json
+  PRIVATE HDF5::HDF5 $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
 )

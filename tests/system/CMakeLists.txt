@@ -1,6 +1,16 @@
 scree_test(system_test
   SOURCES
-    bad_input_test.cpp command_line_test.cpp overwrite_test.cpp restart_test.cpp results_test.cpp
-    stop_test.cpp
+    bad_input_test.cpp command_line_test.cpp install_test.cpp overwrite_test.cpp restart_test.cpp
+    results_test.cpp stop_test.cpp
   LIBRARIES scree_test_program HDF5::HDF5 MPI::MPI_CXX GTest::gmock_main
 )
+set_property(SOURCE install_test.cpp PROPERTY COMPILE_DEFINITIONS
+  SCREE_CMAKE="${CMAKE_COMMAND}"
+  SCREE_COMPILER="${CMAKE_CXX_COMPILER}"
+  SCREE_BUILD_FOLDER="${PROJECT_BINARY_DIR}"
+)
+
+# The test builds it as a project of its own. This brings it before the compiler's warnings and the
+# linter.
+add_library(consumer OBJECT consumer/main.cpp)
+target_link_libraries(consumer PRIVATE scree::scree)

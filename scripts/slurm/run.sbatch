@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Runs a case over as many turns in the queue as it needs. The results go to results/job-<id>.
+#
+#   sbatch run.sbatch CASE [--set KEY=VALUE]...
+#
+#SBATCH --job-name=scree
+#SBATCH --ntasks=64
+#SBATCH --time=04:00:00
+#SBATCH --requeue
+#SBATCH --open-mode=append
+# The ranks get this five minutes before the limit. Allow more if a checkpoint takes longer.
+#SBATCH --signal=USR1@300
+set -u
+
+export OMP_NUM_THREADS=${SLURM_CPUS_PER_TASK:-1} OMP_PROC_BIND=close OMP_PLACES=cores
+export SRUN_CPUS_PER_TASK=$OMP_NUM_THREADS
+
+# A requeued job keeps its id. With both flags, the run begins only if it has no checkpoint.
+srun scree run "$@" -o "results/job-$SLURM_JOB_ID" --restart --overwrite
+status=$?
+if ((status == 75)); then exec scontrol requeue "$SLURM_JOB_ID"; fi
+exit "$status"

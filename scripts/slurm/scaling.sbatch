@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Measures weak and strong scaling, from one rank up to all of the job's, doubling each time.
+#
+#   sbatch scaling.sbatch PATH/TO/scripts/scaling
+#
+#SBATCH --job-name=scree-scaling
+#SBATCH --ntasks=256
+#SBATCH --exclusive
+#SBATCH --time=00:40:00
+set -euo pipefail
+
+export OMP_NUM_THREADS=${SLURM_CPUS_PER_TASK:-1} OMP_PROC_BIND=close OMP_PLACES=cores
+export SRUN_CPUS_PER_TASK=$OMP_NUM_THREADS
+
+ranks=()
+for ((count = 1; count <= SLURM_NTASKS; count *= 2)); do ranks+=("$count"); done
+for kind in weak strong; do
+  "$1" "$kind" --launcher "srun --ntasks" --ranks "${ranks[@]}"
+done
