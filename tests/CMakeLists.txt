@@ -1,6 +1,10 @@
 include(GoogleTest)
 scree_layer(scree_test_headers tests GTest::gmock)
 
+# Ranks that wait for each other crawl when they share their cores with another test. The second
+# instance of a test that takes the ranks as its parameter has several.
+set(parallel_tests "*Ranks*/1:Ranks.*:*Ranks:*RanksDiffer*:Example.Authume*")
+
 # scree_test(NAME SOURCES files... LIBRARIES targets...)
 function(scree_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES")
@@ -9,10 +13,10 @@ function(scree_test name)
   # Test code is not where the time goes, and optimising it would double the build.
   target_compile_options(${name} PRIVATE -O1)
   target_link_libraries(${name} PRIVATE scree_test_headers ${test_LIBRARIES})
-  # Tests run side by side, so a rank that waits must give up its core.
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-    PROPERTIES TIMEOUT 600 ENVIRONMENT OMPI_MCA_mpi_yield_when_idle=1
-  )
+  set(options DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+  gtest_discover_tests(${name} TEST_FILTER "*-${parallel_tests}" ${options}
+                       ENVIRONMENT OMPI_MCA_mpi_yield_when_idle=1)
+  gtest_discover_tests(${name} TEST_FILTER "${parallel_tests}" ${options} PROCESSORS 2)
 endfunction()
 
 add_subdirectory(support)
