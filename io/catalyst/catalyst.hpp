@@ -1,0 +1,60 @@
+// Runs ParaView scripts on a simulation while it goes on. ParaView itself is in a plug-in, which
+// only a case with scripts loads.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "scree/io/case/case.hpp"
+#include "scree/solver/parallel/mpi_ranks.hpp"
+#include "scree/solver/simulation.hpp"
+
+namespace scree::io {
+
+namespace insitu {
+class Adaptor;
+struct Trouble;
+}  // namespace insitu
+
+// Bad input unless the scripts can be read and the plug-in found. Loads nothing, and needs no MPI.
+void check_catalyst(const CatalystSettings& settings);
+
+// Construction, show(), finish() and destruction are collective, and throw on all ranks alike.
+// Without scripts they do nothing. ParaView can be started only once in a process.
+class Catalyst {
+ public:
+  // Writes nothing. Bad input for a script that could not run, as far as can be told without
+  // running it. The scene and the ranks must outlive this.
+  Catalyst(const CatalystSettings& settings, const Scene& scene,
+           const std::filesystem::path& results_folder, const MpiRanks& ranks, Warn warn);
+  ~Catalyst();
+  Catalyst(const Catalyst&) = delete;
+  Catalyst& operator=(const Catalyst&) = delete;
+
+  // Runs the scripts on the present state, in RESULTS/catalyst/. `call` is their time step: it
+  // counts from 0, and goes on counting after a restart. A script that fails is warned of once.
+  void show(const Simulation& simulation, std::int64_t call);
+  // Lets the scripts end now and not in the destructor, so that failures() is complete.
+  void finish();
+
+  // The warnings so far, alike on all ranks.
+  std::vector<std::string> failures() const { return failures_; }
+
+ private:
+  void report(const std::vector<insitu::Trouble>& troubles, const std::string& when);
+
+  Paths scripts_;
+  const Scene& scene_;
+  std::filesystem::path folder_;
+  const MpiRanks& ranks_;
+  Warn warn_;
+  std::unique_ptr<insitu::Adaptor> adaptor_;
+  bool shown_ = false;
+  std::set<std::size_t> gone_wrong_;  // scripts
+  std::vector<std::string> failures_;
+};
+
+}  // namespace scree::io

@@ -1,0 +1,72 @@
+#include "scree/io/catalyst/meshes.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "scree/io/catalyst/node_cells.hpp"
+#include "scree/io/write/channels.hpp"
+
+namespace scree::io::insitu {
+namespace {
+
+Mesh fetched(const GridPart& part) {
+  Mesh mesh{.positions = part.positions()};
+  if (part.kind == CellKind::kVertex) {
+    mesh.corners.resize(part.point_count);
+    std::iota(mesh.corners.begin(), mesh.corners.end(), 0);
+  } else {
+    mesh.cell = Cell::kTriangle;
+    for (const auto& triangle : part.triangles) {
+      mesh.corners.insert(mesh.corners.end(), triangle.begin(), triangle.end());
+    }
+  }
+  for (const GridArray& array : part.point_data) {
+    mesh.point_data.push_back({array.name, array.components, array.whole, array.fetch()});
+  }
+  return mesh;
+}
+
+Array speed_of(const std::vector<Array>& arrays) {
+  const auto& velocity = std::ranges::find(arrays, "velocity", &Array::name)->values;
+  Array speed{.name = "speed", .values = std::vector<double>(velocity.size() / 3)};
+  for (std::size_t i = 0; i < speed.values.size(); ++i) {
+    speed.values[i] = norm(Vec3{velocity[3 * i], velocity[3 * i + 1], velocity[3 * i + 2]});
+  }
+  return speed;
+}
+
+Mesh point_mesh(const Scene& scene, const Simulation& simulation) {
+  Mesh mesh = fetched(point_grid(simulation));
+  mesh.point_data.push_back(speed_of(mesh.point_data));
+  const double spacing = scene.grid.cell / static_cast<double>(scene.grid.points_per_edge);
+  mesh.field_data = {{.name = "spacing", .values = {spacing}}};
+  return mesh;
+}
+
+Mesh grid_mesh(const Scene& scene, const Simulation& simulation, const Ranks& ranks) {
+  Mesh nodes = fetched(node_grid(simulation));
+  nodes.point_data.push_back(speed_of(nodes.point_data));
+  Vec3 spacing = uniform(scene.grid.cell);
+  if (scene.domain && scene.domain->plane_strain) spacing.y = scene.domain->box.size().y;
+  return cells_about(std::move(nodes), spacing, ranks);
+}
+
+}  // namespace
+
+std::vector<std::string> channel_names() { return {"blocks", "points", "terrain", "grid"}; }
+
+Mesh channel_mesh(const std::string& channel, const Scene& scene, const Simulation& simulation,
+                  const Ranks& ranks) {
+  if (channel == "points") return point_mesh(scene, simulation);
+  if (channel == "grid") return grid_mesh(scene, simulation, ranks);
+  // Every rank has all the blocks and terrain, so only the first gives any.
+  const bool first = ranks.rank() == 0;
+  if (channel == "blocks") {
+    const auto blocks = first ? simulation.blocks() : std::vector<BlockRecord>();
+    return fetched(block_grid(scene, blocks));
+  }
+  const std::span pieces(scene.terrain);
+  return fetched(terrain_grid(first ? pieces : pieces.first(0)));
+}
+
+}  // namespace scree::io::insitu

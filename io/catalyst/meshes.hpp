@@ -1,0 +1,15 @@
+// The channels that scripts see, with the arrays that frames have.
+#pragma once
+
+#include "scree/io/catalyst/adaptor.hpp"
+#include "scree/solver/simulation.hpp"
+
+namespace scree::io::insitu {
+
+std::vector<std::string> channel_names();
+
+// This rank's share of a channel. Collective.
+Mesh channel_mesh(const std::string& channel, const Scene& scene, const Simulation& simulation,
+                  const Ranks& ranks);
+
+}  // namespace scree::io::insitu
