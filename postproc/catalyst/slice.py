@@ -1,0 +1,46 @@
+# script-version: 2.0
+"""Cuts the grid, the blocks and the terrain with one plane: slice/CHANNEL_STEP.pvtp.
+
+Needs no display. With SCREE_CATALYST_LIVE=HOST:PORT it also serves Catalyst Live.
+"""
+
+import os
+
+from paraview import catalyst, simple
+from vtkmodules.vtkParallelCore import vtkMultiProcessController
+from vtkmodules.vtkParallelMPI4Py import vtkMPI4PyCommunicator
+
+NORMAL = [0, 1, 0]
+ORIGIN: list[float] | None = None  # None is the middle of the grid, or else of the blocks
+
+ranks = vtkMPI4PyCommunicator.ConvertToPython(
+    vtkMultiProcessController.GetGlobalController().GetCommunicator()
+)
+sources = {
+    channel: simple.TrivialProducer(registrationName=channel)
+    for channel in ("grid", "blocks", "terrain")
+}
+
+
+def middle(channel: str) -> list[float] | None:
+    part = sources[channel].GetClientSideObject().GetOutputDataObject(0)
+    boxes = ranks.allreduce([part.GetBounds()] if part.GetNumberOfPoints() else [])
+    sides = list(zip(*boxes, strict=True))
+    return [(min(sides[i]) + max(sides[i + 1])) / 2 for i in (0, 2, 4)] if boxes else None
+
+
+origin = ORIGIN or middle("grid") or middle("blocks") or [0, 0, 0]
+for channel, source in sources.items():
+    cut = simple.Slice(source, registrationName=f"{channel} slice", Triangulatetheslice=0)
+    cut.SliceType.Origin, cut.SliceType.Normal = origin, NORMAL
+    extract = simple.CreateExtractor("VTP", cut, registrationName=f"{channel} extract")
+    extract.Writer.FileName = channel + "_{timestep:06d}.pvtp"
+
+options = catalyst.Options()
+options.ExtractsOutputDirectory = "slice"
+
+if viewer := os.environ.get("SCREE_CATALYST_LIVE"):
+    options.EnableCatalystLive = 1
+    options.CatalystLiveURL = viewer
+    # The viewer is offered every source that there is.
+    simple.TrivialProducer(registrationName="points")
