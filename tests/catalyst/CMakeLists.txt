@@ -1,0 +1,13 @@
+if(NOT TARGET scree_paraview)
+  return()
+endif()
+
+scree_test(catalyst_test
+  SOURCES display_test.cpp failure_test.cpp paraview_test.cpp shipped_scripts_test.cpp
+  LIBRARIES scree_test_program GDAL::GDAL GTest::gmock_main
+)
+# On its own, because it starts MPI and ParaView in the test's process, which can be done once.
+scree_test(catalyst_embedding_test
+  SOURCES embedding_test.cpp
+  LIBRARIES scree_catalyst scree_test_program GTest::gmock_main
+)
