@@ -36,7 +36,7 @@ def largest(values: Any) -> float:
     return max(ranks.allreduce([float(np.max(values))] if len(values) else []), default=math.nan)
 
 
-def measure(time: float) -> dict[str, float]:
+def measure(time: float, step: int) -> dict[str, float]:
     sand, rock = local_data(points), local_data(blocks)
     mass, speed = np.asarray(sand.PointData["mass"]), np.asarray(sand.PointData["speed"])
     position = np.asarray(sand.Points).reshape(-1, 3)
@@ -44,6 +44,7 @@ def measure(time: float) -> dict[str, float]:
     centre = [total(mass * along) / all_mass if all_mass else math.nan for along in position.T]
     return {
         "time": time,
+        "step": step,
         "points": round(total(len(mass))),
         "mass": all_mass,
         "moving_mass": total(mass[speed > MOVING]),
@@ -58,11 +59,16 @@ def measure(time: float) -> dict[str, float]:
     }
 
 
-def start_table(header: str, time: float) -> None:
-    """After a restart, keeps the rows from before this time. The later ones will come again."""
+def start_table(header: str, time: float, step: int) -> None:
+    """After a restart, keeps the rows from before this call. The later ones will come again."""
+
+    def is_earlier(row: str) -> bool:
+        # A killed run may leave half a row, and a stopped one a row whose step now comes again.
+        cells = row.split(",")
+        return row.endswith("\n") and float(cells[0]) < time and int(cells[1]) < step
+
     lines = TABLE.read_text().splitlines(keepends=True) if TABLE.exists() else []
-    # A run that was killed may have left half a row.
-    kept = [row for row in lines[1:] if row.endswith("\n") and float(row.split(",")[0]) < time]
+    kept = filter(is_earlier, lines[1:])
     draft = TABLE.with_suffix(".part")
     draft.write_text("".join([header, "\n", *kept]))
     draft.replace(TABLE)
@@ -70,11 +76,11 @@ def start_table(header: str, time: float) -> None:
 
 def catalyst_execute(info: Any) -> None:
     global table_started
-    row = measure(info.time)
+    row = measure(info.time, info.timestep)
     if ranks.rank > 0:
         return
     if not table_started:
-        start_table(",".join(row), info.time)
+        start_table(",".join(row), info.time, info.timestep)
         table_started = True
     with TABLE.open("a") as table:
         print(*row.values(), sep=",", file=table)

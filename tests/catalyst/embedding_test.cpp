@@ -60,13 +60,16 @@ TEST(Embedding, ContinuesAfterARestartAndLeavesTheProcessAsItWas) {
   EXPECT_FALSE(exists(results));
   EXPECT_EQ(answered_requests(), 3);
 
-  // The run before got further than its checkpoint, and was killed in the middle of a row.
+  // The runs before got further than the checkpoint, and one was killed in the middle of a row.
   simulation.step();
   const double restart = simulation.time();
   std::ostringstream earlier;
   earlier.precision(17);
-  const std::string rest = ",8,1,0,0,0,0,0,0,0,0,nan\n";
-  earlier << "time\n0" << rest << restart << rest << "0.5" << rest << "0.";
+  earlier << "time,step\n";
+  for (const auto& [time, step] : {std::pair(0.0, 0), {restart / 2, 7}, {restart, 6}, {0.5, 8}}) {
+    earlier << time << "," << step << ",8,1,0,0,0,0,0,0,0,0,nan\n";
+  }
+  earlier << "0.";
   const fs::path table = folder.write("out/catalyst/analysis.csv", earlier.str());
   catalyst.show(simulation, 7);
   simulation.step();
