@@ -30,9 +30,13 @@ target_compile_definitions(scree_run PRIVATE
   SCREE_MPIEXEC="${MPIEXEC_EXECUTABLE}"
   SCREE_MPIEXEC_RANKS_FLAG="${MPIEXEC_NUMPROC_FLAG}"
 )
-target_link_libraries(scree_run PRIVATE scree_app_headers scree_case scree_checkpoint)
+target_link_libraries(scree_run
+  PRIVATE scree_app_headers scree_case scree_catalyst scree_checkpoint
+)
 
 add_executable(scree check.cpp main.cpp run.cpp wall_limit.cpp)
 # CLI11 is slow to optimise, and runs once.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
-target_link_libraries(scree PRIVATE scree_run scree_app_headers scree_case CLI11::CLI11)
+target_link_libraries(scree
+  PRIVATE scree_run scree_app_headers scree_case scree_catalyst CLI11::CLI11
+)

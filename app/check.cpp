@@ -4,6 +4,7 @@
 #include "scree/app/commands.hpp"
 #include "scree/app/console.hpp"
 #include "scree/app/prepared_case.hpp"
+#include "scree/io/catalyst/catalyst.hpp"
 
 namespace scree::app {
 namespace {
@@ -86,6 +87,7 @@ int check(const std::filesystem::path& case_file, const std::vector<std::string>
   const Warn warn = warning_printer();
   const PreparedCase prepared = prepare_case(case_file, settings, warn);
   const auto& [input, scene, needs] = prepared;
+  if (input.catalyst) io::check_catalyst(*input.catalyst);
 
   if (!input.title.empty()) print_row("title", input.title);
   print_row("run", fmt::format("{:g} s{}, gravity {} m/s2", scene.run.duration,

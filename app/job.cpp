@@ -35,6 +35,9 @@ Job::Job(const RunOptions& options, const MpiRanks& ranks)
     if (const auto shortage = memory_shortage(case_, ranks)) throw bad_input(*shortage);
   });
   inspect_folder();
+  if (const auto& settings = case_.input.catalyst) {
+    catalyst_.emplace(*settings, case_.scene, folder_, ranks, warn_);
+  }
   try {
     simulation_.emplace(case_.scene, ranks, case_.named(warn_), origin_.get());
   } catch (const Error& error) {
@@ -108,7 +111,12 @@ void Job::open_results() {
                   threads > 1 ? " of " + counted(threads, "thread") : "",
                   counted(std::ssize(case_.scene.blocks), "block"),
                   counted(simulation_->points().present, "point")));
-  recorder_.emplace(folder_, case_.input.output, io::Observer{}, case_.scene, *simulation_, ranks_);
+  io::Observer observer;
+  if (catalyst_) {
+    observer = {case_.input.catalyst->every,
+                [this](std::int64_t call) { catalyst_->show(*simulation_, call); }};
+  }
+  recorder_.emplace(folder_, case_.input.output, observer, case_.scene, *simulation_, ranks_);
   if (origin_) {
     restarted_at_ = simulation_->time();
     say(fmt::format("Going on from {:.6g} s, in {}", *restarted_at_, origin_->path().string()));
@@ -199,11 +207,15 @@ Error Job::after_saving(const Error& failure) {
 }
 
 void Job::write_summary(const std::optional<std::string>& error) {
-  const io::RunReport report{.title = case_.input.title,
-                             .version = SCREE_VERSION,
-                             .error = error,
-                             .restarted_at = restarted_at_,
-                             .cost = meter_->cost()};
+  io::RunReport report{.title = case_.input.title,
+                       .version = SCREE_VERSION,
+                       .error = error,
+                       .restarted_at = restarted_at_,
+                       .cost = meter_->cost()};
+  if (catalyst_) {
+    catalyst_->finish();
+    report.script_failures = catalyst_->failures();
+  }
   on_first_rank(ranks_, [&] {
     io::replace_text(folder_ / "summary.json", io::summary_json(*simulation_, report));
   });

@@ -3,6 +3,7 @@
 
 #include "scree/app/meter.hpp"
 #include "scree/app/prepared_case.hpp"
+#include "scree/io/catalyst/catalyst.hpp"
 #include "scree/io/checkpoint/checkpoints.hpp"
 #include "scree/io/write/folder_lock.hpp"
 #include "scree/io/write/recorder.hpp"
@@ -48,6 +49,7 @@ class Job {
   double checkpoint_seconds_ = 0;  // that the last took to write or read
 
   std::optional<Simulation> simulation_;
+  std::optional<io::Catalyst> catalyst_;
   std::optional<io::Recorder> recorder_;
   std::optional<Meter> meter_;
 };

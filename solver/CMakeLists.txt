@@ -1,5 +1,9 @@
 scree_layer(scree_solver_headers solver scree_physics)
 
+if(SCREE_HOST_AS_DEVICE)
+  target_compile_definitions(scree_solver_headers INTERFACE SCREE_HOST_AS_DEVICE)
+endif()
+
 # Needs Kokkos alone.
 add_library(scree_solver STATIC
   backend.cpp

@@ -15,11 +15,14 @@ using Space = Kokkos::DefaultExecutionSpace;
 template <class T>
 using Array = Kokkos::View<T*, Space::memory_space>;
 
+#ifdef SCREE_HOST_AS_DEVICE
+inline constexpr bool kHostSeesDevice = false, kRunsOnHost = false;
+#else
 inline constexpr bool kHostSeesDevice =
     Kokkos::SpaceAccessibility<Kokkos::HostSpace, Space::memory_space>::accessible;
-
 inline constexpr bool kRunsOnHost =
     Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
+#endif
 
 // Its pages cost no memory until they are written.
 template <class T>

@@ -10,6 +10,7 @@
 #include "scree/io/catalyst/borrowed.hpp"
 #include "scree/io/catalyst/meshes.hpp"
 #include "scree/io/catalyst/plugin.hpp"
+#include "scree/io/write/result_folder.hpp"
 #include "scree/io/write/text_file.hpp"
 
 namespace scree::io {
@@ -78,8 +79,8 @@ void Catalyst::show(const Simulation& simulation, std::int64_t call) {
   if (!adaptor_) return;
   const insitu::BorrowedSignals signals;
   const insitu::BorrowedFolder working_folder;
+  on_first_rank(ranks_, [&] { make_script_folder(folder_); });
   ranks_.agree([&] {
-    make_folder(folder_);
     std::error_code fault;
     fs::current_path(folder_, fault);
     if (fault) throw write_failure(folder_, fault.message());

@@ -18,6 +18,8 @@ namespace fs = std::filesystem;
 
 constexpr const char* kSubfolders[] = {"checkpoints", "final", "frames"};
 
+constexpr const char* kMadeByRun = ".made-by-scree";
+
 // Written at the end, with the summary last. Without it, the others are of no finished run.
 constexpr std::string_view kLastFiles[] = {"summary.json", "blocks.csv", "final/points.hdf"};
 
@@ -32,16 +34,18 @@ bool is_result(const std::string& name) {
 // The files that a run writes, relative to the folder.
 std::vector<fs::path> results_in(const fs::path& folder) {
   std::vector<fs::path> found;
+  std::error_code ignored;
   const auto search = [&](const fs::path& subfolder) {
     for (const fs::directory_entry& entry : entries_in(folder / subfolder)) {
       const fs::path name = subfolder / entry.path().filename();
-      std::error_code ignored;
       if (is_result(name.string()) && !entry.is_directory(ignored)) found.push_back(name);
     }
   };
   // Checkpoints go first, so that none outlasts the files that it would continue.
   std::ranges::for_each(kSubfolders, search);
   search("");
+  // Scripts choose the names of their files, so this folder goes as a whole.
+  if (fs::exists(folder / "catalyst" / kMadeByRun, ignored)) found.emplace_back("catalyst");
   return found;
 }
 
@@ -118,6 +122,12 @@ void continue_results(const fs::path& folder, const std::string& resolved_case) 
   write_case(folder, resolved_case);
 }
 
+void make_script_folder(const fs::path& folder) {
+  if (std::error_code ignored; fs::is_directory(folder, ignored)) return;
+  make_folder(folder);
+  TextFile(folder / kMadeByRun).close();
+}
+
 std::vector<fs::path> earlier_results(const fs::path& folder) {
   std::vector<fs::path> found;
   for (const fs::directory_entry& entry : entries_in(folder)) {
@@ -135,7 +145,7 @@ std::vector<fs::path> earlier_results(const fs::path& folder) {
 void discard_earlier_results(const fs::path& folder) {
   std::error_code ignored;
   for (const fs::path& aside : earlier_results(folder)) {
-    for (const fs::path& name : results_in(aside)) fs::remove(aside / name, ignored);
+    for (const fs::path& name : results_in(aside)) fs::remove_all(aside / name, ignored);
     for (const char* subfolder : kSubfolders) remove_if_empty(aside / subfolder);
     remove_if_empty(aside);
   }

@@ -19,6 +19,9 @@ void start_results(const std::filesystem::path& folder, const std::string& resol
 // For a restart: removes what told of the run's end, and writes its case.toml.
 void continue_results(const std::filesystem::path& folder, const std::string& resolved_case);
 
+// Makes the results' catalyst/. One that was there already is the user's, and is never removed.
+void make_script_folder(const std::filesystem::path& folder);
+
 // Where results have been moved aside, oldest first. Each run that fails leaves one more.
 std::vector<std::filesystem::path> earlier_results(const std::filesystem::path& folder);
 

@@ -24,7 +24,7 @@ Block make_block(const BlockRelease& given, const Shape& shape, Vec3 origin, boo
   return block;
 }
 
-bool overlaps(const Hull& hull, const Pose& pose, const Surface& terrain) {
+SCREE_FUNCTION bool overlaps(const Hull& hull, const Pose& pose, const Surface& terrain) {
   const double skin = skin_of(hull);
   bool found = terrain.sound(pose.position).distance < hull.inner_radius - skin;
   for (int v = 0; v < hull.vertex_count && !found; ++v) {

@@ -39,7 +39,7 @@ void divide(std::vector<TreeNode>& tree, int node, std::span<Placed> all, int fi
 }
 
 // The facet that carries the surface on from an open edge, or kRim.
-int facet_across_seam(const Surface& surface, int f, int k) {
+SCREE_FUNCTION int facet_across_seam(const Surface& surface, int f, int k) {
   const Segment edge = surface.edge(surface.facets[f], k);
   const Vec3 middle = edge.at(0.5), along = unit(edge.span());
   const Vec3 outward = cross(along, surface.facets[f].normal);

@@ -8,6 +8,7 @@ set_property(SOURCE install_test.cpp PROPERTY COMPILE_DEFINITIONS
   SCREE_CMAKE="${CMAKE_COMMAND}"
   SCREE_COMPILER="${CMAKE_CXX_COMPILER}"
   SCREE_BUILD_FOLDER="${PROJECT_BINARY_DIR}"
+  SCREE_LIBRARY_FOLDER="${CMAKE_INSTALL_LIBDIR}"
 )
 
 # The test builds it as a project of its own. This brings it before the compiler's warnings and the

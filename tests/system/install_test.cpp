@@ -32,6 +32,28 @@ TEST_F(Installed, ProgramRunsAnExample) {
   EXPECT_EQ(Results(place() / "results/ditch").summary("time"), 0.1);
 }
 
+TEST_F(Installed, ProgramLoadsItsOwnPlugin) {
+  const fs::path plugin = prefix() / SCREE_LIBRARY_FOLDER / "scree/scree-catalyst.so";
+  if (!exists(fs::path(SCREE_BUILD_FOLDER) / "lib/scree" / plugin.filename()))
+    GTEST_SKIP() << "Built without ParaView's Catalyst";
+  const Arguments command{prefix() / "bin/scree",
+                          "run",
+                          prefix() / "share/scree/cases/examples/in-situ",
+                          "-n1",
+                          "--overwrite",
+                          "--set=run.duration=0.01",
+                          R"(--set=catalyst.scripts=["../../../postproc/catalyst/analysis.py"])"};
+  succeed(command);
+  const fs::path extracts = place() / "results/in-situ/catalyst";
+  fs::rename(extracts / "analysis.csv", extracts / "earlier.csv");
+  succeed(command);
+  EXPECT_EQ(CsvTable(extracts / "analysis.csv").size(), 2);
+  EXPECT_FALSE(exists(extracts / "earlier.csv"));
+
+  fs::resize_file(plugin, 0);
+  expect_one_message(run_command(command, place()), 2, plugin);
+}
+
 TEST_F(Installed, LibraryRunsACaseForAnotherProject) {
   for (const auto& [name, text] : contents(prefix())) {
     EXPECT_FALSE(name.ends_with(".cmake") && text.find(source_folder()) != std::string::npos)
