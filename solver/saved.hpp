@@ -18,7 +18,7 @@ namespace scree {
 
 // A number, or a struct of doubles.
 template <class Field>
-inline constexpr int kColumnsOf = std::is_arithmetic_v<Field> ? 1 : sizeof(Field) / sizeof(double);
+inline constexpr int kColumnsOf = std::is_arithmetic_v<Field> ? 1 : int{sizeof(Field)} / 8;
 
 struct SavedTable {
   int columns = 1;

@@ -52,7 +52,9 @@ def show_solid(source: Proxy, view: Proxy, colour: list[float]) -> Proxy:
 def show_points(source: Proxy, view: Proxy, options: argparse.Namespace) -> None:
     low, high = options.heights or (0, options.top_speed)
     formula, scale = ("coordsZ", PIT_TO_RIM) if options.heights else ("mag(velocity)", SAND_TO_FIRE)
-    display = simple.Show(simple.Calculator(source, ResultArrayName="shown", Function=formula), view)
+    display = simple.Show(
+        simple.Calculator(source, ResultArrayName="shown", Function=formula), view
+    )
     display.SetRepresentationType("Point Gaussian")
     display.GaussianRadius = point_radius(options.results)
     display.ShaderPreset = "Custom"

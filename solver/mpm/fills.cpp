@@ -44,7 +44,7 @@ std::vector<Lattice> lattices_of(const Scene& scene, Vec3 origin) {
 std::vector<double> estimate_points(const Scene& scene, const World& world) {
   constexpr int kSamples = 8192;
   // Multiples of these, modulo one, spread evenly over a cube.
-  const Vec3 stride{sqrt(2.0), sqrt(3.0), sqrt(5.0)};
+  const Vec3 stride{std::numbers::sqrt2, std::numbers::sqrt3, sqrt(5.0)};
   const std::vector<Lattice> lattices = lattices_of(scene, world.origin());
   const Fills fills{lattices.data(), static_cast<int>(lattices.size()), world.on_host(),
                     scene.grid.cell};

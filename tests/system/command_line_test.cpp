@@ -13,6 +13,7 @@ Outcome under_launcher(const Trial& trial, const Arguments& arguments) {
                     "OMPI_MCA_rmaps_base_oversubscribe=1",
                     "OMPI_MCA_orte_execute_quiet=1",
                     "OMPI_MCA_odls_base_sigkill_timeout=0",
+                    "HWLOC_COMPONENTS=-gl",
                     launcher_path(),
                     "-n",
                     "3",
