@@ -60,7 +60,8 @@ TEST_F(Installed, LibraryRunsACaseForAnotherProject) {
         << name;
   }
   succeed({SCREE_CMAKE, "-S", source_folder() / "tests/system/consumer", "-B", "consumer",
-           "-DCMAKE_PREFIX_PATH=" + prefix().string(), "-DCMAKE_CXX_COMPILER=" SCREE_COMPILER});
+           "-DCMAKE_PREFIX_PATH=" + prefix().string(),
+           std::string("-DCMAKE_CXX_COMPILER=") + SCREE_COMPILER});
   succeed({SCREE_CMAKE, "--build", "consumer"});
 
   const Trial trial(kSmallCase);
