@@ -142,14 +142,6 @@ std::vector<int> address(const std::vector<Groups>& leaving) {
   return starts;
 }
 
-std::vector<Traveller> send(std::span<const Traveller> outbox, std::span<const int> starts,
-                            const Ranks& ranks) {
-  std::vector<std::vector<Traveller>> outgoing(ranks.size());
-  for (int r = 0; r < ranks.size(); ++r)
-    outgoing[r].assign(outbox.begin() + starts[r], outbox.begin() + starts[r + 1]);
-  return joined(ranks.exchange(outgoing));
-}
-
 }  // namespace
 
 Exited sort(const Space& space, Points& points, Spacing spacing, const Box& keep,
@@ -187,7 +179,9 @@ Exited sort(const Space& space, Points& points, Spacing spacing, const Box& keep
   Mirrored<Traveller> outbox;
   assign_targets(space, points.bins, old_batches.device(), moves.to_device(), targets,
                  outbox.resize(starts.back()));
-  arrivals.points.host = send(outbox.to_host(space), starts, ranks);
+  arrivals.points.resize(arrivals.slots.size());
+  ranks.exchange<Traveller>(outbox.to_host(space), starts, arrivals.points.host.data());
+  outbox = {};
 
   const Array<Bin> old_bins = points.bins;
   make_room(points.bins, "scree::mpm::bins", points.bin_count);

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace scree {
@@ -71,10 +72,23 @@ class Ranks {
     return incoming;
   }
 
+  // The same without copies, for many items whose number the receiver knows. Rank r gets those from
+  // starts[r] to starts[r + 1], and `incoming` is filled in the order of the ranks.
+  template <class T>
+  void exchange(std::span<const T> outgoing, std::span<const int> starts, T* incoming) const {
+    std::vector<std::span<const std::byte>> bytes(size());
+    for (int r = 0; r < size(); ++r)
+      bytes[r] = std::as_bytes(outgoing.subspan(starts[r], starts[r + 1] - starts[r]));
+    exchange_bytes(bytes, [&](int /*from*/, std::size_t byte_count) -> void* {
+      return std::exchange(incoming, incoming + byte_count / sizeof(T));
+    });
+  }
+
   // Runs work that may throw an Error on some ranks only. If it does, all throw the same one.
   void agree(const std::function<void()>& work) const;
 
  protected:
+  // Called in the order of the ranks.
   using MakeRoom = std::function<void*(int from, std::size_t byte_count)>;
   virtual void exchange_bytes(std::span<const std::span<const std::byte>> outgoing,
                               const MakeRoom& make_room) const = 0;
