@@ -1,2 +1,2 @@
-add_library(scree_checkpoint STATIC checkpoint_file.cpp checkpoints.cpp inputs.cpp)
+add_library(scree_checkpoint STATIC checkpoint_file.cpp checkpoints.cpp inputs.cpp seal.cpp)
 target_link_libraries(scree_checkpoint PUBLIC scree_write PRIVATE scree_case HDF5::HDF5)

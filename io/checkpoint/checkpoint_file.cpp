@@ -133,7 +133,7 @@ std::optional<std::string> CheckpointFile::damage(const Ranks& ranks) const {
         "{}: this checkpoint has format {}, and this Scree reads up to {}. Use a later Scree.",
         path_.string(), format, kCheckpointFormat));
   }
-  if (ranks.any(!contents_->listed)) return "it is cut off, or cannot be read as a checkpoint";
+  if (ranks.any(!contents_->listed)) return "it cannot be read as a checkpoint";
   for (const auto& [name, shape] : contents_->shapes) {
     const Handle dataset(H5Dopen2(contents_->file, name.c_str(), H5P_DEFAULT));
     if (!matches_checksum(dataset, shape, ranks))

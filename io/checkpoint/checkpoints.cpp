@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <regex>
 
+#include "scree/io/checkpoint/seal.hpp"
 #include "scree/io/write/text_file.hpp"
 
 namespace scree::io {
@@ -39,8 +40,9 @@ std::unique_ptr<CheckpointFile> Checkpoints::newest_sound(const Warn& warn) {
   for (std::size_t n = 0;; ++n) {
     const std::string name = ranks_.broadcast(n < files.size() ? files[n].string() : "", 0);
     if (name.empty()) break;
-    auto file = std::make_unique<CheckpointFile>(name);
-    const std::optional<std::string> damage = file->damage(ranks_);
+    auto file = has_whole_seal(name, ranks_) ? std::make_unique<CheckpointFile>(name) : nullptr;
+    const std::optional<std::string> damage =
+        file ? file->damage(ranks_) : "it is cut off, or does not match its checksum";
     if (!damage) {
       for (const std::string& complaint : complaints)
         warn(fmt::format("{}. Falling back to {}.", complaint, name));
@@ -93,6 +95,7 @@ void Checkpoints::write(const fs::path& file, const Snapshot& snapshot) {
     write_checkpoint(draft, snapshot, inputs_, ranks_);
     if (const auto damage = CheckpointFile(draft).damage(ranks_))
       throw write_failure(draft, *damage);
+    seal(draft, ranks_);
     on_first_rank(ranks_, [&] { rename_durably(draft, file); });
   } catch (const Error&) {
     if (ranks_.rank() == 0) fs::remove(draft, ignored);

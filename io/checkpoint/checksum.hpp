@@ -4,9 +4,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <filesystem>
+#include <fstream>
 
 #include "scree/solver/parallel/ranks.hpp"
 
@@ -19,6 +22,19 @@ class Checksum {
   void add(std::span<const Word> words, std::uint64_t first_index) {
     for (const Word word : words) {
       sum_ += mixed(std::bit_cast<std::uint64_t>(word) + ++first_index * 0x9e3779b97f4a7c15);
+    }
+  }
+
+  // The bytes from `first`, a multiple of 8, up to `end`. The last word is filled with zeros.
+  void add_file(const std::filesystem::path& file, std::int64_t first, std::int64_t end) {
+    std::ifstream in(file, std::ios::binary);
+    in.seekg(first);
+    std::vector<std::uint64_t> words;
+    for (std::int64_t at = first; at < end; at += 8 * std::ssize(words)) {
+      const std::int64_t bytes = std::min<std::int64_t>(end - at, 1 << 20);
+      words.assign((bytes + 7) / 8, 0);
+      in.read(reinterpret_cast<char*>(words.data()), bytes);
+      add<std::uint64_t>(words, at / 8);
     }
   }
 

@@ -1,7 +1,6 @@
 #include "scree/io/checkpoint/inputs.hpp"
 
 #include <algorithm>
-#include <fstream>
 #include <sstream>
 
 #include "scree/io/case/schema.hpp"
@@ -19,16 +18,12 @@ bool may_change(std::string_view table, std::string_view key) {
 }
 
 std::string fingerprint(const std::filesystem::path& file) {
-  std::ifstream in(file, std::ios::binary);
-  std::vector<std::uint64_t> words(1 << 13);
+  // Some rasters are folders.
+  std::error_code fault;
+  const std::uintmax_t size = std::filesystem::file_size(file, fault);
+  const auto bytes = static_cast<std::int64_t>(fault ? 0 : size);
   Checksum checksum;
-  std::int64_t bytes = 0;
-  while (in) {
-    std::ranges::fill(words, 0);
-    in.read(reinterpret_cast<char*>(words.data()), 8 * std::ssize(words));
-    checksum.add<std::uint64_t>(std::span(words).first((in.gcount() + 7) / 8), bytes / 8);
-    bytes += in.gcount();
-  }
+  checksum.add_file(file, 0, bytes);
   return fmt::format("a file of {} bytes with checksum {}", bytes, checksum.text());
 }
 

@@ -1,5 +1,6 @@
 #include <hdf5.h>
 
+#include "scree/io/checkpoint/seal.hpp"
 #include "scree/tests/support/state.hpp"
 #include "scree/tests/system/restart_case.hpp"
 
@@ -149,6 +150,19 @@ TEST_P(RestartOnRanks, FallsBackFromADamagedCheckpointAndSaysSo) {
   EXPECT_TRUE(contents(trial.results().folder()) == before);
 }
 
+// Most of this small file is HDF5's own structure.
+TEST(Restart, NoticesAFlippedBitAnywhere) {
+  const fs::path stored = source_folder() / "tests/system/format-1";
+  const Trial trial(read_text(stored / "case.toml"));
+  const std::string name = "out/checkpoints/step_000000000040.h5", sound = read_text(stored / name);
+  for (std::size_t at = 0; at < sound.size(); at += sound.size() / 40) {
+    std::string bytes = sound;
+    bytes[at] ^= 16;
+    trial.folder().write(name, bytes);
+    expect_one_message(trial.run({"--restart"}), 2, "is damaged");
+  }
+}
+
 TEST(Restart, RefusesALaterFormat) {
   const Trial trial(kRestartCase);
   trial.complete({"run.duration=0.04"});
@@ -158,6 +172,7 @@ TEST(Restart, RefusesALaterFormat) {
   ASSERT_GE(H5Awrite(format, H5T_NATIVE_INT, &later), 0);
   H5Aclose(format);
   H5Fclose(file);
+  io::seal(files_in_checkpoints(trial).back(), *single_rank());
   expect_one_message(trial.run({"--restart"}), 2, "format 99");
 }
 
