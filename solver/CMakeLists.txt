@@ -15,6 +15,7 @@ add_library(scree_solver STATIC
   world.cpp
   coupling/balance.cpp
   coupling/coupling.cpp
+  mpm/centres.cpp
   mpm/continuum.cpp
   mpm/fills.cpp
   mpm/grid.cpp
@@ -32,6 +33,7 @@ add_library(scree_solver STATIC
   parallel/ranks.cpp
   rigid/blocks.cpp
   rigid/release.cpp
+  terrain/flaws.cpp
   terrain/terrain.cpp
 )
 target_link_libraries(scree_solver PUBLIC scree_solver_headers)

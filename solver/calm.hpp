@@ -19,11 +19,13 @@ class Calm {
 
   bool at_rest() const { return has_rested(time_); }
 
-  // At rest, or so still that at this rate they would be. A bed that starts in equilibrium shows
-  // that within a few steps; a slope that is slowly failing never does.
-  bool may_sleep() const {
+  // Held up, and so still that at this rate they would be at rest. A bed that starts in equilibrium
+  // shows that within a few steps. What falls in weak gravity, or drifts in none, never does.
+  bool may_sleep(double gravity) const {
     constexpr int kFewestSteps = 20;
-    return steps_ >= kFewestSteps && top_speed_ <= kRestSpeed * time_ / kRestTime;
+    constexpr double kUnbalanced = 0.0025;  // of the weight
+    const double acceleration = min(kRestSpeed / kRestTime, kUnbalanced * gravity);
+    return steps_ >= kFewestSteps && top_speed_ <= acceleration * time_;
   }
 
   static void each_saved(auto& self, const auto& visit) {

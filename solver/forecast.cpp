@@ -6,6 +6,7 @@
 #include "scree/solver/rigid/blocks.hpp"
 #include "scree/solver/rigid/contact.hpp"
 #include "scree/solver/simulation.hpp"
+#include "scree/solver/terrain/flaws.hpp"
 
 namespace scree {
 namespace {
@@ -33,10 +34,13 @@ Forecast forecast(const Scene& scene, const Warn& warn) {
     needs.block_step = scene.run.step.value_or(rigid::automatic_step(scene));
   if (scene.fills.empty()) return needs;
 
+  warn_of_leaks(world, scene.grid.cell, warn);
   const std::vector<double> points = mpm::estimate_points(scene, world);
   for (std::size_t f = 0; f < points.size(); ++f) {
     if (points[f] == 0)
-      warn("fill." + std::to_string(f) + " lies almost wholly under the terrain or a later fill");
+      warn("fill." + std::to_string(f) +
+           " lies almost wholly under the terrain or a later fill, so its points cannot be "
+           "estimated. Fit its box closer");
   }
   needs.points = std::round(std::reduce(points.begin(), points.end()));
   needs.point_bytes =

@@ -8,6 +8,7 @@
 #include "scree/solver/clock.hpp"
 #include "scree/solver/coupling/coupling.hpp"
 #include "scree/solver/mpm/continuum.hpp"
+#include "scree/solver/terrain/flaws.hpp"
 #include "scree/solver/text.hpp"
 
 namespace scree {
@@ -38,7 +39,9 @@ struct Simulation::State {
     for (const Shape& shape : scene.shapes) volumes.push_back(shape.volume);
     const double step = run.step.value_or(rigid::automatic_step(scene));
     block_request = {step, run.step.has_value(), tick_for(step)};
-    if (!scene.fills.empty()) points.emplace(space, scene, world, ranks, timings);
+    if (scene.fills.empty()) return;
+    warn_of_leaks(world, grid.cell, warn);
+    points.emplace(space, scene, world, ranks, timings);
   }
 
   static void each_saved(auto& self, const auto& visit) {
@@ -76,13 +79,14 @@ struct Simulation::State {
 
   void exchange_momentum() {
     const auto timed = timings.time(Phase::kCoupling);
-    coupling.exchange_momentum(points->grid(), blocks, last_step);
+    coupling.exchange_momentum(*points, blocks, last_step);
   }
 
   // Points sleep only for the blocks' sake. Without blocks, stopping at rest does the same job.
   void advance() {
     const std::optional<double> near = fastest_near();
-    const bool awake = has_points() && (near || blocks.all().empty() || !calm.may_sleep());
+    const bool awake =
+        has_points() && (near || blocks.all().empty() || !calm.may_sleep(norm(run.gravity)));
     const StepRequest request = awake ? coupled_request(near.value_or(0)) : block_request;
     last_step = clock.advance(request);
     ++steps;

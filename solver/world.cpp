@@ -3,11 +3,23 @@
 namespace scree {
 namespace {
 
+// Tiles reach only so far from the origin, so in a vast domain it moves along the grid to the
+// points.
+Vec3 near_first_fill(Vec3 corner, const Scene& scene) {
+  constexpr double kStride = 1 << 17;  // cells
+  if (scene.fills.empty()) return corner;
+  const double stride = kStride * scene.grid.cell;
+  const Vec3 way = each_max(scene.fills.front().box.low - corner, {}) / stride;
+  const bool planar = scene.domain->plane_strain;
+  return corner + stride * Vec3{floor(way.x), planar ? 0 : floor(way.y), floor(way.z)};
+}
+
 // Grid lines fall on the domain's lower faces, or else on those of the first fill.
 Vec3 choose_origin(const Scene& scene) {
   if (scene.domain) {
     const Box& box = scene.domain->box;
-    return {box.low.x, scene.domain->plane_strain ? box.centre().y : box.low.y, box.low.z};
+    return near_first_fill(
+        {box.low.x, scene.domain->plane_strain ? box.centre().y : box.low.y, box.low.z}, scene);
   }
   if (!scene.fills.empty()) return scene.fills.front().box.low;
   if (scene.blocks.empty()) return {};

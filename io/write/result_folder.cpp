@@ -9,6 +9,7 @@
 #include <regex>
 #include <sstream>
 
+#include "scree/io/write/summary.hpp"
 #include "scree/io/write/text_file.hpp"
 
 namespace scree::io {
@@ -74,18 +75,18 @@ void write_case(const fs::path& folder, const std::string& resolved_case) {
   replace_text(folder / "case.toml", fmt::format("{}\n{}", stamp(resolved_case), resolved_case));
 }
 
-void move_results_aside(const fs::path& folder) {
+void move_aside(const fs::path& folder, const std::vector<fs::path>& names) {
   fs::path aside;
   std::error_code fault;
   for (int number = 1; aside.empty() || fs::exists(aside, fault); ++number) {
     aside = folder / fmt::format("scree-earlier-{}", number);
   }
-  for (const fs::path& name : results_in(folder)) {
+  for (const fs::path& name : names) {
+    if (!fs::exists(fs::symlink_status(folder / name, fault))) continue;
     make_folder((aside / name).parent_path());
     fs::rename(folder / name, aside / name, fault);
     if (fault) throw write_failure(folder / name, fault.message());
   }
-  for (const char* subfolder : kSubfolders) remove_if_empty(folder / subfolder);
 }
 
 }  // namespace
@@ -112,11 +113,15 @@ bool holds_unfinished_run(const fs::path& folder) {
 }
 
 void start_results(const fs::path& folder, const std::string& resolved_case) {
-  move_results_aside(folder);
+  move_aside(folder, results_in(folder));
+  for (const char* subfolder : kSubfolders) remove_if_empty(folder / subfolder);
   write_case(folder, resolved_case);
 }
 
 void continue_results(const fs::path& folder, const std::string& resolved_case) {
+  // An interrupted run's are no result, and would pile up in a job that requeues itself.
+  if (tells_of_completion(folder / "summary.json"))
+    move_aside(folder, {std::begin(kLastFiles), std::end(kLastFiles)});
   std::error_code ignored;
   for (const std::string_view name : kLastFiles) fs::remove(folder / name, ignored);
   write_case(folder, resolved_case);

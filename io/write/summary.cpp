@@ -1,6 +1,7 @@
 #include "scree/io/write/summary.hpp"
 
 #include <algorithm>
+#include <fstream>
 #include <nlohmann/json.hpp>
 
 namespace scree::io {
@@ -73,6 +74,11 @@ std::string summary_json(const Simulation& simulation, const RunReport& report) 
   summary.update(cost_json(report.cost));
   // A path in a message need not be UTF-8.
   return summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+bool tells_of_completion(const std::filesystem::path& summary) {
+  const auto json = nlohmann::json::parse(std::ifstream(summary), nullptr, false);
+  return json.contains("status") && json["status"] == "completed";
 }
 
 }  // namespace scree::io

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 
@@ -43,5 +44,7 @@ struct RunReport {
 };
 
 std::string summary_json(const Simulation& simulation, const RunReport& report);
+
+bool tells_of_completion(const std::filesystem::path& summary);
 
 }  // namespace scree::io

@@ -13,10 +13,26 @@ struct Ground {
   double drag_depth = 0.05;  // m
 };
 
-// Viscoplastic drag, dv/dt = -drag |v| v / 2, as its exact mean over a step.
-SCREE_INLINE Vec3 drag_acceleration(double drag, Vec3 velocity, double step) {
-  const double rate = 0.5 * drag * norm(velocity);
-  return -rate / (1 + rate * step) * velocity;
-}
+// The part of a coming step that a block spends in a layer of viscoplastic drag.
+class DragSpell {
+ public:
+  // Takes in a point of the block that is `gap` above the ground, and rises at the speed `rise`.
+  SCREE_INLINE void include(const Ground& ground, double gap, double rise, double step) {
+    const double outside = gap - ground.drag_depth;
+    if (ground.drag <= 0 || min(outside, outside + rise * step) > 0) return;
+    drag_ = max(drag_, ground.drag);
+    from_ = min(from_, outside > 0 ? -outside / rise : 0);
+    until_ = max(until_, rise > 0 ? -outside / rise : kInfinity);
+  }
+
+  // The exact result of dv/dt = -drag |v| v / 2, in a step that may since have been cut short.
+  SCREE_INLINE Vec3 velocity_change(Vec3 velocity, double step) const {
+    const double loss = 0.5 * drag_ * norm(velocity) * max(min(until_, step) - from_, 0.0);
+    return -loss / (1 + loss) * velocity;
+  }
+
+ private:
+  double drag_ = 0, from_ = kInfinity, until_ = 0;
+};
 
 }  // namespace scree

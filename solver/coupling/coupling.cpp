@@ -51,6 +51,11 @@ struct Contacts {
       return {kInfinity, {}};
     return block.hull->clearance(block.pose.to_body(place));
   }
+  SCREE_FUNCTION Vec3 normal(const Partner& block, const Clearance& clear, Vec3 arm) const {
+    const Vec3 out = block.pose.rotation * clear.normal;
+    if (!boundary.spacing.planar) return out;
+    return unit(fabs(out.y) < 0.99 ? Vec3{out.x, 0, out.z} : arm);
+  }
   // A node inside several blocks belongs to the one it is deepest in.
   SCREE_FUNCTION bool is_deepest(int partner, Vec3 place, double distance) const {
     for (int other = 0; other < static_cast<int>(partners.size()); ++other) {
@@ -62,7 +67,9 @@ struct Contacts {
   }
 };
 
-void find_held_nodes(const Space& space, const Contacts& contacts) {
+// Marks the tiles that have any.
+void find_held_nodes(const Space& space, const Contacts& contacts, const Array<int>& touched) {
+  Kokkos::deep_copy(space, touched, 0);
   for_each(
       space, "scree::coupling::find_held_nodes", contacts.count(), KOKKOS_LAMBDA(int o) {
         const Overlap overlap = contacts.overlaps(o);
@@ -76,12 +83,36 @@ void find_held_nodes(const Space& space, const Contacts& contacts) {
           const Clearance clear = Contacts::clearance(block, place);
           if (clear.distance > 0 || !contacts.is_deepest(overlap.partner, place, clear.distance))
             continue;
-          Vec3 arm = place - block.pose.position, normal = block.pose.rotation * clear.normal;
-          if (spacing.planar) {
-            arm.y = 0;
-            normal = unit(fabs(normal.y) < 0.99 ? Vec3{normal.x, 0, normal.z} : arm);
+          Vec3 arm = place - block.pose.position;
+          if (spacing.planar) arm.y = 0;
+          held.of[held.count++] = {node, arm, contacts.normal(block, clear, arm)};
+        }
+        if (held.count > 0) Kokkos::atomic_add(&touched(overlap.tile), 1);
+      });
+}
+
+// A node has mass up to a cell and a half above the material. When a block slides over a bed, such
+// nodes enter through its front, and with that face's normal they would be a kerb. So a node takes
+// the face that looks at its material.
+void face_material(const Space& space, const Contacts& contacts, const Array<Quad>& centres) {
+  // Places in a cell. Rounding to them keeps round-off from choosing between two faces.
+  constexpr double kPlaces = 1000;
+  for_each(
+      space, "scree::coupling::face_material", contacts.count(), KOKKOS_LAMBDA(int o) {
+        const Overlap overlap = contacts.overlaps(o);
+        const Partner& block = contacts.partners(overlap.partner);
+        const mpm::Spacing spacing = contacts.boundary.spacing;
+        for (int n = 0; !block.hull->is_sphere() && n < contacts.held(o).count; ++n) {
+          HeldNode& held = contacts.held(o).of[n];
+          const Quad moment = centres(overlap.tile * kTileNodes + held.node);
+          if (moment.scalar() <= 0) continue;
+          Vec3 centre = spacing.node_position(contacts.boundary.tiles(overlap.tile), held.node);
+          for (int axis = 0; axis < 3; ++axis) {
+            const double cells = moment.vector()[axis] / moment.scalar();
+            centre[axis] += spacing.cell * floor(kPlaces * cells + 0.5) / kPlaces;
           }
-          held.of[held.count++] = {node, arm, normal};
+          held.normal =
+              contacts.normal(block, block.hull->clearance(block.pose.to_body(centre)), held.arm);
         }
       });
 }
@@ -138,6 +169,7 @@ struct Coupling::Work {
   std::vector<Balance> balances;
   Mirrored<Overlap> overlaps;
   Array<HeldNodes> held;
+  Array<int> touched;
   Mirrored<Response> responses;
   std::vector<Response> totals;
 
@@ -204,14 +236,21 @@ std::optional<double> Coupling::fastest_near(const mpm::Grid& grid, const rigid:
   return fastest;
 }
 
-void Coupling::exchange_momentum(const mpm::Grid& grid, rigid::Blocks& blocks, double step) {
+void Coupling::exchange_momentum(mpm::Continuum& points, rigid::Blocks& blocks, double step) {
+  const mpm::Grid& grid = points.grid();
   Work& work = *work_;
   work.choose_partners(grid, blocks, step);
   if (work.balances.empty()) return;
   make_room(work.held, "scree::coupling::held", work.overlaps.size());
   const Contacts contacts{work.partners.to_device(), work.overlaps.to_device(), work.held,
                           grid.velocities().forced, grid.boundary()};
-  find_held_nodes(space_, contacts);
+  make_room(work.touched, "scree::coupling::touched", grid.tiles().size());
+  find_held_nodes(space_, contacts, work.touched);
+  const auto has_faces = [&](const Partner& block) {
+    return !blocks.hulls()[blocks.all()[block.id].shape].is_sphere();
+  };
+  if (std::ranges::any_of(work.partners.host, has_faces))
+    face_material(space_, contacts, points.centres(work.touched));
 
   // Whatever the last trial is, block and nodes exchange the same impulses, so momentum is exact.
   for (int iteration = 0; iteration < kMostIterations; ++iteration) {

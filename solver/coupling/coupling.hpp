@@ -6,7 +6,7 @@
 // block.
 #pragma once
 
-#include "scree/solver/mpm/grid.hpp"
+#include "scree/solver/mpm/continuum.hpp"
 #include "scree/solver/rigid/blocks.hpp"
 
 namespace scree::coupling {
@@ -23,7 +23,7 @@ class Coupling {
                                      double time);
 
   // Collective. Changes the grid's velocities, and sets the loads of the blocks last found near it.
-  void exchange_momentum(const mpm::Grid& grid, rigid::Blocks& blocks, double step);
+  void exchange_momentum(mpm::Continuum& points, rigid::Blocks& blocks, double step);
 
  private:
   struct Work;

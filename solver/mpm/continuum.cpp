@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "scree/solver/errors.hpp"
+#include "scree/solver/mpm/centres.hpp"
 #include "scree/solver/mpm/fills.hpp"
 #include "scree/solver/mpm/measure.hpp"
 #include "scree/solver/mpm/packing.hpp"
@@ -117,6 +118,10 @@ void Continuum::seat(double depth) {
 void Continuum::begin_step(double step) {
   find_velocities(step, 1);
   step_ = step;
+}
+
+Array<Quad> Continuum::centres(const Array<int>& wanted) {
+  return find_centres(space_, points_, grid_, wanted);
 }
 
 void Continuum::find_velocities(double step, double retained) {

@@ -29,6 +29,7 @@ class Continuum {
 
   // A step has two halves. Between them the grid holds velocities, which blocks may change.
   void begin_step(double step);
+  Array<Quad> centres(const Array<int>& wanted);  // see find_centres
   // Scatters for the next step as well. If that turns out to have another length, it is done again.
   void end_step(double next_step);
 

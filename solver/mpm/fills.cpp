@@ -23,6 +23,14 @@ std::vector<Lattice> lattices_of(const Scene& scene, Vec3 origin) {
       throw bad_input(text("fill.", lattices.size(),
                            ".box lies outside domain.box. Move it, or widen the domain"));
     }
+    // Half the grid's reach, which leaves the points room to travel.
+    const double reach = 0.5 * kFarthestTile * kTileEdge * scene.grid.cell;
+    if (const Box grid = Box{{}, {}}.grown(reach);
+        !grid.contains(lattice.box.low) || !grid.contains(lattice.box.high)) {
+      throw bad_input(text("fill.", lattices.size(), ".box reaches more than ", reach,
+                           " m from the first fill's corner, which is too many cells. Check its "
+                           "coordinates, or widen grid.cell"));
+    }
     lattice.side_rise = fill.side_slope ? tan(radians(*fill.side_slope)) : kInfinity;
     for (int axis = 0; axis < 3; ++axis) {
       const double length = lattice.box.size()[axis];

@@ -16,6 +16,16 @@ struct PatchWork {
   // The nodes that it reads and adds to. Without the first of either, that half is skipped.
   const Quad* sources[kMostFields] = {};
   Quad* targets[kMostFields] = {};
+  // If given, a mark for each tile of nodes. Batches that reach no marked one are skipped.
+  const int* wanted = nullptr;
+
+  SCREE_INLINE bool skips(const PatchTiles& tiles) const {
+    if (!wanted) return false;
+    for (const int tile : tiles.of) {
+      if (tile != Grid::kAbsent && wanted[tile] != 0) return false;
+    }
+    return true;
+  }
 
   // What a thread notices while it gathers, and reports when it is done with a batch.
   template <int Lanes>
@@ -46,6 +56,7 @@ struct ThreadToBatch {
   void operator()(int index) const {
     const Batch batch = pass.batches(pass.first + index);
     const PatchTiles tiles = pass.patches(pass.first + index);
+    if (work.skips(tiles)) return;
     Patch<Layers> sources[Work::kMostFields], targets[Work::kMostFields];
     for (int f = 0; f < Work::kMostFields; ++f) {
       if (work.sources[f]) sources[f].load(work.sources[f], tiles);
@@ -86,6 +97,7 @@ struct TeamToBatch {
     auto* patches = static_cast<Shared*>(
         team.team_scratch(0).get_shmem_aligned(patch_bytes(), alignof(Shared)));
     const int batch = pass.first + team.league_rank();
+    if (work.skips(pass.patches(batch))) return;
     if (work.sources[0]) gather(team, pass.batches(batch), pass.patches(batch), patches);
     if (work.targets[0]) scatter(team, pass.batches(batch), pass.patches(batch), patches);
   }

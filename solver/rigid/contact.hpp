@@ -1,6 +1,7 @@
 // Contacts between moving bodies, and the small sets in which they are kept.
 #pragma once
 
+#include "scree/physics/contact/ground.hpp"
 #include "scree/physics/contact/touch.hpp"
 #include "scree/solver/rigid/block.hpp"
 
@@ -12,9 +13,10 @@ struct Body {
   double inverse_mass;
   Mat3 inverse_inertia;  // in world axes
   Vec3 velocity, spin, angular_momentum;
-  Vec3 acceleration;  // without its contacts
+  Vec3 acceleration;  // without its contacts or drag
   Vec3 shift;         // that undoes overlap
   double travel;      // m that any part of it may move in the substep
+  DragSpell drag;
 
   SCREE_INLINE Vec3 velocity_at(Vec3 arm) const { return velocity + cross(spin, arm); }
   SCREE_INLINE void push(Vec3 impulse, Vec3 arm) {
@@ -45,6 +47,7 @@ struct Contact {
   Vec3 impulse;       // on the first block
   double least_push;  // lower bound of its normal part
   Vec3 velocity_before;
+  Vec3 gain, heading;  // of the impulse: in the last sweep, and in the last leap
 };
 
 // The contacts of one pair of shapes. When it is full it keeps the widest spread: of the two most

@@ -1,4 +1,8 @@
 // Finds the impulses at a set of contacts, by projected Gauss-Seidel with a round Coulomb cone.
+//
+// Alone, that takes about as many sweeps as a heavy block outweighs a light one under it. Leaps
+// along conjugate directions (Silcowitz-Hansen, Niebe and Erleben 2010) cut that to the square
+// root.
 #pragma once
 
 #include "scree/solver/rigid/contact.hpp"
@@ -37,14 +41,17 @@ struct Impulses {
     c.sliding_mass = 1 / (0.5 * (ss + tt) + sqrt(0.25 * square(ss - tt) + st * st));
   }
 
-  SCREE_FUNCTION void solve() const {
-    constexpr double kSettled = 1e-9;  // m/s
-    const int most_sweeps = clamp(8000 / max(count, 1), 30, 400);
-    for (int sweep = 0; sweep < most_sweeps; ++sweep) {
-      double change = 0;
-      for (int c = 0; c < count; ++c) change = max(change, relax(contacts[c]));
-      if (change < square(kSettled)) return;
-    }
+  // Call before any impulse is set.
+  SCREE_FUNCTION void note_velocities() const {
+    for (int c = 0; c < count; ++c) contacts[c].velocity_before = relative_velocity(contacts[c]);
+  }
+
+  // Finds the lasting forces, from a guess. Exact ones do no work. If the sweeps run out with too
+  // much of the guess left, the impulses are scaled down until they do none either.
+  SCREE_FUNCTION void bear() const {
+    solve();
+    const auto [linear, quadratic] = energy_added();
+    if (quadratic > 0 && linear + 2 * quadratic > 0) scale(max(-linear / (2 * quadratic), 0.0));
   }
 
   // Newton's rule with friction can create energy in an off-centre impact. So this stops the
@@ -88,8 +95,46 @@ struct Impulses {
   }
 
  private:
-  // Returns the square of the change in the contact's velocity.
-  SCREE_INLINE double relax(Contact& c) const {
+  SCREE_FUNCTION int most_sweeps() const {
+    constexpr double kMostForWeight = 4000;
+    double ratio = 1;
+    for (int c = 0; c < count; ++c) {
+      if (contacts[c].second == kGround) continue;
+      const double first = bodies[contacts[c].first].inverse_mass,
+                   second = bodies[contacts[c].second].inverse_mass;
+      ratio = max(ratio, max(first / second, second / first));
+    }
+    return max(clamp(8000 / max(count, 1), 30, 400),
+               static_cast<int>(min(10 * sqrt(ratio), double{kMostForWeight})));
+  }
+
+  // Ends with a sweep, which leaves every impulse in its cone.
+  SCREE_FUNCTION void solve() const {
+    constexpr double kSettled = 1e-9;  // m/s
+    double last_progress = 0;
+    for (int left = most_sweeps(); left > 0; --left) {
+      double change = 0, progress = 0;
+      for (int i = 0; i < count; ++i) {
+        Contact& c = contacts[i];
+        relax(c);
+        change = max(change, norm_squared(c.gain) / square(c.sliding_mass));
+        progress += norm_squared(c.gain) / c.normal_mass;
+      }
+      if (change < square(kSettled) || left == 1) return;
+      leap(progress < last_progress ? progress / last_progress : 0);
+      last_progress = progress;
+    }
+  }
+
+  SCREE_INLINE void leap(double share) const {
+    for (int i = 0; i < count; ++i) {
+      Contact& c = contacts[i];
+      set_impulse(c, c.impulse + share * c.heading);
+      c.heading = share * c.heading + c.gain;
+    }
+  }
+
+  SCREE_INLINE void relax(Contact& c) const {
     const Vec3 normal = c.touch.normal, before = c.impulse;
     const double pushed = dot(c.impulse, normal);
     const double push =
@@ -100,25 +145,34 @@ struct Impulses {
     const double limit = c.friction * push;
     if (norm_squared(drag) > square(limit)) drag = limit * unit(drag);
     set_impulse(c, push * normal + drag);
-    return norm_squared(c.impulse - before) / square(c.sliding_mass);
+    c.gain = c.impulse - before;
+  }
+
+  // With the impulses scaled by s, the kinetic energy that they add is linear s + quadratic s^2.
+  struct Energy {
+    double linear = 0, quadratic = 0;
+  };
+  SCREE_FUNCTION Energy energy_added() const {
+    Energy energy;
+    for (int i = 0; i < count; ++i) {
+      const Contact& c = contacts[i];
+      energy.linear += dot(c.impulse, c.velocity_before + c.offset);
+      energy.quadratic += 0.5 * dot(c.impulse, relative_velocity(c) - c.velocity_before);
+    }
+    return energy;
+  }
+  SCREE_INLINE void scale(double factor) const {
+    for (int c = 0; c < count; ++c) set_impulse(contacts[c], factor * contacts[c].impulse);
   }
 
   // Solves from zero impulses, then scales them down if they would add more kinetic energy than
   // `allowed`. Returns the energy added.
   SCREE_FUNCTION double solve_within(double allowed) const {
-    for (int c = 0; c < count; ++c) contacts[c].velocity_before = relative_velocity(contacts[c]);
+    note_velocities();
     solve();
-    // With the impulses scaled by s, the energy added is linear s + quadratic s^2.
-    double linear = 0, quadratic = 0;
-    for (int i = 0; i < count; ++i) {
-      const Contact& c = contacts[i];
-      linear += dot(c.impulse, c.velocity_before);
-      quadratic += 0.5 * dot(c.impulse, relative_velocity(c) - c.velocity_before);
-    }
+    const auto [linear, quadratic] = energy_added();
     if (linear + quadratic <= allowed || quadratic <= 0) return linear + quadratic;
-    const double scale =
-        (sqrt(max(linear * linear + 4 * quadratic * allowed, 0.0)) - linear) / (2 * quadratic);
-    for (int c = 0; c < count; ++c) set_impulse(contacts[c], scale * contacts[c].impulse);
+    scale((sqrt(max(linear * linear + 4 * quadratic * allowed, 0.0)) - linear) / (2 * quadratic));
     return allowed;
   }
 };

@@ -120,18 +120,17 @@ class IslandStepper {
   SCREE_FUNCTION void meet_ground(int id, Block& block) {
     const Hull& hull = hull_of(id);
     Body& body = work_.bodies[id];
-    const Reach reach = reach_of(max(body.travel, around_.drag_reach), skin_of(hull));
-    double drag = 0;
+    const Reach reach = reach_of(body.travel + around_.drag_reach, skin_of(hull));
     Manifold manifold(impulses_.contacts + impulses_.count, hull.inner_radius);
     if (is_near_terrain(block, hull, reach.margin)) {
       find_terrain_touches(
           solid_of(id), around_.terrain, reach, [&](const Touch& touch, int ground) {
             const Ground law = around_.terrain.grounds[ground];
-            if (touch.gap <= law.drag_depth) drag = max(drag, law.drag);
+            const Vec3 velocity = body.velocity_at(touch.point - body.pose.position);
+            body.drag.include(law, touch.gap, dot(velocity, touch.normal), substep_);
             consider({touch, id, kGround, law.friction, law.restitution, reach.skin}, manifold);
           });
     }
-    body.acceleration += drag_acceleration(drag, body.velocity, substep_);
     find_wall_touches(solid_of(id), around_.closed, reach, [&](const Touch& touch, int axis) {
       consider({touch, id, kGround, around_.sticks(axis) ? 1.0 : 0.0, 0, reach.skin}, manifold);
     });
@@ -245,16 +244,17 @@ class IslandStepper {
     const double h = substep_;
     for (int c = 0; c < impulses_.count; ++c) aim(impulses_.contacts[c]);
     for_members([&](int, Block& block, Body& body) {
-      body.velocity += h * body.acceleration;
+      body.velocity += h * body.acceleration + body.drag.velocity_change(body.velocity, h);
       body.twist(h * block.load.torque);
       block.support = {};
     });
+    impulses_.note_velocities();
     for (int i = 0; i < impulses_.count; ++i) {
       Contact& c = impulses_.contacts[i];
       const double within = kMostTurn * hull_of(c.first).inner_radius;
       impulses_.set_impulse(c, h * work_.memories[c.first].recall(c.second, c.first_arm, within));
     }
-    impulses_.solve();
+    impulses_.bear();
     impulses_.separate();
 
     for_members([&](int id, Block& block, const Body& body) {

@@ -87,6 +87,30 @@ void free_from_walls(Block& block, const Hull& hull, const Surroundings& around,
   }
 }
 
+SCREE_FUNCTION double depth_of_overlap(const Solid& a, const Solid& b) {
+  const double skin = min(skin_of(a.hull), skin_of(b.hull));
+  double depth = 0;
+  if (norm(a.pose.position - b.pose.position) < a.hull.outer_radius + b.hull.outer_radius)
+    find_touches(a, b, {skin, skin, 0},
+                 [&](const Touch& touch) { depth = max(depth, -touch.gap); });
+  return depth > 10 * skin ? depth : 0;
+}
+
+// Of the first pair only, since a wrong spacing makes many.
+void warn_of_overlap(std::span<const Block> blocks, const Hulls& hulls, const Warn& warn) {
+  std::vector<Solid> solids;
+  for (const Block& block : blocks) solids.push_back({hulls[block.shape], block.pose()});
+  for (std::size_t b = 0; b < solids.size(); ++b) {
+    for (std::size_t a = 0; a < b; ++a) {
+      const double depth = depth_of_overlap(solids[a], solids[b]);
+      if (depth == 0) continue;
+      warn(text("block.", b, " starts ", depth, " m inside block.", a,
+                ". Blocks that overlap are shifted apart in the first steps"));
+      return;
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Block> release(const Scene& scene, const World& world, const Hulls& hulls,
@@ -106,6 +130,7 @@ std::vector<Block> release(const Scene& scene, const World& world, const Hulls& 
     }
     blocks.push_back(block);
   }
+  warn_of_overlap(blocks, hulls, warn);
   return blocks;
 }
 

@@ -103,6 +103,48 @@ TEST(BlockMotion, StackOfCubesStands) {
   }
 }
 
+// The last block falls on the others, which it outweighs thousands of times.
+void expect_light_blocks_to_bear(Scene scene, double lowest) {
+  scene.terrain = {{height_field(square_of(200), 2, 2)}};
+  Running run(scene);
+  const double start = run.energy();
+  run.finish([&] {
+    ASSERT_LT(run.energy(), 1.001 * start);
+    for (const BlockRecord& block : run->blocks()) ASSERT_GT(block.position.z, lowest);
+  });
+}
+
+TEST(BlockMotion, BoulderOnAPebbleAddsNoEnergy) {
+  for (const auto shape : {eota_shape, box_shape}) {
+    Scene scene = empty_scene(1.5);
+    add_block(scene, shape(uniform(0.1)), {0, 0, 0.05});
+    add_block(scene, shape(uniform(2)), {0, 0, 1.11}).velocity = {0, 0, -15};
+    expect_light_blocks_to_bear(scene, 0.045);
+  }
+}
+
+TEST(BlockMotion, BoulderOnCobblesAddsNoEnergy) {
+  Scene scene = empty_scene(0.5);
+  for (int i = -2; i <= 2; ++i) {
+    for (int j = -2; j <= 2; ++j)
+      add_block(scene, eota_shape(uniform(0.2)), {0.5 * i, 0.5 * j, 0.1});
+  }
+  BlockRelease& boulder = add_block(scene, eota_shape(uniform(3)), {-0.3, 0, 2.4});
+  boulder.orientation = turn_about({1, 2, 3}, 40);
+  boulder.velocity = {5, 0, -15};
+  expect_light_blocks_to_bear(scene, 0.09);
+}
+
+TEST(BlockMotion, BlocksThatStartInEachOtherGetAWarning) {
+  Scene scene = weightless(0.1);
+  add_block(scene, box_shape(uniform(1)), {});
+  add_block(scene, box_shape(uniform(1)), {1, 0, 0});
+  EXPECT_THAT(Running(scene).warnings(), testing::IsEmpty());
+  scene.blocks[1].position.x = 0.75;
+  EXPECT_THAT(Running(scene).warnings(),
+              testing::ElementsAre(testing::HasSubstr("block.1 starts 0.25 m inside block.0")));
+}
+
 TEST(BlockMotion, HeapInABoxComesToRestInsideIt) {
   Scene scene = empty_scene(15);
   scene.run.stop_at_rest = true;

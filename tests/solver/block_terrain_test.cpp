@@ -219,6 +219,20 @@ TEST(BlockOnTerrain, DragBrakesNearTheGroundAndNotAboveIt) {
   EXPECT_EQ(run.block(1).velocity.x, 10);
 }
 
+TEST(BlockOnTerrain, DragInABounceFollowsThePathInTheLayerAtAnyStep) {
+  for (const double step : {1e-4, 2e-3, 1e-2}) {
+    Scene scene = empty_scene(0.1);
+    scene.run.gravity = {};
+    scene.run.step = step;
+    const Ground ground{.friction = 0, .restitution = 1, .drag = 0.9, .drag_depth = 0.05};
+    scene.terrain = {{height_field(square_of(20), 1, 1), ground}};
+    add_block(scene, sphere_shape(0.5), {0, 3, 1.03}).velocity = {20, 0, -20};
+    // The speed falls as exp(-drag s / 2), along a path s that goes in and out at 45 degrees.
+    const double kept = std::exp(-0.5 * ground.drag * 2 * std::sqrt(2) * ground.drag_depth);
+    EXPECT_NEAR(Running(scene).finish().block().velocity.x, 20 * kept, 0.05 * 20 * (1 - kept));
+  }
+}
+
 TEST(BlockOnTerrain, EachPieceHasItsOwnGround) {
   Scene scene = empty_scene(5);
   scene.terrain = {{height_field({{-10, -5, 0}, {0, 5, 0}}, 1, 1), {0, 0}},

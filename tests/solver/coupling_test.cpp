@@ -69,6 +69,35 @@ TEST(Coupling, FailingSlopeDoesNotSleep) {
   EXPECT_NEAR(Running(scene).finish()->totals().potential, alone, 1e-4 * alone);
 }
 
+TEST(Coupling, SlowFallOrDriftDoesNotSleep) {
+  for (const auto& [gravity, drift] : {std::pair(0.005, 0.0), {0.0, 0.009}}) {
+    Scene scene = sand_scene(1, 0.05, {{0, 0, 0}, {0.1, 0.1, 0.1}});
+    scene.run.gravity = {0, 0, -gravity};
+    scene.fills[0].velocity = {0, 0, -drift};
+    const double start = Running(scene).vectors(PointQuantity::kPosition)[0].z;
+    add_block(scene, sphere_shape(0.1), {50, 0, 0});
+    EXPECT_NEAR(start - Running(scene).finish().vectors(PointQuantity::kPosition)[0].z,
+                drift + gravity / 2, 1e-5);
+  }
+}
+
+TEST(Coupling, SlabSlidesOverABedWithCoulombFriction) {
+  // The bed's surface lies on a grid line, and between two.
+  for (const double surface : {0.3, 0.325}) {
+    for (const double friction : {0.0, 0.2}) {
+      Scene scene = sand_scene(0.6, 0.05, {{0, 0, 0}, {4, 1, surface}});
+      scene.domain = {{{0, 0, 0}, {4, 1, 2}}, Wall::kSlip, Wall::kStick, true};
+      scene.materials = {{.model = Model::kElastic, .density = 1600, .young = 1e7}};
+      BlockRelease& slab = add_block(scene, box_shape({0.8, 1, 0.3}), {1, 0.5, surface + 0.15});
+      slab.velocity = {3, 0, 0};
+      slab.friction = friction;
+      const double speed = Running(scene).finish().block().velocity.x;
+      std::cout << "friction " << friction << " acts as " << (3 - speed) / (0.6 * kGravity) << '\n';
+      EXPECT_NEAR((3 - speed) / (0.6 * kGravity), friction, 0.02);
+    }
+  }
+}
+
 TEST(Coupling, SandBearsASlabAndBothComeToRest) {
   Scene scene = bed_in_a_box(3);
   scene.run.stop_at_rest = true;

@@ -20,6 +20,7 @@ TEST(Fill, HasItsExactMassWhateverTheCell) {
 
 TEST(Fill, LeavesOutTerrainBlocksAndLaterFills) {
   Scene scene = sand_scene(1, 0.05, {{-1, -0.5, -1}, {1, 0.5, 1}});
+  scene.run.gravity = {};
   scene.terrain = {{height_field(square_of(3), 5, 5, [](double x, double) { return 0.3 * x; })}};
   add_block(scene, box_shape(uniform(0.3)), {-0.5, 0, 0.5}).density = 1000;
   scene.materials.push_back({.density = 2000});
@@ -28,6 +29,17 @@ TEST(Fill, LeavesOutTerrainBlocksAndLaterFills) {
   Running run(scene);
   EXPECT_NEAR(run->totals().mass, mass, 1e-3 * mass);
   EXPECT_NEAR(forecast(scene, {}).points / run->points().initial, 1, 0.03);
+}
+
+TEST(Fill, FallsInAVastDomainAndIsRefusedFarFromAnother) {
+  Scene scene = sand_scene(0.05, 0.02, {{0, 0, 0}, {0.1, 0.1, 0.1}});
+  scene.domain = {{uniform(-1e5), uniform(1e5)}};
+  Running run(scene);
+  EXPECT_EQ(run.finish()->points().present, 1000);
+  EXPECT_NEAR(run.top_point_speed(), 0.05 * kGravity, 1e-9);
+
+  scene.fills.push_back({0, {{9e4, 0, 0}, {9e4 + 0.1, 0.1, 0.1}}});
+  EXPECT_THAT(refusal(scene), testing::HasSubstr("fill.1.box reaches more than"));
 }
 
 TEST(Fill, SideSlopeMakesAPyramid) {
@@ -154,6 +166,39 @@ TEST(Boundary, SandPoursOffTheTerrainIntoTheLedger) {
   const double mass = run->totals().mass;
   EXPECT_EQ(run.finish()->points().exited, run->points().initial);
   EXPECT_NEAR(run->totals().exited_mass, mass, 1e-12 * mass);
+}
+
+using Profile = std::vector<std::array<double, 2>>;
+
+Scene sand_behind_a_wall(double face, double thickness) {
+  Scene scene = sand_scene(0.6, 0.05, {{0, -0.5, 0}, {face, 0.5, 0.8}});
+  scene.domain = {{{0, -0.5, -0.2}, {3, 0.5, 2}}, Wall::kSlip, Wall::kStick, true};
+  const double back = face + thickness;
+  const Profile wall{{-1, 0}, {face, 0}, {face, 1.2}, {back, 1.2}, {back, 0}, {5, 0}};
+  scene.terrain = {{extrude_profile(wall, 2, false)}};
+  return scene;
+}
+
+TEST(Boundary, WallOfTwoCellsHoldsSandAndAThinnerOneGetsAWarning) {
+  for (const double face : {0.5, 0.51, 0.525, 0.54}) {
+    Running run(sand_behind_a_wall(face, 0.1));
+    EXPECT_THAT(run.warnings(), testing::IsEmpty());
+    for (const Vec3& place : run.finish().vectors(kPosition)) ASSERT_LT(place.x, face + 0.025);
+  }
+  EXPECT_THAT(Running(sand_behind_a_wall(0.53, 0.03)).warnings(),
+              testing::ElementsAre(testing::HasSubstr("terrain.0 is 0.03 m thick")));
+}
+
+TEST(Boundary, PiecesThatCrossGetAWarningAndPiecesThatMeetDoNot) {
+  Scene scene = sand_scene(1, 0.05, {{0, 0, 0}, {0.1, 0.1, 0.1}});
+  const auto warnings_with = [&](const Profile& second) {
+    scene.terrain = {{extrude_profile(Profile{{-1, 0}, {5, 0}}, 4, false)},
+                     {extrude_profile(second, 2, false)}};
+    return Running(scene).warnings();
+  };
+  EXPECT_THAT(warnings_with({{1, -0.1}, {1, 1.2}, {1.4, 1.2}, {1.4, -0.1}}),
+              testing::ElementsAre(testing::HasSubstr("terrain.1 runs into another piece")));
+  EXPECT_THAT(warnings_with({{5, 0}, {6, 2}}), testing::IsEmpty());
 }
 
 TEST(Step, UnstableOneIsRefusedAndTooLongOneFails) {

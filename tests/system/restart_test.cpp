@@ -194,11 +194,15 @@ TEST(Restart, FullDiskLeavesThePreviousCheckpointSound) {
   const auto unbroken = lasting_results(trial.complete({"output.frames=0"}));
   trial.complete({"output.frames=0", "run.duration=0.04"});
   const auto checkpoints = contents(trial.results().folder() / "checkpoints");
+  const auto shorter = contents(trial.results().folder());
   expect_one_message(run_command({"prlimit", "--fsize=100000", program_path(), "run", "case.toml",
                                   "-o", "out", "-n", "1", "--restart", "--set=output.frames=0"},
                                  trial.folder().path()),
                      4, "checkpoints/step_");
   EXPECT_TRUE(contents(trial.results().folder() / "checkpoints") == checkpoints);
+  auto kept = contents(trial.results().folder() / "scree-earlier-1");
+  for (const char* name : {"summary.json", "blocks.csv", "final/points.hdf"})
+    EXPECT_TRUE(kept[name] == shorter.at(name)) << name;
   restart(trial, {"output.frames=0"});
   expect_same_results(unbroken, trial.results());
 }

@@ -1,0 +1,12 @@
+// Finds where the grid cannot see the terrain as the user meant it.
+#pragma once
+
+#include "scree/solver/errors.hpp"
+#include "scree/solver/world.hpp"
+
+namespace scree {
+
+// Warns of a wall that is under two cells thick, and of pieces that cut through each other.
+void warn_of_leaks(const World& world, double cell, const Warn& warn);
+
+}  // namespace scree
