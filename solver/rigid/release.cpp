@@ -98,11 +98,12 @@ SCREE_FUNCTION double depth_of_overlap(const Solid& a, const Solid& b) {
 
 // Of the first pair only, since a wrong spacing makes many.
 void warn_of_overlap(std::span<const Block> blocks, const Hulls& hulls, const Warn& warn) {
-  std::vector<Solid> solids;
-  for (const Block& block : blocks) solids.push_back({hulls[block.shape], block.pose()});
-  for (std::size_t b = 0; b < solids.size(); ++b) {
+  std::vector<Pose> poses;
+  for (const Block& block : blocks) poses.push_back(block.pose());
+  for (std::size_t b = 0; b < blocks.size(); ++b) {
     for (std::size_t a = 0; a < b; ++a) {
-      const double depth = depth_of_overlap(solids[a], solids[b]);
+      const double depth =
+          depth_of_overlap({hulls[blocks[a].shape], poses[a]}, {hulls[blocks[b].shape], poses[b]});
       if (depth == 0) continue;
       warn(text("block.", b, " starts ", depth, " m inside block.", a,
                 ". Blocks that overlap are shifted apart in the first steps"));

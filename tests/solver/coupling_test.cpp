@@ -93,7 +93,7 @@ TEST(Coupling, SlabSlidesOverABedWithCoulombFriction) {
       slab.friction = friction;
       const double speed = Running(scene).finish().block().velocity.x;
       std::cout << "friction " << friction << " acts as " << (3 - speed) / (0.6 * kGravity) << '\n';
-      EXPECT_NEAR((3 - speed) / (0.6 * kGravity), friction, 0.02);
+      EXPECT_NEAR((3 - speed) / (0.6 * kGravity), friction, 0.01);
     }
   }
 }

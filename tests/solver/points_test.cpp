@@ -197,7 +197,7 @@ TEST(Boundary, PiecesThatCrossGetAWarningAndPiecesThatMeetDoNot) {
     return Running(scene).warnings();
   };
   EXPECT_THAT(warnings_with({{1, -0.1}, {1, 1.2}, {1.4, 1.2}, {1.4, -0.1}}),
-              testing::ElementsAre(testing::HasSubstr("terrain.1 runs into another piece")));
+              testing::ElementsAre(testing::HasSubstr("runs into another piece at (1.")));
   EXPECT_THAT(warnings_with({{5, 0}, {6, 2}}), testing::IsEmpty());
 }
 
