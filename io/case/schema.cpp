@@ -40,7 +40,8 @@ std::vector<Key> keys_of(TerrainEntry& piece) {
           R"(Replaces a raster's coordinate system; "local" means plain metres)"}
           .only(with_file)
           .otherwise("the file's own"),
-      Key{"profile", &piece.profile, "m", "A section through the slope"}
+      Key{"profile", &piece.profile, "m",
+          "A section through the slope. A plain vertical one has its air on the left"}
           .only(without_file)
           .required(),
       Key{"width", &piece.width, "m", "The profile is drawn out from y = -width/2 to width/2"}

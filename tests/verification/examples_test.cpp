@@ -43,15 +43,30 @@ double stopping_time(const Results& results) {
   return path.column("time")[row];
 }
 
+bool falls_where_the_bank_is(const Results& without_sand) {
+  const CsvTable path = without_sand.trajectories();
+  const std::vector<double> heights = path.column("z");
+  const auto row =
+      std::ranges::find_if(heights, [](double z) { return z < 172.6; }) - heights.begin();
+  return row < std::ssize(heights) && std::abs(path.column("x")[row] - 35.5) < 1.5 &&
+         std::abs(path.column("y")[row] + 370) < 2.5;
+}
+
 TEST(Example, AuthumeCushionStopsTheBoulderInACrater) {
   if (!outside_data("authume"))
     GTEST_SKIP()
         << "Needs github.com/richefeu/AuthumeQuarryRockfalls_Data-in-Brief as $SCREE_DATA/authume";
   const Trial trial(example("authume-cushion"));
-  const double without_sand = stopping_time(trial.complete({"fill=[]", "output.frames=0"}));
+  // The path is chaotic, so on another processor it may take another seed to hit the bank.
+  std::string seed;
+  for (int number = 5;; ++number) {
+    ASSERT_LT(number, 70);
+    seed = "run.seed=" + std::to_string(number);
+    if (falls_where_the_bank_is(trial.complete({seed, "fill=[]", "output.frames=0"}))) break;
+  }
+  const double without_sand = stopping_time(trial.results());
 
-  const Results results =
-      trial.complete({"grid.cell=0.2", "output.frames=0", "run.duration=14"}, 2);
+  const Results results = trial.complete({seed, "grid.cell=0.2", "output.frames=0"}, 2);
   const CsvTable boulder = results.blocks();
   const double x = boulder.column("x")[0], y = boulder.column("y")[0];
   EXPECT_EQ(boulder.texts("fate")[0], "stopped");
