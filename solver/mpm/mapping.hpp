@@ -21,10 +21,10 @@ struct PatchWork {
 
   SCREE_INLINE bool skips(const PatchTiles& tiles) const {
     if (!wanted) return false;
-    for (const int tile : tiles.of) {
-      if (tile != Grid::kAbsent && wanted[tile] != 0) return false;
-    }
-    return true;
+    bool reaches = false;
+    for (const int tile : tiles.of)
+      reaches = reaches || (tile != Grid::kAbsent && wanted[tile] != 0);
+    return !reaches;
   }
 
   // What a thread notices while it gathers, and reports when it is done with a batch.

@@ -104,7 +104,7 @@ TEST(BlockMotion, StackOfCubesStands) {
 }
 
 // The last block falls on the others, which it outweighs thousands of times.
-void expect_light_blocks_to_bear(Scene scene, double lowest) {
+void expect_light_blocks_to_bear(Scene& scene, double lowest) {
   scene.terrain = {{height_field(square_of(200), 2, 2)}};
   Running run(scene);
   const double start = run.energy();

@@ -1,6 +1,7 @@
 // Blocks on terrain, in the situations that trip comparable programs.
 #include <gmock/gmock.h>
 
+#include <numbers>
 #include <random>
 
 #include "scree/tests/solver/scenes.hpp"
@@ -228,7 +229,7 @@ TEST(BlockOnTerrain, DragInABounceFollowsThePathInTheLayerAtAnyStep) {
     scene.terrain = {{height_field(square_of(20), 1, 1), ground}};
     add_block(scene, sphere_shape(0.5), {0, 3, 1.03}).velocity = {20, 0, -20};
     // The speed falls as exp(-drag s / 2), along a path s that goes in and out at 45 degrees.
-    const double kept = std::exp(-0.5 * ground.drag * 2 * std::sqrt(2) * ground.drag_depth);
+    const double kept = std::exp(-0.5 * ground.drag * 2 * std::numbers::sqrt2 * ground.drag_depth);
     EXPECT_NEAR(Running(scene).finish().block().velocity.x, 20 * kept, 0.05 * 20 * (1 - kept));
   }
 }

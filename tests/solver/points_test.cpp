@@ -33,7 +33,7 @@ TEST(Fill, LeavesOutTerrainBlocksAndLaterFills) {
 
 TEST(Fill, FallsInAVastDomainAndIsRefusedFarFromAnother) {
   Scene scene = sand_scene(0.05, 0.02, {{0, 0, 0}, {0.1, 0.1, 0.1}});
-  scene.domain = {{uniform(-1e5), uniform(1e5)}};
+  scene.domain = Domain{{uniform(-1e5), uniform(1e5)}};
   Running run(scene);
   EXPECT_EQ(run.finish()->points().present, 1000);
   EXPECT_NEAR(run.top_point_speed(), 0.05 * kGravity, 1e-9);
