@@ -15,7 +15,7 @@ constexpr double kBackToBack = -0.9;
 constexpr double kLeastCrossing = 0.1;
 
 // How far the solid goes on behind the facet's centre, if that is no more than `reach`.
-double thickness_at(const Surface& terrain, const Facet& facet, double reach) {
+SCREE_FUNCTION double thickness_at(const Surface& terrain, const Facet& facet, double reach) {
   const Vec3 centre = terrain.centre(facet);
   double least = kInfinity;
   terrain.near(centre, reach, [&](int f) {
@@ -29,10 +29,15 @@ double thickness_at(const Surface& terrain, const Facet& facet, double reach) {
   return least;
 }
 
+struct Crossing {
+  bool found = false;
+  Vec3 place;
+};
+
 // Where an edge of the facet goes through another piece, or stands on it.
-std::optional<Vec3> crossing_at(const Surface& terrain, const Facet& facet, double least) {
-  std::optional<Vec3> found;
-  for (int k = 0; k < 3 && !found; ++k) {
+SCREE_FUNCTION Crossing crossing_at(const Surface& terrain, const Facet& facet, double least) {
+  Crossing crossing;
+  for (int k = 0; k < 3 && !crossing.found; ++k) {
     const Segment edge = terrain.edge(facet, k);
     terrain.near(edge.at(0.5), 0.5 * norm(edge.span()) + least, [&](int f) {
       const Facet& other = terrain.facets[f];
@@ -40,10 +45,10 @@ std::optional<Vec3> crossing_at(const Surface& terrain, const Facet& facet, doub
       const double from = terrain.height(other, edge.from), to = terrain.height(other, edge.to);
       if (min(from, to) > 1e-9 || max(from, to) < least) return;
       const Vec3 place = edge.at(from / (from - to));
-      if (terrain.beyond(other, place) < -least) found = place;
+      if (terrain.beyond(other, place) < -least) crossing = {true, place};
     });
   }
-  return found;
+  return crossing;
 }
 
 }  // namespace
@@ -67,10 +72,10 @@ void warn_of_leaks(const World& world, double cell, const Warn& warn) {
       }
     }
     if (found_crossing || !several_pieces) continue;
-    if (const auto place = crossing_at(terrain, facet, kLeastCrossing * cell)) {
+    if (const auto [found, place] = crossing_at(terrain, facet, kLeastCrossing * cell); found) {
       found_crossing = true;
       warn(text("terrain.", facet.ground, " runs into another piece at ",
-                place_text(world.origin() + *place),
+                place_text(world.origin() + place),
                 ". Points take the nearest surface for the ground even where it is buried, so they "
                 "may get inside. Join the pieces into one surface"));
     }
