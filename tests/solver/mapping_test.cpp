@@ -7,7 +7,7 @@
 namespace scree::test {
 namespace {
 
-// Sand and rubber that slide into a wall under a block, so that the sand yields and opens.
+// Sand and rubber that slide into a wall under two blocks, so that the sand yields and opens.
 Scene crash(bool planar) {
   Scene scene = sand_scene(0.06, 0.04, {{0.05, 0, 0}, {0.5, 0.3, 0.25}});
   scene.domain = {{{0, 0, 0}, {0.6, 0.3, 1}}, Wall::kSlip, Wall::kStick, planar};
@@ -15,6 +15,10 @@ Scene crash(bool planar) {
   scene.materials.push_back({.model = Model::kElastic, .density = 1100});
   scene.fills.push_back({1, {{0.1, 0.1, 0.1}, {0.2, 0.2, 0.2}}});
   add_block(scene, sphere_shape(0.08), {0.35, 0.15, 0.35}).velocity = {0, 0, -4};
+  // Only a block with faces needs the centres of the nodes' material.
+  BlockRelease& box = add_block(scene, box_shape(uniform(0.13)), {0.15, 0.15, 0.345});
+  box.orientation = turn_about({0, 1, 0}, 20);
+  box.velocity = {0, 0, -4};
   return scene;
 }
 
