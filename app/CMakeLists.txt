@@ -9,13 +9,18 @@ scree_layer(scree_app_headers app)
 # What other programs link, as scree::scree.
 add_library(scree_run STATIC
   campaign.cpp
+  chain.cpp
+  chain_state.cpp
   console.cpp
   ensemble.cpp
+  fall_stage.cpp
   job.cpp
+  land_results.cpp
   launch.cpp
   machine.cpp
   meter.cpp
   prepared_case.cpp
+  prepared_land.cpp
   session.cpp
   stop_news.cpp
   stop_signals.cpp

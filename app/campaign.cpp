@@ -8,15 +8,20 @@
 
 namespace scree::app {
 
-Campaign::Campaign(const RunOptions& options, const MpiRanks& ranks)
+bool must_stop(const RunOptions& options, double seconds) {
+  const bool late = options.wall_limit > 0 && seconds >= options.wall_limit;
+  return late || (options.stop_requested && options.stop_requested());
+}
+
+Campaign::Campaign(const RunOptions& options, io::Case input, const MpiRanks& ranks, io::Catalyst* lent)
     : options_(options),
       ranks_(ranks),
       warn_(ranks.rank() == 0 ? warning_printer() : [](const std::string&) {}),
-      case_(prepare_case(options.case_file, options.settings, warn_, ranks)),
+      case_(prepare_case(std::move(input), warn_, ranks)),
       ledger_(case_->model.scene, *case_->world) {
   const int team_size = choose_team_size(*case_, ranks, warn_);
   if (case_->input.ensemble.runs > 1) team_ = ranks.team(team_size);
-  lead([&] { job_.emplace(options, *case_, team(), ledger_, clock_, warn_); });
+  lead([&] { job_.emplace(options, *case_, team(), ledger_, clock_, warn_, lent); });
 }
 
 void Campaign::lead(const std::function<void()>& work) const {
@@ -28,9 +33,7 @@ void Campaign::lead(const std::function<void()>& work) const {
 bool Campaign::wants_stop(double step_seconds) const {
   // One more step, the checkpoint and the last results, which are less than a checkpoint.
   const double saving = max(saving_seconds_, job_ ? job_->checkpoint_seconds() : 0);
-  const bool late = options_.wall_limit > 0 &&
-                    clock_.seconds() + step_seconds + 2 * saving >= options_.wall_limit;
-  return late || (options_.stop_requested && options_.stop_requested());
+  return must_stop(options_, clock_.seconds() + step_seconds + 2 * saving);
 }
 
 Status Campaign::carry_out() {

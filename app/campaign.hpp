@@ -6,11 +6,14 @@
 
 namespace scree::app {
 
+// Has this rank been asked to, or would work that ends `seconds` after the start be late?
+bool must_stop(const RunOptions& options, double seconds);
+
 // Every method is collective, and throws on all ranks alike.
 class Campaign {
  public:
   // Makes every check, and changes no file. The arguments outlive it.
-  Campaign(const RunOptions& options, const MpiRanks& ranks);
+  Campaign(const RunOptions& options, io::Case input, const MpiRanks& ranks, io::Catalyst* lent = nullptr);
 
   // Returns done or stopped.
   Status carry_out();

@@ -6,7 +6,9 @@
 #include "scree/app/commands.hpp"
 #include "scree/app/console.hpp"
 #include "scree/app/prepared_case.hpp"
+#include "scree/app/prepared_land.hpp"
 #include "scree/io/catalyst/catalyst.hpp"
+#include "scree/solver/erosion/erosion.hpp"
 #include "scree/solver/geometry/parts.hpp"
 
 namespace scree::app {
@@ -23,9 +25,13 @@ std::string box_text(const Box& box) {
 }
 
 void describe_terrain(const io::Case& input, const Scene& scene) {
-  for (std::size_t i = 0; i < scene.terrain.size(); ++i) {
+  // A land stands for all the pieces that are not built, which come first.
+  const std::size_t merged = input.terrain.size() - scene.terrain.size();
+  if (const TerrainPiece* land = scene.terrain.data(); input.land)
+    print_row("land", fmt::format("{} triangles {}", land->triangle_count(), box_text(land->bounds())));
+  for (std::size_t i = input.land ? merged + 1 : 0; i < input.terrain.size(); ++i) {
     const io::TerrainEntry& entry = input.terrain[i];
-    const TerrainPiece& piece = scene.terrain[i];
+    const TerrainPiece& piece = scene.terrain[i - merged];
     const Ground& ground = piece.ground;
     print_row(fmt::format("terrain.{}", i),
               fmt::format("{}: {} triangles {}",
@@ -145,16 +151,43 @@ void describe_needs(const Scene& scene, const Forecast& needs) {
                         bytes_text(needs.shared_bytes)));
 }
 
+void describe_stages(const PreparedLand& prepared) {
+  const land::Stacks& stacks = prepared.land.stacks;
+  const land::Grid& grid = stacks.grid();
+  print_row("land", fmt::format("{} x {} columns of {:g} m {}, with its floor at {:.6g} m", grid.columns, grid.rows,
+                                grid.cell, box_text(stacks.bounds()), grid.height(grid.floor)));
+  double most = 0;
+  for (std::size_t n = 0; n < prepared.stages.size(); ++n) {
+    const io::StageEntry& stage = prepared.input.stages[n];
+    const erosion::Settings& erosion = prepared.stages[n].erosion;
+    std::string text = stage.title();
+    if (stage.action == io::Action::kErode) {
+      text += fmt::format(": {} of {}", counted(erosion.iterations, "iteration"), counted(erosion.particles, "particle"));
+      if (!erosion.flow.field.empty()) text += ", with velocities " + box_text(erosion.flow.field.box);
+      most = max(most, bytes_needed(stacks, erosion));
+    }
+    print_row(fmt::format("stage.{}", n), text);
+  }
+  print_row("memory", fmt::format("{} of layers on each rank, and up to {} more to erode",
+                                  bytes_text(static_cast<double>(stacks.bytes())), bytes_text(most)));
+}
+
 }  // namespace
 
 int check(const std::filesystem::path& case_file, const std::vector<std::string>& settings) {
   const KokkosSession kokkos;
   const Warn warn = warning_printer();
   const auto ranks = single_rank();
-  const auto prepared = prepare_case(case_file, settings, warn, *ranks);
-  const io::Case& input = prepared->input;
-  const Scene& scene = prepared->model.scene;
+  const io::Case input = io::read_case(case_file, settings);
   if (input.catalyst) io::check_catalyst(*input.catalyst);
+  if (input.is_staged) {
+    const PreparedLand prepared = prepare_land(input, warn, *ranks);
+    if (!input.title.empty()) print_row("title", input.title);
+    describe_stages(prepared);
+    return 0;
+  }
+  const auto prepared = prepare_case(input, warn, *ranks);
+  const Scene& scene = prepared->model.scene;
 
   if (!input.title.empty()) print_row("title", input.title);
   print_row("run", fmt::format("{:g} s{}, gravity {} m/s2", scene.run.duration,

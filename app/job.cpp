@@ -20,8 +20,12 @@ bool is_mesh(const TerrainPiece& piece) { return piece.heights.empty(); }
 
 }  // namespace
 
+fs::path results_folder(const RunOptions& options, const io::Case& input) {
+  return options.folder.empty() ? fs::path("results") / input.short_name() : options.folder;
+}
+
 Job::Job(const RunOptions& options, const PreparedCase& prepared, const MpiRanks& ranks,
-         hazard::Ledger& ledger, const Stopwatch& clock, Warn warn)
+         hazard::Ledger& ledger, const Stopwatch& clock, Warn warn, io::Catalyst* lent)
     : options_(options),
       case_(prepared),
       input_(prepared.input),
@@ -30,11 +34,11 @@ Job::Job(const RunOptions& options, const PreparedCase& prepared, const MpiRanks
       ledger_(ledger),
       clock_(clock),
       warn_(std::move(warn)),
-      folder_(options.folder.empty() ? fs::path("results") / input_.short_name() : options.folder) {
+      folder_(results_folder(options, input_)),
+      catalyst_(lent) {
   inspect_folder();
-  if (const auto& settings = input_.catalyst) {
-    catalyst_.emplace(*settings, scene_, folder_, ranks, warn_);
-  }
+  if (input_.catalyst && lent == nullptr)
+    catalyst_ = &own_catalyst_.emplace(*input_.catalyst, folder_, ranks, warn_);
   try {
     simulation_.emplace(scene_, case_.world, scene_.blocks, ranks, case_.named(warn_),
                         origin_.get());
@@ -62,15 +66,8 @@ void Job::inspect_folder() {
   origin_ = checkpoints_->newest_sound(warn_);
   checkpoint_seconds_ = reading.seconds();
   on_first_rank(ranks_, [&] {
-    if (origin_) {
-      inputs->require_same(origin_->inputs(), origin_->path());
-    } else if (io::holds_unfinished_run(folder_)) {
-      warn_(folder_.string() + ": the run ended before its first checkpoint, so it begins again.");
-    } else if (!options_.overwrite) {
-      throw bad_input(folder_.string() +
-                      ": there is no checkpoint to restart from. Name the run's folder with -o, or "
-                      "add --overwrite to begin if there is none.");
-    }
+    origin_ ? inputs->require_same(origin_->inputs(), origin_->path())
+            : io::require_leave_to_begin(folder_, options_.overwrite, warn_);
   });
 }
 
@@ -110,7 +107,7 @@ void Job::open(int all_ranks) {
   io::Observer observer;
   if (catalyst_) {
     observer = {input_.catalyst->every,
-                [this](std::int64_t call) { catalyst_->show(*simulation_, call); }};
+                [this](std::int64_t call) { catalyst_->show(scene_, *simulation_, call); }};
   }
   recorder_.emplace(folder_, input_, observer, scene_, *simulation_, ranks_);
   if (origin_) {
@@ -285,10 +282,8 @@ void Job::write_summary(bool finished, const std::optional<std::string>& error) 
                        .cost = meter_->cost(),
                        .crowd = simulation_->crowd(),
                        .blocks = simulation_->blocks()};
-  if (catalyst_) {
-    catalyst_->finish();
-    report.script_failures = catalyst_->failures();
-  }
+  if (own_catalyst_) own_catalyst_->finish();
+  if (catalyst_) report.script_failures = catalyst_->failures();
   on_first_rank(ranks_, [&] {
     io::replace_text(folder_ / "summary.json", io::summary_json(*simulation_, report));
   });
@@ -311,11 +306,6 @@ std::string Job::last_words(bool finished) const {
                      clock_.seconds(), folder_.string());
 }
 
-std::string Job::earlier_results_note() const {
-  std::vector<std::string> places;
-  for (const fs::path& place : io::earlier_results(folder_)) places.push_back(place.string());
-  if (places.empty()) return "";
-  return fmt::format(" The earlier results are kept in {}", fmt::join(places, " and "));
-}
+std::string Job::earlier_results_note() const { return io::earlier_results_note(folder_); }
 
 }  // namespace scree::app

@@ -13,13 +13,15 @@
 
 namespace scree::app {
 
+std::filesystem::path results_folder(const RunOptions& options, const io::Case& input);
+
 // What is not const is collective over its ranks, and throws on them alike.
 class Job {
  public:
   // Makes every check, and changes no file. The arguments outlive the job, and `clock` began with
-  // it.
+  // it. ParaView starts only once, so a fall among other stages is lent their Catalyst.
   Job(const RunOptions& options, const PreparedCase& prepared, const MpiRanks& ranks,
-      hazard::Ledger& ledger, const Stopwatch& clock, Warn warn);
+      hazard::Ledger& ledger, const Stopwatch& clock, Warn warn, io::Catalyst* lent);
 
   void open(int all_ranks);
   // Steps the shown run until it ends, which makes this true, or until `must_stop` says so. That is
@@ -77,7 +79,8 @@ class Job {
   double checkpoint_seconds_ = 0;  // that the last took to write or read
 
   std::optional<Simulation> simulation_;
-  std::optional<io::Catalyst> catalyst_;
+  std::optional<io::Catalyst> own_catalyst_;
+  io::Catalyst* catalyst_;
   std::optional<io::Recorder> recorder_;
   std::optional<Meter> meter_;
 };

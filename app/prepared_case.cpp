@@ -40,6 +40,12 @@ double points_in_boxes(const io::Case& input) {
   return points;
 }
 
+bool gains_from_ranks(const io::StageEntry& stage) {
+  constexpr double kFewestParticles = 2e4;
+  const double particles = static_cast<double>(stage.erosion.iterations) * static_cast<double>(stage.erosion.particles);
+  return stage.runs.value_or(1) > 1 || (stage.action == io::Action::kErode && particles >= kFewestParticles);
+}
+
 }  // namespace
 
 std::string PreparedCase::named(const std::string& message) const {
@@ -53,9 +59,22 @@ Warn PreparedCase::named(const Warn& warn) const {
 std::unique_ptr<const PreparedCase> prepare_case(const std::filesystem::path& case_file,
                                                  std::span<const std::string> settings,
                                                  const Warn& warn, const Ranks& ranks) {
+  io::Case input;
+  ranks.agree([&] { input = io::read_case(case_file, settings); });
+  if (input.is_staged)
+    refuse(input, "stage", "cannot be part of a study. Run the case, and study the case.toml of one of its falls.");
+  return prepare_case(std::move(input), warn, ranks);
+}
+
+double memory_of_a_rank(const Ranks& ranks) {
+  return ranks.min(min(free_node_memory() / ranks.size_on_node(), free_address_space()));
+}
+
+std::unique_ptr<const PreparedCase> prepare_case(io::Case input, const Warn& warn, const Ranks& ranks) {
   auto prepared = std::make_unique<PreparedCase>();
-  ranks.agree([&] { prepared->input = io::read_case(case_file, settings); });
-  prepared->model = io::build_model(prepared->input, warn, ranks);
+  prepared->input = std::move(input);
+  const double memory = prepared->input.land ? memory_of_a_rank(ranks) : kInfinity;
+  prepared->model = io::build_model(prepared->input, warn, ranks, memory);
   Scene& scene = prepared->model.scene;
   const Warn named = prepared->named(warn);
   if (scene.blocks.empty() && scene.fills.empty())
@@ -123,6 +142,7 @@ int choose_team_size(const PreparedCase& prepared, const Ranks& ranks, const War
 int useful_ranks(const io::Case& input) {
   // Any other backend spreads over the machine by itself.
   const bool is_serial = backend_name().ends_with("Serial");
+  if (std::ranges::any_of(input.stages, gains_from_ranks)) return is_serial ? usable_cores() : 1;
   if (input.ensemble.runs > 1) {
     const double blocks = blocks_named(input);
     const bool is_large = input.has_points() || blocks >= kBlocksPerRank;

@@ -25,10 +25,15 @@ struct PreparedCase {
   Warn named(const Warn& warn) const;
 };
 
-// Collective. Reads the case and its files, and makes the solver's checks. Needs Kokkos.
+// Collective. Reads the case's files, and makes the solver's checks. Needs Kokkos.
+std::unique_ptr<const PreparedCase> prepare_case(io::Case input, const Warn& warn, const Ranks& ranks);
+// Reads the case too, which must have no stages.
 std::unique_ptr<const PreparedCase> prepare_case(const std::filesystem::path& case_file,
                                                  std::span<const std::string> settings,
                                                  const Warn& warn, const Ranks& ranks);
+
+// Collective. The bytes that each rank can still take.
+double memory_of_a_rank(const Ranks& ranks);
 
 // Says why, if the case does not fit into this node's memory with so many ranks on it, of which
 // so many share a run.

@@ -1,4 +1,5 @@
 #include "scree/app/campaign.hpp"
+#include "scree/app/chain.hpp"
 
 namespace scree {
 
@@ -20,7 +21,11 @@ int Session::ranks() const { return libraries_->ranks.size(); }
 
 RunOutcome Session::run(const RunOptions& options) const {
   try {
-    return {app::Campaign(options, libraries_->ranks).carry_out()};
+    const MpiRanks& ranks = libraries_->ranks;
+    io::Case input;
+    ranks.agree([&] { input = io::read_case(options.case_file, options.settings); });
+    return {input.is_staged ? app::Chain(options, input, ranks).carry_out()
+                            : app::Campaign(options, input, ranks).carry_out()};
   } catch (const Error& error) {
     return {static_cast<Status>(error.failure()), error.what()};
   }

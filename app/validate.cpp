@@ -5,6 +5,7 @@
 #include "scree/app/console.hpp"
 #include "scree/app/machine.hpp"
 #include "scree/app/prepared_case.hpp"
+#include "scree/app/prepared_land.hpp"
 #include "scree/app/report.hpp"
 #include "scree/app/shipped.hpp"
 #include "scree/app/start.hpp"
@@ -34,7 +35,8 @@ class Validator {
     const Warn warn = speaks() ? warning_printer() : quiet;
     // Each run gives its own warnings.
     const auto rehearse = [&](const validate::Trial& trial) {
-      return prepare_case(trial.case_file, trial.settings, quiet, *single_rank())->model.place;
+      return trial.input.is_staged ? prepare_land(trial.input, quiet, *single_rank()).land.site.place
+                                   : prepare_case(trial.input, quiet, *single_rank())->model.place;
     };
     ranks_.agree([&] {
       for (const fs::path& folder : folders_of(choice))

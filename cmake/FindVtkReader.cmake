@@ -1,8 +1,8 @@
-# Defines VtkReader::VtkReader: as much of VTK as its XML readers need.
+# Defines VtkReader::VtkReader: as much of VTK as its readers, its contours and its probes need.
 #
 # ParaView's own VTK comes first, because two VTKs must never meet in one process. Its libraries
 # are found by name, since its CMake package asks for dozens of others that the readers never load.
-set(vtk_modules IOXML CommonExecutionModel CommonDataModel CommonCore)
+set(vtk_modules IOXML IOLegacy FiltersCore CommonExecutionModel CommonDataModel CommonMisc CommonCore)
 
 set(paraview_folders "")
 foreach(prefix IN LISTS ParaView_ROOT CMAKE_PREFIX_PATH CMAKE_SYSTEM_PREFIX_PATH)

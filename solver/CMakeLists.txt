@@ -86,7 +86,28 @@ add_library(scree_solver STATIC
 )
 target_link_libraries(scree_solver PUBLIC scree_solids)
 
+# So does this.
+add_library(scree_land STATIC
+  erosion/erosion.cpp
+  erosion/flow.cpp
+  erosion/height_bed.cpp
+  erosion/layer_bed.cpp
+  erosion/voxel_bed.cpp
+  erosion/voxels.cpp
+  land/build.cpp
+  land/edit.cpp
+  land/rock_pile.cpp
+  land/rock_tile.cpp
+  land/shelves.cpp
+  land/smooth.cpp
+  land/stabilise.cpp
+  land/stacks.cpp
+)
+target_link_libraries(scree_land PUBLIC scree_solver)
+
 if(NOT SCREE_KERNELS_ONLY)
+  add_library(scree_land_surface STATIC geometry/contour.cpp land/surface.cpp)
+  target_link_libraries(scree_land_surface PUBLIC scree_land PRIVATE VtkReader::VtkReader)
   add_library(scree_mpi STATIC
     parallel/counters.cpp parallel/mpi_ranks.cpp parallel/node_memory.cpp
     pressure/petsc_solver.cpp

@@ -61,6 +61,31 @@ int sum_before(const Space& space, const char* label, int count, const Body& bod
   return total;
 }
 
+// A copy of the values, for kernels.
+template <class T>
+Array<T> array_of(const char* label, const std::vector<T>& values) {
+  Array<T> array = blank_array<T>(label, values.size());
+  Kokkos::deep_copy(array, Kokkos::View<const T*, Kokkos::HostSpace>(values.data(), values.size()));
+  return array;
+}
+
+// A copy of the values, for the host.
+template <class T>
+std::vector<T> vector_of(const Array<T>& array) {
+  std::vector<T> values(array.size());
+  Kokkos::deep_copy(Kokkos::View<T*, Kokkos::HostSpace>(values.data(), values.size()), array);
+  return values;
+}
+
+// Calls body(i, sum), which adds to `sum`. Whole numbers give the same total in any order.
+template <class Body>
+std::int64_t sum_over(const Space& space, const char* label, int count, const Body& body) {
+  using Range = Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>;
+  std::int64_t total = 0;
+  if (count > 0) Kokkos::parallel_reduce(label, Range(space, 0, count), body, total);
+  return total;
+}
+
 enum class Side { kHost, kDevice };
 
 // A vector that kernels can use too. Where the host sees the device there is only one copy.

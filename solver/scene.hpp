@@ -43,6 +43,9 @@ struct TerrainPiece {
   Ground ground;
   HeightField heights;    // in place of the mesh, in one piece at most
   bool is_built = false;  // keeps its ground in any zone, and is no part of any source
+  // If there are any, each of the mesh's triangles has one of these in place of `ground`.
+  std::vector<Ground> grounds;
+  std::vector<std::uint8_t> ground_of;
 
   Box bounds() const { return heights.empty() ? mesh.bounds() : heights.bounds(); }
   std::int64_t triangle_count() const {

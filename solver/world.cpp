@@ -41,7 +41,10 @@ World::World(const Scene& scene)
     : origin_(choose_origin(scene)), terrain_(scene, origin_), cover_(scene, terrain_, origin_) {
   Surroundings& around = surroundings_;
   around.gravity = scene.run.gravity;
-  for (const TerrainPiece& piece : scene.terrain) allow_for(piece.ground, around);
+  for (const TerrainPiece& piece : scene.terrain) {
+    allow_for(piece.ground, around);
+    for (const Ground& ground : piece.grounds) allow_for(ground, around);
+  }
   for (const Zone& zone : scene.zones) allow_for(zone.ground.value_or(Ground{}), around);
   around.extent = terrain_.bounds();
   if (!around.extent.empty()) {

@@ -5,11 +5,15 @@ add_library(scree_case STATIC
   fragment_keys.cpp
   key.cpp
   keyed_file.cpp
+  land_checks.cpp
+  land_keys.cpp
   map_keys.cpp
   model.cpp
   model_blocks.cpp
   model_drawings.cpp
   model_fills.cpp
+  model_land.cpp
+  model_stages.cpp
   point_keys.cpp
   read_case.cpp
   read_study.cpp
@@ -20,12 +24,13 @@ add_library(scree_case STATIC
   run_keys.cpp
   scene_keys.cpp
   schema.cpp
+  stage_keys.cpp
   study_keys.cpp
   suggest.cpp
   validation_keys.cpp
   water_checks.cpp
 )
 target_link_libraries(scree_case
-  PUBLIC scree_io_headers scree_ensemble
+  PUBLIC scree_io_headers scree_ensemble scree_land_surface
   PRIVATE scree_read scree_geometry tomlplusplus::tomlplusplus
 )

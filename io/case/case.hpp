@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "scree/io/case/keyed_file.hpp"
+#include "scree/io/case/land_case.hpp"
 #include "scree/io/read/number_table.hpp"
 #include "scree/io/read/readers.hpp"
 #include "scree/solver/ensemble/planting.hpp"
@@ -34,7 +35,11 @@ struct TerrainEntry {
   double roughness_length = 1;
   std::optional<double> resample;
   bool is_built = false;
-  Embankment bank;  // but for its width
+  Embankment bank;      // but for its width
+  GroundNames grounds;  // of a land's surface
+
+  // Then it is no part of a land, but stands on it.
+  bool is_structure() const { return is_built || !bank.line.empty(); }
 };
 
 struct GroundEntry {
@@ -54,16 +59,9 @@ struct Limits {
   double least = 0, most = 0;
 };
 
-// Lists of as many numbers each.
-struct Rows {
-  std::size_t width;
-  const char* form;  // as "[x, y, z]"
-  std::vector<std::vector<double>> values;
-};
-
 struct CutEntry {
-  Rows planes{5, "[x, y, z, dip, dip direction]", {}};
-  Rows sets{4, "[dip, dip direction, spacing, scatter]", {}};
+  NumberRows planes{5, "[x, y, z, dip, dip direction]", {}};
+  NumberRows sets{4, "[dip, dip direction, spacing, scatter]", {}};
   double dip = 0, dip_direction = 0;
 };
 
@@ -94,7 +92,7 @@ struct BlockEntry {
   std::optional<std::string> source;
   Orientation orientation;
   std::vector<std::int64_t> copies;
-  Rows path{4, "[time, x, y, z]", {}};
+  NumberRows path{4, "[time, x, y, z]", {}};
   CutEntry cut;
   HoldEntry anchor, bond;
   FractureEntry fracture;
@@ -110,14 +108,8 @@ struct DebrisEntry {
   Polyline polygon;
   std::optional<std::string> zone;
   std::int64_t count = 0;
+  bool is_released = false;
   BlockEntry block;
-};
-
-// Something on the map: in the case file itself, or in a file.
-struct Drawing {
-  Polyline points, line, polygon;
-  std::optional<std::filesystem::path> file;
-  LayerOptions options;
 };
 
 struct SourceEntry {
@@ -214,6 +206,9 @@ struct Case : KeyedFile {
   EnsembleSettings ensemble;
   std::vector<TerrainEntry> terrain;
   std::vector<GroundEntry> grounds;
+  std::optional<LandEntry> land;
+  std::vector<LayerEntry> layers;
+  std::vector<StageEntry> stages;
   std::vector<BlockEntry> blocks;
   std::vector<DebrisEntry> debris;
   std::vector<SourceEntry> sources;
@@ -232,6 +227,9 @@ struct Case : KeyedFile {
   OutputSettings output;
   CheckpointSettings checkpoint;
   std::optional<CatalystSettings> catalyst;
+
+  // Known before its tables are read.
+  bool is_staged = false;
 
   bool has_points() const { return !fills.empty() || !inflows.empty(); }
   // Then the results tell of volumes, besides blocks.

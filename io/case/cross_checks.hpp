@@ -16,8 +16,9 @@ std::vector<std::string_view> names_of(const List& items) {
   return names;
 }
 
-// The part of that which concerns water, inflows and probes.
+// Parts of that. The last also adds the land, if layers or stages need it.
 void check_fragments(const Case& input);
 void check_water(const Case& input);
+void check_land(Case& input);
 
 }  // namespace scree::io

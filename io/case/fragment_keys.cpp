@@ -154,6 +154,9 @@ Keys keys_of(DebrisEntry& debris) {
   }
   return Keys{Key{"from", &debris.from, "",
                   "An earlier run's `final/deposit.json`, whose loose blocks lie as they did"},
+              Key{"released", &debris.is_released, "",
+                  "They count as rock that falls, and are numbered as one more `[[block]]`"}
+                  .only({"with `from`", debris.from.has_value()}),
               Key{"fixed", &debris.block.recipe.release.is_fixed, "",
                   "Once it has settled, nothing moves it"}} +
          own + fracture_keys(debris.block);

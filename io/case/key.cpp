@@ -42,7 +42,7 @@ struct Expectation {
   std::string operator()(Polyline* /*slot*/) const {
     return fmt::format("{} or more points [[x, y], ...]", range.low);
   }
-  std::string operator()(Rows* rows) const { return fmt::format("[{}, ...]", rows->form); }
+  std::string operator()(NumberRows* rows) const { return fmt::format("[{}, ...]", rows->form); }
   std::string operator()(Limits* /*slot*/) const {
     const std::string limits = range_text(range);
     return "[least, most], the second higher" + (limits.empty() ? "" : " and each" + limits);
@@ -123,7 +123,8 @@ struct ValueText {
   Text operator()(std::vector<T>* slot) const {
     return is_required || !slot->empty() ? Text(to_toml(*slot)) : std::nullopt;
   }
-  Text operator()(Rows* rows) const { return (*this)(&rows->values); }
+  Text operator()(Box* box) const { return box->empty() ? std::nullopt : Text(to_toml(*box)); }
+  Text operator()(NumberRows* rows) const { return (*this)(&rows->values); }
   Text operator()(AnyValues* values) const {
     return fmt::format("[{}]", fmt::join(values->texts, ", "));
   }

@@ -37,7 +37,7 @@ using Slot =
                  std::optional<std::string>*, std::optional<std::filesystem::path>*, Vec3*,
                  std::optional<Vec3>*, Box*, Profile*, Orientation*, Paths*, Choice,
                  std::optional<std::int64_t>*, std::vector<std::int64_t>*, std::vector<double>*,
-                 Polyline*, std::optional<Limits>*, Rows*, std::vector<std::string>*, AnyValues*>;
+                 Polyline*, std::optional<Limits>*, NumberRows*, std::vector<std::string>*, AnyValues*>;
 
 // When a key applies, and whether it does for the values read so far.
 struct Condition {

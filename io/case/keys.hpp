@@ -17,7 +17,7 @@ inline Keys operator+(Keys first, const Keys& second) {
 }
 
 // run_keys.cpp
-Keys keys_of(RunSettings& run);
+Keys run_keys(RunSettings& run, bool is_staged);
 Keys keys_of(EnsembleSettings& ensemble);
 Keys keys_of(MapSettings& maps);
 Keys keys_of(OutputSettings& output);
@@ -57,6 +57,15 @@ Keys keys_of(ForestEntry& forest);
 Keys keys_of(FenceEntry& fence);
 Keys keys_of(LineEntry& line);
 Keys keys_of(SectionEntry& section);
+
+// land_keys.cpp
+Choice stuff_choice(land::Stuff& stuff);
+Keys cover_keys(GroundNames& grounds, Condition when, std::string_view otherwise);
+Keys keys_of(LandEntry& entry);
+Keys keys_of(LayerEntry& layer);
+
+// stage_keys.cpp
+Keys keys_of(StageEntry& stage);
 
 // study_keys.cpp
 Keys keys_of(Factor& factor);

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "scree/io/case/model_land.hpp"
 #include "scree/solver/geometry/primitives.hpp"
+#include "scree/solver/land/surface.hpp"
 #include "scree/solver/terrain/resample.hpp"
 
 namespace scree::io {
@@ -11,6 +13,7 @@ namespace {
 // One raster is kept as it is. Whatever must change its triangles makes it a mesh.
 TerrainPiece make_piece(const TerrainEntry& entry, TerrainData data, const Scene& scene) {
   TerrainPiece piece{std::move(data.mesh), {}, std::move(data.heights), entry.is_built};
+  piece.ground_of = std::move(data.solids);
   if (Embankment bank = entry.bank; !bank.line.empty()) {
     bank.width = entry.width;
     return {.mesh = build_embankment(bank, scene), .is_built = true};
@@ -38,7 +41,8 @@ double round_cell(double length) {
   return decade * (wanted <= decade ? 1 : wanted <= 2 * decade ? 2 : wanted <= 5 * decade ? 5 : 10);
 }
 
-RasterFrame map_frame(const Case& input, const Model& model, const RasterFrame& raster) {
+RasterFrame map_frame(const Case& input, const Model& model) {
+  const RasterFrame& raster = model.map;
   const MapSettings& maps = input.maps;
   if (!maps.wanted || (input.blocks.empty() && input.debris.empty())) return {};
   if (!maps.cell && (raster.columns > 0 || (input.ensemble.runs == 1 && !input.is_fragmental())))
@@ -60,6 +64,42 @@ RasterFrame map_frame(const Case& input, const Model& model, const RasterFrame& 
           static_cast<int>(rows)};
 }
 
+void give_grounds(const Case& input, const std::string& usual, const GroundNames& covers, TerrainPiece& piece) {
+  const auto named = [&](const std::string& name) { return input.grounds[index_named(input.grounds, name)].ground; };
+  piece.ground = named(usual);
+  if (piece.ground_of.empty()) return;
+  for (const std::optional<std::string>& name : covers) piece.grounds.push_back(named(name.value_or(usual)));
+}
+
+void add_piece(const Case& input, std::size_t index, const Warn& warn, const Ranks& ranks, Model& model) {
+  const TerrainEntry& entry = input.terrain[index];
+  Scene& scene = model.scene;
+  const char* given = entry.file ? "file" : entry.profile.empty() ? "line" : "profile";
+  placed(input, fmt::format("terrain.{}.{}", index, given), [&] {
+    TerrainData data;
+    if (entry.file) data = read_terrain(*entry.file, entry.options, warn, ranks);
+    // The first raster decides these, or else the first piece with a CRS.
+    if (model.map.columns == 0 && (data.frame.columns > 0 || model.place.crs.empty()))
+      model.map = data.frame, model.place = data.place, model.label = data.label;
+    ranks.agree([&] { scene.terrain.push_back(make_piece(entry, std::move(data), scene)); });
+  });
+  give_grounds(input, entry.ground, entry.grounds, scene.terrain.back());
+}
+
+bool stands_on_land(const Case& input, std::size_t index) {
+  return input.land && input.terrain[index].is_structure();
+}
+
+void replace_by_land(const Case& input, const Warn& warn, double memory, Model& model) {
+  const LandModel land = make_land(input, model, warn, memory);
+  land::Skin skin = skin_of(land.stacks, input.land->settings);
+  TerrainPiece piece{.ground_of = solids_on(skin)};
+  piece.mesh = std::move(skin.mesh);
+  give_grounds(input, input.terrain.front().ground, input.land->grounds, piece);
+  model.scene.terrain = {std::move(piece)};
+  model.map = land.site.frame;
+}
+
 }  // namespace
 
 Box terrain_bounds(const Scene& scene) {
@@ -68,43 +108,40 @@ Box terrain_bounds(const Scene& scene) {
   return box;
 }
 
-Model build_model(const Case& input, const Warn& warn, const Ranks& ranks) {
+Model build_model(const Case& input, const Warn& warn, const Ranks& ranks, double memory) {
+  Model model = read_ground(input, warn, ranks);
+  if (input.land) ranks.agree([&] { replace_by_land(input, warn, memory, model); });
+  complete_model(input, warn, ranks, model);
+  return model;
+}
+
+Model read_ground(const Case& input, const Warn& warn, const Ranks& ranks) {
   Model model{{.run = input.run,
                .domain = input.domain,
                .grid = input.grid.value_or(GridSettings{}),
                .materials = input.materials,
                .probes = input.probes}};
-  Scene& scene = model.scene;
-  Georeference& place = model.place;
-  RasterFrame raster;
-  for (const TerrainEntry& entry : input.terrain) {
-    const std::string key = fmt::format("terrain.{}.{}", scene.terrain.size(),
-                                        entry.file              ? "file"
-                                        : entry.profile.empty() ? "line"
-                                                                : "profile");
-    placed(input, key, [&] {
-      TerrainData data;
-      if (entry.file) data = read_terrain(*entry.file, entry.options, warn, ranks);
-      // The first raster decides these, or else the first piece with a CRS.
-      if (raster.columns == 0 && (data.frame.columns > 0 || place.crs.empty())) {
-        raster = data.frame;
-        place = data.place;
-        model.label = data.label;
-      }
-      ranks.agree([&] { scene.terrain.push_back(make_piece(entry, std::move(data), scene)); });
-    });
-    scene.terrain.back().ground = input.grounds[index_named(input.grounds, entry.ground)].ground;
+  for (std::size_t n = 0; n < input.terrain.size(); ++n) {
+    if (!stands_on_land(input, n)) add_piece(input, n, warn, ranks, model);
   }
+  return model;
+}
+
+void complete_model(const Case& input, const Warn& warn, const Ranks& ranks, Model& model) {
+  for (std::size_t n = 0; n < input.terrain.size(); ++n) {
+    if (stands_on_land(input, n)) add_piece(input, n, warn, ranks, model);
+  }
+  Scene& scene = model.scene;
+  const Georeference& place = model.place;
   ranks.agree([&] {
     add_fills(input, place, warn, scene);
     add_blocks(input, warn, model);
     add_drawings(input, place, warn, model);
     add_debris(input, warn, model);
-    model.map = map_frame(input, model, raster);
+    model.map = map_frame(input, model);
   });
   scene.watch = {model.map.in_metres(model.label.unit), input.output.impacts.value_or(kInfinity),
                  input.is_fragmental()};
-  return model;
 }
 
 }  // namespace scree::io

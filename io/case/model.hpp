@@ -15,10 +15,15 @@ struct Model {
   RasterFrame map;     // has no cells if there are no maps
 };
 
-// Collective.
-Model build_model(const Case& input, const Warn& warn, const Ranks& ranks);
+// Collective. `memory` is what a rank may take for a land, in bytes.
+Model build_model(const Case& input, const Warn& warn, const Ranks& ranks, double memory = kInfinity);
 
-// The parts of that.
+// Its two halves, between which a land is made. The first reads the terrain, and in a case with a
+// land only that of which it is made; the model's map is then the raster's grid, if any.
+Model read_ground(const Case& input, const Warn& warn, const Ranks& ranks);
+void complete_model(const Case& input, const Warn& warn, const Ranks& ranks, Model& model);
+
+// The parts of the second.
 void add_blocks(const Case& input, const Warn& warn, Model& model);
 // After the zones.
 void add_debris(const Case& input, const Warn& warn, Model& model);

@@ -216,6 +216,8 @@ void add_debris(const Case& input, const Warn& warn, Model& model) {
       for (BlockRelease& block : deposit.blocks) {
         if (block.kind == BlockKind::kStructure && block.is_fixed) continue;
         block.kind = BlockKind::kDebris, block.entry = n, block.parent = -1;
+        if (debris.is_released)
+          block.kind = BlockKind::kRock, block.entry += static_cast<int>(input.blocks.size());
         block.is_fixed = debris.block.recipe.release.is_fixed;
         block.damage.rock = brittleness_of(debris.block);
         if (!block.damage.rock.takes_damage() || block.own_shape->rounding > 0) block.damage = {};

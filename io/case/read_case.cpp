@@ -8,8 +8,9 @@ Case read_case(const std::filesystem::path& path, std::span<const std::string> o
   std::error_code ignored;
   input.file = std::filesystem::is_directory(path, ignored) ? path / "case.toml" : path;
   const toml::table document = parse_document(input.file, "case", overrides);
+  input.is_staged = document.contains("stage");
   read_tables(document, input, [&] { return top_level_keys(input); }, tables_of(input));
-  if (!document.contains("run"))
+  if (!document.contains("run") && !input.is_staged)
     refuse(input, "run.duration", "is missing. Add a [run] table with the duration in s.");
   check_across_keys(input);
   return input;

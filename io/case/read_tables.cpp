@@ -62,7 +62,7 @@ class Reader {
       if (table != tables_.end()) {
         read_table(*table, *item.node);
       } else {
-        read_key(item, keys, known, "", "");
+        read_key(item, keys, known, "");
       }
     }
     check_keys(top_keys(), "");
@@ -100,7 +100,7 @@ class Reader {
       for (const Item& item : flattened(*node.as_table(), keys)) {
         const auto key = std::ranges::find(keys, item.name, &Key::name);
         if (early == (key != keys.end() && key->sets_others))
-          read_key(item, keys, known, table.name, path);
+          read_key(item, keys, known, path);
       }
     }
     check_keys(entry.keys(), path);
@@ -113,11 +113,10 @@ class Reader {
   }
 
   void read_key(const Item& item, const std::vector<Key>& keys,
-                std::span<const std::string_view> known, std::string_view table_name,
+                std::span<const std::string_view> known,
                 const std::string& parent) {
-    const std::string path = dotted(parent, item.name), generic = dotted(table_name, item.name);
+    const std::string path = dotted(parent, item.name);
     input_.lines[path] = line_of(*item.node);
-    if (is_reserved(generic)) refuse(input_, path, "is not in this version of Scree. Remove it.");
     const auto key = std::ranges::find(keys, item.name, &Key::name);
     if (key == keys.end()) refuse(input_, path, "is not a known key. " + suggest(item.name, known));
     try {

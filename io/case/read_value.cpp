@@ -79,7 +79,7 @@ class ValueReader {
     }
   }
 
-  void operator()(Rows* slot) const {
+  void operator()(NumberRows* slot) const {
     require(node_.is_array());
     for (const toml::node& item : *node_.as_array()) {
       std::vector<double>& row = slot->values.emplace_back();

@@ -3,9 +3,11 @@
 
 namespace scree::io {
 
-Keys keys_of(RunSettings& run) {
+Keys run_keys(RunSettings& run, bool is_staged) {
   return {
-      Key{"duration", &run.duration, "s", "Simulated time"}.in(kPositive).required(),
+      Key{"duration", &run.duration, "s", "Simulated time. With stages, only falls need it"}
+          .in(is_staged ? kNotNegative : kPositive)
+          .required(!is_staged),
       Key{"step", &run.step, "s", "Longest step for blocks"}.in(kPositive).otherwise(
           "chosen by the solver"),
       Key{"seed", &run.seed, "", "Decides all that is random"},
@@ -70,7 +72,7 @@ Keys keys_of(CheckpointSettings& checkpoint) {
           "Simulated time between checkpoints, with one more at the end; 0 is off"}
           .in(kNotNegative),
       Key{"wall_time", &checkpoint.wall_time, "s",
-          "With several runs, wall time between checkpoints, with one more at the end; 0 is off"}
+          "With several runs or with erosion, wall time between checkpoints, with one more at the end; 0 is off"}
           .in(kNotNegative),
   };
 }

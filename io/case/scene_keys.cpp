@@ -63,8 +63,10 @@ Keys keys_of(TerrainEntry& piece) {
   const Condition with_file{"with `file`", piece.file.has_value()},
       without_file{"without `file`", !piece.file};
   const Condition with_line{"with `line`", is_bank}, without_line{"without `line`", !is_bank};
-  return {
-      Key{"file", &piece.file, "", "A raster of heights, or a mesh (OBJ, PLY, STL, VTP)"},
+  const bool is_land = piece.file && piece.file->extension() == ".hdf";
+  const Condition reshapable{"without `line` or a land's surface", !is_bank && !is_land};
+  return Keys{
+      Key{"file", &piece.file, "", "A raster of heights, a mesh (OBJ, PLY, STL, VTP), or a land's `surface.hdf`"},
       up_key(piece.options.up).only(with_file),
       Key{"crs", &piece.options.crs, "",
           R"(The coordinate system, in place of a raster's own; "local" means plain metres)"}
@@ -97,7 +99,7 @@ Keys keys_of(TerrainEntry& piece) {
           .only(without_line),
       Key{"roughness", &piece.roughness, "m", "Adds random bumps of at most this height"}
           .in(kNotNegative)
-          .only(without_line)
+          .only(reshapable)
           .otherwise("no bumps"),
       Key{"roughness_length", &piece.roughness_length, "m", "Rough width of a bump"}
           .in(kPositive)
@@ -105,9 +107,9 @@ Keys keys_of(TerrainEntry& piece) {
       Key{"resample", &piece.resample, "m",
           "Keeps only its highest ground at points so far apart, as a coarser survey would"}
           .in(kPositive)
-          .only(without_line)
+          .only(reshapable)
           .otherwise("as it is"),
-  };
+  } + cover_keys(piece.grounds, {"with a land's surface", is_land}, "`ground`");
 }
 
 Keys keys_of(GroundEntry& entry) {

@@ -50,6 +50,12 @@ Table table(std::string_view name, std::vector<T>& items, std::string_view help)
   return {name, Named<T> ? Form::kNamed : Form::kList, help, add, entries};
 }
 
+Table run_table(Case& input) {
+  const Entry entry{.keys = [&input] { return run_keys(input.run, input.is_staged); }};
+  return {"run", Form::kSingle, "The only table that every case without stages needs.",
+          [entry](const std::string&) { return Entry(entry); }, [entry] { return std::vector{entry}; }};
+}
+
 }  // namespace
 
 std::string Table::header(std::string_view entry_name) const {
@@ -66,7 +72,7 @@ std::vector<Key> top_level_keys(Case& input) {
 
 std::vector<Table> tables_of(Case& input) {
   return {
-      table("run", input.run, "The only table that every case needs."),
+      run_table(input),
       table("ensemble", input.ensemble,
             "Repeats the scene, for [hazard maps and design values](hazard.md)."),
       table("terrain", input.terrain,
@@ -74,6 +80,13 @@ std::vector<Table> tables_of(Case& input) {
       table("ground", input.grounds,
             "How a piece of terrain meets blocks and points. The ground named `default` exists "
             "even if the case does not define it."),
+      table("land", input.land,
+            "Makes the terrain into [stacks of layers](land.md), but for what is built. A case with "
+            "layers or stages has it even if it does not say so."),
+      table("layer", input.layers, "Lies on the land as it is by then, in the order of the file."),
+      table("stage", input.stages,
+            "One thing that is done to the land, in the order of the file: [an edit or a "
+            "fall](land.md), or [erosion](erosion.md)."),
       table(
           "block", input.blocks,
           "One rigid block, or a mass of [fragments](fragments.md). Ids count from 0 in the order "
@@ -148,11 +161,6 @@ std::string_view unit_of(std::string_view key) {
     if (key == known.name || key.starts_with(fmt::format("{}.", known.name))) return known.unit;
   }
   return "";
-}
-
-bool is_reserved(std::string_view name) {
-  constexpr std::string_view kReserved[] = {"stage"};
-  return std::ranges::count(kReserved, name) > 0;
 }
 
 }  // namespace scree::io

@@ -36,8 +36,4 @@ std::vector<Table> tables_of(Study& study);
 std::vector<Key> top_level_keys(Validation& site);
 std::vector<Table> tables_of(Validation& site);
 
-// Whether a table, key or value is kept for a feature that this version lacks. It is named without
-// the entry, as "stage" or "material.model.water".
-bool is_reserved(std::string_view name);
-
 }  // namespace scree::io

@@ -42,7 +42,7 @@ struct Check {
   double offset = 0;
 
   Basis basis = Basis::kMeasured;
-  std::optional<std::string> observed, below;
+  std::optional<std::string> observed, like, below;
   std::optional<double> value, most;
   std::optional<Limits> between;
   std::optional<double> within, within_share;
@@ -51,7 +51,7 @@ struct Check {
   std::string note;
   double miss_error = 0;
 
-  bool has_target() const { return observed || value || between || most || below; }
+  bool has_target() const { return observed || like || value || between || most || below; }
 };
 
 struct Refinement {

@@ -52,10 +52,9 @@ void check_catalyst(const CatalystSettings& settings) {
   if (!settings.scripts.empty()) insitu::find_plugin();
 }
 
-Catalyst::Catalyst(const CatalystSettings& settings, const Scene& scene,
+Catalyst::Catalyst(const CatalystSettings& settings,
                    const fs::path& results_folder, const MpiRanks& ranks, Warn warn)
     : scripts_(settings.scripts),
-      scene_(scene),
       folder_(fs::absolute(results_folder) / "catalyst"),
       ranks_(ranks),
       warn_(std::move(warn)) {
@@ -75,7 +74,17 @@ Catalyst::Catalyst(const CatalystSettings& settings, const Scene& scene,
 
 Catalyst::~Catalyst() { finish(); }
 
-void Catalyst::show(const Simulation& simulation, std::int64_t call) {
+void Catalyst::show(const Scene& scene, const Simulation& simulation, std::int64_t call) {
+  run(first_call_ + call, simulation.time(), [&](const std::string& channel) {
+    return insitu::channel_mesh(channel, scene, simulation, ranks_);
+  });
+}
+
+void Catalyst::show_terrain(const GridPart& terrain, std::int64_t call) {
+  run(call, static_cast<double>(call), [&](const std::string& channel) { return insitu::channel_mesh(channel, terrain); });
+}
+
+void Catalyst::run(std::int64_t call, double time, const insitu::MeshSource& mesh) {
   if (!adaptor_) return;
   const insitu::BorrowedSignals signals;
   const insitu::BorrowedFolder working_folder;
@@ -86,11 +95,8 @@ void Catalyst::show(const Simulation& simulation, std::int64_t call) {
     if (fault) throw write_failure(folder_, fault.message());
   });
   shown_ = true;
-  const auto mesh = [&](const std::string& channel) {
-    return insitu::channel_mesh(channel, scene_, simulation, ranks_);
-  };
-  report(adaptor_->execute(call, simulation.time(), mesh),
-         fmt::format("at {:.6g} s", simulation.time()));
+  next_call_ = call + 1;
+  report(adaptor_->execute(call, time, mesh), fmt::format("at {:.6g} s", time));
 }
 
 void Catalyst::finish() {

@@ -9,13 +9,14 @@
 #include <vector>
 
 #include "scree/io/case/case.hpp"
-#include "scree/solver/parallel/mpi_ranks.hpp"
+#include "scree/io/write/vtkhdf.hpp"
 #include "scree/solver/simulation.hpp"
 
 namespace scree::io {
 
 namespace insitu {
 class Adaptor;
+struct Mesh;
 struct Trouble;
 }  // namespace insitu
 
@@ -27,8 +28,8 @@ void check_catalyst(const CatalystSettings& settings);
 class Catalyst {
  public:
   // Writes nothing. Bad input for a script that could not run, as far as can be told without
-  // running it. The scene and the ranks must outlive this.
-  Catalyst(const CatalystSettings& settings, const Scene& scene,
+  // running it. The ranks must outlive this.
+  Catalyst(const CatalystSettings& settings,
            const std::filesystem::path& results_folder, const MpiRanks& ranks, Warn warn);
   ~Catalyst();
   Catalyst(const Catalyst&) = delete;
@@ -36,7 +37,12 @@ class Catalyst {
 
   // Runs the scripts on the present state, in RESULTS/catalyst/. `call` is their time step: it
   // counts from 0, and goes on counting after a restart. A script that fails is warned of once.
-  void show(const Simulation& simulation, std::int64_t call);
+  void show(const Scene& scene, const Simulation& simulation, std::int64_t call);
+  // A land between falls has no time, so that is the call's number too.
+  void show_terrain(const GridPart& terrain, std::int64_t call);
+  // Is added to the calls of show(), for a run that follows others.
+  void count_from(std::int64_t first_call) { first_call_ = first_call; }
+  std::int64_t next_call() const { return next_call_; }
   // Lets the scripts end now and not in the destructor, so that failures() is complete.
   void finish();
 
@@ -44,14 +50,15 @@ class Catalyst {
   std::vector<std::string> failures() const { return failures_; }
 
  private:
+  void run(std::int64_t call, double time, const std::function<insitu::Mesh(const std::string&)>& mesh);
   void report(const std::vector<insitu::Trouble>& troubles, const std::string& when);
 
   Paths scripts_;
-  const Scene& scene_;
   std::filesystem::path folder_;
   const MpiRanks& ranks_;
   Warn warn_;
   std::unique_ptr<insitu::Adaptor> adaptor_;
+  std::int64_t first_call_ = 0, next_call_ = 0;
   bool shown_ = false;
   std::set<std::size_t> gone_wrong_;  // scripts
   std::vector<std::string> failures_;

@@ -60,10 +60,11 @@ Mesh channel_mesh(const std::string& channel, const Scene& scene, const Simulati
   if (channel == "points") return point_mesh(scene, simulation);
   if (channel == "grid") return grid_mesh(scene, simulation, ranks);
   if (channel == "blocks") return fetched(block_grid(scene, simulation, ranks));
-  // Every rank has all the terrain, so only the first gives any.
-  const bool first = ranks.rank() == 0;
-  const std::span pieces(scene.terrain);
-  return fetched(terrain_grid(first ? pieces : pieces.first(0)));
+  return fetched(terrain_grid(scene, ranks));
+}
+
+Mesh channel_mesh(const std::string& channel, const GridPart& terrain) {
+  return channel == "terrain" ? fetched(terrain) : Mesh{};
 }
 
 }  // namespace scree::io::insitu

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scree/io/catalyst/adaptor.hpp"
+#include "scree/io/write/vtkhdf.hpp"
 #include "scree/solver/simulation.hpp"
 
 namespace scree::io::insitu {
@@ -11,5 +12,8 @@ std::vector<std::string> channel_names();
 // This rank's share of a channel. Collective.
 Mesh channel_mesh(const std::string& channel, const Scene& scene, const Simulation& simulation,
                   const Ranks& ranks);
+
+// Where there is only terrain. The other channels are empty.
+Mesh channel_mesh(const std::string& channel, const GridPart& terrain);
 
 }  // namespace scree::io::insitu

@@ -1,8 +1,11 @@
 add_library(scree_read STATIC
   columns.cpp
   deposit.cpp
+  flow_file.cpp
   frame_file.cpp
   gdal.cpp
+  hdf5_values.cpp
+  land_surface.cpp
   layer.cpp
   layer_crs.cpp
   layer_features.cpp
@@ -20,10 +23,11 @@ add_library(scree_read STATIC
   readers.cpp
   stl.cpp
   text.cpp
+  value_raster.cpp
   vtp.cpp
 )
 target_link_libraries(scree_read
-  PUBLIC scree_io_headers scree_geometry scree_solver
+  PUBLIC scree_io_headers scree_geometry scree_land_surface
   PRIVATE
     GDAL::GDAL HDF5::HDF5 MPI::MPI_CXX
     $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> VtkReader::VtkReader

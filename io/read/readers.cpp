@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "scree/io/read/land_surface.hpp"
 #include "scree/io/read/mesh_file.hpp"
 #include "scree/io/read/naming_file.hpp"
 #include "scree/io/read/raster.hpp"
@@ -78,6 +79,11 @@ TerrainData read_terrain(const std::filesystem::path& file, const TerrainFileOpt
   TerrainData data;
   std::optional<reading::RasterFile> raster;
   ranks.agree([&] {
+    if (extension_of(file) == ".hdf") {
+      naming_file(file, warn, [](const Warn& /*named*/) {});
+      data = read_land_surface(file);
+      return;
+    }
     naming_file(file, warn, [&](const Warn& named) {
       if (read_mesh(file, options, named, data)) return;
       data.frame = raster.emplace(file).frame();

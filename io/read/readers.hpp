@@ -26,6 +26,7 @@ struct TerrainFileOptions {
 // up on the whole. A raster that is flipped becomes a mesh.
 struct TerrainData {
   TriangleMesh mesh;
+  std::vector<std::uint8_t> solids;  // of a land's surface: what covers each triangle
   HeightField heights;
   RasterFrame frame;   // of a raster
   Georeference place;  // for layers to be brought into

@@ -8,9 +8,12 @@ add_library(scree_write STATIC
   geopackage.cpp
   geotiff.cpp
   hdf5_file.cpp
+  land_files.cpp
+  land_volume.cpp
   path_grid.cpp
   recorder.cpp
   result_folder.cpp
+  stage_tables.cpp
   summary.cpp
   table_rows.cpp
   tables.cpp
@@ -18,6 +21,6 @@ add_library(scree_write STATIC
   vtkhdf.cpp
 )
 target_link_libraries(scree_write
-  PUBLIC scree_io_headers scree_geometry scree_mpi
-  PRIVATE GDAL::GDAL HDF5::HDF5 $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+  PUBLIC scree_io_headers scree_geometry scree_land scree_mpi
+  PRIVATE GDAL::GDAL HDF5::HDF5 $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> VtkReader::VtkReader
 )

@@ -14,6 +14,6 @@ GridPart point_grid(const Simulation& simulation);
 GridPart node_grid(const Simulation& simulation);
 // Collective. On the first rank, the surfaces of the blocks that are there.
 GridPart block_grid(const Scene& scene, const Simulation& simulation, const Ranks& ranks);
-GridPart terrain_grid(std::span<const TerrainPiece> pieces);
+GridPart terrain_grid(const Scene& scene, const Ranks& ranks);
 
 }  // namespace scree::io

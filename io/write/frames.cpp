@@ -37,16 +37,17 @@ void Frames::resume(std::vector<double> times) {
   });
 }
 
-void Frames::add(const Simulation& simulation) {
+void Frames::add(const Scene& scene, const Simulation& simulation) {
   times_.push_back(simulation.time());
-  if (!scene_.fills.empty()) write_channel("points", point_grid(simulation));
-  if (!scene_.blocks.empty()) write_channel("blocks", block_grid(scene_, simulation, ranks_));
-  // Every rank has all the terrain, so only the first gives any.
-  const bool first = ranks_.rank() == 0;
-  if (!scene_.terrain.empty() && ranks_.any(first && !listed_.contains("terrain"))) {
-    const std::span pieces(scene_.terrain);
-    write_channel("terrain", terrain_grid(first ? pieces : pieces.first(0)));
-  }
+  if (!scene.fills.empty()) write_channel("points", point_grid(simulation));
+  if (!scene.blocks.empty()) write_channel("blocks", block_grid(scene, simulation, ranks_));
+  if (!scene.terrain.empty() && ranks_.any(ranks_.rank() == 0 && !listed_.contains("terrain")))
+    write_channel("terrain", terrain_grid(scene, ranks_));
+}
+
+void Frames::add_terrain(double time, const GridPart& terrain) {
+  times_.push_back(time);
+  write_channel("terrain", terrain);
 }
 
 // The index follows the frame, so it never names a file that is not whole.

@@ -8,13 +8,14 @@ namespace scree::io {
 
 class Frames {
  public:
-  // The arguments outlive it.
-  Frames(std::filesystem::path folder, const Scene& scene, const MpiRanks& ranks)
-      : folder_(std::move(folder)), scene_(scene), ranks_(ranks) {}
+  // The ranks outlive it.
+  Frames(std::filesystem::path folder, const MpiRanks& ranks) : folder_(std::move(folder)), ranks_(ranks) {}
 
   // Goes on after the frames of these times, and removes any later ones.
   void resume(std::vector<double> times);
-  void add(const Simulation& simulation);
+  void add(const Scene& scene, const Simulation& simulation);
+  // Of one that changes.
+  void add_terrain(double time, const GridPart& terrain);
   const std::vector<double>& times() const { return times_; }
 
  private:
@@ -22,7 +23,6 @@ class Frames {
   void write_index(const std::string& channel) const;
 
   std::filesystem::path folder_;
-  const Scene& scene_;
   const MpiRanks& ranks_;
   std::vector<double> times_;
   std::map<std::string, std::vector<std::size_t>> listed_;  // on the first rank, by channel

@@ -44,7 +44,7 @@ Recorder::Recorder(std::filesystem::path folder, const Case& input, Observer obs
                {{"probes", probe_columns_.c_str()},
                 !scene.probes.empty(),
                 Schedule(settings_.probes)}}},
-      frames_(folder_ / "frames", scene, ranks),
+      frames_(folder_ / "frames", ranks),
       frame_schedule_(settings_.frames),
       look_schedule_(observer_.interval) {}
 
@@ -174,7 +174,7 @@ void Recorder::record(Occasion occasion) {
     on_first_rank(ranks_,
                   [&] { series_[kTrajectories].file->append(trajectory_rows(time, blocks)); });
   }
-  if (settings_.frames > 0 && take(frame_schedule_)) frames_.add(simulation_);
+  if (settings_.frames > 0 && take(frame_schedule_)) frames_.add(scene_, simulation_);
   if (observer_.look && take(look_schedule_)) {
     const auto looking = simulation_.timings().time(Phase::kCatalyst);
     observer_.look(static_cast<std::int64_t>(looks_++));

@@ -1,6 +1,6 @@
 #include "scree/io/write/result_folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fnmatch.h>
 
 #include <algorithm>
@@ -23,10 +23,12 @@ constexpr const char* kMadeByRun = ".made-by-scree";
 
 // Written at the end. Without the summary, which comes last, the others are of no finished run.
 constexpr const char* kLastNames =
-    R"(summary\.json|report\.html|final/(points|blocks|change)\.hdf|final/deposit\.json|)"
-    R"((lines|design|zones|angles|zone_volumes|envelopes|sections)\.csv|)"
+    R"(summary\.json|report\.html|final/(points|blocks|change|surface|water|rocks)\.hdf|)"
+    R"(final/(deposit\.json|surface\.ply|volume\.vti)|)"
+    R"((lines|design|zones|angles|zone_volumes|envelopes|sections|volumes)\.csv|)"
     R"((stops|paths|envelopes)\.gpkg|paths\.hdf|)"
     R"(maps/(passages|deposits|reach_probability|intensity|loss|gain|change|)"
+    R"(height|rocks|sand|water|cover|)"
     R"((energy|speed|height)_(mean|p95|p99|max))\.tif(\.aux\.xml)?)";
 
 bool is_result(const std::string& name) {
@@ -51,6 +53,14 @@ std::vector<fs::path> results_in(const fs::path& folder) {
   // Checkpoints go first, so that none outlasts the files that it would continue.
   std::ranges::for_each(kSubfolders, search);
   search("");
+  for (const fs::directory_entry& stage : entries_in(folder / "stages")) {
+    if (stage.is_symlink(ignored)) continue;
+    const fs::path name = "stages" / stage.path().filename();
+    for (const fs::path& own : results_in(stage.path())) found.push_back(name / own);
+    for (const char* start : {"start/surface.hdf", "start/rocks.json"}) {
+      if (fs::exists(stage.path() / start, ignored)) found.push_back(name / start);
+    }
+  }
   // Scripts choose the names of their files, so this folder goes as a whole.
   if (fs::exists(folder / "catalyst" / kMadeByRun, ignored)) found.emplace_back("catalyst");
   return found;
@@ -59,6 +69,17 @@ std::vector<fs::path> results_in(const fs::path& folder) {
 void remove_if_empty(const fs::path& folder) {
   std::error_code ignored;
   if (fs::is_directory(fs::symlink_status(folder, ignored))) fs::remove(folder, ignored);
+}
+
+void remove_empty_subfolders(const fs::path& folder) {
+  for (const char* subfolder : kSubfolders) remove_if_empty(folder / subfolder);
+  for (const fs::directory_entry& stage : entries_in(folder / "stages")) {
+    if (std::error_code ignored; stage.is_symlink(ignored)) continue;
+    remove_empty_subfolders(stage.path());
+    remove_if_empty(stage.path() / "start");
+    remove_if_empty(stage.path());
+  }
+  remove_if_empty(folder / "stages");
 }
 
 // The checksum (FNV-1a) tells a case.toml that a run wrote from one that the user has edited.
@@ -117,14 +138,20 @@ void check_result_folder(const fs::path& folder, bool overwrite) {
   }
 }
 
-bool holds_unfinished_run(const fs::path& folder) {
+void require_leave_to_begin(const fs::path& folder, bool overwrite, const Warn& warn) {
   std::error_code ignored;
-  return has_stamp(folder / "case.toml") && !fs::exists(folder / "summary.json", ignored);
+  if (has_stamp(folder / "case.toml") && !fs::exists(folder / "summary.json", ignored)) {
+    warn(folder.string() + ": the run ended before its first checkpoint, so it begins again.");
+  } else if (!overwrite) {
+    throw bad_input(folder.string() +
+                    ": there is no checkpoint to restart from. Name the run's folder with -o, or "
+                    "add --overwrite to begin if there is none.");
+  }
 }
 
 void start_results(const fs::path& folder, const std::string& resolved_case) {
   move_aside(folder, results_in(folder));
-  for (const char* subfolder : kSubfolders) remove_if_empty(folder / subfolder);
+  remove_empty_subfolders(folder);
   write_case(folder, resolved_case);
 }
 
@@ -160,12 +187,19 @@ std::vector<fs::path> earlier_results(const fs::path& folder) {
   return found;
 }
 
+std::string earlier_results_note(const fs::path& folder) {
+  std::vector<std::string> places;
+  for (const fs::path& place : earlier_results(folder)) places.push_back(place.string());
+  if (places.empty()) return "";
+  return fmt::format(" The earlier results are kept in {}", fmt::join(places, " and "));
+}
+
 // The new results are safe by now, so a file that will not go is no reason to fail the run.
 void discard_earlier_results(const fs::path& folder) {
   std::error_code ignored;
   for (const fs::path& aside : earlier_results(folder)) {
     for (const fs::path& name : results_in(aside)) fs::remove_all(aside / name, ignored);
-    for (const char* subfolder : kSubfolders) remove_if_empty(aside / subfolder);
+    remove_empty_subfolders(aside);
     remove_if_empty(aside);
   }
 }

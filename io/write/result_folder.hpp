@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "scree/solver/errors.hpp"
+
 namespace scree::io {
 
 // Whether a case.toml is as a run wrote it.
@@ -14,8 +16,8 @@ bool has_stamp(const std::filesystem::path& file);
 // Changes nothing.
 void check_result_folder(const std::filesystem::path& folder, bool overwrite);
 
-// Was a run killed here?
-bool holds_unfinished_run(const std::filesystem::path& folder);
+// For a restart that finds no checkpoint. Bad input, unless a run was killed here or may be replaced.
+void require_leave_to_begin(const std::filesystem::path& folder, bool overwrite, const Warn& warn);
 
 // Moves the results in the folder aside, and writes its case.toml.
 void start_results(const std::filesystem::path& folder, const std::string& resolved_case);
@@ -28,6 +30,8 @@ void make_script_folder(const std::filesystem::path& folder);
 
 // Where results have been moved aside, oldest first. Each run that fails leaves one more.
 std::vector<std::filesystem::path> earlier_results(const std::filesystem::path& folder);
+// A sentence that names those, to end an error with. Empty if there are none.
+std::string earlier_results_note(const std::filesystem::path& folder);
 
 // For when the new results are complete.
 void discard_earlier_results(const std::filesystem::path& folder);

@@ -75,6 +75,7 @@ void write_vtkhdf(const std::filesystem::path& file, const GridPart& part, const
   }
   out.add_attribute("VTKHDF", "Version", std::array{1, 0});
   out.add_attribute("VTKHDF", "Type", "UnstructuredGrid");
+  for (const auto& [name, text] : part.attributes) out.add_attribute("/", name, text);
   write_counts(out, layout, ranks.rank() == 0);
   write_cells(out, part, layout, ranks.rank() == ranks.size() - 1);
   out.add_dataset("VTKHDF/Points", Storage::kDouble, layout.points, 3, part.positions());

@@ -28,6 +28,7 @@ struct GridPart {
   std::function<std::vector<double>()> positions;
   std::vector<std::array<int, 3>> triangles;
   std::vector<GridArray> point_data;
+  std::vector<std::pair<const char*, std::string>> attributes;  // of the file's root
 };
 
 // Collective.

@@ -1,4 +1,7 @@
-"""Draws the terrain, the blocks with their paths, and the points of a run, at the given times."""
+"""Draws the terrain, the blocks with their paths, and the points of a run, at the given times.
+
+Of a case with stages it draws the land: at its end, or at the frames with the given numbers.
+"""
 
 import argparse
 import csv
@@ -9,6 +12,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from land_view import light_by_sun, show_land, show_rocks, show_section, show_water
 from paraview import simple
 
 # ParaView's proxies have no type information.
@@ -44,8 +48,11 @@ def parse_options() -> argparse.Namespace:
     add("--blocks", choices=["plain", "entry", "damage", "marks", "none"], default="plain")
     add("--change", type=float, metavar="METRES", help="colour the terrain by its change, to this")
     add("--size", type=int, nargs=2, default=[1280, 720], metavar=("WIDTH", "HEIGHT"))
+    add("--cut", type=float, metavar="Y", help="leave out the land south of this, to show caves")
+    add("--dry", action="store_true", help="leave out the land's water")
     options = parser.parse_args(os.environ["SCREE_RENDER_ARGUMENTS"].splitlines())
-    if not (options.results / "frames").is_dir():
+    options.is_land = (options.results / "volumes.csv").exists()
+    if not (options.results / "frames").is_dir() and (options.times or not options.is_land):
         parser.error(f"{options.results} has no frames. Set output.frames in the case.")
     return options
 
@@ -115,11 +122,47 @@ def aim(view: Proxy, focus: list[float] | None, eye: list[float] | None) -> None
         simple.ResetCamera(view)
 
 
+def render_last_land(view: Proxy, options: argparse.Namespace) -> None:
+    def opened(name: str) -> Proxy | None:
+        file = options.results / "final" / name
+        if not file.exists():
+            return None
+        source = simple.OpenDataFile(str(file))
+        if options.cut is None:
+            return source
+        part = simple.Clip(source, Invert=0)
+        part.ClipType.Origin, part.ClipType.Normal = [0, options.cut, 0], [0, 1, 0]
+        return part
+
+    show_land(opened("surface.hdf"), view)
+    if rocks := opened("rocks.hdf"):
+        show_rocks(rocks, view)
+    if not options.dry and (water := opened("water.hdf")):
+        show_water(water, view)
+    if options.cut is not None:
+        show_section(simple.OpenDataFile(str(options.results / "final/volume.vti")), view, options.cut)
+    save(view, options, "land")
+
+
+def save(view: Proxy, options: argparse.Namespace, name: str) -> None:
+    simple.Render(view)
+    aim(view, options.focus, options.eye)
+    picture = options.results / "pictures" / f"{name}.png"
+    picture.parent.mkdir(exist_ok=True)
+    simple.SaveScreenshot(str(picture), view, ImageResolution=options.size)
+    print(picture)
+
+
 def main() -> None:
     options = parse_options()
     view = simple.CreateRenderView(ViewSize=options.size, OrientationAxesVisibility=0)
     view.UseColorPaletteForBackground = 0
     view.Background = [1, 1, 1]
+    if options.is_land:
+        light_by_sun(view)
+        if not options.times:
+            render_last_land(view, options)
+            return
 
     times = []
     for series in sorted((options.results / "frames").glob("*.hdf.series")):
@@ -129,23 +172,20 @@ def main() -> None:
             show_points(source, view, options)
         elif series.name.startswith("blocks"):
             show_blocks(source, view, options.blocks)
+        elif "sand" in source.PointData.keys() and not options.change:  # noqa: SIM118, no dict
+            show_land(source, view)
         elif not options.change:
             show_solid(source, view, STONE)
     if options.change:
         ground = simple.OpenDataFile(str(options.results / "final/change.hdf"))
         colour_by(ground, view, "change", LOSS_TO_GAIN, (-options.change, options.change))
 
-    (options.results / "pictures").mkdir(exist_ok=True)
     for wanted in options.times or [max(times)]:
         view.ViewTime = time = min((abs(each - wanted), each) for each in times)[1]
         paths = [simple.PolyLineSource(Points=path) for path in paths_until(options.results, time)]
         for path in paths:
             show_solid(path, view, PATH).LineWidth = 2
-        simple.Render(view)
-        aim(view, options.focus, options.eye)
-        picture = options.results / "pictures" / f"{time:08.3f}.png"
-        simple.SaveScreenshot(str(picture), view, ImageResolution=options.size)
-        print(picture)
+        save(view, options, f"{time:08.3f}")
         for path in paths:
             simple.Delete(path)
 

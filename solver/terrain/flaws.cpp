@@ -38,7 +38,7 @@ SCREE_FUNCTION Crossing crossing_at(const Surface& terrain, const Triangle& face
     const Segment edge = facet.edge(k);
     const double reach = 0.5 * norm(edge.span()) + least;
     terrain.near(edge.at(0.5), square(reach), [&](int f, const Triangle& other) {
-      if (terrain.piece(f) == piece) return;
+      if (terrain.entry(f) == piece) return;
       const double from = other.height(edge.from), to = other.height(edge.to);
       if (min(from, to) > 1e-9 || max(from, to) < least) return;
       const Vec3 place = edge.at(from / (from - to));
@@ -50,9 +50,9 @@ SCREE_FUNCTION Crossing crossing_at(const Surface& terrain, const Triangle& face
 
 template <class Visit>
 SCREE_FUNCTION void each_facet(const Surface& terrain, const Visit& visit) {
-  for (int f = 0; f < terrain.mesh.facet_count; ++f) visit(terrain.piece(f), terrain.triangle(f));
+  for (int f = 0; f < terrain.mesh.facet_count; ++f) visit(terrain.entry(f), terrain.triangle(f));
   terrain.raster.each_facet(terrain.raster.whole(), [&](int /*facet*/, const Triangle& facet) {
-    visit(terrain.raster_piece, facet);
+    visit(terrain.pieces[terrain.raster_piece].entry, facet);
   });
 }
 

@@ -16,9 +16,11 @@ struct Sounding {
   bool past_rim = false;  // beside the terrain's open edge, and so in the air
 };
 
+// A piece of the scene's terrain, or the part of it that has one ground.
 struct PieceGround {
   Ground ground;
   bool is_built;
+  int entry;  // among the scene's pieces
 };
 
 // The raster's facets are numbered after the mesh's.
@@ -36,6 +38,7 @@ struct Surface {
     return in_mesh(f) ? mesh.triangle(f) : raster.triangle(f - mesh.facet_count);
   }
   SCREE_INLINE int piece(int f) const { return in_mesh(f) ? mesh.facets[f].piece : raster_piece; }
+  SCREE_INLINE int entry(int f) const { return pieces[piece(f)].entry; }
 
   // Where zones overlap, the last holds.
   SCREE_INLINE const Ground& ground_at(int piece, Vec3 point) const {

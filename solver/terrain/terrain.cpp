@@ -64,9 +64,12 @@ std::span<const Facet> bound(const Mesh& mesh, TreeNode* tree, int index) {
 }  // namespace
 
 Terrain::Terrain(const Scene& scene, Vec3 origin) : origin_(origin), zones_(origin) {
-  for (const TerrainPiece& piece : scene.terrain) {
-    piece.heights.empty() ? add_mesh(piece.mesh) : add_raster(piece.heights);
-    pieces_.host.push_back({piece.ground, piece.is_built});
+  for (int entry = 0; const TerrainPiece& piece : scene.terrain) {
+    piece.heights.empty() ? add_mesh(piece) : add_raster(piece.heights);
+    if (piece.grounds.empty()) pieces_.host.push_back({piece.ground, piece.is_built, entry});
+    for (const Ground& ground : piece.grounds)
+      pieces_.host.push_back({ground, piece.is_built, entry});
+    ++entry;
   }
   for (const Zone& zone : scene.zones) {
     if (!zone.ground) continue;
@@ -87,16 +90,18 @@ Terrain::Terrain(const Scene& scene, Vec3 origin) : origin_(origin), zones_(orig
   tree_.to_device();
 }
 
-void Terrain::add_mesh(const TriangleMesh& mesh) {
+void Terrain::add_mesh(const TerrainPiece& piece) {
+  const TriangleMesh& mesh = piece.mesh;
   const int first = vertices_.size();
   const std::vector<Vec3>& given = mesh.vertices;
   for (const Vec3& vertex : given) vertices_.host.push_back(vertex - origin_);
   facets_.host.reserve(facets_.host.size() + mesh.triangles.size());
-  for (const auto& [a, b, c] : mesh.triangles) {
+  for (int t = 0; t < mesh.triangle_count(); ++t) {
+    const auto [a, b, c] = mesh.triangles[t];
     facets_.host.push_back({triangle_of(given[a], given[b], given[c]).normal,
                             {first + a, first + b, first + c},
                             {kRim, kRim, kRim},
-                            pieces_.size()});
+                            pieces_.size() + (piece.grounds.empty() ? 0 : piece.ground_of[t])});
   }
 }
 

@@ -16,7 +16,7 @@ class Terrain {
   Box bounds() const;
 
  private:
-  void add_mesh(const TriangleMesh& mesh);
+  void add_mesh(const TerrainPiece& piece);
   void add_raster(const HeightField& heights);
   void build_tree();
   void link_shared_edges();

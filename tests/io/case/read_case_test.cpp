@@ -122,8 +122,8 @@ TEST(ReadCase, RefusesBadValues) {
   }
 }
 
-TEST(ReadCase, SaysWhatThisVersionLacks) {
-  EXPECT_THAT(refusal(kSampleCase, {"stage=[]"}), HasSubstr("not in this version"));
+TEST(ReadCase, RefusesAnEmptyListOfStages) {
+  EXPECT_THAT(refusal(kSampleCase, {"stage=[]"}), HasSubstr("stage is empty"));
 }
 
 TEST(Overrides, ReachEveryFormOfTableAndKeepTheOrderOfMaterials) {

@@ -1,0 +1,49 @@
+// One go at a case with stages, on all the ranks: from its start or a checkpoint, to its end or a
+// stop. Every rank holds the whole land.
+#pragma once
+
+#include "scree/app/land_results.hpp"
+#include "scree/scree.hpp"
+#include "scree/solver/erosion/erosion.hpp"
+
+namespace scree::app {
+
+// Every method is collective, and throws on all ranks alike.
+class Chain {
+ public:
+  // Makes every check that it can, and changes no file. The arguments outlive it.
+  Chain(const RunOptions& options, io::Case input, const MpiRanks& ranks);
+
+  // Returns done or stopped.
+  Status carry_out();
+
+ private:
+  const io::Case& input() const { return case_.input; }
+  std::size_t index() const { return state_.stages_done(); }
+  const io::StageEntry& stage() const { return input().stages[index()]; }
+  std::string key() const { return "stage." + std::to_string(index()); }
+  std::uint64_t seed() const;
+  void say(const std::string& line) const;
+  bool wants_stop(double step_seconds) const;
+
+  // These return nothing if they are stopped.
+  std::optional<land::Stacks> carry_out_stage();
+  std::optional<land::Stacks> erode();
+  std::optional<land::Stacks> fall();
+  land::Stacks edit();
+
+  bool run_stages();
+  void save();
+
+  const RunOptions& options_;
+  const MpiRanks& ranks_;
+  Stopwatch clock_;
+  Warn warn_;
+  PreparedLand case_;
+  ChainState state_;
+  LandResults results_;
+  std::optional<erosion::Erosion> erosion_;  // during such a stage
+  Stopwatch since_saving_, stage_clock_;
+};
+
+}  // namespace scree::app

@@ -1,0 +1,55 @@
+#include "scree/app/chain_state.hpp"
+
+namespace scree::app {
+namespace {
+
+constexpr const char *kRecords = "stages/done", *kCurrent = "stages/current", *kCounts = "stages/counts",
+                     *kBaseline = "land/baseline";
+
+}  // namespace
+
+ChainState::ChainState(land::Stacks start) : stacks(std::move(start)), baseline(stacks.solids()) {
+  records.emplace_back().measure(stacks);
+}
+
+void ChainState::book(const erosion::Ledger& ledger, const land::Stacks& after) {
+  const auto volume = [&](std::int64_t units) { return static_cast<double>(units) * stacks.grid().unit(); };
+  const io::StageRecord& before = records.back();
+  // A restart knows the land before the stage only by its record.
+  const std::int64_t solid_before = std::llround((before.bedrock + before.weak + before.rocks + before.sand) / volume(1));
+  current.eroded = volume(ledger.eroded), current.supplied = volume(ledger.supplied);
+  current.deposited = volume(ledger.deposited), current.carried = volume(ledger.carried);
+  current.left = volume(ledger.left);
+  current.regridded = volume(after.solid_volume() - solid_before - ledger.deposited + ledger.eroded);
+  current.hits = static_cast<double>(ledger.hits);
+}
+
+void ChainState::end_stage(land::Stacks after) {
+  stacks = std::move(after);
+  current.measure(stacks);
+  records.push_back(std::exchange(current, {}));
+  has_begun = false;
+}
+
+void ChainState::save(Snapshot& snapshot) const {
+  stacks.save(snapshot);
+  snapshot.add(kBaseline, 1, baseline);
+  snapshot.add_all<io::StageRecord>(kRecords, records);
+  snapshot.add_one(kCurrent, current);
+  snapshot.add(kCounts, 1, {static_cast<double>(stages_done()), static_cast<double>(stages_begun())});
+}
+
+void ChainState::restore(const Saved& saved) {
+  stacks = stacks.restored(saved);
+  baseline = saved.read_all(kBaseline);
+  records.resize(static_cast<std::size_t>(saved.read_all(kCounts).at(0)) + 1);
+  saved.restore_all<io::StageRecord>(kRecords, records);
+  saved.restore_one(kCurrent, current);
+  has_begun = stages_begun(saved) > stages_done();
+}
+
+std::size_t ChainState::stages_begun(const Saved& saved) {
+  return saved.rows(kCounts) == 0 ? 0 : static_cast<std::size_t>(saved.read_all(kCounts).at(1));
+}
+
+}  // namespace scree::app

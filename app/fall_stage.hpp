@@ -1,0 +1,42 @@
+// A fall is an ordinary run, in a folder of its own. This makes its start from the land, and the
+// land from its end.
+#pragma once
+
+#include "scree/app/prepared_land.hpp"
+#include "scree/io/write/stage_tables.hpp"
+#include "scree/solver/land/rock_pile.hpp"
+#include "scree/solver/parallel/mpi_ranks.hpp"
+
+namespace scree::app {
+
+// What reads or writes is collective. The arguments outlive it.
+class FallStage {
+ public:
+  FallStage(const PreparedLand& prepared, std::size_t index, const land::Stacks& stacks,
+            const std::filesystem::path& results, const MpiRanks& ranks);
+
+  const std::filesystem::path& folder() const { return folder_; }
+  void write_start() const;
+  io::Case own_case() const;
+  // Enters in the record what has left the land and come back.
+  land::Stacks land_after(io::StageRecord& record, const Warn& warn) const;
+
+ private:
+  const io::StageEntry& stage() const { return case_.input.stages[index_]; }
+  bool releases() const { return stage().release != io::Release::kNothing; }
+  std::string key() const { return "stage." + std::to_string(index_); }
+  std::filesystem::path surface_file() const;
+  std::filesystem::path rocks_file() const;
+  void write_rocks(const TriangleMesh& ground) const;
+  std::vector<land::Boulder> read_boulders(const Warn& warn) const;
+
+  const PreparedLand& case_;
+  std::size_t index_;
+  const land::Stacks& before_;
+  const MpiRanks& ranks_;
+  std::filesystem::path folder_;
+  land::RockTile tile_;
+  land::Quarried land_;
+};
+
+}  // namespace scree::app

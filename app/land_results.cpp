@@ -1,0 +1,184 @@
+#include "scree/app/land_results.hpp"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "scree/app/job.hpp"
+#include "scree/app/machine.hpp"
+#include "scree/io/checkpoint/inputs.hpp"
+#include "scree/io/write/land_files.hpp"
+#include "scree/io/write/result_folder.hpp"
+#include "scree/solver/land/rock_pile.hpp"
+
+namespace scree::app {
+namespace {
+
+constexpr const char* kCounts = "output/land";
+
+bool has_frames(const io::Case& input) {
+  return input.output.frames > 0 ||
+         std::ranges::any_of(input.stages, [](const io::StageEntry& stage) { return stage.frames > 0; });
+}
+
+}  // namespace
+
+LandResults::LandResults(const RunOptions& options, const PreparedLand& prepared, const MpiRanks& ranks,
+                         const Stopwatch& clock, Warn warn)
+    : case_(prepared),
+      ranks_(ranks),
+      clock_(clock),
+      warn_(std::move(warn)),
+      folder_(results_folder(options, prepared.input)),
+      writes_frames_(has_frames(prepared.input)),
+      frames_(folder_ / "frames", ranks),
+      report_{.version = SCREE_VERSION, .ranks = ranks.size()} {
+  inspect_folder(options);
+  if (const auto& settings = case_.input.catalyst; settings && !settings->scripts.empty())
+    catalyst_.emplace(*settings, folder_, ranks, warn_);
+}
+
+// Only the stages that have begun must be the same, so later ones can be mended or added.
+void LandResults::inspect_folder(const RunOptions& options) {
+  on_first_rank(ranks_, [&] {
+    lock_.emplace(folder_);
+    io::check_result_folder(folder_, options.overwrite || options.restart);
+  });
+  if (!options.restart) return;
+  origin_ = found_.emplace(folder_ / "checkpoints", "", ranks_).newest_sound(warn_);
+  on_first_rank(ranks_, [&] {
+    if (!origin_) return io::require_leave_to_begin(folder_, options.overwrite, warn_);
+    io::PhysicalInputs(io::case_until(case_.input, ChainState::stages_begun(*origin_)))
+        .require_same(origin_->inputs(), origin_->path());
+  });
+  if (origin_) ranks_.agree([&] { origin_->restore_one(kCounts, counts_); });
+}
+
+void LandResults::open(const ChainState& state) {
+  on_first_rank(ranks_, [&] {
+    io::make_folder(folder_);
+    lock_.emplace(folder_);
+    const std::string resolved = io::resolved_case(case_.input);
+    origin_ ? io::continue_results(folder_, resolved, false) : io::start_results(folder_, resolved);
+    if (writes_frames_) io::make_folder(folder_ / "frames");
+  });
+  if (origin_) {
+    found_->set_damaged_aside();
+    std::vector<double> numbers(counts_.frames);
+    std::iota(numbers.begin(), numbers.end(), 0);
+    frames_.resume(numbers);
+  } else if (wants_frames()) {
+    show(state.stacks);
+  }
+}
+
+std::shared_ptr<land::Skin> LandResults::skin_on_first_rank(const land::Stacks& stacks) {
+  auto skin = std::make_shared<land::Skin>();
+  on_first_rank(ranks_, [&] { *skin = skin_of(stacks, case_.input.land->settings); });
+  return skin;
+}
+
+void LandResults::show(const land::Stacks& stacks) {
+  const io::GridPart surface = io::skin_grid(skin_on_first_rank(stacks));
+  if (writes_frames_) frames_.add_terrain(static_cast<double>(counts_.frames++), surface);
+  if (catalyst_) catalyst_->show_terrain(surface, counts_.calls++);
+}
+
+io::Catalyst* LandResults::lend_catalyst() {
+  if (!catalyst_) return nullptr;
+  catalyst_->count_from(counts_.calls);
+  return &*catalyst_;
+}
+
+void LandResults::take_catalyst_back() {
+  if (catalyst_) counts_.calls = max(counts_.calls, catalyst_->next_call());
+}
+
+void LandResults::write_checkpoint(const ChainState& state, Snapshot snapshot) {
+  const Stopwatch writing;
+  std::string inputs;
+  on_first_rank(ranks_, [&] { inputs = io::PhysicalInputs(io::case_until(case_.input, state.stages_begun())).text(); });
+  ++counts_.checkpoints;
+  Counts counts = counts_;
+  counts.seconds += clock_.seconds();
+  snapshot.add_one(kCounts, counts);
+  io::Checkpoints(folder_ / "checkpoints", inputs, ranks_).add(snapshot, counts_.checkpoints);
+  checkpoint_seconds_ = writing.seconds();
+}
+
+void LandResults::close(const ChainState& state, bool finished) {
+  if (finished) write_land(state);
+  report_.finished = finished;
+  write_summary(state);
+  if (finished && ranks_.rank() == 0) io::discard_earlier_results(folder_);
+}
+
+void LandResults::write_land(const ChainState& state) {
+  const land::Stacks& stacks = state.stacks;
+  const std::filesystem::path last = folder_ / "final";
+  const std::shared_ptr<land::Skin> skin = skin_on_first_rank(stacks);
+  TriangleMesh water;
+  on_first_rank(ranks_, [&] {
+    io::make_folder(last), io::make_folder(folder_ / "maps");
+    io::write_land_maps(folder_ / "maps", stacks, case_.input.land->settings, state.baseline, case_.land.site);
+    io::write_land_volume(last / "volume.vti", stacks);
+    io::write_ply(last / "surface.ply", *skin);
+    water = water_of(stacks);
+  });
+  io::write_land_surface(last / "surface.hdf", skin, case_.land.site, ranks_);
+  if (ranks_.any(!water.triangles.empty())) io::write_mesh(last / "water.hdf", water, ranks_);
+  if (case_.input.land->rock_size) write_rocks(stacks);
+}
+
+void LandResults::write_rocks(const land::Stacks& stacks) {
+  // Deeper rocks are hidden by those above.
+  constexpr double kShownDepth = 1.5;
+  TriangleMesh mesh;
+  on_first_rank(ranks_, [&] {
+    const Stopwatch placing;
+    const double size = *case_.input.land->rock_size;
+    const land::RockTile tile = land::make_rock_tile(case_.input.run.seed);
+    if (const auto rocks = place_rocks(stacks, tile, size, kShownDepth * size)) {
+      mesh = mesh_of(*rocks, tile, size);
+      report_.rocks_placed = std::ssize(*rocks), report_.placing_seconds = placing.seconds();
+    } else {
+      warn_(fmt::format("{} gives over {} rocks, so final/rocks.hdf is left out. Enlarge it",
+                        case_.input.place("land.rocks.size"), land::kMostRocks));
+    }
+  });
+  if (ranks_.any(!mesh.triangles.empty())) io::write_mesh(folder_ / "final" / "rocks.hdf", mesh, ranks_);
+}
+
+void LandResults::write_summary(const ChainState& state) {
+  if (catalyst_) {
+    catalyst_->finish();
+    report_.script_failures = catalyst_->failures();
+  }
+  report_.peak_bytes = ranks_.sum(peak_memory());
+  report_.seconds = counts_.seconds + clock_.seconds();
+  on_first_rank(ranks_, [&] {
+    io::replace_text(folder_ / "volumes.csv", io::volumes_csv(case_.input, state.records));
+    io::replace_text(folder_ / "summary.json", io::stages_summary(case_.input, state.records, state.stacks, report_, folder_));
+  });
+}
+
+Error LandResults::after_saving(const ChainState& state, const Error& failure) {
+  std::string message = failure.what();
+  if (!message.ends_with('.')) message += '.';
+  try {
+    // A stage that has begun has a checkpoint of its own.
+    if (failure.failure() != Failure::kCannotWrite && !state.has_begun && state.stages_done() > 0) {
+      Snapshot snapshot;
+      state.save(snapshot);
+      write_checkpoint(state, std::move(snapshot));
+      message += " The stages before it are in a checkpoint, from which --restart goes on.";
+    }
+    report_.error = message;
+    write_summary(state);
+  } catch (const Error& error) {
+    if (failure.failure() != Failure::kCannotWrite) message += fmt::format(" The state was not saved: {}", error.what());
+  }
+  return {failure.failure(), message + ranks_.broadcast(ranks_.rank() == 0 ? io::earlier_results_note(folder_) : "", 0)};
+}
+
+}  // namespace scree::app

@@ -1,0 +1,44 @@
+// A case's layered terrain and its stages, with their files read.
+#pragma once
+
+#include "scree/io/case/model.hpp"
+#include "scree/io/read/land_surface.hpp"
+#include "scree/solver/land/stacks.hpp"
+
+namespace scree::io {
+
+struct LandModel {
+  land::Stacks stacks;  // with the case's layers
+  LandSite site;
+};
+
+// From the pieces that are not built. `memory` is what this rank may take, in bytes.
+LandModel make_land(const Case& input, const Model& ground, const Warn& warn, double memory);
+
+// For each solid.
+GroundNames ground_names(const Case& input);
+
+// What a stage needs, of which each kind uses one part.
+struct StageModel {
+  land::Tool tool;
+  erosion::Settings erosion;
+};
+
+StageModel make_stage(const Case& input, std::size_t index, const LandModel& land, const Warn& warn);
+
+// Bad input if that stage could not erode these stacks: it would not fit, or its particles miss them.
+void require_erodible(const Case& input, std::size_t index, const erosion::Settings& erosion,
+                      const land::Stacks& stacks, double memory);
+
+// Likewise if its velocity field misses them. Earlier stages decide that.
+void require_flow_on_ground(const Case& input, std::size_t index, const erosion::Settings& erosion,
+                            const land::Stacks& stacks);
+
+// An ordinary case for a fall, on the files that hold the land's surface and any rocks from it.
+Case fall_case(const Case& input, std::size_t index, const std::filesystem::path& surface,
+               const std::optional<std::filesystem::path>& rocks);
+
+// What the stages before `end` depend on.
+Case case_until(const Case& input, std::size_t end);
+
+}  // namespace scree::io

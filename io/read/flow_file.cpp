@@ -1,0 +1,154 @@
+#include "scree/io/read/flow_file.hpp"
+
+#include <fmt/format.h>
+#include <vtkCellData.h>
+#include <vtkDataArray.h>
+#include <vtkDataSetReader.h>
+#include <vtkImageData.h>
+#include <vtkPointData.h>
+#include <vtkResampleToImage.h>
+#include <vtkXMLGenericDataObjectReader.h>
+
+#include "scree/io/read/naming_file.hpp"
+#include "scree/io/read/value_raster.hpp"
+#include "scree/io/read/vtk_guards.hpp"
+#include "scree/solver/erosion/flow.hpp"
+
+namespace scree::io {
+namespace {
+
+using erosion::FlowField;
+
+// Without its velocities. A field that is flat holds at any height.
+FlowField lattice_in(Box box, const FlowRequest& request) {
+  constexpr double kMostNodes = 4e6;
+  const bool is_flat = box.size().z == 0;
+  Box within = request.within;
+  if (is_flat) within.low.z = within.high.z = box.low.z;
+  box = intersection(box, within);
+  const Vec3 size = box.size();
+  if (box.empty() || size.x == 0 || size.y == 0 || (size.z == 0 && !is_flat)) return {};
+  const double spacing = max(request.finest, is_flat ? sqrt(size.x * size.y / kMostNodes) : std::cbrt(box.volume() / kMostNodes));
+  FlowField field{box};
+  for (int axis = 0; axis < 3; ++axis) field.nodes[axis] = static_cast<int>(ceil(size[axis] / spacing - 1e-9)) + 1;
+  return field;
+}
+
+// Calls velocity_at(i, j, k).
+template <class VelocityAt>
+FlowField filled(FlowField field, const VelocityAt& velocity_at) {
+  const auto [wide, deep, high] = field.nodes;
+  field.velocities.resize(3 * static_cast<std::size_t>(wide * deep * high));
+  for (int n = 0; n < wide * deep * high; ++n) {
+    const Vec3 velocity = velocity_at(n % wide, n / wide % deep, n / (wide * deep));
+    for (int axis = 0; axis < 3; ++axis)
+      field.velocities[3 * n + axis] = std::isfinite(norm(velocity)) ? static_cast<float>(velocity[axis]) : NAN;
+  }
+  return field;
+}
+
+FlowField from_raster(const std::filesystem::path& file, const FlowRequest& request, const Warn& warn) {
+  const ValueRaster raster = read_value_raster(file, 3, request.terrain, warn);
+  if (raster.bands.size() < 2 || request.up == UpAxis::kY) {
+    throw bad_input(file.string() + ": a raster of velocities needs two or three bands, in m/s along x, y and z, and z up");
+  }
+  const PlanGrid grid = raster.grid.shifted(plan(request.offset));
+  const FlowField cells = filled({{{0.5, 0.5, 0}, {grid.columns - 0.5, grid.rows - 0.5, 0}}, {grid.columns, grid.rows, 1}},
+                                 [&](int i, int j, int /*k*/) {
+                                   Vec3 velocity;
+                                   for (int band = 0; band < std::ssize(raster.bands); ++band)
+                                     velocity[band] = raster.bands[band][j * grid.columns + i];
+                                   return velocity;
+                                 });
+  const erosion::FlowView view{uniform(NAN), cells.box, {grid.columns, grid.rows, 1}, cells.velocities.data()};
+  const FlowField field = lattice_in(grid.bounds(), request);
+  return filled(field, [&](int i, int j, int /*k*/) {
+    const Vec3 node = field.box.low + each_product(field.box.size(), {i / (field.nodes[0] - 1.0), j / (field.nodes[1] - 1.0), 0});
+    const Vec3 at = at_height(grid.in_cells(plan(node)), 0);
+    return cells.box.grown(0.501).contains(at) ? view.at(each_min(each_max(at, cells.box.low), cells.box.high)) : uniform(NAN);
+  });
+}
+
+vtkSmartPointer<vtkDataSet> parse_vtk(const std::filesystem::path& file, bool is_legacy) {
+  const std::string bytes = reading::load_bytes(file);
+  const reading::VtkMessages messages;
+  vtkSmartPointer<vtkDataSet> data;
+  if (is_legacy) {
+    const vtkNew<vtkDataSetReader> reader;
+    reader->SetFileName(file.c_str());
+    reader->ReadAllVectorsOn(), reader->ReadAllScalarsOn(), reader->ReadAllFieldsOn();
+    reader->Update();
+    data = reader->GetOutput();
+  } else if (bytes.rfind("</VTKFile>") != std::string::npos) {
+    reading::check_counts(bytes);
+    const vtkNew<vtkXMLGenericDataObjectReader> reader;
+    reader->SetFileName(file.c_str());
+    reader->Update();
+    data = reader->GetOutputAsDataSet();
+  }
+  if (messages.has_error() || !data || data->GetNumberOfCells() == 0)
+    throw bad_input("the file is damaged, cut off, or no VTK grid with cells; export it again");
+  return data;
+}
+
+void require_vectors(vtkDataSet& data, const std::string& name) {
+  std::vector<std::string> known;
+  for (vtkFieldData* arrays : std::initializer_list<vtkFieldData*>{data.GetPointData(), data.GetCellData()}) {
+    for (int n = 0; n < arrays->GetNumberOfArrays(); ++n) {
+      vtkDataArray* array = arrays->GetArray(n);
+      if (array == nullptr || array->GetName() == nullptr || array->GetNumberOfComponents() != 3) continue;
+      if (name == array->GetName()) return;
+      known.push_back(reading::in_quotes(array->GetName()));
+    }
+  }
+  throw bad_input(fmt::format(R"(the file has no vectors named "{}"; set flow.array to one that it has ({}))", name,
+                              known.empty() ? "there are none" : fmt::format("{}", fmt::join(known, ", "))));
+}
+
+FlowField from_vtk(vtkDataSet& data, const FlowRequest& request) {
+  require_vectors(data, request.array);
+  const bool turns = request.up == UpAxis::kY;
+  const auto upright = [&](Vec3 v) { return turns ? Vec3{v.x, -v.z, v.y} : v; };
+  const auto as_in_file = [&](Vec3 v) { return turns ? Vec3{v.x, v.z, -v.y} : v; };
+  const double* ends = data.GetBounds();
+  Box whole, sampled;
+  for (int end = 0; end < 2; ++end) whole.include(upright({ends[end], ends[2 + end], ends[4 + end]}) + request.offset);
+  const FlowField field = lattice_in(whole, request);
+  if (field.box.empty()) return {};
+
+  // A little inside, as a node on the boundary may be found in no cell.
+  const Vec3 margin = 1e-6 * field.box.size();
+  sampled.include(as_in_file(field.box.low + margin - request.offset));
+  sampled.include(as_in_file(field.box.high - margin - request.offset));
+  const int wide = field.nodes[0], deep = field.nodes[1], high = field.nodes[2];
+  const reading::VtkMessages messages;
+  const vtkNew<vtkResampleToImage> probe;
+  probe->SetInputDataObject(&data);
+  probe->UseInputBoundsOff();
+  probe->SetSamplingBounds(sampled.low.x, sampled.high.x, sampled.low.y, sampled.high.y, sampled.low.z, sampled.high.z);
+  probe->SetSamplingDimensions(wide, turns ? high : deep, turns ? deep : high);
+  probe->Update();
+  vtkPointData& found = *probe->GetOutput()->GetPointData();
+  vtkDataArray *velocities = found.GetArray(request.array.c_str()), *valid = found.GetArray(probe->GetMaskArrayName());
+  if (messages.has_error() || velocities == nullptr || valid == nullptr || velocities->GetNumberOfComponents() != 3)
+    throw bad_input("its cells cannot be sampled; export it again");
+  return filled(field, [&](int i, int j, int k) {
+    const int node = (turns ? (deep - 1 - j) * high + k : k * deep + j) * wide + i;
+    const double* velocity = velocities->GetTuple3(node);
+    const Vec3 own = upright({velocity[0], velocity[1], velocity[2]});
+    return valid->GetTuple1(node) != 0 ? own : uniform(NAN);
+  });
+}
+
+}  // namespace
+
+FlowField read_flow(const std::filesystem::path& file, const FlowRequest& request, const Warn& warn) {
+  const std::string extension = reading::lower_case(file.extension().string());
+  if (!extension.starts_with(".vt")) return from_raster(file, request, warn);
+  return reading::naming_file(file, warn, [&](const Warn& /*named*/) {
+    if (extension == ".vtm") throw bad_input("the file only lists others; name the one with the cells, as OpenFOAM's internal.vtu");
+    return from_vtk(*parse_vtk(file, extension == ".vtk"), request);
+  });
+}
+
+}  // namespace scree::io

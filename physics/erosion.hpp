@@ -1,0 +1,69 @@
+// The laws of an eroding particle, after Hartley et al. 2024. They make landforms, and their
+// coefficients are no properties of any real rock or water.
+#pragma once
+
+#include "scree/physics/vector.hpp"
+
+namespace scree::erosion {
+
+struct Medium {
+  double density;    // kg/m3
+  double viscosity;  // Pa s
+};
+
+SCREE_INLINE constexpr Medium air() { return {1.2, 1.8e-5}; }
+SCREE_INLINE constexpr Medium water() { return {1000, 1e-3}; }
+
+// The initial values are the case file's defaults.
+struct ParticleLaw {
+  double density = 1000;
+  double grain = 5e-4;     // m, the diameter that the drag acts on
+  double capacity = 0.01;  // as a share of its volume
+  double restitution = 0;
+  double friction = 0;
+  double erosion = 1e-3;   // share of its volume at a hit, for each root of m/s
+  double threshold = 0;    // m/s
+  double deposition = 0;   // share of its volume at a hit, for each m/s of settling speed
+
+  SCREE_INLINE Vec3 buoyant(Vec3 gravity, Medium medium) const {
+    return (1 - medium.density / density) * gravity;
+  }
+  // Stokes's, in which it takes on the medium's velocity. A load of that share of its volume
+  // hinders it by Richardson and Zaki's power.
+  SCREE_INLINE double response_time(Medium medium, double load) const {
+    return density * square(grain) / (18 * medium.viscosity) * pow(1 - load, 4.65);
+  }
+  // These two are shares of its volume, at one hit. The shear goes as the root of the speed.
+  SCREE_INLINE double detached(double speed, double load) const {
+    return min(erosion * max(sqrt(speed) - sqrt(threshold), 0.0), capacity - load);
+  }
+  SCREE_INLINE double deposited(double settling_speed, double load) const {
+    return min(deposition * settling_speed, load);
+  }
+
+  SCREE_INLINE Vec3 rebound(Vec3 velocity, Vec3 normal) const {
+    const double approach = -dot(velocity, normal);
+    if (approach <= 0) return velocity;
+    const Vec3 along = across(velocity, normal);
+    const double kept = max(norm(along) - friction * (1 + restitution) * approach, 0.0);
+    return kept * unit(along) + restitution * approach * normal;
+  }
+};
+
+// That of the half ball which a particle strikes out.
+SCREE_INLINE double volume_of_particle(double radius) {
+  return 2 * kPi / 3 * radius * radius * radius;
+}
+
+struct Flight {
+  Vec3 way, velocity;
+};
+
+// Exact for a velocity that relaxes towards `terminal`, however long the step.
+SCREE_INLINE Flight fly(Vec3 velocity, Vec3 terminal, double response_time, double step) {
+  const double gained = -std::expm1(-step / response_time);
+  const Vec3 lag = velocity - terminal;
+  return {step * terminal + response_time * gained * lag, velocity - gained * lag};
+}
+
+}  // namespace scree::erosion

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+
+namespace scree::erosion {
+
+// In units of the land's grid. The first two add up to the other three.
+struct Ledger {
+  std::int64_t eroded = 0, supplied = 0;
+  std::int64_t deposited = 0, carried = 0, left = 0;
+  std::int64_t hits = 0;
+
+  static void each_saved(auto& self, const auto& visit) {
+    visit("eroded", self.eroded);
+    visit("supplied", self.supplied);
+    visit("deposited", self.deposited);
+    visit("carried", self.carried);
+    visit("left", self.left);
+    visit("hits", self.hits);
+  }
+
+  Ledger& operator+=(const Ledger& other) {
+    eroded += other.eroded, supplied += other.supplied, deposited += other.deposited;
+    carried += other.carried, left += other.left, hits += other.hits;
+    return *this;
+  }
+};
+
+}  // namespace scree::erosion
