@@ -21,7 +21,7 @@ void ChainState::book(const erosion::Ledger& ledger, const land::Stacks& after) 
   current.deposited = volume(ledger.deposited), current.carried = volume(ledger.carried);
   current.left = volume(ledger.left);
   current.regridded = volume(after.solid_volume() - solid_before - ledger.deposited + ledger.eroded);
-  current.hits = static_cast<double>(ledger.hits);
+  current.hits = static_cast<double>(ledger.hits), current.batches = static_cast<double>(ledger.batches);
 }
 
 void ChainState::end_stage(land::Stacks after) {

@@ -18,13 +18,15 @@ std::string draw_page(const std::filesystem::path& folder) {
     if (std::error_code ignored; exists(numbers, ignored))
       return run_python("draw_report.py", {kind, numbers.string()}, "");
   }
-  const KokkosSession kokkos;
   return run_python("draw_report.py", {"run"}, report::numbers_json(folder, warning_printer()));
 }
 
 }  // namespace
 
 void write_report(const std::filesystem::path& folder) {
+  for (const std::filesystem::path& fall : io::entries_in(folder / "stages")) {
+    if (std::error_code ignored; exists(fall / "summary.json", ignored)) write_report(fall);
+  }
   const std::string page = draw_page(folder);
   const io::Draft draft(folder / kReportName);
   io::TextFile file(draft.path());
@@ -42,6 +44,7 @@ void try_to_write_report(const std::filesystem::path& folder, const Warn& warn) 
 }
 
 int make_report(const std::filesystem::path& folder) {
+  const KokkosSession kokkos;
   write_report(folder);
   print("The report is " + (folder / kReportName).string() + "\n");
   return 0;

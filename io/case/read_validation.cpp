@@ -36,6 +36,7 @@ void check_names(const Validation& site) {
     const std::string path = "check." + check.name;
     require_named<Variant>(site, path + ".variant", check.variant, site.variants);
     require_named<Dataset>(site, path + ".observed", check.observed, site.datasets);
+    require_named<Check>(site, path + ".like", check.like, {site.checks.data(), &check});
     require_named<Check>(site, path + ".below", check.below, {site.checks.data(), &check});
   }
   for (const Refinement& refinement : site.refinements) {

@@ -77,7 +77,7 @@ Keys particle_keys(erosion::Settings& erosion) {
       Key{"particle.capacity", &law.capacity, "", "The share of its volume that it can carry"}.in({.low = 0, .high = 0.9, .includes_low = false}),
       Key{"particle.restitution", &law.restitution, "", "Along the normal"}.in(kFraction),
       Key{"particle.friction", &law.friction, "", "Coulomb coefficient"}.in(kNotNegative),
-      Key{"particle.life", &erosion.life, "s", "After which it keeps its load"}.in(kPositive).otherwise("until it rests or leaves"),
+      Key{"particle.life", &erosion.life, "s", "After which it counts as at rest"}.in(kPositive).otherwise("until it rests or leaves"),
       Key{"erosion", &law.erosion, "√(s/m)", "A hit detaches this x (√speed − √threshold) of its volume"}.in(kNotNegative),
       Key{"threshold", &law.threshold, "m/s", "A slower hit detaches nothing"}.in(kNotNegative),
       Key{"deposition", &law.deposition, "s/m", "A hit puts down this x its settling speed of its volume"}.in(kNotNegative),
@@ -120,7 +120,7 @@ Keys erosion_keys(StageEntry& stage) {
       Keys{
           Key{"on", one_of(erosion.form, {"layers", "heightfield", "voxels", "binary", "distance"}), "",
               "[The form of terrain](erosion.md#four-terrains) that the particles meet"},
-          Key{"iterations", &erosion.iterations, "", "The ground changes after each"}.in({.low = 1, .high = 1e9}).required(),
+          Key{"iterations", &erosion.iterations, "", "Each sends its particles over the ground as it is by then"}.in({.low = 1, .high = 1e9}).required(),
           Key{"particles", &erosion.particles, "", "In each"}.in({.low = 1, .high = 1e9}),
           Key{"submerged", &erosion.is_submerged, "", "The medium is water everywhere, and not only in the land's water"},
           Key{"stabilise", &erosion.stabilises, "", "After each iteration"}.only({R"(to erode on "layers")", erosion.form == erosion::Form::kLayers}),

@@ -15,22 +15,24 @@ Keys size_keys(SizedSettings& settings) {
 }
 
 Keys target_keys(Check& check) {
-  const bool is_exact = check.observed || check.value;
-  const Condition exact{"with `observed` or `value`", is_exact};
+  const bool is_exact = check.observed || check.like || check.value;
+  const Condition exact{"with `observed`, `like` or `value`", is_exact};
   return {
       Key{"basis", one_of(check.basis, {std::begin(kBasisNames), std::end(kBasisNames)}), "",
           "Of the target: measurements, a law fitted to them, another program, or words. The last "
           "can only be plausible"},
       Key{"observed", &check.observed, "", "The NAME of an `[observed.NAME]`"},
-      Key{"value", &check.value, "", "The target, as one number"}.only(
+      Key{"like", &check.like, "", "The NAME of an earlier check, whose simulated values stand for those"}.only(
           {"without `observed`", !check.observed}),
+      Key{"value", &check.value, "", "The target, as one number"}.only(
+          {"without those two", !check.observed && !check.like}),
       Key{"between", &check.between, "", "The target, as a range"}.only(
-          {"without those two", !is_exact}),
+          {"without those three", !is_exact}),
       Key{"most", &check.most, "", "The target, as an upper bound"}.only(
-          {"without those three", !is_exact && !check.between}),
+          {"without those four", !is_exact && !check.between}),
       Key{"below", &check.below, "",
           "The NAME of an earlier check, whose number it must be under, beyond chance"}
-          .only({"without those four", !is_exact && !check.between && !check.most})
+          .only({"without those five", !is_exact && !check.between && !check.most})
           .otherwise("no target: it is only shown"),
       Key{"within", &check.within, "", "The tolerance, in the unit of the error"}
           .in(kPositive)

@@ -64,6 +64,7 @@ std::string stages_summary(const Case& input, std::span<const StageRecord> recor
     if (stage.action == Action::kErode) {
       entry["iterations"] = stage.erosion.iterations, entry["particles"] = stage.erosion.particles;
       entry["hits"] = static_cast<std::int64_t>(record.hits);
+      entry["batches"] = static_cast<std::int64_t>(record.batches);
     }
     if (stage.action == Action::kFall) {
       entry["folder"] = stage_folder(input, n).string();

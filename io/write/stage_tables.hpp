@@ -15,7 +15,7 @@ struct StageRecord {
   double eroded = 0, supplied = 0, deposited = 0, carried = 0, left = 0, regridded = 0;
   double released = 0, returned = 0;
   double bedrock = 0, weak = 0, rocks = 0, sand = 0, water = 0;  // after it
-  double hits = 0, seconds = 0;
+  double hits = 0, batches = 0, seconds = 0;
 
   static void each_volume(auto& self, const auto& visit) {
     visit("edited", self.edited);
@@ -36,6 +36,7 @@ struct StageRecord {
   static void each_saved(auto& self, const auto& visit) {
     each_volume(self, visit);
     visit("hits", self.hits);
+    visit("batches", self.batches);
     visit("seconds", self.seconds);
   }
 

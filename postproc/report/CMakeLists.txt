@@ -8,6 +8,7 @@ add_library(scree_report STATIC
   falls.cpp
   folder.cpp
   labels.cpp
+  land.cpp
   maps.cpp
   motion.cpp
   numbers.cpp

@@ -3,6 +3,7 @@ add_library(scree_validate STATIC
   comparison.cpp
   folder.cpp
   json.cpp
+  land_quantities.cpp
   outcome.cpp
   plan.cpp
   point_quantities.cpp

@@ -88,7 +88,7 @@ bool compares_whole(const io::Check& check) {
 
 std::optional<std::string> fault_of_method(const io::Check& check, Form form) {
   const std::string& by = check.by;
-  if (compares_whole(check) && !check.observed) return "needs `observed`. Add that.";
+  if (compares_whole(check) && !check.observed && !check.like) return "needs `observed` or `like`. Add one.";
   if (by == "ks" && check.within_share) return "is a share already. Use `within`.";
   if (study::statistic_named(by) || by == "ks") return std::nullopt;
   const bool is_for_curves = by == "last" || by == "arrival" || by == "integral";
@@ -129,7 +129,7 @@ Comparison compare(const io::Check& check, Form form, const Curve& simulated, co
   // The points of one curve or path are no independent draws.
   if (form != Form::kSample) found.simulated = {found.simulated.value};
   const double value = found.simulated.value;
-  if (check.observed || check.value) {
+  if (check.observed || check.like || check.value) {
     found.target = check.value ? *check.value : number_of(check, observed).value;
     found.error = miss(check, value, found.target);
     return found;

@@ -79,8 +79,8 @@ class Planner {
     }
     if (!is_full_ && (input().settings.is_slow || variant_of(check).settings.is_slow))
       return "It is slow, and runs only with --full.";
-    return check.below ? why_not_run(input().checks[io::index_named(input().checks, *check.below)])
-                       : std::nullopt;
+    const std::optional<std::string>& other = check.like ? check.like : check.below;
+    return other ? why_not_run(input().checks[io::index_named(input().checks, *other)]) : std::nullopt;
   }
 
   void add_row(const io::Check& check) {
@@ -99,8 +99,12 @@ class Planner {
       io::refuse(input(), fmt::format("check.{}.{}", check.name, key), complaint);
     };
     std::vector<Quantity> known;
-    add_block_quantities(run, known), add_point_quantities(run, known);
-    add_scar_quantities(run, known);
+    if (run.is_staged) {
+      add_land_quantities(known);
+    } else {
+      add_block_quantities(run, known), add_point_quantities(run, known);
+      add_scar_quantities(run, known);
+    }
     const auto quantity = std::ranges::find(known, check.of, &Quantity::name);
     if (quantity == known.end())
       refuse("of", "is not known in this case. " + io::suggest(check.of, io::names_of(known)));

@@ -42,6 +42,8 @@ struct Quantity {
 
 void add_block_quantities(const io::Case& input, std::vector<Quantity>& known);
 void add_point_quantities(const io::Case& input, std::vector<Quantity>& known);
+// Of a case with stages, which has no others.
+void add_land_quantities(std::vector<Quantity>& known);
 void add_scar_quantities(const io::Case& input, std::vector<Quantity>& known);
 
 }  // namespace scree::validate

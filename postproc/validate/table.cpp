@@ -35,7 +35,8 @@ std::string target_text(const Row& row, const Finding& finding) {
   if (compares_whole(check) && !finding.observed.empty())
     text = fmt::format("{} values", finding.observed.size());
   if (text.empty()) return "";
-  // That number is itself simulated.
+  // Those numbers are themselves simulated.
+  if (check.like) return fmt::format("{}: like our {}", basis_of(check), text);
   if (check.below) return fmt::format("{}: under our {}", basis_of(check), target);
   return fmt::format("{}: {}", basis_of(check), text);
 }

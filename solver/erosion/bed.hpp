@@ -7,8 +7,11 @@
 
 namespace scree::erosion {
 
-// Gains and losses, which wait for the end of an iteration.
+// Gains and losses, which wait for the end of a batch.
 using Tally = Array<std::int64_t>;
+
+// By magnitude. With a period, the last slot of each is passed over.
+std::int64_t greatest_in(const Tally& tally, int period = 0);
 
 class Bed {
  public:
@@ -17,6 +20,8 @@ class Bed {
 
   // Sends this rank's particles over it, and returns their tally.
   virtual Tally erode(const Swarm& swarm) = 0;
+  // In ticks, the most that it would move the ground anywhere.
+  virtual std::int64_t greatest_move(const Tally& tally) const { return greatest_in(tally); }
   // With the tallies of all ranks added up. It may leave anything in that.
   virtual void change(const Tally& tally, land::Stuff deposit) = 0;
   virtual land::Stacks as_stacks(land::Stuff deposit) const = 0;

@@ -9,7 +9,7 @@ namespace scree::erosion {
 namespace {
 
 constexpr const char *kValues = "erosion/values", *kIterations = "erosion/iterations",
-                     *kLedger = "erosion/ledger";
+                     *kBatch = "erosion/batch", *kLedger = "erosion/ledger";
 
 struct Booking {
   std::int64_t slot, ticks;
@@ -48,6 +48,16 @@ std::unique_ptr<Bed> make_bed(const land::Stacks& stacks, const Settings& settin
 
 }  // namespace
 
+std::int64_t greatest_in(const Tally& tally, int period) {
+  std::int64_t greatest = 0;
+  Kokkos::parallel_reduce("scree::erosion::greatest", Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>(0, static_cast<int>(tally.size())),
+      KOKKOS_LAMBDA(int slot, std::int64_t& most) {
+        const std::int64_t size = max(tally(slot), -tally(slot));
+        if (size > most && (period == 0 || slot % period + 1 < period)) most = size;
+      }, Kokkos::Max<std::int64_t>(greatest));
+  return greatest;
+}
+
 double highest_ground(const land::Stacks& stacks, const Settings& settings) {
   const Box box = stacks.bounds();
   const double radius = std::ranges::max(settings.radii);
@@ -75,7 +85,8 @@ Erosion::Erosion(const land::Stacks& stacks, const land::Settings& land, Setting
       area_(settings_.start.area),
       velocities_(array_of("scree::erosion::flow", settings_.flow.field.velocities)),
       bed_(make_bed(stacks, settings_)),
-      swarm_(make_swarm(gravity)) {}
+      swarm_(make_swarm(gravity)),
+      batch_(settings_.particles) {}
 
 Swarm Erosion::make_swarm(Vec3 gravity) const {
   const land::Grid& grid = bed_->stacks().grid();
@@ -106,26 +117,45 @@ Swarm Erosion::make_swarm(Vec3 gravity) const {
           .load = start.load};
 }
 
+// The particles of a batch do not see each other's work, so too many would heap a spire in every
+// pit. The batch's size therefore adapts, as a time step would.
 void Erosion::iterate(const Ranks& ranks) {
-  Swarm& swarm = swarm_;
-  swarm.land = bed_->stacks().view();
-  swarm.seed = scramble(scramble(seed_) + iterations_);
-  swarm.first = ranks.rank(), swarm.stride = ranks.size();
-  swarm.count = static_cast<int>((settings_.particles + ranks.size() - 1 - ranks.rank()) / ranks.size());
-  if (static_cast<int>(swarm.ledgers.size()) != swarm.count)
-    swarm.ledgers = blank_array<Ledger>("scree::erosion::ledgers", swarm.count);
-
-  const Tally tally = bed_->erode(swarm);
-  add_up(tally, ranks);
-  ledger_ += sum_of(ranks.gather(std::vector{sum_of(vector_of(swarm.ledgers))}));
-  bed_->change(tally, settings_.deposit);
+  const land::Grid& grid = bed_->stacks().grid();
+  // A distance field loses what moves by more than its band.
+  const double wanted = grid.ticks_in(settings_.form == Form::kDistance ? 0.4 * grid.cell
+                                                                        : max(0.5 * grid.cell, 0.2 * swarm_.most_radius));
+  for (std::int64_t done = 0; done < settings_.particles;) {
+    const std::int64_t count = min(batch_, settings_.particles - done);
+    const Tally tally = send(done, count, ranks);
+    const auto move = static_cast<double>(bed_->greatest_move(tally));
+    const double fitting = static_cast<double>(count) * wanted / max(move, 1.0);
+    if (count == batch_ || move > wanted)
+      batch_ = static_cast<std::int64_t>(clamp(fitting, 1.0, static_cast<double>(min(2 * batch_, settings_.particles))));
+    if (move > 2 * wanted && count > 1) continue;
+    ledger_ += sum_of(ranks.gather(std::vector{sum_of(vector_of(swarm_.ledgers))}));
+    bed_->change(tally, settings_.deposit);
+    done += count, ++ledger_.batches;
+  }
   if (settings_.stabilises) bed_->stacks() = stabilised(bed_->stacks(), land_);
   ++iterations_;
+}
+
+Tally Erosion::send(std::int64_t first, std::int64_t count, const Ranks& ranks) {
+  swarm_.land = bed_->stacks().view();
+  swarm_.seed = scramble(scramble(seed_) + iterations_);
+  swarm_.first = first + ranks.rank(), swarm_.stride = ranks.size();
+  swarm_.count = static_cast<int>((count + ranks.size() - 1 - ranks.rank()) / ranks.size());
+  if (static_cast<int>(swarm_.ledgers.size()) != swarm_.count)
+    swarm_.ledgers = blank_array<Ledger>("scree::erosion::ledgers", swarm_.count);
+  Tally tally = bed_->erode(swarm_);
+  add_up(tally, ranks);
+  return tally;
 }
 
 void Erosion::save(Snapshot& snapshot) const {
   bed_->stacks().save(snapshot);
   snapshot.add(kIterations, 1, {static_cast<double>(iterations_)});
+  snapshot.add(kBatch, 1, {static_cast<double>(batch_)});
   snapshot.add_one(kLedger, ledger_);
   snapshot.add(kValues, {1, static_cast<std::int64_t>(bed_->values().size()), false, [values = bed_->values()] {
                            const std::vector<int> whole = vector_of(values);
@@ -136,6 +166,7 @@ void Erosion::save(Snapshot& snapshot) const {
 void Erosion::restore(const Saved& saved) {
   if (saved.rows(kIterations) == 0) return;
   iterations_ = static_cast<std::int64_t>(saved.read_all(kIterations).at(0));
+  batch_ = static_cast<std::int64_t>(saved.read_all(kBatch).at(0));
   saved.restore_one(kLedger, ledger_);
   if (bed_->values().size() == 0) return;
   const std::vector<double> values = saved.read_all(kValues);

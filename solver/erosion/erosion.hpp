@@ -34,6 +34,8 @@ class Erosion {
 
  private:
   Swarm make_swarm(Vec3 gravity) const;
+  // Returns the tally of all ranks.
+  Tally send(std::int64_t first, std::int64_t count, const Ranks& ranks);
 
   land::Settings land_;
   Settings settings_;
@@ -42,7 +44,7 @@ class Erosion {
   Array<float> velocities_;
   std::unique_ptr<Bed> bed_;
   Swarm swarm_;
-  std::int64_t iterations_ = 0;
+  std::int64_t batch_, iterations_ = 0;
   Ledger ledger_;
 };
 

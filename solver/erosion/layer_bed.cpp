@@ -59,16 +59,22 @@ struct LayerView {
   }
 
  private:
+  // Or a dusting of sand would let the bedrock wear as fast as itself.
+  SCREE_INLINE double hardness_of(int column, Face face) const {
+    const land::Stratum layer = swarm.land.strata[face.layer];
+    if (layer.top() - swarm.land.bottom(column, face.layer) >= swarm.skin) return swarm.hardness[layer.stuff()];
+    const land::BySolid shares = swarm.land.cover(column, face, swarm.skin);
+    double hardness = 0;
+    for (int s = 0; s < land::kSolids; ++s) hardness += shares.of[s] * swarm.hardness.of[s];
+    return hardness;
+  }
+
   SCREE_INLINE Site giver(int column, int level, int reach, bool is_on_wall) const {
     const land::Layers& land = swarm.land;
     const Face face = land.nearest_face(column, level);
     const double gap = clearance(face, level);
-    if (fabs(gap) <= reach && face.level > land.grid.floor) {
-      const land::BySolid shares = land.cover(column, face, swarm.skin);
-      double hardness = 0;
-      for (int s = 0; s < land::kSolids; ++s) hardness += shares.of[s] * swarm.hardness.of[s];
-      return {kSlots * face.layer + (face.is_roof ? kOffBottom : kOffTop), 0, hardness};
-    }
+    if (fabs(gap) <= reach && face.level > land.grid.floor)
+      return {kSlots * face.layer + (face.is_roof ? kOffBottom : kOffTop), 0, hardness_of(column, face)};
     const int layers = land.starts[column + 1] - land.starts[column];
     if (!is_on_wall || gap > 0 || level <= land.grid.floor || layers > Column::kMostLayers / 2) return {-1};
     int layer = land.starts[column];
@@ -88,6 +94,11 @@ struct LayerView {
 
 land::Stacks worn(const land::Stacks& stacks, const Tally& tally, land::Stuff deposit) {
   const land::Layers land = stacks.view();
+  const auto is_hit = KOKKOS_LAMBDA(int number) {
+    std::int64_t any = 0;
+    for (int slot = kSlots * land.starts[number]; slot < kSlots * land.starts[number + 1]; ++slot) any |= tally(slot);
+    return any != 0;
+  };
   return rewritten(stacks, "scree::erosion::wear_layers", KOKKOS_LAMBDA(int number, Column& column) {
     for (int layer = land.starts[number]; layer < land.starts[number + 1]; ++layer) {
       const std::int64_t* booked = &tally(kSlots * layer);
@@ -101,7 +112,7 @@ land::Stacks worn(const land::Stacks& stacks, const Tally& tally, land::Stuff de
       column.take_below(top, -booked[kOffTop]);
       if (booked[kOnTop] > 0) column.fill(column.ground_below(top), booked[kOnTop], deposit);
     }
-  });
+  }, is_hit);
 }
 
 class LayerBed final : public Bed {
@@ -113,6 +124,7 @@ class LayerBed final : public Bed {
     transport(swarm, LayerView{swarm, tally.data()});
     return tally;
   }
+  std::int64_t greatest_move(const Tally& tally) const override { return greatest_in(tally, kSlots); }
   void change(const Tally& tally, land::Stuff deposit) override { stacks() = worn(stacks(), tally, deposit); }
   land::Stacks as_stacks(land::Stuff /*deposit*/) const override { return stacks(); }
 };

@@ -8,7 +8,7 @@ namespace scree::erosion {
 struct Ledger {
   std::int64_t eroded = 0, supplied = 0;
   std::int64_t deposited = 0, carried = 0, left = 0;
-  std::int64_t hits = 0;
+  std::int64_t hits = 0, batches = 0;
 
   static void each_saved(auto& self, const auto& visit) {
     visit("eroded", self.eroded);
@@ -17,11 +17,12 @@ struct Ledger {
     visit("carried", self.carried);
     visit("left", self.left);
     visit("hits", self.hits);
+    visit("batches", self.batches);
   }
 
   Ledger& operator+=(const Ledger& other) {
     eroded += other.eroded, supplied += other.supplied, deposited += other.deposited;
-    carried += other.carried, left += other.left, hits += other.hits;
+    carried += other.carried, left += other.left, hits += other.hits, batches += other.batches;
     return *this;
   }
 };

@@ -1,4 +1,4 @@
-// One iteration's particles, and what they need to know besides the ground's form.
+// One batch of particles, and what they need to know besides the ground's form.
 #pragma once
 
 #include "scree/solver/erosion/flow.hpp"
@@ -41,7 +41,7 @@ struct Swarm {
 //   Contact sound(point)      how far the ground is, which need be right only within a cell of it
 //   double top(column)        of the ground
 //   each_site(hit, visit)     calls visit(Site) for the places that can give, or take, volume
-//   book(site, ticks)         notes a gain or a loss there, for the end of the iteration
+//   book(site, ticks)         notes a gain or a loss there, for the end of the batch
 struct Contact {
   double distance = kInfinity;
   Vec3 normal{0, 0, 1};

@@ -1,4 +1,4 @@
-// The life of a particle, on any form of terrain. Particles do not meet, and all of one iteration
+// The life of a particle, on any form of terrain. Particles do not meet, and all of one batch
 // see the same ground.
 #pragma once
 
@@ -25,12 +25,10 @@ class Particle {
         return ledger_;
       }
       const bool is_due = steps % kStepsToRest == 0;
-      if (!moves || (is_due && norm(position_ - earlier) < kCellsToRest * grid_.cell)) {
-        come_to_rest();
-        break;
-      }
+      if (!moves || (is_due && norm(position_ - earlier) < kCellsToRest * grid_.cell)) break;
       if (is_due) earlier = position_;
     }
+    come_to_rest();
     ledger_.carried = load_;
     return ledger_;
   }
@@ -58,7 +56,7 @@ class Particle {
       const Contact ground = bed_.sound(position_);
       if (!swarm_.starts_on_ground && ground.distance < 0) continue;
       if (swarm_.starts_on_ground) touch(ground), is_sliding_ = true;
-      velocity_ = (swarm_.starts_with_flow ? swarm_.flow.at(position_) : swarm_.velocity) +
+      velocity_ = (swarm_.starts_with_flow ? flow() : swarm_.velocity) +
                   swarm_.spread * random_.in_unit_ball();
       ledger_.supplied = load_ = static_cast<std::int64_t>(swarm_.load * law_.capacity * volume_);
       // So that the hits of particles from one place do not fall in rings.
@@ -80,11 +78,11 @@ class Particle {
 
   // Is there ground upwind, above the line that rises from here at the angle of shelter?
   SCREE_FUNCTION bool is_sheltered(Vec3 flow) const {
-    const Vec3 upwind = unit(at_height(plan(-flow), 0)) + Vec3{0, 0, swarm_.shelter_gradient};
+    const Vec2 upwind = plan(unit(at_height(plan(-flow), 0)));
     for (double away = 1.5 * grid_.cell; away < 50 * grid_.cell; away *= 1.25) {
-      const Vec3 point = position_ + away * upwind;
-      if (!is_over_land(point)) return false;
-      if (bed_.sound(point).distance < 0) return true;
+      const int column = grid_.column_at(plan(position_) + away * upwind);
+      if (!swarm_.land.has_ground(column)) return false;
+      if (bed_.top(column) > position_.z + away * swarm_.shelter_gradient) return true;
     }
     return false;
   }
@@ -184,8 +182,12 @@ class Particle {
 
   // One that floats, or is held against a wall, keeps its load.
   SCREE_FUNCTION void come_to_rest() {
+    if (sinking_.z >= 0) return;
+    const double top = bed_.top(grid_.column_at(plan(position_)));
+    const bool is_aloft = position_.z > top;
+    position_.z = min(position_.z, top);
     const Contact ground = bed_.sound(position_);
-    if (ground.distance < grid_.cell && ground.normal.z > 0.5 && sinking_.z < 0) put_down(load_);
+    if (is_aloft || (ground.distance < grid_.cell && ground.normal.z > 0.5)) put_down(load_);
   }
 
   const Swarm& swarm_;

@@ -46,7 +46,12 @@ struct VoxelView {
       value += x.weight[a] * y.weight[b] * own;
       gradient += Vec3{x.slope[a] * y.weight[b] * own, x.weight[a] * y.slope[b] * own, x.weight[a] * y.weight[b] * rise};
     }
-    return contact_from(value, gradient / grid().cell);
+    Contact contact = contact_from(value, gradient / grid().cell);
+    if (voxels.form == Form::kBinary && contact.distance < grid().cell) {
+      const Vec3 moment = open_moment(x.middle, y.middle, z.middle);
+      if (dot(moment, contact.normal) > 0) contact.normal = unit(moment);
+    }
+    return contact;
   }
 
   template <class Visit>
@@ -73,6 +78,28 @@ struct VoxelView {
   SCREE_INLINE double in_levels(double z) const {
     return ((z - grid().base) / grid().tick - voxels.middle(0)) / voxels.full;
   }
+  // Towards the open side of a ball. Without it, particles would stop on each terrace.
+  SCREE_FUNCTION Vec3 open_moment(int i, int j, int k) const {
+    constexpr int kRadius = 4;
+    i = max(min(i, grid().columns - 1 - kRadius), min(kRadius, grid().columns / 2));
+    j = max(min(j, grid().rows - 1 - kRadius), min(kRadius, grid().rows / 2));
+    Vec3 moment;
+    for (int n = 0; n < (2 * kRadius + 1) * (2 * kRadius + 1); ++n) {
+      const int a = n % (2 * kRadius + 1) - kRadius, b = n / (2 * kRadius + 1) - kRadius;
+      const int rest = kRadius * (kRadius + 1) - a * a - b * b, column = grid().column(i + a, j + b);
+      // In opposite pairs, or nodata would tilt it.
+      if (rest < 0 || !voxels.land.has_ground(column) || !voxels.land.has_ground(grid().column(i - a, j - b))) continue;
+      const int half = static_cast<int>(sqrt(1.0 * rest));
+      int open = 0, lever = 0;
+      for (int c = -half; c <= half; ++c) {
+        const int own = 2 * voxels.values[column * voxels.levels + clamp(k + c, 0, voxels.levels - 1)] < voxels.full ? 1 : 0;
+        open += own, lever += c * own;
+      }
+      moment += Vec3{1.0 * a * open, 1.0 * b * open, 1.0 * lever};
+    }
+    return moment;
+  }
+
   // Just inside the solid that the voxel stands for.
   SCREE_INLINE int solid_level(int voxel, int k) const {
     const int value = voxels.values[voxel];
@@ -110,6 +137,9 @@ class VoxelBed final : public Bed {
     Tally tally = blank_tally(values().size());
     transport(swarm, VoxelView{swarm, voxels_, tally.data()});
     return tally;
+  }
+  std::int64_t greatest_move(const Tally& tally) const override {
+    return greatest_in(tally) * (voxels_.is_distance() ? 2 : 1);
   }
   void change(const Tally& tally, land::Stuff /*deposit*/) override { add_tally(voxels_, tally); }
   land::Stacks as_stacks(land::Stuff deposit) const override {

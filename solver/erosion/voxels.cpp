@@ -35,12 +35,17 @@ SCREE_INLINE double eikonal(double a, double b, double c, double spacing) {
 SCREE_INLINE int redistanced(const Voxels& voxels, int voxel) {
   const int own = voxels.values[voxel], limit = Voxels::kBand * voxels.full;
   double nearest[3] = {1.0 * limit, 1.0 * limit, 1.0 * limit};
+  int across = -1;
   for (int side = 0; side < 6; ++side) {
     const int neighbour = voxels.beside(voxel, side), other = voxels.values[neighbour];
-    // These hold the surface in its place.
-    if ((other <= 0) != (own <= 0)) return clamp(own, -voxels.full, voxels.full);
+    if ((other <= 0) != (own <= 0)) across = max(across, max(other, -other));
     const int axis = (side + 1) / 2 % 3;
     if (neighbour != voxel) nearest[axis] = min(nearest[axis], fabs(1.0 * other));
+  }
+  // These hold the surface in its place. One that it has only just reached is still too far.
+  if (across >= 0) {
+    const int most = max(voxels.full - across, voxels.full / 2);
+    return clamp(own, -most, most);
   }
   const auto distance = static_cast<int>(min(eikonal(nearest[0], nearest[1], nearest[2], voxels.full), 1.0 * limit));
   return own <= 0 ? -distance : distance;

@@ -84,6 +84,10 @@ struct Layers {
 
   // Gaps that are no higher than `least_gap` count as closed.
   SCREE_INLINE Face nearest_face(int column, double level, int least_gap = 0) const {
+    // Most places are near the open top.
+    const int last = starts[column + 1] - 1;
+    if (is_solid(strata[last].stuff()) && 2 * level > strata[last].top() + bottom(column, last))
+      return {strata[last].top(), last};
     Face nearest;
     double least = kInfinity;
     const auto offer = [&](Face face) {

@@ -48,10 +48,14 @@ class Stacks {
 // Bad input, unless `fault` holds no column.
 void refuse_overfull(const Grid& grid, const Array<int>& fault);
 
-// After change(number, column) on every column, each of which then settles. It is called twice, to
-// count the layers and to store them.
-template <class Change>
-Stacks rewritten(const Stacks& stacks, const char* label, const Change& change) {
+struct EveryColumn {
+  SCREE_INLINE bool operator()(int /*number*/) const { return true; }
+};
+
+// After change(number, column) on each column that is chosen, which then settles. It is called
+// twice, to count the layers and to store them.
+template <class Change, class Chosen = EveryColumn>
+Stacks rewritten(const Stacks& stacks, const char* label, const Change& change, const Chosen& is_chosen = {}) {
   const Layers old = stacks.view();
   const int count = old.grid.size();
   const Array<int> starts("scree::land::starts", count + 1), fault("scree::land::fault", 1);
@@ -61,6 +65,8 @@ Stacks rewritten(const Stacks& stacks, const char* label, const Change& change) 
     column.settle(old.grid.sea);
   };
   for_each(Space(), label, count, KOKKOS_LAMBDA(int number) {
+    starts(number) = old.starts[number + 1] - old.starts[number];
+    if (!is_chosen(number)) return;
     Column column;
     make(number, column);
     starts(number) = column.size();
@@ -74,6 +80,10 @@ Stacks rewritten(const Stacks& stacks, const char* label, const Change& change) 
   });
   const Array<Stratum> strata = blank_array<Stratum>("scree::land::strata", layers);
   for_each(Space(), label, count, KOKKOS_LAMBDA(int number) {
+    if (!is_chosen(number)) {
+      for (int k = old.starts[number], to = starts(number); k < old.starts[number + 1]; ++k) strata(to++) = old.strata[k];
+      return;
+    }
     Column column;
     make(number, column);
     for (int k = 0; k < column.size(); ++k) strata(starts(number) + k) = column[k];

@@ -1,13 +1,14 @@
 """The page of a run or an ensemble. Its numbers come from postproc/report."""
 
 from scree.page import Numbers, Page
-from scree.run import falls, ledgers, lines, maps, overview, plan, points, record, zones
+from scree.run import falls, land, ledgers, lines, maps, overview, plan, points, record, zones
 
 
 def run_page(run: Numbers) -> Page:
     version = (run["summary"] or {}).get("version")
     made_by = f"Scree {version}" if version else "Scree"
-    sections = (
+    of_stages = (land.summary, land.maps, land.volumes, land.falls, record.inputs)
+    of_a_run = (
         overview.summary,
         plan.site,
         maps.hazard,
@@ -26,6 +27,6 @@ def run_page(run: Numbers) -> Page:
     return Page(
         run["title"] or run["folder"],
         f"Simulated with {made_by}. Results in “{run['folder']}”.",
-        [section(run) for section in sections],
+        [section(run) for section in (of_stages if "volumes" in run else of_a_run)],
         run["warnings"],
     )
