@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from land_view import light_by_sun, show_land, show_rocks, show_section, show_water
-from paraview import simple
+from paraview import simple, vtk
 
 # ParaView's proxies have no type information.
 Proxy = Any
@@ -102,15 +102,29 @@ def point_radius(results: Path) -> float:
     return 0.42 * next(float(line.split()[2]) for line in lines if line.startswith("cell = "))
 
 
-def paths_until(results: Path, time: float) -> list[list[float]]:
+def paths_until(results: Path, time: float) -> list[list[list[float]]]:
     file = results / "trajectories.csv"
     if not file.exists():
         return []
     with file.open() as stream:
         rows = [row for row in csv.DictReader(stream) if float(row["time"]) <= time]
-    rows.sort(key=lambda row: int(row["id"]))
-    blocks = itertools.groupby(rows, key=lambda row: row["id"])
-    return [[float(row[axis]) for row in path for axis in "xyz"] for _, path in blocks]
+    rows.sort(key=lambda row: (row["run"], row["id"]))
+    blocks = itertools.groupby(rows, key=lambda row: (row["run"], row["id"]))
+    return [[[float(row[axis]) for axis in "xyz"] for row in path] for _, path in blocks]
+
+
+def as_lines(paths: list[list[list[float]]]) -> Proxy:
+    """In one source, since each costs ParaView a large part of a second."""
+    points, cells = vtk.vtkPoints(), vtk.vtkCellArray()
+    points.SetDataTypeToDouble()
+    for path in paths:
+        cells.InsertNextCell(len(path), [points.InsertNextPoint(place) for place in path])
+    lines = vtk.vtkPolyData()
+    lines.SetPoints(points)
+    lines.SetLines(cells)
+    source = simple.TrivialProducer()
+    source.GetClientSideObject().SetOutput(lines)
+    return source
 
 
 def aim(view: Proxy, focus: list[float] | None, eye: list[float] | None) -> None:
@@ -182,12 +196,10 @@ def main() -> None:
 
     for wanted in options.times or [max(times)]:
         view.ViewTime = time = min((abs(each - wanted), each) for each in times)[1]
-        paths = [simple.PolyLineSource(Points=path) for path in paths_until(options.results, time)]
-        for path in paths:
-            show_solid(path, view, PATH).LineWidth = 2
+        paths = as_lines(paths_until(options.results, time))
+        show_solid(paths, view, PATH).LineWidth = 2
         save(view, options, f"{time:08.3f}")
-        for path in paths:
-            simple.Delete(path)
+        simple.Delete(paths)
 
 
 if __name__ == "__main__":

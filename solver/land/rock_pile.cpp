@@ -42,8 +42,9 @@ Stacks part_of(const Stacks& stacks, const Box& box, bool takes_overhangs, bool 
     if (column.size() == 0) return;
     int low = grid.level(box.low.z), high = grid.level(box.high.z), lowest_roof = kSky;
     if (!box.contains(at_height(grid.centre(number), box.low.z))) low = high = 0;
-    land.each_gap(number, [&](Face /*below*/, Face above) {
-      if (above.level > low) lowest_roof = min(lowest_roof, above.level);
+    land.each_gap(number, [&](Face below, Face above) {
+      // A slit that is lower than a cell does not show in the surface, and carries its roof.
+      if (above.level > low && above.level - below.level >= grid.ticks_in(grid.cell)) lowest_roof = min(lowest_roof, above.level);
     });
     if (takes_overhangs) low = min(lowest_roof, high);
     const auto is_taken = [&](Stuff old) { return takes_overhangs ? is_solid(old) : old == Stuff::kRocks; };
