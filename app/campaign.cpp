@@ -13,7 +13,8 @@ bool must_stop(const RunOptions& options, double seconds) {
   return late || (options.stop_requested && options.stop_requested());
 }
 
-Campaign::Campaign(const RunOptions& options, io::Case input, const MpiRanks& ranks, io::Catalyst* lent)
+Campaign::Campaign(const RunOptions& options, io::Case input, const MpiRanks& ranks,
+                   io::Catalyst* lent)
     : options_(options),
       ranks_(ranks),
       warn_(ranks.rank() == 0 ? warning_printer() : [](const std::string&) {}),

@@ -13,7 +13,8 @@ bool must_stop(const RunOptions& options, double seconds);
 class Campaign {
  public:
   // Makes every check, and changes no file. The arguments outlive it.
-  Campaign(const RunOptions& options, io::Case input, const MpiRanks& ranks, io::Catalyst* lent = nullptr);
+  Campaign(const RunOptions& options, io::Case input, const MpiRanks& ranks,
+           io::Catalyst* lent = nullptr);
 
   // Returns done or stopped.
   Status carry_out();

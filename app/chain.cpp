@@ -37,14 +37,15 @@ void Chain::say(const std::string& line) const {
 }
 
 bool Chain::wants_stop(double step_seconds) const {
-  return ranks_.any(must_stop(options_, clock_.seconds() + step_seconds + 2 * results_.checkpoint_seconds()));
+  return ranks_.any(
+      must_stop(options_, clock_.seconds() + step_seconds + 2 * results_.checkpoint_seconds()));
 }
 
 Status Chain::carry_out() {
   const land::Grid& grid = state_.stacks.grid();
   say(fmt::format("Running {} on {}: {} on {} x {} columns of {:g} m", input().file.string(),
-                  counted(ranks_.size(), "rank"), counted(std::ssize(input().stages), "stage"), grid.columns,
-                  grid.rows, grid.cell));
+                  counted(ranks_.size(), "rank"), counted(std::ssize(input().stages), "stage"),
+                  grid.columns, grid.rows, grid.cell));
   bool finished = false;
   try {
     results_.open(state_);
@@ -55,15 +56,18 @@ Status Chain::carry_out() {
     erosion_.reset();
     throw results_.after_saving(state_, failure);
   }
-  say(finished ? fmt::format("That took {:.1f} s. The results are in {}", clock_.seconds(), results_.folder().string())
-               : fmt::format("Stopped in stage {}, with a checkpoint in {}. Add --restart to go on.", index(),
-                             results_.folder().string()));
+  say(finished
+          ? fmt::format("That took {:.1f} s. The results are in {}", clock_.seconds(),
+                        results_.folder().string())
+          : fmt::format("Stopped in stage {}, with a checkpoint in {}. Add --restart to go on.",
+                        index(), results_.folder().string()));
   return finished ? Status::kDone : Status::kStopped;
 }
 
 bool Chain::run_stages() {
   const auto is_process = [](const io::StageEntry& each) { return each.action >= Action::kErode; };
-  const std::size_t first_process = std::ranges::find_if(input().stages, is_process) - input().stages.begin();
+  const std::size_t first_process =
+      std::ranges::find_if(input().stages, is_process) - input().stages.begin();
   while (index() < input().stages.size()) {
     if (index() == first_process && !state_.has_begun) state_.baseline = state_.stacks.solids();
     say(fmt::format("Stage {}: {}", index(), stage().title()));
@@ -91,12 +95,15 @@ std::optional<land::Stacks> Chain::carry_out_stage() {
     return std::nullopt;
   }
   const land::Stacks& before = state_.stacks;
-  const double gain = static_cast<double>(after->solid_volume() - before.solid_volume()) * before.grid().unit();
+  const double gain =
+      static_cast<double>(after->solid_volume() - before.solid_volume()) * before.grid().unit();
   state_.current.edited = gain;
   if (stage().action <= Action::kTurn && after->volumes() == before.volumes())
-    warn_(input().place(key()) + " changes nothing. Check its place, and that it is wider than a column");
+    warn_(input().place(key()) +
+          " changes nothing. Check its place, and that it is wider than a column");
   if (stage().action == Action::kPour && gain < 0.999 * stage().volume)
-    warn_(fmt::format("{} chokes after {:.4g} m3, and the rest is not poured", input().place(key()), gain));
+    warn_(fmt::format("{} chokes after {:.4g} m3, and the rest is not poured", input().place(key()),
+                      gain));
   return after;
 }
 
@@ -109,8 +116,10 @@ land::Stacks Chain::edit() {
     if (wants_stop(0)) throw Stopped();
   };
   if (entry.action == Action::kStabilise) return stabilised(stacks, settings, pause);
-  if (entry.action == Action::kPour) return poured(stacks, settings, {entry.material, entry.position, entry.volume}, pause);
-  if (entry.action == Action::kRoughen) return roughened(stacks, tool.roughness, tool.roughness_length, seed());
+  if (entry.action == Action::kPour)
+    return poured(stacks, settings, {entry.material, entry.position, entry.volume}, pause);
+  if (entry.action == Action::kRoughen)
+    return roughened(stacks, tool.roughness, tool.roughness_length, seed());
   const land::Stroke stroke = entry.action == Action::kAdd     ? land::Stroke::kAdd
                               : entry.action == Action::kCarve ? land::Stroke::kCarve
                                                                : land::Stroke::kTurn;
@@ -126,7 +135,8 @@ std::optional<land::Stacks> Chain::erode() {
     if (state_.has_begun) erosion_->restore(*results_.origin());
   });
   {
-    Progress progress(Progress::Runs{settings.iterations, erosion_->iterations(), "iteration"}, output_is_terminal());
+    Progress progress(Progress::Runs{settings.iterations, erosion_->iterations(), "iteration"},
+                      output_is_terminal());
     while (!erosion_->is_done()) {
       const Stopwatch iterating;
       io::placed(input(), key(), [&] { erosion_->iterate(ranks_); });
@@ -144,18 +154,29 @@ std::optional<land::Stacks> Chain::erode() {
   erosion_.reset();
   const io::StageRecord& record = state_.current;
   if (record.eroded + record.deposited == 0) {
-    warn_(input().place(key()) + (record.hits == 0 ? " changes nothing, as no particle meets the ground. Check its start and its flow"
-                                                   : " changes nothing. Raise its erosion, or lower its threshold"));
+    warn_(input().place(key()) +
+          (record.hits == 0
+               ? " erodes nothing, as no particle meets the ground. Check its start and its flow"
+               : " erodes nothing. Raise its erosion, or lower its threshold"));
+  }
+  if (fabs(record.regridded) > 0.25 * max(record.eroded, record.deposited)) {
+    warn_(fmt::format(
+        R"({}: changing the land's form adds {:.3g} m3, beside {:.3g} m3 eroded. Lower land.cell, or erode on "layers")",
+        input().place(key()), record.regridded, record.eroded));
   }
   return after;
 }
 
 std::optional<land::Stacks> Chain::fall() {
   const FallStage fall(case_, index(), state_.stacks, results_.folder(), ranks_);
-  if (!state_.has_begun) fall.write_start();
-  const RunOptions run{.folder = fall.folder(), .overwrite = true, .restart = state_.has_begun,
-                       .wall_limit = options_.wall_limit > 0 ? max(options_.wall_limit - clock_.seconds(), 1e-9) : 0,
-                       .stop_requested = options_.stop_requested, .quiet = options_.quiet};
+  if (!state_.has_begun) fall.write_start(state_.current, warn_);
+  const RunOptions run{
+      .folder = fall.folder(),
+      .overwrite = true,
+      .restart = state_.has_begun,
+      .wall_limit = options_.wall_limit > 0 ? max(options_.wall_limit - clock_.seconds(), 1e-9) : 0,
+      .stop_requested = options_.stop_requested,
+      .quiet = options_.quiet};
   io::Case own = fall.own_case();
   // Only the first team would join its calls.
   if (own.ensemble.runs > 1 && ranks_.size() > 1) own.catalyst.reset();

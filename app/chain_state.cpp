@@ -3,8 +3,8 @@
 namespace scree::app {
 namespace {
 
-constexpr const char *kRecords = "stages/done", *kCurrent = "stages/current", *kCounts = "stages/counts",
-                     *kBaseline = "land/baseline";
+constexpr const char *kRecords = "stages/done", *kCurrent = "stages/current",
+                     *kCounts = "stages/counts", *kBaseline = "land/baseline";
 
 }  // namespace
 
@@ -13,15 +13,20 @@ ChainState::ChainState(land::Stacks start) : stacks(std::move(start)), baseline(
 }
 
 void ChainState::book(const erosion::Ledger& ledger, const land::Stacks& after) {
-  const auto volume = [&](std::int64_t units) { return static_cast<double>(units) * stacks.grid().unit(); };
+  const auto volume = [&](std::int64_t units) {
+    return static_cast<double>(units) * stacks.grid().unit();
+  };
   const io::StageRecord& before = records.back();
   // A restart knows the land before the stage only by its record.
-  const std::int64_t solid_before = std::llround((before.bedrock + before.weak + before.rocks + before.sand) / volume(1));
+  const std::int64_t solid_before =
+      std::llround((before.bedrock + before.weak + before.rocks + before.sand) / volume(1));
   current.eroded = volume(ledger.eroded), current.supplied = volume(ledger.supplied);
   current.deposited = volume(ledger.deposited), current.carried = volume(ledger.carried);
   current.left = volume(ledger.left);
-  current.regridded = volume(after.solid_volume() - solid_before - ledger.deposited + ledger.eroded);
-  current.hits = static_cast<double>(ledger.hits), current.batches = static_cast<double>(ledger.batches);
+  current.regridded =
+      volume(after.solid_volume() - solid_before - ledger.deposited + ledger.eroded);
+  current.hits = static_cast<double>(ledger.hits),
+  current.batches = static_cast<double>(ledger.batches);
 }
 
 void ChainState::end_stage(land::Stacks after) {
@@ -36,20 +41,25 @@ void ChainState::save(Snapshot& snapshot) const {
   snapshot.add(kBaseline, 1, baseline);
   snapshot.add_all<io::StageRecord>(kRecords, records);
   snapshot.add_one(kCurrent, current);
-  snapshot.add(kCounts, 1, {static_cast<double>(stages_done()), static_cast<double>(stages_begun())});
+  snapshot.add(kCounts, 1,
+               {static_cast<double>(stages_done()), static_cast<double>(stages_begun())});
 }
 
 void ChainState::restore(const Saved& saved) {
   stacks = stacks.restored(saved);
   baseline = saved.read_all(kBaseline);
-  records.resize(static_cast<std::size_t>(saved.read_all(kCounts).at(0)) + 1);
+  const auto [done, begun] = stages_in(saved);
+  records.resize(done + 1);
   saved.restore_all<io::StageRecord>(kRecords, records);
   saved.restore_one(kCurrent, current);
-  has_begun = stages_begun(saved) > stages_done();
+  has_begun = begun > done;
 }
 
-std::size_t ChainState::stages_begun(const Saved& saved) {
-  return saved.rows(kCounts) == 0 ? 0 : static_cast<std::size_t>(saved.read_all(kCounts).at(1));
+std::pair<std::size_t, std::size_t> ChainState::stages_in(const Saved& saved) {
+  if (saved.rows(kCounts) == 0)
+    throw bad_input("the checkpoint is of a case without stages. Begin a new run.");
+  const std::vector<double> counts = saved.read_all(kCounts);
+  return {static_cast<std::size_t>(counts.at(0)), static_cast<std::size_t>(counts.at(1))};
 }
 
 }  // namespace scree::app

@@ -16,8 +16,8 @@ struct ChainState {
 
   void save(Snapshot& snapshot) const;
   void restore(const Saved& saved);
-  // Those that a checkpoint's state depends on.
-  static std::size_t stages_begun(const Saved& saved);
+  // How many are done, and how many have begun.
+  static std::pair<std::size_t, std::size_t> stages_in(const Saved& saved);
   std::size_t stages_begun() const { return stages_done() + (has_begun ? 1 : 0); }
 
   land::Stacks stacks;

@@ -28,7 +28,8 @@ void describe_terrain(const io::Case& input, const Scene& scene) {
   // A land stands for all the pieces that are not built, which come first.
   const std::size_t merged = input.terrain.size() - scene.terrain.size();
   if (const TerrainPiece* land = scene.terrain.data(); input.land)
-    print_row("land", fmt::format("{} triangles {}", land->triangle_count(), box_text(land->bounds())));
+    print_row("land",
+              fmt::format("{} triangles {}", land->triangle_count(), box_text(land->bounds())));
   for (std::size_t i = input.land ? merged + 1 : 0; i < input.terrain.size(); ++i) {
     const io::TerrainEntry& entry = input.terrain[i];
     const TerrainPiece& piece = scene.terrain[i - merged];
@@ -154,22 +155,26 @@ void describe_needs(const Scene& scene, const Forecast& needs) {
 void describe_stages(const PreparedLand& prepared) {
   const land::Stacks& stacks = prepared.land.stacks;
   const land::Grid& grid = stacks.grid();
-  print_row("land", fmt::format("{} x {} columns of {:g} m {}, with its floor at {:.6g} m", grid.columns, grid.rows,
-                                grid.cell, box_text(stacks.bounds()), grid.height(grid.floor)));
+  print_row("land",
+            fmt::format("{} x {} columns of {:g} m {}, with its floor at {:.6g} m", grid.columns,
+                        grid.rows, grid.cell, box_text(stacks.bounds()), grid.height(grid.floor)));
   double most = 0;
   for (std::size_t n = 0; n < prepared.stages.size(); ++n) {
     const io::StageEntry& stage = prepared.input.stages[n];
     const erosion::Settings& erosion = prepared.stages[n].erosion;
     std::string text = stage.title();
     if (stage.action == io::Action::kErode) {
-      text += fmt::format(": {} of {}", counted(erosion.iterations, "iteration"), counted(erosion.particles, "particle"));
-      if (!erosion.flow.field.empty()) text += ", with velocities " + box_text(erosion.flow.field.box);
+      text += fmt::format(": {} of {}", counted(erosion.iterations, "iteration"),
+                          counted(erosion.particles, "particle"));
+      if (!erosion.flow.field.empty())
+        text += ", with velocities " + box_text(erosion.flow.field.box);
       most = max(most, bytes_needed(stacks, erosion));
     }
     print_row(fmt::format("stage.{}", n), text);
   }
-  print_row("memory", fmt::format("{} of layers on each rank, and up to {} more to erode",
-                                  bytes_text(static_cast<double>(stacks.bytes())), bytes_text(most)));
+  print_row("memory",
+            fmt::format("{} of layers on each rank, and up to {} more to erode",
+                        bytes_text(static_cast<double>(stacks.bytes())), bytes_text(most)));
 }
 
 }  // namespace

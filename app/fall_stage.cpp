@@ -19,56 +19,80 @@ FallStage::FallStage(const PreparedLand& prepared, std::size_t index, const land
       before_(stacks),
       ranks_(ranks),
       folder_(results / io::stage_folder(prepared.input, index)),
-      tile_(land::make_rock_tile(prepared.input.run.seed)),
       land_{stacks, stacks} {
   const Box& box = stage().tool.box;
-  if (releases()) land_ = quarry(stacks, box.empty() ? kAllSpace : box, stage().release == io::Release::kOverhang);
+  if (releases())
+    land_ =
+        quarry(stacks, box.empty() ? kAllSpace : box, stage().release == io::Release::kOverhang);
 }
 
-fs::path FallStage::surface_file() const { return weakly_canonical(absolute(folder_)) / "start" / "surface.hdf"; }
+fs::path FallStage::surface_file() const {
+  return weakly_canonical(absolute(folder_)) / "start" / "surface.hdf";
+}
 fs::path FallStage::rocks_file() const { return surface_file().replace_filename("rocks.json"); }
 
 io::Case FallStage::own_case() const {
-  return io::fall_case(case_.input, index_, surface_file(), releases() ? std::optional(rocks_file()) : std::nullopt);
+  return io::fall_case(case_.input, index_, surface_file(),
+                       releases() ? std::optional(rocks_file()) : std::nullopt);
 }
 
-void FallStage::write_start() const {
+void FallStage::write_start(io::StageRecord& record, const Warn& warn) const {
   const auto skin = std::make_shared<land::Skin>();
   on_first_rank(ranks_, [&] {
     io::make_folder(surface_file().parent_path());
     *skin = skin_of(land_.rest, case_.input.land->settings);
-    if (releases()) write_rocks(skin->mesh);
+    if (releases()) record.blocks = write_rocks(skin->mesh, warn);
   });
+  record.blocks = ranks_.max(record.blocks);
   io::write_land_surface(surface_file(), skin, case_.land.site, ranks_);
 }
 
-void FallStage::write_rocks(const TriangleMesh& ground) const {
+double FallStage::beyond_rest(const land::Stacks& stacks) const {
+  return static_cast<double>(stacks.solid_volume() - land_.rest.solid_volume()) *
+         stacks.grid().unit();
+}
+
+double FallStage::write_rocks(const TriangleMesh& ground, const Warn& warn) const {
+  const land::RockTile tile =
+      land::make_rock_tile(case_.input.run.seed, stage().release == io::Release::kRocks);
   const io::LandEntry& entry = *case_.input.land;
-  const auto rocks = place_rocks(land_.taken, tile_, *entry.rock_size);
+  const auto rocks = place_rocks(land_.taken, tile, *entry.rock_size);
   if (!rocks) {
     refuse(case_.input, key() + ".release",
-           fmt::format("gives over {} blocks. Enlarge land.rocks.size, or give a smaller `box`.", land::kMostRocks));
+           fmt::format("gives over {} blocks. Enlarge land.rocks.size, or give a smaller `box`.",
+                       land::kMostRocks));
   }
-  std::vector<BlockRelease> blocks = blocks_of(*rocks, tile_, *entry.rock_size, ground);
+  std::vector<BlockRelease> blocks = blocks_of(*rocks, tile, *entry.rock_size, ground);
   if (blocks.empty()) {
     refuse(case_.input, key() + ".release",
-           fmt::format("finds {:.3g} m3 to release, which holds no rock. Check its `box`, or lower land.rocks.size.",
-                       static_cast<double>(before_.solid_volume() - land_.rest.solid_volume()) * before_.grid().unit()));
+           fmt::format("finds {:.3g} m3 to release, which holds no rock. Check its `box`, or lower "
+                       "land.rocks.size.",
+                       beyond_rest(before_)));
   }
   std::vector<BlockRecord> records(blocks.size());
+  double volume = 0;
   for (int id = 0; id < std::ssize(blocks); ++id) {
     BlockRelease& block = blocks[id];
     block.density = entry.rock_density, block.friction = entry.rock_friction;
+    volume += block.own_shape->volume;
     BlockRecord& record = records[id];
     record.id = id, record.fate = Fate::kStopped, record.position = block.position;
     record.release = {std::shared_ptr<void>(), &block};
   }
   io::replace_text(rocks_file(), io::deposit_json({}, records, 0));
+  if (const double share = volume / (tile.packing * beyond_rest(before_)); fabs(share - 1) > 0.2) {
+    warn(
+        fmt::format("{}: its blocks hold {:.0f} % of the rock that it releases, as few of their "
+                    "size fit. Lower land.rocks.size",
+                    case_.input.place(key()), 100 * share));
+  }
+  return volume;
 }
 
 std::vector<land::Boulder> FallStage::read_boulders(const Warn& warn) const {
   io::TableRows rows(folder_ / "blocks.csv");
   const auto number = [&](const char* column) { return rows.number(rows.column(column)); };
+  const double packing = land::make_rock_tile(case_.input.run.seed).packing;
   const auto shown = static_cast<double>(own_case().ensemble.show);
   std::vector<land::Boulder> boulders;
   int moving = 0;
@@ -77,11 +101,13 @@ std::vector<land::Boulder> FallStage::read_boulders(const Warn& warn) const {
     const std::string_view fate = rows.text(rows.column("fate"));
     moving += fate == "moving" ? 1 : 0;
     if (fate == "stopped")
-      boulders.push_back({{number("x"), number("y"), number("z")}, number("volume") / tile_.packing});
+      boulders.push_back({{number("x"), number("y"), number("z")}, number("volume") / packing});
   }
   if (moving > 0) {
-    warn(fmt::format("{}: {} blocks were still moving at its end, and are not in its deposit. Lengthen its duration",
-                     case_.input.place(key()), moving));
+    warn(
+        fmt::format("{}: {} blocks were still moving at its end, and are not in its deposit. Run "
+                    "it again for longer",
+                    case_.input.place(key()), moving));
   }
   return boulders;
 }
@@ -90,9 +116,6 @@ land::Stacks FallStage::land_after(io::StageRecord& record, const Warn& warn) co
   std::vector<land::Boulder> boulders;
   if (stage().deposits) on_first_rank(ranks_, [&] { boulders = read_boulders(warn); });
   land::Stacks after = with_boulders(land_.rest, ranks_.gather(boulders));
-  const auto beyond_rest = [&](const land::Stacks& stacks) {
-    return static_cast<double>(stacks.solid_volume() - land_.rest.solid_volume()) * stacks.grid().unit();
-  };
   record.released = beyond_rest(before_), record.returned = beyond_rest(after);
   return after;
 }

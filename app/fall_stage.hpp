@@ -16,7 +16,7 @@ class FallStage {
             const std::filesystem::path& results, const MpiRanks& ranks);
 
   const std::filesystem::path& folder() const { return folder_; }
-  void write_start() const;
+  void write_start(io::StageRecord& record, const Warn& warn) const;
   io::Case own_case() const;
   // Enters in the record what has left the land and come back.
   land::Stacks land_after(io::StageRecord& record, const Warn& warn) const;
@@ -27,7 +27,9 @@ class FallStage {
   std::string key() const { return "stage." + std::to_string(index_); }
   std::filesystem::path surface_file() const;
   std::filesystem::path rocks_file() const;
-  void write_rocks(const TriangleMesh& ground) const;
+  double beyond_rest(const land::Stacks& stacks) const;
+  // Returns their volume.
+  double write_rocks(const TriangleMesh& ground, const Warn& warn) const;
   std::vector<land::Boulder> read_boulders(const Warn& warn) const;
 
   const PreparedLand& case_;
@@ -35,7 +37,6 @@ class FallStage {
   const land::Stacks& before_;
   const MpiRanks& ranks_;
   std::filesystem::path folder_;
-  land::RockTile tile_;
   land::Quarried land_;
 };
 

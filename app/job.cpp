@@ -24,6 +24,16 @@ fs::path results_folder(const RunOptions& options, const io::Case& input) {
   return options.folder.empty() ? fs::path("results") / input.short_name() : options.folder;
 }
 
+void check_folder(const fs::path& folder, const RunOptions& options, const io::Case& input) {
+  io::check_result_folder(folder, options.overwrite || options.restart);
+  for (const io::TerrainEntry& piece : input.terrain) {
+    if (piece.file) io::require_outside_results(*piece.file, folder);
+  }
+  for (const io::LayerEntry& layer : input.layers) {
+    if (layer.raster) io::require_outside_results(*layer.raster, folder);
+  }
+}
+
 Job::Job(const RunOptions& options, const PreparedCase& prepared, const MpiRanks& ranks,
          hazard::Ledger& ledger, const Stopwatch& clock, Warn warn, io::Catalyst* lent)
     : options_(options),
@@ -56,7 +66,7 @@ void Job::inspect_folder() {
   std::optional<io::PhysicalInputs> inputs;
   on_first_rank(ranks_, [&] {
     lock_.emplace(folder_);
-    io::check_result_folder(folder_, options_.overwrite || options_.restart);
+    check_folder(folder_, options_, input_);
     inputs.emplace(input_);
   });
   checkpoints_.emplace(folder_ / "checkpoints", inputs ? inputs->text() : "", ranks_);

@@ -15,6 +15,10 @@ namespace scree::app {
 
 std::filesystem::path results_folder(const RunOptions& options, const io::Case& input);
 
+// Bad input if the run may not write there. For one rank only.
+void check_folder(const std::filesystem::path& folder, const RunOptions& options,
+                  const io::Case& input);
+
 // What is not const is collective over its ranks, and throws on them alike.
 class Job {
  public:

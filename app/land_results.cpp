@@ -18,13 +18,14 @@ constexpr const char* kCounts = "output/land";
 
 bool has_frames(const io::Case& input) {
   return input.output.frames > 0 ||
-         std::ranges::any_of(input.stages, [](const io::StageEntry& stage) { return stage.frames > 0; });
+         std::ranges::any_of(input.stages,
+                             [](const io::StageEntry& stage) { return stage.frames > 0; });
 }
 
 }  // namespace
 
-LandResults::LandResults(const RunOptions& options, const PreparedLand& prepared, const MpiRanks& ranks,
-                         const Stopwatch& clock, Warn warn)
+LandResults::LandResults(const RunOptions& options, const PreparedLand& prepared,
+                         const MpiRanks& ranks, const Stopwatch& clock, Warn warn)
     : case_(prepared),
       ranks_(ranks),
       clock_(clock),
@@ -42,13 +43,14 @@ LandResults::LandResults(const RunOptions& options, const PreparedLand& prepared
 void LandResults::inspect_folder(const RunOptions& options) {
   on_first_rank(ranks_, [&] {
     lock_.emplace(folder_);
-    io::check_result_folder(folder_, options.overwrite || options.restart);
+    check_folder(folder_, options, case_.input);
   });
   if (!options.restart) return;
   origin_ = found_.emplace(folder_ / "checkpoints", "", ranks_).newest_sound(warn_);
   on_first_rank(ranks_, [&] {
     if (!origin_) return io::require_leave_to_begin(folder_, options.overwrite, warn_);
-    io::PhysicalInputs(io::case_until(case_.input, ChainState::stages_begun(*origin_)))
+    const auto [done, begun] = ChainState::stages_in(*origin_);
+    io::PhysicalInputs(io::case_until(case_.input, done, begun))
         .require_same(origin_->inputs(), origin_->path());
   });
   if (origin_) ranks_.agree([&] { origin_->restore_one(kCounts, counts_); });
@@ -97,7 +99,11 @@ void LandResults::take_catalyst_back() {
 void LandResults::write_checkpoint(const ChainState& state, Snapshot snapshot) {
   const Stopwatch writing;
   std::string inputs;
-  on_first_rank(ranks_, [&] { inputs = io::PhysicalInputs(io::case_until(case_.input, state.stages_begun())).text(); });
+  on_first_rank(ranks_, [&] {
+    inputs =
+        io::PhysicalInputs(io::case_until(case_.input, state.stages_done(), state.stages_begun()))
+            .text();
+  });
   ++counts_.checkpoints;
   Counts counts = counts_;
   counts.seconds += clock_.seconds();
@@ -120,7 +126,8 @@ void LandResults::write_land(const ChainState& state) {
   TriangleMesh water;
   on_first_rank(ranks_, [&] {
     io::make_folder(last), io::make_folder(folder_ / "maps");
-    io::write_land_maps(folder_ / "maps", stacks, case_.input.land->settings, state.baseline, case_.land.site);
+    io::write_land_maps(folder_ / "maps", stacks, case_.input.land->settings, state.baseline,
+                        case_.land.site);
     io::write_land_volume(last / "volume.vti", stacks);
     io::write_ply(last / "surface.ply", *skin);
     water = water_of(stacks);
@@ -146,7 +153,8 @@ void LandResults::write_rocks(const land::Stacks& stacks) {
                         case_.input.place("land.rocks.size"), land::kMostRocks));
     }
   });
-  if (ranks_.any(!mesh.triangles.empty())) io::write_mesh(folder_ / "final" / "rocks.hdf", mesh, ranks_);
+  if (ranks_.any(!mesh.triangles.empty()))
+    io::write_mesh(folder_ / "final" / "rocks.hdf", mesh, ranks_);
 }
 
 void LandResults::write_summary(const ChainState& state) {
@@ -158,7 +166,8 @@ void LandResults::write_summary(const ChainState& state) {
   report_.seconds = counts_.seconds + clock_.seconds();
   on_first_rank(ranks_, [&] {
     io::replace_text(folder_ / "volumes.csv", io::volumes_csv(case_.input, state.records));
-    io::replace_text(folder_ / "summary.json", io::stages_summary(case_.input, state.records, state.stacks, report_, folder_));
+    io::replace_text(folder_ / "summary.json", io::stages_summary(case_.input, state.records,
+                                                                  state.stacks, report_, folder_));
   });
 }
 
@@ -168,17 +177,22 @@ Error LandResults::after_saving(const ChainState& state, const Error& failure) {
   try {
     // A stage that has begun has a checkpoint of its own.
     if (failure.failure() != Failure::kCannotWrite && !state.has_begun && state.stages_done() > 0) {
+      ChainState before = state;
+      before.current = {};
       Snapshot snapshot;
-      state.save(snapshot);
-      write_checkpoint(state, std::move(snapshot));
+      before.save(snapshot);
+      write_checkpoint(before, std::move(snapshot));
       message += " The stages before it are in a checkpoint, from which --restart goes on.";
     }
     report_.error = message;
     write_summary(state);
   } catch (const Error& error) {
-    if (failure.failure() != Failure::kCannotWrite) message += fmt::format(" The state was not saved: {}", error.what());
+    if (failure.failure() != Failure::kCannotWrite)
+      message += fmt::format(" The state was not saved: {}", error.what());
   }
-  return {failure.failure(), message + ranks_.broadcast(ranks_.rank() == 0 ? io::earlier_results_note(folder_) : "", 0)};
+  return {
+      failure.failure(),
+      message + ranks_.broadcast(ranks_.rank() == 0 ? io::earlier_results_note(folder_) : "", 0)};
 }
 
 }  // namespace scree::app

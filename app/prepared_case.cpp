@@ -42,8 +42,10 @@ double points_in_boxes(const io::Case& input) {
 
 bool gains_from_ranks(const io::StageEntry& stage) {
   constexpr double kFewestParticles = 2e4;
-  const double particles = static_cast<double>(stage.erosion.iterations) * static_cast<double>(stage.erosion.particles);
-  return stage.runs.value_or(1) > 1 || (stage.action == io::Action::kErode && particles >= kFewestParticles);
+  const double particles =
+      static_cast<double>(stage.erosion.iterations) * static_cast<double>(stage.erosion.particles);
+  return stage.runs.value_or(1) > 1 ||
+         (stage.action == io::Action::kErode && particles >= kFewestParticles);
 }
 
 }  // namespace
@@ -62,7 +64,8 @@ std::unique_ptr<const PreparedCase> prepare_case(const std::filesystem::path& ca
   io::Case input;
   ranks.agree([&] { input = io::read_case(case_file, settings); });
   if (input.is_staged)
-    refuse(input, "stage", "cannot be part of a study. Run the case, and study the case.toml of one of its falls.");
+    refuse(input, "stage",
+           "cannot be part of a study. Run the case, and study the case.toml of one of its falls.");
   return prepare_case(std::move(input), warn, ranks);
 }
 
@@ -70,7 +73,8 @@ double memory_of_a_rank(const Ranks& ranks) {
   return ranks.min(min(free_node_memory() / ranks.size_on_node(), free_address_space()));
 }
 
-std::unique_ptr<const PreparedCase> prepare_case(io::Case input, const Warn& warn, const Ranks& ranks) {
+std::unique_ptr<const PreparedCase> prepare_case(io::Case input, const Warn& warn,
+                                                 const Ranks& ranks) {
   auto prepared = std::make_unique<PreparedCase>();
   prepared->input = std::move(input);
   const double memory = prepared->input.land ? memory_of_a_rank(ranks) : kInfinity;

@@ -26,7 +26,8 @@ struct PreparedCase {
 };
 
 // Collective. Reads the case's files, and makes the solver's checks. Needs Kokkos.
-std::unique_ptr<const PreparedCase> prepare_case(io::Case input, const Warn& warn, const Ranks& ranks);
+std::unique_ptr<const PreparedCase> prepare_case(io::Case input, const Warn& warn,
+                                                 const Ranks& ranks);
 // Reads the case too, which must have no stages.
 std::unique_ptr<const PreparedCase> prepare_case(const std::filesystem::path& case_file,
                                                  std::span<const std::string> settings,

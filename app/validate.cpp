@@ -35,8 +35,9 @@ class Validator {
     const Warn warn = speaks() ? warning_printer() : quiet;
     // Each run gives its own warnings.
     const auto rehearse = [&](const validate::Trial& trial) {
-      return trial.input.is_staged ? prepare_land(trial.input, quiet, *single_rank()).land.site.place
-                                   : prepare_case(trial.input, quiet, *single_rank())->model.place;
+      return trial.input.is_staged
+                 ? prepare_land(trial.input, quiet, *single_rank()).land.site.place
+                 : prepare_case(trial.input, quiet, *single_rank())->model.place;
     };
     ranks_.agree([&] {
       for (const fs::path& folder : folders_of(choice))

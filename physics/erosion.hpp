@@ -21,18 +21,19 @@ struct ParticleLaw {
   double capacity = 0.01;  // as a share of its volume
   double restitution = 0;
   double friction = 0;
-  double erosion = 1e-3;   // share of its volume at a hit, for each root of m/s
-  double threshold = 0;    // m/s
-  double deposition = 0;   // share of its volume at a hit, for each m/s of settling speed
+  double erosion = 1e-3;  // share of its volume at a hit, for each root of m/s
+  double threshold = 0;   // m/s
+  double deposition = 0;  // share of its volume at a hit, for each m/s of settling speed
 
   SCREE_INLINE Vec3 buoyant(Vec3 gravity, Medium medium) const {
     return (1 - medium.density / density) * gravity;
   }
-  // Stokes's, in which it takes on the medium's velocity. A load of that share of its volume
-  // hinders it by Richardson and Zaki's power.
-  SCREE_INLINE double response_time(Medium medium, double load) const {
-    return density * square(grain) / (18 * medium.viscosity) * pow(1 - load, 4.65);
+  // Stokes's, in which it takes on the medium's velocity.
+  SCREE_INLINE double response_time(Medium medium) const {
+    return density * square(grain) / (18 * medium.viscosity);
   }
+  // Richardson and Zaki's factor on that, for a load of that share of its volume.
+  SCREE_INLINE static double hindrance(double load) { return pow(1 - load, 4.65); }
   // These two are shares of its volume, at one hit. The shear goes as the root of the speed.
   SCREE_INLINE double detached(double speed, double load) const {
     return min(erosion * max(sqrt(speed) - sqrt(threshold), 0.0), capacity - load);
@@ -61,7 +62,8 @@ struct Flight {
 
 // Exact for a velocity that relaxes towards `terminal`, however long the step.
 SCREE_INLINE Flight fly(Vec3 velocity, Vec3 terminal, double response_time, double step) {
-  const double gained = -std::expm1(-step / response_time);
+  // Beyond that it is 1 to the last bit.
+  const double gained = step > 38 * response_time ? 1 : -std::expm1(-step / response_time);
   const Vec3 lag = velocity - terminal;
   return {step * terminal + response_time * gained * lag, velocity - gained * lag};
 }

@@ -58,11 +58,13 @@ void link_grounds(Case& input) {
   add_references(used, input.zones, "zone", "ground", &ZoneEntry::ground);
   const auto add_covers = [&](const std::string& table, const GroundNames& names) {
     for (int s = 0; s < land::kSolids; ++s) {
-      if (names[s]) used.push_back({fmt::format("{}.grounds.{}", table, land::kStuffNames[s]), *names[s]});
+      if (names[s])
+        used.push_back({fmt::format("{}.grounds.{}", table, land::kStuffNames[s]), *names[s]});
     }
   };
   if (input.land) add_covers("land", input.land->grounds);
-  for (std::size_t n = 0; n < input.terrain.size(); ++n) add_covers(fmt::format("terrain.{}", n), input.terrain[n].grounds);
+  for (std::size_t n = 0; n < input.terrain.size(); ++n)
+    add_covers(fmt::format("terrain.{}", n), input.terrain[n].grounds);
   if (std::ranges::count(used, kDefaultGround, &Reference::name) > 0 &&
       std::ranges::count(input.grounds, kDefaultGround, &GroundEntry::name) == 0) {
     input.grounds.push_back({.name = kDefaultGround});

@@ -32,12 +32,12 @@ Choice one_of(Enum& value, std::vector<std::string_view> names) {
           [&value](int index) { value = static_cast<Enum>(index); }};
 }
 
-using Slot =
-    std::variant<bool*, std::int64_t*, double*, std::optional<double>*, std::string*,
-                 std::optional<std::string>*, std::optional<std::filesystem::path>*, Vec3*,
-                 std::optional<Vec3>*, Box*, Profile*, Orientation*, Paths*, Choice,
-                 std::optional<std::int64_t>*, std::vector<std::int64_t>*, std::vector<double>*,
-                 Polyline*, std::optional<Limits>*, NumberRows*, std::vector<std::string>*, AnyValues*>;
+using Slot = std::variant<bool*, std::int64_t*, double*, std::optional<double>*, std::string*,
+                          std::optional<std::string>*, std::optional<std::filesystem::path>*, Vec3*,
+                          std::optional<Vec3>*, Box*, Profile*, Orientation*, Paths*, Choice,
+                          std::optional<std::int64_t>*, std::vector<std::int64_t>*,
+                          std::vector<double>*, Polyline*, std::optional<Limits>*, NumberRows*,
+                          std::vector<std::string>*, AnyValues*>;
 
 // When a key applies, and whether it does for the values read so far.
 struct Condition {

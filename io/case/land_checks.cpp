@@ -8,20 +8,26 @@ namespace {
 
 using land::Stuff;
 
-void settle_angles(const Case& input, const char* key, land::Repose& repose, std::optional<double> start) {
+void settle_angles(const Case& input, const char* key, land::Repose& repose,
+                   std::optional<double> start) {
   repose.start = start.value_or(repose.stop + 2);
   if (repose.start < repose.stop)
-    refuse(input, key, fmt::format("is {}, but must be at least the repose of {}.", repose.start, repose.stop));
+    refuse(input, key,
+           fmt::format("is {}, but must be at least the repose of {}.", repose.start, repose.stop));
 }
 
 void check_terrain(const Case& input) {
   if (input.terrain.empty() || input.terrain.front().is_structure()) {
-    refuse(input, input.lines.contains("land") ? "land" : input.layers.empty() ? "stage" : "layer",
+    refuse(input,
+           input.lines.contains("land") ? "land"
+           : input.layers.empty()       ? "stage"
+                                        : "layer",
            "needs ground to start from. Add a [[terrain]] that is not built.");
   }
   for (std::size_t n = 1; n < input.terrain.size(); ++n) {
     if (input.terrain[n - 1].is_structure() && !input.terrain[n].is_structure())
-      refuse(input, fmt::format("terrain.{}", n), "is part of the land. Put it before what is built on that.");
+      refuse(input, fmt::format("terrain.{}", n),
+             "is part of the land. Put it before what is built on that.");
   }
 }
 
@@ -38,22 +44,28 @@ void check_fall(const Case& input, const StageEntry& stage, const std::string& k
   for (const std::int64_t block : stage.blocks) {
     if (block >= std::ssize(input.blocks)) {
       refuse(input, key + ".blocks",
-             fmt::format("names {}, but the case has {} [[block]] tables. Count from 0.", block, input.blocks.size()));
+             fmt::format("names {}, but the case has {} [[block]] tables. Count from 0.", block,
+                         input.blocks.size()));
     }
   }
   const bool releases = stage.release != Release::kNothing;
   if (releases && !input.land->rock_size)
     refuse(input, key + ".release", "needs land.rocks.size. Give the size of a rock in m.");
   if (!releases && input.blocks.empty() && input.debris.empty() && !input.has_points())
-    refuse(input, key, "has nothing to fall. Give it a `release`, or add a [[block]] or a [[fill]].");
+    refuse(input, key,
+           "has nothing to fall. Give it a `release`, or add a [[block]] or a [[fill]].");
   const std::int64_t runs = stage.runs.value_or(input.ensemble.runs);
   if (runs > 1 && (releases ? stage.blocks.empty() : input.blocks.empty()))
-    refuse(input, key + ".runs", "is above 1, but only a [[block]] differs between runs. Set it to 1.");
+    refuse(input, key + ".runs",
+           "is above 1, but only a [[block]] differs between runs. Set it to 1.");
 }
 
 void check_stage(const Case& input, const StageEntry& stage, const std::string& key) {
-  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '-' || c == '_'; };
-  if (stage.name && (stage.name->empty() || stage.name->size() > 64 || !std::ranges::all_of(*stage.name, is_plain)))
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '-' || c == '_';
+  };
+  if (stage.name && (stage.name->empty() || stage.name->size() > 64 ||
+                     !std::ranges::all_of(*stage.name, is_plain)))
     refuse(input, key + ".name", "may name a folder. Use up to 64 letters, digits, - and _.");
   if (stage.action == Action::kPour && !is_loose(stage.material))
     refuse(input, key + ".material", R"(cannot be poured. Use "rocks" or "sand".)");
@@ -68,7 +80,8 @@ void check_stage(const Case& input, const StageEntry& stage, const std::string& 
 }  // namespace
 
 void check_land(Case& input) {
-  if (input.is_staged && input.stages.empty()) refuse(input, "stage", "is empty. Add a [[stage]], or remove it.");
+  if (input.is_staged && input.stages.empty())
+    refuse(input, "stage", "is empty. Add a [[stage]], or remove it.");
   if (!input.land && input.layers.empty() && input.stages.empty()) return;
   LandEntry& land = input.land ? *input.land : input.land.emplace();
   check_terrain(input);

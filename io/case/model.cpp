@@ -64,14 +64,19 @@ RasterFrame map_frame(const Case& input, const Model& model) {
           static_cast<int>(rows)};
 }
 
-void give_grounds(const Case& input, const std::string& usual, const GroundNames& covers, TerrainPiece& piece) {
-  const auto named = [&](const std::string& name) { return input.grounds[index_named(input.grounds, name)].ground; };
+void give_grounds(const Case& input, const std::string& usual, const GroundNames& covers,
+                  TerrainPiece& piece) {
+  const auto named = [&](const std::string& name) {
+    return input.grounds[index_named(input.grounds, name)].ground;
+  };
   piece.ground = named(usual);
   if (piece.ground_of.empty()) return;
-  for (const std::optional<std::string>& name : covers) piece.grounds.push_back(named(name.value_or(usual)));
+  for (const std::optional<std::string>& name : covers)
+    piece.grounds.push_back(named(name.value_or(usual)));
 }
 
-void add_piece(const Case& input, std::size_t index, const Warn& warn, const Ranks& ranks, Model& model) {
+void add_piece(const Case& input, std::size_t index, const Warn& warn, const Ranks& ranks,
+               Model& model) {
   const TerrainEntry& entry = input.terrain[index];
   Scene& scene = model.scene;
   const char* given = entry.file ? "file" : entry.profile.empty() ? "line" : "profile";

@@ -16,7 +16,8 @@ struct Model {
 };
 
 // Collective. `memory` is what a rank may take for a land, in bytes.
-Model build_model(const Case& input, const Warn& warn, const Ranks& ranks, double memory = kInfinity);
+Model build_model(const Case& input, const Warn& warn, const Ranks& ranks,
+                  double memory = kInfinity);
 
 // Its two halves, between which a land is made. The first reads the terrain, and in a case with a
 // land only that of which it is made; the model's map is then the raster's grid, if any.

@@ -8,31 +8,39 @@
 namespace scree::io {
 namespace {
 
-// At the peak, which is when the surface is meshed and written.
-constexpr double kBytesPerColumn = 400;
+// At the peak, which is when the surface is meshed and written. Caves take more.
+constexpr double kBytesPerColumn = 600;
 
 void require_room(const Case& input, const land::Outline& outline, double memory) {
   const double columns = outline.columns * outline.rows;
   if (columns <= land::kMostColumns && columns * kBytesPerColumn <= memory) return;
   refuse(input, "land.cell",
-         fmt::format("of {:g} m gives a grid of {:.0f} x {:.0f} columns, which is too large for the memory: at most "
-                     "{:.3g} columns fit on each rank. Enlarge it, crop the terrain, or use fewer ranks.",
-                     outline.cell, outline.columns, outline.rows, min(land::kMostColumns, memory / kBytesPerColumn)));
+         fmt::format(
+             "of {:g} m gives a grid of {:.0f} x {:.0f} columns, which is too large for the "
+             "memory: at most "
+             "{:.3g} columns fit on each rank. Enlarge it, crop the terrain, or use fewer ranks.",
+             outline.cell, outline.columns, outline.rows,
+             min(land::kMostColumns, memory / kBytesPerColumn)));
 }
 
 RasterFrame frame_of(const land::Grid& grid, double unit) {
   const double step = grid.cell / unit;
-  return {{grid.corner.x / unit, step, 0, grid.corner.y / unit + grid.rows * step, 0, -step}, grid.columns, grid.rows};
+  return {{grid.corner.x / unit, step, 0, grid.corner.y / unit + grid.rows * step, 0, -step},
+          grid.columns,
+          grid.rows};
 }
 
 std::vector<double> thicknesses_from(const std::filesystem::path& file, const land::Grid& grid,
                                      const Georeference& place, const Warn& warn) {
   const ValueRaster raster = read_value_raster(file, 1, place, warn);
   const std::vector<double>& values = raster.bands.front();
-  if (const auto negative = std::ranges::find_if(values, [](double value) { return value < 0; }); negative != values.end()) {
+  if (const auto negative = std::ranges::find_if(values, [](double value) { return value < 0; });
+      negative != values.end()) {
     const Vec2 at = raster.grid.centre(static_cast<int>(negative - values.begin()));
-    throw bad_input(fmt::format("{}: the thickness at ({:.2f}, {:.2f}) is negative, {:g} m. Correct it, or declare it as nodata",
-                                file.string(), at.x, at.y, *negative));
+    throw bad_input(
+        fmt::format("{}: the thickness at ({:.2f}, {:.2f}) is negative, {:g} m. Correct it, or "
+                    "declare it as nodata",
+                    file.string(), at.x, at.y, *negative));
   }
   std::vector<double> found(grid.size());
   for (int column = 0; column < grid.size(); ++column) {
@@ -42,13 +50,19 @@ std::vector<double> thicknesses_from(const std::filesystem::path& file, const la
   return found;
 }
 
-land::Stacks with_layer(const Case& input, std::size_t index, const LandModel& land, const Warn& warn) {
+land::Stacks with_layer(const Case& input, std::size_t index, const LandModel& land,
+                        const Warn& warn) {
   const LayerEntry& entry = input.layers[index];
   const std::string key = fmt::format("layer.{}", index);
   const Drawing& drawing = entry.drawing;
-  land::Blanket blanket{entry.material, read_drawing(input, drawing, key, land.site.place, {}, warn).area,
-                        entry.thickness, entry.level, {}, entry.is_buried};
-  if (drawing.file && blanket.area.empty()) refuse(input, key + ".file", "has no polygons. Give a layer of polygons, or a raster.");
+  land::Blanket blanket{entry.material,
+                        read_drawing(input, drawing, key, land.site.place, {}, warn).area,
+                        entry.thickness,
+                        entry.level,
+                        {},
+                        entry.is_buried};
+  if (drawing.file && blanket.area.empty())
+    refuse(input, key + ".file", "has no polygons. Give a layer of polygons, or a raster.");
   if (entry.raster) {
     blanket.thicknesses = placed(input, key + ".raster", [&] {
       return thicknesses_from(*entry.raster, land.stacks.grid(), land.site.place, warn);
@@ -74,8 +88,10 @@ LandModel make_land(const Case& input, const Model& ground, const Warn& warn, do
   }
   LandModel land{placed(input, "land", [&] { return make_stacks(pieces, settings); }),
                  {ground.map, ground.place, ground.label}};
-  if (!outline.is_raster || input.terrain[0].resample) land.site.frame = frame_of(land.stacks.grid(), ground.label.unit);
-  for (std::size_t n = 0; n < input.layers.size(); ++n) land.stacks = with_layer(input, n, land, warn);
+  if (!outline.is_raster || input.terrain[0].resample)
+    land.site.frame = frame_of(land.stacks.grid(), ground.label.unit);
+  for (std::size_t n = 0; n < input.layers.size(); ++n)
+    land.stacks = with_layer(input, n, land, warn);
   return land;
 }
 

@@ -24,9 +24,11 @@ struct StageModel {
   erosion::Settings erosion;
 };
 
-StageModel make_stage(const Case& input, std::size_t index, const LandModel& land, const Warn& warn);
+StageModel make_stage(const Case& input, std::size_t index, const LandModel& land,
+                      const Warn& warn);
 
-// Bad input if that stage could not erode these stacks: it would not fit, or its particles miss them.
+// Bad input if that stage could not erode these stacks: it would not fit, or its particles miss
+// them.
 void require_erodible(const Case& input, std::size_t index, const erosion::Settings& erosion,
                       const land::Stacks& stacks, double memory);
 
@@ -38,7 +40,7 @@ void require_flow_on_ground(const Case& input, std::size_t index, const erosion:
 Case fall_case(const Case& input, std::size_t index, const std::filesystem::path& surface,
                const std::optional<std::filesystem::path>& rocks);
 
-// What the stages before `end` depend on.
-Case case_until(const Case& input, std::size_t end);
+// What the stages that have begun depend on. A fall that is not done guards its own length.
+Case case_until(const Case& input, std::size_t done, std::size_t begun);
 
 }  // namespace scree::io

@@ -20,12 +20,14 @@ std::vector<Vec3> corners_of(const Polyline& line, const NumberRows& path) {
   return corners;
 }
 
-land::Tool tool_of(const Case& input, const StageEntry& stage, const std::string& key, const Warn& warn) {
+land::Tool tool_of(const Case& input, const StageEntry& stage, const std::string& key,
+                   const Warn& warn) {
   land::Tool tool = stage.tool;
   tool.path = corners_of(stage.line, stage.path);
   if (tool.path.empty()) tool.path = {stage.position};
   if (stage.file) {
-    const Shape shape = placed(input, key + ".file", [&] { return read_rock(*stage.file, stage.up, warn); });
+    const Shape shape =
+        placed(input, key + ".file", [&] { return read_rock(*stage.file, stage.up, warn); });
     tool.mesh = shape.surface;
     for (Vec3& vertex : tool.mesh.vertices) vertex += shape.given_centre;
   }
@@ -38,12 +40,18 @@ std::string extent_text(const Box& box) {
 
 [[noreturn]] void refuse_stray_flow(const Case& input, std::size_t index, const Box& ground) {
   const FlowEntry& flow = input.stages[index].flow;
-  refuse(input, fmt::format("stage.{}.flow.{}", index, flow.file ? "file" : flow.line.empty() ? "path" : "line"),
-         fmt::format("is a velocity field that misses the terrain, which lies {}. Check its coordinates{}.",
-                     extent_text(ground), flow.file ? ", `up` and flow.offset" : ""));
+  refuse(input,
+         fmt::format("stage.{}.flow.{}", index,
+                     flow.file           ? "file"
+                     : flow.line.empty() ? "path"
+                                         : "line"),
+         fmt::format(
+             "is a velocity field that misses the terrain, which lies {}. Check its coordinates{}.",
+             extent_text(ground), flow.file ? ", `up` and flow.offset" : ""));
 }
 
-erosion::FlowField field_of(const Case& input, std::size_t index, const LandModel& land, const Warn& warn) {
+erosion::FlowField field_of(const Case& input, std::size_t index, const LandModel& land,
+                            const Warn& warn) {
   const StageEntry& stage = input.stages[index];
   const FlowEntry& flow = stage.flow;
   const land::Grid& grid = land.stacks.grid();
@@ -55,7 +63,9 @@ erosion::FlowField field_of(const Case& input, std::size_t index, const LandMode
   erosion::FlowField field;
   if (flow.file) {
     field = placed(input, fmt::format("stage.{}.flow.file", index), [&] {
-      return read_flow(*flow.file, {flow.array, stage.up, flow.offset, within, grid.cell, land.site.place}, warn);
+      return read_flow(*flow.file,
+                       {flow.array, stage.up, flow.offset, within, grid.cell, land.site.place},
+                       warn);
     });
   } else if (const std::vector<Vec3> path = corners_of(flow.line, flow.path); path.size() > 1) {
     field = erosion::field_of({path, !flow.line.empty(), flow.speed, flow.width}, within);
@@ -78,10 +88,19 @@ void renumber_lines(const Case& input, std::int64_t from, std::size_t to, Case& 
 
 }  // namespace
 
-StageModel make_stage(const Case& input, std::size_t index, const LandModel& land, const Warn& warn) {
+StageModel make_stage(const Case& input, std::size_t index, const LandModel& land,
+                      const Warn& warn) {
   const StageEntry& stage = input.stages[index];
   const std::string key = fmt::format("stage.{}", index);
   StageModel model{tool_of(input, stage, key, warn), stage.erosion};
+  Box reach;
+  for (const Vec3& corner : model.tool.path) reach.include(at_height(plan(corner), 0));
+  const bool needs_ground = stage.action == Action::kPour || !stage.line.empty();
+  if (needs_ground && !reach.meets(land.stacks.grid().on_map().bounds())) {
+    refuse(
+        input, key + (stage.line.empty() ? ".position" : ".line"),
+        fmt::format("is off the land, which lies {}. Move it.", extent_text(land.stacks.bounds())));
+  }
   model.erosion.deposit = stage.material;
   if (!stage.start_polygon.empty()) model.erosion.start.area.polygons = {{{stage.start_polygon}}};
   model.erosion.flow.field = field_of(input, index, land, warn);
@@ -94,17 +113,26 @@ void require_erodible(const Case& input, std::size_t index, const erosion::Setti
   const land::Grid& grid = stacks.grid();
   const double bytes = bytes_needed(stacks, erosion);
   const bool has_voxels = erosion.form >= erosion::Form::kVoxels;
-  const double cells = has_voxels ? erosion::voxel_count(grid, highest_ground(stacks, erosion)) : grid.size();
+  const double cells =
+      has_voxels ? erosion::voxel_count(grid, highest_ground(stacks, erosion)) : grid.size();
   if (bytes > memory || cells > erosion::kMostVoxels) {
     refuse(input, key,
-           fmt::format("needs a grid of {:.3g} {} and {} particles, which is too large for the memory: {:.3g} GB on "
+           fmt::format("needs a grid of {:.3g} {} and {} particles, which is too large for the "
+                       "memory: {:.3g} GB on "
                        "each rank, where {:.3g} GB are free. Enlarge land.cell{}.",
-                       cells, has_voxels ? "voxels" : "columns", erosion.particles, bytes / 1e9, memory / 1e9,
-                       has_voxels ? R"(, or erode on "layers")" : ""));
+                       cells, has_voxels ? "voxels" : "columns", erosion.particles, bytes / 1e9,
+                       memory / 1e9, has_voxels ? R"(, or erode on "layers")" : ""));
   }
   const Box ground = stacks.bounds();
-  if (const double radius = std::ranges::max(erosion.radii); radius > max(ground.size().x, ground.size().y))
+  if (const double radius = std::ranges::max(erosion.radii);
+      radius > max(ground.size().x, ground.size().y))
     refuse(input, key + ".particle.radius", "is wider than the land. Give it in m.");
+  if (std::ranges::min(erosion.radii) < grid.cell / 20) {
+    refuse(input, key + ".particle.radius",
+           fmt::format("is under a twentieth of the cell of {:g} m. Enlarge it: the size of a "
+                       "grain is particle.grain.",
+                       grid.cell));
+  }
   const erosion::Start& start = erosion.start;
   Box from = start.area.empty() ? start.box : bounds_of(start.area);
   if (from.empty()) return;
@@ -132,12 +160,15 @@ Case fall_case(const Case& input, std::size_t index, const std::filesystem::path
   fall.title = input.title + (input.title.empty() ? "" : ": ") + stage.title();
   fall.run.duration = stage.duration.value_or(input.run.duration);
   // Or each fall would repeat the draws of the first.
-  fall.run.seed += std::ranges::count(std::span(input.stages).first(index), Action::kFall, &StageEntry::action);
+  fall.run.seed +=
+      std::ranges::count(std::span(input.stages).first(index), Action::kFall, &StageEntry::action);
   fall.ensemble.runs = stage.runs.value_or(input.ensemble.runs);
   fall.ensemble.show = min(fall.ensemble.show, fall.ensemble.runs - 1);
 
   std::erase_if(fall.terrain, [](const TerrainEntry& entry) { return !entry.is_structure(); });
-  fall.terrain.insert(fall.terrain.begin(), {.file = surface, .ground = input.terrain.front().ground, .grounds = ground_names(input)});
+  fall.terrain.insert(
+      fall.terrain.begin(),
+      {.file = surface, .ground = input.terrain.front().ground, .grounds = ground_names(input)});
   if (!stage.blocks.empty() || stage.release != Release::kNothing) {
     fall.blocks.clear();
     for (const std::int64_t block : stage.blocks) {
@@ -146,18 +177,34 @@ Case fall_case(const Case& input, std::size_t index, const std::filesystem::path
     }
   }
   std::erase_if(fall.sources, [&](const SourceEntry& source) {
-    return std::ranges::none_of(fall.blocks, [&](const BlockEntry& block) { return block.source == source.name; });
+    return std::ranges::none_of(
+        fall.blocks, [&](const BlockEntry& block) { return block.source == source.name; });
   });
   if (rocks) fall.debris.push_back({.from = rocks, .is_released = true});
   return fall;
 }
 
-Case case_until(const Case& input, std::size_t end) {
+Case case_until(const Case& input, std::size_t done, std::size_t begun) {
   Case part = input;
-  part.stages.resize(min(end, input.stages.size()));
-  if (std::ranges::count(part.stages, Action::kFall, &StageEntry::action) > 0) return part;
+  part.stages.resize(min(begun, input.stages.size()));
+  bool falls = false, releases = false;
+  std::size_t blocks = 0;
+  for (std::size_t n = 0; n < part.stages.size(); ++n) {
+    StageEntry& stage = part.stages[n];
+    if (stage.action != Action::kFall) continue;
+    falls = true, releases = releases || stage.release != Release::kNothing;
+    if (stage.blocks.empty() && stage.release == Release::kNothing) blocks = input.blocks.size();
+    for (const std::int64_t block : stage.blocks) blocks = max<std::size_t>(blocks, block + 1);
+    stage.duration =
+        n < done ? std::optional(stage.duration.value_or(input.run.duration)) : std::nullopt;
+    stage.runs = n < done ? std::optional(stage.runs.value_or(input.ensemble.runs)) : std::nullopt;
+  }
+  part.blocks.resize(blocks);
+  if (!releases) part.land->rock_size.reset();
+  if (falls) return part;
   Case land_alone;
   static_cast<KeyedFile&>(land_alone) = input;
+  land_alone.is_staged = true;
   land_alone.run = {.seed = input.run.seed, .gravity = input.run.gravity};
   land_alone.terrain = part.terrain, land_alone.land = part.land;
   land_alone.layers = part.layers, land_alone.stages = part.stages;

@@ -99,8 +99,7 @@ class Reader {
     for (const bool early : {true, false}) {
       for (const Item& item : flattened(*node.as_table(), keys)) {
         const auto key = std::ranges::find(keys, item.name, &Key::name);
-        if (early == (key != keys.end() && key->sets_others))
-          read_key(item, keys, known, path);
+        if (early == (key != keys.end() && key->sets_others)) read_key(item, keys, known, path);
       }
     }
     check_keys(entry.keys(), path);
@@ -113,8 +112,7 @@ class Reader {
   }
 
   void read_key(const Item& item, const std::vector<Key>& keys,
-                std::span<const std::string_view> known,
-                const std::string& parent) {
+                std::span<const std::string_view> known, const std::string& parent) {
     const std::string path = dotted(parent, item.name);
     input_.lines[path] = line_of(*item.node);
     const auto key = std::ranges::find(keys, item.name, &Key::name);

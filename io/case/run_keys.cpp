@@ -72,7 +72,8 @@ Keys keys_of(CheckpointSettings& checkpoint) {
           "Simulated time between checkpoints, with one more at the end; 0 is off"}
           .in(kNotNegative),
       Key{"wall_time", &checkpoint.wall_time, "s",
-          "With several runs or with erosion, wall time between checkpoints, with one more at the end; 0 is off"}
+          "With several runs or with erosion, wall time between checkpoints, with one more at the "
+          "end; 0 is off"}
           .in(kNotNegative),
   };
 }

@@ -66,50 +66,55 @@ Keys keys_of(TerrainEntry& piece) {
   const bool is_land = piece.file && piece.file->extension() == ".hdf";
   const Condition reshapable{"without `line` or a land's surface", !is_bank && !is_land};
   return Keys{
-      Key{"file", &piece.file, "", "A raster of heights, a mesh (OBJ, PLY, STL, VTP), or a land's `surface.hdf`"},
-      up_key(piece.options.up).only(with_file),
-      Key{"crs", &piece.options.crs, "",
-          R"(The coordinate system, in place of a raster's own; "local" means plain metres)"}
-          .only(with_file)
-          .otherwise("the file's own"),
-      Key{"profile", &piece.profile, "m",
-          "A section through the slope. A plain vertical one has its air on the left"}
-          .only({"without `file` or `line`", !piece.file && !is_bank})
-          .required(),
-      Key{"width", &piece.width, "m",
-          "A profile is drawn out from y = -width/2 to width/2. Of an embankment, the crest's"}
-          .in(kPositive)
-          .only(without_file)
-          .required(),
-      Key{"line", &piece.bank.line, "m", "Builds an embankment along this, on the pieces before it"}
-          .in({.low = 2})
-          .only(without_file),
-      Key{"height", &piece.bank.height, "m", "Of its crest, over the ground at the line"}
-          .in(kPositive)
-          .only(with_line)
-          .required(),
-      Key{"side_slope", &piece.bank.side_slope, "degrees", "Of both its sides"}
-          .in({.low = 10, .high = 90})
-          .only(with_line),
-      Key{"flip", &piece.options.flip, "", "Swap which side is air"}.only(without_line),
-      Key{"ground", &piece.ground, "", "The NAME of a `[ground.NAME]`"},
-      Key{"built", &piece.is_built, "",
-          "As an embankment does, it keeps that ground in any zone and releases no blocks. For a "
-          "shed, say"}
-          .only(without_line),
-      Key{"roughness", &piece.roughness, "m", "Adds random bumps of at most this height"}
-          .in(kNotNegative)
-          .only(reshapable)
-          .otherwise("no bumps"),
-      Key{"roughness_length", &piece.roughness_length, "m", "Rough width of a bump"}
-          .in(kPositive)
-          .only({"with `roughness`", piece.roughness.has_value()}),
-      Key{"resample", &piece.resample, "m",
-          "Keeps only its highest ground at points so far apart, as a coarser survey would"}
-          .in(kPositive)
-          .only(reshapable)
-          .otherwise("as it is"),
-  } + cover_keys(piece.grounds, {"with a land's surface", is_land}, "`ground`");
+             Key{"file", &piece.file, "",
+                 "A raster of heights, a mesh (OBJ, PLY, STL, VTP), or a land's `surface.hdf`"},
+             up_key(piece.options.up).only(with_file),
+             Key{"crs", &piece.options.crs, "",
+                 R"(The coordinate system, in place of a raster's own; "local" means plain metres)"}
+                 .only(with_file)
+                 .otherwise("the file's own"),
+             Key{"profile", &piece.profile, "m",
+                 "A section through the slope. A plain vertical one has its air on the left"}
+                 .only({"without `file` or `line`", !piece.file && !is_bank})
+                 .required(),
+             Key{"width", &piece.width, "m",
+                 "A profile is drawn out from y = -width/2 to width/2. Of an embankment, the "
+                 "crest's"}
+                 .in(kPositive)
+                 .only(without_file)
+                 .required(),
+             Key{"line", &piece.bank.line, "m",
+                 "Builds an embankment along this, on the pieces before it"}
+                 .in({.low = 2})
+                 .only(without_file),
+             Key{"height", &piece.bank.height, "m", "Of its crest, over the ground at the line"}
+                 .in(kPositive)
+                 .only(with_line)
+                 .required(),
+             Key{"side_slope", &piece.bank.side_slope, "degrees", "Of both its sides"}
+                 .in({.low = 10, .high = 90})
+                 .only(with_line),
+             Key{"flip", &piece.options.flip, "", "Swap which side is air"}.only(without_line),
+             Key{"ground", &piece.ground, "", "The NAME of a `[ground.NAME]`"},
+             Key{"built", &piece.is_built, "",
+                 "As an embankment does, it keeps that ground in any zone and releases no blocks. "
+                 "For a "
+                 "shed, say"}
+                 .only(without_line),
+             Key{"roughness", &piece.roughness, "m", "Adds random bumps of at most this height"}
+                 .in(kNotNegative)
+                 .only(reshapable)
+                 .otherwise("no bumps"),
+             Key{"roughness_length", &piece.roughness_length, "m", "Rough width of a bump"}
+                 .in(kPositive)
+                 .only({"with `roughness`", piece.roughness.has_value()}),
+             Key{"resample", &piece.resample, "m",
+                 "Keeps only its highest ground at points so far apart, as a coarser survey would"}
+                 .in(kPositive)
+                 .only(reshapable)
+                 .otherwise("as it is"),
+         } +
+         cover_keys(piece.grounds, {"with a land's surface", is_land}, "`ground`");
 }
 
 Keys keys_of(GroundEntry& entry) {

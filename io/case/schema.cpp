@@ -53,7 +53,8 @@ Table table(std::string_view name, std::vector<T>& items, std::string_view help)
 Table run_table(Case& input) {
   const Entry entry{.keys = [&input] { return run_keys(input.run, input.is_staged); }};
   return {"run", Form::kSingle, "The only table that every case without stages needs.",
-          [entry](const std::string&) { return Entry(entry); }, [entry] { return std::vector{entry}; }};
+          [entry](const std::string&) { return Entry(entry); },
+          [entry] { return std::vector{entry}; }};
 }
 
 }  // namespace
@@ -80,9 +81,10 @@ std::vector<Table> tables_of(Case& input) {
       table("ground", input.grounds,
             "How a piece of terrain meets blocks and points. The ground named `default` exists "
             "even if the case does not define it."),
-      table("land", input.land,
-            "Makes the terrain into [stacks of layers](land.md), but for what is built. A case with "
-            "layers or stages has it even if it does not say so."),
+      table(
+          "land", input.land,
+          "Makes the terrain into [stacks of layers](land.md), but for what is built. A case with "
+          "layers or stages has it even if it does not say so."),
       table("layer", input.layers, "Lies on the land as it is by then, in the order of the file."),
       table("stage", input.stages,
             "One thing that is done to the land, in the order of the file: [an edit or a "

@@ -22,8 +22,9 @@ Keys target_keys(Check& check) {
           "Of the target: measurements, a law fitted to them, another program, or words. The last "
           "can only be plausible"},
       Key{"observed", &check.observed, "", "The NAME of an `[observed.NAME]`"},
-      Key{"like", &check.like, "", "The NAME of an earlier check, whose simulated values stand for those"}.only(
-          {"without `observed`", !check.observed}),
+      Key{"like", &check.like, "",
+          "The NAME of an earlier check, whose simulated values stand for those"}
+          .only({"without `observed`", !check.observed}),
       Key{"value", &check.value, "", "The target, as one number"}.only(
           {"without those two", !check.observed && !check.like}),
       Key{"between", &check.between, "", "The target, as a range"}.only(

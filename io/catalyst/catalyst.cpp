@@ -52,8 +52,8 @@ void check_catalyst(const CatalystSettings& settings) {
   if (!settings.scripts.empty()) insitu::find_plugin();
 }
 
-Catalyst::Catalyst(const CatalystSettings& settings,
-                   const fs::path& results_folder, const MpiRanks& ranks, Warn warn)
+Catalyst::Catalyst(const CatalystSettings& settings, const fs::path& results_folder,
+                   const MpiRanks& ranks, Warn warn)
     : scripts_(settings.scripts),
       folder_(fs::absolute(results_folder) / "catalyst"),
       ranks_(ranks),
@@ -81,7 +81,8 @@ void Catalyst::show(const Scene& scene, const Simulation& simulation, std::int64
 }
 
 void Catalyst::show_terrain(const GridPart& terrain, std::int64_t call) {
-  run(call, static_cast<double>(call), [&](const std::string& channel) { return insitu::channel_mesh(channel, terrain); });
+  run(call, static_cast<double>(call),
+      [&](const std::string& channel) { return insitu::channel_mesh(channel, terrain); });
 }
 
 void Catalyst::run(std::int64_t call, double time, const insitu::MeshSource& mesh) {

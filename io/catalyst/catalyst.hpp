@@ -29,8 +29,8 @@ class Catalyst {
  public:
   // Writes nothing. Bad input for a script that could not run, as far as can be told without
   // running it. The ranks must outlive this.
-  Catalyst(const CatalystSettings& settings,
-           const std::filesystem::path& results_folder, const MpiRanks& ranks, Warn warn);
+  Catalyst(const CatalystSettings& settings, const std::filesystem::path& results_folder,
+           const MpiRanks& ranks, Warn warn);
   ~Catalyst();
   Catalyst(const Catalyst&) = delete;
   Catalyst& operator=(const Catalyst&) = delete;
@@ -50,7 +50,8 @@ class Catalyst {
   std::vector<std::string> failures() const { return failures_; }
 
  private:
-  void run(std::int64_t call, double time, const std::function<insitu::Mesh(const std::string&)>& mesh);
+  void run(std::int64_t call, double time,
+           const std::function<insitu::Mesh(const std::string&)>& mesh);
   void report(const std::vector<insitu::Trouble>& troubles, const std::string& when);
 
   Paths scripts_;

@@ -111,10 +111,12 @@ std::string PhysicalInputs::files() const {
 void PhysicalInputs::require_same(const std::string& earlier,
                                   const std::filesystem::path& checkpoint) const {
   const auto refuse = [&](const std::string& key, const std::string& now, const std::string& then) {
-    throw bad_input(fmt::format(
-        "{} is {}, but was {} in {}. A restart may change only the output, and the duration of one "
-        "run or the number of several. Put it back, or begin a new run.",
-        case_.place(key), shortened(now), shortened(then), checkpoint.string()));
+    throw bad_input(
+        fmt::format("{} is {}, but was {} in {}. A restart may change only the output, and {}. Put "
+                    "it back, or begin a new run.",
+                    case_.place(key), shortened(now), shortened(then), checkpoint.string(),
+                    case_.is_staged ? "the stages that have not begun"
+                                    : "the duration of one run or the number of several"));
   };
   std::map<std::string, std::string> before;
   std::istringstream lines(earlier);

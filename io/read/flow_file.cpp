@@ -4,6 +4,7 @@
 #include <vtkCellData.h>
 #include <vtkDataArray.h>
 #include <vtkDataSetReader.h>
+#include <vtkIdList.h>
 #include <vtkImageData.h>
 #include <vtkPointData.h>
 #include <vtkResampleToImage.h>
@@ -28,9 +29,11 @@ FlowField lattice_in(Box box, const FlowRequest& request) {
   box = intersection(box, within);
   const Vec3 size = box.size();
   if (box.empty() || size.x == 0 || size.y == 0 || (size.z == 0 && !is_flat)) return {};
-  const double spacing = max(request.finest, is_flat ? sqrt(size.x * size.y / kMostNodes) : std::cbrt(box.volume() / kMostNodes));
+  const double spacing = max(request.finest, is_flat ? sqrt(size.x * size.y / kMostNodes)
+                                                     : std::cbrt(box.volume() / kMostNodes));
   FlowField field{box};
-  for (int axis = 0; axis < 3; ++axis) field.nodes[axis] = static_cast<int>(ceil(size[axis] / spacing - 1e-9)) + 1;
+  for (int axis = 0; axis < 3; ++axis)
+    field.nodes[axis] = static_cast<int>(ceil(size[axis] / spacing - 1e-9)) + 1;
   return field;
 }
 
@@ -42,31 +45,56 @@ FlowField filled(FlowField field, const VelocityAt& velocity_at) {
   for (int n = 0; n < wide * deep * high; ++n) {
     const Vec3 velocity = velocity_at(n % wide, n / wide % deep, n / (wide * deep));
     for (int axis = 0; axis < 3; ++axis)
-      field.velocities[3 * n + axis] = std::isfinite(norm(velocity)) ? static_cast<float>(velocity[axis]) : NAN;
+      field.velocities[3 * n + axis] =
+          std::isfinite(norm(velocity)) ? static_cast<float>(velocity[axis]) : NAN;
   }
   return field;
 }
 
-FlowField from_raster(const std::filesystem::path& file, const FlowRequest& request, const Warn& warn) {
+FlowField from_raster(const std::filesystem::path& file, const FlowRequest& request,
+                      const Warn& warn) {
   const ValueRaster raster = read_value_raster(file, 3, request.terrain, warn);
   if (raster.bands.size() < 2 || request.up == UpAxis::kY) {
-    throw bad_input(file.string() + ": a raster of velocities needs two or three bands, in m/s along x, y and z, and z up");
+    throw bad_input(
+        file.string() +
+        ": a raster of velocities needs two or three bands, in m/s along x, y and z, and z up");
   }
   const PlanGrid grid = raster.grid.shifted(plan(request.offset));
-  const FlowField cells = filled({{{0.5, 0.5, 0}, {grid.columns - 0.5, grid.rows - 0.5, 0}}, {grid.columns, grid.rows, 1}},
-                                 [&](int i, int j, int /*k*/) {
-                                   Vec3 velocity;
-                                   for (int band = 0; band < std::ssize(raster.bands); ++band)
-                                     velocity[band] = raster.bands[band][j * grid.columns + i];
-                                   return velocity;
-                                 });
-  const erosion::FlowView view{uniform(NAN), cells.box, {grid.columns, grid.rows, 1}, cells.velocities.data()};
+  const FlowField cells = filled(
+      {{{0.5, 0.5, 0}, {grid.columns - 0.5, grid.rows - 0.5, 0}}, {grid.columns, grid.rows, 1}},
+      [&](int i, int j, int /*k*/) {
+        Vec3 velocity;
+        for (int band = 0; band < std::ssize(raster.bands); ++band)
+          velocity[band] = raster.bands[band][j * grid.columns + i];
+        return velocity;
+      });
+  const erosion::FlowView view{
+      uniform(NAN), cells.box, {grid.columns, grid.rows, 1}, cells.velocities.data()};
   const FlowField field = lattice_in(grid.bounds(), request);
   return filled(field, [&](int i, int j, int /*k*/) {
-    const Vec3 node = field.box.low + each_product(field.box.size(), {i / (field.nodes[0] - 1.0), j / (field.nodes[1] - 1.0), 0});
+    const Vec3 node =
+        field.box.low +
+        each_product(field.box.size(), {i / (field.nodes[0] - 1.0), j / (field.nodes[1] - 1.0), 0});
     const Vec3 at = at_height(grid.in_cells(plan(node)), 0);
-    return cells.box.grown(0.501).contains(at) ? view.at(each_min(each_max(at, cells.box.low), cells.box.high)) : uniform(NAN);
+    return cells.box.grown(0.501).contains(at)
+               ? view.at(each_min(each_max(at, cells.box.low), cells.box.high))
+               : uniform(NAN);
   });
+}
+
+// VTK trusts the numbers of a cell's corners.
+bool has_sound_cells(vtkDataSet& data) {
+  if (data.GetNumberOfCells() == 0 || data.CheckAttributes() != 0) return false;
+  if (data.IsA("vtkUnstructuredGrid") == 0 && data.IsA("vtkPolyData") == 0) return true;
+  const vtkNew<vtkIdList> corners;
+  for (vtkIdType cell = 0; cell < data.GetNumberOfCells(); ++cell) {
+    data.GetCellPoints(cell, corners);
+    const auto is_astray = [&](vtkIdType corner) {
+      return corner < 0 || corner >= data.GetNumberOfPoints();
+    };
+    if (std::any_of(corners->begin(), corners->end(), is_astray)) return false;
+  }
+  return true;
 }
 
 vtkSmartPointer<vtkDataSet> parse_vtk(const std::filesystem::path& file, bool is_legacy) {
@@ -86,23 +114,26 @@ vtkSmartPointer<vtkDataSet> parse_vtk(const std::filesystem::path& file, bool is
     reader->Update();
     data = reader->GetOutputAsDataSet();
   }
-  if (messages.has_error() || !data || data->GetNumberOfCells() == 0)
+  if (messages.has_error() || !data || !has_sound_cells(*data))
     throw bad_input("the file is damaged, cut off, or no VTK grid with cells; export it again");
   return data;
 }
 
 void require_vectors(vtkDataSet& data, const std::string& name) {
   std::vector<std::string> known;
-  for (vtkFieldData* arrays : std::initializer_list<vtkFieldData*>{data.GetPointData(), data.GetCellData()}) {
+  for (vtkFieldData* arrays :
+       std::initializer_list<vtkFieldData*>{data.GetPointData(), data.GetCellData()}) {
     for (int n = 0; n < arrays->GetNumberOfArrays(); ++n) {
       vtkDataArray* array = arrays->GetArray(n);
-      if (array == nullptr || array->GetName() == nullptr || array->GetNumberOfComponents() != 3) continue;
+      if (array == nullptr || array->GetName() == nullptr || array->GetNumberOfComponents() != 3)
+        continue;
       if (name == array->GetName()) return;
       known.push_back(reading::in_quotes(array->GetName()));
     }
   }
-  throw bad_input(fmt::format(R"(the file has no vectors named "{}"; set flow.array to one that it has ({}))", name,
-                              known.empty() ? "there are none" : fmt::format("{}", fmt::join(known, ", "))));
+  throw bad_input(fmt::format(
+      R"(the file has no vectors named "{}"; set flow.array to one that it has ({}))", name,
+      known.empty() ? "there are none" : fmt::format("{}", fmt::join(known, ", "))));
 }
 
 FlowField from_vtk(vtkDataSet& data, const FlowRequest& request) {
@@ -112,7 +143,8 @@ FlowField from_vtk(vtkDataSet& data, const FlowRequest& request) {
   const auto as_in_file = [&](Vec3 v) { return turns ? Vec3{v.x, v.z, -v.y} : v; };
   const double* ends = data.GetBounds();
   Box whole, sampled;
-  for (int end = 0; end < 2; ++end) whole.include(upright({ends[end], ends[2 + end], ends[4 + end]}) + request.offset);
+  for (int end = 0; end < 2; ++end)
+    whole.include(upright({ends[end], ends[2 + end], ends[4 + end]}) + request.offset);
   const FlowField field = lattice_in(whole, request);
   if (field.box.empty()) return {};
 
@@ -125,12 +157,15 @@ FlowField from_vtk(vtkDataSet& data, const FlowRequest& request) {
   const vtkNew<vtkResampleToImage> probe;
   probe->SetInputDataObject(&data);
   probe->UseInputBoundsOff();
-  probe->SetSamplingBounds(sampled.low.x, sampled.high.x, sampled.low.y, sampled.high.y, sampled.low.z, sampled.high.z);
+  probe->SetSamplingBounds(sampled.low.x, sampled.high.x, sampled.low.y, sampled.high.y,
+                           sampled.low.z, sampled.high.z);
   probe->SetSamplingDimensions(wide, turns ? high : deep, turns ? deep : high);
   probe->Update();
   vtkPointData& found = *probe->GetOutput()->GetPointData();
-  vtkDataArray *velocities = found.GetArray(request.array.c_str()), *valid = found.GetArray(probe->GetMaskArrayName());
-  if (messages.has_error() || velocities == nullptr || valid == nullptr || velocities->GetNumberOfComponents() != 3)
+  vtkDataArray *velocities = found.GetArray(request.array.c_str()),
+               *valid = found.GetArray(probe->GetMaskArrayName());
+  if (messages.has_error() || velocities == nullptr || valid == nullptr ||
+      velocities->GetNumberOfComponents() != 3)
     throw bad_input("its cells cannot be sampled; export it again");
   return filled(field, [&](int i, int j, int k) {
     const int node = (turns ? (deep - 1 - j) * high + k : k * deep + j) * wide + i;
@@ -142,11 +177,14 @@ FlowField from_vtk(vtkDataSet& data, const FlowRequest& request) {
 
 }  // namespace
 
-FlowField read_flow(const std::filesystem::path& file, const FlowRequest& request, const Warn& warn) {
+FlowField read_flow(const std::filesystem::path& file, const FlowRequest& request,
+                    const Warn& warn) {
   const std::string extension = reading::lower_case(file.extension().string());
   if (!extension.starts_with(".vt")) return from_raster(file, request, warn);
   return reading::naming_file(file, warn, [&](const Warn& /*named*/) {
-    if (extension == ".vtm") throw bad_input("the file only lists others; name the one with the cells, as OpenFOAM's internal.vtu");
+    if (extension == ".vtm")
+      throw bad_input(
+          "the file only lists others; name the one with the cells, as OpenFOAM's internal.vtu");
     return from_vtk(*parse_vtk(file, extension == ".vtk"), request);
   });
 }

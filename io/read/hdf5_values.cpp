@@ -21,8 +21,8 @@ std::vector<double> read_dataset(const std::filesystem::path& file, const std::s
   require_whole(count >= 0 && std::cmp_less_equal(count, file_size(file, ignored)), file);
   std::vector<double> values(count);
   require_whole(count == 0 || H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT,
-                                values.data()) >= 0,
-          file);
+                                      values.data()) >= 0,
+                file);
   return values;
 }
 

@@ -16,14 +16,18 @@ TerrainData read_land_surface(const std::filesystem::path& file) {
     data.place = {site.at("crs"), site.at("unit")};
     data.label = {site.at("stated_crs"), site.at("unit")};
   } catch (const nlohmann::json::exception&) {
-    throw bad_input(file.string() + ": it is damaged, or no land's surface. Name the final/surface.hdf of an earlier run");
+    throw bad_input(
+        file.string() +
+        ": it is damaged, or no land's surface. Name the final/surface.hdf of an earlier run");
   }
   land::Skin skin{reading::read_triangles(file)};
   const auto is_finite = [](Vec3 vertex) { return std::isfinite(norm(vertex)); };
-  reading::require_whole(!skin.mesh.triangles.empty() && std::ranges::all_of(skin.mesh.vertices, is_finite), file);
+  reading::require_whole(
+      !skin.mesh.triangles.empty() && std::ranges::all_of(skin.mesh.vertices, is_finite), file);
   skin.covers.resize(skin.mesh.vertices.size());
   for (int s = 0; s < land::kSolids; ++s) {
-    const std::vector<double> shares = reading::read_dataset(file, std::string("VTKHDF/PointData/") + land::kStuffNames[s]);
+    const std::vector<double> shares =
+        reading::read_dataset(file, std::string("VTKHDF/PointData/") + land::kStuffNames[s]);
     reading::require_whole(shares.size() == skin.covers.size(), file);
     for (std::size_t v = 0; v < shares.size(); ++v) skin.covers[v].of[s] = shares[v];
   }

@@ -8,16 +8,20 @@
 namespace scree::io {
 namespace {
 
-void require_same_crs(const GDALDataset& raster, const Georeference& terrain) {
+void require_same_crs(const GDALDataset& raster, const RasterFrame& frame,
+                      const Georeference& terrain) {
   const OGRSpatialReference* stated = raster.GetSpatialRef();
   std::optional<OGRSpatialReference> wanted = reading::try_parse_crs(terrain.crs);
   if (stated == nullptr || stated->IsEmpty() || terrain.crs.empty() || !wanted) return;
+  // Then it is tagged wrongly, as a terrain may be.
+  if (stated->IsGeographic() && !reading::fits_degrees(frame.in_metres(1).bounds())) return;
   OGRSpatialReference own = *stated;
   own.StripVertical(), wanted->StripVertical();
   const char* const options[] = {"IGNORE_DATA_AXIS_TO_SRS_AXIS_MAPPING=YES", nullptr};
   if (own.IsSame(&*wanted, options)) return;
-  throw bad_input(fmt::format("the raster is in {}, but the terrain in {}; reproject it (gdalwarp -t_srs)",
-                              own.GetName(), wanted->GetName()));
+  throw bad_input(
+      fmt::format("the raster is in {}, but the terrain in {}; reproject it (gdalwarp -t_srs)",
+                  own.GetName(), wanted->GetName()));
 }
 
 std::vector<double> values_of(GDALRasterBand& band) {
@@ -47,12 +51,13 @@ ValueRaster read_value_raster(const std::filesystem::path& file, int most_bands,
   return reading::naming_file(file, warn, [&](const Warn& /*named*/) {
     const GdalScope gdal;
     const GDALDatasetUniquePtr raster = reading::try_open_raster(file);
-    if (!raster) throw reading::unreadable("the file is cut off, or no raster; give a GeoTIFF, say");
+    if (!raster)
+      throw reading::unreadable("the file is cut off, or no raster; give a GeoTIFF, say");
     const RasterFrame frame = reading::frame_of(*raster);
     if (1.0 * frame.columns * frame.rows > kMostCells)
       throw bad_input("the raster is too large for the memory; crop or coarsen it");
     reading::check_ascii_grid(*raster);
-    require_same_crs(*raster, terrain);
+    require_same_crs(*raster, frame, terrain);
     ValueRaster found{frame.in_metres(terrain.unit)};
     found.bands.resize(min(raster->GetRasterCount(), most_bands));
     for (int band = 0; band < std::ssize(found.bands); ++band)

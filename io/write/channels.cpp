@@ -43,13 +43,15 @@ GridPart joined_triangles(const std::vector<Skin>& skins) {
 }
 
 // Of the triangles around each vertex. A piece that is no land is all bedrock.
-std::vector<double> shares_of(int solid, std::span<const TerrainPiece> pieces, const std::vector<Skin>& skins) {
+std::vector<double> shares_of(int solid, std::span<const TerrainPiece> pieces,
+                              const std::vector<Skin>& skins) {
   std::vector<double> shares;
   for (const auto& [mesh, owner] : skins) {
     const std::vector<std::uint8_t>& covers = pieces[owner].ground_of;
     std::vector<int> own(mesh->vertices.size()), all(own.size());
     for (int t = 0; t < mesh->triangle_count(); ++t) {
-      for (const int corner : mesh->triangles[t]) ++all[corner], own[corner] += (covers.empty() ? 0 : covers[t]) == solid ? 1 : 0;
+      for (const int corner : mesh->triangles[t])
+        ++all[corner], own[corner] += (covers.empty() ? 0 : covers[t]) == solid ? 1 : 0;
     }
     for (std::size_t v = 0; v < own.size(); ++v) shares.push_back(own[v] / max(1.0 * all[v], 1.0));
   }
@@ -133,7 +135,8 @@ GridPart block_grid(const Scene& scene, const Simulation& simulation, const Rank
 GridPart terrain_grid(const Scene& scene, const Ranks& ranks) {
   // Every rank has all the terrain, so only the first gives any.
   const std::span pieces(scene.terrain.data(), ranks.rank() == 0 ? scene.terrain.size() : 0);
-  const bool has_covers = std::ranges::any_of(scene.terrain, [](const TerrainPiece& piece) { return !piece.ground_of.empty(); });
+  const bool has_covers = std::ranges::any_of(
+      scene.terrain, [](const TerrainPiece& piece) { return !piece.ground_of.empty(); });
   std::vector<Skin> skins(pieces.size());
   for (int i = 0; i < std::ssize(pieces); ++i) {
     const HeightField& raster = pieces[i].heights;
@@ -146,7 +149,8 @@ GridPart terrain_grid(const Scene& scene, const Ranks& ranks) {
   grid.point_data = {{"piece", 1, true, each_vertex(skins, [](int i, Vec3) { return i; })}};
   if (!has_covers) return grid;
   for (int s = 0; s < land::kSolids; ++s)
-    grid.point_data.push_back({land::kStuffNames[s], 1, false, [=] { return shares_of(s, pieces, skins); }});
+    grid.point_data.push_back(
+        {land::kStuffNames[s], 1, false, [=] { return shares_of(s, pieces, skins); }});
   return grid;
 }
 

@@ -9,7 +9,8 @@ namespace scree::io {
 class Frames {
  public:
   // The ranks outlive it.
-  Frames(std::filesystem::path folder, const MpiRanks& ranks) : folder_(std::move(folder)), ranks_(ranks) {}
+  Frames(std::filesystem::path folder, const MpiRanks& ranks)
+      : folder_(std::move(folder)), ranks_(ranks) {}
 
   // Goes on after the frames of these times, and removes any later ones.
   void resume(std::vector<double> times);

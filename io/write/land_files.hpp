@@ -19,7 +19,8 @@ void write_mesh(const std::filesystem::path& file, const TriangleMesh& mesh, con
 void write_ply(const std::filesystem::path& file, const land::Skin& skin);
 // `before` is each column's solid, as Stacks::solids() had it, for the map of change.
 void write_land_maps(const std::filesystem::path& folder, const land::Stacks& stacks,
-                     const land::Settings& settings, std::span<const double> before, const LandSite& site);
+                     const land::Settings& settings, std::span<const double> before,
+                     const LandSite& site);
 // As VTK image data.
 void write_land_volume(const std::filesystem::path& file, const land::Stacks& stacks);
 

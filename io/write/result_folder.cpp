@@ -138,6 +138,15 @@ void check_result_folder(const fs::path& folder, bool overwrite) {
   }
 }
 
+void require_outside_results(const fs::path& file, const fs::path& folder) {
+  for (const fs::path& name : results_in(folder)) {
+    if (std::error_code ignored; !fs::equivalent(file, folder / name, ignored)) continue;
+    throw bad_input(file.string() +
+                    ": the results would replace this input. Copy it elsewhere, or choose another "
+                    "folder with -o.");
+  }
+}
+
 void require_leave_to_begin(const fs::path& folder, bool overwrite, const Warn& warn) {
   std::error_code ignored;
   if (has_stamp(folder / "case.toml") && !fs::exists(folder / "summary.json", ignored)) {

@@ -16,7 +16,12 @@ bool has_stamp(const std::filesystem::path& file);
 // Changes nothing.
 void check_result_folder(const std::filesystem::path& folder, bool overwrite);
 
-// For a restart that finds no checkpoint. Bad input, unless a run was killed here or may be replaced.
+// Bad input if the file is one of the results that a run in the folder would replace.
+void require_outside_results(const std::filesystem::path& file,
+                             const std::filesystem::path& folder);
+
+// For a restart that finds no checkpoint. Bad input, unless a run was killed here or may be
+// replaced.
 void require_leave_to_begin(const std::filesystem::path& folder, bool overwrite, const Warn& warn);
 
 // Moves the results in the folder aside, and writes its case.toml.

@@ -18,8 +18,9 @@ void add_numbers(Json& sum, const Json& more) {
     if (!more.contains(key)) continue;
     if (value.is_object()) add_numbers(value, more[key]);
     if (!value.is_number() || !more[key].is_number()) continue;
-    value = value.is_number_float() ? Json(value.get<double>() + more[key].get<double>())
-                                    : Json(value.get<std::int64_t>() + more[key].get<std::int64_t>());
+    value = value.is_number_float()
+                ? Json(value.get<double>() + more[key].get<double>())
+                : Json(value.get<std::int64_t>() + more[key].get<std::int64_t>());
   }
 }
 
@@ -37,18 +38,22 @@ std::filesystem::path stage_folder(const Case& input, std::size_t index) {
 
 std::string volumes_csv(const Case& input, std::span<const StageRecord> records) {
   std::string text = "stage,name,do";
-  StageRecord::each_volume(records.front(), [&](const char* name, double /*value*/) { text += fmt::format(",{}", name); });
+  StageRecord::each_volume(records.front(), [&](const char* name, double /*value*/) {
+    text += fmt::format(",{}", name);
+  });
   for (std::size_t n = 0; n < records.size(); ++n) {
     text += n == 0 ? "\n-1,start,start"
                    : fmt::format("\n{},{},{}", n - 1, input.stages[n - 1].title(),
                                  kActionNames[static_cast<int>(input.stages[n - 1].action)]);
-    StageRecord::each_volume(records[n], [&](const char* /*name*/, double value) { text += fmt::format(",{}", value); });
+    StageRecord::each_volume(
+        records[n], [&](const char* /*name*/, double value) { text += fmt::format(",{}", value); });
   }
   return text + "\n";
 }
 
-std::string stages_summary(const Case& input, std::span<const StageRecord> records, const land::Stacks& stacks,
-                           const StagesReport& report, const std::filesystem::path& folder) {
+std::string stages_summary(const Case& input, std::span<const StageRecord> records,
+                           const land::Stacks& stacks, const StagesReport& report,
+                           const std::filesystem::path& folder) {
   Json falls{{"time", 0.0},
              {"steps", 0},
              {"point_steps", 0},
@@ -59,7 +64,9 @@ std::string stages_summary(const Case& input, std::span<const StageRecord> recor
   for (std::size_t n = 0; n + 1 < records.size(); ++n) {
     const StageEntry& stage = input.stages[n];
     const StageRecord& record = records[n + 1];
-    Json entry{{"name", stage.title()}, {"do", kActionNames[static_cast<int>(stage.action)]}, {"seconds", record.seconds}};
+    Json entry{{"name", stage.title()},
+               {"do", kActionNames[static_cast<int>(stage.action)]},
+               {"seconds", record.seconds}};
     stepping += record.seconds;
     if (stage.action == Action::kErode) {
       entry["iterations"] = stage.erosion.iterations, entry["particles"] = stage.erosion.particles;
@@ -68,14 +75,17 @@ std::string stages_summary(const Case& input, std::span<const StageRecord> recor
     }
     if (stage.action == Action::kFall) {
       entry["folder"] = stage_folder(input, n).string();
-      const Json own = Json::parse(std::ifstream(folder / stage_folder(input, n) / "summary.json"), nullptr, false);
+      const Json own = Json::parse(std::ifstream(folder / stage_folder(input, n) / "summary.json"),
+                                   nullptr, false);
       add_numbers(falls, own);
       if (own.contains("blocks")) entry["blocks"] = own["blocks"];
     }
     stages.push_back(entry);
   }
   const land::Grid& grid = stacks.grid();
-  Json json{{"status", report.error ? "failed" : report.finished ? "completed" : "interrupted"},
+  Json json{{"status", report.error      ? "failed"
+                       : report.finished ? "completed"
+                                         : "interrupted"},
             {"title", input.title},
             {"version", report.version},
             {"backend", backend_name()},
@@ -84,9 +94,15 @@ std::string stages_summary(const Case& input, std::span<const StageRecord> recor
             {"seconds", {{"total", report.seconds}, {"stepping", stepping}}},
             {"memory", {{"peak_bytes", static_cast<std::int64_t>(report.peak_bytes)}}},
             {"land",
-             {{"columns", grid.columns}, {"rows", grid.rows}, {"cell", grid.cell}, {"tick", grid.tick},
-              {"floor", grid.height(grid.floor)}, {"layers", stacks.layer_count()}, {"bytes", stacks.bytes()},
-              {"rocks_placed", report.rocks_placed}, {"placing_seconds", report.placing_seconds}}},
+             {{"columns", grid.columns},
+              {"rows", grid.rows},
+              {"cell", grid.cell},
+              {"tick", grid.tick},
+              {"floor", grid.height(grid.floor)},
+              {"layers", stacks.layer_count()},
+              {"bytes", stacks.bytes()},
+              {"rocks_placed", report.rocks_placed},
+              {"placing_seconds", report.placing_seconds}}},
             {"stages", stages}};
   json.update(falls);
   if (report.error) json["error"] = *report.error;

@@ -14,6 +14,7 @@ struct StageRecord {
   double edited = 0;
   double eroded = 0, supplied = 0, deposited = 0, carried = 0, left = 0, regridded = 0;
   double released = 0, returned = 0;
+  double blocks = 0;  // made of what was released, without pores
   double bedrock = 0, weak = 0, rocks = 0, sand = 0, water = 0;  // after it
   double hits = 0, batches = 0, seconds = 0;
 
@@ -26,6 +27,7 @@ struct StageRecord {
     visit("left", self.left);
     visit("regridded", self.regridded);
     visit("released", self.released);
+    visit("blocks", self.blocks);
     visit("returned", self.returned);
     visit("bedrock", self.bedrock);
     visit("weak", self.weak);
@@ -62,7 +64,8 @@ struct StagesReport {
 };
 
 // It adds up the summaries of the falls in the folder.
-std::string stages_summary(const Case& input, std::span<const StageRecord> records, const land::Stacks& stacks,
-                           const StagesReport& report, const std::filesystem::path& folder);
+std::string stages_summary(const Case& input, std::span<const StageRecord> records,
+                           const land::Stacks& stacks, const StagesReport& report,
+                           const std::filesystem::path& folder);
 
 }  // namespace scree::io

@@ -13,7 +13,13 @@ from paraview import simple
 Proxy = Any
 
 # Of bedrock, weak rock, rocks, sand and water, as the volume numbers them.
-COLOURS = [(0.6, 0.58, 0.55), (0.68, 0.45, 0.33), (0.45, 0.44, 0.44), (0.9, 0.78, 0.52), (0.2, 0.45, 0.65)]
+COLOURS = [
+    (0.6, 0.58, 0.55),
+    (0.68, 0.45, 0.33),
+    (0.45, 0.44, 0.44),
+    (0.9, 0.78, 0.52),
+    (0.2, 0.45, 0.65),
+]
 
 # The textures are computed, so there are no pictures to ship. Each is projected along the three
 # axes, and weighed by how squarely the surface faces them.
@@ -60,14 +66,23 @@ def shader_changes(grain: float) -> str:
         ("fragment", "//VTK::Normal::Dec", TEXTURES),
         ("fragment", "//VTK::Color::Impl", BLEND.replace("COLOURS", colours)),
     ]
-    return json.dumps([{"type": kind, "original": mark, "replacement": mark + more} for kind, mark, more in changes])
+    return json.dumps(
+        [
+            {"type": kind, "original": mark, "replacement": mark + more}
+            for kind, mark, more in changes
+        ]
+    )
 
 
 def show_land(source: Proxy, view: Proxy) -> None:
     source.UpdatePipeline()
     west, east, south, north, _, _ = source.GetDataInformation().GetBounds()
-    weighed = simple.Calculator(source, ResultArrayName="cover", Function="weak * iHat + rocks * jHat + sand * kHat")
-    smooth = simple.GenerateSurfaceNormals(simple.ExtractSurface(weighed), Splitting=0, Consistency=0)
+    weighed = simple.Calculator(
+        source, ResultArrayName="cover", Function="weak * iHat + rocks * jHat + sand * kHat"
+    )
+    smooth = simple.GenerateSurfaceNormals(
+        simple.ExtractSurface(weighed), Splitting=0, Consistency=0
+    )
     display = simple.Show(smooth, view)
     display.ColorArrayName = ["POINTS", "cover"]
     display.LookupTable = simple.GetColorTransferFunction("cover")

@@ -154,7 +154,9 @@ def render_last_land(view: Proxy, options: argparse.Namespace) -> None:
     if not options.dry and (water := opened("water.hdf")):
         show_water(water, view)
     if options.cut is not None:
-        show_section(simple.OpenDataFile(str(options.results / "final/volume.vti")), view, options.cut)
+        show_section(
+            simple.OpenDataFile(str(options.results / "final/volume.vti")), view, options.cut
+        )
     save(view, options, "land")
 
 

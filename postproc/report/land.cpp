@@ -20,7 +20,8 @@ Field fit_for_a_page(const Field& field) {
   constexpr int kMostCells = 600;  // along a side
   const PlanGrid& grid = field.grid;
   const int factor = 1 + (max(grid.columns, grid.rows) - 1) / kMostCells;
-  return factor == 1 ? field : resampled(field, grid_over(grid.bounds(), factor * grid.next_column.x));
+  return factor == 1 ? field
+                     : resampled(field, grid_over(grid.bounds(), factor * grid.next_column.x));
 }
 
 }  // namespace
@@ -31,8 +32,10 @@ Field land_map(const Folder& folder, const std::string& name) {
     io::ValueRaster raster = io::read_value_raster(file, 1, {}, {});
     const PlanGrid& own = raster.grid;
     const Vec2 corner = plan(own.bounds().low);
-    const double step = norm(own.next_column), cell = folder.summary().value("/land/cell"_json_pointer, step);
-    field = resampled({own, std::move(raster.bands.front())}, {corner, {step, 0}, {0, step}, own.columns, own.rows});
+    const double step = norm(own.next_column),
+                 cell = folder.summary().value("/land/cell"_json_pointer, step);
+    field = resampled({own, std::move(raster.bands.front())},
+                      {corner, {step, 0}, {0, step}, own.columns, own.rows});
     // The map may be in feet.
     field.grid = {cell / step * corner, {cell, 0}, {0, cell}, own.columns, own.rows};
   });
@@ -42,7 +45,8 @@ Field land_map(const Folder& folder, const std::string& name) {
 Json volume_rows(const Folder& folder) {
   std::vector<std::string> columns{"name", "do", "stage"};
   const io::StageRecord blank;
-  io::StageRecord::each_volume(blank, [&](const char* name, double /*value*/) { columns.emplace_back(name); });
+  io::StageRecord::each_volume(
+      blank, [&](const char* name, double /*value*/) { columns.emplace_back(name); });
   return folder.rows("volumes.csv", columns, 2, folder.input().stages.size() + 1);
 }
 

@@ -26,11 +26,14 @@ void add_run_numbers(const Folder& folder, Json& numbers) {
 
 std::vector<std::string> land_caveats(const Folder& folder) {
   std::vector<std::string> caveats;
-  if (!folder.is_complete()) caveats.push_back("The run is " + folder.status() + ", so there are no maps or volumes.");
+  if (!folder.is_complete())
+    caveats.push_back("The run is " + folder.status() + ", so there are no maps or volumes.");
   if (folder.summary().contains("error")) caveats.push_back(folder.summary()["error"]);
   if (std::ranges::count(folder.input().stages, io::Action::kErode, &io::StageEntry::action) > 0) {
-    caveats.emplace_back("Erosion is a model of landforms. It has no time scale and is calibrated against nothing, so "
-                         "take no design value from its volumes.");
+    caveats.emplace_back(
+        "Erosion is a model of landforms. It has no time scale and is calibrated against nothing, "
+        "so "
+        "take no design value from its volumes.");
   }
   return caveats;
 }
@@ -53,7 +56,8 @@ std::string numbers_json(const std::filesystem::path& results, const Warn& warn)
                {"hints", hints(folder)}};
   input.is_staged ? add_land_numbers(folder, numbers) : add_run_numbers(folder, numbers);
 
-  std::vector<std::string> warnings = input.is_staged ? land_caveats(folder) : caveats(folder, numbers);
+  std::vector<std::string> warnings =
+      input.is_staged ? land_caveats(folder) : caveats(folder, numbers);
   warnings.insert(warnings.end(), faults.begin(), faults.end());
   numbers["warnings"] = warnings;
   // Only now, so that a refusal is one message.

@@ -25,7 +25,9 @@ io::Case standing_parts(const Folder& folder) {
   // Embankments stand on the other pieces, and what is drawn is checked against them all.
   if (std::ranges::count_if(input.terrain, has_gone, &io::TerrainEntry::file) > 0)
     input.terrain.clear(), input.land.reset();
-  std::erase_if(input.layers, [&](const io::LayerEntry& layer) { return has_gone(layer.raster) || has_gone(layer.drawing.file); });
+  std::erase_if(input.layers, [&](const io::LayerEntry& layer) {
+    return has_gone(layer.raster) || has_gone(layer.drawing.file);
+  });
   return input;
 }
 

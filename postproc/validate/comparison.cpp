@@ -88,7 +88,8 @@ bool compares_whole(const io::Check& check) {
 
 std::optional<std::string> fault_of_method(const io::Check& check, Form form) {
   const std::string& by = check.by;
-  if (compares_whole(check) && !check.observed && !check.like) return "needs `observed` or `like`. Add one.";
+  if (compares_whole(check) && !check.observed && !check.like)
+    return "needs `observed` or `like`. Add one.";
   if (by == "ks" && check.within_share) return "is a share already. Use `within`.";
   if (study::statistic_named(by) || by == "ks") return std::nullopt;
   const bool is_for_curves = by == "last" || by == "arrival" || by == "integral";

@@ -64,7 +64,8 @@ void Outcome::take(std::size_t trial, const std::filesystem::path& results) {
     throw bad_input(results.string() + ": " + message + " Run it again with --overwrite");
   });
   const report::Site site(folder);
-  const report::Falls falls = folder.input().is_staged ? report::Falls{} : report::read_falls(folder);
+  const report::Falls falls =
+      folder.input().is_staged ? report::Falls{} : report::read_falls(folder);
   const std::string& name = plan.trials[trial].name;
   const Row* mapped = nullptr;
   each_finding(trial, [&](const Row& row, Finding& finding) {
@@ -94,7 +95,8 @@ void Outcome::judge() {
         check.below
             ? findings[io::index_named(plan.input.checks, *check.below)].comparison.simulated
             : study::Estimate{};
-    if (check.like) finding.observed = findings[io::index_named(plan.input.checks, *check.like)].simulated;
+    if (check.like)
+      finding.observed = findings[io::index_named(plan.input.checks, *check.like)].simulated;
     finding.comparison =
         compare(check, row.quantity.form, finding.simulated, finding.observed, other);
     finding.verdict = finding.failure ? Verdict::kMisses

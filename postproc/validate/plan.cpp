@@ -80,7 +80,8 @@ class Planner {
     if (!is_full_ && (input().settings.is_slow || variant_of(check).settings.is_slow))
       return "It is slow, and runs only with --full.";
     const std::optional<std::string>& other = check.like ? check.like : check.below;
-    return other ? why_not_run(input().checks[io::index_named(input().checks, *other)]) : std::nullopt;
+    return other ? why_not_run(input().checks[io::index_named(input().checks, *other)])
+                 : std::nullopt;
   }
 
   void add_row(const io::Check& check) {

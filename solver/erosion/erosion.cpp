@@ -19,19 +19,25 @@ struct Booking {
 void add_up(const Tally& tally, const Ranks& ranks) {
   if (ranks.size() == 1) return;
   const int slots = static_cast<int>(tally.size());
-  const auto own = blank_array<Booking>("scree::erosion::bookings", sum_over(Space(), "scree::erosion::count_bookings", slots,
-                    KOKKOS_LAMBDA(int slot, std::int64_t& count) { count += tally(slot) != 0 ? 1 : 0; }));
-  sum_before(Space(), "scree::erosion::list_bookings", slots, KOKKOS_LAMBDA(int slot, int& before, bool is_final) {
-    if (tally(slot) == 0) return;
-    if (is_final) own(before) = {slot, tally(slot)};
-    ++before;
-  });
+  const auto own = blank_array<Booking>(
+      "scree::erosion::bookings",
+      sum_over(
+          Space(), "scree::erosion::count_bookings", slots,
+          KOKKOS_LAMBDA(int slot, std::int64_t& count) { count += tally(slot) != 0 ? 1 : 0; }));
+  sum_before(
+      Space(), "scree::erosion::list_bookings", slots,
+      KOKKOS_LAMBDA(int slot, int& before, bool is_final) {
+        if (tally(slot) == 0) return;
+        if (is_final) own(before) = {slot, tally(slot)};
+        ++before;
+      });
   std::vector<std::vector<Booking>> outgoing(ranks.size(), vector_of(own));
   outgoing[ranks.rank()].clear();
-  const Array<Booking> others = array_of("scree::erosion::bookings", joined(ranks.exchange(outgoing)));
-  for_each(Space(), "scree::erosion::add_bookings", static_cast<int>(others.size()), KOKKOS_LAMBDA(int n) {
-    Kokkos::atomic_add(&tally(others(n).slot), others(n).ticks);
-  });
+  const Array<Booking> others =
+      array_of("scree::erosion::bookings", joined(ranks.exchange(outgoing)));
+  for_each(
+      Space(), "scree::erosion::add_bookings", static_cast<int>(others.size()),
+      KOKKOS_LAMBDA(int n) { Kokkos::atomic_add(&tally(others(n).slot), others(n).ticks); });
 }
 
 Ledger sum_of(const std::vector<Ledger>& ledgers) {
@@ -50,11 +56,14 @@ std::unique_ptr<Bed> make_bed(const land::Stacks& stacks, const Settings& settin
 
 std::int64_t greatest_in(const Tally& tally, int period) {
   std::int64_t greatest = 0;
-  Kokkos::parallel_reduce("scree::erosion::greatest", Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>(0, static_cast<int>(tally.size())),
+  Kokkos::parallel_reduce(
+      "scree::erosion::greatest",
+      Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>(0, static_cast<int>(tally.size())),
       KOKKOS_LAMBDA(int slot, std::int64_t& most) {
         const std::int64_t size = max(tally(slot), -tally(slot));
         if (size > most && (period == 0 || slot % period + 1 < period)) most = size;
-      }, Kokkos::Max<std::int64_t>(greatest));
+      },
+      Kokkos::Max<std::int64_t>(greatest));
   return greatest;
 }
 
@@ -63,7 +72,8 @@ double highest_ground(const land::Stacks& stacks, const Settings& settings) {
   const double radius = std::ranges::max(settings.radii);
   // What the particles bring, as a cone as high as it is wide.
   const double supply = settings.start.load * settings.law.capacity * volume_of_particle(radius) *
-                        static_cast<double>(settings.particles) * static_cast<double>(settings.iterations);
+                        static_cast<double>(settings.particles) *
+                        static_cast<double>(settings.iterations);
   return box.high.z + max(radius, 0.5 * std::cbrt(supply)) + 6 * stacks.grid().cell;
 }
 
@@ -72,13 +82,14 @@ double bytes_needed(const land::Stacks& stacks, const Settings& settings) {
   constexpr double kForALayer = 80, kForAValue = 28;
   const land::Grid& grid = stacks.grid();
   const double ledgers = 2.0 * sizeof(Ledger) * static_cast<double>(settings.particles);
-  if (settings.form == Form::kLayers) return ledgers + kForALayer * (stacks.layer_count() + grid.size());
+  if (settings.form == Form::kLayers)
+    return ledgers + kForALayer * (stacks.layer_count() + grid.size());
   if (settings.form == Form::kHeightfield) return ledgers + kForAValue * grid.size();
   return ledgers + kForAValue * voxel_count(grid, highest_ground(stacks, settings));
 }
 
-Erosion::Erosion(const land::Stacks& stacks, const land::Settings& land, Settings settings, Vec3 gravity,
-                 std::uint64_t seed)
+Erosion::Erosion(const land::Stacks& stacks, const land::Settings& land, Settings settings,
+                 Vec3 gravity, std::uint64_t seed)
     : land_(land),
       settings_(std::move(settings)),
       seed_(seed),
@@ -105,7 +116,10 @@ Swarm Erosion::make_swarm(Vec3 gravity) const {
           .life = settings_.life.value_or(kInfinity),
           .gravity = gravity,
           .is_submerged = settings_.is_submerged,
-          .flow = {settings_.flow.velocity, field.box, {field.nodes[0], field.nodes[1], field.nodes[2]}, velocities_.data()},
+          .flow = {settings_.flow.velocity,
+                   field.box,
+                   {field.nodes[0], field.nodes[1], field.nodes[2]},
+                   velocities_.data()},
           .gusts = settings_.flow.gusts,
           .shelter_gradient = tan(radians(settings_.flow.shelter)),
           .start = from,
@@ -122,15 +136,17 @@ Swarm Erosion::make_swarm(Vec3 gravity) const {
 void Erosion::iterate(const Ranks& ranks) {
   const land::Grid& grid = bed_->stacks().grid();
   // A distance field loses what moves by more than its band.
-  const double wanted = grid.ticks_in(settings_.form == Form::kDistance ? 0.4 * grid.cell
-                                                                        : max(0.5 * grid.cell, 0.2 * swarm_.most_radius));
+  const double wanted = grid.ticks_in(settings_.form == Form::kDistance
+                                          ? 0.4 * grid.cell
+                                          : max(0.5 * grid.cell, 0.2 * swarm_.most_radius));
   for (std::int64_t done = 0; done < settings_.particles;) {
     const std::int64_t count = min(batch_, settings_.particles - done);
     const Tally tally = send(done, count, ranks);
     const auto move = static_cast<double>(bed_->greatest_move(tally));
     const double fitting = static_cast<double>(count) * wanted / max(move, 1.0);
     if (count == batch_ || move > wanted)
-      batch_ = static_cast<std::int64_t>(clamp(fitting, 1.0, static_cast<double>(min(2 * batch_, settings_.particles))));
+      batch_ = static_cast<std::int64_t>(
+          clamp(fitting, 1.0, static_cast<double>(min(2 * batch_, settings_.particles))));
     if (move > 2 * wanted && count > 1) continue;
     ledger_ += sum_of(ranks.gather(std::vector{sum_of(vector_of(swarm_.ledgers))}));
     bed_->change(tally, settings_.deposit);
@@ -157,7 +173,8 @@ void Erosion::save(Snapshot& snapshot) const {
   snapshot.add(kIterations, 1, {static_cast<double>(iterations_)});
   snapshot.add(kBatch, 1, {static_cast<double>(batch_)});
   snapshot.add_one(kLedger, ledger_);
-  snapshot.add(kValues, {1, static_cast<std::int64_t>(bed_->values().size()), false, [values = bed_->values()] {
+  snapshot.add(kValues, {1, static_cast<std::int64_t>(bed_->values().size()), false,
+                         [values = bed_->values()] {
                            const std::vector<int> whole = vector_of(values);
                            return std::vector<double>(whole.begin(), whole.end());
                          }});
@@ -170,7 +187,8 @@ void Erosion::restore(const Saved& saved) {
   saved.restore_one(kLedger, ledger_);
   if (bed_->values().size() == 0) return;
   const std::vector<double> values = saved.read_all(kValues);
-  Kokkos::deep_copy(bed_->values(), array_of("scree::erosion::values", std::vector<int>(values.begin(), values.end())));
+  Kokkos::deep_copy(bed_->values(), array_of("scree::erosion::values",
+                                             std::vector<int>(values.begin(), values.end())));
 }
 
 }  // namespace scree::erosion

@@ -14,7 +14,8 @@ struct FlowView {
 
   SCREE_INLINE Vec3 place_of(int node) const {
     Vec3 share;
-    for (int axis = 0; axis < 3; node /= nodes[axis++]) share[axis] = node % nodes[axis] / max(nodes[axis] - 1.0, 1.0);
+    for (int axis = 0; axis < 3; node /= nodes[axis++])
+      share[axis] = node % nodes[axis] / max(nodes[axis] - 1.0, 1.0);
     return box.low + each_product(box.size(), share);
   }
 
@@ -25,7 +26,9 @@ struct FlowView {
     int first[3];
     double share[3];
     for (int axis = 0; axis < 3; ++axis) {
-      const double place = nodes[axis] == 1 ? 0 : (point[axis] - box.low[axis]) / box.size()[axis] * (nodes[axis] - 1);
+      const double place =
+          nodes[axis] == 1 ? 0
+                           : (point[axis] - box.low[axis]) / box.size()[axis] * (nodes[axis] - 1);
       first[axis] = static_cast<int>(place);
       share[axis] = place - first[axis];
     }

@@ -29,7 +29,7 @@ struct HeightView {
   SCREE_INLINE void each_site(const Hit& hit, const Visit& visit) const {
     const land::Grid& grid = swarm.land.grid;
     each_column_near(grid, plan(hit.point), hit.radius, [&](int column, double squared) {
-      if (levels[column] <= (hit.detaches ? grid.floor : 0)) return;
+      if (levels[column] == 0) return;
       visit(Site{column, sqrt(max(square(hit.radius) - squared, 0.0)),
                  hit.detaches ? hardness_at(swarm, column, levels[column] - 1) : 1});
     });
@@ -43,30 +43,33 @@ struct HeightView {
 Array<int> tops_of(const land::Stacks& stacks) {
   const land::Layers land = stacks.view();
   Array<int> levels("scree::erosion::heights", land.grid.size());
-  for_each(Space(), "scree::erosion::heights", land.grid.size(), KOKKOS_LAMBDA(int column) {
-    if (land.has_ground(column)) levels(column) = land.top_of_ground(column);
-  });
+  for_each(
+      Space(), "scree::erosion::heights", land.grid.size(), KOKKOS_LAMBDA(int column) {
+        if (land.has_ground(column)) levels(column) = land.top_of_ground(column);
+      });
   return levels;
 }
 
 void add(const land::Grid& grid, const Tally& tally, const Array<int>& levels) {
   const Array<int> fault("scree::erosion::fault", 1);
-  for_each(Space(), "scree::erosion::add_heights", grid.size(), KOKKOS_LAMBDA(int column) {
-    if (tally(column) == 0) return;
-    const std::int64_t level = levels(column) + tally(column);
-    if (level < 1 || level >= land::kSky) Kokkos::atomic_fetch_max(&fault(0), column + 1);
-    levels(column) = static_cast<int>(level);
-  });
+  for_each(
+      Space(), "scree::erosion::add_heights", grid.size(), KOKKOS_LAMBDA(int column) {
+        if (tally(column) == 0) return;
+        const std::int64_t level = levels(column) + tally(column);
+        if (level < 1 || level >= land::kSky) Kokkos::atomic_fetch_max(&fault(0), column + 1);
+        levels(column) = static_cast<int>(level);
+      });
   refuse_overfull(grid, fault);
 }
 
 land::Stacks with_tops(const land::Stacks& stacks, const Array<int>& levels, land::Stuff deposit) {
-  return rewritten(stacks, "scree::erosion::from_heights", KOKKOS_LAMBDA(int number, Column& column) {
-    if (column.size() == 0) return;
-    const int ground = column.ground_below(land::kSky);
-    column.fill(ground, levels(number) - ground, deposit);
-    column.take_below(ground, ground - levels(number));
-  });
+  return rewritten(
+      stacks, "scree::erosion::from_heights", KOKKOS_LAMBDA(int number, Column& column) {
+        if (column.size() == 0) return;
+        const int ground = column.ground_below(land::kSky);
+        column.fill(ground, levels(number) - ground, deposit);
+        column.take_below(ground, ground - levels(number));
+      });
 }
 
 class HeightBed final : public Bed {
@@ -78,12 +81,18 @@ class HeightBed final : public Bed {
     transport(swarm, HeightView{swarm, values().data(), tally.data()});
     return tally;
   }
-  void change(const Tally& tally, land::Stuff /*deposit*/) override { add(stacks().grid(), tally, values()); }
-  land::Stacks as_stacks(land::Stuff deposit) const override { return with_tops(stacks(), values(), deposit); }
+  void change(const Tally& tally, land::Stuff /*deposit*/) override {
+    add(stacks().grid(), tally, values());
+  }
+  land::Stacks as_stacks(land::Stuff deposit) const override {
+    return with_tops(stacks(), values(), deposit);
+  }
 };
 
 }  // namespace
 
-std::unique_ptr<Bed> height_bed(const land::Stacks& stacks) { return std::make_unique<HeightBed>(stacks); }
+std::unique_ptr<Bed> height_bed(const land::Stacks& stacks) {
+  return std::make_unique<HeightBed>(stacks);
+}
 
 }  // namespace scree::erosion

@@ -35,7 +35,8 @@ struct LayerView {
       const Face face = land.nearest_face(column, level, grid.ticks_in(grid.cell));
       gaps[corner] = grid.tick * clearance(face, level), rises[corner] = face.is_roof ? -1 : 1;
     }
-    return contact_from(quad.blend(gaps), at_height(1 / grid.cell * quad.gradient(gaps), quad.blend(rises)));
+    return contact_from(quad.blend(gaps),
+                        at_height(1 / grid.cell * quad.gradient(gaps), quad.blend(rises)));
   }
 
   template <class Visit>
@@ -61,8 +62,10 @@ struct LayerView {
  private:
   // Or a dusting of sand would let the bedrock wear as fast as itself.
   SCREE_INLINE double hardness_of(int column, Face face) const {
+    if (face.level <= swarm.land.grid.floor) return kInfinity;
     const land::Stratum layer = swarm.land.strata[face.layer];
-    if (layer.top() - swarm.land.bottom(column, face.layer) >= swarm.skin) return swarm.hardness[layer.stuff()];
+    if (layer.top() - swarm.land.bottom(column, face.layer) >= swarm.skin)
+      return swarm.hardness[layer.stuff()];
     const land::BySolid shares = swarm.land.cover(column, face, swarm.skin);
     double hardness = 0;
     for (int s = 0; s < land::kSolids; ++s) hardness += shares.of[s] * swarm.hardness.of[s];
@@ -73,10 +76,11 @@ struct LayerView {
     const land::Layers& land = swarm.land;
     const Face face = land.nearest_face(column, level);
     const double gap = clearance(face, level);
-    if (fabs(gap) <= reach && face.level > land.grid.floor)
-      return {kSlots * face.layer + (face.is_roof ? kOffBottom : kOffTop), 0, hardness_of(column, face)};
+    if (fabs(gap) <= reach)
+      return {kSlots * face.layer + (face.is_roof ? kOffBottom : kOffTop), 0,
+              hardness_of(column, face)};
     const int layers = land.starts[column + 1] - land.starts[column];
-    if (!is_on_wall || gap > 0 || level <= land.grid.floor || layers > Column::kMostLayers / 2) return {-1};
+    if (!is_on_wall || gap > 0 || layers > Column::kMostLayers / 2) return {-1};
     int layer = land.starts[column];
     while (land.strata[layer].top() < level) ++layer;
     return {kSlots * layer + kSlit, 0, hardness_at(swarm, column, level - 1), level};
@@ -96,23 +100,27 @@ land::Stacks worn(const land::Stacks& stacks, const Tally& tally, land::Stuff de
   const land::Layers land = stacks.view();
   const auto is_hit = KOKKOS_LAMBDA(int number) {
     std::int64_t any = 0;
-    for (int slot = kSlots * land.starts[number]; slot < kSlots * land.starts[number + 1]; ++slot) any |= tally(slot);
+    for (int slot = kSlots * land.starts[number]; slot < kSlots * land.starts[number + 1]; ++slot)
+      any |= tally(slot);
     return any != 0;
   };
-  return rewritten(stacks, "scree::erosion::wear_layers", KOKKOS_LAMBDA(int number, Column& column) {
-    for (int layer = land.starts[number]; layer < land.starts[number + 1]; ++layer) {
-      const std::int64_t* booked = &tally(kSlots * layer);
-      const int top = land.strata[layer].top();
-      if (const std::int64_t slit = -booked[kSlit]; slit > 0) {
-        const int middle = static_cast<int>(-booked[kSlitMoment] / slit) * kTicksInAStep;
-        column.take_above(middle, slit / 2);
-        column.take_below(middle, slit - slit / 2);
-      }
-      column.take_above(land.bottom(number, layer), -booked[kOffBottom]);
-      column.take_below(top, -booked[kOffTop]);
-      if (booked[kOnTop] > 0) column.fill(column.ground_below(top), booked[kOnTop], deposit);
-    }
-  }, is_hit);
+  return rewritten(
+      stacks, "scree::erosion::wear_layers",
+      KOKKOS_LAMBDA(int number, Column& column) {
+        for (int layer = land.starts[number]; layer < land.starts[number + 1]; ++layer) {
+          const std::int64_t* booked = &tally(kSlots * layer);
+          const int top = land.strata[layer].top();
+          if (const std::int64_t slit = -booked[kSlit]; slit > 0) {
+            const int middle = static_cast<int>(-booked[kSlitMoment] / slit) * kTicksInAStep;
+            column.take_above(middle, slit / 2);
+            column.take_below(middle, slit - slit / 2);
+          }
+          column.take_above(land.bottom(number, layer), -booked[kOffBottom]);
+          column.take_below(top, -booked[kOffTop]);
+          if (booked[kOnTop] > 0) column.fill(column.ground_below(top), booked[kOnTop], deposit);
+        }
+      },
+      is_hit);
 }
 
 class LayerBed final : public Bed {
@@ -124,13 +132,19 @@ class LayerBed final : public Bed {
     transport(swarm, LayerView{swarm, tally.data()});
     return tally;
   }
-  std::int64_t greatest_move(const Tally& tally) const override { return greatest_in(tally, kSlots); }
-  void change(const Tally& tally, land::Stuff deposit) override { stacks() = worn(stacks(), tally, deposit); }
+  std::int64_t greatest_move(const Tally& tally) const override {
+    return greatest_in(tally, kSlots);
+  }
+  void change(const Tally& tally, land::Stuff deposit) override {
+    stacks() = worn(stacks(), tally, deposit);
+  }
   land::Stacks as_stacks(land::Stuff /*deposit*/) const override { return stacks(); }
 };
 
 }  // namespace
 
-std::unique_ptr<Bed> layer_bed(const land::Stacks& stacks) { return std::make_unique<LayerBed>(stacks); }
+std::unique_ptr<Bed> layer_bed(const land::Stacks& stacks) {
+  return std::make_unique<LayerBed>(stacks);
+}
 
 }  // namespace scree::erosion

@@ -13,7 +13,7 @@ struct Swarm {
   land::Layers land;
   land::BySolid hardness;
   land::Stuff deposit;
-  int skin;  // ticks
+  int skin;        // ticks
   double ceiling;  // m; what rises above it has left
 
   ParticleLaw law;
@@ -68,6 +68,7 @@ struct Site {
 
 // As the erosion found it. What was open then has been deposited since.
 SCREE_INLINE double hardness_at(const Swarm& swarm, int column, int level) {
+  if (level < swarm.land.grid.floor) return kInfinity;
   const land::Stuff stuff = swarm.land.stuff_at(column, level);
   return swarm.hardness[is_solid(stuff) ? stuff : swarm.deposit];
 }

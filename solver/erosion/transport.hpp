@@ -12,7 +12,11 @@ template <class Bed>
 class Particle {
  public:
   SCREE_INLINE Particle(const Swarm& swarm, const Bed& bed, std::int64_t id)
-      : swarm_(swarm), law_(swarm.law), grid_(swarm.land.grid), bed_(bed), random_(swarm.seed + id) {}
+      : swarm_(swarm),
+        law_(swarm.law),
+        grid_(swarm.land.grid),
+        bed_(bed),
+        random_(swarm.seed + id) {}
 
   SCREE_FUNCTION Ledger live() {
     if (!start()) return ledger_;
@@ -58,7 +62,8 @@ class Particle {
       if (swarm_.starts_on_ground) touch(ground), is_sliding_ = true;
       velocity_ = (swarm_.starts_with_flow ? flow() : swarm_.velocity) +
                   swarm_.spread * random_.in_unit_ball();
-      ledger_.supplied = load_ = static_cast<std::int64_t>(swarm_.load * law_.capacity * volume_);
+      ledger_.supplied = static_cast<std::int64_t>(swarm_.load * law_.capacity * volume_);
+      add_load(ledger_.supplied);
       // So that the hits of particles from one place do not fall in rings.
       since_hit_ = swarm_.starts_on_ground ? random_.next() * spacing() : kInfinity;
       return is_over_land(position_);
@@ -69,10 +74,15 @@ class Particle {
   // Between the hits of a particle that slides, so that they do not depend on the cell.
   SCREE_INLINE double spacing() const { return 0.5 * radius_; }
   SCREE_INLINE double load_share() const { return static_cast<double>(load_) / volume_; }
+  SCREE_INLINE void add_load(std::int64_t gain) {
+    load_ += gain;
+    hindrance_ = ParticleLaw::hindrance(min(load_share(), law_.capacity));
+  }
 
   SCREE_INLINE Medium medium() const {
     const int column = grid_.column_at(plan(position_));
-    const bool is_wet = swarm_.is_submerged || position_.z < grid_.height(swarm_.land.top_of_water(column));
+    const bool is_wet =
+        swarm_.is_submerged || position_.z < grid_.height(swarm_.land.top_of_water(column));
     return is_wet ? water() : air();
   }
 
@@ -97,7 +107,7 @@ class Particle {
   // Takes it up to a cell further. Returns false if friction holds it.
   SCREE_FUNCTION bool step() {
     const Medium around = medium();
-    const double response = law_.response_time(around, load_share());
+    const double response = hindrance_ * law_.response_time(around);
     sinking_ = response * law_.buoyant(swarm_.gravity, around);
     const Vec3 free = flow() + sinking_;
     const double press = -dot(free, normal_);
@@ -115,8 +125,9 @@ class Particle {
 
     const double stride = 0.5 * grid_.cell, drive = norm(terminal), speed = norm(velocity_);
     if (max(drive, speed) < 1e-6 || (is_held && speed == 0)) return false;
-    const double time = min(min(stride / speed, max(sqrt(2 * stride * response / drive), stride / drive)),
-                            swarm_.life - age_);
+    const double time =
+        min(min(stride / speed, max(sqrt(2 * stride * response / drive), stride / drive)),
+            swarm_.life - age_);
     const Flight flight = fly(velocity_, terminal, response, time);
     if (is_held && dot(flight.velocity, velocity_) <= 0) return false;
     position_ += flight.way, velocity_ = flight.velocity, age_ += time;
@@ -163,21 +174,25 @@ class Particle {
     ParticleLaw law = law_;
     if (law.detached(speed, load_share()) > 0) giving = reach(true);
     law.erosion *= giving.weights > 0 ? giving.softness / giving.weights : 0;
-    const double share = law.deposited(norm(sinking_), load_share()) - max(law.detached(speed, load_share()), 0.0);
+    const double share =
+        law.deposited(norm(sinking_), load_share()) - max(law.detached(speed, load_share()), 0.0);
     // Rounded at random, so that small amounts add up.
     const auto amount = static_cast<std::int64_t>(fabs(share) * volume_ + random_.next());
     if (share > 0) return put_down(min(amount, load_));
     if (amount == 0) return;
     land::Portions portions(amount, giving.softness);
-    bed_.each_site(here(true), [&](const Site& site) { bed_.book(site, -portions.next(site.weight / site.hardness)); });
-    load_ += portions.given(), ledger_.eroded += portions.given();
+    bed_.each_site(here(true), [&](const Site& site) {
+      bed_.book(site, -portions.next(site.weight / site.hardness));
+    });
+    add_load(portions.given()), ledger_.eroded += portions.given();
   }
 
   SCREE_FUNCTION void put_down(std::int64_t amount) {
     if (amount == 0) return;
     land::Portions portions(amount, reach(false).weights);
-    bed_.each_site(here(false), [&](const Site& site) { bed_.book(site, portions.next(site.weight)); });
-    load_ -= portions.given(), ledger_.deposited += portions.given();
+    bed_.each_site(here(false),
+                   [&](const Site& site) { bed_.book(site, portions.next(site.weight)); });
+    add_load(-portions.given()), ledger_.deposited += portions.given();
   }
 
   // One that floats, or is held against a wall, keeps its load.
@@ -198,6 +213,7 @@ class Particle {
 
   double radius_ = 0, volume_ = 0;  // the volume is in units of the grid, as is the load
   std::int64_t load_ = 0;
+  double hindrance_ = 1;
   Vec3 position_, velocity_, sinking_, gust_;
   Vec3 normal_;  // of the ground that it last touched
   bool is_sliding_ = false;
@@ -208,9 +224,10 @@ class Particle {
 
 template <class Bed>
 void transport(const Swarm& swarm, const Bed& bed) {
-  for_each_uneven(Space(), "scree::erosion::transport", swarm.count, KOKKOS_LAMBDA(int n) {
-    swarm.ledgers(n) = Particle<Bed>(swarm, bed, swarm.first + n * swarm.stride).live();
-  });
+  for_each_uneven(
+      Space(), "scree::erosion::transport", swarm.count, KOKKOS_LAMBDA(int n) {
+        swarm.ledgers(n) = Particle<Bed>(swarm, bed, swarm.first + n * swarm.stride).live();
+      });
 }
 
 }  // namespace scree::erosion

@@ -40,11 +40,13 @@ struct VoxelView {
       if (!voxels.land.has_ground(column)) column = grid().column_at(plan(point));
       double own = 0, rise = 0;
       for (int c = 0; c < 3; ++c) {
-        const double open = voxels.openness(column * voxels.levels + clamp(z.middle + c - 1, 0, voxels.levels - 1));
+        const double open =
+            voxels.openness(column * voxels.levels + clamp(z.middle + c - 1, 0, voxels.levels - 1));
         own += z.weight[c] * open, rise += z.slope[c] * open;
       }
       value += x.weight[a] * y.weight[b] * own;
-      gradient += Vec3{x.slope[a] * y.weight[b] * own, x.weight[a] * y.slope[b] * own, x.weight[a] * y.weight[b] * rise};
+      gradient += Vec3{x.slope[a] * y.weight[b] * own, x.weight[a] * y.slope[b] * own,
+                       x.weight[a] * y.weight[b] * rise};
     }
     Contact contact = contact_from(value, gradient / grid().cell);
     if (voxels.form == Form::kBinary && contact.distance < grid().cell) {
@@ -60,11 +62,13 @@ struct VoxelView {
     each_column_near(grid(), plan(hit.point), hit.radius, [&](int column, double squared) {
       if (!voxels.land.has_ground(column)) return;
       const double half = sqrt(max(square(hit.radius) - squared, 0.0)) / cell;
-      for (int k = static_cast<int>(max(ceil(at - half), 1.0)); k <= min(at + half, voxels.levels - 3.0); ++k) {
+      for (int k = static_cast<int>(max(ceil(at - half), 1.0));
+           k <= min(at + half, voxels.levels - 3.0); ++k) {
         const int voxel = column * voxels.levels + k;
-        if (!(hit.detaches ? can_give(voxel, k) : can_take(voxel))) continue;
+        if (!(hit.detaches ? can_give(voxel) : can_take(voxel))) continue;
         const double weight = max(1 - sqrt(squared + square((k - at) * cell)) / hit.radius, 0.0);
-        visit(Site{voxel, weight, hit.detaches ? hardness_at(swarm, column, solid_level(voxel, k)) : 1});
+        visit(Site{voxel, weight,
+                   hit.detaches ? hardness_at(swarm, column, solid_level(voxel, k)) : 1});
       }
     });
   }
@@ -86,13 +90,20 @@ struct VoxelView {
     Vec3 moment;
     for (int n = 0; n < (2 * kRadius + 1) * (2 * kRadius + 1); ++n) {
       const int a = n % (2 * kRadius + 1) - kRadius, b = n / (2 * kRadius + 1) - kRadius;
-      const int rest = kRadius * (kRadius + 1) - a * a - b * b, column = grid().column(i + a, j + b);
+      const int rest = kRadius * (kRadius + 1) - a * a - b * b,
+                column = grid().column(i + a, j + b);
       // In opposite pairs, or nodata would tilt it.
-      if (rest < 0 || !voxels.land.has_ground(column) || !voxels.land.has_ground(grid().column(i - a, j - b))) continue;
+      if (rest < 0 || !voxels.land.has_ground(column) ||
+          !voxels.land.has_ground(grid().column(i - a, j - b)))
+        continue;
       const int half = static_cast<int>(sqrt(1.0 * rest));
       int open = 0, lever = 0;
       for (int c = -half; c <= half; ++c) {
-        const int own = 2 * voxels.values[column * voxels.levels + clamp(k + c, 0, voxels.levels - 1)] < voxels.full ? 1 : 0;
+        const int own =
+            2 * voxels.values[column * voxels.levels + clamp(k + c, 0, voxels.levels - 1)] <
+                    voxels.full
+                ? 1
+                : 0;
         open += own, lever += c * own;
       }
       moment += Vec3{1.0 * a * open, 1.0 * b * open, 1.0 * lever};
@@ -111,8 +122,7 @@ struct VoxelView {
     return voxels.values[voxel] > -voxels.full && voxels.values[voxel] <= voxels.full;
   }
   // Only those at the surface, which keeps it sharp.
-  SCREE_INLINE bool can_give(int voxel, int k) const {
-    if (voxels.middle(k) < grid().floor) return false;
+  SCREE_INLINE bool can_give(int voxel) const {
     if (voxels.is_distance()) return is_in_band(voxel);
     if (voxels.values[voxel] <= 0) return false;
     for (int side = 5; side >= 0; --side) {
@@ -121,14 +131,16 @@ struct VoxelView {
     return false;
   }
   SCREE_INLINE bool can_take(int voxel) const {
-    if (voxels.is_distance()) return is_in_band(voxel) && voxels.values[voxel + 1] > voxels.values[voxel - 1];
+    if (voxels.is_distance())
+      return is_in_band(voxel) && voxels.values[voxel + 1] > voxels.values[voxel - 1];
     return voxels.values[voxel] < voxels.full && voxels.values[voxel - 1] >= voxels.full;
   }
 };
 
 class VoxelBed final : public Bed {
  public:
-  VoxelBed(const land::Stacks& stacks, Form form, double top) : Bed(stacks), voxels_(voxels_over(stacks, form, top)) {
+  VoxelBed(const land::Stacks& stacks, Form form, double top)
+      : Bed(stacks), voxels_(voxels_over(stacks, form, top)) {
     set_values(first_values());
     voxels_.values = values().data();
   }

@@ -34,9 +34,7 @@ struct Voxels {
     const int k = voxel % levels, column = voxel / levels;
     if (side == 0) return k > 0 ? voxel - 1 : voxel;
     if (side == 5) return k + 1 < levels ? voxel + 1 : voxel;
-    const int step = side % 2 == 1 ? -1 : 1;
-    const int other = land.grid.column(column % land.grid.columns + (side < 3 ? step : 0),
-                                       column / land.grid.columns + (side < 3 ? 0 : step));
+    const int other = land.grid.beside(column, side - 1);
     return land.has_ground(other) ? other * levels + k : voxel;
   }
 
@@ -44,8 +42,8 @@ struct Voxels {
   // density, the two keep their volume.
   SCREE_INLINE int crossing(int column, int k) const {
     const double below = openness(column * levels + k), above = openness(column * levels + k + 1);
-    const double share = is_distance() ? below / (below - above)
-                                       : 0.5 + (below <= 0 ? -1 : 1) * (below + above);
+    const double share =
+        is_distance() ? below / (below - above) : 0.5 + (below <= 0 ? -1 : 1) * (below + above);
     return middle(k) + static_cast<int>(share * full);
   }
 };

@@ -19,7 +19,7 @@ bool is_square_and_upright(const PlanGrid& grid) {
          fabs(fabs(grid.next_row.y) / grid.next_column.x - 1) * grid.rows < 1e-3;
 }
 
-// There is room for the land to rise or fall by as much as it is wide.
+// There is room for the land to rise by as much as it is wide, and by 2,000 cells.
 Grid grid_of(const Outline& outline, const Box& box, const Settings& settings) {
   Grid grid{outline.corner, outline.cell, static_cast<int>(outline.columns),
             static_cast<int>(outline.rows)};
@@ -29,7 +29,8 @@ Grid grid_of(const Outline& outline, const Box& box, const Settings& settings) {
     throw bad_input(text("land.floor is ", floor_height, " m, but the terrain reaches down to ",
                          box.low.z, " m. Lower it"));
   }
-  const double span = max(box.high.z - floor_height, grid.cell * max(grid.columns, grid.rows));
+  const double span = max(max(box.high.z, settings.sea_level.value_or(box.high.z)) - floor_height,
+                          grid.cell * max(max(grid.columns, grid.rows), 2000));
   grid.tick = std::exp2(ceil(std::log2(3 * span / kSky)));
   grid.base = floor(floor_height - 0.5 * span);
   grid.floor = grid.level(floor_height);
@@ -39,25 +40,28 @@ Grid grid_of(const Outline& outline, const Box& box, const Settings& settings) {
 
 Stacks from_raster(const Grid& grid, const HeightField& raster) {
   const std::span<const double> given = raster.heights();
-  const Array<double> heights = array_of("scree::land::raster", std::vector(given.begin(), given.end()));
+  const Array<double> heights =
+      array_of("scree::land::raster", std::vector(given.begin(), given.end()));
   const PlanGrid cells = raster.grid();
-  return rewritten(Stacks(grid), "scree::land::from_raster", KOKKOS_LAMBDA(int number, Column& column) {
-    const double height = heights(cells.cell_at(grid.centre(number)));
-    if (height > -kInfinity) column.push(Stuff::kBedrock, grid.level(height));
-  });
+  return rewritten(
+      Stacks(grid), "scree::land::from_raster", KOKKOS_LAMBDA(int number, Column& column) {
+        const double height = heights(cells.cell_at(grid.centre(number)));
+        if (height > -kInfinity) column.push(Stuff::kBedrock, grid.level(height));
+      });
 }
 
 Stacks from_surface(const Grid& grid, std::span<const TerrainPiece> pieces) {
   const Terrain terrain({.terrain = {pieces.begin(), pieces.end()}}, at_height(grid.corner, 0));
   const Surface surface = terrain.view(Side::kDevice);
-  return rewritten(Stacks(grid), "scree::land::from_surface", KOKKOS_LAMBDA(int number, Column& column) {
-    const Vec2 place = grid.centre(number) - grid.corner;
-    const bool fits = each_span(surface, place, grid.cell, [&](double low, double high) {
-      column.push(Stuff::kBedrock, grid.floor);
-      column.cast(grid.level(low), grid.level(high), Stuff::kBedrock);
-    });
-    if (!fits) column.mark_overfull();
-  });
+  return rewritten(
+      Stacks(grid), "scree::land::from_surface", KOKKOS_LAMBDA(int number, Column& column) {
+        const Vec2 place = grid.centre(number) - grid.corner;
+        const bool fits = each_span(surface, place, grid.cell, [&](double low, double high) {
+          column.push(Stuff::kBedrock, grid.floor);
+          column.cast(grid.level(low), grid.level(high), Stuff::kBedrock);
+        });
+        if (!fits) column.mark_overfull();
+      });
 }
 
 SCREE_FUNCTION void bury(Column& column, int ticks, Stuff stuff, int lowest) {
@@ -77,7 +81,8 @@ Outline outline_of(std::span<const TerrainPiece> pieces, const Settings& setting
           "unturned cells needs none");
     }
     const PlanGrid& cells = raster.grid();
-    return {plan(cells.bounds().low), cells.next_column.x, 1.0 * cells.columns, 1.0 * cells.rows, true};
+    return {plan(cells.bounds().low), cells.next_column.x, 1.0 * cells.columns, 1.0 * cells.rows,
+            true};
   }
   const Box box = bounds_of(pieces);
   const double cell = *settings.cell;
@@ -91,8 +96,8 @@ Outline outline_of(std::span<const TerrainPiece> pieces, const Settings& setting
 Stacks make_stacks(std::span<const TerrainPiece> pieces, const Settings& settings) {
   const Outline outline = outline_of(pieces, settings);
   const Grid grid = grid_of(outline, bounds_of(pieces), settings);
-  Stacks stacks = outline.is_raster ? from_raster(grid, pieces.front().heights)
-                                    : from_surface(grid, pieces);
+  Stacks stacks =
+      outline.is_raster ? from_raster(grid, pieces.front().heights) : from_surface(grid, pieces);
   if (stacks.layer_count() == 0)
     throw bad_input("no column of the land meets ground that faces up. Lower land.cell");
   return stacks;
@@ -107,14 +112,15 @@ Stacks laid(const Stacks& stacks, const Blanket& blanket) {
   const int level = blanket.level ? grid.level(*blanket.level) : 0;
   const Stuff stuff = blanket.stuff;
   const bool is_buried = blanket.is_buried;
-  return rewritten(stacks, "scree::land::lay", KOKKOS_LAMBDA(int number, Column& column) {
-    if (column.size() == 0 || !(area.empty() || area.holds(grid.centre(number)))) return;
-    const int ground = column.ground_below(kSky);
-    const int ticks = level > 0 ? level - ground
-                                : grid.ticks_in(mapped.size() > 0 ? mapped(number) : even);
-    if (ticks <= 0) return;
-    is_buried ? bury(column, ticks, stuff, grid.floor) : column.fill(ground, ticks, stuff);
-  });
+  return rewritten(
+      stacks, "scree::land::lay", KOKKOS_LAMBDA(int number, Column& column) {
+        if (column.size() == 0 || !(area.empty() || area.holds(grid.centre(number)))) return;
+        const int ground = column.ground_below(kSky);
+        const int ticks =
+            level > 0 ? level - ground : grid.ticks_in(mapped.size() > 0 ? mapped(number) : even);
+        if (ticks <= 0) return;
+        is_buried ? bury(column, ticks, stuff, grid.floor) : column.fill(ground, ticks, stuff);
+      });
 }
 
 }  // namespace scree::land

@@ -46,7 +46,8 @@ SCREE_FUNCTION void turn(Column& column, int low, int high, const Edit& edit) {
   }
   if (firm == 0) return;
   const auto sand = static_cast<std::int64_t>(edit.sand_share * static_cast<double>(firm));
-  const auto split = static_cast<int>(column.sink(high, sand, [](Stuff old) { return is_firm(old); }));
+  const auto split =
+      static_cast<int>(column.sink(high, sand, [](Stuff old) { return is_firm(old); }));
   column.repaint(split, high, [](Stuff old) { return is_firm(old) ? Stuff::kSand : old; });
   column.repaint(low, split, [&](Stuff old) { return is_firm(old) ? edit.stuff : old; });
 }
@@ -59,38 +60,46 @@ Stacks edited(const Stacks& stacks, const Tool& tool, const Edit& edit) {
   if (tool.shape >= ToolShape::kCrack) corners = draped(corners, stacks);
   const Array<Vec3> path = array_of("scree::land::path", corners);
   const Terrain mesh({.terrain = {{.mesh = tool.mesh}}}, at_height(grid.corner, 0));
-  const ToolView view{tool.shape,      path.data(),
+  const ToolView view{tool.shape,
+                      path.data(),
                       static_cast<int>(corners.size()),
-                      tool.box,        mesh.view(Side::kDevice),
-                      tool.radius,     tool.width / 2,
-                      tool.depth,      tool.height,
+                      tool.box,
+                      mesh.view(Side::kDevice),
+                      tool.radius,
+                      tool.width / 2,
+                      tool.depth,
+                      tool.height,
                       tan(radians(tool.side_slope)),
-                      tool.roughness,  tool.roughness_length,
+                      tool.roughness,
+                      tool.roughness_length,
                       edit.seed};
-  return rewritten(stacks, "scree::land::edit", KOKKOS_LAMBDA(int number, Column& column) {
-    if (column.size() == 0) return;
-    view.each_span(grid, grid.centre(number), [&](double bottom, double top) {
-      int low = max(grid.level(bottom), grid.floor);
-      const int high = grid.level(top);
-      // A berm does not fill the caves under it.
-      if (bottom == -kInfinity && edit.stroke == Stroke::kAdd) low = column.ground_below(kSky);
-      if (edit.stroke == Stroke::kAdd) column.cast(low, high, edit.stuff);
-      if (edit.stroke == Stroke::kCarve) column.carve(low, high);
-      if (edit.stroke == Stroke::kTurn) turn(column, low, high, edit);
-    });
-  });
+  return rewritten(
+      stacks, "scree::land::edit", KOKKOS_LAMBDA(int number, Column& column) {
+        if (column.size() == 0) return;
+        view.each_span(grid, grid.centre(number), [&](double bottom, double top) {
+          int low = max(grid.level(bottom), grid.floor);
+          const int high = grid.level(top);
+          // A berm does not fill the caves under it.
+          if (bottom == -kInfinity && edit.stroke == Stroke::kAdd) low = column.ground_below(kSky);
+          if (edit.stroke == Stroke::kAdd) column.cast(low, high, edit.stuff);
+          if (edit.stroke == Stroke::kCarve) column.carve(low, high);
+          if (edit.stroke == Stroke::kTurn) turn(column, low, high, edit);
+        });
+      });
 }
 
 Stacks roughened(const Stacks& stacks, double height, double length, std::uint64_t seed) {
   const Layers land = stacks.view();
-  return rewritten(stacks, "scree::land::roughen", KOKKOS_LAMBDA(int number, Column& column) {
-    if (column.size() == 0) return;
-    const Grid& grid = land.grid;
-    const int ground = land.top_of_ground(number);
-    const double rise = height * fractal_noise(grid.centre(number) - grid.corner, length, grid.cell, seed);
-    column.fill(ground, grid.ticks_in(rise), land.stuff_at(number, ground - 1));
-    column.carve(max(ground - grid.ticks_in(-rise), grid.floor), ground);
-  });
+  return rewritten(
+      stacks, "scree::land::roughen", KOKKOS_LAMBDA(int number, Column& column) {
+        if (column.size() == 0) return;
+        const Grid& grid = land.grid;
+        const int ground = land.top_of_ground(number);
+        const double rise =
+            height * fractal_noise(grid.centre(number) - grid.corner, length, grid.cell, seed);
+        column.fill(ground, grid.ticks_in(rise), land.stuff_at(number, ground - 1));
+        column.carve(max(ground - grid.ticks_in(-rise), grid.floor), ground);
+      });
 }
 
 // Chaikin's corner cutting, which keeps the two ends.

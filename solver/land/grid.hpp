@@ -24,6 +24,12 @@ struct Grid {
   SCREE_INLINE int column(int i, int j) const {
     return i >= 0 && i < columns && j >= 0 && j < rows ? j * columns + i : -1;
   }
+  // To the west, east, south or north, or -1.
+  SCREE_INLINE int beside(int number, int side) const {
+    const int step = side % 2 == 0 ? -1 : 1;
+    return column(number % columns + (side < 2 ? step : 0),
+                  number / columns + (side < 2 ? 0 : step));
+  }
   // The centre of the first column is at (0, 0).
   SCREE_INLINE Vec2 in_cells(Vec2 place) const {
     return (1 / cell) * (place - corner) - Vec2{0.5, 0.5};

@@ -15,13 +15,16 @@ constexpr double kSide = kRocksAlongSide;
 constexpr double kLeastSpacing = 0.72;
 // A smaller face between two cells is worn away.
 constexpr double kLeastContactArea = 0.4;
+// Leaves the joints between fresh rocks just open.
+constexpr double kTightFit = 0.995;
 constexpr int kChips = 14;
 // Of the way from a corner to the contacts behind it.
-constexpr double kWear = 0.85;
+constexpr double kWear = 0.5;
 
 // To the nearest copy of the tile.
 Vec3 whole_tiles(Vec3 way) {
-  return kSide * Vec3{std::round(way.x / kSide), std::round(way.y / kSide), std::round(way.z / kSide)};
+  return kSide *
+         Vec3{std::round(way.x / kSide), std::round(way.y / kSide), std::round(way.z / kSide)};
 }
 
 std::vector<Vec3> poisson_seeds(RandomStream& random) {
@@ -82,19 +85,22 @@ double farthest(std::span<const Vec3> points, Vec3 direction) {
 }
 
 // Chips off the corners that stand out most, and never a contact.
-ConvexPolyhedron weathered(ConvexPolyhedron rock, std::span<const Vec3> contacts, RandomStream& random) {
+ConvexPolyhedron weathered(ConvexPolyhedron rock, std::span<const Vec3> contacts,
+                           RandomStream& random) {
   const auto core = [&](Vec3 direction) { return max(farthest(contacts, direction), 0.3); };
   for (int chip = 0; chip < kChips; ++chip) {
-    const Vec3 corner = std::ranges::max(rock.vertices, {}, [&](Vec3 v) { return norm(v) - core(unit(v)); });
+    const Vec3 corner =
+        std::ranges::max(rock.vertices, {}, [&](Vec3 v) { return norm(v) - core(unit(v)); });
     const Vec3 normal = unit(unit(corner) + 0.25 * random.in_unit_ball());
-    rock = clipped(rock, {std::lerp(farthest(rock.vertices, normal), core(normal), kWear) * normal, normal});
+    rock = clipped(
+        rock, {std::lerp(farthest(rock.vertices, normal), core(normal), kWear) * normal, normal});
   }
   return rock;
 }
 
 }  // namespace
 
-RockTile make_rock_tile(std::uint64_t seed) {
+RockTile make_rock_tile(std::uint64_t seed, bool is_weathered) {
   RandomStream random(seed);
   const std::vector<Vec3> seeds = poisson_seeds(random);
   RockTile tile{.side = kSide};
@@ -109,9 +115,11 @@ RockTile make_rock_tile(std::uint64_t seed) {
         return norm_squared(each.way - 2 * face.offset * face.normal);
       });
       contacts.push_back(*point);
-      tile.contacts.push_back({own, other.seed, seeds[own] + other.way - seeds[other.seed], seeds[own] + *point});
+      tile.contacts.push_back(
+          {own, other.seed, seeds[own] + other.way - seeds[other.seed], seeds[own] + *point});
     }
-    const ConvexPolyhedron rock = weathered(cell, contacts, random);
+    const ConvexPolyhedron rock =
+        is_weathered ? weathered(cell, contacts, random) : transformed(cell, kTightFit);
     const Vec3 centroid = centroid_of(rock);
     tile.centres.push_back(seeds[own] + centroid);
     tile.rocks.push_back(transformed(rock, 1, -centroid));

@@ -22,6 +22,7 @@ struct RockTile {
   double packing = 0;  // the share that is solid
 };
 
-RockTile make_rock_tile(std::uint64_t seed);
+// Rocks that are not weathered fill the tile, as jointed bedrock does.
+RockTile make_rock_tile(std::uint64_t seed, bool is_weathered = true);
 
 }  // namespace scree::land

@@ -20,18 +20,17 @@ struct Slip {
 
 // The slope is the length of the upwind gradient, and not the steepest drop to a neighbour, which
 // would make a cone an octagon. `limit` is the drop over a cell, in ticks.
-SCREE_INLINE Slip slip_of(const Shelves& shelves, int number, Stuff stuff, double limit,
-                          double trigger) {
+SCREE_INLINE Slip slip_of(const Shelves& shelves, int number, double limit, double trigger) {
   const Shelf own = shelves.all(number);
-  const int base = own.base(stuff), top = own.top(stuff);
+  const int base = own.base, top = own.top();
   Slip slip{};
   if (top == base) return slip;
   double drops[4] = {};
   for (int side = 0; side < 4; ++side) {
-    const int to = slip.to[side] = shelves.under(shelves.beside(own.column, side), top);
+    const int to = slip.to[side] = shelves.under(shelves.grid.beside(own.column, side), top);
     // An eighth of the room, as others may fill it in the same sweep.
     if (to >= 0 && shelves.all(to).roof > base && shelves.all(to).room() >= 8)
-      drops[side] = max(top - shelves.all(to).top(stuff), 0);
+      drops[side] = max(top - shelves.all(to).top(), 0);
   }
   const double slope = norm(Vec2{max(drops[0], drops[1]), max(drops[2], drops[3])});
   if (slope <= trigger) return slip;
@@ -45,7 +44,8 @@ SCREE_INLINE Slip slip_of(const Shelves& shelves, int number, Stuff stuff, doubl
   }
   slip.amount[steepest] += rest;
   for (int side = 0; side < 4; ++side) {
-    if (slip.amount[side] > 0) slip.amount[side] = min(slip.amount[side], shelves.all(slip.to[side]).room() / 8);
+    if (slip.amount[side] > 0)
+      slip.amount[side] = min(slip.amount[side], shelves.all(slip.to[side]).room() / 8);
   }
   return slip;
 }
@@ -54,7 +54,6 @@ SCREE_INLINE Slip slip_of(const Shelves& shelves, int number, Stuff stuff, doubl
 // stands until a slide reaches it.
 struct Slide {
   Shelves shelves;
-  Stuff stuff;
   double limit, rest;  // ticks over a cell
   Array<int> stirred, next;
   Array<int> stirred_in;  // for each shelf, the last sweep
@@ -63,14 +62,15 @@ struct Slide {
   int count = 0, sweep = 0;
 
   SCREE_INLINE void stir(int shelf) const {
-    if (stirred_in(shelf) == sweep || Kokkos::atomic_exchange(&stirred_in(shelf), sweep) == sweep) return;
+    if (stirred_in(shelf) == sweep || Kokkos::atomic_exchange(&stirred_in(shelf), sweep) == sweep)
+      return;
     next(Kokkos::atomic_fetch_add(&counter(0), 1)) = shelf;
   }
   SCREE_INLINE void stir_around(int shelf) const {
     const Shelf& own = shelves.all(shelf);
     stir(shelf);
     for (int side = 0; side < 4; ++side) {
-      const int column = shelves.beside(own.column, side);
+      const int column = shelves.grid.beside(own.column, side);
       if (column < 0) continue;
       for (int s = shelves.starts(column); s < shelves.starts(column + 1); ++s) {
         if (shelves.all(s).roof > own.floor && shelves.all(s).floor < own.roof) stir(s);
@@ -86,12 +86,13 @@ struct Slide {
   }
 };
 
-Slide begin_slide(const Shelves& shelves, Stuff stuff, Repose repose) {
+Slide begin_slide(const Stacks& stacks, Stuff stuff, const Settings& settings) {
+  const Shelves shelves = shelves_of(stacks, stuff, settings.skin);
+  const Repose repose = stuff == Stuff::kRocks ? settings.rocks : settings.sand;
   const double cell = shelves.grid.cell / shelves.grid.tick;
   const int size = static_cast<int>(shelves.all.size());
   const double limit = cell * tan(radians(repose.stop)), slack = max(kTolerance * cell, 2 / kShed);
   Slide slide{.shelves = shelves,
-              .stuff = stuff,
               .limit = limit,
               .rest = limit + slack,
               .stirred = blank_array<int>("scree::land::stirred", size),
@@ -100,10 +101,12 @@ Slide begin_slide(const Shelves& shelves, Stuff stuff, Repose repose) {
               .counter = Array<int>("scree::land::counter", 1),
               .sweep = 1};
   const double trigger = cell * tan(radians(repose.start)) + slack;
-  for_each(Space(), "scree::land::find_steep", size, KOKKOS_LAMBDA(int shelf) {
-    const Slip slip = slip_of(slide.shelves, shelf, stuff, limit, trigger);
-    if (slip.amount[0] + slip.amount[1] + slip.amount[2] + slip.amount[3] > 0) slide.stir(shelf);
-  });
+  for_each(
+      Space(), "scree::land::find_steep", size, KOKKOS_LAMBDA(int shelf) {
+        const Slip slip = slip_of(slide.shelves, shelf, limit, trigger);
+        if (slip.amount[0] + slip.amount[1] + slip.amount[2] + slip.amount[3] > 0)
+          slide.stir(shelf);
+      });
   slide.end_sweep();
   return slide;
 }
@@ -114,21 +117,23 @@ void sweep(Slide& slide, const Pause& pause) {
   if (pause && slide.sweep % kSweepsToAPause == 0) pause();
   make_room(slide.slips, "scree::land::slips", slide.count);
   const Slide now = slide;
-  for_each(Space(), "scree::land::find_slips", now.count, KOKKOS_LAMBDA(int n) {
-    now.slips(n) = slip_of(now.shelves, now.stirred(n), now.stuff, now.limit, now.rest);
-  });
-  for_each(Space(), "scree::land::slip", now.count, KOKKOS_LAMBDA(int n) {
-    const Slip slip = now.slips(n);
-    int shed = 0;
-    for (int side = 0; side < 4; ++side) {
-      if (slip.amount[side] == 0) continue;
-      Kokkos::atomic_add(&now.shelves.all(slip.to[side]).amount(now.stuff), slip.amount[side]);
-      shed += slip.amount[side];
-    }
-    if (shed == 0) return;
-    Kokkos::atomic_add(&now.shelves.all(now.stirred(n)).amount(now.stuff), -shed);
-    now.stir_around(now.stirred(n));
-  });
+  for_each(
+      Space(), "scree::land::find_slips", now.count, KOKKOS_LAMBDA(int n) {
+        now.slips(n) = slip_of(now.shelves, now.stirred(n), now.limit, now.rest);
+      });
+  for_each(
+      Space(), "scree::land::slip", now.count, KOKKOS_LAMBDA(int n) {
+        const Slip slip = now.slips(n);
+        int shed = 0;
+        for (int side = 0; side < 4; ++side) {
+          if (slip.amount[side] == 0) continue;
+          Kokkos::atomic_add(&now.shelves.all(slip.to[side]).amount, slip.amount[side]);
+          shed += slip.amount[side];
+        }
+        if (shed == 0) return;
+        Kokkos::atomic_add(&now.shelves.all(now.stirred(n)).amount, -shed);
+        now.stir_around(now.stirred(n));
+      });
   slide.end_sweep();
 }
 
@@ -137,60 +142,51 @@ std::int64_t feed(Slide& slide, Vec3 point, std::int64_t most) {
   const Slide now = slide;
   const Grid grid = now.shelves.grid;
   const int column = grid.column_at(plan(point)), level = grid.level(point.z);
-  const std::int64_t fed = sum_over(Space(), "scree::land::feed", 1, KOKKOS_LAMBDA(int /*one*/, std::int64_t& sum) {
-    const int number = now.shelves.under(column, level);
-    sum = -1;
-    if (number < 0 || now.shelves.all(number).roof < min(level, kSky - 1)) return;
-    Shelf& shelf = now.shelves.all(number);
-    sum = clamp<std::int64_t>(shelf.room(), 0, most);
-    shelf.amount(now.stuff) += static_cast<int>(sum);
-    for (int n = 0; n < now.count; ++n) now.stir(now.stirred(n));
-    if (sum > 0) now.stir(number);
-  });
+  const std::int64_t fed = sum_over(
+      Space(), "scree::land::feed", 1, KOKKOS_LAMBDA(int /*one*/, std::int64_t& sum) {
+        const int number = now.shelves.under(column, level);
+        sum = -1;
+        if (number < 0 || now.shelves.all(number).roof < min(level, kSky - 1)) return;
+        Shelf& shelf = now.shelves.all(number);
+        sum = clamp<std::int64_t>(shelf.room(), 0, most);
+        shelf.amount += static_cast<int>(sum);
+        for (int n = 0; n < now.count; ++n) now.stir(now.stirred(n));
+        if (sum > 0) now.stir(number);
+      });
   slide.end_sweep();
   return fed;
 }
 
-Repose repose_of(Stuff stuff, const Settings& settings) {
-  return stuff == Stuff::kRocks ? settings.rocks : settings.sand;
-}
-
-// Returns whether anything has moved.
-bool slide_all(const Shelves& shelves, const Settings& settings, const Pause& pause) {
-  bool has_moved = false;
-  for (const Stuff stuff : {Stuff::kRocks, Stuff::kSand}) {
-    for (Slide slide = begin_slide(shelves, stuff, repose_of(stuff, settings)); slide.count > 0; sweep(slide, pause))
-      has_moved = true;
-  }
-  return has_moved;
-}
-
 }  // namespace
 
-Stacks stabilised(const Stacks& stacks, const Settings& settings, const Pause& pause) {
-  const Shelves shelves = shelves_of(stacks);
-  return slide_all(shelves, settings, pause) ? restacked(stacks, shelves) : stacks;
+// Each may lay the other bare, so they take turns.
+Stacks stabilised(Stacks stacks, const Settings& settings, const Pause& pause) {
+  for (int turn = 0, stable = 0; stable < 2; ++turn) {
+    Slide slide = begin_slide(stacks, turn % 2 == 0 ? Stuff::kRocks : Stuff::kSand, settings);
+    stable = slide.count > 0 ? 1 : stable + 1;
+    if (slide.count == 0) continue;
+    while (slide.count > 0) sweep(slide, pause);
+    stacks = restacked(stacks, slide.shelves);
+    if (pause && turn > 1) pause();
+  }
+  return stacks;
 }
 
-Stacks poured(const Stacks& stacks, const Settings& settings, const Pouring& pouring, const Pause& pause) {
+Stacks poured(const Stacks& stacks, const Settings& settings, const Pouring& pouring,
+              const Pause& pause) {
   constexpr double kCellsInASweep = 16;
   const Grid& grid = stacks.grid();
-  const Shelves shelves = shelves_of(stacks);
-  Slide slide = begin_slide(shelves, pouring.stuff, repose_of(pouring.stuff, settings));
+  Slide slide = begin_slide(stacks, pouring.stuff, settings);
   const std::int64_t rate = grid.ticks_in(kCellsInASweep * grid.cell);
   auto left = static_cast<std::int64_t>(min(pouring.volume / grid.unit() + 0.5, 1e18));
-  do {
-    const std::int64_t fed = left > 0 ? feed(slide, pouring.position, min(left, rate)) : 0;
-    if (fed < 0) {
-      throw bad_input(text(place_text(pouring.position),
-                           " is inside the bedrock or off the land. Move it"));
-    }
+  for (std::int64_t fed = 1; fed > 0 || slide.count > 0; sweep(slide, pause)) {
+    fed = left > 0 ? feed(slide, pouring.position, min(left, rate)) : 0;
+    if (fed < 0)
+      throw bad_input(
+          text(place_text(pouring.position), " is inside the bedrock or on nodata. Move it"));
     left -= fed;
-    sweep(slide, pause);
-    if (fed == 0 && slide.count == 0) break;
-  } while (true);
-  slide_all(shelves, settings, pause);
-  return restacked(stacks, shelves);
+  }
+  return stabilised(restacked(stacks, slide.shelves), settings, pause);
 }
 
 }  // namespace scree::land

@@ -9,7 +9,7 @@ namespace scree::land {
 // Is called now and then, and may throw to give up.
 using Pause = std::function<void()>;
 
-Stacks stabilised(const Stacks& stacks, const Settings& settings, const Pause& pause = {});
+Stacks stabilised(Stacks stacks, const Settings& settings, const Pause& pause = {});
 
 // A stream of rocks or sand that falls from a point, until it is used up or has choked its cave.
 struct Pouring {
@@ -18,6 +18,7 @@ struct Pouring {
   double volume;
 };
 
-Stacks poured(const Stacks& stacks, const Settings& settings, const Pouring& pouring, const Pause& pause = {});
+Stacks poured(const Stacks& stacks, const Settings& settings, const Pouring& pouring,
+              const Pause& pause = {});
 
 }  // namespace scree::land

@@ -26,11 +26,12 @@ std::array<std::int64_t, kStuffs> Stacks::volumes() const {
   const Layers land = view();
   std::array<std::int64_t, kStuffs> found{};
   for (int s = 0; s < kStuffs; ++s) {
-    found[s] = sum_over(Space(), "scree::land::volume", grid_.size(), KOKKOS_LAMBDA(int column, std::int64_t& sum) {
-      land.each_layer(column, [&](Stuff stuff, int bottom, int top) {
-        if (index_of(stuff) == s) sum += top - (bottom == 0 ? land.grid.floor : bottom);
-      });
-    });
+    found[s] = sum_over(
+        Space(), "scree::land::volume", grid_.size(), KOKKOS_LAMBDA(int column, std::int64_t& sum) {
+          land.each_layer(column, [&](Stuff stuff, int bottom, int top) {
+            if (index_of(stuff) == s) sum += top - (bottom == 0 ? land.grid.floor : bottom);
+          });
+        });
   }
   return found;
 }
@@ -43,12 +44,13 @@ std::int64_t Stacks::solid_volume() const {
 Box Stacks::bounds() const {
   const Layers land = view();
   const Array<int> ends = array_of("scree::land::ends", std::vector{kSky, 0});
-  for_each(Space(), "scree::land::bounds", grid_.size(), KOKKOS_LAMBDA(int column) {
-    land.each_gap(column, [&](Face below, Face /*above*/) {
-      Kokkos::atomic_fetch_min(&ends(0), below.level);
-      Kokkos::atomic_fetch_max(&ends(1), below.level);
-    });
-  });
+  for_each(
+      Space(), "scree::land::bounds", grid_.size(), KOKKOS_LAMBDA(int column) {
+        land.each_gap(column, [&](Face below, Face /*above*/) {
+          Kokkos::atomic_fetch_min(&ends(0), below.level);
+          Kokkos::atomic_fetch_max(&ends(1), below.level);
+        });
+      });
   const std::vector<int> found = vector_of(ends);
   Box box = grid_.on_map().bounds();
   box.low.z = grid_.height(found[0]), box.high.z = grid_.height(found[1]);
@@ -58,22 +60,25 @@ Box Stacks::bounds() const {
 std::vector<double> Stacks::heights() const {
   const Layers land = view();
   const auto found = blank_array<double>("scree::land::heights", grid_.size());
-  for_each(Space(), "scree::land::heights", grid_.size(), KOKKOS_LAMBDA(int column) {
-    found(column) = land.has_ground(column) ? land.grid.height(land.top_of_ground(column)) : NAN;
-  });
+  for_each(
+      Space(), "scree::land::heights", grid_.size(), KOKKOS_LAMBDA(int column) {
+        found(column) =
+            land.has_ground(column) ? land.grid.height(land.top_of_ground(column)) : NAN;
+      });
   return vector_of(found);
 }
 
 std::vector<double> Stacks::thicknesses(Stuff first, Stuff last) const {
   const Layers land = view();
   const auto found = blank_array<double>("scree::land::thicknesses", grid_.size());
-  for_each(Space(), "scree::land::thicknesses", grid_.size(), KOKKOS_LAMBDA(int column) {
-    int sum = 0;
-    land.each_layer(column, [&](Stuff own, int bottom, int top) {
-      if (own >= first && own <= last) sum += top - bottom;
-    });
-    found(column) = land.has_ground(column) ? sum * land.grid.tick : NAN;
-  });
+  for_each(
+      Space(), "scree::land::thicknesses", grid_.size(), KOKKOS_LAMBDA(int column) {
+        int sum = 0;
+        land.each_layer(column, [&](Stuff own, int bottom, int top) {
+          if (own >= first && own <= last) sum += top - bottom;
+        });
+        found(column) = land.has_ground(column) ? sum * land.grid.tick : NAN;
+      });
   return vector_of(found);
 }
 

@@ -55,7 +55,8 @@ struct EveryColumn {
 // After change(number, column) on each column that is chosen, which then settles. It is called
 // twice, to count the layers and to store them.
 template <class Change, class Chosen = EveryColumn>
-Stacks rewritten(const Stacks& stacks, const char* label, const Change& change, const Chosen& is_chosen = {}) {
+Stacks rewritten(const Stacks& stacks, const char* label, const Change& change,
+                 const Chosen& is_chosen = {}) {
   const Layers old = stacks.view();
   const int count = old.grid.size();
   const Array<int> starts("scree::land::starts", count + 1), fault("scree::land::fault", 1);
@@ -64,30 +65,35 @@ Stacks rewritten(const Stacks& stacks, const char* label, const Change& change, 
     change(number, column);
     column.settle(old.grid.sea);
   };
-  for_each(Space(), label, count, KOKKOS_LAMBDA(int number) {
-    starts(number) = old.starts[number + 1] - old.starts[number];
-    if (!is_chosen(number)) return;
-    Column column;
-    make(number, column);
-    starts(number) = column.size();
-    if (column.is_overfull() || column.top() == kSky) Kokkos::atomic_fetch_max(&fault(0), number + 1);
-  });
+  for_each(
+      Space(), label, count, KOKKOS_LAMBDA(int number) {
+        starts(number) = old.starts[number + 1] - old.starts[number];
+        if (!is_chosen(number)) return;
+        Column column;
+        make(number, column);
+        starts(number) = column.size();
+        if (column.is_overfull() || column.top() == kSky)
+          Kokkos::atomic_fetch_max(&fault(0), number + 1);
+      });
   refuse_overfull(old.grid, fault);
-  const int layers = sum_before(Space(), label, count + 1, KOKKOS_LAMBDA(int n, int& before, bool is_final) {
-    const int own = starts(n);
-    if (is_final) starts(n) = before;
-    before += own;
-  });
+  const int layers = sum_before(
+      Space(), label, count + 1, KOKKOS_LAMBDA(int n, int& before, bool is_final) {
+        const int own = starts(n);
+        if (is_final) starts(n) = before;
+        before += own;
+      });
   const Array<Stratum> strata = blank_array<Stratum>("scree::land::strata", layers);
-  for_each(Space(), label, count, KOKKOS_LAMBDA(int number) {
-    if (!is_chosen(number)) {
-      for (int k = old.starts[number], to = starts(number); k < old.starts[number + 1]; ++k) strata(to++) = old.strata[k];
-      return;
-    }
-    Column column;
-    make(number, column);
-    for (int k = 0; k < column.size(); ++k) strata(starts(number) + k) = column[k];
-  });
+  for_each(
+      Space(), label, count, KOKKOS_LAMBDA(int number) {
+        if (!is_chosen(number)) {
+          for (int k = old.starts[number], to = starts(number); k < old.starts[number + 1]; ++k)
+            strata(to++) = old.strata[k];
+          return;
+        }
+        Column column;
+        make(number, column);
+        for (int k = 0; k < column.size(); ++k) strata(starts(number) + k) = column[k];
+      });
   Space().fence();
   return {old.grid, starts, strata};
 }

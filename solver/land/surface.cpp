@@ -26,7 +26,8 @@ class Mesher {
     const TriangleMesh part = contour(values, {tile.size[0], tile.size[1], tile.size[2]});
     std::vector<int> numbers(part.vertices.size(), -1);
     for (std::array<int, 3> corners : part.triangles) {
-      const Vec3 centre = (part.vertices[corners[0]] + part.vertices[corners[1]] + part.vertices[corners[2]]) / 3;
+      const Vec3 centre =
+          (part.vertices[corners[0]] + part.vertices[corners[1]] + part.vertices[corners[2]]) / 3;
       const int first = min(static_cast<int>(centre.y), tile.size[1] - 2) * tile.size[0] +
                         min(static_cast<int>(centre.x), tile.size[0] - 2);
       if (is_missing[first] || is_missing[first + 1] || is_missing[first + tile.size[0]] ||
@@ -48,7 +49,8 @@ class Mesher {
     const Vec3 at = own + Vec3{1.0 * tile.first[0], 1.0 * tile.first[1], 1.0 * tile.first[2]};
     if (own.x == 0 || own.y == 0 || own.x == tile.size[0] - 1 || own.y == tile.size[1] - 1) {
       std::array<int, 3> edge{};
-      for (int axis = 0; axis < 3; ++axis) edge[axis] = static_cast<int>(floor(at[axis]) + ceil(at[axis]));
+      for (int axis = 0; axis < 3; ++axis)
+        edge[axis] = static_cast<int>(floor(at[axis]) + ceil(at[axis]));
       const auto [known, is_new] = on_sides_.try_emplace(edge, mesh_.vertex_count());
       if (!is_new) return known->second;
     }
@@ -70,7 +72,8 @@ Skin skin_of(const Stacks& stacks, const Settings& settings) {
   for (int j = 0; j < grid.rows - 1; j += kTile) {
     for (int i = 0; i < grid.columns - 1; i += kTile) {
       const Lattice tile = lattice_over(
-          stacks, {{i, j}, {min(kTile + 1, grid.columns - i), min(kTile + 1, grid.rows - j)}}, smoothing);
+          stacks, {{i, j}, {min(kTile + 1, grid.columns - i), min(kTile + 1, grid.rows - j)}},
+          smoothing);
       if (tile.count() > 0) mesher.add(tile, convolved(stacks, tile, smoothing));
     }
   }
@@ -93,7 +96,8 @@ TriangleMesh water_of(const Stacks& stacks) {
     for (int& corner : corners) {
       if (numbers[corner] < 0) {
         numbers[corner] = mesh.vertex_count();
-        mesh.vertices.push_back(at_height(grid.centre(corner), std::isnan(levels[corner]) ? level : levels[corner]));
+        mesh.vertices.push_back(
+            at_height(grid.centre(corner), std::isnan(levels[corner]) ? level : levels[corner]));
       }
       corner = numbers[corner];
     }

@@ -36,7 +36,9 @@ struct ToolView {
   SCREE_FUNCTION void each_span(const Grid& grid, Vec2 place, const Visit& visit) const {
     const Vec2 own = place - grid.corner;
     const auto bump = [&](int kind) {
-      return roughness > 0 ? roughness * fractal_noise(own, roughness_length, grid.cell, seed + kind) : 0;
+      return roughness > 0
+                 ? roughness * fractal_noise(own, roughness_length, grid.cell, seed + kind)
+                 : 0;
     };
     place = place + Vec2{bump(0), bump(1)};
     const auto roughened = [&](double low, double high) { visit(low + bump(2), high + bump(3)); };
@@ -79,7 +81,8 @@ struct ToolView {
     double low = kInfinity, high = -kInfinity;
     for (int k = 0; k < max(corners - 1, 1); ++k) {
       const Vec3 nearest = beside(leg(k), place, 0);
-      const double away = norm(plan(nearest) - place), side = gradient * max(away - half_width, 0.0);
+      const double away = norm(plan(nearest) - place),
+                   side = gradient * max(away - half_width, 0.0);
       high = max(high, nearest.z + height - side);
       if (shape == ToolShape::kDitch) low = min(low, nearest.z - depth + side);
       if (shape == ToolShape::kCrack && away < half_width)

@@ -56,7 +56,7 @@ TEST(Embedding, ContinuesAfterARestartAndLeavesTheProcessAsItWas) {
   std::vector<std::string> warnings;
   const Warn warn = [&](const std::string& warning) { warnings.push_back(warning); };
   Simulation simulation(scene, ranks, warn);
-  io::Catalyst catalyst(settings, scene, results, ranks, warn);
+  io::Catalyst catalyst(settings, results, ranks, warn);
   EXPECT_FALSE(exists(results));
   EXPECT_EQ(answered_requests(), 3);
 
@@ -71,9 +71,9 @@ TEST(Embedding, ContinuesAfterARestartAndLeavesTheProcessAsItWas) {
   }
   earlier << "0.";
   const fs::path table = folder.write("out/catalyst/analysis.csv", earlier.str());
-  catalyst.show(simulation, 7);
+  catalyst.show(scene, simulation, 7);
   simulation.step();
-  catalyst.show(simulation, 8);
+  catalyst.show(scene, simulation, 8);
   EXPECT_THAT(CsvTable(table).column("time"), ElementsAre(0, restart, simulation.time()));
 
   EXPECT_THAT(catalyst.failures(), ElementsAre(HasSubstr("step 7 has ['points']")));
@@ -83,7 +83,7 @@ TEST(Embedding, ContinuesAfterARestartAndLeavesTheProcessAsItWas) {
   catalyst.finish();
   EXPECT_EQ(answered_requests(), 3);
 
-  EXPECT_THAT([&] { io::Catalyst(settings, scene, results, ranks, warn); },
+  EXPECT_THAT([&] { io::Catalyst(settings, results, ranks, warn); },
               testing::ThrowsMessage<Error>(HasSubstr("cannot start twice")));
 }
 

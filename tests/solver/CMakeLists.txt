@@ -1,4 +1,5 @@
 add_subdirectory(geometry)
+add_subdirectory(land)
 
 scree_test(crowd_test
   SOURCES crowd_test.cpp cut_test.cpp fracture_test.cpp holds_test.cpp main.cpp nearest_test.cpp

@@ -1,7 +1,8 @@
 scree_test(system_test
   SOURCES
     bad_input_test.cpp command_line_test.cpp ensemble_test.cpp install_test.cpp overwrite_test.cpp
-    restart_test.cpp results_test.cpp stop_test.cpp study_test.cpp validate_test.cpp
+    restart_test.cpp results_test.cpp stages_test.cpp stop_test.cpp study_test.cpp
+    validate_test.cpp
   LIBRARIES scree_test_program scree_checkpoint HDF5::HDF5 GTest::gmock_main
 )
 set_property(SOURCE install_test.cpp PROPERTY COMPILE_DEFINITIONS

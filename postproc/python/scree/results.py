@@ -17,7 +17,19 @@ from numpy.typing import NDArray
 
 Columns: TypeAlias = dict[str, NDArray[Any]]
 
-_TEXTS = {"angle", "do", "fate", "kind", "line", "name", "on", "outcome", "quantity", "section", "zone"}
+_TEXTS = {
+    "angle",
+    "do",
+    "fate",
+    "kind",
+    "line",
+    "name",
+    "on",
+    "outcome",
+    "quantity",
+    "section",
+    "zone",
+}
 _WHOLE = {"entry", "fence", "id", "other", "parent", "pieces", "run", "stage"}
 # The apostrophe that keeps a spreadsheet from running a name, as in io/write/formula.hpp.
 _GUARD = re.compile(r"\A'(?='*[=+\-@\t\r])")

@@ -9,16 +9,37 @@ from scree.page import Facts, Figure, Numbers, Part, Section, Table, Text
 from scree.run.ground import places_of, values_of
 from scree.wording import NONE, count, number
 
-_COVERS = {"Bedrock": "#99948c", "Weak rock": "#ad7354", "Rocks": "#4a4a4f", "Sand": "#e6c785", "Water": "#3373a6"}
-_MOVES = ("edited", "eroded", "supplied", "deposited", "carried", "left", "regridded", "released", "returned")
+_COVERS = {
+    "Bedrock": "#99948c",
+    "Weak rock": "#ad7354",
+    "Rocks": "#4a4a4f",
+    "Sand": "#e6c785",
+    "Water": "#3373a6",
+}
+_MOVES = (
+    "edited",
+    "eroded",
+    "supplied",
+    "deposited",
+    "carried",
+    "left",
+    "regridded",
+    "released",
+    "blocks",
+    "returned",
+)
 _MATERIALS = ("bedrock", "weak", "rocks", "sand", "water")
 
 
 def summary(run: Numbers) -> Section:
     facts = [("Status", run["status"].capitalize())]
     if land := (run["summary"] or {}).get("land"):
-        facts.append(("Land", f"{land['columns']:,} by {land['rows']:,} columns of {number(land['cell'])} m"))
-        facts.append(("Stages done", ", ".join(stage["name"] for stage in run["summary"]["stages"]) or NONE))
+        facts.append(
+            ("Land", f"{land['columns']:,} by {land['rows']:,} columns of {number(land['cell'])} m")
+        )
+        facts.append(
+            ("Stages done", ", ".join(stage["name"] for stage in run["summary"]["stages"]) or NONE)
+        )
     return Section("Summary", [Facts(facts)])
 
 
@@ -51,7 +72,9 @@ def _cover(maps: Numbers) -> Figure:
     )
     keys = [patches.Patch(color=colour, label=name) for name, colour in _COVERS.items()]
     axes.legend(handles=keys, loc="upper left", bbox_to_anchor=(1, 1))
-    return charts.finish(canvas, "cover", "The land at the end, and what is on top. Water may lie in a cave.")
+    return charts.finish(
+        canvas, "cover", "The land at the end, and what is on top. Water may lie in a cave."
+    )
 
 
 def _change(maps: Numbers) -> list[Figure]:
@@ -61,7 +84,9 @@ def _change(maps: Numbers) -> list[Figure]:
         return []
     limit = np.percentile(sizes, 99)
     canvas, axes, extent = _start_relief(maps)
-    image = axes.imshow(gains, cmap="RdBu_r", vmin=-limit, vmax=limit, alpha=0.75, origin="lower", extent=extent)
+    image = axes.imshow(
+        gains, cmap="RdBu_r", vmin=-limit, vmax=limit, alpha=0.75, origin="lower", extent=extent
+    )
     canvas.colorbar(image, ax=axes, label="Gain (m)", extend="both", shrink=0.8)
     caption = (
         "The change in each column's solid, caves included, since the first erosion or fall, or "
@@ -88,17 +113,23 @@ def volumes(run: Numbers) -> Section:
     def table(caption: str, columns: tuple[str, ...], note: str) -> Table:
         used = [column for column in columns if any(row[column] for row in rows)]
         cells = [[row["name"], *(number(row[column], 4) for column in used)] for row in rows]
-        return Table(caption, ["Stage", *(column.capitalize() for column in used)], cells, note=note)
+        return Table(
+            caption, ["Stage", *(column.capitalize() for column in used)], cells, note=note
+        )
 
     moved = (
         "Eroded and supplied add up to deposited, carried and left. Regridded is what a change to voxels or "
-        "distances and back has added. Released and returned are of falls."
+        "distances and back has added. A fall releases land as blocks, which have no pores, and returns those that stop."
     )
     return Section(
         "Volumes",
         [
             table("What each stage moved, in m³ with pores.", _MOVES, moved),
-            table("The land after each stage, in m³.", _MATERIALS, "Bedrock counts from the land's floor."),
+            table(
+                "The land after each stage, in m³.",
+                _MATERIALS,
+                "Bedrock counts from the land's floor.",
+            ),
         ],
     )
 
@@ -113,4 +144,6 @@ def falls(run: Numbers) -> Section:
         )
         for stage in stages
     ]
-    return Section("Falls", [Text("Each fall has a report of its own."), Facts(facts)] if facts else [])
+    return Section(
+        "Falls", [Text("Each fall has a report of its own."), Facts(facts)] if facts else []
+    )

@@ -1,0 +1,54 @@
+// A land in situ, and in ParaView afterwards.
+#include "scree/tests/catalyst/in_situ.hpp"
+#include "scree/tests/catalyst/picture.hpp"
+
+namespace scree::test {
+namespace {
+
+using ShippedLand = InSitu;
+
+constexpr const char* kSandPit = R"(run.duration = 0.2
+terrain = [{ profile = [[-4, 0], [4, 0]], width = 8 }]
+land.cell = 0.25
+block = [{ shape = "sphere", radius = 0.2, position = [3, 3, 2] }]
+stage = [{ do = "pour", position = [0, 0, 5], volume = 8 }, { do = "fall" }, { do = "fall" }]
+catalyst = { scripts = [], every = 0.1 }
+)";
+
+TEST_F(ShippedLand, GoesToOneCatalystThroughAllItsStages) {
+  trial.folder().write("case.toml", kSandPit);
+  const Outcome outcome = run({script("log.py", R"(
+terrain = simple.TrivialProducer(registrationName='terrain')
+blocks = simple.TrivialProducer(registrationName='blocks')
+def catalyst_execute(info):
+    land, rocks = (each.GetClientSideObject().GetOutputDataObject(0) for each in (terrain, blocks))
+    if ranks.rank == 0:
+        with open('log.csv', 'a') as log:
+            log.write('call,sand,blocks\n' * (info.timestep == 0))
+            sand = land.GetPointData().GetArray('sand').GetRange()[1]
+            log.write(f'{info.timestep},{sand},{int(rocks.GetNumberOfPoints() > 0)}\n')
+)")},
+                              2);
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.err, testing::Not(testing::HasSubstr("log.py")));
+  const CsvTable log(output("log.csv"));
+  EXPECT_THAT(log.column("call"), testing::ElementsAre(0, 1, 2, 3, 4, 5, 6, 7, 8, 9));
+  EXPECT_THAT(log.column("sand"), testing::ElementsAre(0, 1, 1, 1, 1, 1, 1, 1, 1, 1));
+  EXPECT_THAT(log.column("blocks"), testing::ElementsAre(0, 0, 1, 1, 1, 0, 1, 1, 1, 0));
+}
+
+TEST_F(ShippedLand, IsDrawnInTheColoursOfItsMaterials) {
+  trial.folder().write("case.toml", kSandPit);
+  const auto warm_after_pouring = [&](const std::string& material) {
+    const Results results = trial.complete({"stage.0.material=" + material});
+    const Outcome drawn = run_command(
+        {source_folder() / "scripts/render", "out", "--size", "400", "300"}, trial.folder().path());
+    EXPECT_EQ(drawn.status, 0) << drawn.err;
+    return warm_pixels(results.folder() / "pictures/land.png");
+  };
+  EXPECT_GT(warm_after_pouring("sand"), 1000);
+  EXPECT_EQ(warm_after_pouring("rocks"), 0);
+}
+
+}  // namespace
+}  // namespace scree::test

@@ -1,0 +1,80 @@
+#include "scree/solver/geometry/polyhedron.hpp"
+#include "scree/solver/land/rock_pile.hpp"
+#include "scree/solver/land/surface.hpp"
+#include "scree/tests/solver/land/lands.hpp"
+
+namespace scree::test {
+namespace {
+
+TEST(RockTile, HasRocksThatTouchAndDoNotOverlapEvenAcrossItsSides) {
+  const land::RockTile tile = land::make_rock_tile(3);
+  const auto depth = [&](int rock, Vec3 shift, Vec3 point) {
+    return depth_in(tile.rocks[rock], point - tile.centres[rock] - shift);
+  };
+  std::vector<int> contacts(tile.rocks.size());
+  int across_sides = 0;
+  for (const auto& [rock, other, shift, point] : tile.contacts) {
+    EXPECT_NEAR(depth(rock, {}, point), 0, 1e-9);
+    EXPECT_NEAR(depth(other, shift, point), 0, 1e-9);
+    ++contacts[rock], across_sides += norm(shift) > 1 ? 1 : 0;
+  }
+  EXPECT_GE(std::ranges::min(contacts), 3);
+  EXPECT_GT(across_sides, 50);
+
+  for (int a = 0; a < std::ssize(tile.rocks); ++a) {
+    for (int b = 0; b < std::ssize(tile.rocks); ++b) {
+      const Vec3 tiles = (tile.centres[a] - tile.centres[b]) / tile.side;
+      const Vec3 shift =
+          tile.side * Vec3{std::round(tiles.x), std::round(tiles.y), std::round(tiles.z)};
+      for (const Vec3& corner : tile.rocks[a].vertices)
+        ASSERT_TRUE(a == b || depth(b, shift, tile.centres[a] + corner) < 1e-9);
+    }
+  }
+  EXPECT_THAT(tile.packing, testing::AllOf(testing::Gt(0.6), testing::Lt(0.75)));
+  EXPECT_GT(land::make_rock_tile(3, false).packing, 0.98);
+}
+
+TEST(RockPile, HasOneRockInEachCubeOfItsSize) {
+  const land::RockTile tile = land::make_rock_tile(0);
+  const Box layer{{-5, -5, 0}, {5, 5, 2.5}};
+  const Stacks stacks = with(plane_land(), box_tool(layer.low, layer.high), Stuff::kRocks);
+  const std::vector<land::PlacedRock> rocks = *place_rocks(stacks, tile, 0.5);
+  EXPECT_EQ(rocks.size(), 2000);
+  for (const land::PlacedRock& rock : rocks) EXPECT_TRUE(layer.contains(rock.centre));
+  EXPECT_NEAR(place_rocks(stacks, tile, 0.5, 1.25)->size(), 1000, 100);
+  EXPECT_FALSE(place_rocks(stacks, tile, 0.05));
+}
+
+TEST(RockPile, GivesBlocksThatAreClearOfTheGround) {
+  const land::RockTile tile = land::make_rock_tile(0);
+  const auto [rest, taken] =
+      quarry(laid(plane_land(0.3), {.stuff = Stuff::kRocks, .thickness = 1.5}),
+             {{-4, -4, -9}, {4, 4, 9}}, false);
+  EXPECT_NEAR(volume(taken, Stuff::kRocks), 96, 1e-4);
+  double solid = 0;
+  for (const BlockRelease& block :
+       blocks_of(*place_rocks(taken, tile, 0.6), tile, 0.6, skin_of(rest, {}).mesh)) {
+    solid += block.own_shape->volume;
+    for (const Vec3& corner : block.own_shape->hull.vertices)
+      EXPECT_GT((block.position + corner).z - 0.3 * (block.position + corner).x, -0.01);
+  }
+  EXPECT_THAT(solid / (96 * tile.packing), testing::AllOf(testing::Gt(0.8), testing::Lt(1.02)));
+}
+
+TEST(RockPile, TakesAnOverhangAndNoMore) {
+  const Stacks cliff = without(with(plane_land(), box_tool({0, -10, 0}, {10, 10, 4})),
+                               box_tool({0, -10, 0}, {3, 10, 1}));
+  const auto [rest, taken] = quarry(cliff, {{-9, -2, -9}, {9, 2, 9}}, true);
+  EXPECT_NEAR(gain(rest, cliff), 3 * 3 * 4, 1e-4);
+  EXPECT_NEAR(volume(taken, Stuff::kRocks), 3 * 3 * 4, 1e-4);
+}
+
+TEST(RockPile, TakesBouldersOnTheFloorThatTheyLieOn) {
+  const Stacks cave = without(plane_land(), box_tool({-5, -5, -6}, {5, 5, -2}));
+  const Stacks after = land::with_boulders(cave, {{{0, 0, -5.5}, 1.5}, {{8, 8, 0.5}, 1}});
+  EXPECT_NEAR(volume(after, Stuff::kRocks), 2.5, 1e-7);
+  EXPECT_NEAR(volume(after, Stuff::kAir), 400 - 1.5, 1e-4);
+}
+
+}  // namespace
+}  // namespace scree::test
