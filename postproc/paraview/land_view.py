@@ -1,6 +1,6 @@
 """Shows a land's surface with a texture for each material, blended by the weights at its vertices.
 
-In ParaView, open final/surface.hdf and run this file from the Python shell. scripts/render uses it too.
+In ParaView, open final/surface.hdf and run this from the Python shell. scripts/render uses it too.
 """
 
 import json
@@ -44,12 +44,14 @@ float pebbles(vec2 at) {
 vec4 shades(vec2 at, float bedding) {
   vec2 beds = at * vec2(1.0 / bedding, 1.0);
   float rock = 0.14 * mottle(0.7 * beds) + 0.08 * mottle(2.3 * at);
-  return vec4(0.89 + rock, 0.8 + 0.35 * mottle(1.3 * beds), pebbles(1.2 * at), 0.95 + 0.1 * mottle(6.0 * at));
+  return vec4(0.89 + rock, 0.8 + 0.35 * mottle(1.3 * beds),
+              pebbles(1.2 * at), 0.95 + 0.1 * mottle(6.0 * at));
 }
 """
 BLEND = """
 vec3 facing = pow(abs(normalize(cross(dFdx(place), dFdy(place)))), vec3(4.0));
-vec4 shade = facing.x * shades(place.yz, 8.0) + facing.y * shades(place.xz, 8.0) + facing.z * shades(place.xy, 1.0);
+vec4 shade = facing.x * shades(place.yz, 8.0) + facing.y * shades(place.xz, 8.0)
+             + facing.z * shades(place.xy, 1.0);
 vec3 given = vertexColorVSOutput.rgb;
 vec4 weights = vec4(max(1.0 - given.r - given.g - given.b, 0.0), given);
 diffuseColor = mat4x3(COLOURS) * (weights * shade) / (facing.x + facing.y + facing.z);

@@ -61,7 +61,7 @@ def _cover(maps: Numbers) -> Figure:
     if "water" in maps:
         classes[values_of(maps["water"]) > 0] = len(_COVERS)
     axes.imshow(
-        np.ma.masked_where(~(classes > 0), classes),
+        np.where(classes > 0, classes, np.nan),
         cmap=colors.ListedColormap(list(_COVERS.values())),
         vmin=0.5,
         vmax=len(_COVERS) + 0.5,
@@ -90,7 +90,8 @@ def _change(maps: Numbers) -> list[Figure]:
     canvas.colorbar(image, ax=axes, label="Gain (m)", extend="both", shrink=0.8)
     caption = (
         "The change in each column's solid, caves included, since the first erosion or fall, or "
-        f"without one since the start. It runs from {number(np.nanmin(gains))} to {number(np.nanmax(gains))} m."
+        f"without one since the start. It runs from {number(float(np.nanmin(gains)))} to "
+        f"{number(float(np.nanmax(gains)))} m."
     )
     return [charts.finish(canvas, "change", caption)]
 
@@ -118,8 +119,9 @@ def volumes(run: Numbers) -> Section:
         )
 
     moved = (
-        "Eroded and supplied add up to deposited, carried and left. Regridded is what a change to voxels or "
-        "distances and back has added. A fall releases land as blocks, which have no pores, and returns those that stop."
+        "Eroded and supplied add up to deposited, carried and left. Regridded is what a change to "
+        "voxels or distances and back has added. A fall releases land as blocks, which have no "
+        "pores, and returns those that stop."
     )
     return Section(
         "Volumes",
@@ -139,8 +141,8 @@ def falls(run: Numbers) -> Section:
     facts = [
         (
             stage["name"],
-            f"{count(stage['blocks']['released'], 'block')}, of which {stage['blocks']['stopped']:,} "
-            f"stopped. See {stage['folder']}/report.html",
+            f"{count(stage['blocks']['released'], 'block')}, of which "
+            f"{stage['blocks']['stopped']:,} stopped. See {stage['folder']}/report.html",
         )
         for stage in stages
     ]
