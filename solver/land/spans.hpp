@@ -12,7 +12,7 @@ template <class Visit>
 SCREE_FUNCTION bool each_span(const Surface& surface, Vec2 place, double cell, const Visit& visit) {
   // A regular mesh would otherwise be hit on its edges.
   place = place + 1e-7 * cell * Vec2{0.7548776662, 0.5698402910};
-  double heights[Column::kMostLayers];
+  double heights[Column::kMostLayers] = {};
   bool enters[Column::kMostLayers];
   int count = 0;
   bool fits = true;

@@ -116,6 +116,17 @@ Stacks Stacks::restored(const Saved& saved) const {
   return {grid_, array_of("scree::land::starts", starts), array_of("scree::land::strata", strata)};
 }
 
+Array<Stratum> room_for(const Array<int>& counts) {
+  const int layers = sum_before(
+      Space(), "scree::land::starts", static_cast<int>(counts.size()),
+      KOKKOS_LAMBDA(int n, int& before, bool is_final) {
+        const int own = counts(n);
+        if (is_final) counts(n) = before;
+        before += own;
+      });
+  return blank_array<Stratum>("scree::land::strata", layers);
+}
+
 void refuse_overfull(const Grid& grid, const Array<int>& fault) {
   const int column = vector_of(fault)[0] - 1;
   if (column < 0) return;

@@ -52,50 +52,54 @@ struct EveryColumn {
   SCREE_INLINE bool operator()(int /*number*/) const { return true; }
 };
 
+// Turns the counts of layers into their starts, and returns room for them all.
+Array<Stratum> room_for(const Array<int>& counts);
+
+// Counts the layers of each column, or stores them once there are strata. It is no lambda, since
+// nvcc 12.9 crashes on one here.
+template <class Change, class Chosen>
+struct Rewriting {
+  Layers old;
+  Change change;
+  Chosen is_chosen;
+  int *starts, *fault;
+  Stratum* strata = nullptr;
+
+  SCREE_FUNCTION void operator()(int number) const {
+    if (!is_chosen(number)) {
+      const int first = old.starts[number], count = old.starts[number + 1] - first;
+      if (!strata) starts[number] = count;
+      for (int k = 0; strata && k < count; ++k) strata[starts[number] + k] = old.strata[first + k];
+      return;
+    }
+    Column column;
+    old.load(number, column);
+    change(number, column);
+    column.settle(old.grid.sea);
+    if (strata) {
+      for (int k = 0; k < column.size(); ++k) strata[starts[number] + k] = column[k];
+      return;
+    }
+    starts[number] = column.size();
+    if (column.is_overfull() || column.top() == kSky) Kokkos::atomic_fetch_max(fault, number + 1);
+  }
+};
+
 // After change(number, column) on each column that is chosen, which then settles. It is called
 // twice, to count the layers and to store them.
 template <class Change, class Chosen = EveryColumn>
 Stacks rewritten(const Stacks& stacks, const char* label, const Change& change,
                  const Chosen& is_chosen = {}) {
-  const Layers old = stacks.view();
-  const int count = old.grid.size();
+  const int count = stacks.grid().size();
   const Array<int> starts("scree::land::starts", count + 1), fault("scree::land::fault", 1);
-  const auto make = KOKKOS_LAMBDA(int number, Column& column) {
-    old.load(number, column);
-    change(number, column);
-    column.settle(old.grid.sea);
-  };
-  for_each(
-      Space(), label, count, KOKKOS_LAMBDA(int number) {
-        starts(number) = old.starts[number + 1] - old.starts[number];
-        if (!is_chosen(number)) return;
-        Column column;
-        make(number, column);
-        starts(number) = column.size();
-        if (column.is_overfull() || column.top() == kSky)
-          Kokkos::atomic_fetch_max(&fault(0), number + 1);
-      });
-  refuse_overfull(old.grid, fault);
-  const int layers = sum_before(
-      Space(), label, count + 1, KOKKOS_LAMBDA(int n, int& before, bool is_final) {
-        const int own = starts(n);
-        if (is_final) starts(n) = before;
-        before += own;
-      });
-  const Array<Stratum> strata = blank_array<Stratum>("scree::land::strata", layers);
-  for_each(
-      Space(), label, count, KOKKOS_LAMBDA(int number) {
-        if (!is_chosen(number)) {
-          for (int k = old.starts[number], to = starts(number); k < old.starts[number + 1]; ++k)
-            strata(to++) = old.strata[k];
-          return;
-        }
-        Column column;
-        make(number, column);
-        for (int k = 0; k < column.size(); ++k) strata(starts(number) + k) = column[k];
-      });
+  Rewriting<Change, Chosen> work{stacks.view(), change, is_chosen, starts.data(), fault.data()};
+  for_each(Space(), label, count, work);
+  refuse_overfull(stacks.grid(), fault);
+  const Array<Stratum> strata = room_for(starts);
+  work.strata = strata.data();
+  if (work.strata) for_each(Space(), label, count, work);
   Space().fence();
-  return {old.grid, starts, strata};
+  return {stacks.grid(), starts, strata};
 }
 
 }  // namespace scree::land
