@@ -137,7 +137,7 @@ void describe_fills(const Scene& scene) {
 }
 
 void describe_needs(const Scene& scene, const Forecast& needs) {
-  if (!scene.fills.empty()) {
+  if (scene.has_points()) {
     print_row("points",
               fmt::format("about {:.0f}, in cells of {:g} m", needs.points, scene.grid.cell));
   }

@@ -27,7 +27,8 @@ double blocks_named(const io::Case& input) {
 }
 
 double points_in_boxes(const io::Case& input) {
-  double points = 0;
+  // A woken patch is enough for a few ranks.
+  double points = input.wakes() ? 4 * kPointsPerRank : 0;
   for (const io::FillEntry& entry : input.fills) {
     // Other shapes are known only once the terrain is read, and are seldom small.
     if (entry.fill.box.empty()) return kInfinity;

@@ -7,7 +7,8 @@ install(DIRECTORY cases postproc DESTINATION ${CMAKE_INSTALL_DATADIR}/scree
         PATTERN __pycache__ EXCLUDE PATTERN results EXCLUDE PATTERN hazard EXCLUDE
         PATTERN CMakeLists.txt EXCLUDE REGEX "/postproc/(report|study|validate)$" EXCLUDE)
 install(DIRECTORY scripts/slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/scree/scripts)
-install(PROGRAMS scripts/render scripts/scaling DESTINATION ${CMAKE_INSTALL_DATADIR}/scree/scripts)
+install(PROGRAMS scripts/fit-ground scripts/render scripts/scaling
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/scree/scripts)
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md LICENSE TYPE DOC)
 

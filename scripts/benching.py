@@ -1,12 +1,15 @@
 """What the benchmarks of blocks share: their slope, their peer, and the lines of their reports."""
 
+import json
 import math
+import os
 import shutil
 import statistics
 import struct
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build" / "benchmarks"
@@ -40,6 +43,16 @@ def write_slope(file: Path, spacing: float) -> None:
 
 def prepare(*command: str | Path) -> None:
     subprocess.run(command, check=True, stdout=sys.stderr)
+
+
+def run_case(case: str, folder: Path, ranks: int) -> Any:
+    """Runs a shipped case on one thread of each rank, and returns its summary."""
+    command = [str(ROOT / "build/bin/scree"), "run", str(ROOT / "cases" / case), "-o", str(folder)]
+    one_thread = os.environ | {"OMP_NUM_THREADS": "1"}
+    subprocess.run(
+        [*command, "-n", str(ranks)], check=True, stdout=subprocess.DEVNULL, env=one_thread
+    )
+    return json.loads((folder / "summary.json").read_text())
 
 
 def installed_jolt() -> Path | None:

@@ -58,6 +58,7 @@ add_library(scree_solver STATIC
   mpm/sample.cpp
   mpm/saved_points.cpp
   mpm/seed.cpp
+  mpm/sleep.cpp
   mpm/sort.cpp
   mpm/transfer.cpp
   parallel/partition.cpp
@@ -70,6 +71,8 @@ add_library(scree_solver STATIC
   rigid/release.cpp
   rigid/spheres.cpp
   rigid/stepping.cpp
+  soil/plots.cpp
+  soil/waking.cpp
   terrain/cover.cpp
   terrain/embankment.cpp
   terrain/flaws.cpp

@@ -55,7 +55,7 @@ void check_grid(const Scene& scene, std::span<const BlockRelease> blocks) {
 
 void check(const Scene& scene, std::span<const BlockRelease> blocks) {
   if (scene.domain && scene.domain->plane_strain) check_plane_strain(scene, blocks);
-  if (!scene.fills.empty()) check_grid(scene, blocks);
+  if (scene.has_points()) check_grid(scene, blocks);
 }
 
 }  // namespace scree

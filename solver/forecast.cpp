@@ -24,11 +24,23 @@ constexpr double kBytesPerTriangle = 250;
 constexpr double kBytesInIsland = 8 * rigid::Manifold::kCapacity * sizeof(rigid::Contact);
 constexpr double kBytesInCrowd = 16e3;
 
+// As if each block were striking the layers at once.
+double woken_points(const Scene& scene) {
+  constexpr double kRadii = 6;  // from a block to the edge of its patch
+  if (scene.mantle.empty()) return 0;
+  double area = 0;
+  for (const BlockRelease& block : scene.blocks)
+    area += kPi * square(kRadii * block.scale * block.shape_in(scene.shapes).outer_radius);
+  const Vec3 land = scene.mantle.grid.bounds().size();
+  const double pitch = scene.grid.cell / static_cast<double>(scene.grid.points_per_edge);
+  return min(area, land.x * land.y) * scene.mantle.deepest / pow(pitch, 3);
+}
+
 }  // namespace
 
 std::shared_ptr<const World> make_world(const Scene& scene, const Warn& warn) {
   auto world = std::make_shared<const World>(scene);
-  if (!scene.fills.empty() && scene.grid.cell > 0) warn_of_leaks(scene, *world, warn);
+  if (scene.has_points() && scene.grid.cell > 0) warn_of_leaks(scene, *world, warn);
   const std::span stems(world->on_host().cover.stand.stems, scene.stems.size());
   if (const auto lost = std::ranges::count(stems, -kInfinity, &StandingStem::top); lost > 0) {
     warn(text("forest: ", lost, " of the ", stems.size(),
@@ -42,16 +54,18 @@ Forecast forecast(const Scene& scene, const World& world, const Warn& warn) {
   rigid::release(scene, scene.blocks, world, rigid::Hulls(scene.shapes, scene.blocks), warn);
 
   Forecast needs;
-  needs.shared_bytes = kBytesPerTriangle * world.on_host().terrain.mesh.facet_count +
-                       (is_crowd(scene.run, scene.blocks) ? kBytesInCrowd : kBytesInIsland) *
-                           static_cast<double>(scene.blocks.size());
+  needs.shared_bytes =
+      kBytesPerTriangle * static_cast<double>(world.on_host().terrain.mesh.facet_count +
+                                              scene.mantle.bed.triangle_count()) +
+      (is_crowd(scene.run, scene.blocks) ? kBytesInCrowd : kBytesInIsland) *
+          static_cast<double>(scene.blocks.size());
   for (const TerrainPiece& piece : scene.terrain) {
     if (piece.heights.empty()) continue;
     needs.node_bytes = static_cast<double>(piece.heights.heights().size_bytes() +
                                            piece.heights.tiles().size_bytes());
   }
   if (!scene.blocks.empty()) needs.block_step = rigid::step_request(scene, scene.blocks).longest;
-  if (scene.fills.empty()) return needs;
+  if (!scene.has_points()) return needs;
 
   const std::vector<double> points = mpm::estimate_points(scene, world);
   for (std::size_t f = 0; f < points.size(); ++f) {
@@ -60,7 +74,7 @@ Forecast forecast(const Scene& scene, const World& world, const Warn& warn) {
            " lies almost wholly under the terrain or a later fill, so its points cannot be "
            "estimated. Fit its box closer");
   }
-  needs.points = std::round(std::reduce(points.begin(), points.end()));
+  needs.points = std::round(std::reduce(points.begin(), points.end(), woken_points(scene)));
   needs.point_bytes = needs.points * (static_cast<double>(sizeof(mpm::Bin)) / mpm::kLanes +
                                       kBytesBesidePoint + (scene.water() < 0 ? 0 : kBytesForWater));
   needs.point_step = scene.grid.step.value_or(mpm::StepLimits(scene).automatic(0));

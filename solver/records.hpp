@@ -80,7 +80,8 @@ struct Totals {
 // Counted over all ranks.
 struct PointLedger {
   std::int64_t initial = 0, added = 0, present = 0, exited = 0;
-  std::int64_t steps = 0;  // points times the steps that each took
+  std::int64_t woken = 0, settled = 0;  // out of layers, and back into them
+  std::int64_t steps = 0;               // points times the steps that each took awake
   // The most that the busiest rank has held, over the mean, since the start or the restart.
   double imbalance = 1;
   std::int64_t solves = 0, iterations = 0;  // of the water's pressure
@@ -100,6 +101,14 @@ struct NodeRecord {
   double density = 0;  // over the node's whole cell, so it falls off across a surface
   Vec3 velocity;
   double pressure = 0;
+};
+
+// A column of a layer that has woken and settled.
+struct SoilRecord {
+  std::int64_t i = 0, j = 0;  // its place among the others
+  Vec3 top;
+  double change = 0;      // m, in height
+  double compaction = 0;  // the share of its volume that its top has lost
 };
 
 // What results show of a point. Writers walk this list.

@@ -53,6 +53,23 @@ struct TerrainPiece {
   }
 };
 
+// The loose layers that wake. The terrain's first piece is their top.
+struct Mantle {
+  static constexpr int kNone = -1;
+
+  TerrainPiece bed;  // that piece without them
+  PlanGrid grid;
+  std::vector<std::int16_t> material_of;  // for each cell, and a little beyond the layers
+  std::vector<int> materials;             // each of those once
+  double deepest = 0;                     // m
+
+  bool empty() const { return materials.empty(); }
+  int material_at(Vec2 place) const {
+    const int cell = grid.cell_at(place);
+    return cell < 0 ? kNone : material_of[cell];
+  }
+};
+
 struct Zone {
   std::string name;
   Area area;
@@ -115,10 +132,11 @@ struct GridSettings {
   std::optional<double> step;
   std::int64_t points_per_edge = 2;  // along each edge of a cell
   double transfer_loss = 1;          // of a solid, as a share of APIC's own
-  bool in_teams = false;             // not a key: lets tests run the GPU's mapping on a host
+  bool may_sleep = false;
+  bool in_teams = false;  // not a key: lets tests run the GPU's mapping on a host
 };
 
-enum class Model { kSand, kElastic, kWater };
+enum class Model { kSand, kElastic, kWater, kSoil };
 enum class PressureMethod { kProjection, kExplicit };
 enum class FrictionMatch { kPlaneStrain, kTriaxial };
 
@@ -129,13 +147,15 @@ struct Material {
   double young = 1e6;
   double poisson = 0.3;
 
-  // Sand only.
+  // Sand and soil only.
   double friction_angle = 30;
-  FrictionMatch match = FrictionMatch::kPlaneStrain;
   double cohesion = 0;
-  double damp_cohesion = 0;
   double grain_size = 1e-3;
   double grain_density = 2650;
+
+  // Sand only.
+  FrictionMatch match = FrictionMatch::kPlaneStrain;
+  double damp_cohesion = 0;
   std::optional<double> porosity;
   bool is_fixed = false;
   double dilatancy = 0;
@@ -151,7 +171,17 @@ struct Material {
   PressureMethod pressure = PressureMethod::kProjection;
   double sound_speed = 1480;
 
-  // The share of a bed of sand that is solid.
+  // Soil only. A moisture is the water's mass over the grains'.
+  double yield_pressure = 100e3;
+  double compressibility = 0.06;
+  double moisture = 0;
+  std::optional<double> tested_moisture;
+  double halving_moisture = 0.04;
+
+  double moist_density() const { return density * (1 + moisture); }
+  // The share of soil that is neither grains nor water.
+  double air() const { return 1 - packing() - moisture * density / 1000; }
+  // The share of a bed of sand or soil that is solid.
   double packing() const { return porosity ? 1 - *porosity : density / grain_density; }
 };
 
@@ -202,7 +232,10 @@ struct Scene {
   std::vector<Forest> forests;
   std::vector<Stem> stems;
   Watch watch;
+  Mantle mantle;
 
+  bool has_points() const { return !fills.empty() || !mantle.empty(); }
+  bool tiles_sleep() const { return grid.may_sleep || !mantle.empty(); }
   // The material that the fills have as water, or -1. There is one at most.
   int water() const {
     for (const Fill& fill : fills) {

@@ -8,6 +8,7 @@
 #include "scree/solver/clock.hpp"
 #include "scree/solver/coupling/coupling.hpp"
 #include "scree/solver/mpm/continuum.hpp"
+#include "scree/solver/soil/waking.hpp"
 #include "scree/solver/text.hpp"
 
 namespace scree {
@@ -32,7 +33,10 @@ struct Simulation::State {
         coupling(space, ranks),
         block_request(rigid::step_request(scene, releases)),
         clock(scene.run.duration) {
-    if (!scene.fills.empty()) points.emplace(space, scene, *world, ranks, timings);
+    if (!scene.has_points()) return;
+    points.emplace(space, scene, *world, ranks, timings);
+    if (scene.tiles_sleep())
+      waking.emplace(scene, *world, *points, blocks, ranks, block_request.longest);
   }
 
   static void each_saved(auto& self, const auto& visit) {
@@ -51,11 +55,13 @@ struct Simulation::State {
     saved.restore_one("calm", calm);
     blocks.restore(saved);
     if (points) points->restore(saved);
+    if (waking) waking->restore(saved);
   }
 
   bool has_points() const {
     return points && (points->ledger().present > 0 || points->has_inflows());
   }
+  const soil::Plots* plots() const { return waking ? waking->plots() : nullptr; }
   bool never_rests() const { return points && (points->has_water() || points->has_inflows()); }
 
   StepRequest coupled_request(double block_speed) const {
@@ -90,11 +96,18 @@ struct Simulation::State {
     }
   }
 
-  // Points sleep only for the blocks' sake. Without blocks, stopping at rest does the same job.
+  // Unless their tiles do, points sleep only all together and for the blocks' sake. Without blocks,
+  // stopping at rest does the same job.
+  bool is_awake(bool is_block_near) const {
+    if (!has_points()) return false;
+    if (waking) return points->any_awake() || never_rests();
+    return is_block_near || never_rests() || blocks.all().empty() ||
+           !calm.may_sleep(norm(run.gravity));
+  }
+
   void advance() {
     const std::optional<double> near = fastest_near();
-    const bool awake = has_points() && (near || never_rests() || blocks.all().empty() ||
-                                        !calm.may_sleep(norm(run.gravity)));
+    const bool awake = is_awake(near.has_value());
     const StepRequest request = awake ? coupled_request(near.value_or(0)) : block_request;
     const double start = clock.time();
     Clock advanced = clock;
@@ -116,8 +129,13 @@ struct Simulation::State {
     }
     calm.note(last_step, has_points() ? points->top_speed() : 0);
     const auto timed = timings.time(Phase::kBlocks);
+    if (waking) waking->bear();
     blocks.step(space, start, last_step);
     if (points) blocks.gather();
+    if (waking) {
+      const auto reviewing = timings.time(Phase::kSorting);
+      waking->follow(awake);
+    }
     is_mid_step = false;
   }
 
@@ -128,6 +146,7 @@ struct Simulation::State {
   std::shared_ptr<const World> world;
   rigid::Blocks blocks;
   std::optional<mpm::Continuum> points;
+  std::optional<soil::Waking> waking;
   coupling::Coupling coupling;
   Calm calm;
   StepRequest block_request;
@@ -145,7 +164,9 @@ Simulation::Simulation(const Scene& scene, std::shared_ptr<const World> world,
   if (saved) {
     state_->restore(*saved);
   } else if (state_->points) {
-    state_->points->start(scene, *state_->world, obstacles_of(state_->blocks));
+    state_->points->start(scene, *state_->world, obstacles_of(state_->blocks), [this] {
+      if (state_->waking) state_->waking->review();
+    });
   }
   // Setting up is no part of any phase.
   state_->timings = {};
@@ -177,12 +198,14 @@ Snapshot Simulation::snapshot() const {
   snapshot.add_one("calm", state_->calm);
   state_->blocks.save(snapshot);
   if (state_->points) state_->points->save(snapshot);
+  if (state_->waking) state_->waking->save(snapshot);
   return snapshot;
 }
 
 bool Simulation::finished() const {
   const State& s = *state_;
-  const bool at_rest = s.blocks.at_rest() && (!s.has_points() || s.calm.at_rest());
+  const bool at_rest = s.blocks.at_rest() &&
+                       (!s.has_points() || (s.waking ? !s.points->any_awake() : s.calm.at_rest()));
   return s.clock.finished() || (s.run.stop_at_rest && s.steps > 0 && at_rest && !s.never_rests());
 }
 
@@ -208,6 +231,7 @@ Totals Simulation::totals() const {
   const Vec3 gravity = state_->run.gravity, origin = state_->world->origin();
   Totals totals = state_->points ? state_->points->totals() : Totals{};
   totals += state_->blocks.totals();
+  if (const soil::Plots* plots = state_->plots()) totals += plots->gains();
   totals.potential -= totals.mass * dot(gravity, origin);
   totals.angular_momentum += cross(origin, totals.momentum);
   return totals;
@@ -223,6 +247,10 @@ std::vector<double> Simulation::local_points(const PointColumn& column) const {
 
 std::vector<NodeRecord> Simulation::local_nodes() const {
   return state_->points ? state_->points->nodes() : std::vector<NodeRecord>{};
+}
+
+std::vector<SoilRecord> Simulation::soil() const {
+  return state_->plots() ? state_->plots()->records() : std::vector<SoilRecord>{};
 }
 
 std::vector<double> Simulation::probes() const {

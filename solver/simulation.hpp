@@ -94,6 +94,9 @@ class Simulation {
   // Collective. Three numbers for a force, and one for any other probe.
   std::vector<double> probes() const;
 
+  // Where layers have woken and settled again. The same on all ranks.
+  std::vector<SoilRecord> soil() const;
+
   // This rank's points, in an order that holds until the next step.
   std::int64_t local_point_count() const;
   std::vector<double> local_points(const PointColumn& column) const;

@@ -47,6 +47,10 @@ World::World(const Scene& scene)
   }
   for (const Zone& zone : scene.zones) allow_for(zone.ground.value_or(Ground{}), around);
   around.extent = terrain_.bounds();
+  if (!scene.mantle.empty()) {
+    around.extent.include(bed_.emplace(scene, origin_, Level::kBed).bounds());
+    around.mantle_depth = scene.mantle.deepest;
+  }
   if (!around.extent.empty()) {
     for (const Fill& fill : scene.fills) around.extent.include(fill.box.shifted(-origin_));
   }
@@ -64,6 +68,14 @@ World::World(const Scene& scene)
   }
   (domain.floor == Wall::kOpen ? around.open : around.closed).low.z = box.low.z;
   around.has_walls = around.closed != kAllSpace;
+}
+
+Surroundings World::view(Side side, Level level) const {
+  Surroundings all = surroundings_;
+  all.terrain = terrain_.view(side);
+  all.cover = cover_.view(side);
+  if (bed_ && level == Level::kBed) all.mantle = std::exchange(all.terrain, bed_->view(side)).mesh;
+  return all;
 }
 
 }  // namespace scree

@@ -18,7 +18,9 @@ SCREE_INLINE bool has_rested(double calm_time) { return calm_time > kRestTime - 
 struct Surroundings {
   Vec3 gravity;
   Surface terrain;
-  double drag_reach = 0;  // m, the greatest depth at which any ground drags
+  Mesh mantle;  // if the terrain is the bed of layers that wake: their top, before any change
+  double mantle_depth = 0;  // m, at most
+  double drag_reach = 0;    // m, the greatest depth at which any ground drags
   double tallest_bump = 0, narrowest_bump = kInfinity;  // m, of any ground
   Cover cover;
   bool has_walls = false;
@@ -30,7 +32,12 @@ struct Surroundings {
 
   SCREE_INLINE bool sticks(int axis) const { return axis == 2 ? floor_sticks : walls_stick; }
   SCREE_INLINE double ground_below(Vec3 point) const {
-    return max(terrain.ground_below(point), closed.low.z);
+    return max(top_over(point, terrain.ground_below(point)), closed.low.z);
+  }
+  // Of the layers on the terrain there, which has that height.
+  SCREE_INLINE double top_over(Vec3 place, double height) const {
+    if (mantle.facet_count == 0 || height == -kInfinity) return height;
+    return max(height, mantle.ground_below({place.x, place.y, height + mantle_depth}));
   }
   // What falls below this height has nothing left to land on.
   SCREE_INLINE double abyss() const {
@@ -45,19 +52,16 @@ class World {
 
   // The user's coordinates of the solver's zero. A grid node lies there.
   Vec3 origin() const { return origin_; }
-  Surroundings on_host() const { return view(Side::kHost); }
-  Surroundings on_device() const { return view(Side::kDevice); }
+  // Things are placed on the top. They move on the bed, since what wakes is then points.
+  Surroundings on_host(Level level = Level::kTop) const { return view(Side::kHost, level); }
+  Surroundings on_device(Level level = Level::kTop) const { return view(Side::kDevice, level); }
 
  private:
-  Surroundings view(Side side) const {
-    Surroundings all = surroundings_;
-    all.terrain = terrain_.view(side);
-    all.cover = cover_.view(side);
-    return all;
-  }
+  Surroundings view(Side side, Level level) const;
 
   Vec3 origin_;
   Terrain terrain_;
+  std::optional<Terrain> bed_;
   CoverFiles cover_;
   Surroundings surroundings_;
 };

@@ -13,6 +13,7 @@ add_library(scree_case STATIC
   model_drawings.cpp
   model_fills.cpp
   model_land.cpp
+  model_mantle.cpp
   model_stages.cpp
   point_keys.cpp
   read_case.cpp
@@ -24,6 +25,7 @@ add_library(scree_case STATIC
   run_keys.cpp
   scene_keys.cpp
   schema.cpp
+  soil_checks.cpp
   stage_keys.cpp
   study_keys.cpp
   suggest.cpp

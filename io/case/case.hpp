@@ -231,7 +231,11 @@ struct Case : KeyedFile {
   // Known before its tables are read.
   bool is_staged = false;
 
-  bool has_points() const { return !fills.empty() || !inflows.empty(); }
+  bool wakes() const {
+    return std::ranges::any_of(layers,
+                               [](const LayerEntry& layer) { return layer.wakes.has_value(); });
+  }
+  bool has_points() const { return !fills.empty() || !inflows.empty() || wakes(); }
   // Then the results tell of volumes, besides blocks.
   bool is_fragmental() const {
     return !debris.empty() || !sections.empty() ||

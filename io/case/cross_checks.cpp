@@ -93,11 +93,16 @@ void check_points(const Case& input) {
   std::vector<Reference> used;
   add_references(used, input.fills, "fill", "material", &FillEntry::material);
   add_references(used, input.inflows, "inflow", "material", &InflowEntry::material);
+  add_references(used, input.layers, "layer", "wakes", &LayerEntry::wakes);
   check_references(input, "fill", used, "material", names_of(input.materials));
   if (input.has_points() && !input.grid) {
-    refuse(input, input.fills.empty() ? "inflow.0" : "fill.0",
+    refuse(input,
+           !input.fills.empty()     ? "fill.0"
+           : !input.inflows.empty() ? "inflow.0"
+                                    : used.front().key,
            "needs grid.cell. Add a [grid] table with the cell size in m.");
   }
+  check_soil(input);
 }
 
 void check_blocks(const Case& input) {

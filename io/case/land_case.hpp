@@ -40,6 +40,7 @@ struct LayerEntry {
   std::optional<double> thickness, level;
   std::optional<std::filesystem::path> raster;
   bool is_buried = false;
+  std::optional<std::string> wakes;  // the NAME of a [material.NAME]
   Drawing drawing;
 };
 

@@ -86,6 +86,11 @@ Keys keys_of(LayerEntry& layer) {
                  "It replaces the highest bedrock, and the surface stays. For a survey that "
                  "already includes it"}
                  .only({"to a solid without `level`", !layer.level && is_solid(layer.material)}),
+             Key{"wakes", &layer.wakes, "",
+                 "The NAME of a `[material.NAME]` of soil. Where the layer is struck, it [becomes "
+                 "points](soil.md) of that"}
+                 .only({"to rocks or sand", is_loose(layer.material)})
+                 .otherwise("never"),
          } +
          around_file({polygon_key(layer.drawing).otherwise("everywhere")}, layer.drawing,
                      "A layer of polygons, or a raster of classes", {});

@@ -95,17 +95,15 @@ bool stands_on_land(const Case& input, std::size_t index) {
   return input.land && input.terrain[index].is_structure();
 }
 
-void replace_by_land(const Case& input, const Warn& warn, double memory, Model& model) {
-  const LandModel land = make_land(input, model, warn, memory);
-  land::Skin skin = skin_of(land.stacks, input.land->settings);
+}  // namespace
+
+TerrainPiece piece_of(const Case& input, const land::Stacks& stacks) {
+  land::Skin skin = skin_of(stacks, input.land->settings);
   TerrainPiece piece{.ground_of = solids_on(skin)};
   piece.mesh = std::move(skin.mesh);
   give_grounds(input, input.terrain.front().ground, input.land->grounds, piece);
-  model.scene.terrain = {std::move(piece)};
-  model.map = land.site.frame;
+  return piece;
 }
-
-}  // namespace
 
 Box terrain_bounds(const Scene& scene) {
   Box box;
@@ -115,8 +113,16 @@ Box terrain_bounds(const Scene& scene) {
 
 Model build_model(const Case& input, const Warn& warn, const Ranks& ranks, double memory) {
   Model model = read_ground(input, warn, ranks);
-  if (input.land) ranks.agree([&] { replace_by_land(input, warn, memory, model); });
+  std::optional<LandModel> land;
+  ranks.agree([&] {
+    if (!input.land) return;
+    land = make_land(input, model, warn, memory);
+    model.scene.terrain = {piece_of(input, land->stacks)};
+    model.map = land->site.frame;
+  });
   complete_model(input, warn, ranks, model);
+  if (input.wakes())
+    ranks.agree([&] { model.scene.mantle = make_mantle(input, *land, model.scene, warn); });
   return model;
 }
 

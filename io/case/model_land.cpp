@@ -74,6 +74,21 @@ land::Stacks with_layer(const Case& input, std::size_t index, const LandModel& l
   return stacks;
 }
 
+// A buried layer lies under any loose one.
+void note_top(int index, const LayerEntry& layer, const land::Stacks& before, LandModel& land) {
+  land.top_layer.resize(before.grid().size(), -1);
+  land.top_thickness.resize(before.grid().size());
+  if (!is_solid(layer.material)) return;
+  const std::vector<double> old = before.thicknesses(layer.material),
+                            now = land.stacks.thicknesses(layer.material),
+                            loose = before.thicknesses(land::Stuff::kRocks, land::Stuff::kSand);
+  for (std::size_t column = 0; column < now.size(); ++column) {
+    if (!(now[column] > old[column]) || (layer.is_buried && loose[column] > 0)) continue;
+    land.top_layer[column] = index;
+    land.top_thickness[column] = now[column] - old[column];
+  }
+}
+
 }  // namespace
 
 LandModel make_land(const Case& input, const Model& ground, const Warn& warn, double memory) {
@@ -90,8 +105,10 @@ LandModel make_land(const Case& input, const Model& ground, const Warn& warn, do
                  {ground.map, ground.place, ground.label}};
   if (!outline.is_raster || input.terrain[0].resample)
     land.site.frame = frame_of(land.stacks.grid(), ground.label.unit);
-  for (std::size_t n = 0; n < input.layers.size(); ++n)
-    land.stacks = with_layer(input, n, land, warn);
+  for (std::size_t n = 0; n < input.layers.size(); ++n) {
+    const land::Stacks before = std::exchange(land.stacks, with_layer(input, n, land, warn));
+    if (input.wakes()) note_top(static_cast<int>(n), input.layers[n], before, land);
+  }
   return land;
 }
 

@@ -10,10 +10,19 @@ namespace scree::io {
 struct LandModel {
   land::Stacks stacks;  // with the case's layers
   LandSite site;
+  // If any layer wakes. For each column, the last solid one that was laid on it, and its thickness.
+  std::vector<int> top_layer;
+  std::vector<double> top_thickness;
 };
 
 // From the pieces that are not built. `memory` is what this rank may take, in bytes.
 LandModel make_land(const Case& input, const Model& ground, const Warn& warn, double memory);
+
+// The land as a piece of terrain.
+TerrainPiece piece_of(const Case& input, const land::Stacks& stacks);
+
+// The parts of the layers that can wake, given what is built in the scene. It warns of the rest.
+Mantle make_mantle(const Case& input, const LandModel& land, const Scene& scene, const Warn& warn);
 
 // For each solid.
 GroundNames ground_names(const Case& input);

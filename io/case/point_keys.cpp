@@ -34,12 +34,17 @@ Keys keys_of(GridSettings& grid) {
           "The share of APIC's own damping that solids feel. [Less needs fewer "
           "cells](validation.md#what-resolution-you-need), but is noisier"}
           .in({.low = 0.01, .high = 1}),
+      Key{"sleep", &grid.may_sleep, "",
+          "[Tiles at rest](soil.md#sleeping-tiles) are skipped. They always are if a layer wakes"},
   };
 }
 
 Keys keys_of(Material& material) {
   const bool is_sand = material.model == Model::kSand, is_water = material.model == Model::kWater;
-  const Condition solid{R"(with model "sand" or "elastic")", !is_water};
+  const bool is_soil = material.model == Model::kSoil;
+  const Condition solid{R"(with model "sand", "soil" or "elastic")", !is_water};
+  const Condition grains{R"(with model "sand" or "soil")", is_sand || is_soil};
+  const Condition soil{R"(with model "soil")", is_soil};
   const Condition sand{R"(with model "sand")", is_sand};
   const Condition water{R"(with model "water")", is_water};
   const Condition fast{"with `fast_friction_angle`", material.fast_friction_angle.has_value()};
@@ -47,24 +52,46 @@ Keys keys_of(Material& material) {
   const Condition compressible{R"(with pressure "explicit")",
                                is_water && material.pressure == PressureMethod::kExplicit};
   return {
-      Key{"model", one_of(material.model, {"sand", "elastic", "water"}), "",
-          "Sand is elastic up to a Drucker-Prager yield surface"},
-      Key{"density", &material.density, "kg/m³", "Bulk density; of sand, when dry"}
+      Key{"model", one_of(material.model, {"sand", "elastic", "water", "soil"}), "",
+          "Sand is elastic up to a Drucker-Prager yield surface. [Soil](soil.md#the-soil) also "
+          "compacts"},
+      Key{"density", &material.density, "kg/m³", "Bulk density; of sand and soil, when dry"}
           .in(kPositive)
           .required(),
       Key{"young", &material.young, "Pa", "Young's modulus"}.in(kPositive).only(solid),
       Key{"poisson", &material.poisson, "", "Poisson's ratio"}
           .in({.low = -1, .high = 0.5, .includes_low = false, .includes_high = false})
           .only(solid),
-      Key{"friction_angle", &material.friction_angle, "degrees", "Of internal friction"}
+      Key{"friction_angle", &material.friction_angle, "degrees",
+          "Of internal friction; of soil, in a triaxial test"}
           .in(kAcute)
-          .only(sand),
+          .only(grains),
       Key{"match", one_of(material.match, {"plane-strain", "triaxial"}), "",
           "The test in which the sand shows that angle"}
           .only(sand),
       Key{"cohesion", &material.cohesion, "Pa", "Shear strength without pressure"}
           .in(kNotNegative)
-          .only(sand),
+          .only(grains),
+      Key{"yield_pressure", &material.yield_pressure, "Pa",
+          "The mean stress above which it compacts"}
+          .in(kPositive)
+          .only(soil),
+      Key{"compressibility", &material.compressibility, "",
+          "The share of its volume that it loses as that pressure grows by a factor of e"}
+          .in({.low = 0.005, .high = 0.5})
+          .only(soil),
+      Key{"moisture", &material.moisture, "", "The mass of its water over that of its grains"}
+          .in(kNotNegative)
+          .only(soil),
+      Key{"tested_moisture", &material.tested_moisture, "",
+          "At which `cohesion` and `yield_pressure` were measured"}
+          .in(kNotNegative)
+          .only(soil)
+          .otherwise("`moisture`"),
+      Key{"halving_moisture", &material.halving_moisture, "",
+          "The rise in moisture that halves those two"}
+          .in({.low = 0.005})
+          .only({"with `tested_moisture`", is_soil && material.tested_moisture.has_value()}),
       Key{"fast_friction_angle", &material.fast_friction_angle, "degrees",
           "Turns on μ(I): the angle rises from `friction_angle` to this in fast shear"}
           .in(kAcute)
@@ -76,10 +103,10 @@ Keys keys_of(Material& material) {
       Key{"grain_size", &material.grain_size, "m",
           "Diameter of a grain. It sets the permeability too"}
           .in(kPositive)
-          .only(sand),
+          .only(grains),
       Key{"grain_density", &material.grain_density, "kg/m³", "Of the solid grains"}
           .in(kPositive)
-          .only(sand),
+          .only(grains),
       Key{"porosity", &material.porosity, "", "The share of the bed that water can fill"}
           .in({.low = 0.15, .high = 1, .includes_high = false})
           .only(sand)

@@ -53,12 +53,13 @@ Mesh grid_mesh(const Scene& scene, const Simulation& simulation, const Ranks& ra
 
 }  // namespace
 
-std::vector<std::string> channel_names() { return {"blocks", "points", "terrain", "grid"}; }
+std::vector<std::string> channel_names() { return {"blocks", "points", "terrain", "grid", "soil"}; }
 
 Mesh channel_mesh(const std::string& channel, const Scene& scene, const Simulation& simulation,
                   const Ranks& ranks) {
   if (channel == "points") return point_mesh(scene, simulation);
   if (channel == "grid") return grid_mesh(scene, simulation, ranks);
+  if (channel == "soil") return fetched(soil_grid(simulation, ranks));
   if (channel == "blocks") return fetched(block_grid(scene, simulation, ranks));
   return fetched(terrain_grid(scene, ranks));
 }

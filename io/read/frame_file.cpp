@@ -19,6 +19,15 @@ std::vector<FramePoint> read_point_frame(const std::filesystem::path& file) {
   return points;
 }
 
+std::vector<SoilColumn> read_soil_frame(const std::filesystem::path& file) {
+  const std::vector<Vec3> places = read_places(file);
+  const std::vector<double> changes = read_dataset(file, "VTKHDF/PointData/change");
+  require_whole(changes.size() == places.size(), file);
+  std::vector<SoilColumn> columns(places.size());
+  for (std::size_t n = 0; n < columns.size(); ++n) columns[n] = {places[n], changes[n]};
+  return columns;
+}
+
 std::vector<BlockCorner> read_block_corners(const std::filesystem::path& file) {
   const std::vector<Vec3> places = read_places(file);
   const std::vector<double> ids = read_dataset(file, "VTKHDF/PointData/id");

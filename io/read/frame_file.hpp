@@ -17,6 +17,13 @@ struct FramePoint {
 
 std::vector<FramePoint> read_point_frame(const std::filesystem::path& file);
 
+struct SoilColumn {
+  Vec3 top;
+  double change;  // m
+};
+
+std::vector<SoilColumn> read_soil_frame(const std::filesystem::path& file);
+
 struct BlockCorner {
   Vec3 position;
   std::int64_t block;

@@ -9,6 +9,16 @@ namespace {
 void append(std::vector<double>& values, double value) { values.push_back(value); }
 void append(std::vector<double>& values, Vec3 v) { values.insert(values.end(), {v.x, v.y, v.z}); }
 
+// Fetches one member of every record.
+template <class Record, class Value>
+auto each_of(const std::shared_ptr<std::vector<Record>>& records, Value Record::* member) {
+  return [records, member] {
+    std::vector<double> values;
+    for (const Record& record : *records) append(values, record.*member);
+    return values;
+  };
+}
+
 struct Skin {
   std::shared_ptr<const TriangleMesh> mesh;
   int owner;  // index of its block or piece
@@ -72,15 +82,32 @@ GridPart point_grid(const Simulation& simulation) {
   return grid;
 }
 
+GridPart soil_grid(const Simulation& simulation, const Ranks& ranks) {
+  const auto columns = std::make_shared<std::vector<SoilRecord>>();
+  if (ranks.rank() == 0) *columns = simulation.soil();
+  GridPart grid{
+      .kind = CellKind::kTriangle,
+      .point_count = std::ssize(*columns),
+      .positions = each_of(columns, &SoilRecord::top),
+      .point_data = {{"change", 1, false, each_of(columns, &SoilRecord::change)},
+                     {"compaction", 1, false, each_of(columns, &SoilRecord::compaction)}}};
+  std::map<std::pair<std::int64_t, std::int64_t>, int> numbers;
+  for (const SoilRecord& column : *columns)
+    numbers.emplace(std::pair(column.i, column.j), static_cast<int>(numbers.size()));
+  for (const auto& [place, first] : numbers) {
+    const auto [i, j] = place;
+    const auto east = numbers.find({i + 1, j}), opposite = numbers.find({i + 1, j + 1}),
+               north = numbers.find({i, j + 1});
+    if (opposite == numbers.end()) continue;
+    if (east != numbers.end()) grid.triangles.push_back({first, east->second, opposite->second});
+    if (north != numbers.end()) grid.triangles.push_back({first, opposite->second, north->second});
+  }
+  return grid;
+}
+
 GridPart node_grid(const Simulation& simulation) {
   const auto nodes = std::make_shared<std::vector<NodeRecord>>(simulation.local_nodes());
-  const auto fetch = [nodes](auto member) {
-    return [nodes, member] {
-      std::vector<double> values;
-      for (const NodeRecord& node : *nodes) append(values, node.*member);
-      return values;
-    };
-  };
+  const auto fetch = [&](auto member) { return each_of(nodes, member); };
   return {.point_count = std::ssize(*nodes),
           .positions = fetch(&NodeRecord::position),
           .point_data = {{"density", 1, false, fetch(&NodeRecord::density)},

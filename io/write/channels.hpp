@@ -14,6 +14,8 @@ GridPart point_grid(const Simulation& simulation);
 GridPart node_grid(const Simulation& simulation);
 // Collective. On the first rank, the surfaces of the blocks that are there.
 GridPart block_grid(const Scene& scene, const Simulation& simulation, const Ranks& ranks);
+// On the first rank, the top of the layers where they have woken and settled again.
+GridPart soil_grid(const Simulation& simulation, const Ranks& ranks);
 GridPart terrain_grid(const Scene& scene, const Ranks& ranks);
 
 }  // namespace scree::io

@@ -21,7 +21,7 @@ void Frames::resume(std::vector<double> times) {
   times_ = std::move(times);
   on_first_rank(ranks_, [&] {
     std::error_code ignored;
-    for (const std::string channel : {"points", "blocks", "terrain"}) {
+    for (const std::string channel : {"points", "blocks", "terrain", "soil"}) {
       std::size_t frame = 0;
       for (; frame < times_.size(); ++frame) {
         if (exists(folder_ / frame_name(channel, frame), ignored))
@@ -39,7 +39,8 @@ void Frames::resume(std::vector<double> times) {
 
 void Frames::add(const Scene& scene, const Simulation& simulation) {
   times_.push_back(simulation.time());
-  if (!scene.fills.empty()) write_channel("points", point_grid(simulation));
+  if (scene.has_points()) write_channel("points", point_grid(simulation));
+  if (!scene.mantle.empty()) write_channel("soil", soil_grid(simulation, ranks_));
   if (!scene.blocks.empty()) write_channel("blocks", block_grid(scene, simulation, ranks_));
   if (!scene.terrain.empty() && ranks_.any(ranks_.rank() == 0 && !listed_.contains("terrain")))
     write_channel("terrain", terrain_grid(scene, ranks_));

@@ -64,7 +64,7 @@ void Recorder::start() {
 
 // Now, so that a long run does not fail at its end for want of them.
 void Recorder::make_folders() const {
-  if (!scene_.fills.empty() || scene_.watch.counts_volumes) make_folder(folder_ / "final");
+  if (scene_.has_points() || scene_.watch.counts_volumes) make_folder(folder_ / "final");
   if (settings_.frames > 0) make_folder(folder_ / "frames");
 }
 
@@ -133,9 +133,10 @@ void Recorder::record_end() {
   });
   if (scene_.watch.counts_volumes)
     write_vtkhdf(folder_ / "final" / "blocks.hdf", block_grid(scene_, simulation_, ranks_), ranks_);
-  if (!scene_.fills.empty()) {
+  if (scene_.has_points())
     write_vtkhdf(folder_ / "final" / "points.hdf", point_grid(simulation_), ranks_);
-  }
+  if (!scene_.mantle.empty())
+    write_vtkhdf(folder_ / "final" / "soil.hdf", soil_grid(simulation_, ranks_), ranks_);
 }
 
 void Recorder::append(const TableRows& rows) {

@@ -92,6 +92,10 @@ std::string summary_json(const Simulation& simulation, const RunReport& report) 
                         {"struck", report.totals.stems_struck},
                         {"broken", report.totals.stems_broken}};
   }
+  if (points.woken > 0) {
+    summary["points"]["woken"] = points.woken;
+    summary["points"]["settled"] = points.settled;
+  }
   if (points.solves > 0)
     summary["pressure"] = {{"solves", points.solves}, {"iterations", points.iterations}};
   if (report.error) summary["error"] = *report.error;

@@ -8,6 +8,7 @@ import csv
 import itertools
 import json
 import os
+import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -98,8 +99,7 @@ def show_points(source: Proxy, view: Proxy, options: argparse.Namespace) -> None
 
 def point_radius(results: Path) -> float:
     """A little more than half the usual spacing, so that a bed looks closed."""
-    lines = (results / "case.toml").read_text().splitlines()
-    return 0.42 * next(float(line.split()[2]) for line in lines if line.startswith("cell = "))
+    return 0.42 * float(tomllib.loads((results / "case.toml").read_text())["grid"]["cell"])
 
 
 def paths_until(results: Path, time: float) -> list[list[list[float]]]:
@@ -181,6 +181,7 @@ def main() -> None:
             return
 
     times = []
+    has_soil = (options.results / "frames/soil.hdf.series").exists()
     for series in sorted((options.results / "frames").glob("*.hdf.series")):
         times += [frame["time"] for frame in json.loads(series.read_text())["files"]]
         source = simple.OpenDataFile(str(series))
@@ -188,11 +189,16 @@ def main() -> None:
             show_points(source, view, options)
         elif series.name.startswith("blocks"):
             show_blocks(source, view, options.blocks)
+        elif series.name.startswith("soil"):
+            reach = options.change or 0.3
+            colour_by(source, view, "change", LOSS_TO_GAIN, (-reach, reach))
+        elif has_soil:  # The terrain is the soil's first top, which would hide every crater.
+            show_solid(source, view, STONE).Opacity = 0.2
         elif "sand" in source.PointData.keys() and not options.change:  # noqa: SIM118, no dict
             show_land(source, view)
         elif not options.change:
             show_solid(source, view, STONE)
-    if options.change:
+    if options.change and not has_soil:
         ground = simple.OpenDataFile(str(options.results / "final/change.hdf"))
         colour_by(ground, view, "change", LOSS_TO_GAIN, (-options.change, options.change))
 

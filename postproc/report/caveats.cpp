@@ -92,7 +92,7 @@ std::vector<std::string> hints(const Folder& folder) {
        "height of fall.");
   hint(has_blocks && input.output.trajectories > 0 && !input.output.impacts,
        "Set output.impacts, as to 1, to mark the impacts in the section.");
-  hint(input.has_points() && input.output.frames == 0,
+  hint(!input.fills.empty() && input.output.frames == 0,
        "Set output.frames, as to 0.1, for profiles of sand and water over time, and a map of their "
        "change.");
   hint(has_blocks && input.ensemble.runs > 1 && !input.maps.wanted,

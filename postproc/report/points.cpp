@@ -109,7 +109,7 @@ void add_thickness(const io::Case& input, const Points* first, const Points& las
     for (const io::FramePoint& point : points) {
       if (is_water(point) != of_water) continue;
       add_volume(field, plan(point.position),
-                 sign * point.mass / input.materials[point.material].density);
+                 sign * point.mass / input.materials[point.material].moist_density());
     }
   };
   add(last, 1);

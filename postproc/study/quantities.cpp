@@ -64,6 +64,11 @@ Estimate share_of(std::int64_t count, const hazard::Ledger& ledger) {
 void add_blocks(Quantities& all) {
   for (int axis = 0; axis < 3; ++axis)
     all.push_back(of_blocks(kAxes[axis], "m", [axis](Block b) { return b.position[axis]; }));
+  for (int axis = 0; axis < 3; ++axis) {
+    all.push_back(of_blocks(std::string("v") + kAxes[axis], "m/s",
+                            [axis](Block b) { return b.velocity[axis]; }));
+  }
+  all.push_back(of_blocks("spin", "rad/s", [](Block b) { return norm(b.spin); }));
   all.push_back(of_blocks("run_out", "m", &BlockRecord::run_out));
   all.push_back(of_blocks("reach_angle", "degrees", &BlockRecord::reach_angle));
   all.push_back(of_blocks("shadow_angle", "degrees", &BlockRecord::shadow_angle));

@@ -40,6 +40,30 @@ Curve descents(const Subject& subject) {
   return values;
 }
 
+Curve plunges(const Subject& subject) {
+  Curve values;
+  for (const auto& [key, path] : subject.falls.paths) {
+    const auto height = [](const report::PathPoint& point) { return point.position.z; };
+    values.push_back({NAN, height(path.front()) - height(std::ranges::min(path, {}, height))});
+  }
+  return values;
+}
+
+// The length of the vector in these columns of blocks.csv.
+Curve at_the_end(const Subject& subject, const std::string& vector) {
+  Curve values;
+  subject.folder.read("blocks.csv", [&](io::TableRows& rows) {
+    const report::KeyColumns keys(rows);
+    const std::size_t x = rows.column(vector + "x"), y = rows.column(vector + "y"),
+                      z = rows.column(vector + "z");
+    while (rows.next()) {
+      if (subject.falls.find(keys.in(rows)))
+        values.push_back({NAN, norm(Vec3{rows.number(x), rows.number(y), rows.number(z)})});
+    }
+  });
+  return values;
+}
+
 Curve first_crossings(const Subject& subject, const std::string& line, const char* column) {
   Curve values;
   subject.folder.read("crossings.csv", [&](io::TableRows& rows) {
@@ -151,10 +175,16 @@ void add_block_quantities(const io::Case& input, std::vector<Quantity>& known) {
         [zone](const Subject& subject, Stops stops) { return within_zone(subject, stops, zone); }));
   }
   known.push_back({"descent", "Descent", "m", descents});
+  known.push_back({"end_speed", "Speed at the end", "m/s",
+                   [](const Subject& subject) { return at_the_end(subject, "v"); }});
+  known.push_back({"end_spin", "Spin at the end", "rad/s",
+                   [](const Subject& subject) { return at_the_end(subject, "w"); }});
   for (const io::FenceEntry& fence : input.fences) add_line(fence.name, known);
   for (const io::LineEntry& line : input.observers) add_line(line.name, known);
 
   const double interval = input.output.trajectories;
+  known.push_back(Quantity{"plunge", "Greatest descent", "m", plunges}.needs(
+      interval > 0, "output.trajectories"));
   const auto traced = [&](Quantity quantity) -> Quantity {
     return std::move(quantity)
         .against(Form::kCloud, "Height of fall (m)")

@@ -1,4 +1,5 @@
-// The marks that blocks leave: in a bed of points, or else in ground that has a scarring law.
+// The marks that blocks leave: in layers that wake, in a bed of points, or else in ground that has
+// a scarring law.
 #include "scree/io/read/frame_file.hpp"
 #include "scree/postproc/validate/comparison.hpp"
 #include "scree/postproc/validate/subject.hpp"
@@ -38,6 +39,27 @@ std::vector<Scar> scars_in_bed(const Subject& subject) {
   return {scar_of({first, std::find_if(deepest + 1, depths.end(), is_rim)})};
 }
 
+// Each stretch of the axis beside which the soil has sunk by more than the points' spacing.
+std::vector<Scar> scars_in_layers(const Subject& subject) {
+  const GridSettings& grid = *subject.folder.input().grid;
+  const double pitch = grid.cell / static_cast<double>(grid.points_per_edge);
+  std::map<std::int64_t, double> deepest;
+  const std::filesystem::path file = subject.folder.path() / "final" / "soil.hdf";
+  if (!exists(file)) return {};
+  for (const auto& [top, change] : io::read_soil_frame(file)) {
+    if (-change <= pitch) continue;
+    double& depth = deepest[std::llround(subject.axis.station(plan(top)) / grid.cell)];
+    depth = max(depth, -change);
+  }
+  std::vector<Scar> scars;
+  Curve depths;
+  for (const auto& [bin, depth] : deepest) {
+    depths.push_back({static_cast<double>(bin) * grid.cell, depth});
+    if (!deepest.contains(bin + 1)) scars.push_back(scar_of(std::exchange(depths, {})));
+  }
+  return scars;
+}
+
 // Where each block's corners were under the terrain, the first time that any was.
 std::vector<Scar> scars_in_ground(const Subject& subject) {
   struct Track {
@@ -66,15 +88,17 @@ std::vector<Scar> scars_in_ground(const Subject& subject) {
 
 void add_scar_quantities(const io::Case& input, std::vector<Quantity>& known) {
   if (input.blocks.empty()) return;
-  const auto find = input.has_points() ? scars_in_bed : scars_in_ground;
+  const auto find = input.wakes()        ? scars_in_layers
+                    : input.has_points() ? scars_in_bed
+                                         : scars_in_ground;
   const auto add = [&](const char* name, const char* label, double Scar::* size) {
     const auto read = [=](const Subject& subject) {
       Curve sizes;
       for (const Scar& scar : find(subject)) sizes.push_back({NAN, scar.*size});
       return sizes;
     };
-    known.push_back(
-        Quantity{name, label, "m", read}.needs(input.output.frames > 0, "output.frames"));
+    known.push_back(Quantity{name, label, "m", read}.needs(input.wakes() || input.output.frames > 0,
+                                                           "output.frames"));
   };
   add("scar_depth", "Depth of a scar", &Scar::depth);
   add("scar_length", "Length of a scar", &Scar::length);

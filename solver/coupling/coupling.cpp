@@ -227,8 +227,8 @@ std::optional<double> Coupling::fastest_near(const mpm::Grid& grid, const rigid:
   for (const rigid::Block& block : blocks.all()) {
     const double reach = blocks.hulls()[block.shape].outer_radius + norm(block.velocity) * time +
                          grid.spacing().cell;
-    near.push_back(block.is_gone() || work_->tiles_within(grid, block.position, reach).empty() ? 0
-                                                                                               : 1);
+    const bool is_felt = !block.is_gone() && !block.is_borne;
+    near.push_back(is_felt && !work_->tiles_within(grid, block.position, reach).empty() ? 1 : 0);
   }
   ranks_.reduce(near, Reduction::kMax);
 

@@ -123,4 +123,13 @@ Stacks laid(const Stacks& stacks, const Blanket& blanket) {
       });
 }
 
+Stacks stripped(const Stacks& stacks, const std::vector<double>& depths) {
+  const Grid grid = stacks.grid();
+  const Array<double> depth = array_of("scree::land::depths", depths);
+  return rewritten(
+      stacks, "scree::land::strip", KOKKOS_LAMBDA(int number, Column& column) {
+        column.take_below(column.ground_below(kSky), grid.ticks_in(depth(number)));
+      });
+}
+
 }  // namespace scree::land

@@ -33,4 +33,7 @@ struct Blanket {
 
 Stacks laid(const Stacks& stacks, const Blanket& blanket);
 
+// Without so many metres of each column's highest solids.
+Stacks stripped(const Stacks& stacks, const std::vector<double>& depths);
+
 }  // namespace scree::land

@@ -83,13 +83,18 @@ using Bin = BinOf<kLanes>;
 
 SCREE_INLINE int bins_for(int points) { return (points + kLanes - 1) / kLanes; }
 
+// A batch that has been calm for so many steps is asleep.
+inline constexpr int kAsleep = 128;
+
 // The points of one material in one tile. They fill consecutive bins.
 struct Batch {
   Tile tile;
   int material = 0;
   int count = 0;
   int first_bin = 0;
+  int calm = 0;  // steps
 
+  SCREE_INLINE bool is_asleep() const { return calm >= kAsleep; }
   SCREE_INLINE int bin_of(int point) const { return first_bin + point / kLanes; }
 };
 

@@ -16,8 +16,8 @@ inline constexpr double kSplineReach = 1.5;  // cells
 
 struct NodeGround {
   Vec3 normal;
-  double friction;
-  double height;  // cells above the terrain
+  double friction;  // infinite under a layer that wakes, which is bonded to its bed
+  double height;    // cells above the terrain
 };
 
 // The share of a node's B-spline that is above a plane so many cells below it.
@@ -62,6 +62,7 @@ struct Boundary {
   SCREE_INLINE Vec3 hold(int tile, int node, Vec3 velocity, bool has_friction = true) const {
     if (on_terrain(tile)) {
       const NodeGround& under = ground(tile * kTileNodes + node);
+      if (under.height < kHeldWithin && has_friction && under.friction == kInfinity) return {};
       if (under.height < kHeldWithin)
         velocity += coulomb_change(velocity, under.normal, has_friction ? under.friction : 0);
     }

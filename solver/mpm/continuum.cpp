@@ -7,7 +7,6 @@
 #include "scree/solver/errors.hpp"
 #include "scree/solver/mpm/centres.hpp"
 #include "scree/solver/mpm/fills.hpp"
-#include "scree/solver/mpm/measure.hpp"
 #include "scree/solver/mpm/packing.hpp"
 #include "scree/solver/mpm/sample.hpp"
 #include "scree/solver/mpm/saved_points.hpp"
@@ -48,7 +47,7 @@ Continuum::Continuum(const Space& space, const Scene& scene, const World& world,
       ranks_(ranks),
       timings_(timings),
       origin_(world.origin()),
-      around_(world.on_device()),
+      around_(world.on_device(Level::kBed)),
       keep_(region_kept(around_, scene.grid.cell)),
       limits_(scene),
       cell_volume_(square(scene.grid.cell) *
@@ -64,10 +63,12 @@ Continuum::Continuum(const Space& space, const Scene& scene, const World& world,
     bulks_.host.push_back(bulk_of(material));
   }
   bulks_.to_device();
+  if (scene.tiles_sleep()) sleep_.emplace(space, scene, cell_volume_);
   if (water_ >= 0) flow_.emplace(space, scene, origin_, grid_, cell_volume_, ranks, timings);
 }
 
-void Continuum::start(const Scene& scene, const World& world, std::vector<Obstacle> obstacles) {
+void Continuum::start(const Scene& scene, const World& world, std::vector<Obstacle> obstacles,
+                      const std::function<void()>& bear) {
   points_ = seed(space_, scene, world, std::move(obstacles), partition_, ranks_);
   take_stock();
   ledger_.initial = ledger_.present;
@@ -79,7 +80,9 @@ void Continuum::start(const Scene& scene, const World& world, std::vector<Obstac
     top_speed_ = max(top_speed_, norm(fill.velocity));
     if (!fill.bulk.is_water) filled.include(fill.box);
   }
-  if (top_speed_ == 0 && totals().elastic > 0) seat(filled.size().z);
+  const bool is_stressed = top_speed_ == 0 && totals().elastic > 0;
+  bear();
+  if (is_stressed) seat(filled.size().z);
 }
 
 // The grid is not saved. The first step scatters again, to the same bits.
@@ -99,13 +102,58 @@ void Continuum::save(Snapshot& snapshot) const {
 void Continuum::take_stock() {
   points_.in_teams = in_teams_;
   points_.water = water_;
-  const auto own = static_cast<double>(points_.count);
-  const double all = ranks_.sum(own), most = ranks_.max(own);
-  ledger_.present = std::llround(all);
-  if (all > 0) ledger_.imbalance = max(ledger_.imbalance, most * ranks_.size() / all);
+  ledger_.present = std::llround(ranks_.sum(static_cast<double>(points_.count)));
   grid_.cover(space_, points_, partition_, ranks_);
   if (flow_) flow_->cover(partition_);
+  count_awake();
+}
+
+void Continuum::count_awake() {
+  double own = 0;
+  was_asleep_.clear();
+  for (const Batch& batch : batches()) {
+    own += batch.is_asleep() ? 0 : batch.count;
+    was_asleep_.push_back(batch.is_asleep());
+  }
+  const double all = sleep_ ? ranks_.sum(own) : static_cast<double>(ledger_.present);
+  const double most = ranks_.max(own);
+  awake_ = std::llround(all);
+  if (all > 0) ledger_.imbalance = max(ledger_.imbalance, most * ranks_.size() / all);
   scattered_for_ = 0;
+  if (!sleep_) return;
+  sleep_->forget();
+  if (all == 0) top_speed_ = 0;
+}
+
+void Continuum::review(int steps) {
+  if (any_awake()) sleep_->review(points_, grid_, steps);
+}
+
+std::vector<Grain> Continuum::grains(const std::vector<int>& batches) const {
+  return read_grains(space_, points_, batches);
+}
+
+void Continuum::trade(std::span<const int> settled, std::span<const Newcomer> woken) {
+  std::vector<Batch>& all = points_.batches.host;
+  double count = 0;
+  for (auto b = settled.rbegin(); b != settled.rend(); ++b) {
+    count += all[*b].count;
+    all.erase(all.begin() + *b);
+  }
+  points_.batches.to_device();
+  ledger_.settled += std::llround(ranks_.sum(count));
+  ledger_.woken += std::ssize(woken);
+  sweep(woken);
+}
+
+void Continuum::set_calms(std::span<const int> calms) {
+  bool has_changed = false;
+  for (std::size_t b = 0; b < calms.size(); ++b) {
+    points_.batches.host[b].calm = calms[b];
+    has_changed = has_changed || points_.batches.host[b].is_asleep() != was_asleep_[b];
+  }
+  points_.batches.to_device();
+  if (ranks_.any(has_changed)) count_awake();
 }
 
 // Next to a boundary the grid sees a stress differently from the continuum, so a bed that starts
@@ -172,7 +220,7 @@ void Continuum::end_step(double next_step) {
                             .kept = limits_.kept_fraction(step_),
                             .next_step = next_step,
                             .soaks = has_water()});
-  ledger_.steps += ledger_.present;
+  ledger_.steps += awake_;
   if (top_speed_ > kRunaway) {
     throw numerical_failure(
         text("the speed of ", fastest_point(), " has grown without bound. Shorten grid.step"));
@@ -187,7 +235,8 @@ void Continuum::end_step(double next_step) {
   since_repacked_ += step_;
   if (since_repacked_ >= kRepackEvery * limits_.natural() && std::ranges::any_of(laws_, opens)) {
     const auto timed = timings_.time(Phase::kPoints);
-    repack(space_, points_, grid_, laws_, bulks_.host, cell_volume_);
+    repack(space_, points_, grid_, laws_, bulks_.host, cell_volume_,
+           sleep_ ? sleep_->wanted(points_, grid_) : nullptr);
     since_repacked_ = 0;
   }
 }
@@ -201,6 +250,7 @@ bool Continuum::run(Transfer plan) {
   plan.keep = keep_.grown(0.5 * grid_.spacing().cell);
   const auto timed = timings_.time(Phase::kGrid);
   grid_.clear_momenta(space_, plan.next_keeps);
+  if (sleep_) sleep_->lend(points_, grid_, plan.next_step, plan.gravity);
   if (flow_) flow_->clear_momenta();
   outcome_.host.assign(1, {});
   outcome_.to_device();

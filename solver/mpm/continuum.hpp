@@ -2,7 +2,9 @@
 #pragma once
 
 #include "scree/solver/mpm/inflows.hpp"
+#include "scree/solver/mpm/measure.hpp"
 #include "scree/solver/mpm/seed.hpp"
+#include "scree/solver/mpm/sleep.hpp"
 #include "scree/solver/mpm/transfer.hpp"
 #include "scree/solver/records.hpp"
 #include "scree/solver/saved.hpp"
@@ -17,7 +19,9 @@ class Continuum {
   // Has no points until it is started or restored.
   Continuum(const Space& space, const Scene& scene, const World& world, const Ranks& ranks,
             Timings& timings);
-  void start(const Scene& scene, const World& world, std::vector<Obstacle> obstacles);
+  // `bear` is called once the fills are points, and before they are seated.
+  void start(const Scene& scene, const World& world, std::vector<Obstacle> obstacles,
+             const std::function<void()>& bear);
   void restore(const Saved& saved);
   void save(Snapshot& snapshot) const;
 
@@ -29,6 +33,8 @@ class Continuum {
     visit("exited_mass", self.exited_mass_);
     visit("point_steps", self.ledger_.steps);
     visit("added", self.ledger_.added, kMayBeAbsent);
+    visit("woken", self.ledger_.woken, kMayBeAbsent);
+    visit("settled", self.ledger_.settled, kMayBeAbsent);
     visit("solves", self.ledger_.solves, kMayBeAbsent);
     visit("iterations", self.ledger_.iterations, kMayBeAbsent);
   }
@@ -45,6 +51,16 @@ class Continuum {
   void let_in(double from, double to);
   // Removes the points that are past an open face but have not yet called for a sort.
   void sweep(std::span<const Newcomer> newcomers = {});
+
+  // For a scene whose tiles sleep. A review is followed by any trade, and then by set_calms().
+  void review(int steps);
+  std::span<const Batch> batches() const { return points_.batches.host; }
+  std::vector<Grain> grains(const std::vector<int>& batches) const;
+  // Removes some of this rank's batches, in ascending order, and adds what all ranks are given.
+  void trade(std::span<const int> settled, std::span<const Newcomer> woken);
+  void set_calms(std::span<const int> calms);
+  // On any rank.
+  bool any_awake() const { return awake_ > 0; }
 
   bool has_water() const { return flow_.has_value(); }
   bool has_inflows() const { return !inflows_.empty(); }
@@ -70,6 +86,7 @@ class Continuum {
   void seat(double depth);
   // For points that are new, or newly sorted.
   void take_stock();
+  void count_awake();
   std::string fastest_point() const;
 
   Space space_;
@@ -90,6 +107,7 @@ class Continuum {
   Points points_;
   Grid grid_;
   Mirrored<Outcome> outcome_;
+  std::optional<Sleep> sleep_;
   std::optional<water::Flow> flow_;
   water::Gauges gauges_;
 
@@ -97,6 +115,8 @@ class Continuum {
   double scattered_for_ = 0;   // the step whose momenta are on the grid, or 0
   double since_repacked_ = 0;  // s
   double top_speed_ = 0;
+  std::int64_t awake_ = 0;
+  std::vector<bool> was_asleep_;  // each batch, when they were last counted
   PointLedger ledger_;
   double exited_mass_ = 0;
 };

@@ -11,6 +11,14 @@ int index_of(std::span<const TileKey> keys, TileKey key) {
                                               : Grid::kAbsent;
 }
 
+SCREE_FUNCTION double friction_under(const Boundary& boundary, Vec3 place, const Sounding& ground) {
+  const Vec3 foot = place - ground.distance * ground.normal;
+  const double cell = boundary.spacing.cell;
+  if (ground.distance < cell && boundary.around.top_over(foot, foot.z) > foot.z + 0.25 * cell)
+    return kInfinity;
+  return boundary.around.terrain.ground_at(ground.piece, place).friction;
+}
+
 SCREE_FUNCTION bool sound_tile(const Boundary& boundary, int tile) {
   const Spacing spacing = boundary.spacing;
   const Surface& terrain = boundary.around.terrain;
@@ -24,8 +32,8 @@ SCREE_FUNCTION bool sound_tile(const Boundary& boundary, int tile) {
     const Sounding ground = terrain.sound(place);
     const Vec3 normal =
         spacing.planar ? unit(Vec3{ground.normal.x, 0, ground.normal.z}) : ground.normal;
-    boundary.ground(tile * kTileNodes + node) = {
-        normal, terrain.ground_at(ground.piece, place).friction, ground.distance / spacing.cell};
+    boundary.ground(tile * kTileNodes + node) = {normal, friction_under(boundary, place, ground),
+                                                 ground.distance / spacing.cell};
     any = any || ground.distance < reach;
   }
   return any;
@@ -44,13 +52,6 @@ void find_ground(const Space& space, const Boundary& now, const Boundary& before
         for (int node = 0; node < kTileNodes; ++node) {
           now.ground(tile * kTileNodes + node) = before.ground(old * kTileNodes + node);
         }
-      });
-}
-
-void clear(const Space& space, const Array<Quad>& nodes, int tile_count) {
-  for_each(
-      space, "scree::mpm::clear", tile_count, KOKKOS_LAMBDA(int tile) {
-        for (int node = 0; node < kTileNodes; ++node) nodes(tile * kTileNodes + node) = Quad{};
       });
 }
 
@@ -134,9 +135,16 @@ void Grid::sound_terrain(const Space& space, std::span<const TileKey> old_keys) 
   space.fence();
 }
 
+void Grid::clear(const Space& space, const Array<Quad>& nodes) const {
+  for_each(
+      space, "scree::mpm::clear", tiles_.size(), KOKKOS_LAMBDA(int tile) {
+        for (int node = 0; node < kTileNodes; ++node) nodes(tile * kTileNodes + node) = Quad{};
+      });
+}
+
 void Grid::clear_momenta(const Space& space, bool bare) {
-  clear(space, momenta_.forced, tiles_.size());
-  if (bare) clear(space, momenta_.bare, tiles_.size());
+  clear(space, momenta_.forced);
+  if (bare) clear(space, momenta_.bare);
 }
 
 void Grid::find_velocities(const Space& space, double step, double retained, bool bare,
@@ -147,7 +155,7 @@ void Grid::find_velocities(const Space& space, double step, double retained, boo
 }
 
 Array<Quad> Grid::borrow_nodes(const Space& space) {
-  clear(space, velocities_.forced, tiles_.size());
+  clear(space, velocities_.forced);
   return velocities_.forced;
 }
 

@@ -28,6 +28,7 @@ class Grid {
   void cover(const Space& space, const Points& points, const Partition& partition,
              const Ranks& ranks);
 
+  void clear(const Space& space, const Array<Quad>& nodes) const;
   void clear_momenta(const Space& space, bool bare);
   // Turns the summed momenta into velocities, which gain gravity, are scaled by `retained`, and are
   // then held by the boundary, unless that is left to the water.

@@ -53,15 +53,24 @@ Law solid_law(const Material& material, double viscosity) {
 
 }  // namespace
 
+Soil soil_of(const Material& material) {
+  const double wetter = material.moisture - material.tested_moisture.value_or(material.moisture);
+  const double left = std::exp2(-wetter / material.halving_moisture);
+  return Soil::of(Elasticity::from_young(material.young, material.poisson),
+                  tan(radians(material.friction_angle)), left * material.cohesion,
+                  left * material.yield_pressure, material.compressibility, material.air());
+}
+
 Law law_of(const Material& material, double viscosity) {
+  if (material.model == Model::kSoil) return soil_of(material);
   if (material.model == Model::kWater) return Water{material.density, material.viscosity};
   if (material.is_fixed) return Fixed{};
   return solid_law(material, viscosity);
 }
 
 Bulk bulk_of(const Material& material) {
-  Bulk bulk{.density = material.density, .is_water = material.model == Model::kWater};
-  if (material.model == Model::kSand) {
+  Bulk bulk{.density = material.moist_density(), .is_water = material.model == Model::kWater};
+  if (material.model == Model::kSand || material.model == Model::kSoil) {
     bulk.packing = min(material.packing(), 1.0);
     bulk.grain_size = material.grain_size;
   }
@@ -90,8 +99,10 @@ StepLimits::StepLimits(const Scene& scene)
       unstable_ = min(unstable_, kSoundCourant * cell_ / water_sound_);
     }
   }
-  for (const Fill& fill : scene.fills) {
-    const Bulk bulk = bulk_of(scene.materials[fill.material]);
+  std::vector<int> used = scene.mantle.materials;
+  for (const Fill& fill : scene.fills) used.push_back(fill.material);
+  for (const int material : used) {
+    const Bulk bulk = bulk_of(scene.materials[material]);
     if (bulk.elasticity.bulk == 0) continue;
     const double wave = bulk.elasticity.wave_speed(bulk.density);
     fastest_wave_ = max(fastest_wave_, wave);

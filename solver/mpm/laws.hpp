@@ -5,6 +5,7 @@
 
 #include "scree/physics/materials/elastic.hpp"
 #include "scree/physics/materials/fixed.hpp"
+#include "scree/physics/materials/soil.hpp"
 #include "scree/physics/materials/water.hpp"
 #include "scree/physics/materials/wet_sand.hpp"
 #include "scree/solver/mpm/bin.hpp"
@@ -14,10 +15,13 @@ namespace scree::mpm {
 
 // A law of a solid that moves has an `elasticity`, a `yield` that returns a trial state to its
 // surface, and a `lateral_stress_ratio`.
-using Law = std::variant<Sand, RateSand, WetSand, Elastic, Fixed, Water>;
+using Law = std::variant<Sand, RateSand, WetSand, Soil, Elastic, Fixed, Water>;
 
 // The viscosity is that of the water that sand may meet.
 Law law_of(const Material& material, double viscosity = 0);
+
+// Of a material whose model is soil, at its moisture.
+Soil soil_of(const Material& material);
 
 // Can its grains part?
 inline bool opens(const Law& law) {

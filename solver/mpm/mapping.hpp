@@ -9,6 +9,8 @@
 
 namespace scree::mpm {
 
+enum class Whom { kAll, kAwake, kSleepers };
+
 // What a kind of work derives from. It replaces the functions that it needs.
 struct PatchWork {
   static constexpr int kMostFields = 2;
@@ -18,8 +20,10 @@ struct PatchWork {
   Quad* targets[kMostFields] = {};
   // If given, a mark for each tile of nodes. Batches that reach no marked one are skipped.
   const int* wanted = nullptr;
+  Whom whom = Whom::kAll;
 
-  SCREE_INLINE bool skips(const PatchTiles& tiles) const {
+  SCREE_INLINE bool skips(const Batch& batch, const PatchTiles& tiles) const {
+    if (whom == (batch.is_asleep() ? Whom::kAwake : Whom::kSleepers)) return true;
     if (!wanted) return false;
     bool reaches = false;
     for (const int tile : tiles.of)
@@ -56,7 +60,7 @@ struct ThreadToBatch {
   void operator()(int index) const {
     const Batch batch = pass.batches(pass.first + index);
     const PatchTiles tiles = pass.patches(pass.first + index);
-    if (work.skips(tiles)) return;
+    if (work.skips(batch, tiles)) return;
     Patch<Layers> sources[Work::kMostFields], targets[Work::kMostFields];
     for (int f = 0; f < Work::kMostFields; ++f) {
       if (work.sources[f]) sources[f].load(work.sources[f], tiles);
@@ -97,7 +101,7 @@ struct TeamToBatch {
     auto* patches = static_cast<Shared*>(
         team.team_scratch(0).get_shmem_aligned(patch_bytes(), alignof(Shared)));
     const int batch = pass.first + team.league_rank();
-    if (work.skips(pass.patches(batch))) return;
+    if (work.skips(pass.batches(batch), pass.patches(batch))) return;
     if (work.sources[0]) gather(team, pass.batches(batch), pass.patches(batch), patches);
     if (work.targets[0]) scatter(team, pass.batches(batch), pass.patches(batch), patches);
   }

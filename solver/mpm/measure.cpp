@@ -28,6 +28,33 @@ SCREE_INLINE Vec3 value_of(PointQuantity quantity, const Bin& bin, int lane, int
 
 }  // namespace
 
+std::vector<Grain> read_grains(const Space& space, const Points& points,
+                               const std::vector<int>& chosen) {
+  Mirrored<Batch> listed;
+  Mirrored<int> starts;
+  int before = 0;
+  for (const int b : chosen) {
+    listed.host.push_back(points.batches.host[b]);
+    starts.host.push_back(std::exchange(before, before + listed.host.back().count));
+  }
+  Mirrored<Grain> grains;
+  const Array<Grain> out = grains.resize(before);
+  const Array<Batch> batches = listed.to_device();
+  const Array<int> start = starts.to_device();
+  const Array<Bin> bins = points.bins;
+  for_each(
+      space, "scree::mpm::read_grains", listed.size(), KOKKOS_LAMBDA(int b) {
+        const Batch batch = batches(b);
+        for (int p = 0; p < batch.count; ++p) {
+          const Bin& bin = bins(batch.bin_of(p));
+          const int lane = p % kLanes;
+          out(start(b) + p) = {bin.vector(kPosition, lane), bin.rows[kMass][lane],
+                               bin.rows[kDilated][lane], batch.material};
+        }
+      });
+  return std::move(grains.to_host(space));
+}
+
 Totals sum_points(const Space& space, const Points& points, const Array<Bulk>& bulks, Vec3 gravity,
                   double cell) {
   Mirrored<Totals> parts;

@@ -8,6 +8,18 @@
 namespace scree::mpm {
 
 // Potential and angular momentum are about the local origin.
+// What a point takes into a layer.
+struct Grain {
+  Vec3 position;
+  double mass;
+  double dilated;
+  int material;
+};
+
+// Of these batches, one after the other.
+std::vector<Grain> read_grains(const Space& space, const Points& points,
+                               const std::vector<int>& chosen);
+
 Totals sum_points(const Space& space, const Points& points, const Array<Bulk>& bulks, Vec3 gravity,
                   double cell);
 

@@ -79,12 +79,12 @@ void find_room(const Space& space, const Array<Quad>& nodes, const Boundary& bou
 }  // namespace
 
 void repack(const Space& space, const Points& points, Grid& grid, std::span<const Law> laws,
-            std::span<const Bulk> bulks, double cell_volume) {
+            std::span<const Bulk> bulks, double cell_volume, const int* wanted) {
   const Array<Quad> nodes = grid.borrow_nodes(space);
   const double per_cell = 1 / grid.spacing().cell;
   for (const Pass& pass : points.solid_passes()) {
     for_batches(space, "scree::mpm::spread_volumes", points, grid, pass,
-                SpreadVolumes{{.targets = {nodes.data()}},
+                SpreadVolumes{{.targets = {nodes.data()}, .wanted = wanted},
                               per_cell,
                               1 / (bulks[pass.material].density * cell_volume)});
   }
@@ -93,7 +93,7 @@ void repack(const Space& space, const Points& points, Grid& grid, std::span<cons
   for (const Pass& pass : points.passes) {
     if (!opens(laws[pass.material])) continue;
     for_batches(space, "scree::mpm::reconcile", points, grid, pass,
-                Reconcile{{.sources = {nodes.data()}}, per_cell});
+                Reconcile{{.sources = {nodes.data()}, .whom = Whom::kAwake}, per_cell});
   }
 }
 

@@ -13,8 +13,8 @@ namespace scree::mpm {
 // In natural steps. The points of a landing pile have hardly moved in that time.
 inline constexpr double kRepackEvery = 16;
 
-// Collective; between steps.
+// Collective; between steps. If any points sleep, `wanted` marks the tiles that the others reach.
 void repack(const Space& space, const Points& points, Grid& grid, std::span<const Law> laws,
-            std::span<const Bulk> bulks, double cell_volume);
+            std::span<const Bulk> bulks, double cell_volume, const int* wanted);
 
 }  // namespace scree::mpm

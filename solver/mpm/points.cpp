@@ -33,12 +33,13 @@ std::vector<int> Points::arrange(std::span<const Batch> groups, const Partition&
       passes.push_back({group.material, batches.size(), 0, std::get<bool>(kind)});
     }
     if (passes.back().count == 0 || all.back().tile != group.tile) {
-      all.push_back({group.tile, group.material, 0, bin_count});
+      all.push_back({group.tile, group.material, 0, bin_count, group.calm});
       ++passes.back().count;
     }
     Batch& batch = all.back();
     slots[index] = batch.first_bin * kLanes + batch.count;
     batch.count += group.count;
+    batch.calm = min(batch.calm, group.calm);
     count += group.count;
     bin_count = batch.first_bin + bins_for(batch.count);
   }
@@ -47,9 +48,11 @@ std::vector<int> Points::arrange(std::span<const Batch> groups, const Partition&
 }
 
 std::vector<WeightedKey> weights_of(std::span<const Batch> groups) {
+  constexpr double kAwake = 16;  // times the cost of a point that sleeps
   std::vector<WeightedKey> weights;
   weights.reserve(groups.size());
-  for (const Batch& group : groups) weights.push_back({group.tile.key(), 1.0 * group.count});
+  for (const Batch& group : groups)
+    weights.push_back({group.tile.key(), (group.is_asleep() ? 1 : kAwake) * group.count});
   return weights;
 }
 

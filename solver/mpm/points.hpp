@@ -46,6 +46,7 @@ struct Traveller {
 struct Newcomer {
   int material;
   Traveller point;
+  int calm = 0;  // as its batch's
 };
 
 // The same on all ranks.
@@ -55,7 +56,8 @@ struct Additions {
 };
 
 // Collective. Moves each point to its tile, on the rank that now owns it, and removes those outside
-// `keep`. No point may have gone farther than the next tile.
+// `keep`, and those of batches that have been taken off the list. No point may have gone farther
+// than the next tile.
 Exited sort(const Space& space, Points& points, Spacing spacing, const Box& keep,
             const Additions& additions, Partition& partition, const Ranks& ranks);
 

@@ -5,6 +5,7 @@ namespace scree::mpm {
 namespace {
 
 constexpr const char* kBatches = "partition/batches";
+constexpr const char* kCalms = "partition/calm";  // of each batch; may be absent
 constexpr const char* kCuts = "partition/cuts";
 constexpr int kBatchColumns = 5;  // tile, material, count
 
@@ -74,6 +75,10 @@ std::vector<SavedBatch> deal_batches(const Saved& saved, Partition& partition, c
     batches.push_back({{column(0), column(1), column(2)}, column(3), column(4)});
     count += batches.back().count;
   }
+  if (saved.rows(kCalms) > 0) {
+    const std::vector<double> calms = saved.read(kCalms, 1, std::array{share});
+    for (std::size_t b = 0; b < batches.size(); ++b) batches[b].calm = static_cast<int>(calms[b]);
+  }
 
   if (saved.rows(kCuts) == ranks.size() - 1) {
     partition.set_cuts(saved.read_all(kCuts, 2));
@@ -93,10 +98,12 @@ std::vector<SavedBatch> deal_batches(const Saved& saved, Partition& partition, c
 
 void save_points(const Space& space, const Points& points, const Partition& partition,
                  Snapshot& snapshot) {
-  std::vector<double> batches;
-  for (const auto& [tile, material, count, first_bin] : points.batches.host) {
+  std::vector<double> batches, calms;
+  for (const auto& [tile, material, count, first_bin, calm] : points.batches.host) {
     for (const int value : {tile.x, tile.y, tile.z, material, count}) batches.push_back(value);
+    calms.push_back(calm);
   }
+  snapshot.add(kCalms, 1, std::move(calms), true);
   snapshot.add(kBatches, kBatchColumns, std::move(batches), true);
   snapshot.add(kCuts, 2, partition.cuts());
   for (const Field& field : kFields) {

@@ -28,6 +28,7 @@ void count_moves(const Space& space, const Points& points, Spacing spacing, Box 
                  const Array<Moves>& moves, const Array<int>& targets) {
   const Array<Bin> bins = points.bins;
   const Array<Batch> batches = points.batches.device();
+  Kokkos::deep_copy(space, targets, int{kNowhere});
   for_each(
       space, "scree::mpm::count_moves", points.batches.size(), KOKKOS_LAMBDA(int b) {
         const Batch batch = batches(b);
@@ -42,7 +43,6 @@ void count_moves(const Space& space, const Points& points, Spacing spacing, Box 
           ++counted.of[target[p]];
           if (target[p] == kExit) counted.exited_mass += bin.rows[kMass][p % kLanes];
         }
-        for (int p = batch.count; p < bins_for(batch.count) * kLanes; ++p) target[p] = kNowhere;
         moves(b) = counted;
       });
 }
@@ -118,7 +118,9 @@ Groups find_groups(std::span<const Batch> batches, std::span<Moves> moves, Exite
     for (int move = 0; move < kExit; ++move) {
       int& count = moves[b].of[move];
       if (count > 0)
-        groups.add({batches[b].tile + step_of(move), batches[b].material, count}, &count);
+        groups.add(
+            {batches[b].tile + step_of(move), batches[b].material, count, 0, batches[b].calm},
+            &count);
     }
     exited.count += std::exchange(moves[b].of[kExit], kNowhere);
     exited.mass += moves[b].exited_mass;
@@ -140,6 +142,12 @@ std::vector<int> address(const std::vector<Groups>& leaving) {
   return starts;
 }
 
+Batch group_of(const Newcomer& newcomer, Spacing spacing) {
+  const double* place = newcomer.point.rows + kPosition;
+  return {spacing.tile_of_point({place[0], place[1], place[2]}), newcomer.material, 1, 0,
+          newcomer.calm};
+}
+
 // Appends the groups of the additions that this rank owns, and returns their points.
 std::vector<Traveller> take_own(const Additions& additions, Spacing spacing,
                                 const Partition& partition, int rank, std::vector<Batch>& groups) {
@@ -150,10 +158,8 @@ std::vector<Traveller> take_own(const Additions& additions, Spacing spacing,
   };
   std::ranges::for_each(additions.empty_batches, take);
   std::vector<Traveller> points;
-  for (const auto& [material, point] : additions.newcomers) {
-    const double* place = point.rows + kPosition;
-    if (take({spacing.tile_of_point({place[0], place[1], place[2]}), material, 1}))
-      points.push_back(point);
+  for (const Newcomer& newcomer : additions.newcomers) {
+    if (take(group_of(newcomer, spacing))) points.push_back(newcomer.point);
   }
   return points;
 }
@@ -168,7 +174,10 @@ Exited sort(const Space& space, Points& points, Spacing spacing, const Box& keep
   Exited exited;
   const Groups groups = find_groups(points.batches.host, moves.to_host(space), exited);
 
-  partition.rebalance(weights_of(groups.batches));
+  std::vector<Batch> weighed = groups.batches;
+  for (std::size_t n = ranks.rank(); n < additions.newcomers.size(); n += ranks.size())
+    weighed.push_back(group_of(additions.newcomers[n], spacing));
+  partition.rebalance(weights_of(weighed));
   std::vector<Groups> bound_for(ranks.size());
   for (std::size_t g = 0; g < groups.batches.size(); ++g) {
     bound_for[partition.owner(groups.batches[g].tile.key())].add(groups.batches[g],

@@ -33,6 +33,16 @@ SCREE_INLINE void yield(BinOf<Lanes>& bin, const WetSand law, double step) {
 }
 
 template <int Lanes>
+SCREE_INLINE void yield(BinOf<Lanes>& bin, const Soil law, double /*step*/) {
+  SCREE_INDEPENDENT
+  for (int lane = 0; lane < Lanes; ++lane) {
+    double compaction = -bin.rows[kDilated][lane];
+    bin.set(lane, law.yield(bin.state(lane), compaction));
+    bin.rows[kDilated][lane] = -compaction;
+  }
+}
+
+template <int Lanes>
 SCREE_INLINE void soak(BinOf<Lanes>& bin, const Affine<Lanes>& grid) {
   for (int lane = 0; lane < Lanes; ++lane) {
     double& saturation = bin.rows[kSaturation][lane];
@@ -131,7 +141,9 @@ void transfer(const Space& space, const Points& points, const Pass& pass, const 
   const PatchWork fields{
       {plan.step > 0 ? grid.velocities().forced.data() : nullptr,
        plan.kept > 0 ? grid.velocities().bare.data() : nullptr},
-      {grid.momenta().forced.data(), plan.next_keeps ? grid.momenta().bare.data() : nullptr}};
+      {grid.momenta().forced.data(), plan.next_keeps ? grid.momenta().bare.data() : nullptr},
+      nullptr,
+      Whom::kAwake};
   const Carrying carrying{fields, plan, grid.spacing(), outcome};
   std::visit(
       [&]<class Chosen>(const Chosen& chosen) {

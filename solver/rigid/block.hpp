@@ -90,7 +90,8 @@ struct Block {
   double calm = 0;  // s for which it has been slower than kRestSpeed
   bool exited = false;
   bool is_broken = false;
-  int held_by = -1;  // the fence in whose net it hangs
+  bool is_borne = false;  // by points that sleep, or by the layer that they have become
+  int held_by = -1;       // the fence in whose net it hangs
 
   double clear_for = 0;  // s before the terrain need be asked again
   Vec3 sounded_at;       // where it last had ground below it
@@ -127,6 +128,7 @@ struct Block {
     visit("start", self.start, kMayBeAbsent);
     visit("is_released", self.is_released, kMayBeAbsent);
     visit("is_broken", self.is_broken, kMayBeAbsent);
+    visit("is_borne", self.is_borne, kMayBeAbsent);
   }
 
   SCREE_INLINE bool is_held() const { return held_by >= 0; }

@@ -15,6 +15,9 @@ Fate fate_of(const Block& block) {
   return block.is_held() || has_rested(block.calm) ? Fate::kStopped : Fate::kMoving;
 }
 
+// Debris settles in a scene without the layers, and so on their top.
+Level level_for(const Scene& scene) { return scene.mantle.empty() ? Level::kTop : Level::kBed; }
+
 // It waits at both ends.
 Vec3 place_on(std::span<const Waypoint> path, double time) {
   const auto next = std::ranges::upper_bound(path, time, {}, &Waypoint::time);
@@ -32,8 +35,8 @@ Blocks::Blocks(const Scene& scene, std::span<const BlockRelease> releases, const
     : world_(world),
       ranks_(ranks),
       slowest_impact_(scene.watch.slowest_impact),
-      set_{world.on_device(),
-           world.on_host(),
+      set_{world.on_device(level_for(scene)),
+           world.on_host(level_for(scene)),
            {scene.watch.map.shifted(plan(-world.origin())), slowest_impact_},
            {scene.shapes, releases}} {
   set_.blocks.host = release(scene, releases, world, set_.hulls, warn);

@@ -63,8 +63,9 @@ std::span<const Facet> bound(const Mesh& mesh, TreeNode* tree, int index) {
 
 }  // namespace
 
-Terrain::Terrain(const Scene& scene, Vec3 origin) : origin_(origin), zones_(origin) {
-  for (int entry = 0; const TerrainPiece& piece : scene.terrain) {
+Terrain::Terrain(const Scene& scene, Vec3 origin, Level level) : origin_(origin), zones_(origin) {
+  for (int entry = 0; const TerrainPiece& top : scene.terrain) {
+    const TerrainPiece& piece = level == Level::kBed && entry == 0 ? scene.mantle.bed : top;
     piece.heights.empty() ? add_mesh(piece) : add_raster(piece.heights);
     if (piece.grounds.empty()) pieces_.host.push_back({piece.ground, piece.is_built, entry});
     for (const Ground& ground : piece.grounds)

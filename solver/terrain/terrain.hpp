@@ -7,10 +7,13 @@
 
 namespace scree {
 
+// With the layers that wake, or without them.
+enum class Level { kTop, kBed };
+
 class Terrain {
  public:
   // Everything is kept relative to `origin`.
-  Terrain(const Scene& scene, Vec3 origin);
+  Terrain(const Scene& scene, Vec3 origin, Level level = Level::kTop);
 
   Surface view(Side side) const;
   Box bounds() const;

@@ -22,8 +22,9 @@ Flow::Flow(const Space& space, const Scene& scene, Vec3 origin, mpm::Grid& grid,
       timings_(timings),
       grid_(grid),
       limits_(scene),
-      has_sand_(std::ranges::any_of(
-          scene.fills, [&](const Fill& fill) { return fill.material != scene.water(); })) {
+      has_sand_(!scene.mantle.empty() || std::ranges::any_of(scene.fills, [&](const Fill& fill) {
+        return fill.material != scene.water();
+      })) {
   const Material& water = scene.materials[scene.water()];
   fields_.water = {water.density, water.viscosity};
   fields_.cell_volume = cell_volume;
