@@ -39,15 +39,15 @@ std::vector<Scar> scars_in_bed(const Subject& subject) {
   return {scar_of({first, std::find_if(deepest + 1, depths.end(), is_rim)})};
 }
 
-// Each stretch of the axis beside which the soil has sunk by more than the points' spacing.
+// Each stretch of the axis beside which the soil has sunk by more than settling's own noise.
 std::vector<Scar> scars_in_layers(const Subject& subject) {
   const GridSettings& grid = *subject.folder.input().grid;
-  const double pitch = grid.cell / static_cast<double>(grid.points_per_edge);
+  const double noise = 0.25 * grid.cell / static_cast<double>(grid.points_per_edge);
   std::map<std::int64_t, double> deepest;
   const std::filesystem::path file = subject.folder.path() / "final" / "soil.hdf";
   if (!exists(file)) return {};
   for (const auto& [top, change] : io::read_soil_frame(file)) {
-    if (-change <= pitch) continue;
+    if (-change <= noise) continue;
     double& depth = deepest[std::llround(subject.axis.station(plan(top)) / grid.cell)];
     depth = max(depth, -change);
   }

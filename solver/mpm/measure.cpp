@@ -49,7 +49,7 @@ std::vector<Grain> read_grains(const Space& space, const Points& points,
           const Bin& bin = bins(batch.bin_of(p));
           const int lane = p % kLanes;
           out(start(b) + p) = {bin.vector(kPosition, lane), bin.rows[kMass][lane],
-                               bin.rows[kDilated][lane], batch.material};
+                               bin.rows[kDilated][lane], bin.rows[kId][lane], batch.material};
         }
       });
   return std::move(grains.to_host(space));

@@ -13,6 +13,7 @@ struct Grain {
   Vec3 position;
   double mass;
   double dilated;
+  double id;
   int material;
 };
 

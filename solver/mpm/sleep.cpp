@@ -11,27 +11,32 @@ namespace {
 // pressure wave.
 constexpr double kLent = 0.3;
 
+// Steps. Motion that lasts so long is no passing wave, and would creep into the sleepers.
+constexpr int kRestless = 48;
+
 // Speeds are in units of g h / c: what the weight of one cell gives a wave.
 Alertness alertness_of(const Scene& scene, int index, double cell_volume) {
-  constexpr double kFillMoves = 0.05, kLayerMoves = 2;
+  constexpr double kFillMoves = 0.5, kLayerMoves = 2;
   // Of the speed at which a shear wave would make the layer yield.
   constexpr double kLayerStirs = 0.5;
   const Material& material = scene.materials[index];
   const Bulk bulk = bulk_of(material);
   const bool is_planar = scene.domain && scene.domain->plane_strain;
   const double full_mass = bulk.density * cell_volume * kTileNodes / (is_planar ? kTileEdge : 1);
-  if (bulk.is_water) return {-1, -1, full_mass};
-  if (material.is_fixed) return {-1, kInfinity, full_mass};
+  if (bulk.is_water) return {-1, -1, -1, full_mass};
+  if (material.is_fixed) return {-1, kInfinity, kInfinity, full_mass};
   const double gravity = norm(scene.run.gravity);
   const double unit = gravity * scene.grid.cell / bulk.elasticity.wave_speed(bulk.density);
-  if (std::ranges::count(scene.mantle.materials, index) == 0)
-    return {kFillMoves * unit, 0, full_mass};
+  if (std::ranges::count(scene.mantle.materials, index) == 0) {
+    const double moves = min(kFillMoves * unit, kRestSpeed);
+    return {moves, 2 * moves, 2 * moves, full_mass};
+  }
   const Soil soil = soil_of(material);
   const double strength =
       min(soil.intercept + soil.slope * bulk.density * gravity * scene.grid.cell,
           0.5 * soil.yield_pressure);
   const double yields = strength / sqrt(bulk.density * bulk.elasticity.shear);
-  return {kLayerMoves * unit, max(kLayerStirs * yields, kLayerMoves * unit), full_mass};
+  return {kLayerMoves * unit, max(kLayerStirs * yields, kLayerMoves * unit), kLayerMoves * unit, full_mass};
 }
 
 // Flags those that stir.
@@ -54,8 +59,10 @@ void count_calm(const Space& space, const Points& points, const Array<Alertness>
         }
         const Alertness alert = alertness(batch.material);
         const bool moves = alert.moves < 0 || squares > mass * square(alert.moves);
-        flags(b) = moves && sqrt(squares / alert.full_mass) >= alert.stirs ? 1 : 0;
-        batch.calm = moves ? 0 : min(batch.calm + steps, int{kAsleep});
+        batch.calm = moves ? max(min(batch.calm, 0) - steps, -kRestless)
+                           : min(max(batch.calm, 0) + steps, int{kAsleep});
+        const double stirs = batch.calm == -kRestless ? alert.stirs_in_time : alert.stirs;
+        flags(b) = moves && sqrt(squares / alert.full_mass) >= stirs ? 1 : 0;
         if (!batch.is_asleep()) return;
         for (int p = 0; p < batch.count; ++p) {
           bins(batch.bin_of(p)).set(kVelocity, p % kLanes, Vec3{});
@@ -96,7 +103,7 @@ void wake_marked(const Space& space, const Array<Batch>& batches, const Array<Pa
   for_each(
       space, "scree::mpm::wake_marked", static_cast<int>(batches.size()), KOKKOS_LAMBDA(int b) {
         for (const int tile : patches(b).of) {
-          if (tile != Grid::kAbsent && marks(tile) != 0) batches(b).calm = 0;
+          if (tile != Grid::kAbsent && marks(tile) != 0) batches(b).calm = min(batches(b).calm, 0);
         }
       });
 }

@@ -17,6 +17,7 @@ inline constexpr int kReviewEvery = 8;
 struct Alertness {
   double moves;  // a batch that is faster stays awake
   double stirs;  // a full tile that is faster wakes those around it
+  double stirs_in_time;  // the same, once it has moved for a while
   double full_mass;
 };
 

@@ -12,6 +12,29 @@ int floor_of(std::int64_t index, int edge) {
   return static_cast<int>(index >= 0 ? index / edge : -((edge - 1 - index) / edge));
 }
 
+// A point's id tells the column that it woke in, modulo this along each axis.
+constexpr int kWrap = 16;
+
+double id_of(std::int64_t number, Vec2 column) {
+  const auto wrapped = [](double index) { return std::llround(index) & (kWrap - 1); };
+  return static_cast<double>(-1 - ((number * kWrap + wrapped(column.x)) * kWrap + wrapped(column.y)));
+}
+
+// In columns, from the nearest that its id allows.
+Vec2 way_travelled(double id, Vec2 at) {
+  const std::int64_t code = std::llround(-1 - id);
+  const auto from = [](double now, std::int64_t first) {
+    return std::remainder(now - static_cast<double>(first % kWrap), kWrap);
+  };
+  return {from(at.x, code / kWrap), from(at.y, code)};
+}
+
+// B-splines, of a distance in columns.
+double linear(double away) { return max(1 - fabs(away), 0.0); }
+double cubic(double away) {
+  return (pow(max(2 - fabs(away), 0.0), 3) - 4 * pow(linear(away), 3)) / 6;
+}
+
 }  // namespace
 
 Plots::Plots(const Scene& scene, const World& world)
@@ -146,12 +169,16 @@ Vec3 Plots::normal_at(Vec2 place, const Column& column) const {
   return unit(Vec3{fall({2 * cell_, 0}), fall({0, 2 * cell_}), 1});
 }
 
-void Plots::wake(PlotKey key, const std::function<bool(Vec3)>& is_taken,
+void Plots::wake(PlotKey key, const std::function<bool(Vec3)>& is_taken, std::int64_t earlier,
                  std::vector<mpm::Newcomer>& points) {
   woken_.insert(key);
   Plot& columns = plot(key);
-  for (int n = 0; n < std::ssize(columns); ++n)
+  for (int n = 0; n < std::ssize(columns); ++n) {
+    std::int64_t next = std::ssize(points);
     wake(columns[n], place_of(key, n), is_taken, points);
+    for (; next < std::ssize(points); ++next)
+      points[next].point.rows[mpm::kId] = id_of(earlier + next, in_columns(place_of(key, n)));
+  }
 }
 
 // Its points have equal masses, and reach exactly from the bed to the top.
@@ -185,22 +212,32 @@ void Plots::wake(Column& column, Vec2 place, const std::function<bool(Vec3)>& is
   }
 }
 
+// The narrow spline returns a point that has not moved to its own column, so that waking blurs
+// nothing. But a lattice that has been stretched would show in it as ripples.
 void Plots::settle(const mpm::Grain& grain) {
-  const Vec2 at = in_columns(plan(grain.position));
-  const Vec2 first{floor(at.x), floor(at.y)}, part = at - first;
-  std::array<Column*, 4> corners{};
-  std::array<double, 4> weights{};
+  // Columns. A shift well under this is elastic, and would leave a seam where the sleepers began.
+  constexpr double kRecovered = 0.1;
+  const Vec2 now = in_columns(plan(grain.position)), way = way_travelled(grain.id, now);
+  const Vec2 at = now - (1 / (1 + square(norm(way) / kRecovered))) * way;
+  const double wide = min(norm(way), 1.0);
+  const Vec2 first{floor(at.x) - 1, floor(at.y) - 1};
+  std::array<std::pair<Column*, double>, 16> shares{};
   double sum = 0;
-  for (int c = 0; c < 4; ++c) {
-    corners[c] = &column(std::llround(first.x) + c % 2, std::llround(first.y) + c / 2);
-    if (!corners[c]->has_ground()) continue;
-    weights[c] = (c % 2 == 1 ? part.x : 1 - part.x) * (c / 2 == 1 ? part.y : 1 - part.y);
-    sum += weights[c];
+  for (int i = 0; i < 4; ++i) {
+    for (int j = 0; j < 4; ++j) {
+      const Vec2 index = first + Vec2{1.0 * i, 1.0 * j}, away = index - at;
+      const double weight = wide * cubic(away.x) * cubic(away.y) + (1 - wide) * linear(away.x) * linear(away.y);
+      if (weight <= 0) continue;
+      Column& taker = column(std::llround(index.x), std::llround(index.y));
+      if (!taker.has_ground()) continue;
+      shares[4 * i + j] = {&taker, weight};
+      sum += weight;
+    }
   }
-  for (int c = 0; c < 4; ++c) {
-    if (weights[c] == 0) continue;
-    if (corners[c]->material == Mantle::kNone) corners[c]->material = grain.material;
-    corners[c]->soil.add(grain.mass * weights[c] / sum, 1 - exp(grain.dilated));
+  for (const auto& [taker, weight] : shares) {
+    if (!taker) continue;
+    if (taker->material == Mantle::kNone) taker->material = grain.material;
+    taker->soil.add(grain.mass * weight / sum, 1 - exp(grain.dilated));
   }
 }
 

@@ -2,7 +2,7 @@
 //
 // A plot is the ground under one column of tiles. It has a column of soil under each site of the
 // points' lattice, and is made only when something comes near. Waking hands a column's mass to
-// points, and settling shares each point's among the four columns around it.
+// points, and settling shares each point's among the columns around it.
 #pragma once
 
 #include <map>
@@ -51,8 +51,9 @@ class Plots {
   // Is a point there within so many metres above the layer, and not under the bed?
   bool is_within(Vec3 position, double height);
 
-  // Appends its points, asleep. A site that is taken keeps its mass in the layer.
-  void wake(PlotKey key, const std::function<bool(Vec3)>& is_taken,
+  // Appends its points, asleep, after `earlier` others have woken. A site that is taken keeps its
+  // mass in the layer.
+  void wake(PlotKey key, const std::function<bool(Vec3)>& is_taken, std::int64_t earlier,
             std::vector<mpm::Newcomer>& points);
   // Its points are to settle from now on.
   void release(PlotKey key) { woken_.erase(key); }

@@ -108,7 +108,7 @@ std::vector<double> Waking::calms_of(std::span<const Reach> reaches) const {
   std::vector<double> calms(reaches.size(), kAlone);
   for (std::size_t id = 0; id < reaches.size(); ++id) {
     if (found[2 * id + 1] > 0 && !reaches[id].is_over_layer) continue;
-    calms[id] = has_rested(blocks_.all()[id].calm) ? min<double>(found[2 * id], kAsleep) : 0;
+    calms[id] = has_rested(blocks_.all()[id].calm) ? clamp<double>(found[2 * id], 0, kAsleep) : 0;
   }
   return calms;
 }
@@ -205,10 +205,8 @@ void Waking::trade(const std::set<PlotKey>& wanted) {
         return block.first->clearance(block.second.to_body(site)).distance < 0;
       });
     };
-    plots_->wake(key, is_taken, woken);
+    plots_->wake(key, is_taken, points_.ledger().woken, woken);
   }
-  for (std::int64_t id = -points_.ledger().woken; mpm::Newcomer & newcomer : woken)
-    newcomer.point.rows[mpm::kId] = static_cast<double>(--id);
 
   bool any_settled = false;
   const std::vector<int> settled =

@@ -20,8 +20,8 @@ Sand sand(double angle, FrictionMatch match = FrictionMatch::kPlaneStrain, doubl
   return std::get<Sand>(mpm::law_of({.density = 1500,
                                      .young = 1e8,
                                      .friction_angle = angle,
-                                     .match = match,
-                                     .cohesion = cohesion}));
+                                     .cohesion = cohesion,
+                                     .match = match}));
 }
 
 TEST(Hencky, LargeSimpleShearHasTheExactLogarithm) {

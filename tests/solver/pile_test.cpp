@@ -19,7 +19,7 @@ TEST(Pile, DroppedTenTimesKeepsItsVolume) {
   const World world(scene);
   Timings timings;
   mpm::Continuum pile(Space(), scene, world, *ranks, timings);
-  pile.start(scene, world, {});
+  pile.start(scene, world, {}, [] {});
   // It is thrown 5 cm up. In a box, volume goes with the height of the centre of mass.
   const double potential = pile.totals().potential, step = pile.limits().automatic(3);
 

@@ -8,7 +8,7 @@ namespace {
 
 Scene bed_scene(double duration) {
   const Box bed{{-2, -0.05, -0.4}, {2, 0.05, 0}};
-  Scene scene = sand_scene(duration, 0.025, bed);
+  Scene scene = sand_scene(duration, 0.05, bed);
   scene.domain = {{bed.low, {2, 0.05, 2}}, Wall::kSlip, Wall::kStick, true};
   scene.grid.may_sleep = true;
   return scene;
@@ -25,7 +25,7 @@ TEST(Sleep, ABedAtRestTakesNoStepsAndKeepsItsStress) {
 }
 
 TEST(Sleep, ABlockSinksAsFarIntoASleepingBedAndIsThenBorne) {
-  Scene scene = bed_scene(2);
+  Scene scene = bed_scene(4);
   add_block(scene, box_shape({0.2, 0.1, 0.2}), {0, 0, 0.6});
   Running sleeping(scene);
   sleeping.finish();

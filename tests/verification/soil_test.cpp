@@ -36,33 +36,31 @@ double drift_of_mass(const Results& results) {
 
 TEST(Waking, LeavesACraterWithARimAndHoldsTheBlockInIt) {
   const Trial trial(kSlope);
-  const Results results = trial.complete({"run.stop_at_rest=false", "run.duration=6"});
+  const Results results = trial.complete({"run.stop_at_rest=false", "run.duration=6", "layer.0.thickness=1.5", "material.loam.cohesion=4e3",
+      R"(block=[{ shape = "sphere", radius = 0.5, density = 5000, position = [0, 0, 1], velocity = [-3, 0, -11] }])"});
   EXPECT_EQ(results.summary("blocks.stopped"), 1);
   EXPECT_EQ(results.summary("points.final"), 0);
   EXPECT_EQ(results.summary("points.woken"), results.summary("points.settled"));
   const std::vector<double> heights = results.trajectories().column("height");
-  EXPECT_LT(heights.back(), 0.4);
+  EXPECT_LT(heights.back(), 0);
   EXPECT_NEAR(heights.back(), heights[heights.size() - 200], 1e-9);
-  EXPECT_LT(std::ranges::min(soil(results, "change")), -0.2);
+  EXPECT_LT(std::ranges::min(soil(results, "change")), -0.4);
   EXPECT_GT(std::ranges::max(soil(results, "change")), 0.03);
   EXPECT_GT(std::ranges::max(soil(results, "compaction")), 0.02);
 }
 
-// A punch goes 0.4 m into the ground and leaves. A ball then falls into its print, or beside it.
+// A punch leaves a print, which settles. A light box then falls into it, or beside it.
 TEST(Waking, ALaterBlockMeetsTheChangedGround) {
   const Trial trial(kSlope);
-  const auto height_of_ball = [&](double y) {
-    return trial
-        .complete(
-            {"terrain.0.profile=[[-11, 0], [11, 0]]", "material.loam.cohesion=2e4",
-             fmt::format(
-                 R"(block=[{{ shape = "box", size = [2, 2, 1], fixed = true, path = [[0, 0, 0, 0.6], [0.2, 0, 0, 0.1], [0.3, 0, 0, 2], [0.5, -8, 0, 4]] }},
-                     {{ shape = "sphere", radius = 0.35, density = 100, position = [0, {}, 10] }}])",
-                 y)})
-        .blocks()
-        .column("z")[1];
+  const auto height_of_box = [&](double y) {
+    const std::string blocks = fmt::format(R"(block=[
+      {{ shape = "box", size = [2, 2, 1], friction = 0, fixed = true, path = [[0, 0, 0, 0.6], [0.3, 0, 0, 0.1], [0.7, 0, 0, 1.5], [0.9, -8, 0, 4]] }},
+      {{ shape = "box", size = [0.8, 0.8, 0.6], density = 50, position = [0, {}, 15] }}])", y);
+    return trial.complete({"terrain.0.profile=[[-11, 0], [11, 0]]", "material.loam.cohesion=2e4", blocks}).blocks().column("z")[1];
   };
-  EXPECT_NEAR(height_of_ball(0) - height_of_ball(5), -0.4, 0.125);
+  const double beside = height_of_box(5), print = std::ranges::min(soil(trial.results(), "change"));
+  EXPECT_LT(print, -0.2);
+  EXPECT_NEAR(height_of_box(0) - beside, print, 0.125);
 }
 
 TEST(Waking, KeepsMassThroughAHundredCycles) {
@@ -89,15 +87,19 @@ TEST(Waking, KeepsMassThroughAHundredCycles) {
   EXPECT_LT(std::ranges::min(soil(results, "change")), -0.1);
 }
 
+// A ball hovers over a slope of 35 degrees, and keeps the soil awake.
 TEST(Waking, APatchThatNothingStrikesDoesNotMove) {
   const Trial trial(kSlope);
   const Results results = trial.complete(
-      {"terrain.0.profile=[[-10, 7], [10, -7]]", "run.duration=3",
-       R"(block=[{ shape = "sphere", radius = 0.5, fixed = true, path = [[0, 0, 0, 1.1], [2, 0, 0.1, 1.1], [2.1, 0, 0, 5]] }])"});
+      {"terrain.0.profile=[[-10, 7], [10, -7]]", "run.duration=3", "output.frames=3",
+       R"(block=[{ shape = "sphere", radius = 0.5, fixed = true, path = [[0, 0, 0, 1.1], [9, 0, 0.01, 1.1]] }])"});
   EXPECT_GT(results.summary("point_steps"), 2e6);
-  const auto [least, most] = std::ranges::minmax(soil(results, "change"));
-  fmt::print("The top moves by {:.2g} to {:.2g} m\n", least, most);
-  EXPECT_LT(std::max(-least, most), 0.002);
+  const std::vector<double> first = results.points("position", results.frames("points")[0].file), last = results.points("position");
+  ASSERT_EQ(first.size(), last.size());
+  double farthest = 0;
+  for (std::size_t n = 0; n < first.size(); ++n) farthest = std::max(farthest, std::abs(last[n] - first[n]));
+  fmt::print("No point moves by more than {:.2g} m along any axis\n", farthest);
+  EXPECT_LT(farthest, 0.0025);  // a hundredth of a cell
 }
 
 TEST(Waking, CostsNoMoreOnALargerSlope) {
@@ -114,7 +116,7 @@ TEST(Waking, AgreesOnThreeRanksAndGoesOnFromACheckpoint) {
   const Trial trial(kSlope);
   const Arguments bounding{
       R"(block=[{ shape = "sphere", radius = 0.5, density = 900, position = [-8, 0, 4], velocity = [14, 1, -9] }])",
-      "run.duration=1.2", "output.frames=0.4"};
+      "run.duration=1.2", "output.frames=0.4", "checkpoint.every=0.4"};
   const Results results = trial.complete(bounding);
   const std::vector<double> alone = soil(results, "change"), x = results.blocks().column("x");
   EXPECT_GT(results.summary("points.settled"), 0);
