@@ -121,7 +121,7 @@ Model build_model(const Case& input, const Warn& warn, const Ranks& ranks, doubl
     model.map = land->site.frame;
   });
   complete_model(input, warn, ranks, model);
-  if (input.wakes())
+  if (land && input.wakes())
     ranks.agree([&] { model.scene.mantle = make_mantle(input, *land, model.scene, warn); });
   return model;
 }

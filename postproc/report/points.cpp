@@ -31,6 +31,11 @@ std::optional<Points> read_frame(const Folder& folder, const Frame& frame) {
       if (point.material < 0 || point.material >= std::ssize(folder.input().materials))
         throw folder.mismatch(frame.file, "it has a material that case.toml lacks");
     }
+    // A layer's points come and go, which is no change of the ground.
+    std::erase_if(*points, [&](const io::FramePoint& point) {
+      const std::string& name = folder.input().materials[point.material].name;
+      return std::ranges::count(folder.input().layers, name, &io::LayerEntry::wakes) > 0;
+    });
   });
   return points;
 }

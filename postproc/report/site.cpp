@@ -28,6 +28,7 @@ io::Case standing_parts(const Folder& folder) {
   std::erase_if(input.layers, [&](const io::LayerEntry& layer) {
     return has_gone(layer.raster) || has_gone(layer.drawing.file);
   });
+  for (io::LayerEntry& layer : input.layers) layer.wakes.reset();
   return input;
 }
 

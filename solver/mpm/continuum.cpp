@@ -126,7 +126,7 @@ void Continuum::count_awake() {
 }
 
 void Continuum::review(int steps) {
-  if (any_awake()) sleep_->review(points_, grid_, steps);
+  if (any_awake() && ranks_.any(sleep_->review(points_, grid_, steps, step_))) scattered_for_ = 0;
 }
 
 std::vector<Grain> Continuum::grains(const std::vector<int>& batches) const {
@@ -250,7 +250,7 @@ bool Continuum::run(Transfer plan) {
   plan.keep = keep_.grown(0.5 * grid_.spacing().cell);
   const auto timed = timings_.time(Phase::kGrid);
   grid_.clear_momenta(space_, plan.next_keeps);
-  if (sleep_) sleep_->lend(points_, grid_, plan.next_step, plan.gravity);
+  if (sleep_) sleep_->lend(points_, grid_, plan.next_step);
   if (flow_) flow_->clear_momenta();
   outcome_.host.assign(1, {});
   outcome_.to_device();

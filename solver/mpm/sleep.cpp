@@ -24,7 +24,7 @@ Alertness alertness_of(const Scene& scene, int index, double cell_volume) {
   const bool is_planar = scene.domain && scene.domain->plane_strain;
   const double full_mass = bulk.density * cell_volume * kTileNodes / (is_planar ? kTileEdge : 1);
   if (bulk.is_water) return {-1, -1, -1, full_mass};
-  if (material.is_fixed) return {-1, kInfinity, kInfinity, full_mass};
+  if (material.is_fixed) return {0, 0, 0, full_mass};
   const double gravity = norm(scene.run.gravity);
   const double unit = gravity * scene.grid.cell / bulk.elasticity.wave_speed(bulk.density);
   if (std::ranges::count(scene.mantle.materials, index) == 0) {
@@ -36,12 +36,13 @@ Alertness alertness_of(const Scene& scene, int index, double cell_volume) {
       min(soil.intercept + soil.slope * bulk.density * gravity * scene.grid.cell,
           0.5 * soil.yield_pressure);
   const double yields = strength / sqrt(bulk.density * bulk.elasticity.shear);
-  return {kLayerMoves * unit, max(kLayerStirs * yields, kLayerMoves * unit), kLayerMoves * unit, full_mass};
+  return {kLayerMoves * unit, max(kLayerStirs * yields, kLayerMoves * unit), kLayerMoves * unit,
+          full_mass};
 }
 
-// Flags those that stir.
+// Flags those that stir with 1, and those that it brings to rest with -1.
 void count_calm(const Space& space, const Points& points, const Array<Alertness>& alertness,
-                int steps, const Array<int>& flags) {
+                int steps, double keenness, const Array<int>& flags) {
   const Array<Batch> batches = points.batches.device();
   const Array<Bin> bins = points.bins;
   for_each(
@@ -58,17 +59,24 @@ void count_calm(const Space& space, const Points& points, const Array<Alertness>
           }
         }
         const Alertness alert = alertness(batch.material);
-        const bool moves = alert.moves < 0 || squares > mass * square(alert.moves);
+        const bool moves = alert.moves < 0 || squares > mass * square(keenness * alert.moves);
         batch.calm = moves ? max(min(batch.calm, 0) - steps, -kRestless)
                            : min(max(batch.calm, 0) + steps, int{kAsleep});
         const double stirs = batch.calm == -kRestless ? alert.stirs_in_time : alert.stirs;
         flags(b) = moves && sqrt(squares / alert.full_mass) >= stirs ? 1 : 0;
         if (!batch.is_asleep()) return;
+        flags(b) = -1;
         for (int p = 0; p < batch.count; ++p) {
           bins(batch.bin_of(p)).set(kVelocity, p % kLanes, Vec3{});
           bins(batch.bin_of(p)).set(kAffine, p % kLanes, Mat3{});
         }
       });
+}
+
+bool any_stilled(const Space& space, const Array<int>& flags, int count) {
+  return sum_over(
+             space, "scree::mpm::any_stilled", count,
+             KOKKOS_LAMBDA(int b, std::int64_t& sum) { sum += flags(b) < 0 ? 1 : 0; }) > 0;
 }
 
 void flag_awake(const Space& space, const Array<Batch>& batches, const Array<int>& flags) {
@@ -85,7 +93,7 @@ void add_marks(const Space& space, const Array<PatchTiles>& patches, const Array
       KOKKOS_LAMBDA(int tile) { sums(tile * kTileNodes) = Quad{}; });
   for_each(
       space, "scree::mpm::add_marks", static_cast<int>(patches.size()), KOKKOS_LAMBDA(int b) {
-        if (flags(b) == 0) return;
+        if (flags(b) <= 0) return;
         for (const int tile : patches(b).of) {
           if (tile != Grid::kAbsent) add_atomically(sums(tile * kTileNodes), quad({}, 1));
         }
@@ -111,6 +119,7 @@ void wake_marked(const Space& space, const Array<Batch>& batches, const Array<Pa
 struct SpreadForces : PatchWork {
   double cell;
   Bulk bulk;
+  Vec3 gravity;
 
   template <int Lanes, int Layers>
   SCREE_INLINE void scatter(const BinOf<Lanes>& bin, int count, Tile tile,
@@ -118,10 +127,11 @@ struct SpreadForces : PatchWork {
     Stencils<Lanes> stencils;
     stencils.template find<Layers>(bin, tile.corner(), 1 / cell);
     Affine<Lanes> carried;
+    const bool is_fixed = bulk.elasticity.bulk == 0;
     const double push = -4 / (bulk.density * cell);
     for (int lane = 0; lane < Lanes; ++lane) {
-      const double mass = bin.rows[kMass][lane];
-      carried.set(lane, {}, mass,
+      const double mass = (is_fixed ? Fixed::kWeight : 1) * bin.rows[kMass][lane];
+      carried.set(lane, is_fixed ? -mass * gravity : Vec3{}, mass,
                   mass * push * full(bulk.elasticity.stress(bin.state(lane).strain)));
     }
     forces->scatter(stencils, count, carried);
@@ -145,7 +155,7 @@ void start_momenta(const Space& space, const Array<Quad>& sleepers, const Array<
 }  // namespace
 
 Sleep::Sleep(const Space& space, const Scene& scene, double cell_volume)
-    : space_(space), lent_per_second_(kLent / StepLimits(scene).natural()) {
+    : space_(space), gravity_(scene.run.gravity), natural_step_(StepLimits(scene).natural()) {
   for (int m = 0; m < std::ssize(scene.materials); ++m) {
     bulks_.push_back(bulk_of(scene.materials[m]));
     alertness_.host.push_back(alertness_of(scene, m, cell_volume));
@@ -163,12 +173,15 @@ void Sleep::mark(Grid& grid, const Array<int>& flags, Array<int>& marks) {
   read_marks(space_, sums_, marks, tiles);
 }
 
-void Sleep::review(Points& points, Grid& grid, int steps) {
+bool Sleep::review(Points& points, Grid& grid, int steps, double step) {
+  // In very short steps, a free fall from rest would otherwise pass for calm.
+  const double keenness = natural_step_ > 0 ? min(4 * step / natural_step_, 1.0) : 1;
   make_room(flags_, "scree::mpm::flags", points.batches.size());
-  count_calm(space_, points, alertness_.device(), steps, flags_);
+  count_calm(space_, points, alertness_.device(), steps, keenness, flags_);
   mark(grid, flags_, stirred_);
   wake_marked(space_, points.batches.device(), grid.patches(), stirred_);
   points.batches.to_host(space_);
+  return any_stilled(space_, flags_, points.batches.size());
 }
 
 const int* Sleep::wanted(const Points& points, Grid& grid) {
@@ -183,15 +196,15 @@ const int* Sleep::wanted(const Points& points, Grid& grid) {
       .targets = {nodes_.data()}, .wanted = wanted_.data(), .whom = Whom::kSleepers};
   for (const Pass& pass : points.solid_passes()) {
     for_batches(space_, "scree::mpm::spread_forces", points, grid, pass,
-                SpreadForces{fields, grid.spacing().cell, bulks_[pass.material]});
+                SpreadForces{fields, grid.spacing().cell, bulks_[pass.material], gravity_});
   }
   return wanted_.data();
 }
 
-void Sleep::lend(const Points& points, Grid& grid, double step, Vec3 gravity) {
+void Sleep::lend(const Points& points, Grid& grid, double step) {
   wanted(points, grid);
   start_momenta(space_, nodes_, wanted_, static_cast<int>(grid.tiles().size()), step,
-                min(lent_per_second_ * step, 1.0), gravity, grid.momenta().forced);
+                min(kLent * step / natural_step_, 1.0), gravity_, grid.momenta().forced);
 }
 
 }  // namespace scree::mpm

@@ -15,8 +15,8 @@ inline constexpr int kReviewEvery = 8;
 
 // In m/s, as root mean squares.
 struct Alertness {
-  double moves;  // a batch that is faster stays awake
-  double stirs;  // a full tile that is faster wakes those around it
+  double moves;          // a batch that is faster stays awake
+  double stirs;          // a full tile that is faster wakes those around it
   double stirs_in_time;  // the same, once it has moved for a while
   double full_mass;
 };
@@ -26,14 +26,15 @@ class Sleep {
  public:
   Sleep(const Space& space, const Scene& scene, double cell_volume);
 
-  // Adds these steps to the calm of the batches that nothing has moved or stirred.
-  void review(Points& points, Grid& grid, int steps);
+  // Adds these steps to the calm of the batches that nothing has moved or stirred. Returns whether
+  // it has brought any of this rank's to rest.
+  bool review(Points& points, Grid& grid, int steps, double step);
   // After a sort, or any change in who sleeps.
   void forget() { is_known_ = false; }
   // Marks the tiles that awake batches reach.
   const int* wanted(const Points& points, Grid& grid);
   // Starts the grid's momenta with what the sleepers bring to a step.
-  void lend(const Points& points, Grid& grid, double step, Vec3 gravity);
+  void lend(const Points& points, Grid& grid, double step);
 
  private:
   // For each tile of the grid: does a flagged batch on any rank reach it?
@@ -42,7 +43,8 @@ class Sleep {
   Space space_;
   std::vector<Bulk> bulks_;
   Mirrored<Alertness> alertness_;
-  double lent_per_second_;
+  Vec3 gravity_;
+  double natural_step_;
   bool is_known_ = false;
   Array<Quad> nodes_;  // the force and the mass of sleepers
   Array<Quad> sums_;   // of marks

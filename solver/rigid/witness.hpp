@@ -123,7 +123,9 @@ class Witness {
     e.station = crossing.station;
     e.approach = dot(plan(moment.velocity), crossing.normal);
     e.top_height = e.height - hull_.lowest(-block_.pose().rotation.z);
-    e.normal_height = around_.terrain.sound(moment.position).distance;
+    const Surface ground =
+        around_.mantle.facet_count > 0 ? Surface{around_.mantle} : around_.terrain;
+    e.normal_height = ground.sound(moment.position).distance;
     if (role.is_apex && !block_.has_apex) {
       block_.apex = moment.position - Vec3{0, 0, e.height};
       block_.has_apex = e.height < kInfinity;

@@ -17,7 +17,8 @@ constexpr int kWrap = 16;
 
 double id_of(std::int64_t number, Vec2 column) {
   const auto wrapped = [](double index) { return std::llround(index) & (kWrap - 1); };
-  return static_cast<double>(-1 - ((number * kWrap + wrapped(column.x)) * kWrap + wrapped(column.y)));
+  return static_cast<double>(-1 -
+                             ((number * kWrap + wrapped(column.x)) * kWrap + wrapped(column.y)));
 }
 
 // In columns, from the nearest that its id allows.
@@ -124,9 +125,9 @@ double Plots::depth_of(const Column& column) const {
 }
 
 bool Plots::has_soil(PlotKey key) const {
-  if (woken_.contains(key)) return true;
   if (const auto known = plots_.find(key); known != plots_.end())
-    return std::ranges::any_of(known->second, [](const Column& c) { return c.soil.mass > 0; });
+    return std::ranges::any_of(known->second,
+                               [](const Column& c) { return c.soil.mass + c.first_mass > 0; });
   for (int n = 0; n < edge_ * edge_; ++n) {
     if (mantle_.material_at(place_of(key, n)) != Mantle::kNone) return true;
   }
@@ -216,7 +217,7 @@ void Plots::wake(Column& column, Vec2 place, const std::function<bool(Vec3)>& is
 // nothing. But a lattice that has been stretched would show in it as ripples.
 void Plots::settle(const mpm::Grain& grain) {
   // Columns. A shift well under this is elastic, and would leave a seam where the sleepers began.
-  constexpr double kRecovered = 0.1;
+  constexpr double kRecovered = 0.04;
   const Vec2 now = in_columns(plan(grain.position)), way = way_travelled(grain.id, now);
   const Vec2 at = now - (1 / (1 + square(norm(way) / kRecovered))) * way;
   const double wide = min(norm(way), 1.0);
@@ -226,7 +227,8 @@ void Plots::settle(const mpm::Grain& grain) {
   for (int i = 0; i < 4; ++i) {
     for (int j = 0; j < 4; ++j) {
       const Vec2 index = first + Vec2{1.0 * i, 1.0 * j}, away = index - at;
-      const double weight = wide * cubic(away.x) * cubic(away.y) + (1 - wide) * linear(away.x) * linear(away.y);
+      const double weight =
+          wide * cubic(away.x) * cubic(away.y) + (1 - wide) * linear(away.x) * linear(away.y);
       if (weight <= 0) continue;
       Column& taker = column(std::llround(index.x), std::llround(index.y));
       if (!taker.has_ground()) continue;

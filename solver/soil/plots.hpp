@@ -42,7 +42,7 @@ class Plots {
 
   bool is_soil(int material) const { return soils_.contains(material); }
   const std::set<PlotKey>& woken() const { return woken_; }
-  // Does any soil belong there?
+  // Is any there, or was any at the start?
   bool has_soil(PlotKey key) const;
   // The most that any of it has risen, in m.
   double rise(PlotKey key) const;

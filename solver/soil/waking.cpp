@@ -10,8 +10,6 @@ using mpm::kAsleep;
 
 // In place of a block's calm, where there is nothing for it to act on.
 constexpr double kAlone = kAsleep + 1;
-// Fewer points of soil in a tile are spray, and wake no plot.
-constexpr int kFewestPoints = 32;
 
 PlotKey plot_of(const Batch& batch) { return {batch.tile.x, batch.tile.y}; }
 
@@ -27,6 +25,7 @@ Waking::Waking(const Scene& scene, const World& world, mpm::Continuum& points,
       foresight_(1.25 * max(block_step, mpm::kReviewEvery *
                                             min(block_step, scene.grid.step.value_or(
                                                                 points.limits().automatic(0))))) {
+  fewest_points_ = 4 * std::pow(scene.grid.points_per_edge, 3);
   if (!scene.mantle.empty()) plots_.emplace(scene, world);
 }
 
@@ -122,7 +121,7 @@ std::set<PlotKey> Waking::plots_wanted(std::span<const Reach> reaches,
   };
   std::set<Want> own;
   for (const Batch& batch : points_.batches()) {
-    if (!plots_->is_soil(batch.material) || (!batch.is_asleep() && batch.count >= kFewestPoints))
+    if (!plots_->is_soil(batch.material) || (!batch.is_asleep() && batch.count >= fewest_points_))
       own.insert({batch.tile.x, batch.tile.y, batch.is_asleep() ? 0 : 1});
   }
   std::vector<Want> wants(own.begin(), own.end());
@@ -137,7 +136,6 @@ std::set<PlotKey> Waking::plots_wanted(std::span<const Reach> reaches,
     mpm::for_tiles({x - ring, y - ring, 0}, {x + ring, y + ring, 0},
                    [&](mpm::Tile tile) { wanted.emplace(tile.x, tile.y); });
   }
-  std::erase_if(wanted, [&](PlotKey key) { return !plots_->has_soil(key); });
   return wanted;
 }
 
@@ -152,8 +150,6 @@ std::vector<int> Waking::settle(bool& any) {
   for (int b = 0; b < std::ssize(points_.batches()); ++b) {
     const Batch& batch = points_.batches()[b];
     if (!plots_->is_soil(batch.material) || plots_->woken().contains(plot_of(batch))) continue;
-    // On bare ground, it flows on until it rests.
-    if (!batch.is_asleep() && !plots_->has_soil(plot_of(batch))) continue;
     listed.push_back(b);
     headings.push_back({ranks_.rank(), b, batch.count, batch.is_asleep()});
   }

@@ -56,7 +56,8 @@ class Waking {
   const Ranks& ranks_;
   Surroundings top_;
   mpm::Spacing spacing_;
-  double foresight_;  // s, to the next review and a little beyond
+  double foresight_;      // s, to the next review and a little beyond
+  double fewest_points_;  // of soil in a tile; fewer are spray, and wake no plot
   std::optional<Plots> plots_;
   int unreviewed_ = 0;  // steps
 };

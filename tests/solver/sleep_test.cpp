@@ -41,6 +41,20 @@ TEST(Sleep, ABlockSinksAsFarIntoASleepingBedAndIsThenBorne) {
   EXPECT_LT(sleeping->points().steps, awake->points().steps / 2);
 }
 
+TEST(Sleep, FixedSandSleepsAndStillBearsWhatLandsOnIt) {
+  Scene scene = bed_scene(10);
+  scene.run.stop_at_rest = true;
+  scene.materials.push_back(scene.materials[0]);
+  scene.materials[0].is_fixed = true;
+  scene.fills.push_back({1, {{-0.2, -0.05, 0.3}, {0.2, 0.05, 0.5}}});
+  Running run(scene);
+  run.finish();
+  EXPECT_LT(run->time(), 5);
+  const std::vector<Vec3> places = run.vectors(PointQuantity::kPosition);
+  const std::vector<double> materials = run.scalars(PointQuantity::kMaterial);
+  for (std::size_t n = 0; n < places.size(); ++n) EXPECT_EQ(places[n].z > 0, materials[n] == 1);
+}
+
 // The share of a pulse's energy that is left once it has met the end of what is awake. No review
 // wakes the rest.
 double energy_left(Vec3 velocity, double awake_until) {

@@ -26,7 +26,8 @@ class ValidationCase : public testing::TestWithParam<std::string> {};
 TEST_P(ValidationCase, DoesNotMiss) { expect_no_miss(ValidationTrial(GetParam())); }
 
 INSTANTIATE_TEST_SUITE_P(Each, ValidationCase,
-                         testing::Values("bui-collapse", "chant-sura", "ehime", "port-hills", "waking"));
+                         testing::Values("bui-collapse", "chant-sura", "ehime", "port-hills",
+                                         "waking"));
 
 TEST(Collapse, OfLowCylindersAndColumnsFollowsTheirLaws) {
   // The tall ones take minutes.

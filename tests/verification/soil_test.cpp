@@ -36,8 +36,10 @@ double drift_of_mass(const Results& results) {
 
 TEST(Waking, LeavesACraterWithARimAndHoldsTheBlockInIt) {
   const Trial trial(kSlope);
-  const Results results = trial.complete({"run.stop_at_rest=false", "run.duration=6", "layer.0.thickness=1.5", "material.loam.cohesion=4e3",
-      R"(block=[{ shape = "sphere", radius = 0.5, density = 5000, position = [0, 0, 1], velocity = [-3, 0, -11] }])"});
+  const Results results = trial.complete(
+      {"run.stop_at_rest=false", "run.duration=6", "layer.0.thickness=1.5",
+       "material.loam.cohesion=4e3",
+       R"(block=[{ shape = "sphere", radius = 0.5, density = 5000, position = [0, 0, 1], velocity = [-3, 0, -11] }])"});
   EXPECT_EQ(results.summary("blocks.stopped"), 1);
   EXPECT_EQ(results.summary("points.final"), 0);
   EXPECT_EQ(results.summary("points.woken"), results.summary("points.settled"));
@@ -55,8 +57,12 @@ TEST(Waking, ALaterBlockMeetsTheChangedGround) {
   const auto height_of_box = [&](double y) {
     const std::string blocks = fmt::format(R"(block=[
       {{ shape = "box", size = [2, 2, 1], friction = 0, fixed = true, path = [[0, 0, 0, 0.6], [0.3, 0, 0, 0.1], [0.7, 0, 0, 1.5], [0.9, -8, 0, 4]] }},
-      {{ shape = "box", size = [0.8, 0.8, 0.6], density = 50, position = [0, {}, 15] }}])", y);
-    return trial.complete({"terrain.0.profile=[[-11, 0], [11, 0]]", "material.loam.cohesion=2e4", blocks}).blocks().column("z")[1];
+      {{ shape = "box", size = [0.8, 0.8, 0.6], density = 50, position = [0, {}, 15] }}])",
+                                           y);
+    return trial
+        .complete({"terrain.0.profile=[[-11, 0], [11, 0]]", "material.loam.cohesion=2e4", blocks})
+        .blocks()
+        .column("z")[1];
   };
   const double beside = height_of_box(5), print = std::ranges::min(soil(trial.results(), "change"));
   EXPECT_LT(print, -0.2);
@@ -90,14 +96,20 @@ TEST(Waking, KeepsMassThroughAHundredCycles) {
 // A ball hovers over a slope of 35 degrees, and keeps the soil awake.
 TEST(Waking, APatchThatNothingStrikesDoesNotMove) {
   const Trial trial(kSlope);
-  const Results results = trial.complete(
-      {"terrain.0.profile=[[-10, 7], [10, -7]]", "run.duration=3", "output.frames=3",
-       R"(block=[{ shape = "sphere", radius = 0.5, fixed = true, path = [[0, 0, 0, 1.1], [9, 0, 0.01, 1.1]] }])"});
-  EXPECT_GT(results.summary("point_steps"), 2e6);
-  const std::vector<double> first = results.points("position", results.frames("points")[0].file), last = results.points("position");
+  const auto places_after = [&](const char* duration) {
+    return trial
+        .complete(
+            {"terrain.0.profile=[[-10, 7], [10, -7]]", duration,
+             R"(block=[{ shape = "sphere", radius = 0.5, fixed = true, path = [[0, 0, 0, 1.1], [9, 0, 0.01, 1.1]] }])"})
+        .points("position");
+  };
+  const std::vector<double> first = places_after("run.duration=0.002"),
+                            last = places_after("run.duration=3");
+  EXPECT_GT(trial.results().summary("point_steps"), 2e6);
   ASSERT_EQ(first.size(), last.size());
   double farthest = 0;
-  for (std::size_t n = 0; n < first.size(); ++n) farthest = std::max(farthest, std::abs(last[n] - first[n]));
+  for (std::size_t n = 0; n < first.size(); ++n)
+    farthest = std::max(farthest, std::abs(last[n] - first[n]));
   fmt::print("No point moves by more than {:.2g} m along any axis\n", farthest);
   EXPECT_LT(farthest, 0.0025);  // a hundredth of a cell
 }
@@ -151,6 +163,16 @@ TEST(Waking, BearsAFlowOfSand) {
   }
   EXPECT_EQ(grains, 512);
   EXPECT_LT(drift_of_mass(results), 1e-7);
+}
+
+TEST(Waking, MeasuresAFlightFromTheTopOfTheLayer) {
+  const Trial trial(kSlope);
+  const Results results = trial.complete({"run.duration=0.2", "block.0.position=[-1, 0, 3.05]",
+                                          "block.0.velocity=[10, 0, 0]",
+                                          R"(line=[{ name = "here", line = [[0, -5], [0, 5]] }])"});
+  const CsvTable crossings(results.folder() / "crossings.csv");
+  EXPECT_NEAR(crossings.column("height").at(0), 3, 0.03);
+  EXPECT_NEAR(crossings.column("normal_height").at(0), 3 * 11 / std::hypot(11, 4), 0.03);
 }
 
 TEST(Waking, FallsBackToTheFastLawAndSaysWhy) {
