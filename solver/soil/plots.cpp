@@ -56,7 +56,7 @@ void Plots::save(Snapshot& snapshot) const {
   std::vector<double> keys, columns;
   for (const auto& [key, plot] : plots_) {
     keys.insert(keys.end(), {1.0 * key.first, 1.0 * key.second, woken_.contains(key) ? 1.0 : 0.0});
-    for (const Column& column : plot) {
+    for (const Column& column : plot.columns) {
       const auto [mass, lost, lost_squared] = column.soil;
       columns.insert(columns.end(), {mass, lost, lost_squared, 1.0 * column.material});
     }
@@ -91,8 +91,9 @@ Vec2 Plots::place_of(PlotKey key, int column) const {
 
 Vec2 Plots::in_columns(Vec2 place) const { return (1 / pitch_) * (place - place_of({0, 0}, 0)); }
 
-Plots::Plot& Plots::plot(PlotKey key) {
-  Plot& found = plots_[key];
+std::vector<Plots::Column>& Plots::plot(PlotKey key) {
+  auto& [found, known_gains] = plots_[key];
+  known_gains.reset();
   if (!found.empty()) return found;
   found.resize(static_cast<std::size_t>(edge_) * edge_);
   const Box domain = intersection(around_.closed, around_.open);
@@ -126,7 +127,7 @@ double Plots::depth_of(const Column& column) const {
 
 bool Plots::has_soil(PlotKey key) const {
   if (const auto known = plots_.find(key); known != plots_.end())
-    return std::ranges::any_of(known->second,
+    return std::ranges::any_of(known->second.columns,
                                [](const Column& c) { return c.soil.mass + c.first_mass > 0; });
   for (int n = 0; n < edge_ * edge_; ++n) {
     if (mantle_.material_at(place_of(key, n)) != Mantle::kNone) return true;
@@ -138,7 +139,7 @@ double Plots::rise(PlotKey key) const {
   const auto known = plots_.find(key);
   if (known == plots_.end()) return 0;
   double most = 0;
-  for (const Column& column : known->second) {
+  for (const Column& column : known->second.columns) {
     if (column.has_ground()) most = max(most, column.bed + depth_of(column) - column.first_top);
   }
   return most;
@@ -173,7 +174,7 @@ Vec3 Plots::normal_at(Vec2 place, const Column& column) const {
 void Plots::wake(PlotKey key, const std::function<bool(Vec3)>& is_taken, std::int64_t earlier,
                  std::vector<mpm::Newcomer>& points) {
   woken_.insert(key);
-  Plot& columns = plot(key);
+  std::vector<Column>& columns = plot(key);
   for (int n = 0; n < std::ssize(columns); ++n) {
     std::int64_t next = std::ssize(points);
     wake(columns[n], place_of(key, n), is_taken, points);
@@ -243,28 +244,36 @@ void Plots::settle(const mpm::Grain& grain) {
   }
 }
 
-Totals Plots::gains() const {
+Totals Plots::gains_of(PlotKey key, std::span<const Column> columns) const {
   Totals gains;
-  for (const auto& [key, columns] : plots_) {
-    for (int n = 0; n < std::ssize(columns); ++n) {
-      const Column& column = columns[n];
-      if (!column.has_ground()) continue;
-      const auto potential = [&](double mass, double top) {
-        return -mass * dot(around_.gravity, at_height(place_of(key, n), 0.5 * (column.bed + top)));
-      };
-      gains.mass += column.soil.mass - column.first_mass;
-      gains.potential += potential(column.soil.mass, column.bed + depth_of(column)) -
-                         potential(column.first_mass, column.first_top);
-    }
+  for (int n = 0; n < std::ssize(columns); ++n) {
+    const Column& column = columns[n];
+    if (!column.has_ground()) continue;
+    const auto potential = [&](double mass, double top) {
+      return -mass * dot(around_.gravity, at_height(place_of(key, n), 0.5 * (column.bed + top)));
+    };
+    gains.mass += column.soil.mass - column.first_mass;
+    gains.potential += potential(column.soil.mass, column.bed + depth_of(column)) -
+                       potential(column.first_mass, column.first_top);
   }
   return gains;
 }
 
+Totals Plots::gains() const {
+  Totals sum;
+  for (const auto& [key, plot] : plots_) {
+    if (!plot.gains) plot.gains = gains_of(key, plot.columns);
+    sum += *plot.gains;
+  }
+  return sum;
+}
+
 std::vector<SoilRecord> Plots::records() const {
   std::vector<SoilRecord> records;
-  for (const auto& [key, columns] : plots_) {
-    for (int n = 0; n < std::ssize(columns) && !woken_.contains(key); ++n) {
-      const Column& column = columns[n];
+  for (const auto& [key, plot] : plots_) {
+    if (woken_.contains(key)) continue;
+    for (int n = 0; n < std::ssize(plot.columns); ++n) {
+      const Column& column = plot.columns[n];
       if (column.material == Mantle::kNone) continue;
       const double top = column.bed + depth_of(column);
       records.push_back({std::int64_t{key.first} * edge_ + n / edge_,

@@ -76,9 +76,13 @@ class Plots {
     Soil law;
     double density;
   };
-  using Plot = std::vector<Column>;
+  struct Plot {
+    std::vector<Column> columns;
+    mutable std::optional<Totals> gains;  // until it is next handed out
+  };
 
-  Plot& plot(PlotKey key);
+  std::vector<Column>& plot(PlotKey key);
+  Totals gains_of(PlotKey key, std::span<const Column> columns) const;
   Column& column(std::int64_t i, std::int64_t j);
   Vec2 place_of(PlotKey key, int column) const;
   Vec2 in_columns(Vec2 place) const;
