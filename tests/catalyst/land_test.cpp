@@ -37,6 +37,32 @@ def catalyst_execute(info):
   EXPECT_THAT(log.column("blocks"), testing::ElementsAre(0, 0, 1, 1, 1, 0, 1, 1, 1, 0));
 }
 
+TEST_F(ShippedLand, ShowsItsSoilOnceThatHasSettled) {
+  trial.folder().write("case.toml", R"(run.duration = 1.5
+terrain = [{ profile = [[-6, 0], [6, 0]], width = 12 }]
+land.cell = 0.5
+layer = [{ material = "sand", thickness = 1, buried = true, wakes = "loam" }]
+grid.cell = 0.25
+material.loam = { model = "soil", density = 1500, cohesion = 2e4 }
+block = [{ shape = "sphere", radius = 0.5, fixed = true, path = [[0, 0, 0, 0.6], [0.2, 0, 0, 0.1], [0.6, 0, 0, 3], [9, 0, 0, 4]] }]
+catalyst = { scripts = [], every = 1.5 }
+)");
+  const Outcome outcome = run({script("log.py", R"(
+soil = simple.TrivialProducer(registrationName='soil')
+def catalyst_execute(info):
+    grid = soil.GetClientSideObject().GetOutputDataObject(0)
+    if ranks.rank == 0:
+        with open('log.csv', 'a') as log:
+            log.write('change\n' * (info.timestep == 0))
+            least = grid.GetPointData().GetArray('change').GetRange()[0]
+            log.write(f'{least if grid.GetNumberOfCells() else 0}\n')
+)")},
+                              2);
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(CsvTable(output("log.csv")).column("change"),
+              testing::ElementsAre(0, testing::Lt(-0.1)));
+}
+
 TEST_F(ShippedLand, IsDrawnInTheColoursOfItsMaterials) {
   trial.folder().write("case.toml", kSandPit);
   const auto warm_after_pouring = [&](const std::string& material) {

@@ -165,6 +165,40 @@ TEST(Waking, BearsAFlowOfSand) {
   EXPECT_LT(drift_of_mass(results), 1e-7);
 }
 
+TEST(Waking, BearsAPond) {
+  const Trial trial(kSlope);
+  const Results results =
+      trial.complete({"block=[]", "run.duration=0.5", "terrain.0.profile=[[-3, 0], [3, 0]]",
+                      "domain.box=[[-1, -0.5, -2], [1, 0.5, 3]]", "material.loam.grain_size=1e-5",
+                      R"(material.water={ model = "water", density = 1000 })",
+                      R"(fill=[{ material = "water", level = 1 }])",
+                      R"(probe=[{ name = "level", quantity = "surface", position = [0, 0, 0] }])"});
+  EXPECT_NEAR(CsvTable(results.folder() / "probes.csv").column("level").back(), 1, 0.01);
+}
+
+// With two drops of one run, on coarse cells.
+TEST(Waking, GivesTheFastLawThroughAStudy) {
+  const Trial trial(kSlope);
+  trial.folder().write("drops.toml", R"(case = "case.toml"
+    set = ["run.duration=0.3", "terrain.0.profile=[[-11, 0], [11, 0]]", "block.0.position=[0, 0, 0.6]"]
+    method = "grid"
+    results = ["vx.mean", "vz.mean", "spin.mean"]
+    vary = [{ key = "block.0.velocity", values = [[8, 0, -4], [4, 0, -8]] }])");
+  const Outcome outcome =
+      run_command({source_folder() / "scripts/fit-ground", "drops.toml", "-o", "out", "-n", "1"},
+                  trial.folder().path(), 550);
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, HasSubstr("[ground.fitted]\nfriction = "));
+  const std::filesystem::path out = trial.results().folder();
+  ASSERT_EQ(trial
+                .scree({"run", "out/fit/fitted.toml", "-o", "out/fast", "-n", "1",
+                        "--set=block.0.velocity=[8, 0, -4]"})
+                .status,
+            0);
+  EXPECT_NEAR(Results(out / "fast").blocks().column("vx")[0],
+              CsvTable(out / "drops/samples.csv").column("vx.mean")[0], 1.5);
+}
+
 TEST(Waking, MeasuresAFlightFromTheTopOfTheLayer) {
   const Trial trial(kSlope);
   const Results results = trial.complete({"run.duration=0.2", "block.0.position=[-1, 0, 3.05]",
