@@ -48,7 +48,10 @@ void LandResults::inspect_folder(const RunOptions& options) {
   if (!options.restart) return;
   origin_ = found_.emplace(folder_ / "checkpoints", "", ranks_).newest_sound(warn_);
   on_first_rank(ranks_, [&] {
-    if (!origin_) return io::require_leave_to_begin(folder_, options.overwrite, warn_);
+    if (!origin_) {
+      io::require_leave_to_begin(folder_, options.overwrite, warn_);
+      return;
+    }
     const auto [done, begun] = ChainState::stages_in(*origin_);
     io::PhysicalInputs(io::case_until(case_.input, done, begun))
         .require_same(origin_->inputs(), origin_->path());

@@ -6,8 +6,6 @@
 namespace scree::io {
 namespace {
 
-using land::Stuff;
-
 void settle_angles(const Case& input, const char* key, land::Repose& repose,
                    std::optional<double> start) {
   repose.start = start.value_or(repose.stop + 2);

@@ -87,7 +87,7 @@ Mantle make_mantle(const Case& input, const LandModel& land, const Scene& scene,
   for (int layer = 0; layer < std::ssize(input.layers); ++layer) {
     const std::optional<std::string>& name = input.layers[layer].wakes;
     if (!name) continue;
-    const int index = static_cast<int>(index_named(input.materials, *name));
+    const int index = index_named(input.materials, *name);
     const Soil soil = mpm::soil_of(input.materials[index]);
     const double weight = -scene.run.gravity.z * input.materials[index].moist_density();
     std::array<double, kVerdicts> counts{};

@@ -33,7 +33,7 @@ void append_bytes(std::string& bytes, const T& value) {
 
 }  // namespace
 
-GridPart skin_grid(std::shared_ptr<const land::Skin> skin) {
+GridPart skin_grid(const std::shared_ptr<const land::Skin>& skin) {
   GridPart grid = grid_of({skin, &skin->mesh});
   for (int s = 0; s < land::kSolids; ++s) {
     grid.point_data.push_back({land::kStuffNames[s], 1, false, [skin, s] {
@@ -46,8 +46,9 @@ GridPart skin_grid(std::shared_ptr<const land::Skin> skin) {
   return grid;
 }
 
-void write_land_surface(const std::filesystem::path& file, std::shared_ptr<const land::Skin> skin,
-                        const LandSite& site, const MpiRanks& ranks) {
+void write_land_surface(const std::filesystem::path& file,
+                        const std::shared_ptr<const land::Skin>& skin, const LandSite& site,
+                        const MpiRanks& ranks) {
   GridPart grid = skin_grid(std::move(skin));
   const nlohmann::json json{{"transform", site.frame.transform}, {"columns", site.frame.columns},
                             {"rows", site.frame.rows},           {"crs", site.place.crs},

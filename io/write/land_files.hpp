@@ -8,11 +8,12 @@
 namespace scree::io {
 
 // With the share of each solid at its vertices. Only the first rank gives a skin with any.
-GridPart skin_grid(std::shared_ptr<const land::Skin> skin);
+GridPart skin_grid(const std::shared_ptr<const land::Skin>& skin);
 
 // These two are collective, and only the first rank's mesh counts.
-void write_land_surface(const std::filesystem::path& file, std::shared_ptr<const land::Skin> skin,
-                        const LandSite& site, const MpiRanks& ranks);
+void write_land_surface(const std::filesystem::path& file,
+                        const std::shared_ptr<const land::Skin>& skin, const LandSite& site,
+                        const MpiRanks& ranks);
 void write_mesh(const std::filesystem::path& file, const TriangleMesh& mesh, const MpiRanks& ranks);
 
 // The rest are for one rank only.

@@ -33,7 +33,7 @@ struct Soil : Sand {
     const double lode = -1.5 * std::numbers::sqrt3 * determinant(full(distortion)) /
                         (second * sqrt(second) + kNotZero);
     const double z = lode_scale * clamp(lode, -1.0, 1.0), w = sqrt(0.5 * (1 - z));
-    double root = 0.5 + w * (0.5767 + w * (-0.1 + w * 0.0233));
+    double root = 0.5 + w * (std::numbers::inv_sqrt3 + w * (-0.1007 + w * 0.0233));
     root -= (root * (4 * root * root - 3) + z) / (12 * root * root - 3);
     return roundness * 0.5 * std::numbers::sqrt3 / root;
   }

@@ -144,7 +144,10 @@ void add_tally(const Voxels& voxels, const Tally& tally) {
   constexpr int kMostSpills = 64;
   // The sites of a distance field lie two deep, so each must move by twice its share.
   add_scaled(voxels, tally, voxels.is_distance() ? -2 : 1);
-  if (voxels.is_distance()) return redistance(voxels, tally);
+  if (voxels.is_distance()) {
+    redistance(voxels, tally);
+    return;
+  }
   for (int round = 0; round < kMostSpills && spill(voxels, tally) > 0; ++round)
     add_scaled(voxels, tally, 1);
 }

@@ -16,7 +16,7 @@ class Portions {
   SCREE_INLINE std::int64_t next(double weight) {
     passed_ += weight;
     const std::int64_t before = given_;
-    given_ = min(static_cast<std::int64_t>(passed_ * scale_ + 0.5), whole_);
+    given_ = min(static_cast<std::int64_t>(floor(passed_ * scale_ + 0.5)), whole_);
     return given_ - before;
   }
   SCREE_INLINE std::int64_t given() const { return given_; }

@@ -55,9 +55,10 @@ Stacks part_of(const Stacks& stacks, const Box& box, bool takes_overhangs, bool 
         const auto is_taken = [&](Stuff old) {
           return takes_overhangs ? is_solid(old) : old == Stuff::kRocks;
         };
-        if (gives_rest)
-          return column.repaint(low, high,
-                                [&](Stuff old) { return is_taken(old) ? Stuff::kAir : old; });
+        if (gives_rest) {
+          column.repaint(low, high, [&](Stuff old) { return is_taken(old) ? Stuff::kAir : old; });
+          return;
+        }
         const int top = column.top();
         column.repaint(0, min(low, top), [](Stuff /*old*/) { return Stuff::kWeak; });
         column.repaint(low, min(high, top),

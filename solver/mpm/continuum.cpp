@@ -136,9 +136,10 @@ std::vector<Grain> Continuum::grains(const std::vector<int>& batches) const {
 void Continuum::trade(std::span<const int> settled, std::span<const Newcomer> woken) {
   std::vector<Batch>& all = points_.batches.host;
   double count = 0;
-  for (auto b = settled.rbegin(); b != settled.rend(); ++b) {
-    count += all[*b].count;
-    all.erase(all.begin() + *b);
+  for (int removed = 0; const int b : settled) {
+    const auto batch = all.begin() + b - removed++;
+    count += batch->count;
+    all.erase(batch);
   }
   points_.batches.to_device();
   ledger_.settled += std::llround(ranks_.sum(count));

@@ -142,7 +142,7 @@ void Grid::clear(const Space& space, const Array<Quad>& nodes) const {
       });
 }
 
-void Grid::clear_momenta(const Space& space, bool bare) {
+void Grid::clear_momenta(const Space& space, bool bare) const {
   clear(space, momenta_.forced);
   if (bare) clear(space, momenta_.bare);
 }
@@ -154,7 +154,7 @@ void Grid::find_velocities(const Space& space, double step, double retained, boo
   if (bare) divide_by_mass(space, velocities_.bare, tiles_.size());
 }
 
-Array<Quad> Grid::borrow_nodes(const Space& space) {
+Array<Quad> Grid::borrow_nodes(const Space& space) const {
   clear(space, velocities_.forced);
   return velocities_.forced;
 }

@@ -29,13 +29,13 @@ class Grid {
              const Ranks& ranks);
 
   void clear(const Space& space, const Array<Quad>& nodes) const;
-  void clear_momenta(const Space& space, bool bare);
+  void clear_momenta(const Space& space, bool bare) const;
   // Turns the summed momenta into velocities, which gain gravity, are scaled by `retained`, and are
   // then held by the boundary, unless that is left to the water.
   void find_velocities(const Space& space, double step, double retained, bool bare, bool holds);
 
   // Zeroed nodes for other work, which are free from the end of a step to the start of the next.
-  Array<Quad> borrow_nodes(const Space& space);
+  Array<Quad> borrow_nodes(const Space& space) const;
   Halo& halo() { return halo_; }
 
   const Nodes& momenta() const { return momenta_; }
