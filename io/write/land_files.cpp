@@ -49,7 +49,7 @@ GridPart skin_grid(const std::shared_ptr<const land::Skin>& skin) {
 void write_land_surface(const std::filesystem::path& file,
                         const std::shared_ptr<const land::Skin>& skin, const LandSite& site,
                         const MpiRanks& ranks) {
-  GridPart grid = skin_grid(std::move(skin));
+  GridPart grid = skin_grid(skin);
   const nlohmann::json json{{"transform", site.frame.transform}, {"columns", site.frame.columns},
                             {"rows", site.frame.rows},           {"crs", site.place.crs},
                             {"stated_crs", site.label.crs},      {"unit", site.place.unit}};

@@ -92,8 +92,9 @@ Vec2 Plots::place_of(PlotKey key, int column) const {
 Vec2 Plots::in_columns(Vec2 place) const { return (1 / pitch_) * (place - place_of({0, 0}, 0)); }
 
 std::vector<Plots::Column>& Plots::plot(PlotKey key) {
-  auto& [found, known_gains] = plots_[key];
-  known_gains.reset();
+  Plot& known = plots_[key];
+  known.gains.reset();
+  std::vector<Column>& found = known.columns;
   if (!found.empty()) return found;
   found.resize(static_cast<std::size_t>(edge_) * edge_);
   const Box domain = intersection(around_.closed, around_.open);
