@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 #include "scree/tests/support/maps.hpp"
@@ -101,7 +102,7 @@ std::vector<double> catchments(const Map& ground) {
       if (n == 4 || i < 0 || j < 0 || i >= ground.columns || j >= ground.rows) continue;
       const int other = j * ground.columns + i;
       const double slope =
-          (ground.values[cell] - ground.values[other]) / (n % 2 == 0 ? std::sqrt(2) : 1);
+          (ground.values[cell] - ground.values[other]) / (n % 2 == 0 ? std::numbers::sqrt2 : 1);
       if (slope > steepest) steepest = slope, lowest = other;
     }
     if (lowest >= 0) areas[lowest] += areas[cell];
