@@ -101,7 +101,7 @@ TEST(Calibration, RecoversTheGroundFromScatteredStopsAndSpeedsOnTwoRanks) {
       salas("slope/case.toml"),
       fmt::format(R"(
     method = "calibrate"
-    set = "ensemble.runs=150"
+    set = "ensemble.runs=300"
     rounds = 4
     vary = [{{ key = "ground.slope.restitution", range = [0, 0.6] }},
             {{ key = "ground.slope.drag", range = [0, 0.4] }}]
