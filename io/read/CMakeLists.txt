@@ -1,4 +1,6 @@
 add_library(scree_read STATIC
+  byte_stream.cpp
+  cloud_file.cpp
   columns.cpp
   deposit.cpp
   flow_file.cpp
@@ -6,6 +8,8 @@ add_library(scree_read STATIC
   gdal.cpp
   hdf5_values.cpp
   land_surface.cpp
+  las.cpp
+  las_units.cpp
   layer.cpp
   layer_crs.cpp
   layer_features.cpp

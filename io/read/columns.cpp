@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <iterator>
 
 #include "scree/io/read/text.hpp"
 
@@ -20,22 +21,35 @@ char separator_of(std::string_view row, int fewest_columns) {
   return words >= fewest_columns ? ' ' : ',';
 }
 
-Fields split(std::string_view row, char separator) {
-  Fields fields(1);
-  bool quoted = false;
-  for (const char c : row) {
-    const bool separates = c == separator || (separator == ' ' && c == '\t');
-    if (c == '"') {
-      quoted = !quoted;
-    } else if (quoted || !separates) {
-      fields.back() += c;
-    } else if (separator != ' ' || !fields.back().empty()) {
-      fields.emplace_back();
+std::string_view Cells::without_quotes(std::string_view cell) {
+  const std::size_t start = unquoted_.size();
+  std::ranges::remove_copy(cell, std::back_inserter(unquoted_), '"');
+  return std::string_view(unquoted_).substr(start);
+}
+
+const std::vector<std::string_view>& Cells::split(std::string_view row, char separator) {
+  cells_.clear();
+  unquoted_.clear();
+  unquoted_.reserve(row.size());  // so that no cell moves
+  const char also = separator == ' ' ? '\t' : separator;
+  for (std::size_t start = 0, end = 0; start < row.size(); start = ++end) {
+    int quotes = 0;
+    for (; end < row.size(); ++end) {
+      if (row[end] == '"') ++quotes;
+      if ((row[end] == separator || row[end] == also) && quotes % 2 == 0) break;
     }
+    std::string_view cell = row.substr(start, end - start);
+    if (quotes > 0) cell = without_quotes(cell);
+    if (separator != ' ' || !cell.empty()) cells_.push_back(trimmed(cell));
   }
-  for (std::string& field : fields) field = std::string(trimmed(field));
-  while (!fields.empty() && fields.back().empty()) fields.pop_back();
-  return fields;
+  while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
+  return cells_;
+}
+
+Fields split(std::string_view row, char separator) {
+  Cells cells;
+  const std::vector<std::string_view>& views = cells.split(row, separator);
+  return {views.begin(), views.end()};
 }
 
 std::string with_decimal_point(std::string field) {
@@ -46,9 +60,9 @@ std::string with_decimal_point(std::string field) {
 
 // A spreadsheet's error in the first cell, such as #DIV/0! or #N/A, must not hide its row.
 bool is_comment(std::string_view line) {
+  if (!line.starts_with('#')) return line.starts_with("//");
   const std::string_view first = line.substr(0, line.find_first_of(",;|\t "));
-  const bool is_error = first == "#N/A" || first.ends_with('!') || first.ends_with('?');
-  return line.starts_with("//") || (line.starts_with('#') && !is_error);
+  return first != "#N/A" && !first.ends_with('!') && !first.ends_with('?');
 }
 
 bool means_null(std::string_view field) {

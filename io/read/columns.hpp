@@ -14,6 +14,18 @@ using Fields = std::vector<std::string>;
 char separator_of(std::string_view row, int fewest_columns);
 // A space stands for any run of blanks. Quotes, and the empty cells at the end, are dropped.
 Fields split(std::string_view row, char separator);
+// The same without a copy of each cell, for files of many rows.
+class Cells {
+ public:
+  // They last as long as the row, and until the next call.
+  const std::vector<std::string_view>& split(std::string_view row, char separator);
+
+ private:
+  std::string_view without_quotes(std::string_view cell);
+
+  std::vector<std::string_view> cells_;
+  std::string unquoted_;
+};
 Fields split_headings(std::string_view line, char separator);
 std::string with_decimal_point(std::string field);
 bool is_comment(std::string_view line);

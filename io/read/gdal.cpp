@@ -93,8 +93,9 @@ std::optional<OGRSpatialReference> try_parse_crs(const std::string& text) {
   return system;
 }
 
-bool fits_degrees(const Box& extent) {
-  return extent.low.x >= -360 && extent.high.x <= 360 && extent.low.y >= -90 && extent.high.y <= 90;
+bool is_mercator(const OGRSpatialReference& system) {
+  const char* projection = system.GetAttrValue("PROJECTION");
+  return projection && std::string_view(projection).starts_with("Mercator");
 }
 
 }  // namespace scree::io::reading

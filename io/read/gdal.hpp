@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 
+#include "scree/io/read/degrees.hpp"
 #include "scree/io/read/gdal_scope.hpp"
 #include "scree/io/read/georeference.hpp"
 #include "scree/solver/errors.hpp"
@@ -31,6 +32,6 @@ RasterFrame frame_of(GDALDataset& raster);
 
 // A code, WKT or a PROJ string. Nothing, if it is not known.
 std::optional<OGRSpatialReference> try_parse_crs(const std::string& text);
-bool fits_degrees(const Box& extent);
+bool is_mercator(const OGRSpatialReference& system);
 
 }  // namespace scree::io::reading

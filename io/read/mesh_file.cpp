@@ -14,11 +14,21 @@ namespace {
 // The default of printf and of C++ streams. Numbers with fewer digits were typed, and are exact.
 constexpr int kDefaultDigits = 6;
 
-bool is_coordinate(double value) { return fabs(value) <= kLargestCoordinate; }
+// Metres. Single precision stays within this up to 32 km from the origin.
+constexpr double kCoarsestResolution = 2e-3;
 
-int significant_digits(std::string_view mantissa) {
-  mantissa.remove_prefix(min(mantissa.find_first_of("123456789"), mantissa.size()));
-  return static_cast<int>(mantissa.size() - std::ranges::count(mantissa, '.'));
+struct Spelling {
+  int significant_digits = 0;
+  bool has_exponent = false;
+};
+
+Spelling spelling_of(std::string_view number) {
+  int digits = 0;
+  for (const char c : number) {
+    if (c == 'e' || c == 'E') return {digits, true};
+    if (c >= (digits > 0 ? '0' : '1')) ++digits;
+  }
+  return {digits, false};
 }
 
 // Numbers that went through single precision stay multiples of its step, however they are stored
@@ -41,12 +51,12 @@ double MeshFile::coordinate(std::string_view word, const Lines& lines) {
         fmt::format("{} is not a coordinate; write a finite number of metres, such as -1234.5",
                     in_quotes(word)));
   }
-  const std::string_view mantissa = word.substr(0, min(word.find('e'), word.find('E')));
-  if (mantissa.size() < word.size()) {
-    fraction_digits_ = std::max({fraction_digits_, significant_digits(mantissa), kDefaultDigits});
+  const auto [digits, has_exponent] = spelling_of(word);
+  if (has_exponent) {
+    fraction_digits_ = std::max({fraction_digits_, digits, kDefaultDigits});
   } else {
-    int& digits = *value == floor(*value) ? whole_digits_ : fraction_digits_;
-    digits = max(digits, significant_digits(mantissa));
+    int& most = *value == floor(*value) ? whole_digits_ : fraction_digits_;
+    most = max(most, digits);
   }
   return *value;
 }
@@ -58,11 +68,17 @@ void MeshFile::take_vertex(std::string_view& words, const Lines& lines) {
 
 void MeshFile::add_vertex(Vec3 vertex) {
   vertices.push_back(vertex);
-  if (!is_coordinate(vertex.x) || !is_coordinate(vertex.y) || !is_coordinate(vertex.z)) {
+  if (!is_place(vertex)) {
     throw bad_input(fmt::format(
         "vertex {} is at ({}, {}, {}), which is no place; remove it, or export the file again",
         vertices.size(), vertex.x, vertex.y, vertex.z));
   }
+}
+
+void MeshFile::add_class(double value) {
+  const bool fits = value >= 0 && value <= UINT8_MAX && value == floor(value);
+  has_odd_class = has_odd_class || !fits;
+  classes.push_back(fits ? static_cast<std::uint8_t>(value) : 0);
 }
 
 void MeshFile::add_corner(std::int64_t vertex) {
@@ -92,6 +108,15 @@ double MeshFile::resolution() const {
   if (!single_precision && !shows_step(vertices, largest_axis, step)) step = 0;
   if (fraction_digits_ < max(kDefaultDigits, whole_digits_)) return step;
   return max(step, std::pow(10.0, floor(std::log10(largest)) + 1 - fraction_digits_));
+}
+
+void MeshFile::warn_if_coarse(const Warn& warn) const {
+  const double step = resolution();
+  if (step <= kCoarsestResolution) return;
+  warn(
+      fmt::format("the file's precision is too coarse for its coordinates, which it holds only "
+                  "to {:.2g} m; export it in double precision, or about a local origin",
+                  step));
 }
 
 TriangleMesh MeshFile::triangulated() && {

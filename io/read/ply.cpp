@@ -2,9 +2,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <memory>
 
 #include "scree/io/read/binary.hpp"
+#include "scree/io/read/byte_stream.hpp"
 #include "scree/io/read/mesh_file.hpp"
 
 namespace scree::io::reading {
@@ -34,7 +34,7 @@ struct Property {
   const Type* type = nullptr;
   const Type* length_type = nullptr;  // of a list
   int axis = -1;                      // of a vertex's coordinate
-  bool is_corners = false;
+  bool is_corners = false, is_class = false;
 };
 
 struct Element {
@@ -46,6 +46,7 @@ struct Element {
 struct Header {
   std::optional<std::endian> byte_order;  // none for text
   std::vector<Element> elements;
+  std::vector<std::string> comments;
 };
 
 const Type* find_type(std::string_view word, const Lines& lines) {
@@ -70,15 +71,17 @@ Property parse_property(std::string_view words, const Element& element, const Li
         element.name == "face" && (name == "vertex_indices" || name == "vertex_index");
   } else if (element.name == "vertex" && (name == "x" || name == "y" || name == "z")) {
     property.axis = name[0] - 'x';
+  } else if (element.name == "vertex") {
+    property.is_class = name == "classification" || name == "scalar_classification";
   }
   return property;
 }
 
-Element parse_element(std::string_view words, const Lines& lines) {
+Element parse_element(std::string_view words, Faces faces, const Lines& lines) {
   const std::string name = lower_case(take_word(words));
   const std::int64_t count = to_integer(take_word(words)).value_or(-1);
   if (count < 0) throw lines.fault("an element lacks its count; write it as \"element vertex 8\"");
-  if (name == "tristrips" && count > 0)
+  if (name == "tristrips" && count > 0 && faces == Faces::kKeep)
     throw lines.fault("triangle strips are not read; export plain faces");
   return {name, count, {}};
 }
@@ -91,7 +94,7 @@ std::optional<std::endian> parse_format(std::string_view words, const Lines& lin
   throw lines.fault(in_quotes(format) + " is no PLY format; export the file again");
 }
 
-Header parse_header(Lines& lines) {
+Header parse_header(Lines& lines, Faces faces) {
   if (lower_case(lines.next().value_or("")) != "ply") {
     throw bad_input("the file does not begin with \"ply\"; check its format");
   }
@@ -99,8 +102,10 @@ Header parse_header(Lines& lines) {
   while (auto words = lines.next()) {
     const std::string keyword = lower_case(take_word(*words));
     if (keyword == "end_header") return header;
+    if (keyword == "comment" || keyword == "obj_info")
+      header.comments.emplace_back(trimmed(*words));
     if (keyword == "format") header.byte_order = parse_format(*words, lines);
-    if (keyword == "element") header.elements.push_back(parse_element(*words, lines));
+    if (keyword == "element") header.elements.push_back(parse_element(*words, faces, lines));
     if (keyword == "property" && !header.elements.empty()) {
       Element& element = header.elements.back();
       element.properties.push_back(parse_property(*words, element, lines));
@@ -109,14 +114,28 @@ Header parse_header(Lines& lines) {
   throw bad_input("the file is cut off before \"end_header\"; copy or export it again");
 }
 
-void require_properties(const Element& element) {
+// The lines of the header were respelled as plain text, so they do not tell where the bytes start.
+void seek_binary_body(ByteStream& stream) {
+  stream.seek(0);
+  const std::string_view start = stream.peek(ByteStream::kPieceBytes);
+  Lines lines(start);
+  while (auto words = lines.next()) {
+    if (lower_case(take_word(*words)) != "end_header") continue;
+    stream.seek(start.size() - lines.rest().size());
+    return;
+  }
+  throw bad_input("the header of a binary file must be short, plain text; export the file again");
+}
+
+void require_properties(const Element& element, Faces faces) {
   const auto has_axis = [&](int axis) {
     return std::ranges::count(element.properties, axis, &Property::axis) == 1;
   };
   if (element.name == "vertex" && !(has_axis(0) && has_axis(1) && has_axis(2))) {
     throw bad_input("the vertices do not have one property each for x, y and z; mend the header");
   }
-  if (element.name == "face" && std::ranges::none_of(element.properties, &Property::is_corners)) {
+  if (element.name == "face" && faces == Faces::kKeep &&
+      std::ranges::none_of(element.properties, &Property::is_corners)) {
     throw bad_input("the faces have no list \"vertex_indices\"; mend the header");
   }
 }
@@ -124,18 +143,28 @@ void require_properties(const Element& element) {
 // The records after the header. In text, each is a line.
 class Body {
  public:
-  Body(const Lines& after_header, std::optional<std::endian> byte_order)
-      : lines_(after_header), byte_order_(byte_order), rest_(byte_order ? lines_.rest() : "") {}
+  Body(ByteStream& stream, Lines& after_header, std::optional<std::endian> byte_order, Faces faces)
+      : stream_(stream), lines_(after_header), byte_order_(byte_order), faces_(faces) {}
 
   void read(const Element& element) {
     if (element.count == 0 || element.properties.empty()) return;
-    require_properties(element);
-    for (std::int64_t k = 0; k < element.count; ++k) read_record(element);
+    require_properties(element, faces_);
+    const bool is_vertex = element.name == "vertex";
+    // The count is not trusted further than the file is long.
+    if (is_vertex && file_.vertices.empty())
+      file_.vertices.reserve(
+          min<std::uint64_t>(element.count, stream_.size() / (3 * sizeof(float))));
+    for (std::int64_t k = 0; k < element.count; ++k) {
+      const Vec3 vertex = read_record(element);
+      if (is_vertex) file_.add_vertex(vertex);
+    }
   }
 
   MeshFile finish() && {
-    const bool more = byte_order_ ? rest_.find_first_not_of("\r\n") != std::string_view::npos
-                                  : lines_.next().has_value();
+    const bool more = byte_order_
+                          ? stream_.peek(ByteStream::kPieceBytes).find_first_not_of("\r\n") !=
+                                std::string_view::npos
+                          : lines_.next().has_value();
     if (more) throw miscounted("there are more records than the header counts");
     return std::move(file_);
   }
@@ -156,10 +185,13 @@ class Body {
   }
 
   double binary_value(const Type& type) {
-    if (rest_.size() < type.size) throw cut_off();
-    const double value = type.decode(std::to_address(rest_.begin()), *byte_order_);
-    rest_.remove_prefix(type.size);
-    return value;
+    const std::string_view bytes = stream_.take(type.size);
+    if (bytes.size() < type.size) throw cut_off();
+    return type.decode(&bytes.front(), *byte_order_);
+  }
+
+  double number(const Type& type) {
+    return byte_order_ ? binary_value(type) : to_real(word()).value_or(-1);
   }
 
   void skip(const Type& type) {
@@ -177,7 +209,7 @@ class Body {
   }
 
   std::int64_t whole_number(const Type& type) {
-    const double value = byte_order_ ? binary_value(type) : to_real(word()).value_or(-1);
+    const double value = number(type);
     if (value != floor(value) || value < 0 || value >= 0x1p32) {
       throw miscounted("an index or the length of a list is out of range, or no whole number");
     }
@@ -185,17 +217,19 @@ class Body {
   }
 
   void read_list(const Property& list) {
+    const bool is_kept = list.is_corners && faces_ == Faces::kKeep;
     for (std::int64_t left = whole_number(*list.length_type); left > 0; --left) {
-      if (list.is_corners) {
+      if (is_kept) {
         file_.add_corner(whole_number(*list.type));
       } else {
         skip(*list.type);
       }
     }
-    if (list.is_corners) file_.end_face();
+    if (is_kept) file_.end_face();
   }
 
-  void read_record(const Element& element) {
+  // Returns its x, y and z.
+  Vec3 read_record(const Element& element) {
     if (!byte_order_) rest_ = lines_.next().value_or("");
     Vec3 vertex;
     for (const Property& property : element.properties) {
@@ -203,6 +237,8 @@ class Body {
         read_list(property);
       } else if (property.axis >= 0) {
         vertex[property.axis] = coordinate(*property.type);
+      } else if (property.is_class) {
+        file_.add_class(number(*property.type));
       } else {
         skip(*property.type);
       }
@@ -211,24 +247,29 @@ class Body {
       throw miscounted(
           fmt::format("the line has more values than the header gives a {}", element.name));
     }
-    if (element.name == "vertex") file_.add_vertex(vertex);
+    return vertex;
   }
 
-  Lines lines_;
+  ByteStream& stream_;
+  Lines& lines_;
   std::optional<std::endian> byte_order_;
-  std::string_view rest_;  // of the file if it is binary, or else of the line
+  Faces faces_;
+  std::string_view rest_;  // of the line
   MeshFile file_;
 };
 
 }  // namespace
 
-MeshFile parse_ply(std::string bytes) {
-  if (bytes.find("format binary") == std::string::npos) bytes = plain_text(std::move(bytes));
-  Lines lines(bytes);
-  const Header header = parse_header(lines);
-  Body body(lines, header.byte_order);
+MeshFile parse_ply(const std::filesystem::path& file, Faces faces) {
+  ByteStream stream(file);
+  Lines lines(stream);
+  Header header = parse_header(lines, faces);
+  if (header.byte_order) seek_binary_body(stream);
+  Body body(stream, lines, header.byte_order, faces);
   for (const Element& element : header.elements) body.read(element);
-  return std::move(body).finish();
+  MeshFile found = std::move(body).finish();
+  found.remarks = std::move(header.comments);
+  return found;
 }
 
 }  // namespace scree::io::reading

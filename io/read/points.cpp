@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "scree/io/read/byte_stream.hpp"
 #include "scree/io/read/columns.hpp"
 #include "scree/io/read/length_units.hpp"
 #include "scree/io/read/mesh_file.hpp"
@@ -12,11 +13,17 @@ namespace {
 
 constexpr auto kNowhere = std::string_view::npos;
 
+using Row = std::vector<std::string_view>;
+
+std::optional<double> number_in(std::string_view cell) {
+  if (const auto number = to_real(cell)) return number;
+  return to_real(with_decimal_point(std::string(cell)));
+}
+
 // A row with one bad value is still a row, and must not pass for a title.
-bool is_row(const Fields& fields) {
-  const auto numbers = std::ranges::count_if(fields, [](const std::string& field) {
-    return to_real(with_decimal_point(field)).has_value();
-  });
+bool is_row(const Row& fields) {
+  const auto numbers = std::ranges::count_if(
+      fields, [](std::string_view field) { return number_in(field).has_value(); });
   return numbers >= 2 && 2 * numbers >= std::ssize(fields) - 1;
 }
 
@@ -24,6 +31,7 @@ struct Columns {
   std::array<std::size_t, 3> place{0, 1, 2};
   Vec3 metres = uniform(1);
   bool named = false;
+  std::size_t class_place = kNowhere;
 };
 
 std::optional<Columns> columns_named_in(std::string_view line, char separator) {
@@ -31,6 +39,7 @@ std::optional<Columns> columns_named_in(std::string_view line, char separator) {
   Columns columns{{kNowhere, kNowhere, kNowhere}, {}, true};
   for (std::size_t k = 0; k < headings.size(); ++k) {
     const auto [name, unit] = name_and_unit(headings[k]);
+    if (name == "classification") columns.class_place = k;
     const int axis = axis_named(name);
     if (axis < 0 || columns.place[axis] != kNowhere) continue;
     columns.place[axis] = k;
@@ -40,9 +49,15 @@ std::optional<Columns> columns_named_in(std::string_view line, char separator) {
   return columns;
 }
 
+// The rows of a raster in text would pass for points with extra columns.
+bool heads_a_grid(std::string_view line) {
+  const std::string word = lower_case(take_word(line));
+  return word == "ncols" || word == "cols:" || word == "dsaa";
+}
+
 class PointTable {
  public:
-  explicit PointTable(std::string_view text) : lines_(text) {}
+  explicit PointTable(ByteStream& stream) : lines_(stream) {}
 
   MeshFile read() && {
     while (const auto line = lines_.next()) read_line(*line);
@@ -60,7 +75,7 @@ class PointTable {
   void read_line(std::string_view line) {
     const bool started = !file_.vertices.empty();
     if (!started) separator_ = separator_of(line, 3);
-    const Fields fields = is_comment(line) ? Fields{} : split(line, separator_);
+    const Row& fields = cells_.split(is_comment(line) ? "" : line, separator_);
     const auto count = fields.size() == 1 ? to_integer(fields[0]) : std::nullopt;
     if (count && *count >= 0 && *count < 0x1p32 && (!started || count_)) {
       count_ = count_.value_or(0) + *count;  // a PTS file counts each of its scans
@@ -68,20 +83,24 @@ class PointTable {
       if (!started) choose_columns(fields.size());
       read_row(fields);
     } else if (!started) {
-      preamble_.push_back(line);
+      if (heads_a_grid(line))
+        throw lines_.fault(
+            "this is a raster's header; give a row for each point, as from `gdal_translate -of "
+            "XYZ`");
+      file_.remarks.emplace_back(line);
     }
   }
 
   void choose_columns(std::size_t width) {
     width_ = width;
-    for (const std::string_view line : preamble_) {
+    for (const std::string_view line : file_.remarks) {
       // A sentence that mentions x, y and z has more words than a row has values.
       if (is_comment(line) && split_headings(line, separator_).size() != width) continue;
       columns_ = columns_named_in(line, separator_).value_or(columns_);
     }
   }
 
-  void read_row(const Fields& fields) {
+  void read_row(const Row& fields) {
     // Only names and separators that mark empty cells keep the columns of a short row in place.
     const bool may_be_short = columns_.named && separator_ != ' ';
     if (fields.size() != width_ && !may_be_short) {
@@ -89,16 +108,17 @@ class PointTable {
           fmt::format("this row has {} values and the first has {}; give each row the same columns",
                       fields.size(), width_));
     }
+    const auto cell = [&](std::size_t place) { return place < fields.size() ? fields[place] : ""; };
     Vec3 point;
-    for (int axis = 0; axis < 3; ++axis) {
-      const std::size_t place = columns_.place[axis];
-      point[axis] = columns_.metres[axis] * coordinate(place < fields.size() ? fields[place] : "");
-    }
+    for (int axis = 0; axis < 3; ++axis)
+      point[axis] = columns_.metres[axis] * coordinate(cell(columns_.place[axis]));
+    if (columns_.class_place != kNowhere)
+      file_.add_class(number_in(cell(columns_.class_place)).value_or(-1));
     check_not_cut(fields.back());
     file_.vertices.push_back(point);
   }
 
-  double coordinate(const std::string& field) {
+  double coordinate(std::string_view field) {
     has_point_ = has_point_ || field.find('.') != kNowhere;
     has_comma_ = has_comma_ || field.find(',') != kNowhere;
     if (has_point_ && has_comma_) {
@@ -106,13 +126,15 @@ class PointTable {
                          " is ambiguous, as the numbers hold both commas and points; use decimal "
                          "points, and no separator for thousands");
     }
-    return file_.coordinate(with_decimal_point(field), lines_);
+    if (!has_comma_) return file_.coordinate(field, lines_);
+    return file_.coordinate(with_decimal_point(std::string(field)), lines_);
   }
 
   // In a file with a fixed number of decimals, a last value that has fewer was cut.
   void check_not_cut(std::string_view last) {
     constexpr std::size_t kRowsToTell = 20;
-    const std::size_t decimals = last.size() - min(last.find_first_of(".,"), last.size());
+    const std::size_t decimals =
+        last.end() - std::ranges::find_if(last, [](char c) { return c == '.' || c == ','; });
     const bool fixed = file_.vertices.size() >= kRowsToTell && fewest_decimals_ == most_decimals_;
     if (lines_.unfinished() && fixed && decimals < fewest_decimals_) {
       throw lines_.fault(in_quotes(last) +
@@ -136,7 +158,7 @@ class PointTable {
 
   Lines lines_;
   MeshFile file_;
-  std::vector<std::string_view> preamble_;
+  Cells cells_;
   std::optional<std::int64_t> count_;
   char separator_ = ' ';
   std::size_t width_ = 0;
@@ -147,9 +169,14 @@ class PointTable {
 
 }  // namespace
 
-MeshFile parse_points(std::string bytes) {
-  const std::string text = plain_text(std::move(bytes));
-  return PointTable(text).read();
+MeshFile parse_points(const std::filesystem::path& file) {
+  ByteStream stream(file);
+  return PointTable(stream).read();
+}
+
+bool names_point_rows(std::string_view extension) {
+  constexpr std::string_view kExtensions[] = {".xyz", ".txt", ".csv", ".tsv", ".pts", ".asc"};
+  return std::ranges::count(kExtensions, extension) > 0;
 }
 
 }  // namespace scree::io::reading

@@ -17,12 +17,6 @@ Error needs_reprojecting(std::string_view cause) {
                   cause));
 }
 
-// Heights in metres over degrees make a relief far greater than the raster is wide.
-bool looks_like_degrees(const Box& extent) {
-  const Vec3 size = extent.size();
-  return fits_degrees(extent) && max(size.x, size.y) < 10 && size.z > 100 * max(size.x, size.y);
-}
-
 OGRSpatialReference parse_crs(const std::string& text) {
   if (const auto system = try_parse_crs(text)) return *system;
   throw bad_input(fmt::format(
@@ -53,8 +47,7 @@ double plan_unit(const OGRSpatialReference& system, const Box& extent, const War
          "key to \"local\" or to the true system");
     return 1;
   }
-  const char* projection = system.GetAttrValue("PROJECTION");
-  if (projection && std::string_view(projection).starts_with("Mercator")) {
+  if (is_mercator(system)) {
     throw needs_reprojecting(
         "the raster's CRS is a Mercator projection, which stretches distances");
   }

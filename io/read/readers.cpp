@@ -1,7 +1,5 @@
 #include "scree/io/read/readers.hpp"
 
-#include <fmt/core.h>
-
 #include "scree/io/read/land_surface.hpp"
 #include "scree/io/read/mesh_file.hpp"
 #include "scree/io/read/naming_file.hpp"
@@ -16,9 +14,6 @@ using reading::load_bytes;
 using reading::MeshFile;
 using reading::naming_file;
 
-// Metres. Single precision stays within this up to 32 km from the origin.
-constexpr double kCoarsestResolution = 2e-3;
-
 std::string extension_of(const std::filesystem::path& file) {
   return reading::lower_case(file.extension().string());
 }
@@ -27,7 +22,7 @@ std::string extension_of(const std::filesystem::path& file) {
 std::optional<MeshFile> parse_mesh(const std::filesystem::path& file, const Warn& warn) {
   const std::string extension = extension_of(file);
   if (extension == ".obj") return reading::parse_obj(load_bytes(file), warn);
-  if (extension == ".ply") return reading::parse_ply(load_bytes(file));
+  if (extension == ".ply") return reading::parse_ply(file, reading::Faces::kKeep);
   if (extension == ".stl") return reading::parse_stl(load_bytes(file));
   if (extension == ".vtp") return reading::parse_vtp(load_bytes(file));
   return std::nullopt;
@@ -35,21 +30,14 @@ std::optional<MeshFile> parse_mesh(const std::filesystem::path& file, const Warn
 
 MeshFile parse_rock(const std::filesystem::path& file, const Warn& warn) {
   if (auto mesh = parse_mesh(file, warn)) return std::move(*mesh);
-  for (const char* extension : {".xyz", ".txt", ".csv", ".tsv", ".pts", ".asc"}) {
-    if (extension_of(file) == extension) return reading::parse_points(load_bytes(file));
-  }
+  if (reading::names_point_rows(extension_of(file))) return reading::parse_points(file);
   throw bad_input(
       "the extension names no known format; give a mesh (.obj, .ply, .stl, .vtp) or points (.xyz, "
       ".txt, .csv, .pts)");
 }
 
 TriangleMesh z_up_soup(MeshFile file, UpAxis up, const Warn& warn) {
-  if (const double step = file.resolution(); step > kCoarsestResolution) {
-    warn(
-        fmt::format("the file's precision is too coarse for its coordinates, which it holds only "
-                    "to {:.2g} m; export it in double precision, or about a local origin",
-                    step));
-  }
+  file.warn_if_coarse(warn);
   TriangleMesh soup = std::move(file).triangulated();
   if (up == UpAxis::kY) {
     for (Vec3& vertex : soup.vertices) vertex = {vertex.x, -vertex.z, vertex.y};

@@ -16,8 +16,7 @@ constexpr std::size_t kTitleBytes = 80, kHeaderBytes = 84, kVectorBytes = 12, kF
 // Many binary files begin with "solid" too. Any count under 16 million has a zero byte, which
 // 8-bit text has not.
 bool is_binary(std::string_view bytes) {
-  const bool utf16 = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
-  return !utf16 &&
+  return !is_utf16(bytes) &&
          bytes.substr(0, kHeaderBytes + 20 * kFacetBytes).find('\0') != std::string_view::npos;
 }
 

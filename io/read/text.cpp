@@ -7,6 +7,8 @@
 #include <charconv>
 #include <fstream>
 
+#include "scree/io/read/byte_stream.hpp"
+
 namespace scree::io::reading {
 namespace {
 
@@ -68,9 +70,12 @@ std::string load_bytes(const std::filesystem::path& file) {
   return bytes;
 }
 
+bool is_utf16(std::string_view bytes) {
+  return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
+}
+
 std::string plain_text(std::string bytes) {
-  if (bytes.starts_with("\xff\xfe")) return narrowed(bytes, false);
-  if (bytes.starts_with("\xfe\xff")) return narrowed(bytes, true);
+  if (is_utf16(bytes)) return narrowed(bytes, bytes[0] == '\xfe');
   if (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
   respell(bytes, "\xe2\x88\x92", '-');
   respell(bytes, "\xc2\xa0", ' ');
@@ -96,11 +101,10 @@ std::string_view take_word(std::string_view& text) {
   return word;
 }
 
-std::string in_quotes(std::string_view text) {
-  constexpr std::size_t kLongest = 40;
-  std::string shown(text.substr(0, kLongest));
+std::string in_quotes(std::string_view text, std::size_t longest) {
+  std::string shown(text.substr(0, longest));
   std::ranges::replace_if(shown, [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
-  return fmt::format("\"{}{}\"", shown, text.size() > kLongest ? "..." : "");
+  return fmt::format("\"{}{}\"", shown, text.size() > longest ? "..." : "");
 }
 
 std::optional<double> to_real(std::string_view word) { return to_number<double>(word); }
@@ -108,8 +112,17 @@ std::optional<std::int64_t> to_integer(std::string_view word) {
   return to_number<std::int64_t>(word);
 }
 
+bool Lines::take_piece() {
+  if (stream_ == nullptr || stream_->left() == 0) return false;
+  // Only its start says that a text is UTF-16, so that is taken whole.
+  piece_ = is_utf16(stream_->peek(2)) ? stream_->take(stream_->left()) : stream_->take_lines();
+  piece_ = plain_text(std::move(piece_));
+  rest_ = piece_;
+  return true;
+}
+
 std::optional<std::string_view> Lines::next() {
-  while (!rest_.empty()) {
+  while (!rest_.empty() || take_piece()) {
     const auto is_break = [](char c) { return c == '\n' || c == '\r'; };
     const std::size_t length = std::ranges::find_if(rest_, is_break) - rest_.begin();
     const std::string_view line = trimmed(rest_.substr(0, length));

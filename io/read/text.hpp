@@ -11,10 +11,13 @@
 
 namespace scree::io::reading {
 
+class ByteStream;
+
 // A file that is missing, unreadable or empty is bad input.
 void require_readable(const std::filesystem::path& file);
 std::string load_bytes(const std::filesystem::path& file);
 
+bool is_utf16(std::string_view bytes);
 // Drops a byte-order mark, narrows UTF-16, and spells Unicode's minus and no-break space in ASCII.
 std::string plain_text(std::string bytes);
 
@@ -23,7 +26,7 @@ std::string_view trimmed(std::string_view text);
 // Removes the first word from the text and returns it. It is empty if there is none.
 std::string_view take_word(std::string_view& text);
 // For messages: shortened, printable and in quotes.
-std::string in_quotes(std::string_view text);
+std::string in_quotes(std::string_view text, std::size_t longest = 40);
 
 // The whole word must be the number. NaN and infinity count as real.
 std::optional<double> to_real(std::string_view word);
@@ -33,9 +36,13 @@ std::optional<std::int64_t> to_integer(std::string_view word);
 class Lines {
  public:
   explicit Lines(std::string_view text) : rest_(text) {}
+  // Of the stream as plain text. A line then lasts only until the next is asked for.
+  explicit Lines(ByteStream& stream) : stream_(&stream) {}
+  Lines(const Lines&) = delete;
+  Lines& operator=(const Lines&) = delete;
 
   std::optional<std::string_view> next();
-  // What follows the current line and its line break.
+  // What follows the current line and its line break, unless it is in a stream.
   std::string_view rest() const { return rest_; }
   // Whether the text ends in the current line, without a line break.
   bool unfinished() const { return unfinished_; }
@@ -43,6 +50,10 @@ class Lines {
   Error fault(std::string_view message) const;
 
  private:
+  bool take_piece();
+
+  ByteStream* stream_ = nullptr;
+  std::string piece_;
   std::string_view rest_;
   std::int64_t number_ = 0;
   bool unfinished_ = false;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scree/io/read/cloud_file.hpp"
 #include "scree/io/read/readers.hpp"
 #include "scree/tests/solver/geometry/mesh_checks.hpp"
 #include "scree/tests/support/files.hpp"
@@ -27,12 +28,19 @@ class ReaderTest : public ::testing::Test {
     warnings.messages.clear();
     return io::read_rock(file, up, warnings.sink());
   }
+  io::CloudFile cloud(const std::filesystem::path& file) {
+    warnings.messages.clear();
+    return io::read_cloud(file, warnings.sink());
+  }
   std::string terrain_refusal(const std::filesystem::path& file,
                               const io::TerrainFileOptions& options = {}) {
     return naming(file, refusal([&] { terrain(file, options); }));
   }
   std::string rock_refusal(const std::filesystem::path& file) {
     return naming(file, refusal([&] { rock(file); }));
+  }
+  std::string cloud_refusal(const std::filesystem::path& file) {
+    return naming(file, refusal([&] { cloud(file); }));
   }
 
   TempFolder folder;
