@@ -7,6 +7,18 @@
 #include "scree/io/read/text.hpp"
 
 namespace scree::io::reading {
+namespace {
+
+std::size_t find_outside_quotes(std::string_view row, char separator) {
+  bool quoted = false;
+  for (std::size_t k = 0; k < row.size(); ++k) {
+    if (row[k] == '"') quoted = !quoted;
+    if (row[k] == separator && !quoted) return k;
+  }
+  return row.size();
+}
+
+}  // namespace
 
 char separator_of(std::string_view row, int fewest_columns) {
   constexpr auto kNowhere = std::string_view::npos;
@@ -31,16 +43,21 @@ const std::vector<std::string_view>& Cells::split(std::string_view row, char sep
   cells_.clear();
   unquoted_.clear();
   unquoted_.reserve(row.size());  // so that no cell moves
-  const char also = separator == ' ' ? '\t' : separator;
-  for (std::size_t start = 0, end = 0; start < row.size(); start = ++end) {
-    int quotes = 0;
-    for (; end < row.size(); ++end) {
-      if (row[end] == '"') ++quotes;
-      if ((row[end] == separator || row[end] == also) && quotes % 2 == 0) break;
+  if (separator == ' ' && row.find('\t') != std::string_view::npos) {
+    spaced_ = row;
+    std::ranges::replace(spaced_, '\t', ' ');
+    row = spaced_;
+  }
+  const bool has_quotes = row.find('"') != std::string_view::npos;
+  while (!row.empty()) {
+    std::string_view cell =
+        row.substr(0, has_quotes ? find_outside_quotes(row, separator) : row.find(separator));
+    row.remove_prefix(std::min(cell.size() + 1, row.size()));
+    if (has_quotes) cell = without_quotes(cell);
+    if (separator != ' ' || !cell.empty()) {
+      cell = trimmed(cell);
+      cells_.emplace_back(cell.data(), cell.size());
     }
-    std::string_view cell = row.substr(start, end - start);
-    if (quotes > 0) cell = without_quotes(cell);
-    if (separator != ' ' || !cell.empty()) cells_.push_back(trimmed(cell));
   }
   while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
   return cells_;

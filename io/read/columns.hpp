@@ -24,7 +24,7 @@ class Cells {
   std::string_view without_quotes(std::string_view cell);
 
   std::vector<std::string_view> cells_;
-  std::string unquoted_;
+  std::string spaced_, unquoted_;
 };
 Fields split_headings(std::string_view line, char separator);
 std::string with_decimal_point(std::string field);

@@ -88,7 +88,7 @@ std::optional<System> from_geo_keys(std::string_view keys) {
   System system = coded.value_or(System{.name = "which has no known code"});
   if (is_map) {
     if (const auto unit = unit_of(GeoKey::kPlanUnit, keys)) system.plan = unit;
-  } else {
+  } else if (system.kind == System::Kind::kMap) {
     system.kind = model == kGeocentric ? System::Kind::kGeocentric : System::Kind::kDegrees;
   }
   if (const auto unit = unit_of(GeoKey::kHeightUnit, keys)) {

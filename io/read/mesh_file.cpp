@@ -23,12 +23,16 @@ struct Spelling {
 };
 
 Spelling spelling_of(std::string_view number) {
-  int digits = 0;
-  for (const char c : number) {
-    if (c == 'e' || c == 'E') return {digits, true};
-    if (c >= (digits > 0 ? '0' : '1')) ++digits;
+  // An exponent is a letter, a sign and at most three digits.
+  constexpr std::size_t kLongestExponent = 5;
+  const std::size_t size = number.size();
+  for (std::size_t k = size - min(size, kLongestExponent); k < number.size(); ++k) {
+    if (number[k] > '9') number = number.substr(0, k);
   }
-  return {digits, false};
+  const bool has_exponent = number.size() < size;
+  while (!number.empty() && number.front() < '1') number.remove_prefix(1);
+  const bool has_point = number.find('.') != std::string_view::npos;
+  return {static_cast<int>(number.size()) - has_point, has_exponent};
 }
 
 // Numbers that went through single precision stay multiples of its step, however they are stored

@@ -184,11 +184,12 @@ class Body {
     return next;
   }
 
-  double binary_value(const Type& type) {
+  const char* bytes_of(const Type& type) {
     const std::string_view bytes = stream_.take(type.size);
     if (bytes.size() < type.size) throw cut_off();
-    return type.decode(&bytes.front(), *byte_order_);
+    return &bytes.front();
   }
+  double binary_value(const Type& type) { return type.decode(bytes_of(type), *byte_order_); }
 
   double number(const Type& type) {
     return byte_order_ ? binary_value(type) : to_real(word()).value_or(-1);
@@ -196,7 +197,7 @@ class Body {
 
   void skip(const Type& type) {
     if (byte_order_) {
-      binary_value(type);
+      bytes_of(type);
     } else {
       word();
     }

@@ -55,6 +55,15 @@ bool heads_a_grid(std::string_view line) {
   return word == "ncols" || word == "cols:" || word == "dsaa";
 }
 
+// Whether a row's cells are between tabs although some are empty, or hold blanks, as a label or
+// "2 793 001,25" does. Taking any blanks for a separator would then shift the columns.
+bool is_parted_by_tabs(std::string_view row, std::string_view heading) {
+  const Fields cells = split(row, '\t');
+  if (cells.size() < 3 || cells.size() == split(row, ' ').size()) return false;
+  if (cells.size() == split(heading, '\t').size()) return true;
+  return std::ranges::none_of(cells, &std::string::empty) && std::ranges::count(cells[0], '.') < 2;
+}
+
 class PointTable {
  public:
   explicit PointTable(ByteStream& stream) : lines_(stream) {}
@@ -79,16 +88,26 @@ class PointTable {
     const auto count = fields.size() == 1 ? to_integer(fields[0]) : std::nullopt;
     if (count && *count >= 0 && *count < 0x1p32 && (!started || count_)) {
       count_ = count_.value_or(0) + *count;  // a PTS file counts each of its scans
-    } else if (started ? !fields.empty() : is_row(fields)) {
-      if (!started) choose_columns(fields.size());
-      read_row(fields);
-    } else if (!started) {
+    } else if (started) {
+      if (!fields.empty()) read_row(fields);
+    } else if (is_row(fields)) {
+      read_first_row(line);
+    } else {
       if (heads_a_grid(line))
         throw lines_.fault(
             "this is a raster's header; give a row for each point, as from `gdal_translate -of "
             "XYZ`");
       file_.remarks.emplace_back(line);
     }
+  }
+
+  void read_first_row(std::string_view line) {
+    if (separator_ == ' ' &&
+        is_parted_by_tabs(line, file_.remarks.empty() ? "" : file_.remarks.back()))
+      separator_ = '\t';
+    const Row& fields = cells_.split(line, separator_);
+    choose_columns(fields.size());
+    read_row(fields);
   }
 
   void choose_columns(std::size_t width) {
@@ -102,7 +121,7 @@ class PointTable {
 
   void read_row(const Row& fields) {
     // Only names and separators that mark empty cells keep the columns of a short row in place.
-    const bool may_be_short = columns_.named && separator_ != ' ';
+    const bool may_be_short = columns_.named && separator_ != ' ' && separator_ != '\t';
     if (fields.size() != width_ && !may_be_short) {
       throw lines_.fault(
           fmt::format("this row has {} values and the first has {}; give each row the same columns",

@@ -12,8 +12,18 @@
 namespace scree::io::reading {
 namespace {
 
-// Some old programs end a text file with Ctrl-Z.
-bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\x1a'; }
+// Searching for one character is much faster than for either of two. The stretches keep the search
+// short in a text that lacks one of them.
+std::size_t line_length(std::string_view text) {
+  constexpr std::size_t kStretch = 256;
+  for (std::size_t start = 0; start < text.size(); start += kStretch) {
+    std::string_view stretch = text.substr(start, kStretch);
+    stretch = stretch.substr(0, stretch.find('\n'));
+    stretch = stretch.substr(0, stretch.find('\r'));
+    if (stretch.size() < kStretch) return start + stretch.size();
+  }
+  return text.size();
+}
 
 std::string narrowed(std::string_view utf16, bool big_endian) {
   std::string text;
@@ -88,19 +98,6 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
-std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-  return text;
-}
-
-std::string_view take_word(std::string_view& text) {
-  text = trimmed(text);
-  const std::string_view word = text.substr(0, std::ranges::find_if(text, is_blank) - text.begin());
-  text.remove_prefix(word.size());
-  return word;
-}
-
 std::string in_quotes(std::string_view text, std::size_t longest) {
   std::string shown(text.substr(0, longest));
   std::ranges::replace_if(shown, [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
@@ -123,8 +120,7 @@ bool Lines::take_piece() {
 
 std::optional<std::string_view> Lines::next() {
   while (!rest_.empty() || take_piece()) {
-    const auto is_break = [](char c) { return c == '\n' || c == '\r'; };
-    const std::size_t length = std::ranges::find_if(rest_, is_break) - rest_.begin();
+    const std::size_t length = line_length(rest_);
     const std::string_view line = trimmed(rest_.substr(0, length));
     rest_.remove_prefix(length);
     unfinished_ = rest_.empty() && !line.empty();

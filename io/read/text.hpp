@@ -22,9 +22,26 @@ bool is_utf16(std::string_view bytes);
 std::string plain_text(std::string bytes);
 
 std::string lower_case(std::string_view text);
-std::string_view trimmed(std::string_view text);
+
+// Some old programs end a text file with Ctrl-Z.
+inline bool is_blank(char c) { return c <= ' ' && (c == ' ' || c == '\t' || c == '\x1a'); }
+
+inline std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
 // Removes the first word from the text and returns it. It is empty if there is none.
-std::string_view take_word(std::string_view& text);
+inline std::string_view take_word(std::string_view& text) {
+  text = trimmed(text);
+  std::size_t length = 0;
+  while (length < text.size() && !is_blank(text[length])) ++length;
+  const std::string_view word = text.substr(0, length);
+  text.remove_prefix(length);
+  return word;
+}
+
 // For messages: shortened, printable and in quotes.
 std::string in_quotes(std::string_view text, std::size_t longest = 40);
 

@@ -36,6 +36,10 @@ TEST_F(PointFiles, GiveTheSameRecentredHullHoweverTheyAreWritten) {
            "X;Y;Z\n" + corners("{},5;{},5;{},5;\n") + ";;;\n",
            "\"x\",\"y\",\"z\"\n" + corners("\"{},5\",\"{},5\",\"{},5\"\n"),
            "id,Northing,Easting,Elevation\n" + corners("P{3},{1}.5,{0}.5,{2}.5\n"),
+           "id\tx\ty\tz\n" + corners("Point {3}\t{0}.5\t{1}.5\t{2}.5\n"),
+           "id\tnote\tx\ty\tz\ti\n" + corners("{3}\t\t{0}.5\t{1}.5\t{2}.5\t9\n"),
+           corners("{}.5\t\t{}.5\t\t{}.5\n"),
+           corners("{}.5 {}.5 {}.5\t7\t9\n"),
            "//Z Y X\n" + corners("{2}.5 {1}.5 {0}.5\n"),
            "x (mm) y (mm) z (cm)\n" + corners("{}500 {}500 {}50\n"),
        }) {
@@ -59,6 +63,7 @@ TEST_F(PointFiles, AreRefusedWhenAmbiguousOrDamaged) {
       {corners("{3} {0}.5 {1}.5 {2}.5\n"), "may number the rows"},
       {corners("{},5,{},5,{},5\n"), "decimal commas"},
       {corners("{}.5;1,0{};{}.5\n"), "both commas and points"},
+      {corners("2 793 0{},5\t5 180 0{},5\t{},5\n"), "\"2 793 010.5\" is not a coordinate"},
       {"9\n" + bare, "counts 9 points but holds 8"},
       {bare + "1 2", "line 9: this row has 2 values"},
       {bare + bare + bare + "10.5 20.5 3", "line 25: \"3\" has fewer decimals"},
