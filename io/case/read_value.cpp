@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <tuple>
 
 #include "scree/io/case/document.hpp"
 
@@ -35,15 +36,28 @@ std::string shown(const toml::node& node) {
   return node.is_table() ? "a table" : spelled(node);
 }
 
+// A text from --set has not passed the parser, and the results' copy of the case must.
+void require_utf8(const std::string& text) {
+  try {
+    std::ignore = toml::parse("text = " + in_quotes(text));
+  } catch (const toml::parse_error&) {
+    throw bad_input("is not UTF-8. Set the terminal or the script to that.");
+  }
+}
+
 class ValueReader {
  public:
   ValueReader(const toml::node& node, const Key& key, const std::filesystem::path& folder)
       : node_(node), key_(key), folder_(folder) {}
 
   void operator()(bool* slot) const { *slot = exactly<bool>(); }
-  void operator()(std::string* slot) const { *slot = exactly<std::string>(); }
   void operator()(double* slot) const { *slot = number(node_); }
   void operator()(Vec3* slot) const { *slot = vector(node_); }
+
+  void operator()(std::string* slot) const {
+    *slot = exactly<std::string>();
+    if (line_of(node_) == 0) require_utf8(*slot);
+  }
 
   void operator()(std::int64_t* slot) const {
     *slot = exactly<std::int64_t>();

@@ -28,6 +28,7 @@ add_library(scree_read STATIC
   stl.cpp
   text.cpp
   value_raster.cpp
+  vtk_guards.cpp
   vtp.cpp
 )
 target_link_libraries(scree_read

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <climits>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
@@ -18,16 +19,29 @@ void require(bool holds, const char* what) {
   if (!holds) throw bad_input(fmt::format("{} is damaged", what));
 }
 
+// No run writes more, and products of a few such numbers stay finite.
+bool is_moderate(double value) { return fabs(value) < 1e30; }
+bool is_size(double value) { return value > 0 && is_moderate(value) && is_moderate(1 / value); }
+
 template <class Struct>
 Struct numbers(const Json& list, const char* what) {
   using Numbers = std::array<double, sizeof(Struct) / sizeof(double)>;
   require(list.is_array() && list.size() == Numbers().size(), what);
-  return std::bit_cast<Struct>(list.get<Numbers>());
+  const auto values = list.get<Numbers>();
+  require(std::ranges::all_of(values, is_moderate), what);
+  return std::bit_cast<Struct>(values);
+}
+
+// Or -1 for none.
+int index_in(const Json& number) {
+  const auto value = number.get<double>();
+  require(value >= -1 && value <= INT_MAX && value == floor(value), "a block");
+  return static_cast<int>(value);
 }
 
 BlockRelease block_of(const Json& entry, std::span<const std::shared_ptr<const Shape>> shapes,
                       double age) {
-  const auto shape = entry.at("shape").get<std::size_t>();
+  const std::size_t shape = index_in(entry.at("shape"));
   const auto* kind = std::ranges::find(kBlockKinds, entry.at("kind").get<std::string>());
   require(shape < shapes.size() && kind != std::end(kBlockKinds), "a block");
   BlockRelease block{.density = entry.at("density"),
@@ -38,12 +52,12 @@ BlockRelease block_of(const Json& entry, std::span<const std::shared_ptr<const S
                      .scale = entry.at("scale"),
                      .own_shape = shapes[shape],
                      .kind = static_cast<BlockKind>(kind - std::begin(kBlockKinds)),
-                     .entry = entry.at("entry"),
+                     .entry = index_in(entry.at("entry")),
                      .is_placed = true,
                      .is_fixed = entry.at("fixed"),
-                     .parent = entry.at("parent")};
-  require(block.density > 0 && block.scale > 0 && block.friction >= 0 && block.restitution >= 0 &&
-              block.restitution <= 1 &&
+                     .parent = index_in(entry.at("parent"))};
+  require(is_size(block.density) && is_size(block.scale) && block.friction >= 0 &&
+              block.restitution >= 0 && block.restitution <= 1 &&
               fabs(square(block.orientation.w) + norm_squared(block.orientation.v) - 1) < 1e-6,
           "a block");
   for (const Json& row : entry.at("blows")) {
@@ -62,9 +76,11 @@ Deposit blocks_of(const Json& deposit, double since) {
     std::span<const double> rest = packed;
     shapes.push_back(std::make_shared<const Shape>(unpack_shape(rest)));
   }
+  const auto time = deposit.at("time").get<double>();
+  require(is_moderate(time), "the time");
   Deposit found;
   for (const Json& entry : deposit.at("blocks")) {
-    found.blocks.push_back(block_of(entry, shapes, deposit.at("time").get<double>() + since));
+    found.blocks.push_back(block_of(entry, shapes, time + since));
     found.aloft += entry.at("lies").get<bool>() ? 0 : 1;
   }
   return found;

@@ -10,6 +10,7 @@
 #include <vtkResampleToImage.h>
 #include <vtkXMLGenericDataObjectReader.h>
 
+#include "scree/io/read/mesh_file.hpp"
 #include "scree/io/read/naming_file.hpp"
 #include "scree/io/read/value_raster.hpp"
 #include "scree/io/read/vtk_guards.hpp"
@@ -19,6 +20,9 @@ namespace scree::io {
 namespace {
 
 using erosion::FlowField;
+
+// m/s. More is a mark for missing data.
+constexpr double kFastest = 1e30;
 
 // Without its velocities. A field that is flat holds at any height.
 FlowField lattice_in(Box box, const FlowRequest& request) {
@@ -46,7 +50,7 @@ FlowField filled(FlowField field, const VelocityAt& velocity_at) {
     const Vec3 velocity = velocity_at(n % wide, n / wide % deep, n / (wide * deep));
     for (int axis = 0; axis < 3; ++axis)
       field.velocities[3 * n + axis] =
-          std::isfinite(norm(velocity)) ? static_cast<float>(velocity[axis]) : NAN;
+          norm(velocity) < kFastest ? static_cast<float>(velocity[axis]) : NAN;
   }
   return field;
 }
@@ -82,6 +86,19 @@ FlowField from_raster(const std::filesystem::path& file, const FlowRequest& requ
   });
 }
 
+// VTK's search for a cell aborts on a point that is no place.
+bool has_sound_points(vtkDataSet& data) {
+  if (data.IsA("vtkPointSet") == 0) {
+    const double* ends = data.GetBounds();
+    return std::all_of(ends, ends + 6, reading::is_coordinate);
+  }
+  for (vtkIdType n = 0; n < data.GetNumberOfPoints(); ++n) {
+    const double* point = data.GetPoint(n);
+    if (!reading::is_place({point[0], point[1], point[2]})) return false;
+  }
+  return true;
+}
+
 // VTK trusts the numbers of a cell's corners.
 bool has_sound_cells(vtkDataSet& data) {
   if (data.GetNumberOfCells() == 0 || data.CheckAttributes() != 0) return false;
@@ -97,6 +114,20 @@ bool has_sound_cells(vtkDataSet& data) {
   return true;
 }
 
+vtkSmartPointer<vtkDataSet> parse_xml(const std::filesystem::path& file) {
+  const vtkNew<vtkXMLGenericDataObjectReader> reader;
+  reader->SetFileName(file.c_str());
+  reader->Update();
+  return reader->GetOutputAsDataSet();
+}
+
+// VTK crashes as it words its complaint of a short array of cell data. Silenced, it gives no cells.
+bool has_cells_when_read_silently(const std::filesystem::path& file) {
+  const reading::VtkSilence silence;
+  const vtkSmartPointer<vtkDataSet> data = parse_xml(file);
+  return data && data->GetNumberOfCells() > 0;
+}
+
 vtkSmartPointer<vtkDataSet> parse_vtk(const std::filesystem::path& file, bool is_legacy) {
   const std::string bytes = reading::load_bytes(file);
   const reading::VtkMessages messages;
@@ -109,12 +140,9 @@ vtkSmartPointer<vtkDataSet> parse_vtk(const std::filesystem::path& file, bool is
     data = reader->GetOutput();
   } else if (bytes.rfind("</VTKFile>") != std::string::npos) {
     reading::check_counts(bytes);
-    const vtkNew<vtkXMLGenericDataObjectReader> reader;
-    reader->SetFileName(file.c_str());
-    reader->Update();
-    data = reader->GetOutputAsDataSet();
+    if (has_cells_when_read_silently(file)) data = parse_xml(file);
   }
-  if (messages.has_error() || !data || !has_sound_cells(*data))
+  if (messages.has_error() || !data || !has_sound_cells(*data) || !has_sound_points(*data))
     throw bad_input("the file is damaged, cut off, or no VTK grid with cells; export it again");
   return data;
 }

@@ -27,10 +27,11 @@ std::string field_names(OGRLayer& source) {
 double number_in(const OGRFeature& feature, int field) {
   if (!feature.IsFieldSetAndNotNull(field)) return kNull;
   const OGRFieldDefn& definition = *feature.GetFieldDefnRef(field);
-  if (definition.GetType() == OFTReal) return feature.GetFieldAsDouble(field);
   const std::string text(trimmed(feature.GetFieldAsString(field)));
   if (means_null(text)) return kNull;
-  if (const auto number = to_real(with_decimal_point(text))) return *number;
+  const auto number = definition.GetType() == OFTReal ? feature.GetFieldAsDouble(field)
+                                                      : to_real(with_decimal_point(text));
+  if (number && !std::isinf(*number)) return *number;
   throw bad_input(fmt::format("feature {}: its {} is {}; write a plain number, or leave it empty",
                               feature.GetFID(), definition.GetNameRef(), in_quotes(text)));
 }

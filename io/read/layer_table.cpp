@@ -146,13 +146,15 @@ class Table {
 
   void read_row(std::string_view line) {
     std::string record(line);
-    while (std::ranges::count(record, '"') % 2 != 0) {
+    for (auto quotes = std::ranges::count(line, '"'); quotes % 2 != 0;) {
       // An inch mark would hide the rows up to the next one.
-      if (!opens_quoted_cell(record, header_.separator))
+      if (line.find('"') != std::string_view::npos && !opens_quoted_cell(record, header_.separator))
         throw lines_.fault("a quote stands inside a value; remove it");
       const auto more = next_line();
       if (!more) throw lines_.fault("a quote is never closed; close or remove it");
-      (record += ' ') += *more;
+      line = *more;
+      (record += ' ') += line;
+      quotes += std::ranges::count(line, '"');
     }
     Fields cells = split(record, header_.separator);
     if (cells.empty()) return;

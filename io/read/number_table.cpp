@@ -103,7 +103,14 @@ std::vector<std::vector<double>> read_columns(const std::filesystem::path& file,
     return NumberTable(text, wanted.columns).read();
   });
   for (std::size_t k = 0; k < wanted.scale.size(); ++k) {
-    for (double& value : lists[k]) value *= wanted.scale[k];
+    for (double& value : lists[k]) {
+      if (!std::isfinite(value * wanted.scale[k])) {
+        throw bad_input(
+            fmt::format("{}: {} is too large for a `scale` of {}; correct it, or remove the row",
+                        file.string(), value, wanted.scale[k]));
+      }
+      value *= wanted.scale[k];
+    }
   }
   return lists;
 }

@@ -84,7 +84,10 @@ RasterFile::RasterFile(const std::filesystem::path& file) {
         "the file is cut off, or in no known terrain format; give a raster such as GeoTIFF or an "
         "ASCII grid, or a mesh (.obj, .ply, .stl, .vtp)");
   }
-  require_memory(std::int64_t{raster_->GetRasterXSize()} * raster_->GetRasterYSize());
+  const std::int64_t cells = std::int64_t{raster_->GetRasterXSize()} * raster_->GetRasterYSize();
+  require_memory(cells);
+  // A text this short is miscounted, which should be said before memory is taken for its cells.
+  if (std::cmp_greater(cells, std::filesystem::file_size(file))) check_ascii_grid(*raster_);
   frame_ = frame_of(*raster_);
   if (min(frame_.columns, frame_.rows) < 2) throw no_surface();
 }

@@ -1,14 +1,13 @@
 // Keeps VTK's readers from printing, and from believing a damaged file.
 #pragma once
 
-#include <fmt/core.h>
 #include <vtkLogger.h>
 #include <vtkNew.h>
 #include <vtkSmartPointer.h>
 #include <vtkStringOutputWindow.h>
 
-#include "scree/io/read/text.hpp"
-#include "scree/physics/portable.hpp"
+#include <string>
+#include <string_view>
 
 namespace scree::io::reading {
 
@@ -38,19 +37,19 @@ class VtkMessages {
   vtkNew<vtkStringOutputWindow> window_;
 };
 
-// VTK allocates whatever the attributes NumberOfPoints, NumberOfPolys and so on ask for.
-inline void check_counts(std::string_view xml) {
-  const std::int64_t items_per_byte = xml.find("compressor=") == std::string_view::npos ? 1 : 100;
-  for (auto at = xml.find("NumberOf"); at != std::string_view::npos;
-       at = xml.find("NumberOf", at + 1)) {
-    const std::string_view value =
-        xml.substr(min(xml.find_first_of("\"'", at), xml.size() - 1) + 1);
-    const auto count = to_integer(trimmed(value.substr(0, value.find_first_of("\"'"))));
-    if (count && (*count < 0 || *count > items_per_byte * std::ssize(xml))) {
-      throw bad_input(
-          fmt::format("the file counts {} items, which it cannot hold; export it again", *count));
-    }
-  }
-}
+// While it lives, VTK does not even word its messages.
+class VtkSilence {
+ public:
+  VtkSilence() { vtkObject::GlobalWarningDisplayOff(); }
+  VtkSilence(const VtkSilence&) = delete;
+  VtkSilence& operator=(const VtkSilence&) = delete;
+  ~VtkSilence() { vtkObject::SetGlobalWarningDisplay(former_); }
+
+ private:
+  int former_ = vtkObject::GetGlobalWarningDisplay();
+};
+
+// VTK allocates whatever the attributes NumberOfPoints, Extent and so on ask for.
+void check_counts(std::string_view xml);
 
 }  // namespace scree::io::reading

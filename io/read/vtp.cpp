@@ -1,5 +1,6 @@
 // VTK's XML PolyData, through VTK's own reader.
 #include <vtkCellArray.h>
+#include <vtkDataArraySelection.h>
 #include <vtkIdList.h>
 #include <vtkNew.h>
 #include <vtkPolyData.h>
@@ -58,6 +59,9 @@ MeshFile parse_vtp(const std::string& bytes) {
   const vtkNew<vtkXMLPolyDataReader> reader;
   reader->ReadFromInputStringOn();
   reader->SetInputString(bytes);
+  // They are not needed, and VTK crashes on one that is too short.
+  reader->UpdateInformation();
+  reader->GetCellDataArraySelection()->DisableAllArrays();
   reader->Update();
   if (messages.has_error() || !reader->GetOutput()) throw damaged();
   return to_mesh_file(*reader->GetOutput());

@@ -15,11 +15,13 @@ bool ends_in_quotes(std::string_view text) {
 }
 
 std::string_view first_cell(std::string_view row) {
-  std::size_t end = row.find(',');
-  while (row.starts_with('"') && end != std::string_view::npos &&
-         ends_in_quotes(row.substr(0, end)))
-    end = row.find(',', end + 1);
-  return row.substr(0, end);
+  if (!row.starts_with('"')) return row.substr(0, row.find(','));
+  bool quoted = false;
+  for (std::size_t at = 0; at < row.size(); ++at) {
+    if (row[at] == '"') quoted = !quoted;
+    if (row[at] == ',' && !quoted) return row.substr(0, at);
+  }
+  return row;
 }
 
 }  // namespace
@@ -44,8 +46,11 @@ std::size_t TableRows::column(std::string_view name) const {
 
 bool TableRows::next() {
   if (!read_line(line_)) return false;
-  for (std::string more; ends_in_quotes(line_); line_.append("\n").append(more)) {
+  for (bool quoted = ends_in_quotes(line_); quoted;) {
+    std::string more;
     if (!read_line(more)) throw fault("is cut off");
+    line_.append("\n").append(more);
+    quoted = !ends_in_quotes(more);
   }
   // As Windows saves it.
   if (line_.ends_with('\r')) line_.pop_back();

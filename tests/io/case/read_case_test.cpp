@@ -140,6 +140,11 @@ TEST(Overrides, ReachEveryFormOfTableAndKeepTheOrderOfMaterials) {
   EXPECT_EQ(input.materials.at(2).name, "air");
 }
 
+TEST(Overrides, MustBeUtf8) {
+  EXPECT_EQ(case_from(kSampleCase, {"title=forêt"}).title, "forêt");
+  EXPECT_THAT(refusal(kSampleCase, {"title=for\xeat"}), HasSubstr("is not UTF-8"));
+}
+
 TEST(Overrides, ThatWouldChangeNothingAreRefused) {
   for (const char* setting : {"run.duration", "block.1.density=1", "block.density=1",
                               "run.duration.x=1", "ground.rokc.friction=1", "run.durtion=1"}) {

@@ -39,6 +39,13 @@ TEST_F(TableLayers, AreInTheTerrainsUnitUnlessTheHeaderNamesOne) {
   EXPECT_THAT(read(metres, {.crs = "EPSG:2227"}).points, ElementsAre(IsNear(Vec2{1200, 0}, 1e-9)));
 }
 
+// Counting the quotes afresh for each line would not end.
+TEST_F(TableLayers, OfManyRowsAreRefusedForAnOpenQuote) {
+  std::string text = "x,y,note\n1,2,\"a\n";
+  for (int row = 0; row < 2'000'000; ++row) text += "3,4,b\n";
+  EXPECT_THAT(refused(folder.write("a.csv", text)), HasSubstr("never closed"));
+}
+
 TEST_F(TableLayers, ThatCouldBeMisreadAreRefused) {
   const std::pair<const char*, const char*> faults[] = {
       {"1,2\n3,4\n", "no row names the columns"},

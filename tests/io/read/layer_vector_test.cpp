@@ -181,6 +181,8 @@ TEST_F(VectorLayers, EndInMetresWhateverTheUnits) {
 }
 
 TEST_F(VectorLayers, ReadNumbersFromTextFields) {
+  for (const char* endless : {R"("Diameter": 1e999)", R"("Diameter": "inf")"})
+    EXPECT_THAT(refused(geojson("9, 45", "", endless)), HasSubstr("write a plain number"));
   EXPECT_THAT(read(geojson("9, 45", "", R"("Diameter": " 0,25")")).point_fields,
               Contains(Pair("diameter", ElementsAre(0.25))));
   EXPECT_THAT(refused(geojson("9, 45", "", R"("diameter": "25 cm")")), HasSubstr("\"25 cm\""));

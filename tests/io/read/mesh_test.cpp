@@ -92,6 +92,23 @@ TEST_F(MeshFiles, VtpTakesStrips) {
   EXPECT_EQ(upward_area(terrain(folder.write("a.vtp", strip))), 1);
 }
 
+TEST_F(MeshFiles, VtpIgnoresTheDataOfCells) {
+  const std::string too_short =
+      R"(<CellData><DataArray type="Int32" Name="n" format="ascii">1</DataArray></CellData><Points>)";
+  EXPECT_EQ(
+      upward_area(terrain(folder.write("a.vtp", replaced(vtp(ramp(1)), "<Points>", too_short)))),
+      1);
+}
+
+TEST_F(MeshFiles, VtpRefusesCountsThatVtkWouldMisread) {
+  for (const std::string count : {"-1e3", "18446744073709551616"}) {
+    const std::string text = replaced(vtp(ramp(1)), "Components=\"3", "Components=\"" + count);
+    EXPECT_THAT(terrain_refusal(folder.write("a.vtp", text)), HasSubstr("cannot hold"));
+  }
+  const std::string far = replaced(vtp(ramp(1)), ">3 6", ">3 2000000000");
+  EXPECT_THAT(terrain_refusal(folder.write("a.vtp", far)), HasSubstr("cannot hold"));
+}
+
 TEST_F(MeshFiles, WithoutFacesAreARockButNoTerrain) {
   const TriangleMesh cloud{box_shape({1, 2, 3}).hull.vertices, {}};
   EXPECT_NEAR(rock(folder.write("a.ply", text_ply(cloud))).volume, 6, 1e-12);

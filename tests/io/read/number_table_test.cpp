@@ -33,6 +33,11 @@ TEST_F(PlainTables, AreRefusedWithTheCause) {
   }
 }
 
+TEST_F(PlainTables, StayFiniteWhenScaled) {
+  const std::filesystem::path file = folder.write("table", "1.5\n1e308\n");
+  EXPECT_THAT(refusal([&] { io::read_columns(file, {{1}, {10}}); }), HasSubstr("too large"));
+}
+
 TEST_F(PlainTables, DoNotCutOffDecimalsAtAComma) {
   const std::filesystem::path file = folder.write("table", "1,5\n2,25\n");
   EXPECT_THAT(refusal([&] { io::read_columns(file, {{1}}); }), HasSubstr("use decimal points"));

@@ -80,6 +80,25 @@ TEST_F(FlowFile, TakesTwoBandsOfARasterAtAnyHeight) {
   expect_velocity(file, {0.1, 0.1, -40}, {1, 5, 0});
 }
 
+std::string image(const std::string& extent, const std::string& velocity) {
+  return R"(<VTKFile type="ImageData"><ImageData WholeExtent=")" + extent +
+         R"(" Origin="0 0 0" Spacing="2 2 2"><Piece Extent="0 1 0 1 0 1"><CellData>
+<DataArray type="Float64" Name="U" NumberOfComponents="3" format="ascii">)" +
+         velocity + "</DataArray></CellData></Piece></ImageData></VTKFile>";
+}
+
+TEST_F(FlowFile, TakesAnAbsurdSpeedForMissingData) {
+  expect_velocity(folder.write("a.vti", image("0 1 0 1 0 1", "1 2 3")), {1, 1, 1}, {1, 2, 3});
+  expect_velocity(folder.write("a.vti", image("0 1 0 1 0 1", "1 1e39 3")), {1, 1, 1}, uniform(-9));
+}
+
+TEST_F(FlowFile, RefusesWhatVtkWouldCrashOn) {
+  EXPECT_THAT(complaint("a.vti", image("0 1 0 1 0 1", "1 2")), HasSubstr("damaged"));
+  EXPECT_THAT(complaint("a.vti", image("0 2147483647 0 1 0 1", "1 2 3")), HasSubstr("cannot hold"));
+  std::string far = kLegacy;
+  EXPECT_THAT(complaint("a.vtk", far.replace(far.find("4 2 2"), 1, "1e38")), HasSubstr("damaged"));
+}
+
 TEST_F(FlowFile, NamesWhatIsWrongAndPrintsNothing) {
   testing::internal::CaptureStderr();
   EXPECT_THAT(complaint("cut.vtk", kLegacy.substr(0, kLegacy.size() - 6)),
