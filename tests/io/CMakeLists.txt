@@ -1,3 +1,4 @@
 add_subdirectory(read)
 add_subdirectory(case)
 add_subdirectory(write)
+add_subdirectory(fuzz)
