@@ -102,7 +102,7 @@ std::optional<System> from_geo_keys(std::string_view keys) {
 
 std::optional<System> system_of(const LasCrs& crs) {
   const GdalScope gdal;
-  const std::optional<System> written = from_wkt(crs.wkt);
+  std::optional<System> written = from_wkt(crs.wkt);
   if (written && crs.prefers_wkt) return written;
   const std::optional<System> keyed = from_geo_keys(crs.geo_keys);
   return keyed ? keyed : written;
@@ -132,7 +132,7 @@ Vec3 las_units(const LasCrs& crs, const Box& extent, const Warn& warn) {
   require_map(*system, extent, warn);
   const double plan = system->plan.value_or(1);
   const Vec3 metres{plan, plan, system->height.value_or(plan)};
-  if (!(metres.x > 0 && metres.z > 0))
+  if (metres.x <= 0 || metres.z <= 0)
     throw bad_input("the file's CRS has a unit of no length; export it again, in metres");
   if (metres != uniform(1)) {
     warn(fmt::format(

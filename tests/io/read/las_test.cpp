@@ -20,7 +20,7 @@ const std::string kInDegrees =
     R"(PRIMEM["Greenwich",0],UNIT["degree",0.0174532925199433]])";
 
 TEST_F(LasFiles, OfEveryVersionAndFormatGiveTheirPointsAndClasses) {
-  constexpr int kLastFormat[] = {1, 1, 3, 5, 10};
+  constexpr std::uint8_t kLastFormat[] = {1, 1, 3, 5, 10};
   for (std::uint8_t minor = 0; minor <= 4; ++minor) {
     for (std::uint8_t format = 0; format <= kLastFormat[minor]; ++format) {
       SCOPED_TRACE(fmt::format("LAS 1.{}, format {}", minor, format));
