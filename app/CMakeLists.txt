@@ -54,14 +54,14 @@ file(CONFIGURE OUTPUT templates.inc CONTENT "@templates@" @ONLY)
 
 add_executable(scree
   check.cpp main.cpp new.cpp python.cpp report.cpp run.cpp sampler.cpp shipped.cpp start.cpp
-  study.cpp trial.cpp validate.cpp wall_limit.cpp
+  study.cpp survey.cpp survey_flags.cpp trial.cpp validate.cpp wall_limit.cpp
 )
 target_include_directories(scree PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 # CLI11 is slow to optimise, and runs once.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(scree
   PRIVATE scree_run scree_app_headers scree_case scree_catalyst scree_report scree_study
-          scree_validate scree_write CLI11::CLI11
+          scree_surveying scree_validate scree_write CLI11::CLI11
 )
 
 # It finds the validation cases and the Python package when it runs.

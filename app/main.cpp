@@ -6,6 +6,7 @@
 #include "scree/app/console.hpp"
 #include "scree/app/launch.hpp"
 #include "scree/app/report.hpp"
+#include "scree/app/survey.hpp"
 #include "scree/app/wall_limit.hpp"
 #include "scree/io/case/validation.hpp"
 
@@ -76,6 +77,42 @@ void add_new_options(CLI::App& command, Options& options) {
   command.add_option("DIR", options.run.folder, "Folder for the case")->required()->type_name("");
 }
 
+void add_survey_command(CLI::App& survey, SurveyCommand& options) {
+  CLI::App& command = *survey.add_subcommand(options.name, options.help);
+  command.add_option("FILE", options.files, options.files_help)->required()->type_name("");
+  command.add_option("-n,--threads", options.threads, "Threads [all cores]")
+      ->type_name("N")
+      ->check(CLI::Range(1, 4096).description(""));
+  if (options.flags.empty()) return;
+  command
+      .add_option("-o,--output", options.folder,
+                  "Folder for results [results/survey-" + options.name + "]")
+      ->type_name("DIR");
+  command.add_flag("--overwrite", options.overwrite,
+                   "Replace earlier results once the new ones are done");
+  command.add_option("--set", options.settings, "Change a key of the survey, as change.radius=0.3")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  for (SurveyFlag& flag : options.flags) {
+    const std::size_t dot = flag.key.find('.');
+    CLI::Option* option = flag.values.empty()
+                              ? command.add_flag_callback(
+                                    flag.name, [&flag] { flag.given.emplace_back(); }, flag.help)
+                              : command.add_option(flag.name, flag.given, flag.help)
+                                    ->expected(flag.count)
+                                    ->allow_extra_args(false)
+                                    ->type_name(flag.values)
+                                    ->option_text(flag.values);
+    if (dot != std::string::npos) option->group("Keys of [" + flag.key.substr(0, dot) + "]");
+  }
+}
+
+std::string reference_of(const std::string& kind) {
+  if (kind == "study") return io::study_reference_page();
+  if (kind == "survey") return io::survey_reference_page();
+  return kind == "case" ? io::reference_page() : io::validation_reference_page();
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App program("Scree simulates rockfall, and the sand and soil that it meets.", "scree");
   program.set_version_flag("--version", version());
@@ -90,6 +127,10 @@ int dispatch(int argc, char** argv) {
   CLI::App* validate_command = program.add_subcommand("validate", "Compare with measurements");
   add_validation_options(*validate_command, options);
   add_run_options(*validate_command, options);
+  CLI::App* survey_command = program.add_subcommand("survey", "From point clouds to a case");
+  std::vector<SurveyCommand> survey_steps = survey_commands();
+  for (SurveyCommand& step : survey_steps) add_survey_command(*survey_command, step);
+  survey_command->require_subcommand(1);
   CLI::App* check_command = program.add_subcommand("check", "Read a case and describe it");
   add_case_options(*check_command, options.run);
   CLI::App* new_command = program.add_subcommand("new", "Write a commented case to start from");
@@ -100,7 +141,7 @@ int dispatch(int argc, char** argv) {
       ->type_name("");
   CLI::App* reference_command = program.add_subcommand("reference", "Print every key of a file");
   reference_command->add_option("KIND", options.reference, "Of which [case]")
-      ->check(CLI::IsMember({"case", "study", "validation"}))
+      ->check(CLI::IsMember({"case", "study", "survey", "validation"}))
       ->type_name("");
 
   // Under a launcher, the first rank alone does whatever needs no MPI. The others end with status
@@ -123,14 +164,15 @@ int dispatch(int argc, char** argv) {
   if (*validate_command)
     return run_validation(options.validation, options.run, options.ranks, {argv + 1, argv + argc});
   if (silent) return 0;
+  for (const SurveyCommand& step : survey_steps) {
+    if (survey_command->got_subcommand(step.name)) return run_survey(step);
+  }
   if (*check_command) return check(options.run.case_file, options.run.settings);
   if (*new_command) return start_case(options.template_name, options.run.folder);
   if (*report_command) return make_report(options.run.folder);
   if (!*reference_command)
     throw bad_input("give a command, as in scree run CASE. See scree --help.");
-  print(options.reference == "case"    ? io::reference_page()
-        : options.reference == "study" ? io::study_reference_page()
-                                       : io::validation_reference_page());
+  print(reference_of(options.reference));
   return 0;
 }
 

@@ -13,7 +13,7 @@ namespace {
 constexpr const char* kReportName = "report.html";
 
 std::string draw_page(const std::filesystem::path& folder) {
-  for (const std::string kind : {"study", "validation"}) {
+  for (const std::string kind : {"study", "survey", "validation"}) {
     const std::filesystem::path numbers = folder / (kind + ".json");
     if (std::error_code ignored; exists(numbers, ignored))
       return run_python("draw_report.py", {kind, numbers.string()}, "");

@@ -9,6 +9,7 @@
 #include "scree/app/report.hpp"
 #include "scree/app/shipped.hpp"
 #include "scree/app/start.hpp"
+#include "scree/postproc/survey/steps.hpp"
 #include "scree/postproc/validate/folder.hpp"
 #include "scree/solver/parallel/mpi_ranks.hpp"
 
@@ -96,7 +97,7 @@ class Validator {
       if (ranks_.any(seconds_left() <= 0 || options_.stop_requested())) return false;
       if (options_.wall_limit > 0) run.wall_limit = max(seconds_left(), 1e-9);
       say(fmt::format("Running {}/{}\n", plan.name, trial.name));
-      ended = session_.run(run);
+      ended = trial.survey ? survey_and_run(*trial.survey, run) : session_.run(run);
     }
     if (ended.status == Status::kStopped) return false;
     if (ended.status == Status::kNumericalFailure) {
@@ -109,6 +110,23 @@ class Validator {
       outcome.take(index, run.folder);
     });
     return true;
+  }
+
+  // The run goes into a folder within the survey's.
+  RunOutcome survey_and_run(const io::Survey& input, RunOptions& run) const {
+    const fs::path folder = run.folder;
+    const survey::Crew crew{usable_cores(), warning_printer()};
+    on_first_rank(ranks_, [&] {
+      survey::carry_out(survey::Step::kCase, input, folder, run.overwrite, crew);
+    });
+    run.case_file = folder / "case.toml", run.folder = folder / "run";
+    RunOutcome ended = session_.run(run);
+    if (ended.status != Status::kDone) return ended;
+    on_first_rank(ranks_, [&] {
+      survey::compare(folder, run.folder, crew);
+      try_to_write_report(folder, crew.warn);
+    });
+    return ended;
   }
 
   void conclude() {

@@ -16,4 +16,5 @@ add_library(scree_hazard STATIC
 target_link_libraries(scree_hazard PUBLIC scree_postproc_headers scree_ensemble PRIVATE scree_write)
 
 add_subdirectory(report)
+add_subdirectory(survey)
 add_subdirectory(validate)

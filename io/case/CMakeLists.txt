@@ -18,6 +18,7 @@ add_library(scree_case STATIC
   point_keys.cpp
   read_case.cpp
   read_study.cpp
+  read_survey.cpp
   read_tables.cpp
   read_validation.cpp
   read_value.cpp
@@ -29,6 +30,7 @@ add_library(scree_case STATIC
   stage_keys.cpp
   study_keys.cpp
   suggest.cpp
+  survey_keys.cpp
   validation_keys.cpp
   water_checks.cpp
 )

@@ -95,12 +95,13 @@ void apply_override(toml::table& document, const std::string& setting) {
 
 toml::table parse_document(const std::filesystem::path& file, std::string_view kind,
                            std::span<const std::string> overrides) {
-  toml::table document = parse_file(file, kind);
+  toml::table document = file.empty() && kind == "survey" ? toml::table() : parse_file(file, kind);
   for (const std::string& setting : overrides) {
     try {
       apply_override(document, setting);
     } catch (const Error& error) {
-      throw bad_input(fmt::format("{}: --set {}: {}", file.string(), setting, error.what()));
+      const std::string origin = file.empty() ? "" : file.string() + ": ";
+      throw bad_input(fmt::format("{}--set {}: {}", origin, setting, error.what()));
     }
   }
   return document;

@@ -8,7 +8,7 @@
 namespace scree::io {
 
 // Parses the file and applies the overrides, each of which is "dotted.key=value". `kind` is
-// "case", "study" or "validation".
+// "case", "study", "validation" or "survey". Only the last can do without a file.
 toml::table parse_document(const std::filesystem::path& file, std::string_view kind,
                            std::span<const std::string> overrides);
 

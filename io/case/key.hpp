@@ -1,4 +1,4 @@
-// One input of a case, a study or a validation, bound to the variable that holds it.
+// One input of a case, a study, a survey or a validation, bound to the variable that holds it.
 #pragma once
 
 #include <functional>

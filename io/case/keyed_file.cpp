@@ -7,6 +7,7 @@
 namespace scree::io {
 
 std::string KeyedFile::place(const std::string& key) const {
+  if (file.empty()) return key;
   // A missing key is placed at its table.
   auto line = lines.find(key);
   for (std::string table = key; line == lines.end() && table.find('.') != std::string::npos;)

@@ -71,6 +71,19 @@ Keys keys_of(StageEntry& stage);
 Keys keys_of(Factor& factor);
 Keys keys_of(ObservedEntry& entry);
 
+// survey_keys.cpp
+Keys keys_of(ScanEntry& scan);
+Keys keys_of(SampleEntry& sample);
+Keys keys_of(CliffEntry& cliff);
+Keys keys_of(CleanSettings& clean);
+Keys keys_of(AlignEntry& align);
+Keys keys_of(ChangeSettings& change);
+Keys keys_of(MeshSettings& mesh);
+Keys keys_of(RockEntry& rock);
+Keys keys_of(JointSettings& joints);
+Keys keys_of(FallEntry& fall);
+Keys keys_of(SurveyZone& zone);
+
 // validation_keys.cpp
 Keys keys_of(Variant& variant);
 Keys keys_of(Dataset& dataset);

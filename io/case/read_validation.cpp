@@ -31,7 +31,12 @@ void check_names(const Validation& site) {
   if (site.checks.empty()) refuse(site, "check", "is missing. Add a [check.NAME].");
   if (!site.axis.empty() && site.axis.front() == site.axis.back())
     refuse(site, "axis", "has no direction. Give two different points.");
-  for (const Variant& variant : site.variants) require_plain(site, "variant", variant.name);
+  for (const Variant& variant : site.variants) {
+    require_plain(site, "variant", variant.name);
+    if (variant.case_file && site.survey_file)
+      refuse(site, "variant." + variant.name + ".case",
+             "applies only without `survey`. Remove it.");
+  }
   for (const Check& check : site.checks) {
     const std::string path = "check." + check.name;
     require_named<Variant>(site, path + ".variant", check.variant, site.variants);

@@ -105,6 +105,17 @@ rules as [a case](case-file.md).
 
 )";
 
+constexpr const char* kSurveyIntroduction = R"(# Survey file
+
+<!-- Made from io/case/survey_keys.cpp by `build/bin/scree reference survey > docs/survey-file.md`. -->
+
+A `survey.toml` holds the settings of [`scree survey`](survey.md), under the same rules as
+[a case](case-file.md). A spacing is the side of the square that one point of a scan stands for.
+
+## Top level
+
+)";
+
 template <class Input>
 std::string resolved(Input& input) {
   std::string text = toml_lines(top_level_keys(input));
@@ -131,7 +142,19 @@ std::string reference(Input defaults) {
 
 std::string resolved_case(Case input) { return resolved(input); }
 std::string resolved_study(Study study) { return resolved(study); }
+std::string resolved_survey(Survey survey) { return resolved(survey); }
 
+std::string zone_tables(Survey survey) {
+  std::string text;
+  for (SurveyZone& zone : survey.zones) {
+    Keys keys = keys_of(zone);
+    std::erase_if(keys, [](const Key& key) { return !value_text(key); });
+    text += "\n[[zone]]\n" + toml_lines(keys);
+  }
+  return text;
+}
+
+std::string survey_reference_page() { return kSurveyIntroduction + reference(Survey()); }
 std::string reference_page() { return kIntroduction + reference(Case()) + preset_table(); }
 std::string study_reference_page() { return kStudyIntroduction + reference(Study()); }
 std::string validation_reference_page() {

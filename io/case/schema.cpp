@@ -136,6 +136,24 @@ std::vector<Table> tables_of(Study& study) {
   };
 }
 
+std::vector<Table> tables_of(Survey& survey) {
+  return {
+      table("before", survey.before, "The earlier scan, or the only one."),
+      table("after", survey.after, "The later scan."),
+      table("sample", survey.sample, "How meshes, or the cliff, are scanned."),
+      table("cliff", survey.cliff,
+            "Generates a jointed cliff with a fall, in place of both scans."),
+      table("clean", survey.clean, "What is dropped from each scan."),
+      table("align", survey.align, "The picked pairs come before the cleaning, and ICP after it."),
+      table("change", survey.change, "M3C2, and its clusters."),
+      table("mesh", survey.mesh, "The terrain."),
+      table("rock", survey.rock, "The body that falls."),
+      table("joints", survey.joints, "Planes, and their sets."),
+      table("case", survey.fall, "Goes into the case. The ground's defaults are guesses."),
+      table("zone", survey.zones, "An area in which to compare volumes. It goes into the case."),
+  };
+}
+
 std::vector<Table> tables_of(Validation& site) {
   return {
       table("variant", site.variants, "The case with some keys changed, or another case."),

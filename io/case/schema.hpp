@@ -33,6 +33,8 @@ std::vector<Key> top_level_keys(Case& input);
 std::vector<Table> tables_of(Case& input);
 std::vector<Key> top_level_keys(Study& study);
 std::vector<Table> tables_of(Study& study);
+std::vector<Key> top_level_keys(Survey& survey);
+std::vector<Table> tables_of(Survey& survey);
 std::vector<Key> top_level_keys(Validation& site);
 std::vector<Table> tables_of(Validation& site);
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "scree/io/case/study.hpp"
+#include "scree/io/case/survey.hpp"
 
 namespace scree::io {
 
@@ -65,7 +66,7 @@ struct Validation : KeyedFile {
   std::string title, source, data;
   std::vector<std::string> needs;
   bool is_reconstruction = false;
-  std::optional<std::filesystem::path> case_file;
+  std::optional<std::filesystem::path> case_file, survey_file;
   SizedSettings settings;
   Polyline axis;
   std::vector<Variant> variants;

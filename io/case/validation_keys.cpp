@@ -71,7 +71,12 @@ std::vector<Key> top_level_keys(Validation& site) {
                  "last"}
                  .in({.low = 2})
                  .otherwise("each block's start, and the x axis"),
-             Key{"case", &site.case_file, "", "A case file"}.otherwise("the `case.toml` beside it"),
+             Key{"case", &site.case_file, "", "A case file"}
+                 .only({"without `survey`", !site.survey_file})
+                 .otherwise("the `case.toml` beside it"),
+             Key{"survey", &site.survey_file, "",
+                 "[A survey file](survey.md), which makes the case. Settings then change the "
+                 "survey"},
          } +
          size_keys(site.settings);
 }

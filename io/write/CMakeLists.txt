@@ -5,6 +5,7 @@ add_library(scree_write STATIC
   folder_lock.cpp
   frames.cpp
   gdal_file.cpp
+  geometry_files.cpp
   geopackage.cpp
   geotiff.cpp
   hdf5_file.cpp

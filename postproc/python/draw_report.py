@@ -2,6 +2,7 @@
 
     draw_report.py run < NUMBERS     with the JSON of postproc/report
     draw_report.py study FILE        with a study.json
+    draw_report.py survey FILE       with a survey.json
     draw_report.py validation FILE   with a validation.json
 
 The last line on standard error is shown to the user.
@@ -38,11 +39,17 @@ def main() -> int:
     charts.use_style()
     if sys.argv[1] != "run":
         from scree.study import study_page
+        from scree.survey import survey_page
         from scree.validation import validation_page
 
-        make_page = study_page if sys.argv[1] == "study" else validation_page
+        file = Path(sys.argv[2])
+        make_page = {
+            "study": study_page,
+            "survey": lambda numbers: survey_page(numbers, file.parent),
+            "validation": validation_page,
+        }[sys.argv[1]]
         try:
-            content = make_page(json.loads(Path(sys.argv[2]).read_bytes()))
+            content = make_page(json.loads(file.read_bytes()))
         except (OSError, ValueError, LookupError, TypeError) as error:
             print(f"{sys.argv[2]} is cut off or damaged ({error!r})", file=sys.stderr)
             return 2

@@ -6,6 +6,7 @@
 #include "scree/io/checkpoint/inputs.hpp"
 #include "scree/io/write/result_folder.hpp"
 #include "scree/io/write/text_file.hpp"
+#include "scree/postproc/survey/steps.hpp"
 
 namespace scree::validate {
 namespace {
@@ -63,7 +64,9 @@ void Folder::check(std::span<const Plan> plans) const {
   for (const Plan& plan : plans) {
     for (const Trial& trial : plan.trials) {
       const fs::path results = folder_ / plan.name / trial.name;
-      if (start_of(plan, trial) != Start::kAnew) continue;
+      if (trial.survey)
+        survey::check_folder(results, *trial.survey, leave_.overwrite || leave_.restart);
+      if (trial.survey || start_of(plan, trial) != Start::kAnew) continue;
       if (leave_.restart && !leave_.overwrite && is_there(results / "case.toml"))
         refuse(results, "this is of other inputs or another version. Add --overwrite as well,");
       io::check_result_folder(results, leave_.overwrite);
@@ -83,7 +86,7 @@ std::string Folder::seal(const Trial& trial) const {
 
 Folder::Start Folder::start_of(const Plan& plan, const Trial& trial) const {
   const fs::path results = folder_ / plan.name / trial.name;
-  if (!leave_.restart ||
+  if (!leave_.restart || trial.survey ||
       !text_if_any(results / "case.toml").ends_with(io::resolved_case(trial.input)))
     return Start::kAnew;
   const std::string earlier = text_if_any(seal_file(plan, trial));

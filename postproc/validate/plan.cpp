@@ -64,8 +64,12 @@ class Planner {
   }
 
   void add_trial(Trial trial) {
-    trial.input = io::read_case(trial.case_file, trial.settings);
-    places_.push_back(rehearse_(trial));
+    if (input().survey_file) {
+      trial.survey = io::read_survey(*input().survey_file, std::exchange(trial.settings, {}));
+    } else {
+      trial.input = io::read_case(trial.case_file, trial.settings);
+    }
+    places_.push_back(trial.survey ? io::Georeference{} : rehearse_(trial));
     plan_.trials.push_back(std::move(trial));
   }
 
@@ -100,7 +104,9 @@ class Planner {
       io::refuse(input(), fmt::format("check.{}.{}", check.name, key), complaint);
     };
     std::vector<Quantity> known;
-    if (run.is_staged) {
+    if (input().survey_file) {
+      add_survey_quantities(known);
+    } else if (run.is_staged) {
       add_land_quantities(known);
     } else {
       add_block_quantities(run, known), add_point_quantities(run, known);

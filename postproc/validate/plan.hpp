@@ -10,6 +10,7 @@ struct Trial {
   std::filesystem::path case_file;
   std::vector<std::string> settings;
   io::Case input;
+  std::optional<io::Survey> survey;  // which makes the case, in place of the three above
 };
 
 struct Row {

@@ -44,6 +44,8 @@ void add_block_quantities(const io::Case& input, std::vector<Quantity>& known);
 void add_point_quantities(const io::Case& input, std::vector<Quantity>& known);
 // Of a case with stages, which has no others.
 void add_land_quantities(std::vector<Quantity>& known);
+// Of a survey and the case that it has made, which have no others either.
+void add_survey_quantities(std::vector<Quantity>& known);
 void add_scar_quantities(const io::Case& input, std::vector<Quantity>& known);
 
 }  // namespace scree::validate

@@ -36,6 +36,8 @@ TEST(ResolvedCase, ReadsBackExactlyFromAnotherFolder) {
 TEST(ReferencePage, IsUpToDate) {
   EXPECT_TRUE(read_text(SCREE_DOCS_FOLDER "/case-file.md") == io::reference_page())
       << "Rewrite it: build/bin/scree reference > docs/case-file.md";
+  EXPECT_TRUE(read_text(SCREE_DOCS_FOLDER "/survey-file.md") == io::survey_reference_page())
+      << "Rewrite it: build/bin/scree reference survey > docs/survey-file.md";
   EXPECT_TRUE(read_text(SCREE_DOCS_FOLDER "/study-file.md") == io::study_reference_page())
       << "Rewrite it: build/bin/scree reference study > docs/study-file.md";
   EXPECT_TRUE(read_text(SCREE_DOCS_FOLDER "/validation-file.md") == io::validation_reference_page())

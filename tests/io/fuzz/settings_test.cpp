@@ -45,6 +45,11 @@ TEST(Fuzzed, Study) {
   });
 }
 
+TEST(Fuzzed, Survey) {
+  fuzz_file("survey.toml", shipped("[cliff]"),
+            [](const path& file) { EXPECT_GT(io::read_survey(file).scans(), 0); });
+}
+
 TEST(Fuzzed, Validation) {
   fuzz_file("validation.toml", shipped("[check."), [](const path& file) {
     EXPECT_FALSE(io::read_validation(file.parent_path()).checks.empty());

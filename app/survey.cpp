@@ -1,0 +1,148 @@
+#include "scree/app/survey.hpp"
+
+#include <fmt/format.h>
+
+#include "scree/app/console.hpp"
+#include "scree/app/launch.hpp"
+#include "scree/app/machine.hpp"
+#include "scree/app/prepared_case.hpp"
+#include "scree/app/report.hpp"
+#include "scree/app/stop_signals.hpp"
+#include "scree/app/task_line.hpp"
+#include "scree/io/case/key.hpp"
+#include "scree/io/read/text.hpp"
+#include "scree/io/write/result_folder.hpp"
+#include "scree/postproc/survey/steps.hpp"
+#include "scree/solver/simulation.hpp"
+
+namespace scree::app {
+namespace {
+
+namespace fs = std::filesystem;
+using survey::Step;
+
+Step step_named(const std::string& name) {
+  static const std::map<std::string, Step> kSteps{
+      {"clean", Step::kClean},   {"sample", Step::kClean}, {"align", Step::kAlign},
+      {"change", Step::kChange}, {"mesh", Step::kMesh},    {"rock", Step::kRock},
+      {"joints", Step::kJoints}, {"case", Step::kCase}};
+  return kSteps.at(name);
+}
+
+std::string path_text(const fs::path& file) { return io::in_quotes(fs::absolute(file).string()); }
+
+std::string setting_of(const SurveyFlag& flag) {
+  if (flag.values.empty())
+    return flag.key.find('=') == std::string::npos ? flag.key + "=true" : flag.key;
+  const std::span words(flag.given);
+  if (flag.count == 6)
+    return fmt::format("{}=[[{}],[{}]]", flag.key, fmt::join(words.first(3), ","),
+                       fmt::join(words.last(3), ","));
+  if (flag.count > 1 || flag.values.ends_with("..."))
+    return fmt::format("{}=[{}]", flag.key, fmt::join(words, ","));
+  return flag.key + "=" + (flag.name == "--pairs" ? path_text(words[0]) : words[0]);
+}
+
+std::vector<std::string> settings_of_files(const SurveyCommand& command) {
+  std::vector<std::string> paths(command.files.size());
+  std::ranges::transform(command.files, paths.begin(), path_text);
+  if (command.name == "sample") return {fmt::format("before.meshes=[{}]", fmt::join(paths, ","))};
+  if (paths.size() > (command.name == "joints" ? 1 : 2))
+    throw bad_input(
+        fmt::format("that is too many files. See scree survey {} --help.", command.name));
+  std::vector<std::string> settings{"before.file=" + paths[0]};
+  if (paths.size() > 1) settings.push_back("after.file=" + paths[1]);
+  const auto has_pairs = [](const SurveyFlag& flag) {
+    return flag.name == "--pairs" && !flag.given.empty();
+  };
+  if (command.name != "case" && command.name != "align" &&
+      std::ranges::none_of(command.flags, has_pairs))
+    settings.emplace_back("align.enabled=false");
+  return settings;
+}
+
+io::Survey survey_of(const SurveyCommand& command) {
+  const fs::path& first = command.files.front();
+  std::error_code ignored;
+  const bool is_file = io::reading::lower_case(first.extension().string()) == ".toml" ||
+                       is_directory(first, ignored);
+  if (is_file && command.files.size() > 1)
+    throw bad_input(first.string() + ": a survey file names its own scans. Give no others.");
+  std::vector<std::string> settings =
+      is_file ? std::vector<std::string>() : settings_of_files(command);
+  for (const SurveyFlag& flag : command.flags) {
+    if (flag.given.empty()) continue;
+    settings.push_back(setting_of(flag));
+    // These are for both scans. A later scan's own shift comes after.
+    if (flag.name == "--up" || flag.name == "--shift")
+      settings.push_back("after" + settings.back().substr(6));
+  }
+  settings.insert(settings.end(), command.settings.begin(), command.settings.end());
+  return io::read_survey(is_file ? first : fs::path(), settings);
+}
+
+int finish(const fs::path& folder) {
+  try_to_write_report(folder, warning_printer());
+  print("The results are in " + folder.string() + "\n");
+  return 0;
+}
+
+int compare_and_report(const fs::path& folder, const fs::path& results, const survey::Crew& crew) {
+  const KokkosSession kokkos;
+  survey::compare(folder, results, crew);
+  return finish(folder);
+}
+
+// In a process of its own, as MPI and Kokkos start only once.
+int run_and_compare(const SurveyCommand& command, const fs::path& folder,
+                    const survey::Crew& crew) {
+  const fs::path case_file = folder / "case.toml", results = folder / "run";
+  std::vector<std::string> arguments{"run", case_file.string(), "-o", results.string()};
+  if (command.overwrite) arguments.emplace_back("--overwrite");
+  catch_stop_signals();
+  const int status = launch(min(useful_ranks(io::read_case(case_file)), crew.threads), arguments);
+  if (status == 0) return compare_and_report(folder, results, crew);
+  finish(folder);
+  print(fmt::format("The case has not run to its end. Once it has: scree survey compare {}\n",
+                    folder.string()));
+  return status;
+}
+
+}  // namespace
+
+survey::Crew speaking_crew(int threads) {
+  const auto line = std::make_shared<TaskLine>(output_is_terminal());
+  return {threads > 0 ? threads : usable_cores(),
+          [line, warn = warning_printer()](const std::string& message) {
+            line->clear(), warn(message);
+          },
+          [line](const std::string& message) { line->clear(), print(message + "\n"); },
+          [line](const char* task, double share) { line->update(task, share); }};
+}
+
+int run_survey(const SurveyCommand& command) {
+  const survey::Crew crew = speaking_crew(command.threads);
+  if (command.name == "compare") {
+    if (command.files.size() > 2)
+      throw bad_input("that is too many folders. See scree survey compare --help.");
+    return compare_and_report(
+        command.files[0], command.files.size() > 1 ? command.files[1] : command.files[0] / "run",
+        crew);
+  }
+  const io::Survey input = survey_of(command);
+  const Step step = step_named(command.name);
+  const fs::path folder =
+      command.folder.empty() ? "results/survey-" + command.name : command.folder.string();
+  // Under a launcher, this process could start no ranks.
+  const bool runs = step == Step::kCase && input.fall.is_run && !launcher_rank();
+  survey::check_folder(folder, input, command.overwrite);
+  if (runs) io::check_result_folder(folder / "run", command.overwrite);
+  survey::carry_out(step, input, folder, command.overwrite, crew);
+  if (runs) return run_and_compare(command, folder, crew);
+  if (step == Step::kCase)
+    print(fmt::format("Next: scree run {0} -o {0}/run && scree survey compare {0}\n",
+                      folder.string()));
+  return finish(folder);
+}
+
+}  // namespace scree::app

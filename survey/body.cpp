@@ -1,0 +1,154 @@
+#include "scree/survey/body.hpp"
+
+#include <algorithm>
+
+#include "scree/solver/geometry/mass.hpp"
+#include "scree/solver/geometry/topology.hpp"
+#include "scree/survey/enclosure.hpp"
+#include "scree/survey/march.hpp"
+#include "scree/survey/mend.hpp"
+
+namespace scree::survey {
+namespace {
+
+constexpr double kCellsAcross = 32;
+
+struct Ball {
+  Vec3 centre;
+  double radius;
+
+  double beyond(Vec3 place) const { return norm(place - centre) - radius; }
+};
+
+// What lies between the scans, within a ball. Near its points a scan says which side is rock. Away
+// from them, as in its shadows, that is judged by how far the changed points enclose a place.
+class Between {
+ public:
+  Between(const BodySearch& search, Ball ball, double cell, const Crew& crew)
+      : search_(search),
+        ball_(ball),
+        cell_(cell),
+        apart_(max(cell, search.spacing)),
+        fuller_(points_near(search.fuller), search.guide, crew),
+        emptier_(points_near(search.emptier), search.guide, crew),
+        enclosure_(apart_ / 2) {
+    add_changed(fuller_, emptier_, 1);
+    add_changed(emptier_, fuller_, -1);
+  }
+
+  // Negative inside.
+  double level(Vec3 place, Neighbours& scratch) const {
+    const auto fuller = reading(fuller_, place, scratch),
+               emptier = reading(emptier_, place, scratch);
+    const double level = std::max({fuller ? fuller->height : -kInfinity,
+                                   emptier ? -emptier->height : -kInfinity, ball_.beyond(place)});
+    if (fuller && emptier) {
+      // Facing opposite ways, they are one surface whose side was mistaken in one scan.
+      if (dot(fuller->normal, emptier->normal) < -0.9) return fabs(level);
+      return max(level, search_.least + fuller->height - emptier->height);
+    }
+    if (level >= 0) return level;
+    if (!fuller && !emptier) return max(level, 4 * apart_ * (0.5 - enclosure_.at(place)));
+    // On a scanned face the enclosure is a half, and less at an edge. It must not cut those off.
+    return enclosure_.at(place) > 0.2 ? level : -level;
+  }
+
+ private:
+  Points points_near(const Cloud& cloud) const {
+    Neighbours found;
+    cloud.within(ball_.centre, ball_.radius + 6 * apart_, found);
+    Points points(found.size());
+    std::ranges::transform(found, points.begin(),
+                           [&](Neighbour each) { return cloud[each.index]; });
+    return thinned(points, cell_, Thinning::kMean);
+  }
+
+  std::optional<Skin::Reading> reading(const Skin& skin, Vec3 place, Neighbours& scratch) const {
+    if (!skin.cloud().any_within(place, 2 * apart_)) return std::nullopt;
+    return skin.at(place, scratch);
+  }
+
+  void add_changed(const Skin& skin, const Skin& other, double sign) {
+    constexpr int kNeighbours = 10;
+    Neighbours found;
+    for (int i = 0; i < skin.cloud().size(); ++i) {
+      const Vec3 place = skin.cloud()[i];
+      if (const auto there = reading(other, place, found);
+          there && fabs(there->height) < search_.least)
+        continue;
+      skin.cloud().nearest(place, kNeighbours + 1, found);
+      enclosure_.add(place,
+                     sign * kPi * found.back().distance_squared / kNeighbours * skin.normal(i));
+    }
+  }
+
+  const BodySearch& search_;
+  Ball ball_;
+  double cell_, apart_;  // m
+  Skin fuller_, emptier_;
+  Enclosure enclosure_;
+};
+
+// The ball is widened until it holds all that the seeds lead to.
+TriangleMesh surface_at(const Points& seeds, double cell, const BodySearch& search,
+                        const Crew& crew) {
+  Box box = bounds_of(seeds);
+  for (int round = 0;; ++round) {
+    const Ball ball{box.centre(), 0.7 * norm(box.size()) + 4 * max(cell, search.spacing)};
+    const Between between(search, ball, cell, crew);
+    TriangleMesh mesh =
+        march([&](Vec3 place, Neighbours& scratch) { return between.level(place, scratch); }, cell,
+              seeds, crew);
+    const auto is_cut = [&](Vec3 vertex) {
+      return ball.beyond(vertex) > -3 * max(cell, search.spacing);
+    };
+    if (round == 5 || std::ranges::none_of(mesh.vertices, is_cut)) return mesh;
+    box.include(mesh.bounds());
+  }
+}
+
+double share_seen(const TriangleMesh& mesh, const BodySearch& search) {
+  const auto seen = std::ranges::count_if(mesh.vertices, [&](Vec3 vertex) {
+    return search.fuller.any_within(vertex, 1.5 * search.spacing) ||
+           search.emptier.any_within(vertex, 1.5 * search.spacing);
+  });
+  return static_cast<double>(seen) / mesh.vertex_count();
+}
+
+}  // namespace
+
+std::vector<Body> bodies_at(const Points& seeds, double rough_volume, const BodySearch& search,
+                            const Crew& crew) {
+  const double cell = max(search.spacing / 2, std::cbrt(rough_volume) / kCellsAcross);
+  TriangleMesh all = surface_at(seeds, cell, search, crew);
+  mend_topology(all);
+
+  std::vector<Body> bodies;
+  for (const auto& piece :
+       pieces_of(all, twin_sides(all), std::vector(all.triangles.size(), true))) {
+    TriangleMesh surface = part_of(all, piece);
+    even_out(surface);
+    // A hollow has a negative volume.
+    if (volume_over(surface, [](Vec3) { return true; }) < pow(cell, 3)) continue;
+    const MassProperties mass = mass_properties(surface);
+    const double seen = share_seen(surface, search);
+    Cloud vertices(surface.vertices);
+    bodies.push_back({std::move(surface), mass.volume, mass.centre, seen, std::move(vertices),
+                      cell + search.spacing});
+  }
+  return bodies;
+}
+
+// Prisms from each triangle to a level plane.
+double volume_over(const TriangleMesh& closed, const std::function<bool(Vec3)>& holds) {
+  const double level = closed.bounds().centre().z;
+  double volume = 0;
+  for (int t = 0; t < closed.triangle_count(); ++t) {
+    const auto [a, b, c] = closed.triangles[t];
+    const Vec3 centre = (closed.vertices[a] + closed.vertices[b] + closed.vertices[c]) / 3;
+    if (holds(centre)) volume += (centre.z - level) * closed.area_vector(t).z;
+  }
+  return volume;
+}
+
+}  // namespace scree::survey

@@ -1,0 +1,167 @@
+#include "scree/survey/clusters.hpp"
+
+#include <algorithm>
+
+#include "scree/solver/text.hpp"
+#include "scree/survey/align.hpp"
+#include "scree/survey/groups.hpp"
+
+namespace scree::survey {
+namespace {
+
+// A body with less of its surface scanned is a guess, such as a shadow in one scan would give.
+constexpr double kLeastSeen = 0.5;
+
+// Core points of one sign that hang together.
+struct Patchwork {
+  std::vector<int> cores;
+  double rough_volume = 0;  // m3
+};
+
+std::vector<Patchwork> find_patchworks(const Change& change, double sign) {
+  std::vector<int> chosen;
+  for (int i = 0; i < std::ssize(change.distances); ++i) {
+    const Distance& distance = change.distances[i];
+    if (distance.is_significant && sign * distance.value > *change.settings.least)
+      chosen.push_back(i);
+  }
+  Points places(chosen.size());
+  std::ranges::transform(chosen, places.begin(), [&](int i) { return change.cores[i]; });
+  const Cloud cloud(std::move(places));
+  const double apart = max(change.spacing, change.settings.core_spacing.value_or(0));
+  Groups groups(cloud.size());
+  Neighbours found;
+  std::vector<double> area(cloud.size());
+  for (int i = 0; i < cloud.size(); ++i) {
+    constexpr double kReach = 2.5;
+    cloud.within(cloud[i], kReach * apart, found);
+    for (const Neighbour& each : found) groups.join(i, each.index);
+    area[i] = min(square(apart), kPi * square(kReach * apart) / static_cast<double>(found.size()));
+  }
+  std::vector<Patchwork> all(cloud.size());
+  for (const int core : chosen) {
+    const int place = cloud.nearest(change.cores[core]).index;
+    Patchwork& own = all[groups.of(place)];
+    own.cores.push_back(core);
+    own.rough_volume += sign * change.distances[core].value * area[place];
+  }
+  std::erase_if(all, [&](const Patchwork& each) {
+    return each.cores.size() < 4 || each.rough_volume < *change.settings.least_volume / 4;
+  });
+  std::ranges::stable_sort(all, std::greater(), &Patchwork::rough_volume);
+  return all;
+}
+
+// Both ends of each distance.
+Points seeds_of(const Patchwork& patchwork, const Change& change) {
+  Points seeds;
+  for (const int core : patchwork.cores) {
+    const Distance& distance = change.distances[core];
+    seeds.push_back(change.cores[core]);
+    seeds.push_back(change.cores[core] + distance.value * distance.normal());
+  }
+  return seeds;
+}
+
+// One body may be reached from several patchworks.
+bool is_known(const Points& points, const std::vector<Cluster>& clusters) {
+  const Box box = bounds_of(points);
+  return std::ranges::any_of(clusters, [&](const Cluster& known) {
+    if (!box.meets(known.body.vertices.bounds().grown(known.body.reach))) return false;
+    const auto on_it = std::ranges::count_if(points, [&](Vec3 p) { return known.body.touches(p); });
+    return 2 * on_it > std::ssize(points);
+  });
+}
+
+void add_members(Cluster& cluster, const std::vector<Patchwork>& patchworks, const Change& change) {
+  Vec3 normals;
+  for (const Patchwork& patchwork : patchworks) {
+    for (const int core : patchwork.cores) {
+      if (!cluster.body.touches(change.cores[core])) continue;
+      cluster.cores.push_back(core);
+      normals += change.distances[core].normal();
+    }
+  }
+  cluster.outward = unit(normals);
+}
+
+std::vector<Cluster> clusters_of(const Change& change, double sign, const BodySearch& search,
+                                 const Crew& crew) {
+  const std::vector<Patchwork> patchworks = find_patchworks(change, sign);
+  const Crew quiet{crew.threads};
+  std::vector<Cluster> clusters;
+  for (std::size_t n = 0; n < patchworks.size(); ++n) {
+    crew.progress(sign < 0 ? "Losses" : "Gains",
+                  static_cast<double>(n) / static_cast<double>(patchworks.size()));
+    const Points seeds = seeds_of(patchworks[n], change);
+    if (is_known(seeds, clusters)) continue;
+    for (Body& body : bodies_at(seeds, patchworks[n].rough_volume, search, quiet)) {
+      if (body.volume < *change.settings.least_volume || body.seen < kLeastSeen ||
+          is_known(body.surface.vertices, clusters))
+        continue;
+      Cluster cluster{std::move(body)};
+      add_members(cluster, patchworks, change);
+      if (!cluster.cores.empty()) clusters.push_back(std::move(cluster));
+    }
+  }
+  std::ranges::stable_sort(clusters, std::greater(), [](auto& each) { return each.body.volume; });
+  return clusters;
+}
+
+}  // namespace
+
+double Change::median_detection() const {
+  std::vector<double> levels;
+  for (const int i : spread_indices(static_cast<int>(distances.size()), 100'000))
+    levels.push_back(distances[i].detection);
+  return median(std::move(levels));
+}
+
+Change measure_change(const Cloud& before, const Cloud& after, const io::ChangeSettings& settings,
+                      double error, const Guide& guide, const Crew& crew) {
+  const double spacing = max(before.spacing(), after.spacing());
+  Change change{settled(settings, spacing, error), spacing};
+  if (settings.core_spacing)
+    change.own_cores = thinned(before.points(), *settings.core_spacing, Thinning::kCentral);
+  change.cores = settings.core_spacing ? change.own_cores : before.points();
+  change.distances = m3c2(change.cores, before, after, change.settings, guide, crew);
+  if (!settings.least)
+    change.settings.least = std::fmax(spacing / 2, 3 * change.median_detection());
+  return change;
+}
+
+void find_clusters(const Cloud& before, const Cloud& after, const Guide& guide, const Crew& crew,
+                   Change& change) {
+  const double least = *change.settings.least;
+  change.losses = clusters_of(change, -1, {before, after, guide, change.spacing, least}, crew);
+  change.gains = clusters_of(change, 1, {after, before, guide, change.spacing, least}, crew);
+}
+
+void judge_distances(const Change& change, const Warn& warn) {
+  double aimed = 0, matched = 0, changed = 0;
+  for (const Distance& distance : change.distances) {
+    aimed += distance.normal() != Vec3{}, matched += !std::isnan(distance.value);
+    changed += fabs(distance.value) > *change.settings.least;
+  }
+  if (aimed < 0.1 * static_cast<double>(change.cores.size())) {
+    throw bad_input(text("hardly a point has a normal, as they lie in lines or ", change.spacing,
+                         " m apart. Widen change.normal_radii"));
+  }
+  if (matched < 0.01 * aimed)
+    throw no_overlap("under 1 % of the cylinders meet the later one within change.depth");
+  if (changed > 0.5 * matched)
+    warn("over half of the surface has changed. Unless it really has, align the scans first");
+}
+
+Cloud with_scars(const Cloud& before, const Cloud& after, std::span<const Cluster> losses) {
+  const auto is_on_loss = [&](Vec3 point) {
+    return std::ranges::any_of(losses,
+                               [&](const Cluster& loss) { return loss.body.touches(point); });
+  };
+  Points points;
+  std::ranges::remove_copy_if(before.points(), std::back_inserter(points), is_on_loss);
+  std::ranges::copy_if(after.points(), std::back_inserter(points), is_on_loss);
+  return Cloud(std::move(points));
+}
+
+}  // namespace scree::survey

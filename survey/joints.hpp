@@ -1,0 +1,47 @@
+// The flat faces of a scan, and the sets that they form.
+#pragma once
+
+#include "scree/io/case/survey_settings.hpp"
+#include "scree/survey/cloud.hpp"
+#include "scree/survey/crew.hpp"
+
+namespace scree::survey {
+
+struct Attitude {
+  double dip, dip_direction;  // degrees; the second is clockwise from +y
+};
+Attitude attitude_of(Vec3 normal);
+
+// Between two planes, from 0 to 90.
+double degrees_between(Vec3 normal, Vec3 other);
+
+struct Facet {
+  Vec3 centre, normal;
+  double area = 0;    // m2
+  double radius = 0;  // m, about as far as its points reach
+  double rms = 0;     // m
+  int set = -1;
+};
+
+struct Facets {
+  io::JointSettings settings;  // with every length chosen
+  std::vector<Facet> all;
+  Cloud cloud;                // thinned, if the scan is large
+  std::vector<int> of_point;  // -1 for none
+};
+
+// RANSAC among the neighbours of a seed finds a plane, which then grows as far as it is connected.
+Facets find_facets(const Cloud& scan, const io::JointSettings& settings, const Crew& crew);
+
+struct FacetSet {
+  Vec3 normal;
+  double spacing = NAN;  // m; the median from a facet to the next parallel one beside it
+  double scatter = 0;    // degrees, RMS
+  double area = 0;       // m2
+  int facets = 0;
+};
+
+// The best supported first. It tells each facet its set.
+std::vector<FacetSet> find_sets(Facets& facets);
+
+}  // namespace scree::survey

@@ -1,0 +1,23 @@
+// Distances between two scans along local normals, after Lague, Brodu and Leroux (2013).
+#pragma once
+
+#include "scree/survey/skin.hpp"
+
+namespace scree::survey {
+
+struct Distance {
+  float value = NAN;      // m; gain is positive, and it is NaN if a scan has no point there
+  float detection = NAN;  // m; what noise and registration stay under, 19 times in 20
+  std::array<float, 3> direction{};
+  bool is_significant = false;
+
+  Vec3 normal() const { return {direction[0], direction[1], direction[2]}; }
+};
+
+// With the radii chosen. `error` stands in if the settings have none.
+io::ChangeSettings settled(io::ChangeSettings settings, double spacing, double error);
+
+std::vector<Distance> m3c2(std::span<const Vec3> cores, const Cloud& before, const Cloud& after,
+                           const io::ChangeSettings& settled, const Guide& guide, const Crew& crew);
+
+}  // namespace scree::survey

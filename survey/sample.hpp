@@ -1,0 +1,23 @@
+// A simulated scan of meshes.
+#pragma once
+
+#include "scree/io/case/survey_settings.hpp"
+#include "scree/solver/geometry/triangle_mesh.hpp"
+#include "scree/survey/cloud.hpp"
+#include "scree/survey/crew.hpp"
+
+namespace scree::survey {
+
+void append(TriangleMesh& scene, const TriangleMesh& part);
+
+struct Scanner {
+  io::SampleSettings settings;
+  Points stations;  // if none, it looks from afar, within 80 degrees of the scene's mean normal
+  Box window;       // outside which it takes no points; if empty, there is none
+};
+
+// Even over the surfaces that can be seen. A triangle's points depend only on its number and the
+// seed, so two scenes that begin alike share them.
+Points sample(const TriangleMesh& scene, const Scanner& scanner, const Crew& crew);
+
+}  // namespace scree::survey

@@ -1,0 +1,105 @@
+#include "scree/survey/skin.hpp"
+
+#include <memory>
+#include <unordered_map>
+
+#include "scree/survey/patch.hpp"
+#include "scree/survey/sides.hpp"
+
+namespace scree::survey {
+namespace {
+
+constexpr int kForNormal = 14, kVotes = 7, kForHeight = 12;
+
+struct Piece {
+  Vec3 origin;
+  Vec3 normals, places;  // sums
+  double guided = 0, outward = 0, count = 0;
+
+  // The normals of a closed surface cancel.
+  bool is_closed() const { return norm(normals) < 0.1 * count; }
+  double leaning() const {
+    return is_closed() && fabs(guided) < 0.3 * count ? outward - dot(normals, places) / count
+                                                     : guided;
+  }
+};
+
+}  // namespace
+
+Skin::Skin(Points points, const Guide& guide, const Crew& crew)
+    : cloud_(std::move(points)), normals_(cloud_.size()) {
+  std::vector<Vote> votes(std::size_t{kVotes} * cloud_.size());
+  const auto votes_of = [&](int i) {
+    return std::span(votes).subspan(std::size_t{kVotes} * i, kVotes);
+  };
+  crew.for_each<Neighbours>("Normals", cloud_.size(), [&](int i, Neighbours& found) {
+    cloud_.nearest(cloud_[i], kForNormal, found);
+    normals_[i] = fit_patch(cloud_, found).normal;
+    // Every other one, which reaches across small gaps.
+    for (int k = 0; k < kVotes; ++k)
+      votes_of(i)[k].b = found[min<std::size_t>(2 * k + 1, found.size() - 1)].index;
+  });
+  crew.for_each<Neighbours>("Sides", cloud_.size(), [&](int i, Neighbours& /*found*/) {
+    for (Vote& vote : votes_of(i))
+      vote = vote_of(i, vote.b, cloud_[vote.b] - cloud_[i], normals_[i], normals_[vote.b]);
+  });
+  follow(guide, make_agree(std::move(votes), normals_));
+}
+
+void Skin::follow(const Guide& guide, const std::vector<int>& piece) {
+  std::unordered_map<int, Piece> pieces;
+  for (int i = 0; i < cloud_.size(); ++i) {
+    Piece& own = pieces.try_emplace(piece[i], Piece{cloud_[i]}).first->second;
+    own.normals += normals_[i], own.places += cloud_[i] - own.origin, ++own.count;
+    own.guided += dot(normals_[i], guide(cloud_[i]));
+    own.outward += dot(normals_[i], cloud_[i] - own.origin);
+  }
+  for (int i = 0; i < cloud_.size(); ++i) {
+    const Piece& own = pieces[piece[i]];
+    if (own.leaning() < 0) normals_[i] = -normals_[i];
+    if (!own.is_closed() && fabs(own.guided) < 0.1 * own.count) doubt_ += 1.0 / cloud_.size();
+  }
+}
+
+Skin::Reading Skin::at(Vec3 place, Neighbours& scratch) const {
+  cloud_.nearest(place, kForHeight + 1, scratch);
+  if (scratch.size() < 3) return {kInfinity, kInfinity};
+  // The farthest has no weight, so the height is continuous where it changes.
+  const double rim = scratch.back().distance_squared * (1 + 1e-9);
+  double weights = 0, heights = 0;
+  Vec3 normals, ways;
+  for (const auto [index, distance_squared] : scratch) {
+    const double weight = square(rim - distance_squared);
+    const Vec3 way = place - cloud_[index];
+    weights += weight, heights += weight * dot(normals_[index], way);
+    normals += weight * normals_[index], ways += weight * way;
+  }
+  // The points' own planes lie outside a convex surface by as much as their mean lies inside it.
+  return {weights > 0 ? 0.5 * (heights + dot(unit(normals), ways)) / weights : 0,
+          sqrt(scratch[2].distance_squared), unit(normals)};
+}
+
+Guide plain_guide(const io::AirSettings& air) {
+  return [air](Vec3 place) {
+    return unit(air.viewpoint ? *air.viewpoint - place : air.facing.value_or(Vec3{0, 0, 1}));
+  };
+}
+
+void warn_of_doubt(const Skin& skin, const Warn& warn) {
+  if (skin.doubt() < 0.2) return;
+  warn(
+      "the scan is so nearly upright that its air side is a guess, on which loss and gain depend. "
+      "Give a `viewpoint` in front of it");
+}
+
+Guide guide_along(const Cloud& cloud, const io::AirSettings& air, const Crew& crew) {
+  if (air.facing) return plain_guide(air);
+  constexpr double kMostPoints = 1e6;
+  const double cell = cloud.spacing() * max(2.0, sqrt(cloud.size() / kMostPoints));
+  const auto skin = std::make_shared<Skin>(thinned(cloud.points(), cell, Thinning::kMean),
+                                           plain_guide(air), crew);
+  warn_of_doubt(*skin, crew.warn);
+  return [skin](Vec3 place) { return skin->normal(skin->cloud().nearest(place).index); };
+}
+
+}  // namespace scree::survey

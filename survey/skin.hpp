@@ -1,0 +1,47 @@
+// Points with normals into the air, and the smooth surface through them.
+#pragma once
+
+#include "scree/io/case/survey_settings.hpp"
+#include "scree/survey/cloud.hpp"
+#include "scree/survey/crew.hpp"
+
+namespace scree::survey {
+
+// Roughly which way the air is from a place on the surface.
+using Guide = std::function<Vec3(Vec3)>;
+
+class Skin {
+ public:
+  // Neighbours' normals agree, and each connected piece follows the guide on the whole. A closed
+  // one faces outward.
+  Skin(Points points, const Guide& guide, const Crew& crew);
+
+  const Cloud& cloud() const { return cloud_; }
+  Vec3 normal(int index) const { return normals_[index]; }
+  // Of the points, the share in pieces of which the guide could hardly tell the side.
+  double doubt() const { return doubt_; }
+
+  struct Reading {
+    double height;   // m above the surface, and negative in the rock
+    double support;  // m to the third nearest point
+    Vec3 normal;
+  };
+  // By implicit moving least squares. Beyond the points, the surface goes on along their planes.
+  Reading at(Vec3 place, Neighbours& scratch) const;
+
+ private:
+  void follow(const Guide& guide, const std::vector<int>& piece);
+
+  Cloud cloud_;
+  std::vector<Vec3> normals_;
+  double doubt_ = 0;
+};
+
+// From the settings alone.
+Guide plain_guide(const io::AirSettings& air);
+// Says so if the skin's side is in doubt.
+void warn_of_doubt(const Skin& skin, const Warn& warn);
+// From the cloud's own surface, so that it holds under overhangs too, unless `facing` is set.
+Guide guide_along(const Cloud& cloud, const io::AirSettings& air, const Crew& crew);
+
+}  // namespace scree::survey
