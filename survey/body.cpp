@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scree/solver/geometry/crossing.hpp"
 #include "scree/solver/geometry/mass.hpp"
 #include "scree/solver/geometry/topology.hpp"
 #include "scree/survey/enclosure.hpp"
@@ -29,8 +30,8 @@ class Between {
         ball_(ball),
         cell_(cell),
         apart_(max(cell, search.spacing)),
-        fuller_(points_near(search.fuller), search.guide, crew),
-        emptier_(points_near(search.emptier), search.guide, crew),
+        fuller_(points_near(search.fuller), search.guide, crew, far_from(search.emptier)),
+        emptier_(points_near(search.emptier), search.guide, crew, far_from(search.fuller)),
         enclosure_(apart_ / 2) {
     add_changed(fuller_, emptier_, 1);
     add_changed(emptier_, fuller_, -1);
@@ -54,6 +55,12 @@ class Between {
   }
 
  private:
+  std::function<bool(Vec3)> far_from(const Cloud& other) const {
+    return [&other, reach = 1.5 * search_.spacing](Vec3 place) {
+      return !other.any_within(place, reach);
+    };
+  }
+
   Points points_near(const Cloud& cloud) const {
     Neighbours found;
     cloud.within(ball_.centre, ball_.radius + 6 * apart_, found);
@@ -107,6 +114,20 @@ TriangleMesh surface_at(const Points& seeds, double cell, const BodySearch& sear
   }
 }
 
+// Where a body is thin, sliding could take one side through the other, and it could not be cut.
+void even_out_safely(TriangleMesh& mesh, double cell) {
+  const Points marched = mesh.vertices;
+  even_out(mesh);
+  for (int round = 0; round < 20; ++round) {
+    const std::optional<Vec3> crossing = find_self_crossing(mesh);
+    if (!crossing) return;
+    for (int v = 0; v < mesh.vertex_count(); ++v) {
+      if (norm(marched[v] - *crossing) < 3 * cell) mesh.vertices[v] = marched[v];
+    }
+  }
+  mesh.vertices = marched;
+}
+
 double share_seen(const TriangleMesh& mesh, const BodySearch& search) {
   const auto seen = std::ranges::count_if(mesh.vertices, [&](Vec3 vertex) {
     return search.fuller.any_within(vertex, 1.5 * search.spacing) ||
@@ -127,7 +148,7 @@ std::vector<Body> bodies_at(const Points& seeds, double rough_volume, const Body
   for (const auto& piece :
        pieces_of(all, twin_sides(all), std::vector(all.triangles.size(), true))) {
     TriangleMesh surface = part_of(all, piece);
-    even_out(surface);
+    even_out_safely(surface, cell);
     // A hollow has a negative volume.
     if (volume_over(surface, [](Vec3) { return true; }) < pow(cell, 3)) continue;
     const MassProperties mass = mass_properties(surface);

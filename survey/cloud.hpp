@@ -1,7 +1,7 @@
 // Points that can be asked for those near a place. Any number of threads may ask at once.
 //
 // The tree has tight boxes. A k-d tree's cells also hold the empty air, through which M3C2's
-// cylinders run, and that made nanoflann several times slower.
+// cylinders run, and that made nanoflann about twice as slow.
 #pragma once
 
 #include <cstdint>

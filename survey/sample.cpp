@@ -34,8 +34,9 @@ Points directions_onto(const TriangleMesh& scene) {
 
 class Sight {
  public:
-  Sight(const TriangleMesh& scene, const Points& stations)
-      : obstacles_(scene),
+  Sight(const TriangleMesh& scene, const Points& stations, bool is_wound)
+      : is_wound_(is_wound),
+        obstacles_(scene),
         far_(norm(scene.bounds().size())),
         stations_(stations),
         directions_(stations.empty() ? directions_onto(scene) : Points()) {}
@@ -50,11 +51,12 @@ class Sight {
                                [&](Vec3 station) { return is_clear(station - point); }) ||
            std::ranges::any_of(directions_, [&](Vec3 way) {
              // The ground is open below. From above, a piece's winding need not be trusted.
-             return (way.z > 0 || dot(way, normal) > 0) && is_clear(far_ * way);
+             return ((way.z > 0 && !is_wound_) || dot(way, normal) > 0) && is_clear(far_ * way);
            });
   }
 
  private:
+  bool is_wound_;
   Obstacles obstacles_;
   double far_;
   Points stations_, directions_;
@@ -109,7 +111,7 @@ Points sample(const TriangleMesh& scene, const Scanner& scanner, const Crew& cre
   if (expected > kMostPoints)
     throw bad_input(text("sample.spacing would give ", expected, " points. Widen it, or crop"));
 
-  const Sight sight(scene, scanner.stations);
+  const Sight sight(scene, scanner.stations, scanner.is_wound);
   constexpr int kStretch = 64;
   std::vector<Points> parts(triangles.size() / kStretch + 1);
   crew.share("Sampling", static_cast<int>(triangles.size()), kStretch, [&](int first, int end) {

@@ -14,6 +14,7 @@ struct Scanner {
   io::SampleSettings settings;
   Points stations;  // if none, it looks from afar, within 80 degrees of the scene's mean normal
   Box window;       // outside which it takes no points; if empty, there is none
+  bool is_wound = false;  // every triangle faces the air, so none is seen from behind
 };
 
 // Even over the surfaces that can be seen. A triangle's points depend only on its number and the

@@ -26,13 +26,16 @@ struct Piece {
 
 }  // namespace
 
-Skin::Skin(Points points, const Guide& guide, const Crew& crew)
+Skin::Skin(Points points, const Guide& guide, const Crew& crew,
+           const std::function<bool(Vec3)>& has_changed)
     : cloud_(std::move(points)), normals_(cloud_.size()) {
   std::vector<Vote> votes(std::size_t{kVotes} * cloud_.size());
   const auto votes_of = [&](int i) {
     return std::span(votes).subspan(std::size_t{kVotes} * i, kVotes);
   };
+  std::vector<std::uint8_t> is_changed(cloud_.size());
   crew.for_each<Neighbours>("Normals", cloud_.size(), [&](int i, Neighbours& found) {
+    is_changed[i] = has_changed && has_changed(cloud_[i]);
     cloud_.nearest(cloud_[i], kForNormal, found);
     normals_[i] = fit_patch(cloud_, found).normal;
     // Every other one, which reaches across small gaps.
@@ -43,6 +46,7 @@ Skin::Skin(Points points, const Guide& guide, const Crew& crew)
     for (Vote& vote : votes_of(i))
       vote = vote_of(i, vote.b, cloud_[vote.b] - cloud_[i], normals_[i], normals_[vote.b]);
   });
+  std::erase_if(votes, [&](const Vote& vote) { return is_changed[vote.a] != is_changed[vote.b]; });
   follow(guide, make_agree(std::move(votes), normals_));
 }
 

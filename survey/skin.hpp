@@ -13,8 +13,10 @@ using Guide = std::function<Vec3(Vec3)>;
 class Skin {
  public:
   // Neighbours' normals agree, and each connected piece follows the guide on the whole. A closed
-  // one faces outward.
-  Skin(Points points, const Guide& guide, const Crew& crew);
+  // one faces outward. With another scan, what has changed makes pieces of its own: where the
+  // ground is seen to go on under a block, their normals cannot all agree.
+  Skin(Points points, const Guide& guide, const Crew& crew,
+       const std::function<bool(Vec3)>& has_changed = {});
 
   const Cloud& cloud() const { return cloud_; }
   Vec3 normal(int index) const { return normals_[index]; }

@@ -55,6 +55,17 @@ TriangleMesh last_blocks(const report::Folder& run) {
   return blocks;
 }
 
+// Without the faces along which they touch. A beam could reach those through the crack.
+Cloud joined(const Cloud& first, const Cloud& second, double reach) {
+  Points points;
+  for (const auto& [own, other] : {std::pair(&first, &second), std::pair(&second, &first)}) {
+    for (const Vec3 point : own->points()) {
+      if (!other->any_within(point, reach)) points.push_back(point);
+    }
+  }
+  return Cloud(std::move(points));
+}
+
 Json zone_row(const std::string& name, const std::function<bool(Vec3)>& holds,
               const Volumes& measured, const Volumes& simulated, const report::Falls& falls,
               double density, std::int64_t run) {
@@ -92,7 +103,7 @@ class Comparer {
 
   void compare() {
     scan();
-    const Guide guide = guide_along(before_, air_, crew_);
+    const Guide guide = guide_along(bare_, air_, crew_);
     Change change =
         measure_change(before_, after_, settings_from(survey_.at("change")), 0, guide, crew_);
     find_clusters(before_, after_, guide, crew_, change);
@@ -127,14 +138,15 @@ class Comparer {
                                survey_.at("after").at("spacing").get<double>());
     Box window = rock.bounds();
     if (!blocks.vertices.empty()) window.include(blocks.bounds());
-    const Scanner scanner{{spacing, 0}, {}, window.grown(30 * spacing)};
+    const Scanner scanner{{spacing, 0}, {}, window.grown(30 * spacing), true};
     const auto with = [&](const TriangleMesh& more) {
       TriangleMesh whole = scene;
       append(whole, more);
       return Cloud(sample(whole, scanner, crew_));
     };
-    before_ = with(rock), after_ = with(blocks);
-    if (after_.size() < before_.size() / 4)
+    bare_ = with({}), after_ = with(blocks);
+    before_ = joined(bare_, Cloud(sample(rock, scanner, crew_)), 1.5 * spacing);
+    if (before_.size() > 4 * bare_.size())
       throw bad_input(run_.path().string() +
                       ": this run's terrain is not where the survey's rock is");
     Vec3 normals;
@@ -171,7 +183,7 @@ class Comparer {
   report::Folder run_;
   const Crew& crew_;
   io::Model model_ = io::read_ground(run_.input(), crew_.warn, *single_rank());
-  Cloud before_, after_;
+  Cloud bare_, before_, after_;
   io::AirSettings air_;
 };
 

@@ -146,6 +146,8 @@ TEST_F(SurveyCommand, FindsTheTrierFallUnaided) {
   EXPECT_LT(number("staged.misalignment"), 0.01);
   EXPECT_NEAR(number("rock.volume"), 14.9, 0.05 * 14.9);
   EXPECT_NEAR(CsvTable(file("zone_change.csv")).column("simulated_loss")[0], 14.9, 0.1 * 14.9);
+  // The staged block in the vineyard has 8.87 m3, and the ground shows far under it.
+  EXPECT_NEAR(CsvTable(file("zone_change.csv")).column("measured_gain")[2], 8.87, 0.05 * 8.87);
   EXPECT_THAT(read_text(file("change.ply")).substr(0, 200),
               HasSubstr("Sampled from a staged fall"));
   EXPECT_THAT(read_text(file("report.html")), HasSubstr("sampled from a staged fall"));
@@ -163,7 +165,9 @@ TEST_F(SurveyCommand, MeshesTongjiangForABlockToRestOn) {
     block = [{shape = "box", size = [1, 1, 0.4], density = 2600, position = [8, -8, -10.5]}])");
   const Results results = complete();
   EXPECT_EQ(results.blocks().texts("fate")[0], "stopped");
-  EXPECT_NEAR(results.trajectories().column("height").back(), 0.35, 0.25);
+  // Between half its thickness and half its diagonal, so it is neither sunk in nor afloat.
+  EXPECT_THAT(results.trajectories().column("height").back(),
+              testing::AllOf(testing::Ge(0.2), testing::Le(0.74)));
 }
 
 TEST(SurveyValidation, FindsTheStagedFallAndItsJoints) {
