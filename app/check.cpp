@@ -136,20 +136,30 @@ void describe_fills(const Scene& scene) {
   }
 }
 
+void describe_grains(const Scene& scene) {
+  for (int n = 0; const grains::Lot& lot : scene.granular.lots) {
+    print_row(fmt::format("grains.{}", n++),
+              fmt::format("{:.3g} to {:.3g} m, each of {}, {}", lot.smallest(), lot.largest(),
+                          counted(std::ssize(lot.clump.lobes), "sphere"), box_text(lot.box)));
+  }
+}
+
 void describe_needs(const Scene& scene, const Forecast& needs) {
   if (scene.has_points()) {
     print_row("points",
               fmt::format("about {:.0f}, in cells of {:g} m", needs.points, scene.grid.cell));
   }
+  if (scene.has_grains()) print_row("grains", fmt::format("about {:.0f}", needs.grains));
   for (const auto& [label, step] :
-       {std::pair("block step", needs.block_step), std::pair("point step", needs.point_step)}) {
+       {std::pair("block step", needs.block_step), std::pair("point step", needs.point_step),
+        std::pair("grain step", needs.grain_step)}) {
     if (step == 0) continue;
     print_row(label, fmt::format("{:.3g} s, about {:.0f} steps", step, scene.run.duration / step));
   }
-  print_row("memory",
-            fmt::format("about {} of data on one rank, and {} for each further rank",
-                        bytes_text(needs.point_bytes + needs.shared_bytes + needs.node_bytes),
-                        bytes_text(needs.shared_bytes)));
+  print_row("memory", fmt::format("about {} of data on one rank, and {} for each further rank",
+                                  bytes_text(needs.point_bytes + needs.grain_bytes +
+                                             needs.shared_bytes + needs.node_bytes),
+                                  bytes_text(needs.shared_bytes)));
 }
 
 void describe_stages(const PreparedLand& prepared) {
@@ -208,6 +218,7 @@ int check(const std::filesystem::path& case_file, const std::vector<std::string>
   describe_terrain(input, scene);
   describe_blocks(input, scene);
   describe_fills(scene);
+  describe_grains(scene);
   describe_map(prepared->model);
   describe_needs(scene, prepared->needs);
   // Only a warning, since the case may be meant for another machine.

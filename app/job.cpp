@@ -8,6 +8,7 @@
 #include "scree/io/write/result_folder.hpp"
 #include "scree/postproc/hazard/cover_change.hpp"
 #include "scree/postproc/hazard/results.hpp"
+#include "scree/solver/grains/assembly.hpp"
 
 namespace scree::app {
 namespace {
@@ -109,11 +110,13 @@ void Job::open(int all_ranks) {
     if (scene_.watch.map.columns > 0) io::make_folder(folder_ / "maps");
   });
   const int threads = backend_threads();
+  const grains::Assembly* grains = simulation_->grains();
   say(fmt::format("Running {} on {}{}: {}{}, {}", input_.file.string(), counted(all_ranks, "rank"),
                   threads > 1 ? " of " + counted(threads, "thread") : "",
                   is_ensemble() ? counted(input_.ensemble.runs, "run") + " of " : "",
                   counted(std::ssize(scene_.blocks), "block"),
-                  counted(simulation_->points().present, "point")));
+                  grains ? counted(grains->ledger().present, "grain")
+                         : counted(simulation_->points().present, "point")));
   io::Observer observer;
   if (catalyst_) {
     observer = {input_.catalyst->every,
@@ -292,6 +295,7 @@ void Job::write_summary(bool finished, const std::optional<std::string>& error) 
                        .cost = meter_->cost(),
                        .crowd = simulation_->crowd(),
                        .blocks = simulation_->blocks()};
+  if (simulation_->grains()) report.grains = simulation_->grains()->ledger();
   if (own_catalyst_) own_catalyst_->finish();
   if (catalyst_) report.script_failures = catalyst_->failures();
   on_first_rank(ranks_, [&] {

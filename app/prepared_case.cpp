@@ -4,6 +4,7 @@
 
 #include "scree/app/console.hpp"
 #include "scree/app/machine.hpp"
+#include "scree/io/case/model_grains.hpp"
 
 namespace scree::app {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 constexpr double kPointsPerRank = 10'000;
 
 // Likewise.
-constexpr double kBlocksPerRank = 1000;
+constexpr double kBlocksPerRank = 1000, kGrainsPerRank = 3000;
 
 // But for those of joints and of earlier runs, which are known only once the files are read.
 double blocks_named(const io::Case& input) {
@@ -39,6 +40,16 @@ double points_in_boxes(const io::Case& input) {
     points += along.x * along.z * (input.domain && input.domain->plane_strain ? 1 : along.y);
   }
   return points;
+}
+
+double grains_named(const io::Case& input) {
+  double grains = 0;
+  for (const io::GrainsEntry& entry : input.grains) {
+    if (entry.file) return kInfinity;
+    const double held = entry.lot.box.volume() / pow(io::grading_of(entry).back().diameter, 3);
+    grains += entry.lot.count ? static_cast<double>(*entry.lot.count) : held;
+  }
+  return grains;
 }
 
 bool gains_from_ranks(const io::StageEntry& stage) {
@@ -82,7 +93,7 @@ std::unique_ptr<const PreparedCase> prepare_case(io::Case input, const Warn& war
   prepared->model = io::build_model(prepared->input, warn, ranks, memory);
   Scene& scene = prepared->model.scene;
   const Warn named = prepared->named(warn);
-  if (scene.blocks.empty() && scene.fills.empty())
+  if (scene.blocks.empty() && scene.fills.empty() && !scene.has_grains())
     named("nothing will move, as the case has no [[block]] and no [[fill]]");
   try {
     ranks.agree([&] {
@@ -101,17 +112,21 @@ std::unique_ptr<const PreparedCase> prepare_case(io::Case input, const Warn& war
 std::optional<std::string> memory_shortage(const PreparedCase& prepared, int on_node,
                                            int team_size) {
   const Forecast& needs = prepared.needs;
-  const double per_rank = needs.point_bytes / team_size + needs.shared_bytes;
+  const double per_rank = (needs.point_bytes + needs.grain_bytes) / team_size + needs.shared_bytes;
   const double free = min(free_node_memory(), free_address_space() * on_node);
   const double needed = per_rank * on_node;
   if (needed <= free) return std::nullopt;
-  const std::string cure =
-      needs.point_bytes / team_size > needs.shared_bytes
-          ? fmt::format(
-                "It has about {:.3g} points: enlarge grid.cell, shrink the fills, or use "
-                "more machines.",
-                needs.points)
-          : "Every rank holds the terrain's meshes: crop or coarsen them, or use fewer ranks.";
+  std::string cure =
+      "Every rank holds the terrain's meshes: crop or coarsen them, or use fewer ranks.";
+  if (needs.point_bytes / team_size > needs.shared_bytes) {
+    cure = fmt::format(
+        "It has about {:.3g} points: enlarge grid.cell, shrink the fills, or use more machines.",
+        needs.points);
+  } else if (needs.grain_bytes > needs.shared_bytes) {
+    cure = fmt::format(
+        "Its [[grains]] are about {:.3g}: enlarge their diameter, or shrink their fills.",
+        needs.grains);
+  }
   return prepared.named(
       fmt::format("the case needs about {} of memory on this machine, but {} is available. {}",
                   bytes_text(needed), bytes_text(free), cure));
@@ -159,7 +174,8 @@ int useful_ranks(const io::Case& input) {
   }
   if (!is_serial) return 1;
   const double wanted =
-      std::round(points_in_boxes(input) / kPointsPerRank + blocks_named(input) / kBlocksPerRank);
+      std::round(points_in_boxes(input) / kPointsPerRank + blocks_named(input) / kBlocksPerRank +
+                 grains_named(input) / kGrainsPerRank);
   return static_cast<int>(clamp<double>(wanted, 1, usable_cores()));
 }
 

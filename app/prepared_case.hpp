@@ -16,7 +16,8 @@ struct PreparedCase {
 
   // Do several ranks gain from sharing one run?
   bool divides_a_run() const {
-    return input.has_points() || is_crowd(model.scene.run, model.scene.blocks);
+    return input.has_points() || input.has_grains() ||
+           is_crowd(model.scene.run, model.scene.blocks);
   }
 
   // The solver's messages name keys, but not the case file. A further sentence may follow these.

@@ -45,9 +45,10 @@ def prepare(*command: str | Path) -> None:
     subprocess.run(command, check=True, stdout=sys.stderr)
 
 
-def run_case(case: str, folder: Path, ranks: int) -> Any:
+def run_case(case: str, folder: Path, ranks: int, *settings: str) -> Any:
     """Runs a shipped case on one thread of each rank, and returns its summary."""
     command = [str(ROOT / "build/bin/scree"), "run", str(ROOT / "cases" / case), "-o", str(folder)]
+    command += ["--overwrite", *(f"--set={each}" for each in settings)]
     one_thread = os.environ | {"OMP_NUM_THREADS": "1"}
     subprocess.run(
         [*command, "-n", str(ranks)], check=True, stdout=subprocess.DEVNULL, env=one_thread

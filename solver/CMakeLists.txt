@@ -44,6 +44,30 @@ add_library(scree_solver STATIC
   crowd/stores.cpp
   crowd/sweeps.cpp
   crowd/territory.cpp
+  grains/assembly.cpp
+  grains/assembly_results.cpp
+  grains/assembly_saved.cpp
+  grains/audit.cpp
+  grains/averages.cpp
+  grains/border.cpp
+  grains/clumps.cpp
+  grains/gates.cpp
+  grains/grading.cpp
+  grains/memory.cpp
+  grains/motion.cpp
+  grains/pair_forces.cpp
+  grains/pair_search.cpp
+  grains/placing.cpp
+  grains/readings.cpp
+  grains/rules.cpp
+  grains/scales.cpp
+  grains/selection.cpp
+  grains/sleep.cpp
+  grains/store.cpp
+  grains/supply.cpp
+  grains/touches.cpp
+  grains/walls.cpp
+  grains/weather.cpp
   mpm/centres.cpp
   mpm/continuum.cpp
   mpm/fills.cpp

@@ -1,6 +1,7 @@
 #include "scree/solver/check.hpp"
 
 #include "scree/solver/errors.hpp"
+#include "scree/solver/grains/scales.hpp"
 #include "scree/solver/mpm/laws.hpp"
 #include "scree/solver/mpm/tile.hpp"
 #include "scree/solver/text.hpp"
@@ -56,6 +57,7 @@ void check_grid(const Scene& scene, std::span<const BlockRelease> blocks) {
 void check(const Scene& scene, std::span<const BlockRelease> blocks) {
   if (scene.domain && scene.domain->plane_strain) check_plane_strain(scene, blocks);
   if (scene.has_points()) check_grid(scene, blocks);
+  if (scene.has_grains()) grains::check_grains(scene);
 }
 
 }  // namespace scree

@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "scree/solver/check.hpp"
+#include "scree/solver/grains/scales.hpp"
 #include "scree/solver/mpm/bin.hpp"
 #include "scree/solver/mpm/fills.hpp"
 #include "scree/solver/rigid/blocks.hpp"
@@ -23,6 +24,10 @@ constexpr double kBytesPerTriangle = 250;
 // A block in a pile has about eight neighbours of its own to keep contacts with.
 constexpr double kBytesInIsland = 8 * rigid::Manifold::kCapacity * sizeof(rigid::Contact);
 constexpr double kBytesInCrowd = 16e3;
+// With its contacts, and the buffers that list, sort and write.
+constexpr double kBytesPerSphere = 2500;
+// Every rank has all the grains for a while, when they are placed or restored.
+constexpr double kBytesToPlaceSphere = 600;
 
 // As if each block were striking the layers at once.
 double woken_points(const Scene& scene) {
@@ -65,6 +70,15 @@ Forecast forecast(const Scene& scene, const World& world, const Warn& warn) {
                                            piece.heights.tiles().size_bytes());
   }
   if (!scene.blocks.empty()) needs.block_step = rigid::step_request(scene, scene.blocks).longest;
+  if (scene.has_grains()) {
+    grains::warn_of_soft_grains(scene, warn);
+    const grains::Scales scales(scene);
+    needs.grains = scales.grains;
+    // Water and shelter act across a gap, so a sphere has more neighbours.
+    needs.grain_bytes = scales.spheres * kBytesPerSphere * (1 + 2 * scales.gap / scales.mean);
+    needs.shared_bytes += scales.spheres * kBytesToPlaceSphere;
+    needs.grain_step = scales.step;
+  }
   if (!scene.has_points()) return needs;
 
   const std::vector<double> points = mpm::estimate_points(scene, world);

@@ -88,6 +88,15 @@ struct PointLedger {
 };
 
 // Over all ranks.
+struct GrainLedger {
+  std::int64_t placed = 0, present = 0, exited = 0, awake = 0;
+  std::int64_t steps = 0;  // grains times the steps that each took awake
+  std::int64_t contacts = 0, bridges = 0;
+  double mean_overlap = 0, most_overlap = 0;  // over the smaller sphere's diameter
+  double water = 0, exited_water = 0;         // kg
+};
+
+// Over all ranks.
 struct CrowdLedger {
   std::int64_t steps = 0;        // in which any block was awake
   std::int64_t block_steps = 0;  // the blocks that were awake, summed over those

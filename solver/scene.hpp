@@ -13,6 +13,7 @@
 #include "scree/solver/block_release.hpp"
 #include "scree/solver/geometry/area.hpp"
 #include "scree/solver/geometry/height_field.hpp"
+#include "scree/solver/grains/settings.hpp"
 
 namespace scree {
 
@@ -119,12 +120,16 @@ struct Watch {
 };
 
 enum class Wall { kSlip, kStick, kOpen };
+enum class Periodic { kNone, kX, kY, kBoth };
 
 struct Domain {
   Box box;
   Wall walls = Wall::kSlip;
   Wall floor = Wall::kStick;
   bool plane_strain = false;
+  Periodic periodic = Periodic::kNone;  // for grains
+
+  bool repeats(int axis) const { return (static_cast<int>(periodic) >> axis & 1) == 1; }
 };
 
 struct GridSettings {
@@ -207,13 +212,13 @@ struct Fill {
   double until = kInfinity;           // s, of an inflow
 };
 
-enum class ProbeQuantity { kPressure, kSurface, kForce };
+enum class ProbeQuantity { kPressure, kSurface, kForce, kFlow, kStress };
 
 struct Probe {
   std::string name;
   ProbeQuantity quantity = ProbeQuantity::kPressure;
   Vec3 position;
-  Box box;  // of a force
+  Box box;  // of a force, a flow or a stress
 };
 
 struct Scene {
@@ -233,7 +238,9 @@ struct Scene {
   std::vector<Stem> stems;
   Watch watch;
   Mantle mantle;
+  grains::Granular granular;
 
+  bool has_grains() const { return !granular.lots.empty(); }
   bool has_points() const { return !fills.empty() || !mantle.empty(); }
   bool tiles_sleep() const { return grid.may_sleep || !mantle.empty(); }
   // The material that the fills have as water, or -1. There is one at most.

@@ -1,4 +1,5 @@
-// Blocks and points share one clock. While the points are awake both take the shorter step.
+// Blocks, points and grains share one clock. While the points are awake, or where there are grains,
+// all take the shortest step.
 #include "scree/solver/simulation.hpp"
 
 #include <iomanip>
@@ -7,6 +8,7 @@
 #include "scree/solver/check.hpp"
 #include "scree/solver/clock.hpp"
 #include "scree/solver/coupling/coupling.hpp"
+#include "scree/solver/grains/assembly.hpp"
 #include "scree/solver/mpm/continuum.hpp"
 #include "scree/solver/soil/waking.hpp"
 #include "scree/solver/text.hpp"
@@ -33,6 +35,11 @@ struct Simulation::State {
         coupling(space, ranks),
         block_request(rigid::step_request(scene, releases)),
         clock(scene.run.duration) {
+    if (scene.has_grains()) {
+      const double step = grains.emplace(scene, *world, blocks, ranks, timings).longest_step();
+      if (step < block_request.longest)
+        block_request = {step, scene.granular.settings.step.has_value(), tick_for(step)};
+    }
     if (!scene.has_points()) return;
     points.emplace(space, scene, *world, ranks, timings);
     if (scene.tiles_sleep())
@@ -56,6 +63,7 @@ struct Simulation::State {
     blocks.restore(saved);
     if (points) points->restore(saved);
     if (waking) waking->restore(saved);
+    if (grains) grains->restore(saved, clock.time(), last_step);
   }
 
   bool has_points() const {
@@ -127,11 +135,13 @@ struct Simulation::State {
       points->end_step(clock.finished() ? last_step : Clock(clock).advance(request));
       points->let_in(start, clock.time());
     }
+    if (grains) grains->step(start, step);
     calm.note(last_step, has_points() ? points->top_speed() : 0);
     const auto timed = timings.time(Phase::kBlocks);
     if (waking) waking->bear();
     blocks.step(space, start, last_step);
-    if (points) blocks.gather();
+    if (points || grains) blocks.gather();
+    if (grains) grains->follow(clock.time(), step);
     if (waking) {
       const auto reviewing = timings.time(Phase::kSorting);
       waking->follow(awake);
@@ -147,6 +157,7 @@ struct Simulation::State {
   rigid::Blocks blocks;
   std::optional<mpm::Continuum> points;
   std::optional<soil::Waking> waking;
+  std::optional<grains::Assembly> grains;
   coupling::Coupling coupling;
   Calm calm;
   StepRequest block_request;
@@ -163,6 +174,8 @@ Simulation::Simulation(const Scene& scene, std::shared_ptr<const World> world,
   state_ = std::make_unique<State>(scene, std::move(world), blocks, ranks, warn);
   if (saved) {
     state_->restore(*saved);
+  } else if (state_->grains) {
+    state_->grains->start();
   } else if (state_->points) {
     state_->points->start(scene, *state_->world, obstacles_of(state_->blocks), [this] {
       if (state_->waking) state_->waking->review();
@@ -199,12 +212,13 @@ Snapshot Simulation::snapshot() const {
   state_->blocks.save(snapshot);
   if (state_->points) state_->points->save(snapshot);
   if (state_->waking) state_->waking->save(snapshot);
+  if (state_->grains) state_->grains->save(snapshot);
   return snapshot;
 }
 
 bool Simulation::finished() const {
   const State& s = *state_;
-  const bool at_rest = s.blocks.at_rest() &&
+  const bool at_rest = s.blocks.at_rest() && (!s.grains || s.grains->at_rest()) &&
                        (!s.has_points() || (s.waking ? !s.points->any_awake() : s.calm.at_rest()));
   return s.clock.finished() || (s.run.stop_at_rest && s.steps > 0 && at_rest && !s.never_rests());
 }
@@ -231,6 +245,7 @@ Totals Simulation::totals() const {
   const Vec3 gravity = state_->run.gravity, origin = state_->world->origin();
   Totals totals = state_->points ? state_->points->totals() : Totals{};
   totals += state_->blocks.totals();
+  if (state_->grains) totals += state_->grains->totals();
   if (const soil::Plots* plots = state_->plots()) totals += plots->gains();
   totals.potential -= totals.mass * dot(gravity, origin);
   totals.angular_momentum += cross(origin, totals.momentum);
@@ -253,7 +268,12 @@ std::vector<SoilRecord> Simulation::soil() const {
   return state_->plots() ? state_->plots()->records() : std::vector<SoilRecord>{};
 }
 
+const grains::Assembly* Simulation::grains() const {
+  return state_->grains ? &*state_->grains : nullptr;
+}
+
 std::vector<double> Simulation::probes() const {
+  if (state_->grains) return state_->grains->probes();
   return state_->points ? state_->points->probes() : std::vector<double>{};
 }
 

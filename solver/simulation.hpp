@@ -13,6 +13,10 @@
 #include "scree/solver/scene.hpp"
 #include "scree/solver/timings.hpp"
 
+namespace scree::grains {
+class Assembly;
+}
+
 namespace scree {
 
 // What a scene will need, found without making its points.
@@ -23,6 +27,9 @@ struct Forecast {
   double node_bytes = 0;    // for a raster, on every node
   double block_step = 0;    // s; 0 without blocks
   double point_step = 0;    // s, while the points are slow; 0 without points
+  double grains = 0;        // an estimate
+  double grain_bytes = 0;   // divided among the ranks
+  double grain_step = 0;    // s; 0 without grains
 };
 
 // The terrain and what stands on it, made ready for any number of runs. Needs Kokkos, but no other
@@ -91,8 +98,11 @@ class Simulation {
   CrowdLedger crowd() const;
   // Collective.
   Totals totals() const;
-  // Collective. Three numbers for a force, and one for any other probe.
+  // Collective. The numbers of one probe after another.
   std::vector<double> probes() const;
+
+  // Null without any.
+  const grains::Assembly* grains() const;
 
   // Where layers have woken and settled again. The same on all ranks.
   std::vector<SoilRecord> soil() const;

@@ -17,6 +17,7 @@ enum class Phase {
   kWater,
   kPressure,
   kBlocks,
+  kGrains,
   kOutput,
   kCheckpoints,
   kCatalyst,
@@ -24,8 +25,8 @@ enum class Phase {
 };
 
 inline constexpr std::array<std::string_view, static_cast<int>(Phase::kOther) + 1> kPhaseNames{
-    "points",   "grid",   "halo",   "waiting",     "sorting",  "coupling", "water",
-    "pressure", "blocks", "output", "checkpoints", "catalyst", "other"};
+    "points",   "grid",   "halo",   "waiting", "sorting",     "coupling", "water",
+    "pressure", "blocks", "grains", "output",  "checkpoints", "catalyst", "other"};
 
 using PhaseSeconds = std::array<double, kPhaseNames.size()>;
 

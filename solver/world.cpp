@@ -22,6 +22,7 @@ Vec3 choose_origin(const Scene& scene) {
         {box.low.x, scene.domain->plane_strain ? box.centre().y : box.low.y, box.low.z}, scene);
   }
   if (!scene.fills.empty()) return scene.fills.front().box.low;
+  if (scene.has_grains()) return scene.granular.lots.front().box.low;
   if (scene.blocks.empty()) return {};
   // A round number, so that subtracting it rounds nothing.
   const Vec3 kilometres = scene.blocks.front().position / 1024;
@@ -53,6 +54,8 @@ World::World(const Scene& scene)
   }
   if (!around.extent.empty()) {
     for (const Fill& fill : scene.fills) around.extent.include(fill.box.shifted(-origin_));
+    for (const grains::Lot& lot : scene.granular.lots)
+      around.extent.include(lot.box.shifted(-origin_));
   }
   if (!scene.domain) return;
 
@@ -63,6 +66,7 @@ World::World(const Scene& scene)
   around.floor_sticks = domain.floor == Wall::kStick;
   Box& sides = domain.walls == Wall::kOpen ? around.open : around.closed;
   for (int axis = 0; axis < (around.planar ? 1 : 2); ++axis) {
+    if (domain.repeats(axis)) continue;
     sides.low[axis] = box.low[axis];
     sides.high[axis] = box.high[axis];
   }

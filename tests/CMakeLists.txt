@@ -3,7 +3,7 @@ scree_layer(scree_test_headers tests GTest::gmock)
 
 # Ranks that wait for each other crawl when they share their cores with another test. The second
 # instance of a test that takes the ranks as its parameter has several.
-set(parallel_tests "*Ranks*/1:Ranks.*:*Ranks:StagesOn.*:*RanksDiffer*:CrowdOnRanks.*:WaterOnRanks.*:SalasStudyOnRanks.*:StudyOfASlidingTile.Sobol*:WaterRestart.*:WaterSolve.*:Example.Authume*:Shipped*:ParaView.*:BadScript.That*Later*")
+set(parallel_tests "*Ranks*/1:Ranks.*:*Ranks:StagesOn.*:*RanksDiffer*:CrowdOnRanks.*:GrainsOnRanks.*:WaterOnRanks.*:SalasStudyOnRanks.*:StudyOfASlidingTile.Sobol*:WaterRestart.*:WaterSolve.*:Example.Authume*:Shipped*:ParaView.*:BadScript.That*Later*")
 
 # scree_test(NAME SOURCES files... LIBRARIES targets...)
 function(scree_test name)

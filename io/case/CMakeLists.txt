@@ -3,6 +3,8 @@ add_library(scree_case STATIC
   document.cpp
   fragment_checks.cpp
   fragment_keys.cpp
+  grain_checks.cpp
+  grain_keys.cpp
   key.cpp
   keyed_file.cpp
   land_checks.cpp
@@ -12,6 +14,7 @@ add_library(scree_case STATIC
   model_blocks.cpp
   model_drawings.cpp
   model_fills.cpp
+  model_grains.cpp
   model_land.cpp
   model_mantle.cpp
   model_stages.cpp

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "scree/io/case/grain_case.hpp"
 #include "scree/io/case/keyed_file.hpp"
 #include "scree/io/case/land_case.hpp"
 #include "scree/io/read/number_table.hpp"
@@ -222,6 +223,9 @@ struct Case : KeyedFile {
   std::vector<Material> materials;
   std::vector<FillEntry> fills;
   std::vector<InflowEntry> inflows;
+  std::vector<GrainsEntry> grains;
+  std::optional<scree::grains::Settings> granular;
+  std::optional<WindEntry> wind;
   std::vector<Probe> probes;
   MapSettings maps;
   OutputSettings output;
@@ -236,6 +240,7 @@ struct Case : KeyedFile {
                                [](const LayerEntry& layer) { return layer.wakes.has_value(); });
   }
   bool has_points() const { return !fills.empty() || !inflows.empty() || wakes(); }
+  bool has_grains() const { return !grains.empty(); }
   // Then the results tell of volumes, besides blocks.
   bool is_fragmental() const {
     return !debris.empty() || !sections.empty() ||

@@ -170,6 +170,7 @@ void check_map(const Case& input) {
 
 void check_across_keys(Case& input) {
   link_grounds(input);
+  check_grains(input);
   check_points(input);
   check_water(input);
   check_blocks(input);

@@ -18,6 +18,7 @@ std::vector<std::string_view> names_of(const List& items) {
 
 // Parts of that. The last also adds the land, if layers or stages need it.
 void check_fragments(const Case& input);
+void check_grains(const Case& input);
 void check_soil(const Case& input);
 void check_water(const Case& input);
 void check_land(Case& input);

@@ -45,6 +45,11 @@ Keys keys_of(FillEntry& entry);
 Keys keys_of(InflowEntry& entry);
 Keys keys_of(Probe& probe);
 
+// grain_keys.cpp
+Keys keys_of(GrainsEntry& entry);
+Keys keys_of(grains::Settings& settings);
+Keys keys_of(WindEntry& entry);
+
 // map_keys.cpp
 Key polygon_key(Drawing& drawing);
 Keys layer_keys(LayerOptions& options, Condition when);

@@ -146,6 +146,7 @@ void complete_model(const Case& input, const Warn& warn, const Ranks& ranks, Mod
   const Georeference& place = model.place;
   ranks.agree([&] {
     add_fills(input, place, warn, scene);
+    add_grains(input, place, warn, scene);
     add_blocks(input, warn, model);
     add_drawings(input, place, warn, model);
     add_debris(input, warn, model);

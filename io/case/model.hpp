@@ -29,6 +29,9 @@ void add_blocks(const Case& input, const Warn& warn, Model& model);
 // After the zones.
 void add_debris(const Case& input, const Warn& warn, Model& model);
 void add_fills(const Case& input, const Georeference& place, const Warn& warn, Scene& scene);
+// A closed mesh, where its file has it.
+TriangleMesh read_solid(const std::filesystem::path& file, UpAxis up, const Warn& warn);
+void add_grains(const Case& input, const Georeference& place, const Warn& warn, Scene& scene);
 // Sources, zones, forests, fences and lines. `place` is the terrain's.
 void add_drawings(const Case& input, const Georeference& place, const Warn& warn, Model& model);
 

@@ -39,13 +39,13 @@ void lay_on_ground(const Case& input, const FillEntry& entry, const std::string&
                               input.place(key + ".level"), fill.box.high.z, fill.box.low.z));
 }
 
-TriangleMesh read_solid(const FillEntry& entry, const Warn& warn) {
-  Shape shape = read_rock(*entry.drawing.file, entry.up, warn);
+}  // namespace
+
+TriangleMesh read_solid(const std::filesystem::path& file, UpAxis up, const Warn& warn) {
+  Shape shape = read_rock(file, up, warn);
   for (Vec3& vertex : shape.surface.vertices) vertex += shape.given_centre;
   return std::move(shape.surface);
 }
-
-}  // namespace
 
 void add_fills(const Case& input, const Georeference& place, const Warn& warn, Scene& scene) {
   for (const FillEntry& entry : input.fills) {
@@ -59,7 +59,8 @@ void add_fills(const Case& input, const Georeference& place, const Warn& warn, S
       lay_on_ground(input, entry, key, scene, fill);
     } else if (entry.drawing.file) {
       fill.shape = FillShape::kMesh;
-      fill.mesh = placed(input, key + ".file", [&] { return read_solid(entry, warn); });
+      fill.mesh = placed(input, key + ".file",
+                         [&] { return read_solid(*entry.drawing.file, entry.up, warn); });
       fill.box = fill.mesh.bounds();
     }
     scene.fills.push_back(std::move(fill));

@@ -19,7 +19,9 @@ Keys keys_of(Domain& domain) {
       Key{"walls", one_of(domain.walls, kinds), "", "The four sides"},
       Key{"floor", one_of(domain.floor, kinds), "", "The bottom"},
       Key{"plane_strain", &domain.plane_strain, "",
-          "One layer of points and nodes in x and z, as thick as the box"},
+          "One layer of points and nodes, or of grains, in x and z, as thick as the box"},
+      Key{"periodic", one_of(domain.periodic, {"none", "x", "y", "xy"}), "",
+          "Along these axes it has no sides, and grains that leave come in again opposite"},
   };
 }
 
@@ -185,16 +187,22 @@ Keys keys_of(InflowEntry& entry) {
 }
 
 Keys keys_of(Probe& probe) {
-  const bool is_force = probe.quantity == ProbeQuantity::kForce;
+  const bool has_box = probe.quantity >= ProbeQuantity::kForce;
   return {
       Key{"name", &probe.name, "", "Its column"}.required(),
-      Key{"quantity", one_of(probe.quantity, {"pressure", "surface", "force"}), "",
-          "The water's pressure, the height of its surface, or the force of water and sand"},
+      Key{"quantity", one_of(probe.quantity, {"pressure", "surface", "force", "flow", "stress"}),
+          "",
+          "The water's pressure or the height of its surface; the force of water, sand or grains; "
+          "or "
+          "[the grains' flow or stress](grains.md#results)"},
       Key{"position", &probe.position, "m", "For a surface, z plays no part"}
-          .only({"for a pressure or a surface", !is_force})
+          .only({"for a pressure or a surface", !has_box})
           .required(),
-      Key{"box", &probe.box, "m", "Around the terrain and the domain's faces that take the force"}
-          .only({"for a force", is_force})
+      Key{"box", &probe.box, "m",
+          "Around the terrain and the domain's faces that take a force, or the grains of a stress. "
+          "A "
+          "flow passes its thinnest side"}
+          .only({"for the others", has_box})
           .required(),
   };
 }

@@ -67,7 +67,7 @@ void check_observed(const Study& study) {
   if (!study.is_fit()) {
     if (!study.observed.empty())
       refuse(study, "observed", R"(applies only with method "calibrate". Remove it.)");
-    if (study.results.empty())
+    if (study.results.empty() && !study.material)
       refuse(study, "results", R"(is missing. Say what to measure, as ["run_out.mean"].)");
     return;
   }

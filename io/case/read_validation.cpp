@@ -43,11 +43,23 @@ void check_names(const Validation& site) {
     require_named<Dataset>(site, path + ".observed", check.observed, site.datasets);
     require_named<Check>(site, path + ".like", check.like, {site.checks.data(), &check});
     require_named<Check>(site, path + ".below", check.below, {site.checks.data(), &check});
+    for (const std::string& name : check.over)
+      require_named<Check>(site, path + ".over", name, {site.checks.data(), &check});
+    if (check.over.empty()) continue;
+    if (check.sizes.size() != check.over.size() ||
+        std::ranges::min(check.sizes) == std::ranges::max(check.sizes))
+      refuse(site, path + ".sizes", "needs one number for each of `over`, and not all alike.");
+    if (check.observed || check.like || check.by != Check().by || check.window)
+      refuse(site, path + ".over",
+             "gives one number. Remove `observed`, `like`, `by` and `window`.");
   }
   for (const Refinement& refinement : site.refinements) {
     require_plain(site, "refine", refinement.name);
     require_named<Check>(site, "refine." + refinement.name + ".check", refinement.check,
                          site.checks);
+    if (!std::ranges::find(site.checks, refinement.check, &Check::name)->over.empty())
+      refuse(site, "refine." + refinement.name + ".check",
+             "names a check that has no run of its own.");
   }
 }
 

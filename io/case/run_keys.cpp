@@ -19,7 +19,8 @@ Keys run_keys(RunSettings& run, bool is_staged) {
           "cut, held, fixed or breaks is always a crowd"},
       Key{"sweeps", &run.sweeps, "", "Over a crowd's contacts in a step, at most"}.in(
           {.low = 4, .high = 10000}),
-      Key{"sleep", &run.may_sleep, "", "A crowd's blocks that are at rest are not stepped"},
+      Key{"sleep", &run.may_sleep, "",
+          "Grains, and a crowd's blocks, are not stepped while at rest"},
   };
 }
 

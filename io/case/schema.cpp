@@ -116,7 +116,14 @@ std::vector<Table> tables_of(Case& input) {
             "inside a block is left out, and "
             "where fills overlap the later one holds."),
       table("inflow", input.inflows, "A nozzle that adds points as the run goes on."),
-      table("probe", input.probes, "Columns of `probes.csv`, in a case with [water](water.md)."),
+      table(
+          "grains", input.grains,
+          "[Single grains](grains.md) of one kind. What lies under the terrain, in a block or in a "
+          "later entry's grains is left out."),
+      table("granular", input.granular, "What all grains share."),
+      table("wind", input.wind, "Air that drags on grains. Without it there is none."),
+      table("probe", input.probes,
+            "Columns of `probes.csv`, in a case with [water](water.md) or [grains](grains.md)."),
       table(
           "maps", input.maps,
           "A case with blocks gets maps if it has a raster, several runs, fragments, debris, or a "

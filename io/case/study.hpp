@@ -51,6 +51,7 @@ struct Study : KeyedFile {
   std::int64_t seed = 0;
   std::int64_t ranks_per_sample = 1;
   std::vector<std::string> results;
+  std::optional<std::string> material;  // the name of the sand that it writes
   std::vector<Factor> factors;
   std::vector<ObservedEntry> observed;
 

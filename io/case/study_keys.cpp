@@ -26,6 +26,10 @@ std::vector<Key> top_level_keys(Study& study) {
           {.low = 1, .high = 1e6}),
       Key{"results", &study.results, "",
           "[What is measured](studies.md#results) in each sample. A calibration needs none"},
+      Key{"material", &study.material, "",
+          "Writes `material.toml`, with [the sand that matches the case's grains]"
+          "(grains.md#from-grains-to-a-continuum) under this NAME"}
+          .only({R"(without method "calibrate")", !study.is_fit()}),
   };
 }
 

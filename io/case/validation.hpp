@@ -41,6 +41,8 @@ struct Check {
   std::optional<double> at, level;
   std::optional<Limits> window;
   double offset = 0;
+  std::vector<std::string> over;  // earlier checks, through whose numbers a power law is fitted
+  std::vector<double> sizes;
 
   Basis basis = Basis::kMeasured;
   std::optional<std::string> observed, like, below;

@@ -103,7 +103,16 @@ Keys keys_of(Check& check) {
              Key{"title", &check.title, "", "In the table"}.required(),
              Key{"variant", &check.variant, "", "The NAME of a `[variant.NAME]`"}.otherwise(
                  "the case itself"),
-             Key{"of", &check.of, "", "[A quantity](validate.md#quantities)"}.required(),
+             Key{"of", &check.of, "", "[A quantity](validate.md#quantities)"}
+                 .only({"without `over`", check.over.empty()})
+                 .required(),
+             Key{"over", &check.over, "",
+                 "The NAMEs of earlier checks. The number is the exponent of a power law through "
+                 "theirs"},
+             Key{"sizes", &check.sizes, "", "Against which it is fitted, one for each"}
+                 .in(kPositive)
+                 .only({"with `over`", !check.over.empty()})
+                 .required(),
              Key{"by", &check.by, "", "[How it becomes one number](validate.md#comparisons)"},
              Key{"material", &check.material, "", "Whose points count"}.otherwise("all"),
              Key{"at", &check.at, "s", "The time of the frame"}
@@ -116,8 +125,9 @@ Keys keys_of(Check& check) {
                  .only({R"(with by "arrival")", check.by == "arrival"})
                  .required(),
              Key{"offset", &check.offset, "",
-                 "Is taken from a simulated front, to make it an advance"}
-                 .only({R"(with of "front")", check.of == "front"}),
+                 "Is taken from a simulated front or reach, to make it an advance"}
+                 .only(
+                     {R"(with of "front" or "reach")", check.of == "front" || check.of == "reach"}),
          } +
          target_keys(check);
 }

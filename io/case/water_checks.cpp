@@ -59,10 +59,14 @@ void check_probes(const Case& input, bool is_wet) {
   for (std::size_t n = 0; n < input.probes.size(); ++n) {
     const Probe& probe = input.probes[n];
     const std::string key = fmt::format("probe.{}", n);
-    if (!is_wet) refuse(input, key, "needs water. Add a fill of it, or remove the probe.");
+    const bool is_of_grains = probe.quantity >= ProbeQuantity::kFlow;
+    if (is_of_grains && !input.has_grains())
+      refuse(input, key, "needs grains. Add a [[grains]], or remove the probe.");
+    if (!is_wet && (probe.quantity < ProbeQuantity::kForce || !input.has_grains()))
+      refuse(input, key, "needs water. Add a fill of it, or remove the probe.");
     if (!names.insert(probe.name).second)
       refuse(input, key + ".name", "is taken. Give each its own, to tell their columns apart.");
-    if (!input.domain || probe.quantity == ProbeQuantity::kForce) continue;
+    if (!input.domain || probe.quantity >= ProbeQuantity::kForce) continue;
     const Box& box = input.domain->box;
     Vec3 place = probe.position;
     place.z = probe.quantity == ProbeQuantity::kSurface ? box.low.z : min(place.z, box.high.z);

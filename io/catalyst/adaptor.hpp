@@ -20,7 +20,7 @@ struct Array {
 };
 
 // The values are the corners of a cell.
-enum class Cell { kVertex = 1, kTriangle = 3, kHexahedron = 8 };
+enum class Cell { kVertex = 1, kLine = 2, kTriangle = 3, kHexahedron = 8 };
 
 // One rank's share of a channel. All ranks give the same arrays, even with no cells.
 struct Mesh {
@@ -56,6 +56,6 @@ class Adaptor {
 // A plug-in exports one function, which is not collective. Count up the number in its name when
 // this file changes, so that a plug-in of another version is refused.
 using MakeAdaptor = Adaptor*();
-inline constexpr const char* kMakeAdaptor = "scree_make_adaptor_1";
+inline constexpr const char* kMakeAdaptor = "scree_make_adaptor_2";
 
 }  // namespace scree::io::insitu

@@ -5,13 +5,16 @@
 
 #include "scree/io/catalyst/node_cells.hpp"
 #include "scree/io/write/channels.hpp"
+#include "scree/io/write/grain_channels.hpp"
+#include "scree/solver/grains/assembly.hpp"
 
 namespace scree::io::insitu {
 namespace {
 
 Mesh fetched(const GridPart& part) {
   Mesh mesh{.positions = part.positions()};
-  if (part.kind == CellKind::kVertex) {
+  if (part.kind != CellKind::kTriangle) {
+    mesh.cell = part.kind == CellKind::kLine ? Cell::kLine : Cell::kVertex;
     mesh.corners.resize(part.point_count);
     std::iota(mesh.corners.begin(), mesh.corners.end(), 0);
   } else {
@@ -44,22 +47,27 @@ Mesh point_mesh(const Scene& scene, const Simulation& simulation) {
 }
 
 Mesh grid_mesh(const Scene& scene, const Simulation& simulation, const Ranks& ranks) {
-  Mesh nodes = fetched(node_grid(simulation));
+  Mesh nodes = fetched(scene.has_grains() ? average_grid(simulation) : node_grid(simulation));
   nodes.point_data.push_back(speed_of(nodes.point_data));
   Vec3 spacing = uniform(scene.grid.cell);
   if (scene.domain && scene.domain->plane_strain) spacing.y = scene.domain->box.size().y;
+  if (scene.has_grains()) spacing = simulation.grains()->cell_edges();
   return cells_about(std::move(nodes), spacing, ranks);
 }
 
 }  // namespace
 
-std::vector<std::string> channel_names() { return {"blocks", "points", "terrain", "grid", "soil"}; }
+std::vector<std::string> channel_names() {
+  return {"blocks", "points", "terrain", "grid", "soil", "grains", "contacts"};
+}
 
 Mesh channel_mesh(const std::string& channel, const Scene& scene, const Simulation& simulation,
                   const Ranks& ranks) {
   if (channel == "points") return point_mesh(scene, simulation);
   if (channel == "grid") return grid_mesh(scene, simulation, ranks);
   if (channel == "soil") return fetched(soil_grid(simulation, ranks));
+  if (channel == "grains") return fetched(sphere_grid(simulation));
+  if (channel == "contacts") return fetched(contact_grid(simulation));
   if (channel == "blocks") return fetched(block_grid(scene, simulation, ranks));
   return fetched(terrain_grid(scene, ranks));
 }

@@ -19,6 +19,17 @@ std::vector<FramePoint> read_point_frame(const std::filesystem::path& file) {
   return points;
 }
 
+std::vector<FrameSphere> read_grain_frame(const std::filesystem::path& file) {
+  const std::vector<Vec3> places = read_places(file);
+  const std::vector<double> radii = read_dataset(file, "VTKHDF/PointData/radius"),
+                            entries = read_dataset(file, "VTKHDF/PointData/entry");
+  require_whole(radii.size() == places.size() && entries.size() == places.size(), file);
+  std::vector<FrameSphere> spheres(places.size());
+  for (std::size_t n = 0; n < spheres.size(); ++n)
+    spheres[n] = {places[n], radii[n], static_cast<int>(entries[n])};
+  return spheres;
+}
+
 std::vector<SoilColumn> read_soil_frame(const std::filesystem::path& file) {
   const std::vector<Vec3> places = read_places(file);
   const std::vector<double> changes = read_dataset(file, "VTKHDF/PointData/change");

@@ -17,6 +17,14 @@ struct FramePoint {
 
 std::vector<FramePoint> read_point_frame(const std::filesystem::path& file);
 
+struct FrameSphere {
+  Vec3 position;
+  double radius = 0;
+  int entry = 0;
+};
+
+std::vector<FrameSphere> read_grain_frame(const std::filesystem::path& file);
+
 struct SoilColumn {
   Vec3 top;
   double change;  // m

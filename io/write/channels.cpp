@@ -1,23 +1,11 @@
 #include "scree/io/write/channels.hpp"
 
+#include "scree/io/write/record_arrays.hpp"
 #include "scree/solver/fragments/scarred_surface.hpp"
 #include "scree/solver/land/stuff.hpp"
 
 namespace scree::io {
 namespace {
-
-void append(std::vector<double>& values, double value) { values.push_back(value); }
-void append(std::vector<double>& values, Vec3 v) { values.insert(values.end(), {v.x, v.y, v.z}); }
-
-// Fetches one member of every record.
-template <class Record, class Value>
-auto each_of(const std::shared_ptr<std::vector<Record>>& records, Value Record::* member) {
-  return [records, member] {
-    std::vector<double> values;
-    for (const Record& record : *records) append(values, record.*member);
-    return values;
-  };
-}
 
 struct Skin {
   std::shared_ptr<const TriangleMesh> mesh;

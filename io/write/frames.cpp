@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "scree/io/write/channels.hpp"
+#include "scree/io/write/grain_channels.hpp"
 #include "scree/io/write/text_file.hpp"
 
 namespace scree::io {
@@ -21,7 +22,8 @@ void Frames::resume(std::vector<double> times) {
   times_ = std::move(times);
   on_first_rank(ranks_, [&] {
     std::error_code ignored;
-    for (const std::string channel : {"points", "blocks", "terrain", "soil"}) {
+    for (const std::string channel :
+         {"points", "blocks", "terrain", "soil", "grains", "contacts", "grid"}) {
       std::size_t frame = 0;
       for (; frame < times_.size(); ++frame) {
         if (exists(folder_ / frame_name(channel, frame), ignored))
@@ -41,6 +43,11 @@ void Frames::add(const Scene& scene, const Simulation& simulation) {
   times_.push_back(simulation.time());
   if (scene.has_points()) write_channel("points", point_grid(simulation));
   if (!scene.mantle.empty()) write_channel("soil", soil_grid(simulation, ranks_));
+  if (scene.has_grains()) {
+    write_channel("grains", sphere_grid(simulation));
+    write_channel("contacts", contact_grid(simulation));
+    write_channel("grid", average_grid(simulation));
+  }
   if (!scene.blocks.empty()) write_channel("blocks", block_grid(scene, simulation, ranks_));
   if (!scene.terrain.empty() && ranks_.any(ranks_.rank() == 0 && !listed_.contains("terrain")))
     write_channel("terrain", terrain_grid(scene, ranks_));

@@ -6,6 +6,7 @@
 
 #include "scree/io/write/channels.hpp"
 #include "scree/io/write/deposit.hpp"
+#include "scree/io/write/grain_channels.hpp"
 
 namespace scree::io {
 namespace {
@@ -64,7 +65,8 @@ void Recorder::start() {
 
 // Now, so that a long run does not fail at its end for want of them.
 void Recorder::make_folders() const {
-  if (scene_.has_points() || scene_.watch.counts_volumes) make_folder(folder_ / "final");
+  if (scene_.has_points() || scene_.has_grains() || scene_.watch.counts_volumes)
+    make_folder(folder_ / "final");
   if (settings_.frames > 0) make_folder(folder_ / "frames");
 }
 
@@ -137,6 +139,10 @@ void Recorder::record_end() {
     write_vtkhdf(folder_ / "final" / "points.hdf", point_grid(simulation_), ranks_);
   if (!scene_.mantle.empty())
     write_vtkhdf(folder_ / "final" / "soil.hdf", soil_grid(simulation_, ranks_), ranks_);
+  if (!scene_.has_grains()) return;
+  write_vtkhdf(folder_ / "final" / "grains.hdf", sphere_grid(simulation_), ranks_);
+  write_vtkhdf(folder_ / "final" / "contacts.hdf", contact_grid(simulation_), ranks_);
+  write_vtkhdf(folder_ / "final" / "grid.hdf", average_grid(simulation_), ranks_);
 }
 
 void Recorder::append(const TableRows& rows) {

@@ -24,6 +24,7 @@ constexpr const char* kMadeByRun = ".made-by-scree";
 // Written at the end. Without the summary, which comes last, the others are of no finished run.
 constexpr const char* kLastNames =
     R"(summary\.json|report\.html|final/(points|blocks|change|surface|water|rocks)\.hdf|)"
+    R"(final/(soil|grains|contacts|grid)\.hdf|)"
     R"(final/(deposit\.json|surface\.ply|volume\.vti)|)"
     R"((lines|design|zones|angles|zone_volumes|envelopes|sections|volumes)\.csv|)"
     R"((stops|paths|envelopes)\.gpkg|paths\.hdf|)"
@@ -35,7 +36,7 @@ bool is_result(const std::string& name) {
   static const std::regex kNames(
       std::string("(") + kLastNames +
       R"(|case\.toml|(blocks|history|trajectories|impacts|crossings|fractures|probes)\.csv|)"
-      R"(frames/(points|blocks|terrain)(_\d{6,}\.hdf|\.hdf\.series)|)"
+      R"(frames/(points|blocks|terrain|soil|grains|contacts|grid)(_\d{6,}\.hdf|\.hdf\.series)|)"
       R"(checkpoints/(step_\d+|failure)\.h5(\.damaged)?)(\.part)?)");
   return std::regex_match(name, kNames);
 }

@@ -87,6 +87,19 @@ std::string summary_json(const Simulation& simulation, const RunReport& report) 
                         {"block_steps", crowd.block_steps},
                         {"deepest_overlap", crowd.overlap}};
   }
+  if (const std::optional<GrainLedger>& grains = report.grains) {
+    summary["grains"] = {{"placed", grains->placed},
+                         {"final", grains->present},
+                         {"exited", grains->exited},
+                         {"awake", grains->awake},
+                         {"grain_steps", grains->steps},
+                         {"contacts", grains->contacts},
+                         {"bridges", grains->bridges},
+                         {"mean_overlap", grains->mean_overlap},
+                         {"deepest_overlap", grains->most_overlap},
+                         {"water", grains->water},
+                         {"exited_water", grains->exited_water}};
+  }
   if (report.stems > 0) {
     summary["stems"] = {{"standing", report.stems},
                         {"struck", report.totals.stems_struck},

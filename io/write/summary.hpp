@@ -46,6 +46,7 @@ struct RunReport {
   std::vector<std::string> script_failures;
   Cost cost;
   CrowdLedger crowd;
+  std::optional<GrainLedger> grains;
   std::vector<BlockRecord> blocks;  // of the run that is shown
 };
 

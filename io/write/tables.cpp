@@ -3,6 +3,7 @@
 #include <fmt/compile.h>
 
 #include "scree/io/write/formula.hpp"
+#include "scree/solver/probe_columns.hpp"
 
 namespace scree::io {
 namespace {
@@ -83,12 +84,8 @@ std::string history_row(double time, const Totals& totals) {
 std::string probe_columns(std::span<const Probe> probes) {
   std::string text = "time";
   for (const Probe& probe : probes) {
-    if (probe.quantity != ProbeQuantity::kForce) {
-      text.append(",").append(csv_cell(probe.name));
-      continue;
-    }
-    for (const char* axis : {"_x", "_y", "_z"})
-      text.append(",").append(csv_cell(probe.name + axis));
+    for (const ProbeColumn& column : columns_of(probe))
+      text.append(",").append(csv_cell(probe.name + column.suffix));
   }
   return text + '\n';
 }

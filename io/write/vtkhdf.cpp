@@ -5,7 +5,7 @@
 namespace scree::io {
 namespace {
 
-constexpr double kVtkVertex = 1, kVtkTriangle = 5;
+constexpr double kVtkTypes[] = {1, 3, 5};  // of each CellKind
 
 struct Layout {
   Rows points, cells;
@@ -27,7 +27,7 @@ std::vector<double> sequence(std::int64_t first, std::int64_t count, int stride)
 }
 
 std::vector<double> connectivity(const GridPart& part, std::int64_t first_point) {
-  if (part.kind == CellKind::kVertex) return sequence(first_point, part.point_count, 1);
+  if (part.kind != CellKind::kTriangle) return sequence(first_point, part.point_count, 1);
   std::vector<double> corners;
   corners.reserve(3 * part.triangles.size());
   for (const auto& triangle : part.triangles) {
@@ -56,18 +56,18 @@ void write_cells(Hdf5File& out, const GridPart& part, const Layout& layout, bool
   const Rows offsets{first, count + (last_rank ? 1 : 0), total + 1};
   out.add_dataset("VTKHDF/Offsets", Storage::kInt64, offsets, 1,
                   sequence(first, offsets.count, corners));
-  const double type = part.kind == CellKind::kVertex ? kVtkVertex : kVtkTriangle;
+  const double type = kVtkTypes[static_cast<int>(part.kind)];
   out.add_dataset("VTKHDF/Types", Storage::kByte, layout.cells, 1, std::vector(count, type));
 }
 
 }  // namespace
 
 void write_vtkhdf(const std::filesystem::path& file, const GridPart& part, const MpiRanks& ranks) {
-  const bool vertices = part.kind == CellKind::kVertex;
-  const Layout layout{
-      rows_in_rank_order(part.point_count, ranks),
-      rows_in_rank_order(vertices ? part.point_count : std::ssize(part.triangles), ranks),
-      vertices ? 1 : 3};
+  const int corners = static_cast<int>(part.kind) + 1;
+  const std::int64_t cells =
+      part.kind == CellKind::kTriangle ? std::ssize(part.triangles) : part.point_count / corners;
+  const Layout layout{rows_in_rank_order(part.point_count, ranks), rows_in_rank_order(cells, ranks),
+                      corners};
 
   Hdf5File out(file, file_bytes(part, layout), ranks);
   for (const char* group : {"VTKHDF", "VTKHDF/PointData", "VTKHDF/CellData", "VTKHDF/FieldData"}) {

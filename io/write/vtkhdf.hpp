@@ -19,11 +19,12 @@ struct GridArray {
   std::function<std::vector<double>()> fetch;
 };
 
-enum class CellKind { kVertex, kTriangle };
+enum class CellKind { kVertex, kLine, kTriangle };
 
 // One rank's share of a grid. All ranks give the same kind and arrays, even with no points.
 struct GridPart {
-  CellKind kind = CellKind::kVertex;  // a vertex for each point, or the triangles below
+  // A vertex for each point, a line for each two, or the triangles below.
+  CellKind kind = CellKind::kVertex;
   std::int64_t point_count = 0;
   std::function<std::vector<double>()> positions;
   std::vector<std::array<int, 3>> triangles;

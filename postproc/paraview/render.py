@@ -27,6 +27,7 @@ PATH = [0.8, 0.15, 0.1]
 SAND_TO_FIRE = [(0.0, 1.0, 0.87, 0.55), (0.35, 0.93, 0.5, 0.15), (1.0, 0.6, 0.05, 0.1)]
 PIT_TO_RIM = [(0.0, 0.6, 0.35, 0.15), (0.7, 1.0, 0.87, 0.55), (1.0, 1.0, 1.0, 0.9)]
 LOSS_TO_GAIN = [(0.0, 0.1, 0.25, 0.8), (0.5, 0.88, 0.88, 0.86), (1.0, 0.8, 0.1, 0.1)]
+WEAK_TO_STRONG = [(0, 0.9, 0.9, 0.9), (0.4, 0.95, 0.55, 0.1), (1, 0.4, 0, 0.1)]
 SOUND_TO_BROKEN = [(0.0, 0.7, 0.74, 0.8), (0.5, 0.95, 0.7, 0.2), (1.0, 0.45, 0.0, 0.05)]
 ENTRIES = [(0.0, 0.3, 0.42, 0.7), (0.5, 0.85, 0.4, 0.15), (1.0, 0.62, 0.58, 0.5)]
 # ParaView's own spheres are black at the rim, which turns a whole bed dark.
@@ -48,6 +49,7 @@ def parse_options() -> argparse.Namespace:
     add("--heights", type=float, nargs=2, metavar=("LOW", "HIGH"), help="colour by z instead")
     add("--blocks", choices=["plain", "entry", "damage", "marks", "none"], default="plain")
     add("--change", type=float, metavar="METRES", help="colour the terrain by its change, to this")
+    add("--forces", type=float, metavar="N", help="show the grains' contacts, coloured to this")
     add("--size", type=int, nargs=2, default=[1280, 720], metavar=("WIDTH", "HEIGHT"))
     add("--cut", type=float, metavar="Y", help="leave out the land south of this, to show caves")
     add("--dry", action="store_true", help="leave out the land's water")
@@ -87,14 +89,26 @@ def show_blocks(source: Proxy, view: Proxy, shown: str) -> None:
         colour_by(tinted, view, "tint", ENTRIES if shown == "entry" else SOUND_TO_BROKEN, (0, 2))
 
 
-def show_points(source: Proxy, view: Proxy, options: argparse.Namespace) -> None:
+def show_points(source: Proxy, view: Proxy, options: argparse.Namespace, radius: float) -> Proxy:
     formula, scale = ("coordsZ", PIT_TO_RIM) if options.heights else ("mag(velocity)", SAND_TO_FIRE)
     shown = simple.Calculator(source, ResultArrayName="shown", Function=formula)
     display = colour_by(shown, view, "shown", scale, options.heights or (0, options.top_speed))
     display.SetRepresentationType("Point Gaussian")
-    display.GaussianRadius = point_radius(options.results)
+    display.GaussianRadius = radius
     display.ShaderPreset = "Custom"
     display.CustomShader = GRAIN_SHADER
+    return display
+
+
+def show_grains(source: Proxy, view: Proxy, options: argparse.Namespace) -> None:
+    display = show_points(source, view, options, radius=1)
+    display.ScaleByArray = 1
+    display.SetScaleArray = ["POINTS", "radius"]
+    display.UseScaleFunction = 0
+
+
+def show_contacts(source: Proxy, view: Proxy, strongest: float) -> None:
+    colour_by(source, view, "normal_force", WEAK_TO_STRONG, (0, strongest)).LineWidth = 2
 
 
 def point_radius(results: Path) -> float:
@@ -183,10 +197,16 @@ def main() -> None:
     times = []
     has_soil = (options.results / "frames/soil.hdf.series").exists()
     for series in sorted((options.results / "frames").glob("*.hdf.series")):
+        if series.name.startswith(("grid", "grains" if options.forces else "contacts")):
+            continue
         times += [frame["time"] for frame in json.loads(series.read_text())["files"]]
         source = simple.OpenDataFile(str(series))
         if series.name.startswith("points"):
-            show_points(source, view, options)
+            show_points(source, view, options, point_radius(options.results))
+        elif series.name.startswith("grains"):
+            show_grains(source, view, options)
+        elif series.name.startswith("contacts"):
+            show_contacts(source, view, options.forces)
         elif series.name.startswith("blocks"):
             show_blocks(source, view, options.blocks)
         elif series.name.startswith("soil"):

@@ -7,6 +7,7 @@ add_library(scree_report STATIC
   counts.cpp
   falls.cpp
   folder.cpp
+  grains.cpp
   labels.cpp
   land.cpp
   maps.cpp

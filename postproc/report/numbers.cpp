@@ -13,6 +13,7 @@ void add_run_numbers(const Folder& folder, Json& numbers) {
   Box shown = falls.bounds();
   numbers["maps"] = map_numbers(folder, site, shown);
   numbers["points"] = point_numbers(folder, site, falls, shown);
+  numbers["grains"] = grain_numbers(folder);
   numbers["plan"] = plan_numbers(site, falls, shown);
   numbers["section"] = section_numbers(folder, site, falls);
   numbers["motion"] = motion_numbers(folder, falls);

@@ -14,6 +14,7 @@ std::vector<std::string> hints(const Folder& folder);
 // These widen `shown` to hold what they put on the map.
 Json map_numbers(const Folder& folder, const Site& site, Box& shown);
 Json point_numbers(const Folder& folder, const Site& site, const Falls& falls, Box& shown);
+Json grain_numbers(const Folder& folder);
 // The shaded ground around `shown`, with what is drawn on it, and paths, stops and ellipses.
 Json plan_numbers(const Site& site, const Falls& falls, Box shown);
 

@@ -3,6 +3,7 @@
 
 #include "scree/postproc/report/parts.hpp"
 #include "scree/postproc/report/thinning.hpp"
+#include "scree/solver/probe_columns.hpp"
 
 namespace scree::report {
 namespace {
@@ -82,16 +83,17 @@ Json probe_numbers(const Folder& folder) {
   });
   // By place, since the name of a probe may be that of another's column.
   std::size_t column = 1;
-  const auto add = [&](const std::string& name, const char* quantity) {
+  const auto add = [&](const std::string& name, const char* quantity, const char* unit) {
     if (column >= columns.size()) return;
-    probes.push_back(
-        {{"name", name}, {"quantity", quantity}, {"curve", keeping_peaks(columns[column++])}});
+    probes.push_back({{"name", name},
+                      {"quantity", quantity},
+                      {"unit", unit},
+                      {"curve", keeping_peaks(columns[column++])}});
   };
   for (const Probe& probe : folder.input().probes) {
-    if (probe.quantity == ProbeQuantity::kForce) {
-      for (const char* axis : {", x", ", y", ", z"}) add(probe.name + axis, "force");
-    } else {
-      add(probe.name, probe.quantity == ProbeQuantity::kSurface ? "surface" : "pressure");
+    for (const auto& [suffix, label, unit] : columns_of(probe)) {
+      const bool is_component = !suffix.empty() && suffix.size() <= 3;
+      add(is_component ? probe.name + ", " + suffix.substr(1) : probe.name, label, unit);
     }
   }
   return probes;

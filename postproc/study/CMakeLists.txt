@@ -11,6 +11,7 @@ add_library(scree_study STATIC
   plan.cpp
   quantities.cpp
   response.cpp
+  sand.cpp
   sensitivity.cpp
   statistics.cpp
   table.cpp

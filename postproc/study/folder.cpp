@@ -4,6 +4,7 @@
 
 #include "scree/io/checkpoint/checksum.hpp"
 #include "scree/io/write/text_file.hpp"
+#include "scree/postproc/study/sand.hpp"
 
 namespace scree::study {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char *kNumbers = "study.json", *kTable = "samples.csv", *kFitted = "fitted.toml",
-                     *kReport = "report.html";
+                     *kReport = "report.html", *kMaterial = "material.toml";
 
 bool is_there(const fs::path& path) {
   std::error_code ignored;
@@ -53,8 +54,9 @@ void Folder::check(Leave leave) const {
     refuse("the results would replace the study's own case. Copy that elsewhere,");
   if (leave.overwrite) return;
   const bool has_own = is_there(journal_in(folder_, plan_));
-  const bool has_results = std::ranges::any_of(std::array{kNumbers, kTable, kFitted, kReport},
-                                               [&](auto name) { return is_there(folder_ / name); });
+  const bool has_results =
+      std::ranges::any_of(std::array{kNumbers, kTable, kFitted, kReport, kMaterial},
+                          [&](auto name) { return is_there(folder_ / name); });
   if (!has_own && (has_results || !other_journals().empty()))
     refuse(
         "what this folder holds is of another case, other results or another version. Add "
@@ -66,7 +68,8 @@ void Folder::check(Leave leave) const {
 void Folder::publish(const Outcome& outcome, const Effort& effort) const {
   // The numbers come last, so that they never stand beside the files of another outcome.
   std::error_code ignored;
-  for (const char* name : {kNumbers, kReport, kFitted}) fs::remove(folder_ / name, ignored);
+  for (const char* name : {kNumbers, kReport, kFitted, kMaterial})
+    fs::remove(folder_ / name, ignored);
   io::replace_text(folder_ / kTable, samples_table(plan_, outcome));
   if (outcome.fit && !outcome.failure) {
     const io::Study& study = plan_.study;
@@ -76,6 +79,12 @@ void Folder::publish(const Outcome& outcome, const Effort& effort) const {
   }
   io::replace_text(folder_ / kNumbers, study_json(plan_, outcome, effort));
   for (const fs::path& journal : other_journals()) fs::remove_all(journal, ignored);
+  if (!plan_.study.material || outcome.failure) return;
+  const std::optional<std::string> table = sand_table(plan_, outcome);
+  if (!table)
+    refuse(plan_.study, "material",
+           "cannot be written, as the grains have sheared in no sample. Move the lid.");
+  io::replace_text(folder_ / kMaterial, *table);
 }
 
 }  // namespace scree::study

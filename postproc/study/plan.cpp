@@ -5,6 +5,7 @@
 #include "scree/io/case/model.hpp"
 #include "scree/io/checkpoint/checksum.hpp"
 #include "scree/io/checkpoint/inputs.hpp"
+#include "scree/postproc/study/sand.hpp"
 
 namespace scree::study {
 namespace {
@@ -141,6 +142,12 @@ Plan make_plan(io::Study given, std::string_view version, const Rehearsal& rehea
                const Warn& warn) {
   Plan plan{std::move(given)};
   const io::Study& study = plan.study;
+  if (study.material) {
+    check_values(study);
+    for (const std::string& name : results_for_sand(study, case_with(study, 0, 0))) {
+      if (std::ranges::count(study.results, name) == 0) plan.study.results.push_back(name);
+    }
+  }
   plan.experiments = {{{}, measures_of(study)}};
   if (study.is_fit()) {
     check_samples(plan);

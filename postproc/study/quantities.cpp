@@ -4,6 +4,8 @@
 
 #include "scree/io/case/suggest.hpp"
 #include "scree/postproc/hazard/confidence.hpp"
+#include "scree/postproc/study/sand.hpp"
+#include "scree/solver/probe_columns.hpp"
 #include "scree/solver/world.hpp"
 
 namespace scree::study {
@@ -92,7 +94,7 @@ Quantity at_line(const std::string& line, const Reading& reading) {
       if (event.kind == EventKind::kBirth && crossed.contains(event.index))
         crossed.insert(event.block);
       if (event.kind == EventKind::kCrossing && event.index == index &&
-          event.outcome != Outcome::kAdrift && crossed.insert(event.block).second)
+          event.outcome != scree::Outcome::kAdrift && crossed.insert(event.block).second)
         values.push_back(reading.of(event));
     }
   };
@@ -153,30 +155,44 @@ Quantity of_points(const std::optional<std::string>& material, int axis) {
   return {(material ? "material." + *material : "points") + "." + kAxes[axis], "m", {}, add};
 }
 
-int columns_of(const Probe& probe) { return probe.quantity == ProbeQuantity::kForce ? 3 : 1; }
+// The numbers of one probe, on the first rank. Points are read at every step, and grains, whose
+// steps are many, at each output.probes.
+Values probe_row(const RunState& state, const std::string& name) {
+  const double time = state.simulation.time(), half = state.simulation.last_step() / 2;
+  const double window = state.scene.granular.settings.rate_window;
+  if (state.scene.has_grains() && floor((time + half) / window) == floor((time - half) / window))
+    return {};
+  const Values row = state.simulation.probes();
+  for (auto first = row.begin(); const Probe& each : state.scene.probes) {
+    const auto end = first + std::ssize(columns_of(each));
+    if (each.name == name && state.ranks.rank() == 0) return {first, end};
+    first = end;
+  }
+  return {};
+}
 
-// At every step.
-Quantity of_probe(const Probe& probe, int component) {
-  const auto add = [name = probe.name, component](const RunState& state, Values& values) {
-    const Values row = state.simulation.probes();
-    for (int column = 0; const Probe& each : state.scene.probes) {
-      if (each.name == name && component < columns_of(each) && state.ranks.rank() == 0)
-        values.push_back(row[column + component]);
-      column += columns_of(each);
-    }
+void add_probe(const Probe& probe, Quantities& all) {
+  const auto add = [&](const std::string& suffix, const char* unit,
+                       const std::function<double(const Values&, const Scene&)>& value_of) {
+    const auto read = [name = probe.name, width = columns_of(probe).size(), value_of](
+                          const RunState& state, Values& values) {
+      if (const Values row = probe_row(state, name); row.size() == width)
+        values.push_back(value_of(row, state.scene));
+    };
+    all.push_back({"probe." + probe.name + suffix, unit, {}, read});
   };
-  if (probe.quantity == ProbeQuantity::kForce)
-    return {fmt::format("probe.{}_{}", probe.name, kAxes[component]), "N", {}, add};
-  return {"probe." + probe.name, probe.quantity == ProbeQuantity::kPressure ? "Pa" : "m", {}, add};
+  for (int n = 0; const ProbeColumn& column : columns_of(probe))
+    add(column.suffix, column.unit, [k = n++](const Values& row, const Scene&) { return row[k]; });
+  if (probe.quantity != ProbeQuantity::kStress) return;
+  add("_friction_angle", "degrees",
+      [](const Values& row, const Scene&) { return friction_angle_of(row); });
+  add("_inertial_number", "", inertial_number_of);
 }
 
 void add_points(const io::Case& input, Quantities& all) {
   for (int axis = 0; axis < 3; ++axis) {
     all.push_back(of_points(std::nullopt, axis));
     for (const Material& material : input.materials) all.push_back(of_points(material.name, axis));
-  }
-  for (const Probe& probe : input.probes) {
-    for (int k = 0; k < columns_of(probe); ++k) all.push_back(of_probe(probe, k));
   }
 }
 
@@ -187,6 +203,7 @@ std::vector<Quantity> quantities_of(const io::Case& input) {
                     values.push_back(run.time);
                   }}};
   if (input.has_points()) add_points(input, all);
+  for (const Probe& probe : input.probes) add_probe(probe, all);
   if (input.blocks.empty()) return all;
   add_blocks(all);
   for (const io::FenceEntry& fence : input.fences) add_line(fence.name, true, all);

@@ -1,5 +1,7 @@
 #include "scree/postproc/validate/comparison.hpp"
 
+#include <numeric>
+
 #include "scree/postproc/report/thinning.hpp"
 
 namespace scree::validate {
@@ -34,10 +36,18 @@ double integral(Curve curve, const std::optional<io::Limits>& window) {
   return sum;
 }
 
+double variation(const Curve& curve) {
+  const std::vector<double> values = sorted_values(curve);
+  const double mean =
+      std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
+  return max(values.back() - mean, mean - values.front()) / fabs(mean);
+}
+
 study::Estimate number_of(const io::Check& check, const Curve& values) {
   if (values.empty()) return {};
   if (check.by == "last") return {values.back().y};
   if (check.by == "arrival") return {arrival(values, *check.level)};
+  if (check.by == "variation") return {variation(values)};
   if (check.by == "integral") return {integral(values, check.window)};
   return study::estimate(*study::statistic_named(check.by), sorted_values(values));
 }
@@ -92,10 +102,11 @@ std::optional<std::string> fault_of_method(const io::Check& check, Form form) {
     return "needs `observed` or `like`. Add one.";
   if (by == "ks" && check.within_share) return "is a share already. Use `within`.";
   if (study::statistic_named(by) || by == "ks") return std::nullopt;
-  const bool is_for_curves = by == "last" || by == "arrival" || by == "integral";
+  const bool is_for_curves =
+      by == "last" || by == "arrival" || by == "integral" || by == "variation";
   if (!is_for_curves && !compares_whole(check))
-    return "is not known. Use mean, sd, min, max, p1 to p99, ks, rms, worst, last, arrival or "
-           "integral.";
+    return "is not known. Use mean, sd, min, max, p1 to p99, ks, rms, worst, last, arrival, "
+           "integral or variation.";
   if (form == Form::kCurve || (form == Form::kCloud && !is_for_curves)) return std::nullopt;
   return "needs a curve, which " + check.of + " is not. Use a statistic, or ks.";
 }
@@ -113,6 +124,14 @@ Curve trend_of(const Curve& cloud) {
   constexpr int kSteps = 40;
   if (cloud.empty() || std::isnan(cloud.front().x)) return {};
   return report::lowess(report::scattered(cloud, 100'000), kSpan, kSteps);
+}
+
+double exponent_of(const Curve& points) {
+  double middle = 0, rise = 0, spread = 0;
+  for (const Vec2 point : points) middle += log(point.x) / static_cast<double>(points.size());
+  for (const auto [x, y] : points)
+    rise += (log(x) - middle) * log(y), spread += square(log(x) - middle);
+  return rise / spread;
 }
 
 Curve counted_part(const io::Check& check, Curve values) {

@@ -26,6 +26,8 @@ std::optional<std::string> fault_of_method(const io::Check& check, Form form);
 double value_at(const Curve& curve, double x);
 // Of a cloud, by LOWESS.
 Curve trend_of(const Curve& cloud);
+// Of the power law that fits the points' logarithms best.
+double exponent_of(const Curve& points);
 // The finite values that lie in the check's window.
 Curve counted_part(const io::Check& check, Curve values);
 

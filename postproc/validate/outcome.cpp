@@ -95,6 +95,14 @@ void Outcome::judge() {
         check.below
             ? findings[io::index_named(plan.input.checks, *check.below)].comparison.simulated
             : study::Estimate{};
+    if (!check.over.empty()) {
+      Curve law;
+      for (std::size_t n = 0; n < check.over.size(); ++n) {
+        const Finding& one = findings[io::index_named(plan.input.checks, check.over[n])];
+        law.push_back({check.sizes[n], one.comparison.simulated.value});
+      }
+      finding.simulated = counted_part(check, {{NAN, exponent_of(law)}});
+    }
     if (check.like)
       finding.observed = findings[io::index_named(plan.input.checks, *check.like)].simulated;
     finding.comparison =

@@ -83,6 +83,9 @@ class Planner {
     }
     if (!is_full_ && (input().settings.is_slow || variant_of(check).settings.is_slow))
       return "It is slow, and runs only with --full.";
+    for (const std::string& name : check.over) {
+      if (auto why = why_not_run(input().checks[io::index_named(input().checks, name)])) return why;
+    }
     const std::optional<std::string>& other = check.like ? check.like : check.below;
     return other ? why_not_run(input().checks[io::index_named(input().checks, *other)])
                  : std::nullopt;
@@ -90,7 +93,8 @@ class Planner {
 
   void add_row(const io::Check& check) {
     Row& row = plan_.rows.emplace_back(Row{.check = check, .skipped = why_not_run(check)});
-    if (row.skipped) return;
+    if (!check.over.empty()) row.quantity = {"exponent", "Exponent"};
+    if (row.skipped || !check.over.empty()) return;
     const io::Variant variant = variant_of(check);
     row.trial = io::index_named(plan_.trials, variant.name);
     if (*row.trial == plan_.trials.size()) add_trial(trial_of(variant, is_full_));
@@ -110,7 +114,7 @@ class Planner {
       add_land_quantities(known);
     } else {
       add_block_quantities(run, known), add_point_quantities(run, known);
-      add_scar_quantities(run, known);
+      add_scar_quantities(run, known), add_grain_quantities(run, known);
     }
     const auto quantity = std::ranges::find(known, check.of, &Quantity::name);
     if (quantity == known.end())

@@ -1,7 +1,8 @@
-// The outline of sand and water, and what probes have seen of them.
+// The outline of sand, water and grains, and what probes have seen of them.
 #include "scree/io/read/frame_file.hpp"
 #include "scree/postproc/report/columns.hpp"
 #include "scree/postproc/validate/subject.hpp"
+#include "scree/solver/probe_columns.hpp"
 
 namespace scree::validate {
 namespace {
@@ -80,6 +81,33 @@ void add_probe(const std::string& name, const std::string& what, const char* uni
   }
 }
 
+void add_probes(const io::Case& input, std::vector<Quantity>& known) {
+  for (const Probe& each : input.probes) {
+    for (const auto& [suffix, label, unit] : columns_of(each))
+      add_probe(each.name + suffix, label, unit, known);
+  }
+}
+
+// Of each point or free sphere along the axis, at the end.
+Curve reach(const Subject& subject) {
+  const io::Case& input = subject.folder.input();
+  std::vector<Vec3> places;
+  if (input.has_points()) {
+    places = places_in(subject, frames_of(subject).back());
+  } else {
+    for (const io::FrameSphere& sphere :
+         io::read_grain_frame(subject.folder.path() / "final/grains.hdf")) {
+      if (input.grains.at(sphere.entry).lot.motion == grains::Motion::kFree)
+        places.push_back(sphere.position);
+    }
+  }
+  Curve values;
+  values.reserve(places.size());
+  for (const Vec3 place : places)
+    values.push_back({NAN, subject.axis.station(plan(place)) - subject.check.offset});
+  return values;
+}
+
 }  // namespace
 
 Curve surface_in(const Subject& subject, const report::Frame& frame) {
@@ -111,15 +139,14 @@ void add_point_quantities(const io::Case& input, std::vector<Quantity>& known) {
   known.push_back(
       Quantity{"surface", "Height", "m", surface}.against(Form::kCurve, "Distance (m)"));
   known.push_back(Quantity{"front", "Front", "m", front}.against(Form::kCurve, "Time (s)"));
-  for (const Probe& each : input.probes) {
-    if (each.quantity == ProbeQuantity::kForce) {
-      for (const char* axis : {"_x", "_y", "_z"}) add_probe(each.name + axis, "Force", "N", known);
-    } else if (each.quantity == ProbeQuantity::kSurface) {
-      add_probe(each.name, "Level", "m", known);
-    } else {
-      add_probe(each.name, "Pressure", "Pa", known);
-    }
-  }
+  known.push_back({"reach", "Reach", "m", reach});
+  add_probes(input, known);
+}
+
+void add_grain_quantities(const io::Case& input, std::vector<Quantity>& known) {
+  if (!input.has_grains()) return;
+  known.push_back({"reach", "Reach", "m", reach});
+  add_probes(input, known);
 }
 
 }  // namespace scree::validate

@@ -73,7 +73,7 @@ std::string ladder_line(const Outcome& outcome, std::size_t n) {
 
 std::string unit_of(const Row& row) {
   const std::string &by = row.check.by, &along = row.quantity.along;
-  if (by == "ks" || !row.trial) return "";
+  if (by == "ks" || by == "variation" || !row.trial) return "";
   if (by != "arrival" && by != "integral") return row.quantity.unit;
   const std::size_t start = along.rfind('(') + 1;
   const std::string unit_of_x = along.substr(start, along.size() - start - 1);
@@ -84,7 +84,7 @@ Wording wording_of(const Row& row, const Finding& finding) {
   const io::Check& check = row.check;
   Wording words{.verdict = std::string(name_of(finding.verdict)),
                 .remark = remark_on(row, finding)};
-  if (!row.trial) return words;
+  if (row.skipped) return words;
   const Comparison& found = finding.comparison;
   words.target = target_text(row, finding);
   words.simulated = amount(found.simulated.value, unit_of(row));

@@ -24,7 +24,8 @@ struct Stage {
 
   // Then a run costs too little for a kernel launch at each step.
   bool is_lone() const {
-    return scene.blocks.size() == 1 && !scene.has_points() && !is_crowd(scene.run, scene.blocks);
+    return scene.blocks.size() == 1 && !scene.has_points() && !scene.has_grains() &&
+           !is_crowd(scene.run, scene.blocks);
   }
   // How many runs a team should take at once.
   std::int64_t lot_size() const;

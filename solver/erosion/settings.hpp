@@ -2,22 +2,13 @@
 #pragma once
 
 #include "scree/physics/erosion.hpp"
+#include "scree/solver/erosion/flow_field.hpp"
 #include "scree/solver/land/settings.hpp"
 
 namespace scree::erosion {
 
 // How the land is held while particles work on it.
 enum class Form { kLayers, kHeightfield, kVoxels, kBinary, kDistance };
-
-// Velocities at the nodes of a box, with x running fastest and then y. With one layer of nodes, it
-// holds at any height.
-struct FlowField {
-  Box box;
-  int nodes[3] = {};
-  std::vector<float> velocities;  // three at each node; NaN where there is none
-
-  bool empty() const { return velocities.empty(); }
-};
 
 // How the air and the water move.
 struct Flow {

@@ -1,4 +1,4 @@
-// A land in situ, and in ParaView afterwards.
+// A land or grains in situ, and in ParaView afterwards.
 #include "scree/tests/catalyst/in_situ.hpp"
 #include "scree/tests/catalyst/picture.hpp"
 
@@ -74,6 +74,33 @@ TEST_F(ShippedLand, IsDrawnInTheColoursOfItsMaterials) {
   };
   EXPECT_GT(warm_after_pouring("sand"), 1000);
   EXPECT_EQ(warm_after_pouring("rocks"), 0);
+}
+
+using ShippedGrains = InSitu;
+
+TEST_F(ShippedGrains, AreShownWithTheirContactsAndAverages) {
+  trial.folder().write("case.toml", R"(run.duration = 0.2
+domain.box = [[0, 0, 0], [0.12, 0.08, 1]]
+grains = [{ diameter = 0.01, young = 1e6, box = [[0, 0, 0], [0.12, 0.08, 0.1]], count = 500 }]
+catalyst = { scripts = [], every = 1 }
+)");
+  const Outcome outcome = run({script("log.py", R"(
+sources = [simple.TrivialProducer(registrationName=name) for name in ('grains', 'contacts', 'grid')]
+def catalyst_execute(info):
+    grains, contacts, grid = (each.GetClientSideObject().GetOutputDataObject(0) for each in sources)
+    packing = grid.GetCellData().GetArray('packing')
+    solid = sum(packing.GetValue(n) for n in range(packing.GetNumberOfTuples())) * 0.04**3
+    lines = sum(contacts.GetCellType(n) == 3 for n in range(contacts.GetNumberOfCells()))
+    sums = [ranks.allreduce(each) for each in (grains.GetNumberOfPoints(), lines, solid)]
+    if ranks.rank == 0:
+        open('log.csv', 'w').write('grains,lines,solid\n' + ','.join(map(str, sums)) + '\n')
+)")},
+                              2);
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const CsvTable log(output("log.csv"));
+  EXPECT_EQ(log.column("grains")[0], 500);
+  EXPECT_EQ(log.column("lines")[0], trial.results().summary("grains.contacts"));
+  EXPECT_NEAR(2650 * log.column("solid")[0] / trial.results().history().column("mass")[0], 1, 0.05);
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 add_subdirectory(geometry)
+add_subdirectory(grains)
 add_subdirectory(land)
 
 scree_test(crowd_test

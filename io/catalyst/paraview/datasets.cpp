@@ -37,6 +37,7 @@ void move_arrays(vtkFieldData& data, std::vector<Array>& arrays) {
 
 int vtk_type(Cell cell) {
   if (cell == Cell::kVertex) return VTK_VERTEX;
+  if (cell == Cell::kLine) return VTK_LINE;
   return cell == Cell::kTriangle ? VTK_TRIANGLE : VTK_HEXAHEDRON;
 }
 

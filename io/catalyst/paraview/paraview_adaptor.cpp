@@ -165,6 +165,6 @@ class ParaViewAdaptor final : public Adaptor {
 }  // namespace
 }  // namespace scree::io::insitu
 
-extern "C" [[gnu::visibility("default")]] scree::io::insitu::Adaptor* scree_make_adaptor_1() {
+extern "C" [[gnu::visibility("default")]] scree::io::insitu::Adaptor* scree_make_adaptor_2() {
   return new scree::io::insitu::ParaViewAdaptor;
 }

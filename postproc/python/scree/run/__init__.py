@@ -1,7 +1,19 @@
 """The page of a run or an ensemble. Its numbers come from postproc/report."""
 
 from scree.page import Numbers, Page
-from scree.run import falls, land, ledgers, lines, maps, overview, plan, points, record, zones
+from scree.run import (
+    falls,
+    grains,
+    land,
+    ledgers,
+    lines,
+    maps,
+    overview,
+    plan,
+    points,
+    record,
+    zones,
+)
 
 
 def run_page(run: Numbers) -> Page:
@@ -19,6 +31,7 @@ def run_page(run: Numbers) -> Page:
         falls.run_out,
         maps.deposits,
         points.profiles,
+        grains.slices,
         points.probes,
         ledgers.ledgers,
         record.timings,

@@ -41,6 +41,12 @@ def _totals(totals: Numbers, runs: int) -> list[tuple[str, str]]:
             f"{points['exited']:,} exited, {points['final']:,} at the end"
         )
         facts.append(("Material points", fates))
+    if grains := totals.get("grains"):
+        fates = (
+            f"{grains['placed']:,} placed, {grains['exited']:,} exited, {grains['final']:,} at the "
+            f"end. They overlap by {100 * grains['mean_overlap']:.2g} % of a diameter on average"
+        )
+        facts.append(("Grains", fates))
     if stems := totals.get("stems"):
         strikes = f"{count(stems['struck'], 'strike')}, of which {stems['broken']:,} broke one"
         facts.append(("Forest", f"{count(stems['standing'], 'stem')}; {strikes}"))

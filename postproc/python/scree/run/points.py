@@ -10,7 +10,6 @@ from scree.run import ground
 from scree.wording import fixed, prefixed
 
 _SOLIDS = ("#c8963e", "#8c6239", charts.GREEN, charts.PURPLE)
-_PROBES = {"surface": ("Water level", "m"), "pressure": ("Pressure", "Pa"), "force": ("Force", "N")}
 _MOST_CURVES = 6  # in one figure
 
 
@@ -137,7 +136,7 @@ def _surfaces(points: Numbers) -> Figure:
 
 def probes(run: Numbers) -> Section:
     parts = list[Part]()
-    for quantity in _PROBES:
+    for quantity in dict.fromkeys(probe["quantity"] for probe in run["probes"]):
         found = [probe for probe in run["probes"] if probe["quantity"] == quantity]
         for first in range(0, len(found), _MOST_CURVES):
             parts.append(_probe_figure(found[first : first + _MOST_CURVES], len(parts)))
@@ -145,14 +144,16 @@ def probes(run: Numbers) -> Section:
 
 
 def _probe_figure(found: list[Numbers], index: int) -> Figure:
-    name, unit = _PROBES[found[0]["quantity"]]
+    name, unit = found[0]["quantity"], found[0]["unit"]
     curves = [xy(probe["curve"]) for probe in found]
     largest = max(np.nanmax(abs(values), initial=0) for _, values in curves)
     factor, unit = prefixed(largest, unit)
     canvas, axes = charts.start(2.5)
     for probe, (time, values) in zip(found, curves, strict=True):
         axes.plot(time, values / factor, lw=1, label=charts.label(probe["name"]))
-    axes.set(xlabel="Time (s)", ylabel=f"{name} ({unit})")
+    axes.set(xlabel="Time (s)", ylabel=f"{name} ({unit})" if unit else name)
     charts.legend_above(axes, 3)
-    remark = "A gap means dry ground." if unit == "m" else "Peaks depend on the size of the cells."
+    remark = (
+        "A gap means dry ground." if unit == "m" else "Peaks depend on the size of cells or grains."
+    )
     return charts.finish(canvas, f"probes-{index}", f"{name} at the probes. {remark}")

@@ -8,6 +8,7 @@ _PHASES = {
     "points": "Material points",
     "halo": "Exchange between ranks",
     "waiting": "Waiting for other ranks",
+    "grains": "Grains",
     "coupling": "Coupling of blocks and points",
     "pressure": "Pressure solve",
 }

@@ -1,0 +1,66 @@
+// The velocity of the air or the water on a lattice, as it is kept and as kernels see it.
+#pragma once
+
+#include <vector>
+
+#include "scree/physics/vector.hpp"
+
+namespace scree::erosion {
+
+// Velocities at the nodes of a box, with x running fastest and then y. With one layer of nodes, it
+// holds at any height.
+struct FlowField {
+  Box box;
+  int nodes[3] = {};
+  std::vector<float> velocities;  // three at each node; NaN where there is none
+
+  bool empty() const { return velocities.empty(); }
+};
+
+struct FlowView {
+  Vec3 elsewhere;
+  Box box;
+  int nodes[3];
+  const float* velocities;
+
+  SCREE_INLINE Vec3 place_of(int node) const {
+    Vec3 share;
+    for (int axis = 0; axis < 3; node /= nodes[axis++])
+      share[axis] = node % nodes[axis] / max(nodes[axis] - 1.0, 1.0);
+    return box.low + each_product(box.size(), share);
+  }
+
+  // Between the nodes that have one.
+  SCREE_INLINE Vec3 at(Vec3 point) const {
+    if (nodes[2] == 1) point.z = box.low.z;
+    if (nodes[0] == 0 || !box.contains(point)) return elsewhere;
+    int first[3];
+    double share[3];
+    for (int axis = 0; axis < 3; ++axis) {
+      const double place =
+          nodes[axis] == 1 ? 0
+                           : (point[axis] - box.low[axis]) / box.size()[axis] * (nodes[axis] - 1);
+      first[axis] = static_cast<int>(place);
+      share[axis] = place - first[axis];
+    }
+    Vec3 sum;
+    double weights = 0;
+    for (int corner = 0; corner < 8; ++corner) {
+      double weight = 1;
+      int node = 0;
+      for (int axis = 2; axis >= 0; --axis) {
+        const int step = corner >> axis & 1;
+        weight *= step == 1 ? share[axis] : 1 - share[axis];
+        node = node * nodes[axis] + first[axis] + step;
+      }
+      if (weight == 0) continue;
+      const float* velocity = velocities + 3 * node;
+      if (!(velocity[0] < kInfinity)) continue;
+      sum += weight * Vec3{velocity[0], velocity[1], velocity[2]};
+      weights += weight;
+    }
+    return weights > 0 ? sum / weights : elsewhere;
+  }
+};
+
+}  // namespace scree::erosion

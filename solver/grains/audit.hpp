@@ -1,0 +1,31 @@
+// What changes slowly, and so is looked at seldom but for all grains, asleep or not: how the water
+// spreads, who is sheltered, and whether a sleeper is still held up.
+#pragma once
+
+#include "scree/solver/grains/pairs.hpp"
+#include "scree/solver/grains/sleep.hpp"
+#include "scree/solver/grains/weather.hpp"
+
+namespace scree::grains {
+
+inline constexpr int kAuditSteps = 4 * kReviewSteps;
+
+class Audit {
+ public:
+  // `soaked` is the share of the difference in moisture that passes each contact.
+  void carry_out(const Space& space, const StoreView& store, const PairsView& pairs,
+                 const WallsView& walls, const Climate& climate, const Tiles& tiles, double soaked,
+                 double time);
+
+  // Of a sphere, in quanta.
+  struct Account {
+    Quanta force;
+    std::int64_t pressed;  // the sizes of the forces
+    std::int64_t water, cover;
+  };
+
+ private:
+  Array<Account> accounts_;
+};
+
+}  // namespace scree::grains

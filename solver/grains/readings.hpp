@@ -1,0 +1,25 @@
+// Turns the grains and their contacts into results, on the host.
+#pragma once
+
+#include "scree/solver/grains/records.hpp"
+#include "scree/solver/grains/touches.hpp"
+#include "scree/solver/records.hpp"
+
+namespace scree::grains {
+
+// This rank's share. Its numbers are still to be summed over the ranks.
+struct Reading {
+  StoreView store;  // on the host
+  std::vector<Touching> touches;
+  Vec3 origin;
+
+  Picture picture() const;
+  // Of the free grains, about the world's origin.
+  Totals totals(Vec3 gravity) const;
+  // Of the grains on the terrain, the domain's faces and fixed blocks, within a box.
+  Vec3 force_in(const Box& box) const;
+  // Only one rank counts a contact across a border.
+  bool counts(const Touching& touch) const { return touch.first < store.own_count; }
+};
+
+}  // namespace scree::grains
