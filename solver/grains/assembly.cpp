@@ -104,6 +104,11 @@ void Assembly::Parts::regroup(const std::vector<Grain>& arrivals) {
 }
 
 void Assembly::Parts::list() {
+  // A list costs as much for a sleeper, so with many of those it is made to last.
+  std::array counts{1.0 * store.awake().count, 1.0 * store.view().grain_count};
+  ranks.reduce(counts, Reduction::kSum);
+  rules.set_skin(min(0.2 * sqrt(counts[1] / max(counts[0], 1.0)) + 0.01, 0.6) *
+                 min(scales.mean, 2 * scales.finest));
   border.find_ghosts(space, store);
   const StoreView held = store.view();
   const double edge = min(scales.coarsest, 1.3 * scales.mean) + held.rules.gap + held.rules.skin;
@@ -126,12 +131,13 @@ void Assembly::Parts::review() {
   if (steps % kAuditSteps == 0) {
     // More would make a grain with many contacts give away more than it has.
     const double most_soaked = 1.0 / (12 * scales.most_lobes);
-    const double soaked =
-        min((time - std::exchange(audited_at, time)) / spreading_time, most_soaked);
+    const double lapse = time - std::exchange(audited_at, time);
+    const Audit::Shares shares{min(lapse / spreading_time, most_soaked),
+                               min(2 * lapse / sleep.calm_time(), 1.0)};
     has_changed = is_soaking;
     if (is_soaking || climate.shelter > 0 || store.awake().count < store.view().grain_count)
       audit.carry_out(space, store.view(), pairs.view(), walls.view(), climate, sleep.tiles(),
-                      soaked, time);
+                      shares, time);
   }
   if (const auto arrivals = supply.pour(space, store.view(), blocks); !arrivals.empty()) {
     regroup(arrivals);

@@ -66,7 +66,7 @@ void book_walls(const Space& space, const StoreView& store, const WallsView& wal
 }
 
 void settle(const Space& space, const StoreView& store, const Climate& climate, const Tiles& tiles,
-            double time, const Account* accounts) {
+            double time, double heeded, const Account* accounts) {
   for_each(
       space, "scree::grains::audit_grains", store.grain_count, KOKKOS_LAMBDA(int n) {
         const Rules& rules = store.rules;
@@ -83,11 +83,16 @@ void settle(const Space& space, const StoreView& store, const Climate& climate, 
               max(1 - climate.shelter * static_cast<double>(account.cover) / kWholeCover, 0.0);
         }
         store.stances[n].exposure = exposure / kind.lobes;
-        if (grain.state != State::kAsleep || !kind.is_free()) return;
+        Vec3& unrest = store.stances[n].unrest;
+        if (grain.state != State::kAsleep || !kind.is_free()) {
+          unrest = {};
+          return;
+        }
         const Vec3 outer = climate.force_on(grain, store.stances[n]);
         force += outer;
         if (rules.is_planar) force.y = 0;
-        if (norm(force) > kUnbalanced * (pressed + norm(outer))) tiles.stir(grain.position, time);
+        unrest += heeded * (force - unrest);
+        if (norm(unrest) > kUnbalanced * (pressed + norm(outer))) tiles.stir(grain.position, time);
       });
 }
 
@@ -100,12 +105,12 @@ void clear(const Space& space, Account* accounts, int count) {
 
 void Audit::carry_out(const Space& space, const StoreView& store, const PairsView& pairs,
                       const WallsView& walls, const Climate& climate, const Tiles& tiles,
-                      double soaked, double time) {
+                      const Shares& shares, double time) {
   make_room(accounts_, "scree::grains::accounts", store.sphere_count);
   clear(space, accounts_.data(), store.sphere_count);
-  book_pairs(space, store, pairs, climate, soaked, accounts_.data());
+  book_pairs(space, store, pairs, climate, shares.soaked, accounts_.data());
   book_walls(space, store, walls, accounts_.data());
-  settle(space, store, climate, tiles, time, accounts_.data());
+  settle(space, store, climate, tiles, time, shares.heeded, accounts_.data());
 }
 
 }  // namespace scree::grains

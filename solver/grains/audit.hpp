@@ -12,10 +12,15 @@ inline constexpr int kAuditSteps = 4 * kReviewSteps;
 
 class Audit {
  public:
-  // `soaked` is the share of the difference in moisture that passes each contact.
+  // For the time since the last one.
+  struct Shares {
+    double soaked;  // of the difference in moisture, which passes each contact
+    double heeded;  // of a force, in the running mean. That lets waves pass, but no lasting load
+  };
+
   void carry_out(const Space& space, const StoreView& store, const PairsView& pairs,
-                 const WallsView& walls, const Climate& climate, const Tiles& tiles, double soaked,
-                 double time);
+                 const WallsView& walls, const Climate& climate, const Tiles& tiles,
+                 const Shares& shares, double time);
 
   // Of a sphere, in quanta.
   struct Account {

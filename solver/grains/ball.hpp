@@ -31,6 +31,7 @@ struct Ball {
 struct Stance {
   Quaternion orientation;  // of a clump
   double exposure = 1;     // to the wind
+  Vec3 unrest;             // N that are left over on a sleeper, as a running mean
 };
 
 // As it is placed, moved between ranks and saved.
@@ -49,6 +50,7 @@ struct Grain {
     visit("lot", self.ball.lot);
     visit("orientation", self.stance.orientation);
     visit("exposure", self.stance.exposure);
+    visit("unrest", self.stance.unrest);
   }
 };
 

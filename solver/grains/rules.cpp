@@ -54,7 +54,6 @@ Rulebook::Rulebook(const Scene& scene, const Scales& scales) {
               .has_threads = Space().concurrency() > 1,
               .wetting = {settings.surface_tension * std::cos(angle), angle},
               .gap = scales.gap,
-              .skin = 0.2 * min(scales.mean, 2 * scales.finest),
               .force = quantum_for(strongest),
               .torque = quantum_for(strongest * scales.widest),
               .mass = quantum_for(heaviest * scales.grains),

@@ -101,6 +101,9 @@ class Rulebook {
   Rulebook(const Rulebook&) = delete;
   Rulebook& operator=(const Rulebook&) = delete;
 
+  // For the next lists. It changes no result.
+  void set_skin(double skin) { on_host_.skin = on_device_.skin = skin; }
+
   const Rules& on_host() const { return on_host_; }
   const Rules& on_device() const { return on_device_; }
 

@@ -34,6 +34,7 @@ class Sleep {
   // Collective. Sets the state of each free grain, and returns whether any of this rank has
   // changed.
   bool review(const Space& space, const StoreView& store, const WallsView& walls, double time);
+  double calm_time() const { return calm_time_; }
   bool at_rest(double time) const { return time - last_stirred_ > calm_time_; }
 
   void save(const Space& space, Snapshot& snapshot);

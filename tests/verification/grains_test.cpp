@@ -95,6 +95,26 @@ TEST(GrainCase, IsReportedAndWrittenOver) {
   EXPECT_FALSE(fs::exists(results.folder() / "frames/grains_000000.hdf"));
 }
 
+TEST(GrainCase, TakesItsShapeItsFillAndItsWindFromFiles) {
+  const Trial trial(R"(run = { duration = 1, gravity = [0, 0, 0] }
+wind = { file = "wind.vtk", density = 1000, shelter = 0 }
+grains = [{ shape = "mesh", shape_file = "wedge.obj", spheres = 3, diameter = 0.1, young = 1e8, file = "wedge.obj", count = 1 }])");
+  trial.folder().write("wedge.obj",
+                       "v 0 0 0\nv 2 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
+  std::string field =
+      "# vtk DataFile Version 3.0\nwind\nASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 2 2 2\n"
+      "ORIGIN -9 -9 -9\nSPACING 20 20 20\nPOINT_DATA 8\nVECTORS U float\n";
+  for (int node = 0; node < 8; ++node) field += "0 1 0\n";
+  trial.folder().write("wind.vtk", field);
+  const Results results = trial.complete({"grains.0.spread=0"});
+  const std::vector<double> velocities =
+      results.dataset("final/grains.hdf", "VTKHDF/PointData/velocity");
+  ASSERT_EQ(velocities.size(), 9);
+  // Under quadratic drag, the lag falls as 1 / (1 + k t), with k = 3 Cd rho / (4 d rho of the
+  // grain).
+  EXPECT_NEAR(velocities[1], 1 - 1 / (1 + 0.75 * 0.4 * 1000 / (0.1 * 2650)), 0.01);
+}
+
 TEST(GrainCase, IsRefusedByName) {
   const Trial trial(kEverything);
   const auto refuses = [&](const Arguments& settings, const char* cause) {
