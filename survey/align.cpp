@@ -63,6 +63,7 @@ class Icp {
     double least = deviation_of(patch_means());
     for (const Vec3 way : {Vec3{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 1, 0}, {1, -1, 0}}) {
       std::vector<double> stations;
+      stations.reserve(matches_.size());
       for (const Match& each : matches_)
         stations.push_back(each.is_made() ? dot(each.place, way) : NAN);
       const double middle = median(stations);

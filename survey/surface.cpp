@@ -71,7 +71,8 @@ TriangleMesh mesh_surface(const Cloud& cloud, const io::MeshSettings& settled, c
   const Skin skin(thinned(cloud.points(), min(cell, gap) / 2, Thinning::kMean), guide, crew);
   warn_of_doubt(skin, crew.warn);
   // A cube's corners are up to its diagonal from the surface.
-  const double reach = std::hypot(max(gap, *settled.holes / 2 + gap / 2), sqrt(3.0) * cell);
+  const double reach =
+      std::hypot(max(gap, *settled.holes / 2 + gap / 2), std::numbers::sqrt3 * cell);
   const auto level = [&](Vec3 place, Neighbours& scratch) -> double {
     const Skin::Reading reading = skin.at(place, scratch);
     return reading.support <= reach ? reading.height : NAN;

@@ -50,7 +50,8 @@ Json view_of(const Change& change, const ViewFrame& frame) {
   for (std::size_t i = 0; i < change.cores.size(); ++i) {
     const Vec3 way = change.cores[i] - frame.corner;
     const double x = dot(way, frame.right) / frame.pixel, y = dot(way, frame.up) / frame.pixel;
-    if (!(x >= 0 && x < frame.columns && y >= 0 && y < frame.rows)) continue;
+    const bool is_seen = x >= 0 && x < frame.columns && y >= 0 && y < frame.rows;
+    if (!is_seen) continue;
     const int pixel = static_cast<int>(y) * frame.columns + static_cast<int>(x);
     if (dot(way, toward) < depth[pixel]) continue;
     const Distance& distance = change.distances[i];

@@ -192,6 +192,7 @@ void Assembly::step(double time, double step) {
   const auto waiting = p.timings.time(Phase::kWaiting);
   p.ranks.reduce(worst, Reduction::kMax);
   p.travel += step * worst[0];
+  p.pairs.note_stride(step * worst[0]);
   if (worst[1] > 0) {
     throw numerical_failure(
         text("grain ", (static_cast<int>(worst[1]) - 1) / p.scales.most_lobes,

@@ -22,6 +22,34 @@ struct AnyAwake {
   }
 };
 
+// The pairs of the active batches, each by its place in its batch.
+struct Close {
+  const int* batches;
+  std::uint8_t* places;
+  int* counts;
+};
+
+void sift(const Space& space, const StoreView& store, const PairsView& list, const Close& close,
+          int batch_count, double margin) {
+  for_each(
+      space, "scree::grains::sift_pairs", batch_count, KOKKOS_LAMBDA(int item) {
+        const Rules rules = store.rules;
+        const int first = close.batches[item] * kBatch;
+        std::uint8_t* const places = close.places + std::int64_t{item} * kBatch;
+        int count = 0;
+        for (int place = 0; place < min(int{kBatch}, list.count - first); ++place) {
+          const Pair pair = list.pairs[first + place];
+          const Ball &a = store.spheres[pair.first], &b = store.spheres[pair.second];
+          // One is awake, and neither is gone.
+          const int is_stepped = static_cast<int>(a.state) + static_cast<int>(b.state) < 2;
+          places[count] = static_cast<std::uint8_t>(place);
+          count +=
+              is_stepped & static_cast<int>(PairsView::may_act(rules, a, b, pair.bond, margin));
+        }
+        close.counts[item] = count;
+      });
+}
+
 struct Vectors {
   double x[kLanes], y[kLanes], z[kLanes];
 
@@ -73,7 +101,7 @@ template <bool kRolls>
 struct Pusher {
   StoreView store;
   PairsView list;
-  const int* batches;
+  Close close;
   double step;
   int* crushed;
 
@@ -81,13 +109,12 @@ struct Pusher {
     const Rules rules = store.rules;
     // First those that act are picked out, without a branch that would be mispredicted.
     int acting[kBatch], size = 0;
-    for (int n = batches[item] * kBatch, end = min(n + kBatch, list.count); n < end; ++n) {
-      const Pair pair = list.pairs[n];
-      const Ball &a = store.spheres[pair.first], &b = store.spheres[pair.second];
-      // One is awake, and neither is gone.
-      const int is_stepped = static_cast<int>(a.state) + static_cast<int>(b.state) < 2;
-      acting[size] = n;
-      size += is_stepped & static_cast<int>(PairsView::may_act(rules, a, b, pair.bond));
+    const std::uint8_t* const places = close.places + std::int64_t{item} * kBatch;
+    for (int k = 0, start = close.batches[item] * kBatch; k < close.counts[item]; ++k) {
+      const Pair pair = list.pairs[start + places[k]];
+      acting[size] = start + places[k];
+      size += static_cast<int>(PairsView::may_act(rules, store.spheres[pair.first],
+                                                  store.spheres[pair.second], pair.bond));
     }
     Lanes lanes;
     for (int first = 0; first < size; first += kLanes) {
@@ -125,16 +152,26 @@ struct Pusher {
 
 void Pairs::skip_sleepers(const Space& space, const StoreView& store) {
   active_.choose(space, (count_ + kBatch - 1) / kBatch, AnyAwake{store.spheres, view()});
+  make_room(close_, "scree::grains::close", static_cast<std::size_t>(active_.count) * kBatch);
+  make_room(close_counts_, "scree::grains::close_counts", active_.count);
+  margin_left_ = 0;
 }
 
 void Pairs::push(const Space& space, const StoreView& store, double step, int* crushed) {
+  constexpr double kStepsPerSifting = 10;
+  const Close close{active_.items.data(), close_.data(), close_counts_.data()};
+  if (margin_left_ <= 0) {
+    margin_left_ = 2 * kStepsPerSifting * stride_;
+    // The excess covers round-off.
+    sift(space, store, view(), close, active_.count, 1.001 * margin_left_);
+  }
   const auto launch = [&](const auto& pusher) {
     for_each(space, "scree::grains::push_pairs", active_.count, pusher);
   };
   if (store.rules.rolls)
-    launch(Pusher<true>{store, view(), active_.items.data(), step, crushed});
+    launch(Pusher<true>{store, view(), close, step, crushed});
   else
-    launch(Pusher<false>{store, view(), active_.items.data(), step, crushed});
+    launch(Pusher<false>{store, view(), close, step, crushed});
 }
 
 }  // namespace scree::grains

@@ -24,9 +24,11 @@ struct PairsView {
     if (bond != Bond::kNone) visit(effect, contact, bond == Bond::kBridged);
   }
 
-  SCREE_INLINE static bool may_act(const Rules& rules, const Ball& a, const Ball& b, Bond bond) {
+  SCREE_INLINE static bool may_act(const Rules& rules, const Ball& a, const Ball& b, Bond bond,
+                                   double margin = 0) {
     const double apart = norm_squared(rules.period.shortest(a.position - b.position));
-    return (static_cast<int>(apart < square(a.radius + b.radius)) | static_cast<int>(bond)) != 0;
+    return (static_cast<int>(apart < square(a.radius + b.radius + margin)) |
+            static_cast<int>(bond)) != 0;
   }
 };
 
@@ -41,6 +43,8 @@ class Pairs {
 
   // After a list, or after any sphere's state has changed.
   void skip_sleepers(const Space& space, const StoreView& store);
+  // After each step, with the farthest that any sphere has moved in it.
+  void note_stride(double stride) { stride_ = stride, margin_left_ -= 2 * stride; }
   // Adds to the spheres' loads. Sets `crushed` to 1 plus the id of any that is pressed too deep.
   void push(const Space& space, const StoreView& store, double step, int* crushed);
 
@@ -60,6 +64,10 @@ class Pairs {
   Array<Pair> found_, pairs_;
   Array<Contact> contacts_;
   Selection active_;
+  // For each active batch, its pairs that were within a margin of acting when last sifted.
+  Array<std::uint8_t> close_;
+  Array<int> close_counts_;
+  double stride_ = 0, margin_left_ = 0;  // m
   int count_ = 0;
   int row_room_ = 128;
 };

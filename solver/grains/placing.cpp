@@ -69,6 +69,26 @@ class Heap {
   double largest_ = 0;
 };
 
+// A grain is dropped at many places, and stays at the lowest.
+Vec3 lowest_place(const Heap& heap, const std::vector<Ball>& spheres, const Box& room,
+                  double radius, auto& random) {
+  constexpr int kAnywhere = 12, kNearby = 36;
+  Vec3 best{0, 0, kInfinity};
+  for (int trial = 0; trial < kAnywhere + kNearby; ++trial) {
+    if (trial > kAnywhere) radius *= 0.92;
+    Vec3 place = random.in(trial < kAnywhere ? room : Box{best, best}.grown(radius));
+    place = each_min(each_max(place, room.low), room.high);
+    place.z = room.low.z;
+    for (const Ball& sphere : spheres) {
+      const Vec3 centre = place + sphere.position;
+      place.z = heap.stop(centre, sphere.radius, centre.z) - sphere.position.z;
+      if (place.z >= best.z) break;
+    }
+    if (place.z < best.z) best = place;
+  }
+  return best;
+}
+
 }  // namespace
 
 // A lot's grains, one after another, at the origin.
@@ -158,9 +178,8 @@ Placer::Placer(const Scene& scene, const World& world, const Rules& on_host)
   }
 }
 
-// Each grain is dropped at many places, and stays at the lowest.
 void Placer::pack(Draws& draws, const Offer& offer) const {
-  constexpr int kAnywhere = 12, kNearby = 36, kMostMisses = 30;
+  constexpr int kMostMisses = 30;
   const Box& box = draws.lot.box;
   Heap heap(box, draws.lot.largest(), rules_.period);
   Grain grain;
@@ -176,20 +195,7 @@ void Placer::pack(Draws& draws, const Offer& offer) const {
         room.low[axis] = -period, room.high[axis] = period;
     }
     if (rules_.is_planar) room.low.y = room.high.y = 0;
-    Vec3 best{0, 0, kInfinity};
-    double radius = 1.5 * grain.ball.radius;
-    for (int trial = 0; trial < kAnywhere + kNearby; ++trial) {
-      if (trial > kAnywhere) radius *= 0.92;
-      Vec3 place = draws.random.in(trial < kAnywhere ? room : Box{best, best}.grown(radius));
-      place = each_min(each_max(place, room.low), room.high);
-      place.z = room.low.z;
-      for (const Ball& sphere : spheres) {
-        const Vec3 centre = place + sphere.position;
-        place.z = heap.stop(centre, sphere.radius, centre.z) - sphere.position.z;
-        if (place.z >= best.z) break;
-      }
-      if (place.z < best.z) best = place;
-    }
+    const Vec3 best = lowest_place(heap, spheres, room, 1.5 * grain.ball.radius, draws.random);
     if (best.z > room.high.z + 1e-9 * grain.ball.radius) continue;
     misses = -1;
     grain.ball.position = rules_.period.wrapped(best);

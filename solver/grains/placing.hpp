@@ -26,7 +26,7 @@ class Placer {
   class Taken;
   using Offer = std::function<bool(const Grain&)>;  // returns whether more are wanted
 
-  std::vector<Grain> fill(int lot, std::int64_t poured, const rigid::Blocks& blocks,
+  std::vector<Grain> fill(int index, std::int64_t poured, const rigid::Blocks& blocks,
                           const Taken& taken) const;
   void pack(Draws& draws, const Offer& offer) const;
   void scatter(Draws& draws, const Offer& offer) const;
