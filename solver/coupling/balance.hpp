@@ -14,8 +14,12 @@ struct Response {
   Mat3 force_by_velocity, force_by_spin, torque_by_velocity, torque_by_spin;
 
   SCREE_INLINE void add(Vec3 impulse, const Mat3& grip, Vec3 arm) {
-    const Mat3 lever = cross_matrix(arm), by_spin = -1.0 * (grip * lever);
-    *this += {{impulse, cross(arm, impulse)}, grip, by_spin, lever * grip, lever * by_spin};
+    // Each row crossed with the arm: -m * cross_matrix(arm), without its products by zero.
+    const auto levered = [&](const Mat3& m) {
+      return Mat3{cross(arm, m.x), cross(arm, m.y), cross(arm, m.z)};
+    };
+    const Mat3 by_spin = levered(grip), by_velocity = transpose(levered(transpose(grip)));
+    *this += {{impulse, cross(arm, impulse)}, grip, by_spin, by_velocity, levered(by_velocity)};
   }
   SCREE_INLINE void operator+=(const Response& other) {
     taken = {taken.force + other.taken.force, taken.torque + other.taken.torque};

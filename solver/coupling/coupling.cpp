@@ -1,6 +1,7 @@
 #include "scree/solver/coupling/coupling.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "scree/solver/coupling/balance.hpp"
 
@@ -19,6 +20,7 @@ struct Partner {
   Pose pose;
   double friction;
   Motion motion;
+  bool is_settled = false;
 };
 
 struct HeldNode {
@@ -30,6 +32,7 @@ struct HeldNode {
 struct Overlap {
   int partner, tile;
   bool counted;  // every copy of a shared tile is pushed, but only one pushes back
+  int next;      // in the ring of those that have the same tile
 };
 
 struct HeldNodes {
@@ -56,10 +59,25 @@ struct Contacts {
     if (!boundary.spacing.planar) return out;
     return unit(fabs(out.y) < 0.99 ? Vec3{out.x, 0, out.z} : arm);
   }
+  // The nodes with mass in the block's sphere. Without a branch, which would often be mispredicted.
+  SCREE_INLINE int find_near(const Overlap& overlap, int* near) const {
+    const Partner& block = partners(overlap.partner);
+    const mpm::Tile tile = boundary.tiles(overlap.tile);
+    const double limit = square(block.hull->outer_radius);
+    int count = 0;
+    for (int node = 0; node < kTileNodes; ++node) {
+      const Vec3 way = boundary.spacing.node_position(tile, node) - block.pose.position;
+      near[count] = node;
+      count += static_cast<int>(norm_squared(way) <= limit) &
+               static_cast<int>(nodes(overlap.tile * kTileNodes + node).scalar() > 0);
+    }
+    return count;
+  }
   // A node inside several blocks belongs to the one it is deepest in.
-  SCREE_FUNCTION bool is_deepest(int partner, Vec3 place, double distance) const {
-    for (int other = 0; other < static_cast<int>(partners.size()); ++other) {
-      if (other == partner) continue;
+  SCREE_FUNCTION bool is_deepest(int overlap, Vec3 place, double distance) const {
+    const int partner = overlaps(overlap).partner;
+    for (int o = overlaps(overlap).next; o != overlap; o = overlaps(o).next) {
+      const int other = overlaps(o).partner;
       const double rival = clearance(partners(other), place).distance;
       if (rival < distance || (rival == distance && other < partner)) return false;
     }
@@ -67,8 +85,9 @@ struct Contacts {
   }
 };
 
-// Marks the tiles that have any.
-void find_held_nodes(const Space& space, const Contacts& contacts, const Array<int>& touched) {
+// Marks those of blocks with faces.
+void find_held_nodes(const Space& space, const Contacts& contacts,
+                     const Array<mpm::NodeMarks>& touched) {
   Kokkos::deep_copy(space, touched, 0);
   for_each(
       space, "scree::coupling::find_held_nodes", contacts.count(), KOKKOS_LAMBDA(int o) {
@@ -77,17 +96,21 @@ void find_held_nodes(const Space& space, const Contacts& contacts, const Array<i
         const mpm::Spacing spacing = contacts.boundary.spacing;
         HeldNodes& held = contacts.held(o);
         held.count = 0;
-        for (int node = 0; node < kTileNodes; ++node) {
-          if (contacts.nodes(overlap.tile * kTileNodes + node).scalar() <= 0) continue;
+        mpm::NodeMarks marks = 0;
+        int near[kTileNodes];
+        const int count = contacts.find_near(overlap, near);
+        for (int n = 0; n < count; ++n) {
+          const int node = near[n];
           const Vec3 place = spacing.node_position(contacts.boundary.tiles(overlap.tile), node);
           const Clearance clear = Contacts::clearance(block, place);
-          if (clear.distance > 0 || !contacts.is_deepest(overlap.partner, place, clear.distance))
-            continue;
+          if (clear.distance > 0 || !contacts.is_deepest(o, place, clear.distance)) continue;
+          marks |= mpm::NodeMarks{1} << node;
           Vec3 arm = place - block.pose.position;
           if (spacing.planar) arm.y = 0;
           held.of[held.count++] = {node, arm, contacts.normal(block, clear, arm)};
         }
-        if (held.count > 0) Kokkos::atomic_add(&touched(overlap.tile), 1);
+        if (marks != 0 && !block.hull->is_sphere())
+          Kokkos::atomic_fetch_or(&touched(overlap.tile), marks);
       });
 }
 
@@ -123,6 +146,7 @@ void find_responses(const Space& space, const Contacts& contacts,
       space, "scree::coupling::find_responses", contacts.count(), KOKKOS_LAMBDA(int o) {
         const Overlap overlap = contacts.overlaps(o);
         const Partner& block = contacts.partners(overlap.partner);
+        if (block.is_settled) return;
         Response response{};
         for (int n = 0; overlap.counted && n < contacts.held(o).count; ++n) {
           const HeldNode& held = contacts.held(o).of[n];
@@ -175,9 +199,10 @@ struct Coupling::Work {
   std::vector<Balance> balances;
   Mirrored<Overlap> overlaps;
   Array<HeldNodes> held;
-  Array<int> touched;
+  std::vector<int> first_in_tile;
+  Array<mpm::NodeMarks> touched;
   Mirrored<Response> responses;
-  std::vector<Response> totals;
+  std::vector<Response> totals;  // of the partners that are not settled
 
   const std::vector<int>& tiles_within(const mpm::Grid& grid, Vec3 centre, double radius) {
     tiles.clear();
@@ -185,17 +210,27 @@ struct Coupling::Work {
     return tiles;
   }
 
+  void add_overlap(int tile, bool is_counted) {
+    const int own = overlaps.size();
+    overlaps.host.push_back({partners.size(), tile, is_counted, own});
+    if (first_in_tile[tile] < 0) first_in_tile[tile] = own;
+    overlaps.host[own].next = std::exchange(overlaps.host[first_in_tile[tile]].next, own);
+  }
+
   void choose_partners(const mpm::Grid& grid, const rigid::Blocks& blocks, double step) {
     partners.host.clear();
     balances.clear();
     overlaps.host.clear();
+    first_in_tile.assign(grid.tiles().size(), -1);
     for (int id = 0; id < static_cast<int>(near.size()); ++id) {
       const rigid::Block& block = blocks.all()[id];
       if (near[id] == 0 || block.is_gone()) continue;
       const Pose pose = pose_at_middle(block, step);
-      for (const int tile :
-           tiles_within(grid, pose.position, blocks.hulls()[block.shape].outer_radius)) {
-        overlaps.host.push_back({partners.size(), tile, grid.owns(tile)});
+      const double radius = blocks.hulls()[block.shape].outer_radius;
+      for (const int tile : tiles_within(grid, pose.position, radius)) {
+        const Box nodes = grid.spacing().nodes_of(grid.tiles()[tile]);
+        if (nodes.distance_squared(pose.position) <= square(radius))
+          add_overlap(tile, grid.owns(tile));
       }
       const Motion motion = unloaded_motion(block, grid.boundary().around.gravity, step);
       partners.host.push_back(
@@ -208,7 +243,10 @@ struct Coupling::Work {
     find_responses(space, contacts, responses.resize(overlaps.size()));
     totals.assign(partners.size(), {});
     responses.to_host(space);
-    for (int o = 0; o < overlaps.size(); ++o) totals[overlaps.host[o].partner] += responses.host[o];
+    for (int o = 0; o < overlaps.size(); ++o) {
+      const int partner = overlaps.host[o].partner;
+      if (!partners.host[partner].is_settled) totals[partner] += responses.host[o];
+    }
     ranks.reduce({reinterpret_cast<double*>(totals.data()),
                   totals.size() * sizeof(Response) / sizeof(double)},
                  Reduction::kSum);
@@ -263,14 +301,17 @@ void Coupling::exchange_momentum(mpm::Continuum& points, rigid::Blocks& blocks, 
       work.partners.host[p].motion = work.balances[p].trial();
     work.partners.to_device();
     work.sum_responses(space_, contacts, ranks_);
-    for (int p = 0; p < work.partners.size(); ++p) work.balances[p].improve(work.totals[p]);
+    for (int p = 0; p < work.partners.size(); ++p) {
+      Partner& partner = work.partners.host[p];
+      if (partner.is_settled) continue;
+      const rigid::Wrench& taken = work.totals[p].taken;
+      blocks.all()[partner.id].load = {-taken.force / step, -taken.torque / step};
+      work.balances[p].improve(work.totals[p]);
+      partner.is_settled = work.balances[p].settled();
+    }
     if (std::ranges::all_of(work.balances, &Balance::settled)) break;
   }
   push_nodes(space_, contacts);
-  for (int p = 0; p < work.partners.size(); ++p) {
-    const rigid::Wrench& taken = work.totals[p].taken;
-    blocks.all()[work.partners.host[p].id].load = {-taken.force / step, -taken.torque / step};
-  }
 }
 
 std::vector<water::Body> Coupling::bodies(const rigid::Blocks& blocks, Vec3 gravity, double step) {

@@ -5,31 +5,117 @@
 namespace scree::mpm {
 namespace {
 
-struct SpreadMoments : PatchWork {
+// A bit for each node of a patch, in its order.
+struct PatchMarks {
+  std::uint64_t planes[kPatchEdge] = {};
+
+  SCREE_INLINE PatchMarks(const NodeMarks* marks, const PatchTiles& tiles) {
+    for (int n = 0; n < kPatchTiles; ++n) {
+      if (tiles.of[n] == Grid::kAbsent || marks[tiles.of[n]] == 0) continue;
+      const Tile offset = patch_offset(n);
+      for (int line = 0; line < kTileEdge * kTileEdge; ++line) {
+        const std::uint64_t bits = marks[tiles.of[n]] >> (kTileEdge * line) & 15;
+        const int i = kTileEdge * offset.x + line / kTileEdge,
+                  j = kTileEdge * offset.y + line % kTileEdge;
+        planes[i] |= bits << (kPatchEdge * j + kTileEdge * offset.z);
+      }
+    }
+  }
+
+  // Marks the neighbours too. What wraps round only lets a few more points through.
+  SCREE_INLINE void widen() {
+    for (std::uint64_t& plane : planes) {
+      plane |= plane << 1 | plane >> 1;
+      plane |= plane << kPatchEdge | plane >> kPatchEdge;
+    }
+    std::uint64_t before = 0;
+    for (int i = 0; i + 1 < kPatchEdge; ++i) {
+      const std::uint64_t own = planes[i];
+      planes[i] |= before | planes[i + 1];
+      before = own;
+    }
+  }
+  SCREE_INLINE bool has(int node) const { return (planes[node / 64] >> node % 64 & 1) != 0; }
+};
+
+// A node's three moments and its mass are each a product of one factor for each axis.
+template <int Lanes, int Layers>
+SCREE_INLINE void spread(const Stencils<Lanes>& stencils, int lane, double mass,
+                         Patch<Layers>& moments) {
+  Quad factors[3][3];
+  SCREE_UNROLL
+  for (int axis = 0; axis < 3; ++axis) {
+    Vec3 along;
+    along[axis] = 1;
+    SCREE_UNROLL
+    for (int n = 0; n < 3; ++n) {
+      const double arm = stencils.offset[axis][lane] - (n - 1);
+      factors[axis][n] =
+          stencils.weight[axis][n][lane] * (quad(uniform(1) - along, 1) + arm * quad(along, 0));
+    }
+  }
+  SCREE_UNROLL
+  for (int i = -1; i <= 1; ++i) {
+    const Quad plane = mass * factors[0][i + 1];
+    SCREE_UNROLL
+    for (int j = -(Layers / 2); j <= Layers / 2; ++j) {
+      const Quad row = each_product(plane, factors[1][j + 1]);
+      const int middle = stencils.middle[lane] + (i * kPatchEdge + j) * kPatchEdge;
+      SCREE_UNROLL
+      for (int k = -1; k <= 1; ++k)
+        Patch<Layers>::template add<Lanes>(moments[middle + k],
+                                           each_product(row, factors[2][k + 1]));
+    }
+  }
+}
+
+struct Spreader {
+  PatchMarks middles;  // of the stencils that reach a marked node
   double per_cell;
 
   template <int Lanes, int Layers>
   SCREE_INLINE void scatter(const BinOf<Lanes>& bin, int count, Tile tile,
                             Patch<Layers>* moments) const {
+    // The rows of position and mass, two bins on.
+    const char* const ahead = reinterpret_cast<const char*>(&bin) + 2 * sizeof bin;
+    for (int byte = 0; Lanes > 1 && byte < (kMass + 1) * Lanes * 8; byte += 64)
+      prefetch(ahead + byte);
     Stencils<Lanes> stencils;
     stencils.template find<Layers>(bin, tile.corner(), per_cell);
-    Affine<Lanes> carried;
-    for (int lane = 0; lane < Lanes; ++lane) {
-      const double mass = bin.rows[kMass][lane];
-      carried.set(lane, {}, mass, diagonal(uniform(-mass)));
+    // Without a branch, which would often be mispredicted.
+    int chosen[Lanes], size = 0;
+    for (int lane = 0; lane < count; ++lane) {
+      chosen[size] = lane;
+      size += static_cast<int>(middles.has(stencils.middle[lane]));
     }
-    moments->scatter(stencils, count, carried);
+    for (int n = 0; n < size; ++n)
+      spread(stencils, chosen[n], bin.rows[kMass][chosen[n]], *moments);
+  }
+};
+
+struct SpreadMoments : PatchWork {
+  const NodeMarks* marks;
+  double per_cell;
+
+  SCREE_INLINE bool skips(const Batch& /*batch*/, const PatchTiles& tiles) const {
+    NodeMarks any = 0;
+    for (const int tile : tiles.of) any |= tile == Grid::kAbsent ? 0 : marks[tile];
+    return any == 0;
+  }
+  SCREE_INLINE Spreader within(const PatchTiles& tiles) const {
+    Spreader spreader{{marks, tiles}, per_cell};
+    spreader.middles.widen();
+    return spreader;
   }
 };
 
 }  // namespace
 
 Array<Quad> find_centres(const Space& space, const Points& points, Grid& grid,
-                         const Array<int>& wanted) {
+                         const Array<NodeMarks>& wanted) {
   grid.clear_momenta(space, false);
   const Array<Quad> nodes = grid.momenta().forced;
-  const SpreadMoments work{{.targets = {nodes.data()}, .wanted = wanted.data()},
-                           1 / grid.spacing().cell};
+  const SpreadMoments work{{.targets = {nodes.data()}}, wanted.data(), 1 / grid.spacing().cell};
   for (const Pass& pass : points.solid_passes())
     for_batches(space, "scree::mpm::spread_moments", points, grid, pass, work);
   grid.halo().add_copies(space, {nodes});

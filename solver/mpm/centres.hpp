@@ -5,9 +5,9 @@
 
 namespace scree::mpm {
 
-// Collective, and for the middle of a step. Each node of the tiles marked in `wanted` gets its
-// mass, and that times the way to its centre in cells. All holders of a tile must mark it alike.
+// Collective, and for the middle of a step. Each node that is marked in `wanted` gets its mass, and
+// that times the way to its centre in cells. All holders of a tile must mark it alike.
 Array<Quad> find_centres(const Space& space, const Points& points, Grid& grid,
-                         const Array<int>& wanted);
+                         const Array<NodeMarks>& wanted);
 
 }  // namespace scree::mpm

@@ -202,7 +202,7 @@ std::vector<double> Continuum::probes() const {
   return gauges_.read(space_, points_, bulks_.device(), ranks_);
 }
 
-Array<Quad> Continuum::centres(const Array<int>& wanted) {
+Array<Quad> Continuum::centres(const Array<NodeMarks>& wanted) {
   return find_centres(space_, points_, grid_, wanted);
 }
 

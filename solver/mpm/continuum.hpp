@@ -41,7 +41,7 @@ class Continuum {
 
   // A step has two halves. Between them the grid holds velocities, which blocks may change.
   void begin_step(double step, std::span<const water::Body> bodies);
-  Array<Quad> centres(const Array<int>& wanted);  // see find_centres
+  Array<Quad> centres(const Array<NodeMarks>& wanted);  // see find_centres
   // With water, after the blocks have met the sand. Sets the bodies' loads.
   void press(std::span<water::Body> bodies, double time);
   // Scatters for the next step as well. If that turns out to have another length, it is done again.

@@ -12,6 +12,9 @@ struct PatchTiles {
   int of[kPatchTiles];
 };
 
+// A bit for each node of a tile.
+using NodeMarks = std::uint64_t;
+
 // Each node is a vector and its mass.
 struct Nodes {
   Array<Quad> forced;  // with the step's forces

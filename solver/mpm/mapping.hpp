@@ -43,6 +43,17 @@ struct PatchWork {
   SCREE_INLINE void report(const Unused& /*notes*/) const {}
 };
 
+// A kind of work that prepares something for each patch leaves the scatter to its within(tiles).
+template <class Work>
+SCREE_INLINE decltype(auto) scatterer_of(const Work& work,
+                                         [[maybe_unused]] const PatchTiles& tiles) {
+  if constexpr (requires { work.within(tiles); }) {
+    return work.within(tiles);
+  } else {
+    return work;
+  }
+}
+
 // The batches of one pass.
 struct PassView {
   int first;
@@ -68,11 +79,12 @@ struct ThreadToBatch {
     }
 
     typename Work::template Notes<kLanes> notes;
+    const auto& scatterer = scatterer_of(work, tiles);
     for (int done = 0; done < batch.count; done += kLanes) {
       Bin& bin = pass.bins(batch.bin_of(done));
       const int count = min(batch.count - done, int{kLanes});
       if (work.sources[0]) work.gather(bin, count, batch.tile, sources, notes);
-      if (work.targets[0]) work.scatter(bin, count, batch.tile, targets);
+      if (work.targets[0]) scatterer.scatter(bin, count, batch.tile, targets);
     }
     work.report(notes);
 
@@ -131,8 +143,9 @@ struct TeamToBatch {
         if (work.targets[f]) patches[f][node] = Quad{};
       }
     });
+    const auto& scatterer = scatterer_of(work, tiles);
     together(team, batch.count,
-             [&](int p) { work.scatter(point_of(batch, p), 1, batch.tile, patches); });
+             [&](int p) { scatterer.scatter(point_of(batch, p), 1, batch.tile, patches); });
     together(team, Shared::kNodes, [&](int node) {
       const int place = Shared::place_of(node, tiles);
       for (int f = 0; f < Work::kMostFields && place != Grid::kAbsent; ++f) {

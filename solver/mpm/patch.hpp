@@ -176,6 +176,15 @@ class Patch {
     }
   }
 
+  template <int Lanes>
+  SCREE_INLINE static void add(Quad& node, const Quad& term) {
+    if constexpr (Lanes == 1) {
+      add_atomically(node, term);
+    } else {
+      node += term;
+    }
+  }
+
   // The largest scalar among the nodes of a lane's stencil.
   template <int Lanes>
   SCREE_INLINE double peak(const Stencils<Lanes>& stencils, int lane) const {
@@ -210,15 +219,6 @@ class Patch {
       return slope_before * (n[0] - n[1]) + slope_after * (n[2] - n[1]);
     }
   };
-
-  template <int Lanes>
-  SCREE_INLINE static void add(Quad& node, const Quad& term) {
-    if constexpr (Lanes == 1) {
-      add_atomically(node, term);
-    } else {
-      node += term;
-    }
-  }
 
   SCREE_INLINE static Quad shifted(const Quad& value, int cells, const Quad& slope) {
     return cells == 0 ? value : cells > 0 ? value + slope : value - slope;

@@ -37,10 +37,14 @@ SCREE_INLINE Quad operator-(const Quad& a, const Quad& b) {
 SCREE_INLINE Quad operator*(double s, const Quad& a) {
   return quad(s * a.vector(), s * a.scalar());
 }
+SCREE_INLINE Quad each_product(const Quad& a, const Quad& b) {
+  return quad(scree::each_product(a.vector(), b.vector()), a.scalar() * b.scalar());
+}
 #else
 SCREE_INLINE Quad operator+(const Quad& a, const Quad& b) { return {a.part + b.part}; }
 SCREE_INLINE Quad operator-(const Quad& a, const Quad& b) { return {a.part - b.part}; }
 SCREE_INLINE Quad operator*(double s, const Quad& a) { return {s * a.part}; }
+SCREE_INLINE Quad each_product(const Quad& a, const Quad& b) { return {a.part * b.part}; }
 #endif
 SCREE_INLINE void operator+=(Quad& a, const Quad& b) { a = a + b; }
 
