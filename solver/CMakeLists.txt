@@ -112,6 +112,12 @@ add_library(scree_solver STATIC
   water/transfer.cpp
 )
 target_link_libraries(scree_solver PUBLIC scree_solids)
+# Packing two parts of a Vec3 into a register costs more in shuffles than it saves.
+set_source_files_properties(
+  crowd/footings.cpp crowd/links.cpp crowd/moving.cpp crowd/neighbours.cpp crowd/pairs.cpp
+  crowd/sweeps.cpp rigid/stepping.cpp
+  PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>
+)
 
 # So does this.
 add_library(scree_land STATIC

@@ -29,6 +29,8 @@ class Course {
     pull_ = norm(motion.acceleration);
     drift_ = motion.top_spin * block.hull.swing + 0.5 * pull_ * clear_for_;
     top_speed_ = norm(motion.velocity) + 0.5 * pull_ * clear_for_;
+    // The axis of its spin wanders, which adds at most 1 / sqrt(3) of what a steady one would give.
+    bend_ = pull_ + 1.6 * square(motion.top_spin) * (block.hull.outer_radius - block.hull.rounding);
     shorten(substep);
   }
 
@@ -99,13 +101,27 @@ class Course {
     const double gap = bottom - top - closed_;
     if (gap <= 0) return false;
     const double closing = max(-dot(motion_.velocity, axis), 0.0) + drift_;
-    if (gap > closing * substep_) {
-      if (gap < closing * clear_for_) clear_for_ = gap / closing;
-      return true;
+    if (gap > closing * max(substep_, clear_for_)) return true;
+    if (clear_for_ > substep_) {
+      const double time = max(gap / closing, time_to_fall(axis, bottom, gap));
+      if (time > substep_) {
+        clear_for_ = min(clear_for_, time);
+        return true;
+      }
     }
     if (gap <= sag_ || Solid{block_.hull, end()}.lowest(axis) - top <= within_reach()) return false;
     clear_for_ = 0;
     return true;
+  }
+
+  // No more than the time in which the block gets lower by `gap`. Were its vertices to go straight
+  // on, its height would be concave in time, and so above its chord. Drag may take any speed away.
+  SCREE_INLINE double time_to_fall(Vec3 axis, double bottom, double gap) const {
+    const Vec3 tilted = axis + clear_for_ * cross(axis, motion_.spin);
+    const double later =
+        dot(axis, block_.pose.position) + block_.hull.lowest(tilted * block_.pose.rotation);
+    const double speed = (bottom - later) / clear_for_ + max(-dot(motion_.velocity, axis), 0.0);
+    return 2 * gap / (speed + sqrt(square(speed) + 2 * bend_ * gap));
   }
 
   const Solid& block_;
@@ -113,6 +129,7 @@ class Course {
   double substep_, closed_, clear_for_;
   double drift_;      // m/s at which it may near any plane, besides its present velocity
   double top_speed_;  // m/s, of its centre, on average over the time that it looks ahead
+  double bend_;       // m/s2, of any of its points
   double pull_, sag_;
   Pose end_;
   bool has_end_ = false;

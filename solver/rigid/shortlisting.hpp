@@ -43,9 +43,9 @@ class Shortlisting {
   // For a block that has just borne on the ground at `pivot`. Returns false if a list does not pay.
   SCREE_OUTLINED bool begin(const Pose& pose, Vec3 pivot, const Motion& motion,
                             double substep) const {
-    constexpr double kWantedSubsteps = 12, kFewestSubsteps = 3;
-    constexpr double kLeastTurn = 0.04, kMostTurn = 0.12;  // rad
-    constexpr double kShiftPerTurn = 0.1;                  // inner radii
+    constexpr double kWantedSubsteps = 12, kFewestSubsteps = 2;
+    constexpr double kLeastTurn = 0.02, kMostTurn = 0.2;  // rad
+    constexpr double kShiftPerTurn = 0.1;                 // inner radii
     terms_.turn = 0;
     if (hull_.is_sphere() || --terms_.wait > 0) return false;
     const double turning = substep * norm(motion.spin),

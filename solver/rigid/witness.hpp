@@ -107,6 +107,7 @@ class Witness {
       kept = 0;
     }
     if (kept == 1) return;
+    block_.clear_for = 0;
     block_.velocity = sqrt(kept) * block_.velocity;
     block_.angular_momentum = sqrt(kept) * block_.angular_momentum;
   }
