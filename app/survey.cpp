@@ -64,8 +64,7 @@ std::vector<std::string> settings_of_files(const SurveyCommand& command) {
 io::Survey survey_of(const SurveyCommand& command) {
   const fs::path& first = command.files.front();
   std::error_code ignored;
-  const bool is_file = io::reading::lower_case(first.extension().string()) == ".toml" ||
-                       is_directory(first, ignored);
+  const bool is_file = io::reading::extension_of(first) == ".toml" || is_directory(first, ignored);
   if (is_file && command.files.size() > 1)
     throw bad_input(first.string() + ": a survey file names its own scans. Give no others.");
   std::vector<std::string> settings =

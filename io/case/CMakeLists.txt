@@ -34,6 +34,7 @@ add_library(scree_case STATIC
   study_keys.cpp
   suggest.cpp
   survey_keys.cpp
+  toml_text.cpp
   validation_keys.cpp
   water_checks.cpp
 )

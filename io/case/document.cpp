@@ -2,47 +2,55 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
+#include <algorithm>
 #include <charconv>
-#include <cstring>
-#include <fstream>
-#include <sstream>
+
+#include "scree/io/case/toml_text.hpp"
+#include "scree/io/read/text.hpp"
 
 namespace scree::io {
 namespace {
 
-std::string read_file(const std::filesystem::path& file, std::string_view kind) {
-  const std::ifstream in(file, std::ios::binary);
-  if (!in) {
-    throw bad_input(
-        fmt::format("{0}: cannot read the {1} ({2}). Name a {1} file, or a folder with a {1}.toml.",
-                    file.string(), kind, std::strerror(errno)));
+// A key that is there twice keeps its spelling, and is then refused as unknown.
+void lower_keys(toml::table& table) {
+  std::vector<std::string> names;
+  for (const auto& [name, node] : table) names.emplace_back(name.str());
+  for (const std::string& name : names) {
+    const std::string lower = reading::lower_case(name);
+    if (table.contains(lower)) continue;
+    table.get(name)->visit([&](auto& node) {
+      table.insert(lower, std::move(node), toml::preserve_source_value_flags);
+    });
+    table.erase(name);
   }
-  std::ostringstream text;
-  text << in.rdbuf();
-  return text.str();
 }
 
-toml::table parse_file(const std::filesystem::path& file, std::string_view kind) {
-  const std::string text = read_file(file, kind);
-  if (text.find('\0') != std::string::npos) {
-    throw bad_input(file.string() + ": this is not plain text. Save it as UTF-8.");
-  }
-  try {
-    return toml::parse(text, file.string());
-  } catch (const toml::parse_error& error) {
-    const std::string_view cause = error.description();
-    const char* cure = "Correct the TOML there, and check that the file is complete.";
-    if (cause.find("utf-8") != std::string::npos) cure = "Save it as UTF-8.";
-    if (cause.find("escape sequence") != std::string::npos) cure = "Write paths with / for \\.";
-    throw bad_input(
-        fmt::format("{}:{}: {}. {}", file.string(), error.source().begin.line, cause, cure));
+void lower_entry(toml::node& entry) {
+  if (!entry.is_table()) return;
+  lower_keys(*entry.as_table());
+  for (auto&& [name, node] : *entry.as_table()) lower_entry(node);
+}
+
+// The names that a user gives, as in [ground.Rock], keep their letter case.
+void lower_document(toml::table& document, std::span<const Table> tables) {
+  lower_keys(document);
+  for (auto&& [name, node] : document) {
+    const auto table = std::ranges::find(tables, name.str(), &Table::name);
+    if (table == tables.end()) continue;
+    if (toml::array* list = node.as_array()) {
+      for (toml::node& entry : *list) lower_entry(entry);
+    } else if (node.is_table() && table->form == Form::kNamed) {
+      for (auto&& [own_name, entry] : *node.as_table()) lower_entry(entry);
+    } else {
+      lower_entry(node);
+    }
   }
 }
 
 // A table with the one key "value". What is not TOML is a text, since shells eat the quotes.
 toml::table parse_value(const std::string& text) {
   try {
+    if (text.find_first_of("{\n") != std::string::npos) check_key_limits(text);
     return toml::parse("value = " + text);
   } catch (const toml::parse_error&) {
     return toml::table{{"value", text}};
@@ -88,20 +96,22 @@ void apply_override(toml::table& document, const std::string& setting) {
     throw bad_input("this is not KEY=VALUE. Write it as in run.duration=5.");
   }
   const std::string key = setting.substr(0, setting.find_last_not_of(' ', equals - 1) + 1);
+  check_key_limits(key);
   assign(document, key, *parse_value(setting.substr(equals + 1)).get("value"));
 }
 
 }  // namespace
 
 toml::table parse_document(const std::filesystem::path& file, std::string_view kind,
-                           std::span<const std::string> overrides) {
+                           std::span<const Table> tables, std::span<const std::string> overrides) {
   toml::table document = file.empty() && kind == "survey" ? toml::table() : parse_file(file, kind);
+  lower_document(document, tables);
   for (const std::string& setting : overrides) {
     try {
       apply_override(document, setting);
     } catch (const Error& error) {
       const std::string origin = file.empty() ? "" : file.string() + ": ";
-      throw bad_input(fmt::format("{}--set {}: {}", origin, setting, error.what()));
+      throw bad_input(fmt::format("{}--set {}: {}", origin, setting.substr(0, 200), error.what()));
     }
   }
   return document;

@@ -8,9 +8,10 @@
 namespace scree::io {
 
 // Parses the file and applies the overrides, each of which is "dotted.key=value". `kind` is
-// "case", "study", "validation" or "survey". Only the last can do without a file.
+// "case", "study", "validation" or "survey". Only the last can do without a file. Its keys may be
+// in any letter case.
 toml::table parse_document(const std::filesystem::path& file, std::string_view kind,
-                           std::span<const std::string> overrides);
+                           std::span<const Table> tables, std::span<const std::string> overrides);
 
 // Fills the slots of the keys. Any key that is unknown, missing or out of place is bad input.
 void read_tables(const toml::table& document, KeyedFile& input, const KeyList& top_keys,

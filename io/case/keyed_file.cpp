@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "scree/solver/errors.hpp"
+#include "scree/io/read/text.hpp"
 
 namespace scree::io {
 
@@ -21,8 +21,9 @@ std::string KeyedFile::short_name() const {
   const std::filesystem::path whole = std::filesystem::absolute(file).lexically_normal();
   std::string folder = whole.parent_path().filename();
   if (folder.empty()) return whole.stem();
-  if (whole.filename() == "case.toml") return folder;
-  return whole.filename() == "study.toml" ? folder + "-study" : whole.stem().string();
+  const std::string name = reading::lower_case(whole.filename().string());
+  if (name == "case.toml") return folder;
+  return name == "study.toml" ? folder + "-study" : whole.stem().string();
 }
 
 void refuse(const KeyedFile& input, const std::string& key, std::string_view complaint) {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "scree/io/case/document.hpp"
+#include "scree/io/read/file.hpp"
 
 namespace scree::io {
 namespace {
@@ -87,9 +88,8 @@ void check_observed(const Study& study) {
 
 Study read_study(const std::filesystem::path& path, std::span<const std::string> overrides) {
   Study study;
-  std::error_code ignored;
-  study.file = std::filesystem::is_directory(path, ignored) ? path / "study.toml" : path;
-  const toml::table document = parse_document(study.file, "study", overrides);
+  study.file = reading::file_in(path, "study.toml");
+  const toml::table document = parse_document(study.file, "study", tables_of(study), overrides);
   if (document.contains("run") && !document.contains("case"))
     throw bad_input(study.file.string() + ": this is a case. Write a study that names it.");
   read_tables(document, study, [&] { return top_level_keys(study); }, tables_of(study));

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "scree/io/case/document.hpp"
+#include "scree/io/read/file.hpp"
 
 namespace scree::io {
 namespace {
@@ -35,10 +36,9 @@ void check_zones(const Survey& survey) {
 
 Survey read_survey(const std::filesystem::path& path, std::span<const std::string> overrides) {
   Survey survey;
-  std::error_code ignored;
-  survey.file = std::filesystem::is_directory(path, ignored) ? path / "survey.toml" : path;
+  survey.file = reading::file_in(path, "survey.toml");
   read_tables(
-      parse_document(survey.file, "survey", overrides), survey,
+      parse_document(survey.file, "survey", tables_of(survey), overrides), survey,
       [&] { return top_level_keys(survey); }, tables_of(survey));
   if (survey.cliff) {
     check_cliff(survey);

@@ -85,7 +85,7 @@ Validation read_validation(const std::filesystem::path& folder,
   Validation site;
   site.file = folder / "validation.toml";
   read_tables(
-      parse_document(site.file, "validation", overrides), site,
+      parse_document(site.file, "validation", tables_of(site), overrides), site,
       [&] { return top_level_keys(site); }, tables_of(site));
   check_names(site);
   if (!site.case_file) site.case_file = folder / "case.toml";

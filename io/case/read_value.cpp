@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <climits>
 #include <cstdlib>
 #include <tuple>
 
@@ -175,8 +176,9 @@ class ValueReader {
 
   std::filesystem::path path(const toml::node& node) const {
     require(node.is_string());
-    const std::filesystem::path given = expand_variables(node.as_string()->get());
+    const std::string given = expand_variables(node.as_string()->get());
     require(!given.empty());
+    if (given.size() > PATH_MAX) throw bad_input("is longer than any path. Correct it.");
     const std::filesystem::path whole = std::filesystem::absolute(folder_ / given);
     // A link to the file is not followed, because its name tells the format.
     std::error_code fault;
@@ -197,18 +199,21 @@ class ValueReader {
 }  // namespace
 
 std::string expand_variables(std::string_view text) {
-  const std::size_t start = text.find("${");
-  if (start == std::string_view::npos) return std::string(text);
-  const std::size_t end = text.find('}', start);
-  if (end == std::string_view::npos) throw bad_input("has a ${ that is never closed. Add the }.");
-  const std::string name(text.substr(start + 2, end - start - 2));
-  const char* value = std::getenv(name.c_str());
-  if (value == nullptr) {
-    throw bad_input(fmt::format(
-        "uses the environment variable {}, which is not set. Set it, or write the path out.",
-        name));
+  std::string expanded;
+  for (auto start = text.find("${"); start != std::string_view::npos; start = text.find("${")) {
+    const std::size_t end = text.find('}', start);
+    if (end == std::string_view::npos) throw bad_input("has a ${ that is never closed. Add the }.");
+    const std::string name(text.substr(start + 2, end - start - 2));
+    const char* value = std::getenv(name.c_str());
+    if (value == nullptr) {
+      throw bad_input(fmt::format(
+          "uses the environment variable {}, which is not set. Set it, or write the path out.",
+          name));
+    }
+    expanded.append(text.substr(0, start)).append(value);
+    text.remove_prefix(end + 1);
   }
-  return std::string(text.substr(0, start)) + value + expand_variables(text.substr(end + 1));
+  return expanded.append(text);
 }
 
 void read_value(const toml::node& node, const Key& key, const std::filesystem::path& folder) {

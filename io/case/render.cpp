@@ -72,11 +72,12 @@ constexpr const char* kIntroduction = R"(# Case file
 
 <!-- Made from the keys in io/case by `build/bin/scree reference > docs/case-file.md`. -->
 
-A case is a TOML file in UTF-8. Units are SI, angles are in degrees, and z is up.
+A case is a TOML file in UTF-8, or in UTF-16 with its mark. Units are SI, angles are in degrees, and z is up.
 
 - A path is relative to the case file, and may hold `${VARIABLE}` from the environment.
 - A whole number serves wherever a number does. `nan` and `inf` are refused.
 - An unknown key is an error, and so is one that does not apply, such as `radius` on a box.
+- Keys and headers may be in any letter case. Your own names, as in `[ground.Rock]`, keep theirs.
 - A table in double brackets may be repeated.
 - [`--set`](commands.md#changing-a-case-with---set) changes any key from the command line.
 

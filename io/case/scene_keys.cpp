@@ -1,6 +1,7 @@
 // The keys of the terrain, its grounds and the blocks.
 #include "scree/io/case/keys.hpp"
 #include "scree/io/case/presets.hpp"
+#include "scree/io/read/file.hpp"
 
 namespace scree::io {
 namespace {
@@ -63,7 +64,7 @@ Keys keys_of(TerrainEntry& piece) {
   const Condition with_file{"with `file`", piece.file.has_value()},
       without_file{"without `file`", !piece.file};
   const Condition with_line{"with `line`", is_bank}, without_line{"without `line`", !is_bank};
-  const bool is_land = piece.file && piece.file->extension() == ".hdf";
+  const bool is_land = piece.file && reading::extension_of(*piece.file) == ".hdf";
   const Condition reshapable{"without `line` or a land's surface", !is_bank && !is_land};
   return Keys{
              Key{"file", &piece.file, "",

@@ -30,6 +30,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 std::string suggest(std::string_view name, std::span<const std::string_view> known) {
   if (known.empty()) return "Define it.";
+  name = name.substr(0, 100);
   const auto distance = [&](std::string_view other) { return edit_distance(name, other); };
   const std::string_view nearest = std::ranges::min(known, {}, distance);
   if (2 * distance(nearest) <= std::max(name.size(), nearest.size())) {

@@ -3,6 +3,7 @@ add_library(scree_read STATIC
   cloud_file.cpp
   columns.cpp
   deposit.cpp
+  file.cpp
   flow_file.cpp
   frame_file.cpp
   gdal.cpp
@@ -27,6 +28,7 @@ add_library(scree_read STATIC
   readers.cpp
   stl.cpp
   text.cpp
+  text_grid.cpp
   value_raster.cpp
   vtk_guards.cpp
   vtp.cpp

@@ -1,8 +1,8 @@
 #include "scree/io/read/byte_stream.hpp"
 
-#include <algorithm>
+#include <fmt/core.h>
 
-#include "scree/solver/errors.hpp"
+#include <algorithm>
 
 namespace scree::io::reading {
 
@@ -34,13 +34,19 @@ void ByteStream::hold(std::size_t count) {
   held_ = buffer_;
 }
 
-std::string_view ByteStream::take_lines() {
+std::string_view ByteStream::take_lines(LongLines long_lines) {
   for (std::size_t count = kPieceBytes; count < left(); count *= 2) {
     std::string_view bytes = peek(count);
     // Its line feed may follow.
     if (bytes.ends_with('\r')) bytes.remove_suffix(1);
     const std::size_t last_break = bytes.find_last_of("\r\n");
     if (last_break != std::string_view::npos) return take(last_break + 1);
+    if (count < kLongestLine * 1e6) continue;
+    const std::size_t last_blank = bytes.find_last_of(" \t");
+    if (long_lines == LongLines::kCut && count - last_blank < 100) return take(last_blank + 1);
+    throw bad_input(fmt::format(
+        "a line is over the limit of {} MB; check that the file is text, and export it again",
+        kLongestLine));
   }
   return take(left());
 }

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "scree/io/read/text.hpp"
+
 namespace scree::io::reading {
 
 // A view that it returns lasts until the next call.
@@ -32,7 +34,7 @@ class ByteStream {
     return bytes;
   }
   // About a piece of whole lines, with their line breaks.
-  std::string_view take_lines();
+  std::string_view take_lines(LongLines long_lines);
 
  private:
   void hold(std::size_t count);

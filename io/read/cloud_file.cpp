@@ -42,7 +42,7 @@ CloudFile cloud_of(MeshFile file, const Warn& warn) {
 
 CloudFile read_cloud(const std::filesystem::path& file, const Warn& warn) {
   return naming_file(file, warn, [&](const Warn& named) {
-    const std::string extension = lower_case(file.extension().string());
+    const std::string extension = extension_of(file);
     if (extension == ".las") return parse_las(file, named);
     if (extension == ".ply") return cloud_of(parse_ply(file, Faces::kSkip), named);
     if (names_point_rows(extension)) return cloud_of(parse_points(file), named);

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <iterator>
 
+#include "scree/io/read/length_units.hpp"
 #include "scree/io/read/text.hpp"
 
 namespace scree::io::reading {
@@ -16,6 +17,13 @@ std::size_t find_outside_quotes(std::string_view row, char separator) {
     if (row[k] == separator && !quoted) return k;
   }
   return row.size();
+}
+
+int axis_named(std::string_view name) {
+  if (name == "x" || name == "easting" || name == "east") return 0;
+  if (name == "y" || name == "northing" || name == "north") return 1;
+  if (name == "z" || name == "elevation" || name == "height") return 2;
+  return -1;
 }
 
 }  // namespace
@@ -75,6 +83,11 @@ std::string with_decimal_point(std::string field) {
   return field;
 }
 
+std::optional<double> number_in(std::string_view cell) {
+  if (const auto number = to_real(cell)) return number;
+  return to_real(with_decimal_point(std::string(cell)));
+}
+
 // A spreadsheet's error in the first cell, such as #DIV/0! or #N/A, must not hide its row.
 bool is_comment(std::string_view line) {
   if (!line.starts_with('#')) return line.starts_with("//");
@@ -90,17 +103,31 @@ bool means_null(std::string_view field) {
 
 std::pair<std::string, std::string> name_and_unit(std::string_view heading) {
   std::string spaced = lower_case(heading);
-  std::ranges::replace_if(spaced, [](unsigned char c) { return !std::isalnum(c); }, ' ');
+  std::ranges::replace_if(spaced, [](unsigned char c) { return c < 128 && !std::isalnum(c); }, ' ');
   std::string_view words = spaced;
   const std::string name(take_word(words));
   return {name, std::string(trimmed(words))};
 }
 
-int axis_named(std::string_view name) {
-  if (name == "x" || name == "easting" || name == "east") return 0;
-  if (name == "y" || name == "northing" || name == "north") return 1;
-  if (name == "z" || name == "elevation" || name == "height") return 2;
-  return -1;
+std::vector<std::size_t> columns_of_axis(const Fields& headings, int axis) {
+  std::vector<std::size_t> plain, with_suffix;
+  for (std::size_t k = 0; k < headings.size(); ++k) {
+    const auto [name, suffix] = name_and_unit(headings[k]);
+    if (axis_named(name) == axis)
+      (suffix.empty() || metres_in(suffix) ? plain : with_suffix).push_back(k);
+  }
+  return plain.empty() ? with_suffix : plain;
+}
+
+bool is_title(std::string_view line, std::string_view below, int fewest_columns) {
+  const auto is_number = [](std::string_view cell) { return number_in(cell).has_value(); };
+  const char separator = separator_of(line, fewest_columns);
+  const Fields own = split(line, separator);
+  if (own.empty() || is_number(own.front()) || below.empty() || is_comment(below)) return false;
+  const char next_separator = separator_of(below, fewest_columns);
+  if (next_separator != ' ' && line.find(next_separator) == std::string_view::npos) return true;
+  const Fields headings = split_headings(below, next_separator);
+  return std::ssize(headings) >= fewest_columns && std::ranges::none_of(headings, is_number);
 }
 
 Fields split_headings(std::string_view line, char separator) {

@@ -1,6 +1,7 @@
 // The cells and headings of tables in text.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -28,13 +29,38 @@ class Cells {
 };
 Fields split_headings(std::string_view line, char separator);
 std::string with_decimal_point(std::string field);
+// With a decimal point or comma.
+std::optional<double> number_in(std::string_view cell);
 bool is_comment(std::string_view line);
+// Whether a line such as "Test 3", which might be a row with a label, stands above headings or is
+// parted otherwise than the line below.
+bool is_title(std::string_view line, std::string_view below, int fewest_columns);
 // Empty, or one of the words that programs write for a missing value.
 bool means_null(std::string_view field);
 
 // "X", "x (m)", "x_mm" or "Easting [ft]", as a name and what follows it.
 std::pair<std::string, std::string> name_and_unit(std::string_view heading);
-// 0, 1 or 2 for a name of x, y or z, and else -1.
-int axis_named(std::string_view name);
+// Those that name x, y or z, for 0, 1 or 2. If there is a plain "x (m)", then "x_error" does not.
+std::vector<std::size_t> columns_of_axis(const Fields& headings, int axis);
+
+// In one table, 1,234 beside 5.6 may be a thousand and more.
+class DecimalMarks {
+ public:
+  void note(std::string_view cell) {
+    has_point_ = has_point_ || cell.find('.') != std::string_view::npos;
+    has_comma_ = has_comma_ || cell.find(',') != std::string_view::npos;
+  }
+  bool has_point() const { return has_point_; }
+  bool has_comma() const { return has_comma_; }
+  bool are_mixed() const { return has_point_ && has_comma_; }
+
+  // It goes on from the cell.
+  static constexpr const char* kComplaint =
+      " is ambiguous, as the numbers hold both commas and points; use decimal points, and no "
+      "separator for thousands";
+
+ private:
+  bool has_point_ = false, has_comma_ = false;
+};
 
 }  // namespace scree::io::reading

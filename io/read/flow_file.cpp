@@ -207,7 +207,7 @@ FlowField from_vtk(vtkDataSet& data, const FlowRequest& request) {
 
 FlowField read_flow(const std::filesystem::path& file, const FlowRequest& request,
                     const Warn& warn) {
-  const std::string extension = reading::lower_case(file.extension().string());
+  const std::string extension = reading::extension_of(file);
   if (!extension.starts_with(".vt")) return from_raster(file, request, warn);
   return reading::naming_file(file, warn, [&](const Warn& /*named*/) {
     if (extension == ".vtm")

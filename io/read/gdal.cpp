@@ -5,8 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "scree/io/read/columns.hpp"
-#include "scree/io/read/text.hpp"
+#include "scree/io/read/text_grid.hpp"
 
 namespace scree::io::reading {
 namespace {
@@ -16,6 +15,7 @@ constexpr const char* kRasterDrivers[] = {
     "GTiff", "AAIGrid", "GRASSASCIIGrid", "HFA",  "EHdr",    "ENVI", "GSAG",
     "GSBG",  "GS7BG",   "SAGA",           "GPKG", "USGSDEM", "XYZ",  nullptr};
 constexpr const char* kVectorDrivers[] = {"GPKG", "ESRI Shapefile", "GeoJSON", nullptr};
+constexpr const char* kMemory = "/vsimem/scree-grid";
 
 // The @ before an option lets the drivers that lack it ignore it.
 GDALDatasetUniquePtr try_open(const std::filesystem::path& file, unsigned kind,
@@ -23,6 +23,28 @@ GDALDatasetUniquePtr try_open(const std::filesystem::path& file, unsigned kind,
   const char* options[] = {option, nullptr};
   return GDALDatasetUniquePtr(GDALDataset::Open(std::filesystem::absolute(file).c_str(),
                                                 kind | GDAL_OF_READONLY, drivers, options));
+}
+
+GDALDatasetUniquePtr try_open_cells(const std::filesystem::path& file) {
+  // Text grids are otherwise rounded to single precision.
+  return try_open(file, GDAL_OF_RASTER, kRasterDrivers, "@DATATYPE=Float64");
+}
+
+// The copy lasts as long as it is open. The files that hold its CRS go with it.
+GDALDatasetUniquePtr try_open_copy(const std::filesystem::path& file, const std::string& text) {
+  const std::filesystem::path folder = kMemory, copy = folder / file.filename();
+  VSILFILE* const out = VSIFOpenL(copy.c_str(), "wb");
+  const bool is_written = out && VSIFWriteL(text.data(), text.size(), 1, out) == 1;
+  if (out) VSIFCloseL(out);
+  const std::string stem = file.stem();
+  for (const std::string& name :
+       {stem + ".prj", stem + ".PRJ", file.filename().string() + ".aux.xml"}) {
+    const std::filesystem::path companion = absolute(file).parent_path() / name;
+    if (exists(companion)) CPLCopyFile((folder / name).c_str(), companion.c_str());
+  }
+  GDALDatasetUniquePtr raster = is_written ? try_open_cells(copy) : nullptr;
+  VSIRmdirRecursive(kMemory);
+  return raster;
 }
 
 }  // namespace
@@ -34,8 +56,14 @@ Error unreadable(std::string_view cause, std::string_view detail) {
 }
 
 GDALDatasetUniquePtr try_open_raster(const std::filesystem::path& file) {
-  // Text grids are otherwise rounded to single precision.
-  GDALDatasetUniquePtr raster = try_open(file, GDAL_OF_RASTER, kRasterDrivers, "@DATATYPE=Float64");
+  GDALDatasetUniquePtr raster = try_open_cells(file);
+  const std::string_view driver = raster ? raster->GetDriverName() : "";
+  std::error_code ignored;
+  if ((!raster || driver == "AAIGrid" || driver == "XYZ") && is_regular_file(file, ignored)) {
+    if (const auto tidied = tidied_grid(file)) raster = try_open_copy(file, *tidied);
+    if (const auto tidied = raster ? std::nullopt : tidied_points(file))
+      raster = try_open_copy(file, *tidied);
+  }
   if (raster && raster->GetRasterCount() == 0) raster.reset();
   return raster;
 }
@@ -45,32 +73,11 @@ GDALDatasetUniquePtr try_open_vectors(const std::filesystem::path& file) {
   return try_open(file, GDAL_OF_VECTOR, kVectorDrivers, "@NATIVE_DATA=YES");
 }
 
-// GDAL reads a word as 0, and wraps the rows round a wrong count.
 void check_ascii_grid(GDALDataset& raster) {
-  if (std::string_view(raster.GetDriverName()) != "AAIGrid") return;
-  const std::int64_t cells = std::int64_t{raster.GetRasterXSize()} * raster.GetRasterYSize();
-  const std::string text = load_bytes(raster.GetDescription());
-  Lines lines(text);
-  const auto is_number = [](std::string_view word) {
-    return to_real(word) || to_real(with_decimal_point(std::string(word)));
-  };
-  std::int64_t values = 0;
-  while (auto words = lines.next()) {
-    std::string_view word = take_word(*words);
-    const bool in_header = values == 0 && !is_number(word);
-    if (in_header) word = take_word(*words);
-    for (; !word.empty(); word = take_word(*words)) {
-      if (!is_number(word))
-        throw lines.fault(in_quotes(word) + " is not a number; write one, or the NODATA_value");
-      if (!in_header) ++values;
-    }
-  }
-  if (values != cells) {
-    throw bad_input(
-        fmt::format("ncols and nrows count {} cells but the file holds {}, so it is cut off or "
-                    "miscounted; copy or export it again",
-                    cells, values));
-  }
+  // A tidied one was checked as it was copied.
+  const std::string_view file = raster.GetDescription();
+  if (std::string_view(raster.GetDriverName()) == "AAIGrid" && !file.starts_with(kMemory))
+    check_esri_grid(file);
 }
 
 RasterFrame frame_of(GDALDataset& raster) {

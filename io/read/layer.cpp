@@ -1,9 +1,12 @@
 #include "scree/io/read/layer.hpp"
 
+#include <algorithm>
+
 #include "scree/io/read/layer_features.hpp"
 #include "scree/io/read/layer_mask.hpp"
 #include "scree/io/read/layer_table.hpp"
 #include "scree/io/read/naming_file.hpp"
+#include "scree/io/read/text_grid.hpp"
 
 namespace scree::io {
 namespace {
@@ -19,10 +22,11 @@ struct Request {
 };
 
 bool is_table(const std::filesystem::path& file) {
-  const std::string extension = reading::lower_case(file.extension().string());
+  const std::string extension = reading::extension_of(file);
   if (extension != ".txt") return extension == ".csv" || extension == ".tsv";
-  constexpr const char* kTextGrids[] = {"AAIGrid", "GRASSASCIIGrid", nullptr};
-  return !GDALIdentifyDriverEx(std::filesystem::absolute(file).c_str(), GDAL_OF_RASTER, kTextGrids,
+  constexpr const char* kGrass[] = {"GRASSASCIIGrid", nullptr};
+  return !reading::is_esri_grid(file) &&
+         !GDALIdentifyDriverEx(std::filesystem::absolute(file).c_str(), GDAL_OF_RASTER, kGrass,
                                nullptr);
 }
 
@@ -53,7 +57,10 @@ Layer from_vectors(OGRLayer& source, const StatedCrs& stated, const Request& req
 Layer from_any(const std::filesystem::path& file, const Request& request) {
   GdalScope gdal;
   if (is_table(file)) {
-    const auto [points, unit] = reading::read_table(file, request.wanted_fields);
+    const auto [points, unit, is_utf8] = reading::read_table(file, request.wanted_fields);
+    const auto is_accented = [](unsigned char c) { return c > 127; };
+    if (!is_utf8 && std::ranges::any_of(request.options.where.value_or(""), is_accented))
+      throw bad_input("`where` cannot match the accents in this table; save it as UTF-8");
     return from_vectors(reading::choose_layer(*points, request.options.layer),
                         {.kind = StatedCrs::Kind::kCannotState, .unit = unit}, request);
   }

@@ -20,19 +20,18 @@ struct Header {
   std::array<std::vector<std::size_t>, 2> axes;  // the columns that may be x, and the second axis
 };
 
-std::vector<std::size_t> columns_of_axis(const Fields& names, int axis) {
-  std::vector<std::size_t> plain, with_suffix;  // "x (m)" goes before "x_error"
-  for (std::size_t k = 0; k < names.size(); ++k) {
-    const auto [name, suffix] = name_and_unit(names[k]);
-    if (axis_named(name) == axis)
-      (suffix.empty() || metres_in(suffix) ? plain : with_suffix).push_back(k);
-  }
-  return plain.empty() ? with_suffix : plain;
+// With blanks between the columns, a sentence that mentions x and y must not pass for the header.
+bool heads_rows(const Fields& names, std::string_view below) {
+  const Fields cells = split(below, ' ');
+  return cells.size() == names.size() && std::ranges::count_if(cells, [](const auto& cell) {
+                                           return number_in(cell).has_value();
+                                         }) >= 2;
 }
 
-std::optional<Header> header_in(std::string_view line, char second_axis) {
-  for (const char separator : {';', '\t', ',', '|'}) {
+std::optional<Header> header_in(std::string_view line, std::string_view below, char second_axis) {
+  for (const char separator : {';', '\t', ',', '|', ' '}) {
     Header header{separator, split(line, separator)};
+    if (separator == ' ' && !heads_rows(header.names, below)) break;
     header.axes = {columns_of_axis(header.names, 0),
                    columns_of_axis(header.names, second_axis - 'x')};
     if (!header.axes[0].empty() && !header.axes[1].empty()) return header;
@@ -91,7 +90,7 @@ class Table {
     std::vector<bool> numeric(width);
     for (int k = 0; k < width; ++k) {
       numeric[k] = std::ranges::all_of(rows_, [&](const Row& row) {
-        return means_null(row.cells[k]) || to_real(with_decimal_point(row.cells[k]));
+        return means_null(row.cells[k]) || number_in(row.cells[k]);
       });
       OGRFieldDefn field(header_.names[k].c_str(), numeric[k] ? OFTReal : OFTString);
       layer.CreateField(&field);
@@ -103,7 +102,7 @@ class Table {
         if (!numeric[k]) {
           feature.SetField(k, row.cells[k].c_str());
         } else if (!means_null(row.cells[k])) {
-          feature.SetField(k, *to_real(with_decimal_point(row.cells[k])));
+          feature.SetField(k, *number_in(row.cells[k]));
         }
       }
       if (layer.CreateFeature(&feature) != OGRERR_NONE) throw std::bad_alloc();
@@ -127,11 +126,21 @@ class Table {
 
   Header find_header() {
     while (const auto line = next_line()) {
-      std::optional<Header> header = header_in(*line, second_axis_);
+      std::optional<Header> header = header_in(*line, lines_.peek(), second_axis_);
       if (!header) continue;
       for (const int axis : {0, 1}) {
         if (header->axes[axis].size() > 1) throw twice(std::string{axis == 0 ? 'x' : second_axis_});
       }
+      if (header->names.size() > kMostColumns)
+        throw lines_.fault(
+            fmt::format("the table is over the limit of {} columns; remove some", kMostColumns));
+      // Short rows count in full, as they are filled up.
+      const auto rows = static_cast<std::size_t>(
+          std::max(std::ranges::count(text_, '\n'), std::ranges::count(text_, '\r')));
+      if (rows * header->names.size() > kMostTableCells)
+        throw bad_input(
+            fmt::format("the table is over the limit of {} cells; remove columns, or divide it",
+                        kMostTableCells));
       return std::move(*header);
     }
     throw bad_input(fmt::format(
@@ -163,7 +172,8 @@ class Table {
     const std::size_t width = header_.names.size();
     const bool cut = lines_.unfinished() && cells.size() < width &&
                      std::ranges::count(record, header_.separator) + 1 < std::ssize(header_.names);
-    if (cut || cells.size() > width) {
+    const bool is_shifted = header_.separator == ' ' && cells.size() < width;
+    if (cut || is_shifted || cells.size() > width) {
       throw lines_.fault(fmt::format(
           "this row has {} values and the header has {}; give each row the same columns{}",
           cells.size(), width, header_.separator == ',' ? ", and use decimal points" : ""));
@@ -178,16 +188,14 @@ class Table {
 
   double number(const Fields& cells, std::size_t column) {
     const std::string& cell = cells[column];
-    has_point_ = has_point_ || cell.find('.') != std::string::npos;
-    has_comma_ = has_comma_ || cell.find(',') != std::string::npos;
-    const std::optional<double> value = to_real(with_decimal_point(cell));
+    marks_.note(cell);
+    const std::optional<double> value = number_in(cell);
     const bool finite = value && std::isfinite(*value);
-    if (finite && !(has_point_ && has_comma_)) return *value;
+    if (finite && !marks_.are_mixed()) return *value;
     throw lines_.fault(fmt::format(
-        "{} in column {} is {}; write a plain number, with a decimal point and no separator for "
-        "thousands",
-        in_quotes(cell), in_quotes(header_.names[column]),
-        finite ? "ambiguous, as the numbers hold both commas and points" : "not a finite number"));
+        "{} in column {}{}", in_quotes(cell), in_quotes(header_.names[column]),
+        finite ? DecimalMarks::kComplaint
+               : " is not a finite number; write a plain one, with no separator for thousands"));
   }
 
   std::string_view text_;
@@ -196,23 +204,23 @@ class Table {
   Header header_;
   std::vector<std::size_t> wanted_;
   std::vector<Row> rows_;
-  bool has_point_ = false, has_comma_ = false;
+  DecimalMarks marks_;
 };
 
 }  // namespace
 
 TableLayer read_table(const std::filesystem::path& file,
                       const std::vector<std::string>& wanted_fields) {
-  const std::string text = plain_text(load_bytes(file));
+  const std::string text = plain_text(load_bytes(file, kLargestTable));
   const Table table(text, 'y', wanted_fields);
   GDALDatasetUniquePtr points(
       GetGDALDriverManager()->GetDriverByName("Memory")->Create("", 0, 0, 0, GDT_Unknown, nullptr));
   table.fill(*points->CreateLayer(file.stem().c_str(), nullptr, wkbPoint));
-  return {std::move(points), table.unit()};
+  return {std::move(points), table.unit(), is_utf8(text)};
 }
 
 std::vector<Vec2> read_profile_table(const std::filesystem::path& file) {
-  const std::string text = plain_text(load_bytes(file));
+  const std::string text = plain_text(load_bytes(file, kLargestTable));
   return Table(text, 'z', {}).places_in_metres();
 }
 

@@ -11,6 +11,7 @@ namespace scree::io::reading {
 struct TableLayer {
   GDALDatasetUniquePtr points;  // one layer, in memory
   std::optional<double> unit;   // m, if the header gives one for x and y
+  bool is_utf8;
 };
 
 // The wanted fields must hold numbers.

@@ -15,10 +15,6 @@ namespace {
 
 using namespace reading;
 
-std::optional<double> number_in(const std::string& field) {
-  return to_real(with_decimal_point(field));
-}
-
 // A row with one bad value is still a row, and must not pass for a title.
 bool is_row(const Fields& fields) {
   const auto numbers =
@@ -37,12 +33,15 @@ class NumberTable {
       if (is_comment(*line)) continue;
       if (width_ == 0) separator_ = separator_of(*line, 2);
       const Fields fields = split(*line, separator_);
-      if (width_ == 0 && is_row(fields)) start(fields.size(), heading);
+      if (width_ == 0 && is_row(fields)) {
+        if (is_title(*line, lines_.peek(), 2)) continue;
+        start(fields.size(), heading);
+      }
       if (fields.empty()) continue;
       if (width_ > 0) read_row(fields);
       heading = *line;
     }
-    if (separator_ == ',' && width_ == 2 && std::ranges::max(columns_) == 1 && !has_point_)
+    if (separator_ == ',' && width_ == 2 && std::ranges::max(columns_) == 1 && !marks_.has_point())
       throw bad_input("its commas may be decimal ones, or part two columns; use decimal points");
     if (width_ == 0) throw bad_input("there is no row of numbers; add the observations");
     return std::move(values_);
@@ -70,13 +69,9 @@ class NumberTable {
   }
 
   double number(const std::string& field) {
-    has_point_ = has_point_ || field.find('.') != std::string::npos;
-    has_comma_ = has_comma_ || field.find(',') != std::string::npos;
+    marks_.note(field);
+    if (marks_.are_mixed()) throw lines_.fault(in_quotes(field) + DecimalMarks::kComplaint);
     const std::optional<double> value = number_in(field);
-    if (has_point_ && has_comma_) {
-      throw lines_.fault(in_quotes(field) +
-                         " is ambiguous, as the numbers hold both commas and points; use points");
-    }
     if (!value || !std::isfinite(*value))
       throw lines_.fault(in_quotes(field) + " is no number; correct it, or remove the row");
     return *value;
@@ -87,7 +82,7 @@ class NumberTable {
   std::vector<std::vector<double>> values_;
   char separator_ = ' ';
   std::size_t width_ = 0;
-  bool has_point_ = false, has_comma_ = false;
+  DecimalMarks marks_;
 };
 
 }  // namespace
@@ -99,7 +94,7 @@ std::vector<std::vector<double>> read_columns(const std::filesystem::path& file,
                                 wanted.scale.size(), wanted.columns.size()));
   }
   std::vector<std::vector<double>> lists = naming_file(file, {}, [&](const Warn& /*named*/) {
-    const std::string text = plain_text(load_bytes(file));
+    const std::string text = plain_text(load_bytes(file, kLargestTable));
     return NumberTable(text, wanted.columns).read();
   });
   for (std::size_t k = 0; k < wanted.scale.size(); ++k) {

@@ -15,11 +15,6 @@ constexpr auto kNowhere = std::string_view::npos;
 
 using Row = std::vector<std::string_view>;
 
-std::optional<double> number_in(std::string_view cell) {
-  if (const auto number = to_real(cell)) return number;
-  return to_real(with_decimal_point(std::string(cell)));
-}
-
 // A row with one bad value is still a row, and must not pass for a title.
 bool is_row(const Row& fields) {
   const auto numbers = std::ranges::count_if(
@@ -36,16 +31,16 @@ struct Columns {
 
 std::optional<Columns> columns_named_in(std::string_view line, char separator) {
   const Fields headings = split_headings(line, separator);
-  Columns columns{{kNowhere, kNowhere, kNowhere}, {}, true};
-  for (std::size_t k = 0; k < headings.size(); ++k) {
-    const auto [name, unit] = name_and_unit(headings[k]);
-    if (name == "classification") columns.class_place = k;
-    const int axis = axis_named(name);
-    if (axis < 0 || columns.place[axis] != kNowhere) continue;
-    columns.place[axis] = k;
-    columns.metres[axis] = metres_in(unit).value_or(1);
+  Columns columns{.named = true};
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::vector<std::size_t> places = columns_of_axis(headings, axis);
+    if (places.empty()) return std::nullopt;
+    columns.place[axis] = places.front();
+    columns.metres[axis] = metres_in(name_and_unit(headings[places.front()]).second).value_or(1);
   }
-  if (std::ranges::count(columns.place, kNowhere) > 0) return std::nullopt;
+  for (std::size_t k = 0; k < headings.size(); ++k) {
+    if (name_and_unit(headings[k]).first == "classification") columns.class_place = k;
+  }
   return columns;
 }
 
@@ -90,13 +85,15 @@ class PointTable {
       count_ = count_.value_or(0) + *count;  // a PTS file counts each of its scans
     } else if (started) {
       if (!fields.empty()) read_row(fields);
-    } else if (is_row(fields)) {
+    } else if (is_row(fields) && !is_title(line, lines_.peek(), 3)) {
       read_first_row(line);
     } else {
       if (heads_a_grid(line))
         throw lines_.fault(
             "this is a raster's header; give a row for each point, as from `gdal_translate -of "
             "XYZ`");
+      if (file_.remarks.size() == kMostTitleLines)
+        throw lines_.fault("there is still no row of x, y and z; check the file's format");
       file_.remarks.emplace_back(line);
     }
   }
@@ -138,14 +135,9 @@ class PointTable {
   }
 
   double coordinate(std::string_view field) {
-    has_point_ = has_point_ || field.find('.') != kNowhere;
-    has_comma_ = has_comma_ || field.find(',') != kNowhere;
-    if (has_point_ && has_comma_) {
-      throw lines_.fault(in_quotes(field) +
-                         " is ambiguous, as the numbers hold both commas and points; use decimal "
-                         "points, and no separator for thousands");
-    }
-    if (!has_comma_) return file_.coordinate(field, lines_);
+    marks_.note(field);
+    if (marks_.are_mixed()) throw lines_.fault(in_quotes(field) + DecimalMarks::kComplaint);
+    if (!marks_.has_comma()) return file_.coordinate(field, lines_);
     return file_.coordinate(with_decimal_point(std::string(field)), lines_);
   }
 
@@ -168,7 +160,7 @@ class PointTable {
   void require_plain_columns() const {
     const auto skips = [](Vec3 a, Vec3 b) { return b.x <= a.x || b.x != floor(b.x); };
     const bool numbered = std::ranges::adjacent_find(file_.vertices, skips) == file_.vertices.end();
-    const bool split_decimals = separator_ == ',' && !has_point_ && !has_comma_;
+    const bool split_decimals = separator_ == ',' && !marks_.has_point() && !marks_.has_comma();
     if (!numbered && !split_decimals) return;
     throw bad_input(fmt::format(
         "the {} columns are ambiguous, as {}; add a header row that names x, y and z", width_,
@@ -182,7 +174,7 @@ class PointTable {
   char separator_ = ' ';
   std::size_t width_ = 0;
   Columns columns_;
-  bool has_point_ = false, has_comma_ = false;
+  DecimalMarks marks_;
   std::size_t fewest_decimals_ = kNowhere, most_decimals_ = 0;
 };
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "scree/io/read/gdal.hpp"
+#include "scree/io/read/text_grid.hpp"
 
 namespace scree::io::reading {
 namespace {
@@ -79,6 +80,7 @@ void read_heights(GDALDataset& raster, std::span<double> heights, const Warn& wa
 RasterFile::RasterFile(const std::filesystem::path& file) {
   const GdalScope gdal;
   raster_ = try_open_raster(file);
+  if (!raster_) check_esri_grid(file);
   if (!raster_) {
     throw unreadable(
         "the file is cut off, or in no known terrain format; give a raster such as GeoTIFF or an "

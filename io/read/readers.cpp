@@ -10,13 +10,10 @@
 namespace scree::io {
 namespace {
 
+using reading::extension_of;
 using reading::load_bytes;
 using reading::MeshFile;
 using reading::naming_file;
-
-std::string extension_of(const std::filesystem::path& file) {
-  return reading::lower_case(file.extension().string());
-}
 
 // Nothing, if the extension is not that of a mesh.
 std::optional<MeshFile> parse_mesh(const std::filesystem::path& file, const Warn& warn) {

@@ -1,11 +1,12 @@
 #include "scree/io/read/text.hpp"
 
+#include <cpl_string.h>
 #include <fmt/core.h>
+#include <iconv.h>
 
 #include <algorithm>
 #include <cctype>
 #include <charconv>
-#include <fstream>
 
 #include "scree/io/read/byte_stream.hpp"
 
@@ -25,13 +26,16 @@ std::size_t line_length(std::string_view text) {
   return text.size();
 }
 
-std::string narrowed(std::string_view utf16, bool big_endian) {
-  std::string text;
-  for (std::size_t k = 2; k + 1 < utf16.size(); k += 2) {
-    const auto byte = [&](bool second) { return static_cast<unsigned char>(utf16[k + second]); };
-    const int code = byte(!big_endian) * 256 + byte(big_endian);
-    text += code < 128 ? static_cast<char>(code) : code == 0x2212 ? '-' : code == 0xa0 ? ' ' : '?';
-  }
+// A last character that is cut off is dropped.
+std::string from_utf16(std::string bytes) {
+  std::string text(bytes.size() / 2 * 3, '\0');
+  char *from = bytes.data(), *to = text.data();
+  std::size_t left = bytes.size(), room = text.size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  iconv(converter, &from, &left, &to, &room);
+  iconv_close(converter);
+  if (left > 3) throw bad_input("the file is marked as UTF-16, but is damaged; save it as UTF-8");
+  text.resize(text.size() - room);
   return text;
 }
 
@@ -57,36 +61,26 @@ std::optional<Number> to_number(std::string_view word) {
 
 }  // namespace
 
-void require_readable(const std::filesystem::path& file) {
-  std::error_code problem;
-  const auto status = std::filesystem::status(file, problem);
-  if (status.type() == std::filesystem::file_type::not_found) {
-    throw bad_input("there is no such file; check the path");
-  }
-  if (!problem && !std::filesystem::is_regular_file(status)) {
-    throw bad_input("this is a folder or a device; name a file");
-  }
-  if (problem || !std::ifstream(file))
-    throw bad_input("the file cannot be opened; check its permissions");
-  if (std::filesystem::is_empty(file))
-    throw bad_input("the file is empty; copy or export it again");
-}
-
-std::string load_bytes(const std::filesystem::path& file) {
-  std::string bytes(std::filesystem::file_size(file), '\0');
-  if (!std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
-    throw bad_input("the file cannot be read to its end; check the disk that holds it");
-  }
-  return bytes;
-}
-
 bool is_utf16(std::string_view bytes) {
   return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
 }
 
+bool has_byte_order_mark(std::string_view bytes) {
+  return is_utf16(bytes) || bytes.starts_with("\xef\xbb\xbf");
+}
+
+std::string unmarked_text(std::string bytes) {
+  if (is_utf16(bytes)) return from_utf16(std::move(bytes));
+  if (has_byte_order_mark(bytes)) bytes.erase(0, 3);
+  return bytes;
+}
+
+bool is_utf8(std::string_view text) {
+  return CPLIsUTF8(text.data(), static_cast<int>(text.size())) != 0;
+}
+
 std::string plain_text(std::string bytes) {
-  if (is_utf16(bytes)) return narrowed(bytes, bytes[0] == '\xfe');
-  if (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
+  bytes = unmarked_text(std::move(bytes));
   respell(bytes, "\xe2\x88\x92", '-');
   respell(bytes, "\xc2\xa0", ' ');
   return bytes;
@@ -100,7 +94,9 @@ std::string lower_case(std::string_view text) {
 
 std::string in_quotes(std::string_view text, std::size_t longest) {
   std::string shown(text.substr(0, longest));
-  std::ranges::replace_if(shown, [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
+  const int last = is_utf8(shown) ? 255 : 126;
+  std::ranges::replace_if(
+      shown, [&](unsigned char c) { return c < ' ' || c == 127 || c > last; }, '?');
   return fmt::format("\"{}{}\"", shown, text.size() > longest ? "..." : "");
 }
 
@@ -112,7 +108,9 @@ std::optional<std::int64_t> to_integer(std::string_view word) {
 bool Lines::take_piece() {
   if (stream_ == nullptr || stream_->left() == 0) return false;
   // Only its start says that a text is UTF-16, so that is taken whole.
-  piece_ = is_utf16(stream_->peek(2)) ? stream_->take(stream_->left()) : stream_->take_lines();
+  const bool is_whole = is_utf16(stream_->peek(2));
+  if (is_whole) require_within(static_cast<double>(stream_->left()), kLargestTable);
+  piece_ = is_whole ? stream_->take(stream_->left()) : stream_->take_lines(long_lines_);
   piece_ = plain_text(std::move(piece_));
   rest_ = piece_;
   return true;

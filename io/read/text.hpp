@@ -2,24 +2,27 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "scree/io/read/file.hpp"
 #include "scree/solver/errors.hpp"
 
 namespace scree::io::reading {
 
 class ByteStream;
 
-// A file that is missing, unreadable or empty is bad input.
-void require_readable(const std::filesystem::path& file);
-std::string load_bytes(const std::filesystem::path& file);
+// Where line breaks mean nothing, a line over the limit can be cut between two values.
+enum class LongLines { kRefuse, kCut };
 
 bool is_utf16(std::string_view bytes);
-// Drops a byte-order mark, narrows UTF-16, and spells Unicode's minus and no-break space in ASCII.
+bool has_byte_order_mark(std::string_view bytes);
+// Drops a byte-order mark, and turns UTF-16 into UTF-8.
+std::string unmarked_text(std::string bytes);
+// The same, with Unicode's minus and no-break space spelled in ASCII.
 std::string plain_text(std::string bytes);
+bool is_utf8(std::string_view text);
 
 std::string lower_case(std::string_view text);
 
@@ -54,11 +57,14 @@ class Lines {
  public:
   explicit Lines(std::string_view text) : rest_(text) {}
   // Of the stream as plain text. A line then lasts only until the next is asked for.
-  explicit Lines(ByteStream& stream) : stream_(&stream) {}
+  explicit Lines(ByteStream& stream, LongLines long_lines = LongLines::kRefuse)
+      : stream_(&stream), long_lines_(long_lines) {}
   Lines(const Lines&) = delete;
   Lines& operator=(const Lines&) = delete;
 
   std::optional<std::string_view> next();
+  // The line after this one, if it is at hand.
+  std::string_view peek() const { return Lines(rest_).next().value_or(""); }
   // What follows the current line and its line break, unless it is in a stream.
   std::string_view rest() const { return rest_; }
   // Whether the text ends in the current line, without a line break.
@@ -70,6 +76,7 @@ class Lines {
   bool take_piece();
 
   ByteStream* stream_ = nullptr;
+  LongLines long_lines_ = LongLines::kRefuse;
   std::string piece_;
   std::string_view rest_;
   std::int64_t number_ = 0;

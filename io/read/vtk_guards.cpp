@@ -55,9 +55,24 @@ double largest_offset(std::string_view xml) {
   return largest;
 }
 
+// VTK's parser and its tree are recursive. Raw data may follow the elements.
+void check_depth(std::string_view xml) {
+  xml = xml.substr(0, xml.find("<AppendedData"));
+  int depth = 0;
+  for (auto at = xml.find('<'); at != kNowhere; at = xml.find('<', at + 1)) {
+    const std::string_view tag = xml.substr(at, xml.find_first_of("<>", at + 1) - at);
+    if (tag.starts_with("<?") || tag.starts_with("<!") || tag.ends_with('/')) continue;
+    depth = tag.starts_with("</") ? std::max(depth - 1, 0) : depth + 1;
+    if (depth > kDeepestNesting)
+      throw bad_input(
+          fmt::format("the XML is nested over {} deep; export it again", kDeepestNesting));
+  }
+}
+
 }  // namespace
 
 void check_counts(std::string_view xml) {
+  check_depth(xml);
   const bool is_compressed = xml.find("compressor=") != kNowhere;
   const auto require_room = [&](double count, double packed_per_byte) {
     if (count >= 0 && count <= (is_compressed ? packed_per_byte : 1) * std::ssize(xml)) return;

@@ -43,6 +43,54 @@ TEST(ReadCase, TakesAFolderAndAFileFromWindows) {
   EXPECT_EQ(io::read_case(folder.path()).run.duration, 3);
 }
 
+TEST(ReadCase, TakesUtf16AndAnyLetterCase) {
+  std::string bytes = "\xff\xfe";
+  for (const char letter :
+       std::string("Title = 'S\xfc"
+                   "d'\r\n[RUN]\r\nDuration = 3\r\n[Ground.Rock]\r\nFriction = 0.25\r\n"))
+    (bytes += letter) += '\0';
+  const TempFolder folder;
+  folder.write("Case.TOML", bytes);
+  const io::Case input = io::read_case(folder.path(), std::vector<std::string>{"run.seed=4"});
+  EXPECT_EQ(input.title, "Süd");
+  EXPECT_EQ(input.run.duration, 3);
+  EXPECT_EQ(input.run.seed, 4);
+  EXPECT_THAT(io::resolved_case(input),
+              AllOf(HasSubstr("[ground.Rock]"), HasSubstr("friction = 0.25")));
+  EXPECT_THAT(refusal("[RUN]\n\nDURATION = -1\n"), HasSubstr("case.toml:3: run.duration is -1"));
+  EXPECT_THAT(refusal("[run]\nDuration = 1\nduration = 2\n"),
+              HasSubstr("run.Duration is not a known key"));
+}
+
+TEST(ReadCase, NamesTheHabitThatTomlForbids) {
+  const std::pair<const char*, const char*> habits[] = {
+      {"duration = 1,5", "Write decimals with a point"},
+      {"gravity = [0; 0; -9,81]", "Part a list with commas"},
+      {"My first slope", "Start a title or a remark with #"},
+      {"contacts = “crowd”", "Use straight quotes"},
+      {"duration = −1", "typeset minus"}};
+  for (const auto& [line, cure] : habits)
+    EXPECT_THAT(refusal(std::string("[run]\r\n") + line + "\r\n"),
+                AllOf(HasSubstr("case.toml:2: "), HasSubstr(cure)));
+}
+
+TEST(ReadCase, RefusesWhatIsPastItsLimits) {
+  std::string deep;
+  for (int part = 0; part < 200'000; ++part) deep += "a.";
+  for (const std::string& text :
+       {deep + "a = 1", "[" + deep + "a]", "b = \"\"\"'\"\"\"\"\n" + deep + "a = 1"})
+    EXPECT_THAT(refusal(text), HasSubstr("over the limit of 32 parts"));
+  EXPECT_THAT(refusal(kSampleCase, {deep + "a=1"}), HasSubstr("over the limit of 32 parts"));
+  EXPECT_THAT(refusal("a = " + std::string(200'000, '[')), HasSubstr("depth of 256"));
+  EXPECT_EQ(case_from("title = '''\n" + deep + "''' # " + deep + "\nrun.duration = 1").title, deep);
+
+  const TempFolder folder;
+  const auto file = folder.write("case.toml", "");
+  std::filesystem::resize_file(file, 100'000'000'000);
+  EXPECT_THAT([&] { io::read_case(file); },
+              testing::ThrowsMessage<Error>(HasSubstr("limit of 250 MB")));
+}
+
 TEST(ReadCase, ResolvesPathsFromTheCaseFileAndTheEnvironment) {
   const TempFolder folder;
   const auto file = folder.write("cases/a.toml", R"(run.duration = 1

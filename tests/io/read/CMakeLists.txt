@@ -1,6 +1,6 @@
 scree_test(read_test
   SOURCES cloud_test.cpp deposit_test.cpp las_test.cpp mesh_test.cpp number_table_test.cpp
-          points_test.cpp raster_test.cpp survey_data_test.cpp
+          points_test.cpp raster_test.cpp saved_test.cpp survey_data_test.cpp
   LIBRARIES scree_read GDAL::GDAL GTest::gtest_main
 )
 scree_test(layer_test
