@@ -1,4 +1,4 @@
-"""What the benchmarks of blocks share: their slope, their peer, and the lines of their reports."""
+"""What the benchmarks share: a slope, their peers, and the lines of their reports."""
 
 import json
 import math
@@ -8,6 +8,8 @@ import statistics
 import struct
 import subprocess
 import sys
+import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -54,6 +56,24 @@ def run_case(case: str, folder: Path, ranks: int, *settings: str) -> Any:
         [*command, "-n", str(ranks)], check=True, stdout=subprocess.DEVNULL, env=one_thread
     )
     return json.loads((folder / "summary.json").read_text())
+
+
+def installed_python(package: str, version: str) -> Path:
+    python = BUILD / package / "bin/python"
+    if not python.exists():
+        prepare("/usr/bin/python3", "-m", "venv", python.parent.parent)
+    prepare(python, "-m", "pip", "install", "--quiet", f"{package}=={version}")
+    return python
+
+
+def timed(command: Sequence[str | Path]) -> tuple[float, int]:
+    """Its seconds and its peak bytes."""
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        raise subprocess.CalledProcessError(status, command)
+    return time.perf_counter() - start, 1024 * usage.ru_maxrss
 
 
 def installed_jolt() -> Path | None:
