@@ -6,12 +6,6 @@
 namespace scree::test {
 namespace {
 
-Scene weightless(double duration) {
-  Scene scene = empty_scene(duration);
-  scene.run.gravity = {};
-  return scene;
-}
-
 TEST(BlockMotion, FlightIsAParabola) {
   Scene scene = empty_scene(2);
   scene.run.step = 0.03;

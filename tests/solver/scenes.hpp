@@ -45,6 +45,12 @@ inline Scene empty_scene(double duration) {
   return scene;
 }
 
+inline Scene weightless(double duration) {
+  Scene scene = empty_scene(duration);
+  scene.run.gravity = {};
+  return scene;
+}
+
 inline BlockRelease& add_block(Scene& scene, const Shape& shape, Vec3 position) {
   scene.shapes.push_back(shape);
   return scene.blocks.emplace_back(

@@ -5,12 +5,6 @@
 namespace scree::test {
 namespace {
 
-Scene weightless(double duration) {
-  Scene scene = empty_scene(duration);
-  scene.run.gravity = {};
-  return scene;
-}
-
 TEST(Grains, ReboundWithTheirRestitution) {
   for (const double restitution : {0.2, 0.5, 0.9}) {
     Scene scene = weightless(0.02);
