@@ -40,24 +40,24 @@ void make_room(Array<T>& array, const char* label, std::size_t count) {
 
 template <class Body>
 void for_each(const Space& space, const char* label, int count, const Body& body) {
-  using Range = Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>;
-  if (count > 0) Kokkos::parallel_for(label, Range(space, 0, count), body);
+  using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>;
+  if (count > 0) Kokkos::parallel_for(label, Policy(space, 0, count), body);
 }
 
 // For items that take very different times.
 template <class Body>
 void for_each_uneven(const Space& space, const char* label, int count, const Body& body) {
-  using Range =
+  using Policy =
       Kokkos::RangePolicy<Space, Kokkos::IndexType<int>, Kokkos::Schedule<Kokkos::Dynamic>>;
-  if (count > 0) Kokkos::parallel_for(label, Range(space, 0, count, Kokkos::ChunkSize(1)), body);
+  if (count > 0) Kokkos::parallel_for(label, Policy(space, 0, count, Kokkos::ChunkSize(1)), body);
 }
 
 // Calls body(i, before, is_final), which adds its own count to `before`. Returns the total.
 template <class Body>
 int sum_before(const Space& space, const char* label, int count, const Body& body) {
-  using Range = Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>;
+  using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>;
   int total = 0;
-  if (count > 0) Kokkos::parallel_scan(label, Range(space, 0, count), body, total);
+  if (count > 0) Kokkos::parallel_scan(label, Policy(space, 0, count), body, total);
   return total;
 }
 
@@ -80,9 +80,9 @@ std::vector<T> vector_of(const Array<T>& array) {
 // Calls body(i, sum), which adds to `sum`. Whole numbers give the same total in any order.
 template <class Body>
 std::int64_t sum_over(const Space& space, const char* label, int count, const Body& body) {
-  using Range = Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>;
+  using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>;
   std::int64_t total = 0;
-  if (count > 0) Kokkos::parallel_reduce(label, Range(space, 0, count), body, total);
+  if (count > 0) Kokkos::parallel_reduce(label, Policy(space, 0, count), body, total);
   return total;
 }
 

@@ -10,6 +10,7 @@
 
 #include "scree/physics/contact/ground.hpp"
 #include "scree/physics/contact/stem.hpp"
+#include "scree/physics/materials/list.hpp"
 #include "scree/solver/block_release.hpp"
 #include "scree/solver/geometry/area.hpp"
 #include "scree/solver/geometry/height_field.hpp"
@@ -141,7 +142,8 @@ struct GridSettings {
   bool in_teams = false;  // not a key: lets tests run the GPU's mapping on a host
 };
 
-enum class Model { kSand, kElastic, kWater, kSoil };
+// The ListedSolids follow from kListed on, in their order.
+enum class Model { kSand, kElastic, kWater, kSoil, kListed };
 enum class PressureMethod { kProjection, kExplicit };
 enum class FrictionMatch { kPlaneStrain, kTriaxial };
 
@@ -182,6 +184,8 @@ struct Material {
   double moisture = 0;
   std::optional<double> tested_moisture;
   double halving_moisture = 0.04;
+
+  ListedSolids listed;
 
   double moist_density() const { return density * (1 + moisture); }
   // The share of soil that is neither grains nor water.

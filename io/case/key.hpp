@@ -6,18 +6,9 @@
 #include <variant>
 
 #include "scree/io/case/validation.hpp"
+#include "scree/physics/law_set.hpp"
 
 namespace scree::io {
-
-struct Range {
-  double low = -kInfinity, high = kInfinity;
-  bool includes_low = true, includes_high = true;
-
-  bool contains(double value) const {
-    return (includes_low ? value >= low : value > low) &&
-           (includes_high ? value <= high : value < high);
-  }
-};
 
 // An enumeration, spelled by its names in order.
 struct Choice {

@@ -5,15 +5,19 @@
 
 namespace scree::io {
 
-inline constexpr Range kPositive{.low = 0, .includes_low = false};
-inline constexpr Range kNotNegative{.low = 0};
-inline constexpr Range kFraction{.low = 0, .high = 1};
-
 using Keys = std::vector<Key>;
 
 inline Keys operator+(Keys first, const Keys& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
+}
+
+// Those that a listed law declares.
+template <class Law>
+void add_parameters(Keys& keys, Law& law, Condition when = {}) {
+  law.each_parameter([&](const Parameter& p) {
+    keys.push_back(Key{p.name, p.value, p.unit, p.help}.in(p.range).only(when));
+  });
 }
 
 // run_keys.cpp

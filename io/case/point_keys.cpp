@@ -10,6 +10,22 @@ Key material_key(std::string& name) {
   return Key{"material", &name, "", "The NAME of a `[material.NAME]`"}.required();
 }
 
+std::vector<std::string_view> model_names() {
+  std::vector<std::string_view> names{"sand", "elastic", "water", "soil"};
+  ListedSolids().each([&](const auto& law) { names.push_back(law.kModel); });
+  return names;
+}
+
+Keys listed_keys(Material& material) {
+  Keys keys;
+  material.listed.each([&]<class Law>(Law& law) {
+    static const std::string with_model = "with model " + in_quotes(Law::kModel);
+    const bool is_chosen = model_names()[static_cast<int>(material.model)] == Law::kModel;
+    add_parameters(keys, law, {with_model, is_chosen});
+  });
+  return keys;
+}
+
 }  // namespace
 
 Keys keys_of(Domain& domain) {
@@ -44,7 +60,7 @@ Keys keys_of(GridSettings& grid) {
 Keys keys_of(Material& material) {
   const bool is_sand = material.model == Model::kSand, is_water = material.model == Model::kWater;
   const bool is_soil = material.model == Model::kSoil;
-  const Condition solid{R"(with model "sand", "soil" or "elastic")", !is_water};
+  const Condition solid{R"(without model "water")", !is_water};
   const Condition grains{R"(with model "sand" or "soil")", is_sand || is_soil};
   const Condition soil{R"(with model "soil")", is_soil};
   const Condition sand{R"(with model "sand")", is_sand};
@@ -53,10 +69,10 @@ Keys keys_of(Material& material) {
   const Condition dilates{"with `dilatancy`", is_sand && material.dilatancy > 0};
   const Condition compressible{R"(with pressure "explicit")",
                                is_water && material.pressure == PressureMethod::kExplicit};
-  return {
-      Key{"model", one_of(material.model, {"sand", "elastic", "water", "soil"}), "",
-          "Sand is elastic up to a Drucker-Prager yield surface. [Soil](soil.md#the-soil) also "
-          "compacts"},
+  const Keys keys{
+      Key{"model", one_of(material.model, model_names()), "",
+          "[Its law](methods.md#points). Sand is elastic up to a Drucker-Prager yield surface, and "
+          "soil also compacts"},
       Key{"density", &material.density, "kg/m³", "Bulk density; of sand and soil, when dry"}
           .in(kPositive)
           .required(),
@@ -145,6 +161,7 @@ Keys keys_of(Material& material) {
           .in(kPositive)
           .only(compressible),
   };
+  return keys + listed_keys(material);
 }
 
 Keys keys_of(FillEntry& entry) {

@@ -120,7 +120,7 @@ Keys keys_of(TerrainEntry& piece) {
 
 Keys keys_of(GroundEntry& entry) {
   Ground& ground = entry.ground;
-  return {
+  Keys keys{
       Key{"preset", presets_for(entry), "", "[Starting values](#ground-presets) for the other keys"}
           .first(),
       Key{"friction", &ground.friction, "", "Coulomb coefficient for blocks and points"}.in(
@@ -154,6 +154,8 @@ Keys keys_of(GroundEntry& entry) {
       Key{"roughness_length", &ground.roughness_length, "m", "Rough width of such a bump"}.in(
           {.low = 1e-3}),
   };
+  ground.laws.each([&](auto& law) { add_parameters(keys, law); });
+  return keys;
 }
 
 Keys shape_keys(BlockEntry& block) {

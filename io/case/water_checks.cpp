@@ -42,9 +42,10 @@ void check_fill(const Case& input, const FillEntry& entry, const std::string& ke
 // The bounds are those of the grid's measure of how full the pores are.
 void check_pores(const Case& input, const Material& material, bool is_wet) {
   const std::string key = "material." + material.name;
-  if (is_wet && material.model == scree::Model::kElastic) {
+  if (is_wet &&
+      (material.model == scree::Model::kElastic || material.model >= scree::Model::kListed)) {
     refuse(input, key + ".model",
-           R"(is "elastic", which water cannot meet. Use a [[block]], or sand with cohesion.)");
+           "has no pores, so water cannot meet it. Use a [[block]], or sand with cohesion.");
   }
   if (material.model != scree::Model::kSand || (!is_wet && material.dilatancy <= 0)) return;
   if (material.packing() <= 0.85) return;

@@ -1,6 +1,7 @@
 // How a piece of terrain meets what falls on it. The initial values are the case file's defaults.
 #pragma once
 
+#include "scree/physics/ground/list.hpp"
 #include "scree/physics/noise.hpp"
 
 namespace scree {
@@ -26,10 +27,15 @@ struct Ground {
   double roughness = 0;           // m, the height of the tallest bumps
   double roughness_length = 0.5;  // m, about their width
 
+  GroundLaws laws;
+
   SCREE_INLINE bool hardens() const { return friction_max > friction; }
-  SCREE_INLINE double friction_after(double slip) const {
-    if (!hardens()) return friction;
-    return friction + (2 / kPi) * (friction_max - friction) * atan(hardening * slip);
+  SCREE_INLINE Grip grip(const Arrival& arrival) const {
+    Grip result{friction, restitution};
+    if (hardens())
+      result.friction += (2 / kPi) * (friction_max - friction) * atan(hardening * arrival.slip);
+    laws.each([&](const auto& law) { law.adjust(result, arrival); });
+    return result;
   }
 
   // The height and slope of the bumps that lie on the surface.

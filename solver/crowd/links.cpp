@@ -71,16 +71,17 @@ class RowMaker {
 
   // Returns the lever of the resistance to rolling.
   SCREE_INLINE double make_footing(Row* rows) const {
+    const Block& block = view_.blocks[link_.first];
     double lever = 0;
     for (int r = 0; r < link_.row_count; ++r) {
       const Foot& foot = view_.footings[link_.first].feet.of[r];
       make(rows[r], foot, foot.on_second, foot.normal);
       const Ground* ground = ground_of(foot, around_);
-      rows[r].restitution = ground ? ground->restitution : 0;
-      rows[r].friction = ground ? ground->friction_after(view_.blocks[link_.first].slip)
-                         : foot.piece == Foot::kStem      ? kStemFriction
-                         : foot.piece == Foot::kStickWall ? 1
-                                                          : 0;
+      const Grip grip = ground ? ground->grip({first_.twist.at(rows[r].first_arm), rows[r].normal,
+                                               block.mass, block.slip})
+                               : Grip{friction_without_ground(foot), 0};
+      rows[r].friction = grip.friction;
+      rows[r].restitution = grip.restitution;
       if (ground && ground->rolling > 0)
         lever = max(lever, ground->rolling * norm(rows[r].first_arm));
     }
@@ -108,6 +109,10 @@ class RowMaker {
   }
 
  private:
+  SCREE_INLINE static double friction_without_ground(const Foot& foot) {
+    if (foot.piece == Foot::kStem) return kStemFriction;
+    return foot.piece == Foot::kStickWall ? 1 : 0;
+  }
   SCREE_INLINE Vec3 in_plane(Vec3 v) const { return around_.planar ? Vec3{v.x, 0, v.z} : v; }
   SCREE_INLINE Mat3 mobility(Vec3 first_arm, Vec3 second_arm) const {
     const Mat3 one = rigid::mobility(first_.inverse_mass, full(first_.inverse_inertia), first_arm);

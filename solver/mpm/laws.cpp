@@ -24,9 +24,20 @@ double cone_slope(double angle, FrictionMatch match) {
   return cone_scale(angle, match) * std::sin(radians(angle));
 }
 
+Law listed_law(Material material, Elasticity elasticity) {
+  Law chosen;
+  auto model = static_cast<int>(Model::kListed);
+  material.listed.each([&](auto& law) {
+    law.elasticity = elasticity;
+    if (model++ == static_cast<int>(material.model)) chosen = law;
+  });
+  return chosen;
+}
+
 Law solid_law(const Material& material, double viscosity) {
   const auto elasticity = Elasticity::from_young(material.young, material.poisson);
   if (material.model == Model::kElastic) return Elastic{elasticity};
+  if (material.model >= Model::kListed) return listed_law(material, elasticity);
 
   const double angle = material.friction_angle;
   const auto intercept = [&](double cohesion) {

@@ -13,9 +13,13 @@
 
 namespace scree::mpm {
 
+template <class... Listed>
+std::variant<Sand, RateSand, WetSand, Soil, Elastic, Fixed, Water, Listed...> any_law(
+    LawSet<Listed...>);
+
 // A law of a solid that moves has an `elasticity`, a `yield` that returns a trial state to its
 // surface, and a `lateral_stress_ratio`.
-using Law = std::variant<Sand, RateSand, WetSand, Soil, Elastic, Fixed, Water>;
+using Law = decltype(any_law(ListedSolids()));
 
 // The viscosity is that of the water that sand may meet.
 Law law_of(const Material& material, double viscosity = 0);

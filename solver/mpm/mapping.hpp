@@ -175,8 +175,8 @@ void launch(const Space& space, const char* label, bool in_teams, const PassView
   if constexpr (kRunsOnHost) {
     if (!in_teams) {
       // Batches at a surface are much smaller than those inside.
-      using Range = Kokkos::RangePolicy<Space, Kokkos::Schedule<Kokkos::Dynamic>>;
-      Kokkos::parallel_for(label, Range(space, 0, count).set_chunk_size(1),
+      using Policy = Kokkos::RangePolicy<Space, Kokkos::Schedule<Kokkos::Dynamic>>;
+      Kokkos::parallel_for(label, Policy(space, 0, count).set_chunk_size(1),
                            ThreadToBatch<Work, Layers>{work, pass});
       return;
     }

@@ -64,14 +64,16 @@ class Encounters {
     SCREE_FUNCTION void take(Touch touch, int piece) {
       const Ground& ground = all.around_.terrain.ground_at(piece, touch.point);
       touch.point -= block.sink;
-      const double rise = dot(body.velocity_at(touch.point - body.pose.position), touch.normal);
+      const Vec3 velocity = body.velocity_at(touch.point - body.pose.position);
+      const double rise = dot(velocity, touch.normal);
       body.drag.include(ground, touch.gap, rise, all.substep_);
       const double horizon = all.horizon();
       const bool closed = all.is_closed(touch, id, kGround, skin);
       if (closed) {
         Contact c = all.contact_at(touch, id, kGround, skin);
-        c.friction = ground.friction_after(block.slip);
-        c.restitution = ground.restitution;
+        const Grip grip = ground.grip({velocity, touch.normal, block.mass, block.slip});
+        c.friction = grip.friction;
+        c.restitution = grip.restitution;
         c.lever = ground.rolling > 0 ? ground.rolling * norm(c.first_arm) : 0;
         c.ground = &ground;
         manifold.add(c);

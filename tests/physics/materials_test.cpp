@@ -76,6 +76,21 @@ TEST(Sand, BearsNoLoadUntilTheVolumeGainedIsLostAgain) {
   EXPECT_NEAR(trace(deformed(law, apart, shrink, 101).strain), -3e-3, 1e-5);
 }
 
+TEST(Bingham, SteadyShearTakesItsYieldStressAndAViscousOne) {
+  Material material{.model = Model::kListed, .density = 1800, .young = 1e7};
+  material.listed.get<Bingham>() = {.yield_stress = 400, .plastic_viscosity = 30};
+  const auto law = std::get<Bingham>(mpm::law_of(material));
+  const auto stress_after = [&](double shear, double rate, int steps) {
+    const Mat3 change{{0, shear / steps, 0}, {}, {}};
+    return law.elasticity.stress(deformed(law, {}, change, steps, shear / steps / rate).strain).xy;
+  };
+  EXPECT_NEAR(stress_after(5e-5, 1, 100), 5e-5 * law.elasticity.shear, 1e-3);
+  for (const int steps : {100, 10'000}) {
+    for (const double rate : {0.1, 50.0})
+      EXPECT_NEAR(stress_after(0.02, rate, steps), 400 + 30 * rate, 0.1);
+  }
+}
+
 TEST(RateSand, SteadyShearFollowsMuOfI) {
   const Material material{
       .density = 1500,

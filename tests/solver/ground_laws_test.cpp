@@ -51,6 +51,21 @@ TEST(GroundLaw, SlipIsForgottenInFlightAtItsRate) {
                 3e-4);
 }
 
+TEST(GroundLaw, CrushingLowersTheReboundOfAHardBlowInBothMethods) {
+  Ground ground{.restitution = 0.8};
+  ground.laws.get<Crushing>().crushing_speed = 5;
+  for (const ContactMethod method : {ContactMethod::kExact, ContactMethod::kCrowd}) {
+    for (const double speed : {2.0, 5.0, 15.0}) {
+      Scene scene = level_scene(0.1, ground);
+      scene.run.gravity = {};
+      scene.run.contacts = method;
+      add_block(scene, sphere_shape(0.5), {0, 0, 0.553}).velocity = {1, 0, -speed};
+      EXPECT_NEAR(Running(scene).finish().block().velocity.z / speed, 0.8 / (1 + square(speed / 5)),
+                  1e-6);
+    }
+  }
+}
+
 TEST(GroundLaw, RollingResistanceStopsASphereAtAnyStep) {
   for (const double step : {1e-2, 1e-3}) {
     Scene scene = level_scene(20, {.friction = 1, .rolling = 0.1});

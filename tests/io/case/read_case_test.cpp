@@ -1,5 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <set>
+
+#include "scree/io/case/schema.hpp"
 #include "scree/tests/io/case/sample_case.hpp"
 
 namespace scree::test {
@@ -35,6 +38,26 @@ TEST(ReadCase, TakesGivenValuesAndDefaults) {
   EXPECT_EQ(input.materials.at(0).name, "sand");
   EXPECT_EQ(input.materials.at(1).model, Model::kElastic);
   EXPECT_EQ(input.output.history, 0.01);
+}
+
+TEST(ReadCase, ListedLawsBringTheirOwnKeys) {
+  const std::string text = R"(run.duration = 1
+    ground.default.crushing_speed = 9
+    material.mud = { model = "bingham", density = 1800, yield_stress = 250 })";
+  io::Case input = case_from(text);
+  EXPECT_EQ(input.grounds.at(0).ground.laws.get<Crushing>().crushing_speed, 9);
+  EXPECT_EQ(input.materials.at(0).listed.get<Bingham>().yield_stress, 250);
+  EXPECT_THAT(refusal(text, {"material.mud.model=sand"}), HasSubstr(R"(with model "bingham")"));
+  EXPECT_THAT(refusal(text, {"material.mud.yield_stress=0"}), HasSubstr("above 0"));
+}
+
+TEST(ReadCase, NoTableHasAKeyTwice) {
+  io::Case input;
+  for (const io::Table& table : io::tables_of(input)) {
+    std::set<std::string_view> names;
+    for (const io::Key& key : table.add("").keys())
+      EXPECT_TRUE(names.insert(key.name).second) << table.name << '.' << key.name;
+  }
 }
 
 TEST(ReadCase, TakesAFolderAndAFileFromWindows) {
