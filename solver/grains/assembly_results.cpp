@@ -27,7 +27,7 @@ GrainLedger Assembly::ledger() const {
   Parts& p = *parts_;
   const Reading reading = p.read();
   const StoreView& store = reading.store;
-  double contacts = 0, bridges = 0, overlaps = 0, deepest = 0, water = 0, present = 0;
+  double contacts = 0, bridges = 0, overlaps = 0, deepest = 0, water = 0;
   for (const Touching& touch : reading.touches) {
     if (!reading.counts(touch)) continue;
     const double radius = store.spheres[touch.second < 0 ? touch.first : touch.second].radius;
@@ -35,15 +35,13 @@ GrainLedger Assembly::ledger() const {
     contacts += overlap > 0 ? 1 : 0, bridges += touch.is_bridged ? 1 : 0;
     overlaps += overlap, deepest = max(deepest, overlap);
   }
-  for (const Ball& grain : std::span(store.grains, store.grain_count)) {
-    if (!grain.is_gone()) water += kWaterDensity * grain.water, ++present;
-  }
+  for (const int n : reading.present) water += kWaterDensity * store.grains[n].water;
   const auto all = [&](auto own) {
     return static_cast<std::int64_t>(p.ranks.sum(static_cast<double>(own)));
   };
   const Losses& losses = p.supply.losses();
   GrainLedger ledger{.placed = p.supply.placed(),
-                     .present = all(present),
+                     .present = all(reading.present.size()),
                      .exited = static_cast<std::int64_t>(losses.count),
                      .awake = all(p.store.awake().count),
                      .steps = all(p.grain_steps),

@@ -1,6 +1,22 @@
 #include "scree/solver/grains/readings.hpp"
 
+#include <algorithm>
+#include <tuple>
+
 namespace scree::grains {
+
+Reading::Reading(const StoreView& on_host, std::vector<Touching> all_touches, Vec3 world_origin)
+    : store(on_host), touches(std::move(all_touches)), origin(world_origin) {
+  for (int n = 0; n < store.grain_count; ++n) {
+    if (!store.grains[n].is_gone()) present.push_back(n);
+  }
+  std::ranges::sort(present, {}, [&](int n) { return store.grains[n].id; });
+  std::ranges::sort(touches, {}, [&](const Touching& touch) {
+    return std::tuple(store.spheres[touch.first].id,
+                      touch.second < 0 ? touch.second : store.spheres[touch.second].id,
+                      touch.normal.x, touch.normal.y, touch.normal.z);
+  });
+}
 
 Picture Reading::picture() const {
   const Rules& rules = store.rules;
@@ -22,9 +38,8 @@ Picture Reading::picture() const {
                               touch.force, dot(touch.force, touch.normal),
                               touch.is_bridged ? 1.0 : 0.0});
   }
-  for (int n = 0; n < store.grain_count; ++n) {
+  for (const int n : present) {
     const Ball& grain = store.grains[n];
-    if (grain.is_gone()) continue;
     const int first = store.first_sphere(n), end = first + rules.kind(grain).lobes;
     Mat3 moment;
     for (int k = first; k < end; ++k)
@@ -43,10 +58,10 @@ Picture Reading::picture() const {
 
 Totals Reading::totals(Vec3 gravity) const {
   Totals totals;
-  for (int n = 0; n < store.grain_count; ++n) {
+  for (const int n : present) {
     const Ball& grain = store.grains[n];
     const Kind& kind = store.rules.kind(grain);
-    if (grain.is_gone() || !kind.is_free()) continue;
+    if (!kind.is_free()) continue;
     const Mat3 rotation = rotation_matrix(store.stances[n].orientation);
     const Vec3 momentum = grain.mass * grain.velocity;
     const Vec3 own = grain.mass * square(2 * grain.radius) *

@@ -7,9 +7,13 @@
 
 namespace scree::grains {
 
-// This rank's share. Its numbers are still to be summed over the ranks.
+// This rank's share. Its numbers are still to be summed over the ranks. It goes by the order of the
+// ids, because the store's is another after a restart.
 struct Reading {
-  StoreView store;  // on the host
+  Reading(const StoreView& on_host, std::vector<Touching> all_touches, Vec3 world_origin);
+
+  StoreView store;
+  std::vector<int> present;  // the grains that are not gone
   std::vector<Touching> touches;
   Vec3 origin;
 
