@@ -8,6 +8,7 @@ project(scree
 option(SCREE_NATIVE "Use this machine's vector instructions" ON)
 option(SCREE_KERNELS_ONLY "Build only what needs nothing but Kokkos" OFF)
 option(SCREE_HOST_AS_DEVICE "Take the paths of a GPU on the host, to test them" OFF)
+option(SCREE_SANITIZE "Check memory, undefined behaviour and the bounds of arrays" OFF)
 option(SCREE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SCREE_WERROR "Treat warnings as errors" OFF)
 

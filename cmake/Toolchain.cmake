@@ -25,6 +25,13 @@ if(SCREE_WERROR)
   add_compile_options(-Werror)
 endif()
 
+if(SCREE_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow)
+  add_compile_options(${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_compile_definitions(KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK _GLIBCXX_ASSERTIONS)
+  add_link_options(${sanitizers})
+endif()
+
 # These let square roots and selections vectorise. Unlike -ffast-math, they change no result.
 add_compile_options(-fno-math-errno -fno-trapping-math)
 

@@ -5,6 +5,13 @@ scree_layer(scree_test_headers tests GTest::gmock)
 # instance of a test that takes the ranks as its parameter has several.
 set(parallel_tests "*Ranks*/1:Ranks.*:*Ranks:StagesOn.*:*RanksDiffer*:CrowdOnRanks.*:GrainsOnRanks.*:WaterOnRanks.*:SalasStudyOnRanks.*:StudyOfASlidingTile.Sobol*:WaterRestart.*:WaterSolve.*:Example.Authume*:Shipped*:ParaView.*:BadScript.That*Later*")
 
+# Multiplies the limits that end a test which hangs.
+set(patience 1)
+if(SCREE_SANITIZE)
+  set(patience 20)
+endif()
+math(EXPR timeout "600 * ${patience}")
+
 # scree_test(NAME SOURCES files... LIBRARIES targets...)
 function(scree_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES")
@@ -13,7 +20,7 @@ function(scree_test name)
   # Test code is not where the time goes, and optimising it would double the build.
   target_compile_options(${name} PRIVATE -O1)
   target_link_libraries(${name} PRIVATE scree_test_headers ${test_LIBRARIES})
-  set(options DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+  set(options DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT ${timeout})
   gtest_discover_tests(${name} TEST_FILTER "*-${parallel_tests}" ${options}
                        ENVIRONMENT OMPI_MCA_mpi_yield_when_idle=1)
   gtest_discover_tests(${name} TEST_FILTER "${parallel_tests}" ${options} PROCESSORS 2)

@@ -3,6 +3,7 @@ target_compile_options(scree_test_program PRIVATE -O1)
 target_compile_definitions(scree_test_program PRIVATE
   SCREE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
   SCREE_PROGRAM="$<TARGET_FILE:scree>"
+  SCREE_PATIENCE=${patience}
   SCREE_MPIEXEC="${MPIEXEC_EXECUTABLE}"
 )
 target_link_libraries(scree_test_program

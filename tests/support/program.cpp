@@ -63,8 +63,8 @@ bool Process::has_ended() {
 }
 
 bool Process::wait_until(const std::function<bool()>& condition, double limit_seconds) {
-  const auto deadline =
-      std::chrono::steady_clock::now() + std::chrono::duration<double>(limit_seconds);
+  const auto deadline = std::chrono::steady_clock::now() +
+                        std::chrono::duration<double>(SCREE_PATIENCE * limit_seconds);
   while (!has_ended()) {
     if (condition()) return true;
     if (std::chrono::steady_clock::now() > deadline) {
