@@ -31,6 +31,39 @@ SCREE_FUNCTION Vec3 held_by_block(const Fields& fields, int node, Vec3 velocity)
   return velocity + coulomb_change(velocity - surface, normal, 0);
 }
 
+SCREE_INLINE bool is_cut_by_terrain(const Fields& fields, int node) {
+  constexpr double kClear = 0.95;
+  return fields.boundary.on_terrain(node / kTileNodes) &&
+         mpm::share_above(fields.boundary.ground(node).height) < kClear;
+}
+
+// Of the block, or of a neighbour that has more water.
+SCREE_FUNCTION double pace_beside(const Fields& fields, int node) {
+  // Round-off must not decide between equals.
+  constexpr double kMore = 1.01;
+  const Site& site = fields.sites(node);
+  double pace = 0;
+  if (site.body > 0) {
+    const Body& body = fields.bodies(site.block());
+    pace = norm(body.motion(fields.step).at(fields.arm(body, node)));
+  }
+  for (int way = 0; way < kWays; ++way) {
+    if (!fields.walk.has(way)) continue;
+    const int other = fields.walk.next(node, way);
+    if (fields.sites(other).water > kMore * site.water)
+      pace = max(pace, norm(fields.fluxes(other).velocity));
+  }
+  return pace;
+}
+
+// Where a slope cuts a node's edges, the pressure and the ground disagree on which way is along it,
+// and between them would speed its water up in every step. So only gravity may put it in the lead.
+SCREE_INLINE Vec3 paced(const Fields& fields, int node, double pace, Vec3 before, Vec3 velocity) {
+  if (!is_cut_by_terrain(fields, node)) return velocity;
+  const double most = max(pace, norm(before) + fields.step * norm(fields.boundary.around.gravity));
+  return norm(velocity) > most ? most * unit(velocity) : velocity;
+}
+
 // The share by which a node is overfull, or a measure of how deep it lies in a solid.
 SCREE_FUNCTION double crowding_at(const Fields& fields, int node) {
   // The measure is rough where the terrain or a block cuts through the points.
@@ -74,6 +107,8 @@ void find_effects(const Space& space, const NodeList& owned, const Fields& field
         const double mobility = fields.fluxes(node).mobility;
         const bool has_pressure = fields.levels(node).has_pressure();
         Effect effect{.crowding = mobility > 0 ? crowding_at(fields, node) : 0};
+        if (mobility > 0 && is_cut_by_terrain(fields, node))
+          effect.pace = pace_beside(fields, node);
         for (int way = 0; mobility > 0 && way < kWays; ++way) {
           if (!fields.walk.has(way)) continue;
           const int other = fields.walk.next(node, way);
@@ -144,7 +179,8 @@ void apply_effects(const Space& space, const NodeList& held, const Fields& field
                                       : 0;
         const Vec3 free = held_by_block(fields, node, before + mixture.water_give * impulses.water);
         const Vec3 velocity =
-            fields.boundary.hold_water(node / kTileNodes, node % kTileNodes, free);
+            paced(fields, node, effect.pace, before,
+                  fields.boundary.hold_water(node / kTileNodes, node % kTileNodes, free));
         fields.thrusts(node) =
             (move_sand(fields, node, wet_volume * impulses.sand) + mass * (free - velocity)) /
             fields.step;

@@ -65,6 +65,7 @@ struct Effect {
   double value[kParts], known[kParts];
   double borders_water;
   double crowding;  // points are shifted down its slope
+  double pace;      // m/s, of the fastest thing beside it that can drive it
 };
 
 // The passage between two neighbours.

@@ -15,6 +15,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* kLitterVariables[] = {"OMPI_MCA_orte_top_session_dir",
+                                            "OMPI_MCA_btl_vader_backing_directory"};
+
 pid_t spawn(Arguments command, const fs::path& working_folder, const fs::path& logs) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -84,6 +87,14 @@ Outcome Process::finish(double limit_seconds) {
 Outcome run_command(const Arguments& command, const fs::path& working_folder,
                     double limit_seconds) {
   return Process(command, working_folder).finish(limit_seconds);
+}
+
+MpiLitter::MpiLitter() {
+  for (const char* variable : kLitterVariables) setenv(variable, folder_.path().c_str(), 1);
+}
+
+MpiLitter::~MpiLitter() {
+  for (const char* variable : kLitterVariables) unsetenv(variable);
 }
 
 Outcome Trial::scree(Arguments arguments) const {

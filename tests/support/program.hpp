@@ -47,6 +47,18 @@ class Process {
 Outcome run_command(const Arguments& command, const std::filesystem::path& working_folder,
                     double limit_seconds = 300);
 
+// A killed MPI leaves its files behind. While this lives, they go to a folder that is removed.
+class MpiLitter {
+ public:
+  MpiLitter();
+  ~MpiLitter();
+  MpiLitter(const MpiLitter&) = delete;
+  MpiLitter& operator=(const MpiLitter&) = delete;
+
+ private:
+  TempFolder folder_;
+};
+
 // A case in a folder of its own, with its results in out/ beside it.
 class Trial {
  public:

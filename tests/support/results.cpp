@@ -40,6 +40,27 @@ nlohmann::json json_value(const std::filesystem::path& file, std::string key) {
 
 }  // namespace
 
+double energy_gained(const CsvTable& history) {
+  const std::vector<double> kinetic = history.column("kinetic"),
+                            potential = history.column("potential"),
+                            elastic = history.column("elastic");
+  double lowest = INFINITY, gained = 0;
+  for (std::size_t row = 0; row < kinetic.size(); ++row) {
+    const double energy = kinetic[row] + potential[row] + elastic[row];
+    lowest = std::min(lowest, energy);
+    gained = std::max(gained, energy - lowest);
+  }
+  return gained / std::ranges::max(kinetic);
+}
+
+double mass_error(const CsvTable& history) {
+  const std::vector<double> mass = history.column("mass"), gone = history.column("exited_mass");
+  double error = 0;
+  for (std::size_t row = 0; row < mass.size(); ++row)
+    error = std::max(error, std::abs(mass[row] + gone[row] - mass[0]));
+  return error / mass[0];
+}
+
 double json_number(const std::filesystem::path& file, const std::string& key) {
   return json_value(file, key);
 }

@@ -21,6 +21,12 @@ class CsvTable {
   std::vector<std::vector<std::string>> rows_;
 };
 
+// Of a history: the most by which the energy stands above its lowest so far, over the greatest
+// kinetic energy.
+double energy_gained(const CsvTable& history);
+// The greatest share by which its mass, with what has exited, differs from the first.
+double mass_error(const CsvTable& history);
+
 // By a dotted key, in which lists count from 0.
 double json_number(const std::filesystem::path& file, const std::string& key);
 

@@ -22,11 +22,8 @@ unsigned number_from(const char* variable, unsigned otherwise) {
 }
 
 void expect_ledgers_close(const Results& results) {
-  const CsvTable history = results.history();
-  const std::vector<double> mass = history.column("mass"), gone = history.column("exited_mass");
   // The grains that leave are weighed in whole quanta.
-  for (std::size_t row = 0; row < mass.size(); ++row)
-    ASSERT_NEAR(mass[row] + gone[row], mass[0], 1e-10 * mass[0]) << "in row " << row;
+  EXPECT_LT(mass_error(results.history()), 1e-10);
 
   const std::vector<std::string> fates = results.blocks().texts("fate");
   EXPECT_EQ(fates.size(), results.summary("blocks.released"));
@@ -37,20 +34,6 @@ void expect_ledgers_close(const Results& results) {
   if (results.summary("points.final") > 0) {
     EXPECT_EQ(results.points("id").size(), results.summary("points.final"));
   }
-}
-
-// The most by which the energy stands above its lowest so far, over the greatest kinetic energy.
-double energy_gained(const CsvTable& history) {
-  const std::vector<double> kinetic = history.column("kinetic"),
-                            potential = history.column("potential"),
-                            elastic = history.column("elastic");
-  double lowest = INFINITY, gained = 0;
-  for (std::size_t row = 0; row < kinetic.size(); ++row) {
-    const double energy = kinetic[row] + potential[row] + elastic[row];
-    lowest = std::min(lowest, energy);
-    gained = std::max(gained, energy - lowest);
-  }
-  return gained / std::ranges::max(kinetic);
 }
 
 // As if it had been killed between its last two checkpoints.
@@ -73,6 +56,7 @@ INSTANTIATE_TEST_SUITE_P(, RandomScene,
                                          Family{"Fragments", &RandomScenes::fragments, 6, 1e-3},
                                          Family{"Solids", &RandomScenes::solids, 6, 1e-3},
                                          Family{"Water", &RandomScenes::water, 2, 0.03},
+                                         Family{"Ditches", &RandomScenes::ditches, 2, 0.03},
                                          Family{"Grains", &RandomScenes::grains, 3, 1e-3}));
 
 TEST_P(RandomScene, KeepsItsLedgersLosesEnergyAndRestartsToTheBit) {

@@ -151,6 +151,17 @@ std::string RandomScenes::water() {
     velocity = [<-1 1>, 0, <-3 0>])");
 }
 
+std::string RandomScenes::ditches() {
+  const std::string text = run(2.5);
+  return text + drawn(R"(
+    terrain = [{ profile = [[-5, <3 9>], [<-1.2 -0.5>, <1 1.2>], [<0.5 1.2>, <1 1.2>], )"
+                      R"([5, <3 9>]], width = 4 }]
+    domain = { box = [[-5, -0.1, 0], [5, 0.1, 12]], plane_strain = true }
+    grid = { cell = 0.2, step = <0.002|0.005|0.01> }
+    material.water = { model = "water", density = 1000 }
+    fill = [{ material = "water", level = <1.8 2.3>, velocity = [<2 3>, 0, 0] }])");
+}
+
 std::string RandomScenes::grains() {
   const std::string text = run(0.25);
   return text + drawn(R"(

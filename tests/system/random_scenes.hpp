@@ -15,6 +15,7 @@ class RandomScenes {
   std::string fragments();
   std::string solids();
   std::string water();
+  std::string ditches();
   std::string grains();
 
   double between(double low, double high) {

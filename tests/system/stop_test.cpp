@@ -102,10 +102,7 @@ bool is_writing_checkpoint(const Trial& trial) {
 TEST_P(StopOnRanks, BySIGKILLAtAnyMomentLosesNothing) {
   using Clock = std::chrono::steady_clock;
   const Trial trial(kRestartCase);
-  // A killed MPI leaves its files behind.
-  const TempFolder litter;
-  setenv("OMPI_MCA_orte_top_session_dir", litter.path().c_str(), 1);
-  setenv("OMPI_MCA_btl_vader_backing_directory", litter.path().c_str(), 1);
+  const MpiLitter litter;
   const Clock::time_point start = Clock::now();
   const auto unbroken = lasting_results(trial.complete({}, ranks()));
   const Clock::duration whole = Clock::now() - start;

@@ -172,6 +172,22 @@ TEST(WaterPitfall, JetIntoACornerGainsNoEnergy) {
   }
 }
 
+// Sand in the case would make the steps this short.
+TEST(WaterPitfall, SloshingBetweenSlopingBanksGainsNoEnergy) {
+  for (const auto& [slope, floor, half_width] :
+       {std::tuple(1.3, 0.094, 0.828), {2, 0.044, 0.863}, {0.5, 0.037, 1.196}}) {
+    const Trial trial(fmt::format(R"(
+      run = {{ duration = 4, stop_at_rest = false }}
+      terrain = [{{ profile = [[-5, {0}], [-{1}, {2}], [{1}, {2}], [5, {0}]], width = 4 }}]
+      domain = {{ box = [[-5, -0.1, -1], [5, 0.1, 12]], plane_strain = true }}
+      grid = {{ cell = 0.2, step = 2e-3 }}
+      material.water = {{ model = "water", density = 1000 }}
+      fill = [{{ material = "water", level = 1.1, velocity = [3, 0, 0] }}])",
+                                  floor + (5 - half_width) * slope, half_width, floor));
+    EXPECT_LT(energy_gained(trial.complete().history()), 0.01) << "at a slope of " << slope;
+  }
+}
+
 TEST(WaterPitfall, InflowThroughAnOpenSideClosesTheLedger) {
   const Trial trial(tank(0.3, 0.02, 0.5, R"([[inflow]]
 material = "water"
