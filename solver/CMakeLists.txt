@@ -1,3 +1,8 @@
+# Watching scopes would move every temporary vector of the kernels from registers to the stack.
+if(SCREE_SANITIZE)
+  add_compile_options(-fno-sanitize-address-use-after-scope)
+endif()
+
 scree_layer(scree_solver_headers solver scree_physics)
 
 if(SCREE_HOST_AS_DEVICE)
