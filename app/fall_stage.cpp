@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "scree/app/console.hpp"
 #include "scree/io/write/deposit.hpp"
 #include "scree/io/write/land_files.hpp"
 #include "scree/io/write/table_rows.hpp"
@@ -104,10 +105,9 @@ std::vector<land::Boulder> FallStage::read_boulders(const Warn& warn) const {
       boulders.push_back({{number("x"), number("y"), number("z")}, number("volume") / packing});
   }
   if (moving > 0) {
-    warn(
-        fmt::format("{}: {} blocks were still moving at its end, and are not in its deposit. Run "
-                    "it again for longer",
-                    case_.input.place(key()), moving));
+    warn(fmt::format(
+        "{}: its deposit lacks {} that had not stopped by its end. Run it again for longer",
+        case_.input.place(key()), counted(moving, "block")));
   }
   return boulders;
 }
