@@ -14,7 +14,7 @@ struct Family {
   double noise;  // by which the energy may rise, over the greatest kinetic: see docs/validation.md
 };
 
-void PrintTo(const Family& family, std::ostream* out) { *out << family.name; }
+std::ostream& operator<<(std::ostream& out, const Family& family) { return out << family.name; }
 
 unsigned number_from(const char* variable, unsigned otherwise) {
   const char* text = std::getenv(variable);
