@@ -1,6 +1,7 @@
-# Watching scopes would move every temporary vector of the kernels from registers to the stack.
+# These checks would move the kernels' temporary vectors from registers to the stack.
 if(SCREE_SANITIZE)
-  add_compile_options(-fno-sanitize-address-use-after-scope)
+  add_compile_options(-O2 -fno-sanitize-address-use-after-scope
+                      -fno-sanitize=object-size,pointer-overflow)
 endif()
 
 scree_layer(scree_solver_headers solver scree_physics)

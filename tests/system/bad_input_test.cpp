@@ -67,6 +67,9 @@ TEST_P(Failures, ANumericalFailureSavesTheState) {
 }
 
 TEST(Memory, ALimitOnAddressSpaceCounts) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "AddressSanitizer cannot start under such a limit";
+#endif
   const Trial trial(kSmallCase);
   const Outcome outcome = run_command({"prlimit", "--as=2000000000", program_path(), "run", ".",
                                        "-n", "1", "--set", "grid.cell=0.0025"},
