@@ -146,8 +146,9 @@ struct Fields {
     if (bed.x <= 0 || mass <= 0) return {.water_give = 1 / water.density};
     const double solid = sites(node).solid_share(bed.x), per_room = solid / bed.x;
     const double pores = 1 - solid, slip = norm(water_velocity - sand(node).vector());
-    const bool is_held =
-        norm_squared(sand(node).vector()) == 0 && norm_squared(reactions(node)) > 0;
+    // In a slippery corner only round-off may be left of its speed, and that must not decide.
+    constexpr double kLeft = 1e-6;
+    const bool is_held = norm(sand(node).vector()) < kLeft * norm(reactions(node));
     return {solid, is_held ? 0 : levels(node).saturation() * cell_volume / (per_room * mass),
             1 / (pores * water.density),
             step * square(pores) * per_room *
