@@ -33,6 +33,9 @@ target_include_directories(scree_run PUBLIC
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
 )
 target_compile_features(scree_run PUBLIC cxx_std_17)
+if(SCREE_SANITIZE)
+  target_link_options(scree_run INTERFACE ${sanitizers})
+endif()
 target_compile_definitions(scree_run PRIVATE
   SCREE_VERSION="${PROJECT_VERSION}"
   SCREE_MPIEXEC="${MPIEXEC_EXECUTABLE}"

@@ -28,8 +28,8 @@ endif()
 if(SCREE_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow)
   add_compile_options(${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer)
-  # With the sanitizers, g++ 12 warns wrongly of the standard library's <regex>.
-  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  # With the sanitizers, g++ 12 warns wrongly of its own <regex> and <immintrin.h>.
+  add_compile_options(-Wno-uninitialized $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   add_compile_definitions(KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK _GLIBCXX_ASSERTIONS)
   add_link_options(${sanitizers})
 endif()
