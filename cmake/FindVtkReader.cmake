@@ -2,7 +2,8 @@
 #
 # ParaView's own VTK comes first, because two VTKs must never meet in one process. Its libraries
 # are found by name, since its CMake package asks for dozens of others that the readers never load.
-set(vtk_modules IOXML IOLegacy FiltersCore CommonExecutionModel CommonDataModel CommonMisc CommonCore)
+set(vtk_modules IOXML IOLegacy IOCore FiltersCore CommonExecutionModel CommonDataModel CommonMisc
+                CommonCore)
 
 set(paraview_folders "")
 foreach(prefix IN LISTS ParaView_ROOT CMAKE_PREFIX_PATH CMAKE_SYSTEM_PREFIX_PATH)

@@ -16,6 +16,8 @@ add_library(scree_read STATIC
   layer_features.cpp
   layer_mask.cpp
   layer_table.cpp
+  legacy_vtk_cursor.cpp
+  legacy_vtk_guard.cpp
   map_file.cpp
   mesh_file.cpp
   number_table.cpp

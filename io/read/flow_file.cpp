@@ -2,14 +2,19 @@
 
 #include <fmt/format.h>
 #include <vtkCellData.h>
+#include <vtkCharArray.h>
 #include <vtkDataArray.h>
 #include <vtkDataSetReader.h>
+#include <vtkGenericCell.h>
 #include <vtkIdList.h>
 #include <vtkImageData.h>
 #include <vtkPointData.h>
 #include <vtkResampleToImage.h>
+#include <vtkStructuredGrid.h>
+#include <vtkStructuredGridReader.h>
 #include <vtkXMLGenericDataObjectReader.h>
 
+#include "scree/io/read/legacy_vtk_guard.hpp"
 #include "scree/io/read/mesh_file.hpp"
 #include "scree/io/read/naming_file.hpp"
 #include "scree/io/read/value_raster.hpp"
@@ -99,19 +104,53 @@ bool has_sound_points(vtkDataSet& data) {
   return true;
 }
 
-// VTK trusts the numbers of a cell's corners.
+// Whether a cell of that type can have so many corners. `sample` is there to be changed.
+bool suits_type(vtkIdType corners, int type, vtkGenericCell& sample) {
+  if (type == VTK_EMPTY_CELL) return true;
+  sample.SetCellType(type);
+  const vtkIdType usual = sample.GetNumberOfPoints();
+  const bool may_vary = usual == 0 || type >= VTK_LAGRANGE_CURVE;
+  return sample.GetCellType() == type && (may_vary ? corners > 0 : corners == usual);
+}
+
+// VTK trusts the count and the numbers of a cell's corners.
 bool has_sound_cells(vtkDataSet& data) {
   if (data.GetNumberOfCells() == 0 || data.CheckAttributes() != 0) return false;
   if (data.IsA("vtkUnstructuredGrid") == 0 && data.IsA("vtkPolyData") == 0) return true;
   const vtkNew<vtkIdList> corners;
+  const vtkNew<vtkGenericCell> sample;
   for (vtkIdType cell = 0; cell < data.GetNumberOfCells(); ++cell) {
     data.GetCellPoints(cell, corners);
+    if (!suits_type(corners->GetNumberOfIds(), data.GetCellType(cell), *sample.Get())) return false;
     const auto is_astray = [&](vtkIdType corner) {
       return corner < 0 || corner >= data.GetNumberOfPoints();
     };
     if (std::any_of(corners->begin(), corners->end(), is_astray)) return false;
   }
   return true;
+}
+
+vtkSmartPointer<vtkDataSet> parse_legacy(std::string& bytes) {
+  if (reading::has_byte_order_mark(bytes)) bytes = reading::unmarked_text(std::move(bytes));
+  reading::make_legacy_vtk_safe(bytes);
+  // As a string, the file could have only 2 GB.
+  const vtkNew<vtkCharArray> input;
+  input->SetArray(bytes.data(), std::ssize(bytes), /*save=*/1);
+  const vtkNew<vtkDataSetReader> any;
+  const vtkNew<vtkStructuredGridReader> structured;
+  for (vtkDataReader* reader : std::initializer_list<vtkDataReader*>{any, structured}) {
+    reader->ReadFromInputStringOn();
+    reader->SetInputArray(input);
+    reader->ReadAllVectorsOn(), reader->ReadAllScalarsOn(), reader->ReadAllFieldsOn();
+  }
+  if (any->ReadOutputType() != VTK_STRUCTURED_GRID) {
+    any->Update();
+    return any->GetOutput();
+  }
+  // An update would first skim the file, and crash on any name that starts with "field".
+  const auto grid = vtkSmartPointer<vtkStructuredGrid>::New();
+  structured->ReadMeshSimple("", grid);
+  return grid;
 }
 
 vtkSmartPointer<vtkDataSet> parse_xml(const std::filesystem::path& file) {
@@ -129,15 +168,11 @@ bool has_cells_when_read_silently(const std::filesystem::path& file) {
 }
 
 vtkSmartPointer<vtkDataSet> parse_vtk(const std::filesystem::path& file, bool is_legacy) {
-  const std::string bytes = reading::load_bytes(file);
+  std::string bytes = reading::load_bytes(file);
   const reading::VtkMessages messages;
   vtkSmartPointer<vtkDataSet> data;
   if (is_legacy) {
-    const vtkNew<vtkDataSetReader> reader;
-    reader->SetFileName(file.c_str());
-    reader->ReadAllVectorsOn(), reader->ReadAllScalarsOn(), reader->ReadAllFieldsOn();
-    reader->Update();
-    data = reader->GetOutput();
+    data = parse_legacy(bytes);
   } else if (bytes.rfind("</VTKFile>") != std::string::npos) {
     reading::check_counts(bytes);
     if (has_cells_when_read_silently(file)) data = parse_xml(file);

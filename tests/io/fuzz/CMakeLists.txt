@@ -1,6 +1,7 @@
 scree_test(fuzz_test
   SOURCES fuzz.cpp geometry_test.cpp mutator.cpp settings_test.cpp tables_test.cpp
           "${PROJECT_SOURCE_DIR}/app/wall_limit.cpp"
-  LIBRARIES scree_app_headers scree_case scree_read scree_study scree_write GTest::gtest_main
+  LIBRARIES scree_app_headers scree_case scree_legacy_vtk_samples scree_read scree_study
+            scree_write GTest::gtest_main
 )
 target_compile_definitions(fuzz_test PRIVATE SCREE_CASES_FOLDER="${PROJECT_SOURCE_DIR}/cases")

@@ -5,6 +5,7 @@
 #include "scree/solver/geometry/primitives.hpp"
 #include "scree/tests/io/read/deposit_sample.hpp"
 #include "scree/tests/io/read/las_sample.hpp"
+#include "scree/tests/io/read/legacy_vtk_samples.hpp"
 #include "scree/tests/solver/geometry/mesh_checks.hpp"
 
 namespace scree::test {
@@ -127,22 +128,7 @@ void as_flow(const path& file) {
   for (const float part : field.velocities) ASSERT_FALSE(std::isinf(part));
 }
 
-// VTK's reader crashes on wrong counts, so only the lines of values are damaged.
-TEST(Fuzzed, FlowInLegacyVtk) {
-  const TempFolder folder;
-  const auto read = [&](const std::string& values) {
-    std::istringstream lines(values);
-    std::string points, corners, vectors;
-    for (std::string* line : {&points, &corners, &vectors}) std::getline(lines, *line);
-    as_flow(write_anew(
-        folder, "a.vtk",
-        fmt::format("# vtk DataFile Version 3.0\nwind\nASCII\nDATASET UNSTRUCTURED_GRID\nPOINTS 4 "
-                    "double\n{}\n"
-                    "CELLS 1 5\n4 {}\nCELL_TYPES 1\n10\nPOINT_DATA 4\nVECTORS U double\n{}\n",
-                    points, corners, vectors)));
-  };
-  fuzz_text({"0 0 0 3 0 0 0 3 0 0 0 3\n0 1 2 3\n1 0 0 2 0 0 1 1 0 2 1 0"}, read, Damage::kNumbers);
-}
+TEST(Fuzzed, FlowInLegacyVtk) { fuzz_file("a.vtk", legacy_vtk_samples(), as_flow); }
 
 TEST(Fuzzed, FlowInARaster) {
   const std::string header =

@@ -1,3 +1,6 @@
+add_library(scree_legacy_vtk_samples STATIC legacy_vtk_samples.cpp)
+target_link_libraries(scree_legacy_vtk_samples PRIVATE scree_test_headers VtkReader::VtkReader)
+
 scree_test(read_test
   SOURCES cloud_test.cpp deposit_test.cpp las_test.cpp mesh_test.cpp number_table_test.cpp
           points_test.cpp raster_test.cpp saved_test.cpp survey_data_test.cpp

@@ -3,6 +3,7 @@
 #include <gdal_priv.h>
 
 #include "scree/solver/erosion/flow.hpp"
+#include "scree/tests/io/read/legacy_vtk_samples.hpp"
 #include "scree/tests/solver/geometry/mesh_checks.hpp"
 #include "scree/tests/support/files.hpp"
 
@@ -53,6 +54,37 @@ TEST_F(FlowFile, TakesTheVelocitiesOfCells) {
   expect_velocity(file, {1, 1, 1}, {1, 2, 3});
   expect_velocity(file, {3.9, 0.1, 1.9}, {4, 5, 6});
   expect_velocity(file, {5, 1, 1}, uniform(-9));
+  expect_velocity(folder.write("marked.vtk", "\xef\xbb\xbf" + kLegacy), {1, 1, 1}, {1, 2, 3});
+}
+
+TEST_F(FlowFile, TakesEachKindOfLegacyFileThatVtkWrites) {
+  for (const std::string& sample : legacy_vtk_samples())
+    expect_velocity(folder.write("a.vtk", sample), {0.5, 1.25, 0}, {0.5, 1.25, 0});
+}
+
+TEST_F(FlowFile, NamesTheSectionWhoseCountIsWrong) {
+  const std::tuple<std::string, std::string, std::string> mistakes[] = {
+      {"POINTS 12", "POINTS 11", "POINTS"},
+      {"POINTS 12", "POINTS 2000000000", "POINTS"},
+      {"CELLS 2 18", "CELLS 3 18", "CELLS"},
+      {"8 1 2 5", "9 1 2 5", "CELLS"},
+      {"CELL_TYPES 2\n12", "CELL_TYPES 1\n", "CELL_TYPES"},
+      {"12 12", "12 42", "CELL_TYPES"},
+      {"attributes 2", "attributes 3", "FIELD"},
+      {"U 3 2", "U -3 2", "FIELD"}};
+  for (const auto& [right, wrong, section] : mistakes) {
+    std::string text = kLegacy;
+    EXPECT_THAT(complaint("a.vtk", text.replace(text.find(right), right.size(), wrong)),
+                HasSubstr("at its section \"" + section + '"'))
+        << wrong;
+  }
+}
+
+// As a tetrahedron, the second cube would get the velocities of half its corners.
+TEST_F(FlowFile, RefusesACellWithTheCornersOfAnotherType) {
+  for (auto [name, text] : {std::pair{"a.vtk", kLegacy}, std::pair{"a.vtu", kXml}})
+    EXPECT_THAT(complaint(name, text.replace(text.find("12 12"), 5, "12 10")),
+                HasSubstr("damaged"));
 }
 
 // Its velocity is its own coordinates.
