@@ -44,6 +44,20 @@ class Heap {
   std::map<std::pair<long long, long long>, std::vector<std::pair<Vec3, double>>> squares_;
 };
 
+// Those that are still on the terrain.
+std::vector<BlockRelease> as_they_lie(std::span<const BlockRelease> blocks,
+                                      const rigid::Blocks& heap) {
+  std::vector<BlockRelease> kept;
+  for (int id = 0; id < std::ssize(blocks); ++id) {
+    const BlockRecord rest = heap.record(id, 0);
+    if (!rest.is_present()) continue;
+    BlockRelease& block = kept.emplace_back(blocks[id]);
+    block.position = rest.position, block.orientation = rest.orientation;
+    block.is_placed = true;
+  }
+  return kept;
+}
+
 }  // namespace
 
 void pour(std::span<BlockRelease> blocks, const SourceSampler& area, Draws draws,
@@ -77,7 +91,8 @@ void pour(std::span<BlockRelease> blocks, const SourceSampler& area, Draws draws
 
 void settle(std::vector<BlockRelease>& blocks, std::span<const BlockRelease> standing,
             const Scene& scene, const World& world, const Warn& warn) {
-  constexpr double kLongest = 60, kLongestStep = 5e-3;  // s
+  constexpr double kLongest = 60, kBraking = 10, kLongestStep = 5e-3;  // s
+  constexpr double kBrakingRate = 2;                                   // 1/s
   // m/s. Any faster, and they would scatter.
   constexpr double kSinking = 2.5;
   const std::string key = blocks.front().key(0);
@@ -94,25 +109,31 @@ void settle(std::vector<BlockRelease>& blocks, std::span<const BlockRelease> sta
   const std::unique_ptr<Ranks> alone = single_rank();
   rigid::Blocks heap(bare, all, world, *alone, [](const std::string&) {});
   const double step = min(kLongestStep, 2 * rigid::step_request(bare, all).longest);
-  for (int n = 0; n * step < kLongest && !heap.at_rest(); ++n) {
-    for (rigid::Block& block : heap.all().first(blocks.size())) {
-      if (n == 0) block.calm = 0;
-      // So that no fence holds it.
-      block.is_released = false;
-      block.velocity.z = max(block.velocity.z, -kSinking);
+  int steps = 0;
+  const auto sink_until = [&](double time, double braking_rate) {
+    const double kept_share = exp(-braking_rate * step);
+    for (; steps * step < time && !heap.at_rest(); ++steps) {
+      for (rigid::Block& block : heap.all().first(blocks.size())) {
+        if (steps == 0) block.calm = 0;
+        // So that no fence holds it.
+        block.is_released = false;
+        block.velocity.z = max(block.velocity.z, -kSinking);
+        block.velocity = kept_share * block.velocity;
+        block.angular_momentum = kept_share * block.angular_momentum;
+      }
+      heap.step(Space(), steps * step, step);
     }
-    heap.step(Space(), n * step, step);
-  }
-  if (!heap.at_rest())
-    warn(text(key, " has not come to rest in ", kLongest, " s. Its ground may be too steep"));
+    return as_they_lie(blocks, heap);
+  };
 
-  std::vector<BlockRelease> kept;
-  for (int id = 0; id < std::ssize(blocks); ++id) {
-    const BlockRecord rest = heap.record(id, 0);
-    if (!rest.is_present()) continue;
-    BlockRelease& block = kept.emplace_back(blocks[id]);
-    block.position = rest.position, block.orientation = rest.orientation;
-    block.is_placed = true;
+  std::vector<BlockRelease> kept = sink_until(kLongest, 0);
+  // A block that swings between two others, or rolls on a floor, loses nothing to friction. Braking
+  // stops those, but not one that slides down a slope.
+  std::vector<BlockRelease> braked = sink_until(kLongest + kBraking, kBrakingRate);
+  if (heap.at_rest() && braked.size() == kept.size()) {
+    kept = std::move(braked);
+  } else {
+    warn(text(key, " has not come to rest in ", kLongest, " s. Its ground may be too steep"));
   }
   if (kept.size() < blocks.size())
     warn(text(key, ": ", blocks.size() - kept.size(), " blocks left the terrain as they settled"));

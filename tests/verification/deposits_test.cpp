@@ -114,6 +114,20 @@ TEST(Debris, LiesStillUntilItIsStruckUnlessItIsFixed) {
   EXPECT_EQ(trial.complete({kBoulder, "debris.0.fixed=true"}).summary("blocks.released"), 1);
 }
 
+TEST(Debris, SettlesThoughNothingResistsItsRollingButNotOnASlopeAboveItsFriction) {
+  const Trial trial(kHeap);
+  const auto warnings_with = [&](const std::string& profile, const std::string& shape) {
+    const Outcome checked =
+        trial.scree({"check", "case.toml", "--set", "debris.0.shape=" + shape, "--set",
+                     "terrain=[{width=1000, profile=" + profile + "}]"});
+    EXPECT_EQ(checked.status, 0);
+    return checked.err;
+  };
+  EXPECT_EQ(warnings_with("[[-500, 0], [500, 0]]", "sphere"), "");
+  EXPECT_THAT(warnings_with("[[-500, 500], [500, -500]]", "angular"),
+              HasSubstr("debris.0 has not come to rest"));
+}
+
 TEST(Debris, ComesFromAnEarlierRun) {
   const Trial trial(kHeap);
   const CsvTable first =
