@@ -28,6 +28,30 @@ Vec3 place_on(std::span<const Waypoint> path, double time) {
          (time - last.time) / (next->time - last.time) * (next->position - last.position);
 }
 
+constexpr const char* kDebris = "debris/kinds";  // may be absent
+
+// The shape and the scale of each block of debris, which tell one heap from another.
+std::vector<double> debris_kinds(const Releases& releases) {
+  std::vector<double> kinds;
+  for (const auto& block : releases) {
+    if (block->kind == BlockKind::kDebris && block->parent < 0)
+      kinds.insert(kinds.end(), {static_cast<double>(block->shape), block->scale});
+  }
+  return kinds;
+}
+
+// Settling is chaotic, so on another build other blocks may leave the terrain meanwhile.
+void require_same_blocks(const Saved& saved, const Releases& releases) {
+  const auto are_alike = [](double a, double b) { return fabs(a - b) <= 1e-9 * fabs(a); };
+  if (saved.rows("blocks/position") == std::ssize(releases) &&
+      (saved.rows(kDebris) == 0 ||
+       std::ranges::equal(saved.read_all(kDebris, 2), debris_kinds(releases), are_alike)))
+    return;
+  throw bad_input(
+      "The checkpoint holds other blocks than this run, as when debris has settled otherwise on "
+      "another build. Restart with the build that wrote it");
+}
+
 }  // namespace
 
 Blocks::Blocks(const Scene& scene, std::span<const BlockRelease> releases, const World& world,
@@ -59,12 +83,15 @@ Blocks::~Blocks() = default;
 void Blocks::save(Snapshot& snapshot) {
   gather();
   snapshot.add_all<Block>("blocks", all());
+  if (std::vector<double> kinds = debris_kinds(releases_); !kinds.empty())
+    snapshot.add(kDebris, 2, std::move(kinds));
   if (fractures_) fractures_->save(snapshot);
   crowd_ ? crowd_->save(snapshot) : islands_->save(snapshot);
 }
 
 void Blocks::restore(const Saved& saved) {
   if (fractures_) fractures_->restore(saved);
+  require_same_blocks(saved, releases_);
   saved.restore_all("blocks", all());
   // Another version may have chosen another origin.
   const std::vector<double> origin = saved.read_all("simulation/origin", 3);

@@ -107,6 +107,56 @@ TEST(Debris, FallsIfNothingBearsIt) {
   EXPECT_NEAR(Running(scene).finish().block().position.z, 0.5, 0.01);
 }
 
+// A checkpoint that never reaches the disk.
+class Kept : public Saved {
+ public:
+  explicit Kept(const Scene& scene) : run_(scene), snapshot_(run_->snapshot()) {}
+
+  std::int64_t rows(const std::string& name) const override {
+    return snapshot_.tables().contains(name) ? snapshot_.tables().at(name).rows : 0;
+  }
+  std::vector<double> read(const std::string& name, int columns,
+                           std::span<const RowRange> ranges) const override {
+    std::vector<double> chosen;
+    for (const auto [first, count] : ranges) {
+      if (count == 0) continue;
+      const std::vector<double> all = snapshot_.tables().at(name).fetch();
+      std::copy_n(all.begin() + first * columns, count * columns, std::back_inserter(chosen));
+    }
+    return chosen;
+  }
+
+ private:
+  Running run_;
+  Snapshot snapshot_;
+};
+
+TEST(Debris, IsRestoredOnlyIntoTheSameBlocks) {
+  const auto heap_of = [](const std::vector<double>& scales) {
+    Scene scene = crowd_scene(1);
+    for (const double scale : scales) {
+      BlockRelease& block = add_block(scene, kCube, {3 * scale, 0, scale / 2});
+      block.kind = BlockKind::kDebris, block.is_placed = true, block.scale = scale;
+    }
+    return scene;
+  };
+  const Kept saved(heap_of({1, 2}));
+  const auto refusal = [&](const Scene& scene) -> std::string {
+    try {
+      const std::unique_ptr<Ranks> ranks = single_rank();
+      const Warn quiet = [](const std::string&) {};
+      const Simulation restored(scene, make_world(scene, quiet), scene.blocks, *ranks, quiet,
+                                &saved);
+      return "";
+    } catch (const Error& error) {
+      return error.what();
+    }
+  };
+  EXPECT_EQ(refusal(heap_of({1, 2 + 1e-14})), "");
+  for (const Scene& other : {heap_of({1}), heap_of({1, 2.001}), heap_of({1, 2, 3})})
+    EXPECT_NE(refusal(other).find("holds other blocks"), std::string::npos);
+}
+
 TEST(FixedBlock, BearsSandAndStaysPut) {
   Scene scene = sand_scene(0.5, 0.05, {{-0.1, -0.1, 1}, {0.1, 0.1, 1.1}});
   add_block(scene, kCube, {0, 0, 0.5}).is_fixed = true;
