@@ -84,15 +84,27 @@ void check_observed(const Study& study) {
   }
 }
 
+bool is_for_case(std::string_view setting) {
+  const std::string_view name = setting.substr(0, setting.find_first_of(".= "));
+  Case blank;
+  // A study has a `material` too, but it is no table.
+  return name == "material" ? setting.starts_with("material.")
+                            : std::ranges::count(tables_of(blank), name, &Table::name) > 0;
+}
+
 }  // namespace
 
 Study read_study(const std::filesystem::path& path, std::span<const std::string> overrides) {
   Study study;
   study.file = reading::file_in(path, "study.toml");
-  const toml::table document = parse_document(study.file, "study", tables_of(study), overrides);
+  std::vector<std::string> own, of_case;
+  for (const std::string& setting : overrides)
+    (is_for_case(setting) ? of_case : own).push_back(setting);
+  const toml::table document = parse_document(study.file, "study", tables_of(study), own);
   if (document.contains("run") && !document.contains("case"))
     throw bad_input(study.file.string() + ": this is a case. Write a study that names it.");
   read_tables(document, study, [&] { return top_level_keys(study); }, tables_of(study));
+  study.settings.insert(study.settings.end(), of_case.begin(), of_case.end());
   check_factors(study);
   check_observed(study);
   return study;

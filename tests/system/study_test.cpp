@@ -36,6 +36,15 @@ TEST(Study, SampleIsTheRunWithTheSameSettingsAndDraws) {
   EXPECT_EQ(farthest[3], std::ranges::max(blocks.column("x")));
 }
 
+TEST(Study, PassesTheKeysOfTheCaseOnAfterItsOwnSettings) {
+  const StudyTrial trial(kTumble, R"(
+    set = ["run.duration=0.1", "block.0.velocity=[1, 0, 0]"]
+    results = ["x.max"]
+    vary = [{ key = "block.0.position.2", values = [10] }])");
+  const CsvTable thrown = trial.finish_study({"--set", "block.0.velocity=[5, 0, 0]"});
+  EXPECT_NEAR(thrown.column("x.max")[0], -3 + 5 * 0.1, 1e-9);
+}
+
 TEST(Study, HasTheSameBytesOnAnyRanks) {
   const StudyTrial trial(kTumble, kFrictions);
   trial.finish_study();
@@ -148,6 +157,7 @@ TEST_P(StudyOnRanks, RefusesBadInputBeforeAnythingRuns) {
            {"results=['x.mean', 'x.mean']", "two columns"},
            {"method=sobel", "sobol"},
            {"set=['block.0.density=0']", "density"},
+           {"material.sand.model=snad", "material.sand.model"},
            {"set=['terrain=[{file=\"absent.tif\"}]']", "absent.tif"},
            {"ranks_per_sample=3", "does not divide"},
            {"case=nowhere.toml", "nowhere.toml"}}) {

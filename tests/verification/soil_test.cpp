@@ -184,9 +184,9 @@ TEST(Waking, GivesTheFastLawThroughAStudy) {
     method = "grid"
     results = ["vx.mean", "vz.mean", "spin.mean"]
     vary = [{ key = "block.0.velocity", values = [[8, 0, -4], [4, 0, -8]] }])");
-  const Outcome outcome =
-      run_command({source_folder() / "scripts/fit-ground", "drops.toml", "-o", "out", "-n", "1"},
-                  trial.folder().path(), 550);
+  const Outcome outcome = run_command({source_folder() / "scripts/fit-ground", "drops.toml", "-o",
+                                       "out", "-n", "1", "--set", "material.loam.cohesion=7e3"},
+                                      trial.folder().path(), 550);
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(outcome.out, HasSubstr("[ground.fitted]\nfriction = "));
   const std::filesystem::path out = trial.results().folder();
