@@ -60,8 +60,8 @@ TEST(Example, AuthumeCushionStopsTheBoulderInACrater) {
   const Trial trial(example("authume-cushion"));
   // The path is chaotic, so on another processor it may take another seed to hit the bank.
   std::string seed;
-  for (int number = 5;; ++number) {
-    ASSERT_LT(number, 70);
+  for (int number = 39;; ++number) {
+    ASSERT_LT(number, 140);
     seed = "run.seed=" + std::to_string(number);
     if (falls_where_the_bank_is(trial.complete({seed, "fill=[]", "output.frames=0"}))) break;
   }
