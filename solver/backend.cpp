@@ -13,6 +13,14 @@ std::string backend_name() {
 
 int backend_threads() { return Space().concurrency(); }
 
+// With 255 registers each, an eighth of the most threads fit.
+int resident_threads() { return backend_threads() / 8; }
+
+int thread_stride(int count) {
+  constexpr int kWarp = 32;
+  return clamp(resident_threads() / count, 1, kWarp);
+}
+
 KokkosSession::KokkosSession() : started_(!Kokkos::is_initialized()) {
   if (!started_) return;
   // Every rank would print its own advice on threads. What the user has set stands.

@@ -38,18 +38,101 @@ void make_room(Array<T>& array, const char* label, std::size_t count) {
   array = blank_array<T>(label, count + count / 2);
 }
 
+// The threads of a kernel with many registers that a GPU runs at once.
+int resident_threads();
+
+// On a GPU, one thread in so many takes an item. Where there are too few items to fill it, they are
+// spread over more warps, so that fewer of them wait for each other's branches.
+int thread_stride(int count);
+
+namespace detail {
+
+// Small blocks of threads reach all of a GPU's multiprocessors, even in a short launch.
+template <class... Traits>
+using Range =
+    Kokkos::RangePolicy<Space, Kokkos::IndexType<int>, Kokkos::LaunchBounds<64>, Traits...>;
+
+template <class Body>
+struct Strided {
+  Body body;
+  int stride;
+
+  SCREE_INLINE void operator()(int thread) const {
+    if (thread % stride == 0) body(thread / stride);
+  }
+};
+
+}  // namespace detail
+
 template <class Body>
 void for_each(const Space& space, const char* label, int count, const Body& body) {
-  using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>;
-  if (count > 0) Kokkos::parallel_for(label, Policy(space, 0, count), body);
+  if (count <= 0) return;
+  if constexpr (kRunsOnHost) {
+    Kokkos::parallel_for(label, detail::Range<>(space, 0, count), body);
+  } else {
+    const int stride = thread_stride(count);
+    Kokkos::parallel_for(label, detail::Range<>(space, 0, count * stride),
+                         detail::Strided<Body>{body, stride});
+  }
 }
 
 // For items that take very different times.
 template <class Body>
 void for_each_uneven(const Space& space, const char* label, int count, const Body& body) {
-  using Policy =
-      Kokkos::RangePolicy<Space, Kokkos::IndexType<int>, Kokkos::Schedule<Kokkos::Dynamic>>;
-  if (count > 0) Kokkos::parallel_for(label, Policy(space, 0, count, Kokkos::ChunkSize(1)), body);
+  if constexpr (kRunsOnHost) {
+    using Policy = detail::Range<Kokkos::Schedule<Kokkos::Dynamic>>;
+    if (count > 0) Kokkos::parallel_for(label, Policy(space, 0, count, Kokkos::ChunkSize(1)), body);
+  } else {
+    for_each(space, label, count, body);
+  }
+}
+
+// One of the threads that share an item, such as a tile with its nodes. They cannot synchronise.
+class Lane {
+ public:
+  // A strided loop: `for (const int node : lane.of(kTileNodes))`.
+  struct Loop {
+    int index, count, stride;
+
+    SCREE_INLINE Loop begin() const { return *this; }
+    SCREE_INLINE int end() const { return count; }
+    SCREE_INLINE bool operator!=(int limit) const { return index < limit; }
+    SCREE_INLINE void operator++() { index += stride; }
+    SCREE_INLINE int operator*() const { return index; }
+  };
+
+  SCREE_INLINE Lane(int rank, int size) : rank_(rank), size_(size) {}
+  SCREE_INLINE Loop of(int count) const { return {rank_, count, size_}; }
+  SCREE_INLINE bool is_first() const { return rank_ == 0; }
+
+ private:
+  int rank_, size_;
+};
+
+namespace detail {
+
+template <int Width, class Body>
+struct InLanes {
+  Body body;
+
+  SCREE_INLINE void operator()(int thread) const {
+    body(thread / Width, Lane(thread % Width, Width));
+  }
+};
+
+}  // namespace detail
+
+// Calls body(item, lane). A CPU thread takes a whole item. A GPU gives it `Width` adjacent threads,
+// whose memory accesses then coalesce.
+template <int Width, class Body>
+void for_each_in_lanes(const Space& space, const char* label, int count, const Body& body) {
+  constexpr int kWidth = kRunsOnHost ? 1 : Width;
+  // Without the hint, Kokkos passes a large body through constant memory, and waits to do so.
+  using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<int>,
+                                     Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
+  if (count <= 0) return;
+  Kokkos::parallel_for(label, Policy(space, 0, count * kWidth),
+                       detail::InLanes<kWidth, Body>{body});
 }
 
 // Calls body(i, before, is_final), which adds its own count to `before`. Returns the total.
@@ -111,12 +194,24 @@ class Mirrored {
   }
   Array<T> to_device() {
     resize(host.size());
-    if constexpr (!kHostSeesDevice) Kokkos::deep_copy(device(), on_host());
+    if (!kHostSeesDevice && !host.empty()) {
+      // Given a space, the copy needs one fence instead of two. The caller may then change `host`.
+      const Space space;
+      Kokkos::deep_copy(space, device(), on_host());
+      space.fence();
+    }
+    return device();
+  }
+  // For a kernel's sums: all bytes zero, without a copy or a fence.
+  Array<T> zeroed(const Space& space, std::size_t count) {
+    static_assert(std::is_trivially_copyable_v<T>);
+    char* const bytes = reinterpret_cast<char*>(resize(count).data());
+    Kokkos::deep_copy(space, Array<char>(bytes, count * sizeof(T)), 0);
     return device();
   }
   std::vector<T>& to_host(const Space& space) {
+    if constexpr (!kHostSeesDevice) Kokkos::deep_copy(space, on_host(), device());
     space.fence();
-    if constexpr (!kHostSeesDevice) Kokkos::deep_copy(on_host(), device());
     return host;
   }
 

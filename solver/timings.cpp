@@ -3,10 +3,18 @@
 #include "scree/solver/device.hpp"
 
 namespace scree {
+namespace {
+
+// A GPU's kernels count towards the phase that next waits for them. These phases leave long ones
+// running. The others end by reading a result, or their kernels take little more than a fence.
+bool needs_fence(Phase phase) {
+  return phase == Phase::kPoints || phase == Phase::kWater || phase == Phase::kSorting;
+}
+
+}  // namespace
 
 Phase Timings::enter(Phase phase) {
-  // Or a GPU's kernels would count towards the phase that next waits for them.
-  if (!kRunsOnHost) Kokkos::fence();
+  if (!kRunsOnHost && needs_fence(phase_)) Space().fence();
   const Clock::time_point now = Clock::now();
   seconds_[static_cast<int>(phase_)] += std::chrono::duration<double>(now - since_).count();
   since_ = now;

@@ -13,6 +13,9 @@ using mpm::Quad;
 
 constexpr int kMostIterations = 60;
 
+constexpr int kResponseNumbers = sizeof(Response) / sizeof(double);
+SCREE_INLINE double* numbers_of(Response* response) { return reinterpret_cast<double*>(response); }
+
 // A block that is near the grid on some rank.
 struct Partner {
   int id;
@@ -60,12 +63,12 @@ struct Contacts {
     return unit(fabs(out.y) < 0.99 ? Vec3{out.x, 0, out.z} : arm);
   }
   // The nodes with mass in the block's sphere. Without a branch, which would often be mispredicted.
-  SCREE_INLINE int find_near(const Overlap& overlap, int* near) const {
+  SCREE_INLINE int find_near(const Overlap& overlap, Lane lane, int* near) const {
     const Partner& block = partners(overlap.partner);
     const mpm::Tile tile = boundary.tiles(overlap.tile);
     const double limit = square(block.hull->outer_radius);
     int count = 0;
-    for (int node = 0; node < kTileNodes; ++node) {
+    for (const int node : lane.of(kTileNodes)) {
       const Vec3 way = boundary.spacing.node_position(tile, node) - block.pose.position;
       near[count] = node;
       count += static_cast<int>(norm_squared(way) <= limit) &
@@ -90,15 +93,17 @@ void find_held_nodes(const Space& space, const Contacts& contacts,
                      const Array<mpm::NodeMarks>& touched) {
   Kokkos::deep_copy(space, touched, 0);
   for_each(
-      space, "scree::coupling::find_held_nodes", contacts.count(), KOKKOS_LAMBDA(int o) {
+      space, "scree::coupling::release_nodes", contacts.count(),
+      KOKKOS_LAMBDA(int o) { contacts.held(o).count = 0; });
+  for_each_in_lanes<kTileNodes>(
+      space, "scree::coupling::find_held_nodes", contacts.count(), KOKKOS_LAMBDA(int o, Lane lane) {
         const Overlap overlap = contacts.overlaps(o);
         const Partner& block = contacts.partners(overlap.partner);
         const mpm::Spacing spacing = contacts.boundary.spacing;
         HeldNodes& held = contacts.held(o);
-        held.count = 0;
         mpm::NodeMarks marks = 0;
-        int near[kTileNodes];
-        const int count = contacts.find_near(overlap, near);
+        int near[kRunsOnHost ? kTileNodes : 1];
+        const int count = contacts.find_near(overlap, lane, near);
         for (int n = 0; n < count; ++n) {
           const int node = near[n];
           const Vec3 place = spacing.node_position(contacts.boundary.tiles(overlap.tile), node);
@@ -107,7 +112,8 @@ void find_held_nodes(const Space& space, const Contacts& contacts,
           marks |= mpm::NodeMarks{1} << node;
           Vec3 arm = place - block.pose.position;
           if (spacing.planar) arm.y = 0;
-          held.of[held.count++] = {node, arm, contacts.normal(block, clear, arm)};
+          const int slot = kRunsOnHost ? held.count++ : Kokkos::atomic_fetch_add(&held.count, 1);
+          held.of[slot] = {node, arm, contacts.normal(block, clear, arm)};
         }
         if (marks != 0 && !block.hull->is_sphere())
           Kokkos::atomic_fetch_or(&touched(overlap.tile), marks);
@@ -120,12 +126,13 @@ void find_held_nodes(const Space& space, const Contacts& contacts,
 void face_material(const Space& space, const Contacts& contacts, const Array<Quad>& centres) {
   // Places in a cell. Rounding to them keeps round-off from choosing between two faces.
   constexpr double kPlaces = 1000;
-  for_each(
-      space, "scree::coupling::face_material", contacts.count(), KOKKOS_LAMBDA(int o) {
+  for_each_in_lanes<kTileNodes>(
+      space, "scree::coupling::face_material", contacts.count(), KOKKOS_LAMBDA(int o, Lane lane) {
         const Overlap overlap = contacts.overlaps(o);
         const Partner& block = contacts.partners(overlap.partner);
         const mpm::Spacing spacing = contacts.boundary.spacing;
-        for (int n = 0; !block.hull->is_sphere() && n < contacts.held(o).count; ++n) {
+        if (block.hull->is_sphere()) return;
+        for (const int n : lane.of(contacts.held(o).count)) {
           HeldNode& held = contacts.held(o).of[n];
           const Quad moment = centres(overlap.tile * kTileNodes + held.node);
           if (moment.scalar() <= 0) continue;
@@ -140,15 +147,18 @@ void face_material(const Space& space, const Contacts& contacts, const Array<Qua
       });
 }
 
+// A CPU leaves a response for each overlap, to be summed in a fixed order. A GPU adds them up for
+// each partner, so that less must be copied.
 void find_responses(const Space& space, const Contacts& contacts,
                     const Array<Response>& responses) {
-  for_each(
-      space, "scree::coupling::find_responses", contacts.count(), KOKKOS_LAMBDA(int o) {
+  constexpr int kLanes = 8;
+  for_each_in_lanes<kLanes>(
+      space, "scree::coupling::find_responses", contacts.count(), KOKKOS_LAMBDA(int o, Lane lane) {
         const Overlap overlap = contacts.overlaps(o);
         const Partner& block = contacts.partners(overlap.partner);
         if (block.is_settled) return;
         Response response{};
-        for (int n = 0; overlap.counted && n < contacts.held(o).count; ++n) {
+        for (const int n : lane.of(overlap.counted ? contacts.held(o).count : 0)) {
           const HeldNode& held = contacts.held(o).of[n];
           const Quad node = contacts.nodes(overlap.tile * kTileNodes + held.node);
           const Vec3 relative = node.vector() - block.motion.at(held.arm);
@@ -157,17 +167,24 @@ void find_responses(const Space& space, const Contacts& contacts,
                        node.scalar() * coulomb_grip(relative, held.normal, block.friction),
                        held.arm);
         }
-        responses(o) = response;
+        if (kRunsOnHost) {
+          responses(o) = response;
+          return;
+        }
+        for (int n = 0; n < kResponseNumbers; ++n) {
+          if (const double term = numbers_of(&response)[n]; term != 0)
+            Kokkos::atomic_add(numbers_of(&responses(overlap.partner)) + n, term);
+        }
       });
 }
 
 // The boundary has the last word, so that no block can press material through it.
 void push_nodes(const Space& space, const Contacts& contacts) {
-  for_each(
-      space, "scree::coupling::push_nodes", contacts.count(), KOKKOS_LAMBDA(int o) {
+  for_each_in_lanes<kTileNodes>(
+      space, "scree::coupling::push_nodes", contacts.count(), KOKKOS_LAMBDA(int o, Lane lane) {
         const Overlap overlap = contacts.overlaps(o);
         const Partner& block = contacts.partners(overlap.partner);
-        for (int n = 0; n < contacts.held(o).count; ++n) {
+        for (const int n : lane.of(contacts.held(o).count)) {
           const HeldNode& held = contacts.held(o).of[n];
           Quad& node = contacts.nodes(overlap.tile * kTileNodes + held.node);
           const Vec3 change = coulomb_change(node.vector() - block.motion.at(held.arm), held.normal,
@@ -240,16 +257,16 @@ struct Coupling::Work {
   }
 
   void sum_responses(const Space& space, const Contacts& contacts, const Ranks& ranks) {
-    find_responses(space, contacts, responses.resize(overlaps.size()));
+    find_responses(
+        space, contacts,
+        kRunsOnHost ? responses.resize(overlaps.size()) : responses.zeroed(space, partners.size()));
     totals.assign(partners.size(), {});
     responses.to_host(space);
-    for (int o = 0; o < overlaps.size(); ++o) {
-      const int partner = overlaps.host[o].partner;
-      if (!partners.host[partner].is_settled) totals[partner] += responses.host[o];
+    for (int r = 0; r < responses.size(); ++r) {
+      const int partner = kRunsOnHost ? overlaps.host[r].partner : r;
+      if (!partners.host[partner].is_settled) totals[partner] += responses.host[r];
     }
-    ranks.reduce({reinterpret_cast<double*>(totals.data()),
-                  totals.size() * sizeof(Response) / sizeof(double)},
-                 Reduction::kSum);
+    ranks.reduce({numbers_of(totals.data()), totals.size() * kResponseNumbers}, Reduction::kSum);
   }
 };
 

@@ -109,9 +109,8 @@ void Crowd::wake(const Space& space, double step) {
     stores_.stirs.to_device();
     stores_.heard.to_device();
     for (int wanted = 1; wanted > 0;) {
-      flag_.host = {0};
       list_pairs(space, stores_.view(step), chosen_.to_device(), own, ghosts,
-                 stores_.heard.device().data(), flag_.to_device().data());
+                 stores_.heard.device().data(), flag_.zeroed(space, 1).data());
       wanted = flag_.to_host(space)[0];
       stores_.make_room(space, wanted);
     }

@@ -168,9 +168,8 @@ void Walls::skip_sleepers(const Space& space, const StoreView& store) {
 }
 
 void Walls::push(const Space& space, const StoreView& store, double step, int* crushed) {
-  tool_loads_.host.assign(tools_.host.size(), {});
   push_footings(space, store, view(), active_.items.data(), active_.count, step,
-                tool_loads_.to_device().data(), crushed);
+                tool_loads_.zeroed(space, tools_.host.size()).data(), crushed);
 }
 
 void Walls::load(const Space& space, const Rules& rules, const Ranks& ranks,

@@ -44,10 +44,28 @@ static_assert(
     }(),
     "A checkpoint would leave out a row");
 
+inline constexpr int kLanes = 16;
+
+template <int Lanes>
+struct BinRows {
+  alignas(64) double rows[kRows][Lanes];
+};
+
+// A GPU thread's view of its own lane in a bin. It then reads and writes only the rows that it
+// uses.
+template <>
+struct BinRows<1> {
+  struct Strided {
+    double* first;
+
+    SCREE_INLINE double* operator[](int row) const { return first + row * kLanes; }
+  } rows;
+};
+
 // Neighbouring points, one to a lane. A spare lane is all zeros.
 template <int Lanes>
-struct alignas(64) BinOf {
-  double rows[kRows][Lanes];
+struct BinOf : BinRows<Lanes> {
+  using BinRows<Lanes>::rows;
 
   SCREE_INLINE Vec3 vector(int row, int lane) const {
     return {rows[row][lane], rows[row + 1][lane], rows[row + 2][lane]};
@@ -78,7 +96,6 @@ struct alignas(64) BinOf {
   }
 };
 
-inline constexpr int kLanes = 16;
 using Bin = BinOf<kLanes>;
 
 SCREE_INLINE int bins_for(int points) { return (points + kLanes - 1) / kLanes; }

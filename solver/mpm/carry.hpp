@@ -73,14 +73,15 @@ struct Carrying : PatchWork {
                  intersection(spacing.points_of(tile).grown(kDrift * spacing.cell), plan.keep));
   }
 
-  template <int Lanes>
-  SCREE_INLINE void report(const Lookout<Lanes>& lookout) const {
+  template <int Lanes, class Once>
+  SCREE_INLINE void report(const Lookout<Lanes>& lookout, const Once& once_for_batch) const {
     double top = 0, strayed = 0;
     for (int lane = 0; lane < Lanes; ++lane) {
       top = max(top, lookout.speed_squared[lane]);
       strayed += lookout.outside[lane];
     }
-    Kokkos::atomic_fetch_max(&outcome->top_speed, sqrt(top));
+    once_for_batch(
+        top, [&](double largest) { Kokkos::atomic_fetch_max(&outcome->top_speed, sqrt(largest)); });
     if (strayed > 0) Kokkos::atomic_fetch_max(&outcome->strayed, 1.0);
   }
 };

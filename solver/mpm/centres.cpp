@@ -38,44 +38,13 @@ struct PatchMarks {
   SCREE_INLINE bool has(int node) const { return (planes[node / 64] >> node % 64 & 1) != 0; }
 };
 
-// A node's three moments and its mass are each a product of one factor for each axis.
-template <int Lanes, int Layers>
-SCREE_INLINE void spread(const Stencils<Lanes>& stencils, int lane, double mass,
-                         Patch<Layers>& moments) {
-  Quad factors[3][3];
-  SCREE_UNROLL
-  for (int axis = 0; axis < 3; ++axis) {
-    Vec3 along;
-    along[axis] = 1;
-    SCREE_UNROLL
-    for (int n = 0; n < 3; ++n) {
-      const double arm = stencils.offset[axis][lane] - (n - 1);
-      factors[axis][n] =
-          stencils.weight[axis][n][lane] * (quad(uniform(1) - along, 1) + arm * quad(along, 0));
-    }
-  }
-  SCREE_UNROLL
-  for (int i = -1; i <= 1; ++i) {
-    const Quad plane = mass * factors[0][i + 1];
-    SCREE_UNROLL
-    for (int j = -(Layers / 2); j <= Layers / 2; ++j) {
-      const Quad row = each_product(plane, factors[1][j + 1]);
-      const int middle = stencils.middle[lane] + (i * kPatchEdge + j) * kPatchEdge;
-      SCREE_UNROLL
-      for (int k = -1; k <= 1; ++k)
-        Patch<Layers>::template add<Lanes>(moments[middle + k],
-                                           each_product(row, factors[2][k + 1]));
-    }
-  }
-}
-
 struct Spreader {
   PatchMarks middles;  // of the stencils that reach a marked node
   double per_cell;
 
   template <int Lanes, int Layers>
   SCREE_INLINE void scatter(const BinOf<Lanes>& bin, int count, Tile tile,
-                            Patch<Layers>* moments) const {
+                            Patch<Lanes, Layers>* moments) const {
     // The rows of position and mass, two bins on.
     const char* const ahead = reinterpret_cast<const char*>(&bin) + 2 * sizeof bin;
     for (int byte = 0; Lanes > 1 && byte < (kMass + 1) * Lanes * 8; byte += 64)
@@ -88,8 +57,14 @@ struct Spreader {
       chosen[size] = lane;
       size += static_cast<int>(middles.has(stencils.middle[lane]));
     }
-    for (int n = 0; n < size; ++n)
-      spread(stencils, chosen[n], bin.rows[kMass][chosen[n]], *moments);
+    for (int n = 0; n < size; ++n) {
+      // A node takes the point's mass, and that times the way from the node to the point.
+      const int lane = Lanes == 1 ? 0 : chosen[n];
+      const double mass = bin.rows[kMass][lane];
+      moments->scatter_one(
+          stencils, lane,
+          {quad({}, mass), quad({-mass, 0, 0}, 0), quad({0, -mass, 0}, 0), quad({0, 0, -mass}, 0)});
+    }
   }
 };
 

@@ -253,8 +253,7 @@ bool Continuum::run(Transfer plan) {
   grid_.clear_momenta(space_, plan.next_keeps);
   if (sleep_) sleep_->lend(points_, grid_, plan.next_step);
   if (flow_) flow_->clear_momenta();
-  outcome_.host.assign(1, {});
-  outcome_.to_device();
+  outcome_.zeroed(space_, 1);
 
   const auto halo = timings_.time(Phase::kHalo);
   const NodeFields momenta{grid_.momenta().forced, grid_.momenta().bare, plan.next_keeps ? 2 : 1};
@@ -275,6 +274,7 @@ bool Continuum::run(Transfer plan) {
 }
 
 void Continuum::transfer_passes(const Transfer& plan, bool at_border) {
+  if (std::ranges::count(points_.passes, at_border, &Pass::at_border) == 0) return;
   const auto timed = timings_.time(Phase::kPoints);
   for (const Pass& pass : points_.passes) {
     if (pass.at_border != at_border) continue;

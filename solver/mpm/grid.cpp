@@ -1,6 +1,7 @@
 #include "scree/solver/mpm/grid.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 
 namespace scree::mpm {
 namespace {
@@ -56,9 +57,9 @@ void find_ground(const Space& space, const Boundary& now, const Boundary& before
 }
 
 void divide_by_mass(const Space& space, const Array<Quad>& nodes, int tile_count) {
-  for_each(
-      space, "scree::mpm::divide_by_mass", tile_count, KOKKOS_LAMBDA(int tile) {
-        for (int n = 0; n < kTileNodes; ++n) {
+  for_each_in_lanes<kTileNodes>(
+      space, "scree::mpm::divide_by_mass", tile_count, KOKKOS_LAMBDA(int tile, Lane lane) {
+        for (const int n : lane.of(kTileNodes)) {
           Quad& node = nodes(tile * kTileNodes + n);
           if (node.scalar() > 0) node = (1 / node.scalar()) * node;
         }
@@ -68,11 +69,11 @@ void divide_by_mass(const Space& space, const Array<Quad>& nodes, int tile_count
 void update_nodes(const Space& space, const Array<Quad>& nodes, const Boundary& boundary,
                   double step, double retained, bool holds) {
   const Vec3 fall = step * boundary.around.gravity;
-  for_each(
+  for_each_in_lanes<kTileNodes>(
       space, "scree::mpm::update_nodes", static_cast<int>(boundary.tiles.size()),
-      KOKKOS_LAMBDA(int tile) {
+      KOKKOS_LAMBDA(int tile, Lane lane) {
         const bool held = holds && boundary.reaches(tile);
-        for (int n = 0; n < kTileNodes; ++n) {
+        for (const int n : lane.of(kTileNodes)) {
           Quad& node = nodes(tile * kTileNodes + n);
           const double mass = node.scalar();
           if (mass <= 0) continue;
@@ -86,32 +87,38 @@ void update_nodes(const Space& space, const Array<Quad>& nodes, const Boundary& 
 
 void Grid::cover(const Space& space, const Points& points, const Partition& partition,
                  const Ranks& ranks) {
-  struct Use {
-    TileKey key;
-    int batch, corner;
-  };
+  // Each tile is in up to eight patches, so only the distinct ones are sorted.
   const std::vector<Batch>& batches = points.batches.host;
-  std::vector<Use> uses;
-  for (int b = 0; b < points.batches.size(); ++b) {
+  std::unordered_map<TileKey, int> seen(2 * batches.size());
+  std::vector<std::pair<TileKey, int>> order;
+  std::vector<Tile> found;
+  patches_.host.resize(batches.size());
+  for (std::size_t b = 0; b < batches.size(); ++b) {
     for (int n = 0; n < kPatchTiles; ++n) {
-      if (spacing_.patch_has(n)) uses.push_back({(batches[b].tile + patch_offset(n)).key(), b, n});
+      int& index = patches_.host[b].of[n] = kAbsent;
+      if (!spacing_.patch_has(n)) continue;
+      const Tile tile = batches[b].tile + patch_offset(n);
+      const auto [entry, is_new] = seen.try_emplace(tile.key(), found.size());
+      index = entry->second;
+      if (!is_new) continue;
+      order.emplace_back(*entry);
+      found.push_back(tile);
     }
   }
-  std::ranges::sort(uses, {}, &Use::key);
+  std::ranges::sort(order);
 
   const std::vector<TileKey> old_keys = std::exchange(keys_, {});
   tiles_.host.clear();
   bounds_ = {};
-  PatchTiles none{};
-  std::ranges::fill(none.of, kAbsent);
-  patches_.host.assign(batches.size(), none);
-  for (const Use& use : uses) {
-    if (keys_.empty() || keys_.back() != use.key) {
-      keys_.push_back(use.key);
-      tiles_.host.push_back(batches[use.batch].tile + patch_offset(use.corner));
-      bounds_.include(spacing_.nodes_of(tiles_.host.back()));
-    }
-    patches_.host[use.batch].of[use.corner] = tiles_.size() - 1;
+  std::vector<int> sorted_index(found.size());
+  for (const auto& [key, index] : order) {
+    sorted_index[index] = tiles_.size();
+    keys_.push_back(key);
+    tiles_.host.push_back(found[index]);
+    bounds_.include(spacing_.nodes_of(found[index]));
+  }
+  for (PatchTiles& patch : patches_.host) {
+    for (int& index : patch.of) index = index == kAbsent ? kAbsent : sorted_index[index];
   }
   tiles_.to_device();
   patches_.to_device();
@@ -125,9 +132,13 @@ void Grid::cover(const Space& space, const Points& points, const Partition& part
 }
 
 void Grid::sound_terrain(const Space& space, std::span<const TileKey> old_keys) {
+  if (around_.terrain.empty()) {
+    make_room(on_terrain_, "scree::mpm::on_terrain", keys_.size());
+    Kokkos::deep_copy(space, on_terrain_, 0);
+    return;
+  }
   const Boundary before = boundary();
   on_terrain_ = Array<int>("scree::mpm::on_terrain", keys_.size());
-  if (around_.terrain.empty()) return;
   ground_ = blank_array<NodeGround>("scree::mpm::ground", keys_.size() * kTileNodes);
   Mirrored<int> old_index;
   for (const TileKey key : keys_) old_index.host.push_back(index_of(old_keys, key));
@@ -136,9 +147,9 @@ void Grid::sound_terrain(const Space& space, std::span<const TileKey> old_keys) 
 }
 
 void Grid::clear(const Space& space, const Array<Quad>& nodes) const {
-  for_each(
-      space, "scree::mpm::clear", tiles_.size(), KOKKOS_LAMBDA(int tile) {
-        for (int node = 0; node < kTileNodes; ++node) nodes(tile * kTileNodes + node) = Quad{};
+  for_each_in_lanes<kTileNodes>(
+      space, "scree::mpm::clear", tiles_.size(), KOKKOS_LAMBDA(int tile, Lane lane) {
+        for (const int node : lane.of(kTileNodes)) nodes(tile * kTileNodes + node) = Quad{};
       });
 }
 

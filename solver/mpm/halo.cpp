@@ -37,12 +37,13 @@ std::vector<std::vector<OtherHolder>> answer(const std::vector<std::vector<Claim
 
 void offer_tiles(const Space& space, const Array<SharedTile>& shared, const NodeFields& fields,
                  const Array<Quad>& offered) {
-  for_each(
-      space, "scree::mpm::offer_tiles", static_cast<int>(shared.size()), KOKKOS_LAMBDA(int s) {
+  for_each_in_lanes<kTileNodes>(
+      space, "scree::mpm::offer_tiles", static_cast<int>(shared.size()),
+      KOKKOS_LAMBDA(int s, Lane lane) {
         for (int f = 0; f < fields.count; ++f) {
           const Quad* from = fields.tile(f, shared(s).tile);
           Quad* to = &offered((shared(s).slot * fields.count + f) * kTileNodes);
-          for (int n = 0; n < kTileNodes; ++n) to[n] = from[n];
+          for (const int n : lane.of(kTileNodes)) to[n] = from[n];
         }
       });
 }
@@ -50,14 +51,15 @@ void offer_tiles(const Space& space, const Array<SharedTile>& shared, const Node
 // In the order of the ranks, so that every holder rounds alike.
 void sum_copies(const Space& space, const Array<SharedTile>& shared, const NodeFields& fields,
                 const Array<Quad>& fetched) {
-  for_each(
-      space, "scree::mpm::sum_copies", static_cast<int>(shared.size()), KOKKOS_LAMBDA(int s) {
+  for_each_in_lanes<kTileNodes>(
+      space, "scree::mpm::sum_copies", static_cast<int>(shared.size()),
+      KOKKOS_LAMBDA(int s, Lane lane) {
         const SharedTile tile = shared(s);
         const int stride = fields.count * kTileNodes;
         for (int f = 0; f < fields.count; ++f) {
           Quad* own = fields.tile(f, tile.tile);
           const Quad* others = &fetched(tile.first_copy * stride + f * kTileNodes);
-          for (int n = 0; n < kTileNodes; ++n) {
+          for (const int n : lane.of(kTileNodes)) {
             Quad sum{};
             for (int c = 0; c < tile.copies_before; ++c) sum += others[c * stride + n];
             sum += own[n];

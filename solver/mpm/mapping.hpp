@@ -1,11 +1,10 @@
 // The two ways in which work between points and nodes is mapped to hardware.
 //
 // The work is written once, for a bin of any width. A CPU thread takes a whole batch, 16 points at
-// a time across its vector lanes. A GPU team takes a batch with a point to each thread, and shares
-// the batch's patch in scratch memory.
+// a time across its vector lanes. A GPU team takes a batch in chunks, with a point to each thread.
 #pragma once
 
-#include "scree/solver/mpm/patch.hpp"
+#include "scree/solver/mpm/team_patch.hpp"
 
 namespace scree::mpm {
 
@@ -39,8 +38,9 @@ struct PatchWork {
   SCREE_INLINE void gather(Unused&&... /*bin, count, tile, patches, notes*/) const {}
   template <class... Unused>
   SCREE_INLINE void scatter(Unused&&... /*bin, count, tile, patches*/) const {}
-  template <class Unused>
-  SCREE_INLINE void report(const Unused& /*notes*/) const {}
+  // It calls once_for_batch(number, act), and act(largest) is called by one of the batch's threads.
+  template <class... Unused>
+  SCREE_INLINE void report(Unused&&... /*notes, once_for_batch*/) const {}
 };
 
 // A kind of work that prepares something for each patch leaves the scatter to its within(tiles).
@@ -72,7 +72,7 @@ struct ThreadToBatch {
     const Batch batch = pass.batches(pass.first + index);
     const PatchTiles tiles = pass.patches(pass.first + index);
     if (work.skips(batch, tiles)) return;
-    Patch<Layers> sources[Work::kMostFields], targets[Work::kMostFields];
+    Patch<kLanes, Layers> sources[Work::kMostFields], targets[Work::kMostFields];
     for (int f = 0; f < Work::kMostFields; ++f) {
       if (work.sources[f]) sources[f].load(work.sources[f], tiles);
       if (work.targets[f]) targets[f].clear();
@@ -86,7 +86,7 @@ struct ThreadToBatch {
       if (work.sources[0]) work.gather(bin, count, batch.tile, sources, notes);
       if (work.targets[0]) scatterer.scatter(bin, count, batch.tile, targets);
     }
-    work.report(notes);
+    work.report(notes, [](double number, const auto& act) { act(number); });
 
     for (int f = 0; f < Work::kMostFields; ++f) {
       if (work.targets[f]) targets[f].add_to(work.targets[f], tiles);
@@ -94,77 +94,76 @@ struct ThreadToBatch {
   }
 };
 
-// Gathers and scatters in turn, so that the same scratch memory serves both.
 template <class Work, int Layers>
 struct TeamToBatch {
-  using Policy = Kokkos::TeamPolicy<Space>;
+  // Three teams on a multiprocessor leave a thread 168 registers. With four, a G2P of two fields
+  // spills.
+  using Policy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<kTeamSize, 3>,
+                                    Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
   using Team = Policy::member_type;
-  using Shared = Patch<Layers>;
+  using Notes = typename Work::template Notes<1>;
+  static constexpr int kScratchBytes = sizeof(TeamScratch) + alignof(TeamScratch);
+  // A host promises only 32 kB at level 0.
+  static constexpr int kScratchLevel =
+      Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible ? 1 : 0;
 
   Work work;
   PassView pass;
 
-  SCREE_INLINE int patch_bytes() const {
-    return (work.sources[1] || work.targets[1] ? 2 : 1) * static_cast<int>(sizeof(Shared));
-  }
-  int scratch_bytes() const { return patch_bytes() + static_cast<int>(alignof(Shared)); }
+  SCREE_INLINE void operator()(const Team& team) const {
+    const Batch batch = pass.batches(pass.first + team.league_rank());
+    const PatchTiles& tiles = pass.patches(pass.first + team.league_rank());
+    if (batch.count == 0 || work.skips(batch, tiles)) return;
+    TeamScratch& scratch = scratch_of(team);
+    fetch_ahead(batch, team.team_rank());
+    together(team, kPatchNodes, [&](int node) { scratch.prepare(node, tiles); });
 
-  SCREE_FUNCTION void operator()(const Team& team) const {
-    auto* patches = static_cast<Shared*>(
-        team.team_scratch(0).get_shmem_aligned(patch_bytes(), alignof(Shared)));
-    const int batch = pass.first + team.league_rank();
-    if (work.skips(pass.batches(batch), pass.patches(batch))) return;
-    if (work.sources[0]) gather(team, pass.batches(batch), pass.patches(batch), patches);
-    if (work.targets[0]) scatter(team, pass.batches(batch), pass.patches(batch), patches);
-  }
-
-  SCREE_INLINE void gather(const Team& team, const Batch batch, const PatchTiles& tiles,
-                           Shared* patches) const {
-    together(team, Shared::kNodes, [&](int node) {
-      const int place = Shared::place_of(node, tiles);
-      for (int f = 0; f < Work::kMostFields && place != Grid::kAbsent; ++f) {
-        if (work.sources[f]) patches[f][node] = work.sources[f][place];
-      }
-    });
-    typename Work::template Notes<1> notes;
-    together(team, batch.count, [&](int p) {
-      BinOf<1> point = point_of(batch, p);
-      work.gather(point, 1, batch.tile, patches, notes);
-      Bin& bin = pass.bins(batch.bin_of(p));
-      for (int row = 0; row < kRows; ++row) bin.rows[row][p % kLanes] = point.rows[row][0];
-    });
-    work.report(notes);
-  }
-
-  SCREE_INLINE void scatter(const Team& team, const Batch batch, const PatchTiles& tiles,
-                            Shared* patches) const {
-    together(team, Shared::kNodes, [&](int node) {
-      for (int f = 0; f < Work::kMostFields; ++f) {
-        if (work.targets[f]) patches[f][node] = Quad{};
-      }
-    });
+    Notes notes;
     const auto& scatterer = scatterer_of(work, tiles);
-    together(team, batch.count,
-             [&](int p) { scatterer.scatter(point_of(batch, p), 1, batch.tile, patches); });
-    together(team, Shared::kNodes, [&](int node) {
-      const int place = Shared::place_of(node, tiles);
-      for (int f = 0; f < Work::kMostFields && place != Grid::kAbsent; ++f) {
-        if (work.targets[f]) add_atomically(work.targets[f][place], patches[f][node]);
-      }
+    const int fields = work.targets[1] ? 2 : 1;
+    int flushed = 0;
+    for (Chunk chunk{0, kStaged / fields}; chunk.first < batch.count;
+         chunk.first += chunk.capacity) {
+      together(team, min(batch.count - chunk.first, chunk.capacity), [&](int n) {
+        const int p = chunk.first + n;
+        fetch_ahead(batch, p + kTeamSize);
+        BinOf<1> point{{{&pass.bins(batch.bin_of(p)).rows[0][p % kLanes]}}};
+        Patch<1, Layers> patches[] = {{scratch, 0, work.sources[0], chunk, p},
+                                      {scratch, 1, work.sources[1], chunk, p}};
+        if (work.sources[0]) work.gather(point, 1, batch.tile, patches, notes);
+        if (work.targets[0]) scatterer.scatter(point, 1, batch.tile, patches);
+      });
+      const int cells = scratch.cell_count - flushed;
+      together(team, fields * cells * Quad::kParts, [&](int item) {
+        const int nth = item / Quad::kParts, field = nth < cells ? 0 : 1;
+        scratch.flush<Layers>(chunk, flushed + nth - field * cells, field, item % Quad::kParts,
+                              field == 0 ? work.targets[0] : work.targets[1]);
+      });
+      flushed += cells;
+    }
+    work.report(notes, [&](double number, const auto& act) {
+      team.team_reduce(Kokkos::Max<double>(number));
+      if (team.team_rank() == 0) act(number);
     });
   }
 
-  SCREE_INLINE BinOf<1> point_of(const Batch& batch, int p) const {
-    const Bin& bin = pass.bins(batch.bin_of(p));
-    BinOf<1> point;
-    for (int row = 0; row < kRows; ++row) point.rows[row][0] = bin.rows[row][p % kLanes];
-    return point;
+  // By adding to the pointer that Kokkos gives, which lets the compiler see its address space.
+  SCREE_INLINE TeamScratch& scratch_of(const Team& team) const {
+    char* start = static_cast<char*>(team.team_scratch(int{kScratchLevel}).get_shmem(0));
+    const auto padding = -reinterpret_cast<std::uintptr_t>(start) % alignof(TeamScratch);
+    return *reinterpret_cast<TeamScratch*>(start + padding);
+  }
+
+  // Each thread of a bin asks for one row. Most work reads none from the velocity on.
+  SCREE_INLINE void fetch_ahead(const Batch& batch, int point) const {
+    if (point < batch.count && point % kLanes < kVelocity)
+      prefetch_on_device(pass.bins(batch.bin_of(point)).rows[point % kLanes]);
   }
 
   // Returns once the whole team has finished the loop.
   template <class Body>
   SCREE_INLINE static void together(const Team& team, int count, const Body& body) {
-    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, count), body);
+    for (int index = team.team_rank(); index < count; index += team.team_size()) body(index);
     team.team_barrier();
   }
 };
@@ -181,16 +180,10 @@ void launch(const Space& space, const char* label, bool in_teams, const PassView
       return;
     }
   }
-  // A quarter of the points of a full tile.
-  constexpr int kLargestTeam = 128;
   using Kernel = TeamToBatch<Work, Layers>;
-  const Kernel kernel{work, pass};
-  const auto teams_of = [&](int size) {
-    return typename Kernel::Policy(space, count, size)
-        .set_scratch_size(0, Kokkos::PerTeam(kernel.scratch_bytes()));
-  };
-  const int size = min(teams_of(1).team_size_max(kernel, Kokkos::ParallelForTag{}), kLargestTeam);
-  Kokkos::parallel_for(label, teams_of(size), kernel);
+  typename Kernel::Policy teams(space, count, min(space.concurrency(), kTeamSize));
+  teams.set_scratch_size(Kernel::kScratchLevel, Kokkos::PerTeam(Kernel::kScratchBytes));
+  Kokkos::parallel_for(label, teams, Kernel{work, pass});
 }
 
 // Does the work on each batch of the pass.

@@ -22,7 +22,7 @@ struct SpreadVolumes : PatchWork {
 
   template <int Lanes, int Layers>
   SCREE_INLINE void scatter(const BinOf<Lanes>& bin, int count, Tile tile,
-                            Patch<Layers>* volumes) const {
+                            Patch<Lanes, Layers>* volumes) const {
     Stencils<Lanes> stencils;
     stencils.template find<Layers>(bin, tile.corner(), per_cell);
     Affine<Lanes> carried;
@@ -39,8 +39,8 @@ struct Reconcile : PatchWork {
   double per_cell;
 
   template <int Lanes, int Layers>
-  SCREE_INLINE void gather(BinOf<Lanes>& bin, int count, Tile tile, const Patch<Layers>* volumes,
-                           Notes<Lanes>& /*notes*/) const {
+  SCREE_INLINE void gather(BinOf<Lanes>& bin, int count, Tile tile,
+                           const Patch<Lanes, Layers>* volumes, Notes<Lanes>& /*notes*/) const {
     Stencils<Lanes> stencils;
     stencils.template find<Layers>(bin, tile.corner(), per_cell);
     Affine<Lanes> seen;
@@ -63,10 +63,10 @@ struct Reconcile : PatchWork {
 };
 
 void find_room(const Space& space, const Array<Quad>& nodes, const Boundary& boundary) {
-  for_each(
+  for_each_in_lanes<kTileNodes>(
       space, "scree::mpm::find_room", static_cast<int>(boundary.tiles.size()),
-      KOKKOS_LAMBDA(int tile) {
-        for (int n = 0; n < kTileNodes; ++n) {
+      KOKKOS_LAMBDA(int tile, Lane lane) {
+        for (const int n : lane.of(kTileNodes)) {
           Quad& node = nodes(tile * kTileNodes + n);
           const Vec3 sums = node.vector();
           if (sums.y <= 0) continue;

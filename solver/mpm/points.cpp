@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <unordered_map>
 
 namespace scree::mpm {
 
@@ -11,39 +12,42 @@ std::vector<int> Points::arrange(std::span<const Batch> groups, const Partition&
   const bool coloured = kRunsOnHost && Space().concurrency() > 1;
   using Kind = std::tuple<bool, int, int>;  // of pass: at the border, material and colour
   std::vector<std::tuple<Kind, TileKey, int>> order;
-  order.reserve(groups.size());
+  std::vector<Batch> merged;
+  std::vector<int> batch_of, slots;  // for each group; the slots count from its batch at first
+  std::vector<std::unordered_map<TileKey, int>> merged_index;  // for each material
   for (const Batch& group : groups) {
     const Tile tile = group.tile;
-    const bool at_border = !partition.owns((tile - kDiagonal).key(), (tile + kDiagonal).key());
-    order.emplace_back(Kind{at_border, group.material, coloured ? tile.colour() : 0}, tile.key(),
-                       order.size());
+    if (group.material >= std::ssize(merged_index)) merged_index.resize(group.material + 1);
+    const auto [entry, is_new] =
+        merged_index[group.material].try_emplace(tile.key(), merged.size());
+    if (is_new) {
+      const bool at_border = !partition.owns((tile - kDiagonal).key(), (tile + kDiagonal).key());
+      order.emplace_back(Kind{at_border, group.material, coloured ? tile.colour() : 0},
+                         entry->first, entry->second);
+      merged.push_back({tile, group.material, 0, 0, group.calm});
+    }
+    Batch& batch = merged[batch_of.emplace_back(entry->second)];
+    slots.push_back(std::exchange(batch.count, batch.count + group.count));
+    batch.calm = min(batch.calm, group.calm);
   }
   std::ranges::sort(order);
 
-  std::vector<Batch>& all = batches.host;
-  all.clear();
+  batches.host.clear();
   passes.clear();
   bin_count = 0;
   count = 0;
-  std::vector<int> slots(groups.size());
   Kind last_kind;
   for (const auto& [kind, key, index] : order) {
-    const Batch& group = groups[index];
-    if (std::exchange(last_kind, kind) != kind || passes.empty()) {
-      passes.push_back({group.material, batches.size(), 0, std::get<bool>(kind)});
-    }
-    if (passes.back().count == 0 || all.back().tile != group.tile) {
-      all.push_back({group.tile, group.material, 0, bin_count, group.calm});
-      ++passes.back().count;
-    }
-    Batch& batch = all.back();
-    slots[index] = batch.first_bin * kLanes + batch.count;
-    batch.count += group.count;
-    batch.calm = min(batch.calm, group.calm);
-    count += group.count;
-    bin_count = batch.first_bin + bins_for(batch.count);
+    Batch& batch = merged[index];
+    if (std::exchange(last_kind, kind) != kind || passes.empty())
+      passes.push_back({batch.material, batches.size(), 0, std::get<bool>(kind)});
+    ++passes.back().count;
+    batch.first_bin = std::exchange(bin_count, bin_count + bins_for(batch.count));
+    count += batch.count;
+    batches.host.push_back(batch);
   }
   batches.to_device();
+  for (std::size_t g = 0; g < slots.size(); ++g) slots[g] += merged[batch_of[g]].first_bin * kLanes;
   return slots;
 }
 

@@ -13,14 +13,17 @@ struct Pass {
   bool at_border;  // their patches may have nodes that other ranks hold too
 };
 
+struct SortBuffers;
+
 struct Points {
   Array<Bin> bins;
   Mirrored<Batch> batches;
   std::vector<Pass> passes;
   int bin_count = 0;
   std::int64_t count = 0;
-  bool in_teams = false;  // a host maps work to them as a GPU would
-  int water = -1;         // the material
+  bool in_teams = false;                      // a host maps work to them as a GPU would
+  int water = -1;                             // the material
+  std::shared_ptr<SortBuffers> sort_buffers;  // a GPU keeps them, since it allocates slowly
 
   std::vector<Pass> solid_passes() const {
     std::vector<Pass> solid = passes;

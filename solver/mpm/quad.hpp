@@ -8,6 +8,8 @@
 namespace scree::mpm {
 
 struct alignas(32) Quad {
+  static constexpr int kParts = 4, kScalar = 3;
+
 #ifdef SCREE_DEVICE_COMPILER
   using Parts = double[4];
 #else
@@ -37,22 +39,23 @@ SCREE_INLINE Quad operator-(const Quad& a, const Quad& b) {
 SCREE_INLINE Quad operator*(double s, const Quad& a) {
   return quad(s * a.vector(), s * a.scalar());
 }
-SCREE_INLINE Quad each_product(const Quad& a, const Quad& b) {
-  return quad(scree::each_product(a.vector(), b.vector()), a.scalar() * b.scalar());
-}
 #else
 SCREE_INLINE Quad operator+(const Quad& a, const Quad& b) { return {a.part + b.part}; }
 SCREE_INLINE Quad operator-(const Quad& a, const Quad& b) { return {a.part - b.part}; }
 SCREE_INLINE Quad operator*(double s, const Quad& a) { return {s * a.part}; }
-SCREE_INLINE Quad each_product(const Quad& a, const Quad& b) { return {a.part * b.part}; }
 #endif
 SCREE_INLINE void operator+=(Quad& a, const Quad& b) { a = a + b; }
 
 // For a sum that other threads add to as well.
-SCREE_INLINE void add_atomically(Quad& sum, const Quad& term) {
-  for (int n = 0; n < 4; ++n) {
-    if (term.part[n] != 0) Kokkos::atomic_add(reinterpret_cast<double*>(&sum) + n, term.part[n]);
-  }
+SCREE_INLINE void add_atomically(Quad& sum, int part, double term) {
+  if (term != 0) Kokkos::atomic_add(reinterpret_cast<double*>(&sum) + part, term);
+}
+
+// Asks a GPU to bring 128 bytes into its L2 cache. The address must be valid.
+SCREE_INLINE void prefetch_on_device([[maybe_unused]] const void* address) {
+#ifdef __CUDA_ARCH__
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+#endif
 }
 
 }  // namespace scree::mpm

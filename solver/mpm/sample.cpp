@@ -12,7 +12,7 @@ struct Sample : PatchWork {
 
   template <int Lanes, int Layers>
   SCREE_INLINE void scatter(const BinOf<Lanes>& bin, int count, Tile tile,
-                            Patch<Layers>* sums) const {
+                            Patch<Lanes, Layers>* sums) const {
     Stencils<Lanes> stencils;
     stencils.template find<Layers>(bin, tile.corner(), 1 / cell);
     Affine<Lanes> motion, load;

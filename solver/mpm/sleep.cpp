@@ -95,7 +95,7 @@ void add_marks(const Space& space, const Array<PatchTiles>& patches, const Array
       space, "scree::mpm::add_marks", static_cast<int>(patches.size()), KOKKOS_LAMBDA(int b) {
         if (flags(b) <= 0) return;
         for (const int tile : patches(b).of) {
-          if (tile != Grid::kAbsent) add_atomically(sums(tile * kTileNodes), quad({}, 1));
+          if (tile != Grid::kAbsent) add_atomically(sums(tile * kTileNodes), Quad::kScalar, 1);
         }
       });
 }
@@ -123,7 +123,7 @@ struct SpreadForces : PatchWork {
 
   template <int Lanes, int Layers>
   SCREE_INLINE void scatter(const BinOf<Lanes>& bin, int count, Tile tile,
-                            Patch<Layers>* forces) const {
+                            Patch<Lanes, Layers>* forces) const {
     Stencils<Lanes> stencils;
     stencils.template find<Layers>(bin, tile.corner(), 1 / cell);
     Affine<Lanes> carried;
@@ -141,10 +141,11 @@ struct SpreadForces : PatchWork {
 // The grid will add the weight of the mass that is lent, so the rest is added here.
 void start_momenta(const Space& space, const Array<Quad>& sleepers, const Array<int>& wanted,
                    int tiles, double step, double lent, Vec3 gravity, const Array<Quad>& momenta) {
-  for_each(
-      space, "scree::mpm::start_momenta", tiles, KOKKOS_LAMBDA(int tile) {
+  for_each_in_lanes<kTileNodes>(
+      space, "scree::mpm::start_momenta", tiles, KOKKOS_LAMBDA(int tile, Lane lane) {
         if (wanted(tile) == 0) return;
-        for (int n = tile * kTileNodes; n < (tile + 1) * kTileNodes; ++n) {
+        for (const int node : lane.of(kTileNodes)) {
+          const int n = tile * kTileNodes + node;
           const double mass = sleepers(n).scalar();
           momenta(n) =
               quad(step * (sleepers(n).vector() + (1 - lent) * mass * gravity), lent * mass);

@@ -11,6 +11,8 @@ namespace {
 constexpr int kMoves = 28, kExit = kMoves - 1;
 // A point's target is a slot, the outbox entry kFirstPosted - target, or nowhere.
 constexpr int kNowhere = -1, kFirstPosted = -2;
+// The GPU threads that share a batch.
+constexpr int kBatchLanes = 128;
 
 SCREE_INLINE int move_of(Tile step) {
   return clamp(step.x + 1, 0, 2) * 9 + clamp(step.y + 1, 0, 2) * 3 + clamp(step.z + 1, 0, 2);
@@ -23,25 +25,38 @@ struct Moves {
   double exited_mass;
 };
 
+// The first so many items of a buffer, which grows if it must.
+template <class T>
+Array<T> part_of(Array<T>& buffer, const char* label, int count) {
+  make_room(buffer, label, count);
+  return Array<T>(buffer.data(), count);
+}
+
 // Leaves each point's move in `targets`.
 void count_moves(const Space& space, const Points& points, Spacing spacing, Box keep,
                  const Array<Moves>& moves, const Array<int>& targets) {
   const Array<Bin> bins = points.bins;
   const Array<Batch> batches = points.batches.device();
   Kokkos::deep_copy(space, targets, int{kNowhere});
+  for_each_in_lanes<kBatchLanes>(
+      space, "scree::mpm::find_moves", points.batches.size(), KOKKOS_LAMBDA(int b, Lane lane) {
+        const Batch batch = batches(b);
+        for (const int p : lane.of(batch.count)) {
+          const Vec3 position = bins(batch.bin_of(p)).vector(kPosition, p % kLanes);
+          targets(batch.first_bin * kLanes + p) =
+              keep.contains(position) ? move_of(spacing.tile_of_point(position) - batch.tile)
+                                      : kExit;
+        }
+      });
   for_each(
       space, "scree::mpm::count_moves", points.batches.size(), KOKKOS_LAMBDA(int b) {
         const Batch batch = batches(b);
-        int* target = targets.data() + batch.first_bin * kLanes;
+        const int* move = targets.data() + batch.first_bin * kLanes;
         Moves counted{};
         for (int p = 0; p < batch.count; ++p) {
-          const Bin& bin = bins(batch.bin_of(p));
-          const Vec3 position = bin.vector(kPosition, p % kLanes);
-          target[p] = keep.contains(position)
-                          ? move_of(spacing.tile_of_point(position) - batch.tile)
-                          : kExit;
-          ++counted.of[target[p]];
-          if (target[p] == kExit) counted.exited_mass += bin.rows[kMass][p % kLanes];
+          ++counted.of[move[p]];
+          if (move[p] == kExit)
+            counted.exited_mass += bins(batch.bin_of(p)).rows[kMass][p % kLanes];
         }
         moves(b) = counted;
       });
@@ -74,28 +89,73 @@ struct Arrivals {
   Mirrored<int> slots;
 };
 
+// Which of its tile's cells a point is in, along a Morton curve.
+SCREE_INLINE int cell_in_tile(Vec3 position, double cell) {
+  int index = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    const int along = static_cast<int>(floor(position[axis] / cell - kSortedFrom));
+    index = 2 * index + (along & 1) + 4 * (along & 2);
+  }
+  return index;
+}
+
+// Changes the targets so that each batch will be in the order of its cells. A team's P2G then finds
+// few cells in a chunk, and so makes few atomic additions.
+void order_by_cell(const Space& space, const Array<Bin>& from, const Array<int>& targets,
+                   const Array<Traveller>& inbox, const Array<int>& slots, const Points& points,
+                   double cell, Array<int>& buffer) {
+  // For each slot: first its point's cell, and then the slot that the point is to have instead.
+  const Array<int> order = part_of(buffer, "scree::mpm::order", points.bin_count * kLanes);
+  const Array<Batch> batches = points.batches.device();
+  const int old_slots = static_cast<int>(targets.size()), arrivals = static_cast<int>(slots.size());
+  for_each(
+      space, "scree::mpm::find_cells", old_slots + arrivals, KOKKOS_LAMBDA(int n) {
+        if (n >= old_slots) {
+          const double* place = inbox(n - old_slots).rows + kPosition;
+          order(slots(n - old_slots)) = cell_in_tile({place[0], place[1], place[2]}, cell);
+        } else if (targets(n) >= 0) {
+          order(targets(n)) = cell_in_tile(from(n / kLanes).vector(kPosition, n % kLanes), cell);
+        }
+      });
+  for_each(
+      space, "scree::mpm::order_by_cell", points.batches.size(), KOKKOS_LAMBDA(int b) {
+        const int first = batches(b).first_bin * kLanes, end = first + batches(b).count;
+        int next[kTileNodes] = {};
+        for (int slot = first; slot < end; ++slot) ++next[order(slot)];
+        for (int c = 0, before = first; c < kTileNodes; ++c) {
+          before += next[c];
+          next[c] = before - next[c];
+        }
+        for (int slot = first; slot < end; ++slot) order(slot) = next[order(slot)]++;
+      });
+  for_each(
+      space, "scree::mpm::retarget", old_slots + arrivals, KOKKOS_LAMBDA(int n) {
+        int& target = n < old_slots ? targets(n) : slots(n - old_slots);
+        if (target >= 0) target = order(target);
+      });
+}
+
 // One row at a time, so that sorting needs no second copy of the points. `from` may be `to`.
 void move_rows(const Space& space, const Array<Bin>& from, const Array<int>& targets,
-               Arrivals& arrivals, const Array<Bin>& to, int bin_count) {
-  const Array<double> moved("scree::mpm::moved_row", bin_count * kLanes);
-  const Array<Traveller> inbox = arrivals.points.to_device();
-  const Array<int> slots = arrivals.slots.to_device();
+               const Array<Traveller>& inbox, const Array<int>& slots, const Array<Bin>& to,
+               int bin_count, Array<double>& buffer) {
+  const Array<double> moved = part_of(buffer, "scree::mpm::moved_row", bin_count * kLanes);
+  Kokkos::deep_copy(space, moved, 0.0);
   for (int row = 0; row < kRows; ++row) {
-    for_each(
+    for_each_in_lanes<kLanes>(
         space, "scree::mpm::move_row", static_cast<int>(targets.size()) / kLanes,
-        KOKKOS_LAMBDA(int b) {
-          for (int lane = 0; lane < kLanes; ++lane) {
+        KOKKOS_LAMBDA(int b, Lane lanes) {
+          for (const int lane : lanes.of(kLanes)) {
             const int target = targets(b * kLanes + lane);
             if (target >= 0) moved(target) = from(b).rows[row][lane];
           }
         });
     for_each(
-        space, "scree::mpm::receive_row", arrivals.slots.size(),
+        space, "scree::mpm::receive_row", static_cast<int>(slots.size()),
         KOKKOS_LAMBDA(int p) { moved(slots(p)) = inbox(p).rows[row]; });
-    for_each(
-        space, "scree::mpm::store_row", bin_count, KOKKOS_LAMBDA(int b) {
-          for (int lane = 0; lane < kLanes; ++lane)
-            to(b).rows[row][lane] = moved(b * kLanes + lane);
+    for_each_in_lanes<kLanes>(
+        space, "scree::mpm::store_row", bin_count, KOKKOS_LAMBDA(int b, Lane lanes) {
+          for (const int lane : lanes.of(kLanes)) to(b).rows[row][lane] = moved(b * kLanes + lane);
         });
   }
   space.fence();
@@ -166,10 +226,19 @@ std::vector<Traveller> take_own(const Additions& additions, Spacing spacing,
 
 }  // namespace
 
+struct SortBuffers {
+  Mirrored<Moves> moves;
+  Mirrored<Batch> old_batches;
+  Array<int> targets, order;
+  Array<double> moved_row;
+};
+
 Exited sort(const Space& space, Points& points, Spacing spacing, const Box& keep,
             const Additions& additions, Partition& partition, const Ranks& ranks) {
-  Mirrored<Moves> moves;
-  const auto targets = blank_array<int>("scree::mpm::targets", points.bin_count * kLanes);
+  const auto buffers = points.sort_buffers ? points.sort_buffers : std::make_shared<SortBuffers>();
+  if (!kRunsOnHost) points.sort_buffers = buffers;
+  Mirrored<Moves>& moves = buffers->moves;
+  const auto targets = part_of(buffers->targets, "scree::mpm::targets", points.bin_count * kLanes);
   count_moves(space, points, spacing, keep, moves.resize(points.batches.size()), targets);
   Exited exited;
   const Groups groups = find_groups(points.batches.host, moves.to_host(space), exited);
@@ -192,7 +261,7 @@ Exited sort(const Space& space, Points& points, Spacing spacing, const Box& keep
   const std::vector<Traveller> own_newcomers =
       take_own(additions, spacing, partition, ranks.rank(), here.batches);
 
-  Mirrored<Batch> old_batches = std::exchange(points.batches, {});
+  std::swap(buffers->old_batches, points.batches);
   const std::vector<int> slots = points.arrange(here.batches, partition);
   Arrivals arrivals;
   for (std::size_t g = 0; g < slots.size(); ++g) {
@@ -204,7 +273,7 @@ Exited sort(const Space& space, Points& points, Spacing spacing, const Box& keep
   }
 
   Mirrored<Traveller> outbox;
-  assign_targets(space, points.bins, old_batches.device(), moves.to_device(), targets,
+  assign_targets(space, points.bins, buffers->old_batches.device(), moves.to_device(), targets,
                  outbox.resize(starts.back()));
   arrivals.points.resize(arrivals.slots.size());
   ranks.exchange<Traveller>(outbox.to_host(space), starts, arrivals.points.host.data());
@@ -213,7 +282,13 @@ Exited sort(const Space& space, Points& points, Spacing spacing, const Box& keep
 
   const Array<Bin> old_bins = points.bins;
   make_room(points.bins, "scree::mpm::bins", points.bin_count);
-  move_rows(space, old_bins, targets, arrivals, points.bins, points.bin_count);
+  const Array<Traveller> inbox = arrivals.points.to_device();
+  const Array<int> arrival_slots = arrivals.slots.to_device();
+  if (points.in_teams || !kRunsOnHost)
+    order_by_cell(space, old_bins, targets, inbox, arrival_slots, points, spacing.cell,
+                  buffers->order);
+  move_rows(space, old_bins, targets, inbox, arrival_slots, points.bins, points.bin_count,
+            buffers->moved_row);
   return exited;
 }
 

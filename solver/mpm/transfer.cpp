@@ -70,20 +70,27 @@ struct TransferWork : Carrying {
   Bulk bulk;
 
   template <int Lanes, int Layers>
-  SCREE_INLINE void gather(BinOf<Lanes>& bin, int count, Tile tile, const Patch<Layers>* velocities,
-                           Lookout<Lanes>& lookout) const {
+  SCREE_INLINE void gather(BinOf<Lanes>& bin, int count, Tile tile,
+                           const Patch<Lanes, Layers>* velocities, Lookout<Lanes>& lookout) const {
     const double cell = spacing.cell, per_cell = 1 / cell;
     Stencils<Lanes> stencils;
     Affine<Lanes> carried, kept;
     stencils.template find<Layers>(bin, tile.corner(), per_cell);
-    velocities[0].gather(stencils, count, carried);
+    // A GPU would hold all 27 saturations in registers until it knew whether they are wanted, so
+    // there they have a G2P of their own.
+    if (Lanes == 1 && plan.soaks) {
+      velocities[0].gather(stencils, count, carried);
+      soak(bin, carried);
+    }
+    // For the same reason no branch lies between the main G2P and the use of its results.
     const bool keeps = plan.kept > 0;
     if (keeps) {
       velocities[1].gather(stencils, count, kept);
       find_kept(bin, kept, plan.kept, cell);
     }
+    velocities[0].gather(stencils, count, carried);
     move(bin, carried, plan, per_cell);
-    if (plan.soaks) soak(bin, carried);
+    if (Lanes > 1 && plan.soaks) soak(bin, carried);
     strain(bin, plan.step);
     yield(bin, law, plan.step);
     if (keeps) add_kept(bin, kept, per_cell);
@@ -92,7 +99,7 @@ struct TransferWork : Carrying {
 
   template <int Lanes, int Layers>
   SCREE_INLINE void scatter(const BinOf<Lanes>& bin, int count, Tile tile,
-                            Patch<Layers>* momenta) const {
+                            Patch<Lanes, Layers>* momenta) const {
     Stencils<Lanes> stencils;
     Affine<Lanes> carried;
     stencils.template find<Layers>(bin, tile.corner(), 1 / spacing.cell);
@@ -108,7 +115,7 @@ struct TransferWork : Carrying {
 struct FixedWork : Carrying {
   template <int Lanes, int Layers>
   SCREE_INLINE void scatter(const BinOf<Lanes>& bin, int count, Tile tile,
-                            Patch<Layers>* momenta) const {
+                            Patch<Lanes, Layers>* momenta) const {
     Stencils<Lanes> stencils;
     Affine<Lanes> carried;
     stencils.template find<Layers>(bin, tile.corner(), 1 / spacing.cell);
@@ -123,7 +130,8 @@ struct FixedWork : Carrying {
   }
 
   template <int Lanes, int Layers>
-  SCREE_INLINE void gather(BinOf<Lanes>& bin, int count, Tile tile, const Patch<Layers>* velocities,
+  SCREE_INLINE void gather(BinOf<Lanes>& bin, int count, Tile tile,
+                           const Patch<Lanes, Layers>* velocities,
                            Lookout<Lanes>& /*lookout*/) const {
     if (!plan.soaks) return;
     Stencils<Lanes> stencils;

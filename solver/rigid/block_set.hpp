@@ -20,9 +20,8 @@ class EventLog {
  public:
   Journal open(const Watch& watch, int expected) {
     make_room(events_, "scree::rigid::events", expected);
-    count_.host = {0};
-    return {events_.data(), count_.to_device().data(), static_cast<int>(events_.size()), watch.map,
-            watch.slowest_impact};
+    return {events_.data(), count_.zeroed(Space(), 1).data(), static_cast<int>(events_.size()),
+            watch.map, watch.slowest_impact};
   }
 
   // Appends the events. If they did not fit, it makes room instead, and returns false.

@@ -29,16 +29,16 @@ struct WaterWork : Carrying {
   Water law;
 
   template <int Lanes, int Layers>
-  SCREE_INLINE void gather(BinOf<Lanes>& bin, int count, Tile tile, const Patch<Layers>* velocities,
-                           Lookout<Lanes>& lookout) const {
+  SCREE_INLINE void gather(BinOf<Lanes>& bin, int count, Tile tile,
+                           const Patch<Lanes, Layers>* velocities, Lookout<Lanes>& lookout) const {
     const double cell = spacing.cell, per_cell = 1 / cell;
     Stencils<Lanes> stencils;
     Affine<Lanes> carried, kept;
     stencils.template find<Layers>(bin, tile.corner(), per_cell);
-    velocities[0].gather(stencils, count, carried);
     velocities[1].gather(stencils, count, kept);
     spread_out(bin, kept, min(kSpreading * (1 - plan.kept), 1.0), cell);
     find_kept(bin, kept, plan.kept, cell);
+    velocities[0].gather(stencils, count, carried);
     move(bin, carried, plan, per_cell);
     add_kept(bin, kept, per_cell);
     for (int lane = 0; lane < Lanes; ++lane) {
@@ -51,7 +51,7 @@ struct WaterWork : Carrying {
   // A point's pressure is taken to be hydrostatic around it.
   template <int Lanes, int Layers>
   SCREE_INLINE void scatter(const BinOf<Lanes>& bin, int count, Tile tile,
-                            Patch<Layers>* momenta) const {
+                            Patch<Lanes, Layers>* momenta) const {
     const double cell = spacing.cell, push = -4 * plan.next_step / (law.density * cell);
     const Vec3 rise = cell * law.density * plan.gravity;
     const Water water = law;
@@ -79,7 +79,7 @@ struct SpreadGrains : PatchWork {
 
   template <int Lanes, int Layers>
   SCREE_INLINE void scatter(const BinOf<Lanes>& bin, int count, Tile tile,
-                            Patch<Layers>* grains) const {
+                            Patch<Lanes, Layers>* grains) const {
     const double solid_per_mass = bulk.packing / (bulk.density * cell_volume);
     Stencils<Lanes> stencils;
     Affine<Lanes> carried;

@@ -1,6 +1,7 @@
 // The mapping that a GPU uses, run on the host beside the host's own.
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "scree/tests/solver/scenes.hpp"
 
@@ -35,23 +36,67 @@ std::map<double, std::array<Vec3, 3>> points_by_id(const Scene& scene) {
   return points;
 }
 
+// The root of the summed squares by which the points differ between the two mappings.
+double difference_in_teams(Scene scene) {
+  const auto by_lanes = points_by_id(scene);
+  scene.grid.in_teams = true;
+  const auto by_teams = points_by_id(scene);
+  EXPECT_EQ(by_teams.size(), by_lanes.size());
+  double apart = 0;
+  for (const auto& [id, values] : by_lanes) {
+    for (int v = 0; v < 3; ++v) apart += norm_squared(values[v] - by_teams.at(id)[v]);
+  }
+  return sqrt(apart);
+}
+
 TEST(Teams, AgreeWithVectorLanesToRoundOff) {
   for (const bool planar : {false, true}) {
     // The short step brings in the second patch.
     for (const std::optional<double> step : {std::optional<double>(), {2e-4}}) {
       Scene scene = crash(planar);
       scene.grid.step = step;
-      const auto by_lanes = points_by_id(scene);
-      scene.grid.in_teams = true;
-      const auto by_teams = points_by_id(scene);
-      ASSERT_EQ(by_teams.size(), by_lanes.size());
-      double apart = 0;
-      for (const auto& [id, values] : by_lanes) {
-        for (int v = 0; v < 3; ++v) apart += norm_squared(values[v] - by_teams.at(id)[v]);
-      }
-      EXPECT_LT(sqrt(apart), 1e-9);
+      EXPECT_LT(difference_in_teams(scene), 1e-9);
     }
   }
+}
+
+TEST(Teams, AgreeWhereWaterSoaksIntoDampSand) {
+  Scene scene = sand_scene(0.03, 0.04, {{}, {0.2, 0.2, 0.2}});
+  scene.domain = {{{}, {0.44, 0.2, 1}}};
+  scene.materials[0].damp_cohesion = 500;
+  scene.materials.push_back({.model = Model::kWater,
+                             .density = 1000,
+                             .pressure = PressureMethod::kExplicit,
+                             .sound_speed = 30});
+  scene.fills.push_back({1, {{0.2, 0, 0}, {0.4, 0.2, 0.2}}, {-1, 0, 0}});
+  const auto is_partly_soaked = [](double saturation) { return saturation > 0 && saturation < 1; };
+  EXPECT_TRUE(std::ranges::any_of(Running(scene).finish().scalars(PointQuantity::kSaturation),
+                                  is_partly_soaked));
+  EXPECT_LT(difference_in_teams(scene), 1e-9);
+}
+
+TEST(Teams, AgreeOnBatchesThatEndInPartOfAChunk) {
+  Scene scene = crash(false);
+  scene.blocks.clear();
+  scene.run.duration = 0.02;
+  scene.grid.points_per_edge = 3;
+  EXPECT_LT(difference_in_teams(scene), 1e-9);
+}
+
+TEST(Teams, FindTheirPointsSortedByCell) {
+  Scene scene = crash(false);
+  scene.blocks.clear();
+  scene.fills.pop_back();
+  scene.grid.in_teams = true;
+  std::vector<std::array<double, 3>> cells;
+  Running run(scene);
+  for (const Vec3 position : run.finish().vectors(PointQuantity::kPosition)) {
+    const Vec3 place = position / scene.grid.cell;
+    const std::array cell{std::round(place.x), std::round(place.y), std::round(place.z)};
+    if (cells.empty() || cells.back() != cell) cells.push_back(cell);
+  }
+  ASSERT_GT(cells.size(), 100);
+  EXPECT_EQ(std::set(cells.begin(), cells.end()).size(), cells.size());
 }
 
 TEST(Nodes, HoldThePointsMassAndMomentumAndLeaveTheStepsAlone) {
