@@ -56,6 +56,7 @@ std::int64_t Stage::lot_size() const {
   // Threads wait for the slowest run of a lot.
   constexpr std::int64_t kAlone = 4, kPerThread = 32, kMost = 4096;
   if (!is_lone()) return 1;
+  if (!kRunsOnHost) return max<std::int64_t>(resident_threads(), kAlone);
   return backend_threads() == 1 ? kAlone : min(kPerThread * backend_threads(), kMost);
 }
 

@@ -8,6 +8,7 @@
 #include "scree/physics/free_rotation.hpp"
 #include "scree/solver/rigid/encounters.hpp"
 #include "scree/solver/rigid/impact.hpp"
+#include "scree/solver/warp.hpp"
 
 namespace scree::rigid {
 
@@ -18,26 +19,34 @@ class IslandStepper {
       : work_(work),
         island_(island),
         around_(around),
-        impulses_{work.bodies, work.contacts + island.first_contact(), 0, island.member_count == 1},
-        cuts_left_(max(kMostCuts / island.member_count, 2)) {}
+        impulses_{work.bodies, work.contacts + island.first_contact(), 0,
+                  island.member_count == 1} {}
 
-  // Returns false if the blocks are too fast for the step to be finished.
-  SCREE_FUNCTION bool advance(double start_time, double step) {
-    double left = step;
-    for (int substeps = 0; left > 0; ++substeps) {
-      if (substeps == kMostSubsteps) return false;
-      const double time = start_time + (step - left);
+  SCREE_INLINE void begin_step(double start_time, double step) {
+    start_time_ = start_time;
+    left_ = step_ = step;
+    substeps_ = 0;
+    cuts_left_ = max(kMostCuts / island_.member_count, 2);
+  }
+  SCREE_INLINE bool is_mid_step() const { return left_ > 0; }
+  // The blocks are too fast for the step to be finished.
+  SCREE_INLINE bool is_lost() const { return is_mid_step() && substeps_ == kMostSubsteps; }
+
+  // Finds the contacts, and then resolves an impact or takes a substep. All threads of the warp
+  // call it, so that they go through each stage together, but only those that are `active` work.
+  SCREE_INLINE void iterate(const Warp& warp, bool active) {
+    const double time = start_time_ + (step_ - left_);
+    const bool expects_impact = active && prepare();
+    warp.reconverge();
+    if (active && may_hit_ && has_impact()) {
       // What gives way leaves the approach to be stopped by something else.
-      for (bool may_hit = true;;) {
-        const bool expects_impact = prepare(left, may_hit);
-        if (may_hit && has_impact()) {
-          may_hit = !Impact(work_, island_, around_, impulses_, time).resolve();
-        } else if (expects_impact) {
-          may_hit = false;
-        } else {
-          break;
-        }
-      }
+      may_hit_ = !Impact(work_, island_, around_, impulses_, time).resolve();
+      active = false;
+    } else if (active && expects_impact) {
+      may_hit_ = active = false;
+    }
+    warp.reconverge();
+    if (active) {
       if (next_impact_ < substep_) {
         substep_ = next_impact_;
         --cuts_left_;
@@ -45,10 +54,13 @@ class IslandStepper {
       if (impulses_.count > 0) aim_contacts();
       accelerate();
       if (impulses_.count > 0) bear();
-      move(time);
-      left -= substep_;
     }
-    return true;
+    warp.reconverge();
+    if (!active) return;
+    move(time);
+    left_ -= substep_;
+    ++substeps_;
+    may_hit_ = true;
   }
 
  private:
@@ -71,8 +83,9 @@ class IslandStepper {
   }
 
   // Chooses the substep, and finds the closed contacts and the time of the next impact. If it
-  // `may_hit` and meets one now, it need look no farther ahead, and returns true.
-  SCREE_INLINE bool prepare(double left, bool may_hit) {
+  // may hit and meets one now, it need look no farther ahead, and returns true.
+  SCREE_INLINE bool prepare() {
+    const double left = left_;
     substep_ = left;
     for_members([&](int id, Block& block, Body& body) {
       body.pose = block.pose();
@@ -96,7 +109,7 @@ class IslandStepper {
     });
     for_members([&](int, const Block&, Body& body) { body.travel *= substep_; });
 
-    const Encounters found(work_, island_, around_, substep_, cuts_left_ > 0, may_hit);
+    const Encounters found(work_, island_, around_, substep_, cuts_left_ > 0, may_hit_);
     impulses_.count = found.count();
     next_impact_ = found.next_impact();
     if (impulses_.count == 0) return false;
@@ -193,7 +206,9 @@ class IslandStepper {
   const Island& island_;
   const Surroundings& around_;
   Impulses impulses_;
-  int cuts_left_;
+  double start_time_ = 0, step_ = 0, left_ = 0;
+  int substeps_ = 0, cuts_left_ = 0;
+  bool may_hit_ = true;
   double substep_ = 0, next_impact_ = kInfinity;
 };
 

@@ -166,8 +166,11 @@ std::optional<int> Islands::step_apart(const Space& space, std::span<const int> 
 
 std::optional<int> Islands::launch(const Space& space, Mirrored<Block>& blocks, Stint stint,
                                    std::vector<LoneRun>* runs) {
-  constexpr int kEventsPerRun = 8192;
+  // A host's pages cost nothing until they are written, but a GPU's do.
+  constexpr int kEventsPerRun = 8192, kMostRunsAllowedFor = 1024;
   Scratch& s = *scratch_;
+  const int expected_events =
+      runs ? kEventsPerRun * min(s.members.size(), kMostRunsAllowedFor) : s.members.size();
   make_room(s.bodies, "scree::rigid::bodies", blocks.size());
   make_room(s.contacts, "scree::rigid::contacts",
             Manifold::kCapacity * (s.members.size() + s.pairs.size()));
@@ -189,7 +192,7 @@ std::optional<int> Islands::launch(const Space& space, Mirrored<Block>& blocks, 
                          s.members.to_device().data(),
                          s.pairs.to_device().data(),
                          s.contacts.data(),
-                         s.log.open(set_.watch, (runs ? kEventsPerRun : 1) * s.members.size())};
+                         s.log.open(set_.watch, expected_events)};
     step_islands(space, work, s.islands.to_device(), set_.around, stint,
                  s.failed.resize(s.islands.size()));
     if (s.log.close(space, set_.events)) break;

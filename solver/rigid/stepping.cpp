@@ -6,13 +6,14 @@
 namespace scree::rigid {
 namespace {
 
-SCREE_INLINE bool step_island(const Workspace& work, const Island& island,
-                              const Surroundings& around, double time, double step) {
-  bool followed = IslandStepper(work, island, around).advance(time, step);
+// Returns false if a block's motion is no longer finite.
+SCREE_INLINE bool end_step(const Workspace& work, const Island& island, const Surroundings& around,
+                           double step) {
+  bool is_finite = true;
   work.for_members(island, [&](int id, Block& block, const Body&) {
-    followed = end_step(block, work.hull_of(id), around, step) && followed;
+    is_finite = end_step(block, work.hull_of(id), around, step) && is_finite;
   });
-  return followed;
+  return is_finite;
 }
 
 SCREE_OUTLINED void sample(const Workspace& work, int id, const Surroundings& around, double time) {
@@ -35,21 +36,30 @@ void step_islands(const Space& space, const Workspace& work, const Array<Island>
         const Island island = islands(i);
         const int id = work.members[island.first_member];
         LoneRun run = stint.runs ? stint.runs[i] : LoneRun{};
-        bool followed = true;
-        for (double time = stint.time, step = stint.step; followed;) {
-          if (stint.runs) {
-            time = run.clock.time();
-            const bool over = is_over(run, work.blocks[id]);
-            if (run.is_traced && (over || run.steps == 0 || run.samples.due(time, step))) {
+        const Warp warp;
+        IslandStepper stepper(work, island, around);
+        double step = stint.step;
+        bool is_live = true, followed = true;
+        if (!stint.runs) stepper.begin_step(stint.time, step);
+        // One loop serves steps, substeps and impacts, so that no thread waits out another's.
+        while (warp.any(is_live)) {
+          if (is_live && stint.runs && !stepper.is_mid_step()) {
+            const double time = run.clock.time();
+            is_live = !is_over(run, work.blocks[id]);
+            if (run.is_traced && (!is_live || run.steps == 0 || run.samples.due(time, step))) {
               run.samples.mark(time, step);
               sample(work, id, around, time);
             }
-            if (over) break;
-            step = run.clock.advance(run.request);
-            ++run.steps;
+            if (is_live) {
+              step = run.clock.advance(run.request);
+              ++run.steps;
+              stepper.begin_step(time, step);
+            }
           }
-          followed = step_island(work, island, around, time, step);
-          if (!stint.runs) break;
+          stepper.iterate(warp, is_live);
+          if (!is_live || (stepper.is_mid_step() && !stepper.is_lost())) continue;
+          followed = end_step(work, island, around, step) && !stepper.is_lost();
+          is_live = followed && stint.runs;
         }
         if (stint.runs) stint.runs[i] = run;
         failed(i) = !followed;
