@@ -152,6 +152,8 @@ if(NOT SCREE_KERNELS_ONLY)
     pressure/petsc_solver.cpp
   )
   target_link_libraries(scree_mpi PUBLIC scree_solver MPI::MPI_CXX PRIVATE PkgConfig::PETSc)
+endif()
+if(SCREE_TESTS OR NOT SCREE_KERNELS_ONLY)
   add_subdirectory(ensemble)
   add_subdirectory(geometry)
 endif()

@@ -26,9 +26,21 @@ function(scree_test name)
   gtest_discover_tests(${name} TEST_FILTER "${parallel_tests}" ${options} PROCESSORS 2)
 endfunction()
 
-add_subdirectory(support)
+# The tests that need neither MPI nor a file. The kit holds them too.
+add_library(scree_kernel_tests OBJECT)
+target_compile_options(scree_kernel_tests PRIVATE -O1)
+target_link_libraries(scree_kernel_tests
+  PUBLIC scree_test_headers scree_ensemble scree_geometry scree_land
+)
+
 add_subdirectory(physics)
 add_subdirectory(solver)
+add_subdirectory(kit)
+if(SCREE_KERNELS_ONLY)
+  return()
+endif()
+
+add_subdirectory(support)
 add_subdirectory(io)
 add_subdirectory(survey)
 add_subdirectory(postproc)

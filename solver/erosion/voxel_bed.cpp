@@ -61,9 +61,9 @@ struct VoxelView {
     const double at = in_levels(hit.point.z), cell = grid().cell;
     each_column_near(grid(), plan(hit.point), hit.radius, [&](int column, double squared) {
       if (!voxels.land.has_ground(column)) return;
-      const double half = sqrt(max(square(hit.radius) - squared, 0.0)) / cell;
-      for (int k = static_cast<int>(max(ceil(at - half), 1.0));
-           k <= min(at + half, voxels.levels - 3.0); ++k) {
+      const double reach = sqrt(max(square(hit.radius) - squared, 0.0)) / cell;
+      for (int k = static_cast<int>(max(ceil(at - reach), 1.0));
+           k <= min(at + reach, voxels.levels - 3.0); ++k) {
         const int voxel = column * voxels.levels + k;
         if (!(hit.detaches ? can_give(voxel) : can_take(voxel))) continue;
         const double weight = max(1 - sqrt(squared + square((k - at) * cell)) / hit.radius, 0.0);

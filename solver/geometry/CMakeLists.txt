@@ -13,4 +13,9 @@ add_library(scree_geometry STATIC
   weld.cpp
   winding.cpp
 )
-target_link_libraries(scree_geometry PUBLIC scree_solids PRIVATE Qhull::qhull_r)
+# The kit runs on hosts that have no Qhull.
+set(qhull Qhull::qhull_r)
+if(SCREE_KERNELS_ONLY AND TARGET Qhull::qhullstatic_r)
+  set(qhull Qhull::qhullstatic_r)
+endif()
+target_link_libraries(scree_geometry PUBLIC scree_solids PRIVATE ${qhull})

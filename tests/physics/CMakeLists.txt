@@ -1,4 +1,1 @@
-scree_test(physics_test
-  SOURCES coulomb_test.cpp materials_test.cpp soil_test.cpp
-  LIBRARIES scree_solver GTest::gtest_main
-)
+target_sources(scree_kernel_tests PRIVATE coulomb_test.cpp materials_test.cpp soil_test.cpp)

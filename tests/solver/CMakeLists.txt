@@ -1,15 +1,13 @@
-add_subdirectory(geometry)
+if(NOT SCREE_KERNELS_ONLY)
+  add_subdirectory(geometry)
+endif()
 add_subdirectory(grains)
 add_subdirectory(land)
 
-scree_test(crowd_test
-  SOURCES crowd_test.cpp cut_test.cpp fracture_test.cpp holds_test.cpp main.cpp nearest_test.cpp
-  LIBRARIES scree_ensemble scree_geometry
+target_sources(scree_kernel_tests PRIVATE
+  block_motion_test.cpp block_terrain_test.cpp clock_test.cpp coupling_test.cpp crowd_test.cpp
+  cut_test.cpp ensemble_test.cpp fracture_test.cpp ground_laws_test.cpp holds_test.cpp
+  mapping_test.cpp nearest_test.cpp pile_test.cpp points_test.cpp protection_test.cpp
+  raster_test.cpp release_test.cpp sleep_test.cpp
 )
-scree_test(solver_test
-  SOURCES
-    block_motion_test.cpp block_terrain_test.cpp clock_test.cpp coupling_test.cpp ensemble_test.cpp
-    ground_laws_test.cpp main.cpp mapping_test.cpp pile_test.cpp points_test.cpp protection_test.cpp
-    raster_test.cpp release_test.cpp sleep_test.cpp
-  LIBRARIES scree_ensemble scree_geometry
-)
+scree_test(kernel_test SOURCES main.cpp LIBRARIES scree_kernel_tests)

@@ -34,7 +34,8 @@ inline Shape cubes(const std::set<Cell>& cells) {
       if (cells.contains(neighbour)) continue;
       const int first = mesh.vertex_count();
       for (const int v : cube.triangles[t]) {
-        mesh.vertices.push_back(askew(cube.vertices[v] + Vec3(cell[0], cell[1], cell[2])));
+        mesh.vertices.push_back(
+            askew(cube.vertices[v] + Vec3{1.0 * cell[0], 1.0 * cell[1], 1.0 * cell[2]}));
       }
       mesh.triangles.push_back({first, first + 1, first + 2});
     }
