@@ -159,6 +159,13 @@ int choose_team_size(const PreparedCase& prepared, const Ranks& ranks, const War
   return size;
 }
 
+// Ranks that share a GPU take turns on it, and each reserves gigabytes for its threads' stacks.
+int most_useful_ranks() {
+  const std::string backend = backend_name();
+  const bool is_gpu = backend.ends_with("Cuda") || backend.ends_with("HIP");
+  return is_gpu ? 1 : usable_cores();
+}
+
 int useful_ranks(const io::Case& input) {
   // Any other backend spreads over the machine by itself.
   const bool is_serial = backend_name().ends_with("Serial");
@@ -169,7 +176,7 @@ int useful_ranks(const io::Case& input) {
     const std::int64_t team = is_large ? input.ensemble.ranks_per_run.value_or(1) : 1;
     // The runs of a few blocks have no work for threads.
     const bool spreads = !is_serial && (blocks == 1 || is_large);
-    const std::int64_t teams = spreads ? 1 : usable_cores() / team;
+    const std::int64_t teams = spreads ? 1 : most_useful_ranks() / team;
     return static_cast<int>(team * clamp<std::int64_t>(teams, 1, input.ensemble.runs));
   }
   if (!is_serial) return 1;

@@ -45,6 +45,8 @@ std::optional<std::string> memory_shortage(const PreparedCase& prepared, int on_
 // Collective. How many ranks share a run. A case that does not fit is bad input.
 int choose_team_size(const PreparedCase& prepared, const Ranks& ranks, const Warn& warn);
 
+// The ranks that this machine has room for: one for each core, or one in all with a GPU backend.
+int most_useful_ranks();
 // How many of this machine's cores the case gains from. Reads none of the case's files.
 int useful_ranks(const io::Case& input);
 

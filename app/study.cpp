@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include "scree/app/commands.hpp"
-#include "scree/app/machine.hpp"
 #include "scree/app/prepared_case.hpp"
 #include "scree/app/report.hpp"
 #include "scree/app/sampler.hpp"
@@ -25,7 +24,7 @@ int ranks_for(const RunOptions& options, int wanted) {
   const io::Study input = io::read_study(options.case_file, options.settings);
   study::check_values(input);
   const auto team = static_cast<int>(input.ranks_per_sample);
-  const int ranks = wanted > 0 ? wanted : team * max(usable_cores() / team, 1);
+  const int ranks = wanted > 0 ? wanted : team * max(most_useful_ranks() / team, 1);
   check_teams(input, ranks);
   return ranks;
 }

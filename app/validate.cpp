@@ -160,7 +160,7 @@ int run_validation(const ValidationChoice& choice, const RunOptions& options, in
     // The cases are small, and gain nothing from more.
     constexpr int kMost = 8;
     folders_of(choice);
-    return ranks > 0 ? ranks : min(usable_cores(), kMost);
+    return ranks > 0 ? ranks : min(most_useful_ranks(), kMost);
   };
   return start({options, ranks, arguments}, choose_ranks,
                [&](const Session& session, const RunOptions& started) -> RunOutcome {

@@ -65,10 +65,6 @@ Measurement m2(Stopwatch& stopwatch) {
   return time_points(collapsing_sand(0.06, {1.6, 1, 0.4}), stopwatch, kSmooth);
 }
 
-Measurement m2_flow(Stopwatch& stopwatch) {
-  return time_points(collapsing_sand(0.36, {1.6, 1, 0.4}), stopwatch, kWithContacts, 0.3);
-}
-
 Measurement m1_blocks(Stopwatch& stopwatch) {
   Scene scene = collapsing_sand(0.06, uniform(0.4));
   add_block(scene, eota_shape(uniform(0.05)), {0.04, 0.04, 0.05});
@@ -183,7 +179,6 @@ constexpr Benchmark kBenchmarks[] = {
     {"M1", kPointSteps, m1},
     {"M1-flow", kPointSteps, m1_flow},
     {"M2", kPointSteps, m2},
-    {"M2-flow", kPointSteps, m2_flow},
     {"M1-blocks", kPointSteps, m1_blocks},
     {"cushion", kPointSteps, cushion},
     {"dam-break", kPointSteps, dam_break},
