@@ -1,9 +1,9 @@
 // From a file as people save it to parsed TOML.
 #pragma once
 
-#include <toml++/toml.h>
-
 #include <filesystem>
+
+#include "scree/io/case/toml.hpp"
 
 namespace scree::io {
 

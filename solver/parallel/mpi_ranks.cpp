@@ -23,11 +23,11 @@ class StarForestFetch final : public Fetch {
   StarForestFetch(MPI_Comm communicator, std::span<const Address> wanted, int offered,
                   Traffic& traffic)
       : wanted_(static_cast<PetscInt>(wanted.size())), traffic_(traffic) {
-    std::vector<PetscSFNode> roots;
-    roots.reserve(wanted.size());
-    for (const Address& address : wanted) roots.push_back({address.rank, address.index});
+    // nvcc 12.9 fails on a vector of this unnamed struct.
+    const auto roots = std::make_unique<PetscSFNode[]>(wanted.size());
+    for (std::size_t n = 0; n < wanted.size(); ++n) roots[n] = {wanted[n].rank, wanted[n].index};
     check(PetscSFCreate(communicator, &forest_));
-    check(PetscSFSetGraph(forest_, offered, wanted_, nullptr, PETSC_COPY_VALUES, roots.data(),
+    check(PetscSFSetGraph(forest_, offered, wanted_, nullptr, PETSC_COPY_VALUES, roots.get(),
                           PETSC_COPY_VALUES));
     check(PetscSFSetUp(forest_));
     check(PetscSFGetRootRanks(forest_, &senders_, nullptr, nullptr, nullptr, nullptr));

@@ -195,6 +195,7 @@ void Plots::wake(Column& column, Vec2 place, const std::function<bool(Vec3)>& is
   double height = column.bed + depth_of(column);
   const Portion whole = std::exchange(column.soil, {});
   const double mass = whole.mass / count;
+  mpm::Bin point{};  // in its first lane
   for (int k = 0; k < count; ++k) {
     const double lost = whole.crust_share() * clamp(whole.crust_mass() / mass - k, 0.0, 1.0);
     const double thickness = mass * (1 - lost) / (density * square(pitch_));
@@ -205,7 +206,6 @@ void Plots::wake(Column& column, Vec2 place, const std::function<bool(Vec3)>& is
       continue;
     }
     const double weight = -around_.gravity.z * (k + 0.5) * mass / square(pitch_);
-    mpm::BinOf<1> point{};
     point.set(mpm::kPosition, 0, site);
     point.set(0, {law.elasticity.strain((1 - lost) * law.stress_in_slope(weight, normal))});
     point.rows[mpm::kMass][0] = mass;
