@@ -1,8 +1,9 @@
 // The TOML side of reading keys: the parsed file, and its values.
 #pragma once
 
+#include <toml++/toml.h>
+
 #include "scree/io/case/schema.hpp"
-#include "scree/io/case/toml.hpp"
 
 namespace scree::io {
 

@@ -1,9 +1,9 @@
 // From a file as people save it to parsed TOML.
 #pragma once
 
-#include <filesystem>
+#include <toml++/toml.h>
 
-#include "scree/io/case/toml.hpp"
+#include <filesystem>
 
 namespace scree::io {
 
