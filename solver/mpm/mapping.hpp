@@ -101,7 +101,6 @@ struct TeamToBatch {
   using Policy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<kTeamSize, 3>,
                                     Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
   using Team = Policy::member_type;
-  using Notes = typename Work::template Notes<1>;
   static constexpr int kScratchBytes = sizeof(TeamScratch) + alignof(TeamScratch);
   // A host promises only 32 kB at level 0.
   static constexpr int kScratchLevel =
@@ -118,7 +117,7 @@ struct TeamToBatch {
     fetch_ahead(batch, team.team_rank());
     together(team, kPatchNodes, [&](int node) { scratch.prepare(node, tiles); });
 
-    Notes notes;
+    typename Work::template Notes<1> notes;
     const auto& scatterer = scatterer_of(work, tiles);
     const int fields = work.targets[1] ? 2 : 1;
     int flushed = 0;
