@@ -16,7 +16,7 @@ class Warp {
  private:
   unsigned mask_ = __activemask();
 #else
-  SCREE_INLINE bool any(bool condition) const { return condition; }
+  SCREE_INLINE bool any(bool condition) const { return condition; }  // NOLINT(*-to-static)
   SCREE_INLINE void reconverge() const {}
 #endif
 };
