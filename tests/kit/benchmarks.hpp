@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "scree/tests/kit/profile.hpp"
+
 namespace scree::kit {
 
 struct Figure {
@@ -17,14 +19,6 @@ struct Measurement {
   double work;     // in the benchmark's unit
   double seconds;  // without setting up the scene
   std::vector<Figure> figures;
-};
-
-// Is told when the timed part of a benchmark starts and stops.
-class Stopwatch {
- public:
-  virtual ~Stopwatch() = default;
-  virtual void start() = 0;
-  virtual double stop() = 0;  // s
 };
 
 struct Benchmark {

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <fstream>
 #include <iostream>
 
@@ -39,7 +40,7 @@ bool run(const Options& options) {
   const KokkosSession kokkos;
   bool passed = !options.wants("tests") || RUN_ALL_TESTS() == 0;
   std::cout << backend_name() << '\n';
-  WallClock clock;
+  Stopwatch clock;
   Profiler profiler(std::cout);
   Results results;
   for (const Benchmark& benchmark : benchmarks()) {

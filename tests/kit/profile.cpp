@@ -78,12 +78,12 @@ void listen(bool on) {
 
 }  // namespace
 
-void WallClock::start() {
+void Stopwatch::start() {
   Kokkos::fence();
   start_ = Clock::now();
 }
 
-double WallClock::stop() {
+double Stopwatch::stop() {
   Kokkos::fence();
   return seconds_since(start_);
 }
@@ -91,12 +91,12 @@ double WallClock::stop() {
 void Profiler::start() {
   tally() = {};
   listen(true);
-  WallClock::start();
+  Stopwatch::start();
 }
 
 double Profiler::stop() {
   constexpr double kLeastShare = 0.01;
-  const double seconds = WallClock::stop();
+  const double seconds = Stopwatch::stop();
   listen(false);
   std::vector<std::pair<std::string, Entry>> rows(tally().entries.begin(), tally().entries.end());
   Entry host{0, seconds};

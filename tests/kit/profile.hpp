@@ -4,21 +4,20 @@
 #include <chrono>
 #include <ostream>
 
-#include "scree/tests/kit/benchmarks.hpp"
-
 namespace scree::kit {
 
-class WallClock : public Stopwatch {
+class Stopwatch {
  public:
-  void start() override;
-  double stop() override;
+  virtual ~Stopwatch() = default;
+  virtual void start();
+  virtual double stop();  // s
 
  private:
   std::chrono::steady_clock::time_point start_;
 };
 
 // Waits for each kernel, so the benchmark runs more slowly. Only one can run at a time.
-class Profiler : public WallClock {
+class Profiler : public Stopwatch {
  public:
   explicit Profiler(std::ostream& out) : out_(out) {}
   void start() override;
