@@ -1,8 +1,19 @@
 scree_test(system_test
   SOURCES
-    bad_input_test.cpp command_line_test.cpp ensemble_test.cpp install_test.cpp kit_test.cpp
-    overwrite_test.cpp property_test.cpp random_scenes.cpp restart_test.cpp results_test.cpp
-    stages_test.cpp stop_test.cpp study_test.cpp validate_test.cpp
+    bad_input_test.cpp
+    command_line_test.cpp
+    ensemble_test.cpp
+    install_test.cpp
+    kit_test.cpp
+    overwrite_test.cpp
+    property_test.cpp
+    random_scenes.cpp
+    restart_test.cpp
+    results_test.cpp
+    stages_test.cpp
+    stop_test.cpp
+    study_test.cpp
+    validate_test.cpp
   LIBRARIES scree_test_program scree_checkpoint fmt::fmt HDF5::HDF5 GTest::gmock_main
 )
 set_property(SOURCE kit_test.cpp PROPERTY COMPILE_DEFINITIONS SCREE_KIT="$<TARGET_FILE:scree-kit>")
