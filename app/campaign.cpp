@@ -122,6 +122,7 @@ void Campaign::report(bool finished) const {
         "Lengthen run.duration",
         totals.moving, totals.released())));
   }
+  if (finished && team_ && totals.lost > 0) warn_(case_->named(hazard::loss_warning(ledger_)));
   if (options_.quiet) return;
   if (finished && team_) {
     print(fmt::format("Of {} blocks, {} have stopped and {} have left the terrain\n",

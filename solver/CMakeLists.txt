@@ -94,6 +94,7 @@ add_library(scree_solver STATIC
   parallel/partition.cpp
   parallel/ranks.cpp
   parallel/regions.cpp
+  rigid/block_set.cpp
   rigid/blocks.cpp
   rigid/fractures.cpp
   rigid/hulls.cpp
@@ -101,6 +102,8 @@ add_library(scree_solver STATIC
   rigid/release.cpp
   rigid/spheres.cpp
   rigid/stepping.cpp
+  rigid/talus_apex.cpp
+  rigid/wear.cpp
   soil/plots.cpp
   soil/waking.cpp
   terrain/cover.cpp
@@ -108,6 +111,7 @@ add_library(scree_solver STATIC
   terrain/flaws.cpp
   terrain/plan_file.cpp
   terrain/resample.cpp
+  terrain/sheets.cpp
   terrain/terrain.cpp
   water/effects.cpp
   water/flow.cpp

@@ -52,7 +52,65 @@ void check_grid(const Scene& scene, std::span<const BlockRelease> blocks) {
   }
 }
 
+// The energy line of what starts in a box: without friction, it could rise to this potential.
+struct Mobile {
+  std::string key;
+  double energy;  // J/kg
+};
+
+std::optional<Mobile> most_mobile(const Scene& scene) {
+  std::optional<Mobile> most;
+  const auto include = [&](const std::string& key, const Box& box, Vec3 velocity) {
+    const Vec3 up = -scene.run.gravity;
+    const Vec3 top = each_max(each_product(up, box.low), each_product(up, box.high));
+    const double energy = top.x + top.y + top.z + 0.5 * norm_squared(velocity);
+    if (!most || energy > most->energy) most = {key, energy};
+  };
+  for (std::size_t f = 0; f < scene.fills.size(); ++f) {
+    const Fill& fill = scene.fills[f];
+    if (!scene.materials[fill.material].is_fixed)
+      include(scene.fill_key(f), fill.box, fill.velocity);
+  }
+  for (int n = 0; const grains::Lot& lot : scene.granular.lots) {
+    if (lot.motion != grains::Motion::kFixed) include(text("grains.", n), lot.box, lot.velocity);
+    ++n;
+  }
+  return most;
+}
+
 }  // namespace
+
+void check_barriers(const Scene& scene, const World& world) {
+  const std::optional<Mobile> mobile = most_mobile(scene);
+  if (!mobile) return;
+  const Surroundings around = world.on_host();
+  const Vec3 origin = world.origin();
+  const Box inside = intersection(around.closed, around.open);
+  const double sky = around.extent.empty() ? 0 : around.extent.high.z + 1;
+  const auto require_aloof = [&](const std::string& name, Vec2 given) {
+    Vec3 foot = at_height(given - plan(origin), sky);
+    if (around.planar) foot.y = 0;
+    foot.z = around.ground_below(foot);
+    if (foot.z == -kInfinity || !inside.contains(foot) ||
+        -dot(scene.run.gravity, origin + foot) >= mobile->energy)
+      return;
+    throw bad_input(text(name, " acts only on blocks, but ", mobile->key, " could reach it at ",
+                         place_text(origin + foot),
+                         " and would pass through. Remove one of them, or build a wall as a "
+                         "[[terrain]]"));
+  };
+  for (const Stem& stem : scene.stems) require_aloof("a stem of the [[forest]]", stem.place);
+  for (const auto& [name, paths, role] : scene.lines) {
+    constexpr int kSamples = 256;  // of each segment
+    const std::string title = text("fence \"", name, '"');
+    for (const Polyline& path : paths) {
+      for (std::size_t k = 1; k < path.size() && role.height > 0; ++k) {
+        for (int n = 0; n <= kSamples; ++n)
+          require_aloof(title, path[k - 1] + (1.0 * n / kSamples) * (path[k] - path[k - 1]));
+      }
+    }
+  }
+}
 
 void check(const Scene& scene, std::span<const BlockRelease> blocks) {
   if (scene.domain && scene.domain->plane_strain) check_plane_strain(scene, blocks);

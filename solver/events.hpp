@@ -21,6 +21,7 @@ enum class EventKind {
   kCrossing,  // of the line `index`
   kArrival,   // it is in the zone `index`; may be told more than once
   kBirth,     // it has broken from the block `index`
+  kLoad,      // on the stem or fence `index`, as Cover numbers them; Wear takes these out
 };
 
 // Adrift is with no ground below.

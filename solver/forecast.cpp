@@ -56,6 +56,7 @@ std::shared_ptr<const World> make_world(const Scene& scene, const Warn& warn) {
 
 Forecast forecast(const Scene& scene, const World& world, const Warn& warn) {
   check(scene, scene.blocks);
+  check_barriers(scene, world);
   rigid::release(scene, scene.blocks, world, rigid::Hulls(scene.shapes, scene.blocks), warn);
 
   Forecast needs;

@@ -27,16 +27,20 @@ struct BlockRecord {
   double kinetic = 0;  // J, of travel and spin
   double height = 0;   // m, plumb above the terrain or a closed floor; NaN with neither below
   Vec3 start;
-  std::optional<Vec3> apex;  // from where its shadow angle is taken
+  std::optional<Vec3> apex;  // of the talus, if it has stopped well below and beyond that
   int held_by = -1;          // the line whose fence has stopped it
   bool is_released = true;
   std::shared_ptr<const BlockRelease> release;  // with its damage as it stands
   double damage = 0;                            // the most, over the threshold of fracture
+  // Where it fell or stuck in a gap inside the terrain, so that the rest of its way is unknown.
+  std::optional<Vec3> lost_at;
 
   bool is_present() const { return fate == Fate::kMoving || fate == Fate::kStopped; }
   // Do the results count it?
   bool counts() const { return is_released && fate != Fate::kBroken; }
   double run_out() const { return norm(plan(position - start)); }
+  // Over a shorter way, an angle tells of the block's size rather than of the slope.
+  bool is_far_from(Vec3 top) const { return norm(plan(position - top)) > 10 * std::cbrt(volume); }
   // Degrees under the level, from the start and from the apex. NaN where there is no such angle.
   double reach_angle() const { return angle_from(start); }
   double shadow_angle() const { return apex ? angle_from(*apex) : NAN; }
@@ -51,12 +55,13 @@ struct RunTotals {
   std::int64_t runs = 0, steps = 0, point_steps = 0;
   double longest = 0;  // s
   std::int64_t stopped = 0, exited = 0, moving = 0;
+  std::int64_t lost = 0;  // of those, in gaps inside the terrain
   std::int64_t stems_struck = 0, stems_broken = 0;
 
   std::int64_t released() const { return stopped + exited + moving; }
 };
 
-// Sums over the blocks and points that have not exited.
+// Sums over the free blocks, the points and the grains that have not exited.
 struct Totals {
   double mass = 0;
   double kinetic = 0;

@@ -1,6 +1,7 @@
 add_library(scree_case STATIC
   cross_checks.cpp
   document.cpp
+  feature_checks.cpp
   fragment_checks.cpp
   fragment_keys.cpp
   grain_checks.cpp

@@ -177,6 +177,7 @@ void check_across_keys(Case& input) {
   check_map(input);
   check_fragments(input);
   check_land(input);
+  check_features(input);
 }
 
 }  // namespace scree::io

@@ -23,4 +23,7 @@ void check_soil(const Case& input);
 void check_water(const Case& input);
 void check_land(Case& input);
 
+// After those.
+void check_features(const Case& input);
+
 }  // namespace scree::io

@@ -101,11 +101,11 @@ Keys keys_of(ForestEntry& forest) {
 Keys keys_of(FenceEntry& fence) {
   return around_file(
       {name_key(fence.name), line_key(fence.drawing)}, fence.drawing, "A layer of lines",
-      {Key{"height", &fence.height, "m", "Plumb. A block whose centre is higher flies over"}
+      {Key{"height", &fence.height, "m", "Plumb. A block whose top is higher goes over"}
            .in(kPositive)
            .required(),
        Key{"capacity", &fence.capacity, "J",
-           "It holds a block with up to this kinetic energy, and takes as much from any other"}
+           "The kinetic energy that it can absorb from all the blocks of a run together"}
            .in(kPositive)
            .required()});
 }

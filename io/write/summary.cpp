@@ -49,7 +49,9 @@ RunTotals totals_of(const Simulation& simulation, std::span<const BlockRecord> b
           simulation.time(),
           count(Fate::kStopped),
           count(Fate::kExited),
-          count(Fate::kMoving)};
+          count(Fate::kMoving),
+          std::ranges::count_if(
+              blocks, [](const BlockRecord& block) { return block.counts() && block.lost_at; })};
 }
 
 }  // namespace
@@ -72,7 +74,8 @@ std::string summary_json(const Simulation& simulation, const RunReport& report) 
        {{"released", totals.released()},
         {"stopped", totals.stopped},
         {"exited", totals.exited},
-        {"moving", totals.moving}}},
+        {"moving", totals.moving},
+        {"lost", totals.lost}}},
       {"points",
        {{"initial", points.initial},
         {"added", points.added},

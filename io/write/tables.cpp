@@ -11,6 +11,10 @@ namespace {
 void add_cell(std::string& text, const auto& value) {
   fmt::format_to(std::back_inserter(text), FMT_COMPILE("{},"), value);
 }
+// The sign that a processor gives to 0 / 0 means nothing.
+void add_cell(std::string& text, double value) {
+  add_cell<double>(text, std::isnan(value) ? NAN : value);
+}
 void add_cell(std::string& text, Vec3 v) {
   for (int axis = 0; axis < 3; ++axis) add_cell(text, v[axis]);
 }

@@ -13,6 +13,12 @@ ShareInterval share_interval(std::int64_t count, std::int64_t total) {
   return {count == 0 ? 0 : (middle - half) / scale, count == total ? 1 : (middle + half) / scale};
 }
 
+Share censored_share(std::int64_t count, std::int64_t total, std::int64_t unknown) {
+  if (total == unknown) return {NAN, 0, 1};
+  return {static_cast<double>(count) / static_cast<double>(total - unknown),
+          share_interval(count, total).low, share_interval(count + unknown, total).high};
+}
+
 // The number of samples under the true percentile is binomial.
 RankInterval percentile_interval(int per_cent, std::int64_t total) {
   constexpr double kTail = 0.025;

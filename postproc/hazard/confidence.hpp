@@ -12,6 +12,15 @@ struct ShareInterval {
 // Wilson's, which does not shrink to nothing when no block arrives.
 ShareInterval share_interval(std::int64_t count, std::int64_t total);
 
+struct Share {
+  double value, low, high;
+};
+
+// Of `total` blocks, of which `unknown` were lost before it could be seen whether they count. The
+// value leaves those out, and the interval holds whether none of them counts or all do. The value
+// is NaN if nothing is known.
+Share censored_share(std::int64_t count, std::int64_t total, std::int64_t unknown);
+
 // Ranks from 1. With too few samples to bound it, `low` is 0 or `high` is total + 1.
 struct RankInterval {
   std::int64_t low, high;

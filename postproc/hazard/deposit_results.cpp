@@ -17,7 +17,7 @@ double mean_volume(std::int64_t sum, const Ledger& ledger) {
 }
 
 double ratio(std::int64_t part, std::int64_t whole) {
-  return static_cast<double>(part) / static_cast<double>(whole);
+  return whole == 0 ? NAN : static_cast<double>(part) / static_cast<double>(whole);
 }
 
 std::string zone_table(const Ledger& ledger) {

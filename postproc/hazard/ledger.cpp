@@ -70,7 +70,6 @@ void Ledger::note(std::int64_t run, std::span<const Event> events) {
 
 void Ledger::close(const RunRecord& run) {
   note(run.run, run.events);
-  met_.clear();
   RunTotals& totals = sums_.totals;
   ++totals.runs;
   totals.steps += run.steps;
@@ -82,11 +81,24 @@ void Ledger::close(const RunRecord& run) {
     totals.exited += block.fate == Fate::kExited;
     totals.moving += block.fate == Fate::kMoving;
     if (block.fate == Fate::kStopped) note_stop(block);
+    if (block.lost_at) note_loss(block.id, *block.lost_at);
   }
+  met_.clear();
+}
+
+void Ledger::note_loss(int block, Vec3 place) {
+  ++sums_.totals.lost;
+  sums_.gaps.include(place);
+  const auto has_met = [&](EventKind kind, int index) {
+    return met_.contains({static_cast<int>(kind), block, index});
+  };
+  for (int n = 0; n < std::ssize(lines_); ++n) lines_[n].lost += !has_met(EventKind::kCrossing, n);
+  for (int n = 0; n < std::ssize(zones_); ++n) zones_[n].lost += !has_met(EventKind::kArrival, n);
 }
 
 void Ledger::note_stop(const BlockRecord& block) {
   ++sums_.totals.stopped;
+  if (block.lost_at) return;
   if (scene_->watch.map.columns > 0) {
     const int cell = scene_->watch.map.cell_at(plan(block.position));
     if (cell >= 0) cells_[cell].add_deposit();
@@ -96,11 +108,8 @@ void Ledger::note_stop(const BlockRecord& block) {
                zones_.data());
   }
   if (block.held_by >= 0) return;
-  // Over a shorter way, the angle tells of the block's size rather than of the slope.
-  const double shortest = 10 * std::cbrt(block.volume);
-  if (block.run_out() > shortest) sums_.reach_angles.add(block.reach_angle());
-  if (block.apex && norm(plan(block.position - *block.apex)) > shortest)
-    sums_.shadow_angles.add(block.shadow_angle());
+  if (block.is_far_from(block.start)) sums_.reach_angles.add(block.reach_angle());
+  if (block.apex) sums_.shadow_angles.add(block.shadow_angle());
 }
 
 std::vector<double> Ledger::packed() const { return packed(cells_.size()); }
@@ -129,6 +138,12 @@ std::vector<double> Ledger::packed(std::size_t cells) const {
     cell->second.pack(values);
   }
   if (scene_->watch.counts_volumes) deposits_.pack(values);
+  if (sums_.totals.lost == 0) return values;
+  pack_field(sums_.totals.lost, values);
+  for (const Vec3 corner : {sums_.gaps.low, sums_.gaps.high})
+    values.insert(values.end(), {corner.x, corner.y, corner.z});
+  for (const LineRecord& line : lines_) pack_field(line.lost, values);
+  for (const ZoneRecord& zone : zones_) pack_field(zone.lost, values);
   return values;
 }
 
@@ -143,6 +158,12 @@ void Ledger::merge(std::span<const double> packed) {
     met_.insert({index(), index(), index()});
   for (std::int64_t left = values.whole(); left > 0; --left) cells_[index()].merge(values);
   if (scene_->watch.counts_volumes) deposits_.merge(values);
+  if (values.empty()) return;
+  merge_field(sums_.totals.lost, values);
+  for (int corner = 0; corner < 2; ++corner)
+    sums_.gaps.include(Vec3{values.real(), values.real(), values.real()});
+  for (LineRecord& line : lines_) merge_field(line.lost, values);
+  for (ZoneRecord& zone : zones_) merge_field(zone.lost, values);
 }
 
 }  // namespace scree::hazard

@@ -10,7 +10,8 @@
 
 namespace scree::hazard {
 
-// Each lists its counts and tallies in `each`, in the order of the checkpoint format.
+// Each lists its counts and tallies in `each`, in the order of the checkpoint format. What tells
+// of lost blocks follows all else, and only if there are any.
 
 // Of each block's first crossing, so that one that rocks on the line counts once.
 struct LineRecord {
@@ -18,6 +19,7 @@ struct LineRecord {
   std::int64_t held = 0, over = 0, broke = 0;
   std::int64_t adrift = 0;          // crossings with no ground below, which count for nothing else
   std::int64_t further_pieces = 0;  // of blocks that broke after they had crossed
+  std::int64_t lost = 0;            // blocks, in gaps of the terrain before they had crossed
 
   std::int64_t reached() const { return energy.count() + further_pieces; }
 
@@ -29,6 +31,7 @@ struct LineRecord {
 
 struct ZoneRecord {
   std::int64_t arrived = 0, stayed = 0;
+  std::int64_t lost = 0;  // in gaps of the terrain, before they had arrived
 
   static void each(auto& self, const auto& visit) { visit(self.arrived, self.stayed); }
 };
@@ -36,6 +39,7 @@ struct ZoneRecord {
 struct Sums {
   RunTotals totals;
   Tally reach_angles, shadow_angles;
+  Box gaps;  // bounds the places where blocks were lost
 
   static void each(auto& self, const auto& visit) {
     auto& all = self.totals;
@@ -70,6 +74,7 @@ class Ledger {
   void inherit(const Event& birth);
   std::vector<double> packed(std::size_t cells) const;
   void note_stop(const BlockRecord& block);
+  void note_loss(int block, Vec3 place);
 
   const Scene* scene_;
   const World* world_;

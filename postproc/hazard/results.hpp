@@ -21,6 +21,9 @@ void write_tables(const std::filesystem::path& folder, const Ledger& ledger, boo
 void write_deposits(const std::filesystem::path& folder, const Ledger& ledger,
                     const io::RasterFrame& frame, const io::Georeference& label);
 
+// For a ledger that has blocks lost in gaps of the terrain.
+std::string loss_warning(const Ledger& ledger);
+
 // A line of text for each line and zone.
 std::vector<std::string> digest(const Ledger& ledger);
 

@@ -23,24 +23,27 @@ DesignValue design_value(const Tally& tally, int per_cent) {
           ranks.high > total ? kInfinity : tally.ranked(ranks.high).high};
 }
 
-std::string share_cells(std::int64_t count, std::int64_t total) {
-  const auto [low, high] = share_interval(count, total);
-  return fmt::format("{},{},{},{}", count, static_cast<double>(count) / static_cast<double>(total),
-                     low, high);
+std::string share_cells(std::int64_t count, std::int64_t total, std::int64_t lost) {
+  const auto [share, low, high] = censored_share(count, total, lost);
+  return fmt::format("{},{},{},{}", count, share, low, high);
+}
+
+std::string lost_text(std::int64_t lost) {
+  return lost == 0 ? "" : fmt::format("; {} more may have, but were lost in gaps", lost);
 }
 
 std::string lines_table(const Ledger& ledger) {
   const std::int64_t released = ledger.sums().totals.released();
   std::string text =
       "line,height,capacity,released,reached,reached_share,reached_low,reached_high,held,over,"
-      "broke,adrift\n";
+      "broke,adrift,lost\n";
   for (std::size_t n = 0; n < ledger.lines().size(); ++n) {
     const Line& line = ledger.scene().lines[n];
     const LineRecord& record = ledger.lines()[n];
-    text += fmt::format("{},{},{},{},{},{},{},{},{}\n", io::csv_cell(line.name), line.role.height,
-                        line.role.height > 0 ? line.role.capacity : 0, released,
-                        share_cells(record.reached(), released), record.held, record.over,
-                        record.broke, record.adrift);
+    text += fmt::format("{},{},{},{},{},{},{},{},{},{}\n", io::csv_cell(line.name),
+                        line.role.height, line.role.height > 0 ? line.role.capacity : 0, released,
+                        share_cells(record.reached(), released, record.lost), record.held,
+                        record.over, record.broke, record.adrift, record.lost);
   }
   return text;
 }
@@ -70,11 +73,12 @@ std::string zones_table(const Ledger& ledger) {
   const std::int64_t released = ledger.sums().totals.released();
   std::string text =
       "zone,released,arrived,arrived_share,arrived_low,arrived_high,stayed,stayed_share,"
-      "stayed_low,stayed_high\n";
+      "stayed_low,stayed_high,lost\n";
   for (std::size_t n = 0; n < ledger.zones().size(); ++n) {
     const ZoneRecord& zone = ledger.zones()[n];
-    text += fmt::format("{},{},{},{}\n", io::csv_cell(ledger.scene().zones[n].name), released,
-                        share_cells(zone.arrived, released), share_cells(zone.stayed, released));
+    text += fmt::format("{},{},{},{},{}\n", io::csv_cell(ledger.scene().zones[n].name), released,
+                        share_cells(zone.arrived, released, zone.lost),
+                        share_cells(zone.stayed, released, ledger.sums().totals.lost), zone.lost);
   }
   return text;
 }
@@ -106,17 +110,28 @@ void write_tables(const std::filesystem::path& folder, const Ledger& ledger, boo
                                               angles_row("shadow", ledger.sums().shadow_angles));
 }
 
+std::string loss_warning(const Ledger& ledger) {
+  const auto& [low, high] = ledger.sums().gaps;
+  return fmt::format(
+      "{} of {} blocks were lost in gaps inside the terrain, at x from {:.1f} to {:.1f} and y from "
+      "{:.1f} to {:.1f}. The rest of their way is unknown, so shares leave them out and maps lack "
+      "it. Close the gaps",
+      ledger.sums().totals.lost, ledger.sums().totals.released(), low.x, high.x, low.y, high.y);
+}
+
 std::vector<std::string> digest(const Ledger& ledger) {
   const std::int64_t released = ledger.sums().totals.released();
   std::vector<std::string> lines;
+  if (released == 0) return lines;
   for (std::size_t n = 0; n < ledger.lines().size(); ++n) {
     const Line& line = ledger.scene().lines[n];
     const LineRecord& record = ledger.lines()[n];
     std::string text =
         fmt::format("{} \"{}\": {} of {} reach it", line.role.height > 0 ? "Fence" : "Line",
                     line.name, record.reached(), released);
+    text += lost_text(record.lost);
     if (line.role.height > 0)
-      text += fmt::format("; {} are held, {} fly over, {} break through", record.held, record.over,
+      text += fmt::format("; {} are held, {} go over, {} break through", record.held, record.over,
                           record.broke);
     if (record.adrift > 0)
       text += fmt::format("; {} crossings with no ground below are left out", record.adrift);
@@ -127,9 +142,9 @@ std::vector<std::string> digest(const Ledger& ledger) {
                                 design_text(record.energy, 95, 1e3, "kJ")));
   }
   for (std::size_t n = 0; n < ledger.zones().size(); ++n) {
-    lines.push_back(fmt::format("Zone \"{}\": {} of {} arrive, and {} stay",
+    lines.push_back(fmt::format("Zone \"{}\": {} of {} arrive, and {} stay{}",
                                 ledger.scene().zones[n].name, ledger.zones()[n].arrived, released,
-                                ledger.zones()[n].stayed));
+                                ledger.zones()[n].stayed, lost_text(ledger.zones()[n].lost)));
   }
   return lines;
 }

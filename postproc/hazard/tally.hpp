@@ -13,6 +13,7 @@ class Unpacker {
  public:
   explicit Unpacker(std::span<const double> values) : values_(values) {}
 
+  bool empty() const { return values_.empty(); }
   double real();
   std::int64_t whole() { return static_cast<std::int64_t>(real()); }
 

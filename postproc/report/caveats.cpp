@@ -40,13 +40,16 @@ std::string early_end(const Folder& folder) {
 
 void add_fates(const Json& blocks, std::vector<std::string>& said) {
   const auto tell = [&](const char* fate, const char* which, const char* so) {
-    if (blocks[fate] == 0) return;
+    if (blocks.value(fate, 0) == 0) return;
     said.push_back(fmt::format("Blocks {}: {} of {}. {}", which, grouped(blocks[fate]),
                                grouped(blocks["released"]), so));
   };
   tell("moving", "still moving at the end",
        "The results miss the rest of their way. Lengthen run.duration.");
   tell("exited", "that left the terrain or the domain", "They go farther than is shown.");
+  tell("lost", "that were lost in gaps inside the terrain",
+       "The rest of their way is unknown: shares leave them out, and the maps beyond are too low. "
+       "Close the gaps.");
 }
 
 void add_scarcity(const Json& line, std::vector<std::string>& said) {

@@ -56,11 +56,11 @@ Quantity peak_of(const Reading& reading) {
   return {fmt::format("peak_{}", reading.name), reading.unit, add, {}, {}, true};
 }
 
-Estimate share_of(std::int64_t count, const hazard::Ledger& ledger) {
+Estimate share_of(std::int64_t count, const hazard::Ledger& ledger, std::int64_t lost = 0) {
   const std::int64_t released = ledger.sums().totals.released();
-  if (released == 0) return {};
-  const auto [low, high] = hazard::share_interval(count, released);
-  return {static_cast<double>(count) / static_cast<double>(released), low, high};
+  if (released == lost) return {};
+  const auto [share, low, high] = hazard::censored_share(count, released, lost);
+  return {share, low, high};
 }
 
 void add_blocks(Quantities& all) {
@@ -110,7 +110,9 @@ void add_line(const std::string& line, bool is_fence, Quantities& all) {
     all.push_back({.name = fmt::format("line.{}.{}", line, name),
                    .share = [line, count](const hazard::Ledger& ledger) {
                      const auto index = index_of(ledger.scene().lines, line);
-                     return index ? share_of(count(ledger.lines()[*index]), ledger) : Estimate{};
+                     if (!index) return Estimate{};
+                     const LineRecord& record = ledger.lines()[*index];
+                     return share_of(count(record), ledger, record.lost);
                    }});
   };
   add_share("reached", &LineRecord::reached);
@@ -129,8 +131,10 @@ void add_zone(const std::string& zone, bool with_volumes, Quantities& all) {
            return index ? share(ledger, *index) : Estimate{};
          }});
   };
-  add_share("arrived", [](Ledger l, int n) { return share_of(l.zones()[n].arrived, l); });
-  add_share("stayed", [](Ledger l, int n) { return share_of(l.zones()[n].stayed, l); });
+  add_share("arrived",
+            [](Ledger l, int n) { return share_of(l.zones()[n].arrived, l, l.zones()[n].lost); });
+  add_share("stayed",
+            [](Ledger l, int n) { return share_of(l.zones()[n].stayed, l, l.sums().totals.lost); });
   if (!with_volumes) return;
   add_share("volume", [](Ledger ledger, int n) -> Estimate {
     constexpr int kRock = static_cast<int>(BlockKind::kRock);

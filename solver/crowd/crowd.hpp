@@ -25,6 +25,9 @@ class Crowd {
   std::optional<int> step(const Space& space, double time, double step);
   // After gather(): takes in the blocks that were appended, each of which has broken from a parent.
   void add_pieces(std::span<const int> parents);
+  // After a step: wakes these of its own blocks, which the host has changed, and all that may have
+  // leant on something that is gone from those places.
+  void rouse(std::span<const int> ids, std::span<const Vec3> places);
   // Brings every rank's copies of the others' blocks up to date.
   void gather();
 

@@ -148,7 +148,11 @@ void set_feet(const Space& space, const View& view, const Array<int>& ids,
           return;
         }
         search(view, id, around);
-        footing.reach = footing.needs_care ? 0 : drift;
+        // Another block may break a stem at any time.
+        bool leans = false;
+        for (int f = 0; f < footing.count; ++f)
+          leans = leans || footing.feet.of[f].piece == Foot::kStem;
+        footing.reach = footing.needs_care || leans ? 0 : drift;
         footing.place = place, footing.turn = stance.orientation;
       });
 }

@@ -270,10 +270,7 @@ void Links::keep_lasting_forces(const Space& space, const View& view, const Surr
           if (!is_footing) continue;
           const Foot& foot = view.footings[link.first].feet.of[r];
           const Ground* ground = ground_of(foot, around);
-          if (!ground) continue;
-          if (ground->hardens()) view.footings[link.first].slipping = ground;
-          if (approach > rigid::kImpactSpeed)
-            block.land(foot.on_second, row.normal, around.cover.has_apex);
+          if (ground && ground->hardens()) view.footings[link.first].slipping = ground;
         }
         double& borne =
             is_footing ? view.footings[link.first].borne : view.pair(link.first, link.slot).borne;

@@ -95,6 +95,30 @@ void Crowd::add_pieces(std::span<const int> parents) {
   list_own();
 }
 
+void Crowd::rouse(std::span<const int> ids, std::span<const Vec3> places) {
+  // A stem is upright, so what leans on it lies within its widest diameter of there in plan.
+  const double reach = 2 * set_.around.cover.stand.widest;
+  bool any_woken = false;
+  const auto wake_block = [&](int id) {
+    is_news_[id] = 1;
+    if (set_.blocks.host[id].is_gone()) return;
+    stores_.stirs.host[id] = kFast;
+    set_.blocks.host[id].calm = 0;
+    any_woken = true;
+  };
+  for (const int id : ids) wake_block(id);
+  for (const Vec3 place : places) {
+    for (const int id : own_) {
+      const Block& block = set_.blocks.host[id];
+      if (!block.is_fixed &&
+          norm(plan(block.position - place)) < reach + set_.hulls[block.shape].outer_radius)
+        wake_block(id);
+    }
+  }
+  if (!ids.empty()) list_own();
+  if (ranks_.any(any_woken)) any_present_ = true, at_rest_ = false;
+}
+
 void Crowd::gather() {
   std::vector<Traveller> news;
   for (int id = 0; id < set_.blocks.size(); ++id) {

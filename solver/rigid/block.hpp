@@ -42,8 +42,8 @@ struct Passage {
   Vec3 sounded_at;  // where the height was last taken
 };
 
-// The stems that a block has struck last, and the energy that each can still absorb. Every block
-// meets the forest whole, so that none depends on the order in which the others are stepped.
+// The stems and fences that a block has struck last, as Cover numbers them, and the energy that
+// each could still absorb then.
 struct Strikes {
   static constexpr int kKept = 32;
   double stem[kKept] = {};  // the id, plus 1
@@ -93,8 +93,11 @@ struct Block {
   bool is_borne = false;  // by points that sleep, or by the layer that they have become
   int held_by = -1;       // the fence in whose net it hangs
 
-  double clear_for = 0;  // s before the terrain need be asked again
-  Vec3 sounded_at;       // where it last had ground below it
+  double clear_for = 0;      // s before the terrain need be asked again
+  Vec3 sounded_at;           // where it last looked for ground below it
+  bool is_adrift = false;    // it found none there
+  bool is_over_gap = false;  // since it came over a gap inside the terrain
+  Vec3 adrift_at;            // where it first found none
 
   double slip = 0, recovery = 0;  // m, and 1/s of the ground that it last slipped on
   Vec3 sink;                      // to the surface, from the floor of its scar
@@ -102,7 +105,7 @@ struct Block {
 
   Passage passage;
   double zones_mark = -1;  // changes with the set of zones that it is in
-  Vec3 apex;               // from where its shadow angle is taken
+  Vec3 apex;               // where it first crossed a line that marks the top of the talus
   bool has_apex = false;
 
   // The rest comes from the case, or lasts only for a step.
@@ -115,6 +118,9 @@ struct Block {
     visit("calm", self.calm);
     visit("exited", self.exited);
     visit("sounded_at", self.sounded_at);
+    visit("is_adrift", self.is_adrift, kMayBeAbsent);
+    visit("is_over_gap", self.is_over_gap, kMayBeAbsent);
+    visit("adrift_at", self.adrift_at, kMayBeAbsent);
     visit("held_by", self.held_by, kMayBeAbsent);
     visit("clear_for", self.clear_for, kMayBeAbsent);
     visit("slip", self.slip, kMayBeAbsent);
@@ -162,13 +168,6 @@ struct Block {
     } else if (slip > 0) {
       slip = slip < 1e-9 ? 0 : slip * exp(-recovery * step);
     }
-  }
-  // Ground flatter than 45 degrees is taken for the talus, unless a line marks its top.
-  SCREE_INLINE void land(Vec3 point, Vec3 normal, bool is_top_marked) {
-    constexpr double kTalus = 0.7071;
-    if (has_apex || is_top_marked || normal.z <= kTalus) return;
-    apex = point;
-    has_apex = true;
   }
 };
 

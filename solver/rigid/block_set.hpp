@@ -15,6 +15,11 @@ struct BlockSet {
   Vec3 lost_at;  // where a block last was that could not be followed
 };
 
+// Takes a block that the host has moved past any line, fence or zone in between, and appends what
+// happens to the events. The journal needs no room of its own.
+void follow_on_host(BlockSet& set, int id, const Moment& from, const Moment& to, Journal journal,
+                    std::vector<Event>& events);
+
 // Holds a kernel's Journal.
 class EventLog {
  public:

@@ -4,6 +4,8 @@
 #include <numeric>
 
 #include "scree/solver/crowd/crowd.hpp"
+#include "scree/solver/rigid/talus_apex.hpp"
+#include "scree/solver/rigid/wear.hpp"
 #include "scree/solver/text.hpp"
 
 namespace scree::rigid {
@@ -72,6 +74,17 @@ Blocks::Blocks(const Scene& scene, std::span<const BlockRelease> releases, const
     fractures_.emplace(set_, releases_, scene.shapes, world.origin());
     set_.watch.slowest_impact = min(slowest_impact_, Fractures::kSlowestBlow);
   }
+  const bool has_fence =
+      std::ranges::any_of(scene.lines, [](const Line& line) { return line.role.height > 0; });
+  const bool are_several =
+      fractures_ || (releases.size() > 1 && releases.front().run == releases.back().run);
+  if (are_several && (has_fence || !scene.stems.empty()))
+    wear_ = std::make_unique<Wear>(set_, scene);
+  for (int axis = 0; axis < 2; ++axis) {
+    if (!scene.domain || !scene.domain->repeats(axis)) continue;
+    period_.low[axis] = scene.domain->box.low[axis] - world.origin()[axis];
+    period_.high[axis] = scene.domain->box.high[axis] - world.origin()[axis];
+  }
   if (is_crowd(scene.run, releases))
     crowd_ = std::make_unique<crowd::Crowd>(set_, releases, scene.run, ranks);
   else
@@ -86,6 +99,7 @@ void Blocks::save(Snapshot& snapshot) {
   if (std::vector<double> kinds = debris_kinds(releases_); !kinds.empty())
     snapshot.add(kDebris, 2, std::move(kinds));
   if (fractures_) fractures_->save(snapshot);
+  if (wear_) wear_->save(snapshot);
   crowd_ ? crowd_->save(snapshot) : islands_->save(snapshot);
 }
 
@@ -93,6 +107,7 @@ void Blocks::restore(const Saved& saved) {
   if (fractures_) fractures_->restore(saved);
   require_same_blocks(saved, releases_);
   saved.restore_all("blocks", all());
+  if (wear_) wear_->restore(saved);
   // Another version may have chosen another origin.
   const std::vector<double> origin = saved.read_all("simulation/origin", 3);
   for (Block& block : all())
@@ -114,6 +129,8 @@ void Blocks::step(const Space& space, double time, double step) {
   const std::size_t known = set_.events.size();
   const auto failed = crowd_ ? crowd_->step(space, time, step) : islands_->step(space, time, step);
   if (failed) throw too_fast(*failed);
+  if (period_ != kAllSpace) require_within_period();
+  add_loads(known);
   for (const int id : driven_)
     all()[id].position = place_on(releases_[id]->path, time + step) - world_.origin();
   if (!crowd_) return;
@@ -131,6 +148,7 @@ void Blocks::shatter(std::span<const int> ids, double time) {
   if (ids.empty()) return;
   gather();
   const int first = set_.blocks.size();
+  const std::size_t known = set_.events.size();
   const std::vector<int> parents = fractures_->shatter(ids, time);
   for (int n = 0; n < std::ssize(parents); ++n) {
     const std::vector<Event> events =
@@ -139,6 +157,27 @@ void Blocks::shatter(std::span<const int> ids, double time) {
       set_.events.insert(set_.events.end(), events.begin(), events.end());
   }
   if (!parents.empty()) crowd_->add_pieces(parents);
+  add_loads(known);
+}
+
+void Blocks::add_loads(std::size_t first_event) {
+  if (!wear_) return;
+  // Without a crowd, every rank has noted them all.
+  static const std::unique_ptr<Ranks> kAlone = single_rank();
+  const Wear::Changes changes = wear_->add_loads(first_event, crowd_ ? ranks_ : *kAlone);
+  if (crowd_ && changes.any) crowd_->rouse(changes.blocks, changes.broken_stems);
+}
+
+// Only grains come back in at the other side.
+void Blocks::require_within_period() const {
+  ranks_.agree([&] {
+    for (int id = 0; id < set_.blocks.size(); ++id) {
+      const Block& block = all()[id];
+      if (block.is_fixed || block.is_gone() || period_.contains(block.position)) continue;
+      throw bad_input(text("domain.periodic acts only on grains, but ", releases_[id]->key(id),
+                           " has crossed a periodic side. Widen domain.box, or close its sides"));
+    }
+  });
 }
 
 void Blocks::run_alone(const Space& space, std::vector<LoneRun>& runs) {
@@ -188,7 +227,7 @@ Totals Blocks::totals() const {
   Totals totals;
   for (int id = 0; id < set_.blocks.size(); ++id) {
     const Block& block = all()[id];
-    if (block.is_broken || (crowd_ && !crowd_->owns(id))) continue;
+    if (block.is_broken || block.is_fixed || (crowd_ && !crowd_->owns(id))) continue;
     const Vec3 momentum = block.mass * block.velocity;
     totals += block.exited ? Totals{.exited_mass = block.mass}
                            : Totals{block.mass,
@@ -210,22 +249,39 @@ BlockRecord Blocks::record(int id, double time) const {
   const Vec3 origin = world_.origin(), spin = block.spin();
   const double height = plumb_height(block, block.position, set_.around_on_host);
   const FractureMap& damage = releases_[id]->damage;
-  return {id,
-          fate_of(block),
-          block.mass,
-          block.volume,
-          origin + block.position,
-          block.orientation,
-          block.velocity,
-          spin,
-          block.kinetic(spin),
-          height < kInfinity ? height : std::numeric_limits<double>::quiet_NaN(),
-          origin + block.start,
-          block.has_apex ? std::optional(origin + block.apex) : std::nullopt,
-          block.held_by,
-          block.is_released,
-          releases_[id],
-          damage.blows.empty() ? 0 : damage.peak(time) / damage.rock.fracture};
+  BlockRecord record{id,
+                     fate_of(block),
+                     block.mass,
+                     block.volume,
+                     origin + block.position,
+                     block.orientation,
+                     block.velocity,
+                     spin,
+                     block.kinetic(spin),
+                     height < kInfinity ? height : std::numeric_limits<double>::quiet_NaN(),
+                     origin + block.start,
+                     std::nullopt,
+                     block.held_by,
+                     block.is_released,
+                     releases_[id],
+                     damage.blows.empty() ? 0 : damage.peak(time) / damage.rock.fracture};
+  const Surroundings& around = set_.around_on_host;
+  if (block.exited && block.is_over_gap) record.lost_at = origin + block.adrift_at;
+  if (record.fate != Fate::kStopped || block.is_held() || block.is_fixed) return record;
+  if (height == kInfinity) {
+    if (!around.terrain.empty() && !block.is_borne &&
+        is_over_gap(around.terrain, around.extent, block.position, {},
+                    set_.hulls[block.shape].outer_radius))
+      record.lost_at = record.position;
+    return record;
+  }
+  if (!record.is_far_from(record.start)) return record;
+  std::optional<Vec3> apex = block.has_apex ? std::optional(block.apex) : std::nullopt;
+  if (!around.cover.has_apex) apex = talus_apex(around, block.start, block.position);
+  if (apex && record.is_far_from(origin + *apex) &&
+      apex->z - block.position.z > std::cbrt(block.volume))
+    record.apex = origin + *apex;
+  return record;
 }
 
 bool Blocks::any_present() const {

@@ -13,6 +13,8 @@ class Crowd;
 
 namespace scree::rigid {
 
+class Wear;
+
 // Every rank has all the blocks. But in a crowd it steps only its own, and the others are out of
 // date until gather(). All is collective that does not only read.
 class Blocks {
@@ -55,6 +57,8 @@ class Blocks {
  private:
   Error too_fast(int id) const;
   void shatter(std::span<const int> ids, double time);
+  void add_loads(std::size_t first_event);
+  void require_within_period() const;
 
   const World& world_;
   const Ranks& ranks_;
@@ -62,6 +66,8 @@ class Blocks {
   BlockSet set_;
   Releases releases_;
   std::vector<int> driven_;
+  Box period_ = kAllSpace;  // between the periodic sides
+  std::unique_ptr<Wear> wear_;
   std::optional<Fractures> fractures_;
   std::optional<Islands> islands_;
   std::unique_ptr<crowd::Crowd> crowd_;

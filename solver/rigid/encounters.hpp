@@ -35,6 +35,7 @@ class Encounters {
   }
 
   SCREE_INLINE void meet_fixed(int id, Block& block, Body& body) {
+    if (block.is_held()) return;
     const Hull& hull = work_.hull_of(id);
     Manifold manifold(contacts_ + count_, hull.inner_radius);
     if (block.clear_for < substep_ && !around_.terrain.empty())

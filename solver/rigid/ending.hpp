@@ -5,10 +5,23 @@
 
 namespace scree::rigid {
 
-SCREE_OUTLINED bool has_fallen_through(Block& block, const Hull& hull, const Surroundings& around) {
+// Notes where the block leaves the ground behind, and whether the terrain has a gap there.
+SCREE_OUTLINED void look_down(Block& block, const Hull& hull, const Surroundings& around) {
   block.sounded_at = block.position;
-  return !(plumb_height(block, block.position, around) < kInfinity) &&
-         around.terrain.sound(block.position + block.sink).distance < -hull.outer_radius;
+  if (plumb_height(block, block.position, around) < kInfinity) {
+    block.is_adrift = block.is_over_gap = false;
+  } else if (!block.is_adrift) {
+    block.is_adrift = true;
+    block.adrift_at = block.position;
+    block.is_over_gap = is_over_gap(around.terrain, around.extent, block.position + block.sink,
+                                    block.velocity, hull.outer_radius);
+  }
+}
+
+SCREE_OUTLINED bool has_fallen_through(Block& block, const Hull& hull, const Surroundings& around) {
+  look_down(block, hull, around);
+  return block.is_adrift &&
+         around.terrain.sound_both_sides(block.position + block.sink).distance < -hull.outer_radius;
 }
 
 // Has it left for good: through an open face, past the terrain's edge, or through a hole in it?
@@ -34,6 +47,7 @@ SCREE_INLINE bool end_step(Block& block, const Hull& hull, const Surroundings& a
   block.load = {};
   block.calm = calm ? block.calm + step : 0;
   block.exited = has_exited(block, hull, around);
+  if (block.exited) look_down(block, hull, around);
   // Whatever the spin is, it has turned the block and so shows in the orientation.
   return norm_squared(block.velocity) + block.orientation.w < kInfinity;
 }

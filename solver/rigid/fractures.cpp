@@ -23,11 +23,6 @@ struct SavedPiece {
   }
 };
 
-SCREE_FUNCTION void follow(int id, Block& block, const Hull& hull, const Surroundings& around,
-                           const Journal& journal, const Moment& from, const Moment& to) {
-  Witness(id, block, hull, around, journal).follow(from, to);
-}
-
 }  // namespace
 
 Fractures::Fractures(BlockSet& set, Releases& releases, std::span<const Shape> shapes, Vec3 origin)
@@ -117,21 +112,15 @@ std::vector<int> Fractures::shatter(std::span<const int> ids, double time) {
 }
 
 std::vector<Event> Fractures::part(int id, bool is_first, double time) {
-  Block& block = set_.blocks.host[id];
+  const Block& block = set_.blocks.host[id];
   if (!block.is_released) return {};
   const int parent = releases_[id]->parent;
-  const Block born = block;
   const Moment to = moment_of(block, block.spin(), time);
   Moment from = to;
   from.position = set_.blocks.host[parent].position;
-  std::vector<Event> events;
-  for (int count = 1; count > std::ssize(events);) {
-    events.assign(count,
-                  {.kind = EventKind::kBirth, .block = id, .index = parent, .is_first = is_first});
-    block = born, count = 1;
-    const Journal journal{events.data(), &count, static_cast<int>(events.size())};
-    follow(id, block, set_.hulls[block.shape], set_.around_on_host, journal, from, to);
-  }
+  std::vector<Event> events{
+      {.kind = EventKind::kBirth, .block = id, .index = parent, .is_first = is_first}};
+  follow_on_host(set_, id, from, to, {}, events);
   return events;
 }
 
@@ -147,6 +136,8 @@ void Fractures::add(std::span<const BlockRelease> pieces) {
     // Its run-out and its angles are from where the whole began.
     block.start = whole.is_released ? whole.start : block.position;
     block.apex = whole.apex, block.has_apex = whole.has_apex;
+    block.is_adrift = whole.is_adrift, block.is_over_gap = whole.is_over_gap;
+    block.adrift_at = whole.adrift_at;
     block.sink = whole.sink, block.strikes = whole.strikes;
     set_.blocks.host.push_back(block);
     releases_.push_back(std::make_shared<BlockRelease>(piece));

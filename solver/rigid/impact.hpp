@@ -69,7 +69,6 @@ class Impact {
   // Returns true if the block sinks in.
   SCREE_FUNCTION bool meets_ground(const Contact& c, double approach) const {
     Block& block = work_.blocks[c.first];
-    block.land(c.touch.point, c.touch.normal, around_.cover.has_apex);
     if (!start_scar(block, work_.hull_of(c.first), *c.ground, c.touch.normal)) return false;
     if (approach > work_.journal.slowest_impact)
       work_.journal.note(event(EventKind::kImpact, c.first, c, approach));
@@ -79,15 +78,21 @@ class Impact {
   SCREE_FUNCTION bool strike_stem(const Contact& c, double least_bounce) const {
     Block& block = work_.blocks[c.first];
     const StandingStem& tree = *c.stem;
-    const double left = block.strikes.left_in(tree.id, tree.stem.capacity);
+    const double left = capacity_left(block, around_.cover, tree.id, tree.stem.capacity);
+    const bool is_first = block.strikes.left_in(tree.id, kInfinity) == kInfinity;
     Event strike = event(EventKind::kStrike, c.first, c, impulses_.approach(c));
     const bool held = impulses_.collide(least_bounce, left);
     strike.index = tree.id;
     strike.outcome = held ? Outcome::kHeld : Outcome::kBroke;
     strike.absorbed = strike.moment.kinetic - kinetic_after(c.first);
     // A block that leans or rubs on a stem is told of once.
-    if (left == tree.stem.capacity || !held || strike.approach > work_.journal.slowest_impact) {
-      strike.is_first = left == tree.stem.capacity;
+    strike.is_first = is_first;
+    if (is_first || !held || strike.approach > work_.journal.slowest_impact)
+      work_.journal.note(strike);
+    if (around_.cover.is_shared) {
+      strike.kind = EventKind::kLoad;
+      strike.outcome = held ? Outcome::kPassed : Outcome::kBroke;
+      strike.absorbed = clamp(strike.absorbed, 0.0, (1 - 1e-9) * left);
       work_.journal.note(strike);
     }
     // One that holds has a little left, and has lost a little.

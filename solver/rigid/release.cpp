@@ -11,11 +11,11 @@ SCREE_FUNCTION bool overlaps(const Hull& hull, const Pose& pose, const Surface& 
   const double skin = skin_of(hull);
   bool found = false;
   Solid{hull, pose}.each_part([&](const Solid& part) {
-    const double distance = terrain.sound(part.pose.position).distance;
+    const double distance = terrain.sound_both_sides(part.pose.position).distance;
     if (found || distance > part.hull.outer_radius) return;
     found = distance < part.hull.inner_radius - skin || comes_within(part, terrain, skin, -skin);
     for (int v = 0; v < part.hull.vertex_count && !found; ++v) {
-      found = terrain.sound(part.pose.to_world(part.hull.vertices[v])).distance < -skin;
+      found = terrain.sound_both_sides(part.pose.to_world(part.hull.vertices[v])).distance < -skin;
     }
   });
   return found;
@@ -24,7 +24,7 @@ SCREE_FUNCTION bool overlaps(const Hull& hull, const Pose& pose, const Surface& 
 // Too deep to be shifted out in the first steps.
 SCREE_FUNCTION bool is_buried(const Block& block, const Surroundings& around) {
   return !around.closed.contains(block.position) ||
-         (!around.terrain.empty() && around.terrain.sound(block.position).distance < 0);
+         (!around.terrain.empty() && around.terrain.sound_both_sides(block.position).distance < 0);
 }
 
 void free_from_terrain(Block& block, const Hull& hull, const Surroundings& around,
@@ -32,7 +32,10 @@ void free_from_terrain(Block& block, const Hull& hull, const Surroundings& aroun
   if (around.terrain.empty() || !overlaps(hull, block.pose(), around.terrain)) return;
   // Any deeper is a mistake in the case, rather than a rough placing.
   const double farthest = max(2.0, 4 * hull.outer_radius);
-  const Sounding ground = around.terrain.sound(block.position);
+  Sounding ground = around.terrain.sound(block.position);
+  // One that is about halfway through a level sheet was meant to lie on it.
+  if (ground.at_sheet)
+    ground = around.terrain.sound_both_sides(block.position + Vec3{0, 0, 0.5 * hull.inner_radius});
   for (Vec3 way : {ground.normal, Vec3{0, 0, 1}}) {
     if (around.planar) way = unit(Vec3{way.x, 0, way.z});
     const double lift =

@@ -92,8 +92,11 @@ class Shortlisting {
           for (const Vec3& corner : facet.corners)
             radius = max(radius, norm_squared(corner - centre));
           if (is_clear(facet, centre, sqrt(radius))) return;
-          std::uint8_t number = 0;
-          block.each_part([&](const Solid& part) { add_pairs(part, {{}, number++, 0, f}, facet); });
+          terrain_.each_side(f, facet, [&](int side, const Triangle& face) {
+            std::uint8_t number = 0;
+            block.each_part(
+                [&](const Solid& part) { add_pairs(part, {{}, number++, 0, side}, face); });
+          });
         });
   }
 
@@ -156,6 +159,7 @@ class Shortlisting {
     for (int n = 0; n < min(list_.count, int{Shortlist::kCapacity}); ++n) {
       const FeaturePair& other = list_.pairs[n];
       if (other.kind == FeaturePair::kFaceOnCorner && other.part == pair.part &&
+          (other.facet < kRim) == (pair.facet < kRim) &&
           fabs(other.lever - lever) < 1e-5 * lever + 1e-9 &&
           norm_squared(terrain_.triangle(other.facet).corner(other.side) - corner) == 0)
         return;

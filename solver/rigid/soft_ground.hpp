@@ -34,7 +34,7 @@ SCREE_FUNCTION double climb_out(Block& block, Vec3 gravity, double substep) {
 SCREE_OUTLINED double plough(Block& block, const Solid& solid, const Surroundings& around,
                              double substep) {
   const Hull& hull = solid.hull;
-  const Sounding surface = around.terrain.sound(block.position);
+  const Sounding surface = around.terrain.sound_both_sides(block.position);
   const Vec3 up = surface.normal * solid.pose.rotation;
   const double clear = 2 * skin_of(hull) + around.tallest_bump;
   if (surface.distance + hull.lowest(up) > clear &&

@@ -1,8 +1,7 @@
 // Touches between a block and the stems that still stand in its way.
 #pragma once
 
-#include "scree/solver/rigid/block.hpp"
-#include "scree/solver/terrain/cover.hpp"
+#include "scree/solver/rigid/witness.hpp"
 
 namespace scree::rigid {
 
@@ -12,7 +11,7 @@ SCREE_INLINE void touch_stems(const Solid& solid, const Block& block, const Cove
                               double margin, const Emit& emit) {
   cover.stand.each_near(
       solid.pose.position, solid.hull.outer_radius + margin, [&](const StandingStem& tree) {
-        if (block.strikes.left_in(tree.id, tree.stem.capacity) <= 0) return;
+        if (capacity_left(block, cover, tree.id, tree.stem.capacity) <= 0) return;
         bool is_swallowed = false;
         solid.each_part([&](const Solid& part) {
           is_swallowed = is_swallowed || has_swallowed(part, tree.stem);

@@ -63,7 +63,7 @@ class FacetTouches {
     const Vec3 vertex = part_.pose.to_world(hull_.vertices[v]);
     Vec3 normal = facet_.normal, probe = vertex - hull_.rounding * normal;
     double gap = facet_.height(probe);
-    if (probe_.has_bumps) {
+    if (probe_.has_bumps && f_ > kRim) {
       const Noise bump =
           terrain_.ground_at(terrain_.piece(f_), vertex).bump_at(plan(vertex), probe_.bump_seed);
       probe.z -= bump.value;
@@ -74,7 +74,8 @@ class FacetTouches {
     }
     if (facet_.misses(probe, reach_.slack(gap))) return;
     const Touch touch{vertex - hull_.rounding * normal, normal, gap};
-    if (!sink_.matters(touch) || (is_deep(gap) && terrain_.sound(probe).distance > 0.7 * gap))
+    if (!sink_.matters(touch) ||
+        (is_deep(gap) && terrain_.distance_seen_from(f_, probe) > 0.7 * gap))
       return;
     report(touch);
   }
@@ -105,7 +106,11 @@ class FacetTouches {
   }
 
  private:
-  SCREE_INLINE void report(const Touch& touch) const { sink_.take(touch, terrain_.piece(f_)); }
+  // A block that slides over a fold of a sheet must not trip on the inside of that fold.
+  SCREE_INLINE void report(const Touch& touch) const {
+    if (terrain_.sheet(f_) != 0 && terrain_.distance_seen_from(f_, part_.pose.position) < 0) return;
+    sink_.take(touch, terrain_.piece(f_));
+  }
 
   // A deeper overlap may be an illusion, such as a vertex beside a ledge and below its top.
   SCREE_INLINE bool is_deep(double gap) const { return gap < -4 * reach_.skin; }
@@ -197,7 +202,7 @@ class FacetTouches {
     if (!sink_.matters(touch) || !is_ridge(k, touch.normal, gap)) return;
     // Where they truly overlap that deep, one of the two is well inside the other's body.
     if (is_deep(gap) && hull_.convex_clearance(point).distance > 0.3 * gap &&
-        terrain_.sound(part_.pose.to_world(own.nearest(point))).distance > 0.3 * gap)
+        terrain_.distance_seen_from(f_, part_.pose.to_world(own.nearest(point))) > 0.3 * gap)
       return;
     report(touch);
   }
@@ -226,14 +231,18 @@ SCREE_FUNCTION void find_terrain_touches(const Solid& block, Course& course, con
       },
       [&](int f, const Triangle& facet) {
         const Vec3 centre = facet.centre();
+        const int back = probe.terrain.back(f);
         if (course.is_clear(facet, centre,
-                            norm_squared(facet.corners[0] - centre) < square(1.5 * size)))
+                            norm_squared(facet.corners[0] - centre) < square(1.5 * size)) ||
+            (back != kRim && course.is_clear(probe.terrain.triangle(back), centre, false)))
           return;
         course.note_touch();
-        block.each_part([&](const Solid& part) {
-          const Pose& end = course.end();
-          FacetTouches<Sink>(part, f, facet, probe, sink)
-              .find({end.to_world(part.hull.centre), end.rotation}, course.within_reach());
+        probe.terrain.each_side(f, facet, [&](int side, const Triangle& face) {
+          block.each_part([&](const Solid& part) {
+            const Pose& end = course.end();
+            FacetTouches<Sink>(part, side, face, probe, sink)
+                .find({end.to_world(part.hull.centre), end.rotation}, course.within_reach());
+          });
         });
       });
 }

@@ -3,6 +3,7 @@
 
 #include "scree/solver/events.hpp"
 #include "scree/solver/rigid/block.hpp"
+#include "scree/solver/terrain/gaps.hpp"
 #include "scree/solver/world.hpp"
 
 namespace scree::rigid {
@@ -15,6 +16,7 @@ struct Journal {
   int capacity = 0;
   PlanGrid map;                       // has no cells if there are no maps
   double slowest_impact = kInfinity;  // m/s, that is noted
+  int cleared = -1;                   // the fence at which a block need not wait for its turn
 
   SCREE_FUNCTION void note(const Event& event) const {
     const int slot = Kokkos::atomic_fetch_add(count, 1);
@@ -25,6 +27,13 @@ struct Journal {
 // From above the scar, if the block is in one.
 SCREE_INLINE double plumb_height(const Block& block, Vec3 position, const Surroundings& around) {
   return position.z - around.ground_below(position + Vec3{0, 0, 2 * norm(block.sink)});
+}
+
+// J that a stem or a fence can still absorb, as far as the block can know.
+SCREE_INLINE double capacity_left(const Block& block, const Cover& cover, int number,
+                                  double capacity) {
+  return min(block.strikes.left_in(number, capacity),
+             cover.absorbed ? capacity - cover.absorbed[number] : capacity);
 }
 
 SCREE_INLINE Moment moment_of(const Block& block, Vec3 spin, double time) {
@@ -96,20 +105,83 @@ class Witness {
       if (next.owner < 0) break;
       last = next;
       const Moment moment = slowed(between(from, to, next.fraction), kept);
-      const Event crossing = crossing_event(next, moment);
-      journal_.note(crossing);
-      if (crossing.outcome == Outcome::kBroke) kept *= 1 - crossing.absorbed / moment.kinetic;
-      if (crossing.outcome != Outcome::kHeld) continue;
+      Event crossing = crossing_event(next, moment);
+      const NetLoad load = meet_fence(next, crossing);
       // Just short of the line, so that it does not count as behind it.
-      to = slowed(between(from, to, max(next.fraction - 1e-3, 0.0)), kept);
-      block_.position = to.position;
+      const Vec3 short_of = between(from, to, max(next.fraction - 1e-3, 0.0)).position;
+      const bool waits = is_shared(next.owner) && load.is_covered && load.energy > 0;
+      if (is_shared(next.owner) && load.energy > 0) {
+        Event noted{.kind = EventKind::kLoad,
+                    .block = id_,
+                    .index = around_.cover.stem_count + next.owner,
+                    .outcome = waits ? Outcome::kHeld : Outcome::kOver,
+                    .moment = moment,
+                    .absorbed = moment.kinetic,
+                    .point = between(from, to, min(next.fraction + 1e-3, 1.0)).position};
+        noted.moment.position = short_of;
+        journal_.note(noted);
+      }
+      if (!waits) {
+        journal_.note(crossing);
+        if (load.energy > 0)
+          block_.strikes.note(around_.cover.stem_count + next.owner, load.left - load.energy);
+        if (crossing.absorbed > 0) kept *= 1 - crossing.absorbed / moment.kinetic;
+        if (crossing.outcome != Outcome::kHeld) continue;
+        kept = 0;
+      }
+      to = moment;
+      block_.position = to.position = short_of;
       block_.held_by = next.owner;
-      kept = 0;
+      block_.clear_for = 0;
     }
     if (kept == 1) return;
     block_.clear_for = 0;
     block_.velocity = sqrt(kept) * block_.velocity;
     block_.angular_momentum = sqrt(kept) * block_.angular_momentum;
+  }
+
+  SCREE_INLINE bool is_shared(int line) const {
+    return around_.cover.is_shared && line != journal_.cleared;
+  }
+
+  struct NetLoad {
+    bool is_covered = false;
+    double left = 0, energy = 0;  // J that the fence could absorb, and that it now loses
+  };
+
+  // Decides the crossing's outcome. A block that strikes the net but is not covered by it wears it
+  // in full and is not slowed, which errs on the side of what lies below.
+  SCREE_FUNCTION NetLoad meet_fence(const PlanCrossing& crossing, Event& e) const {
+    const Cover& cover = around_.cover;
+    const LineRole& role = cover.roles[crossing.owner];
+    if (role.height == 0 || e.outcome == Outcome::kAdrift) return {};
+    e.outcome = Outcome::kOver;
+    const Mat3 rotation = block_.pose().rotation;
+    if (e.height + hull_.lowest(rotation.z) >= role.height) return {};
+    const double left =
+        capacity_left(block_, cover, cover.stem_count + crossing.owner, role.capacity);
+    const NetLoad load{e.top_height <= role.height && !passes_an_end(crossing, e, rotation), left,
+                       min(e.moment.kinetic, left)};
+    if (!load.is_covered) return load;
+    e.outcome = e.moment.kinetic > left || left <= 0 ? Outcome::kBroke : Outcome::kHeld;
+    e.absorbed = load.energy;
+    return load;
+  }
+
+  // Does the block reach past an end of the net, as seen square to it?
+  SCREE_FUNCTION bool passes_an_end(const PlanCrossing& crossing, const Event& e,
+                                    const Mat3& rotation) const {
+    const Vec2 along{-crossing.normal.y, crossing.normal.x};
+    const Vec3 own_along = at_height(along, 0) * rotation;
+    for (int n = 0; n < around_.cover.end_count; ++n) {
+      const FenceEnd& end = around_.cover.ends[n];
+      const Vec2 way = end.place - plan(e.moment.position);
+      if (end.line == crossing.owner && e.top_height > end.next_height &&
+          fabs(dot(way, crossing.normal)) < hull_.outer_radius &&
+          dot(way, along) > hull_.lowest(own_along) && dot(way, along) < -hull_.lowest(-own_along))
+        return true;
+    }
+    return false;
   }
 
   SCREE_INLINE static Moment slowed(const Moment& moment, double kept) {
@@ -126,17 +198,12 @@ class Witness {
     e.top_height = e.height - hull_.lowest(-block_.pose().rotation.z);
     const Surface ground =
         around_.mantle.facet_count > 0 ? Surface{around_.mantle} : around_.terrain;
-    e.normal_height = ground.sound(moment.position).distance;
+    e.normal_height = ground.sound_both_sides(moment.position).distance;
     if (role.is_apex && !block_.has_apex) {
       block_.apex = moment.position - Vec3{0, 0, e.height};
       block_.has_apex = e.height < kInfinity;
     }
     if (!is_on_the_map(moment)) e.outcome = Outcome::kAdrift;
-    if (role.height == 0 || e.outcome == Outcome::kAdrift) return e;
-    e.outcome = e.height > role.height           ? Outcome::kOver
-                : moment.kinetic > role.capacity ? Outcome::kBroke
-                                                 : Outcome::kHeld;
-    if (e.outcome != Outcome::kOver) e.absorbed = min(moment.kinetic, role.capacity);
     return e;
   }
 
@@ -190,9 +257,17 @@ class Witness {
   SCREE_INLINE void arrive(int zone, const Moment& moment) const {
     journal_.note({.kind = EventKind::kArrival, .block = id_, .index = zone, .moment = moment});
   }
-  // One that falls past the terrain's edge, or through a hole, is nowhere.
-  SCREE_INLINE bool is_on_the_map(const Moment& moment) const {
-    return around_.terrain.empty() || plumb_height(block_, moment.position, around_) < kInfinity;
+  // One that falls past the terrain's edge, or has fallen through a gap, is nowhere. One that flies
+  // over a gap is still on its way.
+  SCREE_FUNCTION bool is_on_the_map(const Moment& moment) const {
+    // The sine by which it may lie under the nearest rim, since the missing ground may slope.
+    constexpr double kSteepest = 0.7;
+    const Surface& terrain = around_.terrain;
+    if (terrain.empty() || plumb_height(block_, moment.position, around_) < kInfinity) return true;
+    const Vec3 raised = moment.position + block_.sink;
+    const Sounding rim = terrain.sound(raised);
+    return rim.past_rim && rim.normal.z > -kSteepest &&
+           is_over_gap(terrain, around_.extent, raised, moment.velocity, hull_.outer_radius);
   }
 
   int id_;

@@ -19,7 +19,35 @@ CoverFiles::CoverFiles(const Scene& scene, const Terrain& terrain, Vec3 origin)
   for (PlanFile* file : {&forests_, &lines_, &zones_}) file->close();
   canopies_.to_device();
   roles_.to_device();
+  // In plane strain a fence has no ends.
+  if (!scene.domain || !scene.domain->plane_strain) find_fence_ends(scene.lines, origin);
   if (!scene.stems.empty()) file_stems(scene.stems, terrain, origin);
+}
+
+// A fence goes on where a second line leaves a small square about its end.
+void CoverFiles::find_fence_ends(const std::vector<Line>& lines, Vec3 origin) {
+  constexpr double kJoint = 0.05;  // m
+  constexpr Vec2 kCorners[] = {{1, 1}, {-1, 1}, {-1, -1}, {1, -1}, {1, 1}};
+  const PlanIndex index = lines_.view(Side::kHost);
+  for (int line = 0; line < std::ssize(lines); ++line) {
+    for (const Polyline& path : lines[line].path) {
+      if (lines[line].role.height == 0 || path.empty()) continue;
+      for (const Vec2 given : {path.front(), path.back()}) {
+        FenceEnd end{given - plan(origin), line, 0};
+        int own = 0;
+        for (int k = 0; k < 4; ++k) {
+          index.each_crossing(end.place + kJoint * kCorners[k],
+                              end.place + kJoint * kCorners[k + 1], [&](const PlanCrossing& next) {
+                                if (next.owner == line && ++own == 1) return;
+                                end.next_height =
+                                    max(end.next_height, lines[next.owner].role.height);
+                              });
+        }
+        if (end.next_height < lines[line].role.height) ends_.host.push_back(end);
+      }
+    }
+  }
+  ends_.to_device();
 }
 
 void CoverFiles::file_stems(const std::vector<Stem>& stems, const Terrain& terrain, Vec3 origin) {
@@ -63,7 +91,10 @@ Cover CoverFiles::view(Side side) const {
           canopies_.data(side),
           roles_.data(side),
           std::ranges::any_of(roles_.host, &LineRole::is_apex),
-          {stem_grid_, widest_, cell_starts_.data(side), stems_.data(side)}};
+          {stem_grid_, widest_, cell_starts_.data(side), stems_.data(side)},
+          stems_.size(),
+          ends_.size(),
+          ends_.data(side)};
 }
 
 }  // namespace scree

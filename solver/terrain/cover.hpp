@@ -41,13 +41,26 @@ struct Stand {
   }
 };
 
-// As kernels see it.
+// Where a fence ends, or goes on as a lower one.
+struct FenceEnd {
+  Vec2 place;
+  int line;
+  double next_height;  // m; 0 if nothing follows
+};
+
+// As kernels see it. Stems and fences are numbered together: first the stems, and then the lines.
 struct Cover {
   PlanIndex forests, lines, zones;
   const Canopy* canopies = nullptr;  // for each forest
   const LineRole* roles = nullptr;   // for each line
   bool has_apex = false;             // among them
   Stand stand;
+  int stem_count = 0, end_count = 0;
+  const FenceEnd* ends = nullptr;
+
+  // If several blocks share them, what each stem and fence had absorbed at the start of the step.
+  bool is_shared = false;
+  const double* absorbed = nullptr;  // J; null while they are whole
 };
 
 class CoverFiles {
@@ -57,11 +70,13 @@ class CoverFiles {
   Cover view(Side side) const;
 
  private:
+  void find_fence_ends(const std::vector<Line>& lines, Vec3 origin);
   void file_stems(const std::vector<Stem>& stems, const Terrain& terrain, Vec3 origin);
 
   PlanFile forests_, lines_, zones_;
   Mirrored<Canopy> canopies_;
   Mirrored<LineRole> roles_;
+  Mirrored<FenceEnd> ends_;
   PlanGrid stem_grid_;
   double widest_ = 0;
   Mirrored<int> cell_starts_;

@@ -13,6 +13,8 @@ struct Facet {
   int corner[3];
   int neighbour[3];  // across each edge
   int piece;
+  int sheet = 0;    // the two-sided sheet that it is part of, from 1
+  int back = kRim;  // of a sheet's front: its other side, which has a number under kRim
   // The convex and rim edges that this facet answers for. No block can touch any other edge first.
   bool exposed[3];
 };
@@ -25,6 +27,7 @@ struct TreeNode {
   Disc disc;
 };
 
+// The backs of sheets lie before `facets`. They are not in the tree, and not counted.
 struct Mesh {
   const Vec3* vertices = nullptr;
   const Facet* facets = nullptr;

@@ -14,6 +14,7 @@ struct Sounding {
   Vec3 normal;
   int piece = 0;
   bool past_rim = false;  // beside the terrain's open edge, and so in the air
+  bool at_sheet = false;  // the nearest facet has a back
 };
 
 // A piece of the scene's terrain, or the part of it that has one ground.
@@ -25,6 +26,8 @@ struct PieceGround {
 
 // The raster's facets are numbered after the mesh's.
 struct Surface {
+  static constexpr double kSeamWidth = 1e-3;  // of an edge's length
+
   Mesh mesh;
   Raster raster;
   int raster_piece = 0;
@@ -38,7 +41,19 @@ struct Surface {
     return in_mesh(f) ? mesh.triangle(f) : raster.triangle(f - mesh.facet_count);
   }
   SCREE_INLINE int piece(int f) const { return in_mesh(f) ? mesh.facets[f].piece : raster_piece; }
+  SCREE_INLINE int sheet(int f) const { return in_mesh(f) ? mesh.facets[f].sheet : 0; }
+  SCREE_INLINE int back(int f) const { return in_mesh(f) ? mesh.facets[f].back : kRim; }
   SCREE_INLINE int entry(int f) const { return pieces[piece(f)].entry; }
+
+  // Calls visit(facet, triangle) for a front, and then for its back if it has one.
+  template <class Visit>
+  SCREE_INLINE void each_side(int f, Triangle facet, const Visit& visit) const {
+    for (;; facet = mesh.triangle(f)) {
+      visit(f, facet);
+      f = back(f);
+      if (f == kRim) return;
+    }
+  }
 
   // Where zones overlap, the last holds.
   SCREE_INLINE const Ground& ground_at(int piece, Vec3 point) const {
@@ -88,7 +103,6 @@ struct Surface {
 
   // The facet that carries the surface on from an open edge, or kRim.
   SCREE_OUTLINED int across_seam(int f, int k) const {
-    constexpr double kSeamWidth = 1e-3;  // of the edge's length
     const Triangle own = triangle(f);
     const Segment edge = own.edge(k);
     const Vec3 middle = edge.at(0.5), along = unit(edge.span()), outward = cross(along, own.normal);
@@ -105,18 +119,46 @@ struct Surface {
     return found;
   }
 
-  // "Under the terrain" is the solid side of the nearest surface. Where several facets are equally
+  // "Under the terrain" is the solid side of the nearest surface.
+  SCREE_INLINE Sounding sound(Vec3 point) const {
+    return sound_within(
+        point,
+        raster.empty() ? kInfinity : square(fabs(point.z - raster.height_at(plan(point))) + 1e-6),
+        0);
+  }
+  // The same for a block, which has air behind a sheet too, if that is upright or over ground.
+  SCREE_INLINE Sounding sound_both_sides(Vec3 point) const {
+    constexpr double kPlumb = 1e-3;  // rad
+    const Sounding found = sound(point);
+    const bool is_air = found.at_sheet && found.distance < 0 &&
+                        (fabs(found.normal.z) < kPlumb || ground_below(point) > -kInfinity);
+    return is_air ? Sounding{-found.distance, -found.normal, found.piece, false, true} : found;
+  }
+  // The signed distance as a facet sees it: if it is one side of a sheet, from that side alone.
+  SCREE_INLINE double distance_seen_from(int f, Vec3 point) const {
+    if (sheet(f) == 0) return sound(point).distance;
+    const Sounding found =
+        sound_within(point, square(norm(point - triangle(f).corners[0]) + 1e-6), sheet(f));
+    return f < kRim && !found.past_rim ? -found.distance : found.distance;
+  }
+
+  // The height of the first ground under a point, or minus infinity.
+  SCREE_FUNCTION double ground_below(Vec3 point) const {
+    const double level = raster.empty() ? -kInfinity : raster.height_at(plan(point));
+    return max(level < point.z + 1e-9 ? level : -kInfinity, mesh.ground_below(point));
+  }
+
+ private:
+  // Within a squared distance, and of one sheet unless that is 0. Where several facets are equally
   // near, at an edge or a vertex, the one that faces the point most squarely knows the side.
-  SCREE_OUTLINED Sounding sound(Vec3 point) const {
+  SCREE_OUTLINED Sounding sound_within(Vec3 point, double limit, int only_sheet) const {
     constexpr double kTie = 1e-9;
     Sounding best;
-    double limit =
-        raster.empty() ? kInfinity : square(fabs(point.z - raster.height_at(plan(point))) + 1e-6);
     double nearest = kInfinity, squarest = 0;
     bool past_rim = false;
     near(point, limit, [&](int f, const Triangle& facet) {
       const double above = facet.height(point);
-      if (above * above > limit) return;
+      if (above * above > limit || (only_sheet != 0 && sheet(f) != only_sheet)) return;
       const Foot foot = foot_on(facet, point, [&](int k) { return neighbour(f, k) == kRim; });
       const double distance = norm(point - foot.point);
       if (distance > nearest + kTie) return;
@@ -132,20 +174,13 @@ struct Surface {
       squarest = fabs(above);
       const double signed_distance = copysign(distance, above);
       best = {signed_distance, square_on ? facet.normal : (point - foot.point) / signed_distance,
-              piece(f)};
+              piece(f), false, sheet(f) != 0};
     });
-    if (past_rim && best.distance < 0) best = {-best.distance, -best.normal, best.piece};
+    if (past_rim && best.distance < 0) best.distance = -best.distance, best.normal = -best.normal;
     best.past_rim = past_rim;
     return best;
   }
 
-  // The height of the first ground under a point, or minus infinity.
-  SCREE_FUNCTION double ground_below(Vec3 point) const {
-    const double level = raster.empty() ? -kInfinity : raster.height_at(plan(point));
-    return max(level < point.z + 1e-9 ? level : -kInfinity, mesh.ground_below(point));
-  }
-
- private:
   SCREE_OUTLINED int raster_neighbour(int f, int k) const {
     const int next = raster.neighbour(f - mesh.facet_count, k);
     if (next != kRim) return mesh.facet_count + next;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "scree/solver/terrain/sheets.hpp"
+
 namespace scree {
 namespace {
 
@@ -85,6 +87,7 @@ Terrain::Terrain(const Scene& scene, Vec3 origin, Level level) : origin_(origin)
   build_tree();
   link_shared_edges();
   link_seams();
+  prepend_backs(scene);
   mark_exposed_edges();
   vertices_.to_device();
   facets_.to_device();
@@ -123,7 +126,8 @@ Surface Terrain::view(Side side) const {
                  ? raster_.view(origin_)
                  : Raster(raster_.grid(), heights_.data(side), tiles_.data(side), origin_);
   }
-  return {{vertices_.data(side), facets_.data(side), tree_.data(side), facets_.size()},
+  return {{vertices_.data(side), facets_.data(side) + first_front_, tree_.data(side),
+           facets_.size() - first_front_},
           raster,
           raster_piece_,
           pieces_.data(side),
@@ -185,16 +189,28 @@ void Terrain::link_seams() {
   }
 }
 
+void Terrain::prepend_backs(const Scene& scene) {
+  const bool has_floor = scene.domain && scene.domain->floor != Wall::kOpen;
+  std::vector<Facet> backs = add_backs(view(Side::kHost), facets_.host,
+                                       has_floor ? scene.domain->box.shifted(-origin_) : Box{});
+  if (backs.empty()) return;
+  std::ranges::reverse(backs);
+  backs.emplace_back();
+  first_front_ = static_cast<int>(backs.size());
+  facets_.host.insert(facets_.host.begin(), backs.begin(), backs.end());
+}
+
 void Terrain::mark_exposed_edges() {
   const Surface surface = view(Side::kHost);
-  for (int f = 0; f < facets_.size(); ++f) {
-    Facet& facet = facets_.host[f];
+  for (int f = -first_front_; f < surface.mesh.facet_count; ++f) {
+    if (f == kRim) continue;
+    Facet& facet = facets_.host[first_front_ + f];
     for (int k = 0; k < 3; ++k) {
       const int next = facet.neighbour[k];
       facet.exposed[k] = true;
       if (next == kRim) continue;
       const bool welded = surface.in_mesh(next) &&
-                          std::ranges::count(facets_.host[next].corner, facet.corner[k]) > 0;
+                          std::ranges::count(surface.mesh.facets[next].corner, facet.corner[k]) > 0;
       facet.exposed[k] =
           (!welded || f < next) && surface.triangle(f).is_convex(k, surface.triangle(next).normal);
     }

@@ -24,11 +24,13 @@ class Terrain {
   void build_tree();
   void link_shared_edges();
   void link_seams();
+  void prepend_backs(const Scene& scene);
   void mark_exposed_edges();
 
   Vec3 origin_;
   Mirrored<Vec3> vertices_;
   Mirrored<Facet> facets_;
+  int first_front_ = 0;  // among those, after the backs of sheets and a place for kRim
   Mirrored<TreeNode> tree_;
 
   HeightField raster_;

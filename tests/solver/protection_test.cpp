@@ -1,4 +1,4 @@
-// Forests, fences, embankments and sheds.
+// Forests, zones, embankments and sheds.
 #include <gmock/gmock.h>
 
 #include <set>
@@ -14,15 +14,6 @@ namespace {
 using testing::ElementsAre;
 
 constexpr double kMass = 2700;
-
-// A cube of 1 m that flies level, 2 m up, with 135 kJ.
-Scene level_flight(double duration = 2) {
-  Scene scene = level_scene(duration, {});
-  scene.run.gravity = {};
-  scene.run.step = 0.02;
-  add_block(scene, box_shape(uniform(1)), {0, 0, 2}).velocity = {10, 0, 0};
-  return scene;
-}
 
 TEST(Forest, DragActsInsideItAndUnderItsCanopy) {
   for (const double height : {1.9, 2.1}) {
@@ -100,38 +91,9 @@ TEST(Forest, IsPlantedAtItsDensityAroundAClearing) {
   }
 }
 
-Line line_at(double x, LineRole role = {}) { return {"", {{{x, -3}, {x, 0}, {x, 5}}}, role}; }
-
-TEST(Fence, HoldsBreaksOrIsFlownOver) {
-  Scene scene = level_flight();
-  // Out of order, and three within one step.
-  scene.lines = {line_at(5.15, {3, 100e3}), line_at(2, {1.9, 1e9}), line_at(5.1),
-                 line_at(5.05, {2.1, 60e3}), line_at(8)};
-  scene.zones = {{"behind", area_of({rectangle({5.15, -5}, {9, 5})})}};
-  Running run(scene);
-  const std::vector<Event> events = run.finish()->take_events();
-  ASSERT_EQ(events.size(), 4);
-  const std::tuple<int, Outcome, double> expected[] = {{1, Outcome::kOver, 135e3},
-                                                       {3, Outcome::kBroke, 135e3},
-                                                       {2, Outcome::kPassed, 75e3},
-                                                       {0, Outcome::kHeld, 75e3}};
-  for (int n = 0; n < 4; ++n) {
-    EXPECT_EQ(events[n].index, std::get<0>(expected[n]));
-    EXPECT_EQ(events[n].outcome, std::get<1>(expected[n]));
-    EXPECT_NEAR(events[n].moment.kinetic, std::get<2>(expected[n]), 1e-6);
-    EXPECT_NEAR(events[n].station, 3, 1e-12);
-    EXPECT_NEAR(events[n].top_height, 2.5, 1e-12);
-  }
-  EXPECT_EQ(run.block().fate, Fate::kStopped);
-  EXPECT_EQ(run.block().held_by, 0);
-  EXPECT_EQ(run.block().kinetic, 0);
-  EXPECT_NEAR(run.block().position.x, 5.15, 1e-3);
-}
-
 TEST(Zone, IsReachedAtTheStartOrWithinAStepButNotBesideTheTerrain) {
   Scene scene = level_flight();
-  scene.terrain = {{height_field({{-5, -5, 0}, {9, 5, 0}}, 1, 1)},
-                   {height_field({{15, -5, 0}, {30, 5, 0}}, 1, 1)}};
+  scene.terrain = {{height_field({{-5, -5, 0}, {9, 5, 0}}, 1, 1)}};
   for (const auto& [from, to] : {std::pair(-1.0, 0.01), {5.05, 5.06}, {10, 14}})
     scene.zones.push_back({"", area_of({rectangle({from, -5}, {to, 5})})});
   scene.lines = {line_at(12, {3, 1e9})};
@@ -141,6 +103,19 @@ TEST(Zone, IsReachedAtTheStartOrWithinAStepButNotBesideTheTerrain) {
   for (const Event& arrival : of_kind(events, EventKind::kArrival)) reached.insert(arrival.index);
   EXPECT_THAT(reached, ElementsAre(0, 1));
   EXPECT_EQ(of_kind(events, EventKind::kCrossing).at(0).outcome, Outcome::kAdrift);
+}
+
+TEST(Zone, AndALineCountABlockThatFliesOverAGap) {
+  Scene scene = level_flight();
+  scene.terrain = {{height_field({{-5, -5, 0}, {9, 5, 0}}, 1, 1)},
+                   {height_field({{15, -5, 0}, {30, 5, 0}}, 1, 1)}};
+  scene.zones = {{"", area_of({rectangle({10, -5}, {14, 5})})}};
+  scene.lines = {line_at(12)};
+  Running run(scene);
+  const std::vector<Event> events = run.finish()->take_events();
+  EXPECT_FALSE(of_kind(events, EventKind::kArrival).empty());
+  EXPECT_EQ(of_kind(events, EventKind::kCrossing).at(0).outcome, Outcome::kPassed);
+  EXPECT_FALSE(run.block().lost_at);
 }
 
 TEST(Embankment, StandsOnTheSlopeAndStopsWhatIsLowerThanItsCrest) {

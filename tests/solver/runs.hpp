@@ -29,6 +29,19 @@ inline Scene level_scene(double duration, const Ground& ground) {
   return scene;
 }
 
+// A cube of 1 m that flies level, 2 m up, with 135 kJ.
+inline Scene level_flight(double duration = 2) {
+  Scene scene = level_scene(duration, {});
+  scene.run.gravity = {};
+  scene.run.step = 0.02;
+  add_block(scene, box_shape(uniform(1)), {0, 0, 2}).velocity = {10, 0, 0};
+  return scene;
+}
+
+inline Line line_at(double x, LineRole role = {}) {
+  return {"", {{{x, -3}, {x, 0}, {x, 5}}}, role};
+}
+
 inline std::vector<Event> of_kind(std::vector<Event> events, EventKind kind) {
   std::erase_if(events, [&](const Event& event) { return event.kind != kind; });
   return events;

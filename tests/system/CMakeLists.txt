@@ -3,6 +3,8 @@ scree_test(system_test
     bad_input_test.cpp
     command_line_test.cpp
     ensemble_test.cpp
+    features_test.cpp
+    hazard_counts_test.cpp
     install_test.cpp
     kit_test.cpp
     overwrite_test.cpp

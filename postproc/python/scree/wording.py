@@ -53,3 +53,9 @@ def share_with_interval(row: Mapping[str, float | None], name: str) -> str:
     """From the columns NAME_share, NAME_low and NAME_high, in per cent and rounded outward."""
     low, high = per_cent(row[f"{name}_low"], DOWN), per_cent(row[f"{name}_high"], UP)
     return f"{per_cent(row[f'{name}_share'])} ({low} to {high})"
+
+
+def lost_note(row: Mapping[str, float | None]) -> str:
+    """A further sentence, if blocks were lost before they got to a line or a zone."""
+    lost = row.get("lost")
+    return f" The share leaves out {count(lost, 'block')} lost in gaps." if lost else ""

@@ -6,7 +6,7 @@ from matplotlib import ticker
 from scree import charts
 from scree.charts import Axes
 from scree.page import Figure, Numbers, Part, Section, Table, Text
-from scree.wording import DOWN, NONE, UP, count, number, per_cent, share_with_interval
+from scree.wording import DOWN, NONE, UP, count, lost_note, number, per_cent, share_with_interval
 
 # The name of each quantity, and the factor to its unit.
 _QUANTITIES = {
@@ -27,7 +27,7 @@ def title(line: Numbers) -> str:
 def headline(line: Numbers) -> str:
     shares = line["shares"][0]
     text = f"Reached by {shares['reached']:,.0f} of {count(shares['released'], 'block')}"
-    text += f" ({per_cent(shares['reached_share'])} %)."
+    text += f" ({per_cent(shares['reached_share'])} %).{lost_note(shares)}"
     if line["fence"] and shares["reached"]:
         text += f" {_outcomes(shares)}."
     percentile = 100 if _is_scarce(line) else 95

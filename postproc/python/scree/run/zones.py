@@ -5,7 +5,7 @@ import numpy as np
 from scree import charts
 from scree.charts import xy
 from scree.page import Figure, Numbers, Part, Section, Table
-from scree.wording import NONE, UP, count, number, per_cent, share_with_interval
+from scree.wording import NONE, UP, count, lost_note, number, per_cent, share_with_interval
 
 _MOST_BARS = 25
 
@@ -14,6 +14,7 @@ def headline(zone: Numbers) -> str:
     return (
         f"Entered by {zone['arrived']:,.0f} of {count(zone['released'], 'block')} "
         f"({per_cent(zone['arrived_share'])} %); {zone['stayed']:,.0f} stopped there."
+        + lost_note(zone)
     )
 
 
@@ -55,7 +56,7 @@ def _share_bars(zones: list[Numbers]) -> Figure:
     rows = np.arange(len(zones))
     for key, label, shift in (("arrived", "Entered", -0.19), ("stayed", "Stopped", 0.19)):
         share, low, high = (
-            100 * np.array([zone[f"{key}_{part}"] for zone in zones])
+            100 * np.array([zone[f"{key}_{part}"] for zone in zones], dtype=float)
             for part in ("share", "low", "high")
         )
         axes.barh(rows + shift, share, 0.36, label=label)

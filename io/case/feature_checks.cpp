@@ -1,0 +1,104 @@
+// Refuses a feature that none of the case's matter would feel. docs/methods.md has the table.
+#include <fmt/core.h>
+
+#include "scree/io/case/cross_checks.hpp"
+#include "scree/io/case/keys.hpp"
+#include "scree/io/case/model.hpp"
+#include "scree/io/case/presets.hpp"
+
+namespace scree::io {
+namespace {
+
+bool has_blocks(const Case& input) {
+  return !input.blocks.empty() || !input.debris.empty() ||
+         std::ranges::any_of(input.stages, [](const StageEntry& stage) {
+           return stage.action == Action::kFall && stage.release != Release::kNothing;
+         });
+}
+
+bool is_water(const Case& input, const std::string& material) {
+  return input.materials[index_named(input.materials, material)].model == scree::Model::kWater;
+}
+
+bool has_only_water(const Case& input) {
+  const auto is_wet = [&](const auto& entry) { return is_water(input, entry.material); };
+  return !input.has_grains() && !input.wakes() && std::ranges::all_of(input.fills, is_wet) &&
+         std::ranges::all_of(input.inflows, is_wet);
+}
+
+struct Table {
+  const char* name;
+  bool is_given;
+};
+
+void refuse_any(const Case& input, std::initializer_list<Table> tables, std::string_view why) {
+  for (const auto& [name, is_given] : tables) {
+    if (is_given) refuse(input, fmt::format("{}.0", name), why);
+  }
+}
+
+// A value of 0 or that of the preset asks for nothing. A stored case lists every key.
+void check_ground(const Case& input, GroundEntry given, std::string_view matter,
+                  bool has_friction) {
+  GroundEntry usual{.ground = has_friction ? kGroundPresets[given.preset].ground : Ground{},
+                    .preset = has_friction ? given.preset : 0};
+  const Keys given_keys = keys_of(given), usual_keys = keys_of(usual);
+  for (std::size_t n = 0; n < given_keys.size(); ++n) {
+    const Key& key = given_keys[n];
+    const auto* const number = std::get_if<double*>(&key.slot);
+    if ((has_friction && key.name == "friction") || (number && **number == 0) ||
+        value_text(key) == value_text(usual_keys[n]))
+      continue;
+    refuse(input, fmt::format("ground.{}.{}", given.name, key.name),
+           fmt::format("would be ignored, as {} {}, and the case has no blocks. Remove it.", matter,
+                       has_friction ? "feel only the ground's friction"
+                                    : "feel neither friction nor any other law of the ground"));
+  }
+}
+
+void check_without_blocks(const Case& input) {
+  const bool only_water = has_only_water(input);
+  const char* matter = input.has_grains() ? "grains" : only_water ? "points of water" : "points";
+  refuse_any(input, {{"fence", !input.fences.empty()}, {"forest", !input.forests.empty()}},
+             fmt::format("acts only on blocks, so the {} would pass through it. Remove it, or "
+                         "build a wall as a [[terrain]].",
+                         matter));
+  const std::string counts =
+      fmt::format("counts only blocks, and the case has only {}. Remove it.", matter);
+  refuse_any(input, {{"line", !input.observers.empty()}, {"section", !input.sections.empty()}},
+             counts);
+  for (std::size_t n = 0; n < input.zones.size(); ++n) {
+    if (!input.zones[n].ground || only_water) refuse(input, fmt::format("zone.{}", n), counts);
+  }
+  for (const GroundEntry& ground : input.grounds) check_ground(input, ground, matter, !only_water);
+  for (std::size_t n = 0; n < input.stages.size(); ++n) {
+    if (input.stages[n].action != Action::kFall || !input.stages[n].deposits) continue;
+    refuse(input, fmt::format("stage.{}", n),
+           fmt::format("deposits only blocks, so the {} would vanish from the land. Set its "
+                       "`deposit` to false.",
+                       matter));
+  }
+}
+
+}  // namespace
+
+void check_features(const Case& input) {
+  if (input.is_staged &&
+      std::ranges::count(input.stages, Action::kFall, &StageEntry::action) == 0) {
+    refuse_any(
+        input,
+        {{"block", !input.blocks.empty()},
+         {"debris", !input.debris.empty()},
+         {"fill", !input.fills.empty()},
+         {"inflow", !input.inflows.empty()},
+         {"fence", !input.fences.empty()},
+         {"forest", !input.forests.empty()},
+         {"line", !input.observers.empty()},
+         {"zone", !input.zones.empty()},
+         {"section", !input.sections.empty()}},
+        R"(would be ignored, as no stage is a fall. Add one with do = "fall", or remove it.)");
+  }
+  if (!has_blocks(input) && (input.has_points() || input.has_grains())) check_without_blocks(input);
+}
+
+}  // namespace scree::io
