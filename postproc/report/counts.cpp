@@ -60,6 +60,13 @@ void read_crossings(io::TableRows& rows, const Parents& parents,
   }
 }
 
+// Results of format 1 may be older than the column of lost blocks.
+std::vector<std::string> with_lost(const Folder& folder, std::vector<std::string> columns) {
+  if (folder.is_complete() && folder.summary()["blocks"].contains("lost"))
+    columns.emplace_back("lost");
+  return columns;
+}
+
 Json rows_of(const Json& table, const std::string& line) {
   Json rows = Json::array();
   for (const Json& row : table) {
@@ -76,10 +83,11 @@ Json line_numbers(const Folder& folder) {
   const std::size_t count = input.fences.size() + input.observers.size();
   if (count == 0) return lines;
   constexpr std::size_t kDesignRows = 20;  // of each line: five quantities, four percentiles
-  const Json shares = folder.rows("lines.csv",
-                                  {"line", "released", "reached", "reached_share", "reached_low",
-                                   "reached_high", "held", "over", "broke"},
-                                  1, count);
+  const Json shares =
+      folder.rows("lines.csv",
+                  with_lost(folder, {"line", "released", "reached", "reached_share", "reached_low",
+                                     "reached_high", "held", "over", "broke"}),
+                  1, count);
   const Json design = folder.rows(
       "design.csv", {"line", "quantity", "percentile", "value", "low", "high", "samples"}, 2,
       kDesignRows * count);
@@ -118,11 +126,11 @@ Json table_numbers(const Folder& folder) {
   const io::Case& input = folder.input();
   Json tables = Json::object();
   if (!input.zones.empty()) {
-    tables["zones"] =
-        folder.rows("zones.csv",
-                    {"zone", "released", "arrived", "arrived_share", "arrived_low", "arrived_high",
-                     "stayed", "stayed_share", "stayed_low", "stayed_high"},
-                    1, input.zones.size());
+    tables["zones"] = folder.rows(
+        "zones.csv",
+        with_lost(folder, {"zone", "released", "arrived", "arrived_share", "arrived_low",
+                           "arrived_high", "stayed", "stayed_share", "stayed_low", "stayed_high"}),
+        1, input.zones.size());
   }
   if (!input.zones.empty() && input.is_fragmental()) {
     tables["zone_volumes"] = folder.rows("zone_volumes.csv",

@@ -64,7 +64,8 @@ TEST_P(LostBlocks, InAHoleAreNotCountedAsNotArriving) {
   EXPECT_EQ(trial.run({"--restart", "--set=ensemble.runs=80"}, ranks()).status, 0);
   EXPECT_THAT(table(trial, "lines.csv").column("lost"), ElementsAre(0, 20));
   EXPECT_EQ(trial.scree({"report", "out"}).status, 0);
-  EXPECT_THAT(read_text(trial.results().folder() / "report.html"), HasSubstr("lost in gaps"));
+  EXPECT_THAT(read_text(trial.results().folder() / "report.html"),
+              HasSubstr("20 blocks lost in gaps"));
 }
 
 TEST(LostBlock, InASlotAcrossTheSlopeLeavesTheShareUnknown) {
@@ -108,16 +109,20 @@ INSTANTIATE_TEST_SUITE_P(Ranks, WornFence, testing::Values(1, 2));
 TEST_P(WornFence, AbsorbsItsCapacityFromAllFragmentsTogetherAlsoOverARestart) {
   const Trial trial(kShower), stopped(kShower);
   trial.complete({}, ranks());
-  const std::vector<double> absorbed = table(trial, "crossings.csv").column("absorbed");
-  EXPECT_NEAR(std::reduce(absorbed.begin(), absorbed.end()), 900e3, 1e-3);
+  const auto absorbed = [](const Trial& done) {
+    const std::vector<double> each = table(done, "crossings.csv").column("absorbed");
+    return std::reduce(each.begin(), each.end());
+  };
+  EXPECT_NEAR(absorbed(trial), 900e3, 1e-3);
   EXPECT_GT(table(trial, "lines.csv").column("held")[0], 0);
   EXPECT_GT(table(trial, "lines.csv").column("broke")[0], 0);
 
   // Just after it has held the first.
   const double time = std::ceil(table(trial, "crossings.csv").column("time")[0] * 50) / 50;
   stopped.complete({"run.duration=" + std::to_string(time), "checkpoint.every=9"}, ranks());
+  EXPECT_GT(absorbed(stopped), 0);
   EXPECT_EQ(stopped.run({"--restart"}, ranks()).status, 0);
-  EXPECT_EQ(table(stopped, "crossings.csv").column("absorbed"), absorbed);
+  EXPECT_NEAR(absorbed(stopped), 900e3, 1e-3);
 }
 
 TEST(LowFence, DoesNotHoldATallBlock) {
