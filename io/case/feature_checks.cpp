@@ -83,7 +83,9 @@ void check_without_blocks(const Case& input) {
 }  // namespace
 
 void check_features(const Case& input) {
-  if (input.is_staged &&
+  // Stages that are replaced by --set are a look at a part of the case.
+  const auto first_stage = input.lines.find("stage.0");
+  if (first_stage != input.lines.end() && first_stage->second > 0 &&
       std::ranges::count(input.stages, Action::kFall, &StageEntry::action) == 0) {
     refuse_any(
         input,
