@@ -1,13 +1,16 @@
 // scree check: reads everything, says what it understood, and runs nothing.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
+#include <set>
 
 #include "scree/app/commands.hpp"
 #include "scree/app/console.hpp"
 #include "scree/app/prepared_case.hpp"
 #include "scree/app/prepared_land.hpp"
+#include "scree/io/case/keys.hpp"
 #include "scree/io/catalyst/catalyst.hpp"
+#include "scree/io/read/intake.hpp"
 #include "scree/solver/erosion/erosion.hpp"
 #include "scree/solver/geometry/parts.hpp"
 
@@ -24,25 +27,70 @@ std::string box_text(const Box& box) {
   return fmt::format("from {} to {} m", point_text(box.low), point_text(box.high));
 }
 
-void describe_terrain(const io::Case& input, const Scene& scene) {
-  // A land stands for all the pieces that are not built, which come first.
-  const std::size_t merged = input.terrain.size() - scene.terrain.size();
-  if (const TerrainPiece* land = scene.terrain.data(); input.land)
-    print_row("land",
-              fmt::format("{} triangles {}", land->triangle_count(), box_text(land->bounds())));
-  for (std::size_t i = input.land ? merged + 1 : 0; i < input.terrain.size(); ++i) {
-    const io::TerrainEntry& entry = input.terrain[i];
-    const TerrainPiece& piece = scene.terrain[i - merged];
-    const Ground& ground = piece.ground;
-    print_row(fmt::format("terrain.{}", i),
-              fmt::format("{}: {} triangles {}",
-                          entry.file              ? entry.file->string()
-                          : entry.profile.empty() ? "embankment"
-                                                  : "profile",
-                          piece.triangle_count(), box_text(piece.bounds())));
-    print_row("", fmt::format("ground \"{}\": friction {:g}, restitution {:g}, drag {:g} /m",
-                              entry.ground, ground.friction, ground.restitution, ground.drag));
+std::string origin_text(const io::Case& input, const std::vector<std::size_t>& tables) {
+  std::size_t files = 0;
+  for (const std::size_t table : tables) files += input.terrain[table].all_files().size();
+  const io::TerrainEntry& entry = input.terrain[tables.front()];
+  if (tables.size() > 1)
+    return fmt::format("{} tiles of terrain.{}", files, fmt::join(tables, ", terrain."));
+  if (files > 1) return fmt::format("{} tiles", files);
+  if (files == 1) return entry.all_files().front().string();
+  return entry.profile.empty() ? "embankment" : "profile";
+}
+
+void describe_terrain(const io::Case& input, const io::Model& model) {
+  for (std::size_t n = 0; n < model.scene.terrain.size(); ++n) {
+    const TerrainPiece& piece = model.scene.terrain[n];
+    const std::vector<std::size_t>& tables = model.terrain_tables[n];
+    const std::string size =
+        fmt::format("{} triangles {}", piece.triangle_count(), box_text(piece.bounds()));
+    if (tables.empty()) {
+      print_row("land", size);
+      continue;
+    }
+    print_row(fmt::format("terrain.{}", tables.front()),
+              fmt::format("{}: {}, with ground \"{}\"", origin_text(input, tables), size,
+                          input.terrain[tables.front()].ground));
   }
+}
+
+// Every value of those that are used, whether it came from the case, a preset or a default.
+void describe_grounds(const io::Case& input) {
+  std::set<std::optional<std::string>> used;
+  for (const io::TerrainEntry& entry : input.terrain) {
+    used.insert(entry.ground);
+    used.insert(entry.grounds.begin(), entry.grounds.end());
+  }
+  for (const io::ZoneEntry& zone : input.zones) used.insert(zone.ground);
+  if (input.land) used.insert(input.land->grounds.begin(), input.land->grounds.end());
+  for (io::GroundEntry ground : input.grounds) {
+    if (!used.contains(ground.name)) continue;
+    std::vector<std::string> values;
+    for (const io::Key& key : keys_of(ground)) {
+      if (const auto value = value_text(key))
+        values.push_back(
+            fmt::format("{} {}{}{}", key.name, *value, key.unit.empty() ? "" : " ", key.unit));
+    }
+    print_row("ground", fmt::format("\"{}\": {}", ground.name, fmt::join(values, ", ")));
+  }
+}
+
+void describe_files(const io::Intake& intake) {
+  std::filesystem::path last;
+  for (const auto& [file, text] : intake.notes()) {
+    if (std::exchange(last, file) != file) print_row("file", file.string());
+    print_row("", text);
+  }
+}
+
+std::string stems_text(const std::vector<Stem>& stems) {
+  const auto range = [&](double Stem::* member, double scale) {
+    const auto [least, most] = std::ranges::minmax(stems, {}, member);
+    return fmt::format("{:.4g} to {:.4g}", scale * least.*member, scale * most.*member);
+  };
+  return fmt::format("{}: diameters of {} m, heights of {} m, capacities of {} kJ", stems.size(),
+                     range(&Stem::radius, 2), range(&Stem::height, 1),
+                     range(&Stem::capacity, 1e-3));
 }
 
 std::string shape_name(const io::BlockEntry& block) {
@@ -103,19 +151,21 @@ std::string source_text(const Source& source) {
                      source.least_slope);
 }
 
-void describe_map(const io::Model& model) {
+void describe_map(const io::Case& input, const io::Model& model) {
   const Scene& scene = model.scene;
   for (const Source& source : model.recipes.sources)
     print_row("source", fmt::format("\"{}\": {}", source.name, source_text(source)));
-  for (const Zone& zone : scene.zones) {
+  for (std::size_t n = 0; n < scene.zones.size(); ++n) {
+    const Zone& zone = scene.zones[n];
+    const std::optional<std::string>& ground = input.zones[n].ground;
     print_row("zone", fmt::format("\"{}\": {}{}", zone.name, area_text(zone.area),
-                                  zone.ground ? ", with a ground of its own" : ""));
+                                  ground ? fmt::format(", with ground \"{}\"", *ground) : ""));
   }
   for (const Forest& forest : scene.forests) {
     print_row("forest", fmt::format("{}: drag {:g} kg/s up to {:g} m", area_text(forest.area),
                                     forest.canopy.drag, forest.canopy.height));
   }
-  if (!scene.stems.empty()) print_row("stems", std::to_string(scene.stems.size()));
+  if (!scene.stems.empty()) print_row("stems", stems_text(scene.stems));
   for (const auto& [name, path, role] : scene.lines) {
     print_row(role.height > 0 ? "fence" : "line",
               role.height > 0 ? fmt::format("\"{}\": {:g} m high, {:g} kJ", name, role.height,
@@ -193,11 +243,14 @@ int check(const std::filesystem::path& case_file, const std::vector<std::string>
   const KokkosSession kokkos;
   const Warn warn = warning_printer();
   const auto ranks = single_rank();
+  const io::Intake intake;
   const io::Case input = io::read_case(case_file, settings);
   if (input.catalyst) io::check_catalyst(*input.catalyst);
   if (input.is_staged) {
     const PreparedLand prepared = prepare_land(input, warn, *ranks);
     if (!input.title.empty()) print_row("title", input.title);
+    describe_files(intake);
+    describe_grounds(input);
     describe_stages(prepared);
     return 0;
   }
@@ -215,11 +268,13 @@ int check(const std::filesystem::path& case_file, const std::vector<std::string>
     print_row("domain",
               box_text(scene.domain->box) + (scene.domain->plane_strain ? ", plane strain" : ""));
   }
-  describe_terrain(input, scene);
+  describe_files(intake);
+  describe_terrain(input, prepared->model);
+  describe_grounds(input);
   describe_blocks(input, scene);
   describe_fills(scene);
   describe_grains(scene);
-  describe_map(prepared->model);
+  describe_map(input, prepared->model);
   describe_needs(scene, prepared->needs);
   // Only a warning, since the case may be meant for another machine.
   if (const auto shortage = memory_shortage(*prepared, 1, 1)) warn(*shortage);

@@ -5,6 +5,7 @@ add_library(scree_case STATIC
   fragment_keys.cpp
   grain_checks.cpp
   grain_keys.cpp
+  ground_parts.cpp
   key.cpp
   keyed_file.cpp
   land_checks.cpp
@@ -18,6 +19,7 @@ add_library(scree_case STATIC
   model_land.cpp
   model_mantle.cpp
   model_stages.cpp
+  model_terrain.cpp
   point_keys.cpp
   read_case.cpp
   read_study.cpp
@@ -29,6 +31,7 @@ add_library(scree_case STATIC
   run_keys.cpp
   scene_keys.cpp
   schema.cpp
+  slip_checks.cpp
   soil_checks.cpp
   stage_keys.cpp
   study_keys.cpp

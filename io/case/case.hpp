@@ -28,6 +28,7 @@ inline constexpr const char* kDefaultGround = "default";
 
 struct TerrainEntry {
   std::optional<std::filesystem::path> file;
+  Paths files;
   TerrainFileOptions options;
   Profile profile;
   double width = 0;
@@ -39,6 +40,7 @@ struct TerrainEntry {
   Embankment bank;      // but for its width
   GroundNames grounds;  // of a land's surface
 
+  Paths all_files() const { return file ? Paths{*file} : files; }
   // Then it is no part of a land, but stands on it.
   bool is_structure() const { return is_built || !bank.line.empty(); }
 };

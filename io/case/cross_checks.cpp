@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "scree/io/case/slip_checks.hpp"
 #include "scree/io/case/suggest.hpp"
 
 namespace scree::io {
@@ -169,6 +170,7 @@ void check_map(const Case& input) {
 }  // namespace
 
 void check_across_keys(Case& input) {
+  check_slips(input);
   link_grounds(input);
   check_grains(input);
   check_points(input);

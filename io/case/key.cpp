@@ -30,7 +30,9 @@ struct Expectation {
   std::string operator()(double* /*slot*/) const { return "a number" + range_text(range); }
   std::string operator()(std::string* /*slot*/) const { return "a text in quotes"; }
   std::string operator()(std::filesystem::path* /*slot*/) const { return "a path in quotes"; }
-  std::string operator()(Paths* /*slot*/) const { return "a list of paths in quotes"; }
+  std::string operator()(Paths* /*slot*/) const {
+    return "a list of paths in quotes, or a pattern";
+  }
   std::string operator()(Vec3* /*slot*/) const {
     const std::string limits = range_text(range);
     return limits.empty() ? "[x, y, z]" : "[x, y, z], each" + limits;

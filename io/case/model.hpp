@@ -13,6 +13,8 @@ struct Model {
   Georeference place;  // for layers to be brought into
   Georeference label;  // for the results
   RasterFrame map;     // has no cells if there are no maps
+  // For each piece of the scene's terrain, the tables that it is made of. A land has none.
+  std::vector<std::vector<std::size_t>> terrain_tables;
 };
 
 // Collective. `memory` is what a rank may take for a land, in bytes.
@@ -24,21 +26,33 @@ Model build_model(const Case& input, const Warn& warn, const Ranks& ranks,
 Model read_ground(const Case& input, const Warn& warn, const Ranks& ranks);
 void complete_model(const Case& input, const Warn& warn, const Ranks& ranks, Model& model);
 
+// Collective, and a part of each: the pieces that stand on a land, or the others. Rasters that abut
+// or overlap become one surface.
+enum class Standing { kAlone, kOnLand };
+void add_terrain(const Case& input, Standing standing, const Warn& warn, const Ranks& ranks,
+                 Model& model);
+
 // The parts of the second.
 void add_blocks(const Case& input, const Warn& warn, Model& model);
 // After the zones.
 void add_debris(const Case& input, const Warn& warn, Model& model);
 void add_fills(const Case& input, const Georeference& place, const Warn& warn, Scene& scene);
-// A closed mesh, where its file has it.
-TriangleMesh read_solid(const std::filesystem::path& file, UpAxis up, const Warn& warn);
 void add_grains(const Case& input, const Georeference& place, const Warn& warn, Scene& scene);
 // Sources, zones, forests, fences and lines. `place` is the terrain's.
 void add_drawings(const Case& input, const Georeference& place, const Warn& warn, Model& model);
 
-// `key` is that of its table.
+// The value that a table has for a quantity, if one value holds for all its features.
+struct Setting {
+  std::string quantity;
+  std::optional<double> value;
+};
+
+// `key` is that of its table. A layer is refused if a field contradicts one of the settings, as
+// Scree would ignore it. Points may differ in the settings that `fields` names, as the caller takes
+// those.
 Layer read_drawing(const Case& input, const Drawing& drawing, const std::string& key,
-                   const Georeference& place, const std::vector<std::string>& fields,
-                   const Warn& warn);
+                   const Georeference& place, const std::vector<Setting>& settings,
+                   const Warn& warn, const std::vector<std::string>& fields = {});
 
 template <class T>
 int index_named(const std::vector<T>& items, const std::string& name) {

@@ -112,8 +112,9 @@ Cut cut_of(const BlockEntry& block) {
 }
 
 std::vector<double> volumes_by_mass(const BlockEntry& block) {
-  const PlainColumns masses{{block.mass_column}, {1 / block.recipe.release.density}};
+  const PlainColumns masses{{block.mass_column}, {}, {"kg"}};
   std::vector<double> volumes = read_columns(*block.mass_file, masses).front();
+  for (double& volume : volumes) volume *= 1 / block.recipe.release.density;
   if (std::ranges::min(volumes) <= 0)
     throw bad_input(block.mass_file->string() + ": a mass is not above 0. Check masses.column");
   return volumes;

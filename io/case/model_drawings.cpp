@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "scree/io/case/model.hpp"
+#include "scree/io/case/slip_checks.hpp"
 
 namespace scree::io {
 namespace {
@@ -15,13 +16,58 @@ Box bounds_of(const Layer& layer) {
   return box;
 }
 
+void require_agreement(const Case& input, const std::string& key, const Setting& setting,
+                       const std::map<std::string, std::vector<double>>& fields) {
+  constexpr double kRounding = 0.005;
+  const auto field = fields.find(setting.quantity);
+  if (field == fields.end()) return;
+  for (const double value : field->second) {
+    if (std::isnan(value) ||
+        (setting.value && fabs(value - *setting.value) <= kRounding * fabs(value)))
+      continue;
+    refuse(
+        input, key + ".file",
+        fmt::format(
+            "has a column that gives a feature the {} {:g} in SI units, but Scree takes that from "
+            "the case{}. Give each kind of feature a table of its own with `where`, or rename the "
+            "column.",
+            setting.quantity, value,
+            setting.value ? fmt::format(", which says {:g}", *setting.value) : " alone"));
+  }
+}
+
+// What the blocks that start in a source have in common.
+std::vector<Setting> settings_of_source(const Case& input, const Model& model,
+                                        const std::string& name) {
+  std::vector<Setting> common;
+  for (std::size_t n = 0; n < input.blocks.size(); ++n) {
+    if (input.blocks[n].source != name) continue;
+    const BlockRecipe& recipe = model.recipes.blocks[n];
+    const Volumes& volumes = recipe.volumes;
+    const double density = recipe.release.density;
+    double volume = NAN;
+    if (volumes.law == VolumeLaw::kListed && volumes.values.size() == 1) volume = volumes.values[0];
+    if (volumes.law == VolumeLaw::kListed && volumes.values.empty())
+      volume = model.scene.shapes[recipe.shapes[0]].volume;
+    const std::vector<Setting> own{
+        {"volume", volume},    {"mass", volume * density},
+        {"density", density},  {"velocity", norm(recipe.release.velocity) + recipe.thrown.speed},
+        {"drop", recipe.drop}, {"diameter", NAN}};
+    if (common.empty()) common = own;
+    for (std::size_t k = 0; k < own.size(); ++k) {
+      if (common[k].value != own[k].value) common[k].value.reset();
+    }
+  }
+  return common;
+}
+
 class Drawer {
  public:
   Drawer(const Case& input, const Georeference& place, const Warn& warn, Model& model)
       : input_(input), place_(place), warn_(warn), model_(model), scene_(model.scene) {}
 
   void add(const SourceEntry& entry, const std::string& key) {
-    Layer layer = read(entry.drawing, key);
+    Layer layer = read(entry.drawing, key, settings_of_source(input_, model_, entry.name));
     const bool has_points = !layer.points.empty(), has_lines = !layer.lines.empty();
     if (has_points + has_lines + !layer.area.empty() > 1)
       refuse(key, "mixes points, lines or polygons. Pick one kind with `layer` or `where`");
@@ -32,11 +78,21 @@ class Drawer {
   }
 
   void add(const ZoneEntry& entry, const std::string& key) {
-    Layer layer = read_on_terrain(entry.drawing, key);
+    std::optional<Ground> ground;
+    std::vector<Setting> settings;
+    if (entry.ground) {
+      ground = input_.grounds[index_named(input_.grounds, *entry.ground)].ground;
+      settings = {{"friction", ground->friction},
+                  {"restitution", ground->restitution},
+                  {"roughness", ground->roughness},
+                  {"drag", ground->drag},
+                  {"rolling", ground->rolling}};
+    } else {
+      settings = {{"friction"}, {"restitution"}};
+    }
+    Layer layer = read_on_terrain(entry.drawing, key, settings);
     if (layer.area.empty()) refuse(key, "has no polygons. Give a layer of polygons, or a raster");
-    Zone& zone = scene_.zones.emplace_back(Zone{entry.name, std::move(layer.area)});
-    if (entry.ground)
-      zone.ground = input_.grounds[index_named(input_.grounds, *entry.ground)].ground;
+    scene_.zones.push_back({entry.name, std::move(layer.area), ground});
   }
 
   void add(const FenceEntry& entry, const std::string& key) {
@@ -58,7 +114,13 @@ class Drawer {
   }
 
   void add(const ForestEntry& entry, const std::string& key) {
-    const Layer layer = read_on_terrain(entry.drawing, key, {"diameter", "height", "capacity"});
+    const std::vector<Setting> stand{{"diameter", entry.diameter},
+                                     {"height", entry.canopy.height},
+                                     {"capacity", entry.timber.capacity},
+                                     {"stems_per_hectare", entry.stems_per_hectare},
+                                     {"drag", entry.canopy.drag}};
+    const Layer layer =
+        read_on_terrain(entry.drawing, key, stand, {"diameter", "height", "capacity"});
     const bool plants = entry.diameter && entry.stems_per_hectare > 0;
     if ((entry.canopy.drag > 0 || plants) && layer.area.empty())
       refuse(key, "has no polygons, which its drag or its stems_per_hectare need");
@@ -85,15 +147,16 @@ class Drawer {
     throw bad_input(fmt::format("{} {}.", input_.place(key), complaint));
   }
 
-  Layer read(const Drawing& drawing, const std::string& key,
+  Layer read(const Drawing& drawing, const std::string& key, const std::vector<Setting>& settings,
              const std::vector<std::string>& fields = {}) const {
-    return read_drawing(input_, drawing, key, place_, fields, warn_);
+    return read_drawing(input_, drawing, key, place_, settings, warn_, fields);
   }
 
   // What lies wholly elsewhere would change nothing, and is nearly always in another CRS.
   Layer read_on_terrain(const Drawing& drawing, const std::string& key,
+                        const std::vector<Setting>& settings = {},
                         const std::vector<std::string>& fields = {}) const {
-    Layer layer = read(drawing, key, fields);
+    Layer layer = read(drawing, key, settings, fields);
     Box ground = terrain_bounds(scene_);
     if (ground.empty() || scene_.domain) return layer;
     ground.low.z = ground.high.z = 0;
@@ -108,7 +171,9 @@ class Drawer {
 
   void add_line(const std::string& name, const Drawing& drawing, const LineRole& role,
                 const std::string& key) {
-    Layer layer = read_on_terrain(drawing, key);
+    std::vector<Setting> net;
+    if (role.height > 0) net = {{"height", role.height}, {"capacity", role.capacity}};
+    Layer layer = read_on_terrain(drawing, key, net);
     if (layer.lines.empty()) refuse(key, "has no lines. Give a layer of lines");
     if (bounds_of(Layer{.lines = layer.lines}).size() == Vec3{})
       refuse(key, "has no length. Move its ends apart");
@@ -121,13 +186,20 @@ class Drawer {
         const auto values = layer.point_fields.find(name);
         if (values == layer.point_fields.end() || std::isnan(values->second[n])) return usual;
         if (values->second[n] > 0 && values->second[n] <= most) return values->second[n];
-        refuse(key + ".file",
-               fmt::format("gives stem {} a {} of {}. Give it in m or J, above 0 and at most {}",
-                           n + 1, name, values->second[n], most));
+        refuse(key + ".file", fmt::format("gives stem {} a {} of {}. Give it in m or J, above 0 "
+                                          "and at most {}, or name its unit in the header",
+                                          n + 1, name, values->second[n], most));
       };
       const double diameter = field("diameter", timber.diameter, kWidestStem);
+      const double capacity = field("capacity", NAN, kInfinity);
+      if (is_too_weak_for_a_stem(capacity, diameter)) {
+        refuse(key + ".file",
+               fmt::format("gives stem {} a capacity of {:g} J, which looks like a number in kJ. "
+                           "Name the unit in the header, as \"capacity (kJ)\"",
+                           n + 1, capacity));
+      }
       scene_.stems.push_back({layer.points[n], 0.5 * diameter, field("height", height, 150),
-                              field("capacity", timber.capacity_at(diameter), kInfinity)});
+                              std::isnan(capacity) ? timber.capacity_at(diameter) : capacity});
     }
   }
 
@@ -142,11 +214,20 @@ class Drawer {
 }  // namespace
 
 Layer read_drawing(const Case& input, const Drawing& drawing, const std::string& key,
-                   const Georeference& place, const std::vector<std::string>& fields,
-                   const Warn& warn) {
+                   const Georeference& place, const std::vector<Setting>& settings,
+                   const Warn& warn, const std::vector<std::string>& fields) {
   if (drawing.file) {
-    return placed(input, key + ".file",
-                  [&] { return read_layer(*drawing.file, drawing.options, place, fields, warn); });
+    std::vector<std::string> wanted(settings.size());
+    std::ranges::transform(settings, wanted.begin(), &Setting::quantity);
+    Layer layer = placed(input, key + ".file", [&] {
+      return read_layer(*drawing.file, drawing.options, place, wanted, warn);
+    });
+    for (const Setting& setting : settings) {
+      require_agreement(input, key, setting, layer.shape_fields);
+      if (std::ranges::count(fields, setting.quantity) == 0)
+        require_agreement(input, key, setting, layer.point_fields);
+    }
+    return layer;
   }
   Layer layer{drawing.points};
   if (!drawing.line.empty()) layer.lines = {drawing.line};

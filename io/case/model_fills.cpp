@@ -41,19 +41,14 @@ void lay_on_ground(const Case& input, const FillEntry& entry, const std::string&
 
 }  // namespace
 
-TriangleMesh read_solid(const std::filesystem::path& file, UpAxis up, const Warn& warn) {
-  Shape shape = read_rock(file, up, warn);
-  for (Vec3& vertex : shape.surface.vertices) vertex += shape.given_centre;
-  return std::move(shape.surface);
-}
-
 void add_fills(const Case& input, const Georeference& place, const Warn& warn, Scene& scene) {
   for (const FillEntry& entry : input.fills) {
     const std::string key = fmt::format("fill.{}", scene.fills.size());
     Fill fill = entry.fill;
     fill.material = index_named(input.materials, entry.material);
     if (entry.depth || entry.level) {
-      fill.area = read_drawing(input, entry.drawing, key, place, {}, warn).area;
+      fill.area =
+          read_drawing(input, entry.drawing, key, place, {{"depth", entry.depth}}, warn).area;
       if (entry.drawing.file && fill.area.empty())
         throw bad_input(input.place(key + ".file") + " has no polygons. Give a layer of polygons.");
       lay_on_ground(input, entry, key, scene, fill);

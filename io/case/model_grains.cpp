@@ -14,7 +14,7 @@ grains::Clump clump_of(const GrainsEntry& entry, const Warn& warn) {
   if (entry.shape == GrainShape::kTetrahedron) return grains::tetrahedron();
   if (entry.shape == GrainShape::kElongated) return grains::elongated(entry.aspect);
   if (entry.shape == GrainShape::kSphere) return {};
-  return grains::fitted_to(read_solid(*entry.shape_file, UpAxis::kZ, warn),
+  return grains::fitted_to(read_rock(*entry.shape_file, UpAxis::kZ, warn).surface,
                            static_cast<int>(entry.spheres));
 }
 

@@ -55,12 +55,14 @@ land::Stacks with_layer(const Case& input, std::size_t index, const LandModel& l
   const LayerEntry& entry = input.layers[index];
   const std::string key = fmt::format("layer.{}", index);
   const Drawing& drawing = entry.drawing;
-  land::Blanket blanket{entry.material,
-                        read_drawing(input, drawing, key, land.site.place, {}, warn).area,
-                        entry.thickness,
-                        entry.level,
-                        {},
-                        entry.is_buried};
+  land::Blanket blanket{
+      entry.material,
+      read_drawing(input, drawing, key, land.site.place, {{"thickness", entry.thickness}}, warn)
+          .area,
+      entry.thickness,
+      entry.level,
+      {},
+      entry.is_buried};
   if (drawing.file && blanket.area.empty())
     refuse(input, key + ".file", "has no polygons. Give a layer of polygons, or a raster.");
   if (entry.raster) {
@@ -96,8 +98,9 @@ LandModel make_land(const Case& input, const Model& ground, const Warn& warn, do
   const land::Settings& settings = input.land->settings;
   const land::Outline outline = placed(input, "land", [&] { return outline_of(pieces, settings); });
   require_room(input, outline, memory);
-  for (std::size_t n = 1; n < pieces.size() && !input.land->grounds[0]; ++n) {
-    if (input.terrain[n].ground == input.terrain[0].ground) continue;
+  for (std::size_t n = 1; n < input.terrain.size() && !input.land->grounds[0]; ++n) {
+    if (input.terrain[n].is_structure() || input.terrain[n].ground == input.terrain[0].ground)
+      continue;
     warn(input.place(fmt::format("terrain.{}.ground", n)) +
          " has no effect, as all bedrock has the first terrain's. Give it to a [[zone]]");
   }

@@ -26,10 +26,8 @@ land::Tool tool_of(const Case& input, const StageEntry& stage, const std::string
   tool.path = corners_of(stage.line, stage.path);
   if (tool.path.empty()) tool.path = {stage.position};
   if (stage.file) {
-    const Shape shape =
-        placed(input, key + ".file", [&] { return read_rock(*stage.file, stage.up, warn); });
-    tool.mesh = shape.surface;
-    for (Vec3& vertex : tool.mesh.vertices) vertex += shape.given_centre;
+    tool.mesh =
+        placed(input, key + ".file", [&] { return read_solid(*stage.file, stage.up, warn); });
   }
   return tool;
 }

@@ -1,5 +1,6 @@
 // From a TOML value to the variable that a key is bound to.
 #include <fmt/format.h>
+#include <glob.h>
 
 #include <algorithm>
 #include <climits>
@@ -46,6 +47,20 @@ void require_utf8(const std::string& text) {
   }
 }
 
+// In the order of their bytes, whatever the locale. The folder's own name is no pattern.
+Paths matches_of(const std::string& pattern, const std::filesystem::path& folder) {
+  std::string start;
+  for (const char letter : std::filesystem::absolute(folder / ".").string())
+    (start += std::string_view("*?[\\").find(letter) == std::string_view::npos ? "" : "\\") +=
+        letter;
+  glob_t found{};
+  glob((std::filesystem::path(start) / pattern).c_str(), GLOB_NOSORT, nullptr, &found);
+  Paths matches(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  globfree(&found);
+  std::ranges::sort(matches);
+  return matches;
+}
+
 class ValueReader {
  public:
   ValueReader(const toml::node& node, const Key& key, const std::filesystem::path& folder)
@@ -68,8 +83,11 @@ class ValueReader {
   void operator()(std::filesystem::path* slot) const { *slot = path(node_); }
 
   void operator()(Paths* slot) const {
-    require(node_.is_array());
-    for (const toml::node& item : *node_.as_array()) slot->push_back(path(item));
+    if (const toml::array* items = node_.as_array()) {
+      for (const toml::node& item : *items) add_matches(item, *slot);
+    } else {
+      add_matches(node_, *slot);
+    }
   }
 
   void operator()(Box* slot) const {
@@ -179,11 +197,33 @@ class ValueReader {
     const std::string given = expand_variables(node.as_string()->get());
     require(!given.empty());
     if (given.size() > PATH_MAX) throw bad_input("is longer than any path. Correct it.");
-    const std::filesystem::path whole = std::filesystem::absolute(folder_ / given);
+    return resolved(std::filesystem::absolute(folder_ / given));
+  }
+
+  static std::filesystem::path resolved(const std::filesystem::path& whole) {
     // A link to the file is not followed, because its name tells the format.
     std::error_code fault;
     const auto parent = std::filesystem::weakly_canonical(whole.parent_path(), fault);
     return fault ? whole : parent / whole.filename();
+  }
+
+  // A pattern becomes the files that it matches now, so the results' copy of the case lists those.
+  void add_matches(const toml::node& node, Paths& paths) const {
+    const std::filesystem::path literal = path(node);
+    const std::string given = expand_variables(node.as_string()->get());
+    std::error_code ignored;
+    const bool is_pattern =
+        given.find_first_of("*?[") != std::string::npos && !exists(literal, ignored);
+    const Paths matches = is_pattern ? matches_of(given, folder_) : Paths{};
+    if (!matches.empty()) {
+      std::ranges::transform(matches, std::back_inserter(paths), resolved);
+    } else if (is_pattern && given.find_first_of("*?") != std::string::npos) {
+      throw bad_input(fmt::format(
+          "has the pattern {}, which matches no file. Check its folder and its letter case.",
+          in_quotes(given)));
+    } else {
+      paths.push_back(literal);
+    }
   }
 
   Vec3 vector(const toml::node& node) const {

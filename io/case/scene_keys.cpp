@@ -61,14 +61,19 @@ Key up_key(UpAxis& up) {
 
 Keys keys_of(TerrainEntry& piece) {
   const bool is_bank = !piece.bank.line.empty();
-  const Condition with_file{"with `file`", piece.file.has_value()},
-      without_file{"without `file`", !piece.file};
+  const bool has_file = piece.file || !piece.files.empty();
+  const Condition with_file{"with `file` or `files`", has_file},
+      without_file{"without `file` or `files`", !has_file};
   const Condition with_line{"with `line`", is_bank}, without_line{"without `line`", !is_bank};
   const bool is_land = piece.file && reading::extension_of(*piece.file) == ".hdf";
   const Condition reshapable{"without `line` or a land's surface", !is_bank && !is_land};
   return Keys{
              Key{"file", &piece.file, "",
-                 "A raster of heights, a mesh (OBJ, PLY, STL, VTP), or a land's `surface.hdf`"},
+                 "A raster of heights or a VRT, a mesh (OBJ, PLY, STL, VTP), or a land's "
+                 "`surface.hdf`"},
+             Key{"files", &piece.files, "",
+                 R"([Tiles of one raster](input-files.md#tiles), as "dem/*.tif")"}
+                 .only({"without `file`", !piece.file}),
              up_key(piece.options.up).only(with_file),
              Key{"crs", &piece.options.crs, "",
                  R"(The coordinate system, in place of a raster's own; "local" means plain metres)"}
@@ -76,7 +81,7 @@ Keys keys_of(TerrainEntry& piece) {
                  .otherwise("the file's own"),
              Key{"profile", &piece.profile, "m",
                  "A section through the slope. A plain vertical one has its air on the left"}
-                 .only({"without `file` or `line`", !piece.file && !is_bank})
+                 .only({"without `file`, `files` or `line`", !has_file && !is_bank})
                  .required(),
              Key{"width", &piece.width, "m",
                  "A profile is drawn out from y = -width/2 to width/2. Of an embankment, the "

@@ -5,6 +5,7 @@
 
 #include "scree/io/case/schema.hpp"
 #include "scree/io/checkpoint/checksum.hpp"
+#include "scree/io/read/vrt.hpp"
 
 namespace scree::io {
 namespace {
@@ -31,6 +32,7 @@ std::string fingerprint(const std::filesystem::path& file) {
 // A Shapefile keeps its attributes and its CRS in files of their own.
 std::string fingerprint_with_companions(std::filesystem::path file) {
   std::string text = fingerprint(file);
+  for (const auto& tile : reading::files_behind(file)) text += ", " + fingerprint(tile);
   if (file.extension() != ".shp") return text;
   for (const char* extension : {".dbf", ".prj"})
     text += ", " + fingerprint(file.replace_extension(extension));
@@ -44,7 +46,8 @@ std::optional<std::string> physical_value(const Key& key) {
   }
   if (const auto* paths = std::get_if<Paths*>(&key.slot); paths && !(*paths)->empty()) {
     std::string text;
-    for (const auto& file : **paths) text += (text.empty() ? "" : ", ") + fingerprint(file);
+    for (const auto& file : **paths)
+      text += (text.empty() ? "" : ", ") + fingerprint_with_companions(file);
     return text;
   }
   std::optional<std::string> value = value_text(key);

@@ -3,6 +3,7 @@ add_library(scree_read STATIC
   cloud_file.cpp
   columns.cpp
   deposit.cpp
+  field_names.cpp
   file.cpp
   flow_file.cpp
   frame_file.cpp
@@ -20,18 +21,23 @@ add_library(scree_read STATIC
   legacy_vtk_guard.cpp
   map_file.cpp
   mesh_file.cpp
+  mosaic.cpp
   number_table.cpp
   obj.cpp
   placement.cpp
   ply.cpp
   points.cpp
+  projection.cpp
   raster.cpp
+  raster_gaps.cpp
   raster_units.cpp
   readers.cpp
   stl.cpp
   text.cpp
   text_grid.cpp
+  units.cpp
   value_raster.cpp
+  vrt.cpp
   vtk_guards.cpp
   vtp.cpp
 )

@@ -4,8 +4,8 @@
 #include <cctype>
 #include <iterator>
 
-#include "scree/io/read/length_units.hpp"
 #include "scree/io/read/text.hpp"
+#include "scree/io/read/units.hpp"
 
 namespace scree::io::reading {
 namespace {
@@ -107,6 +107,18 @@ std::pair<std::string, std::string> name_and_unit(std::string_view heading) {
   std::string_view words = spaced;
   const std::string name(take_word(words));
   return {name, std::string(trimmed(words))};
+}
+
+bool is_summary(std::string_view first_cell) {
+  const std::string word = name_and_unit(first_cell).first;
+  return word == "total" || word == "totals" || word == "sum" || word == "mean" ||
+         word == "average";
+}
+
+std::optional<double> coordinate_unit(std::string_view heading) {
+  if (const auto metres = metres_in(name_and_unit(heading).second)) return metres;
+  const std::optional<Unit> unit = parse_heading(heading).unit;
+  return unit && unit->si == "m" ? std::optional(unit->size) : std::nullopt;
 }
 
 std::vector<std::size_t> columns_of_axis(const Fields& headings, int axis) {

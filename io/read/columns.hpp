@@ -35,11 +35,15 @@ bool is_comment(std::string_view line);
 // Whether a line such as "Test 3", which might be a row with a label, stands above headings or is
 // parted otherwise than the line below.
 bool is_title(std::string_view line, std::string_view below, int fewest_columns);
+// A spreadsheet's last row may hold the sums or means of its columns.
+bool is_summary(std::string_view first_cell);
 // Empty, or one of the words that programs write for a missing value.
 bool means_null(std::string_view field);
 
 // "X", "x (m)", "x_mm" or "Easting [ft]", as a name and what follows it.
 std::pair<std::string, std::string> name_and_unit(std::string_view heading);
+// The metres in the unit of a coordinate, if its heading names a length.
+std::optional<double> coordinate_unit(std::string_view heading);
 // Those that name x, y or z, for 0, 1 or 2. If there is a plain "x (m)", then "x_error" does not.
 std::vector<std::size_t> columns_of_axis(const Fields& headings, int axis);
 

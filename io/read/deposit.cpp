@@ -7,6 +7,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "scree/io/read/intake.hpp"
 #include "scree/solver/errors.hpp"
 #include "scree/solver/fragments/packed_shape.hpp"
 
@@ -97,7 +98,9 @@ Deposit read_deposit(const std::filesystem::path& file, double since) {
   std::ifstream in(file);
   if (!in || is_directory(file, ignored)) throw refusal("cannot read it as a file");
   try {
-    return blocks_of(Json::parse(in), since);
+    Deposit deposit = blocks_of(Json::parse(in), since);
+    Intake::note(file, fmt::format("{} blocks", deposit.blocks.size()));
+    return deposit;
   } catch (const Json::exception&) {
     throw refusal("it is cut off, damaged, or no deposit");
   } catch (const Error& error) {

@@ -14,6 +14,7 @@
 #include <vtkStructuredGridReader.h>
 #include <vtkXMLGenericDataObjectReader.h>
 
+#include "scree/io/read/intake.hpp"
 #include "scree/io/read/legacy_vtk_guard.hpp"
 #include "scree/io/read/mesh_file.hpp"
 #include "scree/io/read/naming_file.hpp"
@@ -248,6 +249,7 @@ FlowField read_flow(const std::filesystem::path& file, const FlowRequest& reques
     if (extension == ".vtm")
       throw bad_input(
           "the file only lists others; name the one with the cells, as OpenFOAM's internal.vtu");
+    Intake::note(file, fmt::format("the array \"{}\", in m/s", request.array));
     return from_vtk(*parse_vtk(file, extension == ".vtk"), request);
   });
 }

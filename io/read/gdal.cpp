@@ -5,12 +5,16 @@
 #include <algorithm>
 #include <cmath>
 
+#include "scree/io/read/intake.hpp"
+#include "scree/io/read/naming_file.hpp"
+#include "scree/io/read/text.hpp"
 #include "scree/io/read/text_grid.hpp"
+#include "scree/io/read/vrt.hpp"
 
 namespace scree::io::reading {
 namespace {
 
-// Formats that hold their own data. Others, such as VRT and WMS, can point at a network.
+// Formats that hold their own data. Others, such as WMS, can point at a network.
 constexpr const char* kRasterDrivers[] = {
     "GTiff", "AAIGrid", "GRASSASCIIGrid", "HFA",  "EHdr",    "ENVI", "GSAG",
     "GSBG",  "GS7BG",   "SAGA",           "GPKG", "USGSDEM", "XYZ",  nullptr};
@@ -47,6 +51,66 @@ GDALDatasetUniquePtr try_open_copy(const std::filesystem::path& file, const std:
   return raster;
 }
 
+GDALDatasetUniquePtr try_open_within(const std::filesystem::path& file, int depth);
+
+GDALDatasetUniquePtr try_open_vrt(const std::filesystem::path& file, int depth) {
+  constexpr int kMostLevels = 4;
+  if (depth == kMostLevels)
+    throw bad_input("the VRT names itself, or too many VRTs within each other");
+  const Vrt vrt = parse_vrt(file);
+  for (const std::filesystem::path& source : vrt.sources) {
+    naming_file(source, {}, [&](const Warn& /*named*/) {
+      const GDALDatasetUniquePtr tile = try_open_within(source, depth + 1);
+      if (!tile) throw unreadable("the file is cut off, or no raster that holds its own cells");
+      if (std::string_view(tile->GetDescription()).starts_with(kMemory))
+        throw bad_input("GDAL would misread this text through a VRT; list the tiles in `files`");
+      check_ascii_grid(*tile);
+    });
+  }
+  Intake::note(file, fmt::format("a VRT of {} local files", vrt.sources.size()));
+  constexpr const char* kVrt[] = {"VRT", nullptr};
+  return GDALDatasetUniquePtr(GDALDataset::Open(vrt.xml.c_str(), GDAL_OF_RASTER, kVrt));
+}
+
+// GDAL would pass over a mask that it cannot open, and the cells that it hides would count.
+void check_mask_file(const std::filesystem::path& file, int depth) {
+  for (const char* extension : {".msk", ".MSK"}) {
+    const std::filesystem::path mask = file.string() + extension;
+    if (std::error_code ignored; !exists(mask, ignored)) continue;
+    naming_file(mask, {}, [&](const Warn& /*named*/) {
+      if (!try_open_within(mask, depth))
+        throw bad_input(
+            "this mask is no raster that holds its own cells; export it again, or remove it");
+    });
+  }
+}
+
+void refuse_several_rasters(GDALDataset& file) {
+  const CPLStringList parts(CSLDuplicate(file.GetMetadata("SUBDATASETS")));
+  const char* const first = parts.FetchNameValue("SUBDATASET_1_NAME");
+  if (first == nullptr) return;
+  // Each has a name and a description.
+  throw bad_input(
+      fmt::format("the file holds {} rasters; export the one that is meant, as with "
+                  "gdal_translate {} OUT.tif",
+                  parts.size() / 2, first));
+}
+
+GDALDatasetUniquePtr try_open_within(const std::filesystem::path& file, int depth) {
+  check_mask_file(file, depth);
+  GDALDatasetUniquePtr raster = is_vrt(file) ? try_open_vrt(file, depth) : try_open_cells(file);
+  const std::string_view driver = raster ? raster->GetDriverName() : "";
+  std::error_code ignored;
+  if ((!raster || driver == "AAIGrid" || driver == "XYZ") && is_regular_file(file, ignored)) {
+    if (const auto tidied = tidied_grid(file)) raster = try_open_copy(file, *tidied);
+    if (const auto tidied = raster ? std::nullopt : tidied_points(file))
+      raster = try_open_copy(file, *tidied);
+  }
+  if (!raster || raster->GetRasterCount() > 0) return raster;
+  refuse_several_rasters(*raster);
+  return nullptr;
+}
+
 }  // namespace
 
 Error unreadable(std::string_view cause, std::string_view detail) {
@@ -56,16 +120,7 @@ Error unreadable(std::string_view cause, std::string_view detail) {
 }
 
 GDALDatasetUniquePtr try_open_raster(const std::filesystem::path& file) {
-  GDALDatasetUniquePtr raster = try_open_cells(file);
-  const std::string_view driver = raster ? raster->GetDriverName() : "";
-  std::error_code ignored;
-  if ((!raster || driver == "AAIGrid" || driver == "XYZ") && is_regular_file(file, ignored)) {
-    if (const auto tidied = tidied_grid(file)) raster = try_open_copy(file, *tidied);
-    if (const auto tidied = raster ? std::nullopt : tidied_points(file))
-      raster = try_open_copy(file, *tidied);
-  }
-  if (raster && raster->GetRasterCount() == 0) raster.reset();
-  return raster;
+  return try_open_within(file, 0);
 }
 
 GDALDatasetUniquePtr try_open_vectors(const std::filesystem::path& file) {
@@ -100,9 +155,10 @@ std::optional<OGRSpatialReference> try_parse_crs(const std::string& text) {
   return system;
 }
 
-bool is_mercator(const OGRSpatialReference& system) {
-  const char* projection = system.GetAttrValue("PROJECTION");
-  return projection && std::string_view(projection).starts_with("Mercator");
+OGRSpatialReference in_plan(OGRSpatialReference system) {
+  system.DemoteTo2D(nullptr);
+  system.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
+  return system;
 }
 
 }  // namespace scree::io::reading

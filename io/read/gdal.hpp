@@ -20,7 +20,8 @@ namespace scree::io::reading {
 // Bad input, with what GDAL had to say.
 Error unreadable(std::string_view cause, std::string_view detail = CPLGetLastErrorMsg());
 
-// Null, unless the file is a raster with a band, in a format that holds its own cells.
+// Null, unless the file is a raster with a band, in a format that holds its own cells or as a VRT
+// of such files. A VRT or a mask that names anything else is bad input.
 GDALDatasetUniquePtr try_open_raster(const std::filesystem::path& file);
 // Null, unless the file is a GeoPackage, a Shapefile or GeoJSON.
 GDALDatasetUniquePtr try_open_vectors(const std::filesystem::path& file);
@@ -32,6 +33,7 @@ RasterFrame frame_of(GDALDataset& raster);
 
 // A code, WKT or a PROJ string. Nothing, if it is not known.
 std::optional<OGRSpatialReference> try_parse_crs(const std::string& text);
-bool is_mercator(const OGRSpatialReference& system);
+// Without heights, and with east first.
+OGRSpatialReference in_plan(OGRSpatialReference system);
 
 }  // namespace scree::io::reading

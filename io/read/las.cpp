@@ -12,7 +12,7 @@ namespace scree::io::reading {
 namespace {
 
 // By minor version, and by point format.
-constexpr std::array<std::size_t, 5> kHeaderBytes{227, 227, 227, 235, 375};
+constexpr std::array<std::size_t, 6> kHeaderBytes{227, 227, 227, 235, 375, 393};
 constexpr std::array<std::size_t, 11> kPointBytes{20, 28, 26, 34, 57, 63, 30, 36, 38, 59, 67};
 // Metres. Airborne surveys are stored to a centimetre as a rule, which is finer than they measure.
 constexpr double kCoarsestScale = 0.0101;

@@ -4,17 +4,20 @@
 
 #include "scree/io/read/binary.hpp"
 #include "scree/io/read/gdal.hpp"
-#include "scree/io/read/length_units.hpp"
+#include "scree/io/read/projection.hpp"
 #include "scree/io/read/text.hpp"
+#include "scree/io/read/units.hpp"
 
 namespace scree::io::reading {
 namespace {
 
 struct System {
-  enum class Kind { kMap, kDegrees, kGeocentric, kMercator };
+  enum class Kind { kMap, kDegrees, kGeocentric };
   Kind kind = Kind::kMap;
   std::string name;
   std::optional<double> plan, height;  // m in a unit
+  std::optional<OGRSpatialReference> projection;
+  bool measures_depth = false;
 };
 
 System described_by(const OGRSpatialReference& crs) {
@@ -24,11 +27,11 @@ System described_by(const OGRSpatialReference& crs) {
     system.kind = System::Kind::kGeocentric;
   } else if (crs.IsGeographic()) {
     system.kind = System::Kind::kDegrees;
-  } else if (is_mercator(crs)) {
-    system.kind = System::Kind::kMercator;
   } else if (crs.IsProjected() || crs.IsLocal()) {
     system.plan = crs.GetLinearUnits();
+    system.projection = crs;
   }
+  system.measures_depth = measures_depth(crs);
   return system;
 }
 
@@ -91,17 +94,14 @@ std::optional<System> from_geo_keys(std::string_view keys) {
   } else if (system.kind == System::Kind::kMap) {
     system.kind = model == kGeocentric ? System::Kind::kGeocentric : System::Kind::kDegrees;
   }
-  if (const auto unit = unit_of(GeoKey::kHeightUnit, keys)) {
-    system.height = unit;
-  } else if (const auto vertical = from_code(value_of(GeoKey::kVerticalCrs, keys))) {
-    system.height = vertical->height;
-  }
+  if (const auto vertical = from_code(value_of(GeoKey::kVerticalCrs, keys)))
+    system.height = vertical->height, system.measures_depth = vertical->measures_depth;
+  if (const auto unit = unit_of(GeoKey::kHeightUnit, keys)) system.height = unit;
   if (is_map && !coded && !system.plan && !system.height) return std::nullopt;
   return system;
 }
 
 std::optional<System> system_of(const LasCrs& crs) {
-  const GdalScope gdal;
   std::optional<System> written = from_wkt(crs.wkt);
   if (written && crs.prefers_wkt) return written;
   const std::optional<System> keyed = from_geo_keys(crs.geo_keys);
@@ -112,8 +112,14 @@ void require_map(const System& system, const Box& extent, const Warn& warn) {
   const std::string tag = fmt::format("the cloud's CRS, {}, is ", system.name);
   if (system.kind == System::Kind::kGeocentric)
     throw cloud_needs_reprojecting(tag + "geocentric, so that z is not up");
-  if (system.kind == System::Kind::kMercator)
-    throw cloud_needs_reprojecting(tag + "a Mercator projection, which stretches distances");
+  if (system.measures_depth)
+    throw bad_input("the cloud's CRS measures depths, so that z is not up; export it with heights");
+  if (const auto& projection = system.projection; projection && system.plan > 0) {
+    const double scale = *system.plan / projection->GetLinearUnits();
+    if (const auto distortion =
+            distortion_in(*projection, {scale * extent.low, scale * extent.high}))
+      throw cloud_needs_reprojecting(tag + *distortion);
+  }
   if (system.kind != System::Kind::kDegrees) return;
   if (fits_degrees(extent)) throw cloud_needs_reprojecting(tag + "in degrees");
   warn(tag + "in degrees, but its coordinates cannot be degrees and are read as metres");
@@ -122,6 +128,7 @@ void require_map(const System& system, const Box& extent, const Warn& warn) {
 }  // namespace
 
 Vec3 las_units(const LasCrs& crs, const Box& extent, const Warn& warn) {
+  const GdalScope gdal;
   const bool has_crs = !crs.geo_keys.empty() || !crs.wkt.empty();
   const std::optional<System> system = has_crs ? system_of(crs) : std::nullopt;
   if (!system) {

@@ -1,7 +1,10 @@
 #include "scree/io/read/layer.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "scree/io/read/intake.hpp"
 #include "scree/io/read/layer_features.hpp"
 #include "scree/io/read/layer_mask.hpp"
 #include "scree/io/read/layer_table.hpp"
@@ -15,6 +18,7 @@ using reading::Placement;
 using reading::StatedCrs;
 
 struct Request {
+  const std::filesystem::path& file;
   const LayerOptions& options;
   const Georeference& terrain;
   const std::vector<std::string>& wanted_fields;
@@ -31,7 +35,7 @@ bool is_table(const std::filesystem::path& file) {
 }
 
 Layer from_raster(GDALDataset& raster, const Request& request) {
-  const auto& [options, terrain, wanted_fields, warn] = request;
+  const auto& [file, options, terrain, wanted_fields, warn] = request;
   if (options.layer || options.where) {
     throw bad_input(std::string("this is a raster, so remove the ") +
                     (options.layer ? "layer" : "where") + " key; the values key picks its cells");
@@ -39,11 +43,14 @@ Layer from_raster(GDALDataset& raster, const Request& request) {
   Mask mask = reading::read_mask(raster, options.values, warn);
   const Placement placement(reading::stated_crs(raster), options.crs, mask.grid.bounds(), terrain,
                             warn);
+  if (Intake::is_wanted())
+    Intake::note(file, fmt::format("{} cells; {}", std::ranges::count(mask.chosen, true),
+                                   placement.crs_text()));
   return {.area = {.mask = reading::placed(std::move(mask), placement)}};
 }
 
 Layer from_vectors(OGRLayer& source, const StatedCrs& stated, const Request& request) {
-  const auto& [options, terrain, wanted_fields, warn] = request;
+  const auto& [file, options, terrain, wanted_fields, warn] = request;
   if (!options.values.empty()) {
     throw bad_input(
         "this is no raster, so remove the values key; the where key picks its features, as \"class "
@@ -51,6 +58,7 @@ Layer from_vectors(OGRLayer& source, const StatedCrs& stated, const Request& req
   }
   reading::Features features = reading::read_features(source, options.where, wanted_fields, warn);
   const Placement placement(stated, options.crs, features.extent, terrain, warn);
+  Intake::note(file, fmt::format("{}; {}", features.summary, placement.crs_text()));
   return reading::placed(std::move(features), placement);
 }
 
@@ -86,7 +94,7 @@ Layer read_layer(const std::filesystem::path& file, const LayerOptions& options,
                  const Georeference& terrain, const std::vector<std::string>& wanted_fields,
                  const Warn& warn) {
   return reading::naming_file(file, warn, [&](const Warn& named) {
-    return from_any(file, {options, terrain, wanted_fields, named});
+    return from_any(file, {file, options, terrain, wanted_fields, named});
   });
 }
 

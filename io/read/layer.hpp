@@ -28,10 +28,12 @@ struct Layer {
   std::map<std::string, std::vector<double>> point_fields;
   std::vector<Polyline> lines;
   Area area;
+  // Likewise for each feature with lines or polygons.
+  std::map<std::string, std::vector<double>> shape_fields;
 };
 
-// Never empty. A fault is bad input that names the file. Fields are named in lower case, and found
-// in any case.
+// Never empty. A fault is bad input that names the file. Fields are wanted by the names of their
+// quantities, and come in SI units (field_names.hpp).
 Layer read_layer(const std::filesystem::path& file, const LayerOptions& options,
                  const Georeference& terrain, const std::vector<std::string>& wanted_fields,
                  const Warn& warn);

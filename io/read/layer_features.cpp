@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "scree/io/read/columns.hpp"
+#include "scree/io/read/field_names.hpp"
 #include "scree/io/read/text.hpp"
 
 namespace scree::io::reading {
@@ -15,13 +16,34 @@ namespace {
 constexpr double kArcStep = 1;  // degrees
 constexpr double kNull = std::numeric_limits<double>::quiet_NaN();
 
-std::string field_names(OGRLayer& source) {
-  std::vector<std::string_view> names;
+Fields field_names(OGRLayer& source) {
+  Fields names;
   const OGRFeatureDefn& fields = *source.GetLayerDefn();
   names.reserve(fields.GetFieldCount());
   for (int k = 0; k < fields.GetFieldCount(); ++k)
     names.emplace_back(fields.GetFieldDefn(k)->GetNameRef());
+  return names;
+}
+
+std::string listed(const Fields& names) {
   return names.empty() ? "none" : fmt::to_string(fmt::join(names, ", "));
+}
+
+std::string fields_text(const Fields& names, const std::vector<FieldUse>& uses) {
+  std::string text;
+  Fields others;
+  for (int k = 0; k < std::ssize(names); ++k) {
+    const auto use = std::ranges::find(uses, k, &FieldUse::field);
+    if (use == uses.end()) {
+      const bool is_axis =
+          !columns_of_axis({names[k]}, 0).empty() || !columns_of_axis({names[k]}, 1).empty();
+      if (!is_axis) others.push_back(in_quotes(names[k]));
+    } else {
+      text += fmt::format("; {} from {}{}{}", use->quantity, in_quotes(names[k]),
+                          use->unit.empty() ? "" : " in ", use->unit);
+    }
+  }
+  return others.empty() ? text : text + "; other columns: " + listed(others);
 }
 
 double number_in(const OGRFeature& feature, int field) {
@@ -38,20 +60,15 @@ double number_in(const OGRFeature& feature, int field) {
 
 class Collector {
  public:
-  Collector(OGRLayer& source, const std::vector<std::string>& wanted_fields) {
-    for (const std::string& name : wanted_fields) {
-      const int field = source.GetLayerDefn()->GetFieldIndex(name.c_str());
-      if (field < 0) continue;
-      fields_[name] = field;
-      found_.layer.point_fields[name] = {};
-    }
-  }
+  explicit Collector(std::vector<FieldUse> fields) : fields_(std::move(fields)) {}
 
   // Whether the feature has a shape.
   bool add(const OGRFeature& feature) {
     feature_ = &feature;
-    const std::size_t before = shapes();
+    const std::size_t before = shapes(), points_before = found_.layer.points.size();
     if (const OGRGeometry* geometry = feature.GetGeometryRef()) add(*geometry);
+    if (shapes() - before > found_.layer.points.size() - points_before)
+      add_fields(found_.layer.shape_fields);
     return shapes() > before;
   }
 
@@ -61,6 +78,22 @@ class Collector {
   std::size_t shapes() const {
     const Layer& layer = found_.layer;
     return layer.points.size() + layer.lines.size() + layer.area.polygons.size();
+  }
+
+  void add_fields(std::map<std::string, std::vector<double>>& values) const {
+    constexpr double kRounding = 0.02;
+    for (std::size_t k = 0; k < fields_.size(); ++k) {
+      const FieldUse& use = fields_[k];
+      std::vector<double>& list = values[use.quantity];
+      // The fields of one quantity follow each other.
+      if (k == 0 || fields_[k - 1].quantity != use.quantity) list.push_back(kNull);
+      const double value = use.scale * number_in(*feature_, use.field);
+      if (std::isnan(list.back())) list.back() = value;
+      if (!(fabs(value - list.back()) > kRounding * fabs(value))) continue;
+      throw bad_input(fmt::format(
+          "feature {}: two columns give its {}, as {:g} and {:g} in SI units; rename or remove one",
+          feature_->GetFID(), use.quantity, list.back(), value));
+    }
   }
 
   void add(const OGRGeometry& geometry) {
@@ -85,8 +118,7 @@ class Collector {
     // GDAL also calls a point empty if only one of its numbers is NaN.
     if (point.IsEmpty() && std::isnan(point.getX()) == std::isnan(point.getY())) return;
     found_.layer.points.push_back(checked({point.getX(), point.getY()}));
-    for (const auto& [name, field] : fields_)
-      found_.layer.point_fields[name].push_back(number_in(*feature_, field));
+    add_fields(found_.layer.point_fields);
   }
 
   void add_polygon(const OGRPolygon& source) {
@@ -118,7 +150,7 @@ class Collector {
     return point;
   }
 
-  std::map<std::string, int> fields_;
+  std::vector<FieldUse> fields_;
   const OGRFeature* feature_ = nullptr;
   Features found_;
 };
@@ -155,10 +187,12 @@ Features read_features(OGRLayer& source, const std::optional<std::string>& where
   if (where && query.Compile(&source, where->c_str()) != OGRERR_NONE) {
     throw unreadable(fmt::format("where = \"{}\" is not understood; write a test such as \"class = "
                                  "3\" or \"kind = 'rock'\" on the file's fields: {}",
-                                 *where, field_names(source)),
+                                 *where, listed(field_names(source))),
                      gdal.take_failure());
   }
-  Collector collector(source, wanted_fields);
+  const Fields names = field_names(source);
+  const std::vector<FieldUse> uses = match_fields(names, wanted_fields);
+  Collector collector(uses);
   std::int64_t all = 0, chosen = 0, shapeless = 0;
   for (const auto& feature : source) {
     ++all;
@@ -178,7 +212,12 @@ Features read_features(OGRLayer& source, const std::optional<std::string>& where
     throw bad_input("none of the features has a geometry; draw them, or export the file again");
   if (shapeless > 0)
     warn(fmt::format("features without a geometry are left out: {} of {}", shapeless, chosen));
-  return std::move(collector).take();
+  Features features = std::move(collector).take();
+  const Layer& layer = features.layer;
+  features.summary = fmt::format("{} of {} features, as {} points, {} lines and {} polygons{}",
+                                 chosen - shapeless, all, layer.points.size(), layer.lines.size(),
+                                 layer.area.polygons.size(), fields_text(names, uses));
+  return features;
 }
 
 Layer placed(Features features, const Placement& placement) {

@@ -13,6 +13,7 @@ OGRLayer& choose_layer(GDALDataset& file, const std::optional<std::string>& name
 struct Features {
   Layer layer;  // in the file's own numbers, with the first point of each ring repeated
   Box extent;
+  std::string summary;  // of what was taken
 };
 
 // It is bad input if there are none.

@@ -8,8 +8,10 @@
 #include <cmath>
 
 #include "scree/io/read/columns.hpp"
-#include "scree/io/read/length_units.hpp"
+#include "scree/io/read/field_names.hpp"
+#include "scree/io/read/intake.hpp"
 #include "scree/io/read/text.hpp"
+#include "scree/io/read/units.hpp"
 
 namespace scree::io::reading {
 namespace {
@@ -45,36 +47,29 @@ bool opens_quoted_cell(std::string_view record, char separator) {
   return last == std::string_view::npos || before[last] == separator || before[last] == '"';
 }
 
-// A spreadsheet's last row may hold the sums or means of the coordinates.
-bool is_summary(std::string_view first_cell) {
-  const std::string word = name_and_unit(first_cell).first;
-  return word == "total" || word == "totals" || word == "sum" || word == "mean" ||
-         word == "average";
-}
-
 class Table {
  public:
   Table(std::string_view text, char second_axis, const std::vector<std::string>& wanted_fields)
       : text_(text), lines_(text), second_axis_(second_axis), header_(find_header()) {
-    for (std::size_t k = 0; k < header_.names.size(); ++k) {
-      const std::string name = lower_case(header_.names[k]);
-      if (std::ranges::count(wanted_fields, name) == 0) continue;
-      if (std::ranges::count(header_.names, name, lower_case) > 1) throw twice(name);
-      wanted_.push_back(k);
-    }
+    if (take_units(header_.names, split(below(), header_.separator))) next_line();
+    for (const FieldUse& use : match_fields(header_.names, wanted_fields))
+      wanted_.push_back(use.field);
     while (const auto line = next_line()) {
       if (!is_comment(*line) || header_.axes[0][0] > 0) read_row(*line);
     }
   }
 
   std::optional<double> unit() const {
-    const auto of = [&](int axis) {
-      return metres_in(name_and_unit(header_.names[header_.axes[axis][0]]).second);
-    };
+    const auto of = [&](int axis) { return coordinate_unit(header_.names[header_.axes[axis][0]]); };
     if (of(0) && of(1) && of(0) != of(1))
       throw bad_input(fmt::format("the header gives x and {} different units; give both the same",
                                   second_axis_));
     return of(0) ? of(0) : of(1);
+  }
+
+  std::string axes_text() const {
+    return fmt::format("x from {} and {} from {}", in_quotes(header_.names[header_.axes[0][0]]),
+                       second_axis_, in_quotes(header_.names[header_.axes[1][0]]));
   }
 
   std::vector<Vec2> places_in_metres() const {
@@ -118,10 +113,19 @@ class Table {
   // With the tabs at its ends, which stand for empty cells.
   std::optional<std::string_view> next_line() {
     const auto line = lines_.next();
-    if (!line) return std::nullopt;
-    const std::size_t at = line->data() - text_.data();
+    return line ? std::optional(whole(*line)) : std::nullopt;
+  }
+
+  std::string_view whole(std::string_view line) const {
+    const std::size_t at = line.data() - text_.data();
     const std::size_t start = text_.find_last_of("\r\n", at) + 1;
     return text_.substr(start, text_.find_first_of("\r\n", at) - start);
+  }
+
+  // The next line, likewise.
+  std::string_view below() const {
+    const std::string_view line = lines_.peek();
+    return line.empty() ? line : whole(line);
   }
 
   Header find_header() {
@@ -213,6 +217,7 @@ TableLayer read_table(const std::filesystem::path& file,
                       const std::vector<std::string>& wanted_fields) {
   const std::string text = plain_text(load_bytes(file, kLargestTable));
   const Table table(text, 'y', wanted_fields);
+  Intake::note(file, table.axes_text());
   GDALDatasetUniquePtr points(
       GetGDALDriverManager()->GetDriverByName("Memory")->Create("", 0, 0, 0, GDT_Unknown, nullptr));
   table.fill(*points->CreateLayer(file.stem().c_str(), nullptr, wkbPoint));

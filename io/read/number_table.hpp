@@ -9,10 +9,13 @@ namespace scree::io {
 struct PlainColumns {
   std::vector<std::int64_t> columns;  // from 1
   std::vector<double> scale;          // none, or one for each column
+  // No key. The units that the columns are wanted in, as "m". None, or an empty one, is any.
+  std::vector<std::string> units;
 };
 
-// Those columns, each with a finite value for every row. Titles and headings above the rows are
-// passed over. A fault is bad input that names the file.
+// Those columns, each with a finite value for every row. A unit in a heading is converted to the
+// wanted one, unless a scale other than 1 or -1 does that. A fault is bad input that names the
+// file.
 std::vector<std::vector<double>> read_columns(const std::filesystem::path& file,
                                               const PlainColumns& wanted);
 

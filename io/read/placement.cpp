@@ -27,13 +27,6 @@ Error misfit(std::string_view name) {
   return unknown_crs(name, " or wrong, as the coordinates cannot be transformed from it");
 }
 
-// In plan, with east first.
-OGRSpatialReference flat(OGRSpatialReference system) {
-  system.DemoteTo2D(nullptr);
-  system.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
-  return system;
-}
-
 bool is_on_map(const OGRSpatialReference& system) {
   return system.IsProjected() || system.IsGeographic();
 }
@@ -59,6 +52,7 @@ Placement::Placement(StatedCrs stated, const std::optional<std::string>& key, co
     stated.kind = !is_local && fits_degrees(extent) ? Kind::kKnown : Kind::kNone;
 
   if (stated.kind != Kind::kKnown) {
+    name_.clear();
     after_ = unit.value_or(terrain.unit);
     if (stated.kind == Kind::kNone && !is_local) {
       warn(
@@ -85,8 +79,9 @@ void Placement::take_as_local(const StatedCrs& stated) {
 }
 
 void Placement::reproject(const StatedCrs& stated, const Box& extent, const Georeference& terrain) {
-  const OGRSpatialReference from = flat(*stated.system);
-  const OGRSpatialReference to = flat(try_parse_crs(terrain.crs).value_or(OGRSpatialReference()));
+  const OGRSpatialReference from = in_plan(*stated.system);
+  const OGRSpatialReference to =
+      in_plan(try_parse_crs(terrain.crs).value_or(OGRSpatialReference()));
   const bool in_degrees = from.IsGeographic();
   const double metres = in_degrees ? kEarthRadius * from.GetAngularUnits() : from.GetLinearUnits();
   before_ = stated.unit.value_or(metres) / metres;
@@ -103,6 +98,12 @@ void Placement::reproject(const StatedCrs& stated, const Box& extent, const Geor
 
 std::optional<double> Placement::plain_scale() const {
   return forward_ ? std::nullopt : std::optional(before_ * after_);
+}
+
+std::string Placement::crs_text() const {
+  if (forward_) return fmt::format("transformed from {}", name_);
+  const std::string system = name_.empty() ? "the terrain's coordinates" : name_;
+  return fmt::format("in {}, with units of {:.7g} m", system, before_ * after_);
 }
 
 void Placement::to_case(std::span<Vec2> points) const {

@@ -19,6 +19,9 @@ class Placement {
   // The metres in a unit of the file, if that is all that there is to do.
   std::optional<double> plain_scale() const;
 
+  // Of the CRS that the numbers are taken to be in.
+  std::string crs_text() const;
+
   void to_case(std::span<Vec2> points) const;
   void to_file(std::span<Vec2> points) const;
   // Adds points to long edges, which are straight only in the file's own CRS.

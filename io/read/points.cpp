@@ -5,8 +5,8 @@
 
 #include "scree/io/read/byte_stream.hpp"
 #include "scree/io/read/columns.hpp"
-#include "scree/io/read/length_units.hpp"
 #include "scree/io/read/mesh_file.hpp"
+#include "scree/io/read/units.hpp"
 
 namespace scree::io::reading {
 namespace {
@@ -29,15 +29,21 @@ struct Columns {
   std::size_t class_place = kNowhere;
 };
 
-std::optional<Columns> columns_named_in(std::string_view line, char separator) {
-  const Fields headings = split_headings(line, separator);
+std::optional<Columns> columns_named_in(const Fields& headings) {
+  bool has_bare = false, has_metres = false;
   Columns columns{.named = true};
   for (int axis = 0; axis < 3; ++axis) {
     const std::vector<std::size_t> places = columns_of_axis(headings, axis);
     if (places.empty()) return std::nullopt;
     columns.place[axis] = places.front();
-    columns.metres[axis] = metres_in(name_and_unit(headings[places.front()]).second).value_or(1);
+    const std::optional<double> metres = coordinate_unit(headings[places.front()]);
+    columns.metres[axis] = metres.value_or(1);
+    has_bare = has_bare || !metres, has_metres = has_metres || metres == 1;
   }
+  // In "x, y, z (mm)", the unit may be meant for all three.
+  if (has_bare && !has_metres && columns.metres != uniform(1))
+    throw bad_input(
+        "the header gives only some of x, y and z a unit, and it is not metres; give each its own");
   for (std::size_t k = 0; k < headings.size(); ++k) {
     if (name_and_unit(headings[k]).first == "classification") columns.class_place = k;
   }
@@ -109,10 +115,13 @@ class PointTable {
 
   void choose_columns(std::size_t width) {
     width_ = width;
-    for (const std::string_view line : file_.remarks) {
+    const std::vector<std::string>& remarks = file_.remarks;
+    for (std::size_t n = 0; n < remarks.size(); ++n) {
+      Fields headings = split_headings(remarks[n], separator_);
       // A sentence that mentions x, y and z has more words than a row has values.
-      if (is_comment(line) && split_headings(line, separator_).size() != width) continue;
-      columns_ = columns_named_in(line, separator_).value_or(columns_);
+      if (is_comment(remarks[n]) && headings.size() != width) continue;
+      if (n + 1 < remarks.size()) take_units(headings, split(remarks[n + 1], separator_));
+      columns_ = columns_named_in(headings).value_or(columns_);
     }
   }
 

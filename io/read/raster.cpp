@@ -4,29 +4,16 @@
 #include <unistd.h>
 
 #include "scree/io/read/gdal.hpp"
+#include "scree/io/read/intake.hpp"
+#include "scree/io/read/projection.hpp"
+#include "scree/io/read/raster_gaps.hpp"
 #include "scree/io/read/text_grid.hpp"
+#include "scree/solver/terrain/raster.hpp"
 
 namespace scree::io::reading {
 namespace {
 
 constexpr double kNoHeight = std::numeric_limits<double>::quiet_NaN();
-
-Error no_surface() {
-  return bad_input(
-      "no three neighbouring cells of the raster have heights; check its extent and its nodata "
-      "value");
-}
-
-void require_memory(std::int64_t cells) {
-  constexpr double kBytesPerCell = 11;  // the height, and its share of the tiles
-  const double memory = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGE_SIZE);
-  const auto most_cells = min<double>(memory / kBytesPerCell, Raster::kMostCells);
-  if (cells <= most_cells) return;
-  throw bad_input(
-      fmt::format("the raster's {} cells need {:.0f} GB of memory, and at most {:.0f} cells fit; "
-                  "crop or coarsen it (gdal_translate -projwin, or -tr)",
-                  cells, cells * kBytesPerCell / 1e9, most_cells));
-}
 
 template <class Value>
 void read_rows(GDALRasterBand& band, int first, std::span<Value> values, GDALDataType type) {
@@ -75,31 +62,45 @@ void read_heights(GDALDataset& raster, std::span<double> heights, const Warn& wa
   }
 }
 
-}  // namespace
-
-RasterFile::RasterFile(const std::filesystem::path& file) {
-  const GdalScope gdal;
-  raster_ = try_open_raster(file);
-  if (!raster_) check_esri_grid(file);
-  if (!raster_) {
-    throw unreadable(
-        "the file is cut off, or in no known terrain format; give a raster such as GeoTIFF or an "
-        "ASCII grid, or a mesh (.obj, .ply, .stl, .vtp)");
-  }
-  const std::int64_t cells = std::int64_t{raster_->GetRasterXSize()} * raster_->GetRasterYSize();
-  require_memory(cells);
-  // A text this short is miscounted, which should be said before memory is taken for its cells.
-  if (std::cmp_greater(cells, std::filesystem::file_size(file))) check_ascii_grid(*raster_);
-  frame_ = frame_of(*raster_);
-  if (min(frame_.columns, frame_.rows) < 2) throw no_surface();
+std::shared_ptr<GDALDataset> open_heights(const std::filesystem::path& file) {
+  if (GDALDatasetUniquePtr raster = try_open_raster(file)) return raster;
+  check_esri_grid(file);
+  throw unreadable(
+      "the file is cut off, or in no known terrain format; give a raster such as GeoTIFF or an "
+      "ASCII grid, or a mesh (.obj, .ply, .stl, .vtp)");
 }
 
-RasterUnits RasterFile::read_into(std::byte* bytes, const std::optional<std::string>& crs,
-                                  const Warn& warn) const {
+}  // namespace
+
+void require_memory(double cells, int copies) {
+  const double bytes_per_cell = 11.0 * copies;  // the height, and its share of the tiles
+  const double memory = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGE_SIZE);
+  const auto most_cells = min<double>(memory / bytes_per_cell, Raster::kMostCells);
+  if (cells <= most_cells) return;
+  throw bad_input(fmt::format(
+      "the raster's {:.0f} cells need {:.0f} GB of memory, and at most {:.0f} cells fit; "
+      "crop or coarsen it (gdal_translate -projwin, or -tr)",
+      cells, cells * bytes_per_cell / 1e9, most_cells));
+}
+
+RasterFile::RasterFile(std::filesystem::path file, const std::optional<std::string>& crs,
+                       const Warn& warn)
+    : file_(std::move(file)) {
   const GdalScope gdal;
-  check_ascii_grid(*raster_);
-  const std::span<double> heights = HeightField::heights_in(bytes, frame_.columns, frame_.rows);
-  read_heights(*raster_, heights, warn);
+  raster_ = open_heights(file_);
+  const std::int64_t cells = std::int64_t{raster_->GetRasterXSize()} * raster_->GetRasterYSize();
+  require_memory(static_cast<double>(cells));
+  // A text this short is miscounted, which should be said before memory is taken for its cells.
+  if (std::cmp_greater(cells, file_size(file_))) check_ascii_grid(*raster_);
+  frame_ = frame_of(*raster_);
+  units_ = raster_units(*raster_, frame_.in_metres(1).bounds(), crs, warn);
+}
+
+void RasterFile::read_into(std::span<double> heights, const Warn& warn) const {
+  const GdalScope gdal;
+  const std::shared_ptr<GDALDataset> raster = raster_ ? raster_ : open_heights(file_);
+  check_ascii_grid(*raster);
+  read_heights(*raster, heights, warn);
 
   Box extent = frame_.in_metres(1).bounds();
   extent.low.z = kInfinity;
@@ -108,11 +109,17 @@ RasterUnits RasterFile::read_into(std::byte* bytes, const std::optional<std::str
     extent.low.z = min(extent.low.z, height);
     extent.high.z = max(extent.high.z, height);
   }
-  if (extent.empty()) throw no_surface();
-  RasterUnits units = raster_units(*raster_, extent, crs, warn);
-  for (double& height : heights) height *= units.height;
-  if (HeightField::finish(bytes, frame_.in_metres(units.place.unit)) == 0) throw no_surface();
-  return units;
+  refuse_hidden_degrees(units_, extent);
+  refuse_undeclared_gaps(heights, grid(), units_.height);
+  for (double& height : heights) height *= units_.height;
+  if (!Intake::is_wanted()) return;
+  Intake::note(
+      file_,
+      fmt::format(
+          "{} x {} cells of {:g} m, {} without a height, in {}; heights in units of {:.7g} m",
+          frame_.columns, frame_.rows, norm(grid().next_column),
+          std::ranges::count_if(heights, [](double height) { return std::isnan(height); }),
+          name_of(units_.place), units_.height));
 }
 
 }  // namespace scree::io::reading

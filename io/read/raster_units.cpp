@@ -3,8 +3,9 @@
 #include <fmt/core.h>
 
 #include "scree/io/read/gdal.hpp"
-#include "scree/io/read/length_units.hpp"
+#include "scree/io/read/projection.hpp"
 #include "scree/io/read/text.hpp"
+#include "scree/io/read/units.hpp"
 
 namespace scree::io::reading {
 namespace {
@@ -33,12 +34,18 @@ std::string wkt_of(const OGRSpatialReference* system) {
   return wkt;
 }
 
+void require_true_lengths(const OGRSpatialReference& system, const Box& extent) {
+  if (const auto distortion = distortion_in(system, extent))
+    throw needs_reprojecting(fmt::format("its CRS, {}, is {}", system.GetName(), *distortion));
+  if (!measures_depth(system)) return;
+  throw bad_input(fmt::format(
+      "its CRS, {}, measures depths, and terrain needs heights; turn their sign (gdal_translate "
+      "-a_scale -1), and set the terrain's crs key to a system without depths",
+      system.GetName()));
+}
+
 double plan_unit(const OGRSpatialReference& system, const Box& extent, const Warn& warn) {
-  if (system.IsEmpty()) {
-    if (looks_like_degrees(extent))
-      throw needs_reprojecting("the raster names no CRS and seems to be in degrees");
-    return 1;
-  }
+  if (system.IsEmpty()) return 1;
   if (system.IsGeographic()) {
     const std::string tag = fmt::format("the raster's CRS, {}, is in degrees", system.GetName());
     if (fits_degrees(extent)) throw needs_reprojecting(tag);
@@ -47,17 +54,13 @@ double plan_unit(const OGRSpatialReference& system, const Box& extent, const War
          "key to \"local\" or to the true system");
     return 1;
   }
-  if (is_mercator(system)) {
-    throw needs_reprojecting(
-        "the raster's CRS is a Mercator projection, which stretches distances");
-  }
   return system.GetLinearUnits();
 }
 
 std::optional<double> height_unit(const OGRSpatialReference& system, std::string_view band_unit) {
   if (system.IsCompound()) return system.GetTargetLinearUnits("VERT_CS");
   if (band_unit.empty()) return std::nullopt;
-  if (const auto metres = metres_in(lower_case(band_unit))) return metres;
+  if (const auto metres = metres_in(band_unit)) return metres;
   throw bad_input(
       fmt::format("the heights are in the unknown unit {}; if they are metres, set the terrain's "
                   "crs key to \"local\"",
@@ -75,6 +78,7 @@ RasterUnits raster_units(GDALDataset& raster, const Box& extent,
   } else if (const OGRSpatialReference* own = raster.GetSpatialRef()) {
     system = *own;
   }
+  require_true_lengths(system, extent);
   const double plan = plan_unit(system, extent, warn);
   const std::optional<double> height = height_unit(system, raster.GetRasterBand(1)->GetUnitType());
   if (plan != 1 && !height) {
@@ -92,14 +96,26 @@ RasterUnits raster_units(GDALDataset& raster, const Box& extent,
                     "give all positions in metres",
                     metres.x, metres.z));
   }
-  return {{system.IsProjected() ? wkt_of(&system) : "", plan}, wkt_of(&system), metres.z};
+  return {{system.IsProjected() ? wkt_of(&system) : "", plan},
+          wkt_of(&system),
+          metres.z,
+          system.IsEmpty()};
 }
 
-Georeference mesh_place(const std::optional<std::string>& crs, const Warn& warn) {
+void refuse_hidden_degrees(const RasterUnits& units, const Box& extent) {
+  if (units.is_assumed && looks_like_degrees(extent))
+    throw needs_reprojecting("the raster names no CRS and seems to be in degrees");
+}
+
+Georeference mesh_place(const std::optional<std::string>& crs, const Box& extent,
+                        const Warn& warn) {
   if (!crs || lower_case(*crs) == "local") return {};
   const GdalScope gdal;
   const auto system = try_parse_crs(*crs);
-  if (system && system->IsProjected() && system->GetLinearUnits() == 1) return {wkt_of(&*system)};
+  if (system && system->IsProjected() && system->GetLinearUnits() == 1) {
+    require_true_lengths(*system, extent);
+    return {wkt_of(&*system)};
+  }
   warn("a mesh is read as metres, and the crs key names no map in metres, so it has no effect");
   return {};
 }

@@ -83,6 +83,8 @@ std::string plain_text(std::string bytes) {
   bytes = unmarked_text(std::move(bytes));
   respell(bytes, "\xe2\x88\x92", '-');
   respell(bytes, "\xc2\xa0", ' ');
+  respell(bytes, "\xef\xbc\x88", '(');
+  respell(bytes, "\xef\xbc\x89", ')');
   return bytes;
 }
 

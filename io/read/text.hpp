@@ -20,7 +20,7 @@ bool is_utf16(std::string_view bytes);
 bool has_byte_order_mark(std::string_view bytes);
 // Drops a byte-order mark, and turns UTF-16 into UTF-8.
 std::string unmarked_text(std::string bytes);
-// The same, with Unicode's minus and no-break space spelled in ASCII.
+// The same, with Unicode's minus, no-break space and full-width brackets spelled in ASCII.
 std::string plain_text(std::string bytes);
 bool is_utf8(std::string_view text);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "scree/io/read/gdal.hpp"
+#include "scree/io/read/intake.hpp"
 #include "scree/io/read/naming_file.hpp"
 
 namespace scree::io {
@@ -62,6 +63,8 @@ ValueRaster read_value_raster(const std::filesystem::path& file, int most_bands,
     found.bands.resize(min(raster->GetRasterCount(), most_bands));
     for (int band = 0; band < std::ssize(found.bands); ++band)
       found.bands[band] = values_of(*raster->GetRasterBand(band + 1));
+    Intake::note(file, fmt::format("{} bands of {} x {} cells of {:g} m", found.bands.size(),
+                                   frame.columns, frame.rows, norm(found.grid.next_column)));
     return found;
   });
 }

@@ -172,7 +172,7 @@ class Taker {
 };
 
 Motion motion_of_pairs(const io::Survey& input, Scans& scans) {
-  const auto columns = io::read_columns(*input.align.pairs, {{1, 2, 3, 4, 5, 6}});
+  const auto columns = io::read_columns(*input.align.pairs, {{1, 2, 3, 4, 5, 6}, {}, {6, "m"}});
   Points from, to;
   for (std::size_t n = 0; n < columns[0].size(); ++n) {
     to.push_back({columns[0][n], columns[1][n], columns[2][n]});

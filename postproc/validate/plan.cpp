@@ -5,6 +5,7 @@
 #include "scree/io/case/cross_checks.hpp"
 #include "scree/io/case/model.hpp"
 #include "scree/io/case/suggest.hpp"
+#include "scree/io/read/units.hpp"
 #include "scree/io/write/text_file.hpp"
 #include "scree/postproc/validate/comparison.hpp"
 
@@ -172,6 +173,10 @@ class Planner {
       table.columns.push_back(std::ssize(table.columns) + 1);
     if (table.columns.size() > most)
       throw bad_input(fmt::format("{} takes no more `columns` than {}", row.check.of, most));
+    table.units = {row.quantity.unit};
+    if (table.columns.size() > 1)
+      table.units.insert(table.units.begin(),
+                         io::reading::parse_heading(row.quantity.along).brackets);
     const std::vector<std::vector<double>> lists = io::read_columns(file, table);
     for (std::size_t n = 0; n < lists[0].size(); ++n)
       row.observed.push_back({lists.size() > 1 ? lists[0][n] + data.shift : NAN, lists.back()[n]});

@@ -122,19 +122,13 @@ TriangleMesh repair_terrain(TriangleMesh soup, const Warn& warn) {
   return soup;
 }
 
-Shape repair_rock(TriangleMesh soup, const Warn& warn) {
+std::optional<Shape> repair_solid(TriangleMesh& soup, const Warn& warn) {
   const double tolerance = weld_soup(soup);
   wind(soup);
   const int holes = fill_small_holes(soup, tolerance);
   const PieceCount pieces = wind(soup);
   drop_unused_vertices(soup);
-  if (pieces.open > 0) {
-    Shape hull = shape_of_points(soup.vertices);
-    warn(
-        "the mesh is not closed, so the rock is its convex hull, which may weigh more; close the "
-        "mesh to get its own mass");
-    return hull;
-  }
+  if (pieces.open > 0) return std::nullopt;
   warn_of_holes(holes, warn);
   if (pieces.closed > 1) {
     warn("the mesh has " + std::to_string(pieces.closed) +
@@ -142,6 +136,15 @@ Shape repair_rock(TriangleMesh soup, const Warn& warn) {
          "own file");
   }
   return shape_of_surface(std::move(soup));
+}
+
+Shape repair_rock(TriangleMesh soup, const Warn& warn) {
+  if (std::optional<Shape> solid = repair_solid(soup, warn)) return std::move(*solid);
+  Shape hull = shape_of_points(soup.vertices);
+  warn(
+      "the mesh is not closed, so the rock is its convex hull, which may weigh more; close the "
+      "mesh to get its own mass");
+  return hull;
 }
 
 }  // namespace scree

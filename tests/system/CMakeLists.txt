@@ -3,6 +3,7 @@ scree_test(system_test
     bad_input_test.cpp
     command_line_test.cpp
     ensemble_test.cpp
+    input_files_test.cpp
     install_test.cpp
     kit_test.cpp
     overwrite_test.cpp
@@ -14,7 +15,7 @@ scree_test(system_test
     stop_test.cpp
     study_test.cpp
     validate_test.cpp
-  LIBRARIES scree_test_program scree_checkpoint fmt::fmt HDF5::HDF5 GTest::gmock_main
+  LIBRARIES scree_test_program scree_checkpoint fmt::fmt GDAL::GDAL HDF5::HDF5 GTest::gmock_main
 )
 set_property(SOURCE kit_test.cpp PROPERTY COMPILE_DEFINITIONS SCREE_KIT="$<TARGET_FILE:scree-kit>")
 add_dependencies(system_test scree-kit)

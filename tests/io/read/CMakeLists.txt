@@ -7,6 +7,6 @@ scree_test(read_test
   LIBRARIES scree_read GDAL::GDAL GTest::gtest_main
 )
 scree_test(layer_test
-  SOURCES layer_raster_test.cpp layer_table_test.cpp layer_vector_test.cpp
+  SOURCES layer_raster_test.cpp layer_table_test.cpp layer_vector_test.cpp local_data_test.cpp
   LIBRARIES scree_read GDAL::GDAL GTest::gtest_main
 )

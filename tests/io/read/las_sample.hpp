@@ -39,7 +39,7 @@ struct LasSample {
 
   std::string bytes() const {
     constexpr int kPointBytes[] = {20, 28, 26, 34, 57, 63, 30, 36, 38, 59, 67};
-    const std::uint16_t header_bytes = minor == 4 ? 375 : minor == 3 ? 235 : 227;
+    const std::uint16_t header_bytes = minor == 5 ? 393 : minor == 4 ? 375 : minor == 3 ? 235 : 227;
     const std::uint16_t point_bytes = kPointBytes[format] + extra_bytes;
     std::string file = "LASF" + std::string(header_bytes - 4, '\0');
     const auto put = [&](std::size_t at, auto value) {

@@ -20,8 +20,8 @@ const std::string kInDegrees =
     R"(PRIMEM["Greenwich",0],UNIT["degree",0.0174532925199433]])";
 
 TEST_F(LasFiles, OfEveryVersionAndFormatGiveTheirPointsAndClasses) {
-  constexpr std::uint8_t kLastFormat[] = {1, 1, 3, 5, 10};
-  for (std::uint8_t minor = 0; minor <= 4; ++minor) {
+  constexpr std::uint8_t kLastFormat[] = {1, 1, 3, 5, 10, 10};
+  for (std::uint8_t minor = 0; minor <= 5; ++minor) {
     for (std::uint8_t format = 0; format <= kLastFormat[minor]; ++format) {
       SCOPED_TRACE(fmt::format("LAS 1.{}, format {}", minor, format));
       const LasSample sample{.minor = minor, .format = format, .extra_bytes = format % 3};
@@ -35,7 +35,7 @@ TEST_F(LasFiles, OfEveryVersionAndFormatGiveTheirPointsAndClasses) {
 
 TEST_F(LasFiles, OfSeveralPiecesAreReadToTheirEnd) {
   const LasSample sample{
-      .minor = 4, .format = 6, .count = 100'000, .after = {key_record({{3072, 2056}})}};
+      .minor = 4, .format = 6, .count = 100'000, .after = {key_record({{3072, 31466}})}};
   const io::CloudFile found = read(sample);
   ASSERT_EQ(found.points.size(), sample.count);
   for (int k = 0; k < sample.count; ++k) ASSERT_LT(norm(found.points[k] - sample.place(k)), 1e-8);
@@ -52,9 +52,9 @@ TEST_F(LasFiles, LoseTheirWithheldPointsWithAWarning) {
 TEST_F(LasFiles, InFeetAreConverted) {
   constexpr double kFoot = 0.3048, kSurveyFoot = 1200.0 / 3937;
   const std::tuple<LasSample, double, double> cases[] = {
-      {{.before = {key_record({{3072, 2227}})}}, kSurveyFoot, kSurveyFoot},
-      {{.before = {key_record({{3072, 2227}, {4096, 5703}})}}, kSurveyFoot, 1},
-      {{.before = {key_record({{3072, 32610}, {4096, 6360}})}}, 1, kSurveyFoot},
+      {{.before = {key_record({{3072, 2276}})}}, kSurveyFoot, kSurveyFoot},
+      {{.before = {key_record({{3072, 2276}, {4096, 5703}})}}, kSurveyFoot, 1},
+      {{.before = {key_record({{3072, 31466}, {4096, 6360}})}}, 1, kSurveyFoot},
       {{.before = {key_record({{3072, 32767}, {3076, 9002}, {4099, 9001}})}}, kFoot, 1},
       {{.before = {key_record({{1024, 1}, {4099, 9002}})}}, 1, kFoot},
       {{.before = {wkt_record(kSiteInFeet)}}, kFoot, kFoot},
@@ -85,7 +85,8 @@ TEST_F(LasFiles, OffTheMapAreRefused) {
       {wkt_record(kInDegrees), "\"WGS 84\", is in degrees"},
       {key_record({{1024, 2}, {2048, 4326}}), "\"WGS 84\", is in degrees"},
       {key_record({{1024, 3}}), "geocentric"},
-      {key_record({{3072, 3857}}), "Mercator"},
+      {key_record({{3072, 2056}}), "% off at this site"},
+      {key_record({{3072, 32632}, {4096, 5715}}), "depths"},
       {key_record({{3076, 9036}}), "code 9036"},
   };
   for (const auto& [record, cause] : cases) {
@@ -99,7 +100,7 @@ TEST_F(LasFiles, AreRefusedWhenDamagedOrCompressed) {
   const std::pair<std::string, const char*> cases[] = {
       {patched(old, 104, '\x80'), "laspy decompress"},
       {patched(old, 104, '\x0b'), "format 11"},
-      {patched(old, 25, '\5'), "LAS 1.5"},
+      {patched(old, 25, '\6'), "LAS 1.6"},
       {patched(old, 105, std::uint16_t{12}), "format 0 needs 20"},
       {patched(old, 96, 100), "place of its points"},
       {patched(old, 100, 1 << 30), "records that describe"},

@@ -20,7 +20,7 @@ std::string ascii_grid(std::string_view place = kCornerOrigin, std::string_view 
 
 struct Tiff {
   std::array<double, 6> transform = kNorthUp;
-  const char* crs = "EPSG:32632";
+  const char* crs = "EPSG:31466";
   double gap = 0;  // in the first cell, and in one inside
   std::function<void(GDALDataset&, GDALRasterBand&)> edit = [](auto&, auto&) {};
 };
@@ -78,8 +78,10 @@ TEST_F(Rasters, PutThePeakInOnePlaceWhateverTheOriginMeans) {
 }
 
 TEST_F(Rasters, FaceUpWhenSouthUpOrRotated) {
-  expect_peak(terrain(write({.transform = {100, 2, 0, 200, 0, 2}})), {107, 203, kPeak.z});
-  expect_peak(terrain(write({.transform = {0, 1.6, 1.2, 0, 1.2, -1.6}})), {7.4, 1.8, kPeak.z});
+  expect_peak(terrain(write({.transform = {100, 2, 0, 200, 0, 2}, .crs = ""})),
+              {107, 203, kPeak.z});
+  expect_peak(terrain(write({.transform = {0, 1.6, 1.2, 0, 1.2, -1.6}, .crs = ""})),
+              {7.4, 1.8, kPeak.z});
 }
 
 TEST_F(Rasters, ApplyScaleAndOffset) {
@@ -120,7 +122,7 @@ TEST_F(Rasters, InDegreesAreRefusedUnlessTheCaseOverridesTheCrs) {
 TEST_F(Rasters, WronglyTaggedAsDegreesAreReadAsMetres) {
   expect_peak(terrain(write({.crs = "EPSG:4326"})), kPeak);
   EXPECT_THAT(warnings.messages, ElementsAre(AllOf(HasSubstr("WGS 84"), HasSubstr("crs key"))));
-  expect_peak(terrain(file, {.crs = "EPSG:2056"}), kPeak);
+  expect_peak(terrain(file, {.crs = "EPSG:31466"}), kPeak);
   EXPECT_THAT(warnings.messages, IsEmpty());
 }
 
@@ -130,10 +132,10 @@ TEST_F(Rasters, InFeetAreConvertedOnceTheUnitOfHeightIsKnown) {
   EXPECT_THAT(warnings.messages, ElementsAre(HasSubstr("converted")));
 
   constexpr double kSurveyFoot = 1200.0 / 3937;
-  EXPECT_THAT(terrain_refusal(write({.crs = "EPSG:2227"})), HasSubstr("crs key"));
-  expect_peak(terrain(file, {.crs = "EPSG:2227+6360"}), kSurveyFoot * kPeak,
+  EXPECT_THAT(terrain_refusal(write({.crs = "EPSG:2276"})), HasSubstr("crs key"));
+  expect_peak(terrain(file, {.crs = "EPSG:2276+6360"}), kSurveyFoot * kPeak,
               64 * square(kSurveyFoot));
-  expect_peak(terrain(write({.crs = "EPSG:2227+6360"})), kSurveyFoot * kPeak,
+  expect_peak(terrain(write({.crs = "EPSG:2276+6360"})), kSurveyFoot * kPeak,
               64 * square(kSurveyFoot));
 }
 

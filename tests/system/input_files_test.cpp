@@ -1,0 +1,86 @@
+// Tiles and tables, from the command line.
+#include <gmock/gmock.h>
+
+#include "scree/tests/support/maps.hpp"
+#include "scree/tests/support/program.hpp"
+#include "scree/tests/support/tiles.hpp"
+
+namespace scree::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+// Slabs slide from one tile onto the next.
+class TiledSlope : public testing::Test {
+ protected:
+  void SetUp() override {
+    build_vrt(path("all.vrt"),
+              {Tile{}.write(path("west.tif")), Tile{.west = 40}.write(path("east.tif"))});
+  }
+  std::filesystem::path path(const char* name) const { return trial.folder().path() / name; }
+
+  const Trial trial{R"(
+    run.duration = 30
+    ensemble.runs = 50
+    terrain = [{ file = "west.tif" }, { file = "east.tif" }]
+    ground.default.friction = 0.4
+    ground.brake = { preset = "bedrock", friction = 2, rolling = 1, drag = 5 }
+    source.top.line = [[2600010, 1200010], [2600010, 1200025]]
+    block = [{ shape = "box", size = [0.6, 0.6, 0.2], source = "top" }]
+    line = [{ name = "seam", line = [[2600042, 1200001], [2600042, 1200039]] },
+            { name = "foot", line = [[2600070, 1200001], [2600070, 1200039]] }])"};
+};
+
+std::vector<double> reached(const Results& results) {
+  return CsvTable(results.folder() / "lines.csv").column("reached");
+}
+
+TEST_F(TiledSlope, LetsEveryBlockReachTheFootAndIsMappedWhole) {
+  EXPECT_THAT(reached(trial.complete()), ElementsAre(50, 50));
+  for (const auto& file : std::filesystem::directory_iterator(trial.results().folder() / "maps")) {
+    if (file.path().extension() != ".tif") continue;
+    EXPECT_EQ(Map(file.path()).columns, 40);
+  }
+}
+
+TEST_F(TiledSlope, BrakesOnTheSecondTilesGroundOnTwoRanks) {
+  const Results results = trial.complete({"terrain.1.ground=brake"}, 2);
+  EXPECT_EQ(reached(results).at(1), 0);
+  EXPECT_EQ(results.summary("blocks.stopped"), 50);
+}
+
+TEST_F(TiledSlope, IsGuardedTileByTileAtARestart) {
+  for (const char* terrain : {"terrain=[{files = '*.tif'}]", "terrain=[{file = 'all.vrt'}]"}) {
+    Tile{.west = 40}.write(path("east.tif"));
+    trial.complete({terrain, "ensemble.runs=2"});
+    EXPECT_EQ(trial.run({"--restart", "--set", terrain, "--set", "ensemble.runs=3"}).status, 0);
+    Tile{.west = 40, .height = [](double x, double y) { return hillside(x, y) - 0.1; }}.write(
+        path("east.tif"));
+    const Outcome outcome = trial.run({"--restart", "--set", terrain, "--set", "ensemble.runs=4"});
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr("terrain.0.file"));
+  }
+}
+
+TEST_F(TiledSlope, MakesALandOnItsOwnCells) {
+  const Outcome outcome =
+      trial.scree({"check", "case.toml", "--set", "stage=[{do = 'stabilise'}]"});
+  EXPECT_THAT(outcome.out, HasSubstr("40 x 20 columns of 2 m")) << outcome.err;
+}
+
+TEST_F(TiledSlope, IsDescribedFileByFileAndGroundByGround) {
+  trial.folder().write("stems.csv",
+                       "x,y,Diameter (cm),Capacity (kJ),species\n2600050,1200020,45,2000,fir\n");
+  const std::string forest = "forest=[{file = 'stems.csv', diameter = 0.1, capacity = 1000}]";
+  const std::string zone = "zone=[{name = 'a', ground = 'brake', file = 'east.tif'}]";
+  const Outcome outcome = trial.scree({"check", "case.toml", "--set", forest, "--set", zone});
+  for (const char* part : {"east.tif", "20 x 20 cells of 2 m", "LV95", "2 tiles", "1 of 1 features",
+                           R"-(diameter from "Diameter (cm)" in cm)-",
+                           R"(other columns: "species")", "capacities of 2000 to 2000 kJ",
+                           R"("default": preset "none", friction 0.4)", "hardening 4 1/m"})
+    EXPECT_THAT(outcome.out, HasSubstr(part));
+}
+
+}  // namespace
+}  // namespace scree::test
