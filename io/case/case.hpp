@@ -83,7 +83,7 @@ struct BlockEntry {
   std::optional<std::filesystem::path> file;
   Paths files;
   UpAxis up = UpAxis::kZ;
-  std::int64_t parts = 1;
+  std::optional<std::int64_t> parts;
   std::optional<std::int64_t> corners;
   Primitive shape = Primitive::kEota;
   std::optional<Vec3> size;
@@ -254,6 +254,11 @@ struct Case : KeyedFile {
 
 // Reads a case file, or the case.toml in a folder. Each override is "dotted.key=value".
 Case read_case(const std::filesystem::path& path, std::span<const std::string> overrides = {});
+
+// The same for a case that has already been run. It may hold a slip of unit or an idle feature that
+// the release of that time let pass, and its results must still open.
+Case read_stored_case(const std::filesystem::path& path,
+                      std::span<const std::string> overrides = {});
 
 // A case file with every default filled in and every path absolute, which reads back the same.
 std::string resolved_case(Case input);

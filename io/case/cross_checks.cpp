@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "scree/io/case/slip_checks.hpp"
 #include "scree/io/case/suggest.hpp"
 
 namespace scree::io {
@@ -170,7 +169,6 @@ void check_map(const Case& input) {
 }  // namespace
 
 void check_across_keys(Case& input) {
-  check_slips(input);
   link_grounds(input);
   check_grains(input);
   check_points(input);
@@ -179,7 +177,6 @@ void check_across_keys(Case& input) {
   check_map(input);
   check_fragments(input);
   check_land(input);
-  check_features(input);
 }
 
 }  // namespace scree::io

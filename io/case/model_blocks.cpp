@@ -19,7 +19,7 @@ struct Form {
   UpAxis up;
   Primitive primitive;
   std::array<double, 3> size;
-  std::int64_t parts, corners;
+  std::int64_t parts, corners;  // 0 if they are not given
   int variant;
   bool is_cut;  // then or later, and so must be a true solid
 
@@ -36,7 +36,7 @@ std::vector<Form> forms_of(const BlockEntry& block) {
                      block.up,
                      {},
                      {},
-                     block.parts,
+                     block.parts.value_or(0),
                      block.corners.value_or(0),
                      0,
                      block.is_cut() || block.fracture.fracture});
@@ -73,15 +73,11 @@ Shape make_shape(const Form& form, const Warn& warn) {
                     "inside to cut. Mend it there",
                     form.file->string(), place_text(*crossing + shape.given_centre)));
   }
-  shape = in_convex_parts(std::move(shape), static_cast<int>(form.parts));
-  constexpr double kNoticeable = 0.25;
-  if (const double excess = hull_excess(shape);
-      form.parts == 1 && !form.is_cut && excess > kNoticeable) {
-    warn(
-        fmt::format("{}: the rock has hollow sides, and collides as a hull that is {:.0f} % too "
-                    "large; set the block's parts to 8, say",
-                    form.file->string(), 100 * excess));
-  }
+  constexpr double kNoticeable = 0.25;  // of the volume
+  constexpr int kUsualParts = 8;
+  int parts = static_cast<int>(form.parts);
+  if (parts == 0) parts = !form.is_cut && hull_excess(shape) > kNoticeable ? kUsualParts : 1;
+  shape = in_convex_parts(std::move(shape), parts);
   return form.corners > 0 ? with_fewer_corners(std::move(shape), static_cast<int>(form.corners))
                           : shape;
 }

@@ -101,8 +101,9 @@ LandModel make_land(const Case& input, const Model& ground, const Warn& warn, do
   for (std::size_t n = 1; n < input.terrain.size() && !input.land->grounds[0]; ++n) {
     if (input.terrain[n].is_structure() || input.terrain[n].ground == input.terrain[0].ground)
       continue;
-    warn(input.place(fmt::format("terrain.{}.ground", n)) +
-         " has no effect, as all bedrock has the first terrain's. Give it to a [[zone]]");
+    refuse(input, fmt::format("terrain.{}.ground", n),
+           "would be ignored, as all of a land's bedrock has the first terrain's. Give it to a "
+           "[[zone]].");
   }
   LandModel land{placed(input, "land", [&] { return make_stacks(pieces, settings); }),
                  {ground.map, ground.place, ground.label}};

@@ -181,7 +181,8 @@ Keys shape_keys(BlockEntry& block) {
       Key{"parts", &block.parts, "",
           "A rock with hollow sides collides as up to so many convex parts"}
           .in({.low = 1, .high = 64})
-          .only(with_file),
+          .only(with_file)
+          .otherwise("8 if its hull is over a quarter too large, or else 1"),
       Key{"corners", &block.corners, "", "Simplifies each part to so many, which is faster"}
           .in({.low = 8, .high = 1e6})
           .only(with_file)

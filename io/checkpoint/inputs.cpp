@@ -133,6 +133,10 @@ void PhysicalInputs::require_same(const std::string& earlier,
     if (then ? then.mapped() != input.value : !input.is_default)
       refuse(input.key, input.value, then ? then.mapped() : "absent");
   }
+  // Checkpoints of format 1 may list `parts` with the value that it once had by default.
+  std::erase_if(before, [](const auto& then) {
+    return then.first.ends_with(".parts") && then.second == "1";
+  });
   if (!before.empty()) refuse(before.begin()->first, "absent", before.begin()->second);
 }
 

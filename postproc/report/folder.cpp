@@ -66,7 +66,7 @@ Folder::Folder(std::filesystem::path path, Warn warn)
   if (!has("summary.json") && !has("history.csv")) throw refusal("there are no results here");
   if (!has("case.toml")) throw refusal("these results lack their case.toml");
   check_case(path_ / "case.toml", warn_);
-  input_ = io::read_case(path_ / "case.toml");
+  input_ = io::read_stored_case(path_ / "case.toml");
   if (has("summary.json")) summary_ = read_summary(path_ / "summary.json");
 }
 

@@ -23,7 +23,10 @@ io::Case standing_parts(const Folder& folder) {
   };
   drop_lost(input.zones, input.forests, input.fences, input.observers, input.sections);
   // Embankments stand on the other pieces, and what is drawn is checked against them all.
-  if (std::ranges::count_if(input.terrain, has_gone, &io::TerrainEntry::file) > 0)
+  const auto lacks_a_file = [&](const io::TerrainEntry& entry) {
+    return std::ranges::count_if(entry.all_files(), has_gone) > 0;
+  };
+  if (std::ranges::count_if(input.terrain, lacks_a_file) > 0)
     input.terrain.clear(), input.land.reset();
   std::erase_if(input.layers, [&](const io::LayerEntry& layer) {
     return has_gone(layer.raster) || has_gone(layer.drawing.file);
@@ -33,8 +36,20 @@ io::Case standing_parts(const Folder& folder) {
 }
 
 io::Model read_model(const Folder& folder) {
-  // The run has given the files' warnings.
-  return io::build_model(standing_parts(folder), [](const std::string&) {}, *single_rank());
+  const auto build = [](const io::Case& input) {
+    // The run has given the files' warnings.
+    return io::build_model(input, [](const std::string&) {}, *single_rank());
+  };
+  io::Case input = standing_parts(folder);
+  try {
+    return build(input);
+  } catch (const Error& error) {
+    // The files may have changed, or hold what the release that ran them let pass.
+    folder.warn(fmt::format("maps and sections are drawn without the site. {}", error.what()));
+  }
+  input.terrain.clear(), input.land.reset(), input.layers.clear(), input.zones.clear();
+  input.forests.clear(), input.fences.clear(), input.observers.clear(), input.sections.clear();
+  return build(input);
 }
 
 Box bounds_of(const Scene& scene) {
@@ -64,7 +79,7 @@ Site::Site(const Folder& folder)
       terrain_(scene(), origin_),
       surface_(terrain_.view(Side::kHost)),
       is_profile_(std::ranges::none_of(folder.input().terrain, [](const io::TerrainEntry& entry) {
-        return entry.file.has_value();
+        return !entry.all_files().empty();
       })) {}
 
 double Site::terrain_below(Vec3 point) const {
