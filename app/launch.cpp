@@ -50,6 +50,45 @@ void leave_displays_alone() { prefer("HWLOC_COMPONENTS", "-gl"); }
 // 0 if there is none. OMP_NUM_THREADS may be a list.
 int leading_number(const char* text) { return static_cast<int>(std::strtol(text, nullptr, 10)); }
 
+// What a launcher tells each of its tasks.
+struct Launcher {
+  const char *rank, *size;  // variables; the size may be null
+  const char* cure;
+  bool marks_scripts = false;  // a batch script, which is no task, has the rank 0 too
+};
+
+constexpr const char* kOwnLauncher = "Use the mpiexec of the MPI that Scree was built with";
+constexpr const char* kOwnPlugin =
+    "Give srun the plug-in for Scree's MPI, as --mpi=pmix for Open MPI or --mpi=pmi2 for MPICH, or "
+    "use that MPI's own mpiexec";
+
+// An mpiexec comes before the batch systems, through which it may have started its daemons.
+constexpr Launcher kLaunchers[] = {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", kOwnLauncher},
+                                   {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE", kOwnLauncher},
+                                   {"PMI_RANK", "PMI_SIZE", kOwnLauncher},
+                                   {"PMI_ID", nullptr, kOwnLauncher},
+                                   {"PALS_RANKID", "PALS_LOCAL_SIZE", kOwnLauncher},
+                                   {"ALPS_APP_PE", nullptr, kOwnLauncher},
+                                   {"JSM_NAMESPACE_RANK", "JSM_NAMESPACE_SIZE", kOwnLauncher},
+                                   {"FLUX_TASK_RANK", "FLUX_JOB_SIZE", kOwnLauncher},
+                                   {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", kOwnPlugin, true},
+                                   {"PMIX_RANK", nullptr, kOwnLauncher},
+                                   {"PBS_VNODENUM", nullptr, kOwnLauncher, true}};
+
+int number_in(const char* variable) {
+  const char* text = variable != nullptr ? std::getenv(variable) : nullptr;
+  return text != nullptr ? leading_number(text) : 0;
+}
+
+// Null if none has started this process.
+const Launcher* own_launcher() {
+  const auto* found = std::ranges::find_if(kLaunchers, [](const Launcher& each) {
+    return is_set(each.rank) &&
+           (!each.marks_scripts || number_in(each.rank) > 0 || number_in(each.size) > 0);
+  });
+  return found == std::end(kLaunchers) ? nullptr : found;
+}
+
 // With an OpenMP backend, each rank would otherwise start a thread for every core. Where there are
 // too few cores, whatever waits must not spin.
 void share_cores(int ranks) {
@@ -87,7 +126,7 @@ std::string uncaught_message() {
   try {
     if (const auto exception = std::current_exception()) std::rethrow_exception(exception);
   } catch (const std::bad_alloc&) {
-    return "out of memory. Use a larger grid.cell, smaller terrain or a machine with more.";
+    return "out of memory. See with scree check what takes the most, or use a machine with more.";
   } catch (const std::exception& exception) {
     return fmt::format("unexpected failure: {}", exception.what());
   } catch (...) {
@@ -99,13 +138,22 @@ std::string uncaught_message() {
 }  // namespace
 
 std::optional<int> launcher_rank() {
-  for (const char* variable : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"}) {
-    if (const char* rank = std::getenv(variable)) return leading_number(rank);
-  }
-  // A batch script has a SLURM_PROCID too, but is not a step of srun's.
-  const char* task = std::getenv("SLURM_PROCID");
-  if (task != nullptr && is_set("SLURM_STEP_NUM_TASKS")) return leading_number(task);
+  if (const Launcher* launcher = own_launcher()) return number_in(launcher->rank);
   return is_set(kLaunched) ? std::optional(0) : std::nullopt;
+}
+
+void require_connected(int ranks) {
+  const Launcher* launcher = own_launcher();
+  if (launcher == nullptr) return;
+  // The shell of srun --pty is the first of its step's tasks, but what is typed there runs once.
+  const bool is_typed = launcher->marks_scripts && is_set("SLURM_PTY_PORT");
+  const int size = is_typed ? 0 : number_in(launcher->size), rank = number_in(launcher->rank);
+  if (size <= ranks && rank < ranks) return;
+  const char* witness = size > ranks ? launcher->size : launcher->rank;
+  throw bad_input(fmt::format(
+      "the launcher has started {} tasks ({} is {}), but MPI has not connected them, so each would "
+      "run the whole case. {}.",
+      size > ranks ? std::to_string(size) : "several", witness, number_in(witness), launcher->cure));
 }
 
 int launch(int ranks, const std::vector<std::string>& arguments) {

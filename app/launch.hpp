@@ -9,6 +9,8 @@ namespace scree::app {
 
 // This process's rank, if mpirun, srun or the like started it. Needs no MPI.
 std::optional<int> launcher_rank();
+// Bad input if the launcher has started more tasks than the ranks that MPI has connected.
+void require_connected(int ranks);
 
 // Has the MPI launcher run the program with these arguments, and returns the exit status. A stop
 // signal is relayed to the first rank.

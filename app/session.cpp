@@ -1,5 +1,6 @@
 #include "scree/app/campaign.hpp"
 #include "scree/app/chain.hpp"
+#include "scree/app/launch.hpp"
 
 namespace scree {
 
@@ -22,6 +23,7 @@ int Session::ranks() const { return libraries_->ranks.size(); }
 RunOutcome Session::run(const RunOptions& options) const {
   try {
     const MpiRanks& ranks = libraries_->ranks;
+    app::require_connected(ranks.size());
     io::Case input;
     ranks.agree([&] { input = io::read_case(options.case_file, options.settings); });
     return {input.is_staged ? app::Chain(options, input, ranks).carry_out()

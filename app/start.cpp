@@ -22,6 +22,7 @@ int start(Request request, const std::function<int()>& choose_ranks,
   follow_launcher();
 
   const Session session;
+  require_connected(session.ranks());
   if (session.rank() == 0 && request.ranks > 0 && request.ranks != session.ranks()) {
     warning_printer()(
         fmt::format("-n is ignored, as the launcher has set the ranks to {}.", session.ranks()));

@@ -13,7 +13,7 @@ void require_whole(bool holds, const std::filesystem::path& file) {
 
 std::vector<double> read_dataset(const std::filesystem::path& file, const std::string& name) {
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-  const Handle source(H5Fopen(file.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
+  const Handle source(H5Fopen(file.c_str(), H5F_ACC_RDONLY, access_without_locks()));
   const Handle dataset(H5Dopen2(source, name.c_str(), H5P_DEFAULT));
   const hssize_t count = H5Sget_simple_extent_npoints(Handle(H5Dget_space(dataset)));
   // Frames are not compressed, so a value takes at least a byte.
@@ -48,7 +48,7 @@ TriangleMesh read_triangles(const std::filesystem::path& file) {
 
 std::string read_text_attribute(const std::filesystem::path& file, const char* name) {
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-  const Handle source(H5Fopen(file.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
+  const Handle source(H5Fopen(file.c_str(), H5F_ACC_RDONLY, access_without_locks()));
   const Handle attribute(H5Aopen(source, name, H5P_DEFAULT));
   const Handle type(H5Aget_type(attribute));
   if (attribute < 0 || H5Tget_class(type) != H5T_STRING || H5Tis_variable_str(type) != 0) return "";

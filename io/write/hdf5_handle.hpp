@@ -21,4 +21,12 @@ class Handle {
   hid_t id_;
 };
 
+// Properties with which to open or create a file from one process. Parallel file systems often have
+// no locks, and HDF5 forgives only ENOSYS, where Cray's DVS gives errno 524.
+inline Handle access_without_locks() {
+  const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+  H5Pset_file_locking(access, false, true);
+  return Handle(access);
+}
+
 }  // namespace scree::io

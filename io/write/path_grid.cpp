@@ -11,12 +11,7 @@ hid_t create_file(const Draft& draft, std::int64_t paths, std::int64_t points) {
   // HDF5 does not recover from a file that it cannot finish.
   try_space(draft.path(), kHeaders + kPathBytes * paths + kPointBytes * points);
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-  const Handle access(H5Pcreate(H5P_FILE_ACCESS));
-#if H5_VERSION_GE(1, 12, 1) || (H5_VERS_MINOR == 10 && H5_VERS_RELEASE >= 7)
-  // Parallel file systems may have no locks.
-  H5Pset_file_locking(access, false, true);
-#endif
-  return H5Fcreate(draft.path().c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access);
+  return H5Fcreate(draft.path().c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access_without_locks());
 }
 
 bool add_attribute(hid_t owner, const char* name, hid_t type, hid_t space, const void* values) {

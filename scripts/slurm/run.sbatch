@@ -15,6 +15,12 @@ set -u
 export OMP_NUM_THREADS=${SLURM_CPUS_PER_TASK:-1} OMP_PROC_BIND=close OMP_PLACES=cores
 export SRUN_CPUS_PER_TASK=$OMP_NUM_THREADS
 
+# Unless the site has a default, srun starts tasks that MPI does not connect. This is its --mpi.
+if [[ -z ${SLURM_MPI_TYPE:-} && ! $(scontrol show config) =~ MpiDefault\ *=\ *(pmi|cray) ]]; then
+  export SLURM_MPI_TYPE=pmi2
+  if [[ $(ldd "$(command -v scree)") == *libopen-pal* ]]; then SLURM_MPI_TYPE=pmix; fi
+fi
+
 # A requeued job keeps its id. With both flags, the run begins only if it has no checkpoint.
 srun scree run "$@" -o "results/job-$SLURM_JOB_ID" --restart --overwrite
 status=$?

@@ -12,6 +12,12 @@ set -euo pipefail
 export OMP_NUM_THREADS=${SLURM_CPUS_PER_TASK:-1} OMP_PROC_BIND=close OMP_PLACES=cores
 export SRUN_CPUS_PER_TASK=$OMP_NUM_THREADS
 
+# Unless the site has a default, srun starts tasks that MPI does not connect. This is its --mpi.
+if [[ -z ${SLURM_MPI_TYPE:-} && ! $(scontrol show config) =~ MpiDefault\ *=\ *(pmi|cray) ]]; then
+  export SLURM_MPI_TYPE=pmi2
+  if [[ $(ldd "$(command -v scree || echo "${1%/*}/../build/bin/scree")") == *libopen-pal* ]]; then SLURM_MPI_TYPE=pmix; fi
+fi
+
 ranks=()
 for ((count = 1; count <= SLURM_NTASKS; count *= 2)); do ranks+=("$count"); done
 for kind in weak strong; do

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 
 #include "scree/solver/parallel/mpi_ranks.hpp"
 
@@ -9,7 +10,7 @@ namespace scree {
 
 class Counters {
  public:
-  // Collective, as is the destructor. All start at 0.
+  // Collective, as is the destructor. All start at 0. Bad input if MPI offers no way to share them.
   Counters(const MpiRanks& ranks, int count);
   ~Counters();
   Counters(const Counters&) = delete;
@@ -19,9 +20,11 @@ class Counters {
   std::int64_t add(int counter, std::int64_t amount);
   std::int64_t read(int counter) { return add(counter, 0); }
 
+  // Where the first rank keeps them.
+  class Store;
+
  private:
-  std::vector<std::int64_t> own_;  // of a rank that is alone
-  MPI_Win window_ = MPI_WIN_NULL;
+  std::unique_ptr<Store> store_;
 };
 
 }  // namespace scree

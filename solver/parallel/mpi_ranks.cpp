@@ -1,10 +1,12 @@
-// MPI's default error handler aborts the job, so only PETSc's calls need checking.
+// An MPI error on the ranks' communicator aborts the job, so only PETSc's calls need checking.
 #include "scree/solver/parallel/mpi_ranks.hpp"
 
 #include <petscsf.h>
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
+#include <iostream>
 #include <limits>
 #include <map>
 
@@ -16,6 +18,16 @@ namespace {
 
 void check(PetscErrorCode code) {
   if (code != 0) throw std::runtime_error("PETSc failed with code " + std::to_string(code));
+}
+
+// MPI's own fatal handler leaves its message to the launcher, which may have been told to be quiet.
+// NOLINTNEXTLINE(cert-dcl50-cpp, modernize-avoid-variadic-functions, readability-non-const-parameter): MPI sets the signature.
+void abort_on_error(MPI_Comm* communicator, int* code, ...) {
+  char cause[MPI_MAX_ERROR_STRING] = {};
+  int length = 0;
+  MPI_Error_string(*code, cause, &length);
+  std::cerr << std::string("scree: error: MPI has failed, so the job is stopped: ") + cause + '\n';
+  MPI_Abort(*communicator, EXIT_FAILURE);
 }
 
 class StarForestFetch final : public Fetch {
@@ -98,12 +110,18 @@ MpiSession::MpiSession() {
   int running = 0, provided = 0;
   MPI_Initialized(&running);
   started_mpi_ = running == 0;
-  if (started_mpi_) MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  // Between nodes, a thread serves the Counters.
+  if (started_mpi_) MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &provided);
   started_petsc_ = !PetscInitializeCalled;
   if (!started_petsc_) return;
   // PETSc would answer an interrupt or a closed pipe with a page of advice from every rank.
   check(PetscOptionsSetValue(nullptr, "-no_signal_handler", nullptr));
+  // PETSc makes the world ignore errors, whatever its owner has chosen.
+  MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
+  MPI_Comm_get_errhandler(MPI_COMM_WORLD, &handler);
   check(PetscInitializeNoArguments());
+  MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
+  MPI_Errhandler_free(&handler);
 }
 
 MpiSession::~MpiSession() {
@@ -111,7 +129,13 @@ MpiSession::~MpiSession() {
   if (started_mpi_) MPI_Finalize();
 }
 
-MpiRanks::MpiRanks(MPI_Comm communicator) : communicator_(communicator) {
+MpiRanks::MpiRanks(MPI_Comm communicator) {
+  if (MPI_Comm_dup(communicator, &communicator_) != MPI_SUCCESS)
+    throw std::runtime_error("MPI could not duplicate a communicator");
+  MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
+  MPI_Comm_create_errhandler(abort_on_error, &handler);
+  MPI_Comm_set_errhandler(communicator_, handler);
+  MPI_Errhandler_free(&handler);
   MPI_Comm_rank(communicator_, &rank_);
   MPI_Comm_size(communicator_, &size_);
   MPI_Comm node = MPI_COMM_NULL;
@@ -120,15 +144,13 @@ MpiRanks::MpiRanks(MPI_Comm communicator) : communicator_(communicator) {
   MPI_Comm_free(&node);
 }
 
-MpiRanks::~MpiRanks() {
-  if (owns_communicator_) MPI_Comm_free(&communicator_);
-}
+MpiRanks::~MpiRanks() { MPI_Comm_free(&communicator_); }
 
 std::unique_ptr<MpiRanks> MpiRanks::team(int size) const {
   MPI_Comm part = MPI_COMM_NULL;
   MPI_Comm_split(communicator_, rank_ / size, rank_, &part);
   auto team = std::make_unique<MpiRanks>(part);
-  team->owns_communicator_ = true;
+  MPI_Comm_free(&part);
   return team;
 }
 

@@ -22,6 +22,8 @@ class MpiSession {
 
 class MpiRanks final : public Ranks {
  public:
+  // Collective, as is the destructor. The ranks talk on a duplicate, on which any error aborts the
+  // job. The communicator keeps its own handler and its own messages.
   explicit MpiRanks(MPI_Comm communicator);
   ~MpiRanks() override;
   MpiRanks(const MpiRanks&) = delete;
@@ -49,8 +51,7 @@ class MpiRanks final : public Ranks {
 
   void count_collective(std::size_t bytes) const;
 
-  MPI_Comm communicator_;
-  bool owns_communicator_ = false;
+  MPI_Comm communicator_ = MPI_COMM_NULL;
   int rank_ = 0, size_ = 1, size_on_node_ = 1;
   mutable Traffic traffic_;
 };

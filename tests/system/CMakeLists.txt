@@ -5,6 +5,8 @@ scree_test(system_test
     ensemble_test.cpp
     install_test.cpp
     kit_test.cpp
+    launcher_test.cpp
+    no_flock_test.cpp
     overwrite_test.cpp
     property_test.cpp
     random_scenes.cpp
@@ -23,6 +25,14 @@ set_property(SOURCE install_test.cpp PROPERTY COMPILE_DEFINITIONS
   SCREE_COMPILER="${CMAKE_CXX_COMPILER}"
   SCREE_BUILD_FOLDER="${PROJECT_BINARY_DIR}"
   SCREE_LIBRARY_FOLDER="${CMAKE_INSTALL_LIBDIR}"
+)
+
+add_executable(mpi_host mpi_host.cpp)
+target_link_libraries(mpi_host PRIVATE scree_mpi)
+add_library(no_flock MODULE no_flock.cpp)
+add_dependencies(system_test mpi_host no_flock)
+set_property(SOURCE launcher_test.cpp no_flock_test.cpp PROPERTY COMPILE_DEFINITIONS
+  SCREE_MPI_HOST="$<TARGET_FILE:mpi_host>" SCREE_NO_FLOCK="$<TARGET_FILE:no_flock>"
 )
 
 # The test builds it as a project of its own. This brings it before the compiler's warnings and the

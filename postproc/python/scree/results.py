@@ -90,7 +90,8 @@ class Results:
         import h5py
 
         name = "final/points.hdf" if frame is None else self._frames()[frame][1]
-        with self._reading(name) as file, h5py.File(file, "r") as source:
+        # Parallel file systems often have no locks.
+        with self._reading(name) as file, h5py.File(file, "r", locking=False) as source:
             found = {key: values[:] for key, values in source["VTKHDF/PointData"].items()}
             found["position"] = source["VTKHDF/Points"][:]
             order = found["id"].argsort()
