@@ -89,6 +89,11 @@ const Launcher* own_launcher() {
   return found == std::end(kLaunchers) ? nullptr : found;
 }
 
+// The shell of srun --pty is the first of its step's tasks, but what is typed there runs once.
+bool is_typed(const Launcher& launcher) {
+  return launcher.marks_scripts && is_set("SLURM_PTY_PORT") && number_in(launcher.rank) == 0;
+}
+
 // With an OpenMP backend, each rank would otherwise start a thread for every core. Where there are
 // too few cores, whatever waits must not spin.
 void share_cores(int ranks) {
@@ -145,15 +150,15 @@ std::optional<int> launcher_rank() {
 void require_connected(int ranks) {
   const Launcher* launcher = own_launcher();
   if (launcher == nullptr) return;
-  // The shell of srun --pty is the first of its step's tasks, but what is typed there runs once.
-  const bool is_typed = launcher->marks_scripts && is_set("SLURM_PTY_PORT");
-  const int size = is_typed ? 0 : number_in(launcher->size), rank = number_in(launcher->rank);
+  const int size = is_typed(*launcher) ? 0 : number_in(launcher->size),
+            rank = number_in(launcher->rank);
   if (size <= ranks && rank < ranks) return;
   const char* witness = size > ranks ? launcher->size : launcher->rank;
   throw bad_input(fmt::format(
       "the launcher has started {} tasks ({} is {}), but MPI has not connected them, so each would "
       "run the whole case. {}.",
-      size > ranks ? std::to_string(size) : "several", witness, number_in(witness), launcher->cure));
+      size > ranks ? std::to_string(size) : "several", witness, number_in(witness),
+      launcher->cure));
 }
 
 int launch(int ranks, const std::vector<std::string>& arguments) {
@@ -167,6 +172,12 @@ int launch(int ranks, const std::vector<std::string>& arguments) {
 
 void follow_launcher() {
   if (is_set(kLaunched)) prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // In a step of Slurm's, Open MPI insists on a plug-in, even for a task that has nobody to meet.
+  const Launcher* launcher = own_launcher();
+  if (launcher == nullptr || !launcher->marks_scripts || is_set("PMIX_RANK")) return;
+  if (number_in(launcher->size) != 1 && !is_typed(*launcher)) return;
+  unsetenv("SLURM_STEP_ID");
+  prepare_single_rank();
 }
 
 bool stop_relayed() {

@@ -16,6 +16,7 @@ void require_connected(int ranks);
 // signal is relayed to the first rank.
 int launch(int ranks, const std::vector<std::string>& arguments);
 // For the ranks that launch() started: each dies with the launcher, and the first hears of a stop.
+// A lone task of srun's is readied to start MPI by itself.
 void follow_launcher();
 bool stop_relayed();
 

@@ -49,7 +49,8 @@ class ServedStore final : public Counters::Store {
       MPI_Status status;
       // The first probe may only fetch a message from the network.
       for (int probes = 0; probes < 2 && has_come == 0; ++probes)
-        MPI_Improbe(MPI_ANY_SOURCE, MPI_ANY_TAG, ranks_.communicator(), &has_come, &request, &status);
+        MPI_Improbe(MPI_ANY_SOURCE, MPI_ANY_TAG, ranks_.communicator(), &has_come, &request,
+                    &status);
       if (has_come == 0) {
         std::this_thread::sleep_for(kPause);
         continue;
@@ -126,6 +127,8 @@ Counters::Counters(const MpiRanks& ranks, int count) {
 
 Counters::~Counters() = default;
 
-std::int64_t Counters::add(int counter, std::int64_t amount) { return store_->add(counter, amount); }
+std::int64_t Counters::add(int counter, std::int64_t amount) {
+  return store_->add(counter, amount);
+}
 
 }  // namespace scree

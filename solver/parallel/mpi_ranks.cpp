@@ -21,7 +21,8 @@ void check(PetscErrorCode code) {
 }
 
 // MPI's own fatal handler leaves its message to the launcher, which may have been told to be quiet.
-// NOLINTNEXTLINE(cert-dcl50-cpp, modernize-avoid-variadic-functions, readability-non-const-parameter): MPI sets the signature.
+// MPI sets the signature.
+// NOLINTNEXTLINE(modernize-avoid-variadic-functions, readability-non-const-parameter)
 void abort_on_error(MPI_Comm* communicator, int* code, ...) {
   char cause[MPI_MAX_ERROR_STRING] = {};
   int length = 0;

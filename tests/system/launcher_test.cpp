@@ -40,9 +40,13 @@ Outcome with_variables(const Trial& trial, const Arguments& variables, const Arg
 }
 
 Arguments mpiexec(const Arguments& rest) {
-  return Arguments{"env", "OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
-                   "OMPI_MCA_rmaps_base_oversubscribe=1", "OMPI_MCA_hwloc_base_binding_policy=none",
-                   launcher_path()} + rest;
+  return Arguments{"env",
+                   "OMPI_ALLOW_RUN_AS_ROOT=1",
+                   "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
+                   "OMPI_MCA_rmaps_base_oversubscribe=1",
+                   "OMPI_MCA_hwloc_base_binding_policy=none",
+                   launcher_path()} +
+         rest;
 }
 
 TEST(Launcher, TasksThatAreNotConnectedAreRefused) {
@@ -54,7 +58,8 @@ TEST(Launcher, TasksThatAreNotConnectedAreRefused) {
            {{"OMPI_COMM_WORLD_RANK=0", "OMPI_COMM_WORLD_SIZE=2"}, "mpiexec"},
            {{"PALS_RANKID=5"}, "PALS_RANKID is 5"},
            {{"PBS_VNODENUM=1"}, "several tasks (PBS_VNODENUM is 1)"}}) {
-    expect_one_message(with_variables(trial, variables, {"run", "case.toml", "-o", "out"}), 2, cause);
+    expect_one_message(with_variables(trial, variables, {"run", "case.toml", "-o", "out"}), 2,
+                       cause);
   }
   for (const Arguments& command : {Arguments{"study", "study.toml"}, {"validate", "authume"}}) {
     expect_one_message(
@@ -67,10 +72,13 @@ TEST(Launcher, TasksThatAreNotConnectedAreRefused) {
 TEST(Launcher, OneProcessInAScriptOrAnAllocationRuns) {
   const Trial trial(kSmallCase);
   for (const Arguments& variables :
-       {Arguments{"SLURM_JOB_ID=7", "SLURM_NTASKS=64", "SLURM_PROCID=0"},
+       {Arguments{"SLURM_JOB_ID=7", "SLURM_JOBID=7", "SLURM_NODELIST=localhost", "SLURM_NTASKS=64",
+                  "SLURM_PROCID=0"},
         {"SLURM_JOB_ID=7", "SLURM_NTASKS=64"},
-        {"SLURM_NTASKS=64", "SLURM_PROCID=0", "SLURM_STEP_NUM_TASKS=1"},
-        {"SLURM_PROCID=0", "SLURM_STEP_NUM_TASKS=4", "SLURM_PTY_PORT=40000"},
+        {"SLURM_JOBID=7", "SLURM_NODELIST=localhost", "SLURM_STEP_ID=0", "SLURM_NTASKS=64",
+         "SLURM_PROCID=0", "SLURM_STEP_NUM_TASKS=1"},
+        {"SLURM_JOBID=7", "SLURM_NODELIST=localhost", "SLURM_STEP_ID=0", "SLURM_PROCID=0",
+         "SLURM_STEP_NUM_TASKS=4", "SLURM_PTY_PORT=40000"},
         {"PBS_JOBID=7", "PBS_VNODENUM=0", "PBS_NP=64"}}) {
     const Outcome outcome =
         with_variables(trial, variables, {"run", "case.toml", "-o", "out", "-n1", "--overwrite"});
@@ -103,8 +111,10 @@ TEST(Launcher, SlurmScriptsChooseAPluginUnlessTheSiteOrTheUserHas) {
 
 TEST(MpiError, StopsTheJobAndLeavesTheWorldsHandlerAlone) {
   const Trial trial("");
-  for (const auto& [task, handler] : {std::pair("all", "fatal\n"), {"team", "fatal\n"},
-                                      {"own-start", "fatal\n"}, {"own-handler", "returns\n"}}) {
+  for (const auto& [task, handler] : {std::pair("all", "fatal\n"),
+                                      {"team", "fatal\n"},
+                                      {"own-start", "fatal\n"},
+                                      {"own-handler", "returns\n"}}) {
     const Outcome outcome =
         run_command(mpiexec({"-n", "2", SCREE_MPI_HOST, task}), trial.folder().path(), 60);
     EXPECT_NE(outcome.status, 0) << task;
@@ -128,10 +138,27 @@ class TwoNodes : public testing::Test, public StudyTrial {
   }
 
   Process on_nodes(const std::string& each, const Arguments& command) const {
-    return {mpiexec(Arguments{"--host", "127.0.0.2:" + each + ",127.0.0.3:" + each, "--mca",
-                              "plm_rsh_agent", agent_, "--mca", "oob_tcp_if_include", "lo", "--mca",
-                              "btl_tcp_if_include", "lo", "--mca", "btl", "self,tcp", "--mca", "pml",
-                              "ob1", "--mca", "mpi_yield_when_idle", "1"} + command),
+    return {mpiexec(Arguments{"--host",
+                              "127.0.0.2:" + each + ",127.0.0.3:" + each,
+                              "--mca",
+                              "plm_rsh_agent",
+                              agent_,
+                              "--mca",
+                              "oob_tcp_if_include",
+                              "lo",
+                              "--mca",
+                              "btl_tcp_if_include",
+                              "lo",
+                              "--mca",
+                              "btl",
+                              "self,tcp",
+                              "--mca",
+                              "pml",
+                              "ob1",
+                              "--mca",
+                              "mpi_yield_when_idle",
+                              "1"} +
+                    command),
             folder().path()};
   }
   Outcome scree_on_nodes(const std::string& each, const Arguments& arguments) const {

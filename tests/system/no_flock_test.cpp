@@ -13,7 +13,8 @@ class WithoutFlock : public testing::TestWithParam<int> {
   static Outcome succeed(const Trial& trial, const Arguments& command) {
     // A sanitizer wants its own library to be the first.
     Arguments all{"env", std::string("LD_PRELOAD=") + SCREE_NO_FLOCK,
-                  "FLOCK_ERRNO=" + std::to_string(GetParam()), "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0",
+                  "FLOCK_ERRNO=" + std::to_string(GetParam()),
+                  "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0",
                   "PYTHONPATH=" + (source_folder() / "postproc/python").string()};
     all.insert(all.end(), command.begin(), command.end());
     Outcome outcome = run_command(all, trial.folder().path());
