@@ -1,7 +1,6 @@
 // Runs that are stopped, killed, or fail.
 #include <csignal>
 #include <random>
-#include <thread>
 
 #include "scree/tests/system/restart_case.hpp"
 
@@ -92,39 +91,65 @@ TEST(Stop, SecondRunInTheSameFolderIsRefused) {
   expect_clean_stop(trial, first.finish(60));
 }
 
-bool is_writing_checkpoint(const Trial& trial) {
-  return std::ranges::any_of(files_in_checkpoints(trial),
-                             [](const fs::path& file) { return file.extension() == ".part"; });
+using Clock = std::chrono::steady_clock;
+
+// Has a file of this kind been written among the checkpoints since then?
+bool has_written(const Trial& trial, const char* extension, fs::file_time_type since) {
+  return std::ranges::any_of(files_in_checkpoints(trial), [&](const fs::path& file) {
+    std::error_code gone;
+    return file.extension() == extension && last_write_time(file, gone) > since;
+  });
 }
 
-// Half the kills come after a random share of an unbroken run's time, and half wait from there
-// until a checkpoint is being written. Both rank counts together make fifty.
+// A run is killed, and so are its restarts, until one ends. The kills come in turn while a
+// checkpoint is being written, while the program starts, and after a new checkpoint.
+//
+// On busy cores two ranks take thirty times as long, as each message waits for the scheduler. So
+// the kills follow the run's progress, and all of them together cost only a few unbroken runs.
 TEST_P(StopOnRanks, BySIGKILLAtAnyMomentLosesNothing) {
-  using Clock = std::chrono::steady_clock;
+  constexpr int kKills = 25, kCheckpoints = 6;
   const Trial trial(kRestartCase);
   const MpiLitter litter;
   const Clock::time_point start = Clock::now();
-  const auto unbroken = lasting_results(trial.complete({}, ranks()));
-  const Clock::duration whole = Clock::now() - start;
+  Process first = trial.start({}, ranks());
+  first.wait_until([&] { return has_begun(trial); });
+  const Clock::duration starting = Clock::now() - start;
+  ASSERT_EQ(first.finish().status, 0);
+  const Clock::duration between = (Clock::now() - start - starting) / kCheckpoints;
+  const auto unbroken = lasting_results(trial.results());
+  fs::remove_all(trial.results().folder());
 
   std::mt19937 random(ranks());
+  const auto wait_for_a_share = [&](Process& process, Clock::duration span) {
+    const auto moment = Clock::now() + span * std::uniform_real_distribution()(random);
+    process.wait_until([&] { return Clock::now() > moment; });
+  };
   int kills = 0, during_writes = 0;
-  while (kills < 25) {
-    fs::remove_all(trial.results().folder());
-    Process process = trial.start({}, ranks());
-    std::this_thread::sleep_for(whole * std::uniform_real_distribution()(random));
-    if (kills % 2 == 1) process.wait_until([&] { return is_writing_checkpoint(trial); });
-    if (!process.has_ended()) process.signal(SIGKILL);
-    if (process.finish().status == 0) continue;
-    ++kills;
-    during_writes += is_writing_checkpoint(trial) ? 1 : 0;
-
+  for (int turn = 0;; ++turn) {
+    ASSERT_LT(turn, 3 * kKills) << "the runs end before they can be killed";
     // A run that has not yet written its case.toml has left nothing to restart.
     const bool has_files = exists(trial.results().folder() / "case.toml");
-    const Outcome outcome = trial.run({has_files ? "--restart" : "--overwrite"}, ranks());
-    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    const auto since = fs::file_time_type::clock::now();
+    Process process = trial.start({has_files ? "--restart" : "--overwrite"}, ranks());
+    const bool is_last = kills == kKills;
+    if (!is_last) {
+      if (turn % 3 != 1)
+        process.wait_until(
+            [&] { return has_written(trial, turn % 3 == 0 ? ".part" : ".h5", since); });
+      if (turn % 3 != 0) wait_for_a_share(process, turn % 3 == 1 ? starting + between : between);
+      if (!process.has_ended()) process.signal(SIGKILL);
+    }
+    const Outcome outcome = process.finish();
     EXPECT_THAT(outcome.err, testing::Not(HasSubstr("damaged")));
+    if (outcome.status == 128 + SIGKILL) {
+      ++kills;
+      during_writes += has_written(trial, ".part", since) ? 1 : 0;
+      continue;
+    }
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
     expect_same_results(unbroken, trial.results());
+    if (is_last) break;
+    fs::remove_all(trial.results().folder());
   }
   std::cout << during_writes << " of " << kills << " kills cut a checkpoint short\n";
   EXPECT_GT(during_writes, 0);
