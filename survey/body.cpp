@@ -1,6 +1,7 @@
 #include "scree/survey/body.hpp"
 
 #include <algorithm>
+#include <memory>
 
 #include "scree/solver/geometry/crossing.hpp"
 #include "scree/solver/geometry/mass.hpp"
@@ -46,15 +47,56 @@ class Between {
     if (fuller && emptier) {
       // Facing opposite ways, they are one surface whose side was mistaken in one scan.
       if (dot(fuller->normal, emptier->normal) < -0.9) return fabs(level);
-      return max(level, search_.least + fuller->height - emptier->height);
+      const Sheet sheet = sheet_of(*fuller, *emptier);
+      const double within = std::max({fabs(sheet.height) - sheet.padded / 2, ball_.beyond(place),
+                                      sheet.least - sheet.thickness});
+      // Where both scans end, so does the body, unless that is a shadow which it encloses.
+      const double beyond = min(fuller->beyond, emptier->beyond);
+      return beyond > max(within, 0.0) ? max(within, min(beyond, unenclosed(place))) : within;
     }
     if (level >= 0) return level;
-    if (!fuller && !emptier) return max(level, 4 * apart_ * (0.5 - enclosure_.at(place)));
+    if (!fuller && !emptier) return max(level, unenclosed(place));
     // On a scanned face the enclosure is a half, and less at an edge. It must not cut those off.
     return enclosure_.at(place) > 0.2 ? level : -level;
   }
 
+  // Where a vertex of the padded body lies on the true one.
+  Vec3 unpadded(Vec3 vertex, Neighbours& scratch) const {
+    const auto fuller = reading(fuller_, vertex, scratch),
+               emptier = reading(emptier_, vertex, scratch);
+    if (!fuller || !emptier) return vertex;
+    const Sheet sheet = sheet_of(*fuller, *emptier);
+    const double kept = max(sheet.thickness, search_.rim);
+    if (!sheet.is_parallel || !(kept < sheet.padded)) return vertex;
+    // Along this, the heights over both scans change alike.
+    const Vec3 across =
+        (fuller->normal + emptier->normal) / (1 + dot(fuller->normal, emptier->normal));
+    return vertex + (kept / sheet.padded - 1) * sheet.height * across;
+  }
+
  private:
+  // What lies between the scans at a place that both have seen. Marching cubes would lose most of a
+  // sheet that is under a cell thick, as a deposit's rim is. So it is marched with padding.
+  struct Sheet {
+    double height;             // m above its middle
+    double thickness, padded;  // m
+    double least;              // m, the thickness at which it ends
+    bool is_parallel;
+  };
+
+  Sheet sheet_of(const Skin::Reading& fuller, const Skin::Reading& emptier) const {
+    // It fades out as the normals part by 30 to 45 degrees, within a scan or between the two. The
+    // foot of a wall is no sheet, nor is the gap under a block.
+    const double cosine =
+        dot(fuller.normal, emptier.normal) * square(fuller.flatness * emptier.flatness);
+    const double parallel = clamp((cosine - 0.71) / 0.16, 0.0, 1.0);
+    const double thickness = emptier.height - fuller.height;
+    return {(emptier.height + fuller.height) / 2, thickness, max(thickness, 2 * cell_ * parallel),
+            std::lerp(search_.least, search_.rim, parallel), parallel > 0};
+  }
+
+  double unenclosed(Vec3 place) const { return 4 * apart_ * (0.5 - enclosure_.at(place)); }
+
   std::function<bool(Vec3)> far_from(const Cloud& other) const {
     return [&other, reach = 1.5 * search_.spacing](Vec3 place) {
       return !other.any_within(place, reach);
@@ -96,33 +138,40 @@ class Between {
   Enclosure enclosure_;
 };
 
+struct Marched {
+  std::unique_ptr<Between> between;
+  TriangleMesh padded;
+};
+
 // The ball is widened until it holds all that the seeds lead to.
-TriangleMesh surface_at(const Points& seeds, double cell, const BodySearch& search,
-                        const Crew& crew) {
+Marched surface_at(const Points& seeds, double cell, const BodySearch& search, const Crew& crew) {
   Box box = bounds_of(seeds);
   for (int round = 0;; ++round) {
     const Ball ball{box.centre(), 0.7 * norm(box.size()) + 4 * max(cell, search.spacing)};
-    const Between between(search, ball, cell, crew);
+    auto between = std::make_unique<Between>(search, ball, cell, crew);
     TriangleMesh mesh =
-        march([&](Vec3 place, Neighbours& scratch) { return between.level(place, scratch); }, cell,
+        march([&](Vec3 place, Neighbours& scratch) { return between->level(place, scratch); }, cell,
               seeds, crew);
     const auto is_cut = [&](Vec3 vertex) {
       return ball.beyond(vertex) > -3 * max(cell, search.spacing);
     };
-    if (round == 5 || std::ranges::none_of(mesh.vertices, is_cut)) return mesh;
+    if (round == 5 || std::ranges::none_of(mesh.vertices, is_cut))
+      return {std::move(between), std::move(mesh)};
     box.include(mesh.bounds());
   }
 }
 
-// Where a body is thin, sliding could take one side through the other, and it could not be cut.
-void even_out_safely(TriangleMesh& mesh, double cell) {
-  const Points marched = mesh.vertices;
-  even_out(mesh);
-  for (int round = 0; round < 20; ++round) {
+// Where a body is thin, sliding or unpadding could take one side through the other, and it could
+// not be cut. The vertices around such a place go halfway back to where they were marched. After
+// many such places, all do.
+void uncross(TriangleMesh& mesh, const Points& marched, double cell) {
+  constexpr int kLocalRounds = 30, kRounds = 40;
+  for (int round = 0; round < kRounds; ++round) {
     const std::optional<Vec3> crossing = find_self_crossing(mesh);
     if (!crossing) return;
     for (int v = 0; v < mesh.vertex_count(); ++v) {
-      if (norm(marched[v] - *crossing) < 3 * cell) mesh.vertices[v] = marched[v];
+      if (round >= kLocalRounds || norm(mesh.vertices[v] - *crossing) < 2 * cell)
+        mesh.vertices[v] = (mesh.vertices[v] + marched[v]) / 2;
     }
   }
   mesh.vertices = marched;
@@ -141,18 +190,24 @@ double share_seen(const TriangleMesh& mesh, const BodySearch& search) {
 std::vector<Body> bodies_at(const Points& seeds, double rough_volume, const BodySearch& search,
                             const Crew& crew) {
   const double cell = max(search.spacing / 2, std::cbrt(rough_volume) / kCellsAcross);
-  TriangleMesh all = surface_at(seeds, cell, search, crew);
+  Marched found = surface_at(seeds, cell, search, crew);
+  TriangleMesh& all = found.padded;
   mend_topology(all);
 
   std::vector<Body> bodies;
   for (const auto& piece :
        pieces_of(all, twin_sides(all), std::vector(all.triangles.size(), true))) {
     TriangleMesh surface = part_of(all, piece);
-    even_out_safely(surface, cell);
+    const Points marched = surface.vertices;
+    even_out(surface);
+    crew.for_each<Neighbours>("Surface", surface.vertex_count(), [&](int v, Neighbours& scratch) {
+      surface.vertices[v] = found.between->unpadded(surface.vertices[v], scratch);
+    });
     // A hollow has a negative volume.
     if (volume_over(surface, [](Vec3) { return true; }) < pow(cell, 3)) continue;
     const MassProperties mass = mass_properties(surface);
     const double seen = share_seen(surface, search);
+    uncross(surface, marched, cell);
     Cloud vertices(surface.vertices);
     bodies.push_back({std::move(surface), mass.volume, mass.centre, seen, std::move(vertices),
                       cell + search.spacing});

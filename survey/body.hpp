@@ -23,7 +23,8 @@ struct BodySearch {
   const Cloud &fuller, &emptier;  // the scan that has the rock, and the one that lacks it
   const Guide& guide;
   double spacing;  // m
-  double least;    // m; what is thinner is noise
+  double least;    // m; what is thinner may be noise
+  double rim;      // m; but a body goes on until it is so thin
 };
 
 // Those that have a seed on their surface.

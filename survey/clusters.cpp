@@ -1,6 +1,7 @@
 #include "scree/survey/clusters.hpp"
 
 #include <algorithm>
+#include <queue>
 
 #include "scree/solver/text.hpp"
 #include "scree/survey/align.hpp"
@@ -11,6 +12,12 @@ namespace {
 
 // A body with less of its surface scanned is a guess, such as a shadow in one scan would give.
 constexpr double kLeastSeen = 0.5;
+
+constexpr double kReach = 2.5;  // spacings, within which core points hang together
+
+double core_spacing(const Change& change) {
+  return max(change.spacing, change.settings.core_spacing.value_or(0));
+}
 
 // Core points of one sign that hang together.
 struct Patchwork {
@@ -28,12 +35,11 @@ std::vector<Patchwork> find_patchworks(const Change& change, double sign) {
   Points places(chosen.size());
   std::ranges::transform(chosen, places.begin(), [&](int i) { return change.cores[i]; });
   const Cloud cloud(std::move(places));
-  const double apart = max(change.spacing, change.settings.core_spacing.value_or(0));
+  const double apart = core_spacing(change);
   Groups groups(cloud.size());
   Neighbours found;
   std::vector<double> area(cloud.size());
   for (int i = 0; i < cloud.size(); ++i) {
-    constexpr double kReach = 2.5;
     cloud.within(cloud[i], kReach * apart, found);
     for (const Neighbour& each : found) groups.join(i, each.index);
     area[i] = min(square(apart), kPi * square(kReach * apart) / static_cast<double>(found.size()));
@@ -50,6 +56,47 @@ std::vector<Patchwork> find_patchworks(const Change& change, double sign) {
   });
   std::ranges::stable_sort(all, std::greater(), &Patchwork::rough_volume);
   return all;
+}
+
+// Hysteresis, as in Canny's detector of edges: what is found at `least` is followed down to the
+// noise. A true rim tapers, so its area grows steadily as the threshold falls. An offset between
+// the scans is a plateau, on which the area leaps, and the threshold then stays above that.
+double rim_of(const Change& change, double sign, double noise) {
+  constexpr int kLevels = 20;
+  constexpr double kLeap = 2;
+  const double least = *change.settings.least;
+  Points places;
+  std::vector<double> given;
+  for (std::size_t i = 0; i < change.cores.size(); ++i) {
+    if (const double depth = sign * change.distances[i].value; depth > noise / 2)
+      places.push_back(change.cores[i]), given.push_back(depth);
+  }
+  const Cloud cloud(places);
+  std::vector<double> depths(cloud.size());
+  for (std::size_t k = 0; k < places.size(); ++k) depths[cloud.nearest(places[k]).index] = given[k];
+
+  std::priority_queue<std::pair<double, int>> front;
+  std::vector<bool> is_met(cloud.size());
+  const auto meet = [&](int i) {
+    if (!is_met[i]) front.emplace(depths[i], i);
+    is_met[i] = true;
+  };
+  for (const Patchwork& patchwork : find_patchworks(change, sign)) {
+    for (const int core : patchwork.cores) meet(cloud.nearest(change.cores[core]).index);
+  }
+  Neighbours found;
+  double area = 0;  // in core points
+  for (int level = kLevels; level > 0; --level) {
+    const double threshold = least * level / kLevels, before = area;
+    for (; !front.empty() && front.top().first > threshold; ++area) {
+      if (level < kLevels && area > kLeap * before)
+        return min(threshold + least / kLevels + noise, least);
+      cloud.within(cloud[front.top().second], kReach * core_spacing(change), found);
+      front.pop();
+      for (const Neighbour& each : found) meet(each.index);
+    }
+  }
+  return noise;
 }
 
 // Both ends of each distance.
@@ -125,16 +172,24 @@ Change measure_change(const Cloud& before, const Cloud& after, const io::ChangeS
     change.own_cores = thinned(before.points(), *settings.core_spacing, Thinning::kCentral);
   change.cores = settings.core_spacing ? change.own_cores : before.points();
   change.distances = m3c2(change.cores, before, after, change.settings, guide, crew);
-  if (!settings.least)
-    change.settings.least = std::fmax(spacing / 2, 3 * change.median_detection());
+  if (settings.least) {
+    change.rim = *settings.least;
+    return change;
+  }
+  const double detection = change.median_detection();
+  change.settings.least = std::fmax(spacing / 2, 3 * detection);
+  const double noise = std::fmax(spacing / 10, detection);
+  change.rim = max(rim_of(change, -1, noise), rim_of(change, 1, noise));
   return change;
 }
 
 void find_clusters(const Cloud& before, const Cloud& after, const Guide& guide, const Crew& crew,
                    Change& change) {
   const double least = *change.settings.least;
-  change.losses = clusters_of(change, -1, {before, after, guide, change.spacing, least}, crew);
-  change.gains = clusters_of(change, 1, {after, before, guide, change.spacing, least}, crew);
+  change.losses =
+      clusters_of(change, -1, {before, after, guide, change.spacing, least, change.rim}, crew);
+  change.gains =
+      clusters_of(change, 1, {after, before, guide, change.spacing, least, change.rim}, crew);
 }
 
 void judge_distances(const Change& change, const Warn& warn) {

@@ -15,6 +15,7 @@ struct Cluster {
 struct Change {
   io::ChangeSettings settings;  // with every length chosen
   double spacing = 0;           // m, of the sparser scan
+  double rim = 0;               // m, the thickness at which a cluster ends
   Points own_cores;             // if they are not the points of the earlier scan
   std::span<const Vec3> cores;
   std::vector<Distance> distances;

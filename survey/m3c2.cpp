@@ -57,7 +57,7 @@ io::ChangeSettings settled(io::ChangeSettings settings, double spacing, double e
   if (settings.normal_radii.empty()) settings.normal_radii = {5 * spacing};
   if (!settings.radius) settings.radius = 3 * spacing;
   if (!settings.error) settings.error = error;
-  if (!settings.least_volume) settings.least_volume = pow(3 * spacing, 3);
+  if (!settings.least_volume) settings.least_volume = pow(2.5 * spacing, 3);
   return settings;
 }
 

@@ -78,9 +78,13 @@ Skin::Reading Skin::at(Vec3 place, Neighbours& scratch) const {
     weights += weight, heights += weight * dot(normals_[index], way);
     normals += weight * normals_[index], ways += weight * way;
   }
+  if (!(weights > 0)) return {0, sqrt(scratch[2].distance_squared), unit(normals)};
+  // Seen from a straight edge, the weighted mean of the points lies 32 / (35 pi) of their radius
+  // off.
+  const double aside = norm(across(ways / weights, unit(normals))) - 32 / (35 * kPi) * sqrt(rim);
   // The points' own planes lie outside a convex surface by as much as their mean lies inside it.
-  return {weights > 0 ? 0.5 * (heights + dot(unit(normals), ways)) / weights : 0,
-          sqrt(scratch[2].distance_squared), unit(normals)};
+  return {0.5 * (heights + dot(unit(normals), ways)) / weights, sqrt(scratch[2].distance_squared),
+          unit(normals), norm(normals) / weights, aside};
 }
 
 Guide plain_guide(const io::AirSettings& air) {

@@ -27,6 +27,8 @@ class Skin {
     double height;   // m above the surface, and negative in the rock
     double support;  // m to the third nearest point
     Vec3 normal;
+    double flatness = 0;  // the length of the points' mean normal: 1 on a plane
+    double beyond = 0;    // positive past the edge of the scan, and about in m
   };
   // By implicit moving least squares. Beyond the points, the surface goes on along their planes.
   Reading at(Vec3 place, Neighbours& scratch) const;

@@ -119,9 +119,10 @@ Keys keys_of(ChangeSettings& change) {
           .otherwise("what the alignment leaves, or else 0"),
       Key{"least", &change.least, "m", "Thinner change belongs to no cluster"}
           .in(kLength)
-          .otherwise("half a spacing, or three times the median level of detection"),
+          .otherwise("half a spacing or three times the median level of detection, with each "
+                     "cluster's thinner rim"),
       Key{"least_volume", &change.least_volume, "m3", "Of a cluster"}.in(kPositive).otherwise(
-          "a cube of three spacings"),
+          "a cube of 2.5 spacings"),
   };
 }
 

@@ -106,6 +106,7 @@ class Comparer {
     const Guide guide = guide_along(bare_, air_, crew_);
     Change change =
         measure_change(before_, after_, settings_from(survey_.at("change")), 0, guide, crew_);
+    change.rim = survey_.at("change").value("rim", change.rim);
     find_clusters(before_, after_, guide, crew_, change);
 
     Json numbers{{"format", 1},

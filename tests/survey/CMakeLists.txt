@@ -1,5 +1,5 @@
 scree_test(survey_test
-  SOURCES align_test.cpp change_test.cpp cloud_test.cpp surface_test.cpp
+  SOURCES align_test.cpp change_test.cpp cloud_test.cpp rim_test.cpp surface_test.cpp
   LIBRARIES scree_survey GTest::gmock_main
 )
 scree_test(survey_command_test

@@ -56,6 +56,19 @@ class SurveyCommand : public testing::Test, public Trial {
   double number(const char* key) const { return json_number(file("survey.json"), key); }
 };
 
+// Two triangulations of these sparse scans differ by a gain of 471 m3 and a loss of 47 m3, where
+// that is over 0.11 m thick.
+TEST_F(SurveyCommand, FindsTheVolumesOfARealPair) {
+  const auto clouds = outside_data("clouds");
+  if (!clouds)
+    GTEST_SKIP() << "Needs PDAL's autzen-bmx-2010.las and -2023.las in $SCREE_DATA/clouds";
+  succeeds({"change", *clouds / "autzen-bmx-2010.las", *clouds / "autzen-bmx-2023.las"});
+  const CsvTable clusters(file("clusters.csv"));
+  ASSERT_THAT(clusters.texts("kind"), testing::ElementsAre("loss", "gain"));
+  EXPECT_NEAR(clusters.column("volume")[1] / 471, 1, 0.1);
+  EXPECT_NEAR(clusters.column("volume")[0] / 47, 1, 0.3);
+}
+
 TEST_F(SurveyCommand, FindsTheRockFromPairsInAnotherFrame) {
   const auto turned = [](double x, double y, double z) {
     return std::array{100 - y, x + 50, z - 7};
