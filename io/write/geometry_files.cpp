@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include "scree/io/write/number_cell.hpp"
 #include "scree/io/write/text_file.hpp"
 
 namespace scree::io {
@@ -42,7 +43,7 @@ void write_csv(TextFile& file, std::span<const Vec3> points, std::span<const Clo
   write_records(file, points.size(), [&](std::size_t k, std::string& text) {
     const auto end = std::back_inserter(text);
     fmt::format_to(end, "{},{},{}", points[k].x, points[k].y, points[k].z);
-    for (const CloudColumn& column : columns) fmt::format_to(end, ",{}", column.at(k));
+    for (const CloudColumn& column : columns) text.append(",").append(number_cell(column.at(k)));
     text += '\n';
   });
 }

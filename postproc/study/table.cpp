@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "scree/io/write/number_cell.hpp"
 #include "scree/io/write/tables.hpp"
 #include "scree/postproc/study/results.hpp"
 
@@ -18,17 +19,12 @@ struct Column {
   std::function<std::string(const Row&)> cell;
 };
 
-// A NaN may have a sign, which not every reader takes.
-std::string number_cell(double value) {
-  return std::isnan(value) ? "nan" : fmt::format("{}", value);
-}
-
 void add_results(const Plan& plan, std::vector<Column>& columns) {
   for (std::size_t n = 0; n < plan.study.results.size(); ++n) {
     const Measure& measure = plan.experiments[0].measures[n];
     const auto add = [&](const char* suffix, double Estimate::* part) {
       columns.push_back({measure.name + suffix, [n, part](const Row& row) {
-                           return number_cell(row.sample.value(0, n).*part);
+                           return io::number_cell(row.sample.value(0, n).*part);
                          }});
     };
     add("", &Estimate::value);
@@ -51,7 +47,8 @@ std::vector<Column> columns_of(const Plan& plan) {
   if (plan.study.is_fit()) {
     columns.push_back({"round", [](const Row& row) { return std::to_string(row.sample.round); }});
     columns.push_back({"misfit", [&plan](const Row& row) {
-                         return number_cell(miss_of(row.sample, plan.observations, false).score);
+                         return io::number_cell(
+                             miss_of(row.sample, plan.observations, false).score);
                        }});
   }
   add_results(plan, columns);

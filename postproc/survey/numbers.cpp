@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "scree/io/read/naming_file.hpp"
+#include "scree/io/write/number_cell.hpp"
 #include "scree/io/write/tables.hpp"
 #include "scree/io/write/text_file.hpp"
 #include "scree/survey/patch.hpp"
@@ -74,6 +75,7 @@ Json numbers_of(const Change& change) {
           {"depth", settings.depth},
           {"error", *settings.error},
           {"least", *settings.least},
+          {"rim", change.rim},
           {"least_volume", *settings.least_volume},
           {"clusters", clusters}};
 }
@@ -142,7 +144,7 @@ std::string csv_of(const Json& rows, const std::vector<std::string>& columns) {
   for (const Json& row : rows) {
     for (const std::string& column : columns) {
       const Json& cell = row[column];
-      text += cell.is_string() ? io::csv_cell(cell) : fmt::format("{}", cell.get<double>());
+      text += cell.is_string() ? io::csv_cell(cell) : io::number_cell(cell.get<double>());
       text += &column == &columns.back() ? '\n' : ',';
     }
   }

@@ -1,6 +1,7 @@
 // The table of checks, in words and as CSV.
 #include <fmt/format.h>
 
+#include "scree/io/write/number_cell.hpp"
 #include "scree/io/write/tables.hpp"
 #include "scree/postproc/validate/results.hpp"
 
@@ -160,11 +161,14 @@ std::string checks_csv(std::span<const Outcome> outcomes) {
       for (const std::string& cell :
            {outcome.plan.name, check.name, check.title, check.of, check.by, unit_of(row)})
         text += io::csv_cell(cell) + ",";
-      text += fmt::format(
-          "{},{},{},{},{},{},{},{},{},{:d},{},{:d},{:d},{}\n", basis_of(check), target, range.least,
-          range.most, simulated.value, simulated.low, simulated.high, error, allowed_error(check),
-          check.within_share.has_value(), name_of(finding.verdict), check.fitted.has_value(),
-          outcome.plan.input.is_reconstruction, io::csv_cell(remark_on(row, finding)));
+      text += fmt::format("{},", basis_of(check));
+      for (const double number : {target, range.least, range.most, simulated.value, simulated.low,
+                                  simulated.high, error, allowed_error(check)})
+        text += io::number_cell(number) + ",";
+      text +=
+          fmt::format("{:d},{},{:d},{:d},{}\n", check.within_share.has_value(),
+                      name_of(finding.verdict), check.fitted.has_value(),
+                      outcome.plan.input.is_reconstruction, io::csv_cell(remark_on(row, finding)));
     }
   }
   return text;
@@ -178,8 +182,9 @@ std::string refinements_csv(std::span<const Outcome> outcomes) {
       for (std::size_t k = 0; const Finding& finding : outcome.rungs[n]) {
         for (const std::string& cell : {outcome.plan.name, study.name, study.check, study.keys[0]})
           text += io::csv_cell(cell) + ",";
-        text += fmt::format("{},{},{}\n", study.values[k++], finding.comparison.simulated.value,
-                            finding.comparison.error);
+        text += fmt::format("{},{},{}\n", study.values[k++],
+                            io::number_cell(finding.comparison.simulated.value),
+                            io::number_cell(finding.comparison.error));
       }
     }
   }
