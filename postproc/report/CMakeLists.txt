@@ -3,6 +3,7 @@ add_library(scree_report_methods STATIC columns.cpp relief.cpp statistics.cpp th
 target_link_libraries(scree_report_methods PUBLIC scree_postproc_headers scree_solver)
 
 add_library(scree_report STATIC
+  calibration.cpp
   caveats.cpp
   counts.cpp
   falls.cpp

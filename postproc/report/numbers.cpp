@@ -59,6 +59,8 @@ std::string numbers_json(const std::filesystem::path& results, const Warn& warn)
 
   std::vector<std::string> warnings =
       input.is_staged ? land_caveats(folder) : caveats(folder, numbers);
+  // Of the stages, only a fall meets the ground, and it has a report of its own.
+  if (!input.is_staged) std::ranges::move(calibration_caveats(input), std::back_inserter(warnings));
   warnings.insert(warnings.end(), faults.begin(), faults.end());
   numbers["warnings"] = warnings;
   // Only now, so that a refusal is one message.

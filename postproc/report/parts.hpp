@@ -8,6 +8,8 @@ namespace scree::report {
 
 // What a reader must know before trusting the rest. It takes the other parts.
 std::vector<std::string> caveats(const Folder& folder, const Json& parts);
+// That the ground is not calibrated, and where the values of each come from. None without terrain.
+std::vector<std::string> calibration_caveats(const io::Case& input);
 // The keys that would add figures.
 std::vector<std::string> hints(const Folder& folder);
 

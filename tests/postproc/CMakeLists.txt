@@ -4,8 +4,8 @@ scree_test(report_methods_test
   LIBRARIES scree_report_methods GTest::gmock_main
 )
 scree_test(report_test
-  SOURCES browser_test.cpp python_test.cpp report_input_test.cpp report_test.cpp
-          study_report_test.cpp
+  SOURCES browser_test.cpp calibration_report_test.cpp python_test.cpp report_input_test.cpp
+          report_test.cpp study_report_test.cpp
   LIBRARIES scree_test_program GTest::gmock_main
 )
 scree_test(study_test
