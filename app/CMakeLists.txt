@@ -18,6 +18,7 @@ add_library(scree_run STATIC
   land_results.cpp
   launch.cpp
   machine.cpp
+  map_memory.cpp
   memory.cpp
   meter.cpp
   prepared_case.cpp

@@ -4,6 +4,7 @@
 
 #include "scree/app/launch.hpp"
 #include "scree/app/machine.hpp"
+#include "scree/app/memory.hpp"
 #include "scree/postproc/hazard/results.hpp"
 
 namespace scree::app {
@@ -18,7 +19,7 @@ Campaign::Campaign(const RunOptions& options, io::Case input, const MpiRanks& ra
     : options_(options),
       ranks_(ranks),
       warn_(ranks.rank() == 0 ? warning_printer() : [](const std::string&) {}),
-      case_(prepare_case(std::move(input), warn_, ranks)),
+      case_(prepare_case(with_room_for_blocks(std::move(input), ranks), warn_, ranks)),
       ledger_(case_->model.scene, *case_->world) {
   const int team_size = choose_team_size(*case_, ranks, warn_);
   if (case_->input.ensemble.runs > 1) team_ = ranks.team(team_size);

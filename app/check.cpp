@@ -5,6 +5,7 @@
 
 #include "scree/app/commands.hpp"
 #include "scree/app/console.hpp"
+#include "scree/app/memory.hpp"
 #include "scree/app/prepared_case.hpp"
 #include "scree/app/prepared_land.hpp"
 #include "scree/io/catalyst/catalyst.hpp"
@@ -144,7 +145,9 @@ void describe_grains(const Scene& scene) {
   }
 }
 
-void describe_needs(const Scene& scene, const Forecast& needs) {
+void describe_needs(const PreparedCase& prepared) {
+  const Scene& scene = prepared.model.scene;
+  const Forecast& needs = prepared.needs;
   if (scene.has_points()) {
     print_row("points",
               fmt::format("about {:.0f}, in cells of {:g} m", needs.points, scene.grid.cell));
@@ -156,10 +159,7 @@ void describe_needs(const Scene& scene, const Forecast& needs) {
     if (step == 0) continue;
     print_row(label, fmt::format("{:.3g} s, about {:.0f} steps", step, scene.run.duration / step));
   }
-  print_row("memory", fmt::format("about {} of data on one rank, and {} for each further rank",
-                                  bytes_text(needs.point_bytes + needs.grain_bytes +
-                                             needs.shared_bytes + needs.node_bytes),
-                                  bytes_text(needs.shared_bytes)));
+  print_row("memory", memory_text(prepared));
 }
 
 void describe_stages(const PreparedLand& prepared) {
@@ -168,7 +168,6 @@ void describe_stages(const PreparedLand& prepared) {
   print_row("land",
             fmt::format("{} x {} columns of {:g} m {}, with its floor at {:.6g} m", grid.columns,
                         grid.rows, grid.cell, box_text(stacks.bounds()), grid.height(grid.floor)));
-  double most = 0;
   for (std::size_t n = 0; n < prepared.stages.size(); ++n) {
     const io::StageEntry& stage = prepared.input.stages[n];
     const erosion::Settings& erosion = prepared.stages[n].erosion;
@@ -178,13 +177,10 @@ void describe_stages(const PreparedLand& prepared) {
                           counted(erosion.particles, "particle"));
       if (!erosion.flow.field.empty())
         text += ", with velocities " + box_text(erosion.flow.field.box);
-      most = max(most, bytes_needed(stacks, erosion));
     }
     print_row(fmt::format("stage.{}", n), text);
   }
-  print_row("memory",
-            fmt::format("{} of layers on each rank, and up to {} more to erode",
-                        bytes_text(static_cast<double>(stacks.bytes())), bytes_text(most)));
+  print_row("memory", memory_text(prepared));
 }
 
 }  // namespace
@@ -220,7 +216,7 @@ int check(const std::filesystem::path& case_file, const std::vector<std::string>
   describe_fills(scene);
   describe_grains(scene);
   describe_map(prepared->model);
-  describe_needs(scene, prepared->needs);
+  describe_needs(*prepared);
   // Only a warning, since the case may be meant for another machine.
   if (const auto shortage = memory_shortage(*prepared, 1, 1)) warn(*shortage);
   return 0;

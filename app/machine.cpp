@@ -1,5 +1,6 @@
 #include "scree/app/machine.hpp"
 
+#include <malloc.h>
 #include <sched.h>
 #include <sys/resource.h>
 
@@ -47,6 +48,16 @@ double read_limit(std::istream& in) {
   return in >> limit && limit > 0 ? limit : kUnlimited;
 }
 
+// What the group's processes hold, without the cache of files, which gives way.
+double bytes_used(const std::filesystem::path& group) {
+  std::ifstream in(group / "memory.stat");
+  std::string name;
+  for (double bytes = 0; in >> name >> bytes;) {
+    if (name == "anon" || name == "total_rss") return bytes;
+  }
+  return 0;
+}
+
 double core_quota(const std::filesystem::path& group) {
   std::ifstream both(group / "cpu.max");
   std::ifstream quota_file(group / "cpu.cfs_quota_us"), period_file(group / "cpu.cfs_period_us");
@@ -71,7 +82,7 @@ double free_node_memory() {
   for (const auto& group : control_groups()) {
     for (const char* name : {"memory.max", "memory.limit_in_bytes"}) {
       std::ifstream in(group / name);
-      bytes = std::min(bytes, read_limit(in));
+      bytes = std::min(bytes, read_limit(in) - bytes_used(group));
     }
   }
   return bytes;
@@ -81,6 +92,14 @@ double free_address_space() {
   rlimit limit{};
   if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return kUnlimited;
   return static_cast<double>(limit.rlim_cur) - bytes_in("/proc/self/status", "VmSize:").value_or(0);
+}
+
+double resident_memory() {
+#ifdef __GLIBC__
+  // Or what has been freed would count.
+  malloc_trim(0);
+#endif
+  return bytes_in("/proc/self/status", "VmRSS:").value_or(0);
 }
 
 // getrusage() would also count the launcher, whose peak a process inherits.

@@ -12,5 +12,7 @@ double free_node_memory();
 double free_address_space();
 // The most bytes that this process has had in memory.
 double peak_memory();
+// And what it holds now.
+double resident_memory();
 
 }  // namespace scree::app

@@ -6,6 +6,7 @@ scree_test(system_test
     install_test.cpp
     kit_test.cpp
     launcher_test.cpp
+    memory_test.cpp
     no_flock_test.cpp
     overwrite_test.cpp
     property_test.cpp

@@ -1,0 +1,17 @@
+// How much memory a case will take. What has been read is measured, and the rest is estimated.
+#pragma once
+
+#include "scree/app/prepared_case.hpp"
+#include "scree/app/prepared_land.hpp"
+
+namespace scree::app {
+
+// The peak resident memory with the program's own, as "about 1.5 GB on one rank, and ...".
+std::string memory_text(const PreparedCase& prepared);
+std::string memory_text(const PreparedLand& prepared);
+
+// Collective. Cutting and settling take long, so this refuses from the counts alone what is sure
+// not to fit. It reads none of the case's files, and returns the case as it was.
+io::Case with_room_for_blocks(io::Case input, const Ranks& ranks);
+
+}  // namespace scree::app
