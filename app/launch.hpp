@@ -9,11 +9,14 @@ namespace scree::app {
 
 // This process's rank, if mpirun, srun or the like started it. Needs no MPI.
 std::optional<int> launcher_rank();
+// Bad input if the launcher has started more tasks than the ranks that MPI has connected.
+void require_connected(int ranks);
 
 // Has the MPI launcher run the program with these arguments, and returns the exit status. A stop
 // signal is relayed to the first rank.
 int launch(int ranks, const std::vector<std::string>& arguments);
 // For the ranks that launch() started: each dies with the launcher, and the first hears of a stop.
+// A lone task of srun's is readied to start MPI by itself.
 void follow_launcher();
 bool stop_relayed();
 
