@@ -20,8 +20,10 @@ add_library(scree_run STATIC
   machine.cpp
   memory.cpp
   meter.cpp
+  monitor.cpp
   prepared_case.cpp
   prepared_land.cpp
+  run_folder.cpp
   session.cpp
   stop_news.cpp
   stop_signals.cpp

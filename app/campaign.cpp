@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <functional>
+
 #include "scree/app/launch.hpp"
 #include "scree/app/machine.hpp"
+#include "scree/io/checkpoint/inputs.hpp"
 #include "scree/postproc/hazard/results.hpp"
 
 namespace scree::app {
@@ -18,11 +21,26 @@ Campaign::Campaign(const RunOptions& options, io::Case input, const MpiRanks& ra
     : options_(options),
       ranks_(ranks),
       warn_(ranks.rank() == 0 ? warning_printer() : [](const std::string&) {}),
-      case_(prepare_case(std::move(input), warn_, ranks)),
+      case_(prepare_case(std::move(input), warn_, ranks,
+                         std::bind_front(&Campaign::inspect_folder, this))),
       ledger_(case_->model.scene, *case_->world) {
   const int team_size = choose_team_size(*case_, ranks, warn_);
   if (case_->input.ensemble.runs > 1) team_ = ranks.team(team_size);
-  lead([&] { job_.emplace(options, *case_, team(), ledger_, clock_, warn_, lent); });
+  lead([&] {
+    job_.emplace(options, *case_, *folder_, inputs_, team(), ledger_, clock_, warn_, lent);
+  });
+  preparing_.reset();
+}
+
+const Saved* Campaign::inspect_folder(const io::Case& input, const io::Model& model) {
+  const io::CheckpointFile* origin =
+      folder_.emplace(options_, input, model.map.columns > 0, ranks_, warn_).origin();
+  on_first_rank(ranks_, [&] {
+    const io::PhysicalInputs inputs(input);
+    if (origin) inputs.require_same(origin->inputs(), origin->path());
+    inputs_ = inputs.text();
+  });
+  return origin;
 }
 
 void Campaign::lead(const std::function<void()>& work) const {
@@ -40,9 +58,15 @@ bool Campaign::wants_stop(double step_seconds) const {
 Status Campaign::carry_out() {
   bool finished = false;
   try {
+    folder_->open();
     lead([&] { job_->open(ranks_.size()); });
+    folder_->close_origin();
     finished = team_ ? run_ensemble()
                      : job_->show([&](double step) { return ranks_.any(wants_stop(step)); });
+    std::optional<NothingToSave> closing;
+    if (has_saved_all_)
+      closing.emplace(
+          "Stopped with every run in a checkpoint. Add --restart to write the results.");
     lead([&] { job_->close(finished); });
   } catch (const Error& error) {
     throw Error(error.failure(),
@@ -97,7 +121,9 @@ bool Campaign::run_ensemble() {
       progress.reset();
       account();
       ensemble.merge_ledgers();
-      if (!is_done || interval > 0 || ranks_.any(job_ && job_->is_restart())) save();
+      const bool saves = !is_done || interval > 0 || ranks_.any(job_ && job_->is_restart());
+      if (saves) save();
+      has_saved_all_ = saves && is_done;
       since_saving = {};
     }
     other_seconds += writing.seconds();

@@ -3,6 +3,7 @@
 
 #include "scree/app/ensemble.hpp"
 #include "scree/app/job.hpp"
+#include "scree/app/monitor.hpp"
 
 namespace scree::app {
 
@@ -25,6 +26,7 @@ class Campaign {
   void lead(const std::function<void()>& work) const;
   bool wants_stop(double step_seconds) const;
 
+  const Saved* inspect_folder(const io::Case& input, const io::Model& model);
   bool run_ensemble();
   void save();
   void report(bool finished) const;
@@ -33,10 +35,14 @@ class Campaign {
   const MpiRanks& ranks_;
   Stopwatch clock_;
   Warn warn_;
+  std::optional<NothingToSave> preparing_{kStoppedBeforeWriting};
+  std::optional<RunFolder> folder_;
+  std::string inputs_;  // for the checkpoints, on the first rank
   std::unique_ptr<const PreparedCase> case_;
   std::unique_ptr<MpiRanks> team_;  // with several runs
   hazard::Ledger ledger_;
   std::optional<Job> job_;
+  bool has_saved_all_ = false;
   double saving_seconds_ = 0;  // that an ensemble's last checkpoint took
 };
 

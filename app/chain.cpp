@@ -8,6 +8,7 @@
 #include "scree/physics/noise.hpp"
 #include "scree/solver/land/edit.hpp"
 #include "scree/solver/land/stabilise.hpp"
+#include "scree/solver/task.hpp"
 
 namespace scree::app {
 
@@ -27,7 +28,10 @@ Chain::Chain(const RunOptions& options, io::Case input, const MpiRanks& ranks)
       case_(prepare_land(std::move(input), warn_, ranks)),
       state_(case_.land.stacks),
       results_(options, case_, ranks, clock_, warn_) {
-  if (const Saved* saved = results_.origin()) ranks.agree([&] { state_.restore(*saved); });
+  ranks.agree([&] {
+    if (const Saved* saved = results_.origin()) state_.restore(*saved);
+  });
+  preparing_.reset();
 }
 
 std::uint64_t Chain::seed() const { return scramble(scramble(input().run.seed) + index()); }
@@ -49,8 +53,13 @@ Status Chain::carry_out() {
   bool finished = false;
   try {
     results_.open(state_);
+    since_saving_ = {};
     finished = run_stages();
     save();
+    std::optional<NothingToSave> closing;
+    if (finished)
+      closing.emplace(
+          "Stopped with every stage in a checkpoint. Add --restart to write the results.");
     results_.close(state_, finished);
   } catch (const Error& failure) {
     erosion_.reset();
@@ -62,6 +71,17 @@ Status Chain::carry_out() {
           : fmt::format("Stopped in stage {}, with a checkpoint in {}. Add --restart to go on.",
                         index(), results_.folder().string()));
   return finished ? Status::kDone : Status::kStopped;
+}
+
+void Chain::at_risk(const std::function<void()>& work) {
+  // In s. So much work is done again at a restart, since saving it would slow every run.
+  const double bearable = max(5.0, 20 * results_.checkpoint_seconds());
+  if (!state_.has_begun && ranks_.any(since_saving_.seconds() > bearable)) save();
+  const NothingToSave scope(fmt::format("Stopped in stage {}. Add --restart to go on.", index()));
+  const Task task(fmt::format("Stage {}: {}", index(), stage().title()));
+  work();
+  // No rank goes on to write while another may still be ended.
+  ranks_.any(false);
 }
 
 bool Chain::run_stages() {
@@ -90,7 +110,7 @@ std::optional<land::Stacks> Chain::carry_out_stage() {
   if (stage().action == Action::kFall) return fall();
   std::optional<land::Stacks> after;
   try {
-    after = io::placed(input(), key(), [&] { return edit(); });
+    at_risk([&] { after = io::placed(input(), key(), [&] { return edit(); }); });
   } catch (const Stopped&) {
     return std::nullopt;
   }
@@ -128,12 +148,13 @@ land::Stacks Chain::edit() {
 
 std::optional<land::Stacks> Chain::erode() {
   const erosion::Settings& settings = case_.stages[index()].erosion;
-  ranks_.agree([&] {
+  const auto prepare = [&] {
     io::require_erodible(input(), index(), settings, state_.stacks, case_.memory);
     io::require_flow_on_ground(input(), index(), settings, state_.stacks);
     erosion_.emplace(state_.stacks, input().land->settings, settings, input().run.gravity, seed());
     if (state_.has_begun) erosion_->restore(*results_.origin());
-  });
+  };
+  at_risk([&] { ranks_.agree(prepare); });
   {
     Progress progress(Progress::Runs{settings.iterations, erosion_->iterations(), "iteration"},
                       output_is_terminal());
@@ -168,24 +189,27 @@ std::optional<land::Stacks> Chain::erode() {
 }
 
 std::optional<land::Stacks> Chain::fall() {
-  const FallStage fall(case_, index(), state_.stacks, results_.folder(), ranks_);
-  if (!state_.has_begun) fall.write_start(state_.current, warn_);
-  const RunOptions run{
-      .folder = fall.folder(),
-      .overwrite = true,
-      .restart = state_.has_begun,
-      .wall_limit = options_.wall_limit > 0 ? max(options_.wall_limit - clock_.seconds(), 1e-9) : 0,
-      .stop_requested = options_.stop_requested,
-      .quiet = options_.quiet};
-  io::Case own = fall.own_case();
-  // Only the first team would join its calls.
-  if (own.ensemble.runs > 1 && ranks_.size() > 1) own.catalyst.reset();
-  io::Catalyst* catalyst = own.catalyst ? results_.lend_catalyst() : nullptr;
-  Campaign campaign(run, std::move(own), ranks_, catalyst);
+  std::optional<FallStage> fall;
+  RunOptions run{.overwrite = true,
+                 .restart = state_.has_begun,
+                 .stop_requested = options_.stop_requested,
+                 .quiet = options_.quiet};
+  std::optional<Campaign> campaign;
+  at_risk([&] {
+    fall.emplace(case_, index(), state_.stacks, results_.folder(), ranks_);
+    if (!state_.has_begun) fall->write_start(state_.current, warn_);
+    run.folder = fall->folder();
+    if (options_.wall_limit > 0) run.wall_limit = max(options_.wall_limit - clock_.seconds(), 1e-9);
+    io::Case own = fall->own_case();
+    // Only the first team would join its calls.
+    if (own.ensemble.runs > 1 && ranks_.size() > 1) own.catalyst.reset();
+    io::Catalyst* catalyst = own.catalyst ? results_.lend_catalyst() : nullptr;
+    campaign.emplace(run, std::move(own), ranks_, catalyst);
+  });
   if (!std::exchange(state_.has_begun, true)) save();
-  if (campaign.carry_out() != Status::kDone) return std::nullopt;
+  if (campaign->carry_out() != Status::kDone) return std::nullopt;
   results_.take_catalyst_back();
-  return fall.land_after(state_.current, warn_);
+  return fall->land_after(state_.current, warn_);
 }
 
 void Chain::save() {

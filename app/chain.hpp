@@ -3,6 +3,7 @@
 #pragma once
 
 #include "scree/app/land_results.hpp"
+#include "scree/app/monitor.hpp"
 #include "scree/scree.hpp"
 #include "scree/solver/erosion/erosion.hpp"
 
@@ -32,6 +33,8 @@ class Chain {
   std::optional<land::Stacks> fall();
   land::Stacks edit();
 
+  // For work that cannot pause. A stop may end the process during it.
+  void at_risk(const std::function<void()>& work);
   bool run_stages();
   void save();
 
@@ -39,6 +42,7 @@ class Chain {
   const MpiRanks& ranks_;
   Stopwatch clock_;
   Warn warn_;
+  std::optional<NothingToSave> preparing_{kStoppedBeforeWriting};
   PreparedLand case_;
   ChainState state_;
   LandResults results_;

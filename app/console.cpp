@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdio>
 #include <memory>
+#include <mutex>
 #include <set>
 
 namespace scree::app {
@@ -18,21 +19,49 @@ std::string duration_text(double seconds) {
   return fmt::format("{:.1f} h", seconds / 3600);
 }
 
-}  // namespace
+std::mutex output_mutex;
+Stopwatch silence;
+enum class Shown { kText, kStatusOnTerminal, kStatusInLog } last_shown = Shown::kText;
 
-void print(const std::string& text) {
-  std::fputs(text.c_str(), stdout);
-  std::fflush(stdout);
+// The caller holds the mutex.
+void put(const std::string& text, std::FILE* stream, Shown kind) {
+  if (last_shown == Shown::kStatusOnTerminal) std::fputs(kClearLine, stdout), std::fflush(stdout);
+  std::fputs(text.c_str(), stream);
+  std::fflush(stream);
+  last_shown = kind, silence = {};
 }
 
+void put_text(const std::string& text, std::FILE* stream) {
+  const std::scoped_lock lock(output_mutex);
+  put(text, stream, Shown::kText);
+}
+
+}  // namespace
+
+void print(const std::string& text) { put_text(text, stdout); }
+
 void print_error(const std::string& message) {
-  std::fputs(fmt::format("scree: error: {}\n", message).c_str(), stderr);
+  put_text(fmt::format("scree: error: {}\n", message), stderr);
+}
+
+void offer_status(const std::string& line, bool on_terminal) {
+  const std::scoped_lock lock(output_mutex);
+  if (on_terminal) {
+    if (silence.seconds() >= 0.5) put(kClearLine + line, stdout, Shown::kStatusOnTerminal);
+  } else if (silence.seconds() >= (last_shown == Shown::kStatusInLog ? 5 : 1.5)) {
+    put(line + "\n", stdout, Shown::kStatusInLog);
+  }
+}
+
+void clear_status() {
+  const std::scoped_lock lock(output_mutex);
+  if (last_shown == Shown::kStatusOnTerminal) put("", stdout, Shown::kText);
 }
 
 Warn warning_printer() {
   return [given = std::make_shared<std::set<std::string>>()](const std::string& message) {
     if (!given->insert(message).second) return;
-    std::fputs(fmt::format("scree: warning: {}\n", message).c_str(), stderr);
+    put_text(fmt::format("scree: warning: {}\n", message), stderr);
   };
 }
 

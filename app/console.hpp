@@ -13,6 +13,11 @@ void print_error(const std::string& message);
 // Prints each warning once, however often it is given.
 Warn warning_printer();
 
+// A line for when nothing else has been printed for a while, from any thread. On a terminal, the
+// next one or any other output replaces it.
+void offer_status(const std::string& line, bool on_terminal);
+void clear_status();
+
 // As "1 rank" or "2 ranks".
 std::string counted(std::int64_t count, const char* thing);
 // As "1.5 GB".

@@ -13,6 +13,8 @@ namespace scree::app {
 
 namespace fs = std::filesystem;
 
+constexpr const char *kSurface = "start/surface.hdf", *kRocks = "start/rocks.json";
+
 FallStage::FallStage(const PreparedLand& prepared, std::size_t index, const land::Stacks& stacks,
                      const fs::path& results, const MpiRanks& ranks)
     : case_(prepared),
@@ -27,25 +29,21 @@ FallStage::FallStage(const PreparedLand& prepared, std::size_t index, const land
         quarry(stacks, box.empty() ? kAllSpace : box, stage().release == io::Release::kOverhang);
 }
 
-fs::path FallStage::surface_file() const {
-  return weakly_canonical(absolute(folder_)) / "start" / "surface.hdf";
-}
-fs::path FallStage::rocks_file() const { return surface_file().replace_filename("rocks.json"); }
-
 io::Case FallStage::own_case() const {
-  return io::fall_case(case_.input, index_, surface_file(),
-                       releases() ? std::optional(rocks_file()) : std::nullopt);
+  const fs::path folder = weakly_canonical(absolute(folder_));
+  return io::fall_case(case_.input, index_, folder / kSurface,
+                       releases() ? std::optional(folder / kRocks) : std::nullopt);
 }
 
 void FallStage::write_start(io::StageRecord& record, const Warn& warn) const {
   const auto skin = std::make_shared<land::Skin>();
   on_first_rank(ranks_, [&] {
-    io::make_folder(surface_file().parent_path());
+    io::make_folder((folder_ / kSurface).parent_path());
     *skin = skin_of(land_.rest, case_.input.land->settings);
     if (releases()) record.blocks = write_rocks(skin->mesh, warn);
   });
   record.blocks = ranks_.max(record.blocks);
-  io::write_land_surface(surface_file(), skin, case_.land.site, ranks_);
+  io::write_land_surface(folder_ / kSurface, skin, case_.land.site, ranks_);
 }
 
 double FallStage::beyond_rest(const land::Stacks& stacks) const {
@@ -80,7 +78,7 @@ double FallStage::write_rocks(const TriangleMesh& ground, const Warn& warn) cons
     record.id = id, record.fate = Fate::kStopped, record.position = block.position;
     record.release = {std::shared_ptr<void>(), &block};
   }
-  io::replace_text(rocks_file(), io::deposit_json({}, records, 0));
+  io::replace_text(folder_ / kRocks, io::deposit_json({}, records, 0));
   if (const double share = volume / (tile.packing * beyond_rest(before_)); fabs(share - 1) > 0.2) {
     warn(
         fmt::format("{}: its blocks hold {:.0f} % of the rock that it releases, as few of their "

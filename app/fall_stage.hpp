@@ -25,8 +25,6 @@ class FallStage {
   const io::StageEntry& stage() const { return case_.input.stages[index_]; }
   bool releases() const { return stage().release != io::Release::kNothing; }
   std::string key() const { return "stage." + std::to_string(index_); }
-  std::filesystem::path surface_file() const;
-  std::filesystem::path rocks_file() const;
   double beyond_rest(const land::Stacks& stacks) const;
   // Returns their volume.
   double write_rocks(const TriangleMesh& ground, const Warn& warn) const;

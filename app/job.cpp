@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include "scree/app/launch.hpp"
-#include "scree/io/checkpoint/inputs.hpp"
 #include "scree/io/write/features.hpp"
 #include "scree/io/write/result_folder.hpp"
 #include "scree/postproc/hazard/cover_change.hpp"
 #include "scree/postproc/hazard/results.hpp"
 #include "scree/solver/grains/assembly.hpp"
+#include "scree/solver/task.hpp"
 
 namespace scree::app {
 namespace {
@@ -21,22 +21,9 @@ bool is_mesh(const TerrainPiece& piece) { return piece.heights.empty(); }
 
 }  // namespace
 
-fs::path results_folder(const RunOptions& options, const io::Case& input) {
-  return options.folder.empty() ? fs::path("results") / input.short_name() : options.folder;
-}
-
-void check_folder(const fs::path& folder, const RunOptions& options, const io::Case& input) {
-  io::check_result_folder(folder, options.overwrite || options.restart);
-  for (const io::TerrainEntry& piece : input.terrain) {
-    if (piece.file) io::require_outside_results(*piece.file, folder);
-  }
-  for (const io::LayerEntry& layer : input.layers) {
-    if (layer.raster) io::require_outside_results(*layer.raster, folder);
-  }
-}
-
-Job::Job(const RunOptions& options, const PreparedCase& prepared, const MpiRanks& ranks,
-         hazard::Ledger& ledger, const Stopwatch& clock, Warn warn, io::Catalyst* lent)
+Job::Job(const RunOptions& options, const PreparedCase& prepared, const RunFolder& folder,
+         std::string inputs, const MpiRanks& ranks, hazard::Ledger& ledger, const Stopwatch& clock,
+         Warn warn, io::Catalyst* lent)
     : options_(options),
       case_(prepared),
       input_(prepared.input),
@@ -45,14 +32,16 @@ Job::Job(const RunOptions& options, const PreparedCase& prepared, const MpiRanks
       ledger_(ledger),
       clock_(clock),
       warn_(std::move(warn)),
-      folder_(results_folder(options, input_)),
+      folder_(folder.path()),
+      checkpoints_(folder_ / "checkpoints", std::move(inputs), ranks),
+      origin_(folder.origin()),
+      checkpoint_seconds_(folder.reading_seconds()),
       catalyst_(lent) {
-  inspect_folder();
+  const Task task(origin_ ? "Restoring the state" : "Placing blocks, points and grains");
   if (input_.catalyst && lent == nullptr)
     catalyst_ = &own_catalyst_.emplace(*input_.catalyst, folder_, ranks, warn_);
   try {
-    simulation_.emplace(scene_, case_.world, scene_.blocks, ranks, case_.named(warn_),
-                        origin_.get());
+    simulation_.emplace(scene_, case_.world, scene_.blocks, ranks, case_.named(warn_), origin_);
   } catch (const Error& error) {
     throw case_.named(error);
   }
@@ -61,25 +50,6 @@ Job::Job(const RunOptions& options, const PreparedCase& prepared, const MpiRanks
 
 void Job::say(const std::string& line) const {
   if (is_first() && !options_.quiet) print(line + "\n");
-}
-
-void Job::inspect_folder() {
-  std::optional<io::PhysicalInputs> inputs;
-  on_first_rank(ranks_, [&] {
-    lock_.emplace(folder_);
-    check_folder(folder_, options_, input_);
-    inputs.emplace(input_);
-  });
-  checkpoints_.emplace(folder_ / "checkpoints", inputs ? inputs->text() : "", ranks_);
-  if (!options_.restart) return;
-
-  const Stopwatch reading;
-  origin_ = checkpoints_->newest_sound(warn_);
-  checkpoint_seconds_ = reading.seconds();
-  on_first_rank(ranks_, [&] {
-    origin_ ? inputs->require_same(origin_->inputs(), origin_->path())
-            : io::require_leave_to_begin(folder_, options_.overwrite, warn_);
-  });
 }
 
 void Job::restore_ledger() {
@@ -101,12 +71,6 @@ std::int64_t Job::next_run() const {
 
 void Job::open(int all_ranks) {
   on_first_rank(ranks_, [&] {
-    // Only now may there be a folder to lock.
-    io::make_folder(folder_);
-    lock_.emplace(folder_);
-    const std::string resolved = io::resolved_case(input_);
-    origin_ ? io::continue_results(folder_, resolved, is_ensemble())
-            : io::start_results(folder_, resolved);
     if (scene_.watch.map.columns > 0) io::make_folder(folder_ / "maps");
   });
   const int threads = backend_threads();
@@ -126,14 +90,13 @@ void Job::open(int all_ranks) {
   if (origin_) {
     restarted_at_ = simulation_->time();
     say(fmt::format("Going on from {}, in {}", standing(), origin_->path().string()));
-    checkpoints_->set_damaged_aside();
     recorder_->resume(*origin_, warn_);
   } else {
     recorder_->start();
   }
   meter_.emplace(*simulation_, scene_.run.duration, clock_, ranks_);
   if (origin_) meter_->restore(*origin_);
-  origin_.reset();
+  origin_ = nullptr;
 }
 
 bool Job::show(const std::function<bool(double)>& must_stop) {
@@ -187,6 +150,7 @@ void Job::take_events() {
 }
 
 void Job::end_shown_run() {
+  const Task task("Writing the last state");
   if (simulation_->finished()) simulation_->conclude();
   take_events();
   recorder_->record_end();
@@ -209,6 +173,7 @@ void Job::end_shown_run() {
 
 Snapshot Job::snapshot() {
   Snapshot snapshot = simulation_->snapshot();
+  case_.dealer->save(snapshot);
   recorder_->save(snapshot);
   meter_->save(snapshot);
   // It may be large, so it is handed over rather than copied.
@@ -220,14 +185,16 @@ Snapshot Job::snapshot() {
 }
 
 void Job::write_checkpoint() {
+  const Task task("Writing a checkpoint");
   const auto timed = simulation_->timings().time(Phase::kCheckpoints);
   const Stopwatch writing;
   const double runs = ranks_.max(static_cast<double>(ledger_.sums().totals.runs));
-  checkpoints_->add(snapshot(), simulation_->steps() + static_cast<std::int64_t>(runs));
+  checkpoints_.add(snapshot(), simulation_->steps() + static_cast<std::int64_t>(runs));
   checkpoint_seconds_ = writing.seconds();
 }
 
 void Job::close(bool finished) {
+  const Task task("Writing the results");
   try {
     recorder_->close();
     const auto timed = simulation_->timings().time(Phase::kOutput);
@@ -272,7 +239,7 @@ Error Job::after_saving(const Error& failure) {
       recorder_->record_end();
       message += " A checkpoint is saved, from which --restart goes on.";
     } else if (can_write) {
-      const fs::path state = checkpoints_->add_failure(snapshot());
+      const fs::path state = checkpoints_.add_failure(snapshot());
       recorder_->record_end();
       message += fmt::format(" The state is saved in {}.", state.string());
     }

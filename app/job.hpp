@@ -1,32 +1,28 @@
-// The results' folder, its checkpoints, and the run that is shown in it. With several runs, this is
+// The results, their checkpoints, and the run that is shown in them. With several runs, this is
 // the first team's part.
 #pragma once
 
 #include "scree/app/meter.hpp"
 #include "scree/app/prepared_case.hpp"
+#include "scree/app/run_folder.hpp"
 #include "scree/io/catalyst/catalyst.hpp"
-#include "scree/io/checkpoint/checkpoints.hpp"
-#include "scree/io/write/folder_lock.hpp"
 #include "scree/io/write/recorder.hpp"
 #include "scree/postproc/hazard/ledger.hpp"
 #include "scree/scree.hpp"
 
 namespace scree::app {
 
-std::filesystem::path results_folder(const RunOptions& options, const io::Case& input);
-
-// Bad input if the run may not write there. For one rank only.
-void check_folder(const std::filesystem::path& folder, const RunOptions& options,
-                  const io::Case& input);
-
 // What is not const is collective over its ranks, and throws on them alike.
 class Job {
  public:
   // Makes every check, and changes no file. The arguments outlive the job, and `clock` began with
   // it. ParaView starts only once, so a fall among other stages is lent their Catalyst.
-  Job(const RunOptions& options, const PreparedCase& prepared, const MpiRanks& ranks,
-      hazard::Ledger& ledger, const Stopwatch& clock, Warn warn, io::Catalyst* lent);
+  // `inputs` is the text for its checkpoints.
+  Job(const RunOptions& options, const PreparedCase& prepared, const RunFolder& folder,
+      std::string inputs, const MpiRanks& ranks, hazard::Ledger& ledger, const Stopwatch& clock,
+      Warn warn, io::Catalyst* lent);
 
+  // Once the folder is open.
   void open(int all_ranks);
   // Steps the shown run until it ends, which makes this true, or until `must_stop` says so. That is
   // told how long the last step took.
@@ -56,7 +52,6 @@ class Job {
   // How far it has come, as "2.5 s" or "run 40 of 100".
   std::string standing() const;
 
-  void inspect_folder();
   void restore_ledger();
   void step_to_end(const std::function<bool(double)>& must_stop);
   void take_events();
@@ -75,12 +70,11 @@ class Job {
   const Stopwatch& clock_;
   Warn warn_;
   std::filesystem::path folder_;
-  std::optional<io::FolderLock> lock_;  // on the first rank
 
-  std::optional<io::Checkpoints> checkpoints_;
-  std::unique_ptr<io::CheckpointFile> origin_;  // of a restart, until it has been read
+  io::Checkpoints checkpoints_;
+  const io::CheckpointFile* origin_;  // of a restart, until it has been read
   std::optional<double> restarted_at_;
-  double checkpoint_seconds_ = 0;  // that the last took to write or read
+  double checkpoint_seconds_;  // that the last took to write or read
 
   std::optional<Simulation> simulation_;
   std::optional<io::Catalyst> own_catalyst_;

@@ -4,12 +4,13 @@
 
 #include <numeric>
 
-#include "scree/app/job.hpp"
 #include "scree/app/machine.hpp"
 #include "scree/io/checkpoint/inputs.hpp"
 #include "scree/io/write/land_files.hpp"
 #include "scree/io/write/result_folder.hpp"
+#include "scree/io/write/text_file.hpp"
 #include "scree/solver/land/rock_pile.hpp"
+#include "scree/solver/task.hpp"
 
 namespace scree::app {
 namespace {
@@ -30,45 +31,30 @@ LandResults::LandResults(const RunOptions& options, const PreparedLand& prepared
       ranks_(ranks),
       clock_(clock),
       warn_(std::move(warn)),
-      folder_(results_folder(options, prepared.input)),
+      place_(options, prepared.input, true, ranks, warn_),
+      folder_(place_.path()),
       writes_frames_(has_frames(prepared.input)),
       frames_(folder_ / "frames", ranks),
       report_{.version = SCREE_VERSION, .ranks = ranks.size()} {
-  inspect_folder(options);
+  if (place_.origin()) check_origin(*place_.origin());
   if (const auto& settings = case_.input.catalyst; settings && !settings->scripts.empty())
     catalyst_.emplace(*settings, folder_, ranks, warn_);
 }
 
 // Only the stages that have begun must be the same, so later ones can be mended or added.
-void LandResults::inspect_folder(const RunOptions& options) {
+void LandResults::check_origin(const io::CheckpointFile& origin) {
   on_first_rank(ranks_, [&] {
-    lock_.emplace(folder_);
-    check_folder(folder_, options, case_.input);
-  });
-  if (!options.restart) return;
-  origin_ = found_.emplace(folder_ / "checkpoints", "", ranks_).newest_sound(warn_);
-  on_first_rank(ranks_, [&] {
-    if (!origin_) {
-      io::require_leave_to_begin(folder_, options.overwrite, warn_);
-      return;
-    }
-    const auto [done, begun] = ChainState::stages_in(*origin_);
+    const auto [done, begun] = ChainState::stages_in(origin);
     io::PhysicalInputs(io::case_until(case_.input, done, begun))
-        .require_same(origin_->inputs(), origin_->path());
+        .require_same(origin.inputs(), origin.path());
   });
-  if (origin_) ranks_.agree([&] { origin_->restore_one(kCounts, counts_); });
+  ranks_.agree([&] { origin.restore_one(kCounts, counts_); });
 }
 
 void LandResults::open(const ChainState& state) {
-  on_first_rank(ranks_, [&] {
-    io::make_folder(folder_);
-    lock_.emplace(folder_);
-    const std::string resolved = io::resolved_case(case_.input);
-    origin_ ? io::continue_results(folder_, resolved, false) : io::start_results(folder_, resolved);
-    if (writes_frames_) io::make_folder(folder_ / "frames");
-  });
-  if (origin_) {
-    found_->set_damaged_aside();
+  place_.open();
+  if (writes_frames_) on_first_rank(ranks_, [&] { io::make_folder(folder_ / "frames"); });
+  if (origin()) {
     std::vector<double> numbers(counts_.frames);
     std::iota(numbers.begin(), numbers.end(), 0);
     frames_.resume(numbers);
@@ -84,6 +70,7 @@ std::shared_ptr<land::Skin> LandResults::skin_on_first_rank(const land::Stacks& 
 }
 
 void LandResults::show(const land::Stacks& stacks) {
+  const Task task("Writing a frame");
   const io::GridPart surface = io::skin_grid(skin_on_first_rank(stacks));
   if (writes_frames_) frames_.add_terrain(static_cast<double>(counts_.frames++), surface);
   if (catalyst_) catalyst_->show_terrain(surface, counts_.calls++);
@@ -100,6 +87,7 @@ void LandResults::take_catalyst_back() {
 }
 
 void LandResults::write_checkpoint(const ChainState& state, Snapshot snapshot) {
+  const Task task("Writing a checkpoint");
   const Stopwatch writing;
   std::string inputs;
   on_first_rank(ranks_, [&] {
@@ -116,6 +104,7 @@ void LandResults::write_checkpoint(const ChainState& state, Snapshot snapshot) {
 }
 
 void LandResults::close(const ChainState& state, bool finished) {
+  const Task task("Writing the results");
   if (finished) write_land(state);
   report_.finished = finished;
   write_summary(state);

@@ -4,9 +4,8 @@
 #include "scree/app/chain_state.hpp"
 #include "scree/app/console.hpp"
 #include "scree/app/prepared_land.hpp"
+#include "scree/app/run_folder.hpp"
 #include "scree/io/catalyst/catalyst.hpp"
-#include "scree/io/checkpoint/checkpoints.hpp"
-#include "scree/io/write/folder_lock.hpp"
 #include "scree/io/write/frames.hpp"
 #include "scree/scree.hpp"
 #include "scree/solver/land/surface.hpp"
@@ -22,7 +21,7 @@ class LandResults {
 
   const std::filesystem::path& folder() const { return folder_; }
   // Of a restart.
-  const Saved* origin() const { return origin_.get(); }
+  const Saved* origin() const { return place_.origin(); }
   double checkpoint_seconds() const { return checkpoint_seconds_; }
   bool wants_frames() const { return writes_frames_ || catalyst_; }
 
@@ -39,7 +38,7 @@ class LandResults {
   Error after_saving(const ChainState& state, const Error& failure);
 
  private:
-  void inspect_folder(const RunOptions& options);
+  void check_origin(const io::CheckpointFile& origin);
   std::shared_ptr<land::Skin> skin_on_first_rank(const land::Stacks& stacks);
   void write_land(const ChainState& state);
   void write_rocks(const land::Stacks& stacks);
@@ -49,10 +48,8 @@ class LandResults {
   const MpiRanks& ranks_;
   const Stopwatch& clock_;
   Warn warn_;
+  RunFolder place_;
   std::filesystem::path folder_;
-  std::optional<io::FolderLock> lock_;  // on the first rank
-  std::optional<io::Checkpoints> found_;
-  std::unique_ptr<io::CheckpointFile> origin_;
   bool writes_frames_;
   io::Frames frames_;
   std::optional<io::Catalyst> catalyst_;

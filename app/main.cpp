@@ -5,6 +5,7 @@
 #include "scree/app/commands.hpp"
 #include "scree/app/console.hpp"
 #include "scree/app/launch.hpp"
+#include "scree/app/monitor.hpp"
 #include "scree/app/report.hpp"
 #include "scree/app/survey.hpp"
 #include "scree/app/wall_limit.hpp"
@@ -52,6 +53,11 @@ void add_validation_options(CLI::App& command, Options& options) {
   add_set_option(command, options.run, "Change a key of the case or of its validation.toml");
 }
 
+void add_wall_limit_option(CLI::App& command, Options& options, const std::string& help) {
+  command.add_option("--wall-limit", options.wall_limit, help + ", as 90s, 30m, 2h or 23:50:00")
+      ->type_name("TIME");
+}
+
 void add_run_options(CLI::App& command, Options& options) {
   command.add_option("-o,--output", options.run.folder, "Folder for results [results/<name>]")
       ->type_name("DIR");
@@ -61,10 +67,7 @@ void add_run_options(CLI::App& command, Options& options) {
   command.add_flag("--overwrite", options.run.overwrite,
                    "Replace earlier results once the new ones are done");
   command.add_flag("--restart", options.run.restart, "Go on from what was saved");
-  command
-      .add_option("--wall-limit", options.wall_limit,
-                  "Save and stop by then, as 90s, 30m, 2h or 23:50:00")
-      ->type_name("TIME");
+  add_wall_limit_option(command, options, "Save and stop by then");
 }
 
 void add_new_options(CLI::App& command, Options& options) {
@@ -133,6 +136,7 @@ int dispatch(int argc, char** argv) {
   survey_command->require_subcommand(1);
   CLI::App* check_command = program.add_subcommand("check", "Read a case and describe it");
   add_case_options(*check_command, options.run);
+  add_wall_limit_option(*check_command, options, "Give up by then");
   CLI::App* new_command = program.add_subcommand("new", "Write a commented case to start from");
   add_new_options(*new_command, options);
   CLI::App* report_command = program.add_subcommand("report", "Write DIR/report.html");
@@ -164,10 +168,17 @@ int dispatch(int argc, char** argv) {
   if (*validate_command)
     return run_validation(options.validation, options.run, options.ranks, {argv + 1, argv + argc});
   if (silent) return 0;
+  // These have nothing to save, so signals end them as they do any program.
+  const Stopwatch clock;
+  const Monitor monitor(
+      true, [&] { return options.wall_limit && clock.seconds() >= options.run.wall_limit; });
   for (const SurveyCommand& step : survey_steps) {
     if (survey_command->got_subcommand(step.name)) return run_survey(step);
   }
-  if (*check_command) return check(options.run.case_file, options.run.settings);
+  if (*check_command) {
+    const NothingToSave checking("Stopped before the check was done.");
+    return check(options.run.case_file, options.run.settings);
+  }
   if (*new_command) return start_case(options.template_name, options.run.folder);
   if (*report_command) return make_report(options.run.folder);
   if (!*reference_command)

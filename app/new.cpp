@@ -52,8 +52,12 @@ int start_case(const std::string& name, const std::filesystem::path& folder) {
         fmt::format("there is no template \"{}\". {}", name, io::suggest(name, template_names())));
   const std::filesystem::path file = folder / "case.toml", slope = folder / "slope.tif";
   std::error_code ignored;
-  if (exists(symlink_status(file, ignored)))
-    throw bad_input(file.string() + " is there already. Choose another folder.");
+  const std::string suffix(io::kDraftSuffix);
+  for (const std::string& taken :
+       {file.string(), file.string() + suffix, slope.string() + suffix}) {
+    if (exists(std::filesystem::symlink_status(taken, ignored)))
+      throw bad_input(taken + " is there already. Choose another folder.");
+  }
   io::make_folder(folder);
   // The user's own slope.tif stays.
   if (chosen->text.find("\"slope.tif\"") != std::string_view::npos &&

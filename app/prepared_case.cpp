@@ -5,6 +5,7 @@
 #include "scree/app/console.hpp"
 #include "scree/app/machine.hpp"
 #include "scree/io/case/model_grains.hpp"
+#include "scree/solver/task.hpp"
 
 namespace scree::app {
 namespace {
@@ -86,11 +87,15 @@ double memory_of_a_rank(const Ranks& ranks) {
 }
 
 std::unique_ptr<const PreparedCase> prepare_case(io::Case input, const Warn& warn,
-                                                 const Ranks& ranks) {
+                                                 const Ranks& ranks,
+                                                 const AfterReading& after_reading) {
+  std::optional<Task> task(std::in_place, "Reading the case's files");
   auto prepared = std::make_unique<PreparedCase>();
   prepared->input = std::move(input);
   const double memory = prepared->input.land ? memory_of_a_rank(ranks) : kInfinity;
   prepared->model = io::build_model(prepared->input, warn, ranks, memory);
+  const Saved* saved = after_reading ? after_reading(prepared->input, prepared->model) : nullptr;
+  task.emplace("Building the scene");
   Scene& scene = prepared->model.scene;
   const Warn named = prepared->named(warn);
   if (scene.blocks.empty() && scene.fills.empty() && !scene.has_grains())
@@ -99,7 +104,7 @@ std::unique_ptr<const PreparedCase> prepare_case(io::Case input, const Warn& war
     ranks.agree([&] {
       prepared->world = make_world(scene, named);
       prepared->dealer =
-          std::make_unique<Dealer>(prepared->model.recipes, scene, *prepared->world, named);
+          std::make_unique<Dealer>(prepared->model.recipes, scene, *prepared->world, named, saved);
       scene.blocks = prepared->dealer->deal(prepared->input.ensemble.show, named);
       prepared->needs = forecast(scene, *prepared->world, named);
     });

@@ -26,9 +26,14 @@ struct PreparedCase {
   Warn named(const Warn& warn) const;
 };
 
+// Collective. It is called once the files are read, before any block is cut or settled, and returns
+// the checkpoint of a restart or null.
+using AfterReading = std::function<const Saved*(const io::Case&, const io::Model&)>;
+
 // Collective. Reads the case's files, and makes the solver's checks. Needs Kokkos.
 std::unique_ptr<const PreparedCase> prepare_case(io::Case input, const Warn& warn,
-                                                 const Ranks& ranks);
+                                                 const Ranks& ranks,
+                                                 const AfterReading& after_reading = {});
 // Reads the case too, which must have no stages.
 std::unique_ptr<const PreparedCase> prepare_case(const std::filesystem::path& case_file,
                                                  std::span<const std::string> settings,

@@ -1,10 +1,12 @@
 #include "scree/app/prepared_land.hpp"
 
 #include "scree/app/prepared_case.hpp"
+#include "scree/solver/task.hpp"
 
 namespace scree::app {
 
 PreparedLand prepare_land(io::Case input, const Warn& warn, const Ranks& ranks) {
+  const Task task("Making the land");
   const double memory = memory_of_a_rank(ranks);
   io::Model ground = io::read_ground(input, warn, ranks);
   std::optional<io::LandModel> land;

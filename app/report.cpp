@@ -6,6 +6,7 @@
 #include "scree/io/write/draft.hpp"
 #include "scree/postproc/report/numbers.hpp"
 #include "scree/solver/simulation.hpp"
+#include "scree/solver/task.hpp"
 
 namespace scree::app {
 namespace {
@@ -24,15 +25,24 @@ std::string draw_page(const std::filesystem::path& folder) {
 }  // namespace
 
 void write_report(const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> folders;
   for (const std::filesystem::path& fall : io::entries_in(folder / "stages")) {
-    if (std::error_code ignored; exists(fall / "summary.json", ignored)) write_report(fall);
+    if (std::error_code ignored; exists(fall / "summary.json", ignored)) folders.push_back(fall);
   }
-  const std::string page = draw_page(folder);
-  const io::Draft draft(folder / kReportName);
-  io::TextFile file(draft.path());
-  file.append(page);
-  file.close();
-  draft.publish();
+  folders.push_back(folder);
+  for (const std::filesystem::path& each : folders)
+    io::OwnFiles(each, io::Writer::kReport).check(std::vector<std::string>{kReportName}, {});
+  for (const std::filesystem::path& each : folders) {
+    constexpr double kUsualSeconds = 5;
+    const Task task("Reporting on " + each.string(), kUsualSeconds);
+    const std::string page = draw_page(each);
+    const io::OwnFiles files(each, io::Writer::kReport);
+    const io::Draft draft(each / kReportName);
+    io::TextFile file(draft.path());
+    file.append(page);
+    file.close();
+    draft.publish();
+  }
 }
 
 void try_to_write_report(const std::filesystem::path& folder, const Warn& warn) {

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 
 #include "scree/app/console.hpp"
 #include "scree/app/launch.hpp"
+#include "scree/app/monitor.hpp"
 #include "scree/app/stop_signals.hpp"
 
 namespace scree::app {
@@ -26,11 +28,15 @@ int start(Request request, const std::function<int()>& choose_ranks,
     warning_printer()(
         fmt::format("-n is ignored, as the launcher has set the ranks to {}.", session.ranks()));
   }
-  if (options.wall_limit > 0)
-    options.wall_limit = std::max(options.wall_limit - clock.seconds(), 1e-9);
-  options.stop_requested = [first = session.rank() == 0] {
-    return stop_signalled() || (first && stop_relayed());
-  };
+  const double limit = options.wall_limit;
+  if (limit > 0) options.wall_limit = std::max(limit - clock.seconds(), 1e-9);
+  std::atomic<bool> is_relayed = false;
+  options.stop_requested = [&] { return stop_signalled() || is_relayed; };
+  const bool is_first = session.rank() == 0;
+  const Monitor monitor(is_first, [&] {
+    if (is_first && stop_relayed()) is_relayed = true;
+    return options.stop_requested() || (limit > 0 && clock.seconds() >= limit);
+  });
   RunOutcome outcome;
   try {
     outcome = work(session, options);

@@ -42,6 +42,12 @@ void catch_stop_signals() {
   sigprocmask(SIG_UNBLOCK, &set, nullptr);
 }
 
+void release_stop_signals() {
+  for (const int signal : kSignals) std::signal(signal, SIG_DFL);
+  const sigset_t set = stop_signals();
+  sigprocmask(SIG_UNBLOCK, &set, nullptr);
+}
+
 bool stop_signalled() { return signalled; }
 
 }  // namespace scree::app

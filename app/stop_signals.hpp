@@ -11,5 +11,7 @@ sigset_t stop_signals();
 // process at once.
 void catch_stop_signals();
 bool stop_signalled();
+// From now on they end the process again.
+void release_stop_signals();
 
 }  // namespace scree::app

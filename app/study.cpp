@@ -2,11 +2,13 @@
 #include <fmt/core.h>
 
 #include "scree/app/commands.hpp"
+#include "scree/app/monitor.hpp"
 #include "scree/app/prepared_case.hpp"
 #include "scree/app/report.hpp"
 #include "scree/app/sampler.hpp"
 #include "scree/app/start.hpp"
 #include "scree/postproc/study/folder.hpp"
+#include "scree/solver/task.hpp"
 
 namespace scree::app {
 namespace {
@@ -67,6 +69,7 @@ Status carry_out(const RunOptions& options, const MpiRanks& ranks) {
   const Stopwatch clock;
   const bool speaks = ranks.rank() == 0;
   const Warn warn = speaks ? warning_printer() : [](const std::string&) {};
+  std::optional<NothingToSave> scope(kStoppedBeforeWriting);
   const study::Plan plan = plan_of(options, ranks, warn);
   const fs::path path =
       options.folder.empty() ? fs::path("results") / plan.study.short_name() : options.folder;
@@ -75,6 +78,10 @@ Status carry_out(const RunOptions& options, const MpiRanks& ranks) {
     folder.emplace(path, plan, study::Folder::Leave{options.overwrite, options.restart});
     print(first_words(plan, ranks.size()));
   });
+  const std::string words_at_stop =
+      fmt::format("Stopped, with the samples so far in {}. Add --restart to go on.", path.string());
+  // Each sample is in the journal as soon as it is done.
+  scope.emplace(words_at_stop);
   Sampler sampler(plan, study::Folder::journal_in(path, plan), ranks, [&] {
     return (options.wall_limit > 0 && clock.seconds() >= options.wall_limit) ||
            options.stop_requested();
@@ -83,12 +90,12 @@ Status carry_out(const RunOptions& options, const MpiRanks& ranks) {
   try {
     outcome = study::carry_out(plan, [&](const auto& points) { return sampler.sample(points); });
   } catch (const Sampler::Stopped&) {
-    if (speaks)
-      print(fmt::format("Stopped, with the samples so far in {}. Add --restart to go on.\n",
-                        path.string()));
+    scope.reset();
+    if (speaks) print(words_at_stop + "\n");
     return Status::kStopped;
   }
   on_first_rank(ranks, [&] {
+    const Task task("Summing up the samples");
     study::add_sensitivities(plan, outcome);
     folder->publish(outcome, {version(), ranks.size(), clock.seconds()});
     tell(plan, outcome, path, warn);

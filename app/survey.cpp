@@ -8,12 +8,12 @@
 #include "scree/app/prepared_case.hpp"
 #include "scree/app/report.hpp"
 #include "scree/app/stop_signals.hpp"
-#include "scree/app/task_line.hpp"
 #include "scree/io/case/key.hpp"
 #include "scree/io/read/text.hpp"
-#include "scree/io/write/result_folder.hpp"
+#include "scree/postproc/survey/folder.hpp"
 #include "scree/postproc/survey/steps.hpp"
 #include "scree/solver/simulation.hpp"
+#include "scree/solver/task.hpp"
 
 namespace scree::app {
 namespace {
@@ -88,7 +88,7 @@ int finish(const fs::path& folder) {
 
 int compare_and_report(const fs::path& folder, const fs::path& results, const survey::Crew& crew) {
   const KokkosSession kokkos;
-  survey::compare(folder, results, crew);
+  compare_with_run(folder, results, crew);
   return finish(folder);
 }
 
@@ -100,6 +100,7 @@ int run_and_compare(const SurveyCommand& command, const fs::path& folder,
   if (command.overwrite) arguments.emplace_back("--overwrite");
   catch_stop_signals();
   const int status = launch(min(useful_ranks(io::read_case(case_file)), crew.threads), arguments);
+  release_stop_signals();
   if (status == 0) return compare_and_report(folder, results, crew);
   finish(folder);
   print(fmt::format("The case has not run to its end. Once it has: scree survey compare {}\n",
@@ -110,13 +111,17 @@ int run_and_compare(const SurveyCommand& command, const fs::path& folder,
 }  // namespace
 
 survey::Crew speaking_crew(int threads) {
-  const auto line = std::make_shared<TaskLine>(output_is_terminal());
-  return {threads > 0 ? threads : usable_cores(),
-          [line, warn = warning_printer()](const std::string& message) {
-            line->clear(), warn(message);
-          },
-          [line](const std::string& message) { line->clear(), print(message + "\n"); },
-          [line](const char* task, double share) { line->update(task, share); }};
+  return {threads > 0 ? threads : usable_cores(), warning_printer(),
+          [](const std::string& message) { print(message + "\n"); },
+          [](const char* part, double share) {
+            Task::note(fmt::format("{}, {:.0f} %", part, 100 * share));
+          }};
+}
+
+void compare_with_run(const fs::path& folder, const fs::path& results, const survey::Crew& crew) {
+  const Task task("Comparing");
+  const survey::ComparisonFiles files(folder);
+  survey::compare(folder, results, crew);
 }
 
 int run_survey(const SurveyCommand& command) {
@@ -135,8 +140,11 @@ int run_survey(const SurveyCommand& command) {
   // Under a launcher, this process could start no ranks.
   const bool runs = step == Step::kCase && input.fall.is_run && !launcher_rank();
   survey::check_folder(folder, input, command.overwrite);
-  if (runs) io::check_result_folder(folder / "run", command.overwrite);
-  survey::carry_out(step, input, folder, command.overwrite, crew);
+  if (runs) survey::check_run_folder(folder / "run", input, command.overwrite);
+  {
+    const Task task("Surveying");
+    survey::carry_out(step, input, folder, command.overwrite, crew);
+  }
   if (runs) return run_and_compare(command, folder, crew);
   if (step == Step::kCase)
     print(fmt::format("Next: scree run {0} -o {0}/run && scree survey compare {0}\n",

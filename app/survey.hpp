@@ -31,7 +31,11 @@ std::vector<SurveyCommand> survey_commands();
 // Returns the exit status.
 int run_survey(const SurveyCommand& command);
 
-// One that prints its findings, its warnings and a progress line.
+// One that prints its findings, its warnings and the progress of a Task.
 survey::Crew speaking_crew(int threads);
+
+// As survey::compare, with care for the user's files in the folder.
+void compare_with_run(const std::filesystem::path& folder, const std::filesystem::path& results,
+                      const survey::Crew& crew);
 
 }  // namespace scree::app

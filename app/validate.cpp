@@ -4,14 +4,17 @@
 #include "scree/app/commands.hpp"
 #include "scree/app/console.hpp"
 #include "scree/app/machine.hpp"
+#include "scree/app/monitor.hpp"
 #include "scree/app/prepared_case.hpp"
 #include "scree/app/prepared_land.hpp"
 #include "scree/app/report.hpp"
 #include "scree/app/shipped.hpp"
 #include "scree/app/start.hpp"
+#include "scree/app/survey.hpp"
 #include "scree/postproc/survey/steps.hpp"
 #include "scree/postproc/validate/folder.hpp"
 #include "scree/solver/parallel/mpi_ranks.hpp"
+#include "scree/solver/task.hpp"
 
 namespace scree::app {
 namespace {
@@ -32,6 +35,7 @@ class Validator {
  public:
   Validator(const Session& session, const RunOptions& options, const ValidationChoice& choice)
       : session_(session), options_(options), is_full_(choice.is_full) {
+    const NothingToSave preparing(kStoppedBeforeWriting);
     const Warn quiet = [](const std::string&) {};
     const Warn warn = speaks() ? warning_printer() : quiet;
     // Each run gives its own warnings.
@@ -59,12 +63,11 @@ class Validator {
       validate::Outcome& outcome = outcomes_.emplace_back(plan);
       for (std::size_t trial = 0; trial < plan.trials.size(); ++trial) {
         if (run_trial(trial, outcome)) continue;
-        say(fmt::format("Stopped, with the runs so far in {}. Add --restart to go on.\n",
-                        path_.string()));
+        say(words_at_stop() + "\n");
         return Status::kStopped;
       }
     }
-    on_first_rank(ranks_, [&] { conclude(); });
+    between_runs("Judging the results", [&] { conclude(); });
     return ranks_.any(speaks() && validate::any_misses(outcomes_)) ? kMissed : Status::kDone;
   }
 
@@ -72,6 +75,16 @@ class Validator {
   bool speaks() const { return ranks_.rank() == 0; }
   void say(const std::string& text) const {
     if (speaks()) print(text);
+  }
+  std::string words_at_stop() const {
+    return fmt::format("Stopped, with the runs so far in {}. Add --restart to go on.",
+                       path_.string());
+  }
+  // Work for the first rank, which a restart would do again.
+  void between_runs(const char* name, const std::function<void()>& work) const {
+    const NothingToSave scope(words_at_stop());
+    const Task task(name);
+    on_first_rank(ranks_, work);
   }
   double seconds_left() const {
     return options_.wall_limit > 0 ? options_.wall_limit - clock_.seconds() : kInfinity;
@@ -105,7 +118,7 @@ class Validator {
       return true;
     }
     if (ended.status != Status::kDone) throw Error(static_cast<Failure>(ended.status), ended.error);
-    on_first_rank(ranks_, [&] {
+    between_runs("Measuring the run", [&] {
       folder_->end(plan, trial);
       outcome.take(index, run.folder);
     });
@@ -116,14 +129,14 @@ class Validator {
   RunOutcome survey_and_run(const io::Survey& input, RunOptions& run) const {
     const fs::path folder = run.folder;
     const survey::Crew crew{usable_cores(), warning_printer()};
-    on_first_rank(ranks_, [&] {
+    between_runs("Surveying", [&] {
       survey::carry_out(survey::Step::kCase, input, folder, run.overwrite, crew);
     });
     run.case_file = folder / "case.toml", run.folder = folder / "run";
     RunOutcome ended = session_.run(run);
     if (ended.status != Status::kDone) return ended;
-    on_first_rank(ranks_, [&] {
-      survey::compare(folder, run.folder, crew);
+    between_runs("Comparing", [&] {
+      compare_with_run(folder, run.folder, crew);
       try_to_write_report(folder, crew.warn);
     });
     return ended;

@@ -25,6 +25,7 @@ add_library(scree_solids STATIC
   geometry/shape.cpp
   geometry/solid.cpp
   geometry/topology.cpp
+  task.cpp
 )
 target_link_libraries(scree_solids PUBLIC scree_solver_headers)
 

@@ -10,7 +10,6 @@
 #include "scree/io/catalyst/borrowed.hpp"
 #include "scree/io/catalyst/meshes.hpp"
 #include "scree/io/catalyst/plugin.hpp"
-#include "scree/io/write/result_folder.hpp"
 #include "scree/io/write/text_file.hpp"
 
 namespace scree::io {
@@ -89,7 +88,10 @@ void Catalyst::run(std::int64_t call, double time, const insitu::MeshSource& mes
   if (!adaptor_) return;
   const insitu::BorrowedSignals signals;
   const insitu::BorrowedFolder working_folder;
-  on_first_rank(ranks_, [&] { make_script_folder(folder_); });
+  on_first_rank(ranks_, [&] {
+    make_folder(folder_);
+    if (!files_) files_.emplace(folder_);
+  });
   ranks_.agree([&] {
     std::error_code fault;
     fs::current_path(folder_, fault);
@@ -98,6 +100,7 @@ void Catalyst::run(std::int64_t call, double time, const insitu::MeshSource& mes
   shown_ = true;
   next_call_ = call + 1;
   report(adaptor_->execute(call, time, mesh), fmt::format("at {:.6g} s", time));
+  on_first_rank(ranks_, [&] { files_->look_now_and_then(); });
 }
 
 void Catalyst::finish() {
@@ -108,6 +111,11 @@ void Catalyst::finish() {
     std::error_code ignored;
     fs::current_path(folder_, ignored);
     report(adaptor_->finish(), "at the end");
+    try {
+      if (files_) files_->look();
+    } catch (const Error& error) {
+      warn_(error.what());
+    }
   }
   adaptor_.reset();
 }

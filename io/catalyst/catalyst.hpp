@@ -4,11 +4,13 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "scree/io/case/case.hpp"
+#include "scree/io/write/script_files.hpp"
 #include "scree/io/write/vtkhdf.hpp"
 #include "scree/solver/simulation.hpp"
 
@@ -59,6 +61,7 @@ class Catalyst {
   const MpiRanks& ranks_;
   Warn warn_;
   std::unique_ptr<insitu::Adaptor> adaptor_;
+  std::optional<ScriptFiles> files_;  // on the first rank
   std::int64_t first_call_ = 0, next_call_ = 0;
   bool shown_ = false;
   std::set<std::size_t> gone_wrong_;  // scripts

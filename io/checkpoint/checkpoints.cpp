@@ -6,6 +6,7 @@
 #include <regex>
 
 #include "scree/io/checkpoint/seal.hpp"
+#include "scree/io/write/own_files.hpp"
 #include "scree/io/write/text_file.hpp"
 
 namespace scree::io {
@@ -60,9 +61,10 @@ std::unique_ptr<CheckpointFile> Checkpoints::newest_sound(const Warn& warn) {
 void Checkpoints::set_damaged_aside() {
   on_first_rank(ranks_, [&] {
     for (const fs::path& file : damaged_) {
-      std::error_code fault;
-      fs::rename(file, file.string() + ".damaged", fault);
-      if (fault) throw write_failure(file, fault.message());
+      if (!is_own(file)) continue;
+      const fs::path aside = file.string() + ".damaged";
+      claim(aside);
+      rename_file(file, aside);
     }
   });
 }
@@ -71,8 +73,7 @@ void Checkpoints::add(const Snapshot& snapshot, std::int64_t step) {
   write(folder_ / fmt::format("step_{:012}.h5", step), snapshot);
   if (ranks_.rank() == 0) {
     const std::vector<fs::path> files = newest_first();
-    std::error_code ignored;
-    for (std::size_t n = kKept; n < files.size(); ++n) fs::remove(files[n], ignored);
+    for (std::size_t n = kKept; n < files.size(); ++n) remove_own(files[n]);
   }
 }
 
@@ -85,11 +86,13 @@ fs::path Checkpoints::add_failure(const Snapshot& snapshot) {
 // It is read back before it takes its name, since MPI-IO does not report every failed write.
 void Checkpoints::write(const fs::path& file, const Snapshot& snapshot) {
   const fs::path draft = file.string().append(kDraftSuffix);
-  std::error_code ignored;
   on_first_rank(ranks_, [&] {
     make_folder(folder_);
     for (const fs::path& stale : files_like(folder_, std::string(kName) + R"(\.part)"))
-      fs::remove(stale, ignored);
+      remove_own(stale);
+    // Or after a power cut the run would not know its own files.
+    claim(file);
+    flush_record(file);
   });
   try {
     write_checkpoint(draft, snapshot, inputs_, ranks_);
@@ -98,7 +101,7 @@ void Checkpoints::write(const fs::path& file, const Snapshot& snapshot) {
     seal(draft, ranks_);
     on_first_rank(ranks_, [&] { rename_durably(draft, file); });
   } catch (const Error&) {
-    if (ranks_.rank() == 0) fs::remove(draft, ignored);
+    if (ranks_.rank() == 0) remove_own(draft);
     throw;
   }
 }

@@ -12,14 +12,18 @@ add_library(scree_write STATIC
   hdf5_file.cpp
   land_files.cpp
   land_volume.cpp
+  own_files.cpp
   path_grid.cpp
   recorder.cpp
   result_folder.cpp
+  result_names.cpp
+  script_files.cpp
   stage_tables.cpp
   summary.cpp
   table_rows.cpp
   tables.cpp
   text_file.cpp
+  unrecorded_files.cpp
   vtkhdf.cpp
 )
 target_link_libraries(scree_write

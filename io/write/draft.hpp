@@ -4,6 +4,7 @@
 #include <string_view>
 #include <utility>
 
+#include "scree/io/write/own_files.hpp"
 #include "scree/io/write/text_file.hpp"
 
 namespace scree::io {
@@ -14,6 +15,7 @@ class Draft {
   explicit Draft(std::filesystem::path file)
       : file_(std::move(file)),
         path_(std::filesystem::absolute(file_).string().append(kDraftSuffix)) {
+    claim(path_);
     discard();
   }
   ~Draft() { discard(); }

@@ -4,6 +4,7 @@
 
 #include "scree/io/write/channels.hpp"
 #include "scree/io/write/grain_channels.hpp"
+#include "scree/io/write/own_files.hpp"
 #include "scree/io/write/text_file.hpp"
 
 namespace scree::io {
@@ -32,9 +33,9 @@ void Frames::resume(std::vector<double> times) {
       if (listed_.contains(channel)) {
         write_index(channel);
       } else {
-        remove(folder_ / index_name(channel), ignored);
+        remove_own(folder_ / index_name(channel));
       }
-      while (remove(folder_ / frame_name(channel, frame), ignored)) ++frame;
+      while (remove_own(folder_ / frame_name(channel, frame))) ++frame;
     }
   });
 }

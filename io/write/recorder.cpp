@@ -7,6 +7,7 @@
 #include "scree/io/write/channels.hpp"
 #include "scree/io/write/deposit.hpp"
 #include "scree/io/write/grain_channels.hpp"
+#include "scree/io/write/own_files.hpp"
 
 namespace scree::io {
 namespace {
@@ -57,7 +58,7 @@ void Recorder::start() {
   on_first_rank(ranks_, [&] {
     make_folders();
     for (Series& series : series_) {
-      if (series.wanted) series.file.emplace(path_of(series)).append(series.head.columns);
+      if (series.wanted) open(series, 0);
     }
   });
   record(Occasion::kEdge);
@@ -91,15 +92,19 @@ void Recorder::resume(const Saved& saved, const Warn& warn) {
 // A table that is no longer wanted stays open, so that a later restart still knows its length.
 void Recorder::resume(Series& series, std::int64_t saved_bytes, const Warn& warn) const {
   const std::filesystem::path file = path_of(series);
-  std::error_code ignored;
-  if (!series.wanted && !exists(file, ignored)) return;
+  if (!series.wanted && !is_own(file)) return;
   const std::int64_t kept = whole_lines(file, saved_bytes);
   if (kept != saved_bytes) {
     warn(fmt::format("{} is not as it was at the checkpoint, so it lacks rows from before {:g} s.",
                      file.string(), simulation_.time()));
   }
-  series.file.emplace(file, kept);
-  if (kept == 0) series.file->append(series.head.columns);
+  open(series, kept);
+}
+
+void Recorder::open(Series& series, std::int64_t kept_bytes) const {
+  series.file.emplace(path_of(series), kept_bytes);
+  if (kept_bytes == 0) series.file->append(series.head.columns);
+  note_first_line(path_of(series));
 }
 
 void Recorder::save(Snapshot& snapshot) {

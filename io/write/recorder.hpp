@@ -56,6 +56,7 @@ class Recorder {
   std::filesystem::path path_of(const Series& series) const;
   void make_folders() const;
   void resume(Series& series, std::int64_t saved_bytes, const Warn& warn) const;
+  void open(Series& series, std::int64_t kept_bytes) const;
   void record(Occasion occasion);
 
   std::filesystem::path folder_;

@@ -4,11 +4,22 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <fstream>
+
+#include "scree/io/write/own_files.hpp"
 
 namespace scree::io {
 namespace {
+
+std::FILE* open_claimed(const std::filesystem::path& file, const char* mode) {
+  claim(file);
+  return std::fopen(file.c_str(), mode);
+}
+
+}  // namespace
 
 void flush_to_disk(const std::filesystem::path& path) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
@@ -18,13 +29,11 @@ void flush_to_disk(const std::filesystem::path& path) {
   if (fault != 0 && fault != EINVAL) throw write_failure(path, std::strerror(fault));
 }
 
-void rename_file(const std::filesystem::path& draft, const std::filesystem::path& file) {
+void rename_file(const std::filesystem::path& from, const std::filesystem::path& to) {
   std::error_code fault;
-  std::filesystem::rename(draft, file, fault);
-  if (fault) throw write_failure(file, fault.message());
+  std::filesystem::rename(from, to, fault);
+  if (fault) throw write_failure(to, fault.message());
 }
-
-}  // namespace
 
 Error write_failure(const std::filesystem::path& file, std::string_view cause) {
   return cannot_write(fmt::format(
@@ -35,7 +44,7 @@ Error write_failure(const std::filesystem::path& file, std::string_view cause) {
 TextFile::TextFile(std::filesystem::path file, std::int64_t kept)
     : file_(std::move(file)),
       size_(kept),
-      stream_(std::fopen(file_.c_str(), kept > 0 ? "abe" : "wbe"), &std::fclose) {
+      stream_(open_claimed(file_, kept > 0 ? "abe" : "wbe"), &std::fclose) {
   check(stream_ != nullptr && (kept == 0 || ftruncate(fileno(stream_.get()), kept) == 0));
 }
 
@@ -58,16 +67,19 @@ void replace_text(const std::filesystem::path& file, std::string_view text) {
   TextFile out(draft);
   out.append(text);
   out.close();
+  claim(file);
   rename_file(draft, file);
 }
 
 void rename_durably(const std::filesystem::path& draft, const std::filesystem::path& file) {
   flush_to_disk(draft);
+  claim(file);
   rename_file(draft, file);
   flush_to_disk(file.parent_path());
 }
 
 void try_space(const std::filesystem::path& file, std::int64_t bytes) {
+  claim(file);
   const int descriptor = open(file.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0666);
   if (descriptor < 0) throw write_failure(file, std::strerror(errno));
   const int fault = fallocate(descriptor, 0, 0, bytes) == 0 ? 0 : errno;
@@ -81,6 +93,28 @@ void try_space(const std::filesystem::path& file, std::int64_t bytes) {
 std::vector<std::filesystem::directory_entry> entries_in(const std::filesystem::path& folder) {
   std::error_code ignored;
   return {std::filesystem::directory_iterator(folder, ignored), {}};
+}
+
+std::vector<std::filesystem::path> files_below(const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> files;
+  for (const std::filesystem::directory_entry& entry : entries_in(folder)) {
+    std::error_code ignored;
+    if (entry.is_symlink(ignored)) continue;
+    if (entry.is_regular_file(ignored)) files.push_back(entry.path());
+    if (entry.is_directory(ignored))
+      std::ranges::move(files_below(entry), std::back_inserter(files));
+  }
+  return files;
+}
+
+std::string bytes_of(const std::filesystem::path& file, std::int64_t first, std::int64_t count) {
+  std::error_code fault;
+  const auto size = static_cast<std::int64_t>(std::filesystem::file_size(file, fault));
+  if (fault || size <= first) return "";
+  std::string bytes(std::min(count, size - first), ' ');
+  std::ifstream in(file, std::ios::binary);
+  bytes.resize(in.seekg(first).read(bytes.data(), std::ssize(bytes)).gcount());
+  return bytes;
 }
 
 void make_folder(const std::filesystem::path& folder) {

@@ -1,10 +1,11 @@
-// Text files whose every write is checked.
+// Text files whose every write is checked. What makes a file here claims it first (own_files.hpp).
 #pragma once
 
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -40,6 +41,8 @@ class TextFile {
 inline constexpr std::string_view kDraftSuffix = ".part";
 void replace_text(const std::filesystem::path& file, std::string_view text);
 
+void flush_to_disk(const std::filesystem::path& path);
+void rename_file(const std::filesystem::path& from, const std::filesystem::path& to);
 // Renames a file so that even a power cut leaves the whole of it or nothing.
 void rename_durably(const std::filesystem::path& draft, const std::filesystem::path& file);
 
@@ -48,6 +51,10 @@ void try_space(const std::filesystem::path& file, std::int64_t bytes);
 
 // Nothing, if the folder cannot be listed.
 std::vector<std::filesystem::directory_entry> entries_in(const std::filesystem::path& folder);
+// Likewise for the plain files in it and in its subfolders.
+std::vector<std::filesystem::path> files_below(const std::filesystem::path& folder);
+// Up to so many, and none if it is no file that can be read.
+std::string bytes_of(const std::filesystem::path& file, std::int64_t first, std::int64_t count);
 void make_folder(const std::filesystem::path& folder);
 
 }  // namespace scree::io

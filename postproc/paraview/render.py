@@ -5,6 +5,7 @@ Of a case with stages it draws the land: at its end, or at the frames with the g
 
 import argparse
 import csv
+import hashlib
 import itertools
 import json
 import os
@@ -20,6 +21,9 @@ from paraview import simple, vtk
 Proxy = Any
 # Colours, each with its place from 0 to 1.
 Scale = list[tuple[float, float, float, float]]
+
+# Beside the pictures, it lists the checksums of those that this script has drawn.
+DRAWN = ".scree-pictures"
 
 STONE = [0.78, 0.78, 0.76]
 BLOCK = [0.35, 0.42, 0.55]
@@ -174,12 +178,29 @@ def render_last_land(view: Proxy, options: argparse.Namespace) -> None:
     save(view, options, "land")
 
 
+def place_for(folder: Path, name: str) -> Path:
+    """The first of NAME.png, NAME-2.png and so on that is free, or is as this script drew it."""
+    drawn = (folder / DRAWN).read_text().split() if (folder / DRAWN).exists() else []
+    pictures = (folder / f"{name}{f'-{n}' if n > 1 else ''}.png" for n in itertools.count(1))
+    return next(
+        picture
+        for picture in pictures
+        if not picture.is_symlink() and (not picture.exists() or digest(picture) in drawn)
+    )
+
+
+def digest(picture: Path) -> str:
+    return hashlib.sha256(picture.read_bytes()).hexdigest()
+
+
 def save(view: Proxy, options: argparse.Namespace, name: str) -> None:
     simple.Render(view)
     aim(view, options.focus, options.eye)
-    picture = options.results / "pictures" / f"{name}.png"
+    picture = place_for(options.results / "pictures", name)
     picture.parent.mkdir(exist_ok=True)
     simple.SaveScreenshot(str(picture), view, ImageResolution=options.size)
+    with (picture.parent / DRAWN).open("a") as drawn:
+        print(digest(picture), file=drawn)
     print(picture)
 
 

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "scree/io/checkpoint/checksum.hpp"
 #include "scree/io/write/text_file.hpp"
 #include "scree/postproc/study/sand.hpp"
 
@@ -24,23 +23,21 @@ bool is_there(const fs::path& path) {
 Folder::Folder(fs::path folder, const Plan& plan, Leave leave)
     : folder_(std::move(folder)), plan_(plan) {
   lock_.emplace(folder_);
+  files_.emplace(folder_, io::Writer::kStudy);
   check(leave);
   // Only now may there be a folder to lock.
   io::make_folder(folder_);
   lock_.emplace(folder_);
-  std::error_code ignored;
-  if (leave.overwrite && !leave.restart) fs::remove_all(journal_in(folder_, plan), ignored);
+  if (leave.overwrite && !leave.restart) files_->remove(journal_files(true));
 }
 
-std::vector<fs::path> Folder::other_journals() const {
-  std::vector<fs::path> found;
-  for (const fs::directory_entry& entry : io::entries_in(folder_ / "journal")) {
-    const std::string name = entry.path().filename();
-    if (name.size() == io::Checksum::kDigits && name != plan_.fingerprint &&
-        name.find_first_not_of("0123456789abcdef") == std::string::npos)
-      found.push_back(entry);
-  }
-  return found;
+std::vector<std::string> Folder::journal_files(bool of_this_study) const {
+  std::vector<std::string> names = files_->names();
+  std::erase_if(names, [&](const std::string& name) {
+    return !name.starts_with("journal/") ||
+           name.starts_with(journal_in("", plan_).string()) != of_this_study;
+  });
+  return names;
 }
 
 void Folder::check(Leave leave) const {
@@ -48,16 +45,19 @@ void Folder::check(Leave leave) const {
     throw bad_input(
         fmt::format("{}: {} or choose another folder with -o.", folder_.string(), complaint));
   };
-  if (is_there(folder_ / "summary.json") || is_there(folder_ / "history.csv"))
+  if (const io::OwnFiles run(folder_, io::Writer::kRun);
+      run.owns("summary.json") || run.owns("history.csv"))
     refuse("this folder holds the results of a run. Move them,");
-  if (std::error_code ignored; fs::equivalent(folder_ / kFitted, plan_.example.file, ignored))
-    refuse("the results would replace the study's own case. Copy that elsewhere,");
+  std::vector<std::string> names{kNumbers, kTable, kReport};
+  if (plan_.study.is_fit()) names.emplace_back(kFitted);
+  if (plan_.study.material) names.emplace_back(kMaterial);
+  files_->check(names, plan_.inputs);
   if (leave.overwrite) return;
   const bool has_own = is_there(journal_in(folder_, plan_));
   const bool has_results =
       std::ranges::any_of(std::array{kNumbers, kTable, kFitted, kReport, kMaterial},
-                          [&](auto name) { return is_there(folder_ / name); });
-  if (!has_own && (has_results || !other_journals().empty()))
+                          [&](auto name) { return files_->owns(name); });
+  if (!has_own && (has_results || !journal_files(false).empty()))
     refuse(
         "what this folder holds is of another case, other results or another version. Add "
         "--overwrite,");
@@ -65,11 +65,9 @@ void Folder::check(Leave leave) const {
     refuse("this folder holds results. Add --restart to reuse their samples, add --overwrite,");
 }
 
-void Folder::publish(const Outcome& outcome, const Effort& effort) const {
+void Folder::publish(const Outcome& outcome, const Effort& effort) {
   // The numbers come last, so that they never stand beside the files of another outcome.
-  std::error_code ignored;
-  for (const char* name : {kNumbers, kReport, kFitted, kMaterial})
-    fs::remove(folder_ / name, ignored);
+  files_->remove(std::vector<std::string>{kNumbers, kReport, kFitted, kMaterial});
   io::replace_text(folder_ / kTable, samples_table(plan_, outcome));
   if (outcome.fit && !outcome.failure) {
     const io::Study& study = plan_.study;
@@ -78,7 +76,7 @@ void Folder::publish(const Outcome& outcome, const Effort& effort) const {
                                             io::resolved_case(input));
   }
   io::replace_text(folder_ / kNumbers, study_json(plan_, outcome, effort));
-  for (const fs::path& journal : other_journals()) fs::remove_all(journal, ignored);
+  files_->remove(journal_files(false));
   if (!plan_.study.material || outcome.failure) return;
   const std::optional<std::string> table = sand_table(plan_, outcome);
   if (!table)

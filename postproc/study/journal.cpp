@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "scree/io/checkpoint/checksum.hpp"
+#include "scree/io/write/own_files.hpp"
 
 namespace scree::study {
 namespace {
@@ -36,6 +37,7 @@ Finding parse(std::istream& fields) {
 Journal::Journal(const std::filesystem::path& folder, const Ranks& ranks) : ranks_(ranks) {
   std::ostringstream lines;
   int go = 0;
+  const auto file_of = [&](int rank) { return folder / fmt::format("{}-{}.txt", go + 1, rank); };
   on_first_rank(ranks, [&] {
     io::make_folder(folder);
     for (const auto& entry : io::entries_in(folder)) {
@@ -44,8 +46,10 @@ Journal::Journal(const std::filesystem::path& folder, const Ranks& ranks) : rank
       std::ifstream in(file, std::ios::binary);
       for (std::string line; std::getline(in, line);) lines << line << '\n';
     }
+    for (int rank = 0; rank < ranks.size(); ++rank) io::claim(file_of(rank));
   });
-  own_file_ = folder / fmt::format("{}-{}.txt", ranks.max(go) + 1, ranks.rank());
+  go = static_cast<int>(ranks.max(go));
+  own_file_ = file_of(ranks.rank());
   read(ranks.broadcast(lines.str(), 0));
 }
 

@@ -4,6 +4,7 @@
 
 #include "scree/io/case/model.hpp"
 #include "scree/io/checkpoint/checksum.hpp"
+#include "scree/io/checkpoint/input_files.hpp"
 #include "scree/io/checkpoint/inputs.hpp"
 #include "scree/postproc/study/sand.hpp"
 
@@ -92,9 +93,10 @@ std::vector<Measure> measures_of(const io::Study& study) {
 }
 
 // Numbers are in the trials' settings, but the files that other values name are not.
-std::string named_files(const io::Study& study) {
+std::string named_files(const io::Study& study, io::Paths& inputs) {
   std::string text;
   each_variant(study, [&](const io::Case& input, const Level& level) {
+    std::ranges::move(io::input_files(input), std::back_inserter(inputs));
     if (level.text.find('"') != std::string::npos) text += io::PhysicalInputs(input).files();
   });
   return text;
@@ -154,13 +156,15 @@ Plan make_plan(io::Study given, std::string_view version, const Rehearsal& rehea
   } else {
     plan.design = design_of(study);
   }
-  std::string identity = std::string(version) + named_files(study);
+  plan.inputs = io::input_files(study);
+  std::string identity = std::string(version) + named_files(study, plan.inputs);
   const auto rehearsed = [&](const std::string& key, const Settings& further) {
     return io::placed(study, key, [&] {
       return at_any_share(study, [&](const Point& point) {
         const Settings settings = settings_at(study, point, further);
         std::pair found(io::read_case(*study.case_file, settings), rehearse(settings));
         identity += file_text(found.first.file) + io::PhysicalInputs(found.first).files();
+        std::ranges::move(io::input_files(found.first), std::back_inserter(plan.inputs));
         return found;
       });
     });

@@ -13,6 +13,7 @@ struct Plan {
   std::vector<Experiment> experiments;
   std::vector<Observations> observations;
   io::Case example;  // the first experiment's, at some sample
+  io::Paths inputs;  // of the study, and of its cases
   // Differs if a trial with the same settings could find something else.
   std::string fingerprint;
 

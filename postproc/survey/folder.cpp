@@ -1,8 +1,11 @@
 #include "scree/postproc/survey/folder.hpp"
 
-#include <fmt/core.h>
+#include <algorithm>
 
 #include "scree/io/case/survey.hpp"
+#include "scree/io/checkpoint/input_files.hpp"
+#include "scree/io/write/result_folder.hpp"
+#include "scree/io/write/result_names.hpp"
 #include "scree/io/write/text_file.hpp"
 #include "scree/postproc/survey/steps.hpp"
 
@@ -11,75 +14,88 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// All that a survey writes. The last marks the others as its own, and as whole.
-constexpr const char* kNames[] = {
-    "before.ply",    "before.csv",      "after.ply",       "after.csv",   "change.ply",
-    "change.csv",    "facets.ply",      "facets.csv",      "motion.txt",  "clusters.csv",
-    "bodies",        "terrain.ply",     "rock.ply",        "joints.csv",  "planes.csv",
-    "case.toml",     "comparison.json", "zone_change.csv", "report.html", "views.json",
-    "settings.toml", "survey.json"};
+constexpr std::string_view kDraft = "survey.part/";
+// It comes last, and marks the others as whole.
+constexpr const char* kNumbers = "survey.json";
 
-bool is_there(const fs::path& path) {
-  std::error_code ignored;
-  return fs::exists(path, ignored);
-}
-
-io::Paths files_of(const io::Survey& input) {
-  io::Paths files{input.file, input.align.pairs.value_or("")};
-  for (const io::ScanEntry* scan : {&input.before, &input.after}) {
-    files.push_back(scan->file.value_or(""));
-    files.insert(files.end(), scan->meshes.begin(), scan->meshes.end());
-  }
-  std::erase(files, "");
-  return files;
-}
+// Any step is held to them all, since a folder passes from one step to the next.
+constexpr const char* kNames[] = {"@(before|after|change|facets).@(ply|csv)",
+                                  "@(clusters|joints|planes|zone_change).csv",
+                                  "@(terrain|rock).ply",
+                                  "bodies/@(loss|gain)-+([0-9]).ply",
+                                  "@(case|settings).toml",
+                                  "@(comparison|views|survey).json",
+                                  "motion.txt",
+                                  "report.html"};
 
 }  // namespace
 
 void check_folder(const fs::path& folder, const io::Survey& input, bool overwrite) {
-  const auto refuse = [&](const std::string& complaint) {
-    throw bad_input(fmt::format("{}: {} another folder with -o.", folder.string(), complaint));
-  };
-  std::error_code ignored;
-  for (const char* name : kNames) {
-    if (!is_there(folder / name)) continue;
-    for (const fs::path& file : files_of(input)) {
-      if (fs::equivalent(file, folder / name, ignored) ||
-          fs::equivalent(file.parent_path(), folder / name, ignored))
-        refuse(
-            fmt::format("the results would replace {}, which is an input. Choose", file.string()));
-    }
-    if (!is_there(folder / "survey.json"))
-      refuse(fmt::format("this folder holds a {} that is no survey's. Move it, or choose", name));
-  }
-  if (is_there(folder / "survey.json") && !overwrite)
-    refuse("this folder holds results. Add --overwrite, or choose");
+  std::vector<std::string> names;
+  for (const char* name : kNames) names.insert(names.end(), {name, std::string(kDraft) + name});
+  const io::OwnFiles files(folder, io::Writer::kSurvey);
+  files.check(names, io::input_files(input));
+  if (overwrite || std::ranges::all_of(files.names(), [](const std::string& name) {
+        return name.starts_with(kDraft);
+      }))
+    return;
+  throw bad_input(
+      folder.string() +
+      ": this folder holds results. Add --overwrite, or choose another folder with -o.");
 }
 
-Folder::Folder(fs::path path)
-    : path_(std::move(path)), draft_(path_ / "survey.part"), is_new_(!is_there(path_)) {
+// The case is not written yet. It has a rock that may be cut, frames and the survey's zones.
+void check_run_folder(const fs::path& folder, const io::Survey& input, bool overwrite) {
+  io::Case like;
+  like.output.frames = 1, like.debris.resize(1), like.zones.resize(input.zones.size());
+  io::check_result_folder(folder,
+                          {io::result_names(like, true), io::input_files(input), overwrite});
+}
+
+ComparisonFiles::ComparisonFiles(const fs::path& folder) : files_(folder, io::Writer::kSurvey) {
+  files_.check(std::vector<std::string>{"comparison.json", "zone_change.csv", "report.html"}, {});
+}
+
+Folder::Folder(fs::path path) : path_(std::move(path)), draft_(path_ / kDraft) {
+  std::error_code ignored;
+  is_new_ = !fs::exists(path_, ignored);
   io::make_folder(path_);
   lock_.emplace(path_);
-  std::error_code ignored;
-  fs::remove_all(draft_, ignored);
+  files_ = std::make_unique<io::OwnFiles>(path_, io::Writer::kSurvey);
+  files_->remove(names(true));
   io::make_folder(draft_);
 }
 
 Folder::~Folder() {
-  std::error_code ignored;
-  fs::remove_all(draft_, ignored);
-  // Which fails unless it is empty.
-  if (is_new_) fs::remove(path_, ignored);
+  try {
+    files_->remove(names(true));
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the next survey clears the draft.
+  }
+  io::remove_if_empty(draft_ / "bodies");
+  io::remove_if_empty(draft_.parent_path());
+  if (is_new_) io::remove_if_empty(path_);
 }
 
 fs::path Folder::operator/(std::string_view name) const { return draft_ / name; }
 
+std::vector<std::string> Folder::names(bool in_draft) const {
+  std::vector<std::string> found = files_->names();
+  std::erase_if(found,
+                [&](const std::string& name) { return name.starts_with(kDraft) != in_draft; });
+  return found;
+}
+
 void Folder::publish() const {
-  for (const char* name : kNames) {
-    std::error_code problem;
-    fs::remove_all(path_ / name, problem);
-    if (!problem && is_there(draft_ / name)) fs::rename(draft_ / name, path_ / name, problem);
-    if (problem) throw io::write_failure(path_ / name, problem.message());
+  std::vector<std::string> earlier = names(false), drafts = names(true);
+  const auto is_numbers = [](const std::string& name) { return name.ends_with(kNumbers); };
+  std::ranges::partition(earlier, is_numbers);
+  std::ranges::partition(drafts, std::not_fn(is_numbers));
+  files_->remove(earlier);
+  for (const std::string& draft : drafts) {
+    const fs::path file = path_ / draft.substr(kDraft.size());
+    io::make_folder(file.parent_path());
+    io::claim(file);
+    io::rename_file(path_ / draft, file);
   }
 }
 

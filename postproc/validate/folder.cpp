@@ -3,9 +3,12 @@
 #include <charconv>
 
 #include "scree/io/checkpoint/checksum.hpp"
+#include "scree/io/checkpoint/input_files.hpp"
 #include "scree/io/checkpoint/inputs.hpp"
 #include "scree/io/write/result_folder.hpp"
+#include "scree/io/write/result_names.hpp"
 #include "scree/io/write/text_file.hpp"
+#include "scree/postproc/survey/folder.hpp"
 #include "scree/postproc/survey/steps.hpp"
 
 namespace scree::validate {
@@ -27,6 +30,17 @@ std::string text_if_any(const fs::path& file) {
   return text;
 }
 
+io::Paths inputs_of(std::span<const Plan> plans) {
+  std::vector<io::Paths> inputs;
+  for (const Plan& plan : plans) {
+    inputs.push_back(io::input_files(plan.input));
+    for (const Trial& trial : plan.trials)
+      inputs.push_back(trial.survey ? io::input_files(*trial.survey)
+                                    : io::input_files(trial.input));
+  }
+  return joined(inputs);
+}
+
 }  // namespace
 
 fs::path default_folder(Leave leave) {
@@ -45,31 +59,53 @@ fs::path default_folder(Leave leave) {
 }
 
 Folder::Folder(fs::path folder, std::span<const Plan> plans, Leave leave, std::string version)
-    : folder_(std::move(folder)), leave_(leave), version_(std::move(version)) {
+    : folder_(std::move(folder)),
+      leave_(leave),
+      version_(std::move(version)),
+      files_(folder_, io::Writer::kValidation) {
   check(plans);
   io::make_folder(folder_);
   lock_.emplace(folder_);
 }
 
 void Folder::check(std::span<const Plan> plans) const {
-  const auto holds = [&](auto... names) { return (is_there(folder_ / names) || ...); };
+  const auto holds = [&](io::Writer writer, auto... names) {
+    const io::OwnFiles files(folder_, writer);
+    return (files.owns(names) || ...);
+  };
   const auto refuse = [](const fs::path& folder, const char* complaint) {
     throw bad_input(
         fmt::format("{}: {} or choose another folder with -o.", folder.string(), complaint));
   };
-  if (holds("summary.json", "history.csv", "study.json", "journal"))
+  if (holds(io::Writer::kRun, "summary.json", "history.csv") ||
+      holds(io::Writer::kStudy, "study.json") || is_there(folder_ / "journal"))
     refuse(folder_, "this folder holds the results of a run or a study. Move them,");
-  if (!leave_.overwrite && !leave_.restart && holds(kNumbers, kChecks, kRefinements, kReport))
+  const io::Paths inputs = inputs_of(plans);
+  std::vector<std::string> names{kNumbers, kChecks, kReport};
+  if (std::ranges::any_of(plans, [](const Plan& plan) { return !plan.ladders.empty(); }))
+    names.emplace_back(kRefinements);
+  files_.check(names, inputs);
+  const bool has_leave = leave_.overwrite || leave_.restart;
+  if (!has_leave && holds(io::Writer::kValidation, kNumbers, kChecks, kRefinements, kReport))
     refuse(folder_, "this folder holds results. Add --restart to reuse them, add --overwrite,");
   for (const Plan& plan : plans) {
     for (const Trial& trial : plan.trials) {
       const fs::path results = folder_ / plan.name / trial.name;
-      if (trial.survey)
-        survey::check_folder(results, *trial.survey, leave_.overwrite || leave_.restart);
-      if (trial.survey || start_of(plan, trial) != Start::kAnew) continue;
-      if (leave_.restart && !leave_.overwrite && is_there(results / "case.toml"))
+      files_.check(std::vector<std::string>{seal_file(plan, trial).lexically_relative(folder_)},
+                   {});
+      if (trial.survey) {
+        survey::check_folder(results, *trial.survey, has_leave);
+        io::OwnFiles(results, io::Writer::kSurvey).check({}, inputs);
+        survey::check_run_folder(results / "run", *trial.survey, has_leave);
+        continue;
+      }
+      const Start start = start_of(plan, trial);
+      if (start == Start::kDone) continue;
+      if (start == Start::kAnew && leave_.restart && !leave_.overwrite &&
+          is_there(results / "case.toml"))
         refuse(results, "this is of other inputs or another version. Add --overwrite as well,");
-      io::check_result_folder(results, leave_.overwrite);
+      io::check_result_folder(results, {io::result_names(trial.input, trial.input.maps.wanted),
+                                        inputs, leave_.overwrite, start == Start::kGoOn});
     }
   }
 }
@@ -96,8 +132,7 @@ Folder::Start Folder::start_of(const Plan& plan, const Trial& trial) const {
 
 Folder::Start Folder::begin(const Plan& plan, const Trial& trial) const {
   const Start start = start_of(plan, trial);
-  std::error_code ignored;
-  if (start != Start::kDone) fs::remove(seal_file(plan, trial), ignored);
+  if (start != Start::kDone) io::remove_own(seal_file(plan, trial));
   return start;
 }
 
@@ -107,8 +142,7 @@ void Folder::end(const Plan& plan, const Trial& trial) const {
 
 void Folder::publish(std::span<const Outcome> outcomes, const Effort& effort) const {
   // The numbers come last, so that they never stand beside the files of another outcome.
-  std::error_code ignored;
-  for (const char* name : {kNumbers, kReport, kRefinements}) fs::remove(folder_ / name, ignored);
+  for (const char* name : {kNumbers, kReport, kRefinements}) io::remove_own(folder_ / name);
   io::replace_text(folder_ / kChecks, checks_csv(outcomes));
   if (effort.is_full) io::replace_text(folder_ / kRefinements, refinements_csv(outcomes));
   io::replace_text(folder_ / kNumbers, validation_json(outcomes, effort));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scree/io/write/folder_lock.hpp"
+#include "scree/io/write/own_files.hpp"
 #include "scree/postproc/validate/results.hpp"
 
 namespace scree::validate {
@@ -17,7 +18,7 @@ class Folder {
  public:
   enum class Start { kAnew, kGoOn, kDone };
 
-  // Bad input if results would be replaced without leave.
+  // Bad input if results would be replaced without leave, or a user's file or an input at all.
   Folder(std::filesystem::path folder, std::span<const Plan> plans, Leave leave,
          std::string version);
 
@@ -38,6 +39,7 @@ class Folder {
   Leave leave_;
   std::string version_;
   std::optional<io::FolderLock> lock_;
+  io::OwnFiles files_;
 };
 
 }  // namespace scree::validate

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "scree/solver/ensemble/debris.hpp"
 #include "scree/solver/rigid/release.hpp"
+#include "scree/solver/task.hpp"
 #include "scree/solver/text.hpp"
 
 namespace scree {
@@ -62,17 +62,44 @@ SCREE_FUNCTION bool has_ground_near(const Surroundings& around, Vec2 place, doub
   return found;
 }
 
+// No run has a negative number.
+Draws draws_of(const DebrisRecipe& recipe, const Scene& scene, std::int64_t id) {
+  return {scene.run.seed, -1 - recipe.block.release.entry, id};
+}
+
+constexpr const char* kHeapSizes = "heaps/sizes";  // may be absent
+std::string heap_name(std::size_t index) { return text("heaps/", index); }
+
 }  // namespace
 
-Dealer::Dealer(Recipes recipes, const Scene& scene, const World& world, const Warn& warn)
+Dealer::Dealer(Recipes recipes, const Scene& scene, const World& world, const Warn& warn,
+               const Saved* saved)
     : recipes_(std::move(recipes)), scene_(scene), world_(world) {
   for (const Source& source : recipes_.sources)
     samplers_.push_back(sampler_for(source, world, warn));
   require_ground(warn);
-  pour_debris(warn);
+  lay_debris(warn, saved);
 }
 
 std::vector<BlockRelease> Dealer::deal(std::int64_t run, const Warn& warn) const {
+  return deal(run, warn, [] {});
+}
+
+std::optional<std::vector<BlockRelease>> Dealer::deal_unless(const std::function<bool()>& give_up,
+                                                             std::int64_t run,
+                                                             const Warn& warn) const {
+  struct GivenUp : std::exception {};
+  try {
+    return deal(run, warn, [&] {
+      if (give_up()) throw GivenUp();
+    });
+  } catch (const GivenUp&) {
+    return std::nullopt;
+  }
+}
+
+std::vector<BlockRelease> Dealer::deal(std::int64_t run, const Warn& warn,
+                                       const std::function<void()>& pause) const {
   std::vector<BlockRelease> blocks;
   for (const BlockRecipe& recipe : recipes_.blocks) {
     const auto [columns, rows, layers] = recipe.copies;
@@ -84,7 +111,7 @@ std::vector<BlockRelease> Dealer::deal(std::int64_t run, const Warn& warn) const
                                      {static_cast<double>(column), static_cast<double>(row % rows),
                                       static_cast<double>(n % layers)});
       if (recipe.source) place(block, recipe, draws, blocks);
-      add(std::move(block), recipe, draws, warn, blocks);
+      add(std::move(block), recipe, draws, warn, pause, blocks);
     }
   }
   for (const BlockRelease& block : recipes_.lying) blocks.emplace_back(block).run = run;
@@ -93,7 +120,8 @@ std::vector<BlockRelease> Dealer::deal(std::int64_t run, const Warn& warn) const
 
 // Whole, or as its fragments, which together move as it would have.
 void Dealer::add(BlockRelease block, const BlockRecipe& recipe, const Draws& draws,
-                 const Warn& warn, std::vector<BlockRelease>& blocks) const {
+                 const Warn& warn, const std::function<void()>& pause,
+                 std::vector<BlockRelease>& blocks) const {
   if (!recipe.cut.is_wanted()) {
     blocks.push_back(std::move(block));
     return;
@@ -101,7 +129,7 @@ void Dealer::add(BlockRelease block, const BlockRecipe& recipe, const Draws& dra
   const Pose pose{block.position, rotation_matrix(block.orientation)};
   const auto seed = static_cast<std::uint64_t>(0x1p53 * draws(Purpose::kCut)[0]);
   for (Shape& shape : cut_up(scaled(scene_.shapes[block.shape], block.scale), pose, recipe.cut,
-                             seed, block.key(blocks.size()), warn)) {
+                             seed, block.key(blocks.size()), warn, pause)) {
     BlockRelease& piece = blocks.emplace_back(block);
     const Vec3 arm = pose.rotation * shape.given_centre;
     piece.position += arm;
@@ -114,21 +142,50 @@ void Dealer::add(BlockRelease block, const BlockRecipe& recipe, const Draws& dra
 }
 
 // Around the blocks that are fixed, and the debris that is there already.
-void Dealer::pour_debris(const Warn& warn) {
+void Dealer::lay_debris(const Warn& warn, const Saved* saved) {
   if (recipes_.debris.empty()) return;
-  std::vector<BlockRelease> standing = deal(0);
+  const bool is_saved = saved != nullptr && saved->rows(kHeapSizes) > 0;
+  std::vector<BlockRelease> standing;
+  if (!is_saved) standing = deal(0);
   std::erase_if(standing, [](const BlockRelease& block) { return block.kind == BlockKind::kRock; });
   for (const DebrisRecipe& recipe : recipes_.debris) {
-    // No run has a negative number.
-    const Draws first{scene_.run.seed, -1 - recipe.block.release.entry};
-    std::vector<BlockRelease> blocks(recipe.count);
-    for (std::int64_t id = 0; id < recipe.count; ++id)
-      blocks[id] = draw(recipe.block, {first.seed, first.run, id});
-    pour(blocks, *sampler_for(recipe.place, world_, warn), first, standing, scene_, world_);
-    settle(blocks, standing, scene_, world_, warn);
-    standing.insert(standing.end(), blocks.begin(), blocks.end());
-    recipes_.lying.insert(recipes_.lying.end(), blocks.begin(), blocks.end());
+    const std::size_t index = heaps_.size();
+    std::vector<Rest>& heap = heaps_.emplace_back();
+    if (is_saved) {
+      heap.resize(static_cast<std::size_t>(saved->read_all(kHeapSizes).at(index)));
+      saved->restore_all<Rest>(heap_name(index), heap);
+    } else {
+      heap = pour_and_settle(recipe, standing, warn);
+    }
+    for (const Rest& rest : heap) {
+      BlockRelease block = draw(recipe.block, draws_of(recipe, scene_, rest.id));
+      block.position = rest.position, block.orientation = rest.orientation;
+      block.is_placed = true;
+      standing.push_back(block);
+      recipes_.lying.push_back(std::move(block));
+    }
   }
+}
+
+std::vector<Rest> Dealer::pour_and_settle(const DebrisRecipe& recipe,
+                                          std::span<const BlockRelease> standing,
+                                          const Warn& warn) const {
+  const Task task("Settling " + recipe.block.release.key(0));
+  std::vector<BlockRelease> blocks(recipe.count);
+  for (std::int64_t id = 0; id < recipe.count; ++id)
+    blocks[id] = draw(recipe.block, draws_of(recipe, scene_, id));
+  pour(blocks, *sampler_for(recipe.place, world_, warn), draws_of(recipe, scene_, 0), standing,
+       scene_, world_);
+  return settle(blocks, standing, scene_, world_, warn);
+}
+
+void Dealer::save(Snapshot& snapshot) const {
+  std::vector<double> sizes;
+  for (const std::vector<Rest>& heap : heaps_) {
+    snapshot.add_all<Rest>(heap_name(sizes.size()), heap);
+    sizes.push_back(static_cast<double>(heap.size()));
+  }
+  if (!sizes.empty()) snapshot.add(kHeapSizes, 1, sizes);
 }
 
 BlockRelease Dealer::draw(const BlockRecipe& recipe, const Draws& draws) const {

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "scree/solver/rigid/blocks.hpp"
+#include "scree/solver/task.hpp"
 #include "scree/solver/text.hpp"
 
 namespace scree {
@@ -45,15 +46,11 @@ class Heap {
 };
 
 // Those that are still on the terrain.
-std::vector<BlockRelease> as_they_lie(std::span<const BlockRelease> blocks,
-                                      const rigid::Blocks& heap) {
-  std::vector<BlockRelease> kept;
+std::vector<Rest> as_they_lie(std::span<const BlockRelease> blocks, const rigid::Blocks& heap) {
+  std::vector<Rest> kept;
   for (int id = 0; id < std::ssize(blocks); ++id) {
     const BlockRecord rest = heap.record(id, 0);
-    if (!rest.is_present()) continue;
-    BlockRelease& block = kept.emplace_back(blocks[id]);
-    block.position = rest.position, block.orientation = rest.orientation;
-    block.is_placed = true;
+    if (rest.is_present()) kept.push_back({id, rest.position, rest.orientation});
   }
   return kept;
 }
@@ -89,14 +86,15 @@ void pour(std::span<BlockRelease> blocks, const SourceSampler& area, Draws draws
   }
 }
 
-void settle(std::vector<BlockRelease>& blocks, std::span<const BlockRelease> standing,
-            const Scene& scene, const World& world, const Warn& warn) {
+std::vector<Rest> settle(std::span<const BlockRelease> blocks,
+                         std::span<const BlockRelease> standing, const Scene& scene,
+                         const World& world, const Warn& warn) {
   constexpr double kLongest = 60, kBraking = 10, kLongestStep = 5e-3;  // s
   constexpr double kBrakingRate = 2;                                   // 1/s
   // m/s. Any faster, and they would scatter.
   constexpr double kSinking = 2.5;
   const std::string key = blocks.front().key(0);
-  std::vector<BlockRelease> all = blocks;
+  std::vector<BlockRelease> all(blocks.begin(), blocks.end());
   all.insert(all.end(), standing.begin(), standing.end());
   for (std::size_t id = 0; id < all.size(); ++id) {
     BlockRelease& block = all[id];
@@ -122,14 +120,16 @@ void settle(std::vector<BlockRelease>& blocks, std::span<const BlockRelease> sta
         block.angular_momentum = kept_share * block.angular_momentum;
       }
       heap.step(Space(), steps * step, step);
+      if (steps % 8 == 0)
+        Task::note(text(steps * step, " of at most ", kLongest + kBraking, " s simulated"));
     }
     return as_they_lie(blocks, heap);
   };
 
-  std::vector<BlockRelease> kept = sink_until(kLongest, 0);
+  std::vector<Rest> kept = sink_until(kLongest, 0);
   // A block that swings between two others, or rolls on a floor, loses nothing to friction. Braking
   // stops those, but not one that slides down a slope.
-  std::vector<BlockRelease> braked = sink_until(kLongest + kBraking, kBrakingRate);
+  std::vector<Rest> braked = sink_until(kLongest + kBraking, kBrakingRate);
   if (heap.at_rest() && braked.size() == kept.size()) {
     kept = std::move(braked);
   } else {
@@ -137,7 +137,7 @@ void settle(std::vector<BlockRelease>& blocks, std::span<const BlockRelease> sta
   }
   if (kept.size() < blocks.size())
     warn(text(key, ": ", blocks.size() - kept.size(), " blocks left the terrain as they settled"));
-  blocks = std::move(kept);
+  return kept;
 }
 
 }  // namespace scree

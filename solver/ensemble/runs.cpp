@@ -75,7 +75,9 @@ std::optional<RunRecord> run_scene(const Stage& stage, std::int64_t run, const R
                                    const std::function<bool()>& give_up, const Warn& warn,
                                    const Onlooker& look) {
   try {
-    Simulation simulation(stage.scene, stage.world, stage.dealer.deal(run, warn), ranks, warn);
+    auto blocks = stage.dealer.deal_unless(give_up, run, warn);
+    if (!blocks) return std::nullopt;
+    Simulation simulation(stage.scene, stage.world, *std::exchange(blocks, {}), ranks, warn);
     std::vector<Event> events;
     const auto take_events = [&] {
       std::ranges::copy(simulation.take_events(), std::back_inserter(events));

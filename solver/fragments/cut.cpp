@@ -5,6 +5,7 @@
 
 #include "scree/physics/rotation.hpp"
 #include "scree/solver/fragments/voronoi.hpp"
+#include "scree/solver/task.hpp"
 #include "scree/solver/text.hpp"
 
 namespace scree {
@@ -53,8 +54,9 @@ Plane plane_at_share(const Piece& piece, Vec3 normal, double share) {
 
 class Cutter {
  public:
-  Cutter(const Shape& mass, const Pose& pose, const Cut& cut, std::uint64_t seed)
-      : mass_(mass), pose_(pose), cut_(cut), random_(seed) {
+  Cutter(const Shape& mass, const Pose& pose, const Cut& cut, std::uint64_t seed,
+         std::function<void()> tick)
+      : mass_(mass), pose_(pose), cut_(cut), tick_(std::move(tick)), random_(seed) {
     const Vec3 normal = cut.slab_normal * pose.rotation;
     stretch_ = identity() + (cut.slab - 1) * outer(normal, normal);
     const double count = static_cast<double>(cut.fragments) * (cut.exponent ? cut.size_range : 1);
@@ -93,6 +95,7 @@ class Cutter {
  private:
   // Both sides, unless one would be a sliver.
   std::optional<std::array<Piece, 2>> split(const Piece& piece, const Plane& plane) const {
+    tick_();
     std::array sides{piece.below(plane), piece.below(plane.flipped())};
     if (min(sides[0].thickness(), sides[1].thickness()) < thinnest_) return std::nullopt;
     return sides;
@@ -165,7 +168,7 @@ class Cutter {
       if (!seed) break;
       seeds.push_back(*seed);
     }
-    return fragments::voronoi(whole, seeds, stretch_, thinnest_).pieces;
+    return fragments::voronoi(whole, seeds, stretch_, thinnest_, tick_).pieces;
   }
 
   // One from each equal share of the law, largest first, in any unit.
@@ -202,6 +205,7 @@ class Cutter {
   }
 
   void add_stout(Pieces& pieces, Piece piece, int cuts_left) const {
+    tick_();
     auto sides = cuts_left > 0 && piece.hollowness() > kHollow ? halved(piece) : std::nullopt;
     if (sides)
       for (Piece& side : *sides) add_stout(pieces, std::move(side), cuts_left - 1);
@@ -226,6 +230,7 @@ class Cutter {
   const Shape& mass_;
   const Pose& pose_;
   const Cut& cut_;
+  std::function<void()> tick_;
   RandomStream random_;
   Mat3 stretch_;
   double thinnest_;
@@ -260,12 +265,23 @@ Vec3 dip_normal(double dip, double dip_direction) {
 }
 
 std::vector<Shape> cut_up(const Shape& mass, const Pose& pose, const Cut& cut, std::uint64_t seed,
-                          const std::string& key, const Warn& warn) {
+                          const std::string& key, const Warn& warn,
+                          const std::function<void()>& pause) {
   require_few(mass, cut, key);
-  Cutter cutter(mass, pose, cut, seed);
-  const Pieces jointed = cutter.jointed();
+  const Task task("Cutting " + key);
+  std::int64_t ticks = 0;
   std::vector<Shape> shapes;
-  for (const Piece& piece : cutter.to_count(jointed)) shapes.push_back(piece.shape());
+  const auto tick = [&] {
+    if (++ticks % 256 != 0) return;
+    Task::note(shapes.empty() ? text(ticks, " cuts") : text(shapes.size(), " fragments"));
+    pause();
+  };
+  Cutter cutter(mass, pose, cut, seed, tick);
+  const Pieces jointed = cutter.jointed();
+  for (const Piece& piece : cutter.to_count(jointed)) {
+    tick();
+    shapes.push_back(piece.shape());
+  }
   require_stout(shapes, key);
   if (cutter.slivers() > 0) {
     warn(text(key, ".cut: joints would leave slivers under ", cutter.thinnest(),

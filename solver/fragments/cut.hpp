@@ -39,7 +39,9 @@ struct Pose;
 
 // The cut is in the world's coordinates, in which the mass has that pose. The fragments are in the
 // mass's own frame, each with its place there as `given_centre`. Messages start with `key`.
-std::vector<Shape> cut_up(const Shape& mass, const Pose& pose, const Cut& cut, std::uint64_t seed,
-                          const std::string& key, const Warn& warn);
+// `pause` is called now and then, at the same points on every rank, and may throw.
+std::vector<Shape> cut_up(
+    const Shape& mass, const Pose& pose, const Cut& cut, std::uint64_t seed, const std::string& key,
+    const Warn& warn, const std::function<void()>& pause = [] {});
 
 }  // namespace scree

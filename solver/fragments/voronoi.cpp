@@ -58,8 +58,10 @@ class Cells {
 
 // Halves the mass with the cells, so that each cell is cut from little more than its own part.
 void share_out(const Piece& piece, std::span<const ConvexPolyhedron> cells,
-               std::span<const Vec3> seeds, std::span<int> chosen, std::span<Piece> parts) {
+               std::span<const Vec3> seeds, std::span<int> chosen, std::span<Piece> parts,
+               const std::function<void()>& tick) {
   if (chosen.size() == 1) {
+    tick();
     parts[chosen[0]] = piece.within(cells[chosen[0]]);
     return;
   }
@@ -77,28 +79,32 @@ void share_out(const Piece& piece, std::span<const ConvexPolyhedron> cells,
       for (const Vec3& vertex : cells[s].vertices) farthest = max(farthest, dot(normal, vertex));
     }
     share_out(piece.below({(farthest + 1e-3 * box.size()[axis]) * normal, normal}), cells, seeds,
-              half, parts);
+              half, parts, tick);
   }
 }
 
-std::vector<Piece> parts_of(const Piece& whole, std::span<const Vec3> seeds, const Mat3& stretch) {
+std::vector<Piece> parts_of(const Piece& whole, std::span<const Vec3> seeds, const Mat3& stretch,
+                            const std::function<void()>& tick) {
   const Cells finder(seeds, stretch, whole.volume());
   std::vector<ConvexPolyhedron> cells;
   cells.reserve(seeds.size());
-  for (int s = 0; s < std::ssize(seeds); ++s) cells.push_back(finder.of(s, whole.cell()));
+  for (int s = 0; s < std::ssize(seeds); ++s) {
+    tick();
+    cells.push_back(finder.of(s, whole.cell()));
+  }
   std::vector<int> all(seeds.size());
   std::iota(all.begin(), all.end(), 0);
   std::vector<Piece> parts(seeds.size());
-  share_out(whole, cells, seeds, all, parts);
+  share_out(whole, cells, seeds, all, parts, tick);
   return parts;
 }
 
 }  // namespace
 
 VoronoiCuts voronoi(const Piece& whole, std::vector<Vec3> seeds, const Mat3& stretch,
-                    double thinnest) {
+                    double thinnest, const std::function<void()>& tick) {
   while (seeds.size() > 1) {
-    std::vector<Piece> parts = parts_of(whole, seeds, stretch);
+    std::vector<Piece> parts = parts_of(whole, seeds, stretch, tick);
     std::vector<Vec3> stout;
     for (std::size_t s = 0; s < seeds.size(); ++s) {
       if (parts[s].thickness() >= thinnest) stout.push_back(seeds[s]);

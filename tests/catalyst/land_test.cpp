@@ -74,6 +74,12 @@ TEST_F(ShippedLand, IsDrawnInTheColoursOfItsMaterials) {
   };
   EXPECT_GT(warm_after_pouring("sand"), 1000);
   EXPECT_EQ(warm_after_pouring("rocks"), 0);
+
+  const auto own = trial.folder().write("out/pictures/land.png", "mine");
+  run_command({source_folder() / "scripts/render", "out", "--size", "40", "30"},
+              trial.folder().path());
+  EXPECT_EQ(read_text(own), "mine");
+  EXPECT_TRUE(exists(own.parent_path() / "land-2.png"));
 }
 
 using ShippedGrains = InSitu;

@@ -10,7 +10,10 @@ using testing::HasSubstr;
 // The folder, with its earlier report, is as it was after the refusal.
 void expect_refusal(const Trial& trial, const Arguments& variables, int status,
                     const std::string& part) {
+  // Drawing one would take seconds, so this is entered in the record as a report of Scree's.
   trial.folder().write("out/report.html", "earlier");
+  std::ofstream(trial.results().folder() / ".scree-files", std::ios::app)
+      << "\nreport\t\t\treport.html\t";
   const auto before = contents(trial.folder().path());
   Arguments command{"env"};
   command.insert(command.end(), variables.begin(), variables.end());

@@ -18,7 +18,7 @@ TEST(Report, OfAThrowHasItsClosedForms) {
   const Trial trial(kThrowCase);
   trial.complete();
   const Outcome outcome = report_on(trial);
-  EXPECT_EQ(outcome.out, "The report is out/report.html\n");
+  EXPECT_THAT(outcome.out, testing::EndsWith("The report is out/report.html\n"));
   EXPECT_EQ(outcome.err, "");
   const Visit page(trial.results().folder() / "report.html");
   EXPECT_THAT(page.faults({"plan", "zones", "section", "bounces", "motion", "ledgers", "timings"}),

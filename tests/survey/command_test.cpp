@@ -128,7 +128,7 @@ TEST_F(SurveyCommand, LosesNothing) {
   succeeds({"clean", "before.xyz"});
   const std::string earlier = read_text(file("before.ply"));
   refuses({"mesh", "before.xyz"}, "--overwrite");
-  refuses({"mesh", "out/before.ply", "--overwrite"}, "which is an input");
+  refuses({"mesh", "out/before.ply", "--overwrite"}, "would replace this input");
   refuses({"mesh", "before.xyz", "--cell", "90", "--overwrite"}, "makes no surface");
   EXPECT_TRUE(read_text(file("before.ply")) == earlier);
   folder().write("out/notes.txt", "mine");
@@ -136,7 +136,7 @@ TEST_F(SurveyCommand, LosesNothing) {
   EXPECT_FALSE(fs::exists(file("before.ply")));
   EXPECT_EQ(read_text(file("notes.txt")), "mine");
   const Outcome among_own = scree({"survey", "mesh", "before.xyz", "-o", ".", "--overwrite"});
-  EXPECT_THAT(among_own.err, HasSubstr("case.toml that is no survey's"));
+  EXPECT_THAT(among_own.err, HasSubstr("case.toml: the results would replace this file"));
 }
 
 TEST_F(SurveyCommand, FindsTheTrierFallUnaided) {

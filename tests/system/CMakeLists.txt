@@ -5,7 +5,9 @@ scree_test(system_test
     ensemble_test.cpp
     install_test.cpp
     kit_test.cpp
+    long_phase_test.cpp
     overwrite_test.cpp
+    own_files_test.cpp
     property_test.cpp
     random_scenes.cpp
     restart_test.cpp

@@ -33,11 +33,12 @@ box = [[0, 0, 0], [0.4, 0.4, 0.2]]
 )";
 inline constexpr int kSmallCasePoints = 256;
 
-// Every file under a folder, by its relative name.
+// Every file under a folder, by its relative name, but for the records of which are Scree's.
 inline std::map<std::string, std::string> contents(const std::filesystem::path& folder) {
   std::map<std::string, std::string> files;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
-    if (entry.is_regular_file()) files[entry.path().lexically_relative(folder)] = read_text(entry);
+    if (entry.is_regular_file() && entry.path().filename() != ".scree-files")
+      files[entry.path().lexically_relative(folder)] = read_text(entry);
   }
   return files;
 }

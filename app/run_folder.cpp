@@ -1,0 +1,79 @@
+#include "scree/app/run_folder.hpp"
+
+#include "scree/app/console.hpp"
+#include "scree/io/case/model_land.hpp"
+#include "scree/io/checkpoint/input_files.hpp"
+#include "scree/io/write/result_names.hpp"
+#include "scree/io/write/stage_tables.hpp"
+#include "scree/io/write/text_file.hpp"
+#include "scree/solver/task.hpp"
+
+namespace scree::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The folder's own case.toml may be run again there, as long as it still tells what is run.
+bool keeps_case(const fs::path& folder, const RunOptions& options, const io::Case& input) {
+  std::error_code ignored;
+  if (!fs::equivalent(input.file, folder / "case.toml", ignored)) return false;
+  const auto size = static_cast<std::int64_t>(fs::file_size(input.file, ignored));
+  return options.settings.empty() ||
+         io::bytes_of(input.file, 0, size).ends_with(io::resolved_case(input));
+}
+
+}  // namespace
+
+RunFolder::RunFolder(const RunOptions& options, const io::Case& input, bool has_maps,
+                     const MpiRanks& ranks, const Warn& warn)
+    : input_(input),
+      ranks_(ranks),
+      path_(options.folder.empty() ? fs::path("results") / input.short_name() : options.folder),
+      found_(path_ / "checkpoints", "", ranks) {
+  on_first_rank(ranks_, [&] {
+    lock_.emplace(path_);
+    files_ = {io::result_names(input, has_maps), io::input_files(input), options.overwrite,
+              options.restart, keeps_case(path_, options, input)};
+    if (files_.keeps_case) std::erase(files_.inputs, input.file);
+    results_.emplace(path_, files_);
+    check_falls();
+  });
+  if (!options.restart) return;
+
+  const Task task("Reading the checkpoint");
+  const Stopwatch reading;
+  origin_ = found_.newest_sound(warn);
+  reading_seconds_ = reading.seconds();
+  if (!origin_)
+    on_first_rank(ranks_, [&] { results_->require_leave_to_begin(options.overwrite, warn); });
+}
+
+// Now, and not after hours of erosion.
+void RunFolder::check_falls() const {
+  for (std::size_t n = 0; n < input_.stages.size(); ++n) {
+    const io::StageEntry& stage = input_.stages[n];
+    if (stage.action != io::Action::kFall) continue;
+    // Only whether there are such files decides the names of the results.
+    const auto rocks =
+        stage.release == io::Release::kNothing ? std::nullopt : std::optional<fs::path>("");
+    io::check_result_folder(
+        path_ / io::stage_folder(input_, n),
+        {io::result_names(io::fall_case(input_, n, "", rocks), input_.maps.wanted), files_.inputs,
+         true, files_.restart});
+  }
+}
+
+void RunFolder::open() {
+  on_first_rank(ranks_, [&] {
+    // Only now may there be a folder to lock, and it may have changed during the preparation.
+    io::make_folder(path_);
+    lock_.emplace(path_);
+    results_.emplace(path_, files_);
+    const std::string resolved = io::resolved_case(input_);
+    origin_ ? results_->resume(resolved, !input_.is_staged && input_.ensemble.runs > 1)
+            : results_->start(resolved);
+  });
+  if (origin_) found_.set_damaged_aside();
+}
+
+}  // namespace scree::app

@@ -1,0 +1,44 @@
+// A run's folder, with or without stages: its lock, its checks, and the checkpoint of a restart.
+#pragma once
+
+#include "scree/io/case/case.hpp"
+#include "scree/io/checkpoint/checkpoints.hpp"
+#include "scree/io/write/folder_lock.hpp"
+#include "scree/io/write/result_folder.hpp"
+#include "scree/scree.hpp"
+
+namespace scree::app {
+
+// What is not const is collective, and throws on all ranks alike.
+class RunFolder {
+ public:
+  // Bad input if the run may not write there. Changes no file. The arguments outlive it.
+  RunFolder(const RunOptions& options, const io::Case& input, bool has_maps, const MpiRanks& ranks,
+            const Warn& warn);
+
+  const std::filesystem::path& path() const { return path_; }
+  // Null, unless the run goes on from a checkpoint.
+  const io::CheckpointFile* origin() const { return origin_.get(); }
+  double reading_seconds() const { return reading_seconds_; }
+
+  // Makes way for the results, and writes case.toml.
+  void open();
+  void close_origin() { origin_.reset(); }
+
+ private:
+  void check_falls() const;
+
+  const io::Case& input_;
+  const MpiRanks& ranks_;
+  std::filesystem::path path_;
+  // On the first rank.
+  io::RunFiles files_;
+  std::optional<io::FolderLock> lock_;
+  std::optional<io::ResultFolder> results_;
+
+  io::Checkpoints found_;
+  std::unique_ptr<io::CheckpointFile> origin_;
+  double reading_seconds_ = 0;
+};
+
+}  // namespace scree::app
