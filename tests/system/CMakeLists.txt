@@ -11,7 +11,9 @@ scree_test(system_test
     launcher_test.cpp
     memory_test.cpp
     no_flock_test.cpp
+    long_phase_test.cpp
     overwrite_test.cpp
+    own_files_test.cpp
     property_test.cpp
     random_scenes.cpp
     restart_test.cpp
