@@ -150,23 +150,6 @@ std::vector<Need> needs_of(const PreparedCase& prepared, const std::function<dou
   return needs;
 }
 
-struct Blocks {
-  double fragments = 0, others = 0;
-};
-
-// But for those of joints and of earlier runs, which are known only once the files are read.
-Blocks blocks_in(const io::Case& input) {
-  Blocks blocks;
-  for (const io::DebrisEntry& debris : input.debris)
-    blocks.others += static_cast<double>(debris.count);
-  for (const io::BlockEntry& block : input.blocks) {
-    auto count = static_cast<double>(block.recipe.cut.fragments);
-    for (const std::int64_t copies : block.copies) count *= static_cast<double>(copies);
-    (block.is_cut() ? blocks.fragments : blocks.others) += count;
-  }
-  return blocks;
-}
-
 // `more` and `reserved` are the bytes that so many ranks will yet take, and the address space that
 // each will take besides.
 std::optional<std::string> shortage_of(double more, double reserved, int on_node, const char* how,
@@ -212,6 +195,18 @@ std::string text_of(double one_rank, double further_rank) {
 }
 
 }  // namespace
+
+BlockCount blocks_in(const io::Case& input) {
+  BlockCount blocks;
+  for (const io::DebrisEntry& debris : input.debris)
+    blocks.others += static_cast<double>(debris.count);
+  for (const io::BlockEntry& block : input.blocks) {
+    auto count = static_cast<double>(block.recipe.cut.fragments);
+    for (const std::int64_t copies : block.copies) count *= static_cast<double>(copies);
+    (block.is_cut() ? blocks.fragments : blocks.others) += count;
+  }
+  return blocks;
+}
 
 std::string memory_text(const PreparedCase& prepared) {
   const double held = resident_memory();
@@ -266,12 +261,12 @@ std::optional<std::string> memory_shortage(const PreparedCase& prepared, int on_
 }
 
 io::Case with_room_for_blocks(io::Case input, const Ranks& ranks) {
-  const Blocks blocks = blocks_in(input);
+  const BlockCount blocks = blocks_in(input);
   const double each = kLeastFragment * blocks.fragments + kLeastBlock * blocks.others;
   ranks.agree([&] {
     if (const auto cause =
             shortage_of(each * ranks.size_on_node(), kReservedBlocks * each, ranks.size_on_node(),
-                        "over", fmt::format(kFewerBlocks, blocks.fragments + blocks.others)))
+                        "over", fmt::format(kFewerBlocks, blocks.all())))
       throw bad_input(input.file.string() + ": " + *cause);
   });
   return input;

@@ -6,6 +6,15 @@
 
 namespace scree::app {
 
+struct BlockCount {
+  double fragments = 0, others = 0;
+
+  double all() const { return fragments + others; }
+};
+
+// But for those of joints and of earlier runs, which are known only once the files are read.
+BlockCount blocks_in(const io::Case& input);
+
 // The peak resident memory with the program's own, as "about 1.5 GB on one rank, and ...".
 std::string memory_text(const PreparedCase& prepared);
 std::string memory_text(const PreparedLand& prepared);

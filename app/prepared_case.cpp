@@ -4,6 +4,7 @@
 
 #include "scree/app/console.hpp"
 #include "scree/app/machine.hpp"
+#include "scree/app/memory.hpp"
 #include "scree/io/case/model_grains.hpp"
 #include "scree/solver/task.hpp"
 
@@ -15,18 +16,6 @@ constexpr double kPointsPerRank = 10'000;
 
 // Likewise.
 constexpr double kBlocksPerRank = 1000, kGrainsPerRank = 3000;
-
-// But for those of joints and of earlier runs, which are known only once the files are read.
-double blocks_named(const io::Case& input) {
-  double blocks = 0;
-  for (const io::DebrisEntry& debris : input.debris) blocks += static_cast<double>(debris.count);
-  for (const io::BlockEntry& block : input.blocks) {
-    auto count = static_cast<double>(block.recipe.cut.fragments);
-    for (const std::int64_t copies : block.copies) count *= static_cast<double>(copies);
-    blocks += count;
-  }
-  return blocks;
-}
 
 double points_in_boxes(const io::Case& input) {
   // A woken patch is enough for a few ranks.
@@ -153,7 +142,7 @@ int useful_ranks(const io::Case& input) {
   const bool is_serial = backend_name().ends_with("Serial");
   if (std::ranges::any_of(input.stages, gains_from_ranks)) return is_serial ? usable_cores() : 1;
   if (input.ensemble.runs > 1) {
-    const double blocks = blocks_named(input);
+    const double blocks = blocks_in(input).all();
     const bool is_large = input.has_points() || blocks >= kBlocksPerRank;
     const std::int64_t team = is_large ? input.ensemble.ranks_per_run.value_or(1) : 1;
     // The runs of a few blocks have no work for threads.
@@ -163,7 +152,7 @@ int useful_ranks(const io::Case& input) {
   }
   if (!is_serial) return 1;
   const double wanted =
-      std::round(points_in_boxes(input) / kPointsPerRank + blocks_named(input) / kBlocksPerRank +
+      std::round(points_in_boxes(input) / kPointsPerRank + blocks_in(input).all() / kBlocksPerRank +
                  grains_named(input) / kGrainsPerRank);
   return static_cast<int>(clamp<double>(wanted, 1, usable_cores()));
 }

@@ -22,13 +22,30 @@ bool keeps_case(const fs::path& folder, const RunOptions& options, const io::Cas
          io::bytes_of(input.file, 0, size).ends_with(io::resolved_case(input));
 }
 
+fs::path folder_of(const RunOptions& options, const io::Case& input) {
+  return options.folder.empty() ? fs::path("results") / input.short_name() : options.folder;
+}
+
 }  // namespace
+
+io::Case read_case_to_run(const RunOptions& options) {
+  try {
+    return io::read_case(options.case_file, options.settings);
+  } catch (const Error&) {
+    if (!options.restart) throw;
+    // The checkpoint refuses any change of it. It would not see one in a later stage.
+    io::Case input = io::read_stored_case(options.case_file, options.settings);
+    if (input.is_staged || !io::Checkpoints::any_in(folder_of(options, input) / "checkpoints"))
+      throw;
+    return input;
+  }
+}
 
 RunFolder::RunFolder(const RunOptions& options, const io::Case& input, bool has_maps,
                      const MpiRanks& ranks, const Warn& warn)
     : input_(input),
       ranks_(ranks),
-      path_(options.folder.empty() ? fs::path("results") / input.short_name() : options.folder),
+      path_(folder_of(options, input)),
       found_(path_ / "checkpoints", "", ranks) {
   on_first_rank(ranks_, [&] {
     lock_.emplace(path_);

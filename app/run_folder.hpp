@@ -9,6 +9,9 @@
 
 namespace scree::app {
 
+// The case of a run. One that goes on from a checkpoint is taken as it was run before.
+io::Case read_case_to_run(const RunOptions& options);
+
 // What is not const is collective, and throws on all ranks alike.
 class RunFolder {
  public:

@@ -1,6 +1,7 @@
 #include "scree/app/campaign.hpp"
 #include "scree/app/chain.hpp"
 #include "scree/app/launch.hpp"
+#include "scree/app/run_folder.hpp"
 
 namespace scree {
 
@@ -25,7 +26,7 @@ RunOutcome Session::run(const RunOptions& options) const {
     const MpiRanks& ranks = libraries_->ranks;
     app::require_connected(ranks.size());
     io::Case input;
-    ranks.agree([&] { input = io::read_case(options.case_file, options.settings); });
+    ranks.agree([&] { input = app::read_case_to_run(options); });
     return {input.is_staged ? app::Chain(options, input, ranks).carry_out()
                             : app::Campaign(options, input, ranks).carry_out()};
   } catch (const Error& error) {

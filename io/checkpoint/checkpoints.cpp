@@ -28,6 +28,8 @@ std::vector<fs::path> files_like(const fs::path& folder, const std::string& patt
 
 }  // namespace
 
+bool Checkpoints::any_in(const fs::path& folder) { return !files_like(folder, kName).empty(); }
+
 std::vector<fs::path> Checkpoints::newest_first() const {
   std::vector<fs::path> files = files_like(folder_, kName);
   std::ranges::sort(files, std::greater());

@@ -12,6 +12,9 @@ class Checkpoints {
   Checkpoints(std::filesystem::path folder, std::string inputs, const MpiRanks& ranks)
       : folder_(std::move(folder)), inputs_(std::move(inputs)), ranks_(ranks) {}
 
+  // Not collective.
+  static bool any_in(const std::filesystem::path& folder);
+
   // Null if there are none, and bad input if all are damaged. Changes nothing.
   std::unique_ptr<CheckpointFile> newest_sound(const Warn& warn);
   // Renames those that were found damaged, so that they never count as one of the last two.

@@ -1,14 +1,9 @@
 #include "scree/io/checkpoint/input_files.hpp"
 
-#include <cpl_minixml.h>
-#include <cpl_string.h>
-#include <glob.h>
-
 #include <set>
 
 #include "scree/io/case/schema.hpp"
-#include "scree/io/read/gdal_scope.hpp"
-#include "scree/io/write/text_file.hpp"
+#include "scree/io/read/vrt.hpp"
 
 namespace scree::io {
 namespace {
@@ -33,11 +28,7 @@ class Inputs {
     const fs::path real = fs::canonical(file, fault);
     if (fault || !seen_.insert(real).second) return;
     files_.push_back(file);
-    if (!fs::is_regular_file(real, fault) ||
-        bytes_of(real, 0, 1024).find("<VRTDataset") == std::string::npos)
-      return;
-    const GdalScope quiet;
-    add_sources(CPLXMLTreeCloser(CPLParseXMLFile(real.c_str())).get(), real.parent_path());
+    for (const fs::path& source : reading::files_behind(real)) add(source);
   }
 
  private:
@@ -46,28 +37,8 @@ class Inputs {
       if (const auto* file = std::get_if<std::optional<fs::path>*>(&key.slot); file && **file)
         add(***file);
       if (const auto* files = std::get_if<Paths*>(&key.slot)) {
-        for (const fs::path& file : **files) add(file), add_matches(file);
+        for (const fs::path& file : **files) add(file);
       }
-    }
-  }
-
-  void add_matches(const fs::path& pattern) {
-    glob_t found{};
-    if (glob(pattern.c_str(), 0, nullptr, &found) == 0) {
-      for (const char* file : std::span(found.gl_pathv, found.gl_pathc)) add(file);
-    }
-    globfree(&found);
-  }
-
-  // Only the text is read, so that GDAL opens nothing.
-  void add_sources(const CPLXMLNode* node, const fs::path& folder) {
-    for (; node != nullptr; node = node->psNext) {
-      if (node->eType != CXT_Element) continue;
-      if (EQUAL(node->pszValue, "SourceFilename") || EQUAL(node->pszValue, "SourceDataset")) {
-        const fs::path name = CPLGetXMLValue(node, nullptr, "");
-        add(CPLTestBool(CPLGetXMLValue(node, "relativeToVRT", "0")) ? folder / name : name);
-      }
-      add_sources(node->psChild, folder);
     }
   }
 

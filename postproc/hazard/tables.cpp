@@ -134,7 +134,7 @@ std::vector<std::string> digest(const Ledger& ledger) {
       text += fmt::format("; {} are held, {} go over, {} break through", record.held, record.over,
                           record.broke);
     if (record.adrift > 0)
-      text += fmt::format("; {} crossings with no ground below are left out", record.adrift);
+      text += fmt::format("; {} crossings beside or under the terrain are left out", record.adrift);
     lines.push_back(text);
     if (record.height.count() == 0) continue;
     lines.push_back(fmt::format("  95th percentiles: top at {}, energy {}",

@@ -147,6 +147,16 @@ TEST(Features, ThatActOnBlocksAloneAreRefusedWherePointsOrGrainsCouldReachThem) 
   }
 }
 
+TEST(Features, ThatAreIdleInAStoredCaseDoNotKeepItsReportFromOpening) {
+  const Trial trial(kSite + kMatter.at("Dry points"));
+  const std::filesystem::path stored = trial.complete().folder() / "case.toml";
+  std::string text = read_text(stored);
+  text.replace(text.find("rolling = 0"), 11, "rolling = 0.5 #");
+  trial.folder().write("out/case.toml", text);
+  expect_one_message(trial.scree({"check", "out"}), 2, "ground.default.rolling");
+  EXPECT_EQ(trial.scree({"report", "out"}).status, 0);
+}
+
 TEST(Features, ABlockMayNotCrossAPeriodicSide) {
   const Trial trial(kSite + kFeatures.at("Periodic sides").before + "\n" + kMatter.at("Grains") +
                     kBlock);

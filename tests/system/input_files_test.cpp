@@ -82,5 +82,36 @@ TEST_F(TiledSlope, IsDescribedFileByFileAndGroundByGround) {
     EXPECT_THAT(outcome.out, HasSubstr(part));
 }
 
+TEST(HollowRock, StraddlesWhatItsHullWouldRestOn) {
+  const Trial trial(R"(run.duration = 2
+    terrain = [{ profile = [[-9, 0], [-0.2, 0], [-0.2, 0.6], [0.2, 0.6], [0.2, 0], [9, 0]], width = 9 }]
+    block = [{ file = "arch.obj", position = [0, 0, 2] }])");
+  // An arch of 3 by 1.5 m with a gap of 2 by 1 m, whose centre is 0.95 m above its feet.
+  std::string mesh;
+  for (const char* y : {" -1 ", " 1 "}) {
+    for (const auto& [x, z] : {std::pair(-1.5, 0.0),
+                               {-1, 0},
+                               {-1, 1},
+                               {1, 1},
+                               {1, 0},
+                               {1.5, 0},
+                               {1.5, 1.5},
+                               {-1.5, 1.5}})
+      mesh += "v " + std::to_string(x) + y + std::to_string(z) + "\n";
+  }
+  const auto add_face = [&](std::initializer_list<int> corners, int first) {
+    mesh += "f";
+    for (const int corner : corners) mesh += " " + std::to_string(first + corner);
+    mesh += "\n";
+  };
+  for (const int end : {1, 9}) {
+    add_face({0, 1, 2, 7}, end), add_face({2, 3, 6, 7}, end), add_face({3, 4, 5, 6}, end);
+  }
+  for (int k = 0; k < 8; ++k) add_face({k, k + 8, (k + 1) % 8 + 8, (k + 1) % 8}, 1);
+  trial.folder().write("arch.obj", mesh);
+  EXPECT_NEAR(trial.complete().blocks().column("z")[0], 0.95, 0.01);
+  EXPECT_NEAR(trial.complete({"block.0.parts=1"}).blocks().column("z")[0], 1.55, 0.01);
+}
+
 }  // namespace
 }  // namespace scree::test
