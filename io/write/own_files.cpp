@@ -93,7 +93,7 @@ std::vector<std::string> files_matching(const fs::path& folder, const fs::path& 
 }  // namespace
 
 OwnFiles::OwnFiles(const fs::path& folder, Writer writer)
-    : folder_(folder), absolute_(fs::absolute(folder).lexically_normal()), writer_(writer) {
+    : as_given_(folder), folder_(fs::current_path() / folder), writer_(writer) {
   if (!read_record()) {
     for (const auto& [name, its_writer] : unrecorded_files(folder_))
       entries_[name] = measured(name, its_writer);
@@ -120,7 +120,7 @@ std::pair<OwnFiles*, std::string> OwnFiles::keeper_of(const fs::path& file) {
   if (keepers().empty() || file.filename().string().starts_with(kRecordName)) return found;
   const fs::path whole = fs::absolute(file).lexically_normal();
   for (OwnFiles* keeper : keepers()) {
-    const fs::path name = whole.lexically_relative(keeper->absolute_);
+    const fs::path name = whole.lexically_relative(keeper->folder_.lexically_normal());
     if (lies_within(name) && (!found.first || name.native().size() <= found.second.size()))
       found = {keeper, name};
   }
@@ -170,7 +170,7 @@ std::string OwnFiles::complaint(const std::string& name) const {
                 : fmt::format("which is of a {}", kWriters[static_cast<int>(found->second.writer)]);
   }
   return fmt::format("{}: the results would replace this file, {}. Move or delete it{}.",
-                     (folder_ / name).string(), cause,
+                     (as_given_ / name).string(), cause,
                      writer_ == Writer::kReport ? "" : ", or choose another folder with -o");
 }
 
@@ -190,7 +190,7 @@ void OwnFiles::check(std::span<const std::string> to_write,
     throw bad_input(fmt::format(
         "{}: the results would replace this input, as {}. Copy it elsewhere, or choose another "
         "folder with -o.",
-        input->second.string(), (folder_ / name).string()));
+        input->second.string(), (as_given_ / name).string()));
   }
   for (const std::string& name : std::span(at_risk).subspan(own)) {
     if (is_in_the_way(name)) throw bad_input(complaint(name));

@@ -27,7 +27,7 @@ class OwnFiles {
   OwnFiles(const OwnFiles&) = delete;
   OwnFiles& operator=(const OwnFiles&) = delete;
 
-  const std::filesystem::path& folder() const { return folder_; }
+  const std::filesystem::path& folder() const { return as_given_; }
   bool owns(const std::string& name) const;
   std::vector<std::string> names() const;
   // If this table has become shorter, its first line alone tells whether it is Scree's.
@@ -72,7 +72,8 @@ class OwnFiles {
   friend bool is_own(const std::filesystem::path& file);
   friend void flush_record(const std::filesystem::path& file);
 
-  std::filesystem::path folder_, absolute_;
+  std::filesystem::path as_given_;
+  std::filesystem::path folder_;  // absolute, as Catalyst changes the working folder
   Writer writer_;
   Entries entries_;
   bool has_written_ = false;
