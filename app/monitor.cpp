@@ -15,7 +15,7 @@ namespace scree::app {
 namespace {
 
 // In s. The first rank goes first, since a launcher kills it once another has ended.
-constexpr double kGrace = 0.8, kGraceOfOtherRanks = 1.2;
+constexpr double kGrace = 1.2, kGraceOfOtherRanks = 1.5;
 
 std::mutex mutex;
 int scopes = 0;  // of NothingToSave

@@ -24,5 +24,8 @@ fi
 # A requeued job keeps its id. With both flags, the run begins only if it has no checkpoint.
 srun scree run "$@" -o "results/job-$SLURM_JOB_ID" --restart --overwrite
 status=$?
-if ((status == 75)); then exec scontrol requeue "$SLURM_JOB_ID"; fi
+# Without a checkpoint the preparation has outlasted the job, and would do so in every turn.
+if ((status == 75)) && compgen -G "results/job-$SLURM_JOB_ID/checkpoints/step_*.h5" >/dev/null; then
+  exec scontrol requeue "$SLURM_JOB_ID"
+fi
 exit "$status"
