@@ -33,8 +33,7 @@ constexpr double kSavedBlocks = 0.7, kSavedPoint = 72, kSavedGrains = 0.1;
 // A crowd reserves address space for more contacts than it uses, and anew when they grow.
 constexpr double kReservedBlocks = 0.8;
 // While a land's surface is meshed and written, and while that is the terrain of a fall.
-constexpr double kMeshedColumn = 530, kMeshedCaveFace = 290, kDrawnRock = 3500,
-                 kColumnInAFall = 900;
+constexpr double kMeshedFace = 320, kMeshedCaveFace = 290, kDrawnRock = 3500, kFaceInAFall = 560;
 // With its shape and its contacts. Those of a slab have the fewest.
 constexpr double kLeastFragment = 25e3, kUsualFragment = 40e3, kLeastBlock = 3e3,
                  kUsualBlock = 12e3;
@@ -167,7 +166,24 @@ std::optional<std::string> shortage_of(double more, double reserved, int on_node
       bytes_text(more + reserved * on_node), bytes_text(max(addresses, 0.0)), cure);
 }
 
-// Besides the top of each column, the floors and roofs of the caves that will be carved, and rocks.
+// The surface has a vertex for each top of a column, and for each cell of height between
+// neighbours.
+double surface_faces(const land::Stacks& stacks) {
+  const land::Grid& grid = stacks.grid();
+  const std::vector<double> heights = stacks.heights();
+  double faces = 0;
+  for (int n = 0; n < grid.size(); ++n) {
+    if (!std::isfinite(heights[n])) continue;
+    faces += 1;
+    for (const int next : {n % grid.columns > 0 ? n - 1 : -1, n - grid.columns}) {
+      if (next >= 0 && std::isfinite(heights[next]))
+        faces += fabs(heights[next] - heights[n]) / grid.cell;
+    }
+  }
+  return faces;
+}
+
+// Besides the top, the floors and roofs of the caves that will be carved, and rocks.
 double surface_bytes(const PreparedLand& prepared) {
   const land::Stacks& stacks = prepared.land.stacks;
   land::Stacks carved = stacks;
@@ -177,7 +193,7 @@ double surface_bytes(const PreparedLand& prepared) {
       return edited(carved, prepared.stages[n].tool, {land::Stroke::kCarve});
     });
   }
-  double bytes = kMeshedColumn * stacks.grid().size() +
+  double bytes = kMeshedFace * surface_faces(stacks) +
                  kMeshedCaveFace * max(1.0 * carved.layer_count() - stacks.layer_count(), 0.0);
   if (const auto size = prepared.input.land->rock_size) {
     const std::vector<double> depths = stacks.thicknesses(land::Stuff::kRocks);
@@ -223,7 +239,6 @@ std::string memory_text(const PreparedCase& prepared) {
 
 std::string memory_text(const PreparedLand& prepared) {
   const land::Stacks& stacks = prepared.land.stacks;
-  const auto columns = static_cast<double>(stacks.grid().size());
   const auto [fragments, others] = blocks_in(prepared.input);
   double each = 0;
   for (std::size_t n = 0; n < prepared.stages.size(); ++n) {
@@ -235,8 +250,8 @@ std::string memory_text(const PreparedLand& prepared) {
       each = max(each, share * bytes_needed(stacks, erosion));
     }
     if (action == io::Action::kFall) {
-      each = max(each, kGeoPackages + kColumnInAFall * columns + kUsualFragment * fragments +
-                           kUsualBlock * others);
+      each = max(each, kGeoPackages + kFaceInAFall * surface_faces(stacks) +
+                           kUsualFragment * fragments + kUsualBlock * others);
     }
   }
   const double held = resident_memory() + library_bytes(prepared.input);

@@ -100,6 +100,7 @@ add_library(scree_solver STATIC
   rigid/fractures.cpp
   rigid/hulls.cpp
   rigid/islands.cpp
+  rigid/lost.cpp
   rigid/release.cpp
   rigid/spheres.cpp
   rigid/stepping.cpp

@@ -55,6 +55,7 @@ void check_grid(const Scene& scene, std::span<const BlockRelease> blocks) {
 // The energy line of what starts in a box: without friction, it could rise to this potential.
 struct Mobile {
   std::string key;
+  Vec3 place;
   double energy;  // J/kg
 };
 
@@ -64,7 +65,7 @@ std::optional<Mobile> most_mobile(const Scene& scene) {
     const Vec3 up = -scene.run.gravity;
     const Vec3 top = each_max(each_product(up, box.low), each_product(up, box.high));
     const double energy = top.x + top.y + top.z + 0.5 * norm_squared(velocity);
-    if (!most || energy > most->energy) most = {key, energy};
+    if (!most || energy > most->energy) most = {key, box.centre(), energy};
   };
   for (std::size_t f = 0; f < scene.fills.size(); ++f) {
     const Fill& fill = scene.fills[f];
@@ -100,14 +101,30 @@ void check_barriers(const Scene& scene, const World& world) {
                          "[[terrain]]"));
   };
   for (const Stem& stem : scene.stems) require_aloof("a stem of the [[forest]]", stem.place);
-  for (const auto& [name, paths, role] : scene.lines) {
+  const auto require_line_aloof = [&](const std::string& name, const Polyline& path) {
     constexpr int kSamples = 256;  // of each segment
-    const std::string title = text("fence \"", name, '"');
-    for (const Polyline& path : paths) {
-      for (std::size_t k = 1; k < path.size() && role.height > 0; ++k) {
-        for (int n = 0; n <= kSamples; ++n)
-          require_aloof(title, path[k - 1] + (1.0 * n / kSamples) * (path[k] - path[k - 1]));
+    for (std::size_t k = 1; k < path.size(); ++k) {
+      for (int n = 0; n <= kSamples; ++n)
+        require_aloof(name, path[k - 1] + (1.0 * n / kSamples) * (path[k] - path[k - 1]));
+    }
+  };
+  for (const auto& [name, paths, role] : scene.lines) {
+    if (role.height == 0) continue;
+    for (const Polyline& path : paths) require_line_aloof(text("fence \"", name, '"'), path);
+  }
+  const std::string canopy = "the drag of the [[forest]]";
+  if (const Vec2 start = plan(mobile->place); around.cover.forests.holds(start - plan(origin)))
+    require_aloof(canopy, start);
+  for (const Forest& forest : scene.forests) {
+    for (const Polygon& polygon : forest.area.polygons) {
+      for (Polyline ring : polygon.rings) {
+        if (!ring.empty()) ring.push_back(ring.front());
+        require_line_aloof(canopy, ring);
       }
+    }
+    const auto& mask = forest.area.mask;
+    for (int cell = 0; cell < std::ssize(mask.chosen); ++cell) {
+      if (mask.chosen[cell]) require_aloof(canopy, mask.grid.centre(cell));
     }
   }
 }

@@ -7,7 +7,7 @@ namespace scree {
 
 // Throws bad input that names the key.
 void check(const Scene& scene, std::span<const BlockRelease> blocks);
-// Fences and stems act only on blocks, so none may stand where points or grains could get.
+// Fences and forests act only on blocks, so none may stand where points or grains could get.
 void check_barriers(const Scene& scene, const World& world);
 
 }  // namespace scree

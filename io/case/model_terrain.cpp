@@ -36,7 +36,8 @@ TerrainPiece make_piece(const TerrainEntry& entry, TerrainData data, const Scene
     piece.mesh = {};
   }
   const auto is_raster = [](const TerrainPiece& earlier) { return !earlier.heights.empty(); };
-  if (std::ranges::any_of(scene.terrain, is_raster)) make_mesh();
+  // What is built may be a roof, and only a mesh has a back.
+  if (entry.is_built || std::ranges::any_of(scene.terrain, is_raster)) make_mesh();
   return piece;
 }
 

@@ -35,7 +35,7 @@ constexpr Quantity kQuantities[] = {
     {"mass", "kg", "|weight|masse|massa|gewicht|", ""},
     {"density", "kg/m3", "|rho|dichte|", ""},
     {"velocity", "m/s", "|speed|v0|", "|vx|vy|vz|"},
-    {"drop", "m", "", ""},
+    {"drop", "m", "", "|fall|fallhöhe|"},
     {"friction", "", "", "|mu|reibung|frottement|"},
     {"restitution", "", "", "|rn|"},
     {"roughness", "m", "", ""},
@@ -62,16 +62,28 @@ bool is_garbled(const std::string& word, std::string_view name) {
   return edit_distance(word, name) <= (word.size() >= name.size() || name.size() > 6 ? 2U : 1U);
 }
 
+// As "dbhcm" or "Stammdurchmesser".
+bool is_compound_diameter(const std::string& word) {
+  return word.starts_with("dbh") || word.starts_with("bhd") || word.starts_with("diam") ||
+         (word.ends_with("durchmesser") && !word.starts_with("kronen"));
+}
+
 bool resembles(const Heading& heading, const Quantity& quantity) {
   const std::vector<std::string>& words = heading.words;
-  if (std::ranges::any_of(words, [](const std::string& word) { return lists(kOthers, word); }))
+  const bool is_above_ground =
+      words.size() > 2 && words.end()[-2] == "above" && words.back() == "ground";
+  if (!is_above_ground &&
+      std::ranges::any_of(words, [](const std::string& word) { return lists(kOthers, word); }))
     return false;
+  // Many columns are lengths, but a table seldom has two energies, volumes, masses or speeds.
+  if (heading.unit && heading.unit->si == quantity.si && quantity.si != "m") return true;
   return std::ranges::any_of(words, [&](const std::string& word) {
     const std::string stem = word.substr(0, word.find_first_of("0123456789"));
     // A single letter among other words could stand for anything.
     if (stem.size() == 1 && words.size() > 1 && heading.brackets.empty()) return false;
     return stem == quantity.name || lists(quantity.synonyms, stem) ||
-           lists(quantity.relatives, stem) || is_garbled(stem, quantity.name);
+           lists(quantity.relatives, stem) || is_garbled(stem, quantity.name) ||
+           (quantity.name == "diameter" && is_compound_diameter(stem));
   });
 }
 

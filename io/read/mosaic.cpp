@@ -11,6 +11,7 @@
 #include "scree/io/read/intake.hpp"
 #include "scree/io/read/naming_file.hpp"
 #include "scree/io/read/projection.hpp"
+#include "scree/io/read/vrt.hpp"
 
 namespace scree::io::reading {
 namespace {
@@ -199,11 +200,26 @@ RasterFrame grown_to_hold(const RasterFrame& frame, const RasterFile& tile) {
 
 }  // namespace
 
+// A VRT takes the nearest cell, which turns a slope of coarser tiles into stairs. Such a mosaic is
+// made anew from its tiles.
+std::vector<std::filesystem::path> Mosaic::tiles_of(const TileSet& set) {
+  std::vector<std::filesystem::path> tiles;
+  for (const std::filesystem::path& file : set.files) {
+    const Vrt vrt = files_behind(file).size() > 1 ? parse_vrt(file) : Vrt{};
+    if (vrt.resamples) {
+      tiles.insert(tiles.end(), vrt.sources.begin(), vrt.sources.end());
+    } else {
+      tiles.push_back(file);
+    }
+  }
+  return tiles;
+}
+
 Mosaic::Mosaic(std::span<const TileSet> sets, const Warn& warn) {
   const GdalScope gdal;
   std::string first;  // the tile whose CRS holds
   for (const TileSet& set : sets) {
-    for (const std::filesystem::path& file : set.files) {
+    for (const std::filesystem::path& file : tiles_of(set)) {
       if (!tiles_.empty()) tiles_.back().file.close();
       naming_file(file, warn, [&](const Warn& named) {
         if (!names_raster(file))

@@ -33,6 +33,7 @@ class Mosaic {
     std::vector<const Tile*> tiles;
   };
 
+  static std::vector<std::filesystem::path> tiles_of(const TileSet& set);
   void sort_into_lattices();
   void join(std::span<double> heights, std::span<TileMark> marks, const Warn& warn) const;
 

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <fstream>
 
 #include "scree/io/read/gdal.hpp"
@@ -39,6 +40,15 @@ void declare_nodata(CPLXMLNode& band) {
   CPLSetXMLValue(&band, "NoDataValue", "nan");
 }
 
+bool is_resampled(const CPLXMLNode& source) {
+  const auto number = [&](const char* path) { return CPLAtof(CPLGetXMLValue(&source, path, "0")); };
+  const auto differ = [](double a, double b) { return fabs(a - b) > 1e-3; };  // cells
+  return differ(number("SrcRect.xSize"), number("DstRect.xSize")) ||
+         differ(number("SrcRect.ySize"), number("DstRect.ySize")) ||
+         differ(std::remainder(number("SrcRect.xOff") - number("DstRect.xOff"), 1), 0) ||
+         differ(std::remainder(number("SrcRect.yOff") - number("DstRect.yOff"), 1), 0);
+}
+
 void resolve_sources(CPLXMLNode* node, const fs::path& folder, int depth, Vrt& vrt) {
   if (depth > kDeepestNesting) throw bad_input("the VRT is nested too deeply; build it again");
   for (; node != nullptr; node = node->psNext) {
@@ -47,6 +57,7 @@ void resolve_sources(CPLXMLNode* node, const fs::path& folder, int depth, Vrt& v
       resolve_source(*node, folder, vrt);
     } else {
       if (depth == 1 && EQUAL(node->pszValue, "VRTRasterBand")) declare_nodata(*node);
+      vrt.resamples = vrt.resamples || (depth == 2 && is_resampled(*node));
       resolve_sources(node->psChild, folder, depth + 1, vrt);
     }
   }

@@ -10,6 +10,7 @@ namespace scree::io::reading {
 struct Vrt {
   std::string xml;  // with absolute paths, and with no value where no source lies
   std::vector<std::filesystem::path> sources;
+  bool resamples = false;  // a source's cells are not its own
 };
 
 bool is_vrt(const std::filesystem::path& file);

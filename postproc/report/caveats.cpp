@@ -69,6 +69,11 @@ std::vector<std::string> caveats(const Folder& folder, const Json& parts) {
   std::vector<std::string> said;
   const Json& blocks = folder.summary()["blocks"];
   add_fates(blocks, said);
+  if (const io::Case& input = folder.input();
+      (!input.fills.empty() || !input.inflows.empty() || input.has_grains()) &&
+      (!input.observers.empty() || !input.zones.empty()))
+    said.emplace_back(
+        "Lines and zones count blocks alone. Sand, soil or water may have got there too.");
   const std::int64_t runs = folder.input().ensemble.runs;
   if (blocks["released"] > 0 && !can_bound(95, runs)) {
     said.push_back(

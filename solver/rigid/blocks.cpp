@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "scree/solver/crowd/crowd.hpp"
+#include "scree/solver/rigid/lost.hpp"
 #include "scree/solver/rigid/talus_apex.hpp"
 #include "scree/solver/rigid/wear.hpp"
 #include "scree/solver/text.hpp"
@@ -268,14 +269,10 @@ BlockRecord Blocks::record(int id, double time) const {
   const Surroundings& around = set_.around_on_host;
   if (block.exited && block.is_over_gap) record.lost_at = origin + block.adrift_at;
   if (record.fate != Fate::kStopped || block.is_held() || block.is_fixed) return record;
-  if (height == kInfinity) {
-    if (!around.terrain.empty() && !block.is_borne &&
-        is_over_gap(around.terrain, around.extent, block.position, {},
-                    set_.hulls[block.shape].outer_radius))
-      record.lost_at = record.position;
-    return record;
-  }
-  if (!record.is_far_from(record.start)) return record;
+  if (!block.is_borne &&
+      lies_in_gap(around, block.position + 2 * block.sink, set_.hulls[block.shape].outer_radius))
+    record.lost_at = record.position;
+  if (record.lost_at || height == kInfinity || !record.is_far_from(record.start)) return record;
   std::optional<Vec3> apex = block.has_apex ? std::optional(block.apex) : std::nullopt;
   if (!around.cover.has_apex) apex = talus_apex(around, block.start, block.position);
   if (apex && record.is_far_from(origin + *apex) &&

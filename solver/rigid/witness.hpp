@@ -263,8 +263,12 @@ class Witness {
     // The sine by which it may lie under the nearest rim, since the missing ground may slope.
     constexpr double kSteepest = 0.7;
     const Surface& terrain = around_.terrain;
-    if (terrain.empty() || plumb_height(block_, moment.position, around_) < kInfinity) return true;
     const Vec3 raised = moment.position + block_.sink;
+    // There may be a floor under a raster.
+    if (!terrain.raster.empty() &&
+        terrain.raster.height_at(plan(raised)) > raised.z + hull_.outer_radius)
+      return false;
+    if (terrain.empty() || plumb_height(block_, moment.position, around_) < kInfinity) return true;
     const Sounding rim = terrain.sound(raised);
     return rim.past_rim && rim.normal.z > -kSteepest &&
            is_over_gap(terrain, around_.extent, raised, moment.velocity, hull_.outer_radius);

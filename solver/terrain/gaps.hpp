@@ -9,7 +9,7 @@ namespace scree {
 // steeply over the point, as an overhang does, is not counted.
 SCREE_FUNCTION bool has_ground_towards(const Surface& terrain, Vec3 point, Vec2 direction,
                                        double first_stride, double farthest) {
-  constexpr double kGrowth = 1.1, kSteepest = 2;
+  constexpr double kGrowth = 1.02, kSteepest = 2;
   for (double way = first_stride; way < farthest; way *= kGrowth) {
     if (terrain.ground_below(point + at_height(way * direction, kSteepest * way)) > -kInfinity)
       return true;

@@ -93,22 +93,28 @@ class Components {
   std::vector<Component> all_;
 };
 
-// Is the first thing under this point of a rim the top of another component, or the floor?
-bool is_aloft(Vec3 point, int label, const Components& parts, const Surface& terrain,
-              const Box& floor) {
+// Aloft is above the top of another component, or above the floor. Beside is with neither above or
+// below.
+enum class Position { kAloft, kBeside, kGrounded };
+
+Position position_of(Vec3 point, int label, const Components& parts, const Surface& terrain,
+                     const Box& floor) {
   constexpr double kSlack = 1e-6;  // m
   const bool over_floor = floor.grown(-kSlack).contains({point.x, point.y, floor.centre().z});
   double drop = over_floor ? point.z - floor.low.z : kInfinity;
-  bool is_ground = over_floor;
-  const Box column{at_height(plan(point), -kInfinity), point};
+  bool is_ground = over_floor, is_beside = !over_floor;
+  const Box column{at_height(plan(point), -kInfinity), at_height(plan(point), kInfinity)};
   terrain.each_over(column.grown(kSlack), [&](int f, const Triangle& facet) {
     if (fabs(facet.normal.z) < kSlack || parts.label(f) == label) return;
     const double fall = facet.height(point) / facet.normal.z;
-    if (fall < -kSlack || fall >= drop || facet.misses(point - Vec3{0, 0, fall}, kSlack)) return;
+    if (facet.misses(point - Vec3{0, 0, fall}, kSlack)) return;
+    is_beside = false;
+    if (fall < -kSlack || fall >= drop) return;
     drop = fall;
     is_ground = facet.normal.z > 0;
   });
-  return is_ground && drop > kSlack;
+  if (is_beside) return Position::kBeside;
+  return is_ground && drop > kSlack ? Position::kAloft : Position::kGrounded;
 }
 
 bool is_two_sided(int label, const Components& parts, const Surface& terrain, const Box& floor) {
@@ -120,14 +126,31 @@ bool is_two_sided(int label, const Components& parts, const Surface& terrain, co
   if (part.is_upright) return true;
   double length = 0;
   for (const Segment& edge : part.rim) length += norm(edge.span());
-  int aloft = 0;
+  const auto position_at = [&](Vec3 point) {
+    return position_of(point, label, parts, terrain, floor);
+  };
+  int aloft = 0, beside = 0;
   double along = 0.5 * length / kSamples;
   for (const Segment& edge : part.rim) {
-    for (; along < norm(edge.span()); along += length / kSamples)
-      aloft += is_aloft(edge.at(along / norm(edge.span())), label, parts, terrain, floor) ? 1 : 0;
-    along -= norm(edge.span());
+    const double span = norm(edge.span());
+    while (along < span) {
+      const Position position = position_at(edge.at(along / span));
+      aloft += position == Position::kAloft ? 1 : 0;
+      beside += position == Position::kBeside ? 1 : 0;
+      along += length / kSamples;
+    }
+    along -= span;
   }
-  return aloft >= kLeastShare * kSamples;
+  if (aloft >= kLeastShare * kSamples) return true;
+  if (beside < kLeastShare * kSamples) return false;
+
+  // A gallery that is wider than the ground has its open ends beside that.
+  int spanning = 0;
+  for (std::size_t n = 0; n < kSamples; ++n) {
+    const Triangle facet = terrain.triangle(part.facets[n * part.facets.size() / kSamples]);
+    spanning += position_at(facet.centre()) == Position::kAloft ? 1 : 0;
+  }
+  return 4 * spanning >= kSamples;
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 // Finds the open sheets of a terrain's mesh that a block can get behind, and gives them a back.
 //
 // The ground is an open sheet too, but all that lies behind it is solid. A sheet is two-sided if
-// its rim stands in the air over other ground, as that of a wall, a roof or a ramp does, or if it
-// is upright throughout.
+// its rim stands in the air over other ground, as that of a wall, a roof or a ramp does, if it
+// spans other ground from side to side, or if it is upright throughout.
 #pragma once
 
 #include <span>

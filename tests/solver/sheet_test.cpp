@@ -87,6 +87,13 @@ TEST_P(Sheet, ThatIsFoldedDoesNotTripABlockThatSlidesOffIt) {
   EXPECT_NEAR(Running(scene).finish().block().velocity.x, 10, 0.01);
 }
 
+TEST_P(Sheet, ThatIsAGalleryWiderThanTheGroundHasAnInside) {
+  Scene scene = with(sheet({{-5, -1}, {-5, 4}, {5, 4}, {5, -1}}), 1);
+  scene.terrain[0].mesh = height_field({{-30, -19, 0}, {30, 19, 0}}, 1, 1);
+  add_block(scene, box_shape(uniform(0.5)), {0, 0, 0.25}).velocity = {15, 0, 0};
+  EXPECT_NEAR(Running(scene).finish().block().position.x, 4.75, 5e-3);
+}
+
 TEST_P(Sheet, ThatIsWeldedToTheGroundHasTwoSidesToo) {
   for (const double side : {-1, 1}) {
     TriangleMesh mesh = sheet({{-30, 0}, {0, 0}, {30, 0}});

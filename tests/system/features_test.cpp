@@ -147,6 +147,16 @@ TEST(Features, ThatActOnBlocksAloneAreRefusedWherePointsOrGrainsCouldReachThem) 
   }
 }
 
+TEST(Features, SayWhenTheyCountBlocksAloneAndRefuseACanopyOverPoints) {
+  const Trial trial(kSite + kFeatures.at("Line").before + "\n" + kMatter.at("Dry points") + kBlock);
+  const std::string aloft = "--set=block.0.position=[0.1, 0, 0.7]";
+  EXPECT_THAT(trial.run({aloft}).out, HasSubstr("count blocks alone"));
+  expect_one_message(
+      trial.scree({"check", "case.toml", aloft,
+                   "--set=forest=[{polygon=[[-9, -9], [9, -9], [9, 9], [-9, 9]], drag=9}]"}),
+      2, "the drag of the [[forest]]");
+}
+
 TEST(Features, ThatAreIdleInAStoredCaseDoNotKeepItsReportFromOpening) {
   const Trial trial(kSite + kMatter.at("Dry points"));
   const std::filesystem::path stored = trial.complete().folder() / "case.toml";

@@ -78,6 +78,26 @@ TEST(LostBlock, InASlotAcrossTheSlopeLeavesTheShareUnknown) {
   EXPECT_EQ(trial.scree({"report", "out"}).status, 0);
 }
 
+TEST(LostBlock, IsOneThatLandsOnAFloorOrALowerPieceUnderTheRaster) {
+  const Trial trial(kSlide);
+  write_slope(trial, [](double x, double y) { return x > 10 && x < 22 && y > 11 && y < 19; });
+  for (const char* setting :
+       {"domain.box=[[0, 0, 60], [60, 40, 110]]",
+        "terrain=[{file='slope.asc'}, {profile=[[0, 60], [61, 60]], width=90}]"}) {
+    trial.complete({setting});
+    EXPECT_THAT(table(trial, "lines.csv").column("lost"), ElementsAre(0, 10)) << setting;
+  }
+}
+
+TEST(LostBlock, IsOneThatIsWedgedUnderAPatchOfGround) {
+  const Trial trial(kSlide);
+  write_slope(trial, [](double, double) { return false; });
+  EXPECT_EQ(
+      trial.complete({"terrain=[{file='slope.asc'}, {profile=[[20, 91], [40, 79.5]], width=90}]"})
+          .summary("blocks.lost"),
+      40);
+}
+
 TEST(LostBlock, BetweenTwoMeshesIsCountedAloneAndInACrowd) {
   const Trial trial(R"(run.duration = 20
 terrain = [{ profile = [[0, 10], [10, 5]], width = 20 }, { profile = [[19, 4], [60, 0]], width = 20 }]

@@ -44,6 +44,13 @@ TEST_F(TiledSlope, LetsEveryBlockReachTheFootAndIsMappedWhole) {
   }
 }
 
+TEST_F(TiledSlope, HasNoStairsWhereAVrtJoinsCoarserTiles) {
+  build_vrt(path("mixed.vrt"),
+            {Tile{.cell = 0.5, .columns = 80, .rows = 80}.write(path("fine.tif")),
+             Tile{.west = 40, .cell = 4, .columns = 10, .rows = 10}.write(path("coarse.tif"))});
+  EXPECT_THAT(reached(trial.complete({"terrain=[{file='mixed.vrt'}]"})), ElementsAre(50, 50));
+}
+
 TEST_F(TiledSlope, BrakesOnTheSecondTilesGroundOnTwoRanks) {
   const Results results = trial.complete({"terrain.1.ground=brake"}, 2);
   EXPECT_EQ(reached(results).at(1), 0);

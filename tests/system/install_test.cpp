@@ -68,7 +68,8 @@ TEST_F(Installed, ProgramLoadsItsOwnPlugin) {
   fs::rename(extracts / "analysis.csv", extracts / "earlier.csv");
   succeed(command);
   EXPECT_EQ(CsvTable(extracts / "analysis.csv").size(), 2);
-  EXPECT_FALSE(exists(extracts / "earlier.csv"));
+  // Under another name it is the user's.
+  EXPECT_TRUE(exists(extracts / "earlier.csv"));
 
   fs::resize_file(plugin, 0);
   expect_one_message(run_command(command, place()), 2, plugin);

@@ -127,6 +127,11 @@ constexpr Kind kKinds[] = {kMesh,
                            {"StageThatEdits", R"(
       stage = [{ do = "pour", material = "sand", position = [250, 150, 10], volume = 5 }])",
                             "slope.asc", 500},
+                           {"StageOnLevelLand", R"(
+      terrain = [{ profile = [[0, 0], [700, 0]], width = 700 }]
+      land.cell = 1
+      stage = [{ do = "stabilise" }])",
+                            nullptr},
                            {"StageThatCarvesACave", R"(
       terrain = [{ profile = [[0, 30], [100, 34]], width = 75 }]
       land = { cell = 0.2, floor = -10 }

@@ -59,7 +59,8 @@ TEST_F(Headers, GiveStemsTheirUnits) {
 TEST_F(Headers, ThatLookMeantForStemsButAreUnclearAreRefused) {
   for (const char* heading :
        {"DBH", "d", "diamter", "diameter_c", "Diameter (hands)", "diameter (kg)", "dbh2019",
-        "radius_m", "heigth", "Capacty (kJ)", "capacity (kN)"}) {
+        "radius_m", "heigth", "Capacty (kJ)", "capacity (kN)", "DBHmm", "diamcm",
+        "Stammdurchmesser", "Emax (kJ)", "height above ground (m)"}) {
     EXPECT_THAT(refused(forest(fmt::format("x,y,{}\n1,2,0.4\n", heading))),
                 AllOf(HasSubstr(heading), HasSubstr("looks meant")));
   }

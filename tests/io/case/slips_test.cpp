@@ -110,11 +110,27 @@ TEST_F(Slips, OfGapsThatAreNotDeclaredAreRefused) {
   }
 }
 
+TEST_F(Slips, OfGapsWithOtherMarksOrJoinedToTheSeaAreRefused) {
+  const std::function<double(double, double)> lands[] = {
+      [](double x, double y) { return x > 10 && x < 20 && y > 10 && y < 20 ? -9 : 160 - x; },
+      [](double x, double /*y*/) { return x > 10 && x < 20 ? 400 : 560 - x; },
+      [](double x, double y) {
+        return (x > 10 && x < 16) || (x > 10 && y < 4) ? 0 : max(32 - x, 0.0);
+      },
+  };
+  for (const auto& height : lands) {
+    Tile{.height = height}.write(path("a.tif"));
+    EXPECT_THAT(refused(kRaster), HasSubstr("a gap that is not declared"));
+  }
+}
+
 TEST_F(Slips, SpareASeaAndADrawnCliff) {
   const std::function<double(double, double)> lands[] = {
       [](double x, double y) { return x < 20 ? y : 0; },
       [](double x, double /*y*/) { return x < 20 ? 80 - x : 0; },
       [](double x, double /*y*/) { return -994 - x; },
+      [](double x, double y) { return x < 20 ? 25 + 0.1 * y : 0; },
+      [](double x, double y) { return x > 10 && x < 20 && y > 10 && y < 20 ? 0 : 5; },
   };
   for (const auto& height : lands) {
     Tile{.height = height}.write(path("a.tif"));
