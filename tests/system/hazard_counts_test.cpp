@@ -84,7 +84,7 @@ TEST(LostBlock, IsOneThatLandsOnAFloorOrALowerPieceUnderTheRaster) {
   for (const char* setting :
        {"domain.box=[[0, 0, 60], [60, 40, 110]]",
         "terrain=[{file='slope.asc'}, {profile=[[0, 60], [61, 60]], width=90}]"}) {
-    trial.complete({setting});
+    EXPECT_EQ(trial.complete({setting}).summary("blocks.lost"), 10) << setting;
     EXPECT_THAT(table(trial, "lines.csv").column("lost"), ElementsAre(0, 10)) << setting;
   }
 }
