@@ -33,6 +33,7 @@ target_link_libraries(scree_solids PUBLIC scree_solver_headers)
 add_library(scree_solver STATIC
   backend.cpp
   check.cpp
+  check_barriers.cpp
   forecast.cpp
   simulation.cpp
   timings.cpp

@@ -45,7 +45,8 @@ class GapFinder {
   void check(int cell) {
     const bool is_usual = is_usual_mark(heights_[cell]);
     // A patch of any other value begins with a tall step along a row.
-    if (!is_usual && !(cell > 0 && wall(cell, cell - 1) > kTallCliff)) return;
+    const bool is_step = cell > 0 && wall(cell, cell - 1) > kTallCliff;
+    if (!is_usual && !is_step) return;
     if (!seen_.empty() && seen_[cell]) return;
     const auto is_walled = [&](int next) {
       return wall(cell, next) > min(least_wall_, trench_wall_);
