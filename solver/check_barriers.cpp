@@ -34,9 +34,9 @@ std::optional<Mobile> most_mobile(const Scene& scene) {
 }
 
 // Throws if the ground at a place lies in the domain and under the energy line.
-class Reach {
+class EnergyLine {
  public:
-  Reach(Mobile mobile, const World& world)
+  EnergyLine(Mobile mobile, const World& world)
       : mobile_(std::move(mobile)), around_(world.on_host()), origin_(world.origin()) {}
 
   void refuse_place(const std::string& name, Vec2 place) const {
@@ -88,12 +88,12 @@ class Reach {
 void check_barriers(const Scene& scene, const World& world) {
   const std::optional<Mobile> mobile = most_mobile(scene);
   if (!mobile) return;
-  const Reach reach(*mobile, world);
-  for (const Stem& stem : scene.stems) reach.refuse_place("a stem of the [[forest]]", stem.place);
-  for (const Forest& forest : scene.forests) reach.refuse_canopy(forest.area);
+  const EnergyLine line(*mobile, world);
+  for (const Stem& stem : scene.stems) line.refuse_place("a stem of the [[forest]]", stem.place);
+  for (const Forest& forest : scene.forests) line.refuse_canopy(forest.area);
   for (const auto& [name, paths, role] : scene.lines) {
     if (role.height == 0) continue;
-    for (const Polyline& path : paths) reach.refuse_line(text("fence \"", name, '"'), path);
+    for (const Polyline& path : paths) line.refuse_line(text("fence \"", name, '"'), path);
   }
 }
 

@@ -53,7 +53,12 @@ Json ledger_numbers(const Folder& folder) {
     return keeping_peaks(all);
   };
   const Moment &first = history.front(), &last = history.back();
-  const bool is_fed = !folder.input().inflows.empty();
+  // The history leaves out a fixed block, but counts the pieces that break from it.
+  const auto may_shed = [](const io::BlockEntry& block) {
+    return block.recipe.release.is_fixed && block.fracture.fracture;
+  };
+  const bool has_inflows = !folder.input().inflows.empty();
+  const bool is_fed = has_inflows || std::ranges::any_of(folder.input().blocks, may_shed);
   Json json{{"kinetic", curve(&Moment::kinetic)},
             {"potential", curve(potential)},
             {"elastic", curve(&Moment::elastic)},
@@ -61,7 +66,8 @@ Json ledger_numbers(const Folder& folder) {
             {"present", curve(&Moment::mass)},
             {"exited", curve(&Moment::exited)},
             {"is_fed", is_fed},
-            // What inflows have added, or else the error of the ledger.
+            {"has_inflows", has_inflows},
+            // What those have added, or else the error of the ledger.
             {"surplus", last.mass + last.exited - first.mass - first.exited}};
   // The history does not say what energy an inflow brings.
   if (!is_fed) json["lost"] = curve([&](const Moment& at) { return energy(first) - energy(at); });

@@ -69,7 +69,8 @@ def _table(ledger: Numbers) -> Table:
                 rows.append([f"{title}: {name.lower()} ({unit})", *cells])
     surplus = ledger["surplus"]
     if ledger["is_fed"]:
-        note = f"Inflows have added {number(surplus)} kg."
+        source = "Inflows" if ledger["has_inflows"] else "Pieces of fixed blocks"
+        note = f"{source} have added {number(surplus)} kg."
     elif surplus == 0:
         note = "The mass ledger closes exactly."
     else:
