@@ -10,7 +10,7 @@ static_assert(static_cast<Status>(Failure::kBadInput) == Status::kBadInput &&
               static_cast<Status>(Failure::kCannotWrite) == Status::kCannotWrite);
 
 struct Session::Libraries {
-  MpiSession mpi;
+  MpiSession mpi{MPI_COMM_WORLD};
   KokkosSession kokkos;
   MpiRanks ranks{MPI_COMM_WORLD};
 };

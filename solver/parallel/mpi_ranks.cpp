@@ -107,7 +107,7 @@ int message_size(std::uint64_t bytes) {
 
 }  // namespace
 
-MpiSession::MpiSession() {
+MpiSession::MpiSession(MPI_Comm world) {
   int running = 0, provided = 0;
   MPI_Initialized(&running);
   started_mpi_ = running == 0;
@@ -119,9 +119,9 @@ MpiSession::MpiSession() {
   check(PetscOptionsSetValue(nullptr, "-no_signal_handler", nullptr));
   // PETSc makes the world ignore errors, whatever its owner has chosen.
   MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
-  MPI_Comm_get_errhandler(MPI_COMM_WORLD, &handler);
+  MPI_Comm_get_errhandler(world, &handler);
   check(PetscInitializeNoArguments());
-  MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
+  MPI_Comm_set_errhandler(world, handler);
   MPI_Errhandler_free(&handler);
 }
 

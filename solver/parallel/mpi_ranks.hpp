@@ -11,7 +11,8 @@ namespace scree {
 // MpiRanks.
 class MpiSession {
  public:
-  MpiSession();
+  // `world` holds all ranks, and keeps its error handler.
+  explicit MpiSession(MPI_Comm world);
   ~MpiSession();
   MpiSession(const MpiSession&) = delete;
   MpiSession& operator=(const MpiSession&) = delete;

@@ -35,7 +35,7 @@ def catalyst_execute(info):
 
 TEST(Embedding, ContinuesAfterARestartAndLeavesTheProcessAsItWas) {
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
-  const MpiSession mpi;
+  const MpiSession mpi(MPI_COMM_WORLD);
   const KokkosSession kokkos;
   const MpiRanks ranks(MPI_COMM_WORLD);
   for (const int request : {SIGINT, SIGTERM, SIGUSR1}) {

@@ -60,8 +60,8 @@ TEST_P(LostBlocks, InAHoleAreNotCountedAsNotArriving) {
   EXPECT_THAT(zones.column("lost"), ElementsAre(10));
   EXPECT_THAT(zones.column("arrived_share"), ElementsAre(1));
 
-  // The count outlasts a restart.
-  EXPECT_EQ(trial.run({"--restart", "--set=ensemble.runs=80"}, ranks()).status, 0);
+  // The count outlasts a restart on the other number of ranks.
+  EXPECT_EQ(trial.run({"--restart", "--set=ensemble.runs=80"}, 3 - ranks()).status, 0);
   EXPECT_THAT(table(trial, "lines.csv").column("lost"), ElementsAre(0, 20));
   EXPECT_EQ(trial.scree({"report", "out"}).status, 0);
   EXPECT_THAT(read_text(trial.results().folder() / "report.html"),
@@ -126,7 +126,7 @@ fence = [{ name = "toe", line = [[-1, -40], [-1, 40]], height = 4, capacity = 90
 class WornFence : public OnRanks {};
 INSTANTIATE_TEST_SUITE_P(Ranks, WornFence, testing::Values(1, 2));
 
-TEST_P(WornFence, AbsorbsItsCapacityFromAllFragmentsTogetherAlsoOverARestart) {
+TEST_P(WornFence, AbsorbsItsCapacityFromAllFragmentsTogetherAlsoOverARestartOnOtherRanks) {
   const Trial trial(kShower), stopped(kShower);
   trial.complete({}, ranks());
   const auto absorbed = [](const Trial& done) {
@@ -141,7 +141,7 @@ TEST_P(WornFence, AbsorbsItsCapacityFromAllFragmentsTogetherAlsoOverARestart) {
   const double time = std::ceil(table(trial, "crossings.csv").column("time")[0] * 50) / 50;
   stopped.complete({"run.duration=" + std::to_string(time), "checkpoint.every=9"}, ranks());
   EXPECT_GT(absorbed(stopped), 0);
-  EXPECT_EQ(stopped.run({"--restart"}, ranks()).status, 0);
+  EXPECT_EQ(stopped.run({"--restart"}, 3 - ranks()).status, 0);
   EXPECT_NEAR(absorbed(stopped), 900e3, 1e-3);
 }
 

@@ -8,13 +8,11 @@ namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 
-constexpr const char* kTumbles = R"(
-  run.duration = 20
-  ensemble.runs = 200
-  terrain = [{ profile = [[-4, 3], [0, 0], [40, 0]], width = 30 }]
-  block = [{ shape = "eota", volume = 1, position = [-3, 0, 4], orientation = "random" }]
-  line = [{ name = "foot", line = [[0, -15], [0, 15]] }]
-  maps.cell = 1)";
+// Enough runs that both nodes draw some, with maps to merge.
+std::string many_tumbles() {
+  std::string text = kTumble;
+  return text.replace(text.find("runs = 9"), 8, "runs = 200") + "\nmaps.cell = 1";
+}
 
 constexpr const char* kFrictions = R"(
   set = ["ensemble.runs=5"]
@@ -50,7 +48,7 @@ Arguments mpiexec(const Arguments& rest) {
 }
 
 TEST(Launcher, TasksThatAreNotConnectedAreRefused) {
-  const StudyTrial trial(kTumbles, kFrictions);
+  const StudyTrial trial(many_tumbles(), kFrictions);
   for (const auto& [variables, cause] : std::vector<std::pair<Arguments, const char*>>{
            {{"SLURM_PROCID=0", "SLURM_STEP_NUM_TASKS=4"}, "4 tasks (SLURM_STEP_NUM_TASKS is 4)"},
            {{"SLURM_PROCID=3", "SLURM_STEP_NUM_TASKS=4"}, "--mpi=pmix"},
@@ -127,7 +125,7 @@ TEST(MpiError, StopsTheJobAndLeavesTheWorldsHandlerAlone) {
 // ssh, a script starts each node's daemon here.
 class TwoNodes : public testing::Test, public StudyTrial {
  protected:
-  TwoNodes() : StudyTrial(kTumbles, kFrictions) {}
+  TwoNodes() : StudyTrial(many_tumbles(), kFrictions) {}
 
   void SetUp() override {
     const std::string version = run_command({launcher_path(), "--version"}, folder().path()).out;

@@ -39,7 +39,7 @@ int main(int argc, char** argv) {
   if (starts_mpi) MPI_Init(nullptr, nullptr);
   if (task == "own-handler") MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
   try {
-    const scree::MpiSession session;
+    const scree::MpiSession session(MPI_COMM_WORLD);
     const scree::MpiRanks ranks(MPI_COMM_WORLD);
     if (task.ends_with("tickets")) {
       draw_tickets(ranks);

@@ -33,6 +33,15 @@ box = [[0, 0, 0], [0.4, 0.4, 0.2]]
 )";
 inline constexpr int kSmallCasePoints = 256;
 
+// Nine blocks in turn tumble down a short slope, past a line and into a zone.
+inline constexpr const char* kTumble = R"(
+  run.duration = 30
+  ensemble.runs = 9
+  terrain = [{ profile = [[-4, 3], [0, 0], [40, 0]], width = 30 }]
+  block = [{ shape = "eota", volume = 1, position = [-3, 0, 4], orientation = "random" }]
+  line = [{ name = "foot", line = [[0, -15], [0, 15]] }]
+  zone = [{ name = "near", polygon = [[0, -15], [3, -15], [3, 15], [0, 15]] }])";
+
 // Every file under a folder, by its relative name, but for the records of which are Scree's.
 inline std::map<std::string, std::string> contents(const std::filesystem::path& folder) {
   std::map<std::string, std::string> files;

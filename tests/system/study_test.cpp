@@ -11,14 +11,6 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-constexpr const char* kTumble = R"(
-  run.duration = 30
-  ensemble.runs = 9
-  terrain = [{ profile = [[-4, 3], [0, 0], [40, 0]], width = 30 }]
-  block = [{ shape = "eota", volume = 1, position = [-3, 0, 4], orientation = "random" }]
-  line = [{ name = "foot", line = [[0, -15], [0, 15]] }]
-  zone = [{ name = "near", polygon = [[0, -15], [3, -15], [3, 15], [0, 15]] }])";
-
 constexpr const char* kFrictions = R"(
   results = ["x.mean", "x.max", "line.foot.speed.p50", "zone.near.stayed", "peak_spin.sd"]
   vary = [{ key = "ground.default.friction", range = [0.5, 1], steps = 6 }])";
