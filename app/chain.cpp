@@ -6,9 +6,9 @@
 #include "scree/app/fall_stage.hpp"
 #include "scree/app/launch.hpp"
 #include "scree/physics/noise.hpp"
-#include "scree/solver/land/edit.hpp"
-#include "scree/solver/land/stabilise.hpp"
-#include "scree/solver/task.hpp"
+#include "scree/solver/core/task.hpp"
+#include "scree/solver/landscape/layers/edit.hpp"
+#include "scree/solver/landscape/layers/stabilise.hpp"
 
 namespace scree::app {
 

@@ -5,7 +5,7 @@
 #include "scree/app/land_results.hpp"
 #include "scree/app/monitor.hpp"
 #include "scree/scree.hpp"
-#include "scree/solver/erosion/erosion.hpp"
+#include "scree/solver/landscape/erosion/erosion.hpp"
 
 namespace scree::app {
 

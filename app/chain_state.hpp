@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scree/io/write/stage_tables.hpp"
-#include "scree/solver/erosion/ledger.hpp"
+#include "scree/solver/landscape/erosion/ledger.hpp"
 
 namespace scree::app {
 

@@ -12,8 +12,8 @@
 #include "scree/io/case/keys.hpp"
 #include "scree/io/catalyst/catalyst.hpp"
 #include "scree/io/read/intake.hpp"
-#include "scree/solver/erosion/erosion.hpp"
 #include "scree/solver/geometry/parts.hpp"
+#include "scree/solver/landscape/erosion/erosion.hpp"
 
 namespace scree::app {
 namespace {

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <string>
 
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 
 namespace scree::app {
 

@@ -7,7 +7,7 @@
 #include "scree/io/write/land_files.hpp"
 #include "scree/io/write/table_rows.hpp"
 #include "scree/io/write/text_file.hpp"
-#include "scree/solver/world.hpp"
+#include "scree/solver/terrain/world.hpp"
 
 namespace scree::app {
 

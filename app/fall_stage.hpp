@@ -4,7 +4,7 @@
 
 #include "scree/app/prepared_land.hpp"
 #include "scree/io/write/stage_tables.hpp"
-#include "scree/solver/land/rock_pile.hpp"
+#include "scree/solver/landscape/layers/rock_pile.hpp"
 #include "scree/solver/parallel/mpi_ranks.hpp"
 
 namespace scree::app {

@@ -7,8 +7,8 @@
 #include "scree/io/write/result_folder.hpp"
 #include "scree/postproc/hazard/cover_change.hpp"
 #include "scree/postproc/hazard/results.hpp"
-#include "scree/solver/grains/assembly.hpp"
-#include "scree/solver/task.hpp"
+#include "scree/solver/core/task.hpp"
+#include "scree/solver/dem/spheres/assembly.hpp"
 
 namespace scree::app {
 namespace {

@@ -9,8 +9,8 @@
 #include "scree/io/write/land_files.hpp"
 #include "scree/io/write/result_folder.hpp"
 #include "scree/io/write/text_file.hpp"
-#include "scree/solver/land/rock_pile.hpp"
-#include "scree/solver/task.hpp"
+#include "scree/solver/core/task.hpp"
+#include "scree/solver/landscape/layers/rock_pile.hpp"
 
 namespace scree::app {
 namespace {

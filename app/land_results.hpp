@@ -8,7 +8,7 @@
 #include "scree/io/catalyst/catalyst.hpp"
 #include "scree/io/write/frames.hpp"
 #include "scree/scree.hpp"
-#include "scree/solver/land/surface.hpp"
+#include "scree/solver/landscape/layers/surface.hpp"
 
 namespace scree::app {
 

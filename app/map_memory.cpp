@@ -5,8 +5,8 @@
 #include <numbers>
 
 #include "scree/app/console.hpp"
-#include "scree/solver/ensemble/runs.hpp"
-#include "scree/solver/world.hpp"
+#include "scree/solver/driver/ensemble/runs.hpp"
+#include "scree/solver/terrain/world.hpp"
 
 namespace scree::app {
 namespace {

@@ -10,9 +10,9 @@
 #include "scree/app/console.hpp"
 #include "scree/app/machine.hpp"
 #include "scree/app/map_memory.hpp"
-#include "scree/solver/erosion/erosion.hpp"
-#include "scree/solver/land/edit.hpp"
-#include "scree/solver/world.hpp"
+#include "scree/solver/landscape/erosion/erosion.hpp"
+#include "scree/solver/landscape/layers/edit.hpp"
+#include "scree/solver/terrain/world.hpp"
 
 namespace scree::app {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "scree/app/console.hpp"
 #include "scree/io/write/summary.hpp"
-#include "scree/solver/schedule.hpp"
+#include "scree/solver/core/schedule.hpp"
 
 namespace scree::app {
 

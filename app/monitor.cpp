@@ -9,7 +9,7 @@
 #include "scree/app/console.hpp"
 #include "scree/app/launch.hpp"
 #include "scree/scree.hpp"
-#include "scree/solver/task.hpp"
+#include "scree/solver/core/task.hpp"
 
 namespace scree::app {
 namespace {

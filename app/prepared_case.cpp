@@ -6,7 +6,7 @@
 #include "scree/app/machine.hpp"
 #include "scree/app/memory.hpp"
 #include "scree/io/case/model_grains.hpp"
-#include "scree/solver/task.hpp"
+#include "scree/solver/core/task.hpp"
 
 namespace scree::app {
 namespace {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "scree/io/case/model.hpp"
-#include "scree/solver/ensemble/dealer.hpp"
-#include "scree/solver/simulation.hpp"
+#include "scree/solver/driver/ensemble/dealer.hpp"
+#include "scree/solver/driver/simulation.hpp"
 
 namespace scree::app {
 

@@ -1,7 +1,7 @@
 #include "scree/app/prepared_land.hpp"
 
 #include "scree/app/prepared_case.hpp"
-#include "scree/solver/task.hpp"
+#include "scree/solver/core/task.hpp"
 
 namespace scree::app {
 

@@ -11,7 +11,7 @@
 #include <cstring>
 
 #include "scree/app/shipped.hpp"
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 
 namespace scree::app {
 namespace {

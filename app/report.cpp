@@ -5,8 +5,8 @@
 #include "scree/app/python.hpp"
 #include "scree/io/write/draft.hpp"
 #include "scree/postproc/report/numbers.hpp"
-#include "scree/solver/simulation.hpp"
-#include "scree/solver/task.hpp"
+#include "scree/solver/core/task.hpp"
+#include "scree/solver/driver/simulation.hpp"
 
 namespace scree::app {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 
 namespace scree::app {
 

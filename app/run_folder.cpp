@@ -6,7 +6,7 @@
 #include "scree/io/write/result_names.hpp"
 #include "scree/io/write/stage_tables.hpp"
 #include "scree/io/write/text_file.hpp"
-#include "scree/solver/task.hpp"
+#include "scree/solver/core/task.hpp"
 
 namespace scree::app {
 namespace {

@@ -8,7 +8,7 @@
 #include "scree/app/sampler.hpp"
 #include "scree/app/start.hpp"
 #include "scree/postproc/study/folder.hpp"
-#include "scree/solver/task.hpp"
+#include "scree/solver/core/task.hpp"
 
 namespace scree::app {
 namespace {

@@ -12,8 +12,8 @@
 #include "scree/io/read/text.hpp"
 #include "scree/postproc/survey/folder.hpp"
 #include "scree/postproc/survey/steps.hpp"
-#include "scree/solver/simulation.hpp"
-#include "scree/solver/task.hpp"
+#include "scree/solver/core/task.hpp"
+#include "scree/solver/driver/simulation.hpp"
 
 namespace scree::app {
 namespace {

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "scree/solver/simulation.hpp"
+#include "scree/solver/driver/simulation.hpp"
 
 namespace {
 

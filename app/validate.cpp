@@ -13,8 +13,8 @@
 #include "scree/app/survey.hpp"
 #include "scree/postproc/survey/steps.hpp"
 #include "scree/postproc/validate/folder.hpp"
+#include "scree/solver/core/task.hpp"
 #include "scree/solver/parallel/mpi_ranks.hpp"
-#include "scree/solver/task.hpp"
 
 namespace scree::app {
 namespace {

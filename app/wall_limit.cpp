@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <regex>
 
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 
 namespace scree::app {
 namespace {

@@ -15,8 +15,8 @@ install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY app/include/ TYPE INCLUDE)
 install(
   TARGETS
-    scree_run scree_case scree_catalyst scree_checkpoint scree_read scree_write scree_geometry
-    scree_hazard scree_land scree_land_surface scree_ensemble scree_mpi scree_solids scree_solver scree_postproc_headers scree_app_headers scree_io_headers scree_solver_headers scree_physics
+    scree_run scree_case scree_catalyst scree_checkpoint scree_read scree_write
+    scree_hazard scree_mpi scree_solver scree_postproc_headers scree_app_headers scree_io_headers scree_solver_headers scree_physics
   EXPORT scree
   ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/scree
 )

@@ -13,7 +13,7 @@ add_library(scree_hazard STATIC
   hazard/tables.cpp
   hazard/tally.cpp
 )
-target_link_libraries(scree_hazard PUBLIC scree_postproc_headers scree_ensemble PRIVATE scree_write)
+target_link_libraries(scree_hazard PUBLIC scree_postproc_headers scree_solver PRIVATE scree_write)
 
 add_subdirectory(report)
 add_subdirectory(survey)

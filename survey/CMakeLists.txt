@@ -27,6 +27,6 @@ set_source_files_properties(align.cpp PROPERTIES COMPILE_OPTIONS
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>;-Wno-array-bounds"
 )
 target_link_libraries(scree_survey
-  PUBLIC scree_survey_headers scree_geometry
+  PUBLIC scree_survey_headers scree_solver
   PRIVATE Eigen3::Eigen Threads::Threads VtkReader::VtkReader
 )

@@ -3,7 +3,7 @@
 #include <Eigen/Dense>
 #include <algorithm>
 
-#include "scree/solver/text.hpp"
+#include "scree/solver/core/text.hpp"
 #include "scree/survey/patch.hpp"
 
 namespace scree::survey {

@@ -4,7 +4,7 @@
 
 #include "scree/physics/noise.hpp"
 #include "scree/physics/tensor.hpp"
-#include "scree/solver/text.hpp"
+#include "scree/solver/core/text.hpp"
 #include "scree/survey/sample.hpp"
 
 namespace scree::survey {

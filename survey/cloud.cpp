@@ -4,8 +4,8 @@
 #include <bit>
 #include <numeric>
 
-#include "scree/solver/errors.hpp"
-#include "scree/solver/text.hpp"
+#include "scree/solver/core/errors.hpp"
+#include "scree/solver/core/text.hpp"
 
 namespace scree::survey {
 namespace {

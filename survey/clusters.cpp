@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <queue>
 
-#include "scree/solver/text.hpp"
+#include "scree/solver/core/text.hpp"
 #include "scree/survey/align.hpp"
 #include "scree/survey/groups.hpp"
 

@@ -7,7 +7,7 @@
 #include <functional>
 #include <string>
 
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 
 namespace scree::survey {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "scree/physics/noise.hpp"
-#include "scree/solver/text.hpp"
+#include "scree/solver/core/text.hpp"
 #include "scree/survey/obstacles.hpp"
 
 namespace scree::survey {

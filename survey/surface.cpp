@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "scree/solver/core/text.hpp"
 #include "scree/solver/geometry/topology.hpp"
-#include "scree/solver/text.hpp"
 #include "scree/survey/march.hpp"
 #include "scree/survey/mend.hpp"
 

@@ -30,7 +30,7 @@ endfunction()
 add_library(scree_kernel_tests OBJECT)
 target_compile_options(scree_kernel_tests PRIVATE -O1)
 target_link_libraries(scree_kernel_tests
-  PUBLIC scree_test_headers scree_ensemble scree_geometry scree_land
+  PUBLIC scree_test_headers scree_solver
 )
 
 add_subdirectory(physics)

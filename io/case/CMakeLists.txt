@@ -43,8 +43,8 @@ add_library(scree_case STATIC
   water_checks.cpp
 )
 target_link_libraries(scree_case
-  PUBLIC scree_io_headers scree_ensemble scree_land_surface
-  PRIVATE scree_read scree_geometry tomlplusplus::tomlplusplus
+  PUBLIC scree_io_headers scree_solver
+  PRIVATE scree_read tomlplusplus::tomlplusplus
 )
 
 # nvcc 12.9 cannot translate toml++ 3.3, so these go straight to the host's compiler. They use no more

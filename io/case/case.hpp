@@ -14,8 +14,8 @@
 #include "scree/io/case/land_case.hpp"
 #include "scree/io/read/number_table.hpp"
 #include "scree/io/read/readers.hpp"
-#include "scree/solver/ensemble/planting.hpp"
-#include "scree/solver/ensemble/recipe.hpp"
+#include "scree/solver/driver/ensemble/planting.hpp"
+#include "scree/solver/driver/ensemble/recipe.hpp"
 #include "scree/solver/terrain/embankment.hpp"
 
 namespace scree::io {

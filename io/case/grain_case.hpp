@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scree/io/case/land_case.hpp"
-#include "scree/solver/grains/settings.hpp"
+#include "scree/solver/scene/granular.hpp"
 
 namespace scree::io {
 

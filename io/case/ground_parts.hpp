@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scree/io/read/readers.hpp"
-#include "scree/solver/scene.hpp"
+#include "scree/solver/scene/scene.hpp"
 
 namespace scree::io {
 

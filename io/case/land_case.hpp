@@ -6,7 +6,7 @@
 
 #include "scree/io/read/layer.hpp"
 #include "scree/io/read/readers.hpp"
-#include "scree/solver/erosion/settings.hpp"
+#include "scree/solver/landscape/erosion/settings.hpp"
 
 namespace scree::io {
 

@@ -5,10 +5,10 @@
 
 #include "scree/io/case/model.hpp"
 #include "scree/io/read/deposit.hpp"
+#include "scree/solver/core/text.hpp"
 #include "scree/solver/geometry/crossing.hpp"
 #include "scree/solver/geometry/parts.hpp"
 #include "scree/solver/geometry/primitives.hpp"
-#include "scree/solver/text.hpp"
 
 namespace scree::io {
 namespace {

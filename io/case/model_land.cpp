@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "scree/io/read/value_raster.hpp"
-#include "scree/solver/land/build.hpp"
+#include "scree/solver/landscape/layers/build.hpp"
 
 namespace scree::io {
 namespace {

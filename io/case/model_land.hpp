@@ -3,7 +3,7 @@
 
 #include "scree/io/case/model.hpp"
 #include "scree/io/read/land_surface.hpp"
-#include "scree/solver/land/stacks.hpp"
+#include "scree/solver/landscape/layers/stacks.hpp"
 
 namespace scree::io {
 

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "scree/io/case/model_land.hpp"
-#include "scree/solver/land/build.hpp"
+#include "scree/solver/landscape/layers/build.hpp"
 #include "scree/solver/mpm/laws.hpp"
 
 namespace scree::io {

@@ -3,8 +3,8 @@
 
 #include "scree/io/case/model_land.hpp"
 #include "scree/io/read/flow_file.hpp"
-#include "scree/solver/erosion/erosion.hpp"
-#include "scree/solver/text.hpp"
+#include "scree/solver/core/text.hpp"
+#include "scree/solver/landscape/erosion/erosion.hpp"
 
 namespace scree::io {
 namespace {

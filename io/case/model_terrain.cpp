@@ -6,7 +6,7 @@
 #include "scree/io/case/ground_parts.hpp"
 #include "scree/io/case/model_land.hpp"
 #include "scree/solver/geometry/primitives.hpp"
-#include "scree/solver/land/surface.hpp"
+#include "scree/solver/landscape/layers/surface.hpp"
 #include "scree/solver/terrain/resample.hpp"
 
 namespace scree::io {

@@ -12,7 +12,7 @@
 #include "scree/io/case/case.hpp"
 #include "scree/io/write/script_files.hpp"
 #include "scree/io/write/vtkhdf.hpp"
-#include "scree/solver/simulation.hpp"
+#include "scree/solver/driver/simulation.hpp"
 
 namespace scree::io {
 

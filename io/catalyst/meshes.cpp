@@ -6,7 +6,7 @@
 #include "scree/io/catalyst/node_cells.hpp"
 #include "scree/io/write/channels.hpp"
 #include "scree/io/write/grain_channels.hpp"
-#include "scree/solver/grains/assembly.hpp"
+#include "scree/solver/dem/spheres/assembly.hpp"
 
 namespace scree::io::insitu {
 namespace {

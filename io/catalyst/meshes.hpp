@@ -3,7 +3,7 @@
 
 #include "scree/io/catalyst/adaptor.hpp"
 #include "scree/io/write/vtkhdf.hpp"
-#include "scree/solver/simulation.hpp"
+#include "scree/solver/driver/simulation.hpp"
 
 namespace scree::io::insitu {
 

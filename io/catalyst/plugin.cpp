@@ -5,7 +5,7 @@
 
 #include <cstdlib>
 
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 
 namespace scree::io::insitu {
 namespace {

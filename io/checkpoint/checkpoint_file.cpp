@@ -4,7 +4,7 @@
 
 #include "scree/io/checkpoint/checksum.hpp"
 #include "scree/io/write/hdf5_file.hpp"
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 
 namespace scree::io {
 namespace {

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <optional>
 
+#include "scree/solver/core/saved.hpp"
 #include "scree/solver/parallel/mpi_ranks.hpp"
-#include "scree/solver/saved.hpp"
 
 namespace scree::io {
 

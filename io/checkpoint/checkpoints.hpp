@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scree/io/checkpoint/checkpoint_file.hpp"
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 
 namespace scree::io {
 

@@ -42,7 +42,7 @@ add_library(scree_read STATIC
   vtp.cpp
 )
 target_link_libraries(scree_read
-  PUBLIC scree_io_headers scree_geometry scree_land_surface
+  PUBLIC scree_io_headers scree_solver
   PRIVATE
     GDAL::GDAL HDF5::HDF5 MPI::MPI_CXX
     $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> VtkReader::VtkReader

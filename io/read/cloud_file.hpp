@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "scree/physics/vector.hpp"
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 
 namespace scree::io {
 

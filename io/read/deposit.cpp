@@ -8,8 +8,8 @@
 #include <nlohmann/json.hpp>
 
 #include "scree/io/read/intake.hpp"
-#include "scree/solver/errors.hpp"
-#include "scree/solver/fragments/packed_shape.hpp"
+#include "scree/solver/core/errors.hpp"
+#include "scree/solver/dem/fracture/packed_shape.hpp"
 
 namespace scree::io {
 namespace {

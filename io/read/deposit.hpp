@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "scree/solver/block_release.hpp"
+#include "scree/solver/scene/block_release.hpp"
 
 namespace scree::io {
 

@@ -20,7 +20,7 @@
 #include "scree/io/read/naming_file.hpp"
 #include "scree/io/read/value_raster.hpp"
 #include "scree/io/read/vtk_guards.hpp"
-#include "scree/solver/erosion/flow.hpp"
+#include "scree/solver/landscape/erosion/flow.hpp"
 
 namespace scree::io {
 namespace {

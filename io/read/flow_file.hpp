@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scree/io/read/readers.hpp"
-#include "scree/solver/erosion/settings.hpp"
+#include "scree/solver/landscape/erosion/settings.hpp"
 
 namespace scree::io {
 

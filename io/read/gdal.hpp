@@ -13,7 +13,7 @@
 #include "scree/io/read/degrees.hpp"
 #include "scree/io/read/gdal_scope.hpp"
 #include "scree/io/read/georeference.hpp"
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 
 namespace scree::io::reading {
 

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "scree/io/write/hdf5_handle.hpp"
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 
 namespace scree::io::reading {
 

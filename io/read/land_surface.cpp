@@ -4,7 +4,7 @@
 
 #include "scree/io/read/hdf5_values.hpp"
 #include "scree/io/read/readers.hpp"
-#include "scree/solver/land/surface.hpp"
+#include "scree/solver/landscape/layers/surface.hpp"
 
 namespace scree::io {
 

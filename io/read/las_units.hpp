@@ -4,7 +4,7 @@
 #include <string>
 
 #include "scree/physics/vector.hpp"
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 
 namespace scree::io::reading {
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "scree/io/read/georeference.hpp"
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 #include "scree/solver/geometry/area.hpp"
 
 namespace scree::io {

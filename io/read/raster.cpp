@@ -8,7 +8,7 @@
 #include "scree/io/read/projection.hpp"
 #include "scree/io/read/raster_gaps.hpp"
 #include "scree/io/read/text_grid.hpp"
-#include "scree/solver/terrain/raster.hpp"
+#include "scree/solver/geometry/raster.hpp"
 
 namespace scree::io::reading {
 namespace {

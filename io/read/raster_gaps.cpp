@@ -6,7 +6,7 @@
 #include <queue>
 #include <vector>
 
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 
 namespace scree::io::reading {
 namespace {

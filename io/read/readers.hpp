@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "scree/io/read/georeference.hpp"
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 #include "scree/solver/geometry/height_field.hpp"
 #include "scree/solver/geometry/shape.hpp"
 #include "scree/solver/parallel/ranks.hpp"

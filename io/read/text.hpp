@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "scree/io/read/file.hpp"
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 
 namespace scree::io::reading {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "scree/io/read/georeference.hpp"
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 
 namespace scree::io {
 

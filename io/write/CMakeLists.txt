@@ -27,6 +27,6 @@ add_library(scree_write STATIC
   vtkhdf.cpp
 )
 target_link_libraries(scree_write
-  PUBLIC scree_io_headers scree_geometry scree_land scree_mpi
+  PUBLIC scree_io_headers scree_solver scree_mpi
   PRIVATE GDAL::GDAL HDF5::HDF5 $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> VtkReader::VtkReader
 )

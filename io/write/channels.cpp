@@ -1,8 +1,8 @@
 #include "scree/io/write/channels.hpp"
 
 #include "scree/io/write/record_arrays.hpp"
-#include "scree/solver/fragments/scarred_surface.hpp"
-#include "scree/solver/land/stuff.hpp"
+#include "scree/solver/dem/fracture/scarred_surface.hpp"
+#include "scree/solver/landscape/layers/stuff.hpp"
 
 namespace scree::io {
 namespace {

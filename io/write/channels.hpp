@@ -4,7 +4,7 @@
 #include <span>
 
 #include "scree/io/write/vtkhdf.hpp"
-#include "scree/solver/simulation.hpp"
+#include "scree/solver/driver/simulation.hpp"
 
 namespace scree::io {
 

@@ -5,7 +5,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "scree/solver/fragments/packed_shape.hpp"
+#include "scree/solver/dem/fracture/packed_shape.hpp"
 
 namespace scree::io {
 namespace {

@@ -1,8 +1,8 @@
 // The blocks that a run leaves, with their shapes and damage, for a later run to start from.
 #pragma once
 
-#include "scree/solver/records.hpp"
-#include "scree/solver/scene.hpp"
+#include "scree/solver/core/records.hpp"
+#include "scree/solver/scene/scene.hpp"
 
 namespace scree::io {
 

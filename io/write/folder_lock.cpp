@@ -7,7 +7,7 @@
 #include <cerrno>
 #include <thread>
 
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 
 namespace scree::io {
 

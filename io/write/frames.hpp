@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scree/io/write/vtkhdf.hpp"
-#include "scree/solver/simulation.hpp"
+#include "scree/solver/driver/simulation.hpp"
 
 namespace scree::io {
 

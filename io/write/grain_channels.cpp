@@ -1,7 +1,7 @@
 #include "scree/io/write/grain_channels.hpp"
 
 #include "scree/io/write/record_arrays.hpp"
-#include "scree/solver/grains/assembly.hpp"
+#include "scree/solver/dem/spheres/assembly.hpp"
 
 namespace scree::io {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "scree/io/write/draft.hpp"
 #include "scree/io/write/geotiff.hpp"
-#include "scree/solver/land/smooth.hpp"
+#include "scree/solver/landscape/layers/smooth.hpp"
 
 namespace scree::io {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "scree/io/read/land_surface.hpp"
 #include "scree/io/write/vtkhdf.hpp"
-#include "scree/solver/land/surface.hpp"
+#include "scree/solver/landscape/layers/surface.hpp"
 
 namespace scree::io {
 

@@ -7,7 +7,7 @@
 
 #include "scree/io/write/land_files.hpp"
 #include "scree/io/write/text_file.hpp"
-#include "scree/solver/land/smooth.hpp"
+#include "scree/solver/landscape/layers/smooth.hpp"
 
 namespace scree::io {
 

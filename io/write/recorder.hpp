@@ -7,7 +7,7 @@
 #include "scree/io/write/frames.hpp"
 #include "scree/io/write/tables.hpp"
 #include "scree/io/write/text_file.hpp"
-#include "scree/solver/schedule.hpp"
+#include "scree/solver/core/schedule.hpp"
 
 namespace scree::io {
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "scree/io/write/own_files.hpp"
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 
 namespace scree::io {
 

@@ -5,7 +5,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "scree/solver/simulation.hpp"
+#include "scree/solver/driver/simulation.hpp"
 
 namespace scree::io {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "scree/io/case/case.hpp"
-#include "scree/solver/land/stacks.hpp"
+#include "scree/solver/landscape/layers/stacks.hpp"
 
 namespace scree::io {
 

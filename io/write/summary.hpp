@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "scree/solver/simulation.hpp"
+#include "scree/solver/driver/simulation.hpp"
 
 namespace scree::io {
 

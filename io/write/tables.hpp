@@ -4,7 +4,7 @@
 #include <array>
 #include <string>
 
-#include "scree/solver/ensemble/runs.hpp"
+#include "scree/solver/driver/ensemble/runs.hpp"
 
 namespace scree::io {
 

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 
 namespace scree::io {
 

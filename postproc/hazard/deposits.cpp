@@ -1,7 +1,7 @@
 #include "scree/postproc/hazard/deposits.hpp"
 
 #include "scree/postproc/hazard/packing.hpp"
-#include "scree/solver/world.hpp"
+#include "scree/solver/terrain/world.hpp"
 
 namespace scree::hazard {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "scree/postproc/hazard/packing.hpp"
-#include "scree/solver/world.hpp"
+#include "scree/solver/terrain/world.hpp"
 
 namespace scree::hazard {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "scree/postproc/hazard/cell_record.hpp"
 #include "scree/postproc/hazard/deposits.hpp"
-#include "scree/solver/ensemble/runs.hpp"
+#include "scree/solver/driver/ensemble/runs.hpp"
 
 namespace scree::hazard {
 

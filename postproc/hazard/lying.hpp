@@ -2,8 +2,8 @@
 #pragma once
 
 #include "scree/physics/segment.hpp"
-#include "scree/solver/records.hpp"
-#include "scree/solver/scene.hpp"
+#include "scree/solver/core/records.hpp"
+#include "scree/solver/scene/scene.hpp"
 
 namespace scree::hazard {
 

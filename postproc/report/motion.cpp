@@ -1,7 +1,7 @@
 // How fast and how far the blocks go.
 #include "scree/postproc/report/parts.hpp"
 #include "scree/postproc/report/thinning.hpp"
-#include "scree/solver/world.hpp"
+#include "scree/solver/terrain/world.hpp"
 
 namespace scree::report {
 namespace {

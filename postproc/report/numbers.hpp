@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string>
 
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 
 namespace scree::report {
 

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <vector>
 
-#include "scree/solver/ensemble/draws.hpp"
+#include "scree/solver/driver/ensemble/draws.hpp"
 
 namespace scree::study {
 

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "scree/postproc/study/response.hpp"
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 
 namespace scree::study {
 namespace {

@@ -5,8 +5,8 @@
 #include "scree/io/case/suggest.hpp"
 #include "scree/postproc/hazard/confidence.hpp"
 #include "scree/postproc/study/sand.hpp"
-#include "scree/solver/probe_columns.hpp"
-#include "scree/solver/world.hpp"
+#include "scree/solver/scene/probe_columns.hpp"
+#include "scree/solver/terrain/world.hpp"
 
 namespace scree::study {
 namespace {

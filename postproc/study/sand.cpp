@@ -4,7 +4,7 @@
 
 #include "scree/io/case/key.hpp"
 #include "scree/io/case/model_grains.hpp"
-#include "scree/solver/grains/grading.hpp"
+#include "scree/solver/dem/spheres/grading.hpp"
 
 namespace scree::study {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "scree/io/case/model.hpp"
 #include "scree/io/read/cloud_file.hpp"
-#include "scree/solver/text.hpp"
+#include "scree/solver/core/text.hpp"
 #include "scree/survey/clean.hpp"
 #include "scree/survey/cliff.hpp"
 #include "scree/survey/sample.hpp"

@@ -2,7 +2,7 @@
 #include <set>
 
 #include "scree/postproc/validate/subject.hpp"
-#include "scree/solver/world.hpp"
+#include "scree/solver/terrain/world.hpp"
 
 namespace scree::validate {
 namespace {

@@ -2,7 +2,7 @@
 #include "scree/io/read/frame_file.hpp"
 #include "scree/postproc/report/columns.hpp"
 #include "scree/postproc/validate/subject.hpp"
-#include "scree/solver/probe_columns.hpp"
+#include "scree/solver/scene/probe_columns.hpp"
 
 namespace scree::validate {
 namespace {

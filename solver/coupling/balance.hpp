@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scree/physics/contact/coulomb.hpp"
-#include "scree/solver/rigid/block.hpp"
+#include "scree/solver/dem/blocks/block.hpp"
 
 namespace scree::coupling {
 

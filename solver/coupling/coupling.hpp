@@ -6,8 +6,8 @@
 // block.
 #pragma once
 
+#include "scree/solver/dem/blocks/blocks.hpp"
 #include "scree/solver/mpm/continuum.hpp"
-#include "scree/solver/rigid/blocks.hpp"
 
 namespace scree::coupling {
 

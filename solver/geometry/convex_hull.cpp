@@ -9,7 +9,7 @@
 #include <optional>
 #include <string>
 
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 #include "scree/solver/geometry/mass.hpp"
 
 namespace scree {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 #include "scree/solver/geometry/convex_hull.hpp"
 #include "scree/solver/geometry/mass.hpp"
 #include "scree/solver/geometry/polyhedron.hpp"

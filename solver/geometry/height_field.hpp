@@ -5,8 +5,8 @@
 #include <memory>
 #include <span>
 
+#include "scree/solver/geometry/raster.hpp"
 #include "scree/solver/geometry/triangle_mesh.hpp"
-#include "scree/solver/terrain/raster.hpp"
 
 namespace scree {
 

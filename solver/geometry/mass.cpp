@@ -1,6 +1,6 @@
 #include "scree/solver/geometry/mass.hpp"
 
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 
 namespace scree {
 

@@ -1,6 +1,6 @@
 #include "scree/solver/geometry/primitives.hpp"
 
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 #include "scree/solver/geometry/convex_hull.hpp"
 
 #include "scree/physics/noise.hpp"

@@ -1,4 +1,4 @@
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 #include "scree/solver/geometry/primitives.hpp"
 #include "scree/solver/geometry/winding.hpp"
 

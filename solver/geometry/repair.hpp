@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 #include "scree/solver/geometry/shape.hpp"
 
 namespace scree {

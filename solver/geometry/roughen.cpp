@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "scree/physics/noise.hpp"
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 #include "scree/solver/geometry/primitives.hpp"
 
 namespace scree {

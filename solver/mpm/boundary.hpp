@@ -4,7 +4,7 @@
 #include "scree/physics/contact/coulomb.hpp"
 #include "scree/solver/mpm/quad.hpp"
 #include "scree/solver/mpm/tile.hpp"
-#include "scree/solver/world.hpp"
+#include "scree/solver/terrain/world.hpp"
 
 namespace scree::mpm {
 

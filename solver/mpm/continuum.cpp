@@ -4,13 +4,13 @@
 #include <array>
 #include <bit>
 
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
+#include "scree/solver/core/text.hpp"
 #include "scree/solver/mpm/centres.hpp"
 #include "scree/solver/mpm/fills.hpp"
 #include "scree/solver/mpm/packing.hpp"
 #include "scree/solver/mpm/sample.hpp"
 #include "scree/solver/mpm/saved_points.hpp"
-#include "scree/solver/text.hpp"
 
 namespace scree::mpm {
 namespace {

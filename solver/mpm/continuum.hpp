@@ -1,16 +1,16 @@
 // The points and their grid, divided among the ranks. Every call that changes them is collective.
 #pragma once
 
+#include "scree/solver/core/records.hpp"
+#include "scree/solver/core/saved.hpp"
+#include "scree/solver/core/timings.hpp"
 #include "scree/solver/mpm/inflows.hpp"
 #include "scree/solver/mpm/measure.hpp"
 #include "scree/solver/mpm/seed.hpp"
 #include "scree/solver/mpm/sleep.hpp"
 #include "scree/solver/mpm/transfer.hpp"
-#include "scree/solver/records.hpp"
-#include "scree/solver/saved.hpp"
-#include "scree/solver/timings.hpp"
-#include "scree/solver/water/flow.hpp"
-#include "scree/solver/water/gauges.hpp"
+#include "scree/solver/mpm/water/flow.hpp"
+#include "scree/solver/mpm/water/gauges.hpp"
 
 namespace scree::mpm {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "scree/solver/errors.hpp"
-#include "scree/solver/text.hpp"
+#include "scree/solver/core/errors.hpp"
+#include "scree/solver/core/text.hpp"
 
 namespace scree::mpm {
 namespace {

@@ -1,7 +1,7 @@
 // The tiles of nodes that several ranks hold, and the sums over them.
 #pragma once
 
-#include "scree/solver/device.hpp"
+#include "scree/solver/core/device.hpp"
 #include "scree/solver/mpm/quad.hpp"
 #include "scree/solver/mpm/tile.hpp"
 #include "scree/solver/parallel/partition.hpp"

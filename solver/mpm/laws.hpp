@@ -9,7 +9,7 @@
 #include "scree/physics/materials/water.hpp"
 #include "scree/physics/materials/wet_sand.hpp"
 #include "scree/solver/mpm/bin.hpp"
-#include "scree/solver/scene.hpp"
+#include "scree/solver/scene/scene.hpp"
 
 namespace scree::mpm {
 

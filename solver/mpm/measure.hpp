@@ -1,9 +1,9 @@
 // Reads results off this rank's points.
 #pragma once
 
+#include "scree/solver/core/records.hpp"
 #include "scree/solver/mpm/laws.hpp"
 #include "scree/solver/mpm/points.hpp"
-#include "scree/solver/records.hpp"
 
 namespace scree::mpm {
 

@@ -1,7 +1,7 @@
 // This rank's points, sorted by tile.
 #pragma once
 
-#include "scree/solver/device.hpp"
+#include "scree/solver/core/device.hpp"
 #include "scree/solver/mpm/bin.hpp"
 #include "scree/solver/parallel/partition.hpp"
 

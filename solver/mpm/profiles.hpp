@@ -1,7 +1,7 @@
 // Fills that are no boxes, as the heights at which each column of sites enters and leaves them.
 #pragma once
 
-#include "scree/solver/world.hpp"
+#include "scree/solver/terrain/world.hpp"
 
 namespace scree::mpm {
 

@@ -1,9 +1,9 @@
 // Averages the points onto the grid, to be looked at.
 #pragma once
 
+#include "scree/solver/core/records.hpp"
 #include "scree/solver/mpm/grid.hpp"
 #include "scree/solver/mpm/laws.hpp"
-#include "scree/solver/records.hpp"
 
 namespace scree::mpm {
 

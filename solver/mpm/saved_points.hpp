@@ -1,8 +1,8 @@
 // The points in a checkpoint: a table of batches, and a table for each field in their order.
 #pragma once
 
+#include "scree/solver/core/saved.hpp"
 #include "scree/solver/mpm/points.hpp"
-#include "scree/solver/saved.hpp"
 
 namespace scree::mpm {
 

@@ -3,7 +3,7 @@
 
 #include "scree/physics/hull.hpp"
 #include "scree/solver/mpm/points.hpp"
-#include "scree/solver/world.hpp"
+#include "scree/solver/terrain/world.hpp"
 
 namespace scree::mpm {
 

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <thread>
 
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 
 namespace scree {
 

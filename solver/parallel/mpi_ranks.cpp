@@ -11,7 +11,7 @@
 #include <map>
 
 #include "scree/solver/parallel/node_memory.hpp"
-#include "scree/solver/pressure/petsc_solver.hpp"
+#include "scree/solver/parallel/petsc_solver.hpp"
 
 namespace scree {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 
 namespace scree {
 namespace {

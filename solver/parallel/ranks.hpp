@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "scree/solver/pressure/pressure_solver.hpp"
+#include "scree/solver/parallel/pressure_solver.hpp"
 
 namespace scree {
 

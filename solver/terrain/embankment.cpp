@@ -1,8 +1,8 @@
 #include "scree/solver/terrain/embankment.hpp"
 
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
+#include "scree/solver/core/text.hpp"
 #include "scree/solver/terrain/terrain.hpp"
-#include "scree/solver/text.hpp"
 
 namespace scree {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scree/solver/scene.hpp"
+#include "scree/solver/scene/scene.hpp"
 
 namespace scree {
 

@@ -1,6 +1,6 @@
 #include "scree/solver/terrain/flaws.hpp"
 
-#include "scree/solver/text.hpp"
+#include "scree/solver/core/text.hpp"
 
 namespace scree {
 namespace {

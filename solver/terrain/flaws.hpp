@@ -1,8 +1,8 @@
 // Finds where the grid cannot see the terrain as the user meant it.
 #pragma once
 
-#include "scree/solver/errors.hpp"
-#include "scree/solver/world.hpp"
+#include "scree/solver/core/errors.hpp"
+#include "scree/solver/terrain/world.hpp"
 
 namespace scree {
 

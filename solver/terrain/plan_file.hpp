@@ -1,7 +1,7 @@
 // Builds and owns a PlanIndex.
 #pragma once
 
-#include "scree/solver/device.hpp"
+#include "scree/solver/core/device.hpp"
 #include "scree/solver/geometry/area.hpp"
 #include "scree/solver/terrain/plan_index.hpp"
 

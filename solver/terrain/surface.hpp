@@ -3,8 +3,8 @@
 #pragma once
 
 #include "scree/physics/contact/ground.hpp"
+#include "scree/solver/geometry/raster.hpp"
 #include "scree/solver/terrain/plan_index.hpp"
-#include "scree/solver/terrain/raster.hpp"
 
 namespace scree {
 

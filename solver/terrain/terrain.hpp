@@ -1,7 +1,7 @@
 // Builds and owns the terrain's Surface.
 #pragma once
 
-#include "scree/solver/scene.hpp"
+#include "scree/solver/scene/scene.hpp"
 #include "scree/solver/terrain/plan_file.hpp"
 #include "scree/solver/terrain/surface.hpp"
 

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <iostream>
 
-#include "scree/solver/simulation.hpp"
+#include "scree/solver/driver/simulation.hpp"
 #include "scree/tests/kit/profile.hpp"
 #include "scree/tests/kit/table.hpp"
 

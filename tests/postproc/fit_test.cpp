@@ -5,7 +5,7 @@
 
 #include <random>
 
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 
 namespace scree::study {
 namespace {

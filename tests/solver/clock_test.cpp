@@ -1,4 +1,4 @@
-#include "scree/solver/clock.hpp"
+#include "scree/solver/core/clock.hpp"
 
 #include <gtest/gtest.h>
 

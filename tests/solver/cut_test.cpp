@@ -1,5 +1,5 @@
 // Cutting a mass into fragments.
-#include "scree/solver/fragments/cut.hpp"
+#include "scree/solver/dem/fracture/cut.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,6 +1,6 @@
 // Fracture maps, and what breaking keeps.
-#include "scree/solver/fragments/breaking.hpp"
-#include "scree/solver/fragments/scarred_surface.hpp"
+#include "scree/solver/dem/fracture/breaking.hpp"
+#include "scree/solver/dem/fracture/scarred_surface.hpp"
 #include "scree/tests/solver/crowds.hpp"
 #include "scree/tests/solver/geometry/mesh_checks.hpp"
 #include "scree/tests/solver/geometry/part_checks.hpp"

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "scree/solver/simulation.hpp"
+#include "scree/solver/driver/simulation.hpp"
 
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);

@@ -1,6 +1,6 @@
 #include "scree/physics/contact/nearest.hpp"
 
-#include "scree/solver/rigid/hulls.hpp"
+#include "scree/solver/dem/blocks/hulls.hpp"
 #include "scree/tests/solver/crowds.hpp"
 
 namespace scree::test {

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "scree/solver/ensemble/planting.hpp"
+#include "scree/solver/driver/ensemble/planting.hpp"
 #include "scree/solver/geometry/parts.hpp"
 #include "scree/solver/terrain/embankment.hpp"
 #include "scree/tests/solver/runs.hpp"

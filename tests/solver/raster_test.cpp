@@ -2,7 +2,7 @@
 #include <random>
 
 #include "scree/solver/terrain/resample.hpp"
-#include "scree/solver/world.hpp"
+#include "scree/solver/terrain/world.hpp"
 #include "scree/tests/solver/runs.hpp"
 
 namespace scree::test {

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "scree/solver/ensemble/runs.hpp"
+#include "scree/solver/driver/ensemble/runs.hpp"
 #include "scree/tests/solver/scenes.hpp"
 
 namespace scree::test {

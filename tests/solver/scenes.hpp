@@ -5,8 +5,8 @@
 
 #include <functional>
 
+#include "scree/solver/driver/simulation.hpp"
 #include "scree/solver/geometry/primitives.hpp"
-#include "scree/solver/simulation.hpp"
 
 namespace scree::test {
 

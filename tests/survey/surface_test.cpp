@@ -1,7 +1,7 @@
 // Meshes, joints and simulated scans.
 #include "scree/survey/surface.hpp"
 
-#include "scree/solver/fragments/cut.hpp"
+#include "scree/solver/dem/fracture/cut.hpp"
 #include "scree/solver/geometry/mass.hpp"
 #include "scree/solver/geometry/primitives.hpp"
 #include "scree/solver/geometry/topology.hpp"

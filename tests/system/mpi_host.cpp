@@ -4,7 +4,7 @@
 #include <iostream>
 #include <thread>
 
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 #include "scree/solver/parallel/counters.hpp"
 
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <new>
 
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 
 namespace {
 

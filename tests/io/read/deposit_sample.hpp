@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "scree/solver/fragments/packed_shape.hpp"
+#include "scree/solver/dem/fracture/packed_shape.hpp"
 #include "scree/solver/geometry/primitives.hpp"
 
 namespace scree::test {

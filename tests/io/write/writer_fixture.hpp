@@ -9,7 +9,7 @@
 #include <set>
 
 #include "scree/io/read/georeference.hpp"
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 #include "scree/tests/support/crs.hpp"
 #include "scree/tests/support/files.hpp"
 

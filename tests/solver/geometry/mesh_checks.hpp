@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "scree/solver/errors.hpp"
+#include "scree/solver/core/errors.hpp"
 #include "scree/solver/geometry/topology.hpp"
 
 namespace scree::test {

@@ -1,4 +1,4 @@
-#include "scree/solver/erosion/erosion.hpp"
+#include "scree/solver/landscape/erosion/erosion.hpp"
 
 #include "scree/tests/solver/land/lands.hpp"
 

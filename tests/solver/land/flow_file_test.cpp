@@ -2,7 +2,7 @@
 
 #include <gdal_priv.h>
 
-#include "scree/solver/erosion/flow.hpp"
+#include "scree/solver/landscape/erosion/flow.hpp"
 #include "scree/tests/io/read/legacy_vtk_samples.hpp"
 #include "scree/tests/solver/geometry/mesh_checks.hpp"
 #include "scree/tests/support/files.hpp"

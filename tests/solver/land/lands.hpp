@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "scree/solver/geometry/primitives.hpp"
-#include "scree/solver/land/build.hpp"
-#include "scree/solver/land/edit.hpp"
+#include "scree/solver/landscape/layers/build.hpp"
+#include "scree/solver/landscape/layers/edit.hpp"
 #include "scree/tests/solver/geometry/mesh_checks.hpp"
 
 namespace scree::test {

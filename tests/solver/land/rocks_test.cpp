@@ -1,6 +1,6 @@
 #include "scree/solver/geometry/polyhedron.hpp"
-#include "scree/solver/land/rock_pile.hpp"
-#include "scree/solver/land/surface.hpp"
+#include "scree/solver/landscape/layers/rock_pile.hpp"
+#include "scree/solver/landscape/layers/surface.hpp"
 #include "scree/tests/solver/land/lands.hpp"
 
 namespace scree::test {

@@ -1,6 +1,6 @@
 // Making, editing and meshing the stacks, against the volumes of simple solids.
 #include "scree/solver/geometry/mass.hpp"
-#include "scree/solver/land/surface.hpp"
+#include "scree/solver/landscape/layers/surface.hpp"
 #include "scree/tests/solver/land/lands.hpp"
 
 namespace scree::test {

@@ -1,4 +1,4 @@
-#include "scree/solver/land/stabilise.hpp"
+#include "scree/solver/landscape/layers/stabilise.hpp"
 #include "scree/tests/solver/land/lands.hpp"
 
 namespace scree::test {

@@ -1,0 +1,26 @@
+// Starts and describes the Kokkos backend, without its headers.
+#pragma once
+
+#include <string>
+
+namespace scree {
+
+// The Kokkos version and execution space, as "Kokkos 3.4.1 Serial". Needs no running Kokkos.
+std::string backend_name();
+
+// How many threads this rank's kernels run on. Needs Kokkos.
+int backend_threads();
+
+// Starts Kokkos unless it is running, and ends it if so. It outlives every Simulation.
+class KokkosSession {
+ public:
+  KokkosSession();
+  ~KokkosSession();
+  KokkosSession(const KokkosSession&) = delete;
+  KokkosSession& operator=(const KokkosSession&) = delete;
+
+ private:
+  bool started_;
+};
+
+}  // namespace scree

@@ -1,0 +1,234 @@
+#include "scree/solver/coupling/waking.hpp"
+
+#include <algorithm>
+
+namespace scree::soil {
+namespace {
+
+using mpm::Batch;
+using mpm::kAsleep;
+
+// In place of a block's calm, where there is nothing for it to act on.
+constexpr double kAlone = kAsleep + 1;
+
+PlotKey plot_of(const Batch& batch) { return {batch.tile.x, batch.tile.y}; }
+
+}  // namespace
+
+Waking::Waking(const Scene& scene, const World& world, mpm::Continuum& points,
+               rigid::Blocks& blocks, const Ranks& ranks, double block_step)
+    : points_(points),
+      blocks_(blocks),
+      ranks_(ranks),
+      top_(world.on_host()),
+      spacing_(points.grid().spacing()),
+      foresight_(1.25 * max(block_step, mpm::kReviewEvery *
+                                            min(block_step, scene.grid.step.value_or(
+                                                                points.limits().automatic(0))))) {
+  fewest_points_ = 4 * std::pow(scene.grid.points_per_edge, 3);
+  if (!scene.mantle.empty()) plots_.emplace(scene, world);
+}
+
+void Waking::save(Snapshot& snapshot) const {
+  snapshot.add_one("waking", *this);
+  if (plots_) plots_->save(snapshot);
+}
+
+void Waking::restore(const Saved& saved) {
+  saved.restore_one("waking", *this);
+  if (plots_) plots_->restore(saved);
+}
+
+void Waking::follow(bool have_stepped) {
+  if (have_stepped && ++unreviewed_ < mpm::kReviewEvery) return;
+  review();
+}
+
+void Waking::bear() {
+  for (rigid::Block& block : blocks_.all()) {
+    block.is_borne = block.is_borne && has_rested(block.calm);
+    if (!block.is_borne || block.is_fixed) continue;
+    block.velocity = block.angular_momentum = {};
+    block.load = {-block.mass * top_.gravity - block.support.force, -block.support.torque};
+  }
+}
+
+template <class Visit>
+void Waking::each_plot(Vec3 centre, double radius, const Visit& visit) const {
+  const mpm::Tile low = spacing_.tile_of_point(centre - uniform(radius)),
+                  high = spacing_.tile_of_point(centre + uniform(radius));
+  mpm::for_tiles({low.x, low.y, 0}, {high.x, high.y, 0}, [&](mpm::Tile tile) {
+    const Box box = spacing_.points_of(tile);
+    if (box.distance_squared(at_height(plan(centre), box.low.z)) <= square(radius))
+      visit(PlotKey{tile.x, tile.y});
+  });
+}
+
+// Soil yields to about one and a half times the size of the crater that takes up the impact.
+Waking::Reach Waking::reach_of(const rigid::Block& block) const {
+  if (block.is_gone()) return {};
+  const double size = blocks_.hulls()[block.shape].outer_radius;
+  const double margin =
+      (mpm::kSplineReach + 0.5) * spacing_.cell + norm(block.velocity) * foresight_;
+  Reach reach{block.position, size + margin, size + margin};
+  if (!plots_) return reach;
+  double rise = -kInfinity;
+  each_plot(block.position, reach.near, [&](PlotKey key) {
+    if (plots_->has_soil(key)) rise = max(rise, plots_->rise(key));
+  });
+  if (rise == -kInfinity) return reach;
+  const Sounding ground = top_.terrain.sound(block.position);
+  const double approach = max(-dot(block.velocity, ground.normal), 0.0);
+  reach.is_over_layer = ground.distance - rise < reach.near;
+  const double crater = 0.5 * block.mass * square(approach) / plots_->bearing(plan(block.position));
+  if (reach.is_over_layer) reach.radius = margin + clamp(1.5 * std::cbrt(crater), size, 4 * size);
+  return reach;
+}
+
+bool Waking::holds(const Reach& reach, const Batch& batch) const {
+  const Box box = spacing_.points_of(batch.tile);
+  const Vec3 axis = at_height(plan(reach.centre), min(box.low.z, reach.centre.z));
+  return box.distance_squared(axis) < square(reach.radius);
+}
+
+std::vector<double> Waking::calms_of(std::span<const Reach> reaches) const {
+  // The least calm that each holds, and then whether it is near any.
+  std::vector<double> found(2 * reaches.size(), kAlone);
+  for (std::size_t id = 0; id < reaches.size(); ++id) {
+    const Reach& reach = reaches[id];
+    for (const Batch& batch : points_.batches()) {
+      if (!holds(reach, batch)) continue;
+      found[2 * id] = min<double>(found[2 * id], batch.calm);
+      if (spacing_.points_of(batch.tile).distance_squared(reach.centre) < square(reach.near))
+        found[2 * id + 1] = 0;
+    }
+  }
+  if (points_.ledger().present > 0) ranks_.reduce(found, Reduction::kMin);
+  std::vector<double> calms(reaches.size(), kAlone);
+  for (std::size_t id = 0; id < reaches.size(); ++id) {
+    if (found[2 * id + 1] > 0 && !reaches[id].is_over_layer) continue;
+    calms[id] = has_rested(blocks_.all()[id].calm) ? clamp<double>(found[2 * id], 0, kAsleep) : 0;
+  }
+  return calms;
+}
+
+// A ring of sleeping plots holds up the sides of those that are awake.
+std::set<PlotKey> Waking::plots_wanted(std::span<const Reach> reaches,
+                                       std::span<const double> calms) const {
+  struct Want {
+    int x, y, ring;
+    auto operator<=>(const Want&) const = default;
+  };
+  std::set<Want> own;
+  for (const Batch& batch : points_.batches()) {
+    if (!plots_->is_soil(batch.material) || (!batch.is_asleep() && batch.count >= fewest_points_))
+      own.insert({batch.tile.x, batch.tile.y, batch.is_asleep() ? 0 : 1});
+  }
+  std::vector<Want> wants(own.begin(), own.end());
+  if (points_.ledger().present > 0) wants = ranks_.gather(wants);
+  for (std::size_t id = 0; id < reaches.size(); ++id) {
+    if (calms[id] >= kAsleep) continue;
+    each_plot(reaches[id].centre, reaches[id].radius,
+              [&](PlotKey key) { wants.push_back({key.first, key.second, 1}); });
+  }
+  std::set<PlotKey> wanted;
+  for (const auto [x, y, ring] : wants) {
+    mpm::for_tiles({x - ring, y - ring, 0}, {x + ring, y + ring, 0},
+                   [&](mpm::Tile tile) { wanted.emplace(tile.x, tile.y); });
+  }
+  return wanted;
+}
+
+// Outside the woken plots, a batch of soil settles once it sleeps or lands.
+std::vector<int> Waking::settle(bool& any) {
+  struct Heading {
+    int rank, batch, count;
+    bool is_asleep;
+  };
+  std::vector<int> listed;
+  std::vector<Heading> headings;
+  for (int b = 0; b < std::ssize(points_.batches()); ++b) {
+    const Batch& batch = points_.batches()[b];
+    if (!plots_->is_soil(batch.material) || plots_->woken().contains(plot_of(batch))) continue;
+    listed.push_back(b);
+    headings.push_back({ranks_.rank(), b, batch.count, batch.is_asleep()});
+  }
+  headings = ranks_.gather(headings);
+  if (headings.empty()) return {};
+  const std::vector<mpm::Grain> grains = ranks_.gather(points_.grains(listed));
+
+  // All are judged before any settles, so that their order plays no part.
+  std::vector<std::span<const mpm::Grain>> settling;
+  std::vector<int> own;
+  std::span rest(grains);
+  for (const Heading& heading : headings) {
+    const std::span batch = rest.first(heading.count);
+    rest = rest.subspan(heading.count);
+    const auto is_within = [&](double height) {
+      return
+          [=, this](const mpm::Grain& grain) { return plots_->is_within(grain.position, height); };
+    };
+    if (!std::ranges::all_of(batch, is_within(kInfinity)) ||
+        !(heading.is_asleep || std::ranges::any_of(batch, is_within(spacing_.cell))))
+      continue;
+    settling.push_back(batch);
+    if (heading.rank == ranks_.rank()) own.push_back(heading.batch);
+  }
+  for (const std::span<const mpm::Grain> batch : settling) {
+    for (const mpm::Grain& grain : batch) plots_->settle(grain);
+  }
+  any = !settling.empty();
+  return own;
+}
+
+void Waking::trade(const std::set<PlotKey>& wanted) {
+  for (const PlotKey& key : std::set(plots_->woken())) {
+    if (!wanted.contains(key)) plots_->release(key);
+  }
+  std::vector<mpm::Newcomer> woken;
+  for (const PlotKey& key : wanted) {
+    if (plots_->woken().contains(key)) continue;
+    std::vector<std::pair<const Hull*, Pose>> near;
+    const Box box = spacing_.points_of({key.first, key.second, 0});
+    for (const rigid::Block& block : blocks_.all()) {
+      const Hull& hull = blocks_.hulls()[block.shape];
+      const double distance = box.distance_squared(at_height(plan(block.position), box.low.z));
+      if (!block.is_gone() && distance < square(hull.outer_radius))
+        near.emplace_back(&hull, block.pose());
+    }
+    const auto is_taken = [&](Vec3 site) {
+      return std::ranges::any_of(near, [&](const std::pair<const Hull*, Pose>& block) {
+        return block.first->clearance(block.second.to_body(site)).distance < 0;
+      });
+    };
+    plots_->wake(key, is_taken, points_.ledger().woken, woken);
+  }
+
+  bool any_settled = false;
+  const std::vector<int> settled =
+      points_.ledger().present > 0 ? settle(any_settled) : std::vector<int>{};
+  if (any_settled || !woken.empty()) points_.trade(settled, woken);
+}
+
+void Waking::review() {
+  points_.review(std::exchange(unreviewed_, 0));
+  std::vector<Reach> reaches;
+  for (const rigid::Block& block : blocks_.all()) reaches.push_back(reach_of(block));
+  const std::vector<double> calms = calms_of(reaches);
+  for (std::size_t id = 0; id < calms.size(); ++id)
+    blocks_.all()[id].is_borne = calms[id] == kAsleep;
+  if (plots_) trade(plots_wanted(reaches, calms));
+  if (points_.ledger().present == 0) return;
+
+  std::vector<int> held;
+  for (const Batch& batch : points_.batches()) held.push_back(batch.calm);
+  for (std::size_t id = 0; id < calms.size(); ++id) {
+    for (std::size_t b = 0; b < held.size() && calms[id] < kAsleep; ++b) {
+      if (holds(reaches[id], points_.batches()[b]))
+        held[b] = min(held[b], static_cast<int>(calms[id]));
+    }
+  }
+  points_.set_calms(held);
+}
+
+}  // namespace scree::soil

@@ -1,0 +1,224 @@
+#include "scree/solver/dem/crowd/crowd.hpp"
+
+#include <algorithm>
+
+#include "scree/solver/dem/crowd/meeting.hpp"
+
+namespace scree::crowd {
+namespace {
+
+// Steps between two dealings of the blocks to the ranks, and two builds of the tree.
+constexpr int kDealEvery = 16;
+constexpr int kFewestSlots = 12;
+
+bool is_loaded(const Block& block) {
+  return norm_squared(block.load.force) + norm_squared(block.load.torque) > 0;
+}
+
+}  // namespace
+
+Crowd::Crowd(rigid::BlockSet& set, std::span<const BlockRelease> releases, const RunSettings& run,
+             const Ranks& ranks)
+    : set_(set),
+      ranks_(ranks),
+      sweeps_(static_cast<int>(run.sweeps)),
+      may_sleep_(run.may_sleep),
+      stores_(set),
+      loads_(releases.size()),
+      is_news_(releases.size()),
+      border_(ranks, owners_),
+      followed_(set, false) {
+  const Space space;
+  stores_.make_room(space, kFewestSlots);
+  Luggage anchors;
+  for (int id = 0; id < std::ssize(releases); ++id) {
+    // Even what lies still must find its forces once.
+    stores_.stirs.host[id] = releases[id].is_fixed ? 0 : kSlow;
+    if (releases[id].anchor.holds())
+      anchors.owners.push_back({.id = id, .footing = {.anchor = {releases[id].anchor}}});
+  }
+  stores_.unpack(space, anchors);
+  owners_ = divided();
+  list_own();
+}
+
+std::optional<int> Crowd::step(const Space& space, double time, double step) {
+  if (!ranks_.any(find_active())) {
+    at_rest_ = true;
+    return std::nullopt;
+  }
+  if (steps_ % kDealEvery == 0) {
+    deal(space);
+    find_active();
+  }
+  stand(space, step);
+  wake(space, step);
+  solve(space, step);
+  if (set_.watch.slowest_impact < kInfinity) note_impacts(space, time, step);
+  const std::optional<int> failed = move_all(space, time, step);
+  settle();
+  ++steps_;
+  return agree(failed);
+}
+
+// Returns whether this rank has any.
+bool Crowd::find_active() {
+  std::vector<int>& stirs = stores_.stirs.host;
+  active_.host.clear();
+  for (const int id : own_) {
+    const Block& block = set_.blocks.host[id];
+    if (block.is_fixed ? block.calm == 0 : !may_sleep_ || is_loaded(block))
+      stirs[id] = max(stirs[id], block.is_fixed ? kFast : kSlow);
+    if (stirs[id] > 0) active_.host.push_back(id);
+  }
+  return !active_.host.empty();
+}
+
+void Crowd::stand(const Space& space, double step) {
+  set_.blocks.to_device();
+  const View view = stores_.view(step);
+  chosen_.host = is_stale_ ? own_ : active_.host;
+  take_stances(space, view, chosen_.to_device(), set_.around.gravity);
+  std::vector<Ball>& balls = stores_.balls.to_host(space);
+  if (is_stale_ || steps_ % kDealEvery == 0) own_tree_.build(own_, balls);
+  is_stale_ = false;
+  if (!is_divided()) return;
+
+  border_.find_ghosts(own_, set_.blocks.host, balls, stores_.stirs.host);
+  set_.blocks.to_device();
+  chosen_.host = border_.ghosts();
+  take_stances(space, view, chosen_.to_device(), set_.around.gravity);
+  ghost_tree_.build(border_.ghosts(), balls);
+}
+
+// Lists the pairs of the active blocks, and then of those that they wake, until no more do.
+void Crowd::wake(const Space& space, double step) {
+  // A block that is awake passes on a rise of its stir in the next step, unless it is this great.
+  constexpr int kAlarm = 8;
+  std::vector<int>&stirs = stores_.stirs.host, &heard = stores_.heard.host;
+  const Ball* balls = stores_.balls.device().data();
+  const BoxTree::Nodes &own = own_tree_.fit(space, balls), &ghosts = ghost_tree_.fit(space, balls);
+  const auto rises = [&](int id) {
+    const bool is_due = heard[id] > stirs[id] + (stirs[id] > kFringe ? kAlarm : 0) &&
+                        stores_.balls.host[id].size < kInfinity;
+    if (is_due) stirs[id] = heard[id];
+    return is_due;
+  };
+  std::ranges::fill(heard, 0);
+  for (chosen_.host = active_.host;;) {
+    stores_.stirs.to_device();
+    stores_.heard.to_device();
+    for (int wanted = 1; wanted > 0;) {
+      list_pairs(space, stores_.view(step), chosen_.to_device(), own, ghosts,
+                 stores_.heard.device().data(), flag_.zeroed(space, 1).data());
+      wanted = flag_.to_host(space)[0];
+      stores_.make_room(space, wanted);
+    }
+    stores_.heard.to_host(space);
+    if (is_divided()) border_.take_greatest(heard);
+    chosen_.host.clear();
+    std::ranges::copy_if(own_, std::back_inserter(chosen_.host), rises);
+    for (const int id : border_.ghosts()) rises(id);
+    if (!ranks_.any(!chosen_.host.empty())) break;
+  }
+  stores_.stirs.to_device();
+  active_.host.clear();
+  std::ranges::copy_if(own_, std::back_inserter(active_.host),
+                       [&](int id) { return stirs[id] > 0; });
+  local_.host = active_.host;
+  local_.host.insert(local_.host.end(), border_.ghosts().begin(), border_.ghosts().end());
+  active_.to_device();
+  local_.to_device();
+}
+
+std::optional<int> Crowd::move_all(const Space& space, double time, double step) {
+  const View view = stores_.view(step);
+  const Array<Move> moves = moves_.resize(active_.size());
+  move(space, view, active_.device(), set_.around, moves);
+  std::vector<Block>& blocks = set_.blocks.to_host(space);
+  if (rigid::Witness::is_needed(set_.around, {.map = set_.watch.map})) {
+    std::vector<Block> before;
+    before.reserve(active_.size());
+    for (const int id : active_.host) before.push_back(blocks[id]);
+    for (;;) {
+      witness(space, view, active_.device(), moves, set_.around,
+              log_.open(set_.watch, active_.size()), time);
+      if (log_.close(space, set_.events)) break;
+      for (int i = 0; i < active_.size(); ++i) blocks[active_.host[i]] = before[i];
+      set_.blocks.to_device();
+    }
+    set_.blocks.to_host(space);
+  }
+
+  moves_.to_host(space);
+  chosen_.host.clear();
+  for (int i = 0; i < active_.size(); ++i) {
+    const int id = active_.host[i];
+    if (moves_.host[i] == Move::kLeftToFollow) chosen_.host.push_back(id);
+    if (moves_.host[i] != Move::kFailed) continue;
+    set_.lost_at = stores_.balls.host[id].centre;
+    return id;
+  }
+  return followed_.step_apart(space, chosen_.host, time, step);
+}
+
+// Finds each block's stir for the next step. It falls by one at most, so a block passes through
+// the fringe, where its stance is taken once more.
+void Crowd::settle() {
+  constexpr double kFastSpeed = 0.05;  // m/s
+  std::vector<int>& stirs = stores_.stirs.host;
+  bool any_gone = false;
+  for (const int id : active_.host) {
+    Block& block = set_.blocks.host[id];
+    if (block.is_fixed) {
+      stirs[id] = block.calm == 0 ? kFast : 0;
+      continue;
+    }
+    const int own = has_rested(block.calm)                              ? 0
+                    : norm_squared(block.velocity) > square(kFastSpeed) ? kFast
+                                                                        : kSlow;
+    stirs[id] = max(max(own, stores_.heard.host[id]), stirs[id] - 1);
+    if (stirs[id] <= kFringe && may_sleep_ && !block.exited)
+      block.velocity = block.angular_momentum = {};
+    if (!block.is_released)
+      block.is_released = norm(block.position - block.start) > stores_.balls.host[id].size;
+    is_news_[id] = 1;
+    any_gone = any_gone || block.is_gone();
+  }
+  if (any_gone) list_own();
+}
+
+std::optional<int> Crowd::agree(std::optional<int> failed) {
+  const auto is_restless = [&](int id) {
+    const Block& block = set_.blocks.host[id];
+    return !block.is_gone() && !has_rested(block.calm);
+  };
+  block_steps_ +=
+      std::ranges::count_if(active_.host, [&](int id) { return stores_.stirs.host[id] > kFringe; });
+  std::array<double, 3> flags{failed ? 1.0 : 0.0, own_.empty() ? 0.0 : 1.0,
+                              std::ranges::any_of(active_.host, is_restless) ? 1.0 : 0.0};
+  ranks_.reduce(flags, Reduction::kMax);
+  any_present_ = flags[1] > 0;
+  at_rest_ = flags[2] == 0;
+  if (flags[0] == 0) return std::nullopt;
+
+  struct Loss {
+    int id;
+    Vec3 place;
+  };
+  const Loss first =
+      ranks_.gather(std::vector<Loss>(failed ? 1 : 0, {failed.value_or(0), set_.lost_at}))[0];
+  set_.lost_at = first.place;
+  return first.id;
+}
+
+CrowdLedger Crowd::ledger() {
+  const Space space;
+  gather();
+  set_.blocks.to_device();
+  chosen_.host = own_;
+  return {steps_, static_cast<std::int64_t>(ranks_.sum(static_cast<double>(block_steps_))),
+          ranks_.max(deepest_overlap(space, stores_.view(0), chosen_.to_device()))};
+}
+
+}  // namespace scree::crowd

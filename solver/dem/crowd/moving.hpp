@@ -1,0 +1,31 @@
+// The kernels that take a crowd's blocks into a step, and out of it. Each works on those in `ids`.
+#pragma once
+
+#include "scree/solver/dem/blocks/witness.hpp"
+#include "scree/solver/dem/crowd/state.hpp"
+
+namespace scree::crowd {
+
+// Sets their Stances and Balls. Their Movers are left as if they were fixed.
+void take_stances(const Space& space, const View& view, const Array<int>& ids, Vec3 gravity);
+
+// Gives those that are awake their mass, and the motion that they would have without contacts.
+void set_free(const Space& space, const View& view, const Array<int>& ids, Vec3 gravity);
+
+void note_ways(const Space& space, const View& view, const Array<int>& ids);
+
+enum class Move : char {
+  kNone,
+  kDone,
+  kFailed,
+  kLeftToFollow,  // by the exact method; its velocity and load are ready for that
+};
+
+void move(const Space& space, const View& view, const Array<int>& ids, const Surroundings& around,
+          const Array<Move>& moves);
+
+// Of those whose move is done.
+void witness(const Space& space, const View& view, const Array<int>& ids, const Array<Move>& moves,
+             const Surroundings& around, const rigid::Journal& journal, double time);
+
+}  // namespace scree::crowd

@@ -1,0 +1,22 @@
+// Divides a piece into the parts that are nearest to each of some seeds.
+#pragma once
+
+#include <functional>
+
+#include "scree/solver/geometry/piece.hpp"
+
+namespace scree::fragments {
+
+struct VoronoiCuts {
+  std::vector<Piece> pieces;
+  std::vector<Vec3> seeds;  // one for each
+};
+
+// Distances are measured after the symmetric map `stretch`, so cells are thin where it is long. A
+// seed whose part would be thinner than `thinnest` is left out, and the others share that part.
+// `tick` is called twice for each cell that is tried.
+VoronoiCuts voronoi(
+    const Piece& whole, std::vector<Vec3> seeds, const Mat3& stretch, double thinnest,
+    const std::function<void()>& tick = [] {});
+
+}  // namespace scree::fragments

@@ -1,0 +1,189 @@
+// Samples a source by its true area, so that a wall or an overhang has its share.
+//
+// The source's box is cut into columns, and each that it may touch is weighed by the steep ground
+// in it. A draw picks a column and a place on that ground, and misses if the place is outside the
+// source. So the memory needed does not grow with the terrain.
+#include <algorithm>
+
+#include "scree/solver/core/text.hpp"
+#include "scree/solver/driver/ensemble/source_sampler.hpp"
+#include "scree/solver/terrain/world.hpp"
+
+namespace scree {
+namespace {
+
+constexpr int kColumnsAcross = 256;
+
+// Calls visit(a, b, c) for triangles that cover what lies of a facet within a box, seen from above.
+template <class Visit>
+void each_clipped(const Triangle& facet, const Box& box, const Visit& visit) {
+  std::array<Vec3, 8> ring{facet.corners[0], facet.corners[1], facet.corners[2]};
+  int count = 3;
+  for (int side = 0; side < 4; ++side) {
+    const auto outside = [&](Vec3 point) {
+      return side < 2 ? box.low[side] - point[side] : point[side - 2] - box.high[side - 2];
+    };
+    if (std::none_of(ring.begin(), ring.begin() + count, [&](Vec3 p) { return outside(p) > 0; }))
+      continue;
+    const std::array old = ring;
+    for (int k = 0, before = std::exchange(count, 0); k < before && count < 7; ++k) {
+      const Segment edge{old[k], old[(k + 1) % before]};
+      const double from = outside(edge.from), to = outside(edge.to);
+      if (from <= 0) ring[count++] = edge.from;
+      if ((from <= 0) != (to <= 0)) ring[count++] = edge.at(from / (from - to));
+    }
+  }
+  for (int k = 2; k < count; ++k) visit(ring[0], ring[k - 1], ring[k]);
+}
+
+class AreaSampler final : public SourceSampler {
+ public:
+  AreaSampler(const Source& source, const World& world, const Warn& warn)
+      : terrain_(world.on_host().terrain),
+        file_(source.area, world.origin()),
+        everywhere_(source.area.empty()),
+        flattest_(std::cos(radians(source.least_slope)) + 1e-12) {
+    const Box extent = world.on_host().extent;
+    Box box = everywhere_ ? extent : bounds_of(source.area).shifted(-world.origin());
+    box.low.z = extent.low.z;
+    box.high.z = extent.high.z;
+    const Box shared = intersection(box, extent);
+    if (shared.empty()) throw empty_source(source, world, false);
+    // The odd offset keeps a wall from lying in the plane between two columns.
+    const double width = max(max(shared.size().x, shared.size().y), 1e-3) / (kColumnsAcross - 1);
+    grid_ = {plan(shared.low) - Vec2{width / kPi, width / kPi},
+             {width, 0},
+             {0, width},
+             static_cast<int>(shared.size().x / width) + 2,
+             static_cast<int>(shared.size().y / width) + 2};
+
+    const bool meets_terrain = weigh(touched_by(source.area, plan(world.origin())));
+    if (!can_be_hit()) throw empty_source(source, world, meets_terrain);
+    if (const double share = share_without_ground(box, extent.high.z + 1); share > 0.02) {
+      warn(text(source.title(), ": about ", std::round(100 * share),
+                " % of it is off the terrain or on nodata, and releases nothing"));
+    }
+  }
+
+  std::optional<Spot> pick(std::int64_t /*turn*/, const FourDraws& draws) const override {
+    const auto [part, share] = part_drawn(areas_, draws[0]);
+    double left = share * (areas_[part] - (part == 0 ? 0 : areas_[part - 1]));
+    std::optional<Spot> spot;
+    each_piece(columns_[part], [&](Vec3 a, Vec3 b, Vec3 c, Vec3 normal) {
+      if (left < 0) return;
+      left -= 0.5 * norm(cross(b - a, c - a));
+      const double out = sqrt(draws[1]);
+      if (left < 0) spot = {a + out * (b - a + draws[2] * (c - b)), normal};
+    });
+    return spot && holds(plan(spot->point)) ? spot : std::nullopt;
+  }
+
+ private:
+  bool holds(Vec2 place) const { return everywhere_ || file_.view(Side::kHost).holds(place); }
+
+  // Calls visit(a, b, c, normal) for the steep ground in a column. Returns whether it has any
+  // ground at all.
+  template <class Visit>
+  bool each_piece(int column, const Visit& visit) const {
+    const int row = column / grid_.columns;
+    const Vec2 cell{1.0 * (column % grid_.columns), 1.0 * row};
+    const Box box{at_height(grid_.place(cell), -kInfinity),
+                  at_height(grid_.place(cell + Vec2{1, 1}), kInfinity)};
+    bool has_ground = false;
+    terrain_.each_over(box, [&](int f, const Triangle& facet) {
+      has_ground = true;
+      if (facet.normal.z > flattest_ || terrain_.pieces[terrain_.piece(f)].is_built) return;
+      each_clipped(facet, box, [&](Vec3 a, Vec3 b, Vec3 c) { visit(a, b, c, facet.normal); });
+    });
+    return has_ground;
+  }
+
+  // The columns that hold some of the area's border, or whose middle is in it.
+  std::vector<bool> touched_by(const Area& area, Vec2 origin) const {
+    std::vector<bool> touched(grid_.size());
+    const auto mark = [&](Vec2 place, double reach) {
+      const Vec2 low = grid_.in_cells(place - origin - Vec2{reach, reach}),
+                 high = grid_.in_cells(place - origin + Vec2{reach, reach});
+      const auto index = [](double value, int count) {
+        return static_cast<int>(clamp<double>(value, 0, count));
+      };
+      for (int row = index(low.y, grid_.rows); row < index(high.y + 1, grid_.rows); ++row) {
+        for (int n = index(low.x, grid_.columns); n < index(high.x + 1, grid_.columns); ++n)
+          touched[row * grid_.columns + n] = true;
+      }
+    };
+    for (const Polygon& polygon : area.polygons) {
+      for (const Polyline& ring : polygon.rings) {
+        for (std::size_t k = 0; k < ring.size(); ++k) {
+          const Vec2 span = ring[(k + 1) % ring.size()] - ring[k];
+          const int steps = 1 + static_cast<int>(min(norm(span) / grid_.next_column.x, 1e5));
+          for (int n = 0; n < steps; ++n)
+            mark(ring[k] + ((n + 0.5) / steps) * span, 0.5 * norm(span) / steps);
+        }
+      }
+    }
+    const PlanGrid& cells = area.mask.grid;
+    const double half_cell = 0.5 * (norm(cells.next_column) + norm(cells.next_row));
+    for (int cell = 0; cell < cells.size(); ++cell) {
+      if (area.mask.chosen[cell]) mark(cells.centre(cell), half_cell);
+    }
+    for (int cell = 0; cell < grid_.size(); ++cell)
+      touched[cell] = touched[cell] || holds(grid_.centre(cell));
+    return touched;
+  }
+
+  // Returns whether any terrain is there, steep or not.
+  bool weigh(const std::vector<bool>& touched) {
+    bool meets_terrain = false;
+    double sum = 0;
+    for (int column = 0; column < grid_.size(); ++column) {
+      if (!touched[column]) continue;
+      double area = 0;
+      meets_terrain |= each_piece(column, [&](Vec3 a, Vec3 b, Vec3 c, Vec3 /*normal*/) {
+        area += 0.5 * norm(cross(b - a, c - a));
+      });
+      if (area == 0) continue;
+      columns_.push_back(column);
+      areas_.push_back(sum += area);
+    }
+    return meets_terrain;
+  }
+
+  bool can_be_hit() const {
+    constexpr int kTries = 10'000;
+    for (int n = 0; n < kTries && !areas_.empty(); ++n) {
+      if (pick(0, Draws{}(Purpose::kPlace, n))) return true;
+    }
+    return false;
+  }
+
+  double share_without_ground(const Box& box, double sky) const {
+    constexpr int kTries = 20'000, kFewest = 50;
+    double inside = 0, bare = 0;
+    for (int n = 0; n < kTries && !everywhere_; ++n) {
+      const FourDraws draws = Draws{}(Purpose::kPlace, n);
+      const Vec2 place = plan(box.low) + Vec2{draws[0] * box.size().x, draws[1] * box.size().y};
+      if (!holds(place)) continue;
+      ++inside;
+      if (terrain_.ground_below(at_height(place, sky)) == -kInfinity) ++bare;
+    }
+    return inside < kFewest ? 0 : bare / inside;
+  }
+
+  Surface terrain_;
+  PlanFile file_;
+  bool everywhere_;
+  double flattest_;  // the greatest z of a normal that counts
+  PlanGrid grid_;
+  std::vector<int> columns_;
+  std::vector<double> areas_;  // summed
+};
+
+}  // namespace
+
+std::unique_ptr<SourceSampler> area_sampler(const Source& source, const World& world,
+                                            const Warn& warn) {
+  return std::make_unique<AreaSampler>(source, world, warn);
+}
+
+}  // namespace scree

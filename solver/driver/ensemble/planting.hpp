@@ -1,0 +1,24 @@
+#pragma once
+
+#include "scree/solver/scene/scene.hpp"
+
+namespace scree {
+
+// What the stems of a forest are like. The initial values are the case file's defaults.
+struct Timber {
+  double diameter = 0;
+  double diameter_sigma = 0;  // of its logarithm
+  double capacity = 0;        // J, at that diameter
+  double capacity_exponent = 2;
+
+  double capacity_at(double its_diameter) const {
+    return capacity * std::pow(its_diameter / diameter, capacity_exponent);
+  }
+};
+
+// So many stems to a square metre of the map, at random. The seed and the number of the forest
+// decide their places.
+std::vector<Stem> plant(const Area& area, double density, const Timber& timber, double height,
+                        std::int64_t seed, int forest);
+
+}  // namespace scree

@@ -1,0 +1,112 @@
+#include "scree/solver/driver/ensemble/runs.hpp"
+
+#include <algorithm>
+
+#include "scree/solver/core/text.hpp"
+#include "scree/solver/dem/blocks/blocks.hpp"
+#include "scree/solver/dem/blocks/stepping.hpp"
+
+namespace scree {
+namespace {
+
+Error in_run(std::int64_t run, const Error& error) {
+  return {error.failure(), text("in run ", run, ": ", error.what())};
+}
+
+void add_samples(const Simulation& simulation, std::vector<Event>& events) {
+  for (const BlockRecord& block : simulation.blocks()) {
+    if (!block.is_present() || !block.is_released) continue;
+    events.push_back(
+        {.kind = EventKind::kSample,
+         .block = block.id,
+         .moment = {simulation.time(), block.position, block.velocity, norm(block.spin)},
+         .speed = norm(block.velocity),
+         .height = block.height});
+  }
+}
+
+std::vector<RunRecord> run_batch(const Stage& stage, std::int64_t first, std::int64_t count,
+                                 const Warn& warn) {
+  const Scene& scene = stage.scene;
+  std::vector<BlockRelease> releases;
+  std::vector<rigid::LoneRun> runs;
+  for (std::int64_t run = first; run < first + count; ++run) {
+    const std::span block(&releases.emplace_back(stage.dealer.deal(run).front()), 1);
+    runs.push_back({Clock(scene.run.duration), rigid::step_request(scene, block),
+                    scene.run.stop_at_rest, stage.is_traced(run), Schedule(stage.sample_interval)});
+  }
+  const std::unique_ptr<Ranks> alone = single_rank();
+  rigid::Blocks blocks(scene, releases, *stage.world, *alone, warn);
+  blocks.run_alone(Space(), runs);
+  blocks.conclude();
+
+  std::vector<RunRecord> records;
+  for (int n = 0; n < count; ++n) {
+    records.push_back({first + n, runs[n].clock.time(), runs[n].steps, 0, {blocks.record(n, 0)}});
+    records.back().blocks.front().id = 0;
+  }
+  for (Event& event : blocks.take_events())
+    records[std::exchange(event.block, 0)].events.push_back(event);
+  return records;
+}
+
+}  // namespace
+
+std::int64_t Stage::lot_size() const {
+  // Threads wait for the slowest run of a lot.
+  constexpr std::int64_t kAlone = 4, kPerThread = 32, kMost = 4096;
+  if (!is_lone()) return 1;
+  if (!kRunsOnHost) return max<std::int64_t>(resident_threads(), kAlone);
+  return backend_threads() == 1 ? kAlone : min(kPerThread * backend_threads(), kMost);
+}
+
+void run_alone(const Stage& stage, std::int64_t first, std::int64_t count, const Warn& warn,
+               std::vector<RunRecord>& done) {
+  try {
+    std::ranges::move(run_batch(stage, first, count, warn), std::back_inserter(done));
+  } catch (const Error& error) {
+    if (count == 1) throw in_run(first, error);
+    // One at a time, to find whose fault it is.
+    for (std::int64_t run = first; run < first + count; ++run) run_alone(stage, run, 1, warn, done);
+  }
+}
+
+std::optional<RunRecord> run_scene(const Stage& stage, std::int64_t run, const Ranks& ranks,
+                                   const std::function<bool()>& give_up, const Warn& warn,
+                                   const Onlooker& look) {
+  try {
+    auto blocks = stage.dealer.deal_unless(give_up, run, warn);
+    if (!blocks) return std::nullopt;
+    Simulation simulation(stage.scene, stage.world, *std::exchange(blocks, {}), ranks, warn);
+    std::vector<Event> events;
+    const auto take_events = [&] {
+      std::ranges::copy(simulation.take_events(), std::back_inserter(events));
+    };
+    Schedule schedule(stage.sample_interval);
+    for (;; simulation.step()) {
+      const double time = simulation.time(), step = simulation.last_step();
+      const bool over = simulation.finished();
+      take_events();
+      if (stage.is_traced(run) && (over || schedule.due(time, step))) {
+        schedule.mark(time, step);
+        add_samples(simulation, events);
+      }
+      if (over) break;
+      if (look) look(simulation, false);
+      if (give_up()) return std::nullopt;
+    }
+    simulation.conclude();
+    take_events();
+    if (look) look(simulation, true);
+    return RunRecord{run,
+                     simulation.time(),
+                     simulation.steps(),
+                     simulation.points().steps,
+                     simulation.blocks(),
+                     std::move(events)};
+  } catch (const Error& error) {
+    throw in_run(run, error);
+  }
+}
+
+}  // namespace scree

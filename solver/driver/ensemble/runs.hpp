@@ -1,0 +1,50 @@
+// Runs that nobody watches: they leave only their records.
+#pragma once
+
+#include "scree/solver/driver/ensemble/dealer.hpp"
+#include "scree/solver/driver/simulation.hpp"
+
+namespace scree {
+
+struct RunRecord {
+  std::int64_t run = 0;
+  double time = 0;
+  std::int64_t steps = 0, point_steps = 0;
+  std::vector<BlockRecord> blocks;
+  std::vector<Event> events;  // by step, and then by block
+};
+
+// What all the runs of an ensemble share.
+struct Stage {
+  const Scene& scene;
+  std::shared_ptr<const World> world;
+  const Dealer& dealer;
+  double sample_interval = 0;    // s between rows of a trajectory; 0 is none
+  std::int64_t traced_runs = 0;  // the first so many have them
+
+  // Then a run costs too little for a kernel launch at each step.
+  bool is_lone() const {
+    return scene.blocks.size() == 1 && !scene.has_points() && !scene.has_grains() &&
+           !is_crowd(scene.run, scene.blocks);
+  }
+  // How many runs a team should take at once.
+  std::int64_t lot_size() const;
+  bool is_traced(std::int64_t run) const { return sample_interval > 0 && run < traced_runs; }
+};
+
+// Both throw an Error that names the run.
+
+// Several runs of a lone block in one kernel, each in a thread. If one fails, those before it are
+// still added to `done`.
+void run_alone(const Stage& stage, std::int64_t first, std::int64_t count, const Warn& warn,
+               std::vector<RunRecord>& done);
+
+// Sees each state of a run from its start on, and is told which is the last.
+using Onlooker = std::function<void(const Simulation&, bool is_last)>;
+
+// Collective, as is `give_up`, which is asked after each step. Nothing, if it says yes.
+std::optional<RunRecord> run_scene(const Stage& stage, std::int64_t run, const Ranks& ranks,
+                                   const std::function<bool()>& give_up, const Warn& warn,
+                                   const Onlooker& look = {});
+
+}  // namespace scree

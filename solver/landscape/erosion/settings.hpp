@@ -1,0 +1,42 @@
+// One spell of erosion, as plain data. The initial values are the case file's defaults.
+#pragma once
+
+#include "scree/physics/erosion.hpp"
+#include "scree/solver/geometry/flow_field.hpp"
+#include "scree/solver/landscape/layers/settings.hpp"
+
+namespace scree::erosion {
+
+// How the land is held while particles work on it.
+enum class Form { kLayers, kHeightfield, kVoxels, kBinary, kDistance };
+
+// How the air and the water move.
+struct Flow {
+  Vec3 velocity;  // where nothing else tells
+  FlowField field;
+  double gusts = 0;    // m/s
+  double shelter = 0;  // degrees
+};
+
+struct Start {
+  Box box;    // if empty, particles start on the ground
+  Area area;  // of that ground; if empty, all of it
+  std::optional<Vec3> velocity;
+  double spread = 0;  // m/s
+  double load = 0;    // as a share of the capacity
+};
+
+struct Settings {
+  Form form = Form::kLayers;
+  std::int64_t iterations = 1, particles = 1000;
+  std::vector<double> radii;  // one, or the least and the most
+  std::optional<double> life;
+  ParticleLaw law;
+  Start start;
+  Flow flow;
+  bool is_submerged = false;
+  bool stabilises = false;
+  land::Stuff deposit = land::Stuff::kSand;
+};
+
+}  // namespace scree::erosion

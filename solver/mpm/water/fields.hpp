@@ -1,0 +1,215 @@
+// What the nodes hold while the water's pressure is found.
+//
+// Each node stands for the cell around it, and volume passes along the edges between nodes.
+// Volumes are shares of a cell, and distances are in cells.
+#pragma once
+
+#include "scree/physics/materials/water.hpp"
+#include "scree/physics/mixture.hpp"
+#include "scree/solver/mpm/water/body.hpp"
+#include "scree/solver/mpm/water/links.hpp"
+
+namespace scree::water {
+
+using mpm::Quad;
+
+// The node's surroundings.
+struct Site {
+  double water, pores;  // the volume that it has, and that it has room for
+  double room;          // left by the boundary and the blocks
+  double clear;         // the same, but for the domain's faces
+  double distance;      // from the terrain and the blocks
+  double body;          // 1 more than the index of the nearest block, if one is near
+  double near_ground;   // 1 near the terrain or a face
+  // The shares of the three upward edges that the boundary leaves open, and that a block covers.
+  Vec3 open, covered;
+
+  SCREE_INLINE int block() const { return static_cast<int>(body) - 1; }
+  // Deep in the boundary there is too little room to measure it by, hence the bound.
+  SCREE_INLINE double solid_share(double grains) const {
+    constexpr double kDensest = 0.85;
+    return grains < kDensest * room ? grains / room : kDensest;
+  }
+};
+
+// Buried nodes lie between a block and the ground. They have no water, but pass its pressure on, or
+// a block on the bed would lose its buoyancy.
+enum class Kind { kDry, kWet, kBuried };
+
+struct Level {
+  double fill;      // of the pores; a half at the free surface
+  double fullness;  // the same, with gaps of one node closed
+  double depth;     // under the surface that this implies, from -1 to 1
+  double code;
+
+  SCREE_INLINE Kind kind() const { return static_cast<Kind>(static_cast<int>(code)); }
+  SCREE_INLINE bool has_pressure() const { return code > 0; }
+  // It reaches 1 early, so that the points' disorder does not show as air.
+  SCREE_INLINE double saturation() const { return min(max(fullness, 2 * fullness - 0.75), 1.0); }
+};
+
+// Of grains and water together, before the pressure acts.
+struct Flux {
+  Vec3 velocity;
+  double mobility;  // m3/kg; 0 without water
+};
+
+struct Head {
+  double pressure, change;  // Pa; the change is that of this step
+  double row;               // in the linear system
+};
+
+// What the pressure does to a node: Mixture's push along three axes, and the pressure's change.
+struct Effect {
+  static constexpr int kParts = 4, kChange = 3;
+  double value[kParts], known[kParts];
+  double borders_water;
+  double crowding;  // points are shifted down its slope
+  double pace;      // m/s, of the fastest thing beside it that can drive it
+};
+
+// The passage between two neighbours.
+struct Edge {
+  double open = 0, covered = 0;
+  double mobility = 0;
+  double length = 1;    // to the far node, or to the free surface
+  double velocity = 0;  // outward, before the pressure acts
+  double push = 0;      // outward
+};
+
+// A solid box, out of one of whose faces water flows.
+struct Nozzle {
+  Box box;
+  Box solid;  // its part in the domain
+  Vec3 velocity;
+  double until;  // s
+
+  // Of an edge that runs up along an axis.
+  SCREE_INLINE static double share_in(const Box& part, Vec3 low_end, int along,
+                                      const mpm::Spacing& spacing) {
+    double share = 1;
+    for (int axis = 0; axis < 3; ++axis) {
+      const double low = (part.low[axis] - low_end[axis]) / spacing.cell;
+      const double high = (part.high[axis] - low_end[axis]) / spacing.cell;
+      if (axis == along) {
+        share *= low <= 0.5 && high > 0.5 ? 1 : 0;
+      } else if (axis != 1 || !spacing.planar) {
+        share *= max(min(high, 0.5) - max(low, -0.5), 0.0);
+      }
+    }
+    return share;
+  }
+};
+
+// A tile, and the block or the probe that sums over it.
+struct Share {
+  int index, tile;
+};
+
+struct Fields {
+  Walk walk;
+  mpm::Boundary boundary;
+  Water water;
+  double bulk_modulus = kInfinity;  // Pa
+  double cell_volume = 0;           // m3
+  double time = 0, step = 0;
+  Array<Body> bodies;
+  Array<Nozzle> nozzles;
+
+  mpm::Nodes water_nodes;  // the second scalar is mass times pressure
+  Array<Quad> sand;        // velocity and mass
+  Array<Quad> grains;      // solid volume, and Resistance times the bed's volume
+  Array<Vec3> reactions;  // the change in the sand's velocity that the boundary is expected to make
+  Array<Vec3> thrusts;    // N, on the boundary
+  Array<Site> sites;
+  Array<Level> levels;
+  Array<Flux> fluxes;
+  Array<Head> heads;
+
+  SCREE_INLINE double cell() const { return boundary.spacing.cell; }
+  SCREE_INLINE Vec3 place(int node) const {
+    return boundary.spacing.node_position(boundary.tiles(node / kTileNodes), node % kTileNodes);
+  }
+  SCREE_INLINE Vec3 arm(const Body& body, int node) const {
+    const Vec3 way = place(node) - body.pose.position;
+    return {way.x, walk.planar ? 0 : way.y, way.z};
+  }
+  // The boundary's share of the edge from a node to its neighbour.
+  SCREE_INLINE double open(int node, int other, int way) const {
+    return sites(sign_of(way) > 0 ? node : other).open[axis_of(way)];
+  }
+
+  // The water meets sand that the boundary holds as if it were fixed.
+  SCREE_FUNCTION Mixture mixture(int node, Vec3 water_velocity) const {
+    const Vec3 bed = grains(node).vector();
+    const double mass = sand(node).scalar();
+    if (bed.x <= 0 || mass <= 0) return {.water_give = 1 / water.density};
+    const double solid = sites(node).solid_share(bed.x), per_room = solid / bed.x;
+    const double pores = 1 - solid, slip = norm(water_velocity - sand(node).vector());
+    // In a slippery corner only round-off may be left of its speed, and that must not decide.
+    constexpr double kLeft = 1e-6;
+    const bool is_held = norm(sand(node).vector()) < kLeft * norm(reactions(node));
+    return {solid, is_held ? 0 : levels(node).saturation() * cell_volume / (per_room * mass),
+            1 / (pores * water.density),
+            step * square(pores) * per_room *
+                (bed.y * water.viscosity + bed.z * water.density * pores * slip)};
+  }
+
+  // Without the flow through it.
+  SCREE_INLINE Edge opening(int node, int other, int way) const {
+    // Of the passage that a block has shut against the ground.
+    constexpr double kFilm = 0.1;
+    const double whole = open(node, other, way);
+    Edge edge{whole - sites(sign_of(way) > 0 ? node : other).covered[axis_of(way)]};
+    const Level here = levels(node), there = levels(other);
+    if ((here.kind() == Kind::kBuried || there.kind() == Kind::kBuried) && here.has_pressure() &&
+        there.has_pressure())
+      edge.open = max(edge.open, kFilm * whole);
+    edge.covered = whole - edge.open;
+    return edge;
+  }
+
+  // At least one of the nodes has a pressure. The two halves of an edge act in series. Gravity is
+  // set against the pressure on the edge itself, so still water is in balance whatever it is in.
+  SCREE_INLINE Edge edge(int node, int other, int way) const {
+    Edge edge = opening(node, other, way);
+    if (edge.open <= 0) return edge;
+    const int axis = axis_of(way);
+    const Flux &near = fluxes(node), &far = fluxes(other);
+    const Flux &a = near.mobility > 0 ? near : far, &b = far.mobility > 0 ? far : near;
+    const double per_sum = 1 / (a.mobility + b.mobility);
+    edge.mobility = 2 * a.mobility * b.mobility * per_sum;
+    edge.velocity =
+        sign_of(way) * (a.velocity[axis] * b.mobility + b.velocity[axis] * a.mobility) * per_sum;
+
+    const Level here = levels(node), there = levels(other);
+    const Level wet = here.has_pressure() ? here : there, dry = here.has_pressure() ? there : here;
+    if (wet.kind() == Kind::kWet && !dry.has_pressure() && dry.depth < wet.depth)
+      edge.length = wet.depth / (wet.depth - min(dry.depth, double{kLeastDepth}));
+    edge.push = step * (water.density * sign_of(way) * boundary.around.gravity[axis] +
+                        (pressure(node) - pressure(other)) / (edge.length * cell()));
+    return edge;
+  }
+
+  SCREE_INLINE double pressure(int node) const {
+    return levels(node).has_pressure() ? heads(node).pressure : 0;
+  }
+
+  // The block's surface beside a node, facing into the block, in cell faces and with its moment.
+  SCREE_FUNCTION rigid::Wrench block_surface(int node) const {
+    rigid::Wrench surface;
+    const Vec3 from_centre = arm(bodies(sites(node).block()), node);
+    for (int way = 0; way < kWays; ++way) {
+      if (!walk.has(way)) continue;
+      Vec3 area;
+      area[axis_of(way)] = sign_of(way) * opening(node, walk.next(node, way), way).covered;
+      surface.add(area, from_centre);
+    }
+    return surface;
+  }
+
+  // Of a wet node, so that the surface is never right on one.
+  static constexpr double kLeastDepth = 0.015;
+};
+
+}  // namespace scree::water

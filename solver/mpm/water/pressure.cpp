@@ -1,0 +1,151 @@
+// A row is scaled so that an open edge in free water has a conductance of 1. Its residual is in Pa.
+#include "scree/solver/mpm/water/pressure.hpp"
+
+#include "scree/solver/core/errors.hpp"
+#include "scree/solver/mpm/fills.hpp"
+
+namespace scree::water {
+namespace {
+
+using pressure::kNone;
+using pressure::Row;
+
+// In m/s, through a cell's face.
+SCREE_FUNCTION double inflow(const Fields& fields, int node) {
+  double sum = 0;
+  for (std::size_t n = 0; n < fields.nozzles.size(); ++n) {
+    const Nozzle& nozzle = fields.nozzles(n);
+    if (fields.time >= nozzle.until) continue;
+    const int axis = mpm::main_axis(nozzle.velocity);
+    Vec3 place = fields.place(node);
+    const double ahead = Nozzle::share_in(nozzle.box, place, axis, fields.boundary.spacing);
+    place[axis] -= fields.cell();
+    const double behind = Nozzle::share_in(nozzle.box, place, axis, fields.boundary.spacing);
+    sum += max(nozzle.velocity[axis] * (behind - ahead), 0.0);
+  }
+  return sum;
+}
+
+SCREE_FUNCTION Row row_of(const Fields& fields, int node) {
+  Row row{.block = fields.sites(node).block()};
+  double outflow = -inflow(fields, node);
+  for (int way = 0; way < kWays; ++way) {
+    row.columns[way] = kNone;
+    if (!fields.walk.has(way)) continue;
+    const int other = fields.walk.next(node, way);
+    const Edge edge = fields.edge(node, other, way);
+    if (edge.open <= 0) continue;
+    outflow += edge.open * (edge.velocity + edge.mobility * edge.push);
+    row.conductances[way] = edge.open * edge.mobility * fields.water.density / edge.length;
+    row.diagonal += row.conductances[way];
+    if (fields.levels(other).has_pressure())
+      row.columns[way] = static_cast<std::int64_t>(fields.heads(other).row);
+  }
+  if (row.block != kNone) {
+    const rigid::Wrench surface = fields.block_surface(node);
+    const coupling::Motion motion = fields.bodies(row.block).motion(fields.step);
+    row.area = surface.force;
+    row.moment = surface.torque;
+    outflow += dot(row.area, motion.velocity) + dot(row.moment, motion.spin);
+  }
+  row.residual = -outflow * fields.water.density * fields.cell() / fields.step;
+  // Water that is shut in on all sides would otherwise have no definite pressure.
+  constexpr double kLeak = 1e-9;
+  row.diagonal += kLeak * (row.diagonal > 0 ? row.diagonal : 1 / kLeak);
+  return row;
+}
+
+void count_rows(const Space& space, const NodeList& owned, const Fields& fields,
+                const Array<int>& counts) {
+  for_each(
+      space, "scree::water::count_rows", static_cast<int>(counts.size()), KOKKOS_LAMBDA(int t) {
+        int count = 0;
+        for (int n = 0; n < owned.per_tile(); ++n)
+          count += fields.levels(owned.in_tile(owned.tiles(t), n)).has_pressure();
+        counts(t) = count;
+      });
+}
+
+void number_rows(const Space& space, const NodeList& owned, const Fields& fields,
+                 const Array<int>& starts, double first) {
+  for_each(
+      space, "scree::water::number_rows", static_cast<int>(starts.size()), KOKKOS_LAMBDA(int t) {
+        double row = first + starts(t);
+        for (int n = 0; n < owned.per_tile(); ++n) {
+          const int node = owned.in_tile(owned.tiles(t), n);
+          if (fields.levels(node).has_pressure()) fields.heads(node).row = row++;
+        }
+      });
+}
+
+void fill_rows(const Space& space, const NodeList& owned, const Fields& fields, double first,
+               const Array<Row>& rows) {
+  for_each(
+      space, "scree::water::fill_rows", owned.size(), KOKKOS_LAMBDA(int index) {
+        const int node = owned[index];
+        if (fields.levels(node).has_pressure())
+          rows(static_cast<int>(fields.heads(node).row - first)) = row_of(fields, node);
+      });
+}
+
+void take_solution(const Space& space, const NodeList& owned, const Fields& fields, double first,
+                   const Array<double>& changes) {
+  for_each(
+      space, "scree::water::take_solution", owned.size(), KOKKOS_LAMBDA(int index) {
+        Head& head = fields.heads(owned[index]);
+        if (!fields.levels(owned[index]).has_pressure()) return;
+        head.change = changes(static_cast<int>(head.row - first));
+        head.pressure += head.change;
+      });
+}
+
+}  // namespace
+
+// Where the free surface or a light block would make the step unstable, the water is softer.
+void compress(const Space& space, const NodeList& owned, const Fields& fields) {
+  const double storage =
+      fields.water.density * square(fields.cell() / fields.step) / fields.bulk_modulus;
+  for_each(
+      space, "scree::water::compress", owned.size(), KOKKOS_LAMBDA(int index) {
+        const int node = owned[index];
+        if (!fields.levels(node).has_pressure()) return;
+        const Row row = row_of(fields, node);
+        const double by_block =
+            row.block == kNone ? 0 : fields.bodies(row.block).lightness * fields.cell();
+        const double stable = 1.6 * row.diagonal + 6 * by_block * fields.water.density;
+        fields.heads(node).change = row.residual / max(storage * fields.sites(node).pores, stable);
+      });
+  for_each(
+      space, "scree::water::raise_pressure", owned.size(), KOKKOS_LAMBDA(int index) {
+        fields.heads(owned[index]).pressure += fields.heads(owned[index]).change;
+      });
+}
+
+Projection::Projection(const Ranks& ranks) : ranks_(ranks), solver_(ranks.pressure_solver()) {
+  if (!solver_) throw bad_input("incompressible water needs PETSc, which this program lacks");
+}
+
+int Projection::project(const Space& space, Links& links, const Fields& fields,
+                        std::span<const Body> bodies) {
+  const NodeList owned = links.owned();
+  count_rows(space, owned, fields, starts_.resize(owned.tiles.size()));
+  int count = 0;
+  for (int& start : starts_.to_host(space)) count += std::exchange(start, count);
+  const double first = ranks_.sum_below(count);
+  number_rows(space, owned, fields, starts_.to_device(), first);
+  links.share(space, fields.heads);
+  fill_rows(space, owned, fields, first, rows_.resize(count));
+
+  const double cell_mass = fields.water.density * fields.cell_volume;
+  gives_.clear();
+  for (const Body& body : bodies)
+    gives_.push_back({cell_mass * body.inverse_mass, cell_mass * body.inverse_inertia});
+  // An outflow of a nanometre a second.
+  const double negligible = 1e-9 * fields.water.density * fields.cell() / fields.step;
+  changes_.host.assign(count, 0);
+  const int iterations = solver_->solve(rows_.to_host(space), gives_, negligible, changes_.host);
+  take_solution(space, owned, fields, first, changes_.to_device());
+  return iterations;
+}
+
+}  // namespace scree::water

@@ -1,0 +1,14 @@
+// Conjugate gradients with algebraic multigrid, or whatever PETSc's options ask for.
+#pragma once
+
+#include <memory>
+
+#include "scree/solver/parallel/mpi_ranks.hpp"
+#include "scree/solver/parallel/pressure_solver.hpp"
+
+namespace scree::pressure {
+
+// The ranks outlive it.
+std::unique_ptr<Solver> petsc_solver(const MpiRanks& ranks);
+
+}  // namespace scree::pressure

@@ -1,0 +1,67 @@
+// A block as a run begins with it. The initial values are the case file's defaults.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "scree/physics/rotation.hpp"
+#include "scree/solver/scene/fracture_map.hpp"
+
+namespace scree {
+
+// Debris is part of the slope until it is knocked loose, and so is a structure until it breaks.
+enum class BlockKind { kRock, kDebris, kStructure };
+inline constexpr const char* kBlockKinds[] = {"rock", "debris", "structure"};
+
+// Of an anchor or a bond. It yields at either limit, and is gone once it has given that far.
+struct Strength {
+  double force = 0;  // N; 0 is none
+  double torque = kInfinity;
+  double give = 1e-3;  // m
+
+  SCREE_INLINE bool holds() const { return force > 0; }
+};
+
+struct Waypoint {
+  double time;
+  Vec3 position;
+};
+
+struct BlockRelease {
+  int shape = 0;  // index into Scene::shapes
+  double density = 2700;
+  Vec3 position;  // of the centre of mass
+  Quaternion orientation;
+  Vec3 velocity;
+  Vec3 spin;
+  double friction = 0.7;
+  double restitution = 0;
+  double scale = 1;      // of the shape's lengths
+  std::int64_t run = 0;  // decides the ground's bumps
+
+  std::shared_ptr<const Shape> own_shape;  // of a fragment, in place of the scene's
+  BlockKind kind = BlockKind::kRock;
+  int entry = -1;          // which [[block]] or [[debris]] of the case it comes from
+  bool is_placed = false;  // it fits among its neighbours, and must not be moved to free it
+  bool is_fixed = false;
+  std::vector<Waypoint> path;  // along which a fixed one is driven
+  Strength anchor, bond;       // to the slope, and to the blocks that it touches
+  FractureMap damage;
+  int parent = -1;                 // from which it broke
+  std::optional<double> broke_at;  // s
+
+  const Shape& shape_in(std::span<const Shape> shapes) const {
+    return own_shape ? *own_shape : shapes[shape];
+  }
+  bool needs_crowd() const {
+    return is_placed || is_fixed || anchor.holds() || bond.holds() || damage.rock.takes_damage();
+  }
+  // As the case file names it.
+  std::string key(std::size_t id) const {
+    return (kind == BlockKind::kDebris ? "debris." : "block.") +
+           std::to_string(entry < 0 ? id : entry);
+  }
+};
+
+}  // namespace scree

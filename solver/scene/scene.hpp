@@ -1,0 +1,269 @@
+// What the solver is asked to simulate, as plain data. Units are SI, angles are in degrees, and
+// coordinates are the user's own. The initial values are the case file's defaults.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scree/physics/contact/ground.hpp"
+#include "scree/physics/contact/stem.hpp"
+#include "scree/physics/materials/list.hpp"
+#include "scree/solver/geometry/area.hpp"
+#include "scree/solver/geometry/height_field.hpp"
+#include "scree/solver/scene/block_release.hpp"
+#include "scree/solver/scene/granular.hpp"
+
+namespace scree {
+
+enum class ContactMethod { kAutomatic, kExact, kCrowd };
+
+struct RunSettings {
+  double duration = 0;
+  std::optional<double> step;  // the blocks' longest step
+  std::int64_t seed = 0;
+  Vec3 gravity{0, 0, -9.81};
+  bool stop_at_rest = true;
+  ContactMethod contacts = ContactMethod::kAutomatic;
+  std::int64_t sweeps = 24;  // of a crowd's contacts in a step, at most
+  bool may_sleep = true;
+};
+
+// Blocks of different runs are never a crowd.
+inline bool is_crowd(const RunSettings& run, std::span<const BlockRelease> blocks) {
+  constexpr std::size_t kMostFollowed = 32;
+  if (blocks.empty() || blocks.front().run != blocks.back().run) return false;
+  return run.contacts == ContactMethod::kCrowd ||
+         (run.contacts == ContactMethod::kAutomatic && blocks.size() > kMostFollowed) ||
+         std::ranges::any_of(blocks, &BlockRelease::needs_crowd);
+}
+
+struct TerrainPiece {
+  TriangleMesh mesh;  // welded and wound, without degenerate triangles
+  Ground ground;
+  HeightField heights;    // in place of the mesh, in one piece at most
+  bool is_built = false;  // keeps its ground in any zone, and is no part of any source
+  // If there are any, each of the mesh's triangles has one of these in place of `ground`.
+  std::vector<Ground> grounds;
+  std::vector<std::uint8_t> ground_of;
+
+  Box bounds() const { return heights.empty() ? mesh.bounds() : heights.bounds(); }
+  std::int64_t triangle_count() const {
+    return heights.empty() ? mesh.triangle_count() : heights.triangle_count();
+  }
+};
+
+// The loose layers that wake. The terrain's first piece is their top.
+struct Mantle {
+  static constexpr int kNone = -1;
+
+  TerrainPiece bed;  // that piece without them
+  PlanGrid grid;
+  std::vector<std::int16_t> material_of;  // for each cell, and a little beyond the layers
+  std::vector<int> materials;             // each of those once
+  double deepest = 0;                     // m
+
+  bool empty() const { return materials.empty(); }
+  int material_at(Vec2 place) const {
+    const int cell = grid.cell_at(place);
+    return cell < 0 ? kNone : material_of[cell];
+  }
+};
+
+struct Zone {
+  std::string name;
+  Area area;
+  std::optional<Ground> ground;
+};
+
+struct LineRole {
+  double height = 0;            // m, of a fence; 0 only observes
+  double capacity = kInfinity;  // J
+  bool is_apex = false;         // shadow angles are taken from it
+};
+
+struct Line {
+  std::string name;
+  std::vector<Polyline> path;
+  LineRole role;
+};
+
+// Along which the volume that is lost and gained is summed.
+struct Section {
+  std::string name;
+  Polyline line;
+  double bin = 1;  // m
+
+  double length() const {
+    double sum = 0;
+    for (std::size_t k = 1; k < line.size(); ++k) sum += norm(line[k] - line[k - 1]);
+    return sum;
+  }
+};
+
+struct Canopy {
+  double drag = 0;  // kg/s
+  double height = 20;
+};
+
+struct Forest {
+  Area area;
+  Canopy canopy;
+};
+
+// What is noted on a block's way, besides its crossings, arrivals and strikes on stems.
+struct Watch {
+  PlanGrid map;                       // has no cells if there are no maps
+  double slowest_impact = kInfinity;  // m/s
+  bool counts_volumes = false;        // where they came from, and where they lie
+};
+
+enum class Wall { kSlip, kStick, kOpen };
+enum class Periodic { kNone, kX, kY, kBoth };
+
+struct Domain {
+  Box box;
+  Wall walls = Wall::kSlip;
+  Wall floor = Wall::kStick;
+  bool plane_strain = false;
+  Periodic periodic = Periodic::kNone;  // for grains
+
+  bool repeats(int axis) const { return (static_cast<int>(periodic) >> axis & 1) == 1; }
+};
+
+struct GridSettings {
+  double cell = 0;
+  std::optional<double> step;
+  std::int64_t points_per_edge = 2;  // along each edge of a cell
+  double transfer_loss = 1;          // of a solid, as a share of APIC's own
+  bool may_sleep = false;
+  bool in_teams = false;  // not a key: lets tests run the GPU's mapping on a host
+};
+
+// The ListedSolids follow from kListed on, in their order.
+enum class Model { kSand, kElastic, kWater, kSoil, kListed };
+enum class PressureMethod { kProjection, kExplicit };
+enum class FrictionMatch { kPlaneStrain, kTriaxial };
+
+struct Material {
+  std::string name;
+  Model model = Model::kSand;
+  double density = 0;
+  double young = 1e6;
+  double poisson = 0.3;
+
+  // Sand and soil only.
+  double friction_angle = 30;
+  double cohesion = 0;
+  double grain_size = 1e-3;
+  double grain_density = 2650;
+
+  // Sand only.
+  FrictionMatch match = FrictionMatch::kPlaneStrain;
+  double damp_cohesion = 0;
+  std::optional<double> porosity;
+  bool is_fixed = false;
+  double dilatancy = 0;
+  double critical_packing = 0.585;
+  double viscous_friction = 0, viscous_loosening = 0;
+
+  // Sand with mu(I) only: the angle rises to this as the inertial number grows.
+  std::optional<double> fast_friction_angle;
+  double inertial_number = 0.3;  // at which half of that rise is reached
+
+  // Water only.
+  double viscosity = 1e-3;
+  PressureMethod pressure = PressureMethod::kProjection;
+  double sound_speed = 1480;
+
+  // Soil only. A moisture is the water's mass over the grains'.
+  double yield_pressure = 100e3;
+  double compressibility = 0.06;
+  double moisture = 0;
+  std::optional<double> tested_moisture;
+  double halving_moisture = 0.04;
+
+  ListedSolids listed;
+
+  double moist_density() const { return density * (1 + moisture); }
+  // The share of soil that is neither grains nor water.
+  double air() const { return 1 - packing() - moisture * density / 1000; }
+  // The share of a bed of sand or soil that is solid.
+  double packing() const { return porosity ? 1 - *porosity : density / grain_density; }
+};
+
+enum class FillShape {
+  kBox,
+  kMesh,
+  kLayer,   // a depth over the terrain
+  kLevel,   // water up to the top of the box, between the other fills and in their pores
+  kInflow,  // the box is a nozzle
+};
+
+struct Fill {
+  int material = 0;  // index into Scene::materials
+  Box box;
+  Vec3 velocity;
+  std::optional<double> side_slope;  // the sides lean inward from the box's foot at this angle
+  double saturation = 0;             // at 1, the pores hold points of water
+
+  FillShape shape = FillShape::kBox;  // `box` bounds any of them
+  TriangleMesh mesh;                  // closed
+  Area area;                          // of a layer or a level; empty for all of the box
+  double depth = 0;                   // of a layer
+  double until = kInfinity;           // s, of an inflow
+};
+
+enum class ProbeQuantity { kPressure, kSurface, kForce, kFlow, kStress };
+
+struct Probe {
+  std::string name;
+  ProbeQuantity quantity = ProbeQuantity::kPressure;
+  Vec3 position;
+  Box box;  // of a force, a flow or a stress
+};
+
+struct Scene {
+  RunSettings run;
+  std::vector<TerrainPiece> terrain;
+  std::vector<Shape> shapes;
+  std::vector<BlockRelease> blocks;  // of one run; a block's id is its index
+  std::optional<Domain> domain;
+  GridSettings grid;
+  std::vector<Material> materials;
+  std::vector<Fill> fills;  // where fills overlap, the later one holds; inflows come last
+  std::vector<Probe> probes;
+  std::vector<Zone> zones;
+  std::vector<Line> lines;
+  std::vector<Section> sections;
+  std::vector<Forest> forests;
+  std::vector<Stem> stems;
+  Watch watch;
+  Mantle mantle;
+  grains::Granular granular;
+
+  bool has_grains() const { return !granular.lots.empty(); }
+  bool has_points() const { return !fills.empty() || !mantle.empty(); }
+  bool tiles_sleep() const { return grid.may_sleep || !mantle.empty(); }
+  // The material that the fills have as water, or -1. There is one at most.
+  int water() const {
+    for (const Fill& fill : fills) {
+      for (int m = 0; m < static_cast<int>(materials.size()); ++m) {
+        if (materials[m].model == Model::kWater && (m == fill.material || fill.saturation == 1))
+          return m;
+      }
+    }
+    return -1;
+  }
+  // As the case file names it.
+  std::string fill_key(std::size_t index) const {
+    std::size_t first = 0;
+    const bool is_inflow = fills[index].shape == FillShape::kInflow;
+    while (is_inflow && fills[first].shape != FillShape::kInflow) ++first;
+    return (is_inflow ? "inflow." : "fill.") + std::to_string(index - first);
+  }
+};
+
+}  // namespace scree

@@ -1,0 +1,85 @@
+#include "scree/solver/terrain/world.hpp"
+
+namespace scree {
+namespace {
+
+// Tiles reach only so far from the origin, so in a vast domain it moves along the grid to the
+// points.
+Vec3 near_first_fill(Vec3 corner, const Scene& scene) {
+  constexpr double kStride = 1 << 17;  // cells
+  if (scene.fills.empty()) return corner;
+  const double stride = kStride * scene.grid.cell;
+  const Vec3 way = each_max(scene.fills.front().box.low - corner, {}) / stride;
+  const bool planar = scene.domain->plane_strain;
+  return corner + stride * Vec3{floor(way.x), planar ? 0 : floor(way.y), floor(way.z)};
+}
+
+// Grid lines fall on the domain's lower faces, or else on those of the first fill.
+Vec3 choose_origin(const Scene& scene) {
+  if (scene.domain) {
+    const Box& box = scene.domain->box;
+    return near_first_fill(
+        {box.low.x, scene.domain->plane_strain ? box.centre().y : box.low.y, box.low.z}, scene);
+  }
+  if (!scene.fills.empty()) return scene.fills.front().box.low;
+  if (scene.has_grains()) return scene.granular.lots.front().box.low;
+  if (scene.blocks.empty()) return {};
+  // A round number, so that subtracting it rounds nothing.
+  const Vec3 kilometres = scene.blocks.front().position / 1024;
+  return 1024 * Vec3{std::round(kilometres.x), std::round(kilometres.y), std::round(kilometres.z)};
+}
+
+void allow_for(const Ground& ground, Surroundings& around) {
+  if (ground.drag > 0) around.drag_reach = max(around.drag_reach, ground.drag_depth);
+  if (ground.roughness == 0) return;
+  around.tallest_bump = max(around.tallest_bump, ground.roughness);
+  around.narrowest_bump = min(around.narrowest_bump, ground.roughness_length);
+}
+
+}  // namespace
+
+World::World(const Scene& scene)
+    : origin_(choose_origin(scene)), terrain_(scene, origin_), cover_(scene, terrain_, origin_) {
+  Surroundings& around = surroundings_;
+  around.gravity = scene.run.gravity;
+  for (const TerrainPiece& piece : scene.terrain) {
+    allow_for(piece.ground, around);
+    for (const Ground& ground : piece.grounds) allow_for(ground, around);
+  }
+  for (const Zone& zone : scene.zones) allow_for(zone.ground.value_or(Ground{}), around);
+  around.extent = terrain_.bounds();
+  if (!scene.mantle.empty()) {
+    around.extent.include(bed_.emplace(scene, origin_, Level::kBed).bounds());
+    around.mantle_depth = scene.mantle.deepest;
+  }
+  if (!around.extent.empty()) {
+    for (const Fill& fill : scene.fills) around.extent.include(fill.box.shifted(-origin_));
+    for (const grains::Lot& lot : scene.granular.lots)
+      around.extent.include(lot.box.shifted(-origin_));
+  }
+  if (!scene.domain) return;
+
+  const Domain& domain = *scene.domain;
+  const Box box = domain.box.shifted(-origin_);
+  around.planar = domain.plane_strain;
+  around.walls_stick = domain.walls == Wall::kStick;
+  around.floor_sticks = domain.floor == Wall::kStick;
+  Box& sides = domain.walls == Wall::kOpen ? around.open : around.closed;
+  for (int axis = 0; axis < (around.planar ? 1 : 2); ++axis) {
+    if (domain.repeats(axis)) continue;
+    sides.low[axis] = box.low[axis];
+    sides.high[axis] = box.high[axis];
+  }
+  (domain.floor == Wall::kOpen ? around.open : around.closed).low.z = box.low.z;
+  around.has_walls = around.closed != kAllSpace;
+}
+
+Surroundings World::view(Side side, Level level) const {
+  Surroundings all = surroundings_;
+  all.terrain = terrain_.view(side);
+  all.cover = cover_.view(side);
+  if (bed_ && level == Level::kBed) all.mantle = std::exchange(all.terrain, bed_->view(side)).mesh;
+  return all;
+}
+
+}  // namespace scree
