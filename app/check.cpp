@@ -4,22 +4,22 @@
 #include <numeric>
 #include <set>
 
+#include "scree/api/console.hpp"
+#include "scree/api/memory_forecast.hpp"
+#include "scree/api/prepared_case.hpp"
+#include "scree/api/prepared_land.hpp"
 #include "scree/app/commands.hpp"
-#include "scree/app/console.hpp"
-#include "scree/app/memory.hpp"
-#include "scree/app/prepared_case.hpp"
-#include "scree/app/prepared_land.hpp"
 #include "scree/io/case/keys.hpp"
 #include "scree/io/catalyst/catalyst.hpp"
 #include "scree/io/read/intake.hpp"
-#include "scree/solver/geometry/parts.hpp"
+#include "scree/solver/geometry/convex_decomposition.hpp"
 #include "scree/solver/landscape/erosion/erosion.hpp"
 
 namespace scree::app {
 namespace {
 
 void print_row(const std::string& label, const std::string& text) {
-  print(fmt::format("{:<11} {}\n", label, text));
+  api::print(fmt::format("{:<11} {}\n", label, text));
 }
 
 std::string point_text(Vec3 p) { return fmt::format("({:.10g}, {:.10g}, {:.10g})", p.x, p.y, p.z); }
@@ -188,14 +188,16 @@ void describe_fills(const Scene& scene) {
 }
 
 void describe_grains(const Scene& scene) {
-  for (int n = 0; const grains::Lot& lot : scene.granular.lots) {
+  for (int n = 0; const grains::Population& population : scene.granular.populations) {
     print_row(fmt::format("grains.{}", n++),
-              fmt::format("{:.3g} to {:.3g} m, each of {}, {}", lot.smallest(), lot.largest(),
-                          counted(std::ssize(lot.clump.lobes), "sphere"), box_text(lot.box)));
+              fmt::format("{:.3g} to {:.3g} m, each of {}, {}", population.smallest(),
+                          population.largest(),
+                          api::counted(std::ssize(population.clump.pebbles), "sphere"),
+                          box_text(population.box)));
   }
 }
 
-void describe_needs(const PreparedCase& prepared) {
+void describe_needs(const api::PreparedCase& prepared) {
   const Scene& scene = prepared.model.scene;
   const Forecast& needs = prepared.needs;
   if (scene.has_points()) {
@@ -209,12 +211,12 @@ void describe_needs(const PreparedCase& prepared) {
     if (step == 0) continue;
     print_row(label, fmt::format("{:.3g} s, about {:.0f} steps", step, scene.run.duration / step));
   }
-  print_row("memory", memory_text(prepared));
+  print_row("memory", api::memory_text(prepared));
 }
 
-void describe_stages(const PreparedLand& prepared) {
-  const land::Stacks& stacks = prepared.land.stacks;
-  const land::Grid& grid = stacks.grid();
+void describe_stages(const api::PreparedLand& prepared) {
+  const landscape::LayerStacks& stacks = prepared.land.stacks;
+  const landscape::ColumnGrid& grid = stacks.grid();
   print_row("land",
             fmt::format("{} x {} columns of {:g} m {}, with its floor at {:.6g} m", grid.columns,
                         grid.rows, grid.cell, box_text(stacks.bounds()), grid.height(grid.floor)));
@@ -223,34 +225,34 @@ void describe_stages(const PreparedLand& prepared) {
     const erosion::Settings& erosion = prepared.stages[n].erosion;
     std::string text = stage.title();
     if (stage.action == io::Action::kErode) {
-      text += fmt::format(": {} of {}", counted(erosion.iterations, "iteration"),
-                          counted(erosion.particles, "particle"));
+      text += fmt::format(": {} of {}", api::counted(erosion.iterations, "iteration"),
+                          api::counted(erosion.particles, "particle"));
       if (!erosion.flow.field.empty())
         text += ", with velocities " + box_text(erosion.flow.field.box);
     }
     print_row(fmt::format("stage.{}", n), text);
   }
-  print_row("memory", memory_text(prepared));
+  print_row("memory", api::memory_text(prepared));
 }
 
 }  // namespace
 
 int check(const std::filesystem::path& case_file, const std::vector<std::string>& settings) {
   const KokkosSession kokkos;
-  const Warn warn = warning_printer();
+  const Warn warn = api::warning_printer();
   const auto ranks = single_rank();
   const io::Intake intake;
   const io::Case input = io::read_case(case_file, settings);
   if (input.catalyst) io::check_catalyst(*input.catalyst);
   if (input.is_staged) {
-    const PreparedLand prepared = prepare_land(input, warn, *ranks);
+    const api::PreparedLand prepared = api::prepare_land(input, warn, *ranks);
     if (!input.title.empty()) print_row("title", input.title);
     describe_files(intake);
     describe_grounds(input);
     describe_stages(prepared);
     return 0;
   }
-  const auto prepared = prepare_case(input, warn, *ranks);
+  const auto prepared = api::prepare_case(input, warn, *ranks);
   const Scene& scene = prepared->model.scene;
 
   if (!input.title.empty()) print_row("title", input.title);
@@ -273,7 +275,7 @@ int check(const std::filesystem::path& case_file, const std::vector<std::string>
   describe_map(input, prepared->model);
   describe_needs(*prepared);
   // Only a warning, since the case may be meant for another machine.
-  if (const auto shortage = memory_shortage(*prepared, 1, 1)) warn(*shortage);
+  if (const auto shortage = api::memory_shortage(*prepared, 1, 1)) warn(*shortage);
   return 0;
 }
 

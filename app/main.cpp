@@ -2,11 +2,11 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 
+#include "scree/api/console.hpp"
+#include "scree/api/launch.hpp"
+#include "scree/api/report.hpp"
+#include "scree/api/watchdog.hpp"
 #include "scree/app/commands.hpp"
-#include "scree/app/console.hpp"
-#include "scree/app/launch.hpp"
-#include "scree/app/monitor.hpp"
-#include "scree/app/report.hpp"
 #include "scree/app/survey.hpp"
 #include "scree/app/wall_limit.hpp"
 #include "scree/io/case/validation.hpp"
@@ -150,7 +150,7 @@ int dispatch(int argc, char** argv) {
 
   // Under a launcher, the first rank alone does whatever needs no MPI. The others end with status
   // 0, or the launcher might stop it before it has spoken.
-  const bool silent = launcher_rank().value_or(0) != 0;
+  const bool silent = api::launcher_rank().value_or(0) != 0;
   try {
     program.parse(argc, argv);
     if (options.wall_limit) options.run.wall_limit = wall_limit_seconds(*options.wall_limit);
@@ -169,21 +169,21 @@ int dispatch(int argc, char** argv) {
     return run_validation(options.validation, options.run, options.ranks, {argv + 1, argv + argc});
   if (silent) return 0;
   // These have nothing to save, so signals end them as they do any program.
-  const Stopwatch clock;
-  const Monitor monitor(
+  const api::Stopwatch clock;
+  const api::Watchdog watchdog(
       true, [&] { return options.wall_limit && clock.seconds() >= options.run.wall_limit; });
   for (const SurveyCommand& step : survey_steps) {
     if (survey_command->got_subcommand(step.name)) return run_survey(step);
   }
   if (*check_command) {
-    const NothingToSave checking("Stopped before the check was done.");
+    const api::Interruptible checking("Stopped before the check was done.");
     return check(options.run.case_file, options.run.settings);
   }
   if (*new_command) return start_case(options.template_name, options.run.folder);
-  if (*report_command) return make_report(options.run.folder);
+  if (*report_command) return api::make_report(options.run.folder);
   if (!*reference_command)
     throw bad_input("give a command, as in scree run CASE. See scree --help.");
-  print(reference_of(options.reference));
+  api::print(reference_of(options.reference));
   return 0;
 }
 
@@ -192,14 +192,14 @@ int dispatch(int argc, char** argv) {
 
 // NOLINTNEXTLINE(bugprone-exception-escape): abort_job() takes what is not an Error.
 int main(int argc, char** argv) {
-  std::set_terminate(scree::app::abort_job);
+  std::set_terminate(scree::api::abort_job);
   // A closed pipe need not end a run, and a limit on file size is a failure to write like another.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   try {
     return scree::app::dispatch(argc, argv);
   } catch (const scree::Error& error) {
-    scree::app::print_error(error.what());
+    scree::api::print_error(error.what());
     return static_cast<int>(error.failure());
   }
 }

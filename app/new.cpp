@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "scree/api/console.hpp"
 #include "scree/app/commands.hpp"
-#include "scree/app/console.hpp"
 #include "scree/io/case/suggest.hpp"
 #include "scree/io/write/geotiff.hpp"
 #include "scree/io/write/text_file.hpp"
@@ -64,7 +64,7 @@ int start_case(const std::string& name, const std::filesystem::path& folder) {
       !exists(symlink_status(slope, ignored)))
     write_made_up_slope(slope);
   io::replace_text(file, chosen->text);
-  print(fmt::format("Wrote {}. Run it with: scree run {}\n", file.string(), folder.string()));
+  api::print(fmt::format("Wrote {}. Run it with: scree run {}\n", file.string(), folder.string()));
   return 0;
 }
 

@@ -1,11 +1,11 @@
 // scree study: checks a study, runs its samples, and writes what they add up to.
 #include <fmt/core.h>
 
+#include "scree/api/prepared_case.hpp"
+#include "scree/api/report.hpp"
+#include "scree/api/sample_scheduler.hpp"
+#include "scree/api/watchdog.hpp"
 #include "scree/app/commands.hpp"
-#include "scree/app/monitor.hpp"
-#include "scree/app/prepared_case.hpp"
-#include "scree/app/report.hpp"
-#include "scree/app/sampler.hpp"
 #include "scree/app/start.hpp"
 #include "scree/postproc/study/folder.hpp"
 #include "scree/solver/core/task.hpp"
@@ -26,20 +26,20 @@ int ranks_for(const RunOptions& options, int wanted) {
   const io::Study input = io::read_study(options.case_file, options.settings);
   study::check_values(input);
   const auto team = static_cast<int>(input.ranks_per_sample);
-  const int ranks = wanted > 0 ? wanted : team * max(most_useful_ranks() / team, 1);
+  const int ranks = wanted > 0 ? wanted : team * max(api::most_useful_ranks() / team, 1);
   check_teams(input, ranks);
   return ranks;
 }
 
-study::Plan plan_of(const RunOptions& options, const Ranks& ranks, const Warn& warn) {
+study::Plan plan_of(const RunOptions& options, const Communicator& ranks, const Warn& warn) {
   study::Plan plan;
-  ranks.agree([&] {
+  ranks.fail_together([&] {
     const io::Study input = io::read_study(options.case_file, options.settings);
     check_teams(input, ranks.size());
     // The samples repeat the case's warnings.
     const auto rehearse = [&](std::span<const std::string> settings) {
       const Warn quiet = [](const std::string&) {};
-      return prepare_case(*input.case_file, settings, quiet, *single_rank())->model.place;
+      return api::prepare_case(*input.case_file, settings, quiet, *single_rank())->model.place;
     };
     plan = study::make_plan(input, version(), rehearse, warn);
     study::check_columns(plan);
@@ -47,51 +47,52 @@ study::Plan plan_of(const RunOptions& options, const Ranks& ranks, const Warn& w
   return plan;
 }
 
-std::string first_words(const study::Plan& plan, int ranks) {
+std::string opening_message(const study::Plan& plan, int ranks) {
   const study::Search search = plan.search();
   const std::string samples = plan.study.is_fit() ? fmt::format("{} rounds of {}", search.rounds,
                                                                 search.samples_in_a_round())
                                                   : std::to_string(plan.design.size());
   return fmt::format("Running {} on {}: {} samples of {}\n", plan.study.file.string(),
-                     counted(ranks, "rank"), samples, counted(plan.example.ensemble.runs, "run"));
+                     api::counted(ranks, "rank"), samples,
+                     api::counted(plan.example.ensemble.runs, "run"));
 }
 
 void tell(const study::Plan& plan, const study::Outcome& outcome, const fs::path& folder,
           const Warn& warn) {
   if (!outcome.failure) {
     for (const std::string& caution : study::cautions(plan, outcome)) warn(caution);
-    for (const std::string& line : study::digest(plan, outcome)) print(line + "\n");
+    for (const std::string& line : study::digest(plan, outcome)) api::print(line + "\n");
   }
-  try_to_write_report(folder, warn);
+  api::try_to_write_report(folder, warn);
 }
 
-Status carry_out(const RunOptions& options, const MpiRanks& ranks) {
-  const Stopwatch clock;
-  const bool speaks = ranks.rank() == 0;
-  const Warn warn = speaks ? warning_printer() : [](const std::string&) {};
-  std::optional<NothingToSave> scope(kStoppedBeforeWriting);
+Status carry_out(const RunOptions& options, const MpiCommunicator& ranks) {
+  const api::Stopwatch clock;
+  const bool prints = ranks.rank() == 0;
+  const Warn warn = prints ? api::warning_printer() : [](const std::string&) {};
+  std::optional<api::Interruptible> scope(api::kStoppedBeforeWriting);
   const study::Plan plan = plan_of(options, ranks, warn);
   const fs::path path =
       options.folder.empty() ? fs::path("results") / plan.study.short_name() : options.folder;
   std::optional<study::Folder> folder;
   on_first_rank(ranks, [&] {
     folder.emplace(path, plan, study::Folder::Leave{options.overwrite, options.restart});
-    print(first_words(plan, ranks.size()));
+    api::print(opening_message(plan, ranks.size()));
   });
-  const std::string words_at_stop =
+  const std::string stop_message =
       fmt::format("Stopped, with the samples so far in {}. Add --restart to go on.", path.string());
   // Each sample is in the journal as soon as it is done.
-  scope.emplace(words_at_stop);
-  Sampler sampler(plan, study::Folder::journal_in(path, plan), ranks, [&] {
+  scope.emplace(stop_message);
+  api::SampleScheduler sampler(plan, study::Folder::journal_in(path, plan), ranks, [&] {
     return (options.wall_limit > 0 && clock.seconds() >= options.wall_limit) ||
            options.stop_requested();
   });
   study::Outcome outcome;
   try {
     outcome = study::carry_out(plan, [&](const auto& points) { return sampler.sample(points); });
-  } catch (const Sampler::Stopped&) {
+  } catch (const api::SampleScheduler::Stopped&) {
     scope.reset();
-    if (speaks) print(words_at_stop + "\n");
+    if (prints) api::print(stop_message + "\n");
     return Status::kStopped;
   }
   on_first_rank(ranks, [&] {
@@ -102,10 +103,10 @@ Status carry_out(const RunOptions& options, const MpiRanks& ranks) {
     if (outcome.failure)
       throw numerical_failure(plan.study.file.string() + ": " + outcome.failure->what());
     if (sampler.reused() > 0)
-      print(fmt::format("Reused {} from before\n", counted(sampler.reused(), "sample")));
-    print(fmt::format("Sampled the case {}, which took {:.1f} s. The results are in {}\n",
-                      counted(std::ssize(outcome.samples), "time"), clock.seconds(),
-                      path.string()));
+      api::print(fmt::format("Reused {} from before\n", api::counted(sampler.reused(), "sample")));
+    api::print(fmt::format("Sampled the case {}, which took {:.1f} s. The results are in {}\n",
+                           api::counted(std::ssize(outcome.samples), "time"), clock.seconds(),
+                           path.string()));
   });
   return Status::kDone;
 }
@@ -114,7 +115,7 @@ Status carry_out(const RunOptions& options, const MpiRanks& ranks) {
 
 int run_study(const RunOptions& options, int ranks, const std::vector<std::string>& arguments) {
   const auto work = [](const Session& /*session*/, const RunOptions& started) -> RunOutcome {
-    return {carry_out(started, MpiRanks(MPI_COMM_WORLD))};
+    return {carry_out(started, MpiCommunicator(MPI_COMM_WORLD))};
   };
   return start({options, ranks, arguments}, [&] { return ranks_for(options, ranks); }, work);
 }

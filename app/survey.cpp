@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "scree/app/console.hpp"
-#include "scree/app/launch.hpp"
-#include "scree/app/machine.hpp"
-#include "scree/app/prepared_case.hpp"
-#include "scree/app/report.hpp"
-#include "scree/app/stop_signals.hpp"
+#include "scree/api/console.hpp"
+#include "scree/api/launch.hpp"
+#include "scree/api/prepared_case.hpp"
+#include "scree/api/report.hpp"
+#include "scree/api/resources.hpp"
+#include "scree/api/stop_signals.hpp"
 #include "scree/io/case/key.hpp"
 #include "scree/io/read/text.hpp"
 #include "scree/postproc/survey/folder.hpp"
@@ -81,74 +81,77 @@ io::Survey survey_of(const SurveyCommand& command) {
 }
 
 int finish(const fs::path& folder) {
-  try_to_write_report(folder, warning_printer());
-  print("The results are in " + folder.string() + "\n");
+  api::try_to_write_report(folder, api::warning_printer());
+  api::print("The results are in " + folder.string() + "\n");
   return 0;
 }
 
-int compare_and_report(const fs::path& folder, const fs::path& results, const survey::Crew& crew) {
+int compare_and_report(const fs::path& folder, const fs::path& results,
+                       const survey::Workers& workers) {
   const KokkosSession kokkos;
-  compare_with_run(folder, results, crew);
+  compare_with_run(folder, results, workers);
   return finish(folder);
 }
 
 // In a process of its own, as MPI and Kokkos start only once.
 int run_and_compare(const SurveyCommand& command, const fs::path& folder,
-                    const survey::Crew& crew) {
+                    const survey::Workers& workers) {
   const fs::path case_file = folder / "case.toml", results = folder / "run";
   std::vector<std::string> arguments{"run", case_file.string(), "-o", results.string()};
   if (command.overwrite) arguments.emplace_back("--overwrite");
-  catch_stop_signals();
-  const int status = launch(min(useful_ranks(io::read_case(case_file)), crew.threads), arguments);
-  release_stop_signals();
-  if (status == 0) return compare_and_report(folder, results, crew);
+  api::catch_stop_signals();
+  const int status =
+      api::launch(min(api::useful_ranks(io::read_case(case_file)), workers.threads), arguments);
+  api::release_stop_signals();
+  if (status == 0) return compare_and_report(folder, results, workers);
   finish(folder);
-  print(fmt::format("The case has not run to its end. Once it has: scree survey compare {}\n",
-                    folder.string()));
+  api::print(fmt::format("The case has not run to its end. Once it has: scree survey compare {}\n",
+                         folder.string()));
   return status;
 }
 
 }  // namespace
 
-survey::Crew speaking_crew(int threads) {
-  return {threads > 0 ? threads : usable_cores(), warning_printer(),
-          [](const std::string& message) { print(message + "\n"); },
+survey::Workers printing_workers(int threads) {
+  return {threads > 0 ? threads : api::usable_cores(), api::warning_printer(),
+          [](const std::string& message) { api::print(message + "\n"); },
           [](const char* part, double share) {
             Task::note(fmt::format("{}, {:.0f} %", part, 100 * share));
           }};
 }
 
-void compare_with_run(const fs::path& folder, const fs::path& results, const survey::Crew& crew) {
+void compare_with_run(const fs::path& folder, const fs::path& results,
+                      const survey::Workers& workers) {
   const Task task("Comparing");
   const survey::ComparisonFiles files(folder);
-  survey::compare(folder, results, crew);
+  survey::compare(folder, results, workers);
 }
 
 int run_survey(const SurveyCommand& command) {
-  const survey::Crew crew = speaking_crew(command.threads);
+  const survey::Workers workers = printing_workers(command.threads);
   if (command.name == "compare") {
     if (command.files.size() > 2)
       throw bad_input("that is too many folders. See scree survey compare --help.");
     return compare_and_report(
         command.files[0], command.files.size() > 1 ? command.files[1] : command.files[0] / "run",
-        crew);
+        workers);
   }
   const io::Survey input = survey_of(command);
   const Step step = step_named(command.name);
   const fs::path folder =
       command.folder.empty() ? "results/survey-" + command.name : command.folder.string();
   // Under a launcher, this process could start no ranks.
-  const bool runs = step == Step::kCase && input.fall.is_run && !launcher_rank();
+  const bool runs = step == Step::kCase && input.fall.is_run && !api::launcher_rank();
   survey::check_folder(folder, input, command.overwrite);
   if (runs) survey::check_run_folder(folder / "run", input, command.overwrite);
   {
     const Task task("Surveying");
-    survey::carry_out(step, input, folder, command.overwrite, crew);
+    survey::carry_out(step, input, folder, command.overwrite, workers);
   }
-  if (runs) return run_and_compare(command, folder, crew);
+  if (runs) return run_and_compare(command, folder, workers);
   if (step == Step::kCase)
-    print(fmt::format("Next: scree run {0} -o {0}/run && scree survey compare {0}\n",
-                      folder.string()));
+    api::print(fmt::format("Next: scree run {0} -o {0}/run && scree survey compare {0}\n",
+                           folder.string()));
   return finish(folder);
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "scree/survey/crew.hpp"
+#include "scree/survey/workers.hpp"
 
 namespace scree::app {
 
@@ -32,10 +32,10 @@ std::vector<SurveyCommand> survey_commands();
 int run_survey(const SurveyCommand& command);
 
 // One that prints its findings, its warnings and the progress of a Task.
-survey::Crew speaking_crew(int threads);
+survey::Workers printing_workers(int threads);
 
 // As survey::compare, with care for the user's files in the folder.
 void compare_with_run(const std::filesystem::path& folder, const std::filesystem::path& results,
-                      const survey::Crew& crew);
+                      const survey::Workers& workers);
 
 }  // namespace scree::app

@@ -1,20 +1,20 @@
 // scree validate: runs the validation cases, and holds them against their observations.
 #include <fmt/core.h>
 
+#include "scree/api/console.hpp"
+#include "scree/api/data_files.hpp"
+#include "scree/api/prepared_case.hpp"
+#include "scree/api/prepared_land.hpp"
+#include "scree/api/report.hpp"
+#include "scree/api/resources.hpp"
+#include "scree/api/watchdog.hpp"
 #include "scree/app/commands.hpp"
-#include "scree/app/console.hpp"
-#include "scree/app/machine.hpp"
-#include "scree/app/monitor.hpp"
-#include "scree/app/prepared_case.hpp"
-#include "scree/app/prepared_land.hpp"
-#include "scree/app/report.hpp"
-#include "scree/app/shipped.hpp"
 #include "scree/app/start.hpp"
 #include "scree/app/survey.hpp"
 #include "scree/postproc/survey/steps.hpp"
 #include "scree/postproc/validate/folder.hpp"
 #include "scree/solver/core/task.hpp"
-#include "scree/solver/parallel/mpi_ranks.hpp"
+#include "scree/solver/parallel/mpi_communicator.hpp"
 
 namespace scree::app {
 namespace {
@@ -27,7 +27,7 @@ using Start = validate::Folder::Start;
 constexpr auto kMissed = static_cast<Status>(1);
 
 std::vector<fs::path> folders_of(const ValidationChoice& choice) {
-  return validate::find_cases(choice.names, shipped("cases/validation"));
+  return validate::find_cases(choice.names, api::data_file("cases/validation"));
 }
 
 // Its public functions are collective.
@@ -35,16 +35,16 @@ class Validator {
  public:
   Validator(const Session& session, const RunOptions& options, const ValidationChoice& choice)
       : session_(session), options_(options), is_full_(choice.is_full) {
-    const NothingToSave preparing(kStoppedBeforeWriting);
+    const api::Interruptible preparing(api::kStoppedBeforeWriting);
     const Warn quiet = [](const std::string&) {};
-    const Warn warn = speaks() ? warning_printer() : quiet;
+    const Warn warn = prints() ? api::warning_printer() : quiet;
     // Each run gives its own warnings.
     const auto rehearse = [&](const validate::Trial& trial) {
       return trial.input.is_staged
-                 ? prepare_land(trial.input, quiet, *single_rank()).land.site.place
-                 : prepare_case(trial.input, quiet, *single_rank())->model.place;
+                 ? api::prepare_land(trial.input, quiet, *single_rank()).land.site.place
+                 : api::prepare_case(trial.input, quiet, *single_rank())->model.place;
     };
-    ranks_.agree([&] {
+    ranks_.fail_together([&] {
       for (const fs::path& folder : folders_of(choice))
         plans_.push_back(validate::make_plan(folder, {is_full_, options.settings}, rehearse, warn));
     });
@@ -57,32 +57,33 @@ class Validator {
   }
 
   Status carry_out() {
-    say(fmt::format("Validating {} at the {} size on {}\n", counted(std::ssize(plans_), "case"),
-                    is_full_ ? "full" : "quick", counted(ranks_.size(), "rank")));
+    say(fmt::format("Validating {} at the {} size on {}\n",
+                    api::counted(std::ssize(plans_), "case"), is_full_ ? "full" : "quick",
+                    api::counted(ranks_.size(), "rank")));
     for (const validate::Plan& plan : plans_) {
       validate::Outcome& outcome = outcomes_.emplace_back(plan);
       for (std::size_t trial = 0; trial < plan.trials.size(); ++trial) {
         if (run_trial(trial, outcome)) continue;
-        say(words_at_stop() + "\n");
+        say(stop_message() + "\n");
         return Status::kStopped;
       }
     }
     between_runs("Judging the results", [&] { conclude(); });
-    return ranks_.any(speaks() && validate::any_misses(outcomes_)) ? kMissed : Status::kDone;
+    return ranks_.any(prints() && validate::any_misses(outcomes_)) ? kMissed : Status::kDone;
   }
 
  private:
-  bool speaks() const { return ranks_.rank() == 0; }
+  bool prints() const { return ranks_.rank() == 0; }
   void say(const std::string& text) const {
-    if (speaks()) print(text);
+    if (prints()) api::print(text);
   }
-  std::string words_at_stop() const {
+  std::string stop_message() const {
     return fmt::format("Stopped, with the runs so far in {}. Add --restart to go on.",
                        path_.string());
   }
   // Work for the first rank, which a restart would do again.
   void between_runs(const char* name, const std::function<void()>& work) const {
-    const NothingToSave scope(words_at_stop());
+    const api::Interruptible scope(stop_message());
     const Task task(name);
     on_first_rank(ranks_, work);
   }
@@ -128,16 +129,16 @@ class Validator {
   // The run goes into a folder within the survey's.
   RunOutcome survey_and_run(const io::Survey& input, RunOptions& run) const {
     const fs::path folder = run.folder;
-    const survey::Crew crew{usable_cores(), warning_printer()};
+    const survey::Workers workers{api::usable_cores(), api::warning_printer()};
     between_runs("Surveying", [&] {
-      survey::carry_out(survey::Step::kCase, input, folder, run.overwrite, crew);
+      survey::carry_out(survey::Step::kCase, input, folder, run.overwrite, workers);
     });
     run.case_file = folder / "case.toml", run.folder = folder / "run";
     RunOutcome ended = session_.run(run);
     if (ended.status != Status::kDone) return ended;
     between_runs("Comparing", [&] {
-      compare_with_run(folder, run.folder, crew);
-      try_to_write_report(folder, crew.warn);
+      compare_with_run(folder, run.folder, workers);
+      api::try_to_write_report(folder, workers.warn);
     });
     return ended;
   }
@@ -145,19 +146,19 @@ class Validator {
   void conclude() {
     for (validate::Outcome& outcome : outcomes_) {
       outcome.judge();
-      print(validate::screen_table(outcome));
+      api::print(validate::screen_table(outcome));
     }
     folder_->publish(outcomes_,
                      {version(), is_full_, options_.settings, ranks_.size(), clock_.seconds()});
-    try_to_write_report(path_, warning_printer());
-    print(fmt::format("\nIn all, {}. That took {:.0f} s. The results are in {}\n",
-                      validate::tally(outcomes_), clock_.seconds(), path_.string()));
+    api::try_to_write_report(path_, api::warning_printer());
+    api::print(fmt::format("\nIn all, {}. That took {:.0f} s. The results are in {}\n",
+                           validate::tally(outcomes_), clock_.seconds(), path_.string()));
   }
 
-  const Stopwatch clock_;
+  const api::Stopwatch clock_;
   const Session& session_;
   const RunOptions& options_;
-  const MpiRanks ranks_{MPI_COMM_WORLD};
+  const MpiCommunicator ranks_{MPI_COMM_WORLD};
   bool is_full_;
   std::vector<validate::Plan> plans_;
   std::vector<validate::Outcome> outcomes_;  // filled on the first rank
@@ -173,7 +174,7 @@ int run_validation(const ValidationChoice& choice, const RunOptions& options, in
     // The cases are small, and gain nothing from more.
     constexpr int kMost = 8;
     folders_of(choice);
-    return ranks > 0 ? ranks : min(most_useful_ranks(), kMost);
+    return ranks > 0 ? ranks : min(api::most_useful_ranks(), kMost);
   };
   return start({options, ranks, arguments}, choose_ranks,
                [&](const Session& session, const RunOptions& started) -> RunOutcome {

@@ -12,11 +12,11 @@ install(PROGRAMS scripts/fit-ground scripts/render scripts/scaling
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md LICENSE TYPE DOC)
 
-install(DIRECTORY app/include/ TYPE INCLUDE)
+install(DIRECTORY api/include/ TYPE INCLUDE)
 install(
   TARGETS
     scree_run scree_case scree_catalyst scree_checkpoint scree_read scree_write
-    scree_hazard scree_mpi scree_solver scree_postproc_headers scree_app_headers scree_io_headers scree_solver_headers scree_physics
+    scree_hazard scree_mpi scree_solver scree_postproc_headers scree_api_headers scree_io_headers scree_solver_headers scree_physics
   EXPORT scree
   ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/scree
 )

@@ -8,14 +8,14 @@
 namespace scree {
 
 // What one impact has left, in the block's frame.
-struct Blow {
+struct ImpactDamage {
   Vec3 point;
   Vec3 lean;  // m; the damage is whole from the point to this far from it
   double radius = 0, amount = 0, time = 0;
   double seed = 0;  // of its noise: a whole number
 };
 
-struct Brittleness {
+struct FractureLaw {
   // It never breaks if the last is 0.
   double dent = 0, crack = 0, fracture = 0;
   double radius = 0.5;          // m, over which a blow spreads
@@ -31,15 +31,15 @@ struct Brittleness {
 
   // The block takes half of what the impact absorbs, and what it hits takes the rest. The weight
   // in share_at() has a mean of a third over the disc.
-  SCREE_INLINE Blow blow(Vec3 point, Vec3 heading, double absorbed, double volume) const {
+  SCREE_INLINE ImpactDamage blow(Vec3 point, Vec3 heading, double absorbed, double volume) const {
     const double within = min(radius, pow(volume, 1.0 / 3));
     return {point, lean * within * heading, within, 0.5 * absorbed / (kPi * square(within) / 3)};
   }
 
-  SCREE_INLINE double reach_of(const Blow& blow) const {
+  SCREE_INLINE double reach_of(const ImpactDamage& blow) const {
     return norm(blow.lean) + (1 + noise) * blow.radius;
   }
-  SCREE_FUNCTION double share_at(const Blow& blow, Vec3 place) const {
+  SCREE_FUNCTION double share_at(const ImpactDamage& blow, Vec3 place) const {
     if (norm_squared(place - blow.point) >= square(reach_of(blow))) return 0;
     const Segment core{blow.point, blow.point + blow.lean};
     const Vec3 way = place - (norm_squared(blow.lean) > 0 ? core.nearest(place) : blow.point);

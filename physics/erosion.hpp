@@ -56,12 +56,13 @@ SCREE_INLINE double volume_of_particle(double radius) {
   return 2 * kPi / 3 * radius * radius * radius;
 }
 
-struct Flight {
+struct DragStep {
   Vec3 way, velocity;
 };
 
 // Exact for a velocity that relaxes towards `terminal`, however long the step.
-SCREE_INLINE Flight fly(Vec3 velocity, Vec3 terminal, double response_time, double step) {
+SCREE_INLINE DragStep integrate_drag(Vec3 velocity, Vec3 terminal, double response_time,
+                                     double step) {
   // Beyond that it is 1 to the last bit.
   const double gained = step > 38 * response_time ? 1 : -std::expm1(-step / response_time);
   const Vec3 lag = velocity - terminal;

@@ -1,7 +1,7 @@
 // The shape that a block collides with, in its own frame about its centre of mass.
 #pragma once
 
-#include "scree/physics/lanes.hpp"
+#include "scree/physics/simd.hpp"
 
 namespace scree {
 
@@ -30,8 +30,8 @@ struct Hull {
   const HullFace* faces;
   const HullEdge* edges;
   const int* corners;
-  const FourVectors* vertex_lanes;  // the last is repeated to fill the lanes
-  const FourPlanes* face_lanes;     // likewise
+  const SimdVec3* vertex_lanes;  // the last is repeated to fill the lanes
+  const SimdPlane* face_lanes;   // likewise
   int vertex_count, face_count, edge_count;
   double rounding;      // m
   double inner_radius;  // m, the nearest face
@@ -50,19 +50,19 @@ struct Hull {
 
   // The least value of dot(direction, x) in the hull, for a unit direction.
   SCREE_INLINE double lowest(Vec3 direction) const {
-    Four lows = dot(direction, vertex_lanes[0]);
-    for (int group = 1; group * kFour < vertex_count; ++group)
+    Simd4 lows = dot(direction, vertex_lanes[0]);
+    for (int group = 1; group * kSimdWidth < vertex_count; ++group)
       lows = each_min(lows, dot(direction, vertex_lanes[group]));
     return least(lows) - rounding;
   }
 
   // The vertex that has that value.
   SCREE_INLINE Vec3 lowest_vertex(Vec3 direction) const {
-    return vertices[lowest_in_lanes(
+    return vertices[argmin_in_lanes(
         vertex_count, [&](int group) { return dot(direction, vertex_lanes[group]); })];
   }
   SCREE_INLINE const HullFace& face_towards(Vec3 direction) const {
-    return faces[lowest_in_lanes(
+    return faces[argmin_in_lanes(
         face_count, [&](int group) { return dot(-direction, face_lanes[group].normal); })];
   }
 
@@ -72,14 +72,16 @@ struct Hull {
       const double distance = norm(point);
       return {distance - rounding, distance > 0 ? point / distance : Vec3{0, 0, 1}};
     }
-    Four highs = four(-kInfinity), index{0, 1, 2, 3}, indices = index;
-    for (int group = 0; group * kFour < face_count; ++group, index = index + four(kFour)) {
-      const Four heights = face_lanes[group].height(point);
+    Simd4 highs = broadcast4(-kInfinity), index{0, 1, 2, 3}, indices = index;
+    for (int group = 0; group * kSimdWidth < face_count;
+         ++group, index = index + broadcast4(kSimdWidth)) {
+      const Simd4 heights = face_lanes[group].height(point);
       indices = if_less(highs, heights, index, indices);
       highs = each_max(highs, heights);
     }
     const double distance = greatest(highs);
-    const double first = least(if_less(highs, four(distance), four(face_count - 1), indices));
+    const double first =
+        least(if_less(highs, broadcast4(distance), broadcast4(face_count - 1), indices));
     return {distance, faces[static_cast<int>(first)].normal};
   }
 

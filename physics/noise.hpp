@@ -8,7 +8,7 @@
 namespace scree {
 
 // The output function of the SplitMix64 generator.
-SCREE_INLINE std::uint64_t scramble(std::uint64_t bits) {
+SCREE_INLINE std::uint64_t splitmix64(std::uint64_t bits) {
   bits += 0x9e3779b97f4a7c15;
   bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
   bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
@@ -18,10 +18,10 @@ SCREE_INLINE std::uint64_t scramble(std::uint64_t bits) {
 // Numbers in [0, 1), one after the other.
 class RandomStream {
  public:
-  SCREE_INLINE explicit RandomStream(std::uint64_t seed) : seed_(scramble(seed)) {}
+  SCREE_INLINE explicit RandomStream(std::uint64_t seed) : seed_(splitmix64(seed)) {}
 
   SCREE_INLINE double next() {
-    return static_cast<double>(scramble(seed_ + scramble(++count_)) >> 11) * 0x1p-53;
+    return static_cast<double>(splitmix64(seed_ + splitmix64(++count_)) >> 11) * 0x1p-53;
   }
   SCREE_INLINE Vec3 in(const Box& box) {
     return box.low + each_product({next(), next(), next()}, box.size());
@@ -46,8 +46,8 @@ struct Noise {
 SCREE_FUNCTION Noise value_noise(Vec2 place, std::uint64_t seed) {
   const double i = floor(place.x), j = floor(place.y), u = place.x - i, v = place.y - j;
   const auto node = [&](int di, int dj) {
-    const std::uint64_t column = scramble(scramble(seed) + static_cast<std::int64_t>(i + di));
-    const std::uint64_t bits = scramble(column + static_cast<std::int64_t>(j + dj));
+    const std::uint64_t column = splitmix64(splitmix64(seed) + static_cast<std::int64_t>(i + di));
+    const std::uint64_t bits = splitmix64(column + static_cast<std::int64_t>(j + dj));
     return static_cast<double>(bits >> 11) * 0x1p-52 - 1;
   };
   const double first = node(0, 0), by_x = node(1, 0) - first, by_y = node(0, 1) - first,

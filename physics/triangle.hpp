@@ -46,7 +46,7 @@ SCREE_INLINE Triangle triangle_of(Vec3 a, Vec3 b, Vec3 c) {
 }
 
 // A flat cylinder. It fits a patch of sloping ground far closer than a box does.
-struct Disc {
+struct BoundingDisc {
   Vec3 centre, normal;
   double radius = kInfinity;
   double thickness = 0;  // to either side
@@ -60,7 +60,7 @@ struct Disc {
 
 // The disc about that axis which holds the points that each_point(visit) visits.
 template <class EachPoint>
-Disc disc_around(Vec3 middle, Vec3 normal, const EachPoint& each_point) {
+BoundingDisc bounding_disc(Vec3 middle, Vec3 normal, const EachPoint& each_point) {
   double low = kInfinity, high = -kInfinity, widest = 0;
   each_point([&](Vec3 point) {
     const double height = dot(point - middle, normal);

@@ -12,8 +12,8 @@ endif()
 # A folder may include only itself and those before it.
 set(folders
   core parallel geometry scene terrain
-  dem/fracture dem/blocks dem/crowd dem/spheres
-  mpm mpm/water
+  dem/fracture dem/bodies dem/observers dem/collision dem/ccd dem/crowd dem/blocks dem/spheres
+  mpm/points mpm/grid mpm/transfer mpm/seeding mpm/water mpm
   coupling
   landscape/layers landscape/erosion
   driver driver/ensemble
@@ -23,9 +23,10 @@ file(GLOB sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS ${pat
 
 # All other files need Kokkos alone.
 set(with_mpi
-  parallel/counters.cpp parallel/mpi_ranks.cpp parallel/node_memory.cpp parallel/petsc_solver.cpp
+  parallel/mpi_communicator.cpp parallel/node_memory.cpp parallel/petsc_solver.cpp
+  parallel/shared_counters.cpp
 )
-set(with_vtk geometry/contour.cpp)
+set(with_vtk geometry/isosurface.cpp)
 set(with_qhull geometry/convex_hull.cpp)
 set(with_random123 driver/ensemble/draws.cpp)
 list(REMOVE_ITEM sources ${with_mpi} ${with_vtk} ${with_qhull} ${with_random123})
@@ -33,9 +34,8 @@ add_library(scree_solver STATIC ${sources})
 target_link_libraries(scree_solver PUBLIC scree_solver_headers)
 
 # Packing two parts of a Vec3 into a register costs more in shuffles than it saves.
-set_source_files_properties(
-  dem/crowd/footings.cpp dem/crowd/links.cpp dem/crowd/moving.cpp dem/crowd/neighbours.cpp
-  dem/crowd/pairs.cpp dem/crowd/sweeps.cpp dem/blocks/stepping.cpp
+file(GLOB crowd_sources CONFIGURE_DEPENDS dem/crowd/*.cpp)
+set_source_files_properties(${crowd_sources} dem/ccd/step_kernel.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>
 )
 

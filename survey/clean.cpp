@@ -4,17 +4,17 @@
 
 namespace scree::survey {
 
-Marks find_outliers(const Cloud& cloud, double factor, const Crew& crew) {
+RejectMask find_outliers(const PointCloud& cloud, double factor, const Workers& workers) {
   constexpr int kNeighbours = 12;
   std::vector<float> reach(cloud.size());
-  crew.for_each<Neighbours>("Spacings", cloud.size(), [&](int i, Neighbours& found) {
+  workers.for_each<Neighbours>("Spacings", cloud.size(), [&](int i, Neighbours& found) {
     cloud.nearest(cloud[i], kNeighbours + 1, found);
     double sum = 0;
     for (const Neighbour& each : found) sum += sqrt(each.distance_squared);
     reach[i] = static_cast<float>(sum);
   });
-  Marks marks(cloud.size());
-  crew.for_each<Neighbours>("Outliers", cloud.size(), [&](int i, Neighbours& found) {
+  RejectMask marks(cloud.size());
+  workers.for_each<Neighbours>("Outliers", cloud.size(), [&](int i, Neighbours& found) {
     cloud.nearest(cloud[i], kNeighbours + 1, found);
     const auto middle = found.begin() + std::ssize(found) / 2;
     std::ranges::nth_element(found, middle, {}, [&](Neighbour each) { return reach[each.index]; });
@@ -23,7 +23,7 @@ Marks find_outliers(const Cloud& cloud, double factor, const Crew& crew) {
   return marks;
 }
 
-Cloud without(Cloud cloud, const Marks& marks) {
+PointCloud without(PointCloud cloud, const RejectMask& marks) {
   if (std::ranges::count(marks, 1) == 0) return cloud;
   Points points = std::move(cloud).release();
   std::size_t kept = 0;
@@ -31,7 +31,7 @@ Cloud without(Cloud cloud, const Marks& marks) {
     if (marks[i] == 0) points[kept++] = points[i];
   }
   points.resize(kept);
-  return Cloud(std::move(points));
+  return PointCloud(std::move(points));
 }
 
 }  // namespace scree::survey

@@ -5,7 +5,7 @@
 #include "scree/physics/noise.hpp"
 #include "scree/physics/tensor.hpp"
 #include "scree/solver/core/text.hpp"
-#include "scree/survey/sample.hpp"
+#include "scree/survey/simulated_scan.hpp"
 
 namespace scree::survey {
 namespace {
@@ -29,9 +29,9 @@ void add_cone(TriangleMesh& mesh, Vec3 foot, double radius, double volume) {
 }
 
 // Blocks are numbered along the three normals, and have whole numbers at their centres.
-class Blocks {
+class JointedRock {
  public:
-  explicit Blocks(const CliffPlan& plan)
+  explicit JointedRock(const CliffPlan& plan)
       : plan_(plan),
         numbering_{plan.normals[0] / plan.spacings.x, plan.normals[1] / plan.spacings.y,
                    plan.normals[2] / plan.spacings.z},
@@ -100,7 +100,7 @@ class Blocks {
 }  // namespace
 
 Cliff make_cliff(const CliffPlan& plan) {
-  const Blocks blocks(plan);
+  const JointedRock blocks(plan);
   const double depth = plan.height / tan(radians(plan.slope)) + blocks.size();
   Cliff cliff{.window = {{-plan.width / 2, -plan.height, -1e-6},
                          {plan.width / 2, depth, plan.height + blocks.size()}}};

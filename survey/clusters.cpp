@@ -4,8 +4,8 @@
 #include <queue>
 
 #include "scree/solver/core/text.hpp"
-#include "scree/survey/align.hpp"
-#include "scree/survey/groups.hpp"
+#include "scree/survey/disjoint_sets.hpp"
+#include "scree/survey/icp.hpp"
 
 namespace scree::survey {
 namespace {
@@ -20,23 +20,23 @@ double core_spacing(const Change& change) {
 }
 
 // Core points of one sign that hang together.
-struct Patchwork {
+struct CorePatch {
   std::vector<int> cores;
   double rough_volume = 0;  // m3
 };
 
-std::vector<Patchwork> find_patchworks(const Change& change, double sign) {
+std::vector<CorePatch> find_core_patches(const Change& change, double sign) {
   std::vector<int> chosen;
   for (int i = 0; i < std::ssize(change.distances); ++i) {
-    const Distance& distance = change.distances[i];
+    const M3c2Distance& distance = change.distances[i];
     if (distance.is_significant && sign * distance.value > *change.settings.least)
       chosen.push_back(i);
   }
   Points places(chosen.size());
   std::ranges::transform(chosen, places.begin(), [&](int i) { return change.cores[i]; });
-  const Cloud cloud(std::move(places));
+  const PointCloud cloud(std::move(places));
   const double apart = core_spacing(change);
-  Groups groups(cloud.size());
+  DisjointSets groups(cloud.size());
   Neighbours found;
   std::vector<double> area(cloud.size());
   for (int i = 0; i < cloud.size(); ++i) {
@@ -44,17 +44,17 @@ std::vector<Patchwork> find_patchworks(const Change& change, double sign) {
     for (const Neighbour& each : found) groups.join(i, each.index);
     area[i] = min(square(apart), kPi * square(kReach * apart) / static_cast<double>(found.size()));
   }
-  std::vector<Patchwork> all(cloud.size());
+  std::vector<CorePatch> all(cloud.size());
   for (const int core : chosen) {
     const int place = cloud.nearest(change.cores[core]).index;
-    Patchwork& own = all[groups.of(place)];
+    CorePatch& own = all[groups.of(place)];
     own.cores.push_back(core);
     own.rough_volume += sign * change.distances[core].value * area[place];
   }
-  std::erase_if(all, [&](const Patchwork& each) {
+  std::erase_if(all, [&](const CorePatch& each) {
     return each.cores.size() < 4 || each.rough_volume < *change.settings.least_volume / 4;
   });
-  std::ranges::stable_sort(all, std::greater(), &Patchwork::rough_volume);
+  std::ranges::stable_sort(all, std::greater(), &CorePatch::rough_volume);
   return all;
 }
 
@@ -71,7 +71,7 @@ double rim_of(const Change& change, double sign, double noise) {
     if (const double depth = sign * change.distances[i].value; depth > noise / 2)
       places.push_back(change.cores[i]), given.push_back(depth);
   }
-  const Cloud cloud(places);
+  const PointCloud cloud(places);
   std::vector<double> depths(cloud.size());
   for (std::size_t k = 0; k < places.size(); ++k) depths[cloud.nearest(places[k]).index] = given[k];
 
@@ -81,8 +81,8 @@ double rim_of(const Change& change, double sign, double noise) {
     if (!is_met[i]) front.emplace(depths[i], i);
     is_met[i] = true;
   };
-  for (const Patchwork& patchwork : find_patchworks(change, sign)) {
-    for (const int core : patchwork.cores) meet(cloud.nearest(change.cores[core]).index);
+  for (const CorePatch& core_patch : find_core_patches(change, sign)) {
+    for (const int core : core_patch.cores) meet(cloud.nearest(change.cores[core]).index);
   }
   Neighbours found;
   double area = 0;  // in core points
@@ -100,10 +100,10 @@ double rim_of(const Change& change, double sign, double noise) {
 }
 
 // Both ends of each distance.
-Points seeds_of(const Patchwork& patchwork, const Change& change) {
+Points seeds_of(const CorePatch& core_patch, const Change& change) {
   Points seeds;
-  for (const int core : patchwork.cores) {
-    const Distance& distance = change.distances[core];
+  for (const int core : core_patch.cores) {
+    const M3c2Distance& distance = change.distances[core];
     seeds.push_back(change.cores[core]);
     seeds.push_back(change.cores[core] + distance.value * distance.normal());
   }
@@ -120,10 +120,11 @@ bool is_known(const Points& points, const std::vector<Cluster>& clusters) {
   });
 }
 
-void add_members(Cluster& cluster, const std::vector<Patchwork>& patchworks, const Change& change) {
+void add_members(Cluster& cluster, const std::vector<CorePatch>& core_patches,
+                 const Change& change) {
   Vec3 normals;
-  for (const Patchwork& patchwork : patchworks) {
-    for (const int core : patchwork.cores) {
+  for (const CorePatch& core_patch : core_patches) {
+    for (const int core : core_patch.cores) {
       if (!cluster.body.touches(change.cores[core])) continue;
       cluster.cores.push_back(core);
       normals += change.distances[core].normal();
@@ -132,22 +133,23 @@ void add_members(Cluster& cluster, const std::vector<Patchwork>& patchworks, con
   cluster.outward = unit(normals);
 }
 
-std::vector<Cluster> clusters_of(const Change& change, double sign, const BodySearch& search,
-                                 const Crew& crew) {
-  const std::vector<Patchwork> patchworks = find_patchworks(change, sign);
-  const Crew quiet{crew.threads};
+std::vector<Cluster> clusters_of(const Change& change, double sign,
+                                 const ChangeVolumeSearch& search, const Workers& workers) {
+  const std::vector<CorePatch> core_patches = find_core_patches(change, sign);
+  const Workers quiet{workers.threads};
   std::vector<Cluster> clusters;
-  for (std::size_t n = 0; n < patchworks.size(); ++n) {
-    crew.progress(sign < 0 ? "Losses" : "Gains",
-                  static_cast<double>(n) / static_cast<double>(patchworks.size()));
-    const Points seeds = seeds_of(patchworks[n], change);
+  for (std::size_t n = 0; n < core_patches.size(); ++n) {
+    workers.progress(sign < 0 ? "Losses" : "Gains",
+                     static_cast<double>(n) / static_cast<double>(core_patches.size()));
+    const Points seeds = seeds_of(core_patches[n], change);
     if (is_known(seeds, clusters)) continue;
-    for (Body& body : bodies_at(seeds, patchworks[n].rough_volume, search, quiet)) {
+    for (ChangeVolume& body :
+         change_volumes_at(seeds, core_patches[n].rough_volume, search, quiet)) {
       if (body.volume < *change.settings.least_volume || body.seen < kLeastSeen ||
           is_known(body.surface.vertices, clusters))
         continue;
       Cluster cluster{std::move(body)};
-      add_members(cluster, patchworks, change);
+      add_members(cluster, core_patches, change);
       if (!cluster.cores.empty()) clusters.push_back(std::move(cluster));
     }
   }
@@ -164,14 +166,16 @@ double Change::median_detection() const {
   return median(std::move(levels));
 }
 
-Change measure_change(const Cloud& before, const Cloud& after, const io::ChangeSettings& settings,
-                      double error, const Guide& guide, const Crew& crew) {
+Change measure_change(const PointCloud& before, const PointCloud& after,
+                      const io::ChangeSettings& settings, double error, const NormalGuide& guide,
+                      const Workers& workers) {
   const double spacing = max(before.spacing(), after.spacing());
   Change change{settled(settings, spacing, error), spacing};
   if (settings.core_spacing)
-    change.own_cores = thinned(before.points(), *settings.core_spacing, Thinning::kCentral);
+    change.own_cores =
+        voxel_downsampled(before.points(), *settings.core_spacing, Thinning::kCentral);
   change.cores = settings.core_spacing ? change.own_cores : before.points();
-  change.distances = m3c2(change.cores, before, after, change.settings, guide, crew);
+  change.distances = m3c2(change.cores, before, after, change.settings, guide, workers);
   if (settings.least) {
     change.rim = *settings.least;
     return change;
@@ -183,18 +187,18 @@ Change measure_change(const Cloud& before, const Cloud& after, const io::ChangeS
   return change;
 }
 
-void find_clusters(const Cloud& before, const Cloud& after, const Guide& guide, const Crew& crew,
-                   Change& change) {
+void find_clusters(const PointCloud& before, const PointCloud& after, const NormalGuide& guide,
+                   const Workers& workers, Change& change) {
   const double least = *change.settings.least;
   change.losses =
-      clusters_of(change, -1, {before, after, guide, change.spacing, least, change.rim}, crew);
+      clusters_of(change, -1, {before, after, guide, change.spacing, least, change.rim}, workers);
   change.gains =
-      clusters_of(change, 1, {after, before, guide, change.spacing, least, change.rim}, crew);
+      clusters_of(change, 1, {after, before, guide, change.spacing, least, change.rim}, workers);
 }
 
 void judge_distances(const Change& change, const Warn& warn) {
   double aimed = 0, matched = 0, changed = 0;
-  for (const Distance& distance : change.distances) {
+  for (const M3c2Distance& distance : change.distances) {
     aimed += distance.normal() != Vec3{}, matched += !std::isnan(distance.value);
     changed += fabs(distance.value) > *change.settings.least;
   }
@@ -208,7 +212,8 @@ void judge_distances(const Change& change, const Warn& warn) {
     warn("over half of the surface has changed. Unless it really has, align the scans first");
 }
 
-Cloud with_scars(const Cloud& before, const Cloud& after, std::span<const Cluster> losses) {
+PointCloud with_scars(const PointCloud& before, const PointCloud& after,
+                      std::span<const Cluster> losses) {
   const auto is_on_loss = [&](Vec3 point) {
     return std::ranges::any_of(losses,
                                [&](const Cluster& loss) { return loss.body.touches(point); });
@@ -216,7 +221,7 @@ Cloud with_scars(const Cloud& before, const Cloud& after, std::span<const Cluste
   Points points;
   std::ranges::remove_copy_if(before.points(), std::back_inserter(points), is_on_loss);
   std::ranges::copy_if(after.points(), std::back_inserter(points), is_on_loss);
-  return Cloud(std::move(points));
+  return PointCloud(std::move(points));
 }
 
 }  // namespace scree::survey

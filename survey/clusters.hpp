@@ -1,13 +1,13 @@
 // What was lost and gained between two scans.
 #pragma once
 
-#include "scree/survey/body.hpp"
+#include "scree/survey/change_volume.hpp"
 #include "scree/survey/m3c2.hpp"
 
 namespace scree::survey {
 
 struct Cluster {
-  Body body;
+  ChangeVolume body;
   Vec3 outward;  // the mean normal of the earlier surface
   std::vector<int> cores;
 };
@@ -18,23 +18,25 @@ struct Change {
   double rim = 0;               // m, the thickness at which a cluster ends
   Points own_cores;             // if they are not the points of the earlier scan
   std::span<const Vec3> cores;
-  std::vector<Distance> distances;
+  std::vector<M3c2Distance> distances;
   std::vector<Cluster> losses, gains;  // largest first
 
   double median_detection() const;
 };
 
 // The two halves. The change lasts as long as `before`. `error` is that of the registration.
-Change measure_change(const Cloud& before, const Cloud& after, const io::ChangeSettings& settings,
-                      double error, const Guide& guide, const Crew& crew);
-void find_clusters(const Cloud& before, const Cloud& after, const Guide& guide, const Crew& crew,
-                   Change& change);
+Change measure_change(const PointCloud& before, const PointCloud& after,
+                      const io::ChangeSettings& settings, double error, const NormalGuide& guide,
+                      const Workers& workers);
+void find_clusters(const PointCloud& before, const PointCloud& after, const NormalGuide& guide,
+                   const Workers& workers, Change& change);
 
 // Refuses scans that have hardly a distance between them, and warns of those that differ
 // everywhere.
 void judge_distances(const Change& change, const Warn& warn);
 
 // The earlier scan, but the later one where rock was lost.
-Cloud with_scars(const Cloud& before, const Cloud& after, std::span<const Cluster> losses);
+PointCloud with_scars(const PointCloud& before, const PointCloud& after,
+                      std::span<const Cluster> losses);
 
 }  // namespace scree::survey

@@ -10,7 +10,7 @@ constexpr int kFewestFacets = 3, kMostSets = 8;
 constexpr double kLeastShare = 0.04;
 
 // By length and not by area, so that one wide floor does not outweigh many joints.
-double weight_of(const Facet& facet) { return sqrt(facet.area); }
+double weight_of(const JointFacet& facet) { return sqrt(facet.area); }
 
 struct Peak {
   Vec3 normal;
@@ -18,9 +18,9 @@ struct Peak {
 };
 
 // One step of mean shift on the sphere, among facets that have no set.
-Peak shifted(Vec3 normal, const std::vector<Facet>& facets, double width) {
+Peak shifted(Vec3 normal, const std::vector<JointFacet>& facets, double width) {
   Peak peak;
-  for (const Facet& facet : facets) {
+  for (const JointFacet& facet : facets) {
     if (facet.set >= 0) continue;
     const double cosine = dot(normal, facet.normal);
     const double weight = weight_of(facet) * exp((square(cosine) - 1) / (2 * square(width)));
@@ -29,7 +29,7 @@ Peak shifted(Vec3 normal, const std::vector<Facet>& facets, double width) {
   return {unit(peak.normal), peak.density};
 }
 
-Vec3 densest_normal(const std::vector<Facet>& facets, double spread) {
+Vec3 densest_normal(const std::vector<JointFacet>& facets, double spread) {
   const double width = radians(spread) / 3;
   Peak best;
   for (const int i : spread_indices(static_cast<int>(facets.size()), 500)) {
@@ -41,11 +41,11 @@ Vec3 densest_normal(const std::vector<Facet>& facets, double spread) {
 }
 
 // Only facets that lie beside each other are compared, as joints seldom run through a whole cliff.
-double spacing_of(const std::vector<Facet>& members, Vec3 normal, double tolerance) {
+double spacing_of(const std::vector<JointFacet>& members, Vec3 normal, double tolerance) {
   std::vector<double> steps;
   for (const int i : spread_indices(static_cast<int>(members.size()), 2000)) {
     double least = NAN;
-    for (const Facet& other : members) {
+    for (const JointFacet& other : members) {
       const Vec3 way = other.centre - members[i].centre;
       const double step = fabs(dot(way, normal)), aside = norm(across(way, normal));
       // Nearer than this, they may be two parts of one joint.
@@ -70,26 +70,26 @@ double degrees_between(Vec3 normal, Vec3 other) {
   return std::atan2(norm(cross(normal, other)), fabs(dot(normal, other))) / radians(1);
 }
 
-std::vector<FacetSet> find_sets(Facets& facets) {
+std::vector<FacetSet> find_sets(JointFacets& facets) {
   double total = 0;
-  for (const Facet& facet : facets.all) total += weight_of(facet);
+  for (const JointFacet& facet : facets.all) total += weight_of(facet);
   std::vector<FacetSet> sets;
   while (sets.size() < kMostSets) {
     FacetSet set{densest_normal(facets.all, facets.settings.spread)};
-    const auto belongs = [&](const Facet& facet) {
+    const auto belongs = [&](const JointFacet& facet) {
       return facet.set < 0 && degrees_between(facet.normal, set.normal) < facets.settings.spread;
     };
-    std::vector<Facet> members;
+    std::vector<JointFacet> members;
     std::ranges::copy_if(facets.all, std::back_inserter(members), belongs);
     double weight = 0;
-    for (const Facet& facet : members) {
+    for (const JointFacet& facet : members) {
       weight += weight_of(facet), set.area += facet.area, ++set.facets;
       set.scatter += weight_of(facet) * square(degrees_between(facet.normal, set.normal));
     }
     if (set.facets < kFewestFacets || weight < kLeastShare * total) break;
     set.scatter = sqrt(set.scatter / weight);
     set.spacing = spacing_of(members, set.normal, *facets.settings.tolerance);
-    for (Facet& facet : facets.all) {
+    for (JointFacet& facet : facets.all) {
       if (belongs(facet)) facet.set = static_cast<int>(sets.size());
     }
     sets.push_back(set);

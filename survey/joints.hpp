@@ -2,8 +2,8 @@
 #pragma once
 
 #include "scree/io/case/survey_settings.hpp"
-#include "scree/survey/cloud.hpp"
-#include "scree/survey/crew.hpp"
+#include "scree/survey/point_cloud.hpp"
+#include "scree/survey/workers.hpp"
 
 namespace scree::survey {
 
@@ -15,7 +15,7 @@ Attitude attitude_of(Vec3 normal);
 // Between two planes, from 0 to 90.
 double degrees_between(Vec3 normal, Vec3 other);
 
-struct Facet {
+struct JointFacet {
   Vec3 centre, normal;
   double area = 0;    // m2
   double radius = 0;  // m, about as far as its points reach
@@ -23,15 +23,16 @@ struct Facet {
   int set = -1;
 };
 
-struct Facets {
+struct JointFacets {
   io::JointSettings settings;  // with every length chosen
-  std::vector<Facet> all;
-  Cloud cloud;                // thinned, if the scan is large
+  std::vector<JointFacet> all;
+  PointCloud cloud;           // thinned, if the scan is large
   std::vector<int> of_point;  // -1 for none
 };
 
 // RANSAC among the neighbours of a seed finds a plane, which then grows as far as it is connected.
-Facets find_facets(const Cloud& scan, const io::JointSettings& settings, const Crew& crew);
+JointFacets find_facets(const PointCloud& scan, const io::JointSettings& settings,
+                        const Workers& workers);
 
 struct FacetSet {
   Vec3 normal;
@@ -42,6 +43,6 @@ struct FacetSet {
 };
 
 // The best supported first. It tells each facet its set.
-std::vector<FacetSet> find_sets(Facets& facets);
+std::vector<FacetSet> find_sets(JointFacets& facets);
 
 }  // namespace scree::survey

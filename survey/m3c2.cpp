@@ -1,7 +1,7 @@
 #include "scree/survey/m3c2.hpp"
 
-#include "scree/survey/beam.hpp"
-#include "scree/survey/patch.hpp"
+#include "scree/survey/plane_fit.hpp"
+#include "scree/survey/ray.hpp"
 
 namespace scree::survey {
 namespace {
@@ -11,7 +11,7 @@ constexpr int kFewestToTell = 4;
 constexpr double kNormalQuantile = 1.96;
 
 // The heights of a scan's points in a cylinder.
-struct Core {
+struct CylinderStats {
   int count = 0;
   double sum = 0, squares = 0;
 
@@ -19,11 +19,12 @@ struct Core {
   double variance_of_mean() const { return max(squares - sum * mean(), 0.0) / (count - 1) / count; }
 };
 
-Core core_of(const Cloud& cloud, Vec3 centre, Vec3 axis, const io::ChangeSettings& settings) {
+CylinderStats cylinder_stats(const PointCloud& cloud, Vec3 centre, Vec3 axis,
+                             const io::ChangeSettings& settings) {
   const double radius = *settings.radius, depth = max(settings.depth, radius);
-  const Beam beam(centre - depth * axis, 2 * depth * axis, radius);
-  Core core;
-  cloud.search([&](const Box& box) { return beam.meets(box); },
+  const Ray ray(centre - depth * axis, 2 * depth * axis, radius);
+  CylinderStats core;
+  cloud.search([&](const Box& box) { return ray.meets(box); },
                [&](int first, int end) {
                  for (int i = first; i < end; ++i) {
                    const Vec3 way = cloud[i] - centre;
@@ -37,8 +38,8 @@ Core core_of(const Cloud& cloud, Vec3 centre, Vec3 axis, const io::ChangeSetting
   return core;
 }
 
-Vec3 normal_at(Vec3 core, const Cloud& cloud, const std::vector<double>& radii) {
-  Patch best;
+Vec3 normal_at(Vec3 core, const PointCloud& cloud, const std::vector<double>& radii) {
+  PlaneFit best;
   for (const double radius : radii) {
     Moments moments(core);
     cloud.search([&](const Box& box) { return box.distance_squared(core) < square(radius); },
@@ -46,7 +47,7 @@ Vec3 normal_at(Vec3 core, const Cloud& cloud, const std::vector<double>& radii) 
                    for (int i = first; i < end; ++i)
                      moments.add(cloud[i], norm_squared(cloud[i] - core) < square(radius));
                  });
-    if (const Patch patch = moments.patch(); patch.planarity() > best.planarity()) best = patch;
+    if (const PlaneFit fit = moments.fit(); fit.planarity() > best.planarity()) best = fit;
   }
   return best.normal;
 }
@@ -61,21 +62,21 @@ io::ChangeSettings settled(io::ChangeSettings settings, double spacing, double e
   return settings;
 }
 
-std::vector<Distance> m3c2(std::span<const Vec3> cores, const Cloud& before, const Cloud& after,
-                           const io::ChangeSettings& settled, const Guide& guide,
-                           const Crew& crew) {
-  std::vector<Distance> distances(cores.size());
+std::vector<M3c2Distance> m3c2(std::span<const Vec3> cores, const PointCloud& before,
+                               const PointCloud& after, const io::ChangeSettings& settled,
+                               const NormalGuide& guide, const Workers& workers) {
+  std::vector<M3c2Distance> distances(cores.size());
   const int count = static_cast<int>(cores.size());
-  crew.for_each<Neighbours>("Distances", count, [&](int i, Neighbours& /*scratch*/) {
+  workers.for_each<Neighbours>("Distances", count, [&](int i, Neighbours& /*scratch*/) {
     Vec3 normal = normal_at(cores[i], before, settled.normal_radii);
     if (normal == Vec3{}) return;
     if (dot(normal, guide(cores[i])) < 0) normal = -normal;
-    Distance& distance = distances[i];
+    M3c2Distance& distance = distances[i];
     for (int axis = 0; axis < 3; ++axis)
       distance.direction[axis] = static_cast<float>(normal[axis]);
 
-    const Core first = core_of(before, cores[i], normal, settled),
-               second = core_of(after, cores[i], normal, settled);
+    const CylinderStats first = cylinder_stats(before, cores[i], normal, settled),
+                        second = cylinder_stats(after, cores[i], normal, settled);
     const int fewest = min(first.count, second.count);
     if (fewest > 0) distance.value = static_cast<float>(second.mean() - first.mean());
     if (fewest < 2) return;

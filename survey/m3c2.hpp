@@ -1,11 +1,11 @@
 // Distances between two scans along local normals, after Lague, Brodu and Leroux (2013).
 #pragma once
 
-#include "scree/survey/skin.hpp"
+#include "scree/survey/imls_surface.hpp"
 
 namespace scree::survey {
 
-struct Distance {
+struct M3c2Distance {
   float value = NAN;      // m; gain is positive, and it is NaN if a scan has no point there
   float detection = NAN;  // m; what noise and registration stay under, 19 times in 20
   std::array<float, 3> direction{};
@@ -17,7 +17,8 @@ struct Distance {
 // With the radii chosen. `error` stands in if the settings have none.
 io::ChangeSettings settled(io::ChangeSettings settings, double spacing, double error);
 
-std::vector<Distance> m3c2(std::span<const Vec3> cores, const Cloud& before, const Cloud& after,
-                           const io::ChangeSettings& settled, const Guide& guide, const Crew& crew);
+std::vector<M3c2Distance> m3c2(std::span<const Vec3> cores, const PointCloud& before,
+                               const PointCloud& after, const io::ChangeSettings& settled,
+                               const NormalGuide& guide, const Workers& workers);
 
 }  // namespace scree::survey

@@ -2,15 +2,15 @@
 #pragma once
 
 #include "scree/solver/geometry/triangle_mesh.hpp"
-#include "scree/survey/skin.hpp"
+#include "scree/survey/imls_surface.hpp"
 
 namespace scree::survey {
 
 // With every length chosen.
-io::MeshSettings settled(io::MeshSettings settings, const Cloud& cloud);
+io::MeshSettings settled(io::MeshSettings settings, const PointCloud& cloud);
 
 // Wound with the air outside. It is bad input if nothing is dense enough to be meshed.
-TriangleMesh mesh_surface(const Cloud& cloud, const io::MeshSettings& settled, const Guide& guide,
-                          const Crew& crew);
+TriangleMesh mesh_surface(const PointCloud& cloud, const io::MeshSettings& settled,
+                          const NormalGuide& guide, const Workers& workers);
 
 }  // namespace scree::survey

@@ -135,7 +135,7 @@ struct ForestEntry {
   Canopy canopy;
   std::optional<double> diameter;
   double stems_per_hectare = 0;
-  Timber timber;  // but for its diameter
+  StemDistribution stem_distribution;  // but for its diameter
 };
 
 struct FenceEntry {

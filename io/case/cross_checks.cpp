@@ -57,9 +57,10 @@ void link_grounds(Case& input) {
   add_references(used, input.terrain, "terrain", "ground", &TerrainEntry::ground);
   add_references(used, input.zones, "zone", "ground", &ZoneEntry::ground);
   const auto add_covers = [&](const std::string& table, const GroundNames& names) {
-    for (int s = 0; s < land::kSolids; ++s) {
+    for (int s = 0; s < landscape::kSolids; ++s) {
       if (names[s])
-        used.push_back({fmt::format("{}.grounds.{}", table, land::kStuffNames[s]), *names[s]});
+        used.push_back(
+            {fmt::format("{}.grounds.{}", table, landscape::kLayerMaterialNames[s]), *names[s]});
     }
   };
   if (input.land) add_covers("land", input.land->grounds);

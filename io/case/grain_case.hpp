@@ -18,7 +18,7 @@ struct GrainsEntry {
   NumberRows grading{2, "[diameter, share passing]", {}};
   std::optional<std::filesystem::path> file;
   UpAxis up = UpAxis::kZ;
-  grains::Lot lot;  // but for what follows from the above
+  grains::Population population;  // but for what follows from the above
 };
 
 struct WindEntry {

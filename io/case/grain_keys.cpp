@@ -31,47 +31,48 @@ Keys size_keys(GrainsEntry& entry) {
   };
 }
 
-Keys contact_keys(grains::Lot& lot) {
+Keys contact_keys(grains::Population& population) {
   return {
-      Key{"density", &lot.density, "kg/m³", "Of the solid"}.in(kPositive),
-      Key{"young", &lot.young, "Pa",
+      Key{"density", &population.density, "kg/m³", "Of the solid"}.in(kPositive),
+      Key{"young", &population.young, "Pa",
           "[Sets the contacts' stiffness](grains.md#contacts), and so the step"}
           .in(kPositive),
-      Key{"friction", &lot.friction, "", "Between grains. Of two kinds, the lower holds"}.in(
+      Key{"friction", &population.friction, "", "Between grains. Of two kinds, the lower holds"}.in(
           kNotNegative),
-      Key{"rolling_friction", &lot.rolling_friction, "",
+      Key{"rolling_friction", &population.rolling_friction, "",
           "The moment that resists turning, over the normal force and the reduced radius"}
           .in(kFraction),
-      Key{"restitution", &lot.restitution, "", "Of a straight collision"}.in(
+      Key{"restitution", &population.restitution, "", "Of a straight collision"}.in(
           {.low = 0.2, .high = 1}),
-      Key{"moisture", &lot.moisture, "", "The mass of their water over their own"}.in(
+      Key{"moisture", &population.moisture, "", "The mass of their water over their own"}.in(
           {.low = 0, .high = 0.1}),
   };
 }
 
 Keys place_keys(GrainsEntry& entry) {
-  grains::Lot& lot = entry.lot;
-  const bool is_poured = lot.placing == grains::Placing::kPoured;
+  grains::Population& population = entry.population;
+  const bool is_poured = population.placing == grains::Placing::kPoured;
   return {
       Key{"file", &entry.file, "", "A closed mesh to fill"},
       up_key(entry.up).only({"with `file`", entry.file.has_value()}),
-      Key{"box", &lot.box, "m", "Lowest and highest corner"}
+      Key{"box", &population.box, "m", "Lowest and highest corner"}
           .only({"without `file`", !entry.file})
           .required(),
-      Key{"placing", one_of(lot.placing, {"packed", "loose", "poured"}), "",
+      Key{"placing", one_of(population.placing, {"packed", "loose", "poured"}), "",
           "Stacked so that they touch; apart, to fall; or apart, and again whenever they have "
           "left"},
-      Key{"count", &lot.count, "", "How many. Pouring needs it"}
+      Key{"count", &population.count, "", "How many. Pouring needs it"}
           .in({.low = 1, .high = 2e9})
           .required(is_poured)
           .otherwise("all that fit"),
-      Key{"velocity", &lot.velocity, "m/s", "At the start. Those that are not free keep it"},
-      Key{"motion", one_of(lot.motion, {"free", "fixed", "lid"}), "",
+      Key{"velocity", &population.velocity, "m/s", "At the start. Those that are not free keep it"},
+      Key{"motion", one_of(population.motion, {"free", "fixed", "lid"}), "",
           "Fixed grains make a rough wall. Those of a lid also rise and sink, as one"}
           .only({R"(without placing "poured")", !is_poured}),
-      Key{"pressure", &lot.pressure, "Pa", "With which it presses down, over its box in plan"}
+      Key{"pressure", &population.pressure, "Pa",
+          "With which it presses down, over its box in plan"}
           .in(kPositive)
-          .only({R"(with motion "lid")", lot.motion == grains::Motion::kLid})
+          .only({R"(with motion "lid")", population.motion == grains::Motion::kLid})
           .required(),
   };
 }
@@ -79,7 +80,7 @@ Keys place_keys(GrainsEntry& entry) {
 }  // namespace
 
 Keys keys_of(GrainsEntry& entry) {
-  return size_keys(entry) + contact_keys(entry.lot) + place_keys(entry);
+  return size_keys(entry) + contact_keys(entry.population) + place_keys(entry);
 }
 
 Keys keys_of(grains::Settings& settings) {

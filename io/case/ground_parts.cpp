@@ -39,10 +39,10 @@ class Parts {
   std::vector<std::unordered_map<int, int>> numbers_;  // of the vertices, in each piece
 };
 
-HeightField first_part(const HeightField& whole, const Parts& parts, const Ranks& ranks) {
+HeightField first_part(const HeightField& whole, const Parts& parts, const Communicator& ranks) {
   const PlanGrid& grid = whole.grid();
   return HeightField(
-      ranks.share(HeightField::bytes_for(grid.columns, grid.rows), [&](std::byte* bytes) {
+      ranks.share_on_node(HeightField::bytes_for(grid.columns, grid.rows), [&](std::byte* bytes) {
         const std::span<double> heights = HeightField::heights_in(bytes, grid.columns, grid.rows);
         for (int cell = 0; cell < grid.size(); ++cell)
           heights[cell] = parts.mark_at(grid.centre(cell)) == 0 ? whole.heights()[cell] : NAN;
@@ -80,7 +80,7 @@ void add_rest(const HeightField& whole, const HeightField& first, Parts& parts) 
 
 std::vector<TerrainPiece> parts_by_mark(const TerrainPiece& whole, const PlanGrid& grid,
                                         const TileMark* marks, std::size_t count,
-                                        const Ranks& ranks) {
+                                        const Communicator& ranks) {
   Parts parts(grid, marks, count, whole.is_built);
   if (whole.heights.empty()) {
     const std::function<Vec3(int)> vertex = [&](int corner) { return whole.mesh.vertices[corner]; };

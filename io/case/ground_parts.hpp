@@ -11,6 +11,6 @@ namespace scree::io {
 // the highest mark among its corners. `marks` has one for each cell of `grid`.
 std::vector<TerrainPiece> parts_by_mark(const TerrainPiece& whole, const PlanGrid& grid,
                                         const TileMark* marks, std::size_t count,
-                                        const Ranks& ranks);
+                                        const Communicator& ranks);
 
 }  // namespace scree::io

@@ -68,7 +68,7 @@ Keys keys_of(LineEntry& line);
 Keys keys_of(SectionEntry& section);
 
 // land_keys.cpp
-Choice stuff_choice(land::Stuff& stuff);
+Choice layer_material_choice(landscape::LayerMaterial& material);
 Keys cover_keys(GroundNames& grounds, Condition when, std::string_view otherwise);
 Keys keys_of(LandEntry& entry);
 Keys keys_of(LayerEntry& layer);

@@ -25,10 +25,10 @@ struct Drawing {
 };
 
 // The NAME of a [ground.NAME] for each solid.
-using GroundNames = std::array<std::optional<std::string>, land::kSolids>;
+using GroundNames = std::array<std::optional<std::string>, landscape::kSolids>;
 
 struct LandEntry {
-  land::Settings settings;  // but for the angles at which piles start to slide
+  landscape::Settings settings;  // but for the angles at which piles start to slide
   std::optional<double> rocks_start, sand_start;
   GroundNames grounds;
   std::optional<double> rock_size;
@@ -36,7 +36,7 @@ struct LandEntry {
 };
 
 struct LayerEntry {
-  land::Stuff material = land::Stuff::kSand;
+  landscape::LayerMaterial material = landscape::LayerMaterial::kSand;
   std::optional<double> thickness, level;
   std::optional<std::filesystem::path> raster;
   bool is_buried = false;
@@ -63,9 +63,9 @@ struct FlowEntry {
 struct StageEntry {
   Action action = Action::kAdd;
   std::optional<std::string> name;
-  land::Stuff material = land::Stuff::kBedrock;
+  landscape::LayerMaterial material = landscape::LayerMaterial::kBedrock;
 
-  land::Tool tool;  // but for its path and its mesh
+  landscape::Tool tool;  // but for its path and its mesh
   Vec3 position;
   NumberRows path{3, "[x, y, z]", {}};
   Polyline line;

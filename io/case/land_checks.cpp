@@ -6,7 +6,7 @@
 namespace scree::io {
 namespace {
 
-void settle_angles(const Case& input, const char* key, land::Repose& repose,
+void settle_angles(const Case& input, const char* key, landscape::Repose& repose,
                    std::optional<double> start) {
   repose.start = start.value_or(repose.stop + 2);
   if (repose.start < repose.stop)

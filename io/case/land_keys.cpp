@@ -4,7 +4,7 @@
 namespace scree::io {
 namespace {
 
-using land::Stuff;
+using landscape::LayerMaterial;
 
 constexpr Range kAngle{.low = 5, .high = 75};
 
@@ -14,16 +14,17 @@ Key hardness_key(std::string_view name, double& hardness) {
 
 }  // namespace
 
-Choice stuff_choice(Stuff& stuff) {
-  return one_of(stuff, {std::begin(land::kStuffNames), std::end(land::kStuffNames) - 1});
+Choice layer_material_choice(LayerMaterial& material) {
+  return one_of(material, {std::begin(landscape::kLayerMaterialNames),
+                           std::end(landscape::kLayerMaterialNames) - 1});
 }
 
 Keys cover_keys(GroundNames& grounds, Condition when, std::string_view otherwise) {
   constexpr const char* kNames[] = {"grounds.bedrock", "grounds.weak", "grounds.rocks",
                                     "grounds.sand"};
   Keys keys;
-  keys.reserve(land::kSolids);
-  for (int s = 0; s < land::kSolids; ++s) {
+  keys.reserve(landscape::kSolids);
+  for (int s = 0; s < landscape::kSolids; ++s) {
     keys.push_back(
         Key{kNames[s], &grounds[s], "", "The NAME of the `[ground.NAME]` where that is on top"}
             .only(when)
@@ -33,7 +34,7 @@ Keys cover_keys(GroundNames& grounds, Condition when, std::string_view otherwise
 }
 
 Keys keys_of(LandEntry& entry) {
-  land::Settings& land = entry.settings;
+  landscape::Settings& land = entry.settings;
   return Keys{
              Key{"cell", &land.cell, "m", "The width of a column"}
                  .in({.low = 1e-4})
@@ -46,9 +47,9 @@ Keys keys_of(LandEntry& entry) {
                  "Half the side of the box that smooths the surface"}
                  .in({.low = 1, .high = 8}),
              Key{"skin", &land.skin, "m", "What fills most of this depth is on top"}.in(kPositive),
-             hardness_key("bedrock.hardness", land.hardness[Stuff::kBedrock]),
-             hardness_key("weak.hardness", land.hardness[Stuff::kWeak]),
-             hardness_key("rocks.hardness", land.hardness[Stuff::kRocks]),
+             hardness_key("bedrock.hardness", land.hardness[LayerMaterial::kBedrock]),
+             hardness_key("weak.hardness", land.hardness[LayerMaterial::kWeak]),
+             hardness_key("rocks.hardness", land.hardness[LayerMaterial::kRocks]),
              Key{"rocks.repose", &land.rocks.stop, "degrees", "At which a slide stops"}.in(kAngle),
              Key{"rocks.start", &entry.rocks_start, "degrees", "At which one starts"}
                  .in(kAngle)
@@ -60,7 +61,7 @@ Keys keys_of(LandEntry& entry) {
              Key{"rocks.density", &entry.rock_density, "kg/m³", "Of those, as blocks"}.in(
                  kPositive),
              Key{"rocks.friction", &entry.rock_friction, "", "Between those"}.in(kNotNegative),
-             hardness_key("sand.hardness", land.hardness[Stuff::kSand]),
+             hardness_key("sand.hardness", land.hardness[LayerMaterial::kSand]),
              Key{"sand.repose", &land.sand.stop, "degrees", "At which a slide stops"}.in(kAngle),
              Key{"sand.start", &entry.sand_start, "degrees", "At which one starts"}
                  .in(kAngle)
@@ -71,7 +72,7 @@ Keys keys_of(LandEntry& entry) {
 
 Keys keys_of(LayerEntry& layer) {
   return Keys{
-             Key{"material", stuff_choice(layer.material), "",
+             Key{"material", layer_material_choice(layer.material), "",
                  "Weak rock is a second bedrock, for strata"}
                  .required(),
              Key{"thickness", &layer.thickness, "m", "Plumb"}

@@ -71,7 +71,7 @@ Keys keys_of(ZoneEntry& zone) {
 
 Keys keys_of(ForestEntry& forest) {
   const Condition stems{"with `diameter`", forest.diameter.has_value()};
-  Timber& timber = forest.timber;
+  StemDistribution& stem_distribution = forest.stem_distribution;
   return around_file(
       {polygon_key(forest.drawing)}, forest.drawing,
       "A layer of polygons, a raster, or a layer of stems. A stem's fields `diameter`, `height` "
@@ -82,17 +82,19 @@ Keys keys_of(ForestEntry& forest) {
        Key{"diameter", &forest.diameter, "m", "Turns on single stems: their median diameter"}
            .in({.low = 0, .high = kWidestStem, .includes_low = false})
            .otherwise("no stems"),
-       Key{"diameter_sigma", &timber.diameter_sigma, "", "Standard deviation of its logarithm"}
+       Key{"diameter_sigma", &stem_distribution.diameter_sigma, "",
+           "Standard deviation of its logarithm"}
            .in(kFraction)
            .only(stems),
        Key{"stems_per_hectare", &forest.stems_per_hectare, "", "Planted at random in an area"}
            .in({.low = 0, .high = 1e5})
            .only(stems),
-       Key{"capacity", &timber.capacity, "J", "That a stem of `diameter` absorbs before it breaks"}
+       Key{"capacity", &stem_distribution.capacity, "J",
+           "That a stem of `diameter` absorbs before it breaks"}
            .in(kPositive)
            .only(stems)
            .required(),
-       Key{"capacity_exponent", &timber.capacity_exponent, "",
+       Key{"capacity_exponent", &stem_distribution.capacity_exponent, "",
            "Capacity goes as the diameter to this power"}
            .in(kNotNegative)
            .only(stems)});

@@ -45,10 +45,10 @@ Box terrain_bounds(const Scene& scene) {
   return box;
 }
 
-Model build_model(const Case& input, const Warn& warn, const Ranks& ranks, double memory) {
+Model build_model(const Case& input, const Warn& warn, const Communicator& ranks, double memory) {
   Model model = read_ground(input, warn, ranks);
   std::optional<LandModel> land;
-  ranks.agree([&] {
+  ranks.fail_together([&] {
     if (!input.land) return;
     land = make_land(input, model, warn, memory);
     model.scene.terrain = {piece_of(input, land->stacks)};
@@ -57,11 +57,11 @@ Model build_model(const Case& input, const Warn& warn, const Ranks& ranks, doubl
   });
   complete_model(input, warn, ranks, model);
   if (land && input.wakes())
-    ranks.agree([&] { model.scene.mantle = make_mantle(input, *land, model.scene, warn); });
+    ranks.fail_together([&] { model.scene.mantle = make_mantle(input, *land, model.scene, warn); });
   return model;
 }
 
-Model read_ground(const Case& input, const Warn& warn, const Ranks& ranks) {
+Model read_ground(const Case& input, const Warn& warn, const Communicator& ranks) {
   Model model{{.run = input.run,
                .domain = input.domain,
                .grid = input.grid.value_or(GridSettings{}),
@@ -71,11 +71,11 @@ Model read_ground(const Case& input, const Warn& warn, const Ranks& ranks) {
   return model;
 }
 
-void complete_model(const Case& input, const Warn& warn, const Ranks& ranks, Model& model) {
+void complete_model(const Case& input, const Warn& warn, const Communicator& ranks, Model& model) {
   add_terrain(input, Standing::kOnLand, warn, ranks, model);
   Scene& scene = model.scene;
   const Georeference& place = model.place;
-  ranks.agree([&] {
+  ranks.fail_together([&] {
     add_fills(input, place, warn, scene);
     add_grains(input, place, warn, scene);
     add_blocks(input, warn, model);

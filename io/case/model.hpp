@@ -18,18 +18,18 @@ struct Model {
 };
 
 // Collective. `memory` is what a rank may take for a land, in bytes.
-Model build_model(const Case& input, const Warn& warn, const Ranks& ranks,
+Model build_model(const Case& input, const Warn& warn, const Communicator& ranks,
                   double memory = kInfinity);
 
 // Its two halves, between which a land is made. The first reads the terrain, and in a case with a
 // land only that of which it is made; the model's map is then the raster's grid, if any.
-Model read_ground(const Case& input, const Warn& warn, const Ranks& ranks);
-void complete_model(const Case& input, const Warn& warn, const Ranks& ranks, Model& model);
+Model read_ground(const Case& input, const Warn& warn, const Communicator& ranks);
+void complete_model(const Case& input, const Warn& warn, const Communicator& ranks, Model& model);
 
 // Collective, and a part of each: the pieces that stand on a land, or the others. Rasters that abut
 // or overlap become one surface.
 enum class Standing { kAlone, kOnLand };
-void add_terrain(const Case& input, Standing standing, const Warn& warn, const Ranks& ranks,
+void add_terrain(const Case& input, Standing standing, const Warn& warn, const Communicator& ranks,
                  Model& model);
 
 // The parts of the second.

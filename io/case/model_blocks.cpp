@@ -6,9 +6,9 @@
 #include "scree/io/case/model.hpp"
 #include "scree/io/read/deposit.hpp"
 #include "scree/solver/core/text.hpp"
-#include "scree/solver/geometry/crossing.hpp"
-#include "scree/solver/geometry/parts.hpp"
+#include "scree/solver/geometry/convex_decomposition.hpp"
 #include "scree/solver/geometry/primitives.hpp"
+#include "scree/solver/geometry/self_intersection.hpp"
 
 namespace scree::io {
 namespace {
@@ -67,7 +67,7 @@ Shape make_shape(const Form& form, const Warn& warn) {
     return form.primitive == Primitive::kBox ? box_shape(size) : eota_shape(size);
   }
   Shape shape = read_rock(*form.file, form.up, warn);
-  if (const auto crossing = form.is_cut ? find_self_crossing(shape.surface) : std::nullopt) {
+  if (const auto crossing = form.is_cut ? find_self_intersection(shape.surface) : std::nullopt) {
     throw bad_input(
         fmt::format("{}: the surface passes through itself at {}, so it has no clear "
                     "inside to cut. Mend it there",
@@ -77,14 +77,14 @@ Shape make_shape(const Form& form, const Warn& warn) {
   constexpr int kUsualParts = 8;
   int parts = static_cast<int>(form.parts);
   if (parts == 0) parts = !form.is_cut && hull_excess(shape) > kNoticeable ? kUsualParts : 1;
-  shape = in_convex_parts(std::move(shape), parts);
-  return form.corners > 0 ? with_fewer_corners(std::move(shape), static_cast<int>(form.corners))
+  shape = with_convex_decomposition(std::move(shape), parts);
+  return form.corners > 0 ? with_simplified_hulls(std::move(shape), static_cast<int>(form.corners))
                           : shape;
 }
 
-Brittleness brittleness_of(const BlockEntry& block) {
+FractureLaw fracture_law_of(const BlockEntry& block) {
   const FractureEntry& entry = block.fracture;
-  Brittleness rock = block.recipe.release.damage.rock;
+  FractureLaw rock = block.recipe.release.damage.rock;
   rock.fracture = entry.fracture.value_or(0);
   rock.crack = entry.crack.value_or(rock.fracture / 2);
   rock.dent = entry.dent.value_or(rock.crack / 5);
@@ -139,13 +139,13 @@ BlockRecipe recipe_of(const Case& input, const BlockEntry& block, BlockKind kind
     recipe.volumes.most = block.volume_range->most;
   }
   release.shape = recipe.shapes.front();
-  release.damage.rock = brittleness_of(block);
+  release.damage.rock = fracture_law_of(block);
   return recipe;
 }
 
 // Of the same [[block]] in that run.
-std::vector<Blow> earlier_blows(const std::filesystem::path& file, double since,
-                                const BlockRelease& block, std::span<const Shape> shapes) {
+std::vector<ImpactDamage> earlier_blows(const std::filesystem::path& file, double since,
+                                        const BlockRelease& block, std::span<const Shape> shapes) {
   std::vector<BlockRelease> earlier = read_deposit(file, since).blocks;
   std::erase_if(earlier, [&](const BlockRelease& other) { return other.key(0) != block.key(0); });
   if (earlier.size() != 1 || earlier[0].parent >= 0) {
@@ -216,7 +216,7 @@ void add_debris(const Case& input, const Warn& warn, Model& model) {
         if (debris.is_released)
           block.kind = BlockKind::kRock, block.entry += static_cast<int>(input.blocks.size());
         block.is_fixed = debris.block.recipe.release.is_fixed;
-        block.damage.rock = brittleness_of(debris.block);
+        block.damage.rock = fracture_law_of(debris.block);
         if (!block.damage.rock.takes_damage() || block.own_shape->rounding > 0) block.damage = {};
         model.recipes.lying.push_back(std::move(block));
       }

@@ -43,7 +43,7 @@ std::vector<Setting> settings_of_source(const Case& input, const Model& model,
   for (std::size_t n = 0; n < input.blocks.size(); ++n) {
     if (input.blocks[n].source != name) continue;
     const BlockRecipe& recipe = model.recipes.blocks[n];
-    const Volumes& volumes = recipe.volumes;
+    const VolumeDistribution& volumes = recipe.volumes;
     const double density = recipe.release.density;
     double volume = NAN;
     if (volumes.law == VolumeLaw::kListed && volumes.values.size() == 1) volume = volumes.values[0];
@@ -116,7 +116,7 @@ class Drawer {
   void add(const ForestEntry& entry, const std::string& key) {
     const std::vector<Setting> stand{{"diameter", entry.diameter},
                                      {"height", entry.canopy.height},
-                                     {"capacity", entry.timber.capacity},
+                                     {"capacity", entry.stem_distribution.capacity},
                                      {"stems_per_hectare", entry.stems_per_hectare},
                                      {"drag", entry.canopy.drag}};
     const Layer layer =
@@ -130,14 +130,14 @@ class Drawer {
       refuse(key, "has no stems. Give stems_per_hectare, or a file of points");
     if (entry.canopy.drag > 0) scene_.forests.push_back({layer.area, entry.canopy});
 
-    Timber timber = entry.timber;
-    timber.diameter = entry.diameter.value_or(0);
-    add_stems(layer, timber, entry.canopy.height, key);
+    StemDistribution stem_distribution = entry.stem_distribution;
+    stem_distribution.diameter = entry.diameter.value_or(0);
+    add_stems(layer, stem_distribution, entry.canopy.height, key);
     const int number = forests_++;
     if (!plants) return;
     const std::vector<Stem> planted = placed(input_, key, [&] {
-      return plant(layer.area, 1e-4 * entry.stems_per_hectare, timber, entry.canopy.height,
-                   input_.run.seed, number);
+      return plant(layer.area, 1e-4 * entry.stems_per_hectare, stem_distribution,
+                   entry.canopy.height, input_.run.seed, number);
     });
     scene_.stems.insert(scene_.stems.end(), planted.begin(), planted.end());
   }
@@ -180,7 +180,8 @@ class Drawer {
     scene_.lines.push_back({name, std::move(layer.lines), role});
   }
 
-  void add_stems(const Layer& layer, const Timber& timber, double height, const std::string& key) {
+  void add_stems(const Layer& layer, const StemDistribution& stem_distribution, double height,
+                 const std::string& key) {
     for (std::size_t n = 0; n < layer.points.size(); ++n) {
       const auto field = [&](const std::string& name, double usual, double most) {
         const auto values = layer.point_fields.find(name);
@@ -190,7 +191,7 @@ class Drawer {
                                           "and at most {}, or name its unit in the header",
                                           n + 1, name, values->second[n], most));
       };
-      const double diameter = field("diameter", timber.diameter, kWidestStem);
+      const double diameter = field("diameter", stem_distribution.diameter, kWidestStem);
       const double capacity = field("capacity", NAN, kInfinity);
       if (is_too_weak_for_a_stem(capacity, diameter)) {
         refuse(key + ".file",
@@ -198,8 +199,9 @@ class Drawer {
                            "Name the unit in the header, as \"capacity (kJ)\"",
                            n + 1, capacity));
       }
-      scene_.stems.push_back({layer.points[n], 0.5 * diameter, field("height", height, 150),
-                              std::isnan(capacity) ? timber.capacity_at(diameter) : capacity});
+      scene_.stems.push_back(
+          {layer.points[n], 0.5 * diameter, field("height", height, 150),
+           std::isnan(capacity) ? stem_distribution.capacity_at(diameter) : capacity});
     }
   }
 

@@ -22,8 +22,8 @@ erosion::FlowField read_wind(const WindEntry& entry, const Georeference& place, 
                              const Scene& scene) {
   Box within = scene.domain ? scene.domain->box : terrain_bounds(scene);
   double finest = kInfinity;
-  for (const grains::Lot& lot : scene.granular.lots)
-    within.include(lot.box), finest = min(finest, lot.largest());
+  for (const grains::Population& population : scene.granular.populations)
+    within.include(population.box), finest = min(finest, population.largest());
   // Grains fly, and the domain has no top.
   within = within.grown(0.5 * norm(within.size()));
   const FlowEntry& flow = entry.flow;
@@ -51,14 +51,14 @@ std::vector<grains::Sieve> grading_of(const GrainsEntry& entry) {
 void add_grains(const Case& input, const Georeference& place, const Warn& warn, Scene& scene) {
   grains::Granular& all = scene.granular;
   for (const GrainsEntry& entry : input.grains) {
-    const std::string key = fmt::format("grains.{}", all.lots.size());
-    grains::Lot& lot = all.lots.emplace_back(entry.lot);
-    lot.grading = grading_of(entry);
-    lot.clump = placed(input, key + ".shape_file", [&] { return clump_of(entry, warn); });
+    const std::string key = fmt::format("grains.{}", all.populations.size());
+    grains::Population& population = all.populations.emplace_back(entry.population);
+    population.grading = grading_of(entry);
+    population.clump = placed(input, key + ".shape_file", [&] { return clump_of(entry, warn); });
     if (!entry.file) continue;
-    lot.mesh =
+    population.mesh =
         placed(input, key + ".file", [&] { return read_solid(*entry.file, entry.up, warn); });
-    lot.box = lot.mesh.bounds();
+    population.box = population.mesh.bounds();
   }
   all.settings = input.granular.value_or(grains::Settings{});
   all.settings.rate_window =

@@ -11,27 +11,28 @@ namespace {
 // At the peak, which is when the surface is meshed and written. Caves take more.
 constexpr double kBytesPerColumn = 600;
 
-void require_room(const Case& input, const land::Outline& outline, double memory) {
-  const double columns = outline.columns * outline.rows;
-  if (columns <= land::kMostColumns && columns * kBytesPerColumn <= memory) return;
+void require_room(const Case& input, const landscape::GridExtent& extent, double memory) {
+  const double columns = extent.columns * extent.rows;
+  if (columns <= landscape::kMostColumns && columns * kBytesPerColumn <= memory) return;
   refuse(input, "land.cell",
          fmt::format(
              "of {:g} m gives a grid of {:.0f} x {:.0f} columns, which is too large for the "
              "memory: at most "
              "{:.3g} columns fit on each rank. Enlarge it, crop the terrain, or use fewer ranks.",
-             outline.cell, outline.columns, outline.rows,
-             min(land::kMostColumns, memory / kBytesPerColumn)));
+             extent.cell, extent.columns, extent.rows,
+             min(landscape::kMostColumns, memory / kBytesPerColumn)));
 }
 
-RasterFrame frame_of(const land::Grid& grid, double unit) {
+RasterFrame frame_of(const landscape::ColumnGrid& grid, double unit) {
   const double step = grid.cell / unit;
   return {{grid.corner.x / unit, step, 0, grid.corner.y / unit + grid.rows * step, 0, -step},
           grid.columns,
           grid.rows};
 }
 
-std::vector<double> thicknesses_from(const std::filesystem::path& file, const land::Grid& grid,
-                                     const Georeference& place, const Warn& warn) {
+std::vector<double> thicknesses_from(const std::filesystem::path& file,
+                                     const landscape::ColumnGrid& grid, const Georeference& place,
+                                     const Warn& warn) {
   const ValueRaster raster = read_value_raster(file, 1, place, warn);
   const std::vector<double>& values = raster.bands.front();
   if (const auto negative = std::ranges::find_if(values, [](double value) { return value < 0; });
@@ -50,12 +51,12 @@ std::vector<double> thicknesses_from(const std::filesystem::path& file, const la
   return found;
 }
 
-land::Stacks with_layer(const Case& input, std::size_t index, const LandModel& land,
-                        const Warn& warn) {
+landscape::LayerStacks with_layer(const Case& input, std::size_t index, const LandModel& land,
+                                  const Warn& warn) {
   const LayerEntry& entry = input.layers[index];
   const std::string key = fmt::format("layer.{}", index);
   const Drawing& drawing = entry.drawing;
-  land::Blanket blanket{
+  landscape::Blanket blanket{
       entry.material,
       read_drawing(input, drawing, key, land.site.place, {{"thickness", entry.thickness}}, warn)
           .area,
@@ -70,20 +71,22 @@ land::Stacks with_layer(const Case& input, std::size_t index, const LandModel& l
       return thicknesses_from(*entry.raster, land.stacks.grid(), land.site.place, warn);
     });
   }
-  land::Stacks stacks = placed(input, key, [&] { return laid(land.stacks, blanket); });
+  landscape::LayerStacks stacks = placed(input, key, [&] { return laid(land.stacks, blanket); });
   if (entry.thickness != 0 && stacks.volumes() == land.stacks.volumes())
     refuse(input, key, "covers no column of the land. Move it, or check its CRS and its level.");
   return stacks;
 }
 
 // A buried layer lies under any loose one.
-void note_top(int index, const LayerEntry& layer, const land::Stacks& before, LandModel& land) {
+void note_top(int index, const LayerEntry& layer, const landscape::LayerStacks& before,
+              LandModel& land) {
   land.top_layer.resize(before.grid().size(), -1);
   land.top_thickness.resize(before.grid().size());
   if (!is_solid(layer.material)) return;
   const std::vector<double> old = before.thicknesses(layer.material),
                             now = land.stacks.thicknesses(layer.material),
-                            loose = before.thicknesses(land::Stuff::kRocks, land::Stuff::kSand);
+                            loose = before.thicknesses(landscape::LayerMaterial::kRocks,
+                                                       landscape::LayerMaterial::kSand);
   for (std::size_t column = 0; column < now.size(); ++column) {
     if (!(now[column] > old[column]) || (layer.is_buried && loose[column] > 0)) continue;
     land.top_layer[column] = index;
@@ -95,9 +98,10 @@ void note_top(int index, const LayerEntry& layer, const land::Stacks& before, La
 
 LandModel make_land(const Case& input, const Model& ground, const Warn& warn, double memory) {
   const std::vector<TerrainPiece>& pieces = ground.scene.terrain;
-  const land::Settings& settings = input.land->settings;
-  const land::Outline outline = placed(input, "land", [&] { return outline_of(pieces, settings); });
-  require_room(input, outline, memory);
+  const landscape::Settings& settings = input.land->settings;
+  const landscape::GridExtent extent =
+      placed(input, "land", [&] { return grid_extent_of(pieces, settings); });
+  require_room(input, extent, memory);
   for (std::size_t n = 1; n < input.terrain.size() && !input.land->grounds[0]; ++n) {
     if (input.terrain[n].is_structure() || input.terrain[n].ground == input.terrain[0].ground)
       continue;
@@ -107,10 +111,11 @@ LandModel make_land(const Case& input, const Model& ground, const Warn& warn, do
   }
   LandModel land{placed(input, "land", [&] { return make_stacks(pieces, settings); }),
                  {ground.map, ground.place, ground.label}};
-  if (!outline.is_raster || input.terrain[0].resample)
+  if (!extent.is_raster || input.terrain[0].resample)
     land.site.frame = frame_of(land.stacks.grid(), ground.label.unit);
   for (std::size_t n = 0; n < input.layers.size(); ++n) {
-    const land::Stacks before = std::exchange(land.stacks, with_layer(input, n, land, warn));
+    const landscape::LayerStacks before =
+        std::exchange(land.stacks, with_layer(input, n, land, warn));
     if (input.wakes()) note_top(static_cast<int>(n), input.layers[n], before, land);
   }
   return land;

@@ -3,12 +3,12 @@
 
 #include "scree/io/case/model.hpp"
 #include "scree/io/read/land_surface.hpp"
-#include "scree/solver/landscape/layers/stacks.hpp"
+#include "scree/solver/landscape/layers/layer_stacks.hpp"
 
 namespace scree::io {
 
 struct LandModel {
-  land::Stacks stacks;  // with the case's layers
+  landscape::LayerStacks stacks;  // with the case's layers
   LandSite site;
   // If any layer wakes. For each column, the last solid one that was laid on it, and its thickness.
   std::vector<int> top_layer;
@@ -19,7 +19,7 @@ struct LandModel {
 LandModel make_land(const Case& input, const Model& ground, const Warn& warn, double memory);
 
 // The land as a piece of terrain.
-TerrainPiece piece_of(const Case& input, const land::Stacks& stacks);
+TerrainPiece piece_of(const Case& input, const landscape::LayerStacks& stacks);
 
 // The parts of the layers that can wake, given what is built in the scene. It warns of the rest.
 Mantle make_mantle(const Case& input, const LandModel& land, const Scene& scene, const Warn& warn);
@@ -29,7 +29,7 @@ GroundNames ground_names(const Case& input);
 
 // What a stage needs, of which each kind uses one part.
 struct StageModel {
-  land::Tool tool;
+  landscape::Tool tool;
   erosion::Settings erosion;
 };
 
@@ -39,11 +39,11 @@ StageModel make_stage(const Case& input, std::size_t index, const LandModel& lan
 // Bad input if that stage could not erode these stacks: it would not fit, or its particles miss
 // them.
 void require_erodible(const Case& input, std::size_t index, const erosion::Settings& erosion,
-                      const land::Stacks& stacks, double memory);
+                      const landscape::LayerStacks& stacks, double memory);
 
 // Likewise if its velocity field misses them. Earlier stages decide that.
 void require_flow_on_ground(const Case& input, std::size_t index, const erosion::Settings& erosion,
-                            const land::Stacks& stacks);
+                            const landscape::LayerStacks& stacks);
 
 // An ordinary case for a fall, on the files that hold the land's surface and any rocks from it.
 Case fall_case(const Case& input, std::size_t index, const std::filesystem::path& surface,

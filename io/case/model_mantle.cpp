@@ -5,7 +5,7 @@
 
 #include "scree/io/case/model_land.hpp"
 #include "scree/solver/landscape/layers/build.hpp"
-#include "scree/solver/mpm/laws.hpp"
+#include "scree/solver/mpm/points/laws.hpp"
 
 namespace scree::io {
 namespace {
@@ -18,7 +18,7 @@ constexpr double kLeastSafety = 1.05;
 
 enum Verdict : int { kWakes, kThin, kSteep, kBuiltOn, kVerdicts };
 
-std::vector<bool> built_on(const land::Grid& grid, const Scene& scene) {
+std::vector<bool> built_on(const landscape::ColumnGrid& grid, const Scene& scene) {
   std::vector<bool> covered(grid.size());
   for (const TerrainPiece& piece : std::span(scene.terrain).subspan(1)) {
     for (const std::array<int, 3>& corners : piece.mesh.triangles) {
@@ -31,7 +31,7 @@ std::vector<bool> built_on(const land::Grid& grid, const Scene& scene) {
   return covered;
 }
 
-Vec3 normal_at(const land::Grid& grid, const std::vector<double>& heights, int column) {
+Vec3 normal_at(const landscape::ColumnGrid& grid, const std::vector<double>& heights, int column) {
   Vec3 normal{0, 0, 1};
   for (int axis = 0; axis < 2; ++axis) {
     double fall = 0, cells = 0;
@@ -63,7 +63,7 @@ void warn_of_rest(const Case& input, std::size_t layer, const std::array<double,
 }
 
 // The smooth surfaces part a little beyond the layers.
-void widen(const land::Grid& grid, std::vector<std::int16_t>& materials) {
+void widen(const landscape::ColumnGrid& grid, std::vector<std::int16_t>& materials) {
   const std::vector<std::int16_t> old = materials;
   for (int column = 0; column < grid.size(); ++column) {
     if (old[column] == Mantle::kNone) continue;
@@ -77,7 +77,7 @@ void widen(const land::Grid& grid, std::vector<std::int16_t>& materials) {
 }  // namespace
 
 Mantle make_mantle(const Case& input, const LandModel& land, const Scene& scene, const Warn& warn) {
-  const land::Grid& grid = land.stacks.grid();
+  const landscape::ColumnGrid& grid = land.stacks.grid();
   const double cell = scene.grid.cell;
   const std::vector<double> heights = land.stacks.heights();
   const std::vector<bool> is_covered = built_on(grid, scene);
@@ -88,7 +88,7 @@ Mantle make_mantle(const Case& input, const LandModel& land, const Scene& scene,
     const std::optional<std::string>& name = input.layers[layer].wakes;
     if (!name) continue;
     const int index = index_named(input.materials, *name);
-    const Soil soil = mpm::soil_of(input.materials[index]);
+    const MatsuokaNakai soil = mpm::soil_of(input.materials[index]);
     const double weight = -scene.run.gravity.z * input.materials[index].moist_density();
     std::array<double, kVerdicts> counts{};
     for (int column = 0; column < grid.size(); ++column) {

@@ -20,9 +20,9 @@ std::vector<Vec3> corners_of(const Polyline& line, const NumberRows& path) {
   return corners;
 }
 
-land::Tool tool_of(const Case& input, const StageEntry& stage, const std::string& key,
-                   const Warn& warn) {
-  land::Tool tool = stage.tool;
+landscape::Tool tool_of(const Case& input, const StageEntry& stage, const std::string& key,
+                        const Warn& warn) {
+  landscape::Tool tool = stage.tool;
   tool.path = corners_of(stage.line, stage.path);
   if (tool.path.empty()) tool.path = {stage.position};
   if (stage.file) {
@@ -52,7 +52,7 @@ erosion::FlowField field_of(const Case& input, std::size_t index, const LandMode
                             const Warn& warn) {
   const StageEntry& stage = input.stages[index];
   const FlowEntry& flow = stage.flow;
-  const land::Grid& grid = land.stacks.grid();
+  const landscape::ColumnGrid& grid = land.stacks.grid();
   const Box ground = land.stacks.bounds();
   // Earlier stages may yet raise the land or dig into it.
   Box within = ground;
@@ -106,9 +106,9 @@ StageModel make_stage(const Case& input, std::size_t index, const LandModel& lan
 }
 
 void require_erodible(const Case& input, std::size_t index, const erosion::Settings& erosion,
-                      const land::Stacks& stacks, double memory) {
+                      const landscape::LayerStacks& stacks, double memory) {
   const std::string key = fmt::format("stage.{}", index);
-  const land::Grid& grid = stacks.grid();
+  const landscape::ColumnGrid& grid = stacks.grid();
   const double bytes = bytes_needed(stacks, erosion);
   const bool has_voxels = erosion.form >= erosion::Form::kVoxels;
   const double cells =
@@ -142,7 +142,7 @@ void require_erodible(const Case& input, std::size_t index, const erosion::Setti
 }
 
 void require_flow_on_ground(const Case& input, std::size_t index, const erosion::Settings& erosion,
-                            const land::Stacks& stacks) {
+                            const landscape::LayerStacks& stacks) {
   const erosion::FlowField& field = erosion.flow.field;
   if (field.empty()) return;
   const double spacing = field.box.size().z / max(field.nodes[2] - 1, 1);

@@ -6,7 +6,7 @@
 #include "scree/io/case/ground_parts.hpp"
 #include "scree/io/case/model_land.hpp"
 #include "scree/solver/geometry/primitives.hpp"
-#include "scree/solver/landscape/layers/surface.hpp"
+#include "scree/solver/landscape/layers/land_surface.hpp"
 #include "scree/solver/terrain/resample.hpp"
 
 namespace scree::io {
@@ -125,8 +125,8 @@ void add_to_map(const TerrainData& data, Model& model) {
 }
 
 // The tables are one surface. It has a piece for each of their grounds.
-void add_surface(const Case& input, const Tables& tables, const Warn& warn, const Ranks& ranks,
-                 Model& model) {
+void add_surface(const Case& input, const Tables& tables, const Warn& warn,
+                 const Communicator& ranks, Model& model) {
   const TerrainEntry& entry = input.terrain[tables.front()];
   std::vector<Tables> by_ground;
   std::vector<TileSet> sets;
@@ -155,7 +155,7 @@ void add_surface(const Case& input, const Tables& tables, const Warn& warn, cons
     add_to_map(data, model);
     const PlanGrid grid = data.frame.in_metres(data.place.unit);
     const std::shared_ptr<const TileMark> marks = data.marks;
-    ranks.agree([&] { pieces.front() = make_piece(entry, std::move(data), model.scene); });
+    ranks.fail_together([&] { pieces.front() = make_piece(entry, std::move(data), model.scene); });
     if (marks) pieces = parts_by_mark(pieces.front(), grid, marks.get(), by_ground.size(), ranks);
   });
   for (std::size_t k = 0; k < pieces.size(); ++k) {
@@ -174,7 +174,7 @@ void add_surface(const Case& input, const Tables& tables, const Warn& warn, cons
 
 }  // namespace
 
-void add_terrain(const Case& input, Standing standing, const Warn& warn, const Ranks& ranks,
+void add_terrain(const Case& input, Standing standing, const Warn& warn, const Communicator& ranks,
                  Model& model) {
   Tables tables, first;
   for (std::size_t n = 0; n < input.terrain.size(); ++n) {
@@ -182,14 +182,14 @@ void add_terrain(const Case& input, Standing standing, const Warn& warn, const R
     if (is_on_land == (standing == Standing::kOnLand)) tables.push_back(n);
   }
   if (tables.empty()) return;
-  ranks.agree([&] { first = first_of_each_surface(input, tables); });
+  ranks.fail_together([&] { first = first_of_each_surface(input, tables); });
   std::map<std::size_t, Tables> surfaces;
   for (const std::size_t n : tables) surfaces[first[n]].push_back(n);
   for (const auto& [number, joined] : surfaces) add_surface(input, joined, warn, ranks, model);
 }
 
-TerrainPiece piece_of(const Case& input, const land::Stacks& stacks) {
-  land::Skin skin = skin_of(stacks, input.land->settings);
+TerrainPiece piece_of(const Case& input, const landscape::LayerStacks& stacks) {
+  landscape::LandSurface skin = land_surface_of(stacks, input.land->settings);
   TerrainPiece piece{.ground_of = solids_on(skin)};
   piece.mesh = std::move(skin.mesh);
   give_grounds(input, input.terrain.front().ground, input.land->grounds, piece);

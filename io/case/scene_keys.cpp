@@ -164,7 +164,7 @@ Keys keys_of(GroundEntry& entry) {
 }
 
 Keys shape_keys(BlockEntry& block) {
-  Volumes& volumes = block.recipe.volumes;
+  VolumeDistribution& volumes = block.recipe.volumes;
   const bool scanned = block.file || !block.files.empty();
   const bool is_power = volumes.law == VolumeLaw::kPower,
              is_log = volumes.law == VolumeLaw::kLogNormal;

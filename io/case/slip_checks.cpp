@@ -119,16 +119,16 @@ void check_fence(const Slips& slips, const FenceEntry& fence) {
 }
 
 void check_forest(const Slips& slips, const ForestEntry& forest) {
-  const double capacity = forest.timber.capacity;
+  const double capacity = forest.stem_distribution.capacity;
   slips.height(forest.canopy.height, 150);
   slips.refuse_if(forest.diameter && is_too_weak_for_a_stem(capacity, *forest.diameter), "capacity",
                   capacity, "J", "kJ", 1000);
 }
 
 void check_grains(const Slips& slips, const GrainsEntry& entry) {
-  slips.density("density", entry.lot.density);
-  slips.modulus(entry.lot.young, entry.lot.density);
-  slips.friction("friction", entry.lot.friction);
+  slips.density("density", entry.population.density);
+  slips.modulus(entry.population.young, entry.population.density);
+  slips.friction("friction", entry.population.friction);
 }
 
 void check_stage(const Slips& slips, const StageEntry& stage) {

@@ -4,17 +4,17 @@
 namespace scree::io {
 namespace {
 
-using land::Stuff;
-using land::ToolShape;
+using landscape::LayerMaterial;
+using landscape::ToolShape;
 
 Choice actions_for(StageEntry& stage) {
   return {{std::begin(kActionNames), std::end(kActionNames)},
           [&stage] { return static_cast<int>(stage.action); },
           [&stage](int index) {
             stage.action = static_cast<Action>(index);
-            stage.material = stage.action == Action::kAdd    ? Stuff::kBedrock
-                             : stage.action == Action::kTurn ? Stuff::kRocks
-                                                             : Stuff::kSand;
+            stage.material = stage.action == Action::kAdd    ? LayerMaterial::kBedrock
+                             : stage.action == Action::kTurn ? LayerMaterial::kRocks
+                                                             : LayerMaterial::kSand;
           }};
 }
 
@@ -24,7 +24,7 @@ bool is_any(Enum value, Others... others) {
 }
 
 Keys tool_keys(StageEntry& stage) {
-  land::Tool& tool = stage.tool;
+  landscape::Tool& tool = stage.tool;
   const bool edits = stage.action <= Action::kTurn, roughens = stage.action == Action::kRoughen;
   const auto is = [&](auto... shapes) { return edits && is_any(tool.shape, shapes...); };
   const Condition swept{R"(with shape "crack", "ditch" or "berm")",
@@ -142,7 +142,7 @@ Keys start_keys(StageEntry& stage) {
 
 Keys flow_keys(StageEntry& stage) {
   FlowEntry& entry = stage.flow;
-  erosion::Flow& flow = stage.erosion.flow;
+  erosion::FlowSettings& flow = stage.erosion.flow;
   const Condition with_file{"with `flow.file`", entry.file.has_value()},
       stream{"with `flow.line` or `flow.path`", !entry.line.empty() || !entry.path.values.empty()};
   return {
@@ -228,7 +228,7 @@ Keys keys_of(StageEntry& stage) {
   return Keys{
              Key{"do", actions_for(stage), "", "What it does"}.required().first(),
              Key{"name", &stage.name, "", "In the results"}.otherwise("what it does"),
-             Key{"material", stuff_choice(stage.material), "",
+             Key{"material", layer_material_choice(stage.material), "",
                  "What is added, or bedrock turns into (rocks by default), or is poured or "
                  "deposited (sand by default)"}
                  .only({"to add, turn, pour or erode", takes_material}),

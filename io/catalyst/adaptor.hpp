@@ -15,7 +15,7 @@ namespace scree::io::insitu {
 struct Array {
   std::string name;
   int components = 1;
-  bool whole = false;  // the values are integers
+  bool is_integer = false;  // the values are integers
   std::vector<double> values;
 };
 
@@ -34,7 +34,7 @@ struct Mesh {
 using MeshSource = std::function<Mesh(const std::string& channel)>;
 
 // What went wrong with a script in one call, as this rank saw it.
-struct Trouble {
+struct ScriptFailure {
   std::string message;   // empty if nothing did
   bool stopped = false;  // the script is not run again
 };
@@ -49,8 +49,9 @@ class Adaptor {
 
   // The rest are collective. The last two return an item for each script.
   virtual void start(MPI_Comm communicator, std::span<const std::string> channels) = 0;
-  virtual std::vector<Trouble> execute(std::int64_t step, double time, const MeshSource& mesh) = 0;
-  virtual std::vector<Trouble> finish() = 0;
+  virtual std::vector<ScriptFailure> execute(std::int64_t step, double time,
+                                             const MeshSource& mesh) = 0;
+  virtual std::vector<ScriptFailure> finish() = 0;
 };
 
 // A plug-in exports one function, which is not collective. Count up the number in its name when

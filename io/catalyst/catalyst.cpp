@@ -7,7 +7,7 @@
 #include <cstring>
 #include <fstream>
 
-#include "scree/io/catalyst/borrowed.hpp"
+#include "scree/io/catalyst/guards.hpp"
 #include "scree/io/catalyst/meshes.hpp"
 #include "scree/io/catalyst/plugin.hpp"
 #include "scree/io/write/text_file.hpp"
@@ -52,21 +52,21 @@ void check_catalyst(const CatalystSettings& settings) {
 }
 
 Catalyst::Catalyst(const CatalystSettings& settings, const fs::path& results_folder,
-                   const MpiRanks& ranks, Warn warn)
+                   const MpiCommunicator& ranks, Warn warn)
     : scripts_(settings.scripts),
       folder_(fs::absolute(results_folder) / "catalyst"),
       ranks_(ranks),
       warn_(std::move(warn)) {
   if (scripts_.empty()) return;
-  const insitu::BorrowedSignals signals;
-  ranks_.agree([&] {
+  const insitu::SignalGuard signals;
+  ranks_.fail_together([&] {
     check_catalyst(settings);
     adaptor_ = insitu::load_plugin(insitu::find_plugin());
     for (const fs::path& script : scripts_) {
       as_bad_input([&] { adaptor_->add(fs::absolute(script).lexically_normal()); });
     }
   });
-  ranks_.agree([&] {
+  ranks_.fail_together([&] {
     as_bad_input([&] { adaptor_->start(ranks_.communicator(), insitu::channel_names()); });
   });
 }
@@ -86,13 +86,13 @@ void Catalyst::show_terrain(const GridPart& terrain, std::int64_t call) {
 
 void Catalyst::run(std::int64_t call, double time, const insitu::MeshSource& mesh) {
   if (!adaptor_) return;
-  const insitu::BorrowedSignals signals;
-  const insitu::BorrowedFolder working_folder;
+  const insitu::SignalGuard signals;
+  const insitu::WorkingFolderGuard working_folder;
   on_first_rank(ranks_, [&] {
     make_folder(folder_);
     if (!files_) files_.emplace(folder_);
   });
-  ranks_.agree([&] {
+  ranks_.fail_together([&] {
     std::error_code fault;
     fs::current_path(folder_, fault);
     if (fault) throw write_failure(folder_, fault.message());
@@ -105,8 +105,8 @@ void Catalyst::run(std::int64_t call, double time, const insitu::MeshSource& mes
 
 void Catalyst::finish() {
   if (!adaptor_) return;
-  const insitu::BorrowedSignals signals;
-  const insitu::BorrowedFolder working_folder;
+  const insitu::SignalGuard signals;
+  const insitu::WorkingFolderGuard working_folder;
   if (shown_) {
     std::error_code ignored;
     fs::current_path(folder_, ignored);
@@ -121,9 +121,9 @@ void Catalyst::finish() {
 }
 
 // The lowest rank that has something to say about a script speaks for all.
-void Catalyst::report(const std::vector<insitu::Trouble>& troubles, const std::string& when) {
+void Catalyst::report(const std::vector<insitu::ScriptFailure>& failures, const std::string& when) {
   for (std::size_t i = 0; i < scripts_.size(); ++i) {
-    const auto& [message, stopped] = troubles[i];
+    const auto& [message, stopped] = failures[i];
     const int speaker =
         static_cast<int>(ranks_.min(message.empty() ? ranks_.size() : ranks_.rank()));
     if (speaker == ranks_.size()) continue;

@@ -19,7 +19,7 @@ namespace scree::io {
 namespace insitu {
 class Adaptor;
 struct Mesh;
-struct Trouble;
+struct ScriptFailure;
 }  // namespace insitu
 
 // Bad input unless the scripts can be read and the plug-in found. Loads nothing, and needs no MPI.
@@ -32,7 +32,7 @@ class Catalyst {
   // Writes nothing. Bad input for a script that could not run, as far as can be told without
   // running it. The ranks must outlive this.
   Catalyst(const CatalystSettings& settings, const std::filesystem::path& results_folder,
-           const MpiRanks& ranks, Warn warn);
+           const MpiCommunicator& ranks, Warn warn);
   ~Catalyst();
   Catalyst(const Catalyst&) = delete;
   Catalyst& operator=(const Catalyst&) = delete;
@@ -54,11 +54,11 @@ class Catalyst {
  private:
   void run(std::int64_t call, double time,
            const std::function<insitu::Mesh(const std::string&)>& mesh);
-  void report(const std::vector<insitu::Trouble>& troubles, const std::string& when);
+  void report(const std::vector<insitu::ScriptFailure>& failures, const std::string& when);
 
   Paths scripts_;
   std::filesystem::path folder_;
-  const MpiRanks& ranks_;
+  const MpiCommunicator& ranks_;
   Warn warn_;
   std::unique_ptr<insitu::Adaptor> adaptor_;
   std::optional<ScriptFiles> files_;  // on the first rank

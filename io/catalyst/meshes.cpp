@@ -24,7 +24,7 @@ Mesh fetched(const GridPart& part) {
     }
   }
   for (const GridArray& array : part.point_data) {
-    mesh.point_data.push_back({array.name, array.components, array.whole, array.fetch()});
+    mesh.point_data.push_back({array.name, array.components, array.is_integer, array.fetch()});
   }
   return mesh;
 }
@@ -46,7 +46,7 @@ Mesh point_mesh(const Scene& scene, const Simulation& simulation) {
   return mesh;
 }
 
-Mesh grid_mesh(const Scene& scene, const Simulation& simulation, const Ranks& ranks) {
+Mesh grid_mesh(const Scene& scene, const Simulation& simulation, const Communicator& ranks) {
   Mesh nodes = fetched(scene.has_grains() ? average_grid(simulation) : node_grid(simulation));
   nodes.point_data.push_back(speed_of(nodes.point_data));
   Vec3 spacing = uniform(scene.grid.cell);
@@ -62,7 +62,7 @@ std::vector<std::string> channel_names() {
 }
 
 Mesh channel_mesh(const std::string& channel, const Scene& scene, const Simulation& simulation,
-                  const Ranks& ranks) {
+                  const Communicator& ranks) {
   if (channel == "points") return point_mesh(scene, simulation);
   if (channel == "grid") return grid_mesh(scene, simulation, ranks);
   if (channel == "soil") return fetched(soil_grid(simulation, ranks));

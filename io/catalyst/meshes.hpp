@@ -11,7 +11,7 @@ std::vector<std::string> channel_names();
 
 // This rank's share of a channel. Collective.
 Mesh channel_mesh(const std::string& channel, const Scene& scene, const Simulation& simulation,
-                  const Ranks& ranks);
+                  const Communicator& ranks);
 
 // Where there is only terrain. The other channels are empty.
 Mesh channel_mesh(const std::string& channel, const GridPart& terrain);

@@ -22,18 +22,18 @@ struct HashIndex {
 constexpr Index kCorners[] = {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0},
                               {0, 0, 1}, {1, 0, 1}, {1, 1, 1}, {0, 1, 1}};
 
-std::array<double, 3> lowest(const std::vector<double>& positions, const Ranks& ranks) {
+std::array<double, 3> lowest(const std::vector<double>& positions, const Communicator& ranks) {
   std::array<double, 3> low{};
   low.fill(std::numeric_limits<double>::max());
   for (std::size_t i = 0; i < positions.size(); ++i)
     low[i % 3] = std::min(low[i % 3], positions[i]);
-  ranks.reduce(low, Reduction::kMin);
+  ranks.allreduce(low, Reduction::kMin);
   return low;
 }
 
 }  // namespace
 
-Mesh cells_about(Mesh nodes, Vec3 spacing, const Ranks& ranks) {
+Mesh cells_about(Mesh nodes, Vec3 spacing, const Communicator& ranks) {
   const std::array origin = lowest(nodes.positions, ranks), edge{spacing.x, spacing.y, spacing.z};
   Mesh cells{.cell = Cell::kHexahedron, .cell_data = std::move(nodes.point_data)};
   std::unordered_map<Index, std::int64_t, HashIndex> numbers;

@@ -18,7 +18,7 @@ struct Shape {
 };
 
 void write_table(Hdf5File& out, const std::string& name, Storage storage, const SavedTable& table,
-                 const Ranks& ranks) {
+                 const Communicator& ranks) {
   const bool gives = table.divided || ranks.rank() == 0;
   const Rows rows = rows_in_rank_order(gives ? table.rows : 0, ranks);
   const std::vector<double> values = gives ? table.fetch() : std::vector<double>();
@@ -69,7 +69,7 @@ bool read_rows(hid_t dataset, int columns, RowRange rows, double* values) {
 }
 
 // Collective. Each rank reads its share, a piece at a time.
-bool matches_checksum(hid_t dataset, const Shape& shape, const Ranks& ranks) {
+bool matches_checksum(hid_t dataset, const Shape& shape, const Communicator& ranks) {
   constexpr std::int64_t kRowsAtOnce = 1 << 15;
   const std::int64_t end = shape.rows * (ranks.rank() + 1) / ranks.size();
   Checksum checksum;
@@ -87,7 +87,7 @@ bool matches_checksum(hid_t dataset, const Shape& shape, const Ranks& ranks) {
 }  // namespace
 
 void write_checkpoint(const std::filesystem::path& file, const Snapshot& snapshot,
-                      const std::string& inputs, const MpiRanks& ranks) {
+                      const std::string& inputs, const MpiCommunicator& ranks) {
   constexpr double kHeaderBytes = 1024;  // for each table
   auto bytes = static_cast<double>(ranks.rank() == 0 ? inputs.size() : 0);
   for (const auto& [name, table] : snapshot.tables()) {
@@ -127,7 +127,7 @@ CheckpointFile::CheckpointFile(std::filesystem::path file)
 
 CheckpointFile::~CheckpointFile() = default;
 
-std::optional<std::string> CheckpointFile::damage(const Ranks& ranks) const {
+std::optional<std::string> CheckpointFile::damage(const Communicator& ranks) const {
   if (const double format = ranks.max(contents_->format); format > kCheckpointFormat) {
     throw bad_input(fmt::format(
         "{}: this checkpoint has format {}, and this Scree reads up to {}. Use a later Scree.",

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <optional>
 
-#include "scree/solver/core/saved.hpp"
-#include "scree/solver/parallel/mpi_ranks.hpp"
+#include "scree/solver/core/saved_state.hpp"
+#include "scree/solver/parallel/mpi_communicator.hpp"
 
 namespace scree::io {
 
@@ -14,10 +14,10 @@ inline constexpr int kCheckpointFormat = 1;
 
 // Collective. `inputs` is text that says what was simulated.
 void write_checkpoint(const std::filesystem::path& file, const Snapshot& snapshot,
-                      const std::string& inputs, const MpiRanks& ranks);
+                      const std::string& inputs, const MpiCommunicator& ranks);
 
 // Each rank opens the file on its own, so a rank that meets damage keeps no other waiting.
-class CheckpointFile final : public Saved {
+class CheckpointFile final : public SavedState {
  public:
   explicit CheckpointFile(std::filesystem::path file);
   ~CheckpointFile() override;
@@ -27,7 +27,7 @@ class CheckpointFile final : public Saved {
   const std::filesystem::path& path() const { return path_; }
 
   // Collective. Reads all of it, and says what is wrong, if anything. A later format is bad input.
-  std::optional<std::string> damage(const Ranks& ranks) const;
+  std::optional<std::string> damage(const Communicator& ranks) const;
 
   std::string inputs() const;
   std::int64_t rows(const std::string& name) const override;

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <regex>
 
-#include "scree/io/checkpoint/seal.hpp"
+#include "scree/io/checkpoint/file_checksum.hpp"
 #include "scree/io/write/own_files.hpp"
 #include "scree/io/write/text_file.hpp"
 
@@ -36,14 +36,15 @@ std::vector<fs::path> Checkpoints::newest_first() const {
   return files;
 }
 
-std::unique_ptr<CheckpointFile> Checkpoints::newest_sound(const Warn& warn) {
+std::unique_ptr<CheckpointFile> Checkpoints::newest_intact(const Warn& warn) {
   // The ranks of other nodes may see the folder as it was a while ago.
   const std::vector<fs::path> files = ranks_.rank() == 0 ? newest_first() : std::vector<fs::path>();
   std::vector<std::string> complaints;
   for (std::size_t n = 0;; ++n) {
     const std::string name = ranks_.broadcast(n < files.size() ? files[n].string() : "", 0);
     if (name.empty()) break;
-    auto file = has_whole_seal(name, ranks_) ? std::make_unique<CheckpointFile>(name) : nullptr;
+    auto file =
+        has_valid_file_checksum(name, ranks_) ? std::make_unique<CheckpointFile>(name) : nullptr;
     const std::optional<std::string> damage =
         file ? file->damage(ranks_) : "it is cut off, or does not match its checksum";
     if (!damage) {
@@ -100,7 +101,7 @@ void Checkpoints::write(const fs::path& file, const Snapshot& snapshot) {
     write_checkpoint(draft, snapshot, inputs_, ranks_);
     if (const auto damage = CheckpointFile(draft).damage(ranks_))
       throw write_failure(draft, *damage);
-    seal(draft, ranks_);
+    append_file_checksum(draft, ranks_);
     on_first_rank(ranks_, [&] { rename_durably(draft, file); });
   } catch (const Error&) {
     if (ranks_.rank() == 0) remove_own(draft);

@@ -9,14 +9,14 @@ namespace scree::io {
 class Checkpoints {
  public:
   // `inputs` is needed on the first rank only. The ranks outlive this.
-  Checkpoints(std::filesystem::path folder, std::string inputs, const MpiRanks& ranks)
+  Checkpoints(std::filesystem::path folder, std::string inputs, const MpiCommunicator& ranks)
       : folder_(std::move(folder)), inputs_(std::move(inputs)), ranks_(ranks) {}
 
   // Not collective.
   static bool any_in(const std::filesystem::path& folder);
 
   // Null if there are none, and bad input if all are damaged. Changes nothing.
-  std::unique_ptr<CheckpointFile> newest_sound(const Warn& warn);
+  std::unique_ptr<CheckpointFile> newest_intact(const Warn& warn);
   // Renames those that were found damaged, so that they never count as one of the last two.
   void set_damaged_aside();
 
@@ -30,7 +30,7 @@ class Checkpoints {
 
   std::filesystem::path folder_;
   std::string inputs_;
-  const MpiRanks& ranks_;
+  const MpiCommunicator& ranks_;
   std::vector<std::filesystem::path> damaged_;
 };
 

@@ -11,7 +11,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "scree/solver/parallel/ranks.hpp"
+#include "scree/solver/parallel/communicator.hpp"
 
 namespace scree::io {
 
@@ -39,9 +39,9 @@ class Checksum {
   }
 
   // Collective. Halves add up exactly as doubles, for up to two million ranks.
-  void add_other_ranks(const Ranks& ranks) {
+  void add_other_ranks(const Communicator& ranks) {
     std::array halves{static_cast<double>(sum_ >> 32), static_cast<double>(sum_ & 0xffffffff)};
-    ranks.reduce(halves, Reduction::kSum);
+    ranks.allreduce(halves, Reduction::kSum);
     sum_ = (static_cast<std::uint64_t>(halves[0]) << 32) + static_cast<std::uint64_t>(halves[1]);
   }
 

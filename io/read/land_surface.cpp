@@ -4,7 +4,7 @@
 
 #include "scree/io/read/hdf5_values.hpp"
 #include "scree/io/read/readers.hpp"
-#include "scree/solver/landscape/layers/surface.hpp"
+#include "scree/solver/landscape/layers/land_surface.hpp"
 
 namespace scree::io {
 
@@ -20,14 +20,14 @@ TerrainData read_land_surface(const std::filesystem::path& file) {
         file.string() +
         ": it is damaged, or no land's surface. Name the final/surface.hdf of an earlier run");
   }
-  land::Skin skin{reading::read_triangles(file)};
+  landscape::LandSurface skin{reading::read_triangles(file)};
   const auto is_finite = [](Vec3 vertex) { return std::isfinite(norm(vertex)); };
   reading::require_whole(
       !skin.mesh.triangles.empty() && std::ranges::all_of(skin.mesh.vertices, is_finite), file);
   skin.covers.resize(skin.mesh.vertices.size());
-  for (int s = 0; s < land::kSolids; ++s) {
-    const std::vector<double> shares =
-        reading::read_dataset(file, std::string("VTKHDF/PointData/") + land::kStuffNames[s]);
+  for (int s = 0; s < landscape::kSolids; ++s) {
+    const std::vector<double> shares = reading::read_dataset(
+        file, std::string("VTKHDF/PointData/") + landscape::kLayerMaterialNames[s]);
     reading::require_whole(shares.size() == skin.covers.size(), file);
     for (std::size_t v = 0; v < shares.size(); ++v) skin.covers[v].of[s] = shares[v];
   }

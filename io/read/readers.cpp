@@ -9,8 +9,8 @@
 #include "scree/io/read/mosaic.hpp"
 #include "scree/io/read/naming_file.hpp"
 #include "scree/io/read/projection.hpp"
+#include "scree/solver/geometry/orientation.hpp"
 #include "scree/solver/geometry/repair.hpp"
-#include "scree/solver/geometry/winding.hpp"
 
 namespace scree::io {
 namespace {
@@ -92,23 +92,23 @@ bool names_raster(const std::filesystem::path& file) {
 }
 
 TerrainData read_terrain(const std::filesystem::path& file, const TerrainFileOptions& options,
-                         const Warn& warn, const Ranks& ranks) {
+                         const Warn& warn, const Communicator& ranks) {
   if (names_raster(file)) return read_tiles(std::array{TileSet{{file}, options}}, warn, ranks);
   TerrainData data;
-  ranks.agree([&] {
+  ranks.fail_together([&] {
     const bool is_mesh = names_mesh(extension_of(file));
     naming_file(file, warn, [&](const Warn& named) {
       if (is_mesh) data = read_mesh(file, options, named);
     });
     if (!is_mesh) data = read_land_surface(file);
   });
-  if (options.flip) turn_over(data.mesh);
+  if (options.flip) flip_normals(data.mesh);
   return data;
 }
 
-TerrainData read_tiles(std::span<const TileSet> sets, const Warn& warn, const Ranks& ranks) {
+TerrainData read_tiles(std::span<const TileSet> sets, const Warn& warn, const Communicator& ranks) {
   std::optional<reading::Mosaic> mosaic;
-  ranks.agree([&] { mosaic.emplace(sets, warn); });
+  ranks.fail_together([&] { mosaic.emplace(sets, warn); });
   const reading::RasterUnits& units = mosaic->units();
   TerrainData data{
       .frame = mosaic->frame(), .place = units.place, .label = {units.label, units.place.unit}};
@@ -116,14 +116,14 @@ TerrainData read_tiles(std::span<const TileSet> sets, const Warn& warn, const Ra
       std::ranges::count(sets, sets.front().mark, &TileSet::mark) < std::ssize(sets);
   const std::size_t size = HeightField::bytes_for(data.frame.columns, data.frame.rows),
                     marks = is_marked ? data.frame.columns * data.frame.rows : 0;
-  const auto shared = ranks.share(size + marks * sizeof(TileMark), [&](std::byte* bytes) {
+  const auto shared = ranks.share_on_node(size + marks * sizeof(TileMark), [&](std::byte* bytes) {
     mosaic->read_into(bytes, {reinterpret_cast<TileMark*>(bytes + size), marks}, warn);
   });
   data.heights = HeightField(shared);
   if (is_marked) data.marks = {shared, reinterpret_cast<const TileMark*>(shared.get() + size)};
   if (sets.front().options.flip) {
     data.mesh = std::exchange(data.heights, {}).triangulated();
-    turn_over(data.mesh);
+    flip_normals(data.mesh);
   }
   return data;
 }

@@ -11,7 +11,7 @@
 #include "scree/solver/core/errors.hpp"
 #include "scree/solver/geometry/height_field.hpp"
 #include "scree/solver/geometry/shape.hpp"
-#include "scree/solver/parallel/ranks.hpp"
+#include "scree/solver/parallel/communicator.hpp"
 
 namespace scree::io {
 
@@ -48,10 +48,10 @@ struct TerrainData {
 
 // Collective. The ranks of a node share a raster's heights.
 TerrainData read_terrain(const std::filesystem::path& file, const TerrainFileOptions& options,
-                         const Warn& warn, const Ranks& ranks);
+                         const Warn& warn, const Communicator& ranks);
 
 // Collective. The mosaic of all the sets, which is flipped if the first says so.
-TerrainData read_tiles(std::span<const TileSet> sets, const Warn& warn, const Ranks& ranks);
+TerrainData read_tiles(std::span<const TileSet> sets, const Warn& warn, const Communicator& ranks);
 
 // False for a mesh and for a land's surface.
 bool names_raster(const std::filesystem::path& file);

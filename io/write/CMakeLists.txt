@@ -20,7 +20,7 @@ add_library(scree_write STATIC
   script_files.cpp
   stage_tables.cpp
   summary.cpp
-  table_rows.cpp
+  csv_reader.cpp
   tables.cpp
   text_file.cpp
   unrecorded_files.cpp

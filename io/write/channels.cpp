@@ -1,8 +1,8 @@
 #include "scree/io/write/channels.hpp"
 
 #include "scree/io/write/record_arrays.hpp"
-#include "scree/solver/dem/fracture/scarred_surface.hpp"
-#include "scree/solver/landscape/layers/stuff.hpp"
+#include "scree/solver/dem/fracture/damaged_surface.hpp"
+#include "scree/solver/landscape/layers/layer_material.hpp"
 
 namespace scree::io {
 namespace {
@@ -70,7 +70,7 @@ GridPart point_grid(const Simulation& simulation) {
   return grid;
 }
 
-GridPart soil_grid(const Simulation& simulation, const Ranks& ranks) {
+GridPart soil_grid(const Simulation& simulation, const Communicator& ranks) {
   const auto columns = std::make_shared<std::vector<SoilRecord>>();
   if (ranks.rank() == 0) *columns = simulation.soil();
   GridPart grid{
@@ -103,7 +103,7 @@ GridPart node_grid(const Simulation& simulation) {
                          {"pressure", 1, false, fetch(&NodeRecord::pressure)}}};
 }
 
-GridPart block_grid(const Scene& scene, const Simulation& simulation, const Ranks& ranks) {
+GridPart block_grid(const Scene& scene, const Simulation& simulation, const Communicator& ranks) {
   const auto blocks = std::make_shared<const std::vector<BlockRecord>>(simulation.blocks());
   std::vector<Skin> skins;
   std::vector<double> damage, marks;
@@ -119,7 +119,7 @@ GridPart block_grid(const Scene& scene, const Simulation& simulation, const Rank
       marks.resize(damage.size());
       continue;
     }
-    ScarredSurface scarred = scarred_surface(shape, given.damage, simulation.time());
+    DamagedSurface scarred = damaged_surface(shape, given.damage, simulation.time());
     damage.insert(damage.end(), scarred.damage.begin(), scarred.damage.end());
     marks.insert(marks.end(), scarred.marks.begin(), scarred.marks.end());
     skins.back().mesh = std::make_shared<const TriangleMesh>(std::move(scarred.mesh));
@@ -147,7 +147,7 @@ GridPart block_grid(const Scene& scene, const Simulation& simulation, const Rank
   return grid;
 }
 
-GridPart terrain_grid(const Scene& scene, const Ranks& ranks) {
+GridPart terrain_grid(const Scene& scene, const Communicator& ranks) {
   // Every rank has all the terrain, so only the first gives any.
   const std::span pieces(scene.terrain.data(), ranks.rank() == 0 ? scene.terrain.size() : 0);
   const bool has_covers = std::ranges::any_of(
@@ -163,9 +163,9 @@ GridPart terrain_grid(const Scene& scene, const Ranks& ranks) {
   grid.positions = each_vertex(skins, [](int, Vec3 vertex) { return vertex; });
   grid.point_data = {{"piece", 1, true, each_vertex(skins, [](int i, Vec3) { return i; })}};
   if (!has_covers) return grid;
-  for (int s = 0; s < land::kSolids; ++s)
+  for (int s = 0; s < landscape::kSolids; ++s)
     grid.point_data.push_back(
-        {land::kStuffNames[s], 1, false, [=] { return shares_of(s, pieces, skins); }});
+        {landscape::kLayerMaterialNames[s], 1, false, [=] { return shares_of(s, pieces, skins); }});
   return grid;
 }
 

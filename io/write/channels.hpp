@@ -13,9 +13,9 @@ GridPart point_grid(const Simulation& simulation);
 // Collective. This rank's share of the grid's nodes that have mass.
 GridPart node_grid(const Simulation& simulation);
 // Collective. On the first rank, the surfaces of the blocks that are there.
-GridPart block_grid(const Scene& scene, const Simulation& simulation, const Ranks& ranks);
+GridPart block_grid(const Scene& scene, const Simulation& simulation, const Communicator& ranks);
 // On the first rank, the top of the layers where they have woken and settled again.
-GridPart soil_grid(const Simulation& simulation, const Ranks& ranks);
-GridPart terrain_grid(const Scene& scene, const Ranks& ranks);
+GridPart soil_grid(const Simulation& simulation, const Communicator& ranks);
+GridPart terrain_grid(const Scene& scene, const Communicator& ranks);
 
 }  // namespace scree::io

@@ -6,17 +6,17 @@
 #include <map>
 #include <numeric>
 
+#include "scree/io/write/csv_reader.hpp"
 #include "scree/io/write/geopackage.hpp"
 #include "scree/io/write/path_grid.hpp"
-#include "scree/io/write/table_rows.hpp"
 
 namespace scree::io {
 namespace {
 
 // The columns that both tables have.
-class BlockRows : public TableRows {
+class BlockRows : public CsvReader {
  public:
-  using TableRows::TableRows;
+  using CsvReader::CsvReader;
 
   std::int64_t run() const { return number<std::int64_t>(run_); }
   std::int64_t id() const { return number<std::int64_t>(id_); }

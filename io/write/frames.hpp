@@ -9,7 +9,7 @@ namespace scree::io {
 class Frames {
  public:
   // The ranks outlive it.
-  Frames(std::filesystem::path folder, const MpiRanks& ranks)
+  Frames(std::filesystem::path folder, const MpiCommunicator& ranks)
       : folder_(std::move(folder)), ranks_(ranks) {}
 
   // Goes on after the frames of these times, and removes any later ones.
@@ -24,7 +24,7 @@ class Frames {
   void write_index(const std::string& channel) const;
 
   std::filesystem::path folder_;
-  const MpiRanks& ranks_;
+  const MpiCommunicator& ranks_;
   std::vector<double> times_;
   std::map<std::string, std::vector<std::size_t>> listed_;  // on the first rank, by channel
 };

@@ -22,7 +22,7 @@ GridPart sphere_grid(const Simulation& simulation) {
   return {.point_count = std::ssize(*spheres),
           .positions = fetch(&SphereRecord::position),
           .point_data = {{"id", 1, true, fetch(&SphereRecord::id)},
-                         {"entry", 1, true, fetch(&SphereRecord::lot)},
+                         {"entry", 1, true, fetch(&SphereRecord::population)},
                          {"radius", 1, false, fetch(&SphereRecord::radius)},
                          {"velocity", 3, false, fetch(&SphereRecord::velocity)},
                          {"spin", 3, false, fetch(&SphereRecord::spin)},

@@ -16,13 +16,13 @@ hid_t stored_type(Storage storage) {
 
 }  // namespace
 
-Rows rows_in_rank_order(std::int64_t count, const Ranks& ranks) {
+Rows rows_in_rank_order(std::int64_t count, const Communicator& ranks) {
   const auto own = static_cast<double>(count);
-  return {static_cast<std::int64_t>(ranks.sum_below(own)), count,
+  return {static_cast<std::int64_t>(ranks.exclusive_sum(own)), count,
           static_cast<std::int64_t>(ranks.sum(own))};
 }
 
-Hdf5File::Hdf5File(std::filesystem::path file, std::int64_t bytes, const MpiRanks& ranks)
+Hdf5File::Hdf5File(std::filesystem::path file, std::int64_t bytes, const MpiCommunicator& ranks)
     : path_(std::move(file)), ranks_(ranks), file_(create(bytes)) {
   check(file_ >= 0, "create the file");
 }

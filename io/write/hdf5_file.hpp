@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "scree/io/write/hdf5_handle.hpp"
-#include "scree/solver/parallel/mpi_ranks.hpp"
+#include "scree/solver/parallel/mpi_communicator.hpp"
 
 namespace scree::io {
 
@@ -18,14 +18,14 @@ struct Rows {
 };
 
 // Collective. Lays the ranks' rows end to end.
-Rows rows_in_rank_order(std::int64_t count, const Ranks& ranks);
+Rows rows_in_rank_order(std::int64_t count, const Communicator& ranks);
 
 enum class Storage { kDouble, kInt64, kByte };
 
 class Hdf5File {
  public:
   // `bytes` is at least the size that the file will have.
-  Hdf5File(std::filesystem::path file, std::int64_t bytes, const MpiRanks& ranks);
+  Hdf5File(std::filesystem::path file, std::int64_t bytes, const MpiCommunicator& ranks);
 
   // Datasets make the groups in their names by themselves.
   void add_group(const std::string& name);
@@ -45,7 +45,7 @@ class Hdf5File {
   void check(bool fine, std::string_view action) const;
 
   std::filesystem::path path_;
-  const MpiRanks& ranks_;
+  const MpiCommunicator& ranks_;
   Handle file_;
 };
 

@@ -6,12 +6,12 @@
 
 #include "scree/io/write/draft.hpp"
 #include "scree/io/write/geotiff.hpp"
-#include "scree/solver/landscape/layers/smooth.hpp"
+#include "scree/solver/landscape/layers/convolution.hpp"
 
 namespace scree::io {
 namespace {
 
-using land::Stuff;
+using landscape::LayerMaterial;
 
 GridPart grid_of(const std::shared_ptr<const TriangleMesh>& mesh) {
   return {.kind = CellKind::kTriangle,
@@ -33,10 +33,10 @@ void append_bytes(std::string& bytes, const T& value) {
 
 }  // namespace
 
-GridPart skin_grid(const std::shared_ptr<const land::Skin>& skin) {
+GridPart skin_grid(const std::shared_ptr<const landscape::LandSurface>& skin) {
   GridPart grid = grid_of({skin, &skin->mesh});
-  for (int s = 0; s < land::kSolids; ++s) {
-    grid.point_data.push_back({land::kStuffNames[s], 1, false, [skin, s] {
+  for (int s = 0; s < landscape::kSolids; ++s) {
+    grid.point_data.push_back({landscape::kLayerMaterialNames[s], 1, false, [skin, s] {
                                  std::vector<double> shares(skin->covers.size());
                                  for (std::size_t v = 0; v < shares.size(); ++v)
                                    shares[v] = skin->covers[v].of[s];
@@ -47,8 +47,8 @@ GridPart skin_grid(const std::shared_ptr<const land::Skin>& skin) {
 }
 
 void write_land_surface(const std::filesystem::path& file,
-                        const std::shared_ptr<const land::Skin>& skin, const LandSite& site,
-                        const MpiRanks& ranks) {
+                        const std::shared_ptr<const landscape::LandSurface>& skin,
+                        const LandSite& site, const MpiCommunicator& ranks) {
   GridPart grid = skin_grid(skin);
   const nlohmann::json json{{"transform", site.frame.transform}, {"columns", site.frame.columns},
                             {"rows", site.frame.rows},           {"crs", site.place.crs},
@@ -59,18 +59,18 @@ void write_land_surface(const std::filesystem::path& file,
 }
 
 void write_mesh(const std::filesystem::path& file, const TriangleMesh& mesh,
-                const MpiRanks& ranks) {
+                const MpiCommunicator& ranks) {
   write_vtkhdf(file, grid_of({std::shared_ptr<void>(), &mesh}), ranks);
 }
 
-void write_ply(const std::filesystem::path& file, const land::Skin& skin) {
+void write_ply(const std::filesystem::path& file, const landscape::LandSurface& skin) {
   const TriangleMesh& mesh = skin.mesh;
   std::string bytes = fmt::format(
       "ply\nformat binary_{}_endian 1.0\nelement vertex {}\nproperty double x\nproperty double "
       "y\nproperty double z\n",
       std::endian::native == std::endian::little ? "little" : "big", mesh.vertex_count());
-  for (int s = 0; s < land::kSolids; ++s)
-    bytes += fmt::format("property float {}\n", land::kStuffNames[s]);
+  for (int s = 0; s < landscape::kSolids; ++s)
+    bytes += fmt::format("property float {}\n", landscape::kLayerMaterialNames[s]);
   bytes += fmt::format("element face {}\nproperty list uchar int vertex_indices\nend_header\n",
                        mesh.triangle_count());
   for (int v = 0; v < mesh.vertex_count(); ++v) {
@@ -82,10 +82,10 @@ void write_ply(const std::filesystem::path& file, const land::Skin& skin) {
   replace_text(file, bytes);
 }
 
-void write_land_maps(const std::filesystem::path& folder, const land::Stacks& stacks,
-                     const land::Settings& settings, std::span<const double> before,
+void write_land_maps(const std::filesystem::path& folder, const landscape::LayerStacks& stacks,
+                     const landscape::Settings& settings, std::span<const double> before,
                      const LandSite& site) {
-  const land::Grid& grid = stacks.grid();
+  const landscape::ColumnGrid& grid = stacks.grid();
   const PlanGrid map = site.frame.in_metres(site.label.unit);
   const auto write = [&](const std::string& name, const MapBand& band,
                          const std::vector<double>& values) {
@@ -97,9 +97,10 @@ void write_land_maps(const std::filesystem::path& folder, const land::Stacks& st
     write_geotiff(folder / (name + ".tif"), site.frame, site.label, band, cells);
   };
   write("height", {MapKind::kMeasure, "Height of the highest ground", "m"}, stacks.heights());
-  for (const Stuff stuff : {Stuff::kRocks, Stuff::kSand, Stuff::kWater}) {
-    const std::string name = land::kStuffNames[index_of(stuff)];
-    write(name, {MapKind::kMeasure, "Thickness of " + name, "m"}, stacks.thicknesses(stuff));
+  for (const LayerMaterial material :
+       {LayerMaterial::kRocks, LayerMaterial::kSand, LayerMaterial::kWater}) {
+    const std::string name = landscape::kLayerMaterialNames[index_of(material)];
+    write(name, {MapKind::kMeasure, "Thickness of " + name, "m"}, stacks.thicknesses(material));
   }
   std::vector<double> change = stacks.solids();
   for (std::size_t column = 0; column < change.size(); ++column) change[column] -= before[column];

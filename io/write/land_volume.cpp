@@ -7,26 +7,26 @@
 
 #include "scree/io/write/land_files.hpp"
 #include "scree/io/write/text_file.hpp"
-#include "scree/solver/landscape/layers/smooth.hpp"
+#include "scree/solver/landscape/layers/convolution.hpp"
 
 namespace scree::io {
 
-void write_land_volume(const std::filesystem::path& file, const land::Stacks& stacks) {
+void write_land_volume(const std::filesystem::path& file, const landscape::LayerStacks& stacks) {
   // About 100 MB once it is read.
   constexpr double kMostCubes = 2e7;
-  land::Volume volume = volume_of(stacks, kMostCubes);
+  landscape::VoxelVolume volume = volume_of(stacks, kMostCubes);
   const vtkNew<vtkFloatArray> solid;
   solid->SetName("solid");
   solid->SetArray(volume.solid.data(), std::ssize(volume.solid), 1);
-  const vtkNew<vtkUnsignedCharArray> stuff;
-  stuff->SetName("material");
-  stuff->SetArray(volume.stuff.data(), std::ssize(volume.stuff), 1);
+  const vtkNew<vtkUnsignedCharArray> material;
+  material->SetName("material");
+  material->SetArray(volume.material.data(), std::ssize(volume.material), 1);
   const vtkNew<vtkImageData> image;
   image->SetDimensions(volume.size);
   image->SetOrigin(volume.origin.x, volume.origin.y, volume.origin.z);
   image->SetSpacing(volume.spacing, volume.spacing, volume.spacing);
   image->GetPointData()->SetScalars(solid);
-  image->GetPointData()->AddArray(stuff);
+  image->GetPointData()->AddArray(material);
 
   const vtkNew<vtkXMLImageDataWriter> writer;
   writer->SetInputData(image);

@@ -27,7 +27,7 @@ bool takes_damage(const BlockRelease& block) { return block.damage.rock.takes_da
 }  // namespace
 
 Recorder::Recorder(std::filesystem::path folder, const Case& input, Observer observer,
-                   const Scene& scene, const Simulation& simulation, const MpiRanks& ranks)
+                   const Scene& scene, const Simulation& simulation, const MpiCommunicator& ranks)
     : folder_(std::move(folder)),
       settings_(input.output),
       observer_(std::move(observer)),
@@ -48,7 +48,7 @@ Recorder::Recorder(std::filesystem::path folder, const Case& input, Observer obs
                 Schedule(settings_.probes)}}},
       frames_(folder_ / "frames", ranks),
       frame_schedule_(settings_.frames),
-      look_schedule_(observer_.interval) {}
+      call_schedule_(observer_.interval) {}
 
 std::filesystem::path Recorder::path_of(const Series& series) const {
   return folder_ / fmt::format("{}.csv", series.head.name);
@@ -71,8 +71,8 @@ void Recorder::make_folders() const {
   if (settings_.frames > 0) make_folder(folder_ / "frames");
 }
 
-void Recorder::resume(const Saved& saved, const Warn& warn) {
-  const double time = simulation_.time(), step = simulation_.last_step();
+void Recorder::resume(const SavedState& saved, const Warn& warn) {
+  const double time = simulation_.time(), step = simulation_.last_dt();
   on_first_rank(ranks_, [&] { make_folders(); });
   for (Series& series : series_) {
     const std::string group = std::string("output/") + series.head.name;
@@ -85,8 +85,8 @@ void Recorder::resume(const Saved& saved, const Warn& warn) {
   }
   frame_schedule_.resume(saved, "output/frames", time, step);
   frames_.resume(saved.read_all("output/frames/times"));
-  look_schedule_.resume(saved, "output/catalyst", time, step);
-  looks_ = saved.read_all("output/catalyst/calls").at(0);
+  call_schedule_.resume(saved, "output/catalyst", time, step);
+  calls_ = saved.read_all("output/catalyst/calls").at(0);
 }
 
 // A table that is no longer wanted stays open, so that a later restart still knows its length.
@@ -119,8 +119,8 @@ void Recorder::save(Snapshot& snapshot) {
   }
   snapshot.add_one("output/frames", frame_schedule_);
   snapshot.add("output/frames/times", 1, frames_.times());
-  snapshot.add_one("output/catalyst", look_schedule_);
-  snapshot.add("output/catalyst/calls", 1, {looks_});
+  snapshot.add_one("output/catalyst", call_schedule_);
+  snapshot.add("output/catalyst/calls", 1, {calls_});
 }
 
 void Recorder::record_due() { record(Occasion::kDue); }
@@ -165,7 +165,7 @@ void Recorder::close() {
 }
 
 void Recorder::record(Occasion occasion) {
-  const double time = simulation_.time(), step = simulation_.last_step();
+  const double time = simulation_.time(), step = simulation_.last_dt();
   const auto take = [&](Schedule& schedule) {
     const bool wanted =
         occasion == Occasion::kDue ? schedule.due(time, step) : !schedule.recorded_at(time);
@@ -187,9 +187,9 @@ void Recorder::record(Occasion occasion) {
                   [&] { series_[kTrajectories].file->append(trajectory_rows(time, blocks)); });
   }
   if (settings_.frames > 0 && take(frame_schedule_)) frames_.add(scene_, simulation_);
-  if (observer_.look && take(look_schedule_)) {
-    const auto looking = simulation_.timings().time(Phase::kCatalyst);
-    observer_.look(static_cast<std::int64_t>(looks_++));
+  if (observer_.call && take(call_schedule_)) {
+    const auto calling = simulation_.timings().time(Phase::kCatalyst);
+    observer_.call(static_cast<std::int64_t>(calls_++));
   }
 }
 

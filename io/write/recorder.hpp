@@ -14,7 +14,7 @@ namespace scree::io {
 // Something else that looks at the first state, the last, and those in between at an interval.
 struct Observer {
   double interval = 0;                     // s
-  std::function<void(std::int64_t)> look;  // with the number of earlier looks; may be empty
+  std::function<void(std::int64_t)> call;  // with the number of earlier looks; may be empty
 };
 
 // Everything is collective, and a failure to write is thrown on all ranks alike.
@@ -22,12 +22,12 @@ class Recorder {
  public:
   // The folder exists, and the arguments outlive the recorder.
   Recorder(std::filesystem::path folder, const Case& input, Observer observer, const Scene& scene,
-           const Simulation& simulation, const MpiRanks& ranks);
+           const Simulation& simulation, const MpiCommunicator& ranks);
 
   // Begins every series with the present state.
   void start();
   // Instead: cuts every series back to where it was at the checkpoint.
-  void resume(const Saved& saved, const Warn& warn);
+  void resume(const SavedState& saved, const Warn& warn);
 
   void record_due();
   // Ends every series with the present state, and writes the files that hold only that state.
@@ -64,14 +64,14 @@ class Recorder {
   Observer observer_;
   const Scene& scene_;
   const Simulation& simulation_;
-  const MpiRanks& ranks_;
+  const MpiCommunicator& ranks_;
   bool traces_;  // the run that is shown
   std::string probe_columns_;
   // The run tables, and then the history and the probes.
   std::array<Series, kRunTables + 2> series_;
   Frames frames_;
-  Schedule frame_schedule_, look_schedule_;
-  double looks_ = 0;
+  Schedule frame_schedule_, call_schedule_;
+  double calls_ = 0;
 };
 
 }  // namespace scree::io

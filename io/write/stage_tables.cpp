@@ -26,7 +26,7 @@ void add_numbers(Json& sum, const Json& more) {
 
 }  // namespace
 
-void StageRecord::measure(const land::Stacks& stacks) {
+void StageRecord::measure(const landscape::LayerStacks& stacks) {
   const auto units = stacks.volumes();
   for (int s = 0; double* volume : {&bedrock, &weak, &rocks, &sand, &water})
     *volume = static_cast<double>(units[s++]) * stacks.grid().unit();
@@ -52,7 +52,7 @@ std::string volumes_csv(const Case& input, std::span<const StageRecord> records)
 }
 
 std::string stages_summary(const Case& input, std::span<const StageRecord> records,
-                           const land::Stacks& stacks, const StagesReport& report,
+                           const landscape::LayerStacks& stacks, const StagesReport& report,
                            const std::filesystem::path& folder) {
   Json falls{{"time", 0.0},
              {"steps", 0},
@@ -82,7 +82,7 @@ std::string stages_summary(const Case& input, std::span<const StageRecord> recor
     }
     stages.push_back(entry);
   }
-  const land::Grid& grid = stacks.grid();
+  const landscape::ColumnGrid& grid = stacks.grid();
   Json json{{"status", report.error      ? "failed"
                        : report.finished ? "completed"
                                          : "interrupted"},

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "scree/io/case/case.hpp"
-#include "scree/solver/landscape/layers/stacks.hpp"
+#include "scree/solver/landscape/layers/layer_stacks.hpp"
 
 namespace scree::io {
 
@@ -35,14 +35,14 @@ struct StageRecord {
     visit("sand", self.sand);
     visit("water", self.water);
   }
-  static void each_saved(auto& self, const auto& visit) {
+  static void serialize(auto& self, const auto& visit) {
     each_volume(self, visit);
     visit("hits", self.hits);
     visit("batches", self.batches);
     visit("seconds", self.seconds);
   }
 
-  void measure(const land::Stacks& stacks);
+  void measure(const landscape::LayerStacks& stacks);
 };
 
 // Of a fall, within the results.
@@ -65,7 +65,7 @@ struct StagesReport {
 
 // It adds up the summaries of the falls in the folder.
 std::string stages_summary(const Case& input, std::span<const StageRecord> records,
-                           const land::Stacks& stacks, const StagesReport& report,
+                           const landscape::LayerStacks& stacks, const StagesReport& report,
                            const std::filesystem::path& folder);
 
 }  // namespace scree::io

@@ -57,7 +57,7 @@ RunTotals totals_of(const Simulation& simulation, std::span<const BlockRecord> b
 }  // namespace
 
 std::string summary_json(const Simulation& simulation, const RunReport& report) {
-  const PointLedger points = simulation.points();
+  const PointStats points = simulation.points();
   const RunTotals totals =
       report.several_runs ? report.totals : totals_of(simulation, report.blocks);
   const char* ending = report.finished ? "completed" : "interrupted";
@@ -85,12 +85,12 @@ std::string summary_json(const Simulation& simulation, const RunReport& report) 
       {"version", report.version},
       {"backend", backend_name()},
   };
-  if (const CrowdLedger crowd = report.crowd; crowd.steps > 0) {
+  if (const CrowdStats crowd = report.crowd; crowd.steps > 0) {
     summary["crowd"] = {{"steps", crowd.steps},
                         {"block_steps", crowd.block_steps},
                         {"deepest_overlap", crowd.overlap}};
   }
-  if (const std::optional<GrainLedger>& grains = report.grains) {
+  if (const std::optional<GrainStats>& grains = report.grains) {
     summary["grains"] = {{"placed", grains->placed},
                          {"final", grains->present},
                          {"exited", grains->exited},

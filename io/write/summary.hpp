@@ -14,7 +14,7 @@ struct Lap {
   std::int64_t point_steps = 0;
   double stepping_seconds = 0;
 
-  static void each_saved(auto& self, const auto& visit) {
+  static void serialize(auto& self, const auto& visit) {
     visit("time", self.time);
     visit("point_steps", self.point_steps);
     visit("stepping", self.stepping_seconds);
@@ -45,8 +45,8 @@ struct RunReport {
   std::optional<double> restarted_at;  // s
   std::vector<std::string> script_failures;
   Cost cost;
-  CrowdLedger crowd;
-  std::optional<GrainLedger> grains;
+  CrowdStats crowd;
+  std::optional<GrainStats> grains;
   std::vector<BlockRecord> blocks;  // of the run that is shown
 };
 

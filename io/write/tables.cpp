@@ -45,7 +45,7 @@ const char* target_name(const Event& impact) {
 
 void add_rows(TableRows& rows, const RunRecord& run, const Scene& scene, bool with_impacts) {
   for (const Event& e : run.events) {
-    const Moment& m = e.moment;
+    const MotionState& m = e.moment;
     if (e.kind == EventKind::kSample) {
       add_row(rows[kTrajectories], run.run, e.block, run.blocks[e.block].mass, m.position, e.speed,
               m.spin, or_nan(e.height), m.time);

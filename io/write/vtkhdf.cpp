@@ -62,7 +62,8 @@ void write_cells(Hdf5File& out, const GridPart& part, const Layout& layout, bool
 
 }  // namespace
 
-void write_vtkhdf(const std::filesystem::path& file, const GridPart& part, const MpiRanks& ranks) {
+void write_vtkhdf(const std::filesystem::path& file, const GridPart& part,
+                  const MpiCommunicator& ranks) {
   const int corners = static_cast<int>(part.kind) + 1;
   const std::int64_t cells =
       part.kind == CellKind::kTriangle ? std::ssize(part.triangles) : part.point_count / corners;
@@ -81,7 +82,7 @@ void write_vtkhdf(const std::filesystem::path& file, const GridPart& part, const
   out.add_dataset("VTKHDF/Points", Storage::kDouble, layout.points, 3, part.positions());
   for (const GridArray& array : part.point_data) {
     out.add_dataset("VTKHDF/PointData/" + array.name,
-                    array.whole ? Storage::kInt64 : Storage::kDouble, layout.points,
+                    array.is_integer ? Storage::kInt64 : Storage::kDouble, layout.points,
                     array.components, array.fetch());
   }
   out.close();

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "scree/solver/parallel/mpi_ranks.hpp"
+#include "scree/solver/parallel/mpi_communicator.hpp"
 
 namespace scree::io {
 
@@ -15,7 +15,7 @@ namespace scree::io {
 struct GridArray {
   std::string name;
   int components = 1;
-  bool whole = false;  // stored as integers
+  bool is_integer = false;  // stored as integers
   std::function<std::vector<double>()> fetch;
 };
 
@@ -33,6 +33,7 @@ struct GridPart {
 };
 
 // Collective.
-void write_vtkhdf(const std::filesystem::path& file, const GridPart& part, const MpiRanks& ranks);
+void write_vtkhdf(const std::filesystem::path& file, const GridPart& part,
+                  const MpiCommunicator& ranks);
 
 }  // namespace scree::io

@@ -30,11 +30,11 @@ struct Ground {
   GroundLaws laws;
 
   SCREE_INLINE bool hardens() const { return friction_max > friction; }
-  SCREE_INLINE Grip grip(const Arrival& arrival) const {
-    Grip result{friction, restitution};
+  SCREE_INLINE ContactCoefficients coefficients(const ContactState& state) const {
+    ContactCoefficients result{friction, restitution};
     if (hardens())
-      result.friction += (2 / kPi) * (friction_max - friction) * atan(hardening * arrival.slip);
-    laws.each([&](const auto& law) { law.adjust(result, arrival); });
+      result.friction += (2 / kPi) * (friction_max - friction) * atan(hardening * state.slip);
+    laws.each([&](const auto& law) { law.adjust(result, state); });
     return result;
   }
 
@@ -50,23 +50,23 @@ struct Ground {
 };
 
 // The part of a coming step that a block spends in a layer of viscoplastic drag.
-class DragSpell {
+class DragInterval {
  public:
   // Takes in a point of the block that is `gap` above the ground, and rises at the speed `rise`.
-  SCREE_INLINE void include(const Ground& ground, double gap, double rise, double step) {
+  SCREE_INLINE void include(const Ground& ground, double gap, double rise, double dt) {
     const double outside = gap - ground.drag_depth;
-    if (ground.drag <= 0 || min(outside, outside + rise * step) > 0) return;
+    if (ground.drag <= 0 || min(outside, outside + rise * dt) > 0) return;
     drag_ = max(drag_, ground.drag);
     from_ = min(from_, outside > 0 ? -outside / rise : 0);
     until_ = max(until_, rise > 0 ? -outside / rise : kInfinity);
   }
 
-  SCREE_INLINE bool lasts(double step) const { return from_ == 0 && until_ >= step; }
+  SCREE_INLINE bool lasts(double dt) const { return from_ == 0 && until_ >= dt; }
 
   // The exact result of dv/dt = -drag |v| v / 2, in a step that may since have been cut short.
-  SCREE_INLINE Vec3 velocity_change(Vec3 velocity, double step) const {
+  SCREE_INLINE Vec3 velocity_change(Vec3 velocity, double dt) const {
     if (drag_ == 0) return {};
-    const double loss = 0.5 * drag_ * norm(velocity) * max(min(until_, step) - from_, 0.0);
+    const double loss = 0.5 * drag_ * norm(velocity) * max(min(until_, dt) - from_, 0.0);
     return -loss / (1 + loss) * velocity;
   }
 

@@ -2,14 +2,14 @@
 // the faces that meet across it.
 #pragma once
 
-#include "scree/physics/contact/touch.hpp"
+#include "scree/physics/contact/contact_point.hpp"
 #include "scree/physics/hull.hpp"
 #include "scree/physics/rotation.hpp"
 #include "scree/physics/segment.hpp"
 
 namespace scree {
 
-struct Solid {
+struct PosedHull {
   const Hull& hull;
   const Pose& pose;
 
@@ -30,7 +30,7 @@ struct Solid {
     for (int p = 0; p < max(hull.part_count, 1); ++p) {
       const Hull& part = hull.part_count == 0 ? hull : hull.parts[p];
       const Pose place{pose.to_world(part.centre), pose.rotation};
-      visit(Solid{part, place});
+      visit(PosedHull{part, place});
     }
   }
 };
@@ -68,7 +68,7 @@ SCREE_FUNCTION Clearance true_clearance(const Hull& hull, Vec3 point) {
   return best;
 }
 
-SCREE_FUNCTION Touch sphere_touch(const Solid& sphere, const Solid& other) {
+SCREE_FUNCTION ContactPoint sphere_touch(const PosedHull& sphere, const PosedHull& other) {
   const Clearance clear = true_clearance(other.hull, other.pose.to_body(sphere.pose.position));
   const Vec3 normal = other.pose.rotation * clear.normal;
   return {sphere.pose.position - sphere.hull.rounding * normal, normal,
@@ -81,7 +81,7 @@ struct FaceGap {
 };
 
 // The face of `a` that `b` is farthest in front of. It stops at one wider than `enough`.
-SCREE_FUNCTION FaceGap widest_face_gap(const Solid& a, const Solid& b, double enough) {
+SCREE_FUNCTION FaceGap widest_face_gap(const PosedHull& a, const PosedHull& b, double enough) {
   const Vec3 centre = a.pose.to_body(b.pose.position);
   FaceGap best;
   for (int f = 0; f < a.hull.face_count && best.gap <= enough; ++f) {
@@ -100,11 +100,11 @@ SCREE_INLINE bool arcs_cross(Vec3 a, Vec3 b, Vec3 c, Vec3 d) {
 }
 
 // The pair of edges with the widest gap, among those of `a` that come near `b` along `towards_b`.
-SCREE_FUNCTION Touch widest_edge_gap(const Solid& a, const Solid& b, Vec3 towards_b,
-                                     double margin) {
+SCREE_FUNCTION ContactPoint widest_edge_gap(const PosedHull& a, const PosedHull& b, Vec3 towards_b,
+                                            double margin) {
   const Vec3 axis = towards_b * a.pose.rotation;
   const double near = b.lowest(towards_b) - dot(towards_b, a.pose.position) - margin;
-  Touch best{{}, {}, -kInfinity};
+  ContactPoint best{{}, {}, -kInfinity};
   for (int i = 0; i < a.hull.edge_count; ++i) {
     const HullEdge& ours = a.hull.edges[i];
     const Segment own = edge_of(a.hull, ours);
@@ -133,8 +133,8 @@ SCREE_FUNCTION Touch widest_edge_gap(const Solid& a, const Solid& b, Vec3 toward
 // Calls emit(point, gap) for what lies over a face of `base`: the other's near edges, cut at the
 // face's outline, and those of the face's own corners that lie under the other.
 template <class Emit>
-SCREE_FUNCTION void outline(const Solid& base, int face_index, const Solid& other,
-                            const Reach& reach, const Emit& emit) {
+SCREE_FUNCTION void outline(const PosedHull& base, int face_index, const PosedHull& other,
+                            const ContactMargin& reach, const Emit& emit) {
   const HullFace& face = base.hull.faces[face_index];
   const Vec3 up = base.normal(face_index) * other.pose.rotation;
   const double level = face.height(base.pose.to_body(other.pose.position));
@@ -163,14 +163,14 @@ SCREE_FUNCTION void outline(const Solid& base, int face_index, const Solid& othe
 }
 
 template <class Emit>
-SCREE_FUNCTION void find_convex_touches(const Solid& a, const Solid& b, const Reach& reach,
-                                        const Emit& emit) {
-  const auto report = [&](const Touch& touch) {
+SCREE_FUNCTION void find_convex_touches(const PosedHull& a, const PosedHull& b,
+                                        const ContactMargin& reach, const Emit& emit) {
+  const auto report = [&](const ContactPoint& touch) {
     if (touch.gap <= reach.margin) emit(touch);
   };
   if (a.hull.is_sphere()) return report(sphere_touch(a, b));
   if (b.hull.is_sphere()) {
-    const Touch touch = sphere_touch(b, a);
+    const ContactPoint touch = sphere_touch(b, a);
     return report({touch.point, -touch.normal, touch.gap});
   }
 
@@ -183,7 +183,7 @@ SCREE_FUNCTION void find_convex_touches(const Solid& a, const Solid& b, const Re
 
   // Faces give a whole outline, which a resting block needs, so they win when it is close.
   constexpr double kNearlyParallel = 0.999;
-  const Touch edges = widest_edge_gap(a, b, -normal, reach.margin);
+  const ContactPoint edges = widest_edge_gap(a, b, -normal, reach.margin);
   if (edges.gap > max(of_a.gap, of_b.gap) + 0.5 * reach.skin &&
       dot(edges.normal, normal) < kNearlyParallel) {
     return report(edges);
@@ -196,10 +196,10 @@ SCREE_FUNCTION void find_convex_touches(const Solid& a, const Solid& b, const Re
 
 // Calls emit(Touch) in world coordinates. It may report one place more than once.
 template <class Emit>
-SCREE_FUNCTION void find_touches(const Solid& a, const Solid& b, const Reach& reach,
-                                 const Emit& emit) {
-  a.each_part([&](const Solid& first) {
-    b.each_part([&](const Solid& second) {
+SCREE_FUNCTION void collide_hulls(const PosedHull& a, const PosedHull& b,
+                                  const ContactMargin& reach, const Emit& emit) {
+  a.each_part([&](const PosedHull& first) {
+    b.each_part([&](const PosedHull& second) {
       const double within = first.hull.outer_radius + second.hull.outer_radius + reach.margin;
       if (norm_squared(first.pose.position - second.pose.position) <= square(within))
         detail::find_convex_touches(first, second, reach, emit);

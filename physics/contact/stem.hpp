@@ -18,14 +18,15 @@ inline constexpr double kStemFriction = 0.5;
 
 // Calls emit(Touch). A cylinder meets a polyhedron first at an edge, whose ends count too.
 template <class Emit>
-SCREE_FUNCTION void find_stem_touches(const Solid& block, const Stem& stem, double margin,
-                                      const Emit& emit) {
+SCREE_FUNCTION void collide_stem(const PosedHull& block, const Stem& stem, double margin,
+                                 const Emit& emit) {
   const Hull& hull = block.hull;
   const auto report = [&](Vec3 point) {
     const Vec2 away = plan(point) - stem.place;
     const double gap = norm(away) - stem.radius - hull.rounding;
     const Vec3 normal = unit(at_height(away, 0));
-    if (gap <= margin && norm(away) > 0) emit(Touch{point - hull.rounding * normal, normal, gap});
+    if (gap <= margin && norm(away) > 0)
+      emit(ContactPoint{point - hull.rounding * normal, normal, gap});
   };
   if (hull.is_sphere()) return report(block.pose.position);
   for (int e = 0; e < hull.edge_count; ++e) {
@@ -38,10 +39,10 @@ SCREE_FUNCTION void find_stem_touches(const Solid& block, const Stem& stem, doub
 
 // Is the stem farther into the block's outline than a contact would let it come? Then it has been
 // broken, or the block has started or landed on it.
-SCREE_FUNCTION bool has_swallowed(const Solid& block, const Stem& stem) {
+SCREE_FUNCTION bool has_swallowed(const PosedHull& block, const Stem& stem) {
   constexpr double kDeepest = 0.03;  // m
-  Touch nearest{{}, {1, 0, 0}, kInfinity};
-  find_stem_touches(block, stem, kInfinity, [&](const Touch& touch) {
+  ContactPoint nearest{{}, {1, 0, 0}, kInfinity};
+  collide_stem(block, stem, kInfinity, [&](const ContactPoint& touch) {
     if (touch.gap < nearest.gap) nearest = touch;
   });
   return block.lowest(nearest.normal) - dot(plan(nearest.normal), stem.place) <=

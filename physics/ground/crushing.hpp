@@ -2,7 +2,7 @@
 // Bowen (1989).
 #pragma once
 
-#include "scree/physics/ground/grip.hpp"
+#include "scree/physics/ground/coefficients.hpp"
 
 namespace scree {
 
@@ -15,9 +15,9 @@ struct Crushing {
                     kNotNegative});
   }
 
-  SCREE_INLINE void adjust(Grip& grip, const Arrival& arrival) const {
+  SCREE_INLINE void adjust(ContactCoefficients& coefficients, const ContactState& state) const {
     if (crushing_speed > 0)
-      grip.restitution /= 1 + square(dot(arrival.velocity, arrival.normal) / crushing_speed);
+      coefficients.restitution /= 1 + square(dot(state.velocity, state.normal) / crushing_speed);
   }
 };
 

@@ -21,10 +21,10 @@ struct Bingham {
   }
 
   // The excess stress relaxes by an implicit step, so any viscosity is stable.
-  SCREE_INLINE MaterialState yield(const MaterialState& trial, double step) const {
+  SCREE_INLINE MaterialState return_map(const MaterialState& trial, double dt) const {
     const Sym3 distortion = deviator(trial.strain);
     const double stress = max(elasticity.shear * sqrt(2 * norm_squared(distortion)), yield_stress);
-    const double relaxing = elasticity.shear * step;
+    const double relaxing = elasticity.shear * dt;
     const double lost = (1 - yield_stress / stress) * relaxing / (relaxing + plastic_viscosity);
     return {trial.strain - lost * distortion};
   }

@@ -8,7 +8,7 @@ namespace scree {
 struct Elastic {
   Elasticity elasticity;
 
-  SCREE_INLINE static MaterialState yield(const MaterialState& trial, double /*step*/) {
+  SCREE_INLINE static MaterialState return_map(const MaterialState& trial, double /*step*/) {
     return trial;
   }
 

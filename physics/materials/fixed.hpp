@@ -3,9 +3,9 @@
 
 namespace scree {
 
-struct Fixed {
+struct FixedSkeleton {
   // The grid takes it for this many times as heavy as it is.
-  static constexpr double kWeight = 1e6;
+  static constexpr double kMassScale = 1e6;
 };
 
 }  // namespace scree

@@ -28,11 +28,11 @@ double station_on(const Polyline& line, Vec2 place) {
   return station;
 }
 
-SCREE_FUNCTION double ground_under(const Surroundings& around, Vec3 point) {
+SCREE_FUNCTION double ground_under(const WorldView& around, Vec3 point) {
   return around.ground_below(point);
 }
 
-SCREE_FUNCTION int list_zones(const PlanIndex& zones, Vec2 place, int* found) {
+SCREE_FUNCTION int list_zones(const PlanIndexView& zones, Vec2 place, int* found) {
   int count = 0;
   zones.each_around(place, [&](int zone) { found[count++] = zone; });
   return count;
@@ -129,7 +129,7 @@ void Deposits::add_surface(std::span<const BlockRecord> blocks) {
     if (const auto after = is_displaced(block) ? at_end(block, *scene_) : before) survey(*after, 1);
   }
 
-  const Surroundings around = world_->on_host();
+  const WorldView around = world_->on_host();
   const Vec3 origin = world_->origin();
   const double area = fabs(cross(map.next_column, map.next_row)) / (kAcross * kAcross);
   for (const auto& [key, top] : tops) {
@@ -147,7 +147,7 @@ void Deposits::add_zones(std::span<const BlockRecord> blocks) {
   std::array<double, kKinds> all{};
   std::vector<double> volumes(zones_.size());
   std::vector<int> found(scene_->zones.size());
-  const PlanIndex zones = world_->on_host().cover.zones;
+  const PlanIndexView zones = world_->on_host().map_features.zones;
   for (const BlockRecord& block : blocks) {
     const int kind = static_cast<int>(block.release->kind);
     if (block.release->parent < 0) all[kind] += block.volume;

@@ -8,7 +8,7 @@
 namespace scree::hazard {
 namespace {
 
-SCREE_FUNCTION void count_stay(const PlanIndex& zones, Vec2 place, ZoneRecord* records) {
+SCREE_FUNCTION void count_stay(const PlanIndexView& zones, Vec2 place, ZoneRecord* records) {
   zones.each_around(place, [&](int zone) { ++records[zone].stayed; });
 }
 
@@ -104,7 +104,7 @@ void Ledger::note_stop(const BlockRecord& block) {
     if (cell >= 0) cells_[cell].add_deposit();
   }
   if (!zones_.empty()) {
-    count_stay(world_->on_host().cover.zones, plan(block.position - world_->origin()),
+    count_stay(world_->on_host().map_features.zones, plan(block.position - world_->origin()),
                zones_.data());
   }
   if (block.held_by >= 0) return;

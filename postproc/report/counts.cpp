@@ -19,7 +19,7 @@ Parents read_parents(const Folder& folder) {
   Parents parents;
   if (!folder.has("fractures.csv")) return parents;
   for (const char* table : {"blocks.csv", "fractures.csv"}) {
-    folder.read(table, [&](io::TableRows& rows) {
+    folder.read(table, [&](io::CsvReader& rows) {
       const KeyColumns keys(rows);
       const std::size_t column = rows.column("parent");
       while (rows.next()) {
@@ -34,7 +34,7 @@ Parents read_parents(const Folder& folder) {
 
 // Each block's first crossing of each line, as design.csv takes them: a piece has crossed wherever
 // its parent had.
-void read_crossings(io::TableRows& rows, const Parents& parents,
+void read_crossings(io::CsvReader& rows, const Parents& parents,
                     std::map<std::string, Samples>& lines) {
   const KeyColumns keys(rows);
   const std::size_t line = rows.column("line"), outcome = rows.column("outcome");
@@ -93,7 +93,7 @@ Json line_numbers(const Folder& folder) {
       kDesignRows * count);
   const Parents parents = read_parents(folder);
   std::map<std::string, Samples> crossings;
-  folder.read("crossings.csv", [&](io::TableRows& rows) {
+  folder.read("crossings.csv", [&](io::CsvReader& rows) {
     read_crossings(rows, parents, crossings);
     for (const Json& row : design) {
       const std::string name = row["line"];

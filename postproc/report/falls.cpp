@@ -10,7 +10,7 @@ namespace {
 constexpr std::int64_t kMostPaths = 1000;
 constexpr std::string_view kFates[] = {"stopped", "exited", "moving"};
 
-void read_ends(io::TableRows& rows, std::vector<Fall>& falls) {
+void read_ends(io::CsvReader& rows, std::vector<Fall>& falls) {
   const KeyColumns keys(rows);
   const PlaceColumns starts(rows, "0"), ends(rows);
   const std::size_t fate = rows.column("fate"), mass = rows.column("mass"),
@@ -36,7 +36,7 @@ std::vector<Fall> read_ends(const Folder& folder) {
   std::vector<Fall> falls;
   // A single run writes the table at its end.
   if (!folder.is_complete() && !folder.has("blocks.csv")) return falls;
-  folder.read("blocks.csv", [&](io::TableRows& rows) {
+  folder.read("blocks.csv", [&](io::CsvReader& rows) {
     if (rows.has_column("fate") && !rows.has_column("x0")) {
       folder.warn(
           "blocks.csv does not say where the blocks started, so their stops are left out. "
@@ -63,7 +63,7 @@ BlockKey farthest_traced(const std::vector<Fall>& falls, const io::Case& input) 
   return farthest ? farthest->key : BlockKey{};
 }
 
-void read_paths(io::TableRows& rows, Falls& falls) {
+void read_paths(io::CsvReader& rows, Falls& falls) {
   const std::int64_t in_first_run =
       std::ranges::count(falls.all, 0, [](const Fall& fall) { return fall.key.run; });
   const std::int64_t stride = 1 + in_first_run / kMostPaths;
@@ -125,7 +125,7 @@ Falls read_falls(const Folder& folder) {
   falls.all = read_ends(folder);
   falls.farthest = farthest_traced(falls.all, input);
   if (input.output.trajectories == 0) return falls;
-  folder.read("trajectories.csv", [&](io::TableRows& rows) {
+  folder.read("trajectories.csv", [&](io::CsvReader& rows) {
     read_paths(rows, falls);
     if (folder.is_complete() && ends_early(falls))
       throw folder.mismatch("trajectories.csv", "the farthest block's path ends before its stop");

@@ -15,10 +15,10 @@ struct BlockKey {
 
 class KeyColumns {
  public:
-  explicit KeyColumns(const io::TableRows& rows)
+  explicit KeyColumns(const io::CsvReader& rows)
       : run_(rows.column("run")), id_(rows.column("id")) {}
 
-  BlockKey in(const io::TableRows& rows) const {
+  BlockKey in(const io::CsvReader& rows) const {
     return {rows.number<std::int64_t>(run_), rows.number<std::int64_t>(id_)};
   }
 

@@ -89,9 +89,9 @@ bool Folder::use(const std::string& name,
   return true;
 }
 
-bool Folder::read(const std::string& table, const std::function<void(io::TableRows&)>& take) const {
+bool Folder::read(const std::string& table, const std::function<void(io::CsvReader&)>& take) const {
   return use(table, [&](const std::filesystem::path& file) {
-    io::TableRows rows(file);
+    io::CsvReader rows(file);
     if (rows.names().empty()) throw mismatch(table, "it is empty");
     try {
       take(rows);
@@ -106,7 +106,7 @@ Json Folder::rows(const std::string& table, const std::vector<std::string>& colu
                   std::size_t texts, std::size_t fewest) const {
   Json list = Json::array();
   if (!is_complete()) return list;
-  read(table, [&](io::TableRows& rows) {
+  read(table, [&](io::CsvReader& rows) {
     std::vector<std::size_t> places(columns.size());
     std::ranges::transform(columns, places.begin(),
                            [&](const std::string& name) { return rows.column(name); });

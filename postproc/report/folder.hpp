@@ -3,7 +3,7 @@
 #pragma once
 
 #include "scree/io/case/case.hpp"
-#include "scree/io/write/table_rows.hpp"
+#include "scree/io/write/csv_reader.hpp"
 #include "scree/postproc/report/json.hpp"
 
 namespace scree::report {
@@ -29,7 +29,7 @@ class Folder {
   // These return whether the file was there. The work may throw bad input that names it.
   bool use(const std::string& name,
            const std::function<void(const std::filesystem::path&)>& work) const;
-  bool read(const std::string& table, const std::function<void(io::TableRows&)>& take) const;
+  bool read(const std::string& table, const std::function<void(io::CsvReader&)>& take) const;
   // A short table that is written on completion, as a list of rows with these columns. The first
   // `texts` of them are names. It has at least `fewest` rows, or none if it is not there.
   Json rows(const std::string& table, const std::vector<std::string>& columns, std::size_t texts,
@@ -52,12 +52,12 @@ class Folder {
 // Reads the places in three columns, as x0, y0 and z0.
 class PlaceColumns {
  public:
-  explicit PlaceColumns(const io::TableRows& rows, const std::string& suffix = "")
+  explicit PlaceColumns(const io::CsvReader& rows, const std::string& suffix = "")
       : x_(rows.column("x" + suffix)),
         y_(rows.column("y" + suffix)),
         z_(rows.column("z" + suffix)) {}
 
-  Vec3 in(const io::TableRows& rows) const {
+  Vec3 in(const io::CsvReader& rows) const {
     return {rows.number(x_), rows.number(y_), rows.number(z_)};
   }
 

@@ -46,7 +46,7 @@ Curve read_impacts(const Folder& folder, const Falls& falls, const std::vector<d
   Curve impacts;
   if (!folder.input().output.impacts) return impacts;
   const std::vector<PathPoint>& path = falls.paths.at(falls.farthest);
-  folder.read("impacts.csv", [&](io::TableRows& rows) {
+  folder.read("impacts.csv", [&](io::CsvReader& rows) {
     const KeyColumns keys(rows);
     const PlaceColumns places(rows);
     const std::size_t time = rows.column("time");

@@ -21,7 +21,7 @@ void check_end(const Folder& folder, const std::string& table, double last_time)
 
 std::vector<Moment> read_history(const Folder& folder) {
   std::vector<Moment> history;
-  folder.read("history.csv", [&](io::TableRows& rows) {
+  folder.read("history.csv", [&](io::CsvReader& rows) {
     const std::size_t time = rows.column("time"), mass = rows.column("mass"),
                       kinetic = rows.column("kinetic"), potential = rows.column("potential"),
                       elastic = rows.column("elastic"), exited = rows.column("exited_mass");
@@ -78,7 +78,7 @@ Json probe_numbers(const Folder& folder) {
   Json probes = Json::array();
   if (folder.input().probes.empty()) return probes;
   std::vector<Curve> columns;
-  folder.read("probes.csv", [&](io::TableRows& rows) {
+  folder.read("probes.csv", [&](io::CsvReader& rows) {
     columns.resize(rows.names().size());
     double time = 0;
     while (rows.next()) {
@@ -112,7 +112,7 @@ Json balance_numbers(const Folder& folder) {
     Curve loss, gain, net;
   };
   std::map<std::string, Balance> sections;
-  folder.read("sections.csv", [&](io::TableRows& rows) {
+  folder.read("sections.csv", [&](io::CsvReader& rows) {
     const auto number = [&](const char* name) { return rows.number(rows.column(name)); };
     while (rows.next()) {
       Balance& balance = sections[rows.name(rows.column("section"))];

@@ -33,7 +33,9 @@ class Site {
   // The highest ground, or NaN.
   double top(Vec2 place) const;
   // From the nearest terrain. Without any, its distance is infinite.
-  Sounding sound(Vec3 point) const { return surface_.sound(point - origin_); }
+  SignedDistance signed_distance(Vec3 point) const {
+    return surface_.signed_distance(point - origin_);
+  }
   // Between two stations: the lowest `ground`, and the `outline` of all the terrain as segments,
   // with overhangs and roofs.
   Json cut(const SectionLine& line, double from, double to) const;
@@ -46,7 +48,7 @@ class Site {
   Box bounds_;
   Vec3 origin_;
   Terrain terrain_;
-  Surface surface_;
+  TerrainView surface_;
   bool is_profile_;
 };
 

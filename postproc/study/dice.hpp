@@ -16,7 +16,7 @@ class Dice {
 
   // In [0, 1).
   double share() {
-    if (thrown_ % 4 == 0) four_ = draws_(Purpose::kStudy, thrown_ / 4);
+    if (thrown_ % 4 == 0) four_ = draws_(DrawPurpose::kStudy, thrown_ / 4);
     return four_[thrown_++ % 4];
   }
   std::size_t below(std::size_t count) {

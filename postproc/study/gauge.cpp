@@ -3,10 +3,10 @@
 namespace scree::study {
 namespace {
 
-std::vector<Values> on_first(Values own, const Ranks& team) {
+std::vector<Values> on_first(Values own, const Communicator& team) {
   std::vector<Values> outgoing(team.size());
   outgoing[0] = std::move(own);
-  return team.exchange(outgoing);
+  return team.alltoall(outgoing);
 }
 
 }  // namespace
@@ -22,7 +22,7 @@ bool Gauge::needs_paths() const {
   return std::ranges::any_of(measures_, &Quantity::needs_paths, &Measure::quantity);
 }
 
-void Gauge::look(const Simulation& simulation, const Ranks& ranks, bool is_last) {
+void Gauge::look(const Simulation& simulation, const Communicator& ranks, bool is_last) {
   for (auto& [name, series] : series_) {
     if (const auto& read = series.quantity->of_state)
       read({ledger_.scene(), world_, simulation, ranks, is_last}, series.values);
@@ -36,7 +36,7 @@ void Gauge::add(const RunRecord& run) {
   }
 }
 
-Finding Gauge::finding(const Ranks& team) {
+Finding Gauge::finding(const Communicator& team) {
   for (const Values& packed : on_first(team.rank() > 0 ? ledger_.packed() : Values(), team)) {
     if (!packed.empty()) ledger_.merge(packed);
   }

@@ -12,12 +12,12 @@ class Gauge {
 
   bool needs_paths() const;
   // Collective over the ranks of a run.
-  void look(const Simulation& simulation, const Ranks& ranks, bool is_last);
+  void look(const Simulation& simulation, const Communicator& ranks, bool is_last);
   // On one of them.
   void add(const RunRecord& run);
   // Collective over all that have added runs. Whole on the first rank only, and the same however
   // the runs were shared out.
-  Finding finding(const Ranks& team);
+  Finding finding(const Communicator& team);
 
  private:
   // Of a quantity, which several measures may share.

@@ -34,7 +34,7 @@ Finding parse(std::istream& fields) {
 
 }  // namespace
 
-Journal::Journal(const std::filesystem::path& folder, const Ranks& ranks) : ranks_(ranks) {
+Journal::Journal(const std::filesystem::path& folder, const Communicator& ranks) : ranks_(ranks) {
   std::ostringstream lines;
   int go = 0;
   const auto file_of = [&](int rank) { return folder / fmt::format("{}-{}.txt", go + 1, rank); };
@@ -75,7 +75,7 @@ void Journal::add(const Trial& trial, const Finding& finding) {
 }
 
 void Journal::share() {
-  const std::vector<char> lines = ranks_.gather(std::vector(unshared_.begin(), unshared_.end()));
+  const std::vector<char> lines = ranks_.allgather(std::vector(unshared_.begin(), unshared_.end()));
   unshared_.clear();
   read({lines.data(), lines.size()});
 }

@@ -12,7 +12,7 @@ namespace scree::study {
 class Journal {
  public:
   // Collective. Reads what the folder holds.
-  Journal(const std::filesystem::path& folder, const Ranks& ranks);
+  Journal(const std::filesystem::path& folder, const Communicator& ranks);
 
   static std::string key_of(const Trial& trial);
   // Null, unless it was read or shared.
@@ -25,7 +25,7 @@ class Journal {
  private:
   void read(std::string_view lines);
 
-  const Ranks& ranks_;
+  const Communicator& ranks_;
   std::filesystem::path own_file_;
   std::optional<io::TextFile> out_;
   std::string unshared_;

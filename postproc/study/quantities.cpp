@@ -162,7 +162,7 @@ Quantity of_points(const std::optional<std::string>& material, int axis) {
 // The numbers of one probe, on the first rank. Points are read at every step, and grains, whose
 // steps are many, at each output.probes.
 Values probe_row(const RunState& state, const std::string& name) {
-  const double time = state.simulation.time(), half = state.simulation.last_step() / 2;
+  const double time = state.simulation.time(), half = state.simulation.last_dt() / 2;
   const double window = state.scene.granular.settings.rate_window;
   if (state.scene.has_grains() && floor((time + half) / window) == floor((time - half) / window))
     return {};
@@ -226,7 +226,7 @@ Quantity surface_at(Vec2 place) {
   const auto add = [place](const RunState& state, Values& values) {
     if (!state.is_last) return;
     const GridSettings& grid = state.scene.grid;
-    const Surroundings around = state.world.on_host();
+    const WorldView around = state.world.on_host();
     const Values points = state.simulation.local_points(kPointPosition);
     double top = -kInfinity;
     for (std::size_t n = 0; n < points.size(); n += 3) {

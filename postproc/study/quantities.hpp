@@ -16,7 +16,7 @@ struct RunState {
   const Scene& scene;
   const World& world;
   const Simulation& simulation;
-  const Ranks& ranks;
+  const Communicator& ranks;
   bool is_last;
 };
 

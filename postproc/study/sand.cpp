@@ -11,7 +11,9 @@ namespace {
 
 enum Column { kXx, kYy, kZz, kXy, kXz, kYz, kPacking, kShearRate };
 
-bool is_free(const grains::Lot& lot) { return lot.motion == grains::Motion::kFree; }
+bool is_free(const grains::Population& population) {
+  return population.motion == grains::Motion::kFree;
+}
 
 // By least squares: the value at x = 0, and the slope. It is level if all x are alike.
 Vec2 line_through(const std::vector<Vec2>& points) {
@@ -37,16 +39,16 @@ double friction_angle_of(const Values& stress) {
 }
 
 double inertial_number_of(const Values& stress, const Scene& scene) {
-  const auto lot = std::ranges::find_if(scene.granular.lots, is_free);
-  if (lot == scene.granular.lots.end()) return NAN;
-  return stress[kShearRate] * grains::Grading(lot->grading).mean_diameter() /
-         sqrt((stress[kXx] + stress[kZz]) / 2 / lot->density);
+  const auto population = std::ranges::find_if(scene.granular.populations, is_free);
+  if (population == scene.granular.populations.end()) return NAN;
+  return stress[kShearRate] * grains::Grading(population->grading).mean_diameter() /
+         sqrt((stress[kXx] + stress[kZz]) / 2 / population->density);
 }
 
 std::vector<std::string> results_for_sand(const io::Study& study, const io::Case& input) {
   const auto probe = std::ranges::find(input.probes, ProbeQuantity::kStress, &Probe::quantity);
   if (probe == input.probes.end() ||
-      std::ranges::count_if(input.grains, is_free, &io::GrainsEntry::lot) != 1)
+      std::ranges::count_if(input.grains, is_free, &io::GrainsEntry::population) != 1)
     refuse(study, "material",
            R"(needs a case with one [[grains]] that is free, and a probe of "stress".)");
   std::vector<std::string> names;
@@ -73,15 +75,15 @@ std::optional<std::string> sand_table(const Plan& plan, const Outcome& outcome) 
   }
   if (sines.empty()) return std::nullopt;
   const io::GrainsEntry& entry =
-      *std::ranges::find_if(plan.example.grains, is_free, &io::GrainsEntry::lot);
+      *std::ranges::find_if(plan.example.grains, is_free, &io::GrainsEntry::population);
   const auto [sine, rise] = line_through(sines);
   std::string table = fmt::format(
       "# Calibrated on grains in steady shear, at inertial numbers from {:.2g} to {:.2g}.\n"
       "[material.{}]\nmodel = \"sand\"\ndensity = {:.4g}\nfriction_angle = {:.1f}\n"
       "grain_size = {:.3g}\ngrain_density = {:g}\n",
       slowest, fastest, io::in_quotes(*plan.study.material),
-      line_through(packings).x * entry.lot.density, degrees_of(sine),
-      grains::Grading(io::grading_of(entry)).mean_diameter(), entry.lot.density);
+      line_through(packings).x * entry.population.density, degrees_of(sine),
+      grains::Grading(io::grading_of(entry)).mean_diameter(), entry.population.density);
   if (rise > 0)
     table += fmt::format("fast_friction_angle = {:.1f}\ninertial_number = {:g}\n",
                          degrees_of(sine + rise), knee);

@@ -7,8 +7,8 @@
 #include "scree/postproc/report/falls.hpp"
 #include "scree/postproc/survey/numbers.hpp"
 #include "scree/postproc/survey/steps.hpp"
-#include "scree/solver/terrain/plan_file.hpp"
-#include "scree/survey/sample.hpp"
+#include "scree/solver/terrain/plan_index.hpp"
+#include "scree/survey/simulated_scan.hpp"
 
 namespace scree::survey {
 namespace {
@@ -56,14 +56,14 @@ TriangleMesh last_blocks(const report::Folder& run) {
 }
 
 // Without the faces along which they touch. A beam could reach those through the crack.
-Cloud joined(const Cloud& first, const Cloud& second, double reach) {
+PointCloud joined(const PointCloud& first, const PointCloud& second, double reach) {
   Points points;
   for (const auto& [own, other] : {std::pair(&first, &second), std::pair(&second, &first)}) {
     for (const Vec3 point : own->points()) {
       if (!other->any_within(point, reach)) points.push_back(point);
     }
   }
-  return Cloud(std::move(points));
+  return PointCloud(std::move(points));
 }
 
 Json zone_row(const std::string& name, const std::function<bool(Vec3)>& holds,
@@ -88,11 +88,11 @@ Json zone_row(const std::string& name, const std::function<bool(Vec3)>& holds,
 
 class Comparer {
  public:
-  Comparer(fs::path folder, const fs::path& results, const Crew& crew)
+  Comparer(fs::path folder, const fs::path& results, const Workers& workers)
       : folder_(std::move(folder)),
         survey_(read_json(folder_ / "survey.json")),
-        run_(results, crew.warn),
-        crew_(crew) {
+        run_(results, workers.warn),
+        workers_(workers) {
     if (!survey_.contains("rock"))
       throw bad_input(folder_.string() +
                       ": this survey has no rock. Make it with scree survey case");
@@ -103,11 +103,11 @@ class Comparer {
 
   void compare() {
     scan();
-    const Guide guide = guide_along(bare_, air_, crew_);
+    const NormalGuide guide = guide_along(bare_, air_, workers_);
     Change change =
-        measure_change(before_, after_, settings_from(survey_.at("change")), 0, guide, crew_);
+        measure_change(before_, after_, settings_from(survey_.at("change")), 0, guide, workers_);
     change.rim = survey_.at("change").value("rim", change.rim);
-    find_clusters(before_, after_, guide, crew_, change);
+    find_clusters(before_, after_, guide, workers_, change);
 
     Json numbers{{"format", 1},
                  {"results", fs::absolute(run_.path()).lexically_normal().string()},
@@ -122,9 +122,9 @@ class Comparer {
                                   "simulated_gain", "simulated_solid"}));
     write_json(folder_ / "comparison.json", numbers, -1);
     for (const Json& row : numbers["zones"]) {
-      crew_.say(fmt::format("Gain in {}: {:.3g} m3 scanned, and {:.3g} m3 simulated",
-                            row["zone"].get<std::string>(), row["measured_gain"].get<double>(),
-                            row["simulated_gain"].get<double>()));
+      workers_.say(fmt::format("Gain in {}: {:.3g} m3 scanned, and {:.3g} m3 simulated",
+                               row["zone"].get<std::string>(), row["measured_gain"].get<double>(),
+                               row["simulated_gain"].get<double>()));
     }
   }
 
@@ -143,10 +143,10 @@ class Comparer {
     const auto with = [&](const TriangleMesh& more) {
       TriangleMesh whole = scene;
       append(whole, more);
-      return Cloud(sample(whole, scanner, crew_));
+      return PointCloud(sample(whole, scanner, workers_));
     };
     bare_ = with({}), after_ = with(blocks);
-    before_ = joined(bare_, Cloud(sample(rock, scanner, crew_)), 1.5 * spacing);
+    before_ = joined(bare_, PointCloud(sample(rock, scanner, workers_)), 1.5 * spacing);
     if (before_.size() > 4 * bare_.size())
       throw bad_input(run_.path().string() +
                       ": this run's terrain is not where the survey's rock is");
@@ -171,9 +171,9 @@ class Comparer {
     };
     Json rows = Json::array({row("all", [](Vec3) { return true; })});
     for (const io::ZoneEntry& zone : input.zones) {
-      const PlanFile area(
-          io::read_drawing(input, zone.drawing, "zone", model_.place, {}, crew_.warn).area);
-      const PlanIndex index = area.view(Side::kHost);
+      const PlanIndex area(
+          io::read_drawing(input, zone.drawing, "zone", model_.place, {}, workers_.warn).area);
+      const PlanIndexView index = area.view(Side::kHost);
       rows.push_back(row(zone.name, [&](Vec3 place) { return index.holds(plan(place)); }));
     }
     return rows;
@@ -182,17 +182,17 @@ class Comparer {
   fs::path folder_;
   Json survey_;
   report::Folder run_;
-  const Crew& crew_;
-  io::Model model_ = io::read_ground(run_.input(), crew_.warn, *single_rank());
-  Cloud bare_, before_, after_;
+  const Workers& workers_;
+  io::Model model_ = io::read_ground(run_.input(), workers_.warn, *single_rank());
+  PointCloud bare_, before_, after_;
   io::AirSettings air_;
 };
 
 }  // namespace
 
-void compare(const fs::path& folder, const fs::path& results, const Crew& crew) {
+void compare(const fs::path& folder, const fs::path& results, const Workers& workers) {
   try {
-    Comparer(folder, results, crew).compare();
+    Comparer(folder, results, workers).compare();
   } catch (const Json::exception&) {
     throw bad_input(folder.string() + ": its survey.json or views.json is damaged. Survey again");
   }

@@ -6,7 +6,7 @@
 #include "scree/io/write/number_cell.hpp"
 #include "scree/io/write/tables.hpp"
 #include "scree/io/write/text_file.hpp"
-#include "scree/survey/patch.hpp"
+#include "scree/survey/plane_fit.hpp"
 
 namespace scree::survey {
 namespace {
@@ -16,7 +16,7 @@ void add_clusters(const char* kind, const std::vector<Cluster>& clusters, const 
   for (int number = 0; const Cluster& cluster : clusters) {
     float deepest = 0;
     for (const int core : cluster.cores) deepest = max(deepest, fabs(change.distances[core].value));
-    const Body& body = cluster.body;
+    const ChangeVolume& body = cluster.body;
     rows.push_back({{"kind", kind},
                     {"cluster", ++number},
                     {"volume", body.volume},
@@ -38,7 +38,7 @@ Json numbers_of(const Scan& scan) {
           {"dropped",
            {{"class", scan.by_class},
             {"crop", scan.cropped},
-            {"thin", scan.thinned},
+            {"thin", scan.voxel_downsampled},
             {"outliers", scan.outliers},
             {"shape", scan.by_shape}}},
           {"spacing", scan.cloud.spacing()},
@@ -60,7 +60,7 @@ Json numbers_of(const Alignment& alignment) {
 
 Json numbers_of(const Change& change) {
   std::int64_t unmatched = 0, significant = 0;
-  for (const Distance& distance : change.distances)
+  for (const M3c2Distance& distance : change.distances)
     unmatched += std::isnan(distance.value), significant += distance.is_significant;
   Json clusters = Json::array();
   add_clusters("loss", change.losses, change, clusters);
@@ -80,7 +80,7 @@ Json numbers_of(const Change& change) {
           {"clusters", clusters}};
 }
 
-Json numbers_of(const Facets& facets, std::span<const FacetSet> sets) {
+Json numbers_of(const JointFacets& facets, std::span<const FacetSet> sets) {
   Json numbers{{"tolerance", *facets.settings.tolerance},
                {"sets", Json::array()},
                {"planes", Json::array()}};
@@ -94,7 +94,7 @@ Json numbers_of(const Facets& facets, std::span<const FacetSet> sets) {
                                {"planes", set.facets},
                                {"area", set.area}});
   }
-  for (const Facet& facet : facets.all) {
+  for (const JointFacet& facet : facets.all) {
     const auto [dip, direction] = attitude_of(facet.normal);
     numbers["planes"].push_back({{"plane", numbers["planes"].size() + 1},
                                  {"set", facet.set + 1},
@@ -129,7 +129,7 @@ Json staged_numbers(const io::Survey& input, const Scans& scans,
   return numbers;
 }
 
-std::string matrix_text(const Motion& motion) {
+std::string matrix_text(const RigidTransform& motion) {
   const Vec3 shift = motion({});
   std::string text;
   for (int row = 0; row < 3; ++row) {

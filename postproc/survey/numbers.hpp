@@ -10,12 +10,12 @@ namespace scree::survey {
 Json numbers_of(const Scan& scan);
 Json numbers_of(const Alignment& alignment);
 Json numbers_of(const Change& change);
-Json numbers_of(const Facets& facets, std::span<const FacetSet> sets);
+Json numbers_of(const JointFacets& facets, std::span<const FacetSet> sets);
 // What a staged survey should have found. It has `joint_errors` if there are sets.
 Json staged_numbers(const io::Survey& input, const Scans& scans, const std::vector<FacetSet>* sets);
 
 // Four rows of four.
-std::string matrix_text(const Motion& motion);
+std::string matrix_text(const RigidTransform& motion);
 // These columns of a list of objects.
 std::string csv_of(const Json& rows, const std::vector<std::string>& columns);
 

@@ -7,7 +7,7 @@
 #include "scree/solver/core/text.hpp"
 #include "scree/survey/clean.hpp"
 #include "scree/survey/cliff.hpp"
-#include "scree/survey/sample.hpp"
+#include "scree/survey/simulated_scan.hpp"
 
 namespace scree::survey {
 namespace {
@@ -27,14 +27,14 @@ CliffPlan plan_of(const io::CliffEntry& cliff, std::int64_t seed) {
 // One scan on its way.
 class Taker {
  public:
-  Taker(const io::Survey& input, bool is_later, const Crew& crew, Scan& scan)
+  Taker(const io::Survey& input, bool is_later, const Workers& workers, Scan& scan)
       : input_(input),
         entry_(is_later ? input.after : input.before),
         is_later_(is_later),
         name_(entry_.file ? entry_.file->string()
               : is_later  ? "after"
                           : "before"),
-        crew_(crew),
+        workers_(workers),
         scan_(scan) {}
 
   void fetch(const std::optional<Cliff>& cliff) {
@@ -49,7 +49,9 @@ class Taker {
     scan_.staged.pivot += entry_.shift;
   }
 
-  void move(const Motion& motion) { std::ranges::transform(points_, points_.begin(), motion); }
+  void move(const RigidTransform& motion) {
+    std::ranges::transform(points_, points_.begin(), motion);
+  }
 
   void crop_and_thin() {
     const io::CleanSettings& clean = input_.clean;
@@ -63,31 +65,31 @@ class Taker {
                       place_text(whole.high)));
     }
     if (!clean.thin) return;
-    scan_.thinned = std::ssize(points_);
-    points_ = thinned(points_, *clean.thin, Thinning::kCentral);
-    scan_.thinned -= std::ssize(points_);
+    scan_.voxel_downsampled = std::ssize(points_);
+    points_ = voxel_downsampled(points_, *clean.thin, Thinning::kCentral);
+    scan_.voxel_downsampled -= std::ssize(points_);
   }
 
-  void index() { scan_.cloud = Cloud(std::move(points_)); }
+  void index() { scan_.cloud = PointCloud(std::move(points_)); }
 
   void sift() {
     const io::CleanSettings& clean = input_.clean;
     require_surface();
     if (clean.outliers)
-      scan_.outliers = drop_marked(find_outliers(scan_.cloud, *clean.outliers, crew_));
+      scan_.outliers = drop_marked(find_outliers(scan_.cloud, *clean.outliers, workers_));
     if (clean.vegetation == io::Vegetation::kShape)
       scan_.by_shape =
-          drop_marked(find_vegetation(scan_.cloud, clean.scales, clean.scatter, crew_));
+          drop_marked(find_vegetation(scan_.cloud, clean.scales, clean.scatter, workers_));
     std::string line = fmt::format("{}: {} points, {:.3g} m apart", name_, scan_.cloud.size(),
                                    scan_.cloud.spacing());
     for (const auto& [count, cause] : {std::pair{scan_.by_class, "dropped by class"},
                                        {scan_.cropped, "cropped"},
-                                       {scan_.thinned, "thinned out"},
+                                       {scan_.voxel_downsampled, "thinned out"},
                                        {scan_.outliers, "outliers"},
                                        {scan_.by_shape, "of vegetation"}}) {
       if (count > 0) line += fmt::format("; {} {}", count, cause);
     }
-    crew_.say(line);
+    workers_.say(line);
   }
 
  private:
@@ -100,7 +102,7 @@ class Taker {
     return static_cast<std::int64_t>(std::erase_if(points_, is_unwanted));
   }
 
-  std::int64_t drop_marked(const Marks& marks) {
+  std::int64_t drop_marked(const RejectMask& marks) {
     scan_.cloud = without(std::move(scan_.cloud), marks);
     require_surface();
     return std::ranges::count(marks, 1);
@@ -118,8 +120,8 @@ class Taker {
   }
 
   void read() {
-    crew_.progress("Reading", 0);
-    io::CloudFile file = io::read_cloud(*entry_.file, crew_.warn);
+    workers_.progress("Reading", 0);
+    io::CloudFile file = io::read_cloud(*entry_.file, workers_.warn);
     points_ = std::move(file.points);
     scan_.read = std::ssize(points_);
     if (entry_.up == io::UpAxis::kY) {
@@ -138,7 +140,8 @@ class Taker {
   TriangleMesh scene() const {
     TriangleMesh all;
     for (const std::filesystem::path& file : entry_.meshes) {
-      const io::TerrainData data = io::read_terrain(file, {entry_.up}, crew_.warn, *single_rank());
+      const io::TerrainData data =
+          io::read_terrain(file, {entry_.up}, workers_.warn, *single_rank());
       append(all, data.mesh.triangles.empty() ? data.heights.triangulated() : data.mesh);
     }
     return all;
@@ -153,7 +156,7 @@ class Taker {
     if (const Box& crop = input_.clean.crop; !crop.empty() && window.empty() && !input_.align.pairs)
       scanner.window =
           crop.shifted(-entry_.shift).grown(norm(entry_.move) + 0.05 * norm(crop.size()));
-    points_ = sample(scene, scanner, crew_);
+    points_ = sample(scene, scanner, workers_);
     scan_.read = std::ssize(points_);
     if (points_.empty())
       refuse("nothing can be seen within the crop. Check it, and sample.stations");
@@ -166,19 +169,19 @@ class Taker {
   const io::ScanEntry& entry_;
   bool is_later_;
   std::string name_;
-  const Crew& crew_;
+  const Workers& workers_;
   Scan& scan_;
   Points points_;
 };
 
-Motion motion_of_pairs(const io::Survey& input, Scans& scans) {
+RigidTransform motion_of_pairs(const io::Survey& input, Scans& scans) {
   const auto columns = io::read_columns(*input.align.pairs, {{1, 2, 3, 4, 5, 6}, {}, {6, "m"}});
   Points from, to;
   for (std::size_t n = 0; n < columns[0].size(); ++n) {
     to.push_back({columns[0][n], columns[1][n], columns[2][n]});
     from.push_back({columns[3][n], columns[4][n], columns[5][n]});
   }
-  const Motion motion = motion_between(from, to);
+  const RigidTransform motion = motion_between(from, to);
   double sum = 0;
   for (std::size_t n = 0; n < from.size(); ++n) sum += norm_squared(motion(from[n]) - to[n]);
   scans.pairs_rms = sqrt(sum / static_cast<double>(from.size()));
@@ -189,11 +192,11 @@ Motion motion_of_pairs(const io::Survey& input, Scans& scans) {
   return motion;
 }
 
-void align_scans(const Motion& by_pairs, const Crew& crew, Scans& scans) {
-  Alignment& found = scans.alignment.emplace(align(scans.before.cloud, scans.after.cloud, crew));
+void align_scans(const RigidTransform& by_pairs, const Workers& workers, Scans& scans) {
+  Alignment& found = scans.alignment.emplace(align(scans.before.cloud, scans.after.cloud, workers));
   scans.after.cloud = moved(std::move(scans.after.cloud), found.motion);
   const Vec3 centre = found.motion.pivot;
-  crew.say(
+  workers.say(
       fmt::format("ICP has moved the later scan by {:.3f} m and {:.3f} degrees. {:.0f} % of it "
                   "overlaps, and {:.0f} % of that fits, to {:.3g} m RMS",
                   norm(found.motion(centre) - centre), found.motion.degrees(), 100 * found.overlap,
@@ -201,11 +204,11 @@ void align_scans(const Motion& by_pairs, const Crew& crew, Scans& scans) {
   found.motion = by_pairs.then(found.motion);
   if (found.overlap < 0.25 &&
       found.overlap * scans.after.cloud.size() < 0.25 * scans.before.cloud.size())
-    crew.warn(
+    workers.warn(
         "under a quarter of either scan lies over the other, so the alignment may be of a "
         "look-alike. Check it");
   if (found.free_motions == 0) return;
-  crew.warn(
+  workers.warn(
       fmt::format("the surface is too plain to fix {} of the six motions, which stay as they "
                   "were. Give picked point pairs, or take in more relief",
                   found.free_motions));
@@ -214,7 +217,7 @@ void align_scans(const Motion& by_pairs, const Crew& crew, Scans& scans) {
 }  // namespace
 
 double Scans::misalignment() const {
-  const Motion found = alignment ? alignment->motion : Motion{};
+  const RigidTransform found = alignment ? alignment->motion : RigidTransform{};
   double worst = 0;
   // A rigid motion errs most at a corner.
   const Box& box = after.cloud.bounds();
@@ -226,28 +229,28 @@ double Scans::misalignment() const {
   return worst;
 }
 
-Scans take_scans(const io::Survey& input, bool aligns, const Crew& crew) {
+Scans take_scans(const io::Survey& input, bool aligns, const Workers& workers) {
   Scans scans;
   std::optional<Cliff> cliff;
   if (input.cliff) {
     cliff = make_cliff(plan_of(*input.cliff, input.sample.settings.seed));
     scans.fallen = cliff->fallen;
   }
-  Motion by_pairs;
+  RigidTransform by_pairs;
   if (aligns && input.align.pairs)
     by_pairs = io::placed(input, "align.pairs", [&] { return motion_of_pairs(input, scans); });
 
-  std::vector<Taker> takers{{input, false, crew, scans.before}};
-  if (input.scans() > 1) takers.emplace_back(input, true, crew, scans.after);
+  std::vector<Taker> takers{{input, false, workers, scans.before}};
+  if (input.scans() > 1) takers.emplace_back(input, true, workers, scans.after);
   for (Taker& taker : takers) taker.fetch(cliff);
   if (scans.pairs_rms) takers.back().move(by_pairs);
   for (Taker& taker : takers) taker.crop_and_thin();
-  crew.share("Indexing", static_cast<int>(takers.size()), 1,
-             [&](int n, int) { takers[n].index(); });
+  workers.share("Indexing", static_cast<int>(takers.size()), 1,
+                [&](int n, int) { takers[n].index(); });
   for (Taker& taker : takers) taker.sift();
   if (aligns)
-    align_scans(scans.pairs_rms ? by_pairs : Motion{scans.after.cloud.bounds().centre()}, crew,
-                scans);
+    align_scans(scans.pairs_rms ? by_pairs : RigidTransform{scans.after.cloud.bounds().centre()},
+                workers, scans);
   return scans;
 }
 

@@ -2,16 +2,16 @@
 #pragma once
 
 #include "scree/io/case/survey.hpp"
-#include "scree/survey/align.hpp"
+#include "scree/survey/icp.hpp"
 
 namespace scree::survey {
 
 struct Scan {
-  Cloud cloud;
+  PointCloud cloud;
   std::int64_t read = 0;
   // How many were dropped for each cause.
-  std::int64_t by_class = 0, cropped = 0, thinned = 0, outliers = 0, by_shape = 0;
-  Motion staged;  // what was done to samples
+  std::int64_t by_class = 0, cropped = 0, voxel_downsampled = 0, outliers = 0, by_shape = 0;
+  RigidTransform staged;  // what was done to samples
 };
 
 struct Scans {
@@ -25,6 +25,6 @@ struct Scans {
 };
 
 // With `aligns`, the later scan is moved onto the earlier.
-Scans take_scans(const io::Survey& input, bool aligns, const Crew& crew);
+Scans take_scans(const io::Survey& input, bool aligns, const Workers& workers);
 
 }  // namespace scree::survey

@@ -18,9 +18,9 @@ constexpr const char* kStagedLabel = "Sampled from a staged fall, and not measur
 
 class Surveyor {
  public:
-  Surveyor(const io::Survey& input, const std::filesystem::path& folder, Crew crew)
-      : input_(input), crew_(std::move(crew)), folder_(folder) {
-    crew_.warn = [this, warn = crew_.warn](const std::string& message) {
+  Surveyor(const io::Survey& input, const std::filesystem::path& folder, Workers workers)
+      : input_(input), workers_(std::move(workers)), folder_(folder) {
+    workers_.warn = [this, warn = workers_.warn](const std::string& message) {
       Json& given = numbers_["warnings"];
       if (std::ranges::count(given, Json(message)) == 0) given.push_back(message);
       warn(message);
@@ -39,7 +39,8 @@ class Surveyor {
     if (step == Step::kMesh || step == Step::kCase) timed("mesh", [&] { make_mesh(); });
     if (step == Step::kJoints || step == Step::kCase) timed("joints", [&] { find_joints(step); });
     if (step == Step::kCase)
-      io::replace_text(folder_ / "case.toml", case_text(input_, rock(), *sets_, cell_, crew_.warn));
+      io::replace_text(folder_ / "case.toml",
+                       case_text(input_, rock(), *sets_, cell_, workers_.warn));
 
     if (input_.is_staged())
       numbers_["staged"] = staged_numbers(input_, scans_, sets_ ? &*sets_ : nullptr);
@@ -60,7 +61,7 @@ class Surveyor {
 
   void write_cloud(const std::string& name, std::span<const Vec3> points,
                    const std::vector<io::CloudColumn>& columns) const {
-    crew_.progress("Writing", 0);
+    workers_.progress("Writing", 0);
     io::write_cloud(folder_ / (name + (input_.writes_csv ? ".csv" : ".ply")), points, columns,
                     label());
   }
@@ -69,7 +70,7 @@ class Surveyor {
   }
 
   void take(bool aligns) {
-    scans_ = take_scans(input_, aligns, crew_);
+    scans_ = take_scans(input_, aligns, workers_);
     numbers_["before"] = numbers_of(scans_.before);
     if (input_.scans() > 1) numbers_["after"] = numbers_of(scans_.after);
     if (!aligns) return;
@@ -79,19 +80,19 @@ class Surveyor {
   }
 
   void find_change(Step step) {
-    const Cloud &before = scans_.before.cloud, &after = scans_.after.cloud;
+    const PointCloud &before = scans_.before.cloud, &after = scans_.after.cloud;
     require_overlap(before, after, input_.change.depth);
-    timed("sides", [&] { guide_ = guide_along(before, input_.air, crew_); });
+    timed("sides", [&] { guide_ = guide_along(before, input_.air, workers_); });
     const double error = scans_.alignment ? scans_.alignment->error : 0;
     timed("distances",
-          [&] { change_ = measure_change(before, after, input_.change, error, guide_, crew_); });
-    judge_distances(change_, crew_.warn);
-    timed("clusters", [&] { find_clusters(before, after, guide_, crew_, change_); });
+          [&] { change_ = measure_change(before, after, input_.change, error, guide_, workers_); });
+    judge_distances(change_, workers_.warn);
+    timed("clusters", [&] { find_clusters(before, after, guide_, workers_, change_); });
     numbers_["change"] = numbers_of(change_);
     io::replace_text(folder_ / "clusters.csv",
                      csv_of(numbers_["change"]["clusters"], {"kind", "cluster", "volume", "x", "y",
                                                              "z", "depth", "points", "seen"}));
-    crew_.say(
+    workers_.say(
         fmt::format("Change is detected from {:.3g} m, as a median", change_.median_detection()));
     write_bodies("loss", change_.losses);
     write_bodies("gain", change_.gains);
@@ -108,12 +109,12 @@ class Surveyor {
     }
     std::string line = fmt::format("Clusters of {}: {}", kind, clusters.size());
     if (!clusters.empty()) {
-      const Body& largest = clusters.front().body;
+      const ChangeVolume& largest = clusters.front().body;
       line +=
           fmt::format(", with {:.4g} m3. The largest has {:.4g} m3, at ({:.1f}, {:.1f}, {:.1f})",
                       volume, largest.volume, largest.centre.x, largest.centre.y, largest.centre.z);
     }
-    crew_.say(line);
+    workers_.say(line);
   }
 
   // The whole, and the surroundings of the largest clusters if those are much smaller.
@@ -141,7 +142,7 @@ class Surveyor {
         for (const int core : each.cores) cluster[core] = static_cast<float>(number);
       }
     }
-    const std::vector<Distance>& all = change_.distances;
+    const std::vector<M3c2Distance>& all = change_.distances;
     write_cloud("change", change_.cores,
                 {{"nx", [&](std::size_t i) { return all[i].direction[0]; }},
                  {"ny", [&](std::size_t i) { return all[i].direction[1]; }},
@@ -170,27 +171,28 @@ class Surveyor {
   }
 
   void write_rock() {
-    const Body& body = rock().body;
+    const ChangeVolume& body = rock().body;
     io::write_mesh(folder_ / "rock.ply", body.surface, label());
     numbers_["rock"] = {{"cluster", input_.rock.cluster},
                         {"volume", body.volume},
                         {"centre", json_of(body.centre)},
                         {"seen", body.seen}};
-    crew_.say(fmt::format("The rock has {:.4g} m3, and {:.0f} % of its surface was scanned",
-                          body.volume, 100 * body.seen));
+    workers_.say(fmt::format("The rock has {:.4g} m3, and {:.0f} % of its surface was scanned",
+                             body.volume, 100 * body.seen));
     if (body.seen < 0.95)
-      crew_.warn(
+      workers_.warn(
           "over 5 % of the rock's surface is in neither scan. What those shadows hide is missing "
           "from its volume");
   }
 
   void make_mesh() {
-    const Cloud spliced = change_.losses.empty()
-                              ? Cloud()
-                              : with_scars(scans_.before.cloud, scans_.after.cloud, change_.losses);
-    const Cloud& cloud = change_.losses.empty() ? scans_.before.cloud : spliced;
+    const PointCloud spliced =
+        change_.losses.empty()
+            ? PointCloud()
+            : with_scars(scans_.before.cloud, scans_.after.cloud, change_.losses);
+    const PointCloud& cloud = change_.losses.empty() ? scans_.before.cloud : spliced;
     const io::MeshSettings settings = settled(input_.mesh, cloud);
-    const TriangleMesh mesh = mesh_surface(cloud, settings, plain_guide(input_.air), crew_);
+    const TriangleMesh mesh = mesh_surface(cloud, settings, plain_guide(input_.air), workers_);
     io::write_mesh(folder_ / "terrain.ply", mesh, label());
     cell_ = *settings.cell;
     double area = 0;
@@ -200,8 +202,8 @@ class Surveyor {
                         {"cell", cell_},
                         {"gap", *settings.gap},
                         {"holes", *settings.holes}};
-    crew_.say(fmt::format("The terrain has {} triangles on {:.0f} m2, from cells of {:.3g} m",
-                          mesh.triangle_count(), area, cell_));
+    workers_.say(fmt::format("The terrain has {} triangles on {:.0f} m2, from cells of {:.3g} m",
+                             mesh.triangle_count(), area, cell_));
   }
 
   void find_joints(Step step) {
@@ -209,7 +211,7 @@ class Surveyor {
     if (step == Step::kCase && settings.box.empty())
       settings.box = rock().body.vertices.bounds().grown(3 * std::cbrt(rock().body.volume));
     const Scan& scan = input_.scans() > 1 ? scans_.after : scans_.before;
-    Facets facets = find_facets(scan.cloud, settings, crew_);
+    JointFacets facets = find_facets(scan.cloud, settings, workers_);
     sets_ = find_sets(facets);
     const Json& joints = numbers_["joints"] = numbers_of(facets, *sets_);
     io::replace_text(folder_ / "joints.csv",
@@ -225,19 +227,19 @@ class Surveyor {
          {"set", [&](std::size_t i) { return plane[i] < 0 ? 0 : facets.all[plane[i]].set + 1; }}});
     const std::string for_cutter = cutter_sets(*sets_);
     numbers_["joints"]["cut"] = for_cutter;
-    crew_.say(fmt::format("Planes: {}. Sets: {}{}", facets.all.size(), sets_->size(),
-                          for_cutter.empty() ? "" : ". For a block: cut.sets = " + for_cutter));
+    workers_.say(fmt::format("Planes: {}. Sets: {}{}", facets.all.size(), sets_->size(),
+                             for_cutter.empty() ? "" : ". For a block: cut.sets = " + for_cutter));
   }
 
   const io::Survey& input_;
-  Crew crew_;
+  Workers workers_;
   Folder folder_;
   Json numbers_{{"format", 1},
                 {"title", input_.title},
-                {"threads", crew_.threads},
+                {"threads", workers_.threads},
                 {"warnings", Json::array()}};
   Scans scans_;
-  Guide guide_;
+  NormalGuide guide_;
   Change change_;
   double cell_ = 0;  // m, of the terrain
   std::optional<std::vector<FacetSet>> sets_;
@@ -246,13 +248,13 @@ class Surveyor {
 }  // namespace
 
 void carry_out(Step step, const io::Survey& input, const std::filesystem::path& folder,
-               bool overwrite, const Crew& crew) {
+               bool overwrite, const Workers& workers) {
   const bool needs_two = step != Step::kClean && step != Step::kMesh && step != Step::kJoints;
   if (needs_two && input.scans() < 2)
     io::refuse(input, "after", "is missing. Give a later scan too.");
   check_folder(folder, input, overwrite);
   try {
-    Surveyor(input, folder, crew).carry_out(step);
+    Surveyor(input, folder, workers).carry_out(step);
   } catch (const std::bad_alloc&) {
     throw bad_input("the scans are too large for the memory. Set clean.crop or clean.thin");
   }

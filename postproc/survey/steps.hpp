@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "scree/survey/crew.hpp"
+#include "scree/survey/workers.hpp"
 
 namespace scree::io {
 struct Survey;
@@ -18,11 +18,11 @@ void check_folder(const std::filesystem::path& folder, const io::Survey& input, 
 
 // Earlier results stay until the new ones are whole.
 void carry_out(Step step, const io::Survey& input, const std::filesystem::path& folder,
-               bool overwrite, const Crew& crew);
+               bool overwrite, const Workers& workers);
 
 // Scans the end of a run as the survey's cliff was scanned, and writes comparison.json and
 // zone_change.csv into the survey's folder. It needs Kokkos.
 void compare(const std::filesystem::path& folder, const std::filesystem::path& results,
-             const Crew& crew);
+             const Workers& workers);
 
 }  // namespace scree::survey

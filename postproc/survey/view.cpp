@@ -54,7 +54,7 @@ Json view_of(const Change& change, const ViewFrame& frame) {
     if (!is_seen) continue;
     const int pixel = static_cast<int>(y) * frame.columns + static_cast<int>(x);
     if (dot(way, toward) < depth[pixel]) continue;
-    const Distance& distance = change.distances[i];
+    const M3c2Distance& distance = change.distances[i];
     const bool shows = distance.is_significant && fabs(distance.value) > *change.settings.least;
     depth[pixel] = dot(way, toward);
     shade[pixel] = std::round(100 * max(dot(distance.normal(), light), 0.0)) / 100;

@@ -28,8 +28,8 @@ Curve offsets(const Subject& subject, Stops stops) {
 
 // The mean of these is a share.
 Curve within_zone(const Subject& subject, Stops stops, std::size_t zone) {
-  const PlanFile file(subject.site.scene().zones[zone].area);
-  const PlanIndex area = file.view(Side::kHost);
+  const PlanIndex file(subject.site.scene().zones[zone].area);
+  const PlanIndexView area = file.view(Side::kHost);
   return each_stop(stops, [&](const Stop& stop) { return area.holds(stop.end) ? 100.0 : 0.0; });
 }
 
@@ -52,7 +52,7 @@ Curve plunges(const Subject& subject) {
 // The length of the vector in these columns of blocks.csv.
 Curve at_the_end(const Subject& subject, const std::string& vector) {
   Curve values;
-  subject.folder.read("blocks.csv", [&](io::TableRows& rows) {
+  subject.folder.read("blocks.csv", [&](io::CsvReader& rows) {
     const report::KeyColumns keys(rows);
     const std::size_t x = rows.column(vector + "x"), y = rows.column(vector + "y"),
                       z = rows.column(vector + "z");
@@ -66,7 +66,7 @@ Curve at_the_end(const Subject& subject, const std::string& vector) {
 
 Curve first_crossings(const Subject& subject, const std::string& line, const char* column) {
   Curve values;
-  subject.folder.read("crossings.csv", [&](io::TableRows& rows) {
+  subject.folder.read("crossings.csv", [&](io::CsvReader& rows) {
     const report::KeyColumns keys(rows);
     const std::size_t name = rows.column("line"), outcome = rows.column("outcome"),
                       value = rows.column(column);
@@ -123,7 +123,7 @@ void add_bounces(const Subject& subject, const Path& path, Curve& heights) {
   std::optional<std::size_t> contact;  // the last; the fall from the release is no bounce
   Vec2 highest;
   for (std::size_t n = 1; n + 1 < path.size(); ++n) {
-    const Sounding ground = subject.site.sound(path[n].position);
+    const SignedDistance ground = subject.site.signed_distance(path[n].position);
     if (dot(acceleration_at(path, n) - gravity, ground.normal) < kLightest * norm(gravity)) {
       if (ground.distance > highest.y)
         highest = {path.front().position.z - path[n].position.z, ground.distance};

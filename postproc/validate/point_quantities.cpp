@@ -61,7 +61,7 @@ Curve front(const Subject& subject) {
 
 Curve probe(const Subject& subject, const std::string& name, bool is_change) {
   Curve curve;
-  subject.folder.read("probes.csv", [&](io::TableRows& rows) {
+  subject.folder.read("probes.csv", [&](io::CsvReader& rows) {
     const std::size_t time = rows.column("time"), value = rows.column(name);
     while (rows.next()) curve.push_back({rows.number(time), rows.number(value)});
   });
@@ -97,7 +97,7 @@ Curve reach(const Subject& subject) {
   } else {
     for (const io::FrameSphere& sphere :
          io::read_grain_frame(subject.folder.path() / "final/grains.hdf")) {
-      if (input.grains.at(sphere.entry).lot.motion == grains::Motion::kFree)
+      if (input.grains.at(sphere.entry).population.motion == grains::Motion::kFree)
         places.push_back(sphere.position);
     }
   }

@@ -8,7 +8,7 @@ namespace scree::validate {
 namespace {
 
 // A survey cannot tell where a scar fades out. It ends where it has this share of its depth.
-constexpr double kRim = 0.1;
+constexpr double kNoFacet = 0.1;
 
 struct Scar {
   double depth, length;
@@ -19,7 +19,7 @@ Scar scar_of(const Curve& depths) {
   const double depth = std::ranges::max(depths, {}, &Vec2::y).y;
   Box extent;
   for (const Vec2 point : depths) {
-    if (point.y >= kRim * depth) extent.include(Vec3{point.x, 0, 0});
+    if (point.y >= kNoFacet * depth) extent.include(Vec3{point.x, 0, 0});
   }
   return depth > 0 ? Scar{depth, extent.size().x} : Scar{0, 0};
 }
@@ -34,7 +34,7 @@ std::vector<Scar> scars_in_bed(const Subject& subject) {
   for (Vec2& point : depths) point.y -= value_at(after, point.x);
   // The bed's own settling is no part of it.
   const auto deepest = std::ranges::max_element(depths, {}, &Vec2::y);
-  const auto is_rim = [least = kRim * deepest->y](Vec2 point) { return point.y < least; };
+  const auto is_rim = [least = kNoFacet * deepest->y](Vec2 point) { return point.y < least; };
   const auto first = std::find_if(std::reverse_iterator(deepest), depths.rend(), is_rim).base();
   return {scar_of({first, std::find_if(deepest + 1, depths.end(), is_rim)})};
 }
@@ -71,7 +71,7 @@ std::vector<Scar> scars_in_ground(const Subject& subject) {
   for (std::size_t n = 0; n < frames.size(); ++n) {
     for (const auto& corner : io::read_block_corners(subject.folder.path() / frames[n].file)) {
       Track& track = tracks[corner.block];
-      const double depth = -subject.site.sound(corner.position).distance;
+      const double depth = -subject.site.signed_distance(corner.position).distance;
       if (depth <= 0 || (!track.depths.empty() && n > track.frame + 1)) continue;
       track.depths.push_back({subject.axis.station(plan(corner.position)), depth});
       track.frame = n;

@@ -24,9 +24,9 @@ struct Stop {
 Stop run(World& world, const JPH::BodyCreationSettings& release, double step) {
   const JPH::Body* block = world.add(release);
   const float rim = kBlockSize * std::sqrt(6.0F) / 4;  // m, to a corner
-  const long last_step = std::lround(kLongestRun / step), enough = std::lround(kRestTime / step);
+  const long last_dt = std::lround(kLongestRun / step), enough = std::lround(kRestTime / step);
   long steps = 0;
-  for (long slow_steps = 0; slow_steps < enough && steps < last_step; ++steps) {
+  for (long slow_steps = 0; slow_steps < enough && steps < last_dt; ++steps) {
     world.step(step);
     const float speed =
         block->GetLinearVelocity().Length() + rim * block->GetAngularVelocity().Length();

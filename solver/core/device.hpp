@@ -26,16 +26,16 @@ inline constexpr bool kRunsOnHost =
 
 // Its pages cost no memory until they are written.
 template <class T>
-Array<T> blank_array(const char* label, std::size_t count) {
+Array<T> uninitialised_array(const char* label, std::size_t count) {
   return Array<T>(Kokkos::view_alloc(std::string(label), Kokkos::WithoutInitializing), count);
 }
 
 // Makes room for `count` items, and some to spare. Growing loses the contents.
 template <class T>
-void make_room(Array<T>& array, const char* label, std::size_t count) {
+void ensure_capacity(Array<T>& array, const char* label, std::size_t count) {
   if (count <= array.size()) return;
   array = {};
-  array = blank_array<T>(label, count + count / 2);
+  array = uninitialised_array<T>(label, count + count / 2);
 }
 
 // The threads of a kernel with many registers that a GPU runs at once.
@@ -65,7 +65,7 @@ struct Strided {
 }  // namespace detail
 
 template <class Body>
-void for_each(const Space& space, const char* label, int count, const Body& body) {
+void parallel_for(const Space& space, const char* label, int count, const Body& body) {
   if (count <= 0) return;
   if constexpr (kRunsOnHost) {
     Kokkos::parallel_for(label, detail::Range<>(space, 0, count), body);
@@ -78,12 +78,12 @@ void for_each(const Space& space, const char* label, int count, const Body& body
 
 // For items that take very different times.
 template <class Body>
-void for_each_uneven(const Space& space, const char* label, int count, const Body& body) {
+void parallel_for_dynamic(const Space& space, const char* label, int count, const Body& body) {
   if constexpr (kRunsOnHost) {
     using Policy = detail::Range<Kokkos::Schedule<Kokkos::Dynamic>>;
     if (count > 0) Kokkos::parallel_for(label, Policy(space, 0, count, Kokkos::ChunkSize(1)), body);
   } else {
-    for_each(space, label, count, body);
+    parallel_for(space, label, count, body);
   }
 }
 
@@ -125,7 +125,7 @@ struct InLanes {
 // Calls body(item, lane). A CPU thread takes a whole item. A GPU gives it `Width` adjacent threads,
 // whose memory accesses then coalesce.
 template <int Width, class Body>
-void for_each_in_lanes(const Space& space, const char* label, int count, const Body& body) {
+void parallel_for_lanes(const Space& space, const char* label, int count, const Body& body) {
   constexpr int kWidth = kRunsOnHost ? 1 : Width;
   // Without the hint, Kokkos passes a large body through constant memory, and waits to do so.
   using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<int>,
@@ -137,7 +137,7 @@ void for_each_in_lanes(const Space& space, const char* label, int count, const B
 
 // Calls body(i, before, is_final), which adds its own count to `before`. Returns the total.
 template <class Body>
-int sum_before(const Space& space, const char* label, int count, const Body& body) {
+int parallel_scan(const Space& space, const char* label, int count, const Body& body) {
   using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>;
   int total = 0;
   if (count > 0) Kokkos::parallel_scan(label, Policy(space, 0, count), body, total);
@@ -146,15 +146,15 @@ int sum_before(const Space& space, const char* label, int count, const Body& bod
 
 // A copy of the values, for kernels.
 template <class T>
-Array<T> array_of(const char* label, const std::vector<T>& values) {
-  Array<T> array = blank_array<T>(label, values.size());
+Array<T> copy_to_device(const char* label, const std::vector<T>& values) {
+  Array<T> array = uninitialised_array<T>(label, values.size());
   Kokkos::deep_copy(array, Kokkos::View<const T*, Kokkos::HostSpace>(values.data(), values.size()));
   return array;
 }
 
 // A copy of the values, for the host.
 template <class T>
-std::vector<T> vector_of(const Array<T>& array) {
+std::vector<T> copy_to_host(const Array<T>& array) {
   std::vector<T> values(array.size());
   Kokkos::deep_copy(Kokkos::View<T*, Kokkos::HostSpace>(values.data(), values.size()), array);
   return values;
@@ -162,7 +162,7 @@ std::vector<T> vector_of(const Array<T>& array) {
 
 // Calls body(i, sum), which adds to `sum`. Whole numbers give the same total in any order.
 template <class Body>
-std::int64_t sum_over(const Space& space, const char* label, int count, const Body& body) {
+std::int64_t parallel_reduce(const Space& space, const char* label, int count, const Body& body) {
   using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>;
   std::int64_t total = 0;
   if (count > 0) Kokkos::parallel_reduce(label, Policy(space, 0, count), body, total);
@@ -173,7 +173,7 @@ enum class Side { kHost, kDevice };
 
 // A vector that kernels can use too. Where the host sees the device there is only one copy.
 template <class T>
-class Mirrored {
+class DualArray {
  public:
   std::vector<T> host;
 
@@ -189,7 +189,7 @@ class Mirrored {
   // For a kernel's results.
   Array<T> resize(std::size_t count) {
     host.resize(count);
-    if constexpr (!kHostSeesDevice) make_room(copy_, "scree::mirror", count);
+    if constexpr (!kHostSeesDevice) ensure_capacity(copy_, "scree::mirror", count);
     return device();
   }
   Array<T> to_device() {

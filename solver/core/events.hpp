@@ -6,7 +6,7 @@
 namespace scree {
 
 // A block's motion at one time.
-struct Moment {
+struct MotionState {
   double time = 0;
   Vec3 position, velocity;
   double spin = 0;     // rad/s
@@ -34,7 +34,7 @@ struct Event {
   bool is_first = false;               // of its strikes on that stem, or of that block's pieces
   bool is_released = true;
   // Just before. Of a passage, only the greatest speed, kinetic energy and height in the cell.
-  Moment moment;
+  MotionState moment;
   double speed = 0;
   double height = 0;  // m, of the centre, plumb above the ground; not finite with none below
 

@@ -83,7 +83,7 @@ struct Totals {
 };
 
 // Counted over all ranks.
-struct PointLedger {
+struct PointStats {
   std::int64_t initial = 0, added = 0, present = 0, exited = 0;
   std::int64_t woken = 0, settled = 0;  // out of layers, and back into them
   std::int64_t steps = 0;               // points times the steps that each took awake
@@ -93,7 +93,7 @@ struct PointLedger {
 };
 
 // Over all ranks.
-struct GrainLedger {
+struct GrainStats {
   std::int64_t placed = 0, present = 0, exited = 0, awake = 0;
   std::int64_t steps = 0;  // grains times the steps that each took awake
   std::int64_t contacts = 0, bridges = 0;
@@ -102,7 +102,7 @@ struct GrainLedger {
 };
 
 // Over all ranks.
-struct CrowdLedger {
+struct CrowdStats {
   std::int64_t steps = 0;        // in which any block was awake
   std::int64_t block_steps = 0;  // the blocks that were awake, summed over those
   // The deepest now, over the smaller block's size: the cube root of its volume.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "scree/solver/coupling/balance.hpp"
+#include "scree/solver/coupling/newton.hpp"
 
 namespace scree::coupling {
 namespace {
@@ -13,11 +13,13 @@ using mpm::Quad;
 
 constexpr int kMostIterations = 60;
 
-constexpr int kResponseNumbers = sizeof(Response) / sizeof(double);
-SCREE_INLINE double* numbers_of(Response* response) { return reinterpret_cast<double*>(response); }
+constexpr int kResponseNumbers = sizeof(GridResponse) / sizeof(double);
+SCREE_INLINE double* numbers_of(GridResponse* response) {
+  return reinterpret_cast<double*>(response);
+}
 
 // A block that is near the grid on some rank.
-struct Partner {
+struct CoupledBlock {
   int id;
   const Hull* hull;  // on the device
   Pose pose;
@@ -26,7 +28,7 @@ struct Partner {
   bool is_settled = false;
 };
 
-struct HeldNode {
+struct NodeContact {
   int node;  // in its tile
   Vec3 arm, normal;
 };
@@ -38,33 +40,33 @@ struct Overlap {
   int next;      // in the ring of those that have the same tile
 };
 
-struct HeldNodes {
+struct TileContacts {
   int count;
-  HeldNode of[kTileNodes];
+  NodeContact of[kTileNodes];
 };
 
-struct Contacts {
-  Array<Partner> partners;
+struct GridContacts {
+  Array<CoupledBlock> coupled;
   Array<Overlap> overlaps;
-  Array<HeldNodes> held;
+  Array<TileContacts> held;
   Array<Quad> nodes;
   mpm::Boundary boundary;
 
   int count() const { return static_cast<int>(overlaps.size()); }
 
-  SCREE_FUNCTION static Clearance clearance(const Partner& block, Vec3 place) {
+  SCREE_FUNCTION static Clearance clearance(const CoupledBlock& block, Vec3 place) {
     if (norm_squared(place - block.pose.position) > square(block.hull->outer_radius))
       return {kInfinity, {}};
     return block.hull->clearance(block.pose.to_body(place));
   }
-  SCREE_FUNCTION Vec3 normal(const Partner& block, const Clearance& clear, Vec3 arm) const {
+  SCREE_FUNCTION Vec3 normal(const CoupledBlock& block, const Clearance& clear, Vec3 arm) const {
     const Vec3 out = block.pose.rotation * clear.normal;
     if (!boundary.spacing.planar) return out;
     return unit(fabs(out.y) < 0.99 ? Vec3{out.x, 0, out.z} : arm);
   }
   // The nodes with mass in the block's sphere. Without a branch, which would often be mispredicted.
   SCREE_INLINE int find_near(const Overlap& overlap, Lane lane, int* near) const {
-    const Partner& block = partners(overlap.partner);
+    const CoupledBlock& block = coupled(overlap.partner);
     const mpm::Tile tile = boundary.tiles(overlap.tile);
     const double limit = square(block.hull->outer_radius);
     int count = 0;
@@ -81,7 +83,7 @@ struct Contacts {
     const int partner = overlaps(overlap).partner;
     for (int o = overlaps(overlap).next; o != overlap; o = overlaps(o).next) {
       const int other = overlaps(o).partner;
-      const double rival = clearance(partners(other), place).distance;
+      const double rival = clearance(coupled(other), place).distance;
       if (rival < distance || (rival == distance && other < partner)) return false;
     }
     return true;
@@ -89,25 +91,26 @@ struct Contacts {
 };
 
 // Marks those of blocks with faces.
-void find_held_nodes(const Space& space, const Contacts& contacts,
-                     const Array<mpm::NodeMarks>& touched) {
+void find_node_contacts(const Space& space, const GridContacts& contacts,
+                        const Array<mpm::NodeMarks>& touched) {
   Kokkos::deep_copy(space, touched, 0);
-  for_each(
+  parallel_for(
       space, "scree::coupling::release_nodes", contacts.count(),
       KOKKOS_LAMBDA(int o) { contacts.held(o).count = 0; });
-  for_each_in_lanes<kTileNodes>(
-      space, "scree::coupling::find_held_nodes", contacts.count(), KOKKOS_LAMBDA(int o, Lane lane) {
+  parallel_for_lanes<kTileNodes>(
+      space, "scree::coupling::find_node_contacts", contacts.count(),
+      KOKKOS_LAMBDA(int o, Lane lane) {
         const Overlap overlap = contacts.overlaps(o);
-        const Partner& block = contacts.partners(overlap.partner);
-        const mpm::Spacing spacing = contacts.boundary.spacing;
-        HeldNodes& held = contacts.held(o);
+        const CoupledBlock& block = contacts.coupled(overlap.partner);
+        const mpm::GridGeometry spacing = contacts.boundary.spacing;
+        TileContacts& held = contacts.held(o);
         mpm::NodeMarks marks = 0;
         int near[kRunsOnHost ? kTileNodes : 1];
         const int count = contacts.find_near(overlap, lane, near);
         for (int n = 0; n < count; ++n) {
           const int node = near[n];
           const Vec3 place = spacing.node_position(contacts.boundary.tiles(overlap.tile), node);
-          const Clearance clear = Contacts::clearance(block, place);
+          const Clearance clear = GridContacts::clearance(block, place);
           if (clear.distance > 0 || !contacts.is_deepest(o, place, clear.distance)) continue;
           marks |= mpm::NodeMarks{1} << node;
           Vec3 arm = place - block.pose.position;
@@ -123,18 +126,20 @@ void find_held_nodes(const Space& space, const Contacts& contacts,
 // A node has mass up to a cell and a half above the material. When a block slides over a bed, such
 // nodes enter through its front, and with that face's normal they would be a kerb. So a node takes
 // the face that looks at its material.
-void face_material(const Space& space, const Contacts& contacts, const Array<Quad>& centres) {
+void normals_from_centroids(const Space& space, const GridContacts& contacts,
+                            const Array<Quad>& centroids) {
   // Places in a cell. Rounding to them keeps round-off from choosing between two faces.
   constexpr double kPlaces = 1000;
-  for_each_in_lanes<kTileNodes>(
-      space, "scree::coupling::face_material", contacts.count(), KOKKOS_LAMBDA(int o, Lane lane) {
+  parallel_for_lanes<kTileNodes>(
+      space, "scree::coupling::normals_from_centroids", contacts.count(),
+      KOKKOS_LAMBDA(int o, Lane lane) {
         const Overlap overlap = contacts.overlaps(o);
-        const Partner& block = contacts.partners(overlap.partner);
-        const mpm::Spacing spacing = contacts.boundary.spacing;
+        const CoupledBlock& block = contacts.coupled(overlap.partner);
+        const mpm::GridGeometry spacing = contacts.boundary.spacing;
         if (block.hull->is_sphere()) return;
         for (const int n : lane.of(contacts.held(o).count)) {
-          HeldNode& held = contacts.held(o).of[n];
-          const Quad moment = centres(overlap.tile * kTileNodes + held.node);
+          NodeContact& held = contacts.held(o).of[n];
+          const Quad moment = centroids(overlap.tile * kTileNodes + held.node);
           if (moment.scalar() <= 0) continue;
           Vec3 centre = spacing.node_position(contacts.boundary.tiles(overlap.tile), held.node);
           for (int axis = 0; axis < 3; ++axis) {
@@ -149,17 +154,17 @@ void face_material(const Space& space, const Contacts& contacts, const Array<Qua
 
 // A CPU leaves a response for each overlap, to be summed in a fixed order. A GPU adds them up for
 // each partner, so that less must be copied.
-void find_responses(const Space& space, const Contacts& contacts,
-                    const Array<Response>& responses) {
+void find_responses(const Space& space, const GridContacts& contacts,
+                    const Array<GridResponse>& responses) {
   constexpr int kLanes = 8;
-  for_each_in_lanes<kLanes>(
+  parallel_for_lanes<kLanes>(
       space, "scree::coupling::find_responses", contacts.count(), KOKKOS_LAMBDA(int o, Lane lane) {
         const Overlap overlap = contacts.overlaps(o);
-        const Partner& block = contacts.partners(overlap.partner);
+        const CoupledBlock& block = contacts.coupled(overlap.partner);
         if (block.is_settled) return;
-        Response response{};
+        GridResponse response{};
         for (const int n : lane.of(overlap.counted ? contacts.held(o).count : 0)) {
-          const HeldNode& held = contacts.held(o).of[n];
+          const NodeContact& held = contacts.held(o).of[n];
           const Quad node = contacts.nodes(overlap.tile * kTileNodes + held.node);
           const Vec3 relative = node.vector() - block.motion.at(held.arm);
           if (dot(relative, held.normal) >= 0) continue;
@@ -179,32 +184,33 @@ void find_responses(const Space& space, const Contacts& contacts,
 }
 
 // The boundary has the last word, so that no block can press material through it.
-void push_nodes(const Space& space, const Contacts& contacts) {
-  for_each_in_lanes<kTileNodes>(
-      space, "scree::coupling::push_nodes", contacts.count(), KOKKOS_LAMBDA(int o, Lane lane) {
+void apply_impulses(const Space& space, const GridContacts& contacts) {
+  parallel_for_lanes<kTileNodes>(
+      space, "scree::coupling::apply_impulses", contacts.count(), KOKKOS_LAMBDA(int o, Lane lane) {
         const Overlap overlap = contacts.overlaps(o);
-        const Partner& block = contacts.partners(overlap.partner);
+        const CoupledBlock& block = contacts.coupled(overlap.partner);
         for (const int n : lane.of(contacts.held(o).count)) {
-          const HeldNode& held = contacts.held(o).of[n];
+          const NodeContact& held = contacts.held(o).of[n];
           Quad& node = contacts.nodes(overlap.tile * kTileNodes + held.node);
           const Vec3 change = coulomb_change(node.vector() - block.motion.at(held.arm), held.normal,
                                              block.friction);
-          node = mpm::quad(contacts.boundary.hold(overlap.tile, held.node, node.vector() + change),
-                           node.scalar());
+          node = mpm::quad(
+              contacts.boundary.constrain(overlap.tile, held.node, node.vector() + change),
+              node.scalar());
         }
       });
 }
 
 // The load acts evenly over the step. Arms from the middle of it conserve angular momentum.
-Pose pose_at_middle(const rigid::Block& block, double step) {
-  return {block.position + 0.5 * step * block.velocity, block.pose().rotation};
+Pose pose_at_middle(const dem::Block& block, double dt) {
+  return {block.position + 0.5 * dt * block.velocity, block.pose().rotation};
 }
 
 // Gravity and the block's last contact forces are taken to go on through the step.
-Motion unloaded_motion(const rigid::Block& block, Vec3 gravity, double step) {
+Motion unloaded_motion(const dem::Block& block, Vec3 gravity, double dt) {
   if (block.is_fixed) return {block.velocity, {}};
-  return {block.velocity + step * (gravity + block.support.force / block.mass),
-          block.world_inverse_inertia() * (block.angular_momentum + step * block.support.torque)};
+  return {block.velocity + dt * (gravity + block.support.force / block.mass),
+          block.world_inverse_inertia() * (block.angular_momentum + dt * block.support.torque)};
 }
 
 }  // namespace
@@ -212,14 +218,14 @@ Motion unloaded_motion(const rigid::Block& block, Vec3 gravity, double step) {
 struct Coupling::Work {
   std::vector<int> tiles;
   std::vector<double> near;  // for each block: positive if it is near the grid on any rank
-  Mirrored<Partner> partners;
-  std::vector<Balance> balances;
-  Mirrored<Overlap> overlaps;
-  Array<HeldNodes> held;
+  DualArray<CoupledBlock> coupled;
+  std::vector<NewtonSolver> solvers;
+  DualArray<Overlap> overlaps;
+  Array<TileContacts> held;
   std::vector<int> first_in_tile;
   Array<mpm::NodeMarks> touched;
-  Mirrored<Response> responses;
-  std::vector<Response> totals;  // of the partners that are not settled
+  DualArray<GridResponse> responses;
+  std::vector<GridResponse> totals;  // of the partners that are not settled
 
   const std::vector<int>& tiles_within(const mpm::Grid& grid, Vec3 centre, double radius) {
     tiles.clear();
@@ -229,118 +235,119 @@ struct Coupling::Work {
 
   void add_overlap(int tile, bool is_counted) {
     const int own = overlaps.size();
-    overlaps.host.push_back({partners.size(), tile, is_counted, own});
+    overlaps.host.push_back({coupled.size(), tile, is_counted, own});
     if (first_in_tile[tile] < 0) first_in_tile[tile] = own;
     overlaps.host[own].next = std::exchange(overlaps.host[first_in_tile[tile]].next, own);
   }
 
-  void choose_partners(const mpm::Grid& grid, const rigid::Blocks& blocks, double step) {
-    partners.host.clear();
-    balances.clear();
+  void choose_partners(const mpm::Grid& grid, const dem::Blocks& blocks, double dt) {
+    coupled.host.clear();
+    solvers.clear();
     overlaps.host.clear();
     first_in_tile.assign(grid.tiles().size(), -1);
     for (int id = 0; id < static_cast<int>(near.size()); ++id) {
-      const rigid::Block& block = blocks.all()[id];
+      const dem::Block& block = blocks.all()[id];
       if (near[id] == 0 || block.is_gone()) continue;
-      const Pose pose = pose_at_middle(block, step);
+      const Pose pose = pose_at_middle(block, dt);
       const double radius = blocks.hulls()[block.shape].outer_radius;
       for (const int tile : tiles_within(grid, pose.position, radius)) {
         const Box nodes = grid.spacing().nodes_of(grid.tiles()[tile]);
         if (nodes.distance_squared(pose.position) <= square(radius))
           add_overlap(tile, grid.owns(tile));
       }
-      const Motion motion = unloaded_motion(block, grid.boundary().around.gravity, step);
-      partners.host.push_back(
+      const Motion motion = unloaded_motion(block, grid.boundary().around.gravity, dt);
+      coupled.host.push_back(
           {id, blocks.hulls().on_device() + block.shape, pose, block.friction, motion});
-      balances.emplace_back(block, motion);
+      solvers.emplace_back(block, motion);
     }
   }
 
-  void sum_responses(const Space& space, const Contacts& contacts, const Ranks& ranks) {
+  void sum_responses(const Space& space, const GridContacts& contacts, const Communicator& ranks) {
     find_responses(
         space, contacts,
-        kRunsOnHost ? responses.resize(overlaps.size()) : responses.zeroed(space, partners.size()));
-    totals.assign(partners.size(), {});
+        kRunsOnHost ? responses.resize(overlaps.size()) : responses.zeroed(space, coupled.size()));
+    totals.assign(coupled.size(), {});
     responses.to_host(space);
     for (int r = 0; r < responses.size(); ++r) {
       const int partner = kRunsOnHost ? overlaps.host[r].partner : r;
-      if (!partners.host[partner].is_settled) totals[partner] += responses.host[r];
+      if (!coupled.host[partner].is_settled) totals[partner] += responses.host[r];
     }
-    ranks.reduce({numbers_of(totals.data()), totals.size() * kResponseNumbers}, Reduction::kSum);
+    ranks.allreduce({numbers_of(totals.data()), totals.size() * kResponseNumbers}, Reduction::kSum);
   }
 };
 
-Coupling::Coupling(const Space& space, const Ranks& ranks)
+Coupling::Coupling(const Space& space, const Communicator& ranks)
     : space_(space), ranks_(ranks), work_(std::make_unique<Work>()) {}
 Coupling::~Coupling() = default;
 
-std::optional<double> Coupling::fastest_near(const mpm::Grid& grid, const rigid::Blocks& blocks,
+std::optional<double> Coupling::fastest_near(const mpm::Grid& grid, const dem::Blocks& blocks,
                                              double time) {
   std::vector<double>& near = work_->near;
   near.clear();
   if (!blocks.any_present()) return {};
-  for (const rigid::Block& block : blocks.all()) {
+  for (const dem::Block& block : blocks.all()) {
     const double reach = blocks.hulls()[block.shape].outer_radius + norm(block.velocity) * time +
                          grid.spacing().cell;
-    const bool is_felt = !block.is_gone() && !block.is_borne;
+    const bool is_felt = !block.is_gone() && !block.is_supported;
     near.push_back(is_felt && !work_->tiles_within(grid, block.position, reach).empty() ? 1 : 0);
   }
-  ranks_.reduce(near, Reduction::kMax);
+  ranks_.allreduce(near, Reduction::kMax);
 
   std::optional<double> fastest;
   for (std::size_t id = 0; id < near.size(); ++id) {
-    const rigid::Block& block = blocks.all()[id];
+    const dem::Block& block = blocks.all()[id];
     if (near[id] > 0)
       fastest = max(fastest.value_or(0), block.top_speed(blocks.hulls()[block.shape]));
   }
   return fastest;
 }
 
-void Coupling::exchange_momentum(mpm::Continuum& points, rigid::Blocks& blocks, double step) {
+void Coupling::exchange_momentum(mpm::Continuum& points, dem::Blocks& blocks, double dt) {
   const mpm::Grid& grid = points.grid();
   Work& work = *work_;
-  work.choose_partners(grid, blocks, step);
-  if (work.balances.empty()) return;
-  make_room(work.held, "scree::coupling::held", work.overlaps.size());
-  const Contacts contacts{work.partners.to_device(), work.overlaps.to_device(), work.held,
-                          grid.velocities().forced, grid.boundary()};
-  make_room(work.touched, "scree::coupling::touched", grid.tiles().size());
-  find_held_nodes(space_, contacts, work.touched);
-  const auto has_faces = [&](const Partner& block) {
+  work.choose_partners(grid, blocks, dt);
+  if (work.solvers.empty()) return;
+  ensure_capacity(work.held, "scree::coupling::held", work.overlaps.size());
+  const GridContacts contacts{work.coupled.to_device(), work.overlaps.to_device(), work.held,
+                              grid.velocities().forced, grid.boundary()};
+  ensure_capacity(work.touched, "scree::coupling::touched", grid.tiles().size());
+  find_node_contacts(space_, contacts, work.touched);
+  const auto has_faces = [&](const CoupledBlock& block) {
     return !blocks.hulls()[blocks.all()[block.id].shape].is_sphere();
   };
-  if (std::ranges::any_of(work.partners.host, has_faces))
-    face_material(space_, contacts, points.centres(work.touched));
+  if (std::ranges::any_of(work.coupled.host, has_faces))
+    normals_from_centroids(space_, contacts, points.centroids(work.touched));
 
   // Whatever the last trial is, block and nodes exchange the same impulses, so momentum is exact.
   for (int iteration = 0; iteration < kMostIterations; ++iteration) {
-    for (int p = 0; p < work.partners.size(); ++p)
-      work.partners.host[p].motion = work.balances[p].trial();
-    work.partners.to_device();
+    for (int p = 0; p < work.coupled.size(); ++p)
+      work.coupled.host[p].motion = work.solvers[p].trial();
+    work.coupled.to_device();
     work.sum_responses(space_, contacts, ranks_);
-    for (int p = 0; p < work.partners.size(); ++p) {
-      Partner& partner = work.partners.host[p];
+    for (int p = 0; p < work.coupled.size(); ++p) {
+      CoupledBlock& partner = work.coupled.host[p];
       if (partner.is_settled) continue;
-      const rigid::Wrench& taken = work.totals[p].taken;
-      blocks.all()[partner.id].load = {-taken.force / step, -taken.torque / step};
-      work.balances[p].improve(work.totals[p]);
-      partner.is_settled = work.balances[p].settled();
+      const dem::Wrench& taken = work.totals[p].taken;
+      blocks.all()[partner.id].load = {-taken.force / dt, -taken.torque / dt};
+      work.solvers[p].improve(work.totals[p]);
+      partner.is_settled = work.solvers[p].settled();
     }
-    if (std::ranges::all_of(work.balances, &Balance::settled)) break;
+    if (std::ranges::all_of(work.solvers, &NewtonSolver::settled)) break;
   }
-  push_nodes(space_, contacts);
+  apply_impulses(space_, contacts);
 }
 
-std::vector<water::Body> Coupling::bodies(const rigid::Blocks& blocks, Vec3 gravity, double step) {
-  std::vector<water::Body> bodies;
-  for (const rigid::Block& block : blocks.all()) {
+std::vector<water::ImmersedBody> Coupling::bodies(const dem::Blocks& blocks, Vec3 gravity,
+                                                  double dt) {
+  std::vector<water::ImmersedBody> bodies;
+  for (const dem::Block& block : blocks.all()) {
     const Hull& hull = blocks.hulls()[block.shape];
     const double inverse_mass = block.is_fixed ? 0 : 1 / block.mass;
     const Mat3 inverse_inertia = block.is_fixed ? Mat3{} : block.world_inverse_inertia();
-    Motion motion = unloaded_motion(block, gravity, step);
-    motion.velocity += step * inverse_mass * block.load.force;
-    motion.spin += step * (inverse_inertia * block.load.torque);
-    bodies.push_back({blocks.hulls().on_device() + block.shape, pose_at_middle(block, step),
+    Motion motion = unloaded_motion(block, gravity, dt);
+    motion.velocity += dt * inverse_mass * block.load.force;
+    motion.spin += dt * (inverse_inertia * block.load.torque);
+    bodies.push_back({blocks.hulls().on_device() + block.shape, pose_at_middle(block, dt),
                       block.is_gone() ? 0 : hull.outer_radius, inverse_mass, inverse_inertia,
                       block.volume * inverse_mass / (2 * hull.inner_radius), motion});
   }

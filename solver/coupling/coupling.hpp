@@ -13,25 +13,25 @@ namespace scree::coupling {
 
 class Coupling {
  public:
-  Coupling(const Space& space, const Ranks& ranks);
+  Coupling(const Space& space, const Communicator& ranks);
   ~Coupling();
   Coupling(const Coupling&) = delete;
   Coupling& operator=(const Coupling&) = delete;
 
   // Collective. The speed of the fastest block that can reach the grid within `time`, if any can.
-  std::optional<double> fastest_near(const mpm::Grid& grid, const rigid::Blocks& blocks,
-                                     double time);
+  std::optional<double> fastest_near(const mpm::Grid& grid, const dem::Blocks& blocks, double time);
 
   // Collective. Changes the grid's velocities, and sets the loads of the blocks last found near it.
-  void exchange_momentum(mpm::Continuum& points, rigid::Blocks& blocks, double step);
+  void exchange_momentum(mpm::Continuum& points, dem::Blocks& blocks, double dt);
 
   // The blocks as the water sees them, with whatever load they have so far.
-  static std::vector<water::Body> bodies(const rigid::Blocks& blocks, Vec3 gravity, double step);
+  static std::vector<water::ImmersedBody> bodies(const dem::Blocks& blocks, Vec3 gravity,
+                                                 double dt);
 
  private:
   struct Work;
   Space space_;
-  const Ranks& ranks_;
+  const Communicator& ranks_;
   std::unique_ptr<Work> work_;
 };
 

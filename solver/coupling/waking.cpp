@@ -15,16 +15,16 @@ PlotKey plot_of(const Batch& batch) { return {batch.tile.x, batch.tile.y}; }
 
 }  // namespace
 
-Waking::Waking(const Scene& scene, const World& world, mpm::Continuum& points,
-               rigid::Blocks& blocks, const Ranks& ranks, double block_step)
+Waking::Waking(const Scene& scene, const World& world, mpm::Continuum& points, dem::Blocks& blocks,
+               const Communicator& ranks, double block_dt)
     : points_(points),
       blocks_(blocks),
       ranks_(ranks),
       top_(world.on_host()),
       spacing_(points.grid().spacing()),
-      foresight_(1.25 * max(block_step, mpm::kReviewEvery *
-                                            min(block_step, scene.grid.step.value_or(
-                                                                points.limits().automatic(0))))) {
+      lookahead_(1.25 * max(block_dt,
+                            mpm::kReviewEvery * min(block_dt, scene.grid.step.value_or(
+                                                                  points.limits().automatic(0))))) {
   fewest_points_ = 4 * std::pow(scene.grid.points_per_edge, 3);
   if (!scene.mantle.empty()) plots_.emplace(scene, world);
 }
@@ -34,20 +34,20 @@ void Waking::save(Snapshot& snapshot) const {
   if (plots_) plots_->save(snapshot);
 }
 
-void Waking::restore(const Saved& saved) {
+void Waking::restore(const SavedState& saved) {
   saved.restore_one("waking", *this);
   if (plots_) plots_->restore(saved);
 }
 
-void Waking::follow(bool have_stepped) {
+void Waking::after_step(bool have_stepped) {
   if (have_stepped && ++unreviewed_ < mpm::kReviewEvery) return;
   review();
 }
 
-void Waking::bear() {
-  for (rigid::Block& block : blocks_.all()) {
-    block.is_borne = block.is_borne && has_rested(block.calm);
-    if (!block.is_borne || block.is_fixed) continue;
+void Waking::support_blocks() {
+  for (dem::Block& block : blocks_.all()) {
+    block.is_supported = block.is_supported && has_rested(block.calm);
+    if (!block.is_supported || block.is_fixed) continue;
     block.velocity = block.angular_momentum = {};
     block.load = {-block.mass * top_.gravity - block.support.force, -block.support.torque};
   }
@@ -65,11 +65,11 @@ void Waking::each_plot(Vec3 centre, double radius, const Visit& visit) const {
 }
 
 // Soil yields to about one and a half times the size of the crater that takes up the impact.
-Waking::Reach Waking::reach_of(const rigid::Block& block) const {
+Waking::Reach Waking::reach_of(const dem::Block& block) const {
   if (block.is_gone()) return {};
   const double size = blocks_.hulls()[block.shape].outer_radius;
   const double margin =
-      (mpm::kSplineReach + 0.5) * spacing_.cell + norm(block.velocity) * foresight_;
+      (mpm::kSplineReach + 0.5) * spacing_.cell + norm(block.velocity) * lookahead_;
   Reach reach{block.position, size + margin, size + margin};
   if (!plots_) return reach;
   double rise = -kInfinity;
@@ -77,7 +77,7 @@ Waking::Reach Waking::reach_of(const rigid::Block& block) const {
     if (plots_->has_soil(key)) rise = max(rise, plots_->rise(key));
   });
   if (rise == -kInfinity) return reach;
-  const Sounding ground = top_.terrain.sound(block.position);
+  const SignedDistance ground = top_.terrain.signed_distance(block.position);
   const double approach = max(-dot(block.velocity, ground.normal), 0.0);
   reach.is_over_layer = ground.distance - rise < reach.near;
   const double crater = 0.5 * block.mass * square(approach) / plots_->bearing(plan(block.position));
@@ -91,30 +91,31 @@ bool Waking::holds(const Reach& reach, const Batch& batch) const {
   return box.distance_squared(axis) < square(reach.radius);
 }
 
-std::vector<double> Waking::calms_of(std::span<const Reach> reaches) const {
+std::vector<double> Waking::quiet_steps_of(std::span<const Reach> reaches) const {
   // The least calm that each holds, and then whether it is near any.
   std::vector<double> found(2 * reaches.size(), kAlone);
   for (std::size_t id = 0; id < reaches.size(); ++id) {
     const Reach& reach = reaches[id];
     for (const Batch& batch : points_.batches()) {
       if (!holds(reach, batch)) continue;
-      found[2 * id] = min<double>(found[2 * id], batch.calm);
+      found[2 * id] = min<double>(found[2 * id], batch.quiet_steps);
       if (spacing_.points_of(batch.tile).distance_squared(reach.centre) < square(reach.near))
         found[2 * id + 1] = 0;
     }
   }
-  if (points_.ledger().present > 0) ranks_.reduce(found, Reduction::kMin);
-  std::vector<double> calms(reaches.size(), kAlone);
+  if (points_.ledger().present > 0) ranks_.allreduce(found, Reduction::kMin);
+  std::vector<double> quiet_steps(reaches.size(), kAlone);
   for (std::size_t id = 0; id < reaches.size(); ++id) {
     if (found[2 * id + 1] > 0 && !reaches[id].is_over_layer) continue;
-    calms[id] = has_rested(blocks_.all()[id].calm) ? clamp<double>(found[2 * id], 0, kAsleep) : 0;
+    quiet_steps[id] =
+        has_rested(blocks_.all()[id].calm) ? clamp<double>(found[2 * id], 0, kAsleep) : 0;
   }
-  return calms;
+  return quiet_steps;
 }
 
 // A ring of sleeping plots holds up the sides of those that are awake.
 std::set<PlotKey> Waking::plots_wanted(std::span<const Reach> reaches,
-                                       std::span<const double> calms) const {
+                                       std::span<const double> quiet_steps) const {
   struct Want {
     int x, y, ring;
     auto operator<=>(const Want&) const = default;
@@ -125,9 +126,9 @@ std::set<PlotKey> Waking::plots_wanted(std::span<const Reach> reaches,
       own.insert({batch.tile.x, batch.tile.y, batch.is_asleep() ? 0 : 1});
   }
   std::vector<Want> wants(own.begin(), own.end());
-  if (points_.ledger().present > 0) wants = ranks_.gather(wants);
+  if (points_.ledger().present > 0) wants = ranks_.allgather(wants);
   for (std::size_t id = 0; id < reaches.size(); ++id) {
-    if (calms[id] >= kAsleep) continue;
+    if (quiet_steps[id] >= kAsleep) continue;
     each_plot(reaches[id].centre, reaches[id].radius,
               [&](PlotKey key) { wants.push_back({key.first, key.second, 1}); });
   }
@@ -141,56 +142,58 @@ std::set<PlotKey> Waking::plots_wanted(std::span<const Reach> reaches,
 
 // Outside the woken plots, a batch of soil settles once it sleeps or lands.
 std::vector<int> Waking::settle(bool& any) {
-  struct Heading {
+  struct BatchHeader {
     int rank, batch, count;
     bool is_asleep;
   };
   std::vector<int> listed;
-  std::vector<Heading> headings;
+  std::vector<BatchHeader> headers;
   for (int b = 0; b < std::ssize(points_.batches()); ++b) {
     const Batch& batch = points_.batches()[b];
     if (!plots_->is_soil(batch.material) || plots_->woken().contains(plot_of(batch))) continue;
     listed.push_back(b);
-    headings.push_back({ranks_.rank(), b, batch.count, batch.is_asleep()});
+    headers.push_back({ranks_.rank(), b, batch.count, batch.is_asleep()});
   }
-  headings = ranks_.gather(headings);
-  if (headings.empty()) return {};
-  const std::vector<mpm::Grain> grains = ranks_.gather(points_.grains(listed));
+  headers = ranks_.allgather(headers);
+  if (headers.empty()) return {};
+  const std::vector<mpm::SettlingPoint> settling_points =
+      ranks_.allgather(points_.settling_points(listed));
 
   // All are judged before any settles, so that their order plays no part.
-  std::vector<std::span<const mpm::Grain>> settling;
+  std::vector<std::span<const mpm::SettlingPoint>> settling;
   std::vector<int> own;
-  std::span rest(grains);
-  for (const Heading& heading : headings) {
-    const std::span batch = rest.first(heading.count);
-    rest = rest.subspan(heading.count);
+  std::span rest(settling_points);
+  for (const BatchHeader& header : headers) {
+    const std::span batch = rest.first(header.count);
+    rest = rest.subspan(header.count);
     const auto is_within = [&](double height) {
-      return
-          [=, this](const mpm::Grain& grain) { return plots_->is_within(grain.position, height); };
+      return [=, this](const mpm::SettlingPoint& point) {
+        return plots_->is_within(point.position, height);
+      };
     };
     if (!std::ranges::all_of(batch, is_within(kInfinity)) ||
-        !(heading.is_asleep || std::ranges::any_of(batch, is_within(spacing_.cell))))
+        !(header.is_asleep || std::ranges::any_of(batch, is_within(spacing_.cell))))
       continue;
     settling.push_back(batch);
-    if (heading.rank == ranks_.rank()) own.push_back(heading.batch);
+    if (header.rank == ranks_.rank()) own.push_back(header.batch);
   }
-  for (const std::span<const mpm::Grain> batch : settling) {
-    for (const mpm::Grain& grain : batch) plots_->settle(grain);
+  for (const std::span<const mpm::SettlingPoint> batch : settling) {
+    for (const mpm::SettlingPoint& point : batch) plots_->settle(point);
   }
   any = !settling.empty();
   return own;
 }
 
-void Waking::trade(const std::set<PlotKey>& wanted) {
+void Waking::exchange_points(const std::set<PlotKey>& wanted) {
   for (const PlotKey& key : std::set(plots_->woken())) {
     if (!wanted.contains(key)) plots_->release(key);
   }
-  std::vector<mpm::Newcomer> woken;
+  std::vector<mpm::NewPoint> woken;
   for (const PlotKey& key : wanted) {
     if (plots_->woken().contains(key)) continue;
     std::vector<std::pair<const Hull*, Pose>> near;
     const Box box = spacing_.points_of({key.first, key.second, 0});
-    for (const rigid::Block& block : blocks_.all()) {
+    for (const dem::Block& block : blocks_.all()) {
       const Hull& hull = blocks_.hulls()[block.shape];
       const double distance = box.distance_squared(at_height(plan(block.position), box.low.z));
       if (!block.is_gone() && distance < square(hull.outer_radius))
@@ -207,28 +210,28 @@ void Waking::trade(const std::set<PlotKey>& wanted) {
   bool any_settled = false;
   const std::vector<int> settled =
       points_.ledger().present > 0 ? settle(any_settled) : std::vector<int>{};
-  if (any_settled || !woken.empty()) points_.trade(settled, woken);
+  if (any_settled || !woken.empty()) points_.exchange_points(settled, woken);
 }
 
 void Waking::review() {
   points_.review(std::exchange(unreviewed_, 0));
   std::vector<Reach> reaches;
-  for (const rigid::Block& block : blocks_.all()) reaches.push_back(reach_of(block));
-  const std::vector<double> calms = calms_of(reaches);
-  for (std::size_t id = 0; id < calms.size(); ++id)
-    blocks_.all()[id].is_borne = calms[id] == kAsleep;
-  if (plots_) trade(plots_wanted(reaches, calms));
+  for (const dem::Block& block : blocks_.all()) reaches.push_back(reach_of(block));
+  const std::vector<double> quiet_steps = quiet_steps_of(reaches);
+  for (std::size_t id = 0; id < quiet_steps.size(); ++id)
+    blocks_.all()[id].is_supported = quiet_steps[id] == kAsleep;
+  if (plots_) exchange_points(plots_wanted(reaches, quiet_steps));
   if (points_.ledger().present == 0) return;
 
   std::vector<int> held;
-  for (const Batch& batch : points_.batches()) held.push_back(batch.calm);
-  for (std::size_t id = 0; id < calms.size(); ++id) {
-    for (std::size_t b = 0; b < held.size() && calms[id] < kAsleep; ++b) {
+  for (const Batch& batch : points_.batches()) held.push_back(batch.quiet_steps);
+  for (std::size_t id = 0; id < quiet_steps.size(); ++id) {
+    for (std::size_t b = 0; b < held.size() && quiet_steps[id] < kAsleep; ++b) {
       if (holds(reaches[id], points_.batches()[b]))
-        held[b] = min(held[b], static_cast<int>(calms[id]));
+        held[b] = min(held[b], static_cast<int>(quiet_steps[id]));
     }
   }
-  points_.set_calms(held);
+  points_.set_quiet_steps(held);
 }
 
 }  // namespace scree::soil

@@ -1,7 +1,7 @@
 // Decides what is awake: the tiles around blocks that move, and the plots around those tiles.
 #pragma once
 
-#include "scree/solver/coupling/plots.hpp"
+#include "scree/solver/coupling/soil_columns.hpp"
 #include "scree/solver/dem/blocks/blocks.hpp"
 #include "scree/solver/mpm/continuum.hpp"
 
@@ -10,24 +10,24 @@ namespace scree::soil {
 // For a scene whose tiles sleep.
 class Waking {
  public:
-  // All but the scene outlive it. `block_step` is the blocks' longest.
-  Waking(const Scene& scene, const World& world, mpm::Continuum& points, rigid::Blocks& blocks,
-         const Ranks& ranks, double block_step);
+  // All but the scene outlive it. `block_dt` is the blocks' longest.
+  Waking(const Scene& scene, const World& world, mpm::Continuum& points, dem::Blocks& blocks,
+         const Communicator& ranks, double block_dt);
 
   void save(Snapshot& snapshot) const;
-  void restore(const Saved& saved);
+  void restore(const SavedState& saved);
 
   // Collective. Before the first step.
   void review();
   // Collective. After each step, which the points have taken or not.
-  void follow(bool have_stepped);
+  void after_step(bool have_stepped);
   // Before the blocks' step: holds up those that sleeping points or layers bear.
-  void bear();
+  void support_blocks();
 
   // Null without layers that wake.
-  const Plots* plots() const { return plots_ ? &*plots_ : nullptr; }
+  const SoilColumns* plots() const { return plots_ ? &*plots_ : nullptr; }
 
-  static void each_saved(auto& self, const auto& visit) { visit("unreviewed", self.unreviewed_); }
+  static void serialize(auto& self, const auto& visit) { visit("unreviewed", self.unreviewed_); }
 
  private:
   // The tiles under a block, to the bottom, stay as awake as it is. Were some to sleep, it would
@@ -39,26 +39,26 @@ class Waking {
     bool is_over_layer = false;
   };
 
-  Reach reach_of(const rigid::Block& block) const;
+  Reach reach_of(const dem::Block& block) const;
   template <class Visit>
   void each_plot(Vec3 centre, double radius, const Visit& visit) const;
   bool holds(const Reach& reach, const mpm::Batch& batch) const;
   // Collective. For each block, the least calm among it and the tiles that it holds.
-  std::vector<double> calms_of(std::span<const Reach> reaches) const;
+  std::vector<double> quiet_steps_of(std::span<const Reach> reaches) const;
   std::set<PlotKey> plots_wanted(std::span<const Reach> reaches,
-                                 std::span<const double> calms) const;
+                                 std::span<const double> quiet_steps) const;
   // Returns the batches whose points have gone into the plots.
   std::vector<int> settle(bool& any);
-  void trade(const std::set<PlotKey>& wanted);
+  void exchange_points(const std::set<PlotKey>& wanted);
 
   mpm::Continuum& points_;
-  rigid::Blocks& blocks_;
-  const Ranks& ranks_;
-  Surroundings top_;
-  mpm::Spacing spacing_;
-  double foresight_;      // s, to the next review and a little beyond
+  dem::Blocks& blocks_;
+  const Communicator& ranks_;
+  WorldView top_;
+  mpm::GridGeometry spacing_;
+  double lookahead_;      // s, to the next review and a little beyond
   double fewest_points_;  // of soil in a tile; fewer are spray, and wake no plot
-  std::optional<Plots> plots_;
+  std::optional<SoilColumns> plots_;
   int unreviewed_ = 0;  // steps
 };
 

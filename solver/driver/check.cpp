@@ -3,8 +3,9 @@
 #include "scree/solver/core/errors.hpp"
 #include "scree/solver/core/text.hpp"
 #include "scree/solver/dem/spheres/scales.hpp"
-#include "scree/solver/mpm/laws.hpp"
-#include "scree/solver/mpm/tile.hpp"
+#include "scree/solver/mpm/grid/step_limits.hpp"
+#include "scree/solver/mpm/points/laws.hpp"
+#include "scree/solver/mpm/points/tile.hpp"
 
 namespace scree {
 namespace {

@@ -26,8 +26,9 @@ std::optional<Mobile> most_mobile(const Scene& scene) {
     if (!scene.materials[fill.material].is_fixed)
       include(scene.fill_key(f), fill.box, fill.velocity);
   }
-  for (int n = 0; const grains::Lot& lot : scene.granular.lots) {
-    if (lot.motion != grains::Motion::kFixed) include(text("grains.", n), lot.box, lot.velocity);
+  for (int n = 0; const grains::Population& population : scene.granular.populations) {
+    if (population.motion != grains::Motion::kFixed)
+      include(text("grains.", n), population.box, population.velocity);
     ++n;
   }
   return most;
@@ -64,7 +65,7 @@ class EnergyLine {
   // What starts outside an area must pass its border.
   void refuse_canopy(const Area& area) const {
     const std::string name = "the drag of the [[forest]]";
-    if (around_.cover.forests.holds(plan(mobile_.place - origin_)))
+    if (around_.map_features.forests.holds(plan(mobile_.place - origin_)))
       refuse_place(name, plan(mobile_.place));
     for (const Polygon& polygon : area.polygons) {
       for (Polyline ring : polygon.rings) {
@@ -79,7 +80,7 @@ class EnergyLine {
 
  private:
   Mobile mobile_;
-  Surroundings around_;
+  WorldView around_;
   Vec3 origin_;
 };
 

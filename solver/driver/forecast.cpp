@@ -5,13 +5,14 @@
 
 #include "scree/solver/core/text.hpp"
 #include "scree/solver/dem/blocks/blocks.hpp"
-#include "scree/solver/dem/blocks/contact.hpp"
+#include "scree/solver/dem/ccd/contact.hpp"
 #include "scree/solver/dem/spheres/scales.hpp"
 #include "scree/solver/driver/check.hpp"
 #include "scree/solver/driver/simulation.hpp"
-#include "scree/solver/mpm/bin.hpp"
-#include "scree/solver/mpm/fills.hpp"
-#include "scree/solver/terrain/flaws.hpp"
+#include "scree/solver/mpm/grid/step_limits.hpp"
+#include "scree/solver/mpm/points/bin.hpp"
+#include "scree/solver/mpm/seeding/fills.hpp"
+#include "scree/solver/terrain/leak_check.hpp"
 
 namespace scree {
 namespace {
@@ -28,7 +29,7 @@ constexpr double kBytesForWater = 180;
 // The bins are copied when a patch grows, and its columns are kept.
 constexpr double kBytesToWake = 500;
 // A block in a pile has about eight neighbours of its own to keep contacts with.
-constexpr double kBytesInIsland = 8 * rigid::Manifold::kCapacity * sizeof(rigid::Contact);
+constexpr double kBytesInIsland = 8 * dem::Manifold::kCapacity * sizeof(dem::Contact);
 // A block in a crowd, each corner of a hull that it shares with no other, and each pair of blocks
 // that are near.
 constexpr double kBytesInCrowd = 4200, kBytesPerCorner = 280, kBytesPerPair = 1300;
@@ -113,7 +114,7 @@ double woken_points(const Scene& scene) {
 std::shared_ptr<const World> make_world(const Scene& scene, const Warn& warn) {
   auto world = std::make_shared<const World>(scene);
   if (scene.has_points() && scene.grid.cell > 0) warn_of_leaks(scene, *world, warn);
-  const std::span stems(world->on_host().cover.stand.stems, scene.stems.size());
+  const std::span stems(world->on_host().map_features.stem_grid.stems, scene.stems.size());
   if (const auto lost = std::ranges::count(stems, -kInfinity, &StandingStem::top); lost > 0) {
     warn(text("forest: ", lost, " of the ", stems.size(),
               " stems are off the terrain or on nodata, and are left out"));
@@ -124,7 +125,7 @@ std::shared_ptr<const World> make_world(const Scene& scene, const Warn& warn) {
 Forecast forecast(const Scene& scene, const World& world, const Warn& warn) {
   check(scene, scene.blocks);
   check_barriers(scene, world);
-  rigid::release(scene, scene.blocks, world, rigid::Hulls(scene.shapes, scene.blocks), warn);
+  dem::release(scene, scene.blocks, world, dem::Hulls(scene.shapes, scene.blocks), warn);
 
   Forecast needs;
   needs.shared_bytes = block_bytes(scene);
@@ -133,7 +134,7 @@ Forecast forecast(const Scene& scene, const World& world, const Warn& warn) {
     needs.node_bytes = static_cast<double>(piece.heights.heights().size_bytes() +
                                            piece.heights.tiles().size_bytes());
   }
-  if (!scene.blocks.empty()) needs.block_step = rigid::step_request(scene, scene.blocks).longest;
+  if (!scene.blocks.empty()) needs.block_step = dem::step_request(scene, scene.blocks).max_dt;
   if (scene.has_grains()) {
     grains::warn_of_soft_grains(scene, warn);
     const grains::Scales scales(scene);

@@ -16,9 +16,9 @@
 namespace scree {
 namespace {
 
-std::vector<mpm::Obstacle> obstacles_of(const rigid::Blocks& blocks) {
+std::vector<mpm::Obstacle> obstacles_of(const dem::Blocks& blocks) {
   std::vector<mpm::Obstacle> obstacles;
-  for (const rigid::Block& block : blocks.all())
+  for (const dem::Block& block : blocks.all())
     obstacles.push_back({blocks.hulls().on_device() + block.shape, block.pose()});
   return obstacles;
 }
@@ -27,31 +27,31 @@ std::vector<mpm::Obstacle> obstacles_of(const rigid::Blocks& blocks) {
 
 struct Simulation::State {
   State(const Scene& scene, std::shared_ptr<const World> shared,
-        std::span<const BlockRelease> releases, const Ranks& ranks, const Warn& warn)
+        std::span<const BlockRelease> releases, const Communicator& ranks, const Warn& warn)
       : run(scene.run),
         grid(scene.grid),
         world(std::move(shared)),
         blocks(scene, releases, *world, ranks, warn),
         coupling(space, ranks),
-        block_request(rigid::step_request(scene, releases)),
+        block_request(dem::step_request(scene, releases)),
         clock(scene.run.duration) {
     if (scene.has_grains()) {
       const double step = grains.emplace(scene, *world, blocks, ranks, timings).longest_step();
-      if (step < block_request.longest)
+      if (step < block_request.max_dt)
         block_request = {step, scene.granular.settings.step.has_value(), tick_for(step)};
     }
     if (!scene.has_points()) return;
     points.emplace(space, scene, *world, ranks, timings);
     if (scene.tiles_sleep())
-      waking.emplace(scene, *world, *points, blocks, ranks, block_request.longest);
+      waking.emplace(scene, *world, *points, blocks, ranks, block_request.max_dt);
   }
 
-  static void each_saved(auto& self, const auto& visit) {
-    visit("last_step", self.last_step);
+  static void serialize(auto& self, const auto& visit) {
+    visit("last_step", self.last_dt);
     visit("steps", self.steps);
   }
 
-  void restore(const Saved& saved) {
+  void restore(const SavedState& saved) {
     saved.restore_one("simulation", *this);
     saved.restore_one("clock", clock);
     if (run.duration < clock.time()) {
@@ -63,26 +63,26 @@ struct Simulation::State {
     blocks.restore(saved);
     if (points) points->restore(saved);
     if (waking) waking->restore(saved);
-    if (grains) grains->restore(saved, clock.time(), last_step);
+    if (grains) grains->restore(saved, clock.time(), last_dt);
   }
 
   bool has_points() const {
     return points && (points->ledger().present > 0 || points->has_inflows());
   }
-  const soil::Plots* plots() const { return waking ? waking->plots() : nullptr; }
+  const soil::SoilColumns* plots() const { return waking ? waking->plots() : nullptr; }
   bool never_rests() const { return points && (points->has_water() || points->has_inflows()); }
 
   StepRequest coupled_request(double block_speed) const {
     const mpm::StepLimits& limits = points->limits();
     const double step = grid.step.value_or(limits.automatic(max(points->top_speed(), block_speed)));
-    if (blocks.any_present() && block_request.longest < step) return block_request;
+    if (blocks.any_present() && block_request.max_dt < step) return block_request;
     return {step, grid.step.has_value(), tick_for(limits.automatic(0))};
   }
 
   std::optional<double> fastest_near() {
     if (!has_points()) return std::nullopt;
     const auto timed = timings.time(Phase::kCoupling);
-    return coupling.fastest_near(points->grid(), blocks, 2 * block_request.longest);
+    return coupling.fastest_near(points->grid(), blocks, 2 * block_request.max_dt);
   }
 
   void exchange_momentum(double step) {
@@ -90,14 +90,14 @@ struct Simulation::State {
     coupling.exchange_momentum(*points, blocks, step);
   }
 
-  std::vector<water::Body> bodies(double step) const {
+  std::vector<water::ImmersedBody> bodies(double step) const {
     if (!points->has_water()) return {};
     return coupling::Coupling::bodies(blocks, run.gravity, step);
   }
 
   void press_water(double time, double step) {
-    std::vector<water::Body> pressed = bodies(step);
-    points->press(pressed, time);
+    std::vector<water::ImmersedBody> pressed = bodies(step);
+    points->solve_pressure(pressed, time);
     for (std::size_t id = 0; id < pressed.size(); ++id) {
       blocks.all()[id].load.force += pressed[id].load.force;
       blocks.all()[id].load.torque += pressed[id].load.torque;
@@ -129,22 +129,22 @@ struct Simulation::State {
     // Up to here, nothing that a checkpoint holds has changed.
     is_mid_step = true;
     clock = advanced;
-    last_step = step;
+    last_dt = step;
     ++steps;
     if (awake) {
-      points->end_step(clock.finished() ? last_step : Clock(clock).advance(request));
-      points->let_in(start, clock.time());
+      points->end_step(clock.finished() ? last_dt : Clock(clock).advance(request));
+      points->add_inflow(start, clock.time());
     }
     if (grains) grains->step(start, step);
-    calm.note(last_step, has_points() ? points->top_speed() : 0);
+    calm.note(last_dt, has_points() ? points->top_speed() : 0);
     const auto timed = timings.time(Phase::kBlocks);
-    if (waking) waking->bear();
-    blocks.step(space, start, last_step);
+    if (waking) waking->support_blocks();
+    blocks.step(space, start, last_dt);
     if (points || grains) blocks.gather();
     if (grains) grains->follow(clock.time(), step);
     if (waking) {
       const auto reviewing = timings.time(Phase::kSorting);
-      waking->follow(awake);
+      waking->after_step(awake);
     }
     is_mid_step = false;
   }
@@ -154,22 +154,22 @@ struct Simulation::State {
   RunSettings run;
   GridSettings grid;
   std::shared_ptr<const World> world;
-  rigid::Blocks blocks;
+  dem::Blocks blocks;
   std::optional<mpm::Continuum> points;
   std::optional<soil::Waking> waking;
   std::optional<grains::Assembly> grains;
   coupling::Coupling coupling;
-  Calm calm;
+  RestDetector calm;
   StepRequest block_request;
   Clock clock;
-  double last_step = 0;
+  double last_dt = 0;
   std::int64_t steps = 0;
   bool is_mid_step = false;
 };
 
 Simulation::Simulation(const Scene& scene, std::shared_ptr<const World> world,
-                       std::span<const BlockRelease> blocks, const Ranks& ranks, const Warn& warn,
-                       const Saved* saved) {
+                       std::span<const BlockRelease> blocks, const Communicator& ranks,
+                       const Warn& warn, const SavedState* saved) {
   check(scene, blocks);
   state_ = std::make_unique<State>(scene, std::move(world), blocks, ranks, warn);
   if (saved) {
@@ -196,7 +196,7 @@ void Simulation::step() {
 }
 
 void Simulation::conclude() {
-  if (state_->has_points()) state_->points->sweep();
+  if (state_->has_points()) state_->points->sort_points();
   state_->blocks.conclude();
 }
 
@@ -223,9 +223,9 @@ bool Simulation::finished() const {
   return s.clock.finished() || (s.run.stop_at_rest && s.steps > 0 && at_rest && !s.never_rests());
 }
 
-bool Simulation::is_whole() const { return !state_->is_mid_step; }
+bool Simulation::is_consistent() const { return !state_->is_mid_step; }
 double Simulation::time() const { return state_->clock.time(); }
-double Simulation::last_step() const { return state_->last_step; }
+double Simulation::last_dt() const { return state_->last_dt; }
 std::int64_t Simulation::steps() const { return state_->steps; }
 
 std::vector<BlockRecord> Simulation::blocks() const {
@@ -235,18 +235,18 @@ std::vector<BlockRecord> Simulation::blocks() const {
   return records;
 }
 
-PointLedger Simulation::points() const {
-  return state_->points ? state_->points->ledger() : PointLedger{};
+PointStats Simulation::points() const {
+  return state_->points ? state_->points->ledger() : PointStats{};
 }
 
-CrowdLedger Simulation::crowd() const { return state_->blocks.crowd_ledger(); }
+CrowdStats Simulation::crowd() const { return state_->blocks.crowd_ledger(); }
 
 Totals Simulation::totals() const {
   const Vec3 gravity = state_->run.gravity, origin = state_->world->origin();
   Totals totals = state_->points ? state_->points->totals() : Totals{};
   totals += state_->blocks.totals();
   if (state_->grains) totals += state_->grains->totals();
-  if (const soil::Plots* plots = state_->plots()) totals += plots->gains();
+  if (const soil::SoilColumns* plots = state_->plots()) totals += plots->gains();
   totals.potential -= totals.mass * dot(gravity, origin);
   totals.angular_momentum += cross(origin, totals.momentum);
   return totals;

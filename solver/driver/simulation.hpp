@@ -9,9 +9,9 @@
 #include "scree/solver/core/errors.hpp"
 #include "scree/solver/core/events.hpp"
 #include "scree/solver/core/records.hpp"
-#include "scree/solver/core/saved.hpp"
+#include "scree/solver/core/saved_state.hpp"
 #include "scree/solver/core/timings.hpp"
-#include "scree/solver/parallel/ranks.hpp"
+#include "scree/solver/parallel/communicator.hpp"
 #include "scree/solver/scene/scene.hpp"
 
 namespace scree::grains {
@@ -48,9 +48,9 @@ class Simulation {
   // Collective. The ranks must outlive the simulation; the scene need not. With saved state, which
   // must be of the same scene but for its duration, it goes on from there, on any number of ranks.
   Simulation(const Scene& scene, std::shared_ptr<const World> world,
-             std::span<const BlockRelease> blocks, const Ranks& ranks, const Warn& warn,
-             const Saved* saved = nullptr);
-  Simulation(const Scene& scene, const Ranks& ranks, const Warn& warn)
+             std::span<const BlockRelease> blocks, const Communicator& ranks, const Warn& warn,
+             const SavedState* saved = nullptr);
+  Simulation(const Scene& scene, const Communicator& ranks, const Warn& warn)
       : Simulation(scene, make_world(scene, warn), scene.blocks, ranks, warn) {}
   ~Simulation();
   Simulation(const Simulation&) = delete;
@@ -59,7 +59,7 @@ class Simulation {
   // Collective. After a numerical failure the state can still be read.
   void step();
   // False after a failure that has left a step half done. A run cannot go on from there.
-  bool is_whole() const;
+  bool is_consistent() const;
   // The duration is over, or everything is at rest and the scene stops at rest.
   bool finished() const;
   // Collective. Removes the points that have just exited, and ends the blocks' passages. This
@@ -71,14 +71,14 @@ class Simulation {
   std::vector<Event> take_events();
 
   double time() const;
-  double last_step() const;  // s; 0 before the first
+  double last_dt() const;  // s; 0 before the first
   std::int64_t steps() const;
 
   // Collective. All the blocks, sorted by id, the broken ones too.
   std::vector<BlockRecord> blocks() const;
-  PointLedger points() const;
+  PointStats points() const;
   // Collective. Empty unless the blocks are a crowd.
-  CrowdLedger crowd() const;
+  CrowdStats crowd() const;
   // Collective.
   Totals totals() const;
   // Collective. The numbers of one probe after another.

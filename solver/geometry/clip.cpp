@@ -7,7 +7,7 @@
 namespace scree {
 namespace {
 
-using Side = std::pair<int, int>;
+using DirectedEdge = std::pair<int, int>;
 
 void each_side(const ConvexPolyhedron& hull, const HullFace& face, const auto& visit) {
   for (int k = 0; k < face.count; ++k)
@@ -15,8 +15,8 @@ void each_side(const ConvexPolyhedron& hull, const HullFace& face, const auto& v
 }
 
 // With the face that each belongs to, sorted.
-std::vector<std::pair<Side, int>> sides_of(const ConvexPolyhedron& hull) {
-  std::vector<std::pair<Side, int>> sides;
+std::vector<std::pair<DirectedEdge, int>> sides_of(const ConvexPolyhedron& hull) {
+  std::vector<std::pair<DirectedEdge, int>> sides;
   for (int f = 0; f < std::ssize(hull.faces); ++f)
     each_side(hull, hull.faces[f], [&](int from, int to) { sides.push_back({{from, to}, f}); });
   std::ranges::sort(sides);
@@ -24,8 +24,8 @@ std::vector<std::pair<Side, int>> sides_of(const ConvexPolyhedron& hull) {
 }
 
 // The face that has the side the other way round, or -1.
-int face_behind(const std::vector<std::pair<Side, int>>& sides, Side side) {
-  const Side twin{side.second, side.first};
+int face_behind(const std::vector<std::pair<DirectedEdge, int>>& sides, DirectedEdge side) {
+  const DirectedEdge twin{side.second, side.first};
   const auto found = std::ranges::lower_bound(sides, std::pair(twin, 0));
   return found != sides.end() && found->first == twin ? found->second : -1;
 }
@@ -58,7 +58,7 @@ std::optional<ConvexPolyhedron> try_clipping(const ConvexPolyhedron& hull, const
   if (std::ranges::max(heights) <= 0) return hull;
 
   ConvexPolyhedron kept;
-  std::map<Side, int> made;  // an old vertex is the side from itself to itself
+  std::map<DirectedEdge, int> made;  // an old vertex is the side from itself to itself
   const auto add_corner = [&](int a, int b) {
     const auto [entry, is_new] = made.try_emplace(std::minmax(a, b), kept.vertices.size());
     const double share = a == b ? 0 : heights[a] / (heights[a] - heights[b]);
@@ -86,7 +86,7 @@ std::optional<ConvexPolyhedron> try_clipping(const ConvexPolyhedron& hull, const
 
 // A plane that grazes a face is tried again with more of the vertices counted as on it.
 ConvexPolyhedron clipped(const ConvexPolyhedron& hull, const Plane& plane) {
-  for (double tolerance = 1e-11 * reach_of(hull);; tolerance *= 10) {
+  for (double tolerance = 1e-11 * bounding_radius(hull);; tolerance *= 10) {
     if (auto kept = try_clipping(hull, plane, tolerance)) return std::move(*kept);
   }
 }

@@ -10,7 +10,7 @@
 #include <string>
 
 #include "scree/solver/core/errors.hpp"
-#include "scree/solver/geometry/mass.hpp"
+#include "scree/solver/geometry/mass_properties.hpp"
 
 namespace scree {
 namespace {

@@ -30,8 +30,8 @@ RasterTile tile_around(const Raster& raster, const Raster::Window& w) {
                  raster.vertex(w.column, w.end_row) - raster.vertex(w.end_column, w.row)));
   normal = std::isnan(norm(normal)) ? Vec3{0, 0, 1} : copysign(1.0, normal.z) * normal;
   const Vec3 middle = at_height(raster.middle(w), box.centre().z);
-  const Disc disc =
-      disc_around(middle, normal, [&](const auto& visit) { each_vertex(raster, w, visit); });
+  const BoundingDisc disc =
+      bounding_disc(middle, normal, [&](const auto& visit) { each_vertex(raster, w, visit); });
 
   // The stored centre is over the middle of the tile, and has fewer digits, as has the normal.
   const auto height = static_cast<float>(middle.z + dot(disc.centre - middle, normal) / normal.z);

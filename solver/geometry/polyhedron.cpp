@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scree/solver/geometry/mass.hpp"
+#include "scree/solver/geometry/mass_properties.hpp"
 
 namespace scree {
 namespace {
@@ -86,7 +86,7 @@ double distance_to(const ConvexPolyhedron& hull, Vec3 point) {
   return sqrt(nearest);
 }
 
-double reach_of(const ConvexPolyhedron& hull) {
+double bounding_radius(const ConvexPolyhedron& hull) {
   double reach = 0;
   for (const Vec3& vertex : hull.vertices) reach = max(reach, norm(vertex));
   return reach;
@@ -97,7 +97,7 @@ ConvexPart as_part(ConvexPolyhedron hull) {
   part.centre = centroid_of(hull);
   part.hull = transformed(std::move(hull), 1, -part.centre);
   part.inner_radius = depth_in(part.hull, {});
-  part.outer_radius = reach_of(part.hull);
+  part.outer_radius = bounding_radius(part.hull);
   return part;
 }
 

@@ -23,7 +23,7 @@ double depth_in(const ConvexPolyhedron& hull, Vec3 point);
 // To the nearest face, edge or vertex. It is zero inside.
 double distance_to(const ConvexPolyhedron& hull, Vec3 point);
 // From the origin to the farthest vertex.
-double reach_of(const ConvexPolyhedron& hull);
+double bounding_radius(const ConvexPolyhedron& hull);
 
 // From a hull in the block's frame.
 ConvexPart as_part(ConvexPolyhedron hull);

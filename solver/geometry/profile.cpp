@@ -1,6 +1,6 @@
 #include "scree/solver/core/errors.hpp"
+#include "scree/solver/geometry/orientation.hpp"
 #include "scree/solver/geometry/primitives.hpp"
-#include "scree/solver/geometry/winding.hpp"
 
 namespace scree {
 namespace {
@@ -51,7 +51,7 @@ TriangleMesh extrude_profile(std::span<const std::array<double, 2>> profile, dou
     mesh.triangles.push_back({here, next, next + 1});
     mesh.triangles.push_back({here, next + 1, here + 1});
   }
-  if (air_is_on_the_left(line) == flip) turn_over(mesh);
+  if (air_is_on_the_left(line) == flip) flip_normals(mesh);
   return mesh;
 }
 

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "scree/physics/plan.hpp"
-#include "scree/solver/geometry/mesh.hpp"
+#include "scree/solver/geometry/facet_mesh.hpp"
 
 namespace scree {
 
@@ -99,14 +99,14 @@ class Raster {
   // Edges 0 and 1 are sides of the square, and edge 2 is its diagonal.
   SCREE_FUNCTION int neighbour(int f, int k) const {
     int column = f / 4 % grid_.columns, row = f / 4 / grid_.columns;
-    if (k == 2) return gap_in(column, row) == kFull ? f ^ 2 : kRim;
+    if (k == 2) return gap_in(column, row) == kFull ? f ^ 2 : kNoFacet;
     const int side = (f + 1 + k) % 4, next = (side + 1) % 4;
     column += ring_[side].column + ring_[next].column - 1;
     row += ring_[side].row + ring_[next].row - 1;
-    if (min(column, row) < 0 || column > grid_.columns - 2 || row > grid_.rows - 2) return kRim;
+    if (min(column, row) < 0 || column > grid_.columns - 2 || row > grid_.rows - 2) return kNoFacet;
     const int gap = gap_in(column, row), first = 4 * (row * grid_.columns + column);
     if (gap == kFull) return first + (side % 2 == 1 ? side : next);
-    return gap == side || gap == next ? first + gap : kRim;
+    return gap == side || gap == next ? first + gap : kNoFacet;
   }
 
   // The height of the surface, or minus infinity where there is none.
@@ -157,7 +157,7 @@ class Raster {
       for (int row = part.row; row < part.end_row; ++row) {
         for (int column = part.column; column < part.end_column; ++column) {
           const double distance = square_box(column, row).distance_squared(point);
-          if (distance <= limit && !skips(distance, Disc{})) each_facet(column, row, visit);
+          if (distance <= limit && !skips(distance, BoundingDisc{})) each_facet(column, row, visit);
         }
       }
     }
@@ -212,7 +212,7 @@ class Raster {
     }
     return box({column, row, column + 1, row + 1}, low, high);
   }
-  SCREE_INLINE Disc disc(const RasterTile& tile, const Window& w) const {
+  SCREE_INLINE BoundingDisc disc(const RasterTile& tile, const Window& w) const {
     return {at_height(middle(w), tile.centre_height - base_),
             {tile.normal[0], tile.normal[1], tile.normal[2]},
             tile.radius,

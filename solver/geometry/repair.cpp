@@ -3,10 +3,10 @@
 #include <ranges>
 #include <string>
 
-#include "scree/solver/geometry/polygon.hpp"
-#include "scree/solver/geometry/topology.hpp"
+#include "scree/solver/geometry/half_edges.hpp"
+#include "scree/solver/geometry/orientation.hpp"
+#include "scree/solver/geometry/triangulate.hpp"
 #include "scree/solver/geometry/weld.hpp"
-#include "scree/solver/geometry/winding.hpp"
 
 namespace scree {
 namespace {
@@ -48,23 +48,23 @@ double surface_area(const TriangleMesh& mesh) {
 }
 
 // The polygon that would close a loop of open sides.
-struct Patch {
+struct Hole {
   std::vector<int> corners;
   double area = 0;
   bool is_crack = false;         // it has no width, as at a T-junction
   bool lies_in_surface = false;  // it faces as its neighbours do; a lid on an outer rim does not
 };
 
-std::vector<Patch> find_patches(const TriangleMesh& mesh, double tolerance) {
-  std::vector<Patch> patches;
-  for (const std::vector<int>& loop : open_loops(mesh)) {
-    Patch& patch = patches.emplace_back();
+std::vector<Hole> find_holes(const TriangleMesh& mesh, double tolerance) {
+  std::vector<Hole> patches;
+  for (const std::vector<int>& loop : boundary_loops(mesh)) {
+    Hole& patch = patches.emplace_back();
     Vec3 neighbours;
     double perimeter = 0;
     for (const int side : std::views::reverse(loop)) {
-      patch.corners.push_back(side_start(mesh, side));
+      patch.corners.push_back(edge_start(mesh, side));
       neighbours += unit(mesh.area_vector(side / 3));
-      perimeter += side_length(mesh, side);
+      perimeter += edge_length(mesh, side);
     }
     const Vec3 area = polygon_area_vector(mesh, patch.corners);
     patch.area = norm(area);
@@ -84,7 +84,7 @@ void fill_pin_holes(TriangleMesh& mesh, double tolerance, const Warn& warn) {
   const double largest = kLargestPinHole * surface_area(mesh);
   const int triangles_before = mesh.triangle_count();
   int holes = 0;
-  for (const Patch& patch : find_patches(mesh, tolerance)) {
+  for (const Hole& patch : find_holes(mesh, tolerance)) {
     const bool small =
         patch.corners.size() == 3 || (patch.corners.size() == 4 && patch.area <= largest);
     if (!small || !(patch.is_crack || patch.lies_in_surface)) continue;
@@ -92,18 +92,18 @@ void fill_pin_holes(TriangleMesh& mesh, double tolerance, const Warn& warn) {
     if (!patch.is_crack) ++holes;
   }
   // A piece may be closed now, which changes where its air is.
-  if (mesh.triangle_count() > triangles_before) wind(mesh);
+  if (mesh.triangle_count() > triangles_before) orient_consistently(mesh);
   warn_of_holes(holes, warn);
 }
 
 // Fills all holes or, if they are too large, none. Returns how many it filled.
 int fill_small_holes(TriangleMesh& mesh, double tolerance) {
-  const std::vector<Patch> patches = find_patches(mesh, tolerance);
+  const std::vector<Hole> patches = find_holes(mesh, tolerance);
   double missing = 0;
-  for (const Patch& patch : patches) missing += patch.area;
+  for (const Hole& patch : patches) missing += patch.area;
   if (missing > kMostMissing * surface_area(mesh)) return 0;
   int holes = 0;
-  for (const Patch& patch : patches) {
+  for (const Hole& patch : patches) {
     add_polygon(mesh, patch.corners);
     if (!patch.is_crack) ++holes;
   }
@@ -114,7 +114,7 @@ int fill_small_holes(TriangleMesh& mesh, double tolerance) {
 
 TriangleMesh repair_terrain(TriangleMesh soup, const Warn& warn) {
   const double tolerance = weld_soup(soup);
-  wind(soup);
+  orient_consistently(soup);
   fill_pin_holes(soup, tolerance, warn);
   dissolve_slivers(soup, tolerance);
   require_triangles(soup);
@@ -124,9 +124,9 @@ TriangleMesh repair_terrain(TriangleMesh soup, const Warn& warn) {
 
 std::optional<Shape> repair_solid(TriangleMesh& soup, const Warn& warn) {
   const double tolerance = weld_soup(soup);
-  wind(soup);
+  orient_consistently(soup);
   const int holes = fill_small_holes(soup, tolerance);
-  const PieceCount pieces = wind(soup);
+  const ComponentCount pieces = orient_consistently(soup);
   drop_unused_vertices(soup);
   if (pieces.open > 0) return std::nullopt;
   warn_of_holes(holes, warn);

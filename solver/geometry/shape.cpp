@@ -1,7 +1,7 @@
 #include "scree/solver/geometry/shape.hpp"
 
 #include "scree/solver/core/errors.hpp"
-#include "scree/solver/geometry/mass.hpp"
+#include "scree/solver/geometry/mass_properties.hpp"
 #include "scree/solver/geometry/polyhedron.hpp"
 
 namespace scree {
@@ -16,7 +16,7 @@ Shape shape_of_convex(const ConvexPolyhedron& hull) {
 
 void set_hull(Shape& shape, ConvexPolyhedron hull) {
   shape.inner_radius = depth_in(hull, {});
-  shape.outer_radius = reach_of(hull);
+  shape.outer_radius = bounding_radius(hull);
   shape.thickness = least_width(hull);
   shape.hull = std::move(hull);
 }

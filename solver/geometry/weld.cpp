@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "scree/solver/geometry/topology.hpp"
+#include "scree/solver/geometry/half_edges.hpp"
 
 namespace scree {
 namespace {
@@ -87,14 +87,14 @@ void drop_collapsed_and_repeated(TriangleMesh& mesh) {
 
 int longest_side(const TriangleMesh& mesh, int triangle) {
   return std::ranges::max({3 * triangle, 3 * triangle + 1, 3 * triangle + 2}, {},
-                          [&](int side) { return side_length(mesh, side); });
+                          [&](int side) { return edge_length(mesh, side); });
 }
 
 std::vector<bool> find_slivers(const TriangleMesh& mesh, double tolerance) {
   std::vector<bool> slivers(mesh.triangles.size());
   for (int t = 0; t < mesh.triangle_count(); ++t) {
     slivers[t] =
-        2 * norm(mesh.area_vector(t)) <= tolerance * side_length(mesh, longest_side(mesh, t));
+        2 * norm(mesh.area_vector(t)) <= tolerance * edge_length(mesh, longest_side(mesh, t));
   }
   return slivers;
 }
@@ -103,14 +103,15 @@ std::vector<bool> find_slivers(const TriangleMesh& mesh, double tolerance) {
 // swapped.
 bool swap_long_sides(TriangleMesh& mesh, const std::vector<bool>& slivers) {
   if (std::ranges::find(slivers, true) == slivers.end()) return false;
-  const std::vector<int> twins = twin_sides(mesh);
+  const std::vector<int> twins = twin_half_edges(mesh);
   std::vector<bool> taken = slivers;
   for (int t = 0; t < mesh.triangle_count(); ++t) {
     if (!slivers[t]) continue;
     const int side = longest_side(mesh, t), twin = twins[side];
     if (twin < 0 || taken[twin / 3]) continue;
-    const int a = side_start(mesh, side), b = side_end(mesh, side);
-    const int middle = side_end(mesh, next_side(side)), across = side_end(mesh, next_side(twin));
+    const int a = edge_start(mesh, side), b = edge_end(mesh, side);
+    const int middle = edge_end(mesh, next_half_edge(side)),
+              across = edge_end(mesh, next_half_edge(twin));
     mesh.triangles[t] = {middle, a, across};
     mesh.triangles[twin / 3] = {b, middle, across};
     taken[twin / 3] = true;
@@ -125,7 +126,7 @@ double typical_edge(const TriangleMesh& mesh) {
   for (int t = 0; t < mesh.triangle_count(); ++t) {
     double shortest = kInfinity;
     for (int side = 3 * t; side < 3 * t + 3; ++side) {
-      if (const double length = side_length(mesh, side); length > 0)
+      if (const double length = edge_length(mesh, side); length > 0)
         shortest = min(shortest, length);
     }
     if (shortest < kInfinity) lengths.push_back(shortest);

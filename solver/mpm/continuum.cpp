@@ -6,11 +6,11 @@
 
 #include "scree/solver/core/errors.hpp"
 #include "scree/solver/core/text.hpp"
-#include "scree/solver/mpm/centres.hpp"
-#include "scree/solver/mpm/fills.hpp"
-#include "scree/solver/mpm/packing.hpp"
-#include "scree/solver/mpm/sample.hpp"
-#include "scree/solver/mpm/saved_points.hpp"
+#include "scree/solver/mpm/points/saved_points.hpp"
+#include "scree/solver/mpm/seeding/fills.hpp"
+#include "scree/solver/mpm/transfer/centroids.hpp"
+#include "scree/solver/mpm/transfer/sample.hpp"
+#include "scree/solver/mpm/transfer/volume_correction.hpp"
 
 namespace scree::mpm {
 namespace {
@@ -22,7 +22,7 @@ constexpr double kRunaway = 1e4;
 constexpr double kFarthestSplash = 2.5;
 
 void bring_to_rest(const Space& space, const Array<Bin>& bins, int bin_count) {
-  for_each(
+  parallel_for(
       space, "scree::mpm::bring_to_rest", bin_count, KOKKOS_LAMBDA(int b) {
         for (int lane = 0; lane < kLanes; ++lane) {
           bins(b).set(kVelocity, lane, Vec3{});
@@ -33,21 +33,21 @@ void bring_to_rest(const Space& space, const Array<Bin>& bins, int bin_count) {
 }
 
 // Points outside this have exited.
-Box region_kept(const Surroundings& around, double cell) {
+Box region_kept(const WorldView& around, double cell) {
   Box keep = around.open;
-  keep.low.z = max(keep.low.z, around.abyss() - kTileEdge * cell);
+  keep.low.z = max(keep.low.z, around.exit_height() - kTileEdge * cell);
   return intersection(keep, Box{{}, {}}.grown((kFarthestTile - 2.0) * kTileEdge * cell));
 }
 
 }  // namespace
 
-Continuum::Continuum(const Space& space, const Scene& scene, const World& world, const Ranks& ranks,
-                     Timings& timings)
+Continuum::Continuum(const Space& space, const Scene& scene, const World& world,
+                     const Communicator& ranks, Timings& timings)
     : space_(space),
       ranks_(ranks),
       timings_(timings),
       origin_(world.origin()),
-      around_(world.on_device(Level::kBed)),
+      around_(world.on_device(TerrainLevel::kBed)),
       keep_(region_kept(around_, scene.grid.cell)),
       limits_(scene),
       cell_volume_(square(scene.grid.cell) *
@@ -57,54 +57,54 @@ Continuum::Continuum(const Space& space, const Scene& scene, const World& world,
       inflows_(scene, world),
       partition_(ranks),
       grid_(around_, {scene.grid.cell, around_.planar}),
-      gauges_(scene, world, cell_volume_) {
+      probes_(scene, world, cell_volume_) {
   for (const Material& material : scene.materials) {
     laws_.push_back(law_of(material, water_ < 0 ? 0 : scene.materials[water_].viscosity));
     bulks_.host.push_back(bulk_of(material));
   }
   bulks_.to_device();
   if (scene.tiles_sleep()) sleep_.emplace(space, scene, cell_volume_);
-  if (water_ >= 0) flow_.emplace(space, scene, origin_, grid_, cell_volume_, ranks, timings);
+  if (water_ >= 0) fluid_.emplace(space, scene, origin_, grid_, cell_volume_, ranks, timings);
 }
 
 void Continuum::start(const Scene& scene, const World& world, std::vector<Obstacle> obstacles,
-                      const std::function<void()>& bear) {
+                      const std::function<void()>& support_blocks) {
   points_ = seed(space_, scene, world, std::move(obstacles), partition_, ranks_);
-  take_stock();
+  rebuild_grid();
   ledger_.initial = ledger_.present;
 
   Box filled;
-  const Lattices lattices(scene, world);
-  for (const Lattice& fill : lattices.all()) {
+  const FillLattices lattices(scene, world);
+  for (const FillLattice& fill : lattices.all()) {
     if (fill.shape == FillShape::kInflow) continue;
     top_speed_ = max(top_speed_, norm(fill.velocity));
     if (!fill.bulk.is_water) filled.include(fill.box);
   }
   const bool is_stressed = top_speed_ == 0 && totals().elastic > 0;
-  bear();
-  if (is_stressed) seat(filled.size().z);
+  support_blocks();
+  if (is_stressed) relax_initial_stress(filled.size().z);
 }
 
 // The grid is not saved. The first step scatters again, to the same bits.
-void Continuum::restore(const Saved& saved) {
+void Continuum::restore(const SavedState& saved) {
   saved.restore_one("continuum", *this);
-  gauges_.restore(saved);
+  probes_.restore(saved);
   points_ = restore_points(space_, saved, partition_, ranks_);
-  take_stock();
+  rebuild_grid();
 }
 
 void Continuum::save(Snapshot& snapshot) const {
   snapshot.add_one("continuum", *this);
-  gauges_.save(snapshot);
+  probes_.save(snapshot);
   save_points(space_, points_, partition_, snapshot);
 }
 
-void Continuum::take_stock() {
+void Continuum::rebuild_grid() {
   points_.in_teams = in_teams_;
   points_.water = water_;
   ledger_.present = std::llround(ranks_.sum(static_cast<double>(points_.count)));
-  grid_.cover(space_, points_, partition_, ranks_);
-  if (flow_) flow_->cover(partition_);
+  grid_.rebuild(space_, points_, partition_, ranks_);
+  if (fluid_) fluid_->rebuild(partition_);
   count_awake();
 }
 
@@ -119,21 +119,21 @@ void Continuum::count_awake() {
   const double most = ranks_.max(own);
   awake_ = std::llround(all);
   if (all > 0) ledger_.imbalance = max(ledger_.imbalance, most * ranks_.size() / all);
-  scattered_for_ = 0;
+  p2g_dt_ = 0;
   if (!sleep_) return;
-  sleep_->forget();
+  sleep_->invalidate();
   if (all == 0) top_speed_ = 0;
 }
 
 void Continuum::review(int steps) {
-  if (any_awake() && ranks_.any(sleep_->review(points_, grid_, steps, step_))) scattered_for_ = 0;
+  if (any_awake() && ranks_.any(sleep_->review(points_, grid_, steps, dt_))) p2g_dt_ = 0;
 }
 
-std::vector<Grain> Continuum::grains(const std::vector<int>& batches) const {
-  return read_grains(space_, points_, batches);
+std::vector<SettlingPoint> Continuum::settling_points(const std::vector<int>& batches) const {
+  return read_settling_points(space_, points_, batches);
 }
 
-void Continuum::trade(std::span<const int> settled, std::span<const Newcomer> woken) {
+void Continuum::exchange_points(std::span<const int> settled, std::span<const NewPoint> woken) {
   std::vector<Batch>& all = points_.batches.host;
   double count = 0;
   for (int removed = 0; const int b : settled) {
@@ -144,13 +144,13 @@ void Continuum::trade(std::span<const int> settled, std::span<const Newcomer> wo
   points_.batches.to_device();
   ledger_.settled += std::llround(ranks_.sum(count));
   ledger_.woken += std::ssize(woken);
-  sweep(woken);
+  sort_points(woken);
 }
 
-void Continuum::set_calms(std::span<const int> calms) {
+void Continuum::set_quiet_steps(std::span<const int> quiet_steps) {
   bool has_changed = false;
-  for (std::size_t b = 0; b < calms.size(); ++b) {
-    points_.batches.host[b].calm = calms[b];
+  for (std::size_t b = 0; b < quiet_steps.size(); ++b) {
+    points_.batches.host[b].quiet_steps = quiet_steps[b];
     has_changed = has_changed || points_.batches.host[b].is_asleep() != was_asleep_[b];
   }
   points_.batches.to_device();
@@ -160,146 +160,149 @@ void Continuum::set_calms(std::span<const int> calms) {
 // Next to a boundary the grid sees a stress differently from the continuum, so a bed that starts
 // with the exact geostatic stress would still ring. A few damped steps, with the points held in
 // place, let the stress there find the grid's own equilibrium.
-void Continuum::seat(double depth) {
+void Continuum::relax_initial_stress(double depth) {
   constexpr int kCheckEvery = 20, kMostSteps = 1000;
-  const double step = limits_.automatic(0);
+  const double dt = limits_.automatic(0);
   // Critical damping of the slowest vibration, which is a quarter wave over the depth.
-  const double phase = max(0.5 * kPi * limits_.slowest_wave() * step / depth, 8.0 / kMostSteps);
+  const double phase = max(0.5 * kPi * limits_.slowest_wave() * dt / depth, 8.0 / kMostSteps);
   // What the bed would reach if it started without stress. Going faster, it is not ringing but
   // failing.
   const double failing = norm(around_.gravity) * depth / limits_.slowest_wave();
   for (int n = 1; n < 8 / phase + kCheckEvery; ++n) {
-    find_velocities(step, exp(-2 * phase), {});
-    run({.step = step, .next_step = step});
+    find_velocities(dt, exp(-2 * phase), {});
+    g2p2g({.dt = dt, .next_dt = dt});
     if (n % kCheckEvery == 0 && top_speed_ > 0.5 * failing) break;
   }
   bring_to_rest(space_, points_.bins, points_.bin_count);
-  scattered_for_ = top_speed_ = 0;
+  p2g_dt_ = top_speed_ = 0;
 }
 
-void Continuum::begin_step(double step, std::span<const water::Body> bodies) {
-  find_velocities(step, 1, bodies);
-  step_ = step;
+void Continuum::begin_step(double dt, std::span<const water::ImmersedBody> bodies) {
+  find_velocities(dt, 1, bodies);
+  dt_ = dt;
 }
 
-void Continuum::press(std::span<water::Body> bodies, double time) {
+void Continuum::solve_pressure(std::span<water::ImmersedBody> bodies, double time) {
   const auto timed = timings_.time(Phase::kWater);
-  if (const std::optional<int> iterations = flow_->press(bodies, time, step_)) {
+  if (const std::optional<int> iterations = fluid_->solve_pressure(bodies, time, dt_)) {
     ++ledger_.solves;
     ledger_.iterations += *iterations;
   }
-  gauges_.note_forces(flow_->thrusts());
+  probes_.note_forces(fluid_->boundary_forces());
 }
 
-void Continuum::let_in(double from, double to) {
-  const std::vector<Newcomer> newcomers = inflows_.between(from, to);
-  if (newcomers.empty()) return;
-  ledger_.added += std::ssize(newcomers);
-  sweep(newcomers);
+void Continuum::add_inflow(double from, double to) {
+  const std::vector<NewPoint> new_points = inflows_.between(from, to);
+  if (new_points.empty()) return;
+  ledger_.added += std::ssize(new_points);
+  sort_points(new_points);
 }
 
 std::vector<double> Continuum::probes() const {
-  return gauges_.read(space_, points_, bulks_.device(), ranks_);
+  return probes_.read(space_, points_, bulks_.device(), ranks_);
 }
 
-Array<Quad> Continuum::centres(const Array<NodeMarks>& wanted) {
-  return find_centres(space_, points_, grid_, wanted);
+Array<Quad> Continuum::centroids(const Array<NodeMarks>& wanted) {
+  return find_centroids(space_, points_, grid_, wanted);
 }
 
-void Continuum::find_velocities(double step, double retained, std::span<const water::Body> bodies) {
-  if (scattered_for_ != step) run({.next_step = step});
+void Continuum::find_velocities(double dt, double retained,
+                                std::span<const water::ImmersedBody> bodies) {
+  if (p2g_dt_ != dt) g2p2g({.next_dt = dt});
   const auto timed = timings_.time(Phase::kGrid);
-  grid_.find_velocities(space_, step, retained, limits_.kept_fraction(step) > 0, !flow_);
-  if (!flow_) return;
+  grid_.find_velocities(space_, dt, retained, limits_.flip_fraction(dt) > 0, !fluid_);
+  if (!fluid_) return;
   const auto surveying = timings_.time(Phase::kWater);
-  flow_->survey(points_, bulks_.host, bodies, retained * step);
+  fluid_->find_free_surface(points_, bulks_.host, bodies, retained * dt);
 }
 
-void Continuum::end_step(double next_step) {
-  const bool strayed = run({.step = step_,
-                            .travel = step_,
-                            .kept = limits_.kept_fraction(step_),
-                            .next_step = next_step,
-                            .soaks = has_water()});
+void Continuum::end_step(double next_dt) {
+  const bool strayed = g2p2g({.dt = dt_,
+                              .travel = dt_,
+                              .flip = limits_.flip_fraction(dt_),
+                              .next_dt = next_dt,
+                              .has_saturation = has_water()});
   ledger_.steps += awake_;
   if (top_speed_ > kRunaway) {
     throw numerical_failure(
         text("the speed of ", fastest_point(), " has grown without bound. Shorten grid.step"));
   }
-  if (top_speed_ * step_ > (flow_ ? kFarthestSplash : kDrift) * grid_.spacing().cell) {
+  if (top_speed_ * dt_ > (fluid_ ? kFarthestSplash : kDrift) * grid_.spacing().cell) {
     throw numerical_failure(text(fastest_point(), " at ", top_speed_,
-                                 " m/s crossed more than a cell in a step of ", step_,
+                                 " m/s crossed more than a cell in a step of ", dt_,
                                  " s. Shorten grid.step, or leave it out to have it chosen"));
   }
-  if (strayed || (flow_ && flow_->lacks_footprints(partition_))) sweep();
+  if (strayed || (fluid_ && fluid_->lacks_footprints(partition_))) sort_points();
 
-  since_repacked_ += step_;
-  if (since_repacked_ >= kRepackEvery * limits_.natural() && std::ranges::any_of(laws_, opens)) {
+  since_volume_correction_ += dt_;
+  if (since_volume_correction_ >= kCorrectVolumesEvery * limits_.natural() &&
+      std::ranges::any_of(laws_, opens)) {
     const auto timed = timings_.time(Phase::kPoints);
-    repack(space_, points_, grid_, laws_, bulks_.host, cell_volume_,
-           sleep_ ? sleep_->wanted(points_, grid_) : nullptr);
-    since_repacked_ = 0;
+    correct_volumes(space_, points_, grid_, laws_, bulks_.host, cell_volume_,
+                    sleep_ ? sleep_->wanted(points_, grid_) : nullptr);
+    since_volume_correction_ = 0;
   }
 }
 
 // The momenta at the border travel while the points inside are worked on.
-bool Continuum::run(Transfer plan) {
-  plan.next_keeps = limits_.kept_fraction(plan.next_step) > 0;
+bool Continuum::g2p2g(TransferPlan plan) {
+  plan.next_uses_flip = limits_.flip_fraction(plan.next_dt) > 0;
   plan.gravity = around_.gravity;
   plan.closed = around_.closed;
   // With some slack, or a steady outflow would call for a sort at every step.
   plan.keep = keep_.grown(0.5 * grid_.spacing().cell);
   const auto timed = timings_.time(Phase::kGrid);
-  grid_.clear_momenta(space_, plan.next_keeps);
-  if (sleep_) sleep_->lend(points_, grid_, plan.next_step);
-  if (flow_) flow_->clear_momenta();
-  outcome_.zeroed(space_, 1);
+  grid_.clear_momenta(space_, plan.next_uses_flip);
+  if (sleep_) sleep_->add_sleeper_momenta(points_, grid_, plan.next_dt);
+  if (fluid_) fluid_->clear_momenta();
+  status_.zeroed(space_, 1);
 
   const auto halo = timings_.time(Phase::kHalo);
-  const NodeFields momenta{grid_.momenta().forced, grid_.momenta().bare, plan.next_keeps ? 2 : 1};
-  transfer_passes(plan, true);
+  const NodeFields momenta{grid_.momenta().forced, grid_.momenta().bare,
+                           plan.next_uses_flip ? 2 : 1};
+  g2p2g_passes(plan, true);
   grid_.halo().begin_sum(space_, momenta);
-  transfer_passes(plan, false);
+  g2p2g_passes(plan, false);
   grid_.halo().end_sum(space_, momenta);
-  if (flow_) flow_->sum_momenta();
-  scattered_for_ = plan.next_step;
-  if (plan.step == 0) return false;
+  if (fluid_) fluid_->sum_momenta();
+  p2g_dt_ = plan.next_dt;
+  if (plan.dt == 0) return false;
 
   const auto waiting = timings_.time(Phase::kWaiting);
-  const Outcome own = outcome_.to_host(space_).front();
+  const TransferStatus own = status_.to_host(space_).front();
   std::array worst{own.top_speed, own.strayed};
-  ranks_.reduce(worst, Reduction::kMax);
+  ranks_.allreduce(worst, Reduction::kMax);
   top_speed_ = worst[0];
   return worst[1] > 0;
 }
 
-void Continuum::transfer_passes(const Transfer& plan, bool at_border) {
+void Continuum::g2p2g_passes(const TransferPlan& plan, bool at_border) {
   if (std::ranges::count(points_.passes, at_border, &Pass::at_border) == 0) return;
   const auto timed = timings_.time(Phase::kPoints);
   for (const Pass& pass : points_.passes) {
     if (pass.at_border != at_border) continue;
     if (pass.material == water_) {
-      flow_->transfer(points_, pass, plan, outcome_.device().data());
+      fluid_->g2p2g(points_, pass, plan, status_.device().data());
       continue;
     }
-    transfer(space_, points_, pass, grid_, laws_[pass.material], bulks_.host[pass.material], plan,
-             outcome_.device().data());
+    mpm::g2p2g(space_, points_, pass, grid_, laws_[pass.material], bulks_.host[pass.material], plan,
+               status_.device().data());
   }
 }
 
-void Continuum::sweep(std::span<const Newcomer> newcomers) {
+void Continuum::sort_points(std::span<const NewPoint> new_points) {
   const auto timed = timings_.time(Phase::kSorting);
-  Additions additions{newcomers};
-  if (flow_) {
-    for (const Tile tile : flow_->footprints()) additions.empty_batches.push_back({tile, water_});
+  Additions additions{new_points};
+  if (fluid_) {
+    for (const Tile tile : fluid_->footprints()) additions.empty_batches.push_back({tile, water_});
   }
   const Exited exited =
       sort(space_, points_, grid_.spacing(), keep_, additions, partition_, ranks_);
   std::array sums{exited.count, exited.mass};
-  ranks_.reduce(sums, Reduction::kSum);
+  ranks_.allreduce(sums, Reduction::kSum);
   ledger_.exited += std::llround(sums[0]);
   exited_mass_ += sums[1];
-  take_stock();
+  rebuild_grid();
 }
 
 // It is placed by its tile, since its own position may no longer be a number.
@@ -328,7 +331,7 @@ Totals Continuum::totals() const {
   const Totals local =
       sum_points(space_, points_, bulks_.device(), around_.gravity, grid_.spacing().cell);
   auto values = std::bit_cast<std::array<double, sizeof(Totals) / sizeof(double)>>(local);
-  ranks_.reduce(values, Reduction::kSum);
+  ranks_.allreduce(values, Reduction::kSum);
   auto totals = std::bit_cast<Totals>(values);
   totals.exited_mass = exited_mass_;
   return totals;

@@ -2,31 +2,31 @@
 #pragma once
 
 #include "scree/solver/core/records.hpp"
-#include "scree/solver/core/saved.hpp"
+#include "scree/solver/core/saved_state.hpp"
 #include "scree/solver/core/timings.hpp"
-#include "scree/solver/mpm/inflows.hpp"
-#include "scree/solver/mpm/measure.hpp"
-#include "scree/solver/mpm/seed.hpp"
+#include "scree/solver/mpm/points/measure.hpp"
+#include "scree/solver/mpm/seeding/inflows.hpp"
+#include "scree/solver/mpm/seeding/seed.hpp"
 #include "scree/solver/mpm/sleep.hpp"
-#include "scree/solver/mpm/transfer.hpp"
-#include "scree/solver/mpm/water/flow.hpp"
-#include "scree/solver/mpm/water/gauges.hpp"
+#include "scree/solver/mpm/transfer/g2p2g.hpp"
+#include "scree/solver/mpm/water/fluid_solver.hpp"
+#include "scree/solver/mpm/water/probes.hpp"
 
 namespace scree::mpm {
 
 class Continuum {
  public:
   // Has no points until it is started or restored.
-  Continuum(const Space& space, const Scene& scene, const World& world, const Ranks& ranks,
+  Continuum(const Space& space, const Scene& scene, const World& world, const Communicator& ranks,
             Timings& timings);
   // `bear` is called once the fills are points, and before they are seated.
   void start(const Scene& scene, const World& world, std::vector<Obstacle> obstacles,
-             const std::function<void()>& bear);
-  void restore(const Saved& saved);
+             const std::function<void()>& support_blocks);
+  void restore(const SavedState& saved);
   void save(Snapshot& snapshot) const;
 
-  static void each_saved(auto& self, const auto& visit) {
-    visit("since_repacked", self.since_repacked_);
+  static void serialize(auto& self, const auto& visit) {
+    visit("since_repacked", self.since_volume_correction_);
     visit("top_speed", self.top_speed_);
     visit("initial", self.ledger_.initial);
     visit("exited", self.ledger_.exited);
@@ -40,29 +40,30 @@ class Continuum {
   }
 
   // A step has two halves. Between them the grid holds velocities, which blocks may change.
-  void begin_step(double step, std::span<const water::Body> bodies);
-  Array<Quad> centres(const Array<NodeMarks>& wanted);  // see find_centres
+  void begin_step(double dt, std::span<const water::ImmersedBody> bodies);
+  Array<Quad> centroids(const Array<NodeMarks>& wanted);  // see find_centroids
   // With water, after the blocks have met the sand. Sets the bodies' loads.
-  void press(std::span<water::Body> bodies, double time);
+  void solve_pressure(std::span<water::ImmersedBody> bodies, double time);
   // Scatters for the next step as well. If that turns out to have another length, it is done again.
-  void end_step(double next_step);
+  void end_step(double next_dt);
 
   // Adds what has flowed in between the two times.
-  void let_in(double from, double to);
+  void add_inflow(double from, double to);
   // Removes the points that are past an open face but have not yet called for a sort.
-  void sweep(std::span<const Newcomer> newcomers = {});
+  void sort_points(std::span<const NewPoint> new_points = {});
 
-  // For a scene whose tiles sleep. A review is followed by any trade, and then by set_calms().
+  // For a scene whose tiles sleep. A review is followed by any trade, and then by
+  // set_quiet_steps().
   void review(int steps);
   std::span<const Batch> batches() const { return points_.batches.host; }
-  std::vector<Grain> grains(const std::vector<int>& batches) const;
+  std::vector<SettlingPoint> settling_points(const std::vector<int>& batches) const;
   // Removes some of this rank's batches, in ascending order, and adds what all ranks are given.
-  void trade(std::span<const int> settled, std::span<const Newcomer> woken);
-  void set_calms(std::span<const int> calms);
+  void exchange_points(std::span<const int> settled, std::span<const NewPoint> woken);
+  void set_quiet_steps(std::span<const int> quiet_steps);
   // On any rank.
   bool any_awake() const { return awake_ > 0; }
 
-  bool has_water() const { return flow_.has_value(); }
+  bool has_water() const { return fluid_.has_value(); }
   bool has_inflows() const { return !inflows_.empty(); }
   // Collective. Three numbers for a force, and one for any other probe.
   std::vector<double> probes() const;
@@ -70,7 +71,7 @@ class Continuum {
   const Grid& grid() const { return grid_; }
   const StepLimits& limits() const { return limits_; }
   double top_speed() const { return max(top_speed_, inflows_.top_speed()); }
-  PointLedger ledger() const { return ledger_; }
+  PointStats ledger() const { return ledger_; }
   // Collective; about the local origin.
   Totals totals() const;
   std::int64_t local_count() const { return points_.count; }
@@ -79,24 +80,24 @@ class Continuum {
   std::vector<NodeRecord> nodes();
 
  private:
-  void find_velocities(double step, double retained, std::span<const water::Body> bodies);
+  void find_velocities(double dt, double retained, std::span<const water::ImmersedBody> bodies);
   // Returns whether a point has strayed.
-  bool run(Transfer plan);
-  void transfer_passes(const Transfer& plan, bool at_border);
-  void seat(double depth);
+  bool g2p2g(TransferPlan plan);
+  void g2p2g_passes(const TransferPlan& plan, bool at_border);
+  void relax_initial_stress(double depth);
   // For points that are new, or newly sorted.
-  void take_stock();
+  void rebuild_grid();
   void count_awake();
   std::string fastest_point() const;
 
   Space space_;
-  const Ranks& ranks_;
+  const Communicator& ranks_;
   Timings& timings_;
   Vec3 origin_;
-  Surroundings around_;
+  WorldView around_;
   Box keep_;
   std::vector<Law> laws_;
-  Mirrored<Bulk> bulks_;
+  DualArray<BulkProperties> bulks_;
   StepLimits limits_;
   double cell_volume_;
   bool in_teams_;
@@ -106,18 +107,18 @@ class Continuum {
   Partition partition_;
   Points points_;
   Grid grid_;
-  Mirrored<Outcome> outcome_;
-  std::optional<Sleep> sleep_;
-  std::optional<water::Flow> flow_;
-  water::Gauges gauges_;
+  DualArray<TransferStatus> status_;
+  std::optional<TileSleep> sleep_;
+  std::optional<water::FluidSolver> fluid_;
+  water::Probes probes_;
 
-  double step_ = 0;
-  double scattered_for_ = 0;   // the step whose momenta are on the grid, or 0
-  double since_repacked_ = 0;  // s
+  double dt_ = 0;
+  double p2g_dt_ = 0;                   // the step whose momenta are on the grid, or 0
+  double since_volume_correction_ = 0;  // s
   double top_speed_ = 0;
   std::int64_t awake_ = 0;
   std::vector<bool> was_asleep_;  // each batch, when they were last counted
-  PointLedger ledger_;
+  PointStats ledger_;
   double exited_mass_ = 0;
 };
 

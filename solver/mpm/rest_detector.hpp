@@ -5,14 +5,14 @@
 
 namespace scree {
 
-class Calm {
+class RestDetector {
  public:
-  void note(double step, double top_speed) {
+  void note(double dt, double top_speed) {
     if (top_speed >= kRestSpeed) {
       *this = {};
       return;
     }
-    time_ += step;
+    time_ += dt;
     ++steps_;
     top_speed_ = max(top_speed_, top_speed);
   }
@@ -28,7 +28,7 @@ class Calm {
     return steps_ >= kFewestSteps && top_speed_ <= acceleration * time_;
   }
 
-  static void each_saved(auto& self, const auto& visit) {
+  static void serialize(auto& self, const auto& visit) {
     visit("time", self.time_);
     visit("top_speed", self.top_speed_);
     visit("steps", self.steps_);

@@ -30,7 +30,7 @@ void Partition::divide(std::vector<WeightedKey> weights) {
       const auto after = std::ranges::lower_bound(weights, cuts_[c] | bit, {}, &WeightedKey::key);
       found[c] = before[after - weights.begin()];
     }
-    ranks_.reduce(found, Reduction::kSum);
+    ranks_.allreduce(found, Reduction::kSum);
     for (std::size_t c = 0; c < cuts_.size(); ++c) {
       if (found[c] <= share * static_cast<double>(c + 1)) cuts_[c] |= bit;
     }
@@ -43,7 +43,7 @@ void Partition::rebalance(const std::vector<WeightedKey>& weights) {
   for (const WeightedKey& item : weights) owed[owner(item.key)].push_back(item);
   std::map<std::uint64_t, double> own;
   double load = 0;
-  for (const auto& [key, weight] : joined(ranks_.exchange(owed))) {
+  for (const auto& [key, weight] : joined(ranks_.alltoall(owed))) {
     own[key] += weight;
     load += weight;
   }
@@ -52,7 +52,7 @@ void Partition::rebalance(const std::vector<WeightedKey>& weights) {
 
   // The rank that holds the end of a share cuts on the nearer side of that key, and tells the rest.
   std::ranges::fill(cuts_, 0);
-  double before = ranks_.sum_below(load);
+  double before = ranks_.exclusive_sum(load);
   std::size_t cut = 0;
   const auto end_of_share = [&] { return share * static_cast<double>(cut + 1); };
   while (cut < cuts_.size() && end_of_share() < before) ++cut;
@@ -63,7 +63,7 @@ void Partition::rebalance(const std::vector<WeightedKey>& weights) {
     before += weight;
   }
   std::vector<double> halves = cuts();
-  ranks_.reduce(halves, Reduction::kSum);
+  ranks_.allreduce(halves, Reduction::kSum);
   set_cuts(halves);
 }
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "scree/solver/parallel/ranks.hpp"
+#include "scree/solver/parallel/communicator.hpp"
 
 namespace scree {
 
@@ -14,7 +14,7 @@ struct WeightedKey {
 
 class Partition {
  public:
-  explicit Partition(const Ranks& ranks) : ranks_(ranks) {}
+  explicit Partition(const Communicator& ranks) : ranks_(ranks) {}
 
   int owner(std::uint64_t key) const;
   // Are all the keys from `low` to `high` this rank's?
@@ -33,7 +33,7 @@ class Partition {
   void set_cuts(std::span<const double> halves);
 
  private:
-  const Ranks& ranks_;
+  const Communicator& ranks_;
   std::vector<std::uint64_t> cuts_;  // the first key of each rank but the first
 };
 

@@ -60,7 +60,7 @@ struct WithBlocks {
   Mat water;
   std::span<const Row> rows;
   std::span<const BlockGive> blocks;
-  const Ranks& ranks;
+  const Communicator& ranks;
   std::vector<int> bordering;  // the rows that have a block
 
   void add_blocks(const double* pressure, double* outflow) const {
@@ -72,7 +72,7 @@ struct WithBlocks {
       loads[rows[r].block].force += pressure[r] * rows[r].area;
       loads[rows[r].block].torque += pressure[r] * rows[r].moment;
     }
-    ranks.reduce({&loads.front().force.x, 6 * loads.size()}, Reduction::kSum);
+    ranks.allreduce({&loads.front().force.x, 6 * loads.size()}, Reduction::kSum);
     for (const int r : bordering) {
       const Row& row = rows[r];
       outflow[r] += blocks[row.block].linear * dot(row.area, loads[row.block].force) +
@@ -96,7 +96,8 @@ struct WithBlocks {
 
 class PetscSolver final : public Solver {
  public:
-  explicit PetscSolver(const MpiRanks& ranks) : ranks_(ranks), communicator_(ranks.communicator()) {
+  explicit PetscSolver(const MpiCommunicator& ranks)
+      : ranks_(ranks), communicator_(ranks.communicator()) {
     for (const auto& [name, value] : kHypreDefaults) {
       PetscBool is_given = PETSC_FALSE;
       check(PetscOptionsHasName(nullptr, nullptr, name, &is_given));
@@ -140,7 +141,7 @@ class PetscSolver final : public Solver {
  private:
   void assemble(std::span<const Row> rows, Matrix& matrix) {
     const auto count = static_cast<PetscInt>(rows.size());
-    const auto first = static_cast<PetscInt>(ranks_.sum_below(count));
+    const auto first = static_cast<PetscInt>(ranks_.exclusive_sum(count));
     starts_.assign(1, 0);
     columns_.clear();
     values_.clear();
@@ -202,7 +203,7 @@ class PetscSolver final : public Solver {
                                  ". Shorten grid.step, or choose another solver in PETSC_OPTIONS"));
   }
 
-  const MpiRanks& ranks_;
+  const MpiCommunicator& ranks_;
   MPI_Comm communicator_;
   std::vector<PetscInt> starts_, columns_;
   std::vector<double> values_, residuals_;
@@ -210,7 +211,7 @@ class PetscSolver final : public Solver {
 
 }  // namespace
 
-std::unique_ptr<Solver> petsc_solver(const MpiRanks& ranks) {
+std::unique_ptr<Solver> petsc_solver(const MpiCommunicator& ranks) {
   return std::make_unique<PetscSolver>(ranks);
 }
 

@@ -37,6 +37,7 @@ struct BlockRelease {
   Vec3 spin;
   double friction = 0.7;
   double restitution = 0;
+  double rolling = 0;    // the resisting moment, over the normal force and its arm
   double scale = 1;      // of the shape's lengths
   std::int64_t run = 0;  // decides the ground's bumps
 

@@ -9,8 +9,8 @@ namespace scree {
 
 // Places are in the block's frame.
 struct FractureMap {
-  Brittleness rock;
-  std::vector<Blow> blows;  // in the order of time
+  FractureLaw rock;
+  std::vector<ImpactDamage> blows;  // in the order of time
 
   double at(Vec3 place, double time) const;
   // The most that the place has had. Dents and cracks stay when the damage recovers.
@@ -19,7 +19,7 @@ struct FractureMap {
   double peak(double time) const;
 
   // Returns whether it now passes the last threshold anywhere.
-  bool add(const Blow& blow);
+  bool add(const ImpactDamage& blow);
   // The centres of the pieces that it would break into: most lie where the damage is. The first is
   // at the worst.
   std::vector<Vec3> seeds(const Shape& shape) const;

@@ -11,7 +11,7 @@
 namespace scree::grains {
 
 // One sphere of a grain.
-struct Lobe {
+struct Pebble {
   Vec3 centre;
   double radius = 0;
 };
@@ -19,7 +19,7 @@ struct Lobe {
 // A grain of unit diameter, which is that of the sphere of equal volume, about its centre of mass
 // and its principal axes.
 struct Clump {
-  std::vector<Lobe> lobes{{{}, 0.5}};
+  std::vector<Pebble> pebbles{{{}, 0.5}};
   Vec3 inertia = uniform(0.1);  // per unit mass
   double reach = 0.5;           // of its farthest point
 };
@@ -34,7 +34,7 @@ enum class Placing { kPacked, kLoose, kPoured };
 enum class Motion { kFree, kFixed, kLid };
 
 // Grains of one kind, and where they start.
-struct Lot {
+struct Population {
   Clump clump;
   std::vector<Sieve> grading;  // rises from 0 to 1
   double density = 2650;
@@ -73,7 +73,7 @@ struct Wind {
 };
 
 struct Granular {
-  std::vector<Lot> lots;
+  std::vector<Population> populations;
   Settings settings;
   std::optional<Wind> wind;
 

@@ -114,7 +114,7 @@ struct Forest {
 };
 
 // What is noted on a block's way, besides its crossings, arrivals and strikes on stems.
-struct Watch {
+struct EventSettings {
   PlanGrid map;                       // has no cells if there are no maps
   double slowest_impact = kInfinity;  // m/s
   bool counts_volumes = false;        // where they came from, and where they lie
@@ -145,7 +145,7 @@ struct GridSettings {
 // The ListedSolids follow from kListed on, in their order.
 enum class Model { kSand, kElastic, kWater, kSoil, kListed };
 enum class PressureMethod { kProjection, kExplicit };
-enum class FrictionMatch { kPlaneStrain, kTriaxial };
+enum class MohrCoulombMatch { kPlaneStrain, kTriaxial };
 
 struct Material {
   std::string name;
@@ -161,7 +161,7 @@ struct Material {
   double grain_density = 2650;
 
   // Sand only.
-  FrictionMatch match = FrictionMatch::kPlaneStrain;
+  MohrCoulombMatch match = MohrCoulombMatch::kPlaneStrain;
   double damp_cohesion = 0;
   std::optional<double> porosity;
   bool is_fixed = false;
@@ -240,11 +240,11 @@ struct Scene {
   std::vector<Section> sections;
   std::vector<Forest> forests;
   std::vector<Stem> stems;
-  Watch watch;
+  EventSettings watch;
   Mantle mantle;
   grains::Granular granular;
 
-  bool has_grains() const { return !granular.lots.empty(); }
+  bool has_grains() const { return !granular.populations.empty(); }
   bool has_points() const { return !fills.empty() || !mantle.empty(); }
   bool tiles_sleep() const { return grid.may_sleep || !mantle.empty(); }
   // The material that the fills have as water, or -1. There is one at most.

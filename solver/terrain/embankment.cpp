@@ -34,7 +34,7 @@ std::vector<Section> sections_along(const Polyline& line, double spacing) {
   return sections;
 }
 
-SCREE_FUNCTION double ground_at(const Surface& terrain, Vec2 place, double sky) {
+SCREE_FUNCTION double ground_at(const TerrainView& terrain, Vec2 place, double sky) {
   return terrain.ground_below(at_height(place, sky));
 }
 

@@ -35,7 +35,7 @@ HeightField resample(const TerrainPiece& piece, double spacing) {
   const auto storage =
       std::make_shared<std::vector<std::byte>>(HeightField::bytes_for(grid.columns, grid.rows));
   const std::span heights = HeightField::heights_in(storage->data(), grid.columns, grid.rows);
-  const Surface surface = terrain.view(Side::kHost);
+  const TerrainView surface = terrain.view(Side::kHost);
   Kokkos::parallel_for("scree::resample",
                        Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace>(0, grid.size()),
                        [&](int cell) {

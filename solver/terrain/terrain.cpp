@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "scree/solver/terrain/sheets.hpp"
+#include "scree/solver/terrain/back_faces.hpp"
 
 namespace scree {
 namespace {
@@ -18,7 +18,7 @@ struct Placed {
 };
 
 // Halves the facets along their longest side until they fit in a leaf.
-void divide(std::vector<TreeNode>& tree, int node, std::span<Placed> all, int first, int count) {
+void divide(std::vector<BvhNode>& tree, int node, std::span<Placed> all, int first, int count) {
   if (count <= kLeafSize) {
     tree[node] = {{}, first, count};
     return;
@@ -39,8 +39,8 @@ void divide(std::vector<TreeNode>& tree, int node, std::span<Placed> all, int fi
 }
 
 // Gives the node and those below it their bounds, and returns its facets.
-std::span<const Facet> bound(const Mesh& mesh, TreeNode* tree, int index) {
-  TreeNode& node = tree[index];
+std::span<const Facet> bound(const FacetMesh& mesh, BvhNode* tree, int index) {
+  BvhNode& node = tree[index];
   std::span<const Facet> facets;
   const auto each_corner = [&](const auto& visit) {
     for (const Facet& facet : facets) {
@@ -59,15 +59,16 @@ std::span<const Facet> bound(const Mesh& mesh, TreeNode* tree, int index) {
   if (facets.size() > kMostFacetsInDisc) return facets;
   Vec3 normal;
   for (const Facet& facet : facets) normal += facet.normal;
-  if (norm(normal) > 0.1) node.disc = disc_around(node.box.centre(), unit(normal), each_corner);
+  if (norm(normal) > 0.1) node.disc = bounding_disc(node.box.centre(), unit(normal), each_corner);
   return facets;
 }
 
 }  // namespace
 
-Terrain::Terrain(const Scene& scene, Vec3 origin, Level level) : origin_(origin), zones_(origin) {
+Terrain::Terrain(const Scene& scene, Vec3 origin, TerrainLevel level)
+    : origin_(origin), zones_(origin) {
   for (int entry = 0; const TerrainPiece& top : scene.terrain) {
-    const TerrainPiece& piece = level == Level::kBed && entry == 0 ? scene.mantle.bed : top;
+    const TerrainPiece& piece = level == TerrainLevel::kBed && entry == 0 ? scene.mantle.bed : top;
     piece.heights.empty() ? add_mesh(piece) : add_raster(piece.heights);
     if (piece.grounds.empty()) pieces_.host.push_back({piece.ground, piece.is_built, entry});
     for (const Ground& ground : piece.grounds)
@@ -87,7 +88,7 @@ Terrain::Terrain(const Scene& scene, Vec3 origin, Level level) : origin_(origin)
   build_tree();
   link_shared_edges();
   link_seams();
-  prepend_backs(scene);
+  prepend_back_faces(scene);
   mark_exposed_edges();
   vertices_.to_device();
   facets_.to_device();
@@ -104,7 +105,7 @@ void Terrain::add_mesh(const TerrainPiece& piece) {
     const auto [a, b, c] = mesh.triangles[t];
     facets_.host.push_back({triangle_of(given[a], given[b], given[c]).normal,
                             {first + a, first + b, first + c},
-                            {kRim, kRim, kRim},
+                            {kNoFacet, kNoFacet, kNoFacet},
                             pieces_.size() + (piece.grounds.empty() ? 0 : piece.ground_of[t])});
   }
 }
@@ -119,7 +120,7 @@ void Terrain::add_raster(const HeightField& heights) {
   tiles_.to_device();
 }
 
-Surface Terrain::view(Side side) const {
+TerrainView Terrain::view(Side side) const {
   Raster raster;
   if (!raster_.empty()) {
     raster = side == Side::kHost || kHostSeesDevice
@@ -143,9 +144,9 @@ Box Terrain::bounds() const {
 
 void Terrain::build_tree() {
   std::vector<Placed> order(facets_.size());
-  const Mesh unsorted{vertices_.host.data(), facets_.host.data()};
+  const FacetMesh unsorted{vertices_.host.data(), facets_.host.data()};
   for (int f = 0; f < facets_.size(); ++f) order[f] = {unsorted.triangle(f).centre(), f};
-  std::vector<TreeNode>& tree = tree_.host;
+  std::vector<BvhNode>& tree = tree_.host;
   tree.resize(1);
   divide(tree, 0, order, 0, facets_.size());
 
@@ -180,19 +181,19 @@ void Terrain::link_shared_edges() {
 
 // Pieces that meet without sharing vertices must not trip a block.
 void Terrain::link_seams() {
-  const Surface surface = view(Side::kHost);
+  const TerrainView surface = view(Side::kHost);
   for (int f = 0; f < facets_.size(); ++f) {
     for (int k = 0; k < 3; ++k) {
       int& neighbour = facets_.host[f].neighbour[k];
-      if (neighbour == kRim) neighbour = surface.across_seam(f, k);
+      if (neighbour == kNoFacet) neighbour = surface.across_seam(f, k);
     }
   }
 }
 
-void Terrain::prepend_backs(const Scene& scene) {
+void Terrain::prepend_back_faces(const Scene& scene) {
   const bool has_floor = scene.domain && scene.domain->floor != Wall::kOpen;
-  std::vector<Facet> backs = add_backs(view(Side::kHost), facets_.host,
-                                       has_floor ? scene.domain->box.shifted(-origin_) : Box{});
+  std::vector<Facet> backs = add_back_faces(
+      view(Side::kHost), facets_.host, has_floor ? scene.domain->box.shifted(-origin_) : Box{});
   if (backs.empty()) return;
   std::ranges::reverse(backs);
   backs.emplace_back();
@@ -201,14 +202,14 @@ void Terrain::prepend_backs(const Scene& scene) {
 }
 
 void Terrain::mark_exposed_edges() {
-  const Surface surface = view(Side::kHost);
+  const TerrainView surface = view(Side::kHost);
   for (int f = -first_front_; f < surface.mesh.facet_count; ++f) {
-    if (f == kRim) continue;
+    if (f == kNoFacet) continue;
     Facet& facet = facets_.host[first_front_ + f];
     for (int k = 0; k < 3; ++k) {
       const int next = facet.neighbour[k];
       facet.exposed[k] = true;
-      if (next == kRim) continue;
+      if (next == kNoFacet) continue;
       const bool welded = surface.in_mesh(next) &&
                           std::ranges::count(surface.mesh.facets[next].corner, facet.corner[k]) > 0;
       facet.exposed[k] =

@@ -2,20 +2,20 @@
 #pragma once
 
 #include "scree/solver/scene/scene.hpp"
-#include "scree/solver/terrain/plan_file.hpp"
-#include "scree/solver/terrain/surface.hpp"
+#include "scree/solver/terrain/plan_index.hpp"
+#include "scree/solver/terrain/terrain_view.hpp"
 
 namespace scree {
 
 // With the layers that wake, or without them.
-enum class Level { kTop, kBed };
+enum class TerrainLevel { kTop, kBed };
 
 class Terrain {
  public:
   // Everything is kept relative to `origin`.
-  Terrain(const Scene& scene, Vec3 origin, Level level = Level::kTop);
+  Terrain(const Scene& scene, Vec3 origin, TerrainLevel level = TerrainLevel::kTop);
 
-  Surface view(Side side) const;
+  TerrainView view(Side side) const;
   Box bounds() const;
 
  private:
@@ -24,24 +24,24 @@ class Terrain {
   void build_tree();
   void link_shared_edges();
   void link_seams();
-  void prepend_backs(const Scene& scene);
+  void prepend_back_faces(const Scene& scene);
   void mark_exposed_edges();
 
   Vec3 origin_;
-  Mirrored<Vec3> vertices_;
-  Mirrored<Facet> facets_;
-  int first_front_ = 0;  // among those, after the backs of sheets and a place for kRim
-  Mirrored<TreeNode> tree_;
+  DualArray<Vec3> vertices_;
+  DualArray<Facet> facets_;
+  int first_front_ = 0;  // among those, after the backs of sheets and a place for kNoFacet
+  DualArray<BvhNode> tree_;
 
   HeightField raster_;
   int raster_piece_ = 0;
   // Where the device cannot see the host's.
-  Mirrored<double> heights_;
-  Mirrored<RasterTile> tiles_;
+  DualArray<double> heights_;
+  DualArray<RasterTile> tiles_;
 
-  Mirrored<PieceGround> pieces_;
-  PlanFile zones_;
-  Mirrored<Ground> zone_grounds_;
+  DualArray<PieceGround> pieces_;
+  PlanIndex zones_;
+  DualArray<Ground> zone_grounds_;
 };
 
 }  // namespace scree

@@ -22,14 +22,14 @@ Vec3 choose_origin(const Scene& scene) {
         {box.low.x, scene.domain->plane_strain ? box.centre().y : box.low.y, box.low.z}, scene);
   }
   if (!scene.fills.empty()) return scene.fills.front().box.low;
-  if (scene.has_grains()) return scene.granular.lots.front().box.low;
+  if (scene.has_grains()) return scene.granular.populations.front().box.low;
   if (scene.blocks.empty()) return {};
   // A round number, so that subtracting it rounds nothing.
   const Vec3 kilometres = scene.blocks.front().position / 1024;
   return 1024 * Vec3{std::round(kilometres.x), std::round(kilometres.y), std::round(kilometres.z)};
 }
 
-void allow_for(const Ground& ground, Surroundings& around) {
+void allow_for(const Ground& ground, WorldView& around) {
   if (ground.drag > 0) around.drag_reach = max(around.drag_reach, ground.drag_depth);
   if (ground.roughness == 0) return;
   around.tallest_bump = max(around.tallest_bump, ground.roughness);
@@ -39,8 +39,10 @@ void allow_for(const Ground& ground, Surroundings& around) {
 }  // namespace
 
 World::World(const Scene& scene)
-    : origin_(choose_origin(scene)), terrain_(scene, origin_), cover_(scene, terrain_, origin_) {
-  Surroundings& around = surroundings_;
+    : origin_(choose_origin(scene)),
+      terrain_(scene, origin_),
+      map_features_(scene, terrain_, origin_) {
+  WorldView& around = view_;
   around.gravity = scene.run.gravity;
   for (const TerrainPiece& piece : scene.terrain) {
     allow_for(piece.ground, around);
@@ -49,13 +51,13 @@ World::World(const Scene& scene)
   for (const Zone& zone : scene.zones) allow_for(zone.ground.value_or(Ground{}), around);
   around.extent = terrain_.bounds();
   if (!scene.mantle.empty()) {
-    around.extent.include(bed_.emplace(scene, origin_, Level::kBed).bounds());
+    around.extent.include(bed_.emplace(scene, origin_, TerrainLevel::kBed).bounds());
     around.mantle_depth = scene.mantle.deepest;
   }
   if (!around.extent.empty()) {
     for (const Fill& fill : scene.fills) around.extent.include(fill.box.shifted(-origin_));
-    for (const grains::Lot& lot : scene.granular.lots)
-      around.extent.include(lot.box.shifted(-origin_));
+    for (const grains::Population& population : scene.granular.populations)
+      around.extent.include(population.box.shifted(-origin_));
   }
   if (!scene.domain) return;
 
@@ -74,11 +76,12 @@ World::World(const Scene& scene)
   around.has_walls = around.closed != kAllSpace;
 }
 
-Surroundings World::view(Side side, Level level) const {
-  Surroundings all = surroundings_;
+WorldView World::view(Side side, TerrainLevel level) const {
+  WorldView all = view_;
   all.terrain = terrain_.view(side);
-  all.cover = cover_.view(side);
-  if (bed_ && level == Level::kBed) all.mantle = std::exchange(all.terrain, bed_->view(side)).mesh;
+  all.map_features = map_features_.view(side);
+  if (bed_ && level == TerrainLevel::kBed)
+    all.mantle = std::exchange(all.terrain, bed_->view(side)).mesh;
   return all;
 }
 

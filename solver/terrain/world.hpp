@@ -1,7 +1,7 @@
 // What does not move: gravity, the terrain, its cover and the domain's faces, about a local origin.
 #pragma once
 
-#include "scree/solver/terrain/cover.hpp"
+#include "scree/solver/terrain/map_features.hpp"
 
 namespace scree {
 
@@ -15,14 +15,14 @@ inline constexpr double kRestTime = 0.5;    // s
 SCREE_INLINE bool has_rested(double calm_time) { return calm_time > kRestTime - 1e-9; }
 
 // The part of the world that kernels take by value.
-struct Surroundings {
+struct WorldView {
   Vec3 gravity;
-  Surface terrain;
-  Mesh mantle;  // if the terrain is the bed of layers that wake: their top, before any change
+  TerrainView terrain;
+  FacetMesh mantle;  // if the terrain is the bed of layers that wake: their top, before any change
   double mantle_depth = 0;  // m, at most
   double drag_reach = 0;    // m, the greatest depth at which any ground drags
   double tallest_bump = 0, narrowest_bump = kInfinity;  // m, of any ground
-  Cover cover;
+  MapFeaturesView map_features;
   bool has_walls = false;
   Box closed = kAllSpace;  // the domain's closed faces; the others are at infinity
   Box open = kAllSpace;    // its open faces: what crosses one has exited
@@ -40,7 +40,7 @@ struct Surroundings {
     return max(height, mantle.ground_below({place.x, place.y, height + mantle_depth}));
   }
   // What falls below this height has nothing left to land on.
-  SCREE_INLINE double abyss() const {
+  SCREE_INLINE double exit_height() const {
     return extent.empty() || closed.low.z > -kInfinity || gravity.z >= 0 ? -kInfinity
                                                                          : extent.low.z;
   }
@@ -53,17 +53,21 @@ class World {
   // The user's coordinates of the solver's zero. A grid node lies there.
   Vec3 origin() const { return origin_; }
   // Things are placed on the top. They move on the bed, since what wakes is then points.
-  Surroundings on_host(Level level = Level::kTop) const { return view(Side::kHost, level); }
-  Surroundings on_device(Level level = Level::kTop) const { return view(Side::kDevice, level); }
+  WorldView on_host(TerrainLevel level = TerrainLevel::kTop) const {
+    return view(Side::kHost, level);
+  }
+  WorldView on_device(TerrainLevel level = TerrainLevel::kTop) const {
+    return view(Side::kDevice, level);
+  }
 
  private:
-  Surroundings view(Side side, Level level) const;
+  WorldView view(Side side, TerrainLevel level) const;
 
   Vec3 origin_;
   Terrain terrain_;
   std::optional<Terrain> bed_;
-  CoverFiles cover_;
-  Surroundings surroundings_;
+  MapFeatures map_features_;
+  WorldView view_;
 };
 
 }  // namespace scree

@@ -37,7 +37,7 @@ TEST(Embedding, ContinuesAfterARestartAndLeavesTheProcessAsItWas) {
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
   const MpiSession mpi(MPI_COMM_WORLD);
   const KokkosSession kokkos;
-  const MpiRanks ranks(MPI_COMM_WORLD);
+  const MpiCommunicator ranks(MPI_COMM_WORLD);
   for (const int request : {SIGINT, SIGTERM, SIGUSR1}) {
     std::signal(request, [](int) { requests_to_stop = requests_to_stop + 1; });
   }

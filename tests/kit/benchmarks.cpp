@@ -21,7 +21,7 @@ void draw_blocks(Scene& scene, BlockRecipe recipe) {
   recipe.release = scene.blocks.at(0);
   recipe.shapes = {recipe.release.shape};
   const Warn warn = [](const std::string&) {};
-  scene.blocks = Dealer({{}, {recipe}}, scene, *make_world(scene, warn), warn).deal(0);
+  scene.blocks = ReleaseSampler({{}, {recipe}}, scene, *make_world(scene, warn), warn).sample(0);
 }
 
 double time_to_end(Running& run, Stopwatch& stopwatch, const std::function<void()>& look = [] {}) {
@@ -79,7 +79,7 @@ Measurement cushion(Stopwatch& stopwatch) {
   scene.domain = {{{-1.5, -1.5, 0}, {1.5, 1.5, 3}}};
   scene.grid.transfer_loss = 0.1;
   scene.materials = {
-      {.density = 1600, .young = 5e7, .friction_angle = 35, .match = FrictionMatch::kTriaxial}};
+      {.density = 1600, .young = 5e7, .friction_angle = 35, .match = MohrCoulombMatch::kTriaxial}};
   BlockRelease& sphere = add_block(scene, sphere_shape(0.45), {0, 0, 1.46});
   sphere.density = 2620;
   sphere.velocity = {0, 0, -14};
@@ -131,11 +131,11 @@ Measurement r1(Stopwatch& stopwatch) {
   scene.run.stop_at_rest = true;
   add_block(scene, eota_shape(uniform(1.1218)), {-16.5, 0, 15.05});
   const Repeats repeats(scene, {.random_orientation = true, .scatter = 0.05});
-  const int lot = static_cast<int>(repeats.stage().lot_size());
+  const int population = static_cast<int>(repeats.context().batch_size());
   std::vector<double> run_outs;
   stopwatch.start();
-  for (int first = 0; first < 1000; first += lot) {
-    for (const RunRecord& run : repeats.run(lot, first))
+  for (int first = 0; first < 1000; first += population) {
+    for (const RunRecord& run : repeats.run(population, first))
       run_outs.push_back(run.blocks[0].position.x);
   }
   const double seconds = stopwatch.stop();
@@ -162,11 +162,11 @@ Measurement g1(Stopwatch& stopwatch) {
   constexpr std::int64_t kCount = 100'000;
   Scene scene = bin_scene(0.2, 82, 82, Periodic::kBoth);
   scene.run.may_sleep = false;
-  Lot& lot = add_grains(scene, {}, {82, 82, 25});
-  lot.grading = {{kSize, 0}, {kSize, 1}};
-  lot.rolling_friction = 0;
-  lot.placing = Placing::kLoose;
-  lot.count = kCount;
+  Population& population = add_grains(scene, {}, {82, 82, 25});
+  population.grading = {{kSize, 0}, {kSize, 1}};
+  population.rolling_friction = 0;
+  population.placing = Placing::kLoose;
+  population.count = kCount;
   Running run(scene);
   const double seconds = time_to_end(run, stopwatch);
   return {1e-6 * static_cast<double>(run->steps() * kCount),

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "scree/solver/mpm/laws.hpp"
+#include "scree/solver/mpm/points/laws.hpp"
 
 namespace scree {
 namespace {
@@ -10,18 +10,19 @@ double distance(const Sym3& a, const Sym3& b) { return std::sqrt(norm_squared(a 
 // Applies a small deformation many times. `law` may be any material law.
 template <class Law>
 MaterialState deformed(const Law& law, MaterialState state, const Mat3& change, int times,
-                       double step = 1) {
+                       double dt = 1) {
   for (int n = 0; n < times; ++n)
-    state = law.yield({strain_after(state.strain, change), state.opened}, step);
+    state = law.return_map({strain_after(state.strain, change), state.opened}, dt);
   return state;
 }
 
-Sand sand(double angle, FrictionMatch match = FrictionMatch::kPlaneStrain, double cohesion = 0) {
-  return std::get<Sand>(mpm::law_of({.density = 1500,
-                                     .young = 1e8,
-                                     .friction_angle = angle,
-                                     .cohesion = cohesion,
-                                     .match = match}));
+DruckerPrager sand(double angle, MohrCoulombMatch match = MohrCoulombMatch::kPlaneStrain,
+                   double cohesion = 0) {
+  return std::get<DruckerPrager>(mpm::law_of({.density = 1500,
+                                              .young = 1e8,
+                                              .friction_angle = angle,
+                                              .cohesion = cohesion,
+                                              .match = match}));
 }
 
 TEST(Hencky, LargeSimpleShearHasTheExactLogarithm) {
@@ -47,28 +48,28 @@ TEST(Hencky, RotationOnlyTurnsTheStrain) {
 }
 
 // The friction angle that the stress shows, for principal axes x and z.
-double shown_angle(const Sand& law, const Mat3& change) {
+double shown_angle(const DruckerPrager& law, const Mat3& change) {
   const Sym3 stress = law.elasticity.stress(deformed(law, {isotropic(-1e-4)}, change, 3000).strain);
   return std::asin((stress.zz - stress.xx) / (stress.zz + stress.xx)) * 180 / kPi;
 }
 
-TEST(Sand, ShowsItsAngleInTheTestThatItIsMatchedTo) {
+TEST(DruckerPrager, ShowsItsAngleInTheTestThatItIsMatchedTo) {
   const Mat3 plane = diagonal({1e-6, 0, -1e-6}), triaxial = diagonal({0.5e-6, 0.5e-6, -1e-6});
   EXPECT_NEAR(shown_angle(sand(30), plane), 30, 0.01);
-  EXPECT_NEAR(shown_angle(sand(30, FrictionMatch::kTriaxial), triaxial), 30, 0.01);
+  EXPECT_NEAR(shown_angle(sand(30, MohrCoulombMatch::kTriaxial), triaxial), 30, 0.01);
 }
 
-TEST(Sand, CohesionIsItsShearStrengthWithoutPressure) {
+TEST(DruckerPrager, CohesionIsItsShearStrengthWithoutPressure) {
   for (const double angle : {0.0, 30.0}) {
-    const Sand law = sand(angle, FrictionMatch::kPlaneStrain, 2000);
+    const DruckerPrager law = sand(angle, MohrCoulombMatch::kPlaneStrain, 2000);
     const Sym3 stress =
         law.elasticity.stress(deformed(law, {}, {{0, 1e-7, 0}, {}, {}}, 2000).strain);
     EXPECT_NEAR(stress.xy, 2000 * std::cos(radians(angle)), 0.1);
   }
 }
 
-TEST(Sand, BearsNoLoadUntilTheVolumeGainedIsLostAgain) {
-  const Sand law = sand(30);
+TEST(DruckerPrager, BearsNoLoadUntilTheVolumeGainedIsLostAgain) {
+  const DruckerPrager law = sand(30);
   const Mat3 swell = diagonal(uniform(1e-3)), shrink = diagonal(uniform(1 / (1 + 1e-3) - 1));
   const MaterialState apart = deformed(law, {}, swell, 100);
   EXPECT_EQ(law.elasticity.pressure(apart.strain), 0);
@@ -91,7 +92,7 @@ TEST(Bingham, SteadyShearTakesItsYieldStressAndAViscousOne) {
   }
 }
 
-TEST(RateSand, SteadyShearFollowsMuOfI) {
+TEST(MuIRheology, SteadyShearFollowsMuOfI) {
   const Material material{
       .density = 1500,
       .young = 1e8,
@@ -99,11 +100,11 @@ TEST(RateSand, SteadyShearFollowsMuOfI) {
       .grain_size = 2e-3,
       .fast_friction_angle = 33,
   };
-  const auto law = std::get<RateSand>(mpm::law_of(material));
+  const auto law = std::get<MuIRheology>(mpm::law_of(material));
   for (const double rate : {1.0, 100.0, 3000.0}) {
-    const double step = 1e-7 / rate;
+    const double dt = 1e-7 / rate;
     const Sym3 stress = law.elasticity.stress(
-        deformed(law, {isotropic(-1e-5)}, {{0, rate * step, 0}, {}, {}}, 2000, step).strain);
+        deformed(law, {isotropic(-1e-5)}, {{0, rate * dt, 0}, {}, {}}, 2000, dt).strain);
     const double pressure = -trace(stress) / 3, number = rate * 2e-3 / std::sqrt(pressure / 2650);
     const double slow = std::sin(radians(21)), fast = std::sin(radians(33));
     EXPECT_NEAR(stress.xy / pressure, slow + (fast - slow) * number / (number + 0.3), 1e-4);

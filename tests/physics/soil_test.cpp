@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "scree/solver/mpm/laws.hpp"
+#include "scree/solver/mpm/points/laws.hpp"
 
 namespace scree {
 namespace {
@@ -10,13 +10,14 @@ Material loam() {
 }
 
 struct Sample {
-  Soil law;
+  MatsuokaNakai law;
   MaterialState state;
   double compaction = 0;
 
   Sym3 deform(Vec3 stretch, int times) {
     for (int n = 0; n < times; ++n)
-      state = law.yield({strain_after(state.strain, diagonal(stretch)), state.opened}, compaction);
+      state =
+          law.return_map({strain_after(state.strain, diagonal(stretch)), state.opened}, compaction);
     return law.elasticity.stress(state.strain);
   }
 };
@@ -30,7 +31,7 @@ double shown_angle(double angle, Vec3 stretch) {
   return std::asin(fabs((stress.zz - stress.xx) / (stress.zz + stress.xx))) / radians(1);
 }
 
-TEST(Soil, ShowsItsAngleInTriaxialCompressionAndExtension) {
+TEST(MatsuokaNakai, ShowsItsAngleInTriaxialCompressionAndExtension) {
   for (const double angle : {5, 20, 30, 45, 60}) {
     EXPECT_NEAR(shown_angle(angle, {0.5, 0.5, -1}), angle, 0.01);
     EXPECT_NEAR(shown_angle(angle, {-0.5, -0.5, 1}), angle, 0.01);
@@ -38,13 +39,13 @@ TEST(Soil, ShowsItsAngleInTriaxialCompressionAndExtension) {
 }
 
 // With the middle stress at the mean, I1 I2 / I3 = (9 - 3 sin^2) / cos^2 of the angle shown.
-TEST(Soil, IsOnMatsuokaAndNakaisSurfaceInPlaneStrain) {
+TEST(MatsuokaNakai, IsOnMatsuokaAndNakaisSurfaceInPlaneStrain) {
   const double shown = shown_angle(30, {1, 0, -1}), sine = std::sin(radians(shown));
   EXPECT_NEAR((9 - 3 * square(sine)) / (1 - square(sine)), 9 + 8.0 / 3, 1e-3);
   EXPECT_NEAR(shown, 33.7, 0.1);
 }
 
-TEST(Soil, CompactsAlongItsLineAndStaysCompacted) {
+TEST(MatsuokaNakai, CompactsAlongItsLineAndStaysCompacted) {
   Sample sample{mpm::soil_of(loam())};
   for (int stage = 0; stage < 4; ++stage) {
     const double pressure = -trace(sample.deform(uniform(-1e-3), 20)) / 3;
@@ -57,7 +58,7 @@ TEST(Soil, CompactsAlongItsLineAndStaysCompacted) {
   EXPECT_EQ(sample.compaction, before);
 }
 
-TEST(Soil, LosesNoMoreThanItsAirAndGainsNoFrictionAfterThat) {
+TEST(MatsuokaNakai, LosesNoMoreThanItsAirAndGainsNoFrictionAfterThat) {
   Material wet = loam();
   wet.moisture = 0.25;
   Sample sample{mpm::soil_of(wet)};
@@ -69,7 +70,7 @@ TEST(Soil, LosesNoMoreThanItsAirAndGainsNoFrictionAfterThat) {
   EXPECT_NEAR((stress.xx - stress.zz) / (1e5 * pow(1 - air, -1 / 0.06)), 1.2, 1e-3);
 }
 
-TEST(Soil, IsWeakerAndHeavierWhenWetterThanTested) {
+TEST(MatsuokaNakai, IsWeakerAndHeavierWhenWetterThanTested) {
   Material wet = loam();
   wet.cohesion = 4e4, wet.tested_moisture = 0.1, wet.moisture = 0.18;
   EXPECT_NEAR(mpm::soil_of(wet).intercept, 1e4, 1e-6);
@@ -77,8 +78,8 @@ TEST(Soil, IsWeakerAndHeavierWhenWetterThanTested) {
   EXPECT_NEAR(mpm::bulk_of(wet).density, 1770, 1e-9);
 }
 
-TEST(Soil, BearsItsWeightOnASlopeWithoutYielding) {
-  const Soil law = mpm::soil_of(loam());
+TEST(MatsuokaNakai, BearsItsWeightOnASlopeWithoutYielding) {
+  const MatsuokaNakai law = mpm::soil_of(loam());
   for (const double angle : {0, 15, 28}) {
     const Vec3 normal{0.6 * std::sin(radians(angle)), 0.8 * std::sin(radians(angle)),
                       std::cos(radians(angle))};
@@ -86,7 +87,8 @@ TEST(Soil, BearsItsWeightOnASlopeWithoutYielding) {
     EXPECT_LT(norm(stress * normal - Vec3{0, 0, -2e4 * normal.z}), 1e-8);
     double compaction = 0;
     const Sym3 strain = law.elasticity.strain(stress);
-    EXPECT_LT(sqrt(norm_squared(law.yield({strain}, compaction).strain - strain)), 1e-15) << angle;
+    EXPECT_LT(sqrt(norm_squared(law.return_map({strain}, compaction).strain - strain)), 1e-15)
+        << angle;
   }
 }
 

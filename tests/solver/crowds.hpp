@@ -28,7 +28,8 @@ inline void add_lattice(Scene& scene, int across, int high, double spacing = 0.4
     scene.blocks.push_back(
         {.shape = first + n % 7,
          .position = spacing * Vec3{1.0 * (n % across), 1.0 * (row % across), layer + 0.6},
-         .orientation = uniform_orientation(Draws{scene.run.seed, 0, n}(Purpose::kOrientation))});
+         .orientation =
+             uniform_orientation(Draws{scene.run.seed, 0, n}(DrawPurpose::kOrientation))});
   }
 }
 

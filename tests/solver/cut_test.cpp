@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "scree/solver/geometry/crossing.hpp"
+#include "scree/solver/geometry/self_intersection.hpp"
 #include "scree/tests/solver/crowds.hpp"
 #include "scree/tests/solver/geometry/mesh_checks.hpp"
 #include "scree/tests/solver/geometry/part_checks.hpp"
@@ -95,9 +95,9 @@ TEST(Cut, SliversAreLeftOnTheirNeighboursOrRefused) {
 
 TEST(Cut, SurfaceThatCrossesItselfIsFound) {
   TriangleMesh mesh = dented_ball().surface;
-  EXPECT_FALSE(find_self_crossing(mesh));
+  EXPECT_FALSE(find_self_intersection(mesh));
   mesh.vertices[0] = -3 * mesh.vertices[0];
-  EXPECT_TRUE(find_self_crossing(mesh));
+  EXPECT_TRUE(find_self_intersection(mesh));
 }
 
 TEST(Cut, FragmentsStartAtRestAndFallAsOne) {

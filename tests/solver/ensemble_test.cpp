@@ -61,7 +61,7 @@ TEST(Ensemble, ARunHasTheSameBitsAloneInABatchOrAsAScene) {
   for (const RunRecord& in_batch : batch) {
     const RunRecord alone = repeats.run(1, static_cast<int>(in_batch.run), 0.1).at(0);
     const auto as_scene = run_scene(
-        repeats.stage(0.1), in_batch.run, *single_rank(), [] { return false; },
+        repeats.context(0.1), in_batch.run, *single_rank(), [] { return false; },
         [](const std::string&) {});
     for (const RunRecord& other : {alone, as_scene.value_or(RunRecord{})}) {
       EXPECT_EQ(other.blocks.at(0).position, in_batch.blocks[0].position);

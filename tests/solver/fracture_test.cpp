@@ -1,6 +1,6 @@
 // Fracture maps, and what breaking keeps.
-#include "scree/solver/dem/fracture/breaking.hpp"
-#include "scree/solver/dem/fracture/scarred_surface.hpp"
+#include "scree/solver/dem/fracture/breakage.hpp"
+#include "scree/solver/dem/fracture/damaged_surface.hpp"
 #include "scree/tests/solver/crowds.hpp"
 #include "scree/tests/solver/geometry/mesh_checks.hpp"
 #include "scree/tests/solver/geometry/part_checks.hpp"
@@ -48,7 +48,7 @@ TEST(Fracture, SurfaceDentsAndThenCracks) {
   const auto worst_mark = [&](double amount) {
     const FractureMap map{{.dent = 1, .crack = 4, .fracture = 10, .pieces = 30},
                           {{.point = {0, 0, 0.2}, .radius = 0.5, .amount = amount}}};
-    const ScarredSurface surface = scarred_surface(slab, map, 0);
+    const DamagedSurface surface = damaged_surface(slab, map, 0);
     EXPECT_NEAR(std::ranges::max(surface.damage), amount / 10, 0.02 * amount);
     EXPECT_EQ(open_length(surface.mesh), 0);
     return std::ranges::max(surface.marks);
@@ -63,13 +63,13 @@ TEST(Fracture, PiecesAreSmallestAtTheDamageAndInheritIt) {
   const FractureMap map{{.dent = 1, .crack = 4, .fracture = 10, .pieces = 30},
                         {{.point = point, .radius = 0.5, .amount = 10}}};
   double near = 0, far = 0, near_count = 0, inherited = 0;
-  const std::vector<Shard> shards = break_up(box_shape({4, 4, 0.4}), map, {}, 0).shards;
-  for (const Shard& shard : shards) {
-    const bool is_near = norm(shard.shape.given_centre - point) < 0.6;
-    (is_near ? near : far) += shard.shape.volume, near_count += is_near;
-    inherited = max(inherited, shard.damage.at(point - shard.shape.given_centre, 0));
+  const std::vector<Fragment> fragments = break_up(box_shape({4, 4, 0.4}), map, {}, 0).fragments;
+  for (const Fragment& fragment : fragments) {
+    const bool is_near = norm(fragment.shape.given_centre - point) < 0.6;
+    (is_near ? near : far) += fragment.shape.volume, near_count += is_near;
+    inherited = max(inherited, fragment.damage.at(point - fragment.shape.given_centre, 0));
   }
-  EXPECT_LT(near / near_count, 0.25 * far / (shards.size() - near_count));
+  EXPECT_LT(near / near_count, 0.25 * far / (fragments.size() - near_count));
   EXPECT_NEAR(inherited, 4, 1e-9);
 }
 

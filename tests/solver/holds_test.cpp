@@ -108,7 +108,7 @@ TEST(Debris, FallsIfNothingBearsIt) {
 }
 
 // A checkpoint that never reaches the disk.
-class Kept : public Saved {
+class Kept : public SavedState {
  public:
   explicit Kept(const Scene& scene) : run_(scene), snapshot_(run_->snapshot()) {}
 
@@ -143,7 +143,7 @@ TEST(Debris, IsRestoredOnlyIntoTheSameBlocks) {
   const Kept saved(heap_of({1, 2}));
   const auto refusal = [&](const Scene& scene) -> std::string {
     try {
-      const std::unique_ptr<Ranks> ranks = single_rank();
+      const std::unique_ptr<Communicator> ranks = single_rank();
       const Warn quiet = [](const std::string&) {};
       const Simulation restored(scene, make_world(scene, quiet), scene.blocks, *ranks, quiet,
                                 &saved);

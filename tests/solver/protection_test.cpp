@@ -4,7 +4,7 @@
 #include <set>
 
 #include "scree/solver/driver/ensemble/planting.hpp"
-#include "scree/solver/geometry/parts.hpp"
+#include "scree/solver/geometry/convex_decomposition.hpp"
 #include "scree/solver/terrain/embankment.hpp"
 #include "scree/tests/solver/runs.hpp"
 
@@ -173,7 +173,7 @@ TEST(HollowBlock, StraddlesARidgeAndABlockThatItsHullWouldRestOn) {
                           {{k, k + 8, (k + 1) % 8}, {(k + 1) % 8, k + 8, (k + 1) % 8 + 8}});
 
   for (const int parts : {1, 3}) {
-    const Shape shape = in_convex_parts(shape_of_surface(arch), parts);
+    const Shape shape = with_convex_decomposition(shape_of_surface(arch), parts);
     Scene scene = empty_scene(1);
     scene.terrain = {{height_field(square_of(8), 64, 64, [](double x, double y) {
       return fabs(x) < 0.3 && y < -1 ? 0.6 : 0;

@@ -21,10 +21,11 @@ double holed(double x, double y) {
   return std::sin(37 * x * y + x) > 0.9 || x > 6 + std::sin(y) ? NAN : bumpy(x, y);
 }
 
-SCREE_FUNCTION void expect_same_answers(const Surface& raster, const Surface& mesh, Vec3 point) {
-  const Sounding ours = raster.sound(point), theirs = mesh.sound(point);
+SCREE_FUNCTION void expect_same_answers(const TerrainView& raster, const TerrainView& mesh,
+                                        Vec3 point) {
+  const SignedDistance ours = raster.signed_distance(point), theirs = mesh.signed_distance(point);
   ASSERT_NEAR(fabs(ours.distance), fabs(theirs.distance), 1e-9);
-  ASSERT_EQ(ours.past_rim, theirs.past_rim);
+  ASSERT_EQ(ours.past_boundary, theirs.past_boundary);
   ASSERT_EQ(ours.distance < 0, theirs.distance < 0);
   ASSERT_NEAR(max(raster.ground_below(point), 0.0), max(mesh.ground_below(point), 0.0), 1e-9);
 }

@@ -24,10 +24,10 @@ double volume_of(const BlockRelease& block) { return std::pow(block.scale, 3); }
 
 TEST(Draws, DependOnSeedAndRunAlone) {
   const BlockRecipe recipe{.random_orientation = true, .scatter = 0.5};
-  const BlockRelease block = Repeats(one_cube(7), recipe).deal(3);
+  const BlockRelease block = Repeats(one_cube(7), recipe).sample(3);
   EXPECT_EQ(block.position, Repeats(one_cube(7), recipe).deal_many(9)[3].position);
   for (const BlockRelease& other :
-       {Repeats(one_cube(8), recipe).deal(3), Repeats(one_cube(7), recipe).deal(4)}) {
+       {Repeats(one_cube(8), recipe).sample(3), Repeats(one_cube(7), recipe).sample(4)}) {
     EXPECT_NE(block.position, other.position);
     EXPECT_NE(block.orientation, other.orientation);
   }
@@ -61,7 +61,7 @@ TEST(Draws, ScatterAFixedOrientationByAFewDegrees) {
 }
 
 TEST(Draws, OfVolumeFollowTheirLaw) {
-  const auto draws = [](const Volumes& volumes) {
+  const auto draws = [](const VolumeDistribution& volumes) {
     return Repeats(one_cube(), {.volumes = volumes}).deal_many(10'000);
   };
   const auto above = [](const std::vector<BlockRelease>& blocks, double volume) {
@@ -158,8 +158,8 @@ TEST(Source, RestsDropsOrThrowsItsBlock) {
   scene.shapes = {box_shape(uniform(1))};
   scene.blocks[0].orientation = turn_about({0, 1, 0}, 45);
   const Source points{.points = {{-5, 1}, {10, 2}}};
-  EXPECT_LT(norm(from(points, scene).deal(0).position - Vec3{-5, 1, 30 + sqrt(0.5)}), 2e-3);
-  EXPECT_LT(norm(from(points, scene, {.drop = 2}).deal(3).position - Vec3{10, 2, 2 + sqrt(0.5)}),
+  EXPECT_LT(norm(from(points, scene).sample(0).position - Vec3{-5, 1, 30 + sqrt(0.5)}), 2e-3);
+  EXPECT_LT(norm(from(points, scene, {.drop = 2}).sample(3).position - Vec3{10, 2, 2 + sqrt(0.5)}),
             2e-3);
 
   double widest = 0;

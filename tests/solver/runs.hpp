@@ -9,8 +9,8 @@
 namespace scree::test {
 
 inline HeightField raster_of(const PlanGrid& grid, const Height& height) {
-  return HeightField(
-      single_rank()->share(HeightField::bytes_for(grid.columns, grid.rows), [&](std::byte* bytes) {
+  return HeightField(single_rank()->share_on_node(
+      HeightField::bytes_for(grid.columns, grid.rows), [&](std::byte* bytes) {
         const std::span<double> heights = HeightField::heights_in(bytes, grid.columns, grid.rows);
         for (int cell = 0; cell < grid.size(); ++cell)
           heights[cell] = height(grid.centre(cell).x, grid.centre(cell).y);
@@ -53,22 +53,23 @@ class Repeats {
   Repeats(Scene scene, BlockRecipe recipe, std::vector<Source> sources = {})
       : scene_(std::move(scene)),
         world_(make_world(scene_, warn_)),
-        dealer_({std::move(sources), {completed(std::move(recipe))}}, scene_, *world_, warn_) {}
+        release_sampler_({std::move(sources), {completed(std::move(recipe))}}, scene_, *world_,
+                         warn_) {}
 
   const std::vector<std::string>& warnings() const { return warnings_; }
-  BlockRelease deal(std::int64_t run) const { return dealer_.deal(run).at(0); }
+  BlockRelease sample(std::int64_t run) const { return release_sampler_.sample(run).at(0); }
   std::vector<BlockRelease> deal_many(int count) const {
     std::vector<BlockRelease> blocks(count);
-    for (int run = 0; run < count; ++run) blocks[run] = deal(run);
+    for (int run = 0; run < count; ++run) blocks[run] = sample(run);
     return blocks;
   }
 
-  Stage stage(double sample_interval = 0) const {
-    return {scene_, world_, dealer_, sample_interval, 1 << 30};
+  EnsembleContext context(double sample_interval = 0) const {
+    return {scene_, world_, release_sampler_, sample_interval, 1 << 30};
   }
   std::vector<RunRecord> run(int count, int first = 0, double sample_interval = 0) const {
     std::vector<RunRecord> records;
-    run_alone(stage(sample_interval), first, count, warn_, records);
+    run_alone(context(sample_interval), first, count, warn_, records);
     return records;
   }
 
@@ -83,7 +84,7 @@ class Repeats {
   Warn warn_ = [this](const std::string& text) { warnings_.push_back(text); };
   Scene scene_;
   std::shared_ptr<const World> world_;
-  Dealer dealer_;
+  ReleaseSampler release_sampler_;
 };
 
 struct Estimate {

@@ -105,7 +105,7 @@ class Running {
   }
 
  private:
-  std::unique_ptr<Ranks> ranks_ = single_rank();
+  std::unique_ptr<Communicator> ranks_ = single_rank();
   std::vector<std::string> warnings_;
   Simulation simulation_;
 };

@@ -64,7 +64,7 @@ TEST_P(Sheet, ThatLeansStopsTumblingBlocksUnderIt) {
   scene.blocks[0].spin = {0, 20, 5};
   const Repeats repeats(scene, {.random_orientation = true, .scatter = 0.5});
   for (int run = 0; run < 20; ++run) {
-    scene.blocks = {repeats.deal(run)};
+    scene.blocks = {repeats.sample(run)};
     ASSERT_LT(Running(scene).finish().block().position.x, 9.4) << run;
   }
 }

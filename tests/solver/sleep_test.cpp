@@ -71,16 +71,16 @@ double energy_left(Vec3 velocity, double awake_until) {
                            {{0.1 * n, 0, 0}, {0.1 * (n + 1), 0.05, 0.2}},
                            square(std::sin(kPi * (n + 0.5) / kSlices)) * velocity});
   }
-  const std::unique_ptr<Ranks> ranks = single_rank();
+  const std::unique_ptr<Communicator> ranks = single_rank();
   const World world(scene);
   Timings timings;
   mpm::Continuum points(Space(), scene, world, *ranks, timings);
   points.start(scene, world, {}, [] {});
-  std::vector<int> calms;
+  std::vector<int> quiet_steps;
   for (const mpm::Batch& batch : points.batches())
-    calms.push_back(
+    quiet_steps.push_back(
         points.grid().spacing().points_of(batch.tile).low.x - 1 > awake_until ? mpm::kAsleep : 0);
-  points.set_calms(calms);
+  points.set_quiet_steps(quiet_steps);
   const auto energy = [&] { return points.totals().kinetic + points.totals().elastic; };
   const double first = energy(), step = points.limits().automatic(0);
   // At 100 m/s, the half that set out backward has then travelled 6 m.

@@ -1,15 +1,15 @@
-#include "scree/survey/align.hpp"
+#include "scree/survey/icp.hpp"
 
 #include "scree/tests/survey/scenes.hpp"
 
 namespace scree::survey {
 namespace {
 
-const Motion kDisturbance{
+const RigidTransform kDisturbance{
     kFar, {0.3, -0.35, 0.2}, rotation_about(radians(2) * unit(Vec3{1, -2, 3}))};
 
 // The most that a point of the scene is left from its place.
-double error_left(const Motion& found) {
+double error_left(const RigidTransform& found) {
   double worst = 0;
   for (const Vec3 point : scan_of(hills, 1, 0, 1)) {
     const Vec3 place = kFar + 8 * point;
@@ -20,8 +20,8 @@ double error_left(const Motion& found) {
 
 template <class Height>
 Alignment aligned_with_hills(const Height& later) {
-  return align(Cloud(shifted(scan_of(hills, 8, 0.01, 1), kFar)),
-               moved(Cloud(shifted(scan_of(later, 8, 0.01, 2), kFar)), kDisturbance), kCrew);
+  return align(PointCloud(shifted(scan_of(hills, 8, 0.01, 1), kFar)),
+               moved(PointCloud(shifted(scan_of(later, 8, 0.01, 2), kFar)), kDisturbance), kCrew);
 }
 
 TEST(Icp, UndoesAMotionFarFromTheOrigin) {
@@ -42,26 +42,27 @@ TEST(Icp, IsNotPulledByAThirdThatHasChanged) {
 TEST(Icp, TakesScansThatOverlapInPart) {
   const auto half = [](double x, double y) { return x < 1 ? hills(x, y) : NAN; };
   const Alignment found =
-      align(Cloud(shifted(scan_of(half, 8, 0.01, 1), kFar)),
-            moved(Cloud(shifted(scan_of(hills, 8, 0.01, 2), kFar)), kDisturbance), kCrew);
+      align(PointCloud(shifted(scan_of(half, 8, 0.01, 1), kFar)),
+            moved(PointCloud(shifted(scan_of(hills, 8, 0.01, 2), kFar)), kDisturbance), kCrew);
   EXPECT_LT(error_left(found.motion), 0.01);
   EXPECT_NEAR(found.overlap, 9.0 / 16, 0.05);
 }
 
 TEST(Icp, DoesNotSlideAlongAPlane) {
-  const Alignment found = align(Cloud(scan_of(level, 5, 0.01, 1)),
-                                Cloud(shifted(scan_of(level, 5, 0.01, 2), {0, 0, 0.3})), kCrew);
+  const Alignment found =
+      align(PointCloud(scan_of(level, 5, 0.01, 1)),
+            PointCloud(shifted(scan_of(level, 5, 0.01, 2), {0, 0, 0.3})), kCrew);
   EXPECT_EQ(found.free_motions, 3);
   EXPECT_LT(norm(found.motion.shift - Vec3{0, 0, -0.3}), 0.002);
 }
 
 TEST(Icp, RefusesScansOfOtherPlaces) {
-  const Cloud first(scan_of(hills, 5, 0.01, 1));
+  const PointCloud first(scan_of(hills, 5, 0.01, 1));
   for (const Vec3 away : {Vec3{500, 0, 0}, Vec3{0, 10.5, 0}})
-    EXPECT_THAT([&] { align(first, Cloud(shifted(first.points(), away)), kCrew); },
+    EXPECT_THAT([&] { align(first, PointCloud(shifted(first.points(), away)), kCrew); },
                 refuses("do not overlap"));
   const auto other = [](double x, double y) { return std::sin(2 * x) * std::sin(3 * y); };
-  EXPECT_THAT([&] { align(first, Cloud(scan_of(other, 5, 0.01, 2)), kCrew); },
+  EXPECT_THAT([&] { align(first, PointCloud(scan_of(other, 5, 0.01, 2)), kCrew); },
               refuses("do not overlap"));
 }
 

@@ -1,5 +1,5 @@
 // Distances, and the volumes of clusters.
-#include "scree/solver/geometry/topology.hpp"
+#include "scree/solver/geometry/half_edges.hpp"
 #include "scree/survey/clusters.hpp"
 #include "scree/tests/survey/scenes.hpp"
 
@@ -8,14 +8,14 @@ namespace {
 
 struct Compared {
   Compared(Points first, Points second, const io::ChangeSettings& settings = {},
-           const Crew& crew = kCrew)
+           const Workers& workers = kCrew)
       : before(std::move(first)), after(std::move(second)) {
-    const Guide guide = guide_along(before, {}, crew);
-    change = measure_change(before, after, settings, 0, guide, crew);
-    find_clusters(before, after, guide, crew, change);
+    const NormalGuide guide = guide_along(before, {}, workers);
+    change = measure_change(before, after, settings, 0, guide, workers);
+    find_clusters(before, after, guide, workers, change);
   }
 
-  Cloud before, after;
+  PointCloud before, after;
   Change change;
 };
 
@@ -27,14 +27,14 @@ double dent(double x, double y, double radius, double depth) {
 TEST(M3c2, MeasuresAlongTheNormal) {
   const auto slope = [](double x, double /*y*/) { return x; };
   const Compared scans(scan_of(slope, 2, 0, 1), shifted(scan_of(slope, 3, 0, 2), {0, 0, -0.4}));
-  for (const Distance& distance : scans.change.distances)
+  for (const M3c2Distance& distance : scans.change.distances)
     ASSERT_NEAR(distance.value, -0.4 / sqrt(2.0), 1e-6);
 }
 
 TEST(M3c2, CallsOneInTwentySignificantWhereNothingChanged) {
   const Compared scans(scan_of(level, 10, 0.01, 1), scan_of(level, 10, 0.01, 2));
   const auto significant =
-      std::ranges::count(scans.change.distances, true, &Distance::is_significant);
+      std::ranges::count(scans.change.distances, true, &M3c2Distance::is_significant);
   EXPECT_NEAR(static_cast<double>(significant) / scans.before.size(), 0.05, 0.015);
   // Two means of 9 pi points each.
   EXPECT_NEAR(scans.change.median_detection(), 1.96 * 0.01 * sqrt(2 / (9 * kPi)), 3e-4);
@@ -44,7 +44,8 @@ TEST(M3c2, CallsOneInTwentySignificantWhereNothingChanged) {
 
 TEST(M3c2, KeepsItsSignUnderAnOverhang) {
   const Compared scans(sphere_of({}, 2, 6000), sphere_of({}, 1.8, 6000), {.depth = 1});
-  for (const Distance& distance : scans.change.distances) ASSERT_NEAR(distance.value, -0.2, 0.02);
+  for (const M3c2Distance& distance : scans.change.distances)
+    ASSERT_NEAR(distance.value, -0.2, 0.02);
 }
 
 TEST(Clusters, HaveTheVolumesOfTheirClosedFormsOnAnyThreads) {
@@ -61,14 +62,14 @@ TEST(Clusters, HaveTheVolumesOfTheirClosedFormsOnAnyThreads) {
   EXPECT_NEAR(change.losses[0].body.volume / (kPi / 2 * 4), 1, 0.03);
   EXPECT_NEAR(change.losses[1].body.volume / (kPi / 2 * 2.25 * 0.6), 1, 0.05);
   EXPECT_NEAR(change.gains[0].body.volume / (kPi / 2 * 4 * 0.8), 1, 0.03);
-  const Body& body = change.losses[0].body;
+  const ChangeVolume& body = change.losses[0].body;
   EXPECT_LT(norm(plan(body.centre - kFar) - Vec2{-3, 0}), 0.03);
-  EXPECT_THAT(twin_sides(body.surface), testing::Each(testing::Ge(0)));
+  EXPECT_THAT(twin_half_edges(body.surface), testing::Each(testing::Ge(0)));
   EXPECT_NEAR(volume_over(body.surface, [](Vec3 place) { return place.y > kFar.y; }) / body.volume,
               0.5, 0.02);
-  EXPECT_EQ(Compared(first, second, {}, Crew{1}).change.losses[0].body.volume, body.volume);
+  EXPECT_EQ(Compared(first, second, {}, Workers{1}).change.losses[0].body.volume, body.volume);
 
-  const Cloud spliced = with_scars(scans.before, scans.after, change.losses);
+  const PointCloud spliced = with_scars(scans.before, scans.after, change.losses);
   const auto has = [&](double x, double y, double z) {
     return spliced.any_within(kFar + Vec3{x, y, z}, 0.2);
   };

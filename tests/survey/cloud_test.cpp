@@ -7,11 +7,11 @@
 namespace scree::survey {
 namespace {
 
-TEST(Cloud, FindsWhatASearchOfAllPointsFinds) {
+TEST(PointCloud, FindsWhatASearchOfAllPointsFinds) {
   Points points = shifted(scan_of(hills, 3, 0.05, 1), kFar);
   points.insert(points.end(), 100, kFar);
   points.push_back(kFar + uniform(1e5));
-  const Cloud cloud(points);
+  const PointCloud cloud(points);
   RandomStream random(2);
   Neighbours found;
   for (int n = 0; n < 50; ++n) {
@@ -27,13 +27,15 @@ TEST(Cloud, FindsWhatASearchOfAllPointsFinds) {
   }
 }
 
-TEST(Cloud, KnowsItsSpacing) { EXPECT_NEAR(Cloud(scan_of(level, 5, 0, 1)).spacing(), 0.1, 0.004); }
+TEST(PointCloud, KnowsItsSpacing) {
+  EXPECT_NEAR(PointCloud(scan_of(level, 5, 0, 1)).spacing(), 0.1, 0.004);
+}
 
 TEST(Thinning, KeepsOneOfTheGivenPointsInEachCube) {
   const Points points = shifted(scan_of(level, 2, 0, 1), {0, 0, 0.2});
-  const Cloud all(points);
+  const PointCloud all(points);
   std::set<std::pair<double, double>> squares;
-  const Points kept = thinned(points, 0.5, Thinning::kCentral);
+  const Points kept = voxel_downsampled(points, 0.5, Thinning::kCentral);
   for (const Vec3 point : kept) {
     EXPECT_EQ(all.nearest(point).distance_squared, 0);
     squares.emplace(floor(point.x / 0.5), floor(point.y / 0.5));
@@ -47,8 +49,8 @@ TEST(Outliers, GoWhileASparseFarEndStays) {
   for (const Vec3 point : scan_of(level, 1, 0, 2)) points.push_back(8 * point + Vec3{20, 0, 0});
   const auto ground = std::ssize(points);
   for (int n = 0; n < 7; ++n) points.push_back({n - 3.0, 0.3 * n, n % 2 == 0 ? 0.6 : -2.0});
-  Cloud cloud(points);
-  const Marks marks = find_outliers(cloud, 2.5, kCrew);
+  PointCloud cloud(points);
+  const RejectMask marks = find_outliers(cloud, 2.5, kCrew);
   cloud = without(std::move(cloud), marks);
   EXPECT_EQ(cloud.size(), ground);
   EXPECT_LT(cloud.bounds().size().z, 0.1);
@@ -64,8 +66,8 @@ TEST(Vegetation, GoesByShapeWhileALedgeAndTheGroundBeneathStay) {
   const std::array<Vec3, 2> bushes{{{-2, -2, 1}, {-3, 3, 0.9}}};
   for (int n = 0; n < 3000; ++n) points.push_back(bushes[n % 2] + 0.8 * random.in_unit_ball());
 
-  Cloud cloud(points);
-  const Marks marks = find_vegetation(cloud, {}, 0.15, kCrew);
+  PointCloud cloud(points);
+  const RejectMask marks = find_vegetation(cloud, {}, 0.15, kCrew);
   cloud = without(std::move(cloud), marks);
   const auto foliage =
       std::ranges::count_if(cloud.points(), [](Vec3 p) { return p.x < 0 && p.z > 0.09; });

@@ -1,5 +1,5 @@
 // Changes that are thin beside the spacing of the points, so that much of them is rim.
-#include "scree/solver/geometry/crossing.hpp"
+#include "scree/solver/geometry/self_intersection.hpp"
 #include "scree/survey/clusters.hpp"
 #include "scree/tests/survey/scenes.hpp"
 
@@ -26,8 +26,8 @@ template <class Height>
 std::vector<Cluster> clusters_between(const Height& ground, const auto& change_at, double sign,
                                       const io::ChangeSettings& settings = {}) {
   const auto later = [&](double x, double y) { return ground(x, y) + sign * change_at(x, y); };
-  const Cloud before(scan_of(ground, 6, kNoise, 1)), after(scan_of(later, 6, kNoise, 2));
-  const Guide guide = guide_along(before, {}, kCrew);
+  const PointCloud before(scan_of(ground, 6, kNoise, 1)), after(scan_of(later, 6, kNoise, 2));
+  const NormalGuide guide = guide_along(before, {}, kCrew);
   Change change = measure_change(before, after, settings, 0, guide, kCrew);
   find_clusters(before, after, guide, kCrew, change);
   EXPECT_TRUE((sign > 0 ? change.losses : change.gains).empty());
@@ -43,7 +43,7 @@ TEST(Rim, CountsTowardsGainsAndLosses) {
       const auto clusters = clusters_between(sign > 0 ? level : slope, change, sign);
       ASSERT_EQ(clusters.size(), 1) << mound.name;
       EXPECT_NEAR(clusters[0].body.volume / mound.volume, 1, 0.07) << mound.name << sign;
-      EXPECT_FALSE(find_self_crossing(clusters[0].body.surface)) << mound.name;
+      EXPECT_FALSE(find_self_intersection(clusters[0].body.surface)) << mound.name;
     }
   }
 }

@@ -4,12 +4,12 @@
 #include <gmock/gmock.h>
 
 #include "scree/physics/noise.hpp"
-#include "scree/survey/cloud.hpp"
-#include "scree/survey/crew.hpp"
+#include "scree/survey/point_cloud.hpp"
+#include "scree/survey/workers.hpp"
 
 namespace scree::survey {
 
-inline const Crew kCrew{2};
+inline const Workers kCrew{2};
 // As far out as a national grid.
 inline constexpr Vec3 kFar{2'793'000, 5'180'000, 1'400};
 

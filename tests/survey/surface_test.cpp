@@ -2,18 +2,18 @@
 #include "scree/survey/surface.hpp"
 
 #include "scree/solver/dem/fracture/cut.hpp"
-#include "scree/solver/geometry/mass.hpp"
+#include "scree/solver/geometry/half_edges.hpp"
+#include "scree/solver/geometry/mass_properties.hpp"
 #include "scree/solver/geometry/primitives.hpp"
-#include "scree/solver/geometry/topology.hpp"
 #include "scree/survey/joints.hpp"
-#include "scree/survey/sample.hpp"
+#include "scree/survey/simulated_scan.hpp"
 #include "scree/tests/survey/scenes.hpp"
 
 namespace scree::survey {
 namespace {
 
 TriangleMesh mesh_of(Points points, const io::MeshSettings& settings) {
-  const Cloud cloud(std::move(points));
+  const PointCloud cloud(std::move(points));
   return mesh_surface(cloud, settled(settings, cloud), plain_guide({}), kCrew);
 }
 
@@ -24,7 +24,7 @@ Points scanned(const TriangleMesh& scene, const Points& stations) {
 
 TEST(Mesh, OfASphereIsClosedAndFacesOutward) {
   const TriangleMesh mesh = mesh_of(sphere_of(kFar, 2, 8000), {.cell = 0.15});
-  EXPECT_THAT(twin_sides(mesh), testing::Each(testing::Ge(0)));
+  EXPECT_THAT(twin_half_edges(mesh), testing::Each(testing::Ge(0)));
   EXPECT_EQ(mesh.vertex_count() - mesh.triangle_count() / 2, 2);
   EXPECT_NEAR(mass_properties(mesh).volume / (32 * kPi / 3), 1, 0.01);
 }
@@ -36,8 +36,8 @@ TEST(Mesh, FillsASmallHoleAndLeavesALargeOneAndStrayPoints) {
   Points points = scan_of(holed, 8, 0.01, 1);
   for (int n = 0; n < 30; ++n) points.push_back({0.5 * n - 7, 0.4 * n - 6, 9});
   const TriangleMesh mesh = mesh_of(points, {.cell = 0.25});
-  EXPECT_EQ(open_loops(mesh).size(), 2);
-  const Cloud vertices(mesh.vertices);
+  EXPECT_EQ(boundary_loops(mesh).size(), 2);
+  const PointCloud vertices(mesh.vertices);
   EXPECT_TRUE(vertices.any_within({4, 0, hills(4, 0)}, 0.3));
   EXPECT_FALSE(vertices.any_within({-3, 0, hills(-3, 0)}, 2.5));
   double squares = 0;
@@ -53,7 +53,7 @@ TEST(Mesh, KeepsAnOverhang) {
   double roof = 0;
   for (int t = 0; t < mesh.triangle_count(); ++t) roof += min(mesh.area_vector(t).z, 0.0);
   EXPECT_NEAR(roof, -2 * 6, 1.2);
-  EXPECT_EQ(open_loops(mesh).size(), 1);
+  EXPECT_EQ(boundary_loops(mesh).size(), 1);
 }
 
 TEST(Mesh, RefusesCellsThatDoNotSuitTheCloud) {
@@ -68,7 +68,7 @@ TEST(Sample, IsEvenAndLeavesOutWhatIsHidden) {
   const Points points = sample(scene, {{0.1, 0}}, kCrew);
   // The ground, with the box's top for what it covers, and four half sides.
   EXPECT_NEAR(static_cast<double>(points.size()), (100 + 4 * 2) / 0.01, 200);
-  EXPECT_FALSE(Cloud(points).any_within({}, 0.95));
+  EXPECT_FALSE(PointCloud(points).any_within({}, 0.95));
 }
 
 TEST(Joints, AttitudeUndoesTheCuttersNormal) {
@@ -81,8 +81,8 @@ TEST(Joints, OfAStairAreItsTreadsAndRisers) {
   std::vector<std::array<double, 2>> profile;
   for (int n = 0; n < 8; ++n)
     profile.push_back({1.5 * n, -0.8 * n}), profile.push_back({1.5 * (n + 1), -0.8 * n});
-  Facets facets =
-      find_facets(Cloud(shifted(scanned(extrude_profile(profile, 5, false), {}), kFar)), {}, kCrew);
+  JointFacets facets = find_facets(
+      PointCloud(shifted(scanned(extrude_profile(profile, 5, false), {}), kFar)), {}, kCrew);
   const std::vector<FacetSet> sets = find_sets(facets);
   EXPECT_EQ(facets.all.size(), 15);
   ASSERT_EQ(sets.size(), 2);

@@ -30,7 +30,7 @@ TEST(Kit, AgreesWithWhatItSavedAndListsItsKernels) {
   const Outcome outcome =
       run_command({SCREE_KIT, "M1", "--against", "reference", "--profile"}, folder.path());
   EXPECT_EQ(outcome.status, 0) << outcome.out;
-  EXPECT_THAT(outcome.out, HasSubstr("scree::mpm::transfer"));
+  EXPECT_THAT(outcome.out, HasSubstr("scree::mpm::g2p2g"));
 }
 
 TEST(Kit, RefusesAReferenceThatIsCutOff) {

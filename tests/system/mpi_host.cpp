@@ -5,14 +5,14 @@
 #include <thread>
 
 #include "scree/solver/core/errors.hpp"
-#include "scree/solver/parallel/counters.hpp"
+#include "scree/solver/parallel/shared_counters.hpp"
 
 namespace {
 
 // The first rank makes no call until the second has drawn all its tickets.
-void draw_tickets(const scree::MpiRanks& ranks) {
+void draw_tickets(const scree::MpiCommunicator& ranks) {
   constexpr int kTickets = 100;
-  scree::Counters counters(ranks, 2);
+  scree::SharedCounters counters(ranks, 2);
   std::int64_t sum = 0;
   while (ranks.rank() == 0 && !std::filesystem::exists("drawn"))
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
@@ -40,7 +40,7 @@ int main(int argc, char** argv) {
   if (task == "own-handler") MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
   try {
     const scree::MpiSession session(MPI_COMM_WORLD);
-    const scree::MpiRanks ranks(MPI_COMM_WORLD);
+    const scree::MpiCommunicator ranks(MPI_COMM_WORLD);
     if (task.ends_with("tickets")) {
       draw_tickets(ranks);
     } else {

@@ -1,6 +1,6 @@
 #include <hdf5.h>
 
-#include "scree/io/checkpoint/seal.hpp"
+#include "scree/io/checkpoint/file_checksum.hpp"
 #include "scree/tests/support/state.hpp"
 #include "scree/tests/system/restart_case.hpp"
 

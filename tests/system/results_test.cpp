@@ -101,7 +101,8 @@ TEST(Results, DoNotDependOnWhatIsRecorded) {
 }
 
 class Frames : public OnRanks {};
-INSTANTIATE_TEST_SUITE_P(Ranks, Frames, testing::Values(1, 3), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Communicator, Frames, testing::Values(1, 3),
+                         testing::PrintToStringParamName());
 
 TEST_P(Frames, HoldEveryPointOnce) {
   const Trial trial(kSmallCase);

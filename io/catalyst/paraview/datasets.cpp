@@ -23,9 +23,9 @@ vtkSmartPointer<VtkArray> drained(std::vector<Value>& values, int components) {
 }
 
 void move_arrays(vtkFieldData& data, std::vector<Array>& arrays) {
-  for (auto& [name, components, whole, values] : arrays) {
+  for (auto& [name, components, is_integer, values] : arrays) {
     vtkSmartPointer<vtkDataArray> array;
-    if (whole) {
+    if (is_integer) {
       array = drained<vtkTypeInt64Array>(values, components);
     } else {
       array = drained<vtkDoubleArray>(values, components);

@@ -13,7 +13,7 @@
 #include <optional>
 #include <stdexcept>
 
-#include "scree/io/catalyst/borrowed.hpp"
+#include "scree/io/catalyst/guards.hpp"
 #include "scree/io/catalyst/paraview/datasets.hpp"
 #include "scree/io/catalyst/paraview/opengl_probe.hpp"
 #include "scree/io/catalyst/paraview/virtual_display.hpp"
@@ -75,18 +75,19 @@ class ParaViewAdaptor final : public Adaptor {
     }
   }
 
-  std::vector<Trouble> execute(std::int64_t step, double time, const MeshSource& mesh) override {
+  std::vector<ScriptFailure> execute(std::int64_t step, double time,
+                                     const MeshSource& mesh) override {
     mesh_ = &mesh;
     take(PyObject_CallMethod(runner_.get(), "advance", "Ld", static_cast<long long>(step), time));
     return for_each_script("execute");
   }
 
-  std::vector<Trouble> finish() override { return for_each_script("finish"); }
+  std::vector<ScriptFailure> finish() override { return for_each_script("finish"); }
 
  private:
   void start_paraview(MPI_Comm communicator) {
     started_once = true;
-    const BorrowedSignals signals;  // which ParaView's log takes over
+    const SignalGuard signals;  // which ParaView's log takes over
     // Its log would repeat an error at every call. Scree reports the first.
     if (std::getenv("SCREE_CATALYST_LOG") == nullptr) {
       vtkLogger::SetStderrVerbosity(vtkLogger::VERBOSITY_OFF);
@@ -102,17 +103,17 @@ class ParaViewAdaptor final : public Adaptor {
     vtkPythonInterpreter::Initialize(/*initsigs=*/0);
   }
 
-  std::vector<Trouble> for_each_script(const char* method) {
-    std::vector<Trouble> troubles(scripts_.size());
-    for (int i = 0; i < std::ssize(troubles); ++i) {
+  std::vector<ScriptFailure> for_each_script(const char* method) {
+    std::vector<ScriptFailure> failures(scripts_.size());
+    for (int i = 0; i < std::ssize(failures); ++i) {
       first_error_.clear();
       const python::Object pair = take(PyObject_CallMethod(runner_.get(), method, "i", i));
-      auto& [message, stopped] = troubles[i];
+      auto& [message, stopped] = failures[i];
       message = python::text(PyTuple_GetItem(pair.get(), 0));
       stopped = PyTuple_GetItem(pair.get(), 1) == Py_True;
       if (message.empty() && !stopped) message = first_error_;
     }
-    return troubles;
+    return failures;
   }
 
   // ParaView's filters and writers raise nothing. They log an error and go on.

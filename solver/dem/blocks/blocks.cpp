@@ -4,12 +4,12 @@
 #include <numeric>
 
 #include "scree/solver/core/text.hpp"
-#include "scree/solver/dem/blocks/lost.hpp"
-#include "scree/solver/dem/blocks/talus_apex.hpp"
-#include "scree/solver/dem/blocks/wear.hpp"
 #include "scree/solver/dem/crowd/crowd.hpp"
+#include "scree/solver/dem/observers/lost.hpp"
+#include "scree/solver/dem/observers/talus_apex.hpp"
+#include "scree/solver/dem/observers/wear.hpp"
 
-namespace scree::rigid {
+namespace scree::dem {
 namespace {
 
 Fate fate_of(const Block& block) {
@@ -19,7 +19,9 @@ Fate fate_of(const Block& block) {
 }
 
 // Debris settles in a scene without the layers, and so on their top.
-Level level_for(const Scene& scene) { return scene.mantle.empty() ? Level::kTop : Level::kBed; }
+TerrainLevel level_for(const Scene& scene) {
+  return scene.mantle.empty() ? TerrainLevel::kTop : TerrainLevel::kBed;
+}
 
 // It waits at both ends.
 Vec3 place_on(std::span<const Waypoint> path, double time) {
@@ -44,7 +46,7 @@ std::vector<double> debris_kinds(const Releases& releases) {
 }
 
 // Settling is chaotic, so on another build other blocks may leave the terrain meanwhile.
-void require_same_blocks(const Saved& saved, const Releases& releases) {
+void require_same_blocks(const SavedState& saved, const Releases& releases) {
   const auto are_alike = [](double a, double b) { return fabs(a - b) <= 1e-9 * fabs(a); };
   if (saved.rows("blocks/position") == std::ssize(releases) &&
       (saved.rows(kDebris) == 0 ||
@@ -58,7 +60,7 @@ void require_same_blocks(const Saved& saved, const Releases& releases) {
 }  // namespace
 
 Blocks::Blocks(const Scene& scene, std::span<const BlockRelease> releases, const World& world,
-               const Ranks& ranks, const Warn& warn)
+               const Communicator& ranks, const Warn& warn)
     : world_(world),
       ranks_(ranks),
       slowest_impact_(scene.watch.slowest_impact),
@@ -104,7 +106,7 @@ void Blocks::save(Snapshot& snapshot) {
   crowd_ ? crowd_->save(snapshot) : islands_->save(snapshot);
 }
 
-void Blocks::restore(const Saved& saved) {
+void Blocks::restore(const SavedState& saved) {
   if (fractures_) fractures_->restore(saved);
   require_same_blocks(saved, releases_);
   saved.restore_all("blocks", all());
@@ -116,24 +118,24 @@ void Blocks::restore(const Saved& saved) {
   crowd_ ? crowd_->restore(saved) : islands_->restore(saved);
 }
 
-void Blocks::drive(double time, double step) {
+void Blocks::drive(double time, double dt) {
   for (const int id : driven_) {
     Block& block = all()[id];
     const std::vector<Waypoint>& path = releases_[id]->path;
-    block.velocity = (place_on(path, time + step) - place_on(path, time)) / step;
+    block.velocity = (place_on(path, time + dt) - place_on(path, time)) / dt;
     block.calm = time < path.back().time ? 0 : kRestTime;
   }
 }
 
-void Blocks::step(const Space& space, double time, double step) {
+void Blocks::step(const Space& space, double time, double dt) {
   if (!any_present()) return;
   const std::size_t known = set_.events.size();
-  const auto failed = crowd_ ? crowd_->step(space, time, step) : islands_->step(space, time, step);
+  const auto failed = crowd_ ? crowd_->step(space, time, dt) : islands_->step(space, time, dt);
   if (failed) throw too_fast(*failed);
   if (period_ != kAllSpace) require_within_period();
   add_loads(known);
   for (const int id : driven_)
-    all()[id].position = place_on(releases_[id]->path, time + step) - world_.origin();
+    all()[id].position = place_on(releases_[id]->path, time + dt) - world_.origin();
   if (!crowd_) return;
   const auto blows = fractures_ ? fractures_->blows_in(known) : std::vector<Fractures::BlowOn>();
   const auto unwanted =
@@ -142,7 +144,7 @@ void Blocks::step(const Space& space, double time, double step) {
                (event.approach <= slowest_impact_ || !event.is_released);
       });
   set_.events.resize(set_.events.size() - unwanted.size());
-  if (fractures_) shatter(fractures_->take_blows(ranks_.gather(blows), time + step), time + step);
+  if (fractures_) shatter(fractures_->take_blows(ranks_.allgather(blows), time + dt), time + dt);
 }
 
 void Blocks::shatter(std::span<const int> ids, double time) {
@@ -164,14 +166,14 @@ void Blocks::shatter(std::span<const int> ids, double time) {
 void Blocks::add_loads(std::size_t first_event) {
   if (!wear_) return;
   // Without a crowd, every rank has noted them all.
-  static const std::unique_ptr<Ranks> kAlone = single_rank();
+  static const std::unique_ptr<Communicator> kAlone = single_rank();
   const Wear::Changes changes = wear_->add_loads(first_event, crowd_ ? ranks_ : *kAlone);
   if (crowd_ && changes.any) crowd_->rouse(changes.blocks, changes.broken_stems);
 }
 
 // Only grains come back in at the other side.
 void Blocks::require_within_period() const {
-  ranks_.agree([&] {
+  ranks_.fail_together([&] {
     for (int id = 0; id < set_.blocks.size(); ++id) {
       const Block& block = all()[id];
       if (block.is_fixed || block.is_gone() || period_.contains(block.position)) continue;
@@ -209,7 +211,7 @@ void Blocks::conclude() {
 
 std::vector<Event> Blocks::take_events() {
   std::vector<Event> events = std::exchange(set_.events, {});
-  if (crowd_) events = ranks_.gather(events);
+  if (crowd_) events = ranks_.allgather(events);
   if (events.empty()) return {};
   // Threads note them in any order of blocks.
   std::vector<std::size_t> next(set_.blocks.size() + 1);
@@ -239,11 +241,11 @@ Totals Blocks::totals() const {
                                     cross(block.position, momentum) + block.angular_momentum};
   }
   if (crowd_)
-    ranks_.reduce({reinterpret_cast<double*>(&totals), kColumnsOf<Totals>}, Reduction::kSum);
+    ranks_.allreduce({reinterpret_cast<double*>(&totals), kColumnsOf<Totals>}, Reduction::kSum);
   return totals;
 }
 
-CrowdLedger Blocks::crowd_ledger() { return crowd_ ? crowd_->ledger() : CrowdLedger{}; }
+CrowdStats Blocks::crowd_ledger() { return crowd_ ? crowd_->ledger() : CrowdStats{}; }
 
 BlockRecord Blocks::record(int id, double time) const {
   const Block& block = all()[id];
@@ -266,15 +268,15 @@ BlockRecord Blocks::record(int id, double time) const {
                      block.is_released,
                      releases_[id],
                      damage.blows.empty() ? 0 : damage.peak(time) / damage.rock.fracture};
-  const Surroundings& around = set_.around_on_host;
+  const WorldView& around = set_.around_on_host;
   if (block.exited && block.is_over_gap) record.lost_at = origin + block.adrift_at;
   if (record.fate != Fate::kStopped || block.is_held() || block.is_fixed) return record;
-  if (!block.is_borne &&
+  if (!block.is_supported &&
       lies_in_gap(around, block.position + 2 * block.sink, set_.hulls[block.shape].outer_radius))
     record.lost_at = record.position;
   if (record.lost_at || height == kInfinity || !record.is_far_from(record.start)) return record;
   std::optional<Vec3> apex = block.has_apex ? std::optional(block.apex) : std::nullopt;
-  if (!around.cover.has_apex) apex = talus_apex(around, block.start, block.position);
+  if (!around.map_features.has_apex) apex = talus_apex(around, block.start, block.position);
   if (apex && record.is_far_from(origin + *apex) &&
       apex->z - block.position.z > std::cbrt(block.volume))
     record.apex = origin + *apex;
@@ -299,12 +301,11 @@ StepRequest step_request(const Scene& scene, std::span<const BlockRelease> block
   for (const BlockRelease& block : blocks)
     radii.push_back(block.scale * block.shape_in(scene.shapes).outer_radius);
   std::ranges::sort(radii);
-  double step = in_crowd ? 4e-3 : 2e-3;
+  double dt = in_crowd ? 4e-3 : 2e-3;
   if (!radii.empty())
-    step =
-        min(step, 0.02 * sqrt(radii[in_crowd ? radii.size() / 10 : 0] / norm(scene.run.gravity)));
-  step = scene.run.step.value_or(step);
-  return {step, scene.run.step.has_value(), tick_for(step)};
+    dt = min(dt, 0.02 * sqrt(radii[in_crowd ? radii.size() / 10 : 0] / norm(scene.run.gravity)));
+  dt = scene.run.step.value_or(dt);
+  return {dt, scene.run.step.has_value(), tick_for(dt)};
 }
 
-}  // namespace scree::rigid
+}  // namespace scree::dem

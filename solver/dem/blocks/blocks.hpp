@@ -3,15 +3,15 @@
 
 #include "scree/solver/core/clock.hpp"
 #include "scree/solver/dem/blocks/fractures.hpp"
-#include "scree/solver/dem/blocks/islands.hpp"
 #include "scree/solver/dem/blocks/release.hpp"
-#include "scree/solver/parallel/ranks.hpp"
+#include "scree/solver/dem/ccd/islands.hpp"
+#include "scree/solver/parallel/communicator.hpp"
 
 namespace scree::crowd {
 class Crowd;
 }
 
-namespace scree::rigid {
+namespace scree::dem {
 
 class Wear;
 
@@ -21,16 +21,16 @@ class Blocks {
  public:
   // The world and the ranks outlive them.
   Blocks(const Scene& scene, std::span<const BlockRelease> releases, const World& world,
-         const Ranks& ranks, const Warn& warn);
+         const Communicator& ranks, const Warn& warn);
   ~Blocks();
   Blocks(const Blocks&) = delete;
   Blocks& operator=(const Blocks&) = delete;
 
   // Before a step: gives the blocks that follow a path their velocity.
-  void drive(double time, double step);
+  void drive(double time, double dt);
   // From `time` on. Uses up each block's load. Throws a numerical failure if a block cannot be
   // followed.
-  void step(const Space& space, double time, double step);
+  void step(const Space& space, double time, double dt);
   // Instead: takes each through a run of its own, to the end.
   void run_alone(const Space& space, std::vector<LoneRun>& runs);
   void gather();
@@ -41,10 +41,10 @@ class Blocks {
   std::vector<Event> take_events();
   // Collective. About the world's origin.
   Totals totals() const;
-  CrowdLedger crowd_ledger();
+  CrowdStats crowd_ledger();
 
   void save(Snapshot& snapshot);
-  void restore(const Saved& saved);
+  void restore(const SavedState& saved);
 
   std::span<Block> all() { return set_.blocks.host; }
   std::span<const Block> all() const { return set_.blocks.host; }
@@ -61,7 +61,7 @@ class Blocks {
   void require_within_period() const;
 
   const World& world_;
-  const Ranks& ranks_;
+  const Communicator& ranks_;
   double slowest_impact_;  // that the results want
   BlockSet set_;
   Releases releases_;
@@ -76,4 +76,4 @@ class Blocks {
 // The step for blocks: the scene's, or else one that suits the smallest.
 StepRequest step_request(const Scene& scene, std::span<const BlockRelease> blocks);
 
-}  // namespace scree::rigid
+}  // namespace scree::dem

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "scree/solver/dem/blocks/release.hpp"
-#include "scree/solver/dem/fracture/breaking.hpp"
+#include "scree/solver/dem/fracture/breakage.hpp"
 #include "scree/solver/dem/fracture/packed_shape.hpp"
 
-namespace scree::rigid {
+namespace scree::dem {
 namespace {
 
 struct SavedPiece {
@@ -15,7 +15,7 @@ struct SavedPiece {
   double broke_at = 0;
   Quaternion orientation;  // then, on which its inertia in plane strain depends
 
-  static void each_saved(auto& self, const auto& visit) {
+  static void serialize(auto& self, const auto& visit) {
     visit("parent", self.parent);
     visit("is_fixed", self.is_fixed);
     visit("time", self.broke_at);
@@ -37,11 +37,11 @@ Fractures::Fractures(BlockSet& set, Releases& releases, std::span<const Shape> s
 std::vector<Fractures::BlowOn> Fractures::blows_in(std::size_t first_event) const {
   std::vector<BlowOn> blows;
   for (const Event& event : std::span(set_.events).subspan(first_event)) {
-    const Brittleness& rock = releases_[event.block]->damage.rock;
+    const FractureLaw& rock = releases_[event.block]->damage.rock;
     if (event.kind != EventKind::kImpact || !rock.takes_damage() || event.approach < kSlowestBlow)
       continue;
-    const Blow blow = rock.blow(event.spot, unit(event.heading), event.absorbed,
-                                set_.blocks.host[event.block].volume);
+    const ImpactDamage blow = rock.blow(event.spot, unit(event.heading), event.absorbed,
+                                        set_.blocks.host[event.block].volume);
     if (blow.amount >= rock.least_blow()) blows.push_back({event.block, blow});
   }
   return blows;
@@ -58,8 +58,8 @@ std::vector<int> Fractures::take_blows(std::vector<BlowOn> blows, double time) {
     FractureMap& damage = releases_[id]->damage;
     const Block& block = set_.blocks.host[id];
     blow.time = time;
-    blow.seed =
-        static_cast<double>(scramble(scramble(block.bump_seed + id) + damage.blows.size()) >> 12);
+    blow.seed = static_cast<double>(
+        splitmix64(splitmix64(block.bump_seed + id) + damage.blows.size()) >> 12);
     if (damage.add(blow) && block.volume >= damage.rock.smallest &&
         (failing.empty() || failing.back() != id))
       failing.push_back(id);
@@ -92,19 +92,19 @@ std::vector<int> Fractures::shatter(std::span<const int> ids, double time) {
     BlockRelease& whole = *releases_[id];
     Breakage breakage =
         break_up(*whole.own_shape, whole.damage, block.spin() * pose.rotation, time);
-    for (Shard& shard : breakage.shards) {
-      const Vec3 arm = pose.rotation * shard.shape.given_centre;
+    for (Fragment& fragment : breakage.fragments) {
+      const Vec3 arm = pose.rotation * fragment.shape.given_centre;
       // A driven block has nothing left to drive.
-      const bool stays = block.is_fixed && !shard.is_damaged && whole.path.empty();
-      BlockRelease& piece = pieces.emplace_back(piece_of(id, std::move(shard.shape), stays));
-      piece.damage = std::move(shard.damage);
+      const bool stays = block.is_fixed && !fragment.is_damaged && whole.path.empty();
+      BlockRelease& piece = pieces.emplace_back(piece_of(id, std::move(fragment.shape), stays));
+      piece.damage = std::move(fragment.damage);
       piece.position = origin_ + (block.position + arm);
       piece.orientation = block.orientation;
       piece.spin = pose.rotation * breakage.spin;
       piece.velocity = block.velocity + cross(piece.spin, arm);
       parents.push_back(id);
     }
-    block.is_broken = !breakage.shards.empty();
+    block.is_broken = !breakage.fragments.empty();
     if (block.is_broken) whole.broke_at = time;
   }
   add(pieces);
@@ -115,8 +115,8 @@ std::vector<Event> Fractures::part(int id, bool is_first, double time) {
   const Block& block = set_.blocks.host[id];
   if (!block.is_released) return {};
   const int parent = releases_[id]->parent;
-  const Moment to = moment_of(block, block.spin(), time);
-  Moment from = to;
+  const MotionState to = moment_of(block, block.spin(), time);
+  MotionState from = to;
   from.position = set_.blocks.host[parent].position;
   std::vector<Event> events{
       {.kind = EventKind::kBirth, .block = id, .index = parent, .is_first = is_first}};
@@ -150,7 +150,7 @@ void Fractures::save(Snapshot& snapshot) const {
   std::vector<BlowOn> blows;
   for (int id = 0; id < std::ssize(releases_); ++id) {
     const BlockRelease& block = *releases_[id];
-    for (const Blow& blow : block.damage.blows) blows.push_back({id, blow});
+    for (const ImpactDamage& blow : block.damage.blows) blows.push_back({id, blow});
     if (block.parent < 0) continue;
     pieces.push_back({block.parent, block.is_fixed, releases_[block.parent]->broke_at.value_or(0),
                       block.orientation});
@@ -161,7 +161,7 @@ void Fractures::save(Snapshot& snapshot) const {
   if (!shapes.empty()) snapshot.add("pieces/shapes", 1, std::move(shapes));
 }
 
-void Fractures::restore(const Saved& saved) {
+void Fractures::restore(const SavedState& saved) {
   std::vector<SavedPiece> rows(saved.rows("pieces/parent"));
   saved.restore_all<SavedPiece>("pieces", rows);
   const std::vector<double> packed =
@@ -182,4 +182,4 @@ void Fractures::restore(const Saved& saved) {
   for (const auto& [id, blow] : blows) releases_.at(id)->damage.blows.push_back(blow);
 }
 
-}  // namespace scree::rigid
+}  // namespace scree::dem

@@ -2,9 +2,9 @@
 // alike, so that all know the pieces by the same ids.
 #pragma once
 
-#include "scree/solver/dem/blocks/block_set.hpp"
+#include "scree/solver/dem/observers/block_set.hpp"
 
-namespace scree::rigid {
+namespace scree::dem {
 
 // For each block, with its damage as it stands.
 using Releases = std::vector<std::shared_ptr<BlockRelease>>;
@@ -15,9 +15,9 @@ class Fractures {
 
   struct BlowOn {
     int block = 0;
-    Blow blow;
+    ImpactDamage blow;
 
-    static void each_saved(auto& self, const auto& visit) {
+    static void serialize(auto& self, const auto& visit) {
       visit("block", self.block);
       visit("blow", self.blow);
     }
@@ -38,7 +38,7 @@ class Fractures {
 
   void save(Snapshot& snapshot) const;
   // Makes the pieces again. Their motion is restored with the other blocks'.
-  void restore(const Saved& saved);
+  void restore(const SavedState& saved);
 
  private:
   BlockRelease piece_of(int parent, Shape shape, bool is_fixed) const;
@@ -49,4 +49,4 @@ class Fractures {
   Vec3 origin_;
 };
 
-}  // namespace scree::rigid
+}  // namespace scree::dem

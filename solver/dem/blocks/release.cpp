@@ -1,41 +1,45 @@
 #include "scree/solver/dem/blocks/release.hpp"
 
 #include "scree/solver/core/text.hpp"
-#include "scree/solver/dem/blocks/spheres.hpp"
-#include "scree/solver/dem/blocks/terrain_touches.hpp"
+#include "scree/solver/dem/collision/sweep_and_prune.hpp"
+#include "scree/solver/dem/collision/terrain_contacts.hpp"
 
-namespace scree::rigid {
+namespace scree::dem {
 namespace {
 
-SCREE_FUNCTION bool overlaps(const Hull& hull, const Pose& pose, const Surface& terrain) {
+SCREE_FUNCTION bool overlaps(const Hull& hull, const Pose& pose, const TerrainView& terrain) {
   const double skin = skin_of(hull);
   bool found = false;
-  Solid{hull, pose}.each_part([&](const Solid& part) {
-    const double distance = terrain.sound_both_sides(part.pose.position).distance;
+  PosedHull{hull, pose}.each_part([&](const PosedHull& part) {
+    const double distance = terrain.signed_distance_two_sided(part.pose.position).distance;
     if (found || distance > part.hull.outer_radius) return;
     found = distance < part.hull.inner_radius - skin || comes_within(part, terrain, skin, -skin);
     for (int v = 0; v < part.hull.vertex_count && !found; ++v) {
-      found = terrain.sound_both_sides(part.pose.to_world(part.hull.vertices[v])).distance < -skin;
+      found =
+          terrain.signed_distance_two_sided(part.pose.to_world(part.hull.vertices[v])).distance <
+          -skin;
     }
   });
   return found;
 }
 
 // Too deep to be shifted out in the first steps.
-SCREE_FUNCTION bool is_buried(const Block& block, const Surroundings& around) {
+SCREE_FUNCTION bool is_buried(const Block& block, const WorldView& around) {
   return !around.closed.contains(block.position) ||
-         (!around.terrain.empty() && around.terrain.sound_both_sides(block.position).distance < 0);
+         (!around.terrain.empty() &&
+          around.terrain.signed_distance_two_sided(block.position).distance < 0);
 }
 
-void free_from_terrain(Block& block, const Hull& hull, const Surroundings& around,
+void free_from_terrain(Block& block, const Hull& hull, const WorldView& around,
                        const std::string& name) {
   if (around.terrain.empty() || !overlaps(hull, block.pose(), around.terrain)) return;
   // Any deeper is a mistake in the case, rather than a rough placing.
   const double farthest = max(2.0, 4 * hull.outer_radius);
-  Sounding ground = around.terrain.sound(block.position);
+  SignedDistance ground = around.terrain.signed_distance(block.position);
   // One that is about halfway through a level sheet was meant to lie on it.
   if (ground.at_sheet)
-    ground = around.terrain.sound_both_sides(block.position + Vec3{0, 0, 0.5 * hull.inner_radius});
+    ground = around.terrain.signed_distance_two_sided(block.position +
+                                                      Vec3{0, 0, 0.5 * hull.inner_radius});
   for (Vec3 way : {ground.normal, Vec3{0, 0, 1}}) {
     if (around.planar) way = unit(Vec3{way.x, 0, way.z});
     const double lift =
@@ -48,7 +52,7 @@ void free_from_terrain(Block& block, const Hull& hull, const Surroundings& aroun
                        " m does not free it. Raise it, or check the terrain's `up` and `flip`"));
 }
 
-void free_from_walls(Block& block, const Hull& hull, const Surroundings& around,
+void free_from_walls(Block& block, const Hull& hull, const WorldView& around,
                      const std::string& name) {
   const std::string outside =
       name + ": the block does not start within domain.box. Move it, or widen the box";
@@ -63,12 +67,12 @@ void free_from_walls(Block& block, const Hull& hull, const Surroundings& around,
   }
 }
 
-SCREE_FUNCTION double depth_of_overlap(const Solid& a, const Solid& b) {
+SCREE_FUNCTION double depth_of_overlap(const PosedHull& a, const PosedHull& b) {
   const double skin = min(skin_of(a.hull), skin_of(b.hull));
   double depth = 0;
   if (norm(a.pose.position - b.pose.position) < a.hull.outer_radius + b.hull.outer_radius)
-    find_touches(a, b, {skin, skin, 0},
-                 [&](const Touch& touch) { depth = max(depth, -touch.gap); });
+    collide_hulls(a, b, {skin, skin, 0},
+                  [&](const ContactPoint& touch) { depth = max(depth, -touch.gap); });
   return depth > 10 * skin ? depth : 0;
 }
 
@@ -118,7 +122,8 @@ Block make_block(const BlockRelease& given, const Shape& shape, Vec3 origin, boo
   block.inverse_inertia = inverse(inertia);
   for (int axis = 0; axis < 3; ++axis) {
     const Vec3 row = block.inverse_inertia[axis];
-    block.nimblest = max(block.nimblest, fabs(row.x) + fabs(row.y) + fabs(row.z));
+    block.max_inverse_inertia =
+        max(block.max_inverse_inertia, fabs(row.x) + fabs(row.y) + fabs(row.z));
   }
   block.angular_momentum = rotation * (inertia * (given.spin * rotation));
   block.start = block.sounded_at = block.position;
@@ -128,7 +133,7 @@ Block make_block(const BlockRelease& given, const Shape& shape, Vec3 origin, boo
   return block;
 }
 
-double lift_needed(const Hull& hull, const Pose& pose, const Surface& terrain, Vec3 way,
+double lift_needed(const Hull& hull, const Pose& pose, const TerrainView& terrain, Vec3 way,
                    double farthest, double tolerance) {
   const auto stuck = [&](double lift) {
     return overlaps(hull, {pose.position + lift * way, pose.rotation}, terrain);
@@ -147,7 +152,7 @@ double lift_needed(const Hull& hull, const Pose& pose, const Surface& terrain, V
 
 std::vector<Block> release(const Scene& scene, std::span<const BlockRelease> releases,
                            const World& world, const Hulls& hulls, const Warn& warn) {
-  const Surroundings around = world.on_host();
+  const WorldView around = world.on_host();
   std::vector<Block> blocks;
   // Blocks of different runs never meet, and each is the first of its own.
   const bool together = releases.empty() || releases.front().run == releases.back().run;
@@ -155,7 +160,7 @@ std::vector<Block> release(const Scene& scene, std::span<const BlockRelease> rel
   for (const BlockRelease& given : releases) {
     Block block = make_block(given, given.shape_in(scene.shapes), world.origin(), around.planar);
     block.shape = hulls.index_of(static_cast<int>(blocks.size()));
-    block.bump_seed = scramble(scramble(scene.run.seed) + given.run);
+    block.bump_seed = splitmix64(splitmix64(scene.run.seed) + given.run);
     const Hull& hull = hulls[block.shape];
     const std::string name = given.key(together ? blocks.size() : 0);
     if (!given.is_fixed && (!given.is_placed || is_buried(block, around))) {
@@ -175,4 +180,4 @@ std::vector<Block> release(const Scene& scene, std::span<const BlockRelease> rel
   return blocks;
 }
 
-}  // namespace scree::rigid
+}  // namespace scree::dem

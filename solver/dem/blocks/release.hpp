@@ -2,11 +2,11 @@
 #pragma once
 
 #include "scree/solver/core/errors.hpp"
-#include "scree/solver/dem/blocks/block.hpp"
-#include "scree/solver/dem/blocks/hulls.hpp"
+#include "scree/solver/dem/bodies/block.hpp"
+#include "scree/solver/dem/bodies/hulls.hpp"
 #include "scree/solver/terrain/world.hpp"
 
-namespace scree::rigid {
+namespace scree::dem {
 
 // But for its hull and its bumps.
 Block make_block(const BlockRelease& given, const Shape& shape, Vec3 origin, bool planar);
@@ -17,7 +17,7 @@ std::vector<Block> release(const Scene& scene, std::span<const BlockRelease> rel
 
 // The shortest move along `way` that frees a block of the terrain, to within `tolerance`; infinite
 // if none up to `farthest` does.
-double lift_needed(const Hull& hull, const Pose& pose, const Surface& terrain, Vec3 way,
+double lift_needed(const Hull& hull, const Pose& pose, const TerrainView& terrain, Vec3 way,
                    double farthest, double tolerance);
 
-}  // namespace scree::rigid
+}  // namespace scree::dem

@@ -13,7 +13,7 @@ struct Placed {
 
 // Cuts at powers of two, so that no node has blocks from both sides of a cut above it.
 void group(std::span<Placed> items) {
-  if (items.size() <= kFour) return;
+  if (items.size() <= kSimdWidth) return;
   Box box;
   for (const Placed& item : items) box.include(Vec3{item.place[0], item.place[1], item.place[2]});
   const int axis = longest_axis(box.size());
@@ -31,7 +31,7 @@ SCREE_INLINE Box box_of(const FourBoxes& node) {
 
 }  // namespace
 
-void BoxTree::build(std::span<const int> ids, std::span<const Ball> balls) {
+void BoxTree::build(std::span<const int> ids, std::span<const BoundingSphere> balls) {
   std::vector<Placed> items;
   items.reserve(ids.size());
   for (const int id : ids) {
@@ -44,22 +44,22 @@ void BoxTree::build(std::span<const int> ids, std::span<const Ball> balls) {
 
   nodes_ = {.ids = ids_.to_device().data(), .count = ids_.size()};
   for (int width = nodes_.count; width > 1 || nodes_.levels == 0; ++nodes_.levels) {
-    width = (width + kFour - 1) / kFour;
+    width = (width + kSimdWidth - 1) / kSimdWidth;
     nodes_.starts[nodes_.levels + 1] = nodes_.starts[nodes_.levels] + width;
   }
-  make_room(boxes_, "scree::crowd::boxes", nodes_.starts[nodes_.levels]);
+  ensure_capacity(boxes_, "scree::crowd::boxes", nodes_.starts[nodes_.levels]);
   nodes_.boxes = boxes_.data();
 }
 
-const BoxTree::Nodes& BoxTree::fit(const Space& space, const Ball* balls) {
+const BoxTree::Nodes& BoxTree::fit(const Space& space, const BoundingSphere* balls) {
   const Nodes tree = nodes_;
   for (int level = 0; level < tree.levels; ++level) {
     const int start = tree.starts[level], lower = level == 0 ? 0 : tree.starts[level - 1];
     const int below = level == 0 ? tree.count : start - lower;
-    for_each(
+    parallel_for(
         space, "scree::crowd::fit_boxes", tree.starts[level + 1] - start, KOKKOS_LAMBDA(int n) {
           auto& [low, minus_high] = tree.boxes[start + n];
-          for (int lane = 0, child = kFour * n; lane < kFour; ++lane, ++child) {
+          for (int lane = 0, child = kSimdWidth * n; lane < kSimdWidth; ++lane, ++child) {
             const Box box = child >= below ? Box{}
                             : level == 0   ? balls[tree.ids[child]].box()
                                            : box_of(tree.boxes[lower + child]);

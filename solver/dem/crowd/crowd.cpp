@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scree/solver/dem/crowd/meeting.hpp"
+#include "scree/solver/dem/crowd/narrow_phase.hpp"
 
 namespace scree::crowd {
 namespace {
@@ -17,8 +17,8 @@ bool is_loaded(const Block& block) {
 
 }  // namespace
 
-Crowd::Crowd(rigid::BlockSet& set, std::span<const BlockRelease> releases, const RunSettings& run,
-             const Ranks& ranks)
+Crowd::Crowd(dem::BlockSet& set, std::span<const BlockRelease> releases, const RunSettings& run,
+             const Communicator& ranks)
     : set_(set),
       ranks_(ranks),
       sweeps_(static_cast<int>(run.sweeps)),
@@ -29,11 +29,11 @@ Crowd::Crowd(rigid::BlockSet& set, std::span<const BlockRelease> releases, const
       border_(ranks, owners_),
       followed_(set, false) {
   const Space space;
-  stores_.make_room(space, kFewestSlots);
-  Luggage anchors;
+  stores_.ensure_capacity(space, kFewestSlots);
+  MigrationBuffer anchors;
   for (int id = 0; id < std::ssize(releases); ++id) {
     // Even what lies still must find its forces once.
-    stores_.stirs.host[id] = releases[id].is_fixed ? 0 : kSlow;
+    stores_.wake_levels.host[id] = releases[id].is_fixed ? 0 : kSlow;
     if (releases[id].anchor.holds())
       anchors.owners.push_back({.id = id, .footing = {.anchor = {releases[id].anchor}}});
   }
@@ -42,7 +42,7 @@ Crowd::Crowd(rigid::BlockSet& set, std::span<const BlockRelease> releases, const
   list_own();
 }
 
-std::optional<int> Crowd::step(const Space& space, double time, double step) {
+std::optional<int> Crowd::step(const Space& space, double time, double dt) {
   if (!ranks_.any(find_active())) {
     at_rest_ = true;
     return std::nullopt;
@@ -51,11 +51,11 @@ std::optional<int> Crowd::step(const Space& space, double time, double step) {
     deal(space);
     find_active();
   }
-  stand(space, step);
-  wake(space, step);
-  solve(space, step);
-  if (set_.watch.slowest_impact < kInfinity) note_impacts(space, time, step);
-  const std::optional<int> failed = move_all(space, time, step);
+  stem_grid(space, dt);
+  wake(space, dt);
+  solve(space, dt);
+  if (set_.watch.slowest_impact < kInfinity) note_impacts(space, time, dt);
+  const std::optional<int> failed = move_all(space, time, dt);
   settle();
   ++steps_;
   return agree(failed);
@@ -63,56 +63,56 @@ std::optional<int> Crowd::step(const Space& space, double time, double step) {
 
 // Returns whether this rank has any.
 bool Crowd::find_active() {
-  std::vector<int>& stirs = stores_.stirs.host;
+  std::vector<int>& wake_levels = stores_.wake_levels.host;
   active_.host.clear();
   for (const int id : own_) {
     const Block& block = set_.blocks.host[id];
     if (block.is_fixed ? block.calm == 0 : !may_sleep_ || is_loaded(block))
-      stirs[id] = max(stirs[id], block.is_fixed ? kFast : kSlow);
-    if (stirs[id] > 0) active_.host.push_back(id);
+      wake_levels[id] = max(wake_levels[id], block.is_fixed ? kFast : kSlow);
+    if (wake_levels[id] > 0) active_.host.push_back(id);
   }
   return !active_.host.empty();
 }
 
-void Crowd::stand(const Space& space, double step) {
+void Crowd::stem_grid(const Space& space, double dt) {
   set_.blocks.to_device();
-  const View view = stores_.view(step);
+  const View view = stores_.view(dt);
   chosen_.host = is_stale_ ? own_ : active_.host;
-  take_stances(space, view, chosen_.to_device(), set_.around.gravity);
-  std::vector<Ball>& balls = stores_.balls.to_host(space);
+  update_frames(space, view, chosen_.to_device(), set_.around.gravity);
+  std::vector<BoundingSphere>& balls = stores_.balls.to_host(space);
   if (is_stale_ || steps_ % kDealEvery == 0) own_tree_.build(own_, balls);
   is_stale_ = false;
   if (!is_divided()) return;
 
-  border_.find_ghosts(own_, set_.blocks.host, balls, stores_.stirs.host);
+  border_.find_ghosts(own_, set_.blocks.host, balls, stores_.wake_levels.host);
   set_.blocks.to_device();
   chosen_.host = border_.ghosts();
-  take_stances(space, view, chosen_.to_device(), set_.around.gravity);
+  update_frames(space, view, chosen_.to_device(), set_.around.gravity);
   ghost_tree_.build(border_.ghosts(), balls);
 }
 
 // Lists the pairs of the active blocks, and then of those that they wake, until no more do.
-void Crowd::wake(const Space& space, double step) {
+void Crowd::wake(const Space& space, double dt) {
   // A block that is awake passes on a rise of its stir in the next step, unless it is this great.
   constexpr int kAlarm = 8;
-  std::vector<int>&stirs = stores_.stirs.host, &heard = stores_.heard.host;
-  const Ball* balls = stores_.balls.device().data();
+  std::vector<int>&wake_levels = stores_.wake_levels.host, &heard = stores_.heard.host;
+  const BoundingSphere* balls = stores_.balls.device().data();
   const BoxTree::Nodes &own = own_tree_.fit(space, balls), &ghosts = ghost_tree_.fit(space, balls);
   const auto rises = [&](int id) {
-    const bool is_due = heard[id] > stirs[id] + (stirs[id] > kFringe ? kAlarm : 0) &&
+    const bool is_due = heard[id] > wake_levels[id] + (wake_levels[id] > kFringe ? kAlarm : 0) &&
                         stores_.balls.host[id].size < kInfinity;
-    if (is_due) stirs[id] = heard[id];
+    if (is_due) wake_levels[id] = heard[id];
     return is_due;
   };
   std::ranges::fill(heard, 0);
   for (chosen_.host = active_.host;;) {
-    stores_.stirs.to_device();
+    stores_.wake_levels.to_device();
     stores_.heard.to_device();
     for (int wanted = 1; wanted > 0;) {
-      list_pairs(space, stores_.view(step), chosen_.to_device(), own, ghosts,
-                 stores_.heard.device().data(), flag_.zeroed(space, 1).data());
+      broad_phase(space, stores_.view(dt), chosen_.to_device(), own, ghosts,
+                  stores_.heard.device().data(), flag_.zeroed(space, 1).data());
       wanted = flag_.to_host(space)[0];
-      stores_.make_room(space, wanted);
+      stores_.ensure_capacity(space, wanted);
     }
     stores_.heard.to_host(space);
     if (is_divided()) border_.take_greatest(heard);
@@ -121,22 +121,22 @@ void Crowd::wake(const Space& space, double step) {
     for (const int id : border_.ghosts()) rises(id);
     if (!ranks_.any(!chosen_.host.empty())) break;
   }
-  stores_.stirs.to_device();
+  stores_.wake_levels.to_device();
   active_.host.clear();
   std::ranges::copy_if(own_, std::back_inserter(active_.host),
-                       [&](int id) { return stirs[id] > 0; });
+                       [&](int id) { return wake_levels[id] > 0; });
   local_.host = active_.host;
   local_.host.insert(local_.host.end(), border_.ghosts().begin(), border_.ghosts().end());
   active_.to_device();
   local_.to_device();
 }
 
-std::optional<int> Crowd::move_all(const Space& space, double time, double step) {
-  const View view = stores_.view(step);
+std::optional<int> Crowd::move_all(const Space& space, double time, double dt) {
+  const View view = stores_.view(dt);
   const Array<Move> moves = moves_.resize(active_.size());
   move(space, view, active_.device(), set_.around, moves);
   std::vector<Block>& blocks = set_.blocks.to_host(space);
-  if (rigid::Witness::is_needed(set_.around, {.map = set_.watch.map})) {
+  if (dem::Observer::is_needed(set_.around, {.map = set_.watch.map})) {
     std::vector<Block> before;
     before.reserve(active_.size());
     for (const int id : active_.host) before.push_back(blocks[id]);
@@ -159,26 +159,26 @@ std::optional<int> Crowd::move_all(const Space& space, double time, double step)
     set_.lost_at = stores_.balls.host[id].centre;
     return id;
   }
-  return followed_.step_apart(space, chosen_.host, time, step);
+  return followed_.step_apart(space, chosen_.host, time, dt);
 }
 
 // Finds each block's stir for the next step. It falls by one at most, so a block passes through
 // the fringe, where its stance is taken once more.
 void Crowd::settle() {
   constexpr double kFastSpeed = 0.05;  // m/s
-  std::vector<int>& stirs = stores_.stirs.host;
+  std::vector<int>& wake_levels = stores_.wake_levels.host;
   bool any_gone = false;
   for (const int id : active_.host) {
     Block& block = set_.blocks.host[id];
     if (block.is_fixed) {
-      stirs[id] = block.calm == 0 ? kFast : 0;
+      wake_levels[id] = block.calm == 0 ? kFast : 0;
       continue;
     }
     const int own = has_rested(block.calm)                              ? 0
                     : norm_squared(block.velocity) > square(kFastSpeed) ? kFast
                                                                         : kSlow;
-    stirs[id] = max(max(own, stores_.heard.host[id]), stirs[id] - 1);
-    if (stirs[id] <= kFringe && may_sleep_ && !block.exited)
+    wake_levels[id] = max(max(own, stores_.heard.host[id]), wake_levels[id] - 1);
+    if (wake_levels[id] <= kFringe && may_sleep_ && !block.exited)
       block.velocity = block.angular_momentum = {};
     if (!block.is_released)
       block.is_released = norm(block.position - block.start) > stores_.balls.host[id].size;
@@ -193,11 +193,11 @@ std::optional<int> Crowd::agree(std::optional<int> failed) {
     const Block& block = set_.blocks.host[id];
     return !block.is_gone() && !has_rested(block.calm);
   };
-  block_steps_ +=
-      std::ranges::count_if(active_.host, [&](int id) { return stores_.stirs.host[id] > kFringe; });
+  block_steps_ += std::ranges::count_if(
+      active_.host, [&](int id) { return stores_.wake_levels.host[id] > kFringe; });
   std::array<double, 3> flags{failed ? 1.0 : 0.0, own_.empty() ? 0.0 : 1.0,
                               std::ranges::any_of(active_.host, is_restless) ? 1.0 : 0.0};
-  ranks_.reduce(flags, Reduction::kMax);
+  ranks_.allreduce(flags, Reduction::kMax);
   any_present_ = flags[1] > 0;
   at_rest_ = flags[2] == 0;
   if (flags[0] == 0) return std::nullopt;
@@ -207,12 +207,12 @@ std::optional<int> Crowd::agree(std::optional<int> failed) {
     Vec3 place;
   };
   const Loss first =
-      ranks_.gather(std::vector<Loss>(failed ? 1 : 0, {failed.value_or(0), set_.lost_at}))[0];
+      ranks_.allgather(std::vector<Loss>(failed ? 1 : 0, {failed.value_or(0), set_.lost_at}))[0];
   set_.lost_at = first.place;
   return first.id;
 }
 
-CrowdLedger Crowd::ledger() {
+CrowdStats Crowd::ledger() {
   const Space space;
   gather();
   set_.blocks.to_device();

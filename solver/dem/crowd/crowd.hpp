@@ -6,11 +6,11 @@
 // region.
 #pragma once
 
-#include "scree/solver/dem/blocks/islands.hpp"
-#include "scree/solver/dem/crowd/border.hpp"
+#include "scree/solver/dem/ccd/islands.hpp"
 #include "scree/solver/dem/crowd/box_tree.hpp"
-#include "scree/solver/dem/crowd/moving.hpp"
-#include "scree/solver/dem/crowd/stores.hpp"
+#include "scree/solver/dem/crowd/ghosts.hpp"
+#include "scree/solver/dem/crowd/integrate.hpp"
+#include "scree/solver/dem/crowd/manifold_store.hpp"
 
 namespace scree::crowd {
 
@@ -18,11 +18,11 @@ namespace scree::crowd {
 class Crowd {
  public:
   // The set and the ranks outlive it.
-  Crowd(rigid::BlockSet& set, std::span<const BlockRelease> releases, const RunSettings& run,
-        const Ranks& ranks);
+  Crowd(dem::BlockSet& set, std::span<const BlockRelease> releases, const RunSettings& run,
+        const Communicator& ranks);
 
   // Returns the first block that could not be followed, if any.
-  std::optional<int> step(const Space& space, double time, double step);
+  std::optional<int> step(const Space& space, double time, double dt);
   // After gather(): takes in the blocks that were appended, each of which has broken from a parent.
   void add_pieces(std::span<const int> parents);
   // After a step: wakes these of its own blocks, which the host has changed, and all that may have
@@ -31,10 +31,10 @@ class Crowd {
   // Brings every rank's copies of the others' blocks up to date.
   void gather();
 
-  CrowdLedger ledger();
+  CrowdStats ledger();
 
   void save(Snapshot& snapshot) const;
-  void restore(const Saved& saved);
+  void restore(const SavedState& saved);
 
   bool owns(int id) const { return owners_[id] == ranks_.rank(); }
   bool any_present() const { return any_present_; }
@@ -46,18 +46,18 @@ class Crowd {
 
   // crowd.cpp
   bool find_active();
-  void stand(const Space& space, double step);
-  void wake(const Space& space, double step);
-  std::optional<int> move_all(const Space& space, double time, double step);
+  void stem_grid(const Space& space, double dt);
+  void wake(const Space& space, double dt);
+  std::optional<int> move_all(const Space& space, double time, double dt);
   void settle();
   std::optional<int> agree(std::optional<int> failed);
 
   // solve.cpp
-  void solve(const Space& space, double step);
+  void solve(const Space& space, double dt);
   void link(const Space& space, const View& view);
   void sweep_up_to(const Space& space, const View& view, int count);
   void average(const Space& space);
-  void note_impacts(const Space& space, double time, double step);
+  void note_impacts(const Space& space, double time, double dt);
 
   // territory.cpp
   std::vector<int> divided() const;
@@ -66,11 +66,11 @@ class Crowd {
 
   bool is_divided() const { return ranks_.size() > 1; }
 
-  rigid::BlockSet& set_;
-  const Ranks& ranks_;
+  dem::BlockSet& set_;
+  const Communicator& ranks_;
   int sweeps_;
   bool may_sleep_;
-  Stores stores_;
+  ManifoldStore stores_;
   std::vector<int> owners_;
   std::vector<int> own_;       // those that are not gone
   std::vector<int> loads_;     // for each: its rows in the last step
@@ -80,14 +80,14 @@ class Crowd {
   bool any_present_ = true, at_rest_ = false;
 
   // These last for a step.
-  Mirrored<int> active_, local_, chosen_, flag_;
-  Mirrored<Move> moves_;
-  Mirrored<Hit> hits_;
+  DualArray<int> active_, local_, chosen_, flag_;
+  DualArray<Move> moves_;
+  DualArray<Hit> hits_;
   BoxTree own_tree_, ghost_tree_;
-  Border border_;
-  Links links_;
-  rigid::Islands followed_;
-  rigid::EventLog log_;
+  Ghosts border_;
+  Constraints links_;
+  dem::Islands followed_;
+  dem::EventLog log_;
 };
 
 }  // namespace scree::crowd

@@ -1,25 +1,26 @@
 // A crowd's contacts in one step.
+#include "scree/solver/dem/crowd/contact_solver.hpp"
 #include "scree/solver/dem/crowd/crowd.hpp"
-#include "scree/solver/dem/crowd/meeting.hpp"
-#include "scree/solver/dem/crowd/sweeps.hpp"
+#include "scree/solver/dem/crowd/narrow_phase.hpp"
 
 namespace scree::crowd {
 
 // The first sweeps change the velocities, and so which spots may close. They are then sought again.
-void Crowd::solve(const Space& space, double step) {
+void Crowd::solve(const Space& space, double dt) {
   // The first step has no forces to start from.
   constexpr int kFirstStep = 30, kShiftSweeps = 3;
-  const View view = stores_.view(step);
+  const View view = stores_.view(dt);
   const Array<int> active = active_.device();
   const int sweeps = steps_ == 0 ? kFirstStep * sweeps_ : sweeps_;
-  set_free(space, view, local_.device(), set_.around.gravity);
+  integrate_velocities(space, view, local_.device(), set_.around.gravity);
   for (const bool is_second : {false, true}) {
-    meet_pairs(space, view, active);
+    collide_pairs(space, view, active);
     if (steps_ == 0 && !is_second) make_bonds(space, view, active);
-    set_feet(space, view, active, set_.around, is_second);
+    collide_ground(space, view, active, set_.around, is_second);
     link(space, view);
-    if (is_second || is_divided()) set_free(space, view, local_.device(), set_.around.gravity);
-    links_.make_rows(space, view, set_.around);
+    if (is_second || is_divided())
+      integrate_velocities(space, view, local_.device(), set_.around.gravity);
+    links_.prepare(space, view, set_.around);
     warm_start(space, view, links_);
     average(space);
     sweep_up_to(space, view, is_second ? sweeps - sweeps / 4 : sweeps / 4);
@@ -36,17 +37,17 @@ void Crowd::solve(const Space& space, double step) {
     average(space);
   }
   note_ways(space, view, local_.device());
-  aim_rebounds(space, view, links_, set_.around.gravity);
+  apply_restitution(space, view, links_, set_.around.gravity);
   sweep_up_to(space, view, max(sweeps_ / 4, 2));
 }
 
 void Crowd::link(const Space& space, const View& view) {
-  links_.collect(space, view, active_.device(), stores_.stirs.host);
+  links_.collect(space, view, active_.device(), stores_.wake_levels.host);
   if (!is_divided()) return;
   border_.split_masses(links_.all(), stores_.movers_on_host(space));
   stores_.movers.to_device();
   for (const int id : active_.host) loads_[id] = 0;
-  for (const Link& link : links_.all()) loads_[link.first] += link.row_count;
+  for (const ManifoldConstraint& link : links_.all()) loads_[link.first] += link.row_count;
 }
 
 void Crowd::sweep_up_to(const Space& space, const View& view, int count) {
@@ -71,9 +72,9 @@ void Crowd::average(const Space& space) {
 }
 
 // Before the blocks move.
-void Crowd::note_impacts(const Space& space, double time, double step) {
-  const std::vector<Link>& links = links_.all();
-  find_hits(space, stores_.view(step), links_, set_.around.gravity, hits_.resize(links.size()));
+void Crowd::note_impacts(const Space& space, double time, double dt) {
+  const std::vector<ManifoldConstraint>& links = links_.all();
+  find_hits(space, stores_.view(dt), links_, set_.around.gravity, hits_.resize(links.size()));
   hits_.to_host(space);
   for (std::size_t l = 0; l < links.size(); ++l) {
     const Hit& hit = hits_.host[l];
@@ -87,7 +88,7 @@ void Crowd::note_impacts(const Space& space, double time, double step) {
                              .block = id,
                              .index = is_first ? links[l].second : links[l].first,
                              .is_released = block.is_released,
-                             .moment = rigid::moment_of(block, block.spin(), time),
+                             .moment = dem::moment_of(block, block.spin(), time),
                              .absorbed = hit.absorbed,
                              .approach = hit.approach,
                              .point = hit.point,

@@ -3,13 +3,13 @@
 
 #include "scree/physics/contact/ground.hpp"
 #include "scree/solver/core/device.hpp"
-#include "scree/solver/dem/blocks/block.hpp"
+#include "scree/solver/dem/bodies/block.hpp"
 
 namespace scree::crowd {
 
-using rigid::Block;
-using rigid::kGround;
-using rigid::Twist;
+using dem::Block;
+using dem::kGround;
+using dem::Twist;
 
 // An overlap no deeper than this is left alone.
 inline constexpr double kSkin = 0.01;  // of the inner radius
@@ -25,7 +25,7 @@ inline constexpr int kFringe = 1;
 inline constexpr int kUnchanged = -2;
 
 // Holds a block throughout the step.
-struct Ball {
+struct BoundingSphere {
   Vec3 centre;
   double radius = 0;
   double size = 0;  // its outer radius; infinite if it is fixed
@@ -34,7 +34,7 @@ struct Ball {
 };
 
 // A block at the start of the step.
-struct Stance {
+struct BodyFrame {
   Pose pose;
   Quaternion orientation;
   const Hull* hull = nullptr;
@@ -42,7 +42,7 @@ struct Stance {
 };
 
 // A block while its contacts are solved.
-struct Mover {
+struct SolverBody {
   Twist twist;
   double inverse_mass = 0;  // 0 if it is fixed or asleep
   Sym3 inverse_inertia;
@@ -54,21 +54,21 @@ struct Mover {
 };
 
 // An anchor or a bond.
-struct Hold {
+struct Bond {
   Strength strength;
-  Vec3 on_first, on_second;  // in each block's frame; an anchor acts at the centre
-  double yielded = 0;        // m
+  Vec3 anchor_a, anchor_b;  // in each block's frame; an anchor acts at the centre
+  double yielded = 0;       // m
   Vec3 force, torque;
 };
 
 // Each place is in the frame of its own block, or of the world.
-struct Spot {
-  Vec3 on_first, on_second;
+struct ManifoldPoint {
+  Vec3 anchor_a, anchor_b;
   Vec3 force;  // on the first, in the world's axes
 };
 
 // Between two convex parts. It is kept by the smaller block, which is the first.
-struct Pair {
+struct PairManifold {
   static constexpr int kMostSpots = 4;
 
   int other = 0;
@@ -80,13 +80,13 @@ struct Pair {
   double reach = 0;
   Vec3 place;
   Quaternion turn;
-  double borne = 0;  // N, the last normal force, less that of impacts
+  double normal_force = 0;  // N, the last normal force, less that of impacts
   struct {
-    Spot of[kMostSpots];
+    ManifoldPoint of[kMostSpots];
   } spots;
-  Hold bond;
+  Bond bond;
 
-  static void each_saved(auto& self, const auto& visit) {
+  static void serialize(auto& self, const auto& visit) {
     visit("other", self.other);
     visit("parts", self.parts);
     visit("count", self.count);
@@ -95,14 +95,14 @@ struct Pair {
     visit("reach", self.reach);
     visit("place", self.place);
     visit("turn", self.turn);
-    visit("borne", self.borne);
+    visit("borne", self.normal_force);
     visit("spots", self.spots);
     visit("bond", self.bond);
   }
 };
 
 // A spot on the terrain, a wall or a stem.
-struct Foot : Spot {
+struct GroundPoint : ManifoldPoint {
   static constexpr int kSlipWall = -1, kStickWall = -2, kStem = -3;
 
   Vec3 normal;
@@ -110,7 +110,7 @@ struct Foot : Spot {
 };
 
 // A block's contacts with what never moves.
-struct Footing {
+struct GroundManifold {
   static constexpr int kMostFeet = 8;
 
   int count = 0;
@@ -121,28 +121,28 @@ struct Footing {
   Vec3 place;
   Quaternion turn;
   Twist course;
-  DragSpell drag;
+  DragInterval drag;
   const Ground* slipping = nullptr;  // on which its friction hardens, within a step
-  double borne = 0;
-  Hold anchor;  // its torque is also that which resists rolling
+  double normal_force = 0;
+  Bond anchor;  // its torque is also that which resists rolling
   struct {
-    Foot of[kMostFeet];
+    GroundPoint of[kMostFeet];
   } feet;
 
-  static void each_saved(auto& self, const auto& visit) {
+  static void serialize(auto& self, const auto& visit) {
     visit("count", self.count);
     visit("reach", self.reach);
     visit("place", self.place);
     visit("turn", self.turn);
     visit("drag", self.drag);
-    visit("borne", self.borne);
+    visit("borne", self.normal_force);
     visit("anchor", self.anchor);
     visit("feet", self.feet);
   }
 };
 
 // What a block has found around it.
-struct Company {
+struct Neighbourhood {
   int pair_count = 0;
   bool is_lone = false;
 };
@@ -151,20 +151,20 @@ struct Company {
 struct View {
   Block* blocks;
   const Hull* hulls;
-  Ball* balls;
-  Stance* stances;  // these three have kGround too
-  Mover* movers;
+  BoundingSphere* balls;
+  BodyFrame* stances;  // these three have kGround too
+  SolverBody* movers;
   int* changed;  // the last sweep that changed its motion; apart, so that it stays in the cache
   Twist* ways;   // by which the blocks move, before they rebound
-  const int* stirs;
-  Company* companies;
-  Footing* footings;
+  const int* wake_levels;
+  Neighbourhood* companies;
+  GroundManifold* footings;
   // First the first pair of every block, and so on, so that the rare slots take no memory.
-  Pair* pairs;
+  PairManifold* pairs;
   int stride, slots;
-  double step;
+  double dt;
 
-  SCREE_INLINE Pair& pair(int id, int slot) const {
+  SCREE_INLINE PairManifold& pair(int id, int slot) const {
     return pairs[static_cast<std::size_t>(slot) * stride + id];
   }
 };
@@ -184,7 +184,7 @@ SCREE_INLINE void raise_to(int& number, int least) {
 template <class Place>
 SCREE_INLINE void renew(Place* spots, int old_count, Place* fresh, int count) {
   for (int old = 0; old < old_count && count > 0; ++old) {
-    const auto apart = [&](int s) { return norm_squared(fresh[s].on_first - spots[old].on_first); };
+    const auto apart = [&](int s) { return norm_squared(fresh[s].anchor_a - spots[old].anchor_a); };
     int nearest = 0;
     for (int s = 1; s < count; ++s) nearest = apart(s) < apart(nearest) ? s : nearest;
     fresh[nearest].force += spots[old].force;

@@ -11,18 +11,17 @@
 namespace scree {
 namespace {
 
-using fragments::Piece;
-using Pieces = std::vector<Piece>;
+using Pieces = std::vector<SolidCell>;
 
 // Of a typical fragment's width. A cube's thickness counts as a third of its width.
 constexpr double kSliver = 0.04;
 // A piece that is more hollow than this is cut again.
-constexpr double kHollow = 0.35;
+constexpr double kMostConcavity = 0.35;
 
 void append(Pieces& pieces, Pieces more) { std::ranges::move(more, std::back_inserter(pieces)); }
 
 // Through the corners' centre, and square to the way that they spread most.
-Plane cross_section(const Piece& piece) {
+Plane cross_section(const SolidCell& piece) {
   const std::vector<Vec3> corners = piece.corners();
   const Vec3 centre =
       std::accumulate(corners.begin(), corners.end(), Vec3{}) / static_cast<double>(corners.size());
@@ -34,7 +33,7 @@ Plane cross_section(const Piece& piece) {
 }
 
 // The plane with that normal which has a share of the volume below it, by false position.
-Plane plane_at_share(const Piece& piece, Vec3 normal, double share) {
+Plane plane_at_share(const SolidCell& piece, Vec3 normal, double share) {
   struct Trial {
     double level, excess;
   } low{kInfinity, -share}, high{-kInfinity, 1 - share};
@@ -69,7 +68,7 @@ class Cutter {
   int slivers() const { return slivers_; }
 
   Pieces jointed() {
-    Pieces pieces{Piece(mass_)};
+    Pieces pieces{SolidCell(mass_)};
     for (const auto& [point, normal] : cut_.planes)
       pieces = cut_by(pieces, std::array{Plane{pose_.to_body(point), normal * pose_.rotation}});
     for (const JointSet& set : cut_.sets) pieces = cut_by(pieces, joints_of(set));
@@ -82,8 +81,8 @@ class Cutter {
     std::int64_t aim = cut_.fragments;
     for (int attempt = 0; attempt < 4; ++attempt) {
       pieces.clear();
-      for (Piece& piece : divided(jointed, aim, cut_.levels))
-        add_stout(pieces, std::move(piece), 3);
+      for (SolidCell& piece : divided(jointed, aim, cut_.levels))
+        add_nearly_convex(pieces, std::move(piece), 3);
       const std::int64_t excess = std::ssize(pieces) - cut_.fragments;
       if (excess <= 0 || aim <= std::ssize(jointed)) break;
       aim -= excess + (excess + 3) / 4;
@@ -94,13 +93,13 @@ class Cutter {
 
  private:
   // Both sides, unless one would be a sliver.
-  std::optional<std::array<Piece, 2>> split(const Piece& piece, const Plane& plane) const {
+  std::optional<std::array<SolidCell, 2>> split(const SolidCell& piece, const Plane& plane) const {
     tick_();
     std::array sides{piece.below(plane), piece.below(plane.flipped())};
     if (min(sides[0].thickness(), sides[1].thickness()) < thinnest_) return std::nullopt;
     return sides;
   }
-  std::optional<std::array<Piece, 2>> halved(const Piece& piece) const {
+  std::optional<std::array<SolidCell, 2>> halved(const SolidCell& piece) const {
     return split(piece, plane_at_share(piece, cross_section(piece).normal, 0.5));
   }
 
@@ -121,7 +120,7 @@ class Cutter {
     if (planes.empty()) return pieces;
     const Plane& plane = planes[planes.size() / 2];
     Pieces after;
-    for (const Piece& piece : pieces) {
+    for (const SolidCell& piece : pieces) {
       const auto [low, high] =
           std::ranges::minmax(piece.cell().vertices, {}, [&](Vec3 at) { return plane.height(at); });
       if (plane.height(low) >= 0 || plane.height(high) <= 0) {
@@ -143,9 +142,9 @@ class Cutter {
     const auto spare = static_cast<double>(count - std::ssize(wholes));
     if (spare <= 0) return wholes;
     double total = 0, before = 0;
-    for (const Piece& whole : wholes) total += whole.volume();
+    for (const SolidCell& whole : wholes) total += whole.volume();
     Pieces pieces;
-    for (const Piece& whole : wholes) {
+    for (const SolidCell& whole : wholes) {
       const std::int64_t had = std::llround(spare * before / total);
       before += whole.volume();
       const std::int64_t own = 1 + std::llround(spare * before / total) - had;
@@ -161,14 +160,14 @@ class Cutter {
     return pieces;
   }
 
-  Pieces cells_of(const Piece& whole, std::int64_t count) {
+  Pieces cells_of(const SolidCell& whole, std::int64_t count) {
     std::vector<Vec3> seeds;
     while (count > 1 && std::ssize(seeds) < count) {
-      const std::optional<Vec3> seed = whole.place_drawn(random_);
+      const std::optional<Vec3> seed = whole.random_point(random_);
       if (!seed) break;
       seeds.push_back(*seed);
     }
-    return fragments::voronoi(whole, seeds, stretch_, thinnest_, tick_).pieces;
+    return voronoi_fracture(whole, seeds, stretch_, thinnest_, tick_).pieces;
   }
 
   // One from each equal share of the law, largest first, in any unit.
@@ -183,7 +182,7 @@ class Cutter {
   }
 
   // Cells of two seeds at a time, whose wall is moved until each has the volume of its half.
-  void add_sized(Pieces& pieces, const Piece& piece, const std::vector<double>& volumes) {
+  void add_sized(Pieces& pieces, const SolidCell& piece, const std::vector<double>& volumes) {
     std::vector<double> halves[2];
     double sums[2] = {};
     for (const double volume : volumes) {
@@ -204,11 +203,11 @@ class Cutter {
     pieces.push_back(piece);
   }
 
-  void add_stout(Pieces& pieces, Piece piece, int cuts_left) const {
+  void add_nearly_convex(Pieces& pieces, SolidCell piece, int cuts_left) const {
     tick_();
-    auto sides = cuts_left > 0 && piece.hollowness() > kHollow ? halved(piece) : std::nullopt;
+    auto sides = cuts_left > 0 && piece.concavity() > kMostConcavity ? halved(piece) : std::nullopt;
     if (sides)
-      for (Piece& side : *sides) add_stout(pieces, std::move(side), cuts_left - 1);
+      for (SolidCell& side : *sides) add_nearly_convex(pieces, std::move(side), cuts_left - 1);
     else
       pieces.push_back(std::move(piece));
   }
@@ -217,7 +216,7 @@ class Cutter {
   void top_up(Pieces& pieces) const {
     for (std::size_t count = 0; count < pieces.size() && std::ssize(pieces) < cut_.fragments;) {
       count = pieces.size();
-      std::ranges::sort(pieces, std::greater(), &Piece::volume);
+      std::ranges::sort(pieces, std::greater(), &SolidCell::volume);
       for (std::size_t p = 0; p < count && std::ssize(pieces) < cut_.fragments; ++p) {
         auto sides = halved(pieces[p]);
         if (!sides) continue;
@@ -247,7 +246,7 @@ void require_few(const Shape& mass, const Cut& cut, const std::string& key) {
 }
 
 // Plates that are thinner than this share of their width slip through the contacts' skin.
-void require_stout(std::span<const Shape> shapes, const std::string& key) {
+void reject_slivers(std::span<const Shape> shapes, const std::string& key) {
   constexpr double kFlattest = 0.004;
   const auto flat = std::ranges::count_if(
       shapes, [](const Shape& shape) { return shape.thickness < kFlattest * shape.outer_radius; });
@@ -278,11 +277,11 @@ std::vector<Shape> cut_up(const Shape& mass, const Pose& pose, const Cut& cut, s
   };
   Cutter cutter(mass, pose, cut, seed, tick);
   const Pieces jointed = cutter.jointed();
-  for (const Piece& piece : cutter.to_count(jointed)) {
+  for (const SolidCell& piece : cutter.to_count(jointed)) {
     tick();
     shapes.push_back(piece.shape());
   }
-  require_stout(shapes, key);
+  reject_slivers(shapes, key);
   if (cutter.slivers() > 0) {
     warn(text(key, ".cut: joints would leave slivers under ", cutter.thinnest(),
               " m thick, which stay on their neighbours"));

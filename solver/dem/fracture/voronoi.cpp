@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-namespace scree::fragments {
+namespace scree {
 namespace {
 
 class Cells {
@@ -57,8 +57,8 @@ class Cells {
 };
 
 // Halves the mass with the cells, so that each cell is cut from little more than its own part.
-void share_out(const Piece& piece, std::span<const ConvexPolyhedron> cells,
-               std::span<const Vec3> seeds, std::span<int> chosen, std::span<Piece> parts,
+void share_out(const SolidCell& piece, std::span<const ConvexPolyhedron> cells,
+               std::span<const Vec3> seeds, std::span<int> chosen, std::span<SolidCell> parts,
                const std::function<void()>& tick) {
   if (chosen.size() == 1) {
     tick();
@@ -83,8 +83,8 @@ void share_out(const Piece& piece, std::span<const ConvexPolyhedron> cells,
   }
 }
 
-std::vector<Piece> parts_of(const Piece& whole, std::span<const Vec3> seeds, const Mat3& stretch,
-                            const std::function<void()>& tick) {
+std::vector<SolidCell> parts_of(const SolidCell& whole, std::span<const Vec3> seeds,
+                                const Mat3& stretch, const std::function<void()>& tick) {
   const Cells finder(seeds, stretch, whole.volume());
   std::vector<ConvexPolyhedron> cells;
   cells.reserve(seeds.size());
@@ -94,17 +94,17 @@ std::vector<Piece> parts_of(const Piece& whole, std::span<const Vec3> seeds, con
   }
   std::vector<int> all(seeds.size());
   std::iota(all.begin(), all.end(), 0);
-  std::vector<Piece> parts(seeds.size());
+  std::vector<SolidCell> parts(seeds.size());
   share_out(whole, cells, seeds, all, parts, tick);
   return parts;
 }
 
 }  // namespace
 
-VoronoiCuts voronoi(const Piece& whole, std::vector<Vec3> seeds, const Mat3& stretch,
-                    double thinnest, const std::function<void()>& tick) {
+VoronoiCells voronoi_fracture(const SolidCell& whole, std::vector<Vec3> seeds, const Mat3& stretch,
+                              double thinnest, const std::function<void()>& tick) {
   while (seeds.size() > 1) {
-    std::vector<Piece> parts = parts_of(whole, seeds, stretch, tick);
+    std::vector<SolidCell> parts = parts_of(whole, seeds, stretch, tick);
     std::vector<Vec3> stout;
     for (std::size_t s = 0; s < seeds.size(); ++s) {
       if (parts[s].thickness() >= thinnest) stout.push_back(seeds[s]);
@@ -119,4 +119,4 @@ VoronoiCuts voronoi(const Piece& whole, std::vector<Vec3> seeds, const Mat3& str
   return {{whole}, std::move(seeds)};
 }
 
-}  // namespace scree::fragments
+}  // namespace scree

@@ -3,20 +3,20 @@
 
 #include <functional>
 
-#include "scree/solver/geometry/piece.hpp"
+#include "scree/solver/geometry/solid_cell.hpp"
 
-namespace scree::fragments {
+namespace scree {
 
-struct VoronoiCuts {
-  std::vector<Piece> pieces;
+struct VoronoiCells {
+  std::vector<SolidCell> pieces;
   std::vector<Vec3> seeds;  // one for each
 };
 
 // Distances are measured after the symmetric map `stretch`, so cells are thin where it is long. A
 // seed whose part would be thinner than `thinnest` is left out, and the others share that part.
 // `tick` is called twice for each cell that is tried.
-VoronoiCuts voronoi(
-    const Piece& whole, std::vector<Vec3> seeds, const Mat3& stretch, double thinnest,
+VoronoiCells voronoi_fracture(
+    const SolidCell& whole, std::vector<Vec3> seeds, const Mat3& stretch, double thinnest,
     const std::function<void()>& tick = [] {});
 
-}  // namespace scree::fragments
+}  // namespace scree

@@ -1,8 +1,8 @@
 #include "scree/solver/dem/spheres/assembly.hpp"
 
 #include "scree/solver/core/text.hpp"
-#include "scree/solver/dem/spheres/motion.hpp"
-#include "scree/solver/dem/spheres/parts.hpp"
+#include "scree/solver/dem/spheres/assembly_state.hpp"
+#include "scree/solver/dem/spheres/integrator.hpp"
 
 namespace scree::grains {
 namespace {
@@ -10,14 +10,15 @@ namespace {
 // Between two times that the grains are sorted and dealt anew.
 constexpr int kMostLists = 12;
 
-Cells cells_of(const Scene& scene, const Scales& scales, const Rules& rules, Vec3 origin) {
-  Cells cells{origin, uniform(scene.granular.settings.cell.value_or(4 * scales.mean)), rules.period,
-              rules.is_planar};
+CoarseGrid cells_of(const Scene& scene, const Scales& scales, const Parameters& params,
+                    Vec3 origin) {
+  CoarseGrid cells{origin, uniform(scene.granular.settings.cell.value_or(4 * scales.mean)),
+                   params.period, params.is_planar};
   for (int axis = 0; axis < 2; ++axis) {
-    if (const double length = rules.period.length[axis]; length > 0)
+    if (const double length = params.period.length[axis]; length > 0)
       cells.edge[axis] = length / max(std::round(length / cells.edge[axis]), 1.0);
   }
-  if (rules.is_planar)
+  if (params.is_planar)
     cells.edge.y = scene.domain->box.size().y, cells.corner.y -= cells.edge.y / 2;
   return cells;
 }
@@ -41,8 +42,8 @@ Box bounds_of(const Space& space, const StoreView& store) {
 
 }  // namespace
 
-Assembly::Parts::Parts(const Scene& scene, const World& world, rigid::Blocks& all_blocks,
-                       const Ranks& all_ranks, Timings& all_timings)
+Assembly::Impl::Impl(const Scene& scene, const World& world, dem::Blocks& all_blocks,
+                     const Communicator& all_ranks, Timings& all_timings)
     : blocks(all_blocks),
       ranks(all_ranks),
       timings(all_timings),
@@ -50,156 +51,159 @@ Assembly::Parts::Parts(const Scene& scene, const World& world, rigid::Blocks& al
       gravity(scene.run.gravity),
       probes(scene.probes),
       spreading_time(scene.granular.settings.spreading_time),
-      is_soaking(std::ranges::any_of(
-          scene.granular.lots,
-          [&](const Lot& lot) { return lot.moisture != scene.granular.lots.front().moisture; })),
+      is_water_spreading(std::ranges::any_of(scene.granular.populations,
+                                             [&](const Population& population) {
+                                               return population.moisture !=
+                                                      scene.granular.populations.front().moisture;
+                                             })),
       scales(scene),
-      rules(scene, scales),
-      cells(cells_of(scene, scales, rules.on_host(), origin)),
-      weather(scene, origin),
-      store(rules),
+      params(scene, scales),
+      cells(cells_of(scene, scales, params.on_host(), origin)),
+      body_forces(scene, origin),
+      store(params),
       walls(world),
-      border(rules.on_host(), scales, ranks),
-      supply(scene, scales, world, rules.on_host(), ranks),
-      gates(scene, origin, rules.on_host().mass, ranks),
-      sleep(scene, scales, rules.on_host().period, origin, ranks) {
-  for (const Lot& lot : scene.granular.lots) {
-    const Vec3 size = room_of(lot, scene.domain).size();
-    if (lot.motion == Motion::kLid) lid.weight = lot.pressure * size.x * size.y;
+      decomposition(params.on_host(), scales, ranks),
+      insertion(scene, scales, world, params.on_host(), ranks),
+      meters(scene, origin, params.on_host().mass, ranks),
+      sleep(scene, scales, params.on_host().period, origin, ranks) {
+  for (const Population& population : scene.granular.populations) {
+    const Vec3 size = room_of(population, scene.domain).size();
+    if (population.motion == Motion::kLid) lid.weight = population.pressure * size.x * size.y;
   }
   crushed.host = {0};
   crushed.to_device();
 }
 
-void Assembly::Parts::remember() {
-  pairs.remember(space, store.view(), ids());
-  walls.remember(space, store.view(), ids());
+void Assembly::Impl::store_history() {
+  pairs.store_history(space, store.view(), ids());
+  walls.store_history(space, store.view(), ids());
 }
 
-void Assembly::Parts::hold(Holding holding) {
-  border.deal(holding);
-  pairs.memories().replace(space, std::move(holding.pairs), ids());
-  walls.memories().replace(space, std::move(holding.walls), ids());
-  store.replace(space, holding.grains);
+void Assembly::Impl::hold(LocalState local) {
+  decomposition.migrate(local);
+  pairs.histories().replace(space, std::move(local.pairs), ids());
+  walls.histories().replace(space, std::move(local.walls), ids());
+  store.replace(space, local.grains);
   lists = 0;
   list();
 }
 
-void Assembly::Parts::regroup(const std::vector<Grain>& arrivals) {
-  remember();
-  Holding holding{store.all(space)};
-  std::erase_if(holding.grains, [](const Grain& grain) { return grain.ball.is_gone(); });
+void Assembly::Impl::redistribute(const std::vector<Grain>& arrivals) {
+  store_history();
+  LocalState local{store.all(space)};
+  std::erase_if(local.grains, [](const Grain& grain) { return grain.sphere.is_gone(); });
   for (std::size_t n = ranks.rank(); n < arrivals.size(); n += ranks.size())
-    holding.grains.push_back(arrivals[n]);
+    local.grains.push_back(arrivals[n]);
   if (ranks.size() > 1) {
-    holding.pairs = pairs.memories().on_host(), holding.walls = walls.memories().on_host();
-    hold(std::move(holding));
+    local.pairs = pairs.histories().on_host(), local.walls = walls.histories().on_host();
+    hold(std::move(local));
     return;
   }
   // The memories stay as they are.
-  border.deal(holding);
-  store.replace(space, holding.grains);
+  decomposition.migrate(local);
+  store.replace(space, local.grains);
   lists = 0;
   list();
 }
 
-void Assembly::Parts::list() {
+void Assembly::Impl::list() {
   // A list costs as much for a sleeper, so with many of those it is made to last.
   std::array counts{1.0 * store.awake().count, 1.0 * store.view().grain_count};
-  ranks.reduce(counts, Reduction::kSum);
-  rules.set_skin(min(0.2 * sqrt(counts[1] / max(counts[0], 1.0)) + 0.01, 0.6) *
-                 min(scales.mean, 2 * scales.finest));
-  border.find_ghosts(space, store);
+  ranks.allreduce(counts, Reduction::kSum);
+  params.set_skin(min(0.2 * sqrt(counts[1] / max(counts[0], 1.0)) + 0.01, 0.6) *
+                  min(scales.mean, 2 * scales.finest));
+  decomposition.find_ghosts(space, store);
   const StoreView held = store.view();
-  const double edge = min(scales.coarsest, 1.3 * scales.mean) + held.rules.gap + held.rules.skin;
-  pairs.list(space, held,
-             Lattice(bounds_of(space, held), edge, held.rules.period, 8.0 * held.sphere_count));
-  walls.list(space, held);
+  const double edge = min(scales.coarsest, 1.3 * scales.mean) + held.params.gap + held.params.skin;
+  pairs.build(space, held,
+              CellGrid(bounds_of(space, held), edge, held.params.period, 8.0 * held.sphere_count));
+  walls.build(space, held);
   skip_sleepers();
   travel = 0;
   ++lists;
 }
 
-void Assembly::Parts::skip_sleepers() {
+void Assembly::Impl::skip_sleepers() {
   pairs.skip_sleepers(space, store.view());
   walls.skip_sleepers(space, store.view());
 }
 
-void Assembly::Parts::review() {
-  const Climate climate = weather.at(time);
+void Assembly::Impl::review() {
+  const BodyForceView field = body_forces.at(time);
   bool has_changed = false;
-  if (steps % kAuditSteps == 0) {
+  if (steps % kSlowUpdateSteps == 0) {
     // More would make a grain with many contacts give away more than it has.
-    const double most_soaked = 1.0 / (12 * scales.most_lobes);
-    const double lapse = time - std::exchange(audited_at, time);
-    const Audit::Shares shares{min(lapse / spreading_time, most_soaked),
-                               min(2 * lapse / sleep.calm_time(), 1.0)};
-    has_changed = is_soaking;
-    if (is_soaking || climate.shelter > 0 || store.awake().count < store.view().grain_count)
-      audit.carry_out(space, store.view(), pairs.view(), walls.view(), climate, sleep.tiles(),
-                      shares, time);
+    const double most_soaked = 1.0 / (12 * scales.max_pebbles);
+    const double lapse = time - std::exchange(slow_update_time, time);
+    const SlowUpdate::Rates rates{min(lapse / spreading_time, most_soaked),
+                                  min(2 * lapse / sleep.rest_time(), 1.0)};
+    has_changed = is_water_spreading;
+    if (is_water_spreading || field.shelter > 0 || store.awake().count < store.view().grain_count)
+      slow_update.run(space, store.view(), pairs.view(), walls.view(), field, sleep.tiles(), rates,
+                      time);
   }
-  if (const auto arrivals = supply.pour(space, store.view(), blocks); !arrivals.empty()) {
-    regroup(arrivals);
-    sleep.stir(space, arrivals, time);
+  if (const auto arrivals = insertion.pour(space, store.view(), blocks); !arrivals.empty()) {
+    redistribute(arrivals);
+    sleep.activate(space, arrivals, time);
   }
-  if (!weather.is_steady(time)) sleep.stir_all(time);
-  has_changed = supply.let_out(space, store.view()) || has_changed;
+  if (!body_forces.is_steady(time)) sleep.activate_all(time);
+  has_changed = insertion.remove_exited(space, store.view()) || has_changed;
   has_changed = sleep.review(space, store.view(), walls.view(), time) || has_changed;
   // The loads on ghosts and sleepers are never used up, so they are cleared here.
   store.refresh(space);
   if (!ranks.any(has_changed)) return;
-  border.update_ghosts(space, store);
+  decomposition.update_ghosts(space, store);
   skip_sleepers();
 }
 
-Assembly::Assembly(const Scene& scene, const World& world, rigid::Blocks& blocks,
-                   const Ranks& ranks, Timings& timings)
-    : parts_(std::make_unique<Parts>(scene, world, blocks, ranks, timings)) {}
+Assembly::Assembly(const Scene& scene, const World& world, dem::Blocks& blocks,
+                   const Communicator& ranks, Timings& timings)
+    : impl_(std::make_unique<Impl>(scene, world, blocks, ranks, timings)) {}
 
 Assembly::~Assembly() = default;
 
 void Assembly::start() {
-  Parts& p = *parts_;
-  const std::vector<Grain> grains = p.supply.at_start(p.blocks);
+  Impl& p = *impl_;
+  const std::vector<Grain> grains = p.insertion.at_start(p.blocks);
   for (const Grain& grain : grains) {
-    if (p.rules.on_host().kind(grain.ball).motion == Motion::kLid) p.lid.mass += grain.ball.mass;
+    if (p.params.on_host().species_of(grain.sphere).motion == Motion::kLid)
+      p.lid.mass += grain.sphere.mass;
   }
-  p.walls.see(p.blocks, p.scales.step);
-  p.regroup(grains);
+  p.walls.update_bodies(p.blocks, p.scales.step);
+  p.redistribute(grains);
   p.review();
 }
 
-void Assembly::step(double time, double step) {
-  Parts& p = *parts_;
+void Assembly::step(double time, double dt) {
+  Impl& p = *impl_;
   const auto timed = p.timings.time(Phase::kGrains);
   const StoreView store = p.store.view();
-  p.pairs.push(p.space, store, step, p.crushed.device().data());
-  p.walls.push(p.space, store, step, p.crushed.device().data());
-  p.walls.load(p.space, p.rules.on_host(), p.ranks, p.blocks);
-  for (rigid::Block& block : p.blocks.all()) {
-    if (!block.is_fixed) block.load.force += block.mass * p.weather.jolt(time);
+  p.pairs.add_forces(p.space, store, dt, p.crushed.device().data());
+  p.walls.add_forces(p.space, store, dt, p.crushed.device().data());
+  p.walls.load_blocks(p.space, p.params.on_host(), p.ranks, p.blocks);
+  for (dem::Block& block : p.blocks.all()) {
+    if (!block.is_fixed) block.load.force += block.mass * p.body_forces.shaking(time);
   }
   if (p.lid.mass > 0)
-    p.lid.speed += step * (p.ranks.sum(lift_on_lid(p.space, p.store)) - p.lid.weight) / p.lid.mass;
+    p.lid.speed += dt * (p.ranks.sum(lift_on_lid(p.space, p.store)) - p.lid.weight) / p.lid.mass;
   std::array worst{
-      move(p.space, p.store, p.weather.at(time), p.gates.on_device(), p.lid.speed, step),
+      integrate(p.space, p.store, p.body_forces.at(time), p.meters.on_device(), p.lid.speed, dt),
       1.0 * p.crushed.to_host(p.space)[0]};
   p.store.follow_clumps(p.space);
   p.grain_steps += p.store.awake().count;
   ++p.steps;
 
   const auto waiting = p.timings.time(Phase::kWaiting);
-  p.ranks.reduce(worst, Reduction::kMax);
-  p.travel += step * worst[0];
-  p.pairs.note_stride(step * worst[0]);
+  p.ranks.allreduce(worst, Reduction::kMax);
+  p.travel += dt * worst[0];
+  p.pairs.note_displacement(dt * worst[0]);
   if (worst[1] > 0) {
     throw numerical_failure(
-        text("grain ", (static_cast<int>(worst[1]) - 1) / p.scales.most_lobes,
+        text("grain ", (static_cast<int>(worst[1]) - 1) / p.scales.max_pebbles,
              " is pressed in by nearly half its diameter, so it is too soft for "
              "this load or speed. Raise its `young`"));
   }
-  if (step * worst[0] > p.scales.finest / 2) {
+  if (dt * worst[0] > p.scales.finest / 2) {
     throw numerical_failure(
         text("a grain at ", worst[0],
              " m/s is too fast to follow. Raise its `young`, or let it leave by an "
@@ -207,28 +211,29 @@ void Assembly::step(double time, double step) {
   }
 }
 
-void Assembly::follow(double time, double step) {
-  Parts& p = *parts_;
+void Assembly::follow(double time, double dt) {
+  Impl& p = *impl_;
   const auto timed = p.timings.time(Phase::kSorting);
   p.time = time;
-  p.walls.see(p.blocks, p.scales.step);
-  p.gates.after_step(p.space, time, step);
-  if (p.travel + max(p.travel, p.walls.travel()) < p.rules.on_host().skin) {
+  p.walls.update_bodies(p.blocks, p.scales.step);
+  p.meters.after_step(p.space, time, dt);
+  if (p.travel + max(p.travel, p.walls.travel()) < p.params.on_host().skin) {
     const auto fetching = p.timings.time(Phase::kHalo);
-    p.border.update_ghosts(p.space, p.store);
+    p.decomposition.update_ghosts(p.space, p.store);
   } else if (p.lists < kMostLists) {
-    p.remember();
+    p.store_history();
     p.list();
   } else {
-    p.regroup({});
+    p.redistribute({});
   }
   if (p.steps % kReviewSteps == 0) p.review();
 }
 
-double Assembly::longest_step() const { return parts_->scales.step; }
+double Assembly::longest_step() const { return impl_->scales.step; }
 
 bool Assembly::at_rest() const {
-  return parts_->sleep.at_rest(parts_->time) && !parts_->supply.is_pouring() && !parts_->is_soaking;
+  return impl_->sleep.at_rest(impl_->time) && !impl_->insertion.is_pouring() &&
+         !impl_->is_water_spreading;
 }
 
 }  // namespace scree::grains

@@ -4,16 +4,16 @@
 #include <memory>
 
 #include "scree/solver/core/records.hpp"
-#include "scree/solver/core/saved.hpp"
+#include "scree/solver/core/saved_state.hpp"
 #include "scree/solver/core/timings.hpp"
 #include "scree/solver/dem/spheres/records.hpp"
-#include "scree/solver/parallel/ranks.hpp"
+#include "scree/solver/parallel/communicator.hpp"
 #include "scree/solver/scene/scene.hpp"
 
 namespace scree {
 class World;
 }
-namespace scree::rigid {
+namespace scree::dem {
 class Blocks;
 }
 
@@ -24,7 +24,7 @@ namespace scree::grains {
 class Assembly {
  public:
   // All but the scene outlive it.
-  Assembly(const Scene& scene, const World& world, rigid::Blocks& blocks, const Ranks& ranks,
+  Assembly(const Scene& scene, const World& world, dem::Blocks& blocks, const Communicator& ranks,
            Timings& timings);
   ~Assembly();
   Assembly(const Assembly&) = delete;
@@ -32,20 +32,20 @@ class Assembly {
 
   // One of these two comes first.
   void start();
-  void restore(const Saved& saved, double time, double last_step);
+  void restore(const SavedState& saved, double time, double last_dt);
   void save(Snapshot& snapshot) const;
 
   // Before the blocks' step, to whose loads it adds.
-  void step(double time, double step);
+  void step(double time, double dt);
   // After it.
-  void follow(double time, double step);
+  void follow(double time, double dt);
 
   // Not collective.
   double longest_step() const;
   bool at_rest() const;
   Vec3 cell_edges() const;
 
-  GrainLedger ledger() const;
+  GrainStats ledger() const;
   // About the world's origin.
   Totals totals() const;
   std::vector<double> probes() const;
@@ -54,8 +54,8 @@ class Assembly {
   std::vector<CellRecord> cells() const;
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace scree::grains

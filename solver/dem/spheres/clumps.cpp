@@ -4,7 +4,7 @@
 
 #include "scree/physics/tensor.hpp"
 #include "scree/solver/core/errors.hpp"
-#include "scree/solver/geometry/solid.hpp"
+#include "scree/solver/geometry/cut_solid.hpp"
 
 namespace scree::grains {
 namespace {
@@ -19,8 +19,8 @@ std::vector<Vec3> samples_in(const Box& box, int along) {
   return samples;
 }
 
-bool holds(const Lobe& lobe, Vec3 point) {
-  return norm_squared(point - lobe.centre) < square(lobe.radius);
+bool holds(const Pebble& pebble, Vec3 point) {
+  return norm_squared(point - pebble.centre) < square(pebble.radius);
 }
 
 // Makes a symmetric matrix diagonal by Jacobi's rotations, and returns the new axes as rows.
@@ -41,14 +41,16 @@ Mat3 diagonalise(Mat3& matrix) {
 
 }  // namespace
 
-Clump clump_of(std::vector<Lobe> lobes) {
+Clump clump_of(std::vector<Pebble> pebbles) {
   constexpr int kAlong = 80;
-  if (lobes.size() == 1) return {};
+  if (pebbles.size() == 1) return {};
   Box box;
-  for (const Lobe& lobe : lobes) box.include(Box{lobe.centre, lobe.centre}.grown(lobe.radius));
+  for (const Pebble& pebble : pebbles)
+    box.include(Box{pebble.centre, pebble.centre}.grown(pebble.radius));
   std::vector<Vec3> inside = samples_in(box, kAlong);
   std::erase_if(inside, [&](Vec3 point) {
-    return std::ranges::none_of(lobes, [&](const Lobe& lobe) { return holds(lobe, point); });
+    return std::ranges::none_of(pebbles,
+                                [&](const Pebble& pebble) { return holds(pebble, point); });
   });
   const auto count = static_cast<double>(inside.size());
   const double diameter = std::cbrt(6 / kPi * box.volume() * count) / kAlong;
@@ -59,11 +61,11 @@ Clump clump_of(std::vector<Lobe> lobes) {
   spread = 1 / (count * square(diameter)) * spread;
   const Mat3 axes = diagonalise(spread);
 
-  Clump clump{std::move(lobes), uniform(trace(spread)) - Vec3{spread.x.x, spread.y.y, spread.z.z},
+  Clump clump{std::move(pebbles), uniform(trace(spread)) - Vec3{spread.x.x, spread.y.y, spread.z.z},
               0};
-  for (Lobe& lobe : clump.lobes) {
-    lobe = {axes * (lobe.centre - centre) / diameter, lobe.radius / diameter};
-    clump.reach = max(clump.reach, norm(lobe.centre) + lobe.radius);
+  for (Pebble& pebble : clump.pebbles) {
+    pebble = {axes * (pebble.centre - centre) / diameter, pebble.radius / diameter};
+    clump.reach = max(clump.reach, norm(pebble.centre) + pebble.radius);
   }
   return clump;
 }
@@ -77,9 +79,9 @@ Clump tetrahedron() {
 Clump elongated(double aspect) {
   // The centres are a radius apart at most.
   const double length = 2 * (aspect - 1), gaps = ceil(length);
-  std::vector<Lobe> lobes;
-  for (int n = 0; n <= gaps; ++n) lobes.push_back({{length * n / gaps, 0, 0}, 1});
-  return clump_of(std::move(lobes));
+  std::vector<Pebble> pebbles;
+  for (int n = 0; n <= gaps; ++n) pebbles.push_back({{length * n / gaps, 0, 0}, 1});
+  return clump_of(std::move(pebbles));
 }
 
 Clump fitted_to(const TriangleMesh& closed, int spheres) {
@@ -93,23 +95,23 @@ Clump fitted_to(const TriangleMesh& closed, int spheres) {
   if (unfilled.empty()) throw bad_input("the shape is too thin to hold a sphere. Give another");
 
   // The largest sphere about each sample.
-  std::vector<Lobe> candidates, lobes;
+  std::vector<Pebble> candidates, pebbles;
   for (const Vec3 point : unfilled) {
     double nearest = kInfinity;
     for (const Vec3 other : outside) nearest = min(nearest, norm_squared(point - other));
     candidates.push_back({point, sqrt(nearest)});
   }
-  while (std::ssize(lobes) < spheres && !unfilled.empty()) {
+  while (std::ssize(pebbles) < spheres && !unfilled.empty()) {
     std::ptrdiff_t most = 0;
-    Lobe& best = lobes.emplace_back();
-    for (const Lobe& lobe : candidates) {
+    Pebble& best = pebbles.emplace_back();
+    for (const Pebble& pebble : candidates) {
       const auto gain =
-          std::ranges::count_if(unfilled, [&](Vec3 point) { return holds(lobe, point); });
-      if (gain > most) most = gain, best = lobe;
+          std::ranges::count_if(unfilled, [&](Vec3 point) { return holds(pebble, point); });
+      if (gain > most) most = gain, best = pebble;
     }
     std::erase_if(unfilled, [&](Vec3 point) { return holds(best, point); });
   }
-  return clump_of(std::move(lobes));
+  return clump_of(std::move(pebbles));
 }
 
 }  // namespace scree::grains

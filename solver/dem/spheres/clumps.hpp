@@ -6,7 +6,7 @@
 namespace scree::grains {
 
 // Weighs the union of any spheres, and brings it to unit size and into its principal axes.
-Clump clump_of(std::vector<Lobe> lobes);
+Clump clump_of(std::vector<Pebble> pebbles);
 
 Clump tetrahedron();
 // A straight row, so many times as long as it is thick.

@@ -1,5 +1,5 @@
 // The forces between spheres.
-#include "scree/solver/dem/spheres/pairs.hpp"
+#include "scree/solver/dem/spheres/verlet_list.hpp"
 
 namespace scree::grains {
 namespace {
@@ -10,8 +10,8 @@ constexpr int kBatch = kRunsOnHost ? 256 : 1;
 constexpr int kLanes = kRunsOnHost ? 16 : 1;
 
 struct AnyAwake {
-  const Ball* spheres;
-  PairsView list;
+  const Sphere* spheres;
+  VerletView list;
 
   SCREE_INLINE bool operator()(int batch) const {
     for (int n = batch * kBatch; n < min((batch + 1) * kBatch, list.count); ++n) {
@@ -23,28 +23,28 @@ struct AnyAwake {
 };
 
 // The pairs of the active batches, each by its place in its batch.
-struct Close {
+struct PrunedList {
   const int* batches;
   std::uint8_t* places;
   int* counts;
 };
 
-void sift(const Space& space, const StoreView& store, const PairsView& list, const Close& close,
-          int batch_count, double margin) {
-  for_each(
-      space, "scree::grains::sift_pairs", batch_count, KOKKOS_LAMBDA(int item) {
-        const Rules rules = store.rules;
+void prune(const Space& space, const StoreView& store, const VerletView& list,
+           const PrunedList& close, int batch_count, double margin) {
+  parallel_for(
+      space, "scree::grains::prune_pairs", batch_count, KOKKOS_LAMBDA(int item) {
+        const Parameters params = store.params;
         const int first = close.batches[item] * kBatch;
         std::uint8_t* const places = close.places + std::int64_t{item} * kBatch;
         int count = 0;
         for (int place = 0; place < min(int{kBatch}, list.count - first); ++place) {
           const Pair pair = list.pairs[first + place];
-          const Ball &a = store.spheres[pair.first], &b = store.spheres[pair.second];
+          const Sphere &a = store.spheres[pair.first], &b = store.spheres[pair.second];
           // One is awake, and neither is gone.
           const int is_stepped = static_cast<int>(a.state) + static_cast<int>(b.state) < 2;
           places[count] = static_cast<std::uint8_t>(place);
           count +=
-              is_stepped & static_cast<int>(PairsView::may_act(rules, a, b, pair.bond, margin));
+              is_stepped & static_cast<int>(VerletView::may_act(params, a, b, pair.state, margin));
         }
         close.counts[item] = count;
       });
@@ -59,36 +59,37 @@ struct Vectors {
 
 // Contacts, field by field. All the lanes are always computed, so that each has the same bits.
 struct Lanes {
-  Vectors way, velocity, spin, other_spin, slide, turn;
+  Vectors way, velocity, spin, other_spin, sliding, turn;
   double radius[kLanes], other_radius[kLanes], friction[kLanes], rolling[kLanes];
   double stiffness[kLanes], damping[kLanes];
   Vectors force, torque, other_torque;  // in quanta
   double overlap[kLanes];
 
   template <bool kRolls>
-  SCREE_INLINE void take(int lane, const Meeting& m, const Contact& contact) {
+  SCREE_INLINE void take(int lane, const PairKinematics& m, const ContactState& contact) {
     way.set(lane, m.way), velocity.set(lane, m.velocity);
     spin.set(lane, m.spin), other_spin.set(lane, m.other_spin);
-    radius[lane] = m.radius, other_radius[lane] = m.other_radius, friction[lane] = m.rough.friction;
+    radius[lane] = m.radius, other_radius[lane] = m.other_radius,
+    friction[lane] = m.coefficients.friction;
     stiffness[lane] = contact.spring.stiffness, damping[lane] = contact.spring.damping;
-    slide.set(lane, contact.stretch.slide);
-    if (kRolls) turn.set(lane, contact.stretch.turn), rolling[lane] = m.rough.rolling;
+    sliding.set(lane, contact.history.sliding);
+    if (kRolls) turn.set(lane, contact.history.turn), rolling[lane] = m.coefficients.rolling;
   }
 
   template <bool kRolls>
-  SCREE_OUTLINED void compute(double step, double per_force, double per_torque) {
+  SCREE_OUTLINED void compute(double dt, double per_force, double per_torque) {
     for (int n = 0; n < kLanes; ++n) {
-      Stretch stretch{slide[n], kRolls ? turn[n] : Vec3{}};
-      Effect effect = dry_effect<kRolls>({way[n],
-                                          velocity[n],
-                                          spin[n],
-                                          other_spin[n],
-                                          radius[n],
-                                          other_radius[n],
-                                          {friction[n], kRolls ? rolling[n] : 0}},
-                                         {stiffness[n], damping[n]}, step, stretch);
-      slide.set(n, stretch.slide);
-      if (kRolls) turn.set(n, stretch.turn);
+      SpringHistory history{sliding[n], kRolls ? turn[n] : Vec3{}};
+      ContactForce effect = dry_contact_force<kRolls>({way[n],
+                                                       velocity[n],
+                                                       spin[n],
+                                                       other_spin[n],
+                                                       radius[n],
+                                                       other_radius[n],
+                                                       {friction[n], kRolls ? rolling[n] : 0}},
+                                                      {stiffness[n], damping[n]}, dt, history);
+      sliding.set(n, history.sliding);
+      if (kRolls) turn.set(n, history.turn);
       force.set(n, per_force * effect.force);
       torque.set(n, per_torque * effect.torque());
       other_torque.set(n, per_torque * effect.other_torque());
@@ -98,80 +99,80 @@ struct Lanes {
 };
 
 template <bool kRolls>
-struct Pusher {
+struct PairForceKernel {
   StoreView store;
-  PairsView list;
-  Close close;
-  double step;
+  VerletView list;
+  PrunedList close;
+  double dt;
   int* crushed;
 
   SCREE_FUNCTION void operator()(int item) const {
-    const Rules rules = store.rules;
+    const Parameters params = store.params;
     // First those that act are picked out, without a branch that would be mispredicted.
     int acting[kBatch], size = 0;
     const std::uint8_t* const places = close.places + std::int64_t{item} * kBatch;
     for (int k = 0, start = close.batches[item] * kBatch; k < close.counts[item]; ++k) {
       const Pair pair = list.pairs[start + places[k]];
       acting[size] = start + places[k];
-      size += static_cast<int>(PairsView::may_act(rules, store.spheres[pair.first],
-                                                  store.spheres[pair.second], pair.bond));
+      size += static_cast<int>(VerletView::may_act(params, store.spheres[pair.first],
+                                                   store.spheres[pair.second], pair.state));
     }
     Lanes lanes;
     for (int first = 0; first < size; first += kLanes) {
       for (int lane = 0; lane < kLanes; ++lane) {
         const int n = acting[min(first + lane, size - 1)];
-        const Ball &a = store.spheres[list.pairs[n].first],
-                   &b = store.spheres[list.pairs[n].second];
-        if (list.pairs[n].bond == Bond::kNone) list.contacts[n] = {{}, rules.spring(a, b)};
-        lanes.take<kRolls>(lane, meeting_of(rules, a, b), list.contacts[n]);
+        const Sphere &a = store.spheres[list.pairs[n].first],
+                     &b = store.spheres[list.pairs[n].second];
+        if (list.pairs[n].state == PairState::kNone) list.contacts[n] = {{}, params.spring(a, b)};
+        lanes.take<kRolls>(lane, kinematics_of(params, a, b), list.contacts[n]);
       }
-      lanes.compute<kRolls>(step, rules.force.inverse, rules.torque.inverse);
+      lanes.compute<kRolls>(dt, params.force.inverse, params.torque.inverse);
       for (int lane = 0; lane < min(kLanes, size - first); ++lane)
-        give(rules, lanes, lane, acting[first + lane]);
+        give(params, lanes, lane, acting[first + lane]);
     }
   }
 
-  SCREE_INLINE void give(const Rules& rules, const Lanes& lanes, int lane, int n) const {
+  SCREE_INLINE void give(const Parameters& params, const Lanes& lanes, int lane, int n) const {
     Pair& pair = list.pairs[n];
-    const Ball &a = store.spheres[pair.first], &b = store.spheres[pair.second];
-    list.contacts[n].stretch.slide = lanes.slide[lane];
-    if (kRolls) list.contacts[n].stretch.turn = lanes.turn[lane];
+    const Sphere &a = store.spheres[pair.first], &b = store.spheres[pair.second];
+    list.contacts[n].history.sliding = lanes.sliding[lane];
+    if (kRolls) list.contacts[n].history.turn = lanes.turn[lane];
     Vec3 force = lanes.force[lane];
-    if (const double pull = pull_of(rules, a, b, lanes.overlap[lane], pair.bond); pull > 0)
-      force -= pull * rules.force.inverse * unit(lanes.way[lane]);
+    if (const double pull = update_bridge(params, a, b, lanes.overlap[lane], pair.state); pull > 0)
+      force -= pull * params.force.inverse * unit(lanes.way[lane]);
     if (is_too_deep(lanes.overlap[lane], lanes.other_radius[lane]))
       Kokkos::atomic_fetch_max(crushed, b.id + 1);
-    constexpr Quantum kWhole;
-    const Quanta quanta = kWhole.count(force);
-    rules.add(store.loads[pair.first], quanta, kWhole.count(lanes.torque[lane]));
-    rules.add(store.loads[pair.second], -quanta, kWhole.count(lanes.other_torque[lane]));
+    constexpr FixedPoint kWhole;
+    const FixedVec3 quanta = kWhole.count(force);
+    params.add(store.loads[pair.first], quanta, kWhole.count(lanes.torque[lane]));
+    params.add(store.loads[pair.second], -quanta, kWhole.count(lanes.other_torque[lane]));
   }
 };
 
 }  // namespace
 
-void Pairs::skip_sleepers(const Space& space, const StoreView& store) {
+void VerletList::skip_sleepers(const Space& space, const StoreView& store) {
   active_.choose(space, (count_ + kBatch - 1) / kBatch, AnyAwake{store.spheres, view()});
-  make_room(close_, "scree::grains::close", static_cast<std::size_t>(active_.count) * kBatch);
-  make_room(close_counts_, "scree::grains::close_counts", active_.count);
+  ensure_capacity(close_, "scree::grains::close", static_cast<std::size_t>(active_.count) * kBatch);
+  ensure_capacity(close_counts_, "scree::grains::close_counts", active_.count);
   margin_left_ = 0;
 }
 
-void Pairs::push(const Space& space, const StoreView& store, double step, int* crushed) {
-  constexpr double kStepsPerSifting = 10;
-  const Close close{active_.items.data(), close_.data(), close_counts_.data()};
+void VerletList::add_forces(const Space& space, const StoreView& store, double dt, int* crushed) {
+  constexpr double kStepsPerPruning = 10;
+  const PrunedList close{active_.items.data(), close_.data(), close_counts_.data()};
   if (margin_left_ <= 0) {
-    margin_left_ = 2 * kStepsPerSifting * stride_;
+    margin_left_ = 2 * kStepsPerPruning * displacement_;
     // The excess covers round-off.
-    sift(space, store, view(), close, active_.count, 1.001 * margin_left_);
+    prune(space, store, view(), close, active_.count, 1.001 * margin_left_);
   }
   const auto launch = [&](const auto& pusher) {
-    for_each(space, "scree::grains::push_pairs", active_.count, pusher);
+    parallel_for(space, "scree::grains::pair_forces", active_.count, pusher);
   };
-  if (store.rules.rolls)
-    launch(Pusher<true>{store, view(), close, step, crushed});
+  if (store.params.rolls)
+    launch(PairForceKernel<true>{store, view(), close, dt, crushed});
   else
-    launch(Pusher<false>{store, view(), close, step, crushed});
+    launch(PairForceKernel<false>{store, view(), close, dt, crushed});
 }
 
 }  // namespace scree::grains

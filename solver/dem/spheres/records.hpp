@@ -17,7 +17,7 @@ struct GrainRecord {
 struct SphereRecord {
   Vec3 position, velocity, spin;
   double radius = 0;
-  double id = 0, lot = 0;  // of its grain, as are the rest
+  double id = 0, population = 0;  // of its grain, as are the rest
   double moisture = 0, pressure = 0, is_asleep = 0;
 };
 

@@ -1,6 +1,6 @@
 #include "scree/solver/dem/spheres/scales.hpp"
 
-#include "scree/physics/contact/bridge.hpp"
+#include "scree/physics/contact/liquid_bridge.hpp"
 #include "scree/solver/core/text.hpp"
 #include "scree/solver/dem/spheres/grading.hpp"
 
@@ -13,41 +13,46 @@ constexpr double kStepsInContact = 15, kFewestSteps = 10;
 bool is_planar(const Scene& scene) { return scene.domain && scene.domain->plane_strain; }
 
 // Of the smallest grain against a wall. A clump that is struck off its centre gives way sooner.
-double contact_time(const Lot& lot) {
-  const Clump& clump = lot.clump;
+double contact_time(const Population& population) {
+  const Clump& clump = population.clump;
   const double least_inertia = min(clump.inertia.x, min(clump.inertia.y, clump.inertia.z));
-  double nimblest = 0;
-  for (const Lobe& lobe : clump.lobes) {
-    const double arm = norm(lobe.centre);
-    nimblest = max(nimblest, lobe.radius * (1 + square(arm) / max(least_inertia, square(arm) / 3)));
+  double max_inverse_inertia = 0;
+  for (const Pebble& pebble : clump.pebbles) {
+    const double arm = norm(pebble.centre);
+    max_inverse_inertia =
+        max(max_inverse_inertia,
+            pebble.radius * (1 + square(arm) / max(least_inertia, square(arm) / 3)));
   }
-  return kPi * lot.smallest() * sqrt(kPi * lot.density / (12 * lot.young * nimblest));
+  return kPi * population.smallest() *
+         sqrt(kPi * population.density / (12 * population.young * max_inverse_inertia));
 }
 
 // A light block rings on all the grains that can touch one of its sides.
-double contact_time(const BlockRelease& block, const Scene& scene, const Lot& lot) {
+double contact_time(const BlockRelease& block, const Scene& scene, const Population& population) {
   const Shape& shape = block.shape_in(scene.shapes);
   const double mass = block.density * shape.volume * pow(block.scale, 3);
-  const double touching = max(square(2 * block.scale * shape.outer_radius / lot.smallest()), 1.0);
-  return kPi * sqrt(mass / (touching * lot.young * lot.smallest()));
+  const double touching =
+      max(square(2 * block.scale * shape.outer_radius / population.smallest()), 1.0);
+  return kPi * sqrt(mass / (touching * population.young * population.smallest()));
 }
 
-double count_in(const Lot& lot, const Scene& scene) {
-  const Grading grading(lot.grading);
-  const Box room = room_of(lot, scene.domain);
+double count_in(const Population& population, const Scene& scene) {
+  const Grading grading(population.grading);
+  const Box room = room_of(population, scene.domain);
   if (room.empty()) return 0;
   const Vec3 size = room.size();
-  const double pitch = lot.placing == Placing::kPacked ? grading.mean_diameter() / 1.02
-                                                       : 2 * lot.clump.reach * lot.largest();
+  const double pitch = population.placing == Placing::kPacked
+                           ? grading.mean_diameter() / 1.02
+                           : 2 * population.clump.reach * population.largest();
   const double held = size.x * size.z * (is_planar(scene) ? pitch : size.y) / pow(pitch, 3);
-  const double wanted = lot.count ? static_cast<double>(*lot.count) : kInfinity;
-  return ceil(lot.placing == Placing::kPoured ? wanted : min(held, wanted));
+  const double wanted = population.count ? static_cast<double>(*population.count) : kInfinity;
+  return ceil(population.placing == Placing::kPoured ? wanted : min(held, wanted));
 }
 
-void check_room(const Scene& scene, const Lot& lot, const std::string& key) {
-  const Box room = room_of(lot, scene.domain);
+void check_room(const Scene& scene, const Population& population, const std::string& key) {
+  const Box room = room_of(population, scene.domain);
   if (room.empty()) throw bad_input(key + " lies outside domain.box. Move it");
-  const double width = 2 * lot.clump.reach * lot.largest();
+  const double width = 2 * population.clump.reach * population.largest();
   for (int axis = 0; axis < 3; ++axis) {
     if ((axis == 1 && is_planar(scene)) || width <= room.size()[axis] * (1 + 1e-9)) continue;
     throw bad_input(text(key, ": its largest grains are ", width, " m across, too large for its ",
@@ -58,51 +63,52 @@ void check_room(const Scene& scene, const Lot& lot, const std::string& key) {
 
 }  // namespace
 
-Box room_of(const Lot& lot, const std::optional<Domain>& domain) {
-  if (!domain) return lot.box;
+Box room_of(const Population& population, const std::optional<Domain>& domain) {
+  if (!domain) return population.box;
   Box bounds = domain->box;
   bounds.high.z = kInfinity;
-  return intersection(lot.box, bounds);
+  return intersection(population.box, bounds);
 }
 
 Scales::Scales(const Scene& scene) {
   const Granular& all = scene.granular;
   double wettest = 0, contact = kInfinity;
-  for (const Lot& lot : all.lots) {
-    const double count = counts.emplace_back(max(count_in(lot, scene), 1.0));
+  for (const Population& population : all.populations) {
+    const double count = counts.emplace_back(max(count_in(population, scene), 1.0));
     grains += count;
-    spheres += count * static_cast<double>(lot.clump.lobes.size());
-    mean += count * Grading(lot.grading).mean_diameter();
-    for (const Lobe& lobe : lot.clump.lobes) {
-      finest = min(finest, 2 * lobe.radius * lot.smallest());
-      coarsest = max(coarsest, 2 * lobe.radius * lot.largest());
+    spheres += count * static_cast<double>(population.clump.pebbles.size());
+    mean += count * Grading(population.grading).mean_diameter();
+    for (const Pebble& pebble : population.clump.pebbles) {
+      finest = min(finest, 2 * pebble.radius * population.smallest());
+      coarsest = max(coarsest, 2 * pebble.radius * population.largest());
     }
-    widest = max(widest, 2 * lot.clump.reach * lot.largest());
-    most_lobes = max(most_lobes, static_cast<int>(lot.clump.lobes.size()));
-    box.include(room_of(lot, scene.domain));
-    wettest = max(wettest, lot.moisture);
-    contact = min(contact, contact_time(lot));
+    widest = max(widest, 2 * population.clump.reach * population.largest());
+    max_pebbles = max(max_pebbles, static_cast<int>(population.clump.pebbles.size()));
+    box.include(room_of(population, scene.domain));
+    wettest = max(wettest, population.moisture);
+    contact = min(contact, contact_time(population));
     for (const BlockRelease& block : scene.blocks) {
-      if (!block.is_fixed) contact = min(contact, contact_time(block, scene, lot));
+      if (!block.is_fixed) contact = min(contact, contact_time(block, scene, population));
     }
   }
   mean /= grains;
   stable = contact / kFewestSteps;
   step = all.settings.step.value_or(contact / kStepsInContact);
-  const Wetting wetting{0, radians(all.settings.contact_angle)};
-  for (const Lot& lot : all.lots) {
-    const double water = wettest * lot.density / kWaterDensity * kPi / 6 * pow(lot.largest(), 3);
-    const double bridges = kBridgesOfASphere * static_cast<double>(lot.clump.lobes.size());
-    gap = max(gap, wetting.rupture(2 * water / bridges));
+  const LiquidBridge bridge{0, radians(all.settings.contact_angle)};
+  for (const Population& population : all.populations) {
+    const double water =
+        wettest * population.density / kWaterDensity * kPi / 6 * pow(population.largest(), 3);
+    const double bridges = kBridgesOfASphere * static_cast<double>(population.clump.pebbles.size());
+    gap = max(gap, bridge.rupture_distance(2 * water / bridges));
   }
   if (all.wind && all.wind->shelter > 0) gap = max(gap, mean);
 }
 
 void check_grains(const Scene& scene) {
-  const std::vector<Lot>& lots = scene.granular.lots;
-  for (std::size_t n = 0; n < lots.size(); ++n) {
-    check_room(scene, lots[n], text("grains.", n));
-    if (is_planar(scene) && lots[n].velocity.y != 0)
+  const std::vector<Population>& populations = scene.granular.populations;
+  for (std::size_t n = 0; n < populations.size(); ++n) {
+    check_room(scene, populations[n], text("grains.", n));
+    if (is_planar(scene) && populations[n].velocity.y != 0)
       throw bad_input(
           text("grains.", n, ".velocity: with domain.plane_strain, its y component must be 0"));
   }
@@ -113,7 +119,7 @@ void check_grains(const Scene& scene) {
                          " s. Shorten it, or leave it out"));
   }
   constexpr double kMostIds = 2e9;
-  if (scales.grains * scales.most_lobes > kMostIds) {
+  if (scales.grains * scales.max_pebbles > kMostIds) {
     const auto most = std::ranges::max_element(scales.counts) - scales.counts.begin();
     throw bad_input(text("grains.", most, " has about ", scales.counts[most],
                          " grains, too many for any memory: a run holds ", kMostIds,
@@ -130,13 +136,14 @@ void check_grains(const Scene& scene) {
 
 void warn_of_soft_grains(const Scene& scene, const Warn& warn) {
   constexpr double kDeepest = 0.03;  // of a diameter
-  const std::vector<Lot>& lots = scene.granular.lots;
-  for (std::size_t n = 0; n < lots.size(); ++n) {
+  const std::vector<Population>& populations = scene.granular.populations;
+  for (std::size_t n = 0; n < populations.size(); ++n) {
     // A stack of spheres as tall as the box, or the lid.
-    const Lot& lot = lots[n];
-    const double pressure =
-        lot.pressure + 0.6 * lot.density * norm(scene.run.gravity) * lot.box.size().z;
-    if (const double overlap = pressure / lot.young; overlap > kDeepest)
+    const Population& population = populations[n];
+    const double pressure = population.pressure + 0.6 * population.density *
+                                                      norm(scene.run.gravity) *
+                                                      population.box.size().z;
+    if (const double overlap = pressure / population.young; overlap > kDeepest)
       warn(text("grains.", n, ".young is so low that the grains may overlap by ", 100 * overlap,
                 " % under their own weight. Raise it"));
   }

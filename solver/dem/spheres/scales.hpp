@@ -23,7 +23,7 @@ struct Scales {
   double grains = 0;           // that the lots will hold at one time, roughly
   double spheres = 0;          // likewise
   std::vector<double> counts;  // of each lot
-  int most_lobes = 1;
+  int max_pebbles = 1;
   Box box;  // about all the lots
 };
 
@@ -33,6 +33,6 @@ void check_grains(const Scene& scene);
 void warn_of_soft_grains(const Scene& scene, const Warn& warn);
 
 // The part of a lot's box that the domain leaves it.
-Box room_of(const Lot& lot, const std::optional<Domain>& domain);
+Box room_of(const Population& population, const std::optional<Domain>& domain);
 
 }  // namespace scree::grains

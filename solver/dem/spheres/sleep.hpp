@@ -2,53 +2,53 @@
 // or next to them for a while.
 #pragma once
 
-#include "scree/solver/core/saved.hpp"
-#include "scree/solver/dem/spheres/store.hpp"
+#include "scree/solver/core/saved_state.hpp"
+#include "scree/solver/dem/spheres/grain_store.hpp"
 #include "scree/solver/dem/spheres/wall_law.hpp"
-#include "scree/solver/parallel/ranks.hpp"
+#include "scree/solver/parallel/communicator.hpp"
 
 namespace scree::grains {
 
 // Between reviews. A wave crosses less than a tile in that time.
 inline constexpr int kReviewSteps = 16;
 
-struct Tiles {
-  Lattice lattice;
-  double* stirred_at;  // s
+struct SleepTiles {
+  CellGrid grid;
+  double* active_at;  // s
 
   // Threads that meet here write the same value.
-  SCREE_INLINE void stir(Vec3 place, double time) const {
-    stirred_at[lattice.cell_at(place)] = time;
+  SCREE_INLINE void activate(Vec3 place, double time) const {
+    active_at[grid.cell_at(place)] = time;
   }
 };
 
 class Sleep {
  public:
   // The ranks outlive it.
-  Sleep(const Scene& scene, const Scales& scales, const Period& period, Vec3 origin,
-        const Ranks& ranks);
+  Sleep(const Scene& scene, const Scales& scales, const Periodicity& period, Vec3 origin,
+        const Communicator& ranks);
 
-  Tiles tiles() const { return {lattice_, stirred_at_.device().data()}; }
-  void stir(const Space& space, const std::vector<Grain>& grains, double time);
-  void stir_all(double time);
+  SleepTiles tiles() const { return {grid_, active_at_.device().data()}; }
+  void activate(const Space& space, const std::vector<Grain>& grains, double time);
+  void activate_all(double time);
   // Collective. Sets the state of each free grain, and returns whether any of this rank has
   // changed.
   bool review(const Space& space, const StoreView& store, const WallsView& walls, double time);
-  double calm_time() const { return calm_time_; }
-  bool at_rest(double time) const { return time - last_stirred_ > calm_time_; }
+  double rest_time() const { return rest_time_; }
+  bool at_rest(double time) const { return time - last_active_ > rest_time_; }
 
   void save(const Space& space, Snapshot& snapshot);
-  void restore(const Saved& saved);
+  void restore(const SavedState& saved);
 
  private:
-  const Ranks& ranks_;
-  Lattice lattice_;
-  double edge_, rest_speed_, calm_time_;
+  const Communicator& ranks_;
+  CellGrid grid_;
+  double edge_, rest_speed_, rest_time_;
   bool may_sleep_;
-  Mirrored<double> stirred_at_;
+  DualArray<double> active_at_;
   Array<int> is_awake_;
-  Selection moving_;  // of the tools
-  double last_stirred_ = 0;
+  IndexList moving_;  // of the tools
+  double last_active_ = 0;
 };
 
 }  // namespace scree::grains

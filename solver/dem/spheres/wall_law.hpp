@@ -8,7 +8,7 @@
 namespace scree::grains {
 
 // A block, as the grains see it.
-struct Tool {
+struct WallBody {
   const Hull* hull;
   Pose pose;
   Vec3 velocity, spin;
@@ -27,44 +27,44 @@ struct Tool {
 inline constexpr int kGround = -1;
 
 // A contact with a wall. It is known again by its normal, since it may pass from facet to facet.
-struct Foothold {
+struct WallContact {
   Vec3 normal;
-  Stretch stretch;
-  int tool;
+  SpringHistory history;
+  int body;
 };
 
 // Of a sphere that is near a wall.
-struct Footing {
+struct WallManifold {
   static constexpr int kMost = 4;
 
   int sphere;
   int first, end;  // its candidates: each is a facet, or else -1 less a tool
   int held;
-  Foothold holds[kMost];
+  WallContact holds[kMost];
 };
 
 // Where a sphere reaches into walls, the deepest first.
-class Dents {
+class Penetrations {
  public:
-  struct Dent {
+  struct Penetration {
     Vec3 normal;
     double overlap, friction;
-    int tool;
+    int body;
     int order;  // breaks ties
     bool is_rough;
   };
 
   SCREE_INLINE int size() const { return size_; }
-  SCREE_INLINE const Dent& operator[](int n) const { return all_[n]; }
+  SCREE_INLINE const Penetration& operator[](int n) const { return all_[n]; }
 
-  SCREE_INLINE void add(const Dent& dent) {
-    if (dent.overlap <= 0) return;
+  SCREE_INLINE void add(const Penetration& penetration) {
+    if (penetration.overlap <= 0) return;
     int n = size_;
     size_ = min(size_ + 1, kMost);
-    for (; n > 0 && comes_before(dent, all_[n - 1]); --n) {
+    for (; n > 0 && comes_before(penetration, all_[n - 1]); --n) {
       if (n < kMost) all_[n] = all_[n - 1];
     }
-    if (n < kMost) all_[n] = dent;
+    if (n < kMost) all_[n] = penetration;
   }
 
   // One that lies in or behind a deeper one's plane is the same contact, seen from the next facet.
@@ -79,11 +79,11 @@ class Dents {
  private:
   static constexpr int kMost = 8;
 
-  SCREE_INLINE static bool comes_before(const Dent& a, const Dent& b) {
+  SCREE_INLINE static bool comes_before(const Penetration& a, const Penetration& b) {
     return a.overlap > b.overlap || (a.overlap == b.overlap && a.order < b.order);
   }
 
-  Dent all_[kMost];
+  Penetration all_[kMost];
   int size_ = 0;
 };
 
@@ -99,10 +99,11 @@ SCREE_INLINE Vec3 nearest_on(const Triangle& facet, Vec3 point) {
 
 // Exact for a point that is within `reach` of a convex hull.
 SCREE_INLINE Clearance exact_clearance(const Hull& hull, Vec3 point, double reach) {
-  const Clearance rough = hull.convex_clearance(point);
-  if (rough.distance <= 0 || rough.distance >= reach || hull.is_sphere() ||
-      hull.convex_clearance(point - rough.distance * rough.normal).distance < 1e-9 * reach)
-    return rough;
+  const Clearance coefficients = hull.convex_clearance(point);
+  if (coefficients.distance <= 0 || coefficients.distance >= reach || hull.is_sphere() ||
+      hull.convex_clearance(point - coefficients.distance * coefficients.normal).distance <
+          1e-9 * reach)
+    return coefficients;
   Vec3 best = point - hull.vertices[0];
   for (int e = 0; e < hull.edge_count; ++e) {
     const Segment edge{hull.vertices[hull.edges[e].from], hull.vertices[hull.edges[e].to]};
@@ -113,104 +114,112 @@ SCREE_INLINE Clearance exact_clearance(const Hull& hull, Vec3 point, double reac
 }
 
 struct WallsView {
-  Surface terrain;
+  TerrainView terrain;
   Box closed;
   bool walls_stick, floor_sticks;
-  const Tool* tools;
-  int tool_count;
-  Footing* footings;
+  const WallBody* bodies;
+  int body_count;
+  WallManifold* manifolds;
   const int* candidates;
   int count;
 
   // Advances the footing, and calls visit(effect, hold) for each of its contacts.
   template <class Visit>
-  SCREE_INLINE void press(const Rules& rules, const Ball& ball, double step, Footing& footing,
-                          const Visit& visit) const {
-    Dents dents;
-    add_faces(ball, dents);
-    for (int n = footing.first; n < footing.end; ++n)
-      candidates[n] >= 0 ? add_facet(ball, candidates[n], dents)
-                         : add_tool(ball, -1 - candidates[n], dents);
-    if (dents.size() == 0) {
-      footing.held = 0;
+  SCREE_INLINE void evaluate(const Parameters& params, const Sphere& sphere, double dt,
+                             WallManifold& manifold, const Visit& visit) const {
+    Penetrations penetrations;
+    add_faces(sphere, penetrations);
+    for (int n = manifold.first; n < manifold.end; ++n)
+      candidates[n] >= 0 ? add_facet(sphere, candidates[n], penetrations)
+                         : add_body(sphere, -1 - candidates[n], penetrations);
+    if (penetrations.size() == 0) {
+      manifold.held = 0;
       return;
     }
-    const Footing before = footing;
-    const Spring spring = rules.spring(ball);
-    footing.held = 0;
-    for (int n = 0; n < dents.size() && footing.held < Footing::kMost; ++n) {
-      if (dents.is_hidden(n, ball.radius)) continue;
-      const Dents::Dent& dent = dents[n];
-      Foothold& hold =
-          footing.holds[footing.held++] = {dent.normal, stretch_in(before, dent), dent.tool};
-      const double arm = ball.radius - dent.overlap;
-      Rub rub{dent.normal, dent.overlap, ball.velocity + arm * cross(dent.normal, ball.spin),
-              ball.radius * ball.spin};
-      if (dent.tool != kGround) {
-        const Tool& tool = tools[dent.tool];
-        rub.velocity -= tool.velocity +
-                        cross(tool.spin, ball.position - arm * dent.normal - tool.pose.position);
-        rub.turning -= ball.radius * tool.spin;
+    const WallManifold before = manifold;
+    const SpringDashpot spring = params.spring(sphere);
+    manifold.held = 0;
+    for (int n = 0; n < penetrations.size() && manifold.held < WallManifold::kMost; ++n) {
+      if (penetrations.is_hidden(n, sphere.radius)) continue;
+      const Penetrations::Penetration& penetration = penetrations[n];
+      WallContact& hold = manifold.holds[manifold.held++] = {
+          penetration.normal, stretch_in(before, penetration), penetration.body};
+      const double arm = sphere.radius - penetration.overlap;
+      ContactKinematics contact{penetration.normal, penetration.overlap,
+                                sphere.velocity + arm * cross(penetration.normal, sphere.spin),
+                                sphere.radius * sphere.spin};
+      if (penetration.body != kGround) {
+        const WallBody& body = bodies[penetration.body];
+        contact.velocity -=
+            body.velocity +
+            cross(body.spin, sphere.position - arm * penetration.normal - body.pose.position);
+        contact.rolling_velocity -= sphere.radius * body.spin;
       }
-      const Roughness rough{dent.friction, dent.is_rough       ? 1
-                                           : dent.friction > 0 ? rules.kind(ball).rough.rolling
-                                                               : 0};
-      const SpringForces forces = spring_forces(rub, spring, rough, step, hold.stretch);
-      visit(Effect{dent.normal, forces.push * dent.normal + forces.friction,
-                   ball.radius * forces.brake, cross(forces.friction, dent.normal), dent.overlap,
-                   arm, 0},
+      const FrictionCoefficients coefficients{penetration.friction,
+                                              penetration.is_rough ? 1
+                                              : penetration.friction > 0
+                                                  ? params.species_of(sphere).coefficients.rolling
+                                                  : 0};
+      const SpringDashpotForces forces =
+          spring_dashpot_forces(contact, spring, coefficients, dt, hold.history);
+      visit(ContactForce{penetration.normal, forces.push * penetration.normal + forces.friction,
+                         sphere.radius * forces.rolling_resistance,
+                         cross(forces.friction, penetration.normal), penetration.overlap, arm, 0},
             hold);
     }
   }
 
  private:
-  SCREE_INLINE static Stretch stretch_in(const Footing& footing, const Dents::Dent& dent) {
-    Stretch found;
+  SCREE_INLINE static SpringHistory stretch_in(const WallManifold& manifold,
+                                               const Penetrations::Penetration& penetration) {
+    SpringHistory found;
     double nearest = 0.9;  // a cosine
-    for (int n = 0; n < footing.held; ++n) {
-      const double along = dot(footing.holds[n].normal, dent.normal);
-      if (footing.holds[n].tool != dent.tool || along <= nearest) continue;
+    for (int n = 0; n < manifold.held; ++n) {
+      const double along = dot(manifold.holds[n].normal, penetration.normal);
+      if (manifold.holds[n].body != penetration.body || along <= nearest) continue;
       nearest = along;
-      found = footing.holds[n].stretch;
+      found = manifold.holds[n].history;
     }
     return found;
   }
 
-  SCREE_INLINE void add_faces(const Ball& ball, Dents& dents) const {
+  SCREE_INLINE void add_faces(const Sphere& sphere, Penetrations& penetrations) const {
     SCREE_UNROLL
     for (int face = 0; face < 5; ++face) {
       const int axis = face / 2;
       const bool sticks = axis == 2 ? floor_sticks : walls_stick;
       Vec3 normal;
       normal[axis] = face % 2 == 0 ? 1 : -1;
-      const double away = face % 2 == 0 ? ball.position[axis] - closed.low[axis]
-                                        : closed.high[axis] - ball.position[axis];
-      dents.add({normal, ball.radius - away, sticks ? 1.0 : 0.0, kGround, -1 - face, sticks});
+      const double away = face % 2 == 0 ? sphere.position[axis] - closed.low[axis]
+                                        : closed.high[axis] - sphere.position[axis];
+      penetrations.add(
+          {normal, sphere.radius - away, sticks ? 1.0 : 0.0, kGround, -1 - face, sticks});
     }
   }
 
   // A facet has no inside, so it holds from either side.
-  SCREE_INLINE void add_facet(const Ball& ball, int facet, Dents& dents) const {
+  SCREE_INLINE void add_facet(const Sphere& sphere, int facet, Penetrations& penetrations) const {
     const Triangle triangle = terrain.triangle(facet);
-    if (fabs(triangle.height(ball.position)) >= ball.radius) return;
-    const Vec3 foot = nearest_on(triangle, ball.position), way = ball.position - foot;
-    if (norm_squared(way) >= square(ball.radius)) return;
-    dents.add({unit(way), ball.radius - norm(way),
-               terrain.ground_at(terrain.piece(facet), foot).friction, kGround, facet, false});
+    if (fabs(triangle.height(sphere.position)) >= sphere.radius) return;
+    const Vec3 foot = nearest_on(triangle, sphere.position), way = sphere.position - foot;
+    if (norm_squared(way) >= square(sphere.radius)) return;
+    penetrations.add({unit(way), sphere.radius - norm(way),
+                      terrain.ground_at(terrain.piece(facet), foot).friction, kGround, facet,
+                      false});
   }
 
-  SCREE_INLINE void add_tool(const Ball& ball, int number, Dents& dents) const {
-    const Tool& tool = tools[number];
-    if (tool.reach < 0) return;
-    const Vec3 point = tool.pose.to_body(ball.position);
-    const Hull& whole = *tool.hull;
+  SCREE_INLINE void add_body(const Sphere& sphere, int number, Penetrations& penetrations) const {
+    const WallBody& body = bodies[number];
+    if (body.reach < 0) return;
+    const Vec3 point = body.pose.to_body(sphere.position);
+    const Hull& whole = *body.hull;
     for (int p = 0; p < max(whole.part_count, 1); ++p) {
       const Clearance clear =
           whole.part_count == 0
-              ? exact_clearance(whole, point, ball.radius)
-              : exact_clearance(whole.parts[p], point - whole.parts[p].centre, ball.radius);
-      dents.add({tool.pose.rotation * clear.normal, ball.radius - clear.distance, tool.friction,
-                 number, -6 - number, false});
+              ? exact_clearance(whole, point, sphere.radius)
+              : exact_clearance(whole.parts[p], point - whole.parts[p].centre, sphere.radius);
+      penetrations.add({body.pose.rotation * clear.normal, sphere.radius - clear.distance,
+                        body.friction, number, -6 - number, false});
     }
   }
 };

@@ -65,10 +65,10 @@ class AreaSampler final : public SourceSampler {
     }
   }
 
-  std::optional<Spot> pick(std::int64_t /*turn*/, const FourDraws& draws) const override {
+  std::optional<SourcePoint> pick(std::int64_t /*turn*/, const FourDraws& draws) const override {
     const auto [part, share] = part_drawn(areas_, draws[0]);
     double left = share * (areas_[part] - (part == 0 ? 0 : areas_[part - 1]));
-    std::optional<Spot> spot;
+    std::optional<SourcePoint> spot;
     each_piece(columns_[part], [&](Vec3 a, Vec3 b, Vec3 c, Vec3 normal) {
       if (left < 0) return;
       left -= 0.5 * norm(cross(b - a, c - a));
@@ -152,7 +152,7 @@ class AreaSampler final : public SourceSampler {
   bool can_be_hit() const {
     constexpr int kTries = 10'000;
     for (int n = 0; n < kTries && !areas_.empty(); ++n) {
-      if (pick(0, Draws{}(Purpose::kPlace, n))) return true;
+      if (pick(0, Draws{}(DrawPurpose::kPlace, n))) return true;
     }
     return false;
   }
@@ -161,7 +161,7 @@ class AreaSampler final : public SourceSampler {
     constexpr int kTries = 20'000, kFewest = 50;
     double inside = 0, bare = 0;
     for (int n = 0; n < kTries && !everywhere_; ++n) {
-      const FourDraws draws = Draws{}(Purpose::kPlace, n);
+      const FourDraws draws = Draws{}(DrawPurpose::kPlace, n);
       const Vec2 place = plan(box.low) + Vec2{draws[0] * box.size().x, draws[1] * box.size().y};
       if (!holds(place)) continue;
       ++inside;
@@ -170,8 +170,8 @@ class AreaSampler final : public SourceSampler {
     return inside < kFewest ? 0 : bare / inside;
   }
 
-  Surface terrain_;
-  PlanFile file_;
+  TerrainView terrain_;
+  PlanIndex file_;
   bool everywhere_;
   double flattest_;  // the greatest z of a normal that counts
   PlanGrid grid_;

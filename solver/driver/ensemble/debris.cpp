@@ -10,9 +10,9 @@ namespace scree {
 namespace {
 
 // Spheres, filed by the squares of the map that they cover.
-class Heap {
+class SphereGrid {
  public:
-  explicit Heap(double square) : square_(square) {}
+  explicit SphereGrid(double square) : square_(square) {}
 
   void add(Vec3 centre, double radius) {
     each_square(centre, radius, [&](auto key) { squares_[key].emplace_back(centre, radius); });
@@ -46,8 +46,9 @@ class Heap {
 };
 
 // Those that are still on the terrain.
-std::vector<Rest> as_they_lie(std::span<const BlockRelease> blocks, const rigid::Blocks& heap) {
-  std::vector<Rest> kept;
+std::vector<RestingPose> as_they_lie(std::span<const BlockRelease> blocks,
+                                     const dem::Blocks& heap) {
+  std::vector<RestingPose> kept;
   for (int id = 0; id < std::ssize(blocks); ++id) {
     const BlockRecord rest = heap.record(id, 0);
     if (rest.is_present()) kept.push_back({id, rest.position, rest.orientation});
@@ -65,7 +66,7 @@ void pour(std::span<BlockRelease> blocks, const SourceSampler& area, Draws draws
   };
   double widest = 0;
   for (const BlockRelease& block : blocks) widest = max(widest, radius_of(block));
-  Heap heap(2 * widest);
+  SphereGrid heap(2 * widest);
   for (const BlockRelease& block : standing) {
     if (block.kind == BlockKind::kDebris) heap.add(block.position, radius_of(block));
   }
@@ -73,7 +74,7 @@ void pour(std::span<BlockRelease> blocks, const SourceSampler& area, Draws draws
     const double radius = radius_of(block);
     double least_rise = kInfinity;
     for (int attempt = 0, tries = 0; tries < kTries; ++attempt) {
-      const std::optional<Spot> spot = area.pick(0, draws(Purpose::kPlace, attempt));
+      const std::optional<SourcePoint> spot = area.pick(0, draws(DrawPurpose::kPlace, attempt));
       if (!spot) continue;
       ++tries;
       Vec3 centre = world.origin() + spot->point + radius * spot->normal;
@@ -86,9 +87,9 @@ void pour(std::span<BlockRelease> blocks, const SourceSampler& area, Draws draws
   }
 }
 
-std::vector<Rest> settle(std::span<const BlockRelease> blocks,
-                         std::span<const BlockRelease> standing, const Scene& scene,
-                         const World& world, const Warn& warn) {
+std::vector<RestingPose> settle(std::span<const BlockRelease> blocks,
+                                std::span<const BlockRelease> standing, const Scene& scene,
+                                const World& world, const Warn& warn) {
   constexpr double kLongest = 60, kBraking = 10, kLongestStep = 5e-3;  // s
   constexpr double kBrakingRate = 2;                                   // 1/s
   // m/s. Any faster, and they would scatter.
@@ -104,14 +105,14 @@ std::vector<Rest> settle(std::span<const BlockRelease> blocks,
   }
   const Scene bare{.run = {.seed = scene.run.seed, .contacts = ContactMethod::kCrowd},
                    .shapes = scene.shapes};
-  const std::unique_ptr<Ranks> alone = single_rank();
-  rigid::Blocks heap(bare, all, world, *alone, [](const std::string&) {});
-  const double step = min(kLongestStep, 2 * rigid::step_request(bare, all).longest);
+  const std::unique_ptr<Communicator> alone = single_rank();
+  dem::Blocks heap(bare, all, world, *alone, [](const std::string&) {});
+  const double step = min(kLongestStep, 2 * dem::step_request(bare, all).max_dt);
   int steps = 0;
   const auto sink_until = [&](double time, double braking_rate) {
     const double kept_share = exp(-braking_rate * step);
     for (; steps * step < time && !heap.at_rest(); ++steps) {
-      for (rigid::Block& block : heap.all().first(blocks.size())) {
+      for (dem::Block& block : heap.all().first(blocks.size())) {
         if (steps == 0) block.calm = 0;
         // So that no fence holds it.
         block.is_released = false;
@@ -126,10 +127,10 @@ std::vector<Rest> settle(std::span<const BlockRelease> blocks,
     return as_they_lie(blocks, heap);
   };
 
-  std::vector<Rest> kept = sink_until(kLongest, 0);
+  std::vector<RestingPose> kept = sink_until(kLongest, 0);
   // A block that swings between two others, or rolls on a floor, loses nothing to friction. Braking
   // stops those, but not one that slides down a slope.
-  std::vector<Rest> braked = sink_until(kLongest + kBraking, kBrakingRate);
+  std::vector<RestingPose> braked = sink_until(kLongest + kBraking, kBrakingRate);
   if (heap.at_rest() && braked.size() == kept.size()) {
     kept = std::move(braked);
   } else {

@@ -10,12 +10,12 @@ void pour(std::span<BlockRelease> blocks, const SourceSampler& area, Draws draws
           std::span<const BlockRelease> standing, const Scene& scene, const World& world);
 
 // Where one of the poured blocks has come to lie.
-struct Rest {
+struct RestingPose {
   std::int64_t id = 0;  // among them
   Vec3 position;
   Quaternion orientation;
 
-  static void each_saved(auto& self, const auto& visit) {
+  static void serialize(auto& self, const auto& visit) {
     visit("id", self.id);
     visit("position", self.position);
     visit("orientation", self.orientation);
@@ -23,8 +23,8 @@ struct Rest {
 };
 
 // Lets them sink until they rest, on one rank. Those that leave the terrain are dropped.
-std::vector<Rest> settle(std::span<const BlockRelease> blocks,
-                         std::span<const BlockRelease> standing, const Scene& scene,
-                         const World& world, const Warn& warn);
+std::vector<RestingPose> settle(std::span<const BlockRelease> blocks,
+                                std::span<const BlockRelease> standing, const Scene& scene,
+                                const World& world, const Warn& warn);
 
 }  // namespace scree

@@ -6,7 +6,7 @@
 
 namespace scree {
 
-FourDraws Draws::operator()(Purpose purpose, std::uint64_t attempt) const {
+FourDraws Draws::operator()(DrawPurpose purpose, std::uint64_t attempt) const {
   const auto word = [](auto value) { return static_cast<std::uint64_t>(value); };
   const auto bits =
       r123::Philox4x64()({{word(id), word(purpose), attempt, 0}}, {{word(seed), word(run)}});
@@ -32,12 +32,12 @@ Quaternion small_turn(double most, const FourDraws& draws) {
           std::sin(half) * Vec3{level * std::cos(around), level * std::sin(around), z}};
 }
 
-double normal_share(double z) { return 0.5 * std::erfc(-z / std::numbers::sqrt2); }
+double normal_cdf(double z) { return 0.5 * std::erfc(-z / std::numbers::sqrt2); }
 
 double normal_quantile(double share) {
   double z = 0;
   for (int halving = 0; halving < 56; ++halving)
-    z += std::ldexp(normal_share(z) < share ? 4.0 : -4.0, -halving);
+    z += std::ldexp(normal_cdf(z) < share ? 4.0 : -4.0, -halving);
   return z;
 }
 

@@ -10,7 +10,7 @@ namespace scree {
 
 // Each purpose has draws of its own, so that asking for one leaves the others as they were. Add new
 // ones at the end.
-enum class Purpose : std::uint64_t {
+enum class DrawPurpose : std::uint64_t {
   kOrientation,
   kScatter,
   kRock,
@@ -27,7 +27,7 @@ struct Draws {
   std::int64_t seed = 0, run = 0, id = 0;
 
   // Each in [0, 1).
-  FourDraws operator()(Purpose purpose, std::uint64_t attempt = 0) const;
+  FourDraws operator()(DrawPurpose purpose, std::uint64_t attempt = 0) const;
 };
 
 Quaternion uniform_orientation(const FourDraws& draws);
@@ -35,7 +35,7 @@ Quaternion uniform_orientation(const FourDraws& draws);
 Quaternion small_turn(double most, const FourDraws& draws);
 
 // The share of a standard normal distribution below z, and its inverse.
-double normal_share(double z);
+double normal_cdf(double z);
 double normal_quantile(double share);
 
 }  // namespace scree

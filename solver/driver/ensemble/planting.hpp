@@ -5,7 +5,7 @@
 namespace scree {
 
 // What the stems of a forest are like. The initial values are the case file's defaults.
-struct Timber {
+struct StemDistribution {
   double diameter = 0;
   double diameter_sigma = 0;  // of its logarithm
   double capacity = 0;        // J, at that diameter
@@ -18,7 +18,7 @@ struct Timber {
 
 // So many stems to a square metre of the map, at random. The seed and the number of the forest
 // decide their places.
-std::vector<Stem> plant(const Area& area, double density, const Timber& timber, double height,
-                        std::int64_t seed, int forest);
+std::vector<Stem> plant(const Area& area, double density, const StemDistribution& stem_distribution,
+                        double height, std::int64_t seed, int forest);
 
 }  // namespace scree

@@ -20,7 +20,7 @@ struct Source {
 
 enum class VolumeLaw { kListed, kPower, kLogNormal };
 
-struct Volumes {
+struct VolumeDistribution {
   VolumeLaw law = VolumeLaw::kListed;
   std::vector<double> values;  // m3; with none, a shape keeps its size. Of a log-normal, the median
   double least = 0, most = kInfinity;
@@ -39,7 +39,7 @@ struct BlockRecipe {
   BlockRelease release;  // what is not drawn
   std::vector<int> shapes;
   bool keeps_place = false;  // starts where its shape was given
-  Volumes volumes;
+  VolumeDistribution volumes;
   bool random_orientation = false;
   double orientation_scatter = 0;  // degrees
   double scatter = 0;

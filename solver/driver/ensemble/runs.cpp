@@ -4,7 +4,7 @@
 
 #include "scree/solver/core/text.hpp"
 #include "scree/solver/dem/blocks/blocks.hpp"
-#include "scree/solver/dem/blocks/stepping.hpp"
+#include "scree/solver/dem/ccd/step_kernel.hpp"
 
 namespace scree {
 namespace {
@@ -25,18 +25,19 @@ void add_samples(const Simulation& simulation, std::vector<Event>& events) {
   }
 }
 
-std::vector<RunRecord> run_batch(const Stage& stage, std::int64_t first, std::int64_t count,
-                                 const Warn& warn) {
-  const Scene& scene = stage.scene;
+std::vector<RunRecord> run_batch(const EnsembleContext& context, std::int64_t first,
+                                 std::int64_t count, const Warn& warn) {
+  const Scene& scene = context.scene;
   std::vector<BlockRelease> releases;
-  std::vector<rigid::LoneRun> runs;
+  std::vector<dem::LoneRun> runs;
   for (std::int64_t run = first; run < first + count; ++run) {
-    const std::span block(&releases.emplace_back(stage.dealer.deal(run).front()), 1);
-    runs.push_back({Clock(scene.run.duration), rigid::step_request(scene, block),
-                    scene.run.stop_at_rest, stage.is_traced(run), Schedule(stage.sample_interval)});
+    const std::span block(&releases.emplace_back(context.release_sampler.sample(run).front()), 1);
+    runs.push_back({Clock(scene.run.duration), dem::step_request(scene, block),
+                    scene.run.stop_at_rest, context.is_traced(run),
+                    Schedule(context.sample_interval)});
   }
-  const std::unique_ptr<Ranks> alone = single_rank();
-  rigid::Blocks blocks(scene, releases, *stage.world, *alone, warn);
+  const std::unique_ptr<Communicator> alone = single_rank();
+  dem::Blocks blocks(scene, releases, *context.world, *alone, warn);
   blocks.run_alone(Space(), runs);
   blocks.conclude();
 
@@ -52,7 +53,7 @@ std::vector<RunRecord> run_batch(const Stage& stage, std::int64_t first, std::in
 
 }  // namespace
 
-std::int64_t Stage::lot_size() const {
+std::int64_t EnsembleContext::batch_size() const {
   // Threads wait for the slowest run of a lot.
   constexpr std::int64_t kAlone = 4, kPerThread = 32, kMost = 4096;
   if (!is_lone()) return 1;
@@ -60,44 +61,45 @@ std::int64_t Stage::lot_size() const {
   return backend_threads() == 1 ? kAlone : min(kPerThread * backend_threads(), kMost);
 }
 
-void run_alone(const Stage& stage, std::int64_t first, std::int64_t count, const Warn& warn,
-               std::vector<RunRecord>& done) {
+void run_alone(const EnsembleContext& context, std::int64_t first, std::int64_t count,
+               const Warn& warn, std::vector<RunRecord>& done) {
   try {
-    std::ranges::move(run_batch(stage, first, count, warn), std::back_inserter(done));
+    std::ranges::move(run_batch(context, first, count, warn), std::back_inserter(done));
   } catch (const Error& error) {
     if (count == 1) throw in_run(first, error);
     // One at a time, to find whose fault it is.
-    for (std::int64_t run = first; run < first + count; ++run) run_alone(stage, run, 1, warn, done);
+    for (std::int64_t run = first; run < first + count; ++run)
+      run_alone(context, run, 1, warn, done);
   }
 }
 
-std::optional<RunRecord> run_scene(const Stage& stage, std::int64_t run, const Ranks& ranks,
-                                   const std::function<bool()>& give_up, const Warn& warn,
-                                   const Onlooker& look) {
+std::optional<RunRecord> run_scene(const EnsembleContext& context, std::int64_t run,
+                                   const Communicator& ranks, const std::function<bool()>& give_up,
+                                   const Warn& warn, const RunObserver& observe) {
   try {
-    auto blocks = stage.dealer.deal_unless(give_up, run, warn);
+    auto blocks = context.release_sampler.sample_unless(give_up, run, warn);
     if (!blocks) return std::nullopt;
-    Simulation simulation(stage.scene, stage.world, *std::exchange(blocks, {}), ranks, warn);
+    Simulation simulation(context.scene, context.world, *std::exchange(blocks, {}), ranks, warn);
     std::vector<Event> events;
     const auto take_events = [&] {
       std::ranges::copy(simulation.take_events(), std::back_inserter(events));
     };
-    Schedule schedule(stage.sample_interval);
+    Schedule schedule(context.sample_interval);
     for (;; simulation.step()) {
-      const double time = simulation.time(), step = simulation.last_step();
+      const double time = simulation.time(), step = simulation.last_dt();
       const bool over = simulation.finished();
       take_events();
-      if (stage.is_traced(run) && (over || schedule.due(time, step))) {
+      if (context.is_traced(run) && (over || schedule.due(time, step))) {
         schedule.mark(time, step);
         add_samples(simulation, events);
       }
       if (over) break;
-      if (look) look(simulation, false);
+      if (observe) observe(simulation, false);
       if (give_up()) return std::nullopt;
     }
     simulation.conclude();
     take_events();
-    if (look) look(simulation, true);
+    if (observe) observe(simulation, true);
     return RunRecord{run,
                      simulation.time(),
                      simulation.steps(),

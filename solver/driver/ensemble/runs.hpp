@@ -1,7 +1,7 @@
 // Runs that nobody watches: they leave only their records.
 #pragma once
 
-#include "scree/solver/driver/ensemble/dealer.hpp"
+#include "scree/solver/driver/ensemble/release_sampler.hpp"
 #include "scree/solver/driver/simulation.hpp"
 
 namespace scree {
@@ -15,10 +15,10 @@ struct RunRecord {
 };
 
 // What all the runs of an ensemble share.
-struct Stage {
+struct EnsembleContext {
   const Scene& scene;
   std::shared_ptr<const World> world;
-  const Dealer& dealer;
+  const ReleaseSampler& release_sampler;
   double sample_interval = 0;    // s between rows of a trajectory; 0 is none
   std::int64_t traced_runs = 0;  // the first so many have them
 
@@ -28,7 +28,7 @@ struct Stage {
            !is_crowd(scene.run, scene.blocks);
   }
   // How many runs a team should take at once.
-  std::int64_t lot_size() const;
+  std::int64_t batch_size() const;
   bool is_traced(std::int64_t run) const { return sample_interval > 0 && run < traced_runs; }
 };
 
@@ -36,15 +36,15 @@ struct Stage {
 
 // Several runs of a lone block in one kernel, each in a thread. If one fails, those before it are
 // still added to `done`.
-void run_alone(const Stage& stage, std::int64_t first, std::int64_t count, const Warn& warn,
-               std::vector<RunRecord>& done);
+void run_alone(const EnsembleContext& context, std::int64_t first, std::int64_t count,
+               const Warn& warn, std::vector<RunRecord>& done);
 
 // Sees each state of a run from its start on, and is told which is the last.
-using Onlooker = std::function<void(const Simulation&, bool is_last)>;
+using RunObserver = std::function<void(const Simulation&, bool is_last)>;
 
 // Collective, as is `give_up`, which is asked after each step. Nothing, if it says yes.
-std::optional<RunRecord> run_scene(const Stage& stage, std::int64_t run, const Ranks& ranks,
-                                   const std::function<bool()>& give_up, const Warn& warn,
-                                   const Onlooker& look = {});
+std::optional<RunRecord> run_scene(const EnsembleContext& context, std::int64_t run,
+                                   const Communicator& ranks, const std::function<bool()>& give_up,
+                                   const Warn& warn, const RunObserver& observe = {});
 
 }  // namespace scree

@@ -9,17 +9,18 @@ namespace scree {
 namespace {
 
 // On the highest ground there.
-SCREE_FUNCTION bool find_top(const Surroundings& around, Vec2 place, Spot& spot) {
+SCREE_FUNCTION bool find_top(const WorldView& around, Vec2 place, SourcePoint& spot) {
   const double level = around.terrain.ground_below(at_height(place, around.extent.high.z + 1));
   if (level == -kInfinity) return false;
-  spot = {at_height(place, level), around.terrain.sound(at_height(place, level + 1e-6)).normal};
+  spot = {at_height(place, level),
+          around.terrain.signed_distance(at_height(place, level + 1e-6)).normal};
   return true;
 }
 
 class PointSampler final : public SourceSampler {
  public:
   PointSampler(const Source& source, const World& world) {
-    const Surroundings around = world.on_host();
+    const WorldView around = world.on_host();
     for (const Vec2& place : source.points) {
       if (find_top(around, place - plan(world.origin()), spots_.emplace_back())) continue;
       throw bad_input(text(std::fixed, source.title(), ": its point ", spots_.size(), ", at (",
@@ -28,12 +29,12 @@ class PointSampler final : public SourceSampler {
     }
   }
 
-  std::optional<Spot> pick(std::int64_t turn, const FourDraws& /*draws*/) const override {
+  std::optional<SourcePoint> pick(std::int64_t turn, const FourDraws& /*draws*/) const override {
     return spots_[turn % spots_.size()];
   }
 
  private:
-  std::vector<Spot> spots_;
+  std::vector<SourcePoint> spots_;
 };
 
 class LineSampler final : public SourceSampler {
@@ -65,9 +66,9 @@ class LineSampler final : public SourceSampler {
     }
   }
 
-  std::optional<Spot> pick(std::int64_t /*turn*/, const FourDraws& draws) const override {
+  std::optional<SourcePoint> pick(std::int64_t /*turn*/, const FourDraws& draws) const override {
     const auto [piece, share] = part_drawn(lengths_, draws[0]);
-    Spot spot;
+    SourcePoint spot;
     const bool found =
         find_top(around_, pieces_[piece].first + share * pieces_[piece].second, spot);
     return found ? std::optional(spot) : std::nullopt;
@@ -85,7 +86,7 @@ class LineSampler final : public SourceSampler {
     return true;
   }
 
-  Surroundings around_;
+  WorldView around_;
   std::vector<std::pair<Vec2, Vec2>> pieces_;  // start and span
   std::vector<double> lengths_;                // summed
 };

@@ -12,7 +12,7 @@ namespace scree {
 class World;
 
 // About the world's origin.
-struct Spot {
+struct SourcePoint {
   Vec3 point, normal;
 };
 
@@ -21,7 +21,7 @@ class SourceSampler {
   virtual ~SourceSampler() = default;
   // Points are taken in turn, lines by their true length, and areas by their true area. Nothing, if
   // these draws miss the source; others must then be tried.
-  virtual std::optional<Spot> pick(std::int64_t turn, const FourDraws& draws) const = 0;
+  virtual std::optional<SourcePoint> pick(std::int64_t turn, const FourDraws& draws) const = 0;
 };
 
 // A source that has no place on the terrain is bad input. The world outlives the sampler.

@@ -9,44 +9,44 @@ namespace scree::erosion {
 namespace {
 
 constexpr const char *kValues = "erosion/values", *kIterations = "erosion/iterations",
-                     *kBatch = "erosion/batch", *kLedger = "erosion/ledger";
+                     *kBatch = "erosion/batch", *kBudget = "erosion/ledger";
 
-struct Booking {
+struct SlotChange {
   std::int64_t slot, ticks;
 };
 
 // Only the slots that were touched travel.
-void add_up(const Tally& tally, const Ranks& ranks) {
+void add_up(const VolumeChanges& changes, const Communicator& ranks) {
   if (ranks.size() == 1) return;
-  const int slots = static_cast<int>(tally.size());
-  const auto own = blank_array<Booking>(
-      "scree::erosion::bookings",
-      sum_over(
-          Space(), "scree::erosion::count_bookings", slots,
-          KOKKOS_LAMBDA(int slot, std::int64_t& count) { count += tally(slot) != 0 ? 1 : 0; }));
-  sum_before(
-      Space(), "scree::erosion::list_bookings", slots,
+  const int slots = static_cast<int>(changes.size());
+  const auto own = uninitialised_array<SlotChange>(
+      "scree::erosion::slot_changes",
+      parallel_reduce(
+          Space(), "scree::erosion::count_changes", slots,
+          KOKKOS_LAMBDA(int slot, std::int64_t& count) { count += changes(slot) != 0 ? 1 : 0; }));
+  parallel_scan(
+      Space(), "scree::erosion::list_changes", slots,
       KOKKOS_LAMBDA(int slot, int& before, bool is_final) {
-        if (tally(slot) == 0) return;
-        if (is_final) own(before) = {slot, tally(slot)};
+        if (changes(slot) == 0) return;
+        if (is_final) own(before) = {slot, changes(slot)};
         ++before;
       });
-  std::vector<std::vector<Booking>> outgoing(ranks.size(), vector_of(own));
+  std::vector<std::vector<SlotChange>> outgoing(ranks.size(), copy_to_host(own));
   outgoing[ranks.rank()].clear();
-  const Array<Booking> others =
-      array_of("scree::erosion::bookings", joined(ranks.exchange(outgoing)));
-  for_each(
-      Space(), "scree::erosion::add_bookings", static_cast<int>(others.size()),
-      KOKKOS_LAMBDA(int n) { Kokkos::atomic_add(&tally(others(n).slot), others(n).ticks); });
+  const Array<SlotChange> others =
+      copy_to_device("scree::erosion::slot_changes", joined(ranks.alltoall(outgoing)));
+  parallel_for(
+      Space(), "scree::erosion::add_changes", static_cast<int>(others.size()),
+      KOKKOS_LAMBDA(int n) { Kokkos::atomic_add(&changes(others(n).slot), others(n).ticks); });
 }
 
-Ledger sum_of(const std::vector<Ledger>& ledgers) {
-  Ledger sum;
-  for (const Ledger& ledger : ledgers) sum += ledger;
+SedimentBudget sum_of(const std::vector<SedimentBudget>& budgets) {
+  SedimentBudget sum;
+  for (const SedimentBudget& budget : budgets) sum += budget;
   return sum;
 }
 
-std::unique_ptr<Bed> make_bed(const land::Stacks& stacks, const Settings& settings) {
+std::unique_ptr<Bed> make_bed(const landscape::LayerStacks& stacks, const Settings& settings) {
   if (settings.form == Form::kLayers) return layer_bed(stacks);
   if (settings.form == Form::kHeightfield) return height_bed(stacks);
   return voxel_bed(stacks, settings.form, highest_ground(stacks, settings));
@@ -54,20 +54,20 @@ std::unique_ptr<Bed> make_bed(const land::Stacks& stacks, const Settings& settin
 
 }  // namespace
 
-std::int64_t greatest_in(const Tally& tally, int period) {
+std::int64_t greatest_in(const VolumeChanges& changes, int period) {
   std::int64_t greatest = 0;
   Kokkos::parallel_reduce(
       "scree::erosion::greatest",
-      Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>(0, static_cast<int>(tally.size())),
+      Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>(0, static_cast<int>(changes.size())),
       KOKKOS_LAMBDA(int slot, std::int64_t& most) {
-        const std::int64_t size = max(tally(slot), -tally(slot));
+        const std::int64_t size = max(changes(slot), -changes(slot));
         if (size > most && (period == 0 || slot % period + 1 < period)) most = size;
       },
       Kokkos::Max<std::int64_t>(greatest));
   return greatest;
 }
 
-double highest_ground(const land::Stacks& stacks, const Settings& settings) {
+double highest_ground(const landscape::LayerStacks& stacks, const Settings& settings) {
   const Box box = stacks.bounds();
   const double radius = std::ranges::max(settings.radii);
   // What the particles bring, as a cone as high as it is wide.
@@ -77,30 +77,30 @@ double highest_ground(const land::Stacks& stacks, const Settings& settings) {
   return box.high.z + max(radius, 0.5 * std::cbrt(supply)) + 6 * stacks.grid().cell;
 }
 
-double bytes_needed(const land::Stacks& stacks, const Settings& settings) {
+double bytes_needed(const landscape::LayerStacks& stacks, const Settings& settings) {
   // The tally and its spare half, the values, and their copies for a result or a checkpoint.
   constexpr double kForALayer = 80, kForAValue = 28;
-  const land::Grid& grid = stacks.grid();
-  const double ledgers = 2.0 * sizeof(Ledger) * static_cast<double>(settings.particles);
+  const landscape::ColumnGrid& grid = stacks.grid();
+  const double budgets = 2.0 * sizeof(SedimentBudget) * static_cast<double>(settings.particles);
   if (settings.form == Form::kLayers)
-    return ledgers + kForALayer * (stacks.layer_count() + grid.size());
-  if (settings.form == Form::kHeightfield) return ledgers + kForAValue * grid.size();
-  return ledgers + kForAValue * voxel_count(grid, highest_ground(stacks, settings));
+    return budgets + kForALayer * (stacks.layer_count() + grid.size());
+  if (settings.form == Form::kHeightfield) return budgets + kForAValue * grid.size();
+  return budgets + kForAValue * voxel_count(grid, highest_ground(stacks, settings));
 }
 
-Erosion::Erosion(const land::Stacks& stacks, const land::Settings& land, Settings settings,
-                 Vec3 gravity, std::uint64_t seed)
+Erosion::Erosion(const landscape::LayerStacks& stacks, const landscape::Settings& land,
+                 Settings settings, Vec3 gravity, std::uint64_t seed)
     : land_(land),
       settings_(std::move(settings)),
       seed_(seed),
       area_(settings_.start.area),
-      velocities_(array_of("scree::erosion::flow", settings_.flow.field.velocities)),
+      velocities_(copy_to_device("scree::erosion::flow", settings_.flow.field.velocities)),
       bed_(make_bed(stacks, settings_)),
-      swarm_(make_swarm(gravity)),
-      batch_(settings_.particles) {}
+      batch_(make_batch(gravity)),
+      batch_size_(settings_.particles) {}
 
-Swarm Erosion::make_swarm(Vec3 gravity) const {
-  const land::Grid& grid = bed_->stacks().grid();
+ParticleBatch Erosion::make_batch(Vec3 gravity) const {
+  const landscape::ColumnGrid& grid = bed_->stacks().grid();
   const Start& start = settings_.start;
   const FlowField& field = settings_.flow.field;
   Box from = start.box;
@@ -109,7 +109,7 @@ Swarm Erosion::make_swarm(Vec3 gravity) const {
   return {.hardness = land_.hardness,
           .deposit = settings_.deposit,
           .skin = max(grid.ticks_in(land_.skin), 1),
-          .ceiling = grid.height(land::kSky),
+          .ceiling = grid.height(landscape::kMaxLevel),
           .law = settings_.law,
           .least_radius = std::ranges::min(settings_.radii),
           .most_radius = std::ranges::max(settings_.radii),
@@ -133,62 +133,62 @@ Swarm Erosion::make_swarm(Vec3 gravity) const {
 
 // The particles of a batch do not see each other's work, so too many would heap a spire in every
 // pit. The batch's size therefore adapts, as a time step would.
-void Erosion::iterate(const Ranks& ranks) {
-  const land::Grid& grid = bed_->stacks().grid();
+void Erosion::iterate(const Communicator& ranks) {
+  const landscape::ColumnGrid& grid = bed_->stacks().grid();
   // A distance field loses what moves by more than its band.
   const double wanted = grid.ticks_in(settings_.form == Form::kDistance
                                           ? 0.4 * grid.cell
-                                          : max(0.5 * grid.cell, 0.2 * swarm_.most_radius));
+                                          : max(0.5 * grid.cell, 0.2 * batch_.most_radius));
   for (std::int64_t done = 0; done < settings_.particles;) {
-    const std::int64_t count = min(batch_, settings_.particles - done);
-    const Tally tally = send(done, count, ranks);
-    const auto move = static_cast<double>(bed_->greatest_move(tally));
+    const std::int64_t count = min(batch_size_, settings_.particles - done);
+    const VolumeChanges changes = send(done, count, ranks);
+    const auto move = static_cast<double>(bed_->greatest_move(changes));
     const double fitting = static_cast<double>(count) * wanted / max(move, 1.0);
-    if (count == batch_ || move > wanted)
-      batch_ = static_cast<std::int64_t>(
-          clamp(fitting, 1.0, static_cast<double>(min(2 * batch_, settings_.particles))));
+    if (count == batch_size_ || move > wanted)
+      batch_size_ = static_cast<std::int64_t>(
+          clamp(fitting, 1.0, static_cast<double>(min(2 * batch_size_, settings_.particles))));
     if (move > 2 * wanted && count > 1) continue;
-    ledger_ += sum_of(ranks.gather(std::vector{sum_of(vector_of(swarm_.ledgers))}));
-    bed_->change(tally, settings_.deposit);
-    done += count, ++ledger_.batches;
+    budget_ += sum_of(ranks.allgather(std::vector{sum_of(copy_to_host(batch_.budgets))}));
+    bed_->change(changes, settings_.deposit);
+    done += count, ++budget_.batches;
   }
   if (settings_.stabilises) bed_->stacks() = stabilised(bed_->stacks(), land_);
   ++iterations_;
 }
 
-Tally Erosion::send(std::int64_t first, std::int64_t count, const Ranks& ranks) {
-  swarm_.land = bed_->stacks().view();
-  swarm_.seed = scramble(scramble(seed_) + iterations_);
-  swarm_.first = first + ranks.rank(), swarm_.stride = ranks.size();
-  swarm_.count = static_cast<int>((count + ranks.size() - 1 - ranks.rank()) / ranks.size());
-  if (static_cast<int>(swarm_.ledgers.size()) != swarm_.count)
-    swarm_.ledgers = blank_array<Ledger>("scree::erosion::ledgers", swarm_.count);
-  Tally tally = bed_->erode(swarm_);
-  add_up(tally, ranks);
-  return tally;
+VolumeChanges Erosion::send(std::int64_t first, std::int64_t count, const Communicator& ranks) {
+  batch_.land = bed_->stacks().view();
+  batch_.seed = splitmix64(splitmix64(seed_) + iterations_);
+  batch_.first = first + ranks.rank(), batch_.stride = ranks.size();
+  batch_.count = static_cast<int>((count + ranks.size() - 1 - ranks.rank()) / ranks.size());
+  if (static_cast<int>(batch_.budgets.size()) != batch_.count)
+    batch_.budgets = uninitialised_array<SedimentBudget>("scree::erosion::budgets", batch_.count);
+  VolumeChanges changes = bed_->erode(batch_);
+  add_up(changes, ranks);
+  return changes;
 }
 
 void Erosion::save(Snapshot& snapshot) const {
   bed_->stacks().save(snapshot);
   snapshot.add(kIterations, 1, {static_cast<double>(iterations_)});
-  snapshot.add(kBatch, 1, {static_cast<double>(batch_)});
-  snapshot.add_one(kLedger, ledger_);
+  snapshot.add(kBatch, 1, {static_cast<double>(batch_size_)});
+  snapshot.add_one(kBudget, budget_);
   snapshot.add(kValues, {1, static_cast<std::int64_t>(bed_->values().size()), false,
                          [values = bed_->values()] {
-                           const std::vector<int> whole = vector_of(values);
+                           const std::vector<int> whole = copy_to_host(values);
                            return std::vector<double>(whole.begin(), whole.end());
                          }});
 }
 
-void Erosion::restore(const Saved& saved) {
+void Erosion::restore(const SavedState& saved) {
   if (saved.rows(kIterations) == 0) return;
   iterations_ = static_cast<std::int64_t>(saved.read_all(kIterations).at(0));
-  batch_ = static_cast<std::int64_t>(saved.read_all(kBatch).at(0));
-  saved.restore_one(kLedger, ledger_);
+  batch_size_ = static_cast<std::int64_t>(saved.read_all(kBatch).at(0));
+  saved.restore_one(kBudget, budget_);
   if (bed_->values().size() == 0) return;
   const std::vector<double> values = saved.read_all(kValues);
-  Kokkos::deep_copy(bed_->values(), array_of("scree::erosion::values",
-                                             std::vector<int>(values.begin(), values.end())));
+  Kokkos::deep_copy(bed_->values(), copy_to_device("scree::erosion::values",
+                                                   std::vector<int>(values.begin(), values.end())));
 }
 
 }  // namespace scree::erosion

@@ -3,49 +3,49 @@
 #pragma once
 
 #include "scree/solver/landscape/erosion/bed.hpp"
-#include "scree/solver/parallel/ranks.hpp"
-#include "scree/solver/terrain/plan_file.hpp"
+#include "scree/solver/parallel/communicator.hpp"
+#include "scree/solver/terrain/plan_index.hpp"
 
 namespace scree::erosion {
 
 // How high the ground may grow, and voxels must reach.
-double highest_ground(const land::Stacks& stacks, const Settings& settings);
+double highest_ground(const landscape::LayerStacks& stacks, const Settings& settings);
 // Besides the stacks, on each rank.
-double bytes_needed(const land::Stacks& stacks, const Settings& settings);
+double bytes_needed(const landscape::LayerStacks& stacks, const Settings& settings);
 // More could not be numbered.
 inline constexpr double kMostVoxels = 2e9;
 
 class Erosion {
  public:
-  Erosion(const land::Stacks& stacks, const land::Settings& land, Settings settings, Vec3 gravity,
-          std::uint64_t seed);
+  Erosion(const landscape::LayerStacks& stacks, const landscape::Settings& land, Settings settings,
+          Vec3 gravity, std::uint64_t seed);
 
   // Collective. The result has the same bits for any number of ranks or threads.
-  void iterate(const Ranks& ranks);
+  void iterate(const Communicator& ranks);
 
   std::int64_t iterations() const { return iterations_; }
   bool is_done() const { return iterations_ >= settings_.iterations; }
-  const Ledger& ledger() const { return ledger_; }
-  land::Stacks result() const { return bed_->as_stacks(settings_.deposit); }
+  const SedimentBudget& budget() const { return budget_; }
+  landscape::LayerStacks result() const { return bed_->as_stacks(settings_.deposit); }
 
   // Saves the stacks too. To restore, make it from those.
   void save(Snapshot& snapshot) const;
-  void restore(const Saved& saved);
+  void restore(const SavedState& saved);
 
  private:
-  Swarm make_swarm(Vec3 gravity) const;
+  ParticleBatch make_batch(Vec3 gravity) const;
   // Returns the tally of all ranks.
-  Tally send(std::int64_t first, std::int64_t count, const Ranks& ranks);
+  VolumeChanges send(std::int64_t first, std::int64_t count, const Communicator& ranks);
 
-  land::Settings land_;
+  landscape::Settings land_;
   Settings settings_;
   std::uint64_t seed_;
-  PlanFile area_;
+  PlanIndex area_;
   Array<float> velocities_;
   std::unique_ptr<Bed> bed_;
-  Swarm swarm_;
-  std::int64_t batch_, iterations_ = 0;
-  Ledger ledger_;
+  ParticleBatch batch_;
+  std::int64_t batch_size_, iterations_ = 0;
+  SedimentBudget budget_;
 };
 
 }  // namespace scree::erosion

@@ -5,15 +5,15 @@
 
 namespace scree::erosion {
 
-bool meets_ground(const FlowField& field, const land::Stacks& stacks, double reach) {
-  const Array<float> velocities = array_of("scree::erosion::flow", field.velocities);
+bool meets_ground(const FlowField& field, const landscape::LayerStacks& stacks, double reach) {
+  const Array<float> velocities = copy_to_device("scree::erosion::flow", field.velocities);
   const FlowView flow{uniform(kInfinity),
                       field.box,
                       {field.nodes[0], field.nodes[1], field.nodes[2]},
                       velocities.data()};
-  const land::Layers land = stacks.view();
+  const landscape::LayerStacksView land = stacks.view();
   const int nodes = static_cast<int>(velocities.size() / 3);
-  const std::int64_t found = sum_over(
+  const std::int64_t found = parallel_reduce(
       Space(), "scree::erosion::meets_ground", nodes, KOKKOS_LAMBDA(int n, std::int64_t& sum) {
         const Vec3 node = flow.place_of(n);
         const int column = land.grid.column_at(plan(node)), level = land.grid.level(node.z);
@@ -27,7 +27,7 @@ bool meets_ground(const FlowField& field, const land::Stacks& stacks, double rea
 
 FlowField field_of(const Stream& stream, const Box& within) {
   constexpr double kMostNodes = 2e6;
-  const std::vector<Vec3> corners = land::smoothed(stream.path);
+  const std::vector<Vec3> corners = landscape::smoothed(stream.path);
   Box box;
   for (const Vec3& corner : corners) box.include(corner);
   box = box.grown(stream.width);
@@ -44,13 +44,13 @@ FlowField field_of(const Stream& stream, const Box& within) {
     return static_cast<int>(ceil(length / spacing)) + 1;
   };
   const int wide = nodes_along(size.x), deep = nodes_along(size.y), high = nodes_along(size.z);
-  const Array<Vec3> path = array_of("scree::erosion::stream", corners);
-  const auto found = blank_array<float>("scree::erosion::flow", 3 * wide * deep * high);
-  const FlowView lattice{{}, box, {wide, deep, high}, nullptr};
+  const Array<Vec3> path = copy_to_device("scree::erosion::stream", corners);
+  const auto found = uninitialised_array<float>("scree::erosion::flow", 3 * wide * deep * high);
+  const FlowView samples{{}, box, {wide, deep, high}, nullptr};
   const double speed = stream.speed, width = stream.width;
-  for_each(
+  parallel_for(
       Space(), "scree::erosion::stream", wide * deep * high, KOKKOS_LAMBDA(int n) {
-        const Vec3 node = lattice.place_of(n);
+        const Vec3 node = samples.place_of(n);
         Vec3 inward = uniform(kInfinity), along;
         for (int corner = 1; corner < static_cast<int>(path.size()); ++corner) {
           const Segment leg{path(corner - 1), path(corner)};
@@ -63,7 +63,7 @@ FlowField field_of(const Stream& stream, const Box& within) {
         for (int axis = 0; axis < 3; ++axis)
           found(3 * n + axis) = static_cast<float>(velocity[axis]);
       });
-  return {box, {wide, deep, high}, vector_of(found)};
+  return {box, {wide, deep, high}, copy_to_host(found)};
 }
 
 }  // namespace scree::erosion

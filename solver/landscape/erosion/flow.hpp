@@ -2,12 +2,12 @@
 #pragma once
 
 #include "scree/solver/landscape/erosion/settings.hpp"
-#include "scree/solver/landscape/layers/stacks.hpp"
+#include "scree/solver/landscape/layers/layer_stacks.hpp"
 
 namespace scree::erosion {
 
 // Has the field a velocity within `reach` of any floor or roof?
-bool meets_ground(const FlowField& field, const land::Stacks& stacks, double reach);
+bool meets_ground(const FlowField& field, const landscape::LayerStacks& stacks, double reach);
 
 struct Stream {
   std::vector<Vec3> path;

@@ -11,7 +11,7 @@ namespace scree::erosion {
 enum class Form { kLayers, kHeightfield, kVoxels, kBinary, kDistance };
 
 // How the air and the water move.
-struct Flow {
+struct FlowSettings {
   Vec3 velocity;  // where nothing else tells
   FlowField field;
   double gusts = 0;    // m/s
@@ -33,10 +33,10 @@ struct Settings {
   std::optional<double> life;
   ParticleLaw law;
   Start start;
-  Flow flow;
+  FlowSettings flow;
   bool is_submerged = false;
   bool stabilises = false;
-  land::Stuff deposit = land::Stuff::kSand;
+  landscape::LayerMaterial deposit = landscape::LayerMaterial::kSand;
 };
 
 }  // namespace scree::erosion

@@ -3,38 +3,38 @@
 #pragma once
 
 #include "scree/physics/noise.hpp"
-#include "scree/solver/landscape/erosion/swarm.hpp"
-#include "scree/solver/landscape/layers/portions.hpp"
+#include "scree/solver/landscape/erosion/particle_batch.hpp"
+#include "scree/solver/landscape/layers/apportionment.hpp"
 
 namespace scree::erosion {
 
 template <class Bed>
 class Particle {
  public:
-  SCREE_INLINE Particle(const Swarm& swarm, const Bed& bed, std::int64_t id)
-      : swarm_(swarm),
-        law_(swarm.law),
-        grid_(swarm.land.grid),
+  SCREE_INLINE Particle(const ParticleBatch& batch, const Bed& bed, std::int64_t id)
+      : batch_(batch),
+        law_(batch.law),
+        grid_(batch.land.grid),
         bed_(bed),
-        random_(swarm.seed + id) {}
+        random_(batch.seed + id) {}
 
-  SCREE_FUNCTION Ledger live() {
-    if (!start()) return ledger_;
+  SCREE_FUNCTION SedimentBudget run() {
+    if (!start()) return budget_;
     const int most_steps = 40 * (grid_.columns + grid_.rows);
     Vec3 earlier = position_;
-    for (int steps = 1; steps <= most_steps && age_ < swarm_.life; ++steps) {
+    for (int steps = 1; steps <= most_steps && age_ < batch_.life; ++steps) {
       const bool moves = step();
       if (!is_over_land(position_)) {
-        ledger_.left = load_;
-        return ledger_;
+        budget_.left = load_;
+        return budget_;
       }
       const bool is_due = steps % kStepsToRest == 0;
       if (!moves || (is_due && norm(position_ - earlier) < kCellsToRest * grid_.cell)) break;
       if (is_due) earlier = position_;
     }
     come_to_rest();
-    ledger_.carried = load_;
-    return ledger_;
+    budget_.carried = load_;
+    return budget_;
   }
 
  private:
@@ -43,29 +43,29 @@ class Particle {
   static constexpr double kCellsToRest = 2;
 
   SCREE_INLINE bool is_over_land(Vec3 point) const {
-    return swarm_.land.has_ground(grid_.column_at(plan(point))) && point.z < swarm_.ceiling &&
+    return batch_.land.has_ground(grid_.column_at(plan(point))) && point.z < batch_.ceiling &&
            point.z > grid_.base;
   }
 
   SCREE_FUNCTION bool start() {
     constexpr int kMostTries = 1000;
-    radius_ = swarm_.least_radius + random_.next() * (swarm_.most_radius - swarm_.least_radius);
+    radius_ = batch_.least_radius + random_.next() * (batch_.most_radius - batch_.least_radius);
     volume_ = volume_of_particle(radius_) / grid_.unit();
     for (int tries = 0; tries < kMostTries; ++tries) {
-      position_ = random_.in(swarm_.start);
+      position_ = random_.in(batch_.start);
       const int column = grid_.column_at(plan(position_));
-      if (!swarm_.land.has_ground(column)) continue;
-      if (!swarm_.area.empty() && !swarm_.area.holds(plan(position_))) continue;
-      if (swarm_.starts_on_ground) position_.z = bed_.top(column);
-      const Contact ground = bed_.sound(position_);
-      if (!swarm_.starts_on_ground && ground.distance < 0) continue;
-      if (swarm_.starts_on_ground) touch(ground), is_sliding_ = true;
-      velocity_ = (swarm_.starts_with_flow ? flow() : swarm_.velocity) +
-                  swarm_.spread * random_.in_unit_ball();
-      ledger_.supplied = static_cast<std::int64_t>(swarm_.load * law_.capacity * volume_);
-      add_load(ledger_.supplied);
+      if (!batch_.land.has_ground(column)) continue;
+      if (!batch_.area.empty() && !batch_.area.holds(plan(position_))) continue;
+      if (batch_.starts_on_ground) position_.z = bed_.top(column);
+      const GroundDistance ground = bed_.signed_distance(position_);
+      if (!batch_.starts_on_ground && ground.distance < 0) continue;
+      if (batch_.starts_on_ground) touch(ground), is_sliding_ = true;
+      velocity_ = (batch_.starts_with_flow ? flow() : batch_.velocity) +
+                  batch_.spread * random_.in_unit_ball();
+      budget_.supplied = static_cast<std::int64_t>(batch_.load * law_.capacity * volume_);
+      add_load(budget_.supplied);
       // So that the hits of particles from one place do not fall in rings.
-      since_hit_ = swarm_.starts_on_ground ? random_.next() * spacing() : kInfinity;
+      since_hit_ = batch_.starts_on_ground ? random_.next() * spacing() : kInfinity;
       return is_over_land(position_);
     }
     return false;
@@ -82,7 +82,7 @@ class Particle {
   SCREE_INLINE Medium medium() const {
     const int column = grid_.column_at(plan(position_));
     const bool is_wet =
-        swarm_.is_submerged || position_.z < grid_.height(swarm_.land.top_of_water(column));
+        batch_.is_submerged || position_.z < grid_.height(batch_.land.top_of_water(column));
     return is_wet ? water() : air();
   }
 
@@ -91,24 +91,24 @@ class Particle {
     const Vec2 upwind = plan(unit(at_height(plan(-flow), 0)));
     for (double away = 1.5 * grid_.cell; away < 50 * grid_.cell; away *= 1.25) {
       const int column = grid_.column_at(plan(position_) + away * upwind);
-      if (!swarm_.land.has_ground(column)) return false;
-      if (bed_.top(column) > position_.z + away * swarm_.shelter_gradient) return true;
+      if (!batch_.land.has_ground(column)) return false;
+      if (bed_.top(column) > position_.z + away * batch_.shelter_gradient) return true;
     }
     return false;
   }
 
   SCREE_INLINE Vec3 flow() {
-    if (swarm_.gusts > 0 && since_gust_ >= radius_)
-      gust_ = swarm_.gusts * random_.in_unit_ball(), since_gust_ = 0;
-    const Vec3 steady = swarm_.flow.at(position_);
-    return swarm_.shelter_gradient > 0 && is_sheltered(steady) ? Vec3{} : steady + gust_;
+    if (batch_.gusts > 0 && since_gust_ >= radius_)
+      gust_ = batch_.gusts * random_.in_unit_ball(), since_gust_ = 0;
+    const Vec3 steady = batch_.flow.at(position_);
+    return batch_.shelter_gradient > 0 && is_sheltered(steady) ? Vec3{} : steady + gust_;
   }
 
   // Takes it up to a cell further. Returns false if friction holds it.
   SCREE_FUNCTION bool step() {
     const Medium around = medium();
     const double response = hindrance_ * law_.response_time(around);
-    sinking_ = response * law_.buoyant(swarm_.gravity, around);
+    sinking_ = response * law_.buoyant(batch_.gravity, around);
     const Vec3 free = flow() + sinking_;
     const double press = -dot(free, normal_);
     // A hop of under a tenth of a cell is not followed.
@@ -127,8 +127,8 @@ class Particle {
     if (max(drive, speed) < 1e-6 || (is_held && speed == 0)) return false;
     const double time =
         min(min(stride / speed, max(sqrt(2 * stride * response / drive), stride / drive)),
-            swarm_.life - age_);
-    const Flight flight = fly(velocity_, terminal, response, time);
+            batch_.life - age_);
+    const DragStep flight = integrate_drag(velocity_, terminal, response, time);
     if (is_held && dot(flight.velocity, velocity_) <= 0) return false;
     position_ += flight.way, velocity_ = flight.velocity, age_ += time;
     since_hit_ += norm(flight.way), since_gust_ += norm(flight.way);
@@ -136,13 +136,13 @@ class Particle {
     return true;
   }
 
-  SCREE_INLINE void touch(const Contact& ground) {
+  SCREE_INLINE void touch(const GroundDistance& ground) {
     position_ -= clamp(ground.distance, -grid_.cell, grid_.cell) * ground.normal;
     normal_ = ground.normal;
   }
 
   SCREE_FUNCTION void meet_ground() {
-    const Contact ground = bed_.sound(position_);
+    const GroundDistance ground = bed_.signed_distance(position_);
     const bool was_sliding = is_sliding_;
     is_sliding_ = ground.distance < (was_sliding ? 0.25 * grid_.cell : 0);
     if (!is_sliding_) return;
@@ -168,7 +168,7 @@ class Particle {
   }
 
   SCREE_FUNCTION void hit() {
-    ++ledger_.hits;
+    ++budget_.hits;
     const double speed = norm(velocity_);
     Reach giving;
     ParticleLaw law = law_;
@@ -180,19 +180,19 @@ class Particle {
     const auto amount = static_cast<std::int64_t>(fabs(share) * volume_ + random_.next());
     if (share > 0) return put_down(min(amount, load_));
     if (amount == 0) return;
-    land::Portions portions(amount, giving.softness);
+    landscape::Apportionment shares_out(amount, giving.softness);
     bed_.each_site(here(true), [&](const Site& site) {
-      bed_.book(site, -portions.next(site.weight / site.hardness));
+      bed_.add_change(site, -shares_out.next(site.weight / site.hardness));
     });
-    add_load(portions.given()), ledger_.eroded += portions.given();
+    add_load(shares_out.given()), budget_.eroded += shares_out.given();
   }
 
   SCREE_FUNCTION void put_down(std::int64_t amount) {
     if (amount == 0) return;
-    land::Portions portions(amount, reach(false).weights);
+    landscape::Apportionment shares_out(amount, reach(false).weights);
     bed_.each_site(here(false),
-                   [&](const Site& site) { bed_.book(site, portions.next(site.weight)); });
-    add_load(-portions.given()), ledger_.deposited += portions.given();
+                   [&](const Site& site) { bed_.add_change(site, shares_out.next(site.weight)); });
+    add_load(-shares_out.given()), budget_.deposited += shares_out.given();
   }
 
   // One that floats, or is held against a wall, keeps its load.
@@ -201,13 +201,13 @@ class Particle {
     const double top = bed_.top(grid_.column_at(plan(position_)));
     const bool is_aloft = position_.z > top;
     position_.z = min(position_.z, top);
-    const Contact ground = bed_.sound(position_);
+    const GroundDistance ground = bed_.signed_distance(position_);
     if (is_aloft || (ground.distance < grid_.cell && ground.normal.z > 0.5)) put_down(load_);
   }
 
-  const Swarm& swarm_;
+  const ParticleBatch& batch_;
   const ParticleLaw& law_;
-  const land::Grid& grid_;
+  const landscape::ColumnGrid& grid_;
   const Bed& bed_;
   RandomStream random_;
 
@@ -219,14 +219,14 @@ class Particle {
   bool is_sliding_ = false;
   double age_ = 0;
   double since_hit_ = 0, since_gust_ = kInfinity;  // m
-  Ledger ledger_;
+  SedimentBudget budget_;
 };
 
 template <class Bed>
-void transport(const Swarm& swarm, const Bed& bed) {
-  for_each_uneven(
-      Space(), "scree::erosion::transport", swarm.count, KOKKOS_LAMBDA(int n) {
-        swarm.ledgers(n) = Particle<Bed>(swarm, bed, swarm.first + n * swarm.stride).live();
+void transport(const ParticleBatch& batch, const Bed& bed) {
+  parallel_for_dynamic(
+      Space(), "scree::erosion::transport", batch.count, KOKKOS_LAMBDA(int n) {
+        batch.budgets(n) = Particle<Bed>(batch, bed, batch.first + n * batch.stride).run();
       });
 }
 

@@ -18,9 +18,9 @@ struct Spline {
 };
 
 struct VoxelView {
-  Swarm swarm;
+  ParticleBatch batch;
   Voxels voxels;
-  std::int64_t* tally;
+  std::int64_t* changes;
 
   SCREE_INLINE double top(int column) const {
     int k = voxels.levels - 2;
@@ -28,7 +28,7 @@ struct VoxelView {
     return grid().height(voxels.crossing(column, k));
   }
 
-  SCREE_INLINE Contact sound(Vec3 point) const {
+  SCREE_INLINE GroundDistance signed_distance(Vec3 point) const {
     const Vec2 at = grid().in_cells(plan(point));
     const Spline x(at.x), y(at.y), z(in_levels(point.z));
     double value = 0;
@@ -48,7 +48,7 @@ struct VoxelView {
       gradient += Vec3{x.slope[a] * y.weight[b] * own, x.weight[a] * y.slope[b] * own,
                        x.weight[a] * y.weight[b] * rise};
     }
-    Contact contact = contact_from(value, gradient / grid().cell);
+    GroundDistance contact = distance_from(value, gradient / grid().cell);
     if (voxels.form == Form::kBinary && contact.distance < grid().cell) {
       const Vec3 moment = open_moment(x.middle, y.middle, z.middle);
       if (dot(moment, contact.normal) > 0) contact.normal = unit(moment);
@@ -68,17 +68,17 @@ struct VoxelView {
         if (!(hit.detaches ? can_give(voxel) : can_take(voxel))) continue;
         const double weight = max(1 - sqrt(squared + square((k - at) * cell)) / hit.radius, 0.0);
         visit(Site{voxel, weight,
-                   hit.detaches ? hardness_at(swarm, column, solid_level(voxel, k)) : 1});
+                   hit.detaches ? hardness_at(batch, column, solid_level(voxel, k)) : 1});
       }
     });
   }
 
-  SCREE_INLINE void book(const Site& site, std::int64_t ticks) const {
-    Kokkos::atomic_add(tally + site.slot, ticks);
+  SCREE_INLINE void add_change(const Site& site, std::int64_t ticks) const {
+    Kokkos::atomic_add(changes + site.slot, ticks);
   }
 
  private:
-  SCREE_INLINE const land::Grid& grid() const { return voxels.land.grid; }
+  SCREE_INLINE const landscape::ColumnGrid& grid() const { return voxels.land.grid; }
   SCREE_INLINE double in_levels(double z) const {
     return ((z - grid().base) / grid().tick - voxels.middle(0)) / voxels.full;
   }
@@ -139,29 +139,31 @@ struct VoxelView {
 
 class VoxelBed final : public Bed {
  public:
-  VoxelBed(const land::Stacks& stacks, Form form, double top)
+  VoxelBed(const landscape::LayerStacks& stacks, Form form, double top)
       : Bed(stacks), voxels_(voxels_over(stacks, form, top)) {
     set_values(first_values());
     voxels_.values = values().data();
   }
 
-  Tally erode(const Swarm& swarm) override {
-    Tally tally = blank_tally(values().size());
-    transport(swarm, VoxelView{swarm, voxels_, tally.data()});
-    return tally;
+  VolumeChanges erode(const ParticleBatch& batch) override {
+    VolumeChanges changes = zeroed_changes(values().size());
+    transport(batch, VoxelView{batch, voxels_, changes.data()});
+    return changes;
   }
-  std::int64_t greatest_move(const Tally& tally) const override {
-    return greatest_in(tally) * (voxels_.is_distance() ? 2 : 1);
+  std::int64_t greatest_move(const VolumeChanges& changes) const override {
+    return greatest_in(changes) * (voxels_.is_distance() ? 2 : 1);
   }
-  void change(const Tally& tally, land::Stuff /*deposit*/) override { add_tally(voxels_, tally); }
-  land::Stacks as_stacks(land::Stuff deposit) const override {
+  void change(const VolumeChanges& changes, landscape::LayerMaterial /*deposit*/) override {
+    apply_changes(voxels_, changes);
+  }
+  landscape::LayerStacks as_stacks(landscape::LayerMaterial deposit) const override {
     return stacks_from(voxels_, first_values(), stacks(), deposit);
   }
 
  private:
   Array<int> first_values() const {
     Voxels first = voxels_;
-    Array<int> found = blank_array<int>("scree::erosion::voxels", first.count());
+    Array<int> found = uninitialised_array<int>("scree::erosion::voxels", first.count());
     first.values = found.data();
     fill_from_stacks(first);
     return found;
@@ -172,7 +174,7 @@ class VoxelBed final : public Bed {
 
 }  // namespace
 
-std::unique_ptr<Bed> voxel_bed(const land::Stacks& stacks, Form form, double top) {
+std::unique_ptr<Bed> voxel_bed(const landscape::LayerStacks& stacks, Form form, double top) {
   return std::make_unique<VoxelBed>(stacks, form, top);
 }
 

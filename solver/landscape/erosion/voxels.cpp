@@ -7,8 +7,8 @@ namespace {
 constexpr int kFooting = 3;
 
 // Plumb, to the nearest face, and then shortened by that face's slope.
-SCREE_INLINE double distance_at(const land::Layers& land, int column, int level) {
-  const land::Grid& grid = land.grid;
+SCREE_INLINE double distance_at(const landscape::LayerStacksView& land, int column, int level) {
+  const landscape::ColumnGrid& grid = land.grid;
   const double own = clearance(land.nearest_face(column, level), level);
   double slopes[2] = {};
   for (int side = 0; side < 4; ++side) {
@@ -51,8 +51,8 @@ SCREE_INLINE int redistanced(const Voxels& voxels, int voxel) {
   return own <= 0 ? -distance : distance;
 }
 
-void redistance(const Voxels& voxels, const Tally& scratch) {
-  for_each(
+void redistance(const Voxels& voxels, const VolumeChanges& scratch) {
+  parallel_for(
       Space(), "scree::erosion::redistance", voxels.count(), KOKKOS_LAMBDA(int voxel) {
         const int own = voxels.values[voxel];
         // What is far from the surface is reached from its neighbours in time, as the band moves.
@@ -63,16 +63,16 @@ void redistance(const Voxels& voxels, const Tally& scratch) {
           is_still = voxels.values[voxels.beside(voxel, side)] == own;
         scratch(voxel) = is_still ? own : redistanced(voxels, voxel);
       });
-  for_each(
+  parallel_for(
       Space(), "scree::erosion::redistance", voxels.count(),
       KOKKOS_LAMBDA(int voxel) { voxels.values[voxel] = static_cast<int>(scratch(voxel)); });
 }
 
 // A voxel that is overdrawn takes from its fullest neighbour, and one that overflows gives to its
 // emptiest. Returns how many were so.
-std::int64_t spill(const Voxels& voxels, const Tally& tally) {
-  Kokkos::deep_copy(tally, 0);
-  return sum_over(
+std::int64_t spill(const Voxels& voxels, const VolumeChanges& changes) {
+  Kokkos::deep_copy(changes, 0);
+  return parallel_reduce(
       Space(), "scree::erosion::spill", voxels.count(),
       KOKKOS_LAMBDA(int voxel, std::int64_t& count) {
         const int own = voxels.values[voxel];
@@ -87,28 +87,29 @@ std::int64_t spill(const Voxels& voxels, const Tally& tally) {
                          : voxels.values[best] >= voxels.full && voxels.values[other] < voxels.full;
           if (is_better) best = other;
         }
-        Kokkos::atomic_add(&tally(voxel), -excess);
-        Kokkos::atomic_add(&tally(best), excess);
+        Kokkos::atomic_add(&changes(voxel), -excess);
+        Kokkos::atomic_add(&changes(best), excess);
         ++count;
       });
 }
 
-void add_scaled(const Voxels& voxels, const Tally& tally, int factor) {
-  for_each(
+void add_scaled(const Voxels& voxels, const VolumeChanges& changes, int factor) {
+  parallel_for(
       Space(), "scree::erosion::add_voxels", voxels.count(), KOKKOS_LAMBDA(int voxel) {
-        voxels.values[voxel] = static_cast<int>(clamp<std::int64_t>(
-            voxels.values[voxel] + factor * tally(voxel), -land::kSky, land::kSky));
+        voxels.values[voxel] =
+            static_cast<int>(clamp<std::int64_t>(voxels.values[voxel] + factor * changes(voxel),
+                                                 -landscape::kMaxLevel, landscape::kMaxLevel));
       });
 }
 
 }  // namespace
 
-double voxel_count(const land::Grid& grid, double top) {
+double voxel_count(const landscape::ColumnGrid& grid, double top) {
   return grid.size() * (ceil((top - grid.height(grid.floor)) / grid.cell) + kFooting);
 }
 
-Voxels voxels_over(const land::Stacks& stacks, Form form, double top) {
-  const land::Grid& grid = stacks.grid();
+Voxels voxels_over(const landscape::LayerStacks& stacks, Form form, double top) {
+  const landscape::ColumnGrid& grid = stacks.grid();
   const int full = grid.ticks_in(grid.cell);
   return {stacks.view(),
           form,
@@ -119,7 +120,7 @@ Voxels voxels_over(const land::Stacks& stacks, Form form, double top) {
 }
 
 void fill_from_stacks(const Voxels& voxels) {
-  for_each(
+  parallel_for(
       Space(), "scree::erosion::to_voxels", voxels.count(), KOKKOS_LAMBDA(int voxel) {
         const int column = voxel / voxels.levels, k = voxel % voxels.levels,
                   low = voxels.bottom + k * voxels.full;
@@ -136,26 +137,27 @@ void fill_from_stacks(const Voxels& voxels) {
       });
   if (!voxels.is_distance()) return;
   // Until it stands still, so that what changes later is the particles' work.
-  const auto scratch = blank_array<std::int64_t>("scree::erosion::scratch", voxels.count());
+  const auto scratch = uninitialised_array<std::int64_t>("scree::erosion::scratch", voxels.count());
   for (int round = 0; round < 3 * Voxels::kBand; ++round) redistance(voxels, scratch);
 }
 
-void add_tally(const Voxels& voxels, const Tally& tally) {
+void apply_changes(const Voxels& voxels, const VolumeChanges& changes) {
   constexpr int kMostSpills = 64;
   // The sites of a distance field lie two deep, so each must move by twice its share.
-  add_scaled(voxels, tally, voxels.is_distance() ? -2 : 1);
+  add_scaled(voxels, changes, voxels.is_distance() ? -2 : 1);
   if (voxels.is_distance()) {
-    redistance(voxels, tally);
+    redistance(voxels, changes);
     return;
   }
-  for (int round = 0; round < kMostSpills && spill(voxels, tally) > 0; ++round)
-    add_scaled(voxels, tally, 1);
+  for (int round = 0; round < kMostSpills && spill(voxels, changes) > 0; ++round)
+    add_scaled(voxels, changes, 1);
 }
 
-land::Stacks stacks_from(const Voxels& voxels, const Array<int>& before, const land::Stacks& stacks,
-                         land::Stuff deposit) {
+landscape::LayerStacks stacks_from(const Voxels& voxels, const Array<int>& before,
+                                   const landscape::LayerStacks& stacks,
+                                   landscape::LayerMaterial deposit) {
   return rewritten(
-      stacks, "scree::erosion::from_voxels", KOKKOS_LAMBDA(int number, land::Column& column) {
+      stacks, "scree::erosion::from_voxels", KOKKOS_LAMBDA(int number, landscape::Column& column) {
         const int first = number * voxels.levels;
         // Binary voxels round all the ground, or only the losses that flip one would count.
         bool has_changed = voxels.form == Form::kBinary;

@@ -12,7 +12,7 @@ struct Voxels {
   // A distance is held to so many voxels.
   static constexpr int kBand = 3;
 
-  land::Layers land;
+  landscape::LayerStacksView land;
   Form form;
   int bottom, full;  // ticks: under the first voxel, and in one
   int levels;
@@ -49,12 +49,13 @@ struct Voxels {
 };
 
 // Without its values.
-Voxels voxels_over(const land::Stacks& stacks, Form form, double top);
+Voxels voxels_over(const landscape::LayerStacks& stacks, Form form, double top);
 void fill_from_stacks(const Voxels& voxels);
 // Uses the tally for its own ends afterwards.
-void add_tally(const Voxels& voxels, const Tally& tally);
+void apply_changes(const Voxels& voxels, const VolumeChanges& changes);
 // Columns in which `before` has the same values stay as they are.
-land::Stacks stacks_from(const Voxels& voxels, const Array<int>& before, const land::Stacks& stacks,
-                         land::Stuff deposit);
+landscape::LayerStacks stacks_from(const Voxels& voxels, const Array<int>& before,
+                                   const landscape::LayerStacks& stacks,
+                                   landscape::LayerMaterial deposit);
 
 }  // namespace scree::erosion

@@ -5,7 +5,7 @@
 #include "scree/solver/landscape/layers/spans.hpp"
 #include "scree/solver/terrain/terrain.hpp"
 
-namespace scree::land {
+namespace scree::landscape {
 namespace {
 
 Box bounds_of(std::span<const TerrainPiece> pieces) {
@@ -20,9 +20,9 @@ bool is_square_and_upright(const PlanGrid& grid) {
 }
 
 // There is room for the land to rise by as much as it is wide, and by 2,000 cells.
-Grid grid_of(const Outline& outline, const Box& box, const Settings& settings) {
-  Grid grid{outline.corner, outline.cell, static_cast<int>(outline.columns),
-            static_cast<int>(outline.rows)};
+ColumnGrid grid_of(const GridExtent& extent, const Box& box, const Settings& settings) {
+  ColumnGrid grid{extent.corner, extent.cell, static_cast<int>(extent.columns),
+                  static_cast<int>(extent.rows)};
   const double floor_height =
       settings.floor.value_or(box.low.z - max(10 * grid.cell, 0.25 * box.size().z));
   if (floor_height >= box.low.z) {
@@ -31,48 +31,52 @@ Grid grid_of(const Outline& outline, const Box& box, const Settings& settings) {
   }
   const double span = max(max(box.high.z, settings.sea_level.value_or(box.high.z)) - floor_height,
                           grid.cell * max(max(grid.columns, grid.rows), 2000));
-  grid.tick = std::exp2(ceil(std::log2(3 * span / kSky)));
+  grid.tick = std::exp2(ceil(std::log2(3 * span / kMaxLevel)));
   grid.base = floor(floor_height - 0.5 * span);
   grid.floor = grid.level(floor_height);
   grid.sea = settings.sea_level ? grid.level(*settings.sea_level) : 0;
   return grid;
 }
 
-Stacks from_raster(const Grid& grid, const HeightField& raster) {
+LayerStacks from_raster(const ColumnGrid& grid, const HeightField& raster) {
   const std::span<const double> given = raster.heights();
   const Array<double> heights =
-      array_of("scree::land::raster", std::vector(given.begin(), given.end()));
+      copy_to_device("scree::landscape::raster", std::vector(given.begin(), given.end()));
   const PlanGrid cells = raster.grid();
   return rewritten(
-      Stacks(grid), "scree::land::from_raster", KOKKOS_LAMBDA(int number, Column& column) {
+      LayerStacks(grid), "scree::landscape::from_raster",
+      KOKKOS_LAMBDA(int number, Column& column) {
         const double height = heights(cells.cell_at(grid.centre(number)));
-        if (height > -kInfinity) column.push(Stuff::kBedrock, grid.level(height));
+        if (height > -kInfinity) column.push(LayerMaterial::kBedrock, grid.level(height));
       });
 }
 
-Stacks from_surface(const Grid& grid, std::span<const TerrainPiece> pieces) {
+LayerStacks from_surface(const ColumnGrid& grid, std::span<const TerrainPiece> pieces) {
   const Terrain terrain({.terrain = {pieces.begin(), pieces.end()}}, at_height(grid.corner, 0));
-  const Surface surface = terrain.view(Side::kDevice);
+  const TerrainView surface = terrain.view(Side::kDevice);
   return rewritten(
-      Stacks(grid), "scree::land::from_surface", KOKKOS_LAMBDA(int number, Column& column) {
+      LayerStacks(grid), "scree::landscape::from_surface",
+      KOKKOS_LAMBDA(int number, Column& column) {
         const Vec2 place = grid.centre(number) - grid.corner;
         const bool fits = each_span(surface, place, grid.cell, [&](double low, double high) {
-          column.push(Stuff::kBedrock, grid.floor);
-          column.cast(grid.level(low), grid.level(high), Stuff::kBedrock);
+          column.push(LayerMaterial::kBedrock, grid.floor);
+          column.cast(grid.level(low), grid.level(high), LayerMaterial::kBedrock);
         });
         if (!fits) column.mark_overfull();
       });
 }
 
-SCREE_FUNCTION void bury(Column& column, int ticks, Stuff stuff, int lowest) {
-  const auto is_bedrock = [](Stuff old) { return old == Stuff::kBedrock; };
-  const int low = static_cast<int>(max<std::int64_t>(column.sink(kSky, ticks, is_bedrock), lowest));
-  column.repaint(low, kSky, [&](Stuff old) { return is_bedrock(old) ? stuff : old; });
+SCREE_FUNCTION void bury(Column& column, int ticks, LayerMaterial material, int lowest) {
+  const auto is_bedrock = [](LayerMaterial old) { return old == LayerMaterial::kBedrock; };
+  const int low =
+      static_cast<int>(max<std::int64_t>(column.sink(kMaxLevel, ticks, is_bedrock), lowest));
+  column.repaint(low, kMaxLevel,
+                 [&](LayerMaterial old) { return is_bedrock(old) ? material : old; });
 }
 
 }  // namespace
 
-Outline outline_of(std::span<const TerrainPiece> pieces, const Settings& settings) {
+GridExtent grid_extent_of(std::span<const TerrainPiece> pieces, const Settings& settings) {
   const HeightField& raster = pieces.front().heights;
   if (!settings.cell) {
     if (pieces.size() > 1 || raster.empty() || !is_square_and_upright(raster.grid())) {
@@ -86,50 +90,51 @@ Outline outline_of(std::span<const TerrainPiece> pieces, const Settings& setting
   }
   const Box box = bounds_of(pieces);
   const double cell = *settings.cell;
-  const Outline outline{plan(box.low), cell, floor(box.size().x / cell + 0.499),
-                        floor(box.size().y / cell + 0.499), false};
-  if (min(outline.columns, outline.rows) < 2)
+  const GridExtent extent{plan(box.low), cell, floor(box.size().x / cell + 0.499),
+                          floor(box.size().y / cell + 0.499), false};
+  if (min(extent.columns, extent.rows) < 2)
     throw bad_input(text("land.cell is ", cell, " m, which leaves under two columns. Lower it"));
-  return outline;
+  return extent;
 }
 
-Stacks make_stacks(std::span<const TerrainPiece> pieces, const Settings& settings) {
-  const Outline outline = outline_of(pieces, settings);
-  const Grid grid = grid_of(outline, bounds_of(pieces), settings);
-  Stacks stacks =
-      outline.is_raster ? from_raster(grid, pieces.front().heights) : from_surface(grid, pieces);
+LayerStacks make_stacks(std::span<const TerrainPiece> pieces, const Settings& settings) {
+  const GridExtent extent = grid_extent_of(pieces, settings);
+  const ColumnGrid grid = grid_of(extent, bounds_of(pieces), settings);
+  LayerStacks stacks =
+      extent.is_raster ? from_raster(grid, pieces.front().heights) : from_surface(grid, pieces);
   if (stacks.layer_count() == 0)
     throw bad_input("no column of the land meets ground that faces up. Lower land.cell");
   return stacks;
 }
 
-Stacks laid(const Stacks& stacks, const Blanket& blanket) {
-  const Grid grid = stacks.grid();
-  const PlanFile file(blanket.area);
-  const PlanIndex area = file.view(Side::kDevice);
-  const Array<double> mapped = array_of("scree::land::blanket", blanket.thicknesses);
+LayerStacks laid(const LayerStacks& stacks, const Blanket& blanket) {
+  const ColumnGrid grid = stacks.grid();
+  const PlanIndex file(blanket.area);
+  const PlanIndexView area = file.view(Side::kDevice);
+  const Array<double> mapped = copy_to_device("scree::landscape::blanket", blanket.thicknesses);
   const double even = blanket.thickness.value_or(0);
   const int level = blanket.level ? grid.level(*blanket.level) : 0;
-  const Stuff stuff = blanket.stuff;
+  const LayerMaterial material = blanket.material;
   const bool is_buried = blanket.is_buried;
   return rewritten(
-      stacks, "scree::land::lay", KOKKOS_LAMBDA(int number, Column& column) {
+      stacks, "scree::landscape::lay", KOKKOS_LAMBDA(int number, Column& column) {
         if (column.size() == 0 || !(area.empty() || area.holds(grid.centre(number)))) return;
-        const int ground = column.ground_below(kSky);
+        const int ground = column.ground_below(kMaxLevel);
         const int ticks =
             level > 0 ? level - ground : grid.ticks_in(mapped.size() > 0 ? mapped(number) : even);
         if (ticks <= 0) return;
-        is_buried ? bury(column, ticks, stuff, grid.floor) : column.fill(ground, ticks, stuff);
+        is_buried ? bury(column, ticks, material, grid.floor)
+                  : column.fill(ground, ticks, material);
       });
 }
 
-Stacks stripped(const Stacks& stacks, const std::vector<double>& depths) {
-  const Grid grid = stacks.grid();
-  const Array<double> depth = array_of("scree::land::depths", depths);
+LayerStacks stripped(const LayerStacks& stacks, const std::vector<double>& depths) {
+  const ColumnGrid grid = stacks.grid();
+  const Array<double> depth = copy_to_device("scree::landscape::depths", depths);
   return rewritten(
-      stacks, "scree::land::strip", KOKKOS_LAMBDA(int number, Column& column) {
-        column.take_below(column.ground_below(kSky), grid.ticks_in(depth(number)));
+      stacks, "scree::landscape::strip", KOKKOS_LAMBDA(int number, Column& column) {
+        column.take_below(column.ground_below(kMaxLevel), grid.ticks_in(depth(number)));
       });
 }
 
-}  // namespace scree::land
+}  // namespace scree::landscape

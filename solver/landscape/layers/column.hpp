@@ -1,20 +1,20 @@
 // One stack of layers, unpacked so that a kernel can change it.
 #pragma once
 
-#include "scree/solver/landscape/layers/grid.hpp"
-#include "scree/solver/landscape/layers/stuff.hpp"
+#include "scree/solver/landscape/layers/column_grid.hpp"
+#include "scree/solver/landscape/layers/layer_material.hpp"
 
-namespace scree::land {
+namespace scree::landscape {
 
 // A layer as it is stored: its top, and what it is.
 struct Stratum {
   std::uint32_t bits;
 
-  SCREE_INLINE static Stratum of(Stuff stuff, int top) {
-    return {static_cast<std::uint32_t>(top) << 3 | static_cast<std::uint32_t>(stuff)};
+  SCREE_INLINE static Stratum of(LayerMaterial material, int top) {
+    return {static_cast<std::uint32_t>(top) << 3 | static_cast<std::uint32_t>(material)};
   }
   SCREE_INLINE int top() const { return static_cast<int>(bits >> 3); }
-  SCREE_INLINE Stuff stuff() const { return static_cast<Stuff>(bits & 7); }
+  SCREE_INLINE LayerMaterial material() const { return static_cast<LayerMaterial>(bits & 7); }
 };
 
 // Layers run upward from tick 0, and there is air above the last. Without any, it is nodata.
@@ -31,11 +31,11 @@ class Column {
   SCREE_INLINE void mark_overfull() { is_overfull_ = true; }
 
   // On top of the others.
-  SCREE_INLINE void push(Stuff stuff, int new_top) {
+  SCREE_INLINE void push(LayerMaterial material, int new_top) {
     if (new_top <= top()) return;
-    if (size_ > 0 && layers_[size_ - 1].stuff() == stuff) --size_;
+    if (size_ > 0 && layers_[size_ - 1].material() == material) --size_;
     if (size_ == kMostLayers) is_overfull_ = true, --size_;
-    layers_[size_++] = Stratum::of(stuff, new_top);
+    layers_[size_++] = Stratum::of(material, new_top);
   }
 
   // Between two heights, each stuff becomes change(stuff).
@@ -45,17 +45,17 @@ class Column {
     Stratum old[kMostLayers + 1];
     const int count = take_layers(old);
     for (int k = 0; k < count; ++k) {
-      push(old[k].stuff(), min(old[k].top(), low));
-      push(change(old[k].stuff()), min(old[k].top(), high));
-      push(old[k].stuff(), old[k].top());
+      push(old[k].material(), min(old[k].top(), low));
+      push(change(old[k].material()), min(old[k].top(), high));
+      push(old[k].material(), old[k].top());
     }
     trim();
   }
   SCREE_FUNCTION void carve(int low, int high) {
-    repaint(low, high, [](Stuff old) { return is_solid(old) ? Stuff::kAir : old; });
+    repaint(low, high, [](LayerMaterial old) { return is_solid(old) ? LayerMaterial::kAir : old; });
   }
-  SCREE_FUNCTION void cast(int low, int high, Stuff stuff) {
-    repaint(low, high, [=](Stuff old) { return is_solid(old) ? old : stuff; });
+  SCREE_FUNCTION void cast(int low, int high, LayerMaterial material) {
+    repaint(low, high, [=](LayerMaterial old) { return is_solid(old) ? old : material; });
   }
 
   // Where so many ticks of what `counts` have been passed, going up from a height.
@@ -63,7 +63,7 @@ class Column {
   SCREE_INLINE std::int64_t rise(int from, std::int64_t amount, const Counts& counts) const {
     for (int k = 0; k < size_; ++k) {
       const int start = max(bottom(k), from), room = layers_[k].top() - start;
-      if (room <= 0 || !counts(layers_[k].stuff())) continue;
+      if (room <= 0 || !counts(layers_[k].material())) continue;
       if (amount <= room) return start + amount;
       amount -= room;
     }
@@ -74,7 +74,7 @@ class Column {
   SCREE_INLINE std::int64_t sink(int from, std::int64_t amount, const Counts& counts) const {
     for (int k = size_ - 1; k >= 0; --k) {
       const int start = min(layers_[k].top(), from), room = start - bottom(k);
-      if (room <= 0 || !counts(layers_[k].stuff())) continue;
+      if (room <= 0 || !counts(layers_[k].material())) continue;
       if (amount <= room) return start - amount;
       amount -= room;
     }
@@ -82,29 +82,29 @@ class Column {
   }
 
   // These three move exactly `amount`, passing over what is in the way.
-  SCREE_FUNCTION void fill(int from, std::int64_t amount, Stuff stuff) {
+  SCREE_FUNCTION void fill(int from, std::int64_t amount, LayerMaterial material) {
     if (amount <= 0) return;
-    const std::int64_t end = rise(from, amount, [](Stuff old) { return !is_solid(old); });
-    cast(from, static_cast<int>(min<std::int64_t>(end, kSky)), stuff);
+    const std::int64_t end = rise(from, amount, [](LayerMaterial old) { return !is_solid(old); });
+    cast(from, static_cast<int>(min<std::int64_t>(end, kMaxLevel)), material);
   }
   SCREE_FUNCTION void take_below(int from, std::int64_t amount) {
     if (amount <= 0) return;
-    const std::int64_t end = sink(from, amount, [](Stuff old) { return is_solid(old); });
+    const std::int64_t end = sink(from, amount, [](LayerMaterial old) { return is_solid(old); });
     if (end < 1) is_overfull_ = true;
     carve(static_cast<int>(max<std::int64_t>(end, 1)), from);
   }
   // What is lacking above comes from below.
   SCREE_FUNCTION void take_above(int from, std::int64_t amount) {
     if (amount <= 0) return;
-    const std::int64_t end = rise(from, amount, [](Stuff old) { return is_solid(old); });
+    const std::int64_t end = rise(from, amount, [](LayerMaterial old) { return is_solid(old); });
     const std::int64_t lacking = end - max(top(), from);
-    carve(from, static_cast<int>(min<std::int64_t>(end, kSky)));
+    carve(from, static_cast<int>(min<std::int64_t>(end, kMaxLevel)));
     take_below(from, lacking);
   }
 
   // The top of the first solid at or below a height.
   SCREE_FUNCTION int ground_below(int from) const {
-    return static_cast<int>(sink(from, 0, [](Stuff old) { return is_solid(old); }));
+    return static_cast<int>(sink(from, 0, [](LayerMaterial old) { return is_solid(old); }));
   }
 
   // Between one bedrock and the next, what is loose drops, and water keeps its level.
@@ -113,15 +113,15 @@ class Column {
     Stratum old[kMostLayers + 1];
     const int count = take_layers(old);
     for (int k = 0, water = 0; k < count; ++k) {
-      const Stuff stuff = old[k].stuff();
+      const LayerMaterial material = old[k].material();
       const int start = k > 0 ? old[k - 1].top() : 0;
-      if (is_loose(stuff)) push(stuff, top() + old[k].top() - start);
-      if (stuff == Stuff::kWater) water = old[k].top();
-      if (k == count - 1) push(Stuff::kWater, max(water, sea));
-      if (!is_firm(stuff)) continue;
-      push(Stuff::kWater, min(max(water, sea), start));
-      push(Stuff::kAir, start);
-      push(stuff, old[k].top());
+      if (is_loose(material)) push(material, top() + old[k].top() - start);
+      if (material == LayerMaterial::kWater) water = old[k].top();
+      if (k == count - 1) push(LayerMaterial::kWater, max(water, sea));
+      if (!is_firm(material)) continue;
+      push(LayerMaterial::kWater, min(max(water, sea), start));
+      push(LayerMaterial::kAir, start);
+      push(material, old[k].top());
     }
   }
 
@@ -130,12 +130,12 @@ class Column {
   SCREE_INLINE int take_layers(Stratum* old) {
     const int count = size_;
     for (int k = 0; k < count; ++k) old[k] = layers_[k];
-    old[count] = Stratum::of(Stuff::kAir, kSky);
+    old[count] = Stratum::of(LayerMaterial::kAir, kMaxLevel);
     size_ = 0;
     return count + 1;
   }
   SCREE_INLINE void trim() {
-    if (size_ > 0 && layers_[size_ - 1].stuff() == Stuff::kAir) --size_;
+    if (size_ > 0 && layers_[size_ - 1].material() == LayerMaterial::kAir) --size_;
   }
 
   int size_ = 0;
@@ -143,4 +143,4 @@ class Column {
   Stratum layers_[kMostLayers];
 };
 
-}  // namespace scree::land
+}  // namespace scree::landscape

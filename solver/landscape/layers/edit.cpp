@@ -5,13 +5,13 @@
 #include "scree/solver/landscape/layers/tool.hpp"
 #include "scree/solver/terrain/terrain.hpp"
 
-namespace scree::land {
+namespace scree::landscape {
 namespace {
 
 // Its legs are a few cells long, and its corners lie on the highest ground. Those off the land keep
 // the height of the nearest that is on it.
-std::vector<Vec3> draped(const std::vector<Vec3>& path, const Stacks& stacks) {
-  const Grid& grid = stacks.grid();
+std::vector<Vec3> draped(const std::vector<Vec3>& path, const LayerStacks& stacks) {
+  const ColumnGrid& grid = stacks.grid();
   std::vector<Vec3> fine{path.front()};
   for (std::size_t k = 1; k < path.size(); ++k) {
     const Segment leg{path[k - 1], path[k]};
@@ -23,10 +23,10 @@ std::vector<Vec3> draped(const std::vector<Vec3>& path, const Stacks& stacks) {
   for (Vec3& corner : fine) {
     const int column = grid.column_at(plan(corner));
     if (column >= 0 && !std::isnan(heights[column])) {
-      const Quad quad(grid, plan(corner));
+      const BilinearStencil stencil(grid, plan(corner));
       double around[4];
-      for (int c = 0; c < 4; ++c) around[c] = heights[quad.column(grid, c)];
-      last = std::isnan(quad.blend(around)) ? heights[column] : quad.blend(around);
+      for (int c = 0; c < 4; ++c) around[c] = heights[stencil.column(grid, c)];
+      last = std::isnan(stencil.blend(around)) ? heights[column] : stencil.blend(around);
     }
     corner.z = last;
   }
@@ -41,24 +41,25 @@ std::vector<Vec3> draped(const std::vector<Vec3>& path, const Stacks& stacks) {
 SCREE_FUNCTION void turn(Column& column, int low, int high, const Edit& edit) {
   std::int64_t firm = 0;
   for (int k = 0; k < column.size(); ++k) {
-    if (is_firm(column[k].stuff()))
+    if (is_firm(column[k].material()))
       firm += max(min(column[k].top(), high) - max(column.bottom(k), low), 0);
   }
   if (firm == 0) return;
   const auto sand = static_cast<std::int64_t>(edit.sand_share * static_cast<double>(firm));
   const auto split =
-      static_cast<int>(column.sink(high, sand, [](Stuff old) { return is_firm(old); }));
-  column.repaint(split, high, [](Stuff old) { return is_firm(old) ? Stuff::kSand : old; });
-  column.repaint(low, split, [&](Stuff old) { return is_firm(old) ? edit.stuff : old; });
+      static_cast<int>(column.sink(high, sand, [](LayerMaterial old) { return is_firm(old); }));
+  column.repaint(split, high,
+                 [](LayerMaterial old) { return is_firm(old) ? LayerMaterial::kSand : old; });
+  column.repaint(low, split, [&](LayerMaterial old) { return is_firm(old) ? edit.material : old; });
 }
 
 }  // namespace
 
-Stacks edited(const Stacks& stacks, const Tool& tool, const Edit& edit) {
-  const Grid grid = stacks.grid();
+LayerStacks edited(const LayerStacks& stacks, const Tool& tool, const Edit& edit) {
+  const ColumnGrid grid = stacks.grid();
   std::vector<Vec3> corners = tool.is_smooth ? smoothed(tool.path) : tool.path;
   if (tool.shape >= ToolShape::kCrack) corners = draped(corners, stacks);
-  const Array<Vec3> path = array_of("scree::land::path", corners);
+  const Array<Vec3> path = copy_to_device("scree::landscape::path", corners);
   const Terrain mesh({.terrain = {{.mesh = tool.mesh}}}, at_height(grid.corner, 0));
   const ToolView view{tool.shape,
                       path.data(),
@@ -74,30 +75,31 @@ Stacks edited(const Stacks& stacks, const Tool& tool, const Edit& edit) {
                       tool.roughness_length,
                       edit.seed};
   return rewritten(
-      stacks, "scree::land::edit", KOKKOS_LAMBDA(int number, Column& column) {
+      stacks, "scree::landscape::edit", KOKKOS_LAMBDA(int number, Column& column) {
         if (column.size() == 0) return;
         view.each_span(grid, grid.centre(number), [&](double bottom, double top) {
           int low = max(grid.level(bottom), grid.floor);
           const int high = grid.level(top);
           // A berm does not fill the caves under it.
-          if (bottom == -kInfinity && edit.stroke == Stroke::kAdd) low = column.ground_below(kSky);
-          if (edit.stroke == Stroke::kAdd) column.cast(low, high, edit.stuff);
-          if (edit.stroke == Stroke::kCarve) column.carve(low, high);
-          if (edit.stroke == Stroke::kTurn) turn(column, low, high, edit);
+          if (bottom == -kInfinity && edit.mode == EditMode::kAdd)
+            low = column.ground_below(kMaxLevel);
+          if (edit.mode == EditMode::kAdd) column.cast(low, high, edit.material);
+          if (edit.mode == EditMode::kCarve) column.carve(low, high);
+          if (edit.mode == EditMode::kTurn) turn(column, low, high, edit);
         });
       });
 }
 
-Stacks roughened(const Stacks& stacks, double height, double length, std::uint64_t seed) {
-  const Layers land = stacks.view();
+LayerStacks roughened(const LayerStacks& stacks, double height, double length, std::uint64_t seed) {
+  const LayerStacksView land = stacks.view();
   return rewritten(
-      stacks, "scree::land::roughen", KOKKOS_LAMBDA(int number, Column& column) {
+      stacks, "scree::landscape::roughen", KOKKOS_LAMBDA(int number, Column& column) {
         if (column.size() == 0) return;
-        const Grid& grid = land.grid;
+        const ColumnGrid& grid = land.grid;
         const int ground = land.top_of_ground(number);
         const double rise =
             height * fractal_noise(grid.centre(number) - grid.corner, length, grid.cell, seed);
-        column.fill(ground, grid.ticks_in(rise), land.stuff_at(number, ground - 1));
+        column.fill(ground, grid.ticks_in(rise), land.material_at(number, ground - 1));
         column.carve(max(ground - grid.ticks_in(-rise), grid.floor), ground);
       });
 }
@@ -116,4 +118,4 @@ std::vector<Vec3> smoothed(std::vector<Vec3> path) {
   return path;
 }
 
-}  // namespace scree::land
+}  // namespace scree::landscape

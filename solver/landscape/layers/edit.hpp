@@ -1,30 +1,30 @@
 // Changes to the land that are made at a stroke.
 #pragma once
 
+#include "scree/solver/landscape/layers/layer_stacks.hpp"
 #include "scree/solver/landscape/layers/settings.hpp"
-#include "scree/solver/landscape/layers/stacks.hpp"
 
-namespace scree::land {
+namespace scree::landscape {
 
-enum class Stroke {
+enum class EditMode {
   kAdd,    // fills what is open
   kCarve,  // leaves air
   kTurn,   // replaces bedrock
 };
 
 struct Edit {
-  Stroke stroke;
-  Stuff stuff = Stuff::kBedrock;
+  EditMode mode;
+  LayerMaterial material = LayerMaterial::kBedrock;
   double sand_share = 0;  // of what is turned
   std::uint64_t seed = 0;
 };
 
-Stacks edited(const Stacks& stacks, const Tool& tool, const Edit& edit);
+LayerStacks edited(const LayerStacks& stacks, const Tool& tool, const Edit& edit);
 
 // Raises and lowers the highest ground by at most `height`, in hills of up to `length`.
-Stacks roughened(const Stacks& stacks, double height, double length, std::uint64_t seed);
+LayerStacks roughened(const LayerStacks& stacks, double height, double length, std::uint64_t seed);
 
 // With its corners rounded off.
 std::vector<Vec3> smoothed(std::vector<Vec3> path);
 
-}  // namespace scree::land
+}  // namespace scree::landscape

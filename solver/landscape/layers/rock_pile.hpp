@@ -1,11 +1,11 @@
 // Between layers and single rocks.
 #pragma once
 
+#include "scree/solver/landscape/layers/layer_stacks.hpp"
 #include "scree/solver/landscape/layers/rock_tile.hpp"
-#include "scree/solver/landscape/layers/stacks.hpp"
 #include "scree/solver/scene/block_release.hpp"
 
-namespace scree::land {
+namespace scree::landscape {
 
 struct PlacedRock {
   Vec3 centre;
@@ -17,19 +17,19 @@ inline constexpr int kMostRocks = 200'000;
 
 // Wherever the centre of one of the tile's rocks falls in a layer of rocks that is within `depth`
 // of air or water. Nothing, if those are more than kMostRocks.
-std::optional<std::vector<PlacedRock>> place_rocks(const Stacks& stacks, const RockTile& tile,
+std::optional<std::vector<PlacedRock>> place_rocks(const LayerStacks& stacks, const RockTile& tile,
                                                    double size, double depth = kInfinity);
 
 TriangleMesh mesh_of(std::span<const PlacedRock> rocks, const RockTile& tile, double size);
 
 // A land, and what has been taken from it as layers of rocks. Weak rock holds those in their
 // places.
-struct Quarried {
-  Stacks rest, taken;
+struct ExtractedRocks {
+  LayerStacks rest, taken;
 };
 
 // Inside the box: either the layers of rocks, or all that has open space under it.
-Quarried quarry(const Stacks& stacks, const Box& box, bool takes_overhangs);
+ExtractedRocks extract_rocks(const LayerStacks& stacks, const Box& box, bool takes_overhangs);
 
 // Where a rock reaches into the ground it is cut off, and left out if little remains.
 std::vector<BlockRelease> blocks_of(std::span<const PlacedRock> rocks, const RockTile& tile,
@@ -41,6 +41,6 @@ struct Boulder {
 };
 
 // Each becomes a heap of rocks, as wide as itself, on the ground under it.
-Stacks with_boulders(const Stacks& stacks, const std::vector<Boulder>& boulders);
+LayerStacks with_boulders(const LayerStacks& stacks, const std::vector<Boulder>& boulders);
 
-}  // namespace scree::land
+}  // namespace scree::landscape

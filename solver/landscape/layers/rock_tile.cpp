@@ -6,7 +6,7 @@
 #include "scree/physics/noise.hpp"
 #include "scree/solver/geometry/clip.hpp"
 
-namespace scree::land {
+namespace scree::landscape {
 namespace {
 
 constexpr int kRocksAlongSide = 5;
@@ -59,7 +59,7 @@ std::vector<Neighbour> neighbours_of(int own, std::span<const Vec3> seeds) {
 ConvexPolyhedron voronoi_cell(std::span<const Neighbour> neighbours) {
   ConvexPolyhedron cell = polyhedron_of({uniform(-kSide / 2), uniform(kSide / 2)});
   for (const Neighbour& other : neighbours) {
-    if (norm(other.way) > 2 * reach_of(cell)) break;
+    if (norm(other.way) > 2 * bounding_radius(cell)) break;
     cell = clipped(cell, {0.5 * other.way, unit(other.way)});
   }
   return cell;
@@ -128,4 +128,4 @@ RockTile make_rock_tile(std::uint64_t seed, bool is_weathered) {
   return tile;
 }
 
-}  // namespace scree::land
+}  // namespace scree::landscape

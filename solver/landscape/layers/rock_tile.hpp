@@ -5,7 +5,7 @@
 
 #include "scree/solver/geometry/shape.hpp"
 
-namespace scree::land {
+namespace scree::landscape {
 
 // Where two rocks touch. The other lies in the tile that is `shift` away.
 struct RockContact {
@@ -25,4 +25,4 @@ struct RockTile {
 // Rocks that are not weathered fill the tile, as jointed bedrock does.
 RockTile make_rock_tile(std::uint64_t seed, bool is_weathered = true);
 
-}  // namespace scree::land
+}  // namespace scree::landscape

@@ -5,9 +5,9 @@
 
 #include "scree/solver/geometry/area.hpp"
 #include "scree/solver/geometry/triangle_mesh.hpp"
-#include "scree/solver/landscape/layers/stuff.hpp"
+#include "scree/solver/landscape/layers/layer_material.hpp"
 
-namespace scree::land {
+namespace scree::landscape {
 
 // In degrees.
 struct Repose {
@@ -18,7 +18,7 @@ struct Settings {
   std::optional<double> cell, floor, sea_level;
   std::int64_t smoothing = 1;  // cells
   double skin = 0.1;           // m
-  BySolid hardness{{1, 0.25, 0.5, 0.2}};
+  PerSolid hardness{{1, 0.25, 0.5, 0.2}};
   Repose rocks{38, 41}, sand{32, 34};
 };
 
@@ -37,4 +37,4 @@ struct Tool {
   double roughness = 0, roughness_length = 1;
 };
 
-}  // namespace scree::land
+}  // namespace scree::landscape

@@ -2,14 +2,15 @@
 #pragma once
 
 #include "scree/solver/landscape/layers/column.hpp"
-#include "scree/solver/terrain/surface.hpp"
+#include "scree/solver/terrain/terrain_view.hpp"
 
-namespace scree::land {
+namespace scree::landscape {
 
 // Calls visit(low, high) from the top down, with minus infinity under open ground. Pieces that
 // overlap are united. Returns false if the line crosses more faces than a column has layers.
 template <class Visit>
-SCREE_FUNCTION bool each_span(const Surface& surface, Vec2 place, double cell, const Visit& visit) {
+SCREE_FUNCTION bool each_span(const TerrainView& surface, Vec2 place, double cell,
+                              const Visit& visit) {
   // A regular mesh would otherwise be hit on its edges.
   place = place + 1e-7 * cell * Vec2{0.7548776662, 0.5698402910};
   double heights[Column::kMostLayers] = {};
@@ -45,4 +46,4 @@ SCREE_FUNCTION bool each_span(const Surface& surface, Vec2 place, double cell, c
   return fits;
 }
 
-}  // namespace scree::land
+}  // namespace scree::landscape

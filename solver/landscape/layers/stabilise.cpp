@@ -2,9 +2,9 @@
 
 #include "scree/solver/core/errors.hpp"
 #include "scree/solver/core/text.hpp"
-#include "scree/solver/landscape/layers/shelves.hpp"
+#include "scree/solver/landscape/layers/layer_slots.hpp"
 
-namespace scree::land {
+namespace scree::landscape {
 namespace {
 
 // Of a slope's excess, in one sweep. With more, a peak would fall below its angle.
@@ -13,67 +13,67 @@ constexpr double kShed = 0.2;
 constexpr double kTolerance = 0.002;
 
 // What a shelf sheds to the west, east, south and north.
-struct Slip {
+struct Flux {
   int to[4];
   int amount[4];
 };
 
 // The slope is the length of the upwind gradient, and not the steepest drop to a neighbour, which
 // would make a cone an octagon. `limit` is the drop over a cell, in ticks.
-SCREE_INLINE Slip slip_of(const Shelves& shelves, int number, double limit, double trigger) {
-  const Shelf own = shelves.all(number);
+SCREE_INLINE Flux flux_of(const LayerSlots& slots, int number, double limit, double trigger) {
+  const LayerSlot own = slots.all(number);
   const int base = own.base, top = own.top();
-  Slip slip{};
-  if (top == base) return slip;
+  Flux flux{};
+  if (top == base) return flux;
   double drops[4] = {};
   for (int side = 0; side < 4; ++side) {
-    const int to = slip.to[side] = shelves.under(shelves.grid.beside(own.column, side), top);
+    const int to = flux.to[side] = slots.under(slots.grid.beside(own.column, side), top);
     // An eighth of the room, as others may fill it in the same sweep.
-    if (to >= 0 && shelves.all(to).roof > base && shelves.all(to).room() >= 8)
-      drops[side] = max(top - shelves.all(to).top(), 0);
+    if (to >= 0 && slots.all(to).roof > base && slots.all(to).room() >= 8)
+      drops[side] = max(top - slots.all(to).top(), 0);
   }
   const double slope = norm(Vec2{max(drops[0], drops[1]), max(drops[2], drops[3])});
-  if (slope <= trigger) return slip;
+  if (slope <= trigger) return flux;
   const double all = drops[0] + drops[1] + drops[2] + drops[3];
   const double shed = min(kShed * (slope - limit) * all / slope, 1.0 * (top - base));
   // What rounding leaves goes down the steepest side. Elsewhere it could rise, and come back.
   int steepest = 0, rest = static_cast<int>(shed);
   for (int side = 0; side < 4; ++side) {
-    rest -= slip.amount[side] = static_cast<int>(shed * (drops[side] / all));
+    rest -= flux.amount[side] = static_cast<int>(shed * (drops[side] / all));
     if (drops[side] > drops[steepest]) steepest = side;
   }
-  slip.amount[steepest] += rest;
+  flux.amount[steepest] += rest;
   for (int side = 0; side < 4; ++side) {
-    if (slip.amount[side] > 0)
-      slip.amount[side] = min(slip.amount[side], shelves.all(slip.to[side]).room() / 8);
+    if (flux.amount[side] > 0)
+      flux.amount[side] = min(flux.amount[side], slots.all(flux.to[side]).room() / 8);
   }
-  return slip;
+  return flux;
 }
 
 // Only the shelves that are stirred take part. That is also why a slope between the two angles
 // stands until a slide reaches it.
-struct Slide {
-  Shelves shelves;
+struct Relaxation {
+  LayerSlots slots;
   double limit, rest;  // ticks over a cell
-  Array<int> stirred, next;
-  Array<int> stirred_in;  // for each shelf, the last sweep
+  Array<int> active, next;
+  Array<int> activated_in;  // for each shelf, the last sweep
   Array<int> counter;
-  Array<Slip> slips;
+  Array<Flux> fluxes;
   int count = 0, sweep = 0;
 
-  SCREE_INLINE void stir(int shelf) const {
-    if (stirred_in(shelf) == sweep || Kokkos::atomic_exchange(&stirred_in(shelf), sweep) == sweep)
+  SCREE_INLINE void activate(int slot) const {
+    if (activated_in(slot) == sweep || Kokkos::atomic_exchange(&activated_in(slot), sweep) == sweep)
       return;
-    next(Kokkos::atomic_fetch_add(&counter(0), 1)) = shelf;
+    next(Kokkos::atomic_fetch_add(&counter(0), 1)) = slot;
   }
-  SCREE_INLINE void stir_around(int shelf) const {
-    const Shelf& own = shelves.all(shelf);
-    stir(shelf);
+  SCREE_INLINE void activate_around(int slot) const {
+    const LayerSlot& own = slots.all(slot);
+    activate(slot);
     for (int side = 0; side < 4; ++side) {
-      const int column = shelves.grid.beside(own.column, side);
+      const int column = slots.grid.beside(own.column, side);
       if (column < 0) continue;
-      for (int s = shelves.starts(column); s < shelves.starts(column + 1); ++s) {
-        if (shelves.all(s).roof > own.floor && shelves.all(s).floor < own.roof) stir(s);
+      for (int s = slots.starts(column); s < slots.starts(column + 1); ++s) {
+        if (slots.all(s).roof > own.floor && slots.all(s).floor < own.roof) activate(s);
       }
     }
   }
@@ -81,112 +81,114 @@ struct Slide {
   void end_sweep() {
     Kokkos::deep_copy(count, Kokkos::subview(counter, 0));
     Kokkos::deep_copy(counter, 0);
-    std::swap(stirred, next);
+    std::swap(active, next);
     ++sweep;
   }
 };
 
-Slide begin_slide(const Stacks& stacks, Stuff stuff, const Settings& settings) {
-  const Shelves shelves = shelves_of(stacks, stuff, settings.skin);
-  const Repose repose = stuff == Stuff::kRocks ? settings.rocks : settings.sand;
-  const double cell = shelves.grid.cell / shelves.grid.tick;
-  const int size = static_cast<int>(shelves.all.size());
+Relaxation begin_relaxation(const LayerStacks& stacks, LayerMaterial material,
+                            const Settings& settings) {
+  const LayerSlots slots = layer_slots_of(stacks, material, settings.skin);
+  const Repose repose = material == LayerMaterial::kRocks ? settings.rocks : settings.sand;
+  const double cell = slots.grid.cell / slots.grid.tick;
+  const int size = static_cast<int>(slots.all.size());
   const double limit = cell * tan(radians(repose.stop)), slack = max(kTolerance * cell, 2 / kShed);
-  Slide slide{.shelves = shelves,
-              .limit = limit,
-              .rest = limit + slack,
-              .stirred = blank_array<int>("scree::land::stirred", size),
-              .next = blank_array<int>("scree::land::stirred", size),
-              .stirred_in = Array<int>("scree::land::stirred_in", size),
-              .counter = Array<int>("scree::land::counter", 1),
-              .sweep = 1};
+  Relaxation relaxation{.slots = slots,
+                        .limit = limit,
+                        .rest = limit + slack,
+                        .active = uninitialised_array<int>("scree::landscape::active", size),
+                        .next = uninitialised_array<int>("scree::landscape::active", size),
+                        .activated_in = Array<int>("scree::landscape::activated_in", size),
+                        .counter = Array<int>("scree::landscape::counter", 1),
+                        .sweep = 1};
   const double trigger = cell * tan(radians(repose.start)) + slack;
-  for_each(
-      Space(), "scree::land::find_steep", size, KOKKOS_LAMBDA(int shelf) {
-        const Slip slip = slip_of(slide.shelves, shelf, limit, trigger);
-        if (slip.amount[0] + slip.amount[1] + slip.amount[2] + slip.amount[3] > 0)
-          slide.stir(shelf);
+  parallel_for(
+      Space(), "scree::landscape::find_steep", size, KOKKOS_LAMBDA(int slot) {
+        const Flux flux = flux_of(relaxation.slots, slot, limit, trigger);
+        if (flux.amount[0] + flux.amount[1] + flux.amount[2] + flux.amount[3] > 0)
+          relaxation.activate(slot);
       });
-  slide.end_sweep();
-  return slide;
+  relaxation.end_sweep();
+  return relaxation;
 }
 
 // All slips are found before any is made, so their order does not matter.
-void sweep(Slide& slide, const Pause& pause) {
-  constexpr int kSweepsToAPause = 255;
-  if (pause && slide.sweep % kSweepsToAPause == 0) pause();
-  make_room(slide.slips, "scree::land::slips", slide.count);
-  const Slide now = slide;
-  for_each(
-      Space(), "scree::land::find_slips", now.count, KOKKOS_LAMBDA(int n) {
-        now.slips(n) = slip_of(now.shelves, now.stirred(n), now.limit, now.rest);
+void sweep(Relaxation& relaxation, const Poll& poll) {
+  constexpr int kSweepsPerPoll = 255;
+  if (poll && relaxation.sweep % kSweepsPerPoll == 0) poll();
+  ensure_capacity(relaxation.fluxes, "scree::landscape::fluxes", relaxation.count);
+  const Relaxation now = relaxation;
+  parallel_for(
+      Space(), "scree::landscape::find_fluxes", now.count, KOKKOS_LAMBDA(int n) {
+        now.fluxes(n) = flux_of(now.slots, now.active(n), now.limit, now.rest);
       });
-  for_each(
-      Space(), "scree::land::slip", now.count, KOKKOS_LAMBDA(int n) {
-        const Slip slip = now.slips(n);
+  parallel_for(
+      Space(), "scree::landscape::flux", now.count, KOKKOS_LAMBDA(int n) {
+        const Flux flux = now.fluxes(n);
         int shed = 0;
         for (int side = 0; side < 4; ++side) {
-          if (slip.amount[side] == 0) continue;
-          Kokkos::atomic_add(&now.shelves.all(slip.to[side]).amount, slip.amount[side]);
-          shed += slip.amount[side];
+          if (flux.amount[side] == 0) continue;
+          Kokkos::atomic_add(&now.slots.all(flux.to[side]).amount, flux.amount[side]);
+          shed += flux.amount[side];
         }
         if (shed == 0) return;
-        Kokkos::atomic_add(&now.shelves.all(now.stirred(n)).amount, -shed);
-        now.stir_around(now.stirred(n));
+        Kokkos::atomic_add(&now.slots.all(now.active(n)).amount, -shed);
+        now.activate_around(now.active(n));
       });
-  slide.end_sweep();
+  relaxation.end_sweep();
 }
 
 // Adds to the shelf under the point, between two sweeps. Returns how much, or -1 without one.
-std::int64_t feed(Slide& slide, Vec3 point, std::int64_t most) {
-  const Slide now = slide;
-  const Grid grid = now.shelves.grid;
+std::int64_t feed(Relaxation& relaxation, Vec3 point, std::int64_t most) {
+  const Relaxation now = relaxation;
+  const ColumnGrid grid = now.slots.grid;
   const int column = grid.column_at(plan(point)), level = grid.level(point.z);
-  const std::int64_t fed = sum_over(
-      Space(), "scree::land::feed", 1, KOKKOS_LAMBDA(int /*one*/, std::int64_t& sum) {
-        const int number = now.shelves.under(column, level);
+  const std::int64_t fed = parallel_reduce(
+      Space(), "scree::landscape::feed", 1, KOKKOS_LAMBDA(int /*one*/, std::int64_t& sum) {
+        const int number = now.slots.under(column, level);
         sum = -1;
-        if (number < 0 || now.shelves.all(number).roof < min(level, kSky - 1)) return;
-        Shelf& shelf = now.shelves.all(number);
-        sum = clamp<std::int64_t>(shelf.room(), 0, most);
-        shelf.amount += static_cast<int>(sum);
-        for (int n = 0; n < now.count; ++n) now.stir(now.stirred(n));
-        if (sum > 0) now.stir(number);
+        if (number < 0 || now.slots.all(number).roof < min(level, kMaxLevel - 1)) return;
+        LayerSlot& slot = now.slots.all(number);
+        sum = clamp<std::int64_t>(slot.room(), 0, most);
+        slot.amount += static_cast<int>(sum);
+        for (int n = 0; n < now.count; ++n) now.activate(now.active(n));
+        if (sum > 0) now.activate(number);
       });
-  slide.end_sweep();
+  relaxation.end_sweep();
   return fed;
 }
 
 }  // namespace
 
 // Each may lay the other bare, so they take turns.
-Stacks stabilised(Stacks stacks, const Settings& settings, const Pause& pause) {
+LayerStacks stabilised(LayerStacks stacks, const Settings& settings, const Poll& poll) {
   for (int turn = 0, stable = 0; stable < 2; ++turn) {
-    Slide slide = begin_slide(stacks, turn % 2 == 0 ? Stuff::kRocks : Stuff::kSand, settings);
-    stable = slide.count > 0 ? 1 : stable + 1;
-    if (slide.count == 0) continue;
-    while (slide.count > 0) sweep(slide, pause);
-    stacks = restacked(stacks, slide.shelves);
-    if (pause && turn > 1) pause();
+    Relaxation relaxation = begin_relaxation(
+        stacks, turn % 2 == 0 ? LayerMaterial::kRocks : LayerMaterial::kSand, settings);
+    stable = relaxation.count > 0 ? 1 : stable + 1;
+    if (relaxation.count == 0) continue;
+    while (relaxation.count > 0) sweep(relaxation, poll);
+    stacks = restacked(stacks, relaxation.slots);
+    if (poll && turn > 1) poll();
   }
   return stacks;
 }
 
-Stacks poured(const Stacks& stacks, const Settings& settings, const Pouring& pouring,
-              const Pause& pause) {
+LayerStacks poured(const LayerStacks& stacks, const Settings& settings, const Pouring& pouring,
+                   const Poll& poll) {
   constexpr double kCellsInASweep = 16;
-  const Grid& grid = stacks.grid();
-  Slide slide = begin_slide(stacks, pouring.stuff, settings);
+  const ColumnGrid& grid = stacks.grid();
+  Relaxation relaxation = begin_relaxation(stacks, pouring.material, settings);
   const std::int64_t rate = grid.ticks_in(kCellsInASweep * grid.cell);
   auto left = static_cast<std::int64_t>(min(pouring.volume / grid.unit() + 0.5, 1e18));
-  for (std::int64_t fed = 1; fed > 0 || slide.count > 0; sweep(slide, pause)) {
-    fed = left > 0 ? feed(slide, pouring.position, min(left, rate)) : 0;
+  for (std::int64_t fed = 1; fed > 0 || relaxation.count > 0; sweep(relaxation, poll)) {
+    fed = left > 0 ? feed(relaxation, pouring.position, min(left, rate)) : 0;
     if (fed < 0)
       throw bad_input(
           text(place_text(pouring.position), " is inside the bedrock or on nodata. Move it"));
     left -= fed;
   }
-  return stabilised(restacked(stacks, slide.shelves), settings, pause);
+  return stabilised(restacked(stacks, relaxation.slots), settings, poll);
 }
 
-}  // namespace scree::land
+}  // namespace scree::landscape

@@ -1,24 +1,24 @@
 // Lets rocks and sand slide until they stand at their angles of repose.
 #pragma once
 
+#include "scree/solver/landscape/layers/layer_stacks.hpp"
 #include "scree/solver/landscape/layers/settings.hpp"
-#include "scree/solver/landscape/layers/stacks.hpp"
 
-namespace scree::land {
+namespace scree::landscape {
 
 // Is called now and then, and may throw to give up.
-using Pause = std::function<void()>;
+using Poll = std::function<void()>;
 
-Stacks stabilised(Stacks stacks, const Settings& settings, const Pause& pause = {});
+LayerStacks stabilised(LayerStacks stacks, const Settings& settings, const Poll& poll = {});
 
 // A stream of rocks or sand that falls from a point, until it is used up or has choked its cave.
 struct Pouring {
-  Stuff stuff;
+  LayerMaterial material;
   Vec3 position;
   double volume;
 };
 
-Stacks poured(const Stacks& stacks, const Settings& settings, const Pouring& pouring,
-              const Pause& pause = {});
+LayerStacks poured(const LayerStacks& stacks, const Settings& settings, const Pouring& pouring,
+                   const Poll& poll = {});
 
-}  // namespace scree::land
+}  // namespace scree::landscape

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "scree/physics/noise.hpp"
-#include "scree/solver/landscape/layers/layers.hpp"
+#include "scree/solver/landscape/layers/layer_stacks_view.hpp"
 #include "scree/solver/landscape/layers/settings.hpp"
 #include "scree/solver/landscape/layers/spans.hpp"
 
-namespace scree::land {
+namespace scree::landscape {
 
 // Between -1 and 1. Each octave has half the length and half the height of the last, down to two
 // cells.
@@ -15,7 +15,7 @@ SCREE_FUNCTION double fractal_noise(Vec2 place, double length, double cell, std:
   for (double weight = 1; weights == 0 || weight * length >= 2 * cell; weight /= 2) {
     // Turned, so that the octaves' grids do not line up.
     place = {0.8 * place.x - 0.6 * place.y, 0.6 * place.x + 0.8 * place.y};
-    sum += weight * value_noise(1 / (weight * length) * place, seed = scramble(seed)).value;
+    sum += weight * value_noise(1 / (weight * length) * place, seed = splitmix64(seed)).value;
     weights += weight;
   }
   return sum / weights;
@@ -26,14 +26,14 @@ struct ToolView {
   const Vec3* path;  // on the ground, if the shape follows that
   int corners;
   Box box;
-  Surface mesh;  // about the land's corner
+  TerrainView mesh;  // about the land's corner
   double radius, half_width, depth, height, gradient;
   double roughness, roughness_length;
   std::uint64_t seed;
 
   // Calls visit(low, high), in m. The spans may overlap.
   template <class Visit>
-  SCREE_FUNCTION void each_span(const Grid& grid, Vec2 place, const Visit& visit) const {
+  SCREE_FUNCTION void each_span(const ColumnGrid& grid, Vec2 place, const Visit& visit) const {
     const Vec2 own = place - grid.corner;
     const auto bump = [&](int kind) {
       return roughness > 0
@@ -45,7 +45,7 @@ struct ToolView {
     if (shape == ToolShape::kBox) {
       if (box.contains(at_height(place, box.low.z))) roughened(box.low.z, box.high.z);
     } else if (shape == ToolShape::kMesh) {
-      land::each_span(mesh, place - grid.corner, grid.cell, roughened);
+      landscape::each_span(mesh, place - grid.corner, grid.cell, roughened);
     } else if (shape == ToolShape::kSphere || shape == ToolShape::kTunnel) {
       for (int k = 0; k < max(corners - 1, 1); ++k) through_capsule(leg(k), place, roughened);
     } else {
@@ -92,4 +92,4 @@ struct ToolView {
   }
 };
 
-}  // namespace scree::land
+}  // namespace scree::landscape

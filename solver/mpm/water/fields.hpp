@@ -4,17 +4,17 @@
 // Volumes are shares of a cell, and distances are in cells.
 #pragma once
 
-#include "scree/physics/materials/water.hpp"
-#include "scree/physics/mixture.hpp"
-#include "scree/solver/mpm/water/body.hpp"
-#include "scree/solver/mpm/water/links.hpp"
+#include "scree/physics/fluids/mixture.hpp"
+#include "scree/physics/fluids/newtonian.hpp"
+#include "scree/solver/mpm/water/immersed_body.hpp"
+#include "scree/solver/mpm/water/neighbours.hpp"
 
 namespace scree::water {
 
 using mpm::Quad;
 
 // The node's surroundings.
-struct Site {
+struct NodeGeometry {
   double water, pores;  // the volume that it has, and that it has room for
   double room;          // left by the boundary and the blocks
   double clear;         // the same, but for the domain's faces
@@ -34,33 +34,33 @@ struct Site {
 
 // Buried nodes lie between a block and the ground. They have no water, but pass its pressure on, or
 // a block on the bed would lose its buoyancy.
-enum class Kind { kDry, kWet, kBuried };
+enum class NodeKind { kDry, kWet, kBuried };
 
-struct Level {
+struct LevelSet {
   double fill;      // of the pores; a half at the free surface
   double fullness;  // the same, with gaps of one node closed
   double depth;     // under the surface that this implies, from -1 to 1
   double code;
 
-  SCREE_INLINE Kind kind() const { return static_cast<Kind>(static_cast<int>(code)); }
+  SCREE_INLINE NodeKind kind() const { return static_cast<NodeKind>(static_cast<int>(code)); }
   SCREE_INLINE bool has_pressure() const { return code > 0; }
   // It reaches 1 early, so that the points' disorder does not show as air.
   SCREE_INLINE double saturation() const { return min(max(fullness, 2 * fullness - 0.75), 1.0); }
 };
 
 // Of grains and water together, before the pressure acts.
-struct Flux {
+struct MixtureFlux {
   Vec3 velocity;
   double mobility;  // m3/kg; 0 without water
 };
 
-struct Head {
+struct NodePressure {
   double pressure, change;  // Pa; the change is that of this step
   double row;               // in the linear system
 };
 
 // What the pressure does to a node: Mixture's push along three axes, and the pressure's change.
-struct Effect {
+struct PressureCorrection {
   static constexpr int kParts = 4, kChange = 3;
   double value[kParts], known[kParts];
   double borders_water;
@@ -69,7 +69,7 @@ struct Effect {
 };
 
 // The passage between two neighbours.
-struct Edge {
+struct NodeEdge {
   double open = 0, covered = 0;
   double mobility = 0;
   double length = 1;    // to the far node, or to the free surface
@@ -86,7 +86,7 @@ struct Nozzle {
 
   // Of an edge that runs up along an axis.
   SCREE_INLINE static double share_in(const Box& part, Vec3 low_end, int along,
-                                      const mpm::Spacing& spacing) {
+                                      const mpm::GridGeometry& spacing) {
     double share = 1;
     for (int axis = 0; axis < 3; ++axis) {
       const double low = (part.low[axis] - low_end[axis]) / spacing.cell;
@@ -102,68 +102,69 @@ struct Nozzle {
 };
 
 // A tile, and the block or the probe that sums over it.
-struct Share {
+struct TileShare {
   int index, tile;
 };
 
-struct Fields {
-  Walk walk;
+struct NodeState {
+  NodeNeighbours neighbours;
   mpm::Boundary boundary;
-  Water water;
+  NewtonianFluid water;
   double bulk_modulus = kInfinity;  // Pa
   double cell_volume = 0;           // m3
-  double time = 0, step = 0;
-  Array<Body> bodies;
+  double time = 0, dt = 0;
+  Array<ImmersedBody> bodies;
   Array<Nozzle> nozzles;
 
   mpm::Nodes water_nodes;  // the second scalar is mass times pressure
   Array<Quad> sand;        // velocity and mass
   Array<Quad> grains;      // solid volume, and Resistance times the bed's volume
   Array<Vec3> reactions;  // the change in the sand's velocity that the boundary is expected to make
-  Array<Vec3> thrusts;    // N, on the boundary
-  Array<Site> sites;
-  Array<Level> levels;
-  Array<Flux> fluxes;
-  Array<Head> heads;
+  Array<Vec3> boundary_forces;  // N, on the boundary
+  Array<NodeGeometry> geometry;
+  Array<LevelSet> level_sets;
+  Array<MixtureFlux> fluxes;
+  Array<NodePressure> pressures;
 
   SCREE_INLINE double cell() const { return boundary.spacing.cell; }
   SCREE_INLINE Vec3 place(int node) const {
     return boundary.spacing.node_position(boundary.tiles(node / kTileNodes), node % kTileNodes);
   }
-  SCREE_INLINE Vec3 arm(const Body& body, int node) const {
-    const Vec3 way = place(node) - body.pose.position;
-    return {way.x, walk.planar ? 0 : way.y, way.z};
+  SCREE_INLINE Vec3 arm(const ImmersedBody& body, int node) const {
+    const Vec3 offset = place(node) - body.pose.position;
+    return {offset.x, neighbours.planar ? 0 : offset.y, offset.z};
   }
   // The boundary's share of the edge from a node to its neighbour.
-  SCREE_INLINE double open(int node, int other, int way) const {
-    return sites(sign_of(way) > 0 ? node : other).open[axis_of(way)];
+  SCREE_INLINE double open(int node, int other, int direction) const {
+    return geometry(sign_of(direction) > 0 ? node : other).open[axis_of(direction)];
   }
 
   // The water meets sand that the boundary holds as if it were fixed.
   SCREE_FUNCTION Mixture mixture(int node, Vec3 water_velocity) const {
     const Vec3 bed = grains(node).vector();
     const double mass = sand(node).scalar();
-    if (bed.x <= 0 || mass <= 0) return {.water_give = 1 / water.density};
-    const double solid = sites(node).solid_share(bed.x), per_room = solid / bed.x;
+    if (bed.x <= 0 || mass <= 0) return {.water_inverse_mass = 1 / water.density};
+    const double solid = geometry(node).solid_share(bed.x), per_room = solid / bed.x;
     const double pores = 1 - solid, slip = norm(water_velocity - sand(node).vector());
     // In a slippery corner only round-off may be left of its speed, and that must not decide.
     constexpr double kLeft = 1e-6;
     const bool is_held = norm(sand(node).vector()) < kLeft * norm(reactions(node));
-    return {solid, is_held ? 0 : levels(node).saturation() * cell_volume / (per_room * mass),
+    return {solid, is_held ? 0 : level_sets(node).saturation() * cell_volume / (per_room * mass),
             1 / (pores * water.density),
-            step * square(pores) * per_room *
+            dt * square(pores) * per_room *
                 (bed.y * water.viscosity + bed.z * water.density * pores * slip)};
   }
 
   // Without the flow through it.
-  SCREE_INLINE Edge opening(int node, int other, int way) const {
+  SCREE_INLINE NodeEdge opening(int node, int other, int direction) const {
     // Of the passage that a block has shut against the ground.
     constexpr double kFilm = 0.1;
-    const double whole = open(node, other, way);
-    Edge edge{whole - sites(sign_of(way) > 0 ? node : other).covered[axis_of(way)]};
-    const Level here = levels(node), there = levels(other);
-    if ((here.kind() == Kind::kBuried || there.kind() == Kind::kBuried) && here.has_pressure() &&
-        there.has_pressure())
+    const double whole = open(node, other, direction);
+    NodeEdge edge{whole -
+                  geometry(sign_of(direction) > 0 ? node : other).covered[axis_of(direction)]};
+    const LevelSet here = level_sets(node), there = level_sets(other);
+    if ((here.kind() == NodeKind::kBuried || there.kind() == NodeKind::kBuried) &&
+        here.has_pressure() && there.has_pressure())
       edge.open = max(edge.open, kFilm * whole);
     edge.covered = whole - edge.open;
     return edge;
@@ -171,38 +172,40 @@ struct Fields {
 
   // At least one of the nodes has a pressure. The two halves of an edge act in series. Gravity is
   // set against the pressure on the edge itself, so still water is in balance whatever it is in.
-  SCREE_INLINE Edge edge(int node, int other, int way) const {
-    Edge edge = opening(node, other, way);
+  SCREE_INLINE NodeEdge edge(int node, int other, int direction) const {
+    NodeEdge edge = opening(node, other, direction);
     if (edge.open <= 0) return edge;
-    const int axis = axis_of(way);
-    const Flux &near = fluxes(node), &far = fluxes(other);
-    const Flux &a = near.mobility > 0 ? near : far, &b = far.mobility > 0 ? far : near;
+    const int axis = axis_of(direction);
+    const MixtureFlux &near = fluxes(node), &far = fluxes(other);
+    const MixtureFlux &a = near.mobility > 0 ? near : far, &b = far.mobility > 0 ? far : near;
     const double per_sum = 1 / (a.mobility + b.mobility);
     edge.mobility = 2 * a.mobility * b.mobility * per_sum;
-    edge.velocity =
-        sign_of(way) * (a.velocity[axis] * b.mobility + b.velocity[axis] * a.mobility) * per_sum;
+    edge.velocity = sign_of(direction) *
+                    (a.velocity[axis] * b.mobility + b.velocity[axis] * a.mobility) * per_sum;
 
-    const Level here = levels(node), there = levels(other);
-    const Level wet = here.has_pressure() ? here : there, dry = here.has_pressure() ? there : here;
-    if (wet.kind() == Kind::kWet && !dry.has_pressure() && dry.depth < wet.depth)
+    const LevelSet here = level_sets(node), there = level_sets(other);
+    const LevelSet wet = here.has_pressure() ? here : there,
+                   dry = here.has_pressure() ? there : here;
+    if (wet.kind() == NodeKind::kWet && !dry.has_pressure() && dry.depth < wet.depth)
       edge.length = wet.depth / (wet.depth - min(dry.depth, double{kLeastDepth}));
-    edge.push = step * (water.density * sign_of(way) * boundary.around.gravity[axis] +
-                        (pressure(node) - pressure(other)) / (edge.length * cell()));
+    edge.push = dt * (water.density * sign_of(direction) * boundary.around.gravity[axis] +
+                      (pressure(node) - pressure(other)) / (edge.length * cell()));
     return edge;
   }
 
   SCREE_INLINE double pressure(int node) const {
-    return levels(node).has_pressure() ? heads(node).pressure : 0;
+    return level_sets(node).has_pressure() ? pressures(node).pressure : 0;
   }
 
   // The block's surface beside a node, facing into the block, in cell faces and with its moment.
-  SCREE_FUNCTION rigid::Wrench block_surface(int node) const {
-    rigid::Wrench surface;
-    const Vec3 from_centre = arm(bodies(sites(node).block()), node);
-    for (int way = 0; way < kWays; ++way) {
-      if (!walk.has(way)) continue;
+  SCREE_FUNCTION dem::Wrench block_surface(int node) const {
+    dem::Wrench surface;
+    const Vec3 from_centre = arm(bodies(geometry(node).block()), node);
+    for (int direction = 0; direction < kDirections; ++direction) {
+      if (!neighbours.has(direction)) continue;
       Vec3 area;
-      area[axis_of(way)] = sign_of(way) * opening(node, walk.next(node, way), way).covered;
+      area[axis_of(direction)] =
+          sign_of(direction) * opening(node, neighbours.next(node, direction), direction).covered;
       surface.add(area, from_centre);
     }
     return surface;

@@ -2,7 +2,7 @@
 #include "scree/solver/mpm/water/pressure.hpp"
 
 #include "scree/solver/core/errors.hpp"
-#include "scree/solver/mpm/fills.hpp"
+#include "scree/solver/mpm/seeding/fills.hpp"
 
 namespace scree::water {
 namespace {
@@ -11,7 +11,7 @@ using pressure::kNone;
 using pressure::Row;
 
 // In m/s, through a cell's face.
-SCREE_FUNCTION double inflow(const Fields& fields, int node) {
+SCREE_FUNCTION double inflow(const NodeState& fields, int node) {
   double sum = 0;
   for (std::size_t n = 0; n < fields.nozzles.size(); ++n) {
     const Nozzle& nozzle = fields.nozzles(n);
@@ -26,74 +26,74 @@ SCREE_FUNCTION double inflow(const Fields& fields, int node) {
   return sum;
 }
 
-SCREE_FUNCTION Row row_of(const Fields& fields, int node) {
-  Row row{.block = fields.sites(node).block()};
+SCREE_FUNCTION Row row_of(const NodeState& fields, int node) {
+  Row row{.block = fields.geometry(node).block()};
   double outflow = -inflow(fields, node);
-  for (int way = 0; way < kWays; ++way) {
-    row.columns[way] = kNone;
-    if (!fields.walk.has(way)) continue;
-    const int other = fields.walk.next(node, way);
-    const Edge edge = fields.edge(node, other, way);
+  for (int direction = 0; direction < kDirections; ++direction) {
+    row.columns[direction] = kNone;
+    if (!fields.neighbours.has(direction)) continue;
+    const int other = fields.neighbours.next(node, direction);
+    const NodeEdge edge = fields.edge(node, other, direction);
     if (edge.open <= 0) continue;
     outflow += edge.open * (edge.velocity + edge.mobility * edge.push);
-    row.conductances[way] = edge.open * edge.mobility * fields.water.density / edge.length;
-    row.diagonal += row.conductances[way];
-    if (fields.levels(other).has_pressure())
-      row.columns[way] = static_cast<std::int64_t>(fields.heads(other).row);
+    row.conductances[direction] = edge.open * edge.mobility * fields.water.density / edge.length;
+    row.diagonal += row.conductances[direction];
+    if (fields.level_sets(other).has_pressure())
+      row.columns[direction] = static_cast<std::int64_t>(fields.pressures(other).row);
   }
   if (row.block != kNone) {
-    const rigid::Wrench surface = fields.block_surface(node);
-    const coupling::Motion motion = fields.bodies(row.block).motion(fields.step);
+    const dem::Wrench surface = fields.block_surface(node);
+    const dem::Twist motion = fields.bodies(row.block).motion(fields.dt);
     row.area = surface.force;
     row.moment = surface.torque;
     outflow += dot(row.area, motion.velocity) + dot(row.moment, motion.spin);
   }
-  row.residual = -outflow * fields.water.density * fields.cell() / fields.step;
+  row.residual = -outflow * fields.water.density * fields.cell() / fields.dt;
   // Water that is shut in on all sides would otherwise have no definite pressure.
   constexpr double kLeak = 1e-9;
   row.diagonal += kLeak * (row.diagonal > 0 ? row.diagonal : 1 / kLeak);
   return row;
 }
 
-void count_rows(const Space& space, const NodeList& owned, const Fields& fields,
+void count_rows(const Space& space, const NodeList& owned, const NodeState& fields,
                 const Array<int>& counts) {
-  for_each(
+  parallel_for(
       space, "scree::water::count_rows", static_cast<int>(counts.size()), KOKKOS_LAMBDA(int t) {
         int count = 0;
         for (int n = 0; n < owned.per_tile(); ++n)
-          count += fields.levels(owned.in_tile(owned.tiles(t), n)).has_pressure();
+          count += fields.level_sets(owned.in_tile(owned.tiles(t), n)).has_pressure();
         counts(t) = count;
       });
 }
 
-void number_rows(const Space& space, const NodeList& owned, const Fields& fields,
+void number_rows(const Space& space, const NodeList& owned, const NodeState& fields,
                  const Array<int>& starts, double first) {
-  for_each(
+  parallel_for(
       space, "scree::water::number_rows", static_cast<int>(starts.size()), KOKKOS_LAMBDA(int t) {
         double row = first + starts(t);
         for (int n = 0; n < owned.per_tile(); ++n) {
           const int node = owned.in_tile(owned.tiles(t), n);
-          if (fields.levels(node).has_pressure()) fields.heads(node).row = row++;
+          if (fields.level_sets(node).has_pressure()) fields.pressures(node).row = row++;
         }
       });
 }
 
-void fill_rows(const Space& space, const NodeList& owned, const Fields& fields, double first,
+void fill_rows(const Space& space, const NodeList& owned, const NodeState& fields, double first,
                const Array<Row>& rows) {
-  for_each(
+  parallel_for(
       space, "scree::water::fill_rows", owned.size(), KOKKOS_LAMBDA(int index) {
         const int node = owned[index];
-        if (fields.levels(node).has_pressure())
-          rows(static_cast<int>(fields.heads(node).row - first)) = row_of(fields, node);
+        if (fields.level_sets(node).has_pressure())
+          rows(static_cast<int>(fields.pressures(node).row - first)) = row_of(fields, node);
       });
 }
 
-void take_solution(const Space& space, const NodeList& owned, const Fields& fields, double first,
+void take_solution(const Space& space, const NodeList& owned, const NodeState& fields, double first,
                    const Array<double>& changes) {
-  for_each(
+  parallel_for(
       space, "scree::water::take_solution", owned.size(), KOKKOS_LAMBDA(int index) {
-        Head& head = fields.heads(owned[index]);
-        if (!fields.levels(owned[index]).has_pressure()) return;
+        NodePressure& head = fields.pressures(owned[index]);
+        if (!fields.level_sets(owned[index]).has_pressure()) return;
         head.change = changes(static_cast<int>(head.row - first));
         head.pressure += head.change;
       });
@@ -102,46 +102,48 @@ void take_solution(const Space& space, const NodeList& owned, const Fields& fiel
 }  // namespace
 
 // Where the free surface or a light block would make the step unstable, the water is softer.
-void compress(const Space& space, const NodeList& owned, const Fields& fields) {
+void compress(const Space& space, const NodeList& owned, const NodeState& fields) {
   const double storage =
-      fields.water.density * square(fields.cell() / fields.step) / fields.bulk_modulus;
-  for_each(
+      fields.water.density * square(fields.cell() / fields.dt) / fields.bulk_modulus;
+  parallel_for(
       space, "scree::water::compress", owned.size(), KOKKOS_LAMBDA(int index) {
         const int node = owned[index];
-        if (!fields.levels(node).has_pressure()) return;
+        if (!fields.level_sets(node).has_pressure()) return;
         const Row row = row_of(fields, node);
         const double by_block =
             row.block == kNone ? 0 : fields.bodies(row.block).lightness * fields.cell();
         const double stable = 1.6 * row.diagonal + 6 * by_block * fields.water.density;
-        fields.heads(node).change = row.residual / max(storage * fields.sites(node).pores, stable);
+        fields.pressures(node).change =
+            row.residual / max(storage * fields.geometry(node).pores, stable);
       });
-  for_each(
+  parallel_for(
       space, "scree::water::raise_pressure", owned.size(), KOKKOS_LAMBDA(int index) {
-        fields.heads(owned[index]).pressure += fields.heads(owned[index]).change;
+        fields.pressures(owned[index]).pressure += fields.pressures(owned[index]).change;
       });
 }
 
-Projection::Projection(const Ranks& ranks) : ranks_(ranks), solver_(ranks.pressure_solver()) {
+Projection::Projection(const Communicator& ranks)
+    : ranks_(ranks), solver_(ranks.pressure_solver()) {
   if (!solver_) throw bad_input("incompressible water needs PETSc, which this program lacks");
 }
 
-int Projection::project(const Space& space, Links& links, const Fields& fields,
-                        std::span<const Body> bodies) {
-  const NodeList owned = links.owned();
+int Projection::project(const Space& space, NodeGraph& graph, const NodeState& fields,
+                        std::span<const ImmersedBody> bodies) {
+  const NodeList owned = graph.owned();
   count_rows(space, owned, fields, starts_.resize(owned.tiles.size()));
   int count = 0;
   for (int& start : starts_.to_host(space)) count += std::exchange(start, count);
-  const double first = ranks_.sum_below(count);
+  const double first = ranks_.exclusive_sum(count);
   number_rows(space, owned, fields, starts_.to_device(), first);
-  links.share(space, fields.heads);
+  graph.share(space, fields.pressures);
   fill_rows(space, owned, fields, first, rows_.resize(count));
 
   const double cell_mass = fields.water.density * fields.cell_volume;
   gives_.clear();
-  for (const Body& body : bodies)
+  for (const ImmersedBody& body : bodies)
     gives_.push_back({cell_mass * body.inverse_mass, cell_mass * body.inverse_inertia});
   // An outflow of a nanometre a second.
-  const double negligible = 1e-9 * fields.water.density * fields.cell() / fields.step;
+  const double negligible = 1e-9 * fields.water.density * fields.cell() / fields.dt;
   changes_.host.assign(count, 0);
   const int iterations = solver_->solve(rows_.to_host(space), gives_, negligible, changes_.host);
   take_solution(space, owned, fields, first, changes_.to_device());

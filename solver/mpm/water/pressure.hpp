@@ -7,21 +7,22 @@
 namespace scree::water {
 
 // Weakly compressible: what flows into a node is stored there, and raises its pressure.
-void compress(const Space& space, const NodeList& owned, const Fields& fields);
+void compress(const Space& space, const NodeList& owned, const NodeState& fields);
 
 class Projection {
  public:
-  explicit Projection(const Ranks& ranks);
+  explicit Projection(const Communicator& ranks);
 
   // Collective. Returns the number of iterations.
-  int project(const Space& space, Links& links, const Fields& fields, std::span<const Body> bodies);
+  int project(const Space& space, NodeGraph& graph, const NodeState& fields,
+              std::span<const ImmersedBody> bodies);
 
  private:
-  const Ranks& ranks_;
+  const Communicator& ranks_;
   std::unique_ptr<pressure::Solver> solver_;
-  Mirrored<int> starts_;  // of each owned tile's rows
-  Mirrored<pressure::Row> rows_;
-  Mirrored<double> changes_;
+  DualArray<int> starts_;  // of each owned tile's rows
+  DualArray<pressure::Row> rows_;
+  DualArray<double> changes_;
   std::vector<pressure::BlockGive> gives_;
 };
 

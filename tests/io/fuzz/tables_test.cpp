@@ -1,6 +1,6 @@
 #include "fuzz.hpp"
 #include "scree/io/read/number_table.hpp"
-#include "scree/io/write/table_rows.hpp"
+#include "scree/io/write/csv_reader.hpp"
 #include "scree/postproc/study/journal.hpp"
 
 namespace scree::test {
@@ -66,7 +66,7 @@ TEST(Fuzzed, RowsOfResults) {
   const std::vector<std::string> samples{"run,name,x\n0,\"a, \"\"b\"\"\nc\",1.5\n1,'=d,-2e3\n",
                                          "\xef\xbb\xbfx,run,name\r\n3,7,e\r\n"};
   fuzz_file("a.csv", samples, [](const path& file) {
-    io::TableRows rows(file);
+    io::CsvReader rows(file);
     const std::size_t run = rows.column("run"), name = rows.column("name"), x = rows.column("x");
     while (rows.next()) {
       ASSERT_LT(std::max({run, name, x}), rows.names().size());

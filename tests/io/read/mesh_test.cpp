@@ -4,8 +4,8 @@
 
 #include "mesh_samples.hpp"
 #include "reader_fixture.hpp"
+#include "scree/solver/geometry/orientation.hpp"
 #include "scree/solver/geometry/primitives.hpp"
-#include "scree/solver/geometry/winding.hpp"
 
 namespace scree::test {
 namespace {
@@ -40,7 +40,7 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 
 TEST_F(MeshFiles, KeepEveryBitOfMapCoordinatesAndFaceUp) {
   TriangleMesh slope = slope_on_a_map();
-  turn_over(slope);
+  flip_normals(slope);
   for (const auto& [name, bytes] : double_precision_files(slope)) {
     SCOPED_TRACE(name);
     const TriangleMesh mesh = terrain(folder.write(name, bytes));

@@ -52,9 +52,9 @@ std::vector<std::string> forms_of(const std::string& clean) {
           in_utf16(all)};
 }
 
-using Saved = ReaderTest;
+using SavedState = ReaderTest;
 
-TEST_F(Saved, GridsGiveTheSameTerrain) {
+TEST_F(SavedState, GridsGiveTheSameTerrain) {
   const std::string clean =
       "ncols 3\nnrows 2\nxllcorner 100.5\nyllcorner 200\ncellsize 0.5\nnodata_value -9999\n"
       "1.25 2.5 -9999\n4.75 5.5 6.125\n";
@@ -75,7 +75,7 @@ TEST_F(Saved, GridsGiveTheSameTerrain) {
       HasSubstr("line 8: \"\" is not a number"));
 }
 
-TEST_F(Saved, GriddedPointsGiveTheSameTerrain) {
+TEST_F(SavedState, GriddedPointsGiveTheSameTerrain) {
   for (const std::string& form :
        forms_of("x y z\n0.5 1.5 1.25\n1.5 1.5 2.5\n0.5 0.5 3.5\n1.5 0.5 4.75\n")) {
     SCOPED_TRACE(form);
@@ -85,7 +85,7 @@ TEST_F(Saved, GriddedPointsGiveTheSameTerrain) {
   }
 }
 
-TEST_F(Saved, ATidiedGridKeepsItsCrs) {
+TEST_F(SavedState, ATidiedGridKeepsItsCrs) {
   OGRSpatialReference system;
   system.importFromEPSG(2056);
   char* wkt = nullptr;
@@ -98,7 +98,7 @@ TEST_F(Saved, ATidiedGridKeepsItsCrs) {
   EXPECT_THAT(io::read_terrain(file, {}, {}, *single_rank()).place.crs, HasSubstr("LV95"));
 }
 
-TEST_F(Saved, PointListsGiveTheSamePoints) {
+TEST_F(SavedState, PointListsGiveTheSamePoints) {
   for (const std::string& form : forms_of("z x_error x y\n3.5 9.5 1.25 2.5\n6.5 9.5 4.25 -5.5\n")) {
     SCOPED_TRACE(form);
     EXPECT_THAT(cloud(folder.write("pente d'été/Bloc 1.XYZ", form)).points,
@@ -108,7 +108,7 @@ TEST_F(Saved, PointListsGiveTheSamePoints) {
               ElementsAre(Vec3{1, 2, 3}));
 }
 
-TEST_F(Saved, ObservationsGiveTheSameColumns) {
+TEST_F(SavedState, ObservationsGiveTheSameColumns) {
   for (const std::string& form : forms_of("time height\n0.5 1.25\n1.5 2.75\n")) {
     SCOPED_TRACE(form);
     EXPECT_THAT(io::read_columns(folder.write("Mesures été.CSV", form), {.columns = {1, 2}}),
@@ -116,7 +116,7 @@ TEST_F(Saved, ObservationsGiveTheSameColumns) {
   }
 }
 
-TEST_F(Saved, TablesGiveTheSameLayer) {
+TEST_F(SavedState, TablesGiveTheSameLayer) {
   for (const std::string& form : forms_of("name x y\na 0.5 1.25\nb 1.5 2.75\n")) {
     SCOPED_TRACE(form);
     const io::Layer layer = io::read_layer(folder.write("Arrêts 1.CSV", form), {}, {}, {}, {});
@@ -124,7 +124,7 @@ TEST_F(Saved, TablesGiveTheSameLayer) {
   }
 }
 
-TEST_F(Saved, AccentsAreMatchedOrTheEncodingIsNamed) {
+TEST_F(SavedState, AccentsAreMatchedOrTheEncodingIsNamed) {
   const std::string latin = "x;y;kind\n1;2;F\xf6hre\n3;4;Tanne\n";
   const auto points = [&](const std::string& bytes) {
     return io::read_layer(folder.write("a.csv", bytes), {.where = "kind <> 'Föhre'"}, {}, {}, {})
@@ -134,7 +134,7 @@ TEST_F(Saved, AccentsAreMatchedOrTheEncodingIsNamed) {
   EXPECT_THAT(refusal([&] { points(latin); }), HasSubstr("save it as UTF-8"));
 }
 
-TEST_F(Saved, APathFromWindowsIsExplained) {
+TEST_F(SavedState, APathFromWindowsIsExplained) {
   folder.write("Slope.ASC", "a");
   EXPECT_THAT(terrain_refusal(folder.path() / "slope.asc"), HasSubstr("letter case of Slope.ASC"));
   EXPECT_THAT(terrain_refusal(folder.path() / "data\\slope.asc"), HasSubstr("with / for \\"));

@@ -14,8 +14,8 @@ TEST(Polyhedron, DistanceIsToTheNearestFaceEdgeOrVertex) {
 
 TEST(Corners, AShapeWithFewEnoughIsLeftAlone) {
   const Shape block = eota_shape({1, 2, 3});
-  EXPECT_EQ(with_fewer_corners(block, 24).hull.vertices, block.hull.vertices);
-  EXPECT_EQ(with_fewer_corners(sphere_shape(2), 8).outer_radius, 2);
+  EXPECT_EQ(with_simplified_hulls(block, 24).hull.vertices, block.hull.vertices);
+  EXPECT_EQ(with_simplified_hulls(sphere_shape(2), 8).outer_radius, 2);
 }
 
 TEST(Corners, ABoxWithLowRoofsBecomesABoxOfItsVolume) {
@@ -23,7 +23,7 @@ TEST(Corners, ABoxWithLowRoofsBecomesABoxOfItsVolume) {
   for (const HullFace& face : box_shape({2, 2, 2}).hull.faces) points.push_back(1.1 * face.normal);
   // Six pyramids of 4 x 0.1 / 3 each. Fewer than eight corners are never used.
   const double side = std::cbrt(8.8);
-  const Shape shape = with_fewer_corners(shape_of_points(points), 4);
+  const Shape shape = with_simplified_hulls(shape_of_points(points), 4);
   EXPECT_EQ(shape.hull.faces.size(), 6);
   EXPECT_NEAR(shape.inner_radius, side / 2, 1e-12);
   EXPECT_NEAR(shape.outer_radius, side * std::sqrt(0.75), 1e-12);
@@ -33,7 +33,7 @@ TEST(Corners, ABoxWithLowRoofsBecomesABoxOfItsVolume) {
 TEST(Corners, ABallsErrorFallsWithTheirNumber) {
   const Shape ball = shape_of_surface(sphere_shape(1).surface);
   for (const int count : {16, 64, 256}) {
-    const Shape shape = with_fewer_corners(ball, count);
+    const Shape shape = with_simplified_hulls(ball, count);
     EXPECT_EQ(std::ssize(shape.hull.vertices), count);
     EXPECT_NEAR(hull_excess(shape), 0, 1e-9);
     EXPECT_LT(norm(centroid_of(shape.hull)), 1e-9);
@@ -44,8 +44,8 @@ TEST(Corners, ABallsErrorFallsWithTheirNumber) {
 }
 
 TEST(Corners, PartsKeepTheirVolumeAndStayJoined) {
-  const Shape full = in_convex_parts(dented_ball(), 6);
-  const Shape shape = with_fewer_corners(full, 24);
+  const Shape full = with_convex_decomposition(dented_ball(), 6);
+  const Shape shape = with_simplified_hulls(full, 24);
   ASSERT_EQ(shape.parts.size(), 6);
   for (const ConvexPart& part : shape.parts) EXPECT_LE(part.hull.vertices.size(), 24);
   EXPECT_GT(hull_excess(shape), hull_excess(full) - 1e-9);

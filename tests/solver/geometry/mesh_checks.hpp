@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "scree/solver/core/errors.hpp"
-#include "scree/solver/geometry/topology.hpp"
+#include "scree/solver/geometry/half_edges.hpp"
 
 namespace scree::test {
 
@@ -58,12 +58,12 @@ inline double upward_area(const TriangleMesh& mesh) {
 
 // Cracks and T-junctions add to this. Neighbours that are wound differently fail the test.
 inline double open_length(const TriangleMesh& mesh) {
-  const std::vector<int> twins = twin_sides(mesh);
+  const std::vector<int> twins = twin_half_edges(mesh);
   double length = 0;
   int disagreements = 0;
   for (int side = 0; side < std::ssize(twins); ++side) {
-    if (twins[side] == kOpenSide) length += side_length(mesh, side);
-    if (twins[side] >= 0 && side_start(mesh, side) != side_end(mesh, twins[side])) ++disagreements;
+    if (twins[side] == kBoundaryEdge) length += edge_length(mesh, side);
+    if (twins[side] >= 0 && edge_start(mesh, side) != edge_end(mesh, twins[side])) ++disagreements;
   }
   EXPECT_EQ(disagreements, 0);
   return length;

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <set>
 
-#include "scree/solver/geometry/parts.hpp"
+#include "scree/solver/geometry/convex_decomposition.hpp"
 #include "scree/solver/geometry/polyhedron.hpp"
 #include "scree/solver/geometry/primitives.hpp"
 #include "scree/solver/geometry/weld.hpp"

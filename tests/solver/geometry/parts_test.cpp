@@ -1,6 +1,6 @@
 #include "mesh_checks.hpp"
 #include "part_checks.hpp"
-#include "scree/solver/geometry/solid.hpp"
+#include "scree/solver/geometry/cut_solid.hpp"
 
 namespace scree::test {
 namespace {
@@ -20,7 +20,7 @@ std::set<Cell> carved(Cell size, Cell low, Cell high) {
 }
 
 void expect_exact_parts(const std::set<Cell>& cells, std::size_t count) {
-  const Shape shape = in_convex_parts(cubes(cells), 16);
+  const Shape shape = with_convex_decomposition(cubes(cells), 16);
   EXPECT_EQ(shape.parts.size(), count);
   EXPECT_NEAR(hull_excess(shape), 0, 1e-9);
   expect_consistent(shape);
@@ -63,24 +63,25 @@ TEST(Parts, ACupHasFiveThoughItsFirstCutGainsNothing) {
 }
 
 TEST(Parts, CubesArePartedAtANonManifoldEdge) {
-  const Shape shape = in_convex_parts(cubes({{0, 0, 0}, {1, 1, 0}}), 8);
+  const Shape shape = with_convex_decomposition(cubes({{0, 0, 0}, {1, 1, 0}}), 8);
   EXPECT_EQ(shape.parts.size(), 2);
   EXPECT_NEAR(hull_excess(shape), 0, 0.02);
 }
 
 TEST(Parts, NoneWhereTheHullServesOrOnlyOneIsAllowed) {
-  EXPECT_TRUE(in_convex_parts(eota_shape({1, 2, 3}), 8).parts.empty());
-  EXPECT_TRUE(in_convex_parts(sphere_shape(1), 8).parts.empty());
-  EXPECT_TRUE(in_convex_parts(cubes(kL), 1).parts.empty());
+  EXPECT_TRUE(with_convex_decomposition(eota_shape({1, 2, 3}), 8).parts.empty());
+  EXPECT_TRUE(with_convex_decomposition(sphere_shape(1), 8).parts.empty());
+  EXPECT_TRUE(with_convex_decomposition(cubes(kL), 1).parts.empty());
   // A notch of one cube in 125.
-  EXPECT_TRUE(in_convex_parts(cubes(carved({5, 5, 5}, {2, 0, 0}, {2, 0, 0})), 8).parts.empty());
+  EXPECT_TRUE(
+      with_convex_decomposition(cubes(carved({5, 5, 5}, {2, 0, 0}, {2, 0, 0})), 8).parts.empty());
 }
 
 TEST(Parts, MoreOfThemFitBetterAndStillCoverTheSolid) {
   const Shape whole = dented_ball();
   double excess = hull_excess(whole);
   for (const int count : {3, 9}) {
-    const Shape shape = in_convex_parts(whole, count);
+    const Shape shape = with_convex_decomposition(whole, count);
     EXPECT_EQ(std::ssize(shape.parts), count);
     EXPECT_LT(hull_excess(shape), 0.8 * excess);
     excess = hull_excess(shape);
@@ -92,7 +93,7 @@ TEST(Parts, MoreOfThemFitBetterAndStillCoverTheSolid) {
 }
 
 TEST(Scaled, IsTheShapeOfTheScaledSurface) {
-  const Shape small = in_convex_parts(cubes(kL), 2), large = scaled(small, 3);
+  const Shape small = with_convex_decomposition(cubes(kL), 2), large = scaled(small, 3);
   const Shape expected = shape_of_surface(large.surface);
   EXPECT_NEAR(expected.volume, 5 * 27, 1e-9);
   EXPECT_NEAR(large.volume, expected.volume, 1e-9);

@@ -1,10 +1,10 @@
 #include "scree/solver/geometry/repair.hpp"
 
 #include "mesh_checks.hpp"
-#include "scree/solver/geometry/mass.hpp"
-#include "scree/solver/geometry/polygon.hpp"
+#include "scree/solver/geometry/mass_properties.hpp"
+#include "scree/solver/geometry/orientation.hpp"
 #include "scree/solver/geometry/primitives.hpp"
-#include "scree/solver/geometry/winding.hpp"
+#include "scree/solver/geometry/triangulate.hpp"
 
 namespace scree::test {
 namespace {
@@ -83,7 +83,7 @@ TEST(RepairTerrain, PutsTheAirOutsideAClosedPieceEvenWithAHoleInItsTop) {
 TEST(RepairTerrain, KeepsTheSideOfAWall) {
   TriangleMesh wall{{{0, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {{0, 1, 2}}};
   EXPECT_GT(repair_terrain(wall, no_warning).area_vector(0).x, 0);
-  turn_over(wall);
+  flip_normals(wall);
   EXPECT_LT(repair_terrain(wall, no_warning).area_vector(0).x, 0);
 }
 

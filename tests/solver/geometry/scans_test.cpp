@@ -16,7 +16,7 @@ TEST(Scans, TheTrierBlockLosesMostOfItsExcessInEightParts) {
     GTEST_SKIP()
         << "needs test_data/data_for_aimon.zip from https://github.com/3dgeo-heidelberg/AImon";
   }
-  const Shape whole = scan(*file), shape = in_convex_parts(whole, 8);
+  const Shape whole = scan(*file), shape = with_convex_decomposition(whole, 8);
   EXPECT_GT(hull_excess(whole), 0.3);
   EXPECT_LT(hull_excess(shape), 0.15);
   expect_consistent(shape);
@@ -27,7 +27,7 @@ TEST(Scans, StonesKeepTheirFormWithFewerCorners) {
   const auto folder = outside_data("stones");
   if (!folder) GTEST_SKIP() << "needs data/eth1100_subset from https://github.com/libishm1/Frahan";
   for (const auto& entry : std::filesystem::directory_iterator(*folder)) {
-    const Shape full = scan(entry.path()), shape = with_fewer_corners(full, 64);
+    const Shape full = scan(entry.path()), shape = with_simplified_hulls(full, 64);
     EXPECT_LE(shape.hull.vertices.size(), 64);
     EXPECT_NEAR(hull_excess(shape), hull_excess(full), 1e-9);
     EXPECT_LT(deviation(shape.hull, full.hull), 0.03 * full.outer_radius) << entry.path();

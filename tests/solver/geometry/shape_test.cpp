@@ -2,9 +2,9 @@
 
 #include "mesh_checks.hpp"
 #include "scree/solver/geometry/convex_hull.hpp"
-#include "scree/solver/geometry/mass.hpp"
-#include "scree/solver/geometry/polygon.hpp"
+#include "scree/solver/geometry/mass_properties.hpp"
 #include "scree/solver/geometry/primitives.hpp"
+#include "scree/solver/geometry/triangulate.hpp"
 
 namespace scree::test {
 namespace {

@@ -45,7 +45,7 @@ TEST(Roughen, LeavesNoTJunctionsOrFoldsInUnevenTriangles) {
   EXPECT_NEAR(upward_area(fine), 200, 1e-9);
   for (int t = 0; t < fine.triangle_count(); ++t) ASSERT_GT(fine.area_vector(t).z, 1e-4);
   for (int side = 0; side < 3 * fine.triangle_count(); ++side)
-    ASSERT_LE(side_length(fine, side), 1);
+    ASSERT_LE(edge_length(fine, side), 1);
 }
 
 TEST(Roughen, MakesBoundedSmoothBumpsThatFollowTheSeed) {

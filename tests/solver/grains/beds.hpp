@@ -9,8 +9,8 @@
 
 namespace scree::test {
 
-using grains::Lot;
 using grains::Placing;
+using grains::Population;
 using grains::SphereRecord;
 using Spheres = std::vector<SphereRecord>;
 
@@ -18,18 +18,20 @@ inline constexpr double kSize = 0.01;  // m, the usual diameter
 inline constexpr double kMass = 2650 * kPi / 6 * kSize * kSize * kSize;
 
 // The box is in diameters.
-inline Lot& add_grains(Scene& scene, Vec3 low, Vec3 high, double size = kSize) {
-  return scene.granular.lots.emplace_back(Lot{.grading = {{0.9 * size, 0}, {1.1 * size, 1}},
-                                              .young = 1e6,
-                                              .box = {kSize * low, kSize * high}});
+inline Population& add_grains(Scene& scene, Vec3 low, Vec3 high, double size = kSize) {
+  return scene.granular.populations.emplace_back(
+      Population{.grading = {{0.9 * size, 0}, {1.1 * size, 1}},
+                 .young = 1e6,
+                 .box = {kSize * low, kSize * high}});
 }
 
 // One sphere, whose centre is given in diameters.
-inline Lot& add_grain(Scene& scene, Vec3 centre, Vec3 velocity = {}, double size = 1) {
-  Lot& lot = add_grains(scene, centre - uniform(size / 2), centre + uniform(size / 2));
-  lot.grading = {{size * kSize, 0}, {size * kSize, 1}};
-  lot.count = 1, lot.velocity = velocity, lot.rolling_friction = 0;
-  return lot;
+inline Population& add_grain(Scene& scene, Vec3 centre, Vec3 velocity = {}, double size = 1) {
+  Population& population =
+      add_grains(scene, centre - uniform(size / 2), centre + uniform(size / 2));
+  population.grading = {{size * kSize, 0}, {size * kSize, 1}};
+  population.count = 1, population.velocity = velocity, population.rolling_friction = 0;
+  return population;
 }
 
 inline Scene bin_scene(double duration, double length, double width,

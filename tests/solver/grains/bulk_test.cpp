@@ -33,9 +33,10 @@ TEST(Silo, PressesItsFloorNoHarderOnceItIsTall) {
 double angle_of_heap(const grains::Clump& clump) {
   Scene scene = bin_scene(4, 200, 5, Periodic::kY);
   scene.run.stop_at_rest = true;
-  Lot& lot = add_grains(scene, {0, 0, 14}, {3.1, 5, 17.1});
-  lot.clump = clump, lot.placing = Placing::kPoured, lot.count = 500, lot.velocity = {0, 0, -0.3};
-  lot.young = 5e5;
+  Population& population = add_grains(scene, {0, 0, 14}, {3.1, 5, 17.1});
+  population.clump = clump, population.placing = Placing::kPoured, population.count = 500,
+  population.velocity = {0, 0, -0.3};
+  population.young = 5e5;
   Running run(scene);
   Vec3 sum;
   for (const SphereRecord& sphere : spheres_of(run.finish())) sum += sphere.position;
@@ -53,8 +54,9 @@ TEST(Heap, IsSteeperOfClumpsThanOfSpheres) {
 double height_left(double moisture) {
   constexpr double kScale = 0.05;
   Scene scene = bin_scene(0.12, 200 * kScale, 5 * kScale, Periodic::kY);
-  Lot& lot = add_grains(scene, kScale * Vec3{96, 0, 0}, kScale * Vec3{104, 5, 16}, kScale * kSize);
-  lot.moisture = moisture, lot.young = 3e5, lot.rolling_friction = 0.05;
+  Population& population =
+      add_grains(scene, kScale * Vec3{96, 0, 0}, kScale * Vec3{104, 5, 16}, kScale * kSize);
+  population.moisture = moisture, population.young = 3e5, population.rolling_friction = 0.05;
   Running run(scene);
   const double start = mean_height(spheres_of(run));
   return mean_height(spheres_of(run.finish())) / start;
@@ -111,8 +113,8 @@ TEST(Bed, DriftsOnlyAboveAThresholdOfWind) {
 
 Scene bed_scene(double duration, double moisture = 0) {
   Scene scene = bin_scene(duration, 40, 6, Periodic::kY);
-  Lot& lot = add_grains(scene, {}, {40, 6, 6});
-  lot.rolling_friction = 0.1, lot.moisture = moisture;
+  Population& population = add_grains(scene, {}, {40, 6, 6});
+  population.rolling_friction = 0.1, population.moisture = moisture;
   return scene;
 }
 
@@ -144,7 +146,7 @@ TEST(Bed, SleepsWetOrDryAndWakesWhereABlockLands) {
       scene.blocks[0].density = 500;
       Running run(scene);
       run_until(run, 0.98);
-      const GrainLedger before = run->grains()->ledger();
+      const GrainStats before = run->grains()->ledger();
       EXPECT_EQ(before.awake, may_sleep ? 0 : before.present);
       run_until(run, 1.03);
       EXPECT_GT(run->grains()->ledger().awake, 100);
@@ -161,8 +163,8 @@ TEST(Bed, FollowsATrapdoorHoweverSlow) {
   BlockRelease& floor = add_block(scene, box_shape({0.2, 0.2, 0.02}), {0.03, 0.03, 0.1});
   floor.is_fixed = true,
   floor.path = {{2.5, floor.position}, {3.5, floor.position - Vec3{0, 0, 0.001}}};
-  Lot& lot = add_grains(scene, {0, 0, 11}, {6, 6, 31});
-  lot.rolling_friction = 0.1, lot.restitution = 0.2;
+  Population& population = add_grains(scene, {0, 0, 11}, {6, 6, 31});
+  population.rolling_friction = 0.1, population.restitution = 0.2;
   Running run(scene);
   run_until(run, 2.49);
   EXPECT_EQ(run->grains()->ledger().awake, 0);

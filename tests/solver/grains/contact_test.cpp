@@ -14,7 +14,7 @@ TEST(Grains, ReboundWithTheirRestitution) {
     const Spheres end = spheres_of(run.finish());
     EXPECT_NEAR((end[1].velocity.x - end[0].velocity.x) / 0.3, restitution, 0.05);
     EXPECT_NEAR(end[0].velocity.x + 8 * end[1].velocity.x, 0.3, 1e-12);
-    scene.granular.settings.step = run->last_step() / 20;
+    scene.granular.settings.step = run->last_dt() / 20;
     Running fine(scene);
     const Spheres exact = spheres_of(fine.finish());
     EXPECT_NEAR((exact[1].velocity.x - exact[0].velocity.x) / 0.3, restitution, 0.003);
@@ -25,7 +25,7 @@ TEST(Grains, KeepTheirMomentaAndGainNoEnergyAsClumpsCollide) {
   Scene scene = weightless(0.1);
   add_grains(scene, {0, 0, 0}, {6, 6, 6}).clump = grains::tetrahedron();
   add_grains(scene, {7, 2, 1}, {13, 8, 7}).clump = grains::elongated(2);
-  scene.granular.lots[0].velocity = {0.5, 0, 0.1};
+  scene.granular.populations[0].velocity = {0.5, 0, 0.1};
   Running run(scene);
   const Totals start = run->totals();
   run.finish([&] { ASSERT_LT(run.energy(), 1.01 * start.kinetic); });
@@ -92,7 +92,8 @@ TEST(Grains, TakeTheWorkOfABridgeToPart) {
     Scene scene = weightless(0.25);
     add_grain(scene, {0, 0, 0}, {speed, 0, 0});
     add_grain(scene, {1.01, 0, 0});
-    for (Lot& lot : scene.granular.lots) lot.moisture = 0.02, lot.restitution = 1, lot.young = 1e8;
+    for (Population& population : scene.granular.populations)
+      population.moisture = 0.02, population.restitution = 1, population.young = 1e8;
     scene.granular.settings.step = 1e-6;
     Running run(scene);
     const Spheres end = spheres_of(run.finish());

@@ -12,13 +12,13 @@ TEST(Clumps, WeighWhatTheirSpheresDo) {
   const grains::Clump pair =
       grains::clump_of({{{5, 5, 5}, 1}, {Vec3{5, 5, 5} + 2 * unit(Vec3{1, 2, 3}), 1}});
   const double radius = 0.5 / std::cbrt(2);
-  EXPECT_NEAR(pair.lobes[0].radius, radius, 1e-3);
+  EXPECT_NEAR(pair.pebbles[0].radius, radius, 1e-3);
   EXPECT_NEAR(pair.reach, 2 * radius, 2e-3);
   std::array moments{pair.inertia.x, pair.inertia.y, pair.inertia.z};
   std::ranges::sort(moments);
   EXPECT_NEAR(moments[0] / square(radius), 0.4, 0.005);
   EXPECT_NEAR(moments[2] / square(radius), 1.4, 0.01);
-  const Vec3 axis = unit(pair.lobes[1].centre);
+  const Vec3 axis = unit(pair.pebbles[1].centre);
   EXPECT_NEAR(dot(axis, each_product(pair.inertia, axis)), moments[0], 1e-5);
 }
 
@@ -58,8 +58,8 @@ TEST(Fills, LeaveOutTerrainBlocksAndLaterGrains) {
 
 TEST(Fills, KeepWithinAMesh) {
   Scene scene = empty_scene(1);
-  Lot& lot = add_grains(scene, uniform(-6), uniform(6));
-  lot.mesh = sphere_shape(0.06).surface;
+  Population& population = add_grains(scene, uniform(-6), uniform(6));
+  population.mesh = sphere_shape(0.06).surface;
   Running run(scene);
   EXPECT_NEAR(static_cast<double>(spheres_of(run).size()) / pow(12, 3), 0.53, 0.07);
   for (const SphereRecord& sphere : spheres_of(run)) ASSERT_LT(norm(sphere.position), 0.06);
@@ -68,12 +68,12 @@ TEST(Fills, KeepWithinAMesh) {
 TEST(Fills, AreRefusedByName) {
   Scene scene = empty_scene(1);
   add_grains(scene, {}, {5, 5, 5});
-  Lot& lot = add_grains(scene, {6, 0, 0}, {10, 1, 5});
+  Population& population = add_grains(scene, {6, 0, 0}, {10, 1, 5});
   EXPECT_THAT(refusal(scene),
               HasSubstr("grains.1: its largest grains are 0.011 m across, too large"));
-  lot.box.high.y = 0.05, lot.count = 1000;
+  population.box.high.y = 0.05, population.count = 1000;
   EXPECT_THAT(refusal(scene), HasSubstr("grains.1.count is 1000, but the fill has room for"));
-  lot.count.reset(), lot.box.high = uniform(100);
+  population.count.reset(), population.box.high = uniform(100);
   EXPECT_THAT(refusal(scene), HasSubstr("too many for any memory"));
 }
 

@@ -10,32 +10,32 @@ using erosion::Form;
 constexpr Vec3 kGravity{0, 0, -9.81};
 
 struct Eroded {
-  Stacks stacks;
-  erosion::Ledger ledger;
+  LayerStacks stacks;
+  erosion::SedimentBudget budget;
 
-  double in_m3(std::int64_t erosion::Ledger::* part) const {
-    return static_cast<double>(ledger.*part) * stacks.grid().unit();
+  double in_m3(std::int64_t erosion::SedimentBudget::* part) const {
+    return static_cast<double>(budget.*part) * stacks.grid().unit();
   }
 };
 
-Eroded eroded(const Stacks& stacks, const erosion::Settings& settings,
-              const land::Settings& land = {}) {
+Eroded eroded(const LayerStacks& stacks, const erosion::Settings& settings,
+              const landscape::Settings& land = {}) {
   erosion::Erosion erosion(stacks, land, settings, kGravity, 1);
   while (!erosion.is_done()) erosion.iterate(*single_rank());
-  return {erosion.result(), erosion.ledger()};
+  return {erosion.result(), erosion.budget()};
 }
 
 TEST(ParticleLaw, SettlesAtStokessSpeed) {
   const erosion::ParticleLaw law{.density = 2650, .grain = 1e-4};
   const double response = law.response_time(erosion::water());
   const Vec3 terminal = response * law.buoyant(kGravity, erosion::water());
-  const erosion::Flight flight = erosion::fly({}, terminal, response, 10);
+  const erosion::DragStep flight = erosion::integrate_drag({}, terminal, response, 10);
   const double stokes = 1650 * 9.81 * 1e-8 / (18 * 1e-3);
   EXPECT_NEAR(flight.velocity.z, -stokes, 1e-12);
   EXPECT_NEAR(flight.way.z, -stokes * (10 - response), 1e-12);
   EXPECT_NEAR(law.hindrance(0.2), 0.354, 1e-3);
   // With next to no drag it falls freely.
-  EXPECT_NEAR(erosion::fly({}, 1e6 * kGravity, 1e6, 2).way.z, -19.62, 1e-3);
+  EXPECT_NEAR(erosion::integrate_drag({}, 1e6 * kGravity, 1e6, 2).way.z, -19.62, 1e-3);
 }
 
 class ErosionOn : public testing::TestWithParam<Form> {};
@@ -56,12 +56,12 @@ erosion::Settings dragged(Form form) {
 TEST_P(ErosionOn, DetachesWhatTheLawSaysAndLessOfWhatIsHard) {
   erosion::Settings settings = dragged(GetParam());
   settings.law.grain = 1e-4;
-  const Stacks flat = plane_land(0, {.cell = 0.25, .floor = -2});
+  const LayerStacks flat = plane_land(0, {.cell = 0.25, .floor = -2});
   for (const double hardness : {1, 4}) {
     const Eroded after =
         eroded(flat, settings, {.hardness = {{hardness, hardness, hardness, hardness}}});
     const double expected = 400 * 30 * 1e-3 * (2 - 1) * (2 * kPi / 3) / hardness;
-    EXPECT_NEAR(after.in_m3(&erosion::Ledger::left), expected, 0.03 * expected);
+    EXPECT_NEAR(after.in_m3(&erosion::SedimentBudget::left), expected, 0.03 * expected);
     // A binary voxel shows no loss under half its size.
     if (GetParam() == Form::kBinary) continue;
     EXPECT_NEAR(-gain(flat, after.stacks), expected, 0.05 * expected);
@@ -69,7 +69,7 @@ TEST_P(ErosionOn, DetachesWhatTheLawSaysAndLessOfWhatIsHard) {
 }
 
 TEST_P(ErosionOn, KeepsItsLedger) {
-  const Stacks hills = roughened(laid(plane_land(0.4), {.thickness = 0.3}), 1.5, 6, 5);
+  const LayerStacks hills = roughened(laid(plane_land(0.4), {.thickness = 0.3}), 1.5, 6, 5);
   const Eroded after = eroded(
       hills, {.form = GetParam(),
               .iterations = 3,
@@ -77,7 +77,7 @@ TEST_P(ErosionOn, KeepsItsLedger) {
               .radii = {0.4, 1},
               .law = {.capacity = 0.1, .restitution = 0.4, .erosion = 3e-3, .deposition = 2e-4},
               .start = {.load = 0.2}});
-  const auto [detached, supplied, deposited, carried, left, hits, batches] = after.ledger;
+  const auto [detached, supplied, deposited, carried, left, hits, batches] = after.budget;
   EXPECT_GT(min(min(detached, supplied), min(deposited, left)), 0);
   EXPECT_EQ(detached + supplied, deposited + carried + left);
   const auto regridded = static_cast<double>(after.stacks.solid_volume() - hills.solid_volume() -
@@ -90,20 +90,21 @@ TEST_P(ErosionOn, KeepsItsLedger) {
 }
 
 TEST_P(ErosionOn, HeapsNoSpireWhereAllComeToRest) {
-  const Stacks bowl = without(plane_land(0, {.cell = 0.5, .floor = -5}), ball_tool({0, 0, 17}, 20));
+  const LayerStacks bowl =
+      without(plane_land(0, {.cell = 0.5, .floor = -5}), ball_tool({0, 0, 17}, 20));
   const Eroded after = eroded(bowl, {.form = GetParam(),
                                      .particles = 400,
                                      .radii = {1},
                                      .law = {.capacity = 0.05, .erosion = 0},
                                      .start = {.box = {{-4, -4, 1}, {4, 4, 2}}, .load = 1}});
-  EXPECT_NEAR(after.in_m3(&erosion::Ledger::deposited), 400 * 0.05 * 2 * kPi / 3, 0.5);
+  EXPECT_NEAR(after.in_m3(&erosion::SedimentBudget::deposited), 400 * 0.05 * 2 * kPi / 3, 0.5);
   // As a pond it would be 0.8 m deep, and on one footprint 20 m high.
   EXPECT_LT(value_at(bowl, after.stacks.heights(), {0, 0}), -1.2);
 }
 
 TEST_P(ErosionOn, UndercutsACliffAtTheWaterLineUnlessItHasOnlyHeights) {
-  const Stacks cliff = with(plane_land(0, {.cell = 0.5, .floor = -2, .sea_level = 3}),
-                            box_tool({2, -10, 0}, {10, 10, 8}));
+  const LayerStacks cliff = with(plane_land(0, {.cell = 0.5, .floor = -2, .sea_level = 3}),
+                                 box_tool({2, -10, 0}, {10, 10, 8}));
   const Eroded after =
       eroded(cliff, {.form = GetParam(),
                      .iterations = 10,
@@ -113,25 +114,25 @@ TEST_P(ErosionOn, UndercutsACliffAtTheWaterLineUnlessItHasOnlyHeights) {
                      .law = {.density = 500, .grain = 1e-3, .capacity = 0.02, .erosion = 5e-3},
                      .start = {.box = {{-3, -9, 2.5}, {-2, 9, 3.5}}},
                      .flow = {.velocity = {3, 0, 0}, .gusts = 2}});
-  const auto hollow = [](const Stacks& stacks) {
+  const auto hollow = [](const LayerStacks& stacks) {
     return gain(stacks, with(stacks, box_tool({2.5, -10, 1}, {10, 10, 5})));
   };
   if (GetParam() == Form::kHeightfield) {
-    EXPECT_EQ(volume(after.stacks, Stuff::kAir), 0);
+    EXPECT_EQ(volume(after.stacks, LayerMaterial::kAir), 0);
     return;
   }
-  EXPECT_GT(hollow(after.stacks), 0.25 * after.in_m3(&erosion::Ledger::eroded));
+  EXPECT_GT(hollow(after.stacks), 0.25 * after.in_m3(&erosion::SedimentBudget::eroded));
   EXPECT_NEAR(value_at(cliff, after.stacks.heights(), {2.7, 0}), 8, 0.01);
 }
 
 TEST(Erosion, SparesTheLeeOfAWall) {
   erosion::Settings settings = dragged(Form::kLayers);
   settings.start = {}, settings.life = 0.3, settings.flow.shelter = 15, settings.particles = 4000;
-  const Stacks walled = with(plane_land(), box_tool({-6, -10, 0}, {-5, 10, 2}));
-  const Stacks after = eroded(walled, settings).stacks;
+  const LayerStacks walled = with(plane_land(), box_tool({-6, -10, 0}, {-5, 10, 2}));
+  const LayerStacks after = eroded(walled, settings).stacks;
   const auto bedrock_lost = [&](double x) {
-    return value_at(walled, walled.thicknesses(Stuff::kBedrock), {x, 0}) -
-           value_at(after, after.thicknesses(Stuff::kBedrock), {x, 0});
+    return value_at(walled, walled.thicknesses(LayerMaterial::kBedrock), {x, 0}) -
+           value_at(after, after.thicknesses(LayerMaterial::kBedrock), {x, 0});
   };
   EXPECT_EQ(bedrock_lost(-1), 0);
   EXPECT_GT(bedrock_lost(6), 0.005);
@@ -140,7 +141,7 @@ TEST(Erosion, SparesTheLeeOfAWall) {
 TEST(Erosion, StopsAtTheFloor) {
   erosion::Settings settings = dragged(Form::kLayers);
   settings.iterations = 10, settings.particles = 100, settings.law.erosion = 0.02;
-  const Stacks after = eroded(plane_land(0, {.cell = 0.25, .floor = -1}), settings).stacks;
+  const LayerStacks after = eroded(plane_land(0, {.cell = 0.25, .floor = -1}), settings).stacks;
   EXPECT_THAT(after.bounds().low.z, testing::AllOf(testing::Lt(-0.99), testing::Gt(-1.41)));
 }
 

@@ -10,40 +10,41 @@
 
 namespace scree::test {
 
-using land::Stacks;
-using land::Stroke;
-using land::Stuff;
-using land::ToolShape;
+using landscape::EditMode;
+using landscape::LayerMaterial;
+using landscape::LayerStacks;
+using landscape::ToolShape;
 
 // Between -10 and 10 m in x and y.
-inline Stacks plane_land(double gradient = 0, land::Settings settings = {.cell = 0.25}) {
+inline LayerStacks plane_land(double gradient = 0, landscape::Settings settings = {.cell = 0.25}) {
   const std::array<double, 2> profile[] = {{-10, -10 * gradient}, {10, 10 * gradient}};
   settings.floor = settings.floor.value_or(-10 * fabs(gradient) - 12);
   const TerrainPiece pieces[] = {{.mesh = extrude_profile(profile, 20, false)}};
   return make_stacks(pieces, settings);
 }
 
-inline land::Tool box_tool(Vec3 low, Vec3 high) {
+inline landscape::Tool box_tool(Vec3 low, Vec3 high) {
   return {.shape = ToolShape::kBox, .box = {low, high}};
 }
-inline land::Tool ball_tool(Vec3 centre, double radius) {
+inline landscape::Tool ball_tool(Vec3 centre, double radius) {
   return {.path = {centre}, .radius = radius};
 }
 
-inline Stacks with(const Stacks& stacks, const land::Tool& tool, Stuff stuff = Stuff::kBedrock) {
-  return edited(stacks, tool, {Stroke::kAdd, stuff});
+inline LayerStacks with(const LayerStacks& stacks, const landscape::Tool& tool,
+                        LayerMaterial material = LayerMaterial::kBedrock) {
+  return edited(stacks, tool, {EditMode::kAdd, material});
 }
-inline Stacks without(const Stacks& stacks, const land::Tool& tool) {
-  return edited(stacks, tool, {Stroke::kCarve});
+inline LayerStacks without(const LayerStacks& stacks, const landscape::Tool& tool) {
+  return edited(stacks, tool, {EditMode::kCarve});
 }
 
-inline double volume(const Stacks& stacks, Stuff stuff) {
-  return static_cast<double>(stacks.volumes()[index_of(stuff)]) * stacks.grid().unit();
+inline double volume(const LayerStacks& stacks, LayerMaterial material) {
+  return static_cast<double>(stacks.volumes()[index_of(material)]) * stacks.grid().unit();
 }
-inline double gain(const Stacks& before, const Stacks& after) {
+inline double gain(const LayerStacks& before, const LayerStacks& after) {
   return static_cast<double>(after.solid_volume() - before.solid_volume()) * before.grid().unit();
 }
-inline double value_at(const Stacks& stacks, const std::vector<double>& values, Vec2 place) {
+inline double value_at(const LayerStacks& stacks, const std::vector<double>& values, Vec2 place) {
   return values.at(stacks.grid().column_at(place));
 }
 

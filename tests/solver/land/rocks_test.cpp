@@ -1,13 +1,13 @@
 #include "scree/solver/geometry/polyhedron.hpp"
+#include "scree/solver/landscape/layers/land_surface.hpp"
 #include "scree/solver/landscape/layers/rock_pile.hpp"
-#include "scree/solver/landscape/layers/surface.hpp"
 #include "scree/tests/solver/land/lands.hpp"
 
 namespace scree::test {
 namespace {
 
 TEST(RockTile, HasRocksThatTouchAndDoNotOverlapEvenAcrossItsSides) {
-  const land::RockTile tile = land::make_rock_tile(3);
+  const landscape::RockTile tile = landscape::make_rock_tile(3);
   const auto depth = [&](int rock, Vec3 shift, Vec3 point) {
     return depth_in(tile.rocks[rock], point - tile.centres[rock] - shift);
   };
@@ -31,29 +31,30 @@ TEST(RockTile, HasRocksThatTouchAndDoNotOverlapEvenAcrossItsSides) {
     }
   }
   EXPECT_THAT(tile.packing, testing::AllOf(testing::Gt(0.6), testing::Lt(0.75)));
-  EXPECT_GT(land::make_rock_tile(3, false).packing, 0.98);
+  EXPECT_GT(landscape::make_rock_tile(3, false).packing, 0.98);
 }
 
 TEST(RockPile, HasOneRockInEachCubeOfItsSize) {
-  const land::RockTile tile = land::make_rock_tile(0);
+  const landscape::RockTile tile = landscape::make_rock_tile(0);
   const Box layer{{-5, -5, 0}, {5, 5, 2.5}};
-  const Stacks stacks = with(plane_land(), box_tool(layer.low, layer.high), Stuff::kRocks);
-  const std::vector<land::PlacedRock> rocks = *place_rocks(stacks, tile, 0.5);
+  const LayerStacks stacks =
+      with(plane_land(), box_tool(layer.low, layer.high), LayerMaterial::kRocks);
+  const std::vector<landscape::PlacedRock> rocks = *place_rocks(stacks, tile, 0.5);
   EXPECT_EQ(rocks.size(), 2000);
-  for (const land::PlacedRock& rock : rocks) EXPECT_TRUE(layer.contains(rock.centre));
+  for (const landscape::PlacedRock& rock : rocks) EXPECT_TRUE(layer.contains(rock.centre));
   EXPECT_NEAR(place_rocks(stacks, tile, 0.5, 1.25)->size(), 1000, 100);
   EXPECT_FALSE(place_rocks(stacks, tile, 0.05));
 }
 
 TEST(RockPile, GivesBlocksThatAreClearOfTheGround) {
-  const land::RockTile tile = land::make_rock_tile(0);
+  const landscape::RockTile tile = landscape::make_rock_tile(0);
   const auto [rest, taken] =
-      quarry(laid(plane_land(0.3), {.stuff = Stuff::kRocks, .thickness = 1.5}),
-             {{-4, -4, -9}, {4, 4, 9}}, false);
-  EXPECT_NEAR(volume(taken, Stuff::kRocks), 96, 1e-4);
+      extract_rocks(laid(plane_land(0.3), {.material = LayerMaterial::kRocks, .thickness = 1.5}),
+                    {{-4, -4, -9}, {4, 4, 9}}, false);
+  EXPECT_NEAR(volume(taken, LayerMaterial::kRocks), 96, 1e-4);
   double solid = 0;
   for (const BlockRelease& block :
-       blocks_of(*place_rocks(taken, tile, 0.6), tile, 0.6, skin_of(rest, {}).mesh)) {
+       blocks_of(*place_rocks(taken, tile, 0.6), tile, 0.6, land_surface_of(rest, {}).mesh)) {
     solid += block.own_shape->volume;
     for (const Vec3& corner : block.own_shape->hull.vertices)
       EXPECT_GT((block.position + corner).z - 0.3 * (block.position + corner).x, -0.01);
@@ -62,18 +63,18 @@ TEST(RockPile, GivesBlocksThatAreClearOfTheGround) {
 }
 
 TEST(RockPile, TakesAnOverhangAndNoMore) {
-  const Stacks cliff = without(with(plane_land(), box_tool({0, -10, 0}, {10, 10, 4})),
-                               box_tool({0, -10, 0}, {3, 10, 1}));
-  const auto [rest, taken] = quarry(cliff, {{-9, -2, -9}, {9, 2, 9}}, true);
+  const LayerStacks cliff = without(with(plane_land(), box_tool({0, -10, 0}, {10, 10, 4})),
+                                    box_tool({0, -10, 0}, {3, 10, 1}));
+  const auto [rest, taken] = extract_rocks(cliff, {{-9, -2, -9}, {9, 2, 9}}, true);
   EXPECT_NEAR(gain(rest, cliff), 3 * 3 * 4, 1e-4);
-  EXPECT_NEAR(volume(taken, Stuff::kRocks), 3 * 3 * 4, 1e-4);
+  EXPECT_NEAR(volume(taken, LayerMaterial::kRocks), 3 * 3 * 4, 1e-4);
 }
 
 TEST(RockPile, TakesBouldersOnTheFloorThatTheyLieOn) {
-  const Stacks cave = without(plane_land(), box_tool({-5, -5, -6}, {5, 5, -2}));
-  const Stacks after = land::with_boulders(cave, {{{0, 0, -5.5}, 1.5}, {{8, 8, 0.5}, 1}});
-  EXPECT_NEAR(volume(after, Stuff::kRocks), 2.5, 1e-7);
-  EXPECT_NEAR(volume(after, Stuff::kAir), 400 - 1.5, 1e-4);
+  const LayerStacks cave = without(plane_land(), box_tool({-5, -5, -6}, {5, 5, -2}));
+  const LayerStacks after = landscape::with_boulders(cave, {{{0, 0, -5.5}, 1.5}, {{8, 8, 0.5}, 1}});
+  EXPECT_NEAR(volume(after, LayerMaterial::kRocks), 2.5, 1e-7);
+  EXPECT_NEAR(volume(after, LayerMaterial::kAir), 400 - 1.5, 1e-4);
 }
 
 }  // namespace

@@ -4,50 +4,53 @@
 namespace scree::test {
 namespace {
 
-constexpr land::Settings kAngles{.rocks = {40, 43}, .sand = {30, 34}};
+constexpr landscape::Settings kAngles{.rocks = {40, 43}, .sand = {30, 34}};
 
-double angle_between(const Stacks& stacks, Vec2 high, Vec2 low) {
+double angle_between(const LayerStacks& stacks, Vec2 high, Vec2 low) {
   const std::vector<double> heights = stacks.heights();
   return atan((value_at(stacks, heights, high) - value_at(stacks, heights, low)) /
               norm(high - low)) /
          radians(1);
 }
 
-Stacks sand_ridge(double side_slope) {
+LayerStacks sand_ridge(double side_slope) {
   return with(plane_land(),
               {.shape = ToolShape::kBerm,
                .path = {{0.125, -12, 0}, {0.125, 12, 0}},
                .height = 3,
                .side_slope = side_slope},
-              Stuff::kSand);
+              LayerMaterial::kSand);
 }
 
 TEST(Talus, StartsAtASteeperAngleThanItStopsAt) {
   EXPECT_EQ(stabilised(sand_ridge(33), kAngles).heights(), sand_ridge(33).heights());
-  const Stacks slid = stabilised(sand_ridge(35), kAngles);
+  const LayerStacks slid = stabilised(sand_ridge(35), kAngles);
   EXPECT_NEAR(angle_between(slid, {1, 0}, {4, 0}), 30, 0.2);
   EXPECT_EQ(slid.volumes(), sand_ridge(35).volumes());
 }
 
 TEST(Talus, GivesEachMaterialItsOwnAngle) {
-  const Stacks rocks = poured(plane_land(), kAngles, {Stuff::kRocks, {0.1, 0.1, 9}, 60});
-  const Stacks heap = poured(rocks, kAngles, {Stuff::kSand, {0.1, 0.1, 9}, 20});
+  const LayerStacks rocks =
+      poured(plane_land(), kAngles, {LayerMaterial::kRocks, {0.1, 0.1, 9}, 60});
+  const LayerStacks heap = poured(rocks, kAngles, {LayerMaterial::kSand, {0.1, 0.1, 9}, 20});
   // Sand cannot stay on the rocks, and skirts them.
   EXPECT_NEAR(angle_between(heap, {1.1, 0.1}, {2.1, 0.1}), 40, 1);
   EXPECT_NEAR(angle_between(heap, {3.8, 0.1}, {4.8, 0.1}), 30, 1);
-  EXPECT_EQ(value_at(heap, heap.thicknesses(Stuff::kSand), {0.6, 0}), 0);
+  EXPECT_EQ(value_at(heap, heap.thicknesses(LayerMaterial::kSand), {0.6, 0}), 0);
 }
 
 TEST(Talus, LiesOnABeachAndDoesNotSinkIntoIt) {
-  const Stacks beach = laid(plane_land(), {.thickness = 2});
-  const Stacks after = poured(beach, kAngles, {Stuff::kRocks, {0, 0, 9}, 30});
-  EXPECT_NEAR(volume(without(after, box_tool({-10, -10, 2}, {10, 10, 9})), Stuff::kRocks), 0, 1e-9);
+  const LayerStacks beach = laid(plane_land(), {.thickness = 2});
+  const LayerStacks after = poured(beach, kAngles, {LayerMaterial::kRocks, {0, 0, 9}, 30});
+  EXPECT_NEAR(volume(without(after, box_tool({-10, -10, 2}, {10, 10, 9})), LayerMaterial::kRocks),
+              0, 1e-9);
 }
 
 TEST(Talus, FreesWhatIsBuriedAsItsCoverSlidesOff) {
-  const Stacks wall = with(plane_land(), box_tool({-1, -10, 0}, {1, 10, 6}), Stuff::kRocks);
-  const Stacks capped = with(wall, box_tool({-1, -10, 0}, {1, 10, 7}), Stuff::kSand);
-  const Stacks heap = stabilised(capped, kAngles);
+  const LayerStacks wall =
+      with(plane_land(), box_tool({-1, -10, 0}, {1, 10, 6}), LayerMaterial::kRocks);
+  const LayerStacks capped = with(wall, box_tool({-1, -10, 0}, {1, 10, 7}), LayerMaterial::kSand);
+  const LayerStacks heap = stabilised(capped, kAngles);
   EXPECT_EQ(heap.volumes(), capped.volumes());
   for (double x = 0.125; x < 6; x += 0.25)
     EXPECT_LT(angle_between(heap, {x, 0}, {x + 0.25, 0}), 43.2);
@@ -55,10 +58,10 @@ TEST(Talus, FreesWhatIsBuriedAsItsCoverSlidesOff) {
 
 // A cliff 4 m high, whose foot is undercut by 3 m to a height of 1 m.
 TEST(Talus, FallsOverAnEdgeAndSpreadsUnderAnOverhang) {
-  const Stacks cliff = without(with(plane_land(), box_tool({0, -10, 0}, {10, 10, 4})),
-                               box_tool({0, -10, 0}, {3, 10, 1}));
-  const Stacks loaded = with(cliff, box_tool({0, -10, 4}, {2, 10, 8}), Stuff::kSand);
-  const Stacks after = stabilised(loaded, kAngles);
+  const LayerStacks cliff = without(with(plane_land(), box_tool({0, -10, 0}, {10, 10, 4})),
+                                    box_tool({0, -10, 0}, {3, 10, 1}));
+  const LayerStacks loaded = with(cliff, box_tool({0, -10, 4}, {2, 10, 8}), LayerMaterial::kSand);
+  const LayerStacks after = stabilised(loaded, kAngles);
   EXPECT_EQ(after.solid_volume(), loaded.solid_volume());
   EXPECT_NEAR(angle_between(after, {-0.6, 0}, {-2.1, 0}), 30, 0.2);
   // From the lip on, it falls away at its angle: a wedge of 1 m by 1 / tan 30, and the lip's
@@ -68,35 +71,35 @@ TEST(Talus, FallsOverAnEdgeAndSpreadsUnderAnOverhang) {
 }
 
 TEST(Talus, DoesNotPassAWallOneColumnThick) {
-  const Stacks pen = with(plane_land(), box_tool({2, -10, 0}, {2.25, 10, 9}));
-  const Stacks after = poured(pen, kAngles, {Stuff::kSand, {1, 0, 20}, 40});
-  EXPECT_NEAR(volume(after, Stuff::kSand), 40, 1e-6);
-  EXPECT_EQ(volume(without(after, box_tool({-10, -10, 0}, {2, 10, 20})), Stuff::kSand), 0);
+  const LayerStacks pen = with(plane_land(), box_tool({2, -10, 0}, {2.25, 10, 9}));
+  const LayerStacks after = poured(pen, kAngles, {LayerMaterial::kSand, {1, 0, 20}, 40});
+  EXPECT_NEAR(volume(after, LayerMaterial::kSand), 40, 1e-6);
+  EXPECT_EQ(volume(without(after, box_tool({-10, -10, 0}, {2, 10, 20})), LayerMaterial::kSand), 0);
 }
 
 TEST(Talus, ChokesACaveThatItIsPouredInto) {
-  const Stacks cave = without(plane_land(), box_tool({-6, -6, -3}, {6, 6, -1}));
-  const Stacks after = poured(cave, kAngles, {Stuff::kSand, {0.1, 0.1, -1.5}, 1000});
+  const LayerStacks cave = without(plane_land(), box_tool({-6, -6, -3}, {6, 6, -1}));
+  const LayerStacks after = poured(cave, kAngles, {LayerMaterial::kSand, {0.1, 0.1, -1.5}, 1000});
   const double cone = kPi / 3 * 8 / square(tan(radians(30)));
-  EXPECT_GT(volume(after, Stuff::kSand), 0.9 * cone);
-  EXPECT_LT(volume(after, Stuff::kSand), 2 * cone);
+  EXPECT_GT(volume(after, LayerMaterial::kSand), 0.9 * cone);
+  EXPECT_LT(volume(after, LayerMaterial::kSand), 2 * cone);
   EXPECT_EQ(after.heights(), cave.heights());
-  EXPECT_THAT(refusal([&] { poured(cave, kAngles, {Stuff::kSand, {0, 0, -0.5}, 1}); }),
+  EXPECT_THAT(refusal([&] { poured(cave, kAngles, {LayerMaterial::kSand, {0, 0, -0.5}, 1}); }),
               testing::HasSubstr("inside the bedrock"));
 }
 
 // Shares of a single tick once went back and forth for ever.
 TEST(Talus, ComesToRestOnRoughLedges) {
-  Stacks stacks = without(plane_land(), {.shape = ToolShape::kDitch,
-                                         .path = {{-12, -3, 0}, {12, 4, 0}},
-                                         .width = 4,
-                                         .depth = 5,
-                                         .side_slope = 75,
-                                         .roughness = 1,
-                                         .roughness_length = 4});
-  stacks =
-      edited(stacks, box_tool({-10, -10, -1}, {10, 10, 1}), {Stroke::kTurn, Stuff::kRocks, 0.4});
-  const Stacks after = stabilised(stacks, kAngles);
+  LayerStacks stacks = without(plane_land(), {.shape = ToolShape::kDitch,
+                                              .path = {{-12, -3, 0}, {12, 4, 0}},
+                                              .width = 4,
+                                              .depth = 5,
+                                              .side_slope = 75,
+                                              .roughness = 1,
+                                              .roughness_length = 4});
+  stacks = edited(stacks, box_tool({-10, -10, -1}, {10, 10, 1}),
+                  {EditMode::kTurn, LayerMaterial::kRocks, 0.4});
+  const LayerStacks after = stabilised(stacks, kAngles);
   EXPECT_NE(after.heights(), stacks.heights());
   EXPECT_EQ(after.volumes(), stacks.volumes());
   EXPECT_EQ(stabilised(after, kAngles).heights(), after.heights());

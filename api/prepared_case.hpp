@@ -1,0 +1,58 @@
+// What `run` and `check` both do before any point is made.
+#pragma once
+
+#include "scree/io/case/model.hpp"
+#include "scree/solver/driver/ensemble/release_sampler.hpp"
+#include "scree/solver/driver/simulation.hpp"
+
+namespace scree::api {
+
+struct PreparedCase {
+  io::Case input;
+  io::Model model;  // with the blocks of the run that is shown
+  std::shared_ptr<const World> world;
+  std::unique_ptr<ReleaseSampler> release_sampler;
+  Forecast needs;
+
+  // Do several ranks gain from sharing one run?
+  bool divides_a_run() const {
+    return input.has_points() || input.has_grains() ||
+           is_crowd(model.scene.run, model.scene.blocks);
+  }
+
+  // The solver's messages name keys, but not the case file. A further sentence may follow these.
+  std::string named(const std::string& message) const;
+  Error named(const Error& error) const { return {error.failure(), named(error.what())}; }
+  Warn named(const Warn& warn) const;
+};
+
+// Collective. It is called once the files are read, before any block is cut or settled, and returns
+// the checkpoint of a restart or null.
+using AfterReading = std::function<const SavedState*(const io::Case&, const io::Model&)>;
+
+// Collective. Reads the case's files, and makes the solver's checks. Needs Kokkos.
+std::unique_ptr<const PreparedCase> prepare_case(io::Case input, const Warn& warn,
+                                                 const Communicator& ranks,
+                                                 const AfterReading& after_reading = {});
+// Reads the case too, which must have no stages.
+std::unique_ptr<const PreparedCase> prepare_case(const std::filesystem::path& case_file,
+                                                 std::span<const std::string> settings,
+                                                 const Warn& warn, const Communicator& ranks);
+
+// Collective. The bytes that each rank can still take.
+double memory_of_a_rank(const Communicator& ranks);
+
+// Says why, if the case does not fit into this node's memory with so many ranks on it, of which
+// so many share a run.
+std::optional<std::string> memory_shortage(const PreparedCase& prepared, int on_node,
+                                           int team_size);
+
+// Collective. How many ranks share a run. A case that does not fit is bad input.
+int choose_team_size(const PreparedCase& prepared, const Communicator& ranks, const Warn& warn);
+
+// The ranks that this machine has room for: one for each core, or one in all with a GPU backend.
+int most_useful_ranks();
+// How many of this machine's cores the case gains from. Reads none of the case's files.
+int useful_ranks(const io::Case& input);
+
+}  // namespace scree::api

@@ -1,0 +1,110 @@
+#include "scree/api/python.hpp"
+
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+
+#include "scree/api/data_files.hpp"
+#include "scree/solver/core/errors.hpp"
+
+namespace scree::api {
+namespace {
+
+// A script's exit status when this Python lacks a module.
+constexpr int kUnfit = 69;
+
+// Stands in for a pipe that never fills, so that neither side can wait for the other.
+class MemoryFile {
+ public:
+  explicit MemoryFile(const std::string& text = {})
+      : descriptor_(memfd_create("scree", MFD_CLOEXEC)) {
+    check(pwrite(descriptor_, text.data(), text.size(), 0) == std::ssize(text));
+  }
+  ~MemoryFile() { close(descriptor_); }
+  MemoryFile(const MemoryFile&) = delete;
+  MemoryFile& operator=(const MemoryFile&) = delete;
+
+  int descriptor() const { return descriptor_; }
+  std::string text() const {
+    std::string text(std::max<off_t>(lseek(descriptor_, 0, SEEK_END), 0), ' ');
+    check(pread(descriptor_, text.data(), text.size(), 0) == std::ssize(text));
+    return text;
+  }
+
+ private:
+  static void check(bool fine) {
+    if (!fine)
+      throw cannot_write("cannot pass data to Python. Check the limits on memory and file size.");
+  }
+
+  int descriptor_;
+};
+
+struct Reply {
+  int status;
+  std::string output, complaint;
+};
+
+// Of a traceback, that is the exception.
+std::string last_line(std::string text) {
+  text.erase(text.find_last_not_of("\n .") + 1);
+  return text.substr(text.rfind('\n') + 1);
+}
+
+Reply ask(std::vector<std::string> command, const std::string& input) {
+  const MemoryFile in(input), out, err;
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, in.descriptor(), STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, out.descriptor(), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, err.descriptor(), STDERR_FILENO);
+  std::vector<char*> words(command.size() + 1, nullptr);
+  std::ranges::transform(command, words.begin(), [](std::string& word) { return word.data(); });
+  pid_t child = 0;
+  const int fault = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (fault != 0) return {kUnfit, "", std::strerror(fault)};
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  if (WIFSIGNALED(status)) return {1, "", strsignal(WTERMSIG(status))};
+  const std::string complaint = last_line(err.text());
+  return {WEXITSTATUS(status), out.text(), complaint.empty() ? "no answer" : complaint};
+}
+
+// Debian's modules belong to its own Python, which need not be the first on the PATH.
+std::vector<std::string> interpreters() {
+  const char* chosen = std::getenv("SCREE_PYTHON");
+  if (chosen != nullptr && *chosen != '\0') return {chosen};
+  return {"/usr/bin/python3", "python3"};
+}
+
+}  // namespace
+
+std::string run_python(const std::string& script, const std::vector<std::string>& arguments,
+                       const std::string& input) {
+  // -B leaves no compiled files in the installation.
+  std::vector<std::string> command{"", "-B", data_file("postproc/python/" + script)};
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  std::vector<std::string> refusals;
+  for (const std::string& python : interpreters()) {
+    command[0] = python;
+    const Reply reply = ask(command, input);
+    if (reply.status == 0 && !reply.output.empty()) return reply.output;
+    if (reply.status != kUnfit)
+      throw bad_input(fmt::format("{} could not draw the report: {}.", python, reply.complaint));
+    refusals.push_back(fmt::format("{}: {}", python, reply.complaint));
+  }
+  throw bad_input(fmt::format(
+      "a report needs Python 3.11 with Matplotlib 3.6 and Jinja2, or later ones ({}). Install "
+      "python3-matplotlib and python3-jinja2, or set SCREE_PYTHON to a Python that has them.",
+      fmt::join(refusals, "; ")));
+}
+
+}  // namespace scree::api

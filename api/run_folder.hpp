@@ -1,0 +1,47 @@
+// A run's folder, with or without stages: its lock, its checks, and the checkpoint of a restart.
+#pragma once
+
+#include "scree/io/case/case.hpp"
+#include "scree/io/checkpoint/checkpoints.hpp"
+#include "scree/io/write/folder_lock.hpp"
+#include "scree/io/write/result_folder.hpp"
+#include "scree/scree.hpp"
+
+namespace scree::api {
+
+// The case of a run. One that goes on from a checkpoint is taken as it was run before.
+io::Case read_case_to_run(const RunOptions& options);
+
+// What is not const is collective, and throws on all ranks alike.
+class RunFolder {
+ public:
+  // Bad input if the run may not write there. Changes no file. The arguments outlive it.
+  RunFolder(const RunOptions& options, const io::Case& input, bool has_maps,
+            const MpiCommunicator& ranks, const Warn& warn);
+
+  const std::filesystem::path& path() const { return path_; }
+  // Null, unless the run goes on from a checkpoint.
+  const io::CheckpointFile* restart_checkpoint() const { return restart_.get(); }
+  double reading_seconds() const { return reading_seconds_; }
+
+  // Makes way for the results, and writes case.toml.
+  void open();
+  void close_checkpoint() { restart_.reset(); }
+
+ private:
+  void check_falls() const;
+
+  const io::Case& input_;
+  const MpiCommunicator& ranks_;
+  std::filesystem::path path_;
+  // On the first rank.
+  io::RunFiles files_;
+  std::optional<io::FolderLock> lock_;
+  std::optional<io::ResultFolder> results_;
+
+  io::Checkpoints found_;
+  std::unique_ptr<io::CheckpointFile> restart_;
+  double reading_seconds_ = 0;
+};
+
+}  // namespace scree::api

@@ -1,0 +1,17 @@
+// SIGTERM, SIGINT and SIGUSR1 ask a run to stop with a checkpoint.
+#pragma once
+
+#include <csignal>
+
+namespace scree::api {
+
+sigset_t stop_signals();
+
+// From now on they are only noted. A further SIGINT, a second or more after the first, ends the
+// process at once.
+void catch_stop_signals();
+bool stop_signalled();
+// From now on they end the process again.
+void release_stop_signals();
+
+}  // namespace scree::api

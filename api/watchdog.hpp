@@ -1,0 +1,46 @@
+// A thread that shows the progress of a Task, and ends the process at a stop when there is nothing
+// to save. So work that cannot pause, such as a library's, need not poll.
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <string>
+#include <thread>
+
+namespace scree::api {
+
+// One for the program. A program that links Scree has none, and is never ended.
+class Watchdog {
+ public:
+  // `wants_stop` is asked all the time, by the monitor's thread alone.
+  Watchdog(bool prints, std::function<bool()> wants_stop);
+  ~Watchdog();
+  Watchdog(const Watchdog&) = delete;
+  Watchdog& operator=(const Watchdog&) = delete;
+
+ private:
+  void watch();
+
+  bool prints_, is_over_ = false;
+  std::function<bool()> wants_stop_;
+  std::condition_variable over_;
+  std::thread thread_;
+};
+
+// While one lives, a kill would lose nothing, so a stop ends the process with status 75. It first
+// waits a moment, in which short work ends and stops in its own way. They may nest.
+//
+// On several ranks, let it end just after a collective call. No rank then begins to write while
+// another may still be ended.
+class Interruptible {
+ public:
+  explicit Interruptible(const std::string& closing_message);
+  ~Interruptible();
+  Interruptible(const Interruptible&) = delete;
+  Interruptible& operator=(const Interruptible&) = delete;
+};
+
+inline constexpr const char* kStoppedBeforeWriting =
+    "Stopped before anything was written. Give the same command to begin again.";
+
+}  // namespace scree::api

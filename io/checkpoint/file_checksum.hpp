@@ -1,0 +1,15 @@
+// A checksum of a whole file, in a line after its end. HDF5 can crash on a file whose structure is
+// damaged, so it never sees one whose seal is broken.
+#pragma once
+
+#include <filesystem>
+
+#include "scree/solver/parallel/communicator.hpp"
+
+namespace scree::io {
+
+// Both are collective, and each rank reads its share of the file.
+void append_file_checksum(const std::filesystem::path& file, const Communicator& ranks);
+bool has_valid_file_checksum(const std::filesystem::path& file, const Communicator& ranks);
+
+}  // namespace scree::io

@@ -1,0 +1,55 @@
+// The velocity at which a block and the nodes that it touches agree.
+#pragma once
+
+#include "scree/physics/contact/coulomb.hpp"
+#include "scree/solver/dem/bodies/block.hpp"
+
+namespace scree::coupling {
+
+using Motion = dem::Twist;
+
+// The impulse that nodes take from a block in some motion, and its derivative by that motion.
+struct GridResponse {
+  dem::Wrench taken;
+  Mat3 force_by_velocity, force_by_spin, torque_by_velocity, torque_by_spin;
+
+  SCREE_INLINE void add(Vec3 impulse, const Mat3& stiffness, Vec3 arm) {
+    // Each row crossed with the arm: -m * cross_matrix(arm), without its products by zero.
+    const auto levered = [&](const Mat3& m) {
+      return Mat3{cross(arm, m.x), cross(arm, m.y), cross(arm, m.z)};
+    };
+    const Mat3 by_spin = levered(stiffness), by_velocity = transpose(levered(transpose(stiffness)));
+    *this +=
+        {{impulse, cross(arm, impulse)}, stiffness, by_spin, by_velocity, levered(by_velocity)};
+  }
+  SCREE_INLINE void operator+=(const GridResponse& other) {
+    taken = {taken.force + other.taken.force, taken.torque + other.taken.torque};
+    force_by_velocity = force_by_velocity + other.force_by_velocity;
+    force_by_spin = force_by_spin + other.force_by_spin;
+    torque_by_velocity = torque_by_velocity + other.torque_by_velocity;
+    torque_by_spin = torque_by_spin + other.torque_by_spin;
+  }
+};
+
+// Newton's method for one block, with halving where a step makes things worse.
+class NewtonSolver {
+ public:
+  // `unloaded` is the motion that the block would end the step with if it touched no node.
+  NewtonSolver(const dem::Block& block, const Motion& unloaded);
+
+  const Motion& trial() const { return trial_; }
+  bool settled() const { return settled_; }
+  // Takes the nodes' response to the trial motion, and chooses the next unless that one is good.
+  void improve(const GridResponse& response);
+
+ private:
+  double mass_;
+  Mat3 inertia_, inverse_inertia_;
+  Motion unloaded_, trial_, best_;
+  Motion change_;
+  double best_error_ = kInfinity, tolerance_ = 0;
+  double step_length_ = 1;
+  bool settled_ = false;
+};
+
+}  // namespace scree::coupling

@@ -1,0 +1,104 @@
+// What has become of the layers that wake. Every rank has the same.
+//
+// A plot is the ground under one column of tiles. It has a column of soil under each site of the
+// points' lattice, and is made only when something comes near. Waking hands a column's mass to
+// points, and settling shares each point's among the columns around it.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "scree/solver/core/saved_state.hpp"
+#include "scree/solver/mpm/points/laws.hpp"
+#include "scree/solver/mpm/points/measure.hpp"
+#include "scree/solver/terrain/world.hpp"
+
+namespace scree::soil {
+
+// The x and y of its tiles.
+using PlotKey = std::pair<int, int>;
+
+// A mass of soil, and the first two moments of the share of its volume that it has lost. It lies as
+// a compacted crust on soil that has lost none.
+struct SoilMass {
+  double mass = 0, lost = 0, lost_squared = 0;
+
+  void add(double more, double share) {
+    mass += more;
+    lost += more * share;
+    lost_squared += more * share * share;
+  }
+  double crust_share() const { return lost > 0 ? lost_squared / lost : 0; }
+  double crust_mass() const { return lost > 0 ? min(lost / crust_share(), mass) : 0; }
+};
+
+class SoilColumns {
+ public:
+  // The world outlives them.
+  SoilColumns(const Scene& scene, const World& world);
+
+  void save(Snapshot& snapshot) const;
+  void restore(const SavedState& saved);
+
+  bool is_soil(int material) const { return soils_.contains(material); }
+  const std::set<PlotKey>& woken() const { return woken_; }
+  // Is any there, or was any at the start?
+  bool has_soil(PlotKey key) const;
+  // The most that any of it has risen, in m.
+  double rise(PlotKey key) const;
+  // Of the soil there, in Pa: the pressure under which a block sinks in.
+  double bearing(Vec2 place) const;
+  // Is a point there within so many metres above the layer, and not under the bed?
+  bool is_within(Vec3 position, double height);
+
+  // Appends its points, asleep, after `earlier` others have woken. A site that is taken keeps its
+  // mass in the layer.
+  void wake(PlotKey key, const std::function<bool(Vec3)>& is_taken, std::int64_t earlier,
+            std::vector<mpm::NewPoint>& points);
+  // Its points are to settle from now on.
+  void release(PlotKey key) { woken_.erase(key); }
+  void settle(const mpm::SettlingPoint& point);
+
+  // Beyond what they had at the start.
+  Totals gains() const;
+  // Of the plots that are not woken, in the user's coordinates.
+  std::vector<SoilRecord> records() const;
+
+ private:
+  struct SoilColumn {
+    SoilMass soil;
+    int material = Mantle::kNone;
+    double bed = -kInfinity, first_top = -kInfinity, first_mass = 0;
+
+    bool has_ground() const { return bed > -kInfinity; }
+  };
+  struct ErodibleLayer {
+    MatsuokaNakai law;
+    double density;
+  };
+  struct Plot {
+    std::vector<SoilColumn> columns;
+    mutable std::optional<Totals> gains;  // until it is next handed out
+  };
+
+  std::vector<SoilColumn>& plot(PlotKey key);
+  Totals gains_of(PlotKey key, std::span<const SoilColumn> columns) const;
+  SoilColumn& column(std::int64_t i, std::int64_t j);
+  Vec2 place_of(PlotKey key, int column) const;
+  Vec2 in_columns(Vec2 place) const;
+  double depth_of(const SoilColumn& column) const;
+  Vec3 normal_at(Vec2 place, const SoilColumn& column) const;
+  void wake(SoilColumn& column, Vec2 place, const std::function<bool(Vec3)>& is_taken,
+            std::vector<mpm::NewPoint>& points) const;
+
+  Mantle mantle_;  // without its bed
+  Vec3 origin_;
+  WorldView around_;
+  double cell_, pitch_;
+  int edge_;  // columns along a plot
+  std::map<int, ErodibleLayer> soils_;
+  std::map<PlotKey, Plot> plots_;
+  std::set<PlotKey> woken_;
+};
+
+}  // namespace scree::soil

@@ -1,0 +1,31 @@
+// The kernel that steps blocks.
+#pragma once
+
+#include "scree/solver/core/clock.hpp"
+#include "scree/solver/core/schedule.hpp"
+#include "scree/solver/dem/ccd/workspace.hpp"
+
+namespace scree::dem {
+
+// The whole run of a block that is alone in it.
+struct LoneRun {
+  Clock clock;
+  StepRequest request;
+  bool stop_at_rest = true;
+  bool is_traced = false;
+  Schedule samples;
+  std::int64_t steps = 0;
+};
+
+// Either one step for all, or the run of each island to its end.
+struct StepTask {
+  double time = 0, dt = 0;
+  LoneRun* runs = nullptr;
+};
+
+// An island to a thread. One kernel serves both kinds of stint, so that a run has the same bits
+// however it is driven. Sets `failed` for each island that was too fast to follow.
+void step_islands(const Space& space, const Workspace& work, const Array<Island>& islands,
+                  const WorldView& around, const StepTask& task, const Array<int>& failed);
+
+}  // namespace scree::dem

@@ -1,0 +1,144 @@
+// Where a block is bound in the coming substep, and what it cannot touch on the way.
+#pragma once
+
+#include "scree/physics/contact/hull_pair.hpp"
+#include "scree/physics/triangle.hpp"
+
+namespace scree::dem {
+
+struct Motion {
+  Vec3 velocity, acceleration, spin;
+  double top_spin = 0;  // rad/s that it can reach in flight
+};
+
+// Anything that a plane keeps apart from the hull, at both ends of the substep and by more than the
+// path sags between them, is out of reach. The same planes tell how long that will last.
+class SweptHull {
+ public:
+  // How far ahead it looks.
+  static constexpr double kMostSubsteps = 12;
+
+  // Whatever comes within `closed` of the hull counts as touched.
+  SCREE_FUNCTION SweptHull(const PosedHull& block, const Motion& motion, double substep,
+                           double closed, double substeps_ahead = kMostSubsteps)
+      : block_(block),
+        motion_(motion),
+        substep_(substep),
+        closed_(closed),
+        clear_for_(substeps_ahead * substep) {
+    pull_ = norm(motion.acceleration);
+    drift_ = motion.top_spin * block.hull.swing + 0.5 * pull_ * clear_for_;
+    top_speed_ = norm(motion.velocity) + 0.5 * pull_ * clear_for_;
+    // The axis of its spin wanders, which adds at most 1 / sqrt(3) of what a steady one would give.
+    bend_ = pull_ + 1.6 * square(motion.top_spin) * (block.hull.outer_radius - block.hull.rounding);
+    shorten(substep);
+  }
+
+  SCREE_INLINE void shorten(double substep) {
+    substep_ = substep;
+    has_end_ = false;
+    // Twice what a steady spin would need, since its axis wanders.
+    sag_ =
+        square(substep) * (0.125 * pull_ + 0.25 * square(motion_.top_spin) *
+                                               (block_.hull.outer_radius - block_.hull.rounding));
+  }
+
+  // s for which all that was ruled out stays so, unless something else than drag pushes the block.
+  SCREE_INLINE double clear_for() const { return clear_for_; }
+  SCREE_INLINE void narrow(double closed) { closed_ = closed; }
+
+  // What lies farther from the centre need not be looked at.
+  SCREE_INLINE double horizon() const {
+    return block_.hull.outer_radius + closed_ + top_speed_ * clear_for_;
+  }
+
+  SCREE_INLINE bool is_clear(double distance_squared) {
+    const double reach = block_.hull.outer_radius + closed_;
+    if (distance_squared <= square(reach + top_speed_ * substep_)) return false;
+    if (distance_squared < square(horizon()))
+      clear_for_ = (sqrt(distance_squared) - reach) / top_speed_;
+    return true;
+  }
+
+  // Of a Disc or a Triangle: by its own plane or, if it is small, by the face that looks at it.
+  template <class Patch>
+  SCREE_INLINE bool is_clear(const Patch& patch, Vec3 centre, bool is_small) {
+    if (is_clear_of_plane(patch.normal, block_.lowest(patch.normal), top_of(patch))) return true;
+    if (!is_small) return false;
+    const Clearance clear = block_.hull.convex_clearance(block_.pose.to_body(centre));
+    if (clear.distance <= closed_) return false;
+    const Vec3 axis = -(block_.pose.rotation * clear.normal);
+    return is_clear_of_plane(axis, dot(axis, centre) + clear.distance, patch.highest(axis));
+  }
+
+  SCREE_INLINE void note_touch() { clear_for_ = 0; }
+
+  // A vertex no higher than this above a plane, at the start or at the end, may touch it.
+  SCREE_INLINE double within_reach() const { return closed_ + sag_; }
+
+  SCREE_INLINE const Pose& end() {
+    if (!has_end_) {
+      const Vec3 half_turn = 0.5 * substep_ * motion_.spin;
+      const Vec3 tangent = (1 + norm_squared(half_turn) / 3) * half_turn;
+      end_ = {block_.pose.position +
+                  substep_ * (motion_.velocity + 0.5 * substep_ * motion_.acceleration),
+              rotation_matrix({1, tangent}) * block_.pose.rotation};
+      has_end_ = true;
+    }
+    return end_;
+  }
+
+ private:
+  SCREE_INLINE static double top_of(const BoundingDisc& disc) {
+    return dot(disc.normal, disc.centre) + disc.thickness;
+  }
+  SCREE_INLINE static double top_of(const Triangle& facet) {
+    return dot(facet.normal, facet.corners[0]);
+  }
+
+  // Of all that lies no higher than `top` along the axis, on which the block begins at `bottom`.
+  SCREE_INLINE bool is_clear_of_plane(Vec3 axis, double bottom, double top) {
+    const double gap = bottom - top - closed_;
+    if (gap <= 0) return false;
+    const double closing = max(-dot(motion_.velocity, axis), 0.0) + drift_;
+    if (gap > closing * max(substep_, clear_for_)) return true;
+    if (clear_for_ > substep_) {
+      const double time = max(gap / closing, time_to_fall(axis, bottom, gap));
+      if (time > substep_) {
+        clear_for_ = min(clear_for_, time);
+        return true;
+      }
+    }
+    if (gap <= sag_ || PosedHull{block_.hull, end()}.lowest(axis) - top <= within_reach())
+      return false;
+    clear_for_ = 0;
+    return true;
+  }
+
+  // No more than the time in which the block gets lower by `gap`. Were its vertices to go straight
+  // on, its height would be concave in time, and so above its chord. Drag may take any speed away.
+  SCREE_INLINE double time_to_fall(Vec3 axis, double bottom, double gap) const {
+    const Vec3 tilted = axis + clear_for_ * cross(axis, motion_.spin);
+    const double later =
+        dot(axis, block_.pose.position) + block_.hull.lowest(tilted * block_.pose.rotation);
+    const double speed = (bottom - later) / clear_for_ + max(-dot(motion_.velocity, axis), 0.0);
+    return 2 * gap / (speed + sqrt(square(speed) + 2 * bend_ * gap));
+  }
+
+  const PosedHull& block_;
+  const Motion& motion_;
+  double substep_, closed_, clear_for_;
+  double drift_;      // m/s at which it may near any plane, besides its present velocity
+  double top_speed_;  // m/s, of its centre, on average over the time that it looks ahead
+  double bend_;       // m/s2, of any of its points
+  double pull_, sag_;
+  Pose end_;
+  bool has_end_ = false;
+};
+
+// Larger groups hardly ever lie under one plane that the block is above.
+SCREE_INLINE bool is_worth_testing(const BoundingDisc& disc, const Hull& hull) {
+  return disc.radius < 3 * hull.outer_radius;
+}
+
+}  // namespace scree::dem

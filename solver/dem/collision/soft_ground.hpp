@@ -1,0 +1,75 @@
+// What brakes a block besides its contacts: the soil in its scar, and the forest's canopy.
+#pragma once
+
+#include "scree/physics/contact/scar.hpp"
+#include "scree/solver/dem/collision/terrain_contacts.hpp"
+#include "scree/solver/dem/observers/observer.hpp"
+
+namespace scree::dem {
+
+// For an impact on this ground. If that sinks the block, the terrain is lower for it by the scar's
+// depth until it is clear of the true surface again.
+SCREE_FUNCTION bool start_scar(Block& block, const Hull& hull, const Ground& ground, Vec3 normal) {
+  constexpr double kShallowest = 0.01;  // of the inner radius
+  if (ground.scar_strength <= 0 || block.is_sunk()) return false;
+  const double depth = scar_depth(ground, block.mass, block.velocity.z);
+  if (depth < kShallowest * hull.inner_radius) return false;
+  block.sink = depth * normal;
+  return true;
+}
+
+// Onto ground that takes no scars, the block climbs a ramp. Returns the drag that pays for the
+// climb.
+SCREE_FUNCTION double climb_out(Block& block, Vec3 gravity, double substep) {
+  constexpr double kRamp = 0.25;
+  const double speed = norm(block.velocity), way = speed * substep;
+  if (way < 1e-12) return 0;
+  const Vec3 rise = min(kRamp * way / norm(block.sink), 1.0) * block.sink;
+  block.position += rise;
+  block.sink -= rise;
+  return 2 * max(-dot(gravity, rise), 0.0) / (square(speed) * way);
+}
+
+// Ends the scar if the block has left it. Returns the soil's drag, in 1/m.
+SCREE_OUTLINED double plough(Block& block, const PosedHull& solid, const WorldView& around,
+                             double substep) {
+  const Hull& hull = solid.hull;
+  const SignedDistance surface = around.terrain.signed_distance_two_sided(block.position);
+  const Vec3 up = surface.normal * solid.pose.rotation;
+  const double clear = 2 * skin_of(hull) + around.tallest_bump;
+  if (surface.distance + hull.lowest(up) > clear &&
+      !comes_within(solid, around.terrain, skin_of(hull), clear)) {
+    block.sink = {};
+    return 0;
+  }
+  const Ground& ground = around.terrain.ground_at(surface.piece, block.position);
+  if (ground.scar_strength <= 0) return climb_out(block, around.gravity, substep);
+  const double midway = surface.distance + 0.5 * substep * dot(block.velocity, surface.normal);
+  const Vec3 heading = unit(block.velocity) * solid.pose.rotation;
+  return scar_resistance(ground, buried_area(hull, up, midway, heading)) / block.mass;
+}
+
+// In 1/s. Where forests overlap, the densest holds.
+SCREE_OUTLINED double canopy_drag(const Block& block, const WorldView& around) {
+  double drag = 0, height = -kInfinity;
+  around.map_features.forests.each_around(plan(block.position), [&](int forest) {
+    if (height == -kInfinity) height = plumb_height(block, block.position, around);
+    const Canopy& canopy = around.map_features.canopies[forest];
+    if (height < canopy.height) drag = max(drag, canopy.drag);
+  });
+  return drag / block.mass;
+}
+
+// The velocity that both leave of `velocity`, in a substep.
+SCREE_INLINE Vec3 braked(Vec3 velocity, Block& block, const PosedHull& solid,
+                         const WorldView& around, double substep) {
+  if (block.is_sunk()) {
+    const double drag = plough(block, solid, around, substep);
+    velocity = velocity / (1 + 0.5 * drag * norm(velocity) * substep);
+  }
+  if (around.map_features.forests.empty()) return velocity;
+  const double drag = canopy_drag(block, around);
+  return drag > 0 ? exp(-drag * substep) * velocity : velocity;
+}
+
+}  // namespace scree::dem

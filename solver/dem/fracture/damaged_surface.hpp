@@ -1,0 +1,17 @@
+// A block's surface with its fracture map on it, for display.
+#pragma once
+
+#include "scree/solver/scene/fracture_map.hpp"
+
+namespace scree {
+
+struct DamagedSurface {
+  TriangleMesh mesh;  // finer near the blows, and dented
+  // For each vertex: the damage over the last threshold, and 0 if sound, 1 if dented or 2 on a
+  // crack.
+  std::vector<double> damage, marks;
+};
+
+DamagedSurface damaged_surface(const Shape& shape, const FractureMap& map, double time);
+
+}  // namespace scree

@@ -1,0 +1,51 @@
+// Counts the mass that passes the probes of flow.
+#pragma once
+
+#include "scree/solver/core/schedule.hpp"
+#include "scree/solver/dem/spheres/parameters.hpp"
+#include "scree/solver/parallel/communicator.hpp"
+
+namespace scree::grains {
+
+// The middle plane of a box, across its thinnest side.
+struct FlowMeter {
+  Box box;
+  int axis;
+  std::int64_t passed;  // in quanta, on this rank
+
+  // 1 for a way through it towards +x, +y or down, and -1 for one back.
+  SCREE_INLINE int crossing(Vec3 from, Vec3 to) const {
+    const double level = box.centre()[axis];
+    if ((from[axis] < level) == (to[axis] < level)) return 0;
+    const int sign = (to[axis] > from[axis]) == (axis == 2) ? -1 : 1;
+    to[axis] = level;
+    return box.contains(to) ? sign : 0;
+  }
+};
+
+class FlowMeters {
+ public:
+  // The ranks outlive it.
+  FlowMeters(const Scene& scene, Vec3 origin, FixedPoint mass, const Communicator& ranks);
+
+  Array<FlowMeter> on_device() const { return meters_.device(); }
+
+  // All of these are collective.
+  void after_step(const Space& space, double time, double dt);
+  std::vector<double> passed(const Space& space);  // kg
+  void save(const Space& space, Snapshot& snapshot);
+  void restore(const SavedState& saved, double time, double dt);
+
+  // kg/s, in the last window that is over.
+  const std::vector<double>& rates() const { return rates_; }
+
+ private:
+  const Communicator& ranks_;
+  FixedPoint mass_;
+  DualArray<FlowMeter> meters_;
+  Schedule windows_;
+  double since_ = 0;
+  std::vector<double> earlier_, rates_;
+};
+
+}  // namespace scree::grains

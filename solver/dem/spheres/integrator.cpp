@@ -1,0 +1,102 @@
+#include "scree/solver/dem/spheres/integrator.hpp"
+
+#include "scree/physics/free_rotation.hpp"
+
+namespace scree::grains {
+namespace {
+
+struct Wrench {
+  Vec3 force, torque;
+};
+
+SCREE_INLINE Wrench take_wrench(const StoreView& store, int grain) {
+  const Parameters& params = store.params;
+  const int first = store.first_sphere(grain);
+  const int end =
+      first + (params.has_clumps() ? params.species_of(store.grains[grain]).pebbles : 1);
+  Wrench push;
+  for (int n = first; n < end; ++n) {
+    const Vec3 force = params.force.value(store.loads[n].force);
+    push.force += force;
+    push.torque += params.torque.value(store.loads[n].torque);
+    if (params.has_clumps())
+      push.torque += cross(store.spheres[n].position - store.grains[grain].position, force);
+    store.loads[n] = {};
+  }
+  return push;
+}
+
+SCREE_OUTLINED void turn_clump(Sphere& grain, Quaternion& orientation, const Species& species,
+                               Vec3 torque, double dt) {
+  const Vec3 inertia = grain.mass * square(2 * grain.radius) * species.inertia;
+  const Mat3 inverse = diagonal({1 / inertia.x, 1 / inertia.y, 1 / inertia.z});
+  const Mat3 before = rotation_matrix(orientation);
+  const Vec3 momentum = before * each_product(inertia, grain.spin * before) + dt * torque;
+  orientation = turned(orientation, momentum * before, inverse, dt);
+  const Mat3 after = rotation_matrix(orientation);
+  grain.spin = after * (inverse * (momentum * after));
+}
+
+// Returns the square of its fastest sphere's speed, or more.
+SCREE_INLINE double accelerate(const StoreView& store, int n, Wrench push, double dt) {
+  Sphere& grain = store.grains[n];
+  const Species& species = store.params.species_of(grain);
+  if (store.params.is_planar) push.force.y = push.torque.x = push.torque.z = 0;
+  if (species.pebbles == 1) {
+    const double inertia = 0.4 * square(grain.radius), share = dt / (grain.mass * inertia);
+    grain.velocity += share * inertia * push.force;
+    grain.spin += share * push.torque;
+    return norm_squared(grain.velocity);
+  }
+  grain.velocity += dt / grain.mass * push.force;
+  turn_clump(grain, store.extras[n].orientation, species, push.torque, dt);
+  return square(norm(grain.velocity) + norm(grain.spin) * grain.radius * 2 * species.reach);
+}
+
+}  // namespace
+
+double lift_on_lid(const Space& space, const GrainStore& held) {
+  const StoreView store = held.view();
+  const int* const awake = held.awake().items.data();
+  return store.params.force.value(parallel_reduce(
+      space, "scree::grains::lift_on_lid", held.awake().count,
+      KOKKOS_LAMBDA(int item, std::int64_t& sum) {
+        const Species& species = store.params.species_of(store.grains[awake[item]]);
+        for (int n = 0; species.motion == Motion::kLid && n < species.pebbles; ++n)
+          sum += store.loads[store.first_sphere(awake[item]) + n].force.z;
+      }));
+}
+
+double integrate(const Space& space, const GrainStore& held, const BodyForceView& field,
+                 const Array<FlowMeter>& meters, double lid_speed, double dt) {
+  if (held.awake().count == 0) return 0;
+  const StoreView store = held.view();
+  const int* const awake = held.awake().items.data();
+  FlowMeter* const first_meter = meters.data();
+  const int meter_count = static_cast<int>(meters.size());
+  double fastest = 0;
+  Kokkos::parallel_reduce(
+      "scree::grains::integrate",
+      Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>(space, 0, held.awake().count),
+      KOKKOS_LAMBDA(int item, double& most) {
+        const int n = awake[item];
+        Sphere& grain = store.grains[n];
+        const Motion motion = store.params.species_of(grain).motion;
+        Wrench push = take_wrench(store, n);
+        push.force += field.force_on(grain, store.extras[n]);
+        if (motion == Motion::kLid) grain.velocity.z = lid_speed;
+        const double speed =
+            motion == Motion::kFree ? accelerate(store, n, push, dt) : norm_squared(grain.velocity);
+        const Vec3 next = grain.position + dt * grain.velocity;
+        for (FlowMeter* meter = first_meter; meter < first_meter + meter_count; ++meter) {
+          if (const int sign = meter->crossing(grain.position, next); sign != 0)
+            store.params.add(meter->passed, sign * store.params.mass.count(grain.mass));
+        }
+        grain.position = store.params.period.wrapped(next);
+        most = speed < kInfinity ? max(most, speed) : kInfinity;
+      },
+      Kokkos::Max<double>(fastest));
+  return sqrt(fastest);
+}
+
+}  // namespace scree::grains

@@ -1,0 +1,122 @@
+// All about the grains that does not change, as kernels see it.
+#pragma once
+
+#include "scree/physics/contact/liquid_bridge.hpp"
+#include "scree/physics/contact/spring_dashpot.hpp"
+#include "scree/solver/core/device.hpp"
+#include "scree/solver/dem/spheres/cell_grid.hpp"
+#include "scree/solver/dem/spheres/grain.hpp"
+#include "scree/solver/dem/spheres/scales.hpp"
+
+namespace scree::grains {
+
+// Of a lot.
+struct Species {
+  double young, damping_ratio;
+  FrictionCoefficients coefficients;
+  int first_pebble, pebbles;
+  Vec3 inertia;  // as Clump has them
+  double reach;
+  Motion motion;
+  bool is_driven;  // it moves, but not freely
+
+  SCREE_INLINE bool is_free() const { return motion == Motion::kFree; }
+};
+
+struct Parameters {
+  const Species* species;
+  const Pebble* pebbles;
+  int max_pebbles;
+  Periodicity period;
+  bool is_planar, is_wet, rolls;
+  bool has_threads;
+  LiquidBridge bridge;
+  double gap;   // m, as in Scales
+  double skin;  // m by which the lists look further
+  FixedPoint force, torque, mass, water;
+
+  SCREE_INLINE const Species& species_of(const Sphere& sphere) const {
+    return species[sphere.population];
+  }
+  SCREE_INLINE bool has_clumps() const { return max_pebbles > 1; }
+  SCREE_INLINE int number(const Sphere& sphere) const { return sphere.id / max_pebbles; }
+
+  // Each sphere is a spring of its modulus times its diameter.
+  SCREE_INLINE SpringDashpot spring(const Sphere& a, const Sphere& b) const {
+    const double first = 2 * a.radius * species_of(a).young,
+                 second = 2 * b.radius * species_of(b).young;
+    const double stiffness = first * second / (first + second);
+    const double reduced = !species_of(b).is_free()   ? a.mass
+                           : !species_of(a).is_free() ? b.mass
+                                                      : a.mass * b.mass / (a.mass + b.mass);
+    return {stiffness, 2 * max(species_of(a).damping_ratio, species_of(b).damping_ratio) *
+                           sqrt(stiffness * reduced)};
+  }
+  // Against what is rigid.
+  SCREE_INLINE SpringDashpot spring(const Sphere& a) const {
+    const double stiffness = 2 * a.radius * species_of(a).young;
+    return {stiffness, 2 * species_of(a).damping_ratio * sqrt(stiffness * a.mass)};
+  }
+  SCREE_INLINE FrictionCoefficients friction_coefficients(const Sphere& a, const Sphere& b) const {
+    const FrictionCoefficients first = species_of(a).coefficients,
+                               second = species_of(b).coefficients;
+    return {min(first.friction, second.friction), min(first.rolling, second.rolling)};
+  }
+  // A film that is thinner than the grains' roughness makes no bridge.
+  SCREE_INLINE double bridge_volume(const Sphere& a, const Sphere& b) const {
+    constexpr double kLeast = 1e-4;  // of the smaller sphere's volume
+    const double volume =
+        (a.water / species_of(a).pebbles + b.water / species_of(b).pebbles) / kBridgesOfASphere;
+    return volume > kLeast * min(a.volume(), b.volume()) ? volume : 0;
+  }
+
+  template <class Whole>
+  SCREE_INLINE void add(Whole& sum, Whole more) const {
+    if (has_threads)
+      Kokkos::atomic_add(&sum, more);
+    else
+      sum += more;
+  }
+  SCREE_INLINE void add(FixedWrench& sum, const FixedVec3& push, const FixedVec3& twist) const {
+    if (!has_threads) {
+      sum.force.x += push.x, sum.force.y += push.y, sum.force.z += push.z;
+      sum.torque.x += twist.x, sum.torque.y += twist.y, sum.torque.z += twist.z;
+      return;
+    }
+    add(sum.force.x, push.x), add(sum.force.y, push.y), add(sum.force.z, push.z);
+    add(sum.torque.x, twist.x), add(sum.torque.y, twist.y), add(sum.torque.z, twist.z);
+  }
+};
+
+// The nth of a grain that is so turned.
+SCREE_INLINE Sphere sphere_of(const Sphere& grain, const Mat3& rotation, const Pebble& pebble,
+                              int n) {
+  const Vec3 arm = 2 * grain.radius * (rotation * pebble.centre);
+  Sphere sphere = grain;
+  sphere.position += arm;
+  sphere.velocity += cross(grain.spin, arm);
+  sphere.radius = 2 * grain.radius * pebble.radius;
+  sphere.id += n;
+  return sphere;
+}
+
+// Owns what the rules point to.
+class ParameterStore {
+ public:
+  ParameterStore(const Scene& scene, const Scales& scales);
+  ParameterStore(const ParameterStore&) = delete;
+  ParameterStore& operator=(const ParameterStore&) = delete;
+
+  // For the next lists. It changes no result.
+  void set_skin(double skin) { on_host_.skin = on_device_.skin = skin; }
+
+  const Parameters& on_host() const { return on_host_; }
+  const Parameters& on_device() const { return on_device_; }
+
+ private:
+  DualArray<Species> species_;
+  DualArray<Pebble> pebbles_;
+  Parameters on_host_, on_device_;
+};
+
+}  // namespace scree::grains

@@ -1,0 +1,116 @@
+#include "scree/solver/dem/spheres/slow_update.hpp"
+
+namespace scree::grains {
+namespace {
+
+using SlowSums = SlowUpdate::SlowSums;
+
+constexpr double kWholeCover = 0x1p30;  // quanta
+// A sleeper wakes when this share of all the forces on it is left over.
+constexpr double kResidualToWake = 0.25;
+
+SCREE_INLINE void add_force(const Parameters& params, SlowSums& sum, Vec3 force) {
+  const FixedVec3 quanta = params.force.count(force);
+  params.add(sum.force.x, quanta.x), params.add(sum.force.y, quanta.y);
+  params.add(sum.force.z, quanta.z), params.add(sum.pressed, params.force.count(norm(force)));
+}
+
+// The one that is upwind shelters the other, by as much as it hides of it.
+SCREE_INLINE void add_shelter(const StoreView& store, const Pair& pair, const BodyForceView& field,
+                              SlowSums* sums) {
+  const Sphere &a = store.spheres[pair.first], &b = store.spheres[pair.second];
+  const Vec3 way = store.params.period.minimum_image(a.position - b.position);
+  if (a.is_gone() || b.is_gone() ||
+      norm_squared(way) >= square(a.radius + b.radius + store.params.gap))
+    return;
+  const Vec3 wind = unit(field.wind.at(a.position));
+  const double along = dot(way, wind), aside = norm(across(way, wind));
+  if (along == 0) return;
+  const double share = along > 0 ? covered_share(a.radius, b.radius, aside)
+                                 : covered_share(b.radius, a.radius, aside);
+  store.params.add(sums[along > 0 ? pair.first : pair.second].cover,
+                   static_cast<std::int64_t>(kWholeCover * share));
+}
+
+void sum_pairs(const Space& space, const StoreView& store, const VerletView& list,
+               const BodyForceView& field, double moisture_exchange, SlowSums* sums) {
+  parallel_for(
+      space, "scree::grains::slow_update_pairs", list.count, KOKKOS_LAMBDA(int n) {
+        const Parameters& params = store.params;
+        const Pair pair = list.pairs[n];
+        if (field.shelter > 0) add_shelter(store, pair, field, sums);
+        list.inspect(store, n, [&](const ContactForce& effect, const ContactState&, bool) {
+          add_force(params, sums[pair.first], effect.force);
+          add_force(params, sums[pair.second], -effect.force);
+          if (!params.is_wet) return;
+          const Sphere &a = store.spheres[pair.first], &b = store.spheres[pair.second];
+          const std::int64_t flow = params.water.count(
+              moisture_exchange * (a.water * b.mass - b.water * a.mass) / (a.mass + b.mass));
+          params.add(sums[pair.first].water, -flow);
+          params.add(sums[pair.second].water, flow);
+        });
+      });
+}
+
+void sum_walls(const Space& space, const StoreView& store, const WallsView& walls, SlowSums* sums) {
+  parallel_for(
+      space, "scree::grains::slow_update_walls", walls.count, KOKKOS_LAMBDA(int n) {
+        const Sphere& sphere = store.spheres[walls.manifolds[n].sphere];
+        if (sphere.state != State::kAsleep) return;
+        WallManifold manifold = walls.manifolds[n];
+        walls.evaluate(store.params, sphere, 0, manifold,
+                       [&](const ContactForce& effect, const WallContact&) {
+                         add_force(store.params, sums[manifold.sphere], effect.force);
+                       });
+      });
+}
+
+void apply_sums(const Space& space, const StoreView& store, const BodyForceView& field,
+                const SleepTiles& tiles, double time, double averaging, const SlowSums* sums) {
+  parallel_for(
+      space, "scree::grains::slow_update_grains", store.grain_count, KOKKOS_LAMBDA(int n) {
+        const Parameters& params = store.params;
+        Sphere& grain = store.grains[n];
+        const Species& species = params.species_of(grain);
+        Vec3 force;
+        double pressed = 0, exposure = 0;
+        for (int k = 0; k < species.pebbles; ++k) {
+          const SlowSums& sum = sums[store.first_sphere(n) + k];
+          force += params.force.value(sum.force);
+          pressed += params.force.value(sum.pressed);
+          grain.water += params.water.value(sum.water);
+          exposure += max(1 - field.shelter * static_cast<double>(sum.cover) / kWholeCover, 0.0);
+        }
+        store.extras[n].exposure = exposure / species.pebbles;
+        Vec3& residual_force = store.extras[n].residual_force;
+        if (grain.state != State::kAsleep || !species.is_free()) {
+          residual_force = {};
+          return;
+        }
+        const Vec3 outer = field.force_on(grain, store.extras[n]);
+        force += outer;
+        if (params.is_planar) force.y = 0;
+        residual_force += averaging * (force - residual_force);
+        if (norm(residual_force) > kResidualToWake * (pressed + norm(outer)))
+          tiles.activate(grain.position, time);
+      });
+}
+
+void clear(const Space& space, SlowSums* sums, int count) {
+  parallel_for(
+      space, "scree::grains::clear_accounts", count, KOKKOS_LAMBDA(int n) { sums[n] = {}; });
+}
+
+}  // namespace
+
+void SlowUpdate::run(const Space& space, const StoreView& store, const VerletView& pairs,
+                     const WallsView& walls, const BodyForceView& field, const SleepTiles& tiles,
+                     const Rates& rates, double time) {
+  ensure_capacity(sums_, "scree::grains::sums", store.sphere_count);
+  clear(space, sums_.data(), store.sphere_count);
+  sum_pairs(space, store, pairs, field, rates.moisture_exchange, sums_.data());
+  sum_walls(space, store, walls, sums_.data());
+  apply_sums(space, store, field, tiles, time, rates.averaging, sums_.data());
+}
+
+}  // namespace scree::grains

@@ -1,0 +1,94 @@
+// Where the land's columns stand. Their heights are whole numbers of ticks, so that no volume is
+// lost to rounding, and sums do not depend on their order.
+#pragma once
+
+#include "scree/physics/plan.hpp"
+
+namespace scree::landscape {
+
+// Nothing but air reaches so high.
+inline constexpr int kMaxLevel = (1 << 29) - 1;
+
+// Columns are numbered row by row, from the south-west.
+struct ColumnGrid {
+  Vec2 corner;
+  double cell = 0;
+  int columns = 0, rows = 0;
+  double base = 0;  // m, the height of tick 0
+  double tick = 0;  // m
+  int floor = 0;    // all below is bedrock, and stays so
+  int sea = 0;      // all that is open below is water
+
+  SCREE_INLINE int size() const { return columns * rows; }
+  // -1 outside.
+  SCREE_INLINE int column(int i, int j) const {
+    return i >= 0 && i < columns && j >= 0 && j < rows ? j * columns + i : -1;
+  }
+  // To the west, east, south or north, or -1.
+  SCREE_INLINE int beside(int number, int side) const {
+    const int step = side % 2 == 0 ? -1 : 1;
+    return column(number % columns + (side < 2 ? step : 0),
+                  number / columns + (side < 2 ? 0 : step));
+  }
+  // The centre of the first column is at (0, 0).
+  SCREE_INLINE Vec2 in_cells(Vec2 place) const {
+    return (1 / cell) * (place - corner) - Vec2{0.5, 0.5};
+  }
+  SCREE_INLINE Vec2 place(Vec2 cells) const { return corner + cell * (cells + Vec2{0.5, 0.5}); }
+  SCREE_INLINE int column_at(Vec2 at) const { return on_map().cell_at(at); }
+  SCREE_INLINE Vec2 centre(int column) const { return on_map().centre(column); }
+  SCREE_INLINE PlanGrid on_map() const { return {corner, {cell, 0}, {0, cell}, columns, rows}; }
+
+  SCREE_INLINE double height(double ticks) const { return base + ticks * tick; }
+  SCREE_INLINE int ticks_in(double length) const {
+    return static_cast<int>(clamp(length / tick + 0.5, 0.0, 1.0 * kMaxLevel));
+  }
+  SCREE_INLINE int level(double z) const { return ticks_in(z - base); }
+  // m3, of one tick of one column.
+  SCREE_INLINE double unit() const { return cell * cell * tick; }
+};
+
+// The four columns about a place, and how far it is from the first towards the last.
+struct BilinearStencil {
+  int i, j;
+  double u, v;
+
+  SCREE_INLINE BilinearStencil(const ColumnGrid& grid, Vec2 place) {
+    const Vec2 at = grid.in_cells(place);
+    i = static_cast<int>(clamp(floor(at.x), 0.0, grid.columns - 2.0));
+    j = static_cast<int>(clamp(floor(at.y), 0.0, grid.rows - 2.0));
+    u = at.x - i, v = at.y - j;
+  }
+  SCREE_INLINE int column(const ColumnGrid& grid, int corner) const {
+    return (j + corner / 2) * grid.columns + i + corner % 2;
+  }
+  SCREE_INLINE double weight(int corner) const {
+    return (corner % 2 == 1 ? u : 1 - u) * (corner / 2 == 1 ? v : 1 - v);
+  }
+  SCREE_INLINE double blend(const double (&values)[4]) const {
+    return weight(0) * values[0] + weight(1) * values[1] + weight(2) * values[2] +
+           weight(3) * values[3];
+  }
+  // For each cell's length.
+  SCREE_INLINE Vec2 gradient(const double (&values)[4]) const {
+    return {(1 - v) * (values[1] - values[0]) + v * (values[3] - values[2]),
+            (1 - u) * (values[2] - values[0]) + u * (values[3] - values[1])};
+  }
+};
+
+// Calls visit(column, squared distance) for the columns within `radius` of a place.
+template <class Visit>
+SCREE_INLINE void each_column_near(const ColumnGrid& grid, Vec2 place, double radius,
+                                   const Visit& visit) {
+  const Vec2 at = grid.in_cells(place);
+  const double reach = radius / grid.cell;
+  for (int j = static_cast<int>(max(ceil(at.y - reach), 0.0));
+       j <= min(at.y + reach, grid.rows - 1.0); ++j) {
+    const double half = sqrt(max(square(reach) - square(j - at.y), 0.0));
+    for (int i = static_cast<int>(max(ceil(at.x - half), 0.0));
+         i <= min(at.x + half, grid.columns - 1.0); ++i)
+      visit(j * grid.columns + i, (square(i - at.x) + square(j - at.y)) * square(grid.cell));
+  }
+}
+
+}  // namespace scree::landscape

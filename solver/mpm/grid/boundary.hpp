@@ -1,0 +1,82 @@
+// How the terrain and the domain's faces act on a node.
+#pragma once
+
+#include "scree/physics/contact/coulomb.hpp"
+#include "scree/solver/mpm/grid/quad.hpp"
+#include "scree/solver/mpm/points/tile.hpp"
+#include "scree/solver/terrain/world.hpp"
+
+namespace scree::mpm {
+
+// Material comes to rest on the outermost node that is held. Holding those within half a cell puts
+// that level on the true surface, on average.
+inline constexpr double kHeldWithin = 0.499;  // cells
+
+inline constexpr double kSplineReach = 1.5;  // cells
+
+struct NodeGround {
+  Vec3 normal;
+  double friction;  // infinite under a layer that wakes, which is bonded to its bed
+  double height;    // cells above the terrain
+};
+
+// The share of a node's B-spline that is above a plane so many cells below it.
+SCREE_INLINE double share_above(double height) {
+  const double far = min(fabs(height), double{kSplineReach});
+  const double tail =
+      far > 0.5 ? square(1.5 - far) * (1.5 - far) / 6 : 0.5 - far * (0.75 - far * far / 3);
+  return height > 0 ? 1 - tail : tail;
+}
+
+struct Boundary {
+  WorldView around;
+  GridGeometry spacing;
+  Array<Tile> tiles;
+  Array<int> on_terrain;     // for each tile: is the terrain within reach of any of its nodes?
+  Array<NodeGround> ground;  // for each node of those
+
+  SCREE_INLINE Box free_of_faces() const {
+    return around.closed.grown(-kHeldWithin * spacing.cell);
+  }
+
+  SCREE_INLINE bool reaches(int tile) const {
+    const Box nodes = spacing.nodes_of(tiles(tile));
+    return on_terrain(tile) || !free_of_faces().contains(nodes.low) ||
+           !free_of_faces().contains(nodes.high);
+  }
+
+  // The share of a node's surroundings that material can fill.
+  SCREE_INLINE double room(int tile, int node) const {
+    const Vec3 position = spacing.node_position(tiles(tile), node);
+    const Vec3 heights =
+        each_min(position - around.closed.low, around.closed.high - position) / spacing.cell;
+    // Terrain may lie on the floor, so only the nearer of the two counts.
+    const double up =
+        on_terrain(tile) ? min(heights.z, ground(tile * kTileNodes + node).height) : heights.z;
+    return share_above(heights.x) * share_above(heights.y) * share_above(up);
+  }
+
+  SCREE_INLINE Vec3 constrain_water(int tile, int node, Vec3 velocity) const {
+    return constrain(tile, node, velocity, false);
+  }
+  SCREE_INLINE Vec3 constrain(int tile, int node, Vec3 velocity, bool has_friction = true) const {
+    if (on_terrain(tile)) {
+      const NodeGround& under = ground(tile * kTileNodes + node);
+      if (under.height < kHeldWithin && has_friction && under.friction == kInfinity) return {};
+      if (under.height < kHeldWithin)
+        velocity += coulomb_change(velocity, under.normal, has_friction ? under.friction : 0);
+    }
+    const Vec3 position = spacing.node_position(tiles(tile), node);
+    const Box free = free_of_faces();
+    SCREE_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      const bool low = position[axis]<free.low[axis], high = position[axis]> free.high[axis];
+      if ((low || high) && around.sticks(axis)) return {};
+      if (low) velocity[axis] = max(velocity[axis], 0.0);
+      if (high) velocity[axis] = min(velocity[axis], 0.0);
+    }
+    return velocity;
+  }
+};
+
+}  // namespace scree::mpm

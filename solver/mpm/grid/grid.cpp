@@ -1,0 +1,183 @@
+#include "scree/solver/mpm/grid/grid.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace scree::mpm {
+namespace {
+
+int index_of(std::span<const TileKey> keys, TileKey key) {
+  const auto found = std::ranges::lower_bound(keys, key);
+  return found != keys.end() && *found == key ? static_cast<int>(found - keys.begin())
+                                              : Grid::kAbsent;
+}
+
+SCREE_FUNCTION double friction_under(const Boundary& boundary, Vec3 place,
+                                     const SignedDistance& ground) {
+  const Vec3 foot = place - ground.distance * ground.normal;
+  const double cell = boundary.spacing.cell;
+  if (ground.distance < cell && boundary.around.top_over(foot, foot.z) > foot.z + 0.25 * cell)
+    return kInfinity;
+  return boundary.around.terrain.ground_at(ground.piece, place).friction;
+}
+
+SCREE_FUNCTION bool query_tile(const Boundary& boundary, int tile) {
+  const GridGeometry spacing = boundary.spacing;
+  const TerrainView& terrain = boundary.around.terrain;
+  const double reach = kSplineReach * spacing.cell;
+  const Box box = spacing.nodes_of(boundary.tiles(tile));
+  if (terrain.signed_distance(box.centre()).distance > 0.5 * norm(box.size()) + reach) return false;
+
+  bool any = false;
+  for (int node = 0; node < kTileNodes; ++node) {
+    const Vec3 place = spacing.node_position(boundary.tiles(tile), node);
+    const SignedDistance ground = terrain.signed_distance(place);
+    const Vec3 normal =
+        spacing.planar ? unit(Vec3{ground.normal.x, 0, ground.normal.z}) : ground.normal;
+    boundary.ground(tile * kTileNodes + node) = {normal, friction_under(boundary, place, ground),
+                                                 ground.distance / spacing.cell};
+    any = any || ground.distance < reach;
+  }
+  return any;
+}
+
+// Only tiles that are new to the grid ask the terrain.
+void find_ground(const Space& space, const Boundary& now, const Boundary& before,
+                 const Array<int>& old_index) {
+  parallel_for(
+      space, "scree::mpm::find_ground", static_cast<int>(old_index.size()),
+      KOKKOS_LAMBDA(int tile) {
+        const int old = old_index(tile);
+        now.on_terrain(tile) =
+            old == Grid::kAbsent ? query_tile(now, tile) : before.on_terrain(old);
+        if (old == Grid::kAbsent || !now.on_terrain(tile)) return;
+        for (int node = 0; node < kTileNodes; ++node) {
+          now.ground(tile * kTileNodes + node) = before.ground(old * kTileNodes + node);
+        }
+      });
+}
+
+void divide_by_mass(const Space& space, const Array<Quad>& nodes, int tile_count) {
+  parallel_for_lanes<kTileNodes>(
+      space, "scree::mpm::divide_by_mass", tile_count, KOKKOS_LAMBDA(int tile, Lane lane) {
+        for (const int n : lane.of(kTileNodes)) {
+          Quad& node = nodes(tile * kTileNodes + n);
+          if (node.scalar() > 0) node = (1 / node.scalar()) * node;
+        }
+      });
+}
+
+void update_nodes(const Space& space, const Array<Quad>& nodes, const Boundary& boundary, double dt,
+                  double retained, bool holds) {
+  const Vec3 fall = dt * boundary.around.gravity;
+  parallel_for_lanes<kTileNodes>(
+      space, "scree::mpm::update_nodes", static_cast<int>(boundary.tiles.size()),
+      KOKKOS_LAMBDA(int tile, Lane lane) {
+        const bool held = holds && boundary.reaches(tile);
+        for (const int n : lane.of(kTileNodes)) {
+          Quad& node = nodes(tile * kTileNodes + n);
+          const double mass = node.scalar();
+          if (mass <= 0) continue;
+          const Vec3 velocity = retained * (node.vector() / mass + fall);
+          node = quad(held ? boundary.constrain(tile, n, velocity) : velocity, mass);
+        }
+      });
+}
+
+}  // namespace
+
+void Grid::rebuild(const Space& space, const Points& points, const Partition& partition,
+                   const Communicator& ranks) {
+  // Each tile is in up to eight patches, so only the distinct ones are sorted.
+  const std::vector<Batch>& batches = points.batches.host;
+  std::unordered_map<TileKey, int> seen(2 * batches.size());
+  std::vector<std::pair<TileKey, int>> order;
+  std::vector<Tile> found;
+  patches_.host.resize(batches.size());
+  for (std::size_t b = 0; b < batches.size(); ++b) {
+    for (int n = 0; n < kPatchTiles; ++n) {
+      int& index = patches_.host[b].of[n] = kAbsent;
+      if (!spacing_.patch_has(n)) continue;
+      const Tile tile = batches[b].tile + patch_offset(n);
+      const auto [entry, is_new] = seen.try_emplace(tile.key(), found.size());
+      index = entry->second;
+      if (!is_new) continue;
+      order.emplace_back(*entry);
+      found.push_back(tile);
+    }
+  }
+  std::ranges::sort(order);
+
+  const std::vector<TileKey> old_keys = std::exchange(keys_, {});
+  tiles_.host.clear();
+  bounds_ = {};
+  std::vector<int> sorted_index(found.size());
+  for (const auto& [key, index] : order) {
+    sorted_index[index] = tiles_.size();
+    keys_.push_back(key);
+    tiles_.host.push_back(found[index]);
+    bounds_.include(spacing_.nodes_of(found[index]));
+  }
+  for (PatchTiles& patch : patches_.host) {
+    for (int& index : patch.of) index = index == kAbsent ? kAbsent : sorted_index[index];
+  }
+  tiles_.to_device();
+  patches_.to_device();
+
+  for (Nodes* nodes : {&momenta_, &velocities_}) {
+    ensure_capacity(nodes->forced, "scree::mpm::nodes", keys_.size() * kTileNodes);
+    ensure_capacity(nodes->bare, "scree::mpm::bare_nodes", keys_.size() * kTileNodes);
+  }
+  query_terrain(space, old_keys);
+  halo_.connect(tiles_.host, partition, ranks);
+}
+
+void Grid::query_terrain(const Space& space, std::span<const TileKey> old_keys) {
+  if (around_.terrain.empty()) {
+    ensure_capacity(on_terrain_, "scree::mpm::on_terrain", keys_.size());
+    Kokkos::deep_copy(space, on_terrain_, 0);
+    return;
+  }
+  const Boundary before = boundary();
+  on_terrain_ = Array<int>("scree::mpm::on_terrain", keys_.size());
+  ground_ = uninitialised_array<NodeGround>("scree::mpm::ground", keys_.size() * kTileNodes);
+  DualArray<int> old_index;
+  for (const TileKey key : keys_) old_index.host.push_back(index_of(old_keys, key));
+  find_ground(space, boundary(), before, old_index.to_device());
+  space.fence();
+}
+
+void Grid::clear(const Space& space, const Array<Quad>& nodes) const {
+  parallel_for_lanes<kTileNodes>(
+      space, "scree::mpm::clear", tiles_.size(), KOKKOS_LAMBDA(int tile, Lane lane) {
+        for (const int node : lane.of(kTileNodes)) nodes(tile * kTileNodes + node) = Quad{};
+      });
+}
+
+void Grid::clear_momenta(const Space& space, bool bare) const {
+  clear(space, momenta_.forced);
+  if (bare) clear(space, momenta_.bare);
+}
+
+void Grid::find_velocities(const Space& space, double dt, double retained, bool bare, bool holds) {
+  std::swap(momenta_, velocities_);
+  update_nodes(space, velocities_.forced, boundary(), dt, retained, holds);
+  if (bare) divide_by_mass(space, velocities_.bare, tiles_.size());
+}
+
+Array<Quad> Grid::borrow_nodes(const Space& space) const {
+  clear(space, velocities_.forced);
+  return velocities_.forced;
+}
+
+int Grid::find(Tile tile) const { return index_of(keys_, tile.key()); }
+
+void Grid::tiles_in(const Box& box, std::vector<int>& found) const {
+  const Box within = intersection(box, bounds_.grown(0.5 * spacing_.cell));
+  if (within.empty()) return;
+  for_tiles(spacing_.tile_of_node(within.low), spacing_.tile_of_node(within.high), [&](Tile tile) {
+    if (const int index = find(tile); index != kAbsent) found.push_back(index);
+  });
+}
+
+}  // namespace scree::mpm

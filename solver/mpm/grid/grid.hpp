@@ -1,0 +1,71 @@
+// The nodes that this rank's points use. It is made anew whenever they are sorted.
+#pragma once
+
+#include "scree/solver/mpm/grid/boundary.hpp"
+#include "scree/solver/mpm/grid/halo.hpp"
+#include "scree/solver/mpm/points/points.hpp"
+
+namespace scree::mpm {
+
+// The tiles of a batch's patch, as indices into the grid; -1 for those that plane strain lacks.
+struct PatchTiles {
+  int of[kPatchTiles];
+};
+
+// A bit for each node of a tile.
+using NodeMarks = std::uint64_t;
+
+// Each node is a vector and its mass.
+struct Nodes {
+  Array<Quad> forced;  // with the step's forces
+  Array<Quad> bare;    // without them: only what the points brought. For steps that keep a fraction
+};
+
+class Grid {
+ public:
+  static constexpr int kAbsent = -1;
+
+  Grid(const WorldView& around, GridGeometry spacing) : around_(around), spacing_(spacing) {}
+
+  // Collective.
+  void rebuild(const Space& space, const Points& points, const Partition& partition,
+               const Communicator& ranks);
+
+  void clear(const Space& space, const Array<Quad>& nodes) const;
+  void clear_momenta(const Space& space, bool bare) const;
+  // Turns the summed momenta into velocities, which gain gravity, are scaled by `retained`, and are
+  // then held by the boundary, unless that is left to the water.
+  void find_velocities(const Space& space, double dt, double retained, bool bare, bool holds);
+
+  // Zeroed nodes for other work, which are free from the end of a step to the start of the next.
+  Array<Quad> borrow_nodes(const Space& space) const;
+  Halo& halo() { return halo_; }
+
+  const Nodes& momenta() const { return momenta_; }
+  const Nodes& velocities() const { return velocities_; }
+  std::span<const Tile> tiles() const { return tiles_.host; }
+  Array<PatchTiles> patches() const { return patches_.device(); }
+  Boundary boundary() const { return {around_, spacing_, tiles_.device(), on_terrain_, ground_}; }
+  GridGeometry spacing() const { return spacing_; }
+  bool owns(int tile) const { return halo_.owns(tile); }
+
+  // Appends the index of each tile that has a node in the box.
+  void tiles_in(const Box& box, std::vector<int>& found) const;
+  int find(Tile tile) const;
+
+ private:
+  void query_terrain(const Space& space, std::span<const TileKey> old_keys);
+
+  WorldView around_;
+  GridGeometry spacing_;
+  std::vector<TileKey> keys_;  // ascending
+  DualArray<Tile> tiles_;
+  Box bounds_;
+  DualArray<PatchTiles> patches_;
+  Nodes momenta_, velocities_;
+  Array<int> on_terrain_;
+  Array<NodeGround> ground_;
+  Halo halo_;
+};
+
+}  // namespace scree::mpm

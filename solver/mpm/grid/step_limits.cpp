@@ -1,0 +1,75 @@
+#include "scree/solver/mpm/grid/step_limits.hpp"
+
+#include "scree/solver/mpm/points/laws.hpp"
+
+namespace scree::mpm {
+namespace {
+
+// Courant numbers of the pressure wave. Automatic steps are a little longer than the natural one,
+// so that rounding them down seldom calls for the dearer transfer.
+constexpr double kNaturalCourant = 1.0 / 3;
+constexpr double kAutomaticCourant = 0.38;
+// Of the wave and the material's own speed together.
+constexpr double kMovingCourant = 0.55;
+// Of sound in water, of its flow, and of the shortest waves on its surface.
+constexpr double kSoundCourant = 0.3, kFlowCourant = 0.7, kRippleCourant = 0.25;
+// Of the time in which momentum diffuses across a cell.
+constexpr double kViscousNumber = 0.1;
+
+}  // namespace
+
+StepLimits::StepLimits(const Scene& scene)
+    : cell_(scene.grid.cell),
+      transfer_loss_(scene.grid.transfer_loss),
+      has_water_(scene.water() >= 0),
+      gravity_(max(norm(scene.run.gravity), norm(RunSettings{}.gravity))) {
+  if (has_water_) {
+    const Material& water = scene.materials[scene.water()];
+    viscous_dt_ = kViscousNumber * square(cell_) * water.density / water.viscosity;
+    unstable_ = min(2 * viscous_dt_, 4 * natural_for_water());
+    if (water.pressure == PressureMethod::kExplicit) {
+      water_sound_ = water.sound_speed;
+      unstable_ = min(unstable_, kSoundCourant * cell_ / water_sound_);
+    }
+  }
+  std::vector<int> used = scene.mantle.materials;
+  for (const Fill& fill : scene.fills) used.push_back(fill.material);
+  for (const int material : used) {
+    const BulkProperties bulk = bulk_of(scene.materials[material]);
+    if (bulk.elasticity.bulk == 0) continue;
+    const double wave = bulk.elasticity.wave_speed(bulk.density);
+    fastest_wave_ = max(fastest_wave_, wave);
+    slowest_wave_ = min(slowest_wave_, wave);
+    // A lone point's strain is an oscillator of frequency (2 / cell) sqrt(stiffness / density).
+    const double stiffness = max(3 * bulk.elasticity.bulk, 2 * bulk.elasticity.shear);
+    unstable_ = min(unstable_, cell_ * sqrt(bulk.density / stiffness));
+  }
+}
+
+double StepLimits::natural() const { return kNaturalCourant * cell_ / slowest_wave_; }
+
+double StepLimits::automatic(double speed) const {
+  const double for_water =
+      min(1 / (speed / (kFlowCourant * cell_) + 1 / natural_for_water()), viscous_dt_);
+  const double dt =
+      water_sound_ > 0 ? min(for_water, kSoundCourant * cell_ / (water_sound_ + speed)) : for_water;
+  if (fastest_wave_ == 0) return dt;
+  const double for_solids =
+      cell_ * min(kAutomaticCourant / fastest_wave_, kMovingCourant / (fastest_wave_ + speed));
+  return has_water_ ? min(for_solids, dt) : for_solids;
+}
+
+double StepLimits::natural_for_water() const { return kRippleCourant * sqrt(cell_ / gravity_); }
+
+double StepLimits::water_flip_fraction(double dt) const {
+  return max(1 - dt / natural_for_water(), 0.0);
+}
+
+// Each APIC transfer loses a little energy, so more steps would make a material more viscous.
+// Keeping this fraction makes the loss a matter of time instead. All materials must keep the same,
+// or momentum would not be conserved where they meet.
+double StepLimits::flip_fraction(double dt) const {
+  return fastest_wave_ > 0 ? 1 - transfer_loss_ * min(dt / natural(), 1.0) : 0;
+}
+
+}  // namespace scree::mpm

@@ -1,0 +1,295 @@
+// A counting sort that also carries points between ranks. Kernels touch the points; the host only
+// plans where each group of them goes.
+#include <algorithm>
+
+#include "scree/solver/mpm/points/points.hpp"
+
+namespace scree::mpm {
+namespace {
+
+// A point stays in its tile, goes to one of the 26 around it, or exits.
+constexpr int kMoves = 28, kExit = kMoves - 1;
+// A point's target is a slot, the outbox entry kFirstPosted - target, or nowhere.
+constexpr int kNowhere = -1, kFirstPosted = -2;
+// The GPU threads that share a batch.
+constexpr int kBatchLanes = 128;
+
+SCREE_INLINE int move_of(Tile step) {
+  return clamp(step.x + 1, 0, 2) * 9 + clamp(step.y + 1, 0, 2) * 3 + clamp(step.z + 1, 0, 2);
+}
+Tile step_of(int move) { return {move / 9 - 1, move / 3 % 3 - 1, move % 3 - 1}; }
+
+// For each move out of a batch: first how many points make it, then the first one's target.
+struct Moves {
+  int of[kMoves];
+  double exited_mass;
+};
+
+// The first so many items of a buffer, which grows if it must.
+template <class T>
+Array<T> part_of(Array<T>& buffer, const char* label, int count) {
+  ensure_capacity(buffer, label, count);
+  return Array<T>(buffer.data(), count);
+}
+
+// Leaves each point's move in `targets`.
+void count_moves(const Space& space, const Points& points, GridGeometry spacing, Box keep,
+                 const Array<Moves>& moves, const Array<int>& targets) {
+  const Array<Bin> bins = points.bins;
+  const Array<Batch> batches = points.batches.device();
+  Kokkos::deep_copy(space, targets, int{kNowhere});
+  parallel_for_lanes<kBatchLanes>(
+      space, "scree::mpm::find_moves", points.batches.size(), KOKKOS_LAMBDA(int b, Lane lane) {
+        const Batch batch = batches(b);
+        for (const int p : lane.of(batch.count)) {
+          const Vec3 position = bins(batch.bin_of(p)).vector(kPosition, p % kLanes);
+          targets(batch.first_bin * kLanes + p) =
+              keep.contains(position) ? move_of(spacing.tile_of_point(position) - batch.tile)
+                                      : kExit;
+        }
+      });
+  parallel_for(
+      space, "scree::mpm::count_moves", points.batches.size(), KOKKOS_LAMBDA(int b) {
+        const Batch batch = batches(b);
+        const int* move = targets.data() + batch.first_bin * kLanes;
+        Moves counted{};
+        for (int p = 0; p < batch.count; ++p) {
+          ++counted.of[move[p]];
+          if (move[p] == kExit)
+            counted.exited_mass += bins(batch.bin_of(p)).rows[kMass][p % kLanes];
+        }
+        moves(b) = counted;
+      });
+}
+
+// Turns each point's move into its target, and copies out those that leave the rank.
+void assign_targets(const Space& space, const Array<Bin>& bins, const Array<Batch>& batches,
+                    const Array<Moves>& moves, const Array<int>& targets,
+                    const Array<PointRows>& outbox) {
+  parallel_for(
+      space, "scree::mpm::assign_targets", static_cast<int>(batches.size()), KOKKOS_LAMBDA(int b) {
+        const Batch batch = batches(b);
+        Moves next = moves(b);
+        for (int p = 0; p < batch.count; ++p) {
+          int& target = targets(batch.first_bin * kLanes + p);
+          int& free = next.of[target];
+          target = free;
+          if (free >= 0) ++free;
+          if (target > kFirstPosted) continue;
+          --free;
+          for (int row = 0; row < kRows; ++row) {
+            outbox(kFirstPosted - target).rows[row] = bins(batch.bin_of(p)).rows[row][p % kLanes];
+          }
+        }
+      });
+}
+
+struct Arrivals {
+  DualArray<PointRows> points;
+  DualArray<int> slots;
+};
+
+// Which of its tile's cells a point is in, along a Morton curve.
+SCREE_INLINE int cell_in_tile(Vec3 position, double cell) {
+  int index = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    const int along = static_cast<int>(floor(position[axis] / cell - kSortedFrom));
+    index = 2 * index + (along & 1) + 4 * (along & 2);
+  }
+  return index;
+}
+
+// Changes the targets so that each batch will be in the order of its cells. A team's P2G then finds
+// few cells in a chunk, and so makes few atomic additions.
+void order_by_cell(const Space& space, const Array<Bin>& from, const Array<int>& targets,
+                   const Array<PointRows>& inbox, const Array<int>& slots, const Points& points,
+                   double cell, Array<int>& buffer) {
+  // For each slot: first its point's cell, and then the slot that the point is to have instead.
+  const Array<int> order = part_of(buffer, "scree::mpm::order", points.bin_count * kLanes);
+  const Array<Batch> batches = points.batches.device();
+  const int old_slots = static_cast<int>(targets.size()), arrivals = static_cast<int>(slots.size());
+  parallel_for(
+      space, "scree::mpm::find_cells", old_slots + arrivals, KOKKOS_LAMBDA(int n) {
+        if (n >= old_slots) {
+          const double* place = inbox(n - old_slots).rows + kPosition;
+          order(slots(n - old_slots)) = cell_in_tile({place[0], place[1], place[2]}, cell);
+        } else if (targets(n) >= 0) {
+          order(targets(n)) = cell_in_tile(from(n / kLanes).vector(kPosition, n % kLanes), cell);
+        }
+      });
+  parallel_for(
+      space, "scree::mpm::order_by_cell", points.batches.size(), KOKKOS_LAMBDA(int b) {
+        const int first = batches(b).first_bin * kLanes, end = first + batches(b).count;
+        int next[kTileNodes] = {};
+        for (int slot = first; slot < end; ++slot) ++next[order(slot)];
+        for (int c = 0, before = first; c < kTileNodes; ++c) {
+          before += next[c];
+          next[c] = before - next[c];
+        }
+        for (int slot = first; slot < end; ++slot) order(slot) = next[order(slot)]++;
+      });
+  parallel_for(
+      space, "scree::mpm::retarget", old_slots + arrivals, KOKKOS_LAMBDA(int n) {
+        int& target = n < old_slots ? targets(n) : slots(n - old_slots);
+        if (target >= 0) target = order(target);
+      });
+}
+
+// One row at a time, so that sorting needs no second copy of the points. `from` may be `to`.
+void move_rows(const Space& space, const Array<Bin>& from, const Array<int>& targets,
+               const Array<PointRows>& inbox, const Array<int>& slots, const Array<Bin>& to,
+               int bin_count, Array<double>& buffer) {
+  const Array<double> moved = part_of(buffer, "scree::mpm::moved_row", bin_count * kLanes);
+  Kokkos::deep_copy(space, moved, 0.0);
+  for (int row = 0; row < kRows; ++row) {
+    parallel_for_lanes<kLanes>(
+        space, "scree::mpm::move_row", static_cast<int>(targets.size()) / kLanes,
+        KOKKOS_LAMBDA(int b, Lane lanes) {
+          for (const int lane : lanes.of(kLanes)) {
+            const int target = targets(b * kLanes + lane);
+            if (target >= 0) moved(target) = from(b).rows[row][lane];
+          }
+        });
+    parallel_for(
+        space, "scree::mpm::receive_row", static_cast<int>(slots.size()),
+        KOKKOS_LAMBDA(int p) { moved(slots(p)) = inbox(p).rows[row]; });
+    parallel_for_lanes<kLanes>(
+        space, "scree::mpm::store_row", bin_count, KOKKOS_LAMBDA(int b, Lane lanes) {
+          for (const int lane : lanes.of(kLanes)) to(b).rows[row][lane] = moved(b * kLanes + lane);
+        });
+  }
+  space.fence();
+}
+
+// The groups of points that make the same move out of the same batch.
+struct Groups {
+  std::vector<Batch> batches;      // with the tile that each is bound for
+  std::vector<int*> first_target;  // where in Moves its first target is due
+
+  void add(const Batch& batch, int* due) {
+    batches.push_back(batch);
+    first_target.push_back(due);
+  }
+};
+
+Groups find_groups(std::span<const Batch> batches, std::span<Moves> moves, Exited& exited) {
+  Groups groups;
+  for (std::size_t b = 0; b < batches.size(); ++b) {
+    for (int move = 0; move < kExit; ++move) {
+      int& count = moves[b].of[move];
+      if (count > 0)
+        groups.add({batches[b].tile + step_of(move), batches[b].material, count, 0,
+                    batches[b].quiet_steps},
+                   &count);
+    }
+    exited.count += std::exchange(moves[b].of[kExit], kNowhere);
+    exited.mass += moves[b].exited_mass;
+  }
+  return groups;
+}
+
+// Gives the leaving groups their places in the outbox, and returns where each rank's part starts.
+std::vector<int> address(const std::vector<Groups>& leaving) {
+  std::vector<int> starts{0};
+  for (const Groups& groups : leaving) {
+    int next = starts.back();
+    for (std::size_t g = 0; g < groups.batches.size(); ++g) {
+      *groups.first_target[g] = kFirstPosted - next;
+      next += groups.batches[g].count;
+    }
+    starts.push_back(next);
+  }
+  return starts;
+}
+
+Batch group_of(const NewPoint& new_point, GridGeometry spacing) {
+  const double* place = new_point.point.rows + kPosition;
+  return {spacing.tile_of_point({place[0], place[1], place[2]}), new_point.material, 1, 0,
+          new_point.quiet_steps};
+}
+
+// Appends the groups of the additions that this rank owns, and returns their points.
+std::vector<PointRows> take_own(const Additions& additions, GridGeometry spacing,
+                                const Partition& partition, int rank, std::vector<Batch>& groups) {
+  const auto take = [&](const Batch& group) {
+    const bool is_own = partition.owner(group.tile.key()) == rank;
+    if (is_own) groups.push_back(group);
+    return is_own;
+  };
+  std::ranges::for_each(additions.empty_batches, take);
+  std::vector<PointRows> points;
+  for (const NewPoint& new_point : additions.new_points) {
+    if (take(group_of(new_point, spacing))) points.push_back(new_point.point);
+  }
+  return points;
+}
+
+}  // namespace
+
+struct SortBuffers {
+  DualArray<Moves> moves;
+  DualArray<Batch> old_batches;
+  Array<int> targets, order;
+  Array<double> moved_row;
+};
+
+Exited sort(const Space& space, Points& points, GridGeometry spacing, const Box& keep,
+            const Additions& additions, Partition& partition, const Communicator& ranks) {
+  const auto buffers = points.sort_buffers ? points.sort_buffers : std::make_shared<SortBuffers>();
+  if (!kRunsOnHost) points.sort_buffers = buffers;
+  DualArray<Moves>& moves = buffers->moves;
+  const auto targets = part_of(buffers->targets, "scree::mpm::targets", points.bin_count * kLanes);
+  count_moves(space, points, spacing, keep, moves.resize(points.batches.size()), targets);
+  Exited exited;
+  const Groups groups = find_groups(points.batches.host, moves.to_host(space), exited);
+
+  std::vector<Batch> weighed = groups.batches;
+  for (std::size_t n = ranks.rank(); n < additions.new_points.size(); n += ranks.size())
+    weighed.push_back(group_of(additions.new_points[n], spacing));
+  partition.rebalance(weights_of(weighed));
+  std::vector<Groups> bound_for(ranks.size());
+  for (std::size_t g = 0; g < groups.batches.size(); ++g) {
+    bound_for[partition.owner(groups.batches[g].tile.key())].add(groups.batches[g],
+                                                                 groups.first_target[g]);
+  }
+  Groups here = std::exchange(bound_for[ranks.rank()], {});
+  const std::vector<int> starts = address(bound_for);
+
+  std::vector<std::vector<Batch>> announced(ranks.size());
+  for (int r = 0; r < ranks.size(); ++r) announced[r] = bound_for[r].batches;
+  for (const Batch& group : joined(ranks.alltoall(announced))) here.batches.push_back(group);
+  const std::vector<PointRows> own_new_points =
+      take_own(additions, spacing, partition, ranks.rank(), here.batches);
+
+  std::swap(buffers->old_batches, points.batches);
+  const std::vector<int> slots = points.arrange(here.batches, partition);
+  Arrivals arrivals;
+  for (std::size_t g = 0; g < slots.size(); ++g) {
+    if (g < here.first_target.size()) {
+      *here.first_target[g] = slots[g];
+    } else {
+      for (int p = 0; p < here.batches[g].count; ++p) arrivals.slots.host.push_back(slots[g] + p);
+    }
+  }
+
+  DualArray<PointRows> outbox;
+  assign_targets(space, points.bins, buffers->old_batches.device(), moves.to_device(), targets,
+                 outbox.resize(starts.back()));
+  arrivals.points.resize(arrivals.slots.size());
+  ranks.alltoall<PointRows>(outbox.to_host(space), starts, arrivals.points.host.data());
+  outbox = {};
+  std::ranges::copy(own_new_points, arrivals.points.host.end() - std::ssize(own_new_points));
+
+  const Array<Bin> old_bins = points.bins;
+  ensure_capacity(points.bins, "scree::mpm::bins", points.bin_count);
+  const Array<PointRows> inbox = arrivals.points.to_device();
+  const Array<int> arrival_slots = arrivals.slots.to_device();
+  if (points.in_teams || !kRunsOnHost)
+    order_by_cell(space, old_bins, targets, inbox, arrival_slots, points, spacing.cell,
+                  buffers->order);
+  move_rows(space, old_bins, targets, inbox, arrival_slots, points.bins, points.bin_count,
+            buffers->moved_row);
+  return exited;
+}
+
+}  // namespace scree::mpm

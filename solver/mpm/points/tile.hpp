@@ -1,0 +1,102 @@
+// The sparse grid's geometry.
+//
+// Tile t holds the nodes 4t ... 4t + 3 along each axis. The points of tile t use its patch: the
+// nodes 4t ... 4t + 7, which are the tiles t and t + 1. Sorting puts a point in the middle of a
+// patch, 1.5 to 5.5 cells from its start. It can then drift a whole cell before its stencil leaves.
+#pragma once
+
+#include <cstdint>
+
+#include "scree/physics/vector.hpp"
+
+namespace scree::mpm {
+
+inline constexpr int kTileEdge = 4;
+inline constexpr int kTileNodes = kTileEdge * kTileEdge * kTileEdge;
+inline constexpr int kPatchEdge = 2 * kTileEdge;
+inline constexpr int kPatchTiles = 8;
+inline constexpr double kSortedFrom = 1.5;  // cells
+inline constexpr double kDrift = 1;         // cells
+
+// Tile coordinates lie within this of the origin, so that three of them fit in a key.
+inline constexpr int kFarthestTile = 1'000'000;
+
+// Orders the tiles along a Morton curve, which keeps neighbours close.
+using TileKey = std::uint64_t;
+
+struct Tile {
+  int x = 0, y = 0, z = 0;
+
+  // Tiles of one colour have patches that do not overlap.
+  SCREE_INLINE int colour() const { return (x & 1) * 4 + (y & 1) * 2 + (z & 1); }
+  SCREE_INLINE Tile operator+(Tile o) const { return {x + o.x, y + o.y, z + o.z}; }
+  SCREE_INLINE Tile operator-(Tile o) const { return {x - o.x, y - o.y, z - o.z}; }
+  SCREE_INLINE bool operator==(Tile o) const { return x == o.x && y == o.y && z == o.z; }
+  // In cells.
+  SCREE_INLINE Vec3 corner() const { return kTileEdge * Vec3{1.0 * x, 1.0 * y, 1.0 * z}; }
+
+  TileKey key() const { return spread(x) << 2 | spread(y) << 1 | spread(z); }
+
+ private:
+  // Puts two zeros after each bit. The bias keeps the curve's longest jumps away from the origin.
+  static TileKey spread(int coordinate) {
+    TileKey bits = coordinate + (1 << 20) + (1 << 12) + 1;
+    bits = (bits | bits << 32) & 0x001f00000000ffff;
+    bits = (bits | bits << 16) & 0x001f0000ff0000ff;
+    bits = (bits | bits << 8) & 0x100f00f00f00f00f;
+    bits = (bits | bits << 4) & 0x10c30c30c30c30c3;
+    return (bits | bits << 2) & 0x1249249249249249;
+  }
+};
+
+// A key grows with each coordinate, so the keys of a box of tiles lie between those of its corners.
+inline constexpr Tile kDiagonal{1, 1, 1};
+
+// From a patch's first tile to its nth.
+SCREE_INLINE Tile patch_offset(int n) { return {n >> 2, n >> 1 & 1, n & 1}; }
+
+// In plane strain there is one layer of nodes, at y = 0.
+struct GridGeometry {
+  double cell = 1;
+  bool planar = false;
+
+  SCREE_INLINE Tile tile_of_point(Vec3 position) const {
+    return tile_of_node(position - uniform(kSortedFrom * cell));
+  }
+  // The tile of the last node that is not beyond the position.
+  SCREE_INLINE Tile tile_of_node(Vec3 position) const {
+    const auto along = [&](double x) {
+      return static_cast<int>(
+          clamp(floor(x / (kTileEdge * cell)), -1.0 * kFarthestTile, 1.0 * kFarthestTile));
+    };
+    return {along(position.x), planar ? 0 : along(position.y), along(position.z)};
+  }
+  SCREE_INLINE Vec3 node_position(Tile tile, int node) const {
+    const int i = node / (kTileEdge * kTileEdge), j = node / kTileEdge % kTileEdge,
+              k = node % kTileEdge;
+    return cell * (tile.corner() + Vec3{1.0 * i, 1.0 * j, 1.0 * k});
+  }
+  SCREE_INLINE Box nodes_of(Tile tile) const {
+    return {node_position(tile, 0), node_position(tile, kTileNodes - 1)};
+  }
+  // Where the tile's points are once sorted.
+  SCREE_INLINE Box points_of(Tile tile) const {
+    const Vec3 low = cell * (tile.corner() + uniform(kSortedFrom));
+    Box box{low, low + uniform(kTileEdge * cell)};
+    if (planar) box.low.y = box.high.y = 0;
+    return box;
+  }
+  SCREE_INLINE bool patch_has(int n) const { return !planar || patch_offset(n).y == 0; }
+};
+
+// Visits the tiles from `low` to `high`, both included.
+template <class Visit>
+void for_tiles(Tile low, Tile high, const Visit& visit) {
+  for (int x = low.x; x <= high.x; ++x) {
+    for (int y = low.y; y <= high.y; ++y) {
+      for (int z = low.z; z <= high.z; ++z) visit(Tile{x, y, z});
+    }
+  }
+}
+
+}  // namespace scree::mpm

@@ -1,0 +1,193 @@
+#include "scree/solver/mpm/seeding/fills.hpp"
+
+#include <algorithm>
+
+#include "scree/solver/core/errors.hpp"
+#include "scree/solver/core/text.hpp"
+
+namespace scree::mpm {
+namespace {
+
+bool is_planar(const Scene& scene) { return scene.domain && scene.domain->plane_strain; }
+
+Box room_of(const Scene& scene, Vec3 origin) {
+  Box room = scene.domain ? scene.domain->box.shifted(-origin) : kAllSpace;
+  room.high.z = kInfinity;
+  return room;
+}
+
+Box foot_of(const Scene& scene, const Fill& fill, Vec3 origin) {
+  Box foot = fill.box.shifted(-origin);
+  if (is_planar(scene)) {
+    foot.low.y = -kInfinity;
+    foot.high.y = kInfinity;
+  }
+  return foot;
+}
+
+void check_reach(const Scene& scene, int index, const Box& box) {
+  const std::string key =
+      scene.fill_key(index) + (scene.fills[index].shape == FillShape::kBox ? ".box" : "");
+  if (box.volume() <= 0)
+    throw bad_input(text(key, " lies outside domain.box. Move it, or widen the domain"));
+  // Half the grid's reach, which leaves the points room to travel.
+  const double reach = 0.5 * kFarthestTile * kTileEdge * scene.grid.cell;
+  if (const Box grid = Box{{}, {}}.grown(reach);
+      !grid.contains(box.low) || !grid.contains(box.high)) {
+    throw bad_input(text(key, " reaches more than ", reach,
+                         " m from the first fill's corner, which is too many cells. Check its "
+                         "coordinates, or widen grid.cell"));
+  }
+}
+
+void divide(const Scene& scene, FillLattice& lattice) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const double length = lattice.box.size()[axis];
+    const double sites =
+        std::round(length / scene.grid.cell * static_cast<double>(scene.grid.points_per_edge));
+    lattice.counts[axis] = is_planar(scene) && axis == 1 ? 1 : max(sites, 1.0);
+    lattice.pitch[axis] = length / lattice.counts[axis];
+  }
+}
+
+}  // namespace
+
+FillLattices::FillLattices(const Scene& scene, const World& world)
+    : world_(world),
+      count_(static_cast<int>(scene.fills.size())),
+      cell_(scene.grid.cell),
+      water_density_(scene.water() < 0 ? 0 : scene.materials[scene.water()].density),
+      profiles_(scene.fills.size()) {
+  for (int f = 0; f < count_; ++f) add(scene, f);
+  const bool has_level = std::ranges::count(scene.fills, FillShape::kLevel, &Fill::shape) > 0;
+  for (int f = 0; f < count_; ++f) {
+    FillLattice pores = on_host_[f];
+    if (pores.bulk.is_water || pores.shape == FillShape::kInflow ||
+        (pores.saturation < 1 && !has_level))
+      continue;
+    pores.pores_of = f;
+    pores.share = 1 - pores.bulk.packing;
+    pores.material = scene.water();
+    pores.bulk = bulk_of(scene.materials[scene.water()]);
+    on_host_.push_back(pores);
+  }
+  double first_id = 0;
+  for (FillLattice& lattice : on_host_) {
+    lattice.first_id = first_id;
+    first_id += lattice.site_count();
+  }
+  on_device_.host = on_host_;
+  for (int f = 0; f < count_; ++f) {
+    if (!on_host_[f].starts) continue;
+    on_device_.host[f].starts = profiles_[f].starts.data(Side::kDevice);
+    on_device_.host[f].heights = profiles_[f].heights.data(Side::kDevice);
+  }
+  on_device_.to_device();
+}
+
+void FillLattices::add(const Scene& scene, int index) {
+  constexpr double kMostColumns = 5e8;
+  const Fill& fill = scene.fills[index];
+  const Box room = room_of(scene, world_.origin());
+  FillLattice lattice{.foot = foot_of(scene, fill, world_.origin()),
+                      .side_rise = fill.side_slope ? tan(radians(*fill.side_slope)) : kInfinity,
+                      .material = fill.material,
+                      .bulk = bulk_of(scene.materials[fill.material]),
+                      .velocity = fill.velocity,
+                      .saturation = fill.saturation,
+                      .shape = fill.shape};
+  lattice.box = intersection(
+      fill.shape == FillShape::kInflow ? nozzle_of(scene, fill, world_.origin()) : lattice.foot,
+      room);
+  if (fill.shape == FillShape::kInflow) {
+    // Only its mouth need be in the domain.
+    const int axis = main_axis(fill.velocity);
+    const Box nozzle = nozzle_of(scene, fill, world_.origin());
+    if (lattice.box.size()[axis] > -1e-6 * cell_) {
+      lattice.box.low[axis] = nozzle.low[axis];
+      lattice.box.high[axis] = nozzle.high[axis];
+    }
+  }
+  check_reach(scene, index, lattice.box);
+  divide(scene, lattice);
+  if (fill.shape != FillShape::kBox && fill.shape != FillShape::kInflow) {
+    if (lattice.counts.x * lattice.counts.y > kMostColumns) {
+      throw bad_input(text(scene.fill_key(index), " is ", lattice.counts.x, " by ",
+                           lattice.counts.y,
+                           " points wide. Give it a smaller polygon, or widen grid.cell"));
+    }
+    Profiles& profiles = profiles_[index] =
+        profiles_of(fill,
+                    {lattice.box, lattice.pitch, static_cast<int>(lattice.counts.x),
+                     static_cast<int>(lattice.counts.y)},
+                    world_);
+    const std::vector<double>& heights = profiles.heights.host;
+    if (heights.empty())
+      throw bad_input(scene.fill_key(index) +
+                      " holds no points. Move it onto the ground, or refine grid.cell");
+    lattice.starts = profiles.starts.host.data();
+    lattice.heights = heights.data();
+    lattice.box.low.z = max(std::ranges::min(heights), room.low.z);
+    lattice.box.high.z = std::ranges::max(heights);
+    check_reach(scene, index, lattice.box);
+    divide(scene, lattice);
+  }
+  on_host_.push_back(lattice);
+}
+
+Fills FillLattices::view(Side side) const {
+  const bool on_host = side == Side::kHost;
+  return {on_host ? on_host_.data() : on_device_.data(side),
+          count_,
+          static_cast<int>(on_host_.size()) - count_,
+          on_host ? world_.on_host() : world_.on_device(),
+          cell_,
+          water_density_};
+}
+
+Box nozzle_of(const Scene& scene, const Fill& inflow, Vec3 origin) {
+  constexpr double kShortest = 2;  // cells
+  Box box = foot_of(scene, inflow, origin);
+  const int axis = main_axis(inflow.velocity);
+  const double missing = max(kShortest * scene.grid.cell - box.size()[axis], 0.0);
+  if (inflow.velocity[axis] > 0) {
+    box.low[axis] -= missing;
+  } else {
+    box.high[axis] += missing;
+  }
+  return box;
+}
+
+std::vector<double> estimate_points(const Scene& scene, const World& world) {
+  constexpr int kSamples = 8192;
+  // Multiples of these, modulo one, spread evenly over a cube.
+  const Vec3 stride{std::numbers::sqrt2, std::numbers::sqrt3, sqrt(5.0)};
+  const FillLattices lattices(scene, world);
+  const Fills fills = lattices.view(Side::kHost);
+
+  std::vector<double> points;
+  for (int f = 0; f < fills.count + fills.pore_count; ++f) {
+    const FillLattice& lattice = fills.lattices[f];
+    if (lattice.shape == FillShape::kInflow) {
+      const int axis = main_axis(lattice.velocity);
+      const double time = min(scene.fills[f].until, scene.run.duration);
+      points.push_back(lattice.site_count() * time * fabs(lattice.velocity[axis]) /
+                       lattice.box.size()[axis]);
+      continue;
+    }
+    int kept = 0;
+    for (int sample = 1; sample <= kSamples; ++sample) {
+      Vec3 index;
+      for (int axis = 0; axis < 3; ++axis) {
+        index[axis] = floor(std::fmod(sample * stride[axis], 1.0) * lattice.counts[axis]);
+      }
+      const Vec3 site = lattice.site(index);
+      if (fills.has_site(f, site) && fills.around.terrain.signed_distance(site).distance > 0)
+        ++kept;
+    }
+    points.push_back(lattice.site_count() * kept / kSamples);
+  }
+  return points;
+}
+
+}  // namespace scree::mpm

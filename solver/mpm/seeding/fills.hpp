@@ -1,0 +1,167 @@
+// Where a scene's fills put points, and the stress that they start with.
+#pragma once
+
+#include "scree/solver/mpm/points/laws.hpp"
+#include "scree/solver/mpm/points/tile.hpp"
+#include "scree/solver/mpm/seeding/profiles.hpp"
+
+namespace scree::mpm {
+
+// A fill's sites: the centres of equal boxes that make it up exactly, so its mass is exact too.
+struct FillLattice {
+  static constexpr int kNone = -1;
+
+  Box foot;  // the fill as given
+  Box box;   // its part in the domain
+  double side_rise;
+  Vec3 counts, pitch;
+  double first_id;
+  int material;
+  BulkProperties bulk;
+  Vec3 velocity;
+  double saturation;
+  FillShape shape;
+  const int* starts;  // of its Profiles, if it has any
+  const double* heights;
+  int pores_of = kNone;  // the fill in which this is the water
+  double share = 1;      // of each site that it takes
+
+  SCREE_INLINE double site_count() const { return counts.x * counts.y * counts.z; }
+  SCREE_INLINE Vec3 site(Vec3 index) const {
+    return box.low + each_product(index + uniform(0.5), pitch);
+  }
+  SCREE_INLINE double id(Vec3 index) const {
+    return first_id + (index.x * counts.y + index.y) * counts.z + index.z;
+  }
+  SCREE_INLINE double point_mass() const {
+    return share * bulk.density * pitch.x * pitch.y * pitch.z;
+  }
+
+  // Calls visit(bottom, top) for each stretch of it that is plumb over or under a place.
+  template <class Visit>
+  SCREE_INLINE void each_interval(Vec3 place, const Visit& visit) const {
+    if (shape == FillShape::kInflow || !box.contains({place.x, place.y, box.low.z})) return;
+    if (!starts) {
+      const Vec3 inset = each_min(place - foot.low, foot.high - place);
+      const double slant =
+          side_rise == kInfinity ? kInfinity : foot.low.z + side_rise * min(inset.x, inset.y);
+      visit(box.low.z, min(box.high.z, slant));
+      return;
+    }
+    const double x = min(floor((place.x - box.low.x) / pitch.x), counts.x - 1);
+    const double y = min(floor((place.y - box.low.y) / pitch.y), counts.y - 1);
+    const auto column = static_cast<int>(x * counts.y + y);
+    for (int n = starts[column]; n < starts[column + 1]; n += 2) visit(heights[n], heights[n + 1]);
+  }
+  SCREE_INLINE bool holds(Vec3 place) const {
+    bool inside = false;
+    each_interval(place, [&](double bottom, double top) {
+      inside = inside || (place.z >= bottom && place.z < top);
+    });
+    return inside;
+  }
+};
+
+struct Fills {
+  static constexpr int kNone = FillLattice::kNone;
+
+  const FillLattice* lattices;  // the scene's fills, and then the water in their pores
+  int count, pore_count;
+  WorldView around;
+  double cell;
+  double water_density;
+
+  SCREE_INLINE int last_holder(Vec3 place, bool among_levels) const {
+    for (int f = count - 1; f >= 0; --f) {
+      if ((lattices[f].shape == FillShape::kLevel) == among_levels && lattices[f].holds(place))
+        return f;
+    }
+    return kNone;
+  }
+  // Where fills overlap, the later one holds. A level yields to all others.
+  SCREE_INLINE int holder(Vec3 place) const {
+    const int solid = last_holder(place, false);
+    return solid != kNone ? solid : last_holder(place, true);
+  }
+  SCREE_INLINE bool is_wet(const FillLattice& fill, Vec3 place) const {
+    return fill.bulk.is_water || fill.saturation == 1 || last_holder(place, true) != kNone;
+  }
+  SCREE_INLINE bool has_site(int lattice, Vec3 place) const {
+    const int host = lattices[lattice].pores_of;
+    if (host == kNone) return holder(place) == lattice;
+    return holder(place) == host && is_wet(lattices[host], place);
+  }
+
+  struct Column {
+    double end;   // m, where the material ends
+    double mass;  // kg/m2 up to there; of solids, less the water that they displace
+  };
+  // Follows the solids, or the water, straight up (+1) or down (-1) from fill to fill.
+  SCREE_FUNCTION Column column(Vec3 place, double way, bool of_water) const {
+    const double nudge = 1e-6 * cell;
+    double mass = 0;
+    for (int f = 0; (f = holder(place + Vec3{0, 0, way * nudge})) != kNone;) {
+      const BulkProperties& bulk = lattices[f].bulk;
+      const bool wet = is_wet(lattices[f], place + Vec3{0, 0, way * nudge});
+      if (of_water ? !wet : bulk.is_water) break;
+      double length = kInfinity;
+      const auto reach = [&](double height) {
+        if (way * (height - place.z) >= nudge / 2) length = min(length, way * (height - place.z));
+      };
+      for (int g = 0; g < count; ++g) {
+        lattices[g].each_interval(place, [&](double bottom, double top) {
+          reach(bottom);
+          reach(top);
+        });
+      }
+      const double buoyed = bulk.density - (wet ? bulk.packing * water_density : 0);
+      mass += (of_water ? water_density : buoyed) * length;
+      place.z += way * length;
+    }
+    return {place.z, mass};
+  }
+
+  // What stands on the ground bears the weight above it, in Pa. What is in the air bears none.
+  SCREE_FUNCTION double overburden(const FillLattice& fill, Vec3 place) const {
+    if (around.gravity.z >= 0 || fill.velocity.z != 0) return 0;
+    const bool of_water = fill.bulk.is_water;
+    if (column(place, -1, of_water).end > around.ground_below(place) + 0.5 * cell) return 0;
+    return -around.gravity.z * column(place, +1, of_water).mass;
+  }
+  SCREE_FUNCTION Sym3 initial_strain(const FillLattice& fill, Vec3 place) const {
+    const double vertical = fill.bulk.elasticity.bulk > 0 ? -max(overburden(fill, place), 0.0) : 0;
+    if (vertical == 0) return {};
+    const double lateral = fill.bulk.lateral_stress_ratio * vertical;
+    return fill.bulk.elasticity.strain({lateral, lateral, vertical, 0, 0, 0});
+  }
+};
+
+class FillLattices {
+ public:
+  // The world outlives them.
+  FillLattices(const Scene& scene, const World& world);
+
+  std::span<const FillLattice> all() const { return on_host_; }
+  Fills view(Side side) const;
+
+ private:
+  void add(const Scene& scene, int index);
+
+  const World& world_;
+  int count_;
+  double cell_, water_density_;
+  std::vector<Profiles> profiles_;
+  std::vector<FillLattice> on_host_;
+  DualArray<FillLattice> on_device_;
+};
+
+// The axis along which an inflow mostly flows.
+SCREE_INLINE int main_axis(Vec3 velocity) { return longest_axis(each_max(velocity, -velocity)); }
+
+// An inflow's box, drawn out upstream so that the grid sees it.
+Box nozzle_of(const Scene& scene, const Fill& inflow, Vec3 origin);
+
+// How many points each lattice will have, from a sample of its sites. Blocks are not counted out.
+std::vector<double> estimate_points(const Scene& scene, const World& world);
+
+}  // namespace scree::mpm

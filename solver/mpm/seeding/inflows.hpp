@@ -1,0 +1,32 @@
+// Points that enter during the run, a layer at a time. They depend on the time alone.
+#pragma once
+
+#include "scree/solver/mpm/points/points.hpp"
+#include "scree/solver/mpm/seeding/fills.hpp"
+
+namespace scree::mpm {
+
+class Inflows {
+ public:
+  Inflows(const Scene& scene, const World& world);
+
+  bool empty() const { return inlets_.empty(); }
+  double top_speed() const { return top_speed_; }
+  // Where they are at the later time.
+  std::vector<NewPoint> between(double from, double to) const;
+
+ private:
+  struct Inlet {
+    FillLattice lattice;
+    double until;
+    int axis;
+    std::vector<Vec3> sites;  // on its face, but not in the terrain
+  };
+
+  void add_layer(int mouth, double layer, double age, std::vector<NewPoint>& new_points) const;
+
+  std::vector<Inlet> inlets_;
+  double first_id_ = 0, top_speed_ = 0;
+};
+
+}  // namespace scree::mpm

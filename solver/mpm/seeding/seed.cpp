@@ -1,0 +1,158 @@
+// The ranks count the sites of all tiles between them, deal the tiles out by those counts, and only
+// then make the points. So no rank ever holds more than its share.
+#include "scree/solver/mpm/seeding/seed.hpp"
+
+#include <algorithm>
+
+#include "scree/solver/mpm/seeding/fills.hpp"
+
+namespace scree::mpm {
+namespace {
+
+struct SeedSites {
+  Fills fills;
+  GridGeometry spacing;
+  Array<Obstacle> obstacles;
+
+  // Calls visit(lattice, index, place) for each site of the batch's tile and material.
+  template <class Visit>
+  SCREE_FUNCTION void each(const Batch& batch, const Visit& visit) const {
+    const Box box = spacing.points_of(batch.tile);
+    const double radius = 0.5 * norm(box.size());
+    const double height = fills.around.terrain.signed_distance(box.centre()).distance;
+    if (height < -radius) return;
+    const bool obstructed = is_obstructed(box.centre(), radius);
+
+    for (int f = 0; f < fills.count + fills.pore_count; ++f) {
+      const FillLattice& lattice = fills.lattices[f];
+      if (lattice.material != batch.material) continue;
+      each_index_near(lattice, box, [&](Vec3 index) {
+        Vec3 place = lattice.site(index);
+        if (spacing.planar) place.y = 0;
+        if (spacing.tile_of_point(place) != batch.tile || !fills.has_site(f, place)) return;
+        if (height <= radius && fills.around.terrain.signed_distance(place).distance <= 0) return;
+        if (!obstructed || !is_obstructed(place, 0)) visit(lattice, index, place);
+      });
+    }
+  }
+
+  // Open water next to the terrain takes up just the room that is there. A staircase would show as
+  // a rough surface along the shore, and stir the water.
+  SCREE_FUNCTION double shore_share(const FillLattice& lattice, Vec3 place) const {
+    if (!lattice.bulk.is_water || lattice.pores_of != FillLattice::kNone) return 1;
+    const SignedDistance ground = fills.around.terrain.signed_distance(place);
+    const int axis = main_axis(ground.normal);
+    const double step = lattice.pitch[axis] * fabs(ground.normal[axis]);
+    if (ground.distance >= step) return 1;
+    Vec3 behind = place;
+    behind[axis] -= copysign(lattice.pitch[axis], ground.normal[axis]);
+    const double ends = lattice.box.contains(behind) ? 0.5 + ground.distance / step : 1;
+    return min(ends, 0.5 + ground.distance / step);
+  }
+
+  SCREE_FUNCTION bool is_obstructed(Vec3 place, double within) const {
+    for (std::size_t o = 0; o < obstacles.size(); ++o) {
+      const Obstacle& obstacle = obstacles(o);
+      if (norm(place - obstacle.pose.position) > obstacle.hull->outer_radius + within) continue;
+      if (obstacle.hull->clearance(obstacle.pose.to_body(place)).distance < within) return true;
+    }
+    return false;
+  }
+
+  template <class Visit>
+  SCREE_FUNCTION static void each_index_near(const FillLattice& lattice, const Box& box,
+                                             const Visit& visit) {
+    Vec3 first, last;
+    for (int axis = 0; axis < 3; ++axis) {
+      first[axis] = max(floor((box.low[axis] - lattice.box.low[axis]) / lattice.pitch[axis]), 0.0);
+      last[axis] = min(floor((box.high[axis] - lattice.box.low[axis]) / lattice.pitch[axis]),
+                       lattice.counts[axis] - 1);
+    }
+    for (Vec3 index = first; index.x <= last.x; ++index.x) {
+      for (index.y = first.y; index.y <= last.y; ++index.y) {
+        for (index.z = first.z; index.z <= last.z; ++index.z) visit(index);
+      }
+    }
+  }
+};
+
+void count_sites(const Space& space, const SeedSites& sites, const Array<Batch>& batches) {
+  parallel_for(
+      space, "scree::mpm::count_sites", static_cast<int>(batches.size()), KOKKOS_LAMBDA(int b) {
+        int count = 0;
+        sites.each(batches(b), [&](const FillLattice&, Vec3, Vec3) { ++count; });
+        batches(b).count = count;
+      });
+}
+
+void make_points(const Space& space, const SeedSites& sites, const Array<Batch>& batches,
+                 const Array<Bin>& bins) {
+  parallel_for(
+      space, "scree::mpm::make_points", static_cast<int>(batches.size()), KOKKOS_LAMBDA(int b) {
+        const Batch batch = batches(b);
+        for (int n = 0; n < bins_for(batch.count); ++n) bins(batch.first_bin + n) = Bin{};
+        int point = 0;
+        sites.each(batch, [&](const FillLattice& lattice, Vec3 index, Vec3 place) {
+          Bin& bin = bins(batch.bin_of(point));
+          const int lane = point++ % kLanes;
+          bin.set(kPosition, lane, place);
+          bin.set(kVelocity, lane, lattice.velocity);
+          if (lattice.bulk.is_water) {
+            bin.rows[kWaterPressure][lane] = sites.fills.overburden(lattice, place);
+          } else {
+            bin.set(lane, {sites.fills.initial_strain(lattice, place)});
+            bin.rows[kSaturation][lane] =
+                sites.fills.is_wet(lattice, place) ? 1 : lattice.saturation;
+          }
+          bin.rows[kMass][lane] = lattice.point_mass() * sites.shore_share(lattice, place);
+          bin.rows[kId][lane] = lattice.id(index);
+        });
+      });
+  space.fence();
+}
+
+// This rank's share of the tiles that the fills reach, once for each material.
+std::vector<Batch> tiles_to_count(std::span<const FillLattice> lattices, GridGeometry spacing,
+                                  const Communicator& ranks) {
+  std::vector<Batch> batches;
+  for (const FillLattice& lattice : lattices) {
+    if (lattice.shape == FillShape::kInflow) continue;
+    for_tiles(spacing.tile_of_point(lattice.box.low), spacing.tile_of_point(lattice.box.high),
+              [&](Tile tile) {
+                if (static_cast<int>(tile.key() % ranks.size()) == ranks.rank())
+                  batches.push_back({tile, lattice.material});
+              });
+  }
+  const auto name = [](const Batch& batch) { return std::pair(batch.tile.key(), batch.material); };
+  std::ranges::sort(batches, {}, name);
+  batches.erase(std::ranges::unique(batches, {}, name).begin(), batches.end());
+  return batches;
+}
+
+}  // namespace
+
+Points seed(const Space& space, const Scene& scene, const World& world,
+            std::vector<Obstacle> obstacles, Partition& partition, const Communicator& ranks) {
+  const FillLattices lattices(scene, world);
+  DualArray<Obstacle> solids;
+  solids.host = std::move(obstacles);
+  const SeedSites sites{
+      lattices.view(Side::kDevice), {scene.grid.cell, world.on_host().planar}, solids.to_device()};
+
+  DualArray<Batch> counted;
+  counted.host = tiles_to_count(lattices.all(), sites.spacing, ranks);
+  count_sites(space, sites, counted.to_device());
+  std::erase_if(counted.to_host(space), [](const Batch& batch) { return batch.count == 0; });
+
+  partition.divide(weights_of(counted.host));
+  std::vector<std::vector<Batch>> dealt(ranks.size());
+  for (const Batch& batch : counted.host) dealt[partition.owner(batch.tile.key())].push_back(batch);
+
+  Points points;
+  points.arrange(joined(ranks.alltoall(dealt)), partition);
+  ensure_capacity(points.bins, "scree::mpm::bins", points.bin_count);
+  make_points(space, sites, points.batches.device(), points.bins);
+  return points;
+}
+
+}  // namespace scree::mpm

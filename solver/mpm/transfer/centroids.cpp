@@ -1,0 +1,100 @@
+#include "scree/solver/mpm/transfer/centroids.hpp"
+
+#include "scree/solver/mpm/transfer/mapping.hpp"
+
+namespace scree::mpm {
+namespace {
+
+// A bit for each node of a patch, in its order.
+struct PatchMarks {
+  std::uint64_t planes[kPatchEdge] = {};
+
+  SCREE_INLINE PatchMarks(const NodeMarks* marks, const PatchTiles& tiles) {
+    for (int n = 0; n < kPatchTiles; ++n) {
+      if (tiles.of[n] == Grid::kAbsent || marks[tiles.of[n]] == 0) continue;
+      const Tile offset = patch_offset(n);
+      for (int line = 0; line < kTileEdge * kTileEdge; ++line) {
+        const std::uint64_t bits = marks[tiles.of[n]] >> (kTileEdge * line) & 15;
+        const int i = kTileEdge * offset.x + line / kTileEdge,
+                  j = kTileEdge * offset.y + line % kTileEdge;
+        planes[i] |= bits << (kPatchEdge * j + kTileEdge * offset.z);
+      }
+    }
+  }
+
+  // Marks the neighbours too. What wraps round only lets a few more points through.
+  SCREE_INLINE void widen() {
+    for (std::uint64_t& plane : planes) {
+      plane |= plane << 1 | plane >> 1;
+      plane |= plane << kPatchEdge | plane >> kPatchEdge;
+    }
+    std::uint64_t before = 0;
+    for (int i = 0; i + 1 < kPatchEdge; ++i) {
+      const std::uint64_t own = planes[i];
+      planes[i] |= before | planes[i + 1];
+      before = own;
+    }
+  }
+  SCREE_INLINE bool has(int node) const { return (planes[node / 64] >> node % 64 & 1) != 0; }
+};
+
+struct MarkedMomentP2g {
+  PatchMarks middles;  // of the stencils that reach a marked node
+  double per_cell;
+
+  template <int Lanes, int Layers>
+  SCREE_INLINE void p2g(const BinOf<Lanes>& bin, int count, Tile tile,
+                        Patch<Lanes, Layers>* moments) const {
+    // The rows of position and mass, two bins on.
+    const char* const ahead = reinterpret_cast<const char*>(&bin) + 2 * sizeof bin;
+    for (int byte = 0; Lanes > 1 && byte < (kMass + 1) * Lanes * 8; byte += 64)
+      prefetch(ahead + byte);
+    Stencils<Lanes> stencils;
+    stencils.template find<Layers>(bin, tile.corner(), per_cell);
+    // Without a branch, which would often be mispredicted.
+    int chosen[Lanes], size = 0;
+    for (int lane = 0; lane < count; ++lane) {
+      chosen[size] = lane;
+      size += static_cast<int>(middles.has(stencils.middle[lane]));
+    }
+    for (int n = 0; n < size; ++n) {
+      // A node takes the point's mass, and that times the way from the node to the point.
+      const int lane = Lanes == 1 ? 0 : chosen[n];
+      const double mass = bin.rows[kMass][lane];
+      moments->p2g_point(
+          stencils, lane,
+          {quad({}, mass), quad({-mass, 0, 0}, 0), quad({0, -mass, 0}, 0), quad({0, 0, -mass}, 0)});
+    }
+  }
+};
+
+struct MomentP2g : PatchWork {
+  const NodeMarks* marks;
+  double per_cell;
+
+  SCREE_INLINE bool skips(const Batch& /*batch*/, const PatchTiles& tiles) const {
+    NodeMarks any = 0;
+    for (const int tile : tiles.of) any |= tile == Grid::kAbsent ? 0 : marks[tile];
+    return any == 0;
+  }
+  SCREE_INLINE MarkedMomentP2g within(const PatchTiles& tiles) const {
+    MarkedMomentP2g marked{{marks, tiles}, per_cell};
+    marked.middles.widen();
+    return marked;
+  }
+};
+
+}  // namespace
+
+Array<Quad> find_centroids(const Space& space, const Points& points, Grid& grid,
+                           const Array<NodeMarks>& wanted) {
+  grid.clear_momenta(space, false);
+  const Array<Quad> nodes = grid.momenta().forced;
+  const MomentP2g work{{.targets = {nodes.data()}}, wanted.data(), 1 / grid.spacing().cell};
+  for (const Pass& pass : points.solid_passes())
+    for_batches(space, "scree::mpm::p2g_moments", points, grid, pass, work);
+  grid.halo().add_copies(space, {nodes});
+  return nodes;
+}
+
+}  // namespace scree::mpm

@@ -1,0 +1,73 @@
+// Grid to particle (G2P) for one point, as in APIC (Jiang et al. 2015).
+#pragma once
+
+#include "scree/solver/mpm/transfer/stencil.hpp"
+
+namespace scree::mpm {
+
+namespace detail {
+
+// Three nodes in a line. The weights sum to one and the slopes to zero, so differences from the
+// middle node save a third of the products, and leave a uniform field exact.
+struct Line {
+  double before, after, slope_before, slope_after;
+
+  template <int Lanes>
+  SCREE_INLINE Line(const Stencils<Lanes>& s, int axis, int lane)
+      : before(s.weight[axis][0][lane]),
+        after(s.weight[axis][2][lane]),
+        slope_before(s.slope[axis][0][lane]),
+        slope_after(s.slope[axis][1][lane]) {}
+  SCREE_INLINE Quad value(const Quad* n) const {
+    return n[1] + before * (n[0] - n[1]) + after * (n[2] - n[1]);
+  }
+  SCREE_INLINE Quad slope(const Quad* n) const {
+    return slope_before * (n[0] - n[1]) + slope_after * (n[2] - n[1]);
+  }
+};
+
+}  // namespace detail
+
+// Interpolates along z, then y, then x. `nodes` is indexed from the stencil's middle, as a patch
+// is.
+template <int Layers, int Lanes, class Nodes>
+SCREE_INLINE void g2p_stencil(const Nodes& nodes, const Stencils<Lanes>& stencils, int lane,
+                              AffineField<Lanes>& out) {
+  const detail::Line along_x(stencils, 0, lane), along_y(stencils, 1, lane),
+      along_z(stencils, 2, lane);
+  Quad value[3], by_y[3], by_z[3];
+  SCREE_UNROLL
+  for (int i = 0; i < 3; ++i) {
+    Quad row[3], row_by_z[3];
+    SCREE_UNROLL
+    for (int j = 0; j < Layers; ++j) {
+      const int middle = (i - 1) * kAlongX + (j - Layers / 2) * kAlongY;
+      const Quad column[3] = {nodes[middle - 1], nodes[middle], nodes[middle + 1]};
+      row[j] = along_z.value(column);
+      row_by_z[j] = along_z.slope(column);
+    }
+    value[i] = Layers == 1 ? row[0] : along_y.value(row);
+    by_y[i] = Layers == 1 ? Quad{} : along_y.slope(row);
+    by_z[i] = Layers == 1 ? row_by_z[0] : along_y.value(row_by_z);
+  }
+  out.store(0, lane, along_x.value(value));
+  out.store(1, lane, along_x.slope(value));
+  out.store(2, lane, along_x.value(by_y));
+  out.store(3, lane, along_x.value(by_z));
+}
+
+// The largest scalar in a stencil. `nodes` is as for g2p.
+template <int Layers, class Nodes>
+SCREE_INLINE double peak_of(const Nodes& nodes) {
+  double most = 0;
+  for (int i = -1; i <= 1; ++i) {
+    for (int j = -(Layers / 2); j <= Layers / 2; ++j) {
+      const int middle = i * kAlongX + j * kAlongY;
+      most = max(max(most, nodes[middle].scalar()),
+                 max(nodes[middle - 1].scalar(), nodes[middle + 1].scalar()));
+    }
+  }
+  return most;
+}
+
+}  // namespace scree::mpm

@@ -1,0 +1,200 @@
+// The two ways in which work between points and nodes is mapped to hardware.
+//
+// The work is written once, for a bin of any width. A CPU thread takes a whole batch, 16 points at
+// a time across its vector lanes. A GPU team takes a batch in chunks, with a point to each thread.
+#pragma once
+
+#include "scree/solver/mpm/transfer/team_patch.hpp"
+
+namespace scree::mpm {
+
+enum class BatchFilter { kAll, kAwake, kSleepers };
+
+// What a kind of work derives from. It replaces the functions that it needs.
+struct PatchWork {
+  static constexpr int kMostFields = 2;
+
+  // The nodes that it reads and adds to. Without the first of either, that half is skipped.
+  const Quad* sources[kMostFields] = {};
+  Quad* targets[kMostFields] = {};
+  // If given, a mark for each tile of nodes. Batches that reach no marked one are skipped.
+  const int* wanted = nullptr;
+  BatchFilter filter = BatchFilter::kAll;
+
+  SCREE_INLINE bool skips(const Batch& batch, const PatchTiles& tiles) const {
+    if (filter == (batch.is_asleep() ? BatchFilter::kAwake : BatchFilter::kSleepers)) return true;
+    if (!wanted) return false;
+    bool reaches = false;
+    for (const int tile : tiles.of)
+      reaches = reaches || (tile != Grid::kAbsent && wanted[tile] != 0);
+    return !reaches;
+  }
+
+  // What a thread notices while it gathers, and reports when it is done with a batch.
+  template <int Lanes>
+  struct Notes {};
+
+  template <class... Unused>
+  SCREE_INLINE void g2p(Unused&&... /*bin, count, tile, patches, notes*/) const {}
+  template <class... Unused>
+  SCREE_INLINE void p2g(Unused&&... /*bin, count, tile, patches*/) const {}
+  // It calls once_for_batch(number, act), and act(largest) is called by one of the batch's threads.
+  template <class... Unused>
+  SCREE_INLINE void report(Unused&&... /*notes, once_for_batch*/) const {}
+};
+
+// A kind of work that prepares something for each patch leaves the scatter to its within(tiles).
+template <class Work>
+SCREE_INLINE decltype(auto) p2g_work_of(const Work& work,
+                                        [[maybe_unused]] const PatchTiles& tiles) {
+  if constexpr (requires { work.within(tiles); }) {
+    return work.within(tiles);
+  } else {
+    return work;
+  }
+}
+
+// The batches of one pass.
+struct PassView {
+  int first;
+  Array<Bin> bins;
+  Array<Batch> batches;
+  Array<PatchTiles> patches;
+};
+
+// Needs passes whose patches do not overlap, or one thread.
+template <class Work, int Layers>
+struct ThreadToBatch {
+  Work work;
+  PassView pass;
+
+  void operator()(int index) const {
+    const Batch batch = pass.batches(pass.first + index);
+    const PatchTiles tiles = pass.patches(pass.first + index);
+    if (work.skips(batch, tiles)) return;
+    Patch<kLanes, Layers> sources[Work::kMostFields], targets[Work::kMostFields];
+    for (int f = 0; f < Work::kMostFields; ++f) {
+      if (work.sources[f]) sources[f].load(work.sources[f], tiles);
+      if (work.targets[f]) targets[f].clear();
+    }
+
+    typename Work::template Notes<kLanes> notes;
+    const auto& p2g_work = p2g_work_of(work, tiles);
+    for (int done = 0; done < batch.count; done += kLanes) {
+      Bin& bin = pass.bins(batch.bin_of(done));
+      const int count = min(batch.count - done, int{kLanes});
+      if (work.sources[0]) work.g2p(bin, count, batch.tile, sources, notes);
+      if (work.targets[0]) p2g_work.p2g(bin, count, batch.tile, targets);
+    }
+    work.report(notes, [](double number, const auto& act) { act(number); });
+
+    for (int f = 0; f < Work::kMostFields; ++f) {
+      if (work.targets[f]) targets[f].add_to(work.targets[f], tiles);
+    }
+  }
+};
+
+template <class Work, int Layers>
+struct TeamToBatch {
+  // Three teams on a multiprocessor leave a thread 168 registers. With four, a G2P of two fields
+  // spills.
+  using Policy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<kTeamSize, 3>,
+                                    Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
+  using Team = Policy::member_type;
+  static constexpr int kScratchBytes = sizeof(TeamScratch) + alignof(TeamScratch);
+  // A host promises only 32 kB at level 0.
+  static constexpr int kScratchLevel =
+      Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible ? 1 : 0;
+
+  Work work;
+  PassView pass;
+
+  SCREE_INLINE void operator()(const Team& team) const {
+    const Batch batch = pass.batches(pass.first + team.league_rank());
+    const PatchTiles& tiles = pass.patches(pass.first + team.league_rank());
+    if (batch.count == 0 || work.skips(batch, tiles)) return;
+    TeamScratch& scratch = scratch_of(team);
+    fetch_ahead(batch, team.team_rank());
+    together(team, kPatchNodes, [&](int node) { scratch.prepare(node, tiles); });
+
+    typename Work::template Notes<1> notes;
+    const auto& p2g_work = p2g_work_of(work, tiles);
+    const int fields = work.targets[1] ? 2 : 1;
+    int flushed = 0;
+    for (Chunk chunk{0, kStaged / fields}; chunk.first < batch.count;
+         chunk.first += chunk.capacity) {
+      together(team, min(batch.count - chunk.first, chunk.capacity), [&](int n) {
+        const int p = chunk.first + n;
+        fetch_ahead(batch, p + kTeamSize);
+        BinOf<1> point{{{&pass.bins(batch.bin_of(p)).rows[0][p % kLanes]}}};
+        Patch<1, Layers> patches[] = {{scratch, 0, work.sources[0], chunk, p},
+                                      {scratch, 1, work.sources[1], chunk, p}};
+        if (work.sources[0]) work.g2p(point, 1, batch.tile, patches, notes);
+        if (work.targets[0]) p2g_work.p2g(point, 1, batch.tile, patches);
+      });
+      const int cells = scratch.cell_count - flushed;
+      together(team, fields * cells * Quad::kParts, [&](int item) {
+        const int nth = item / Quad::kParts, field = nth < cells ? 0 : 1;
+        scratch.flush<Layers>(chunk, flushed + nth - field * cells, field, item % Quad::kParts,
+                              field == 0 ? work.targets[0] : work.targets[1]);
+      });
+      flushed += cells;
+    }
+    work.report(notes, [&](double number, const auto& act) {
+      team.team_reduce(Kokkos::Max<double>(number));
+      if (team.team_rank() == 0) act(number);
+    });
+  }
+
+  // By adding to the pointer that Kokkos gives, which lets the compiler see its address space.
+  SCREE_INLINE TeamScratch& scratch_of(const Team& team) const {
+    char* start = static_cast<char*>(team.team_scratch(int{kScratchLevel}).get_shmem(0));
+    const auto padding = -reinterpret_cast<std::uintptr_t>(start) % alignof(TeamScratch);
+    return *reinterpret_cast<TeamScratch*>(start + padding);
+  }
+
+  // Each thread of a bin asks for one row. Most work reads none from the velocity on.
+  SCREE_INLINE void fetch_ahead(const Batch& batch, int point) const {
+    if (point < batch.count && point % kLanes < kVelocity)
+      prefetch_on_device(pass.bins(batch.bin_of(point)).rows[point % kLanes]);
+  }
+
+  // Returns once the whole team has finished the loop.
+  template <class Loop>
+  SCREE_INLINE static void together(const Team& team, int count, const Loop& loop) {
+    for (int index = team.team_rank(); index < count; index += team.team_size()) loop(index);
+    team.team_barrier();
+  }
+};
+
+template <int Layers, class Work>
+void launch(const Space& space, const char* label, bool in_teams, const PassView& pass, int count,
+            const Work& work) {
+  if constexpr (kRunsOnHost) {
+    if (!in_teams) {
+      // Batches at a surface are much smaller than those inside.
+      using Policy = Kokkos::RangePolicy<Space, Kokkos::Schedule<Kokkos::Dynamic>>;
+      Kokkos::parallel_for(label, Policy(space, 0, count).set_chunk_size(1),
+                           ThreadToBatch<Work, Layers>{work, pass});
+      return;
+    }
+  }
+  using Kernel = TeamToBatch<Work, Layers>;
+  typename Kernel::Policy teams(space, count, min(space.concurrency(), kTeamSize));
+  teams.set_scratch_size(Kernel::kScratchLevel, Kokkos::PerTeam(Kernel::kScratchBytes));
+  Kokkos::parallel_for(label, teams, Kernel{work, pass});
+}
+
+// Does the work on each batch of the pass.
+template <class Work>
+void for_batches(const Space& space, const char* label, const Points& points, const Grid& grid,
+                 const Pass& pass, const Work& work) {
+  const PassView view{pass.first, points.bins, points.batches.device(), grid.patches()};
+  if (grid.spacing().planar) {
+    launch<1>(space, label, points.in_teams, view, pass.count, work);
+  } else {
+    launch<3>(space, label, points.in_teams, view, pass.count, work);
+  }
+}
+
+}  // namespace scree::mpm

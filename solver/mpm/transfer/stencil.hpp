@@ -1,0 +1,103 @@
+// The quadratic B-spline stencils that p2g.hpp and g2p.hpp use.
+// `Layers` is the stencil's width in y: 3, or 1 in plane strain. `Lanes` is a bin's width, or 1 for
+// a GPU thread, which has one point.
+#pragma once
+
+#include "scree/solver/mpm/grid/grid.hpp"
+
+namespace scree::mpm {
+
+// From a node of a patch to the next. Along z it is 1.
+inline constexpr int kAlongY = kPatchEdge, kAlongX = kPatchEdge * kPatchEdge;
+inline constexpr int kPatchNodes = kPatchEdge * kAlongX;
+
+// For each lane, a quantity and its derivatives along x, y and z, with lengths in cells. They are
+// plain doubles so that a loop across lanes can vectorise, and quads for the loops over nodes.
+template <int Lanes>
+struct AffineField {
+  alignas(64) double terms[4][Lanes][4];
+
+  SCREE_INLINE Vec3 vector(int term, int lane) const {
+    return {terms[term][lane][0], terms[term][lane][1], terms[term][lane][2]};
+  }
+  SCREE_INLINE Vec3 value(int lane) const { return vector(0, lane); }
+  SCREE_INLINE double scalar(int lane) const { return terms[0][lane][3]; }
+  SCREE_INLINE Vec3 scalar_gradient(int lane) const {
+    return {terms[1][lane][3], terms[2][lane][3], terms[3][lane][3]};
+  }
+  SCREE_INLINE Mat3 gradient(int lane) const {
+    return transpose({vector(1, lane), vector(2, lane), vector(3, lane)});
+  }
+  SCREE_INLINE void set(int term, int lane, Vec3 vector, double scalar) {
+    terms[term][lane][0] = vector.x;
+    terms[term][lane][1] = vector.y;
+    terms[term][lane][2] = vector.z;
+    terms[term][lane][3] = scalar;
+  }
+  SCREE_INLINE void set(int lane, Vec3 value, double scalar, const Mat3& gradient,
+                        Vec3 slope = {}) {
+    const Mat3 columns = transpose(gradient);
+    set(0, lane, value, scalar);
+    set(1, lane, columns.x, slope.x);
+    set(2, lane, columns.y, slope.y);
+    set(3, lane, columns.z, slope.z);
+  }
+  SCREE_INLINE Quad load(int term, int lane) const {
+    Quad value;
+    memcpy(&value, terms[term][lane], sizeof value);
+    return value;
+  }
+  SCREE_INLINE void store(int term, int lane, const Quad& value) {
+    memcpy(terms[term][lane], &value, sizeof value);
+  }
+};
+
+// Quadratic B-spline weights for each lane and axis.
+template <int Lanes>
+struct Stencils {
+  alignas(64) double weight[3][3][Lanes];
+  double slope[3][2][Lanes];  // of the outer nodes: 4 x weight x distance
+  double offset[3][Lanes];    // cells from the middle node
+  int middle[Lanes];          // that node's place in the patch
+
+  const char* next_bin;
+
+  // Spreads the fetching of the next bin over the two loops over nodes, which leave memory idle.
+  SCREE_INLINE void fetch_ahead(int lane, int loop) const {
+    if (Lanes == 1) return;
+    constexpr int kShare = sizeof(Bin) / kLanes / 2, kLine = 64;
+    const char* start = next_bin + (loop * Lanes + lane) * kShare;
+    for (int byte = 0; byte < kShare; byte += kLine) prefetch(start + byte);
+  }
+
+  SCREE_INLINE void weigh(int axis, int lane, double d, bool flat) {
+    offset[axis][lane] = d;
+    const double before = weight[axis][0][lane] = 0.5 * square(0.5 - d);
+    weight[axis][1][lane] = flat ? 1 : 0.75 - d * d;
+    const double after = weight[axis][2][lane] = 0.5 * square(0.5 + d);
+    slope[axis][0][lane] = 4 * before * (-1 - d);
+    slope[axis][1][lane] = 4 * after * (1 - d);
+  }
+
+  // A point outside the patch gets nodes inside it. The caller notices, and sorts.
+  template <int Layers>
+  SCREE_INLINE void find(const BinOf<Lanes>& bin, Vec3 patch_corner, double per_cell) {
+    next_bin = reinterpret_cast<const char*>(&bin + 1);
+    SCREE_INDEPENDENT
+    for (int lane = 0; lane < Lanes; ++lane) {
+      const Vec3 place = per_cell * bin.vector(kPosition, lane) - patch_corner;
+      int index = 0;
+      SCREE_UNROLL
+      for (int axis = 0; axis < 3; ++axis) {
+        const bool flat = Layers == 1 && axis == 1;
+        const int node =
+            flat ? 0 : static_cast<int>(max(1.0, min(kPatchEdge - 2.0, place[axis] + 0.5)));
+        weigh(axis, lane, flat ? 0 : place[axis] - node, flat);
+        index = index * kPatchEdge + node;
+      }
+      middle[lane] = index;
+    }
+  }
+};
+
+}  // namespace scree::mpm

@@ -1,0 +1,244 @@
+#include "scree/solver/mpm/water/correction.hpp"
+
+namespace scree::water {
+namespace {
+
+// The surface's own points leave no more than this on a node beyond the first dry one. More is
+// spray, which must fall.
+constexpr double kFringeFill = 0.025;
+
+// What is not borne by the water falls freely.
+SCREE_INLINE Vec3 push_on(const NodeState& fields, int node, const PressureCorrection& correction) {
+  const bool in_air = correction.borders_water == 0 && fields.geometry(node).room > 0.2;
+  const double borne = in_air ? clamp(2 - fields.level_sets(node).fill / kFringeFill, 0.0, 1.0) : 1;
+  Vec3 push = fields.dt * fields.water.density * fields.boundary.around.gravity;
+  for (int axis = 0; axis < 3; ++axis)
+    push[axis] += borne * correction.known[axis] * (correction.value[axis] - push[axis]);
+  return push;
+}
+
+// Water slips on blocks, and may leave them.
+SCREE_FUNCTION Vec3 held_by_block(const NodeState& fields, int node, Vec3 velocity) {
+  constexpr double kInside = -1e-6;  // cells
+  const NodeGeometry& site = fields.geometry(node);
+  if (site.body == 0 || site.distance > kInside) return velocity;
+  const ImmersedBody& body = fields.bodies(site.block());
+  const Clearance clear = body.hull->clearance(body.pose.to_body(fields.place(node)));
+  if (clear.distance > kInside * fields.cell()) return velocity;
+  Vec3 normal = body.pose.rotation * clear.normal;
+  if (fields.neighbours.planar) normal = unit(Vec3{normal.x, 0, normal.z});
+  const Vec3 surface = body.motion(fields.dt).at(fields.arm(body, node));
+  return velocity + coulomb_change(velocity - surface, normal, 0);
+}
+
+SCREE_INLINE bool is_cut_by_terrain(const NodeState& fields, int node) {
+  constexpr double kClear = 0.95;
+  return fields.boundary.on_terrain(node / kTileNodes) &&
+         mpm::share_above(fields.boundary.ground(node).height) < kClear;
+}
+
+// Of the block, or of a neighbour that has more water.
+SCREE_FUNCTION double pace_beside(const NodeState& fields, int node) {
+  // Round-off must not decide between equals.
+  constexpr double kMore = 1.01;
+  const NodeGeometry& site = fields.geometry(node);
+  double pace = 0;
+  if (site.body > 0) {
+    const ImmersedBody& body = fields.bodies(site.block());
+    pace = norm(body.motion(fields.dt).at(fields.arm(body, node)));
+  }
+  for (int direction = 0; direction < kDirections; ++direction) {
+    if (!fields.neighbours.has(direction)) continue;
+    const int other = fields.neighbours.next(node, direction);
+    if (fields.geometry(other).water > kMore * site.water)
+      pace = max(pace, norm(fields.fluxes(other).velocity));
+  }
+  return pace;
+}
+
+// Where a slope cuts a node's edges, the pressure and the ground disagree on which way is along it,
+// and between them would speed its water up in every step. So only gravity may put it in the lead.
+SCREE_INLINE Vec3 paced(const NodeState& fields, int node, double pace, Vec3 before,
+                        Vec3 velocity) {
+  if (!is_cut_by_terrain(fields, node)) return velocity;
+  const double most = max(pace, norm(before) + fields.dt * norm(fields.boundary.around.gravity));
+  return norm(velocity) > most ? most * unit(velocity) : velocity;
+}
+
+// The share by which a node is overfull, or a measure of how deep it lies in a solid.
+SCREE_FUNCTION double crowding_at(const NodeState& fields, int node) {
+  // The measure is rough where the terrain or a block cuts through the points.
+  constexpr double kSlack = 0.005, kSlackIfCut = 0.5, kMost = 1;
+  // Points on a solid's surface do not reach nodes much deeper than this.
+  constexpr double kSkin = 1, kFirmness = 3;
+  const NodeGeometry& site = fields.geometry(node);
+  if (site.distance < -kSkin) return kFirmness * (-kSkin - site.distance);
+  if (fields.level_sets(node).kind() != NodeKind::kWet) return 0;
+
+  double emptiest = 1;
+  for (int direction = 0; direction < kDirections; ++direction) {
+    if (!fields.neighbours.has(direction)) continue;
+    const int other = fields.neighbours.next(node, direction);
+    if (fields.opening(node, other, direction).open > 0)
+      emptiest = min(emptiest, fields.level_sets(other).fullness);
+  }
+  const double excess =
+      fields.level_sets(node).fill - 1 - fields.pressure(node) / fields.bulk_modulus;
+  const double beyond = clamp(fabs(excess) - kSlack - kSlackIfCut * (1 - site.clear), 0.0, kMost);
+  // Next to the free surface a node is short of water with good reason.
+  return excess > 0 ? beyond : -clamp((emptiest - 0.5) / 0.3, 0.0, 1.0) * beyond;
+}
+
+// Returns the impulse that the boundary takes.
+SCREE_FUNCTION Vec3 move_solid(const NodeState& fields, int node, Vec3 impulse) {
+  const double mass = fields.sand(node).scalar();
+  if (mass <= 0) return {};
+  const Vec3 free = fields.sand(node).vector() - fields.reactions(node) + impulse / mass;
+  const Vec3 held = fields.boundary.constrain(node / kTileNodes, node % kTileNodes, free);
+  fields.sand(node) = mpm::quad(held, fields.level_sets(node).saturation());
+  return mass * (free - held);
+}
+
+}  // namespace
+
+void find_corrections(const Space& space, const NodeList& owned, const NodeState& fields,
+                      const Array<PressureCorrection>& corrections) {
+  parallel_for(
+      space, "scree::water::find_corrections", owned.size(), KOKKOS_LAMBDA(int index) {
+        const int node = owned[index];
+        const double mobility = fields.fluxes(node).mobility;
+        const bool has_pressure = fields.level_sets(node).has_pressure();
+        PressureCorrection correction{.crowding = mobility > 0 ? crowding_at(fields, node) : 0};
+        if (mobility > 0 && is_cut_by_terrain(fields, node))
+          correction.pace = pace_beside(fields, node);
+        for (int direction = 0; mobility > 0 && direction < kDirections; ++direction) {
+          if (!fields.neighbours.has(direction)) continue;
+          const int other = fields.neighbours.next(node, direction);
+          if (!has_pressure && !fields.level_sets(other).has_pressure()) continue;
+          const NodeEdge edge = fields.edge(node, other, direction);
+          correction.value[axis_of(direction)] +=
+              sign_of(direction) * edge.open * edge.mobility * edge.push;
+          correction.known[axis_of(direction)] += edge.open;
+        }
+        for (int axis = 0; axis < 3; ++axis) {
+          if (correction.known[axis] <= 0) continue;
+          correction.value[axis] /= correction.known[axis] * mobility;
+          correction.known[axis] = correction.borders_water = 1;
+        }
+        if (fields.neighbours.planar) correction.known[1] = 1;
+        correction.value[PressureCorrection::kChange] = fields.pressures(node).change;
+        correction.known[PressureCorrection::kChange] = has_pressure ? 1 : 0;
+        corrections(node) = correction;
+      });
+}
+
+// A push from within fine sand is weakened, or it would throw the free water beside it.
+void extrapolate_corrections(const Space& space, const NodeList& owned, const NodeState& fields,
+                             const Array<PressureCorrection>& from,
+                             const Array<PressureCorrection>& to) {
+  parallel_for(
+      space, "scree::water::extrapolate_corrections", owned.size(), KOKKOS_LAMBDA(int index) {
+        const int node = owned[index];
+        const double mobility = fields.fluxes(node).mobility;
+        PressureCorrection correction = from(node);
+        for (int part = 0; mobility > 0 && part < PressureCorrection::kParts; ++part) {
+          if (correction.known[part] > 0) continue;
+          double sum = 0, count = 0;
+          for (int direction = 0; direction < kDirections; ++direction) {
+            if (!fields.neighbours.has(direction)) continue;
+            const int other = fields.neighbours.next(node, direction);
+            if (from(other).known[part] == 0) continue;
+            const double weakened = part == PressureCorrection::kChange
+                                        ? 1
+                                        : min(fields.fluxes(other).mobility / mobility, 1.0);
+            sum += weakened * from(other).value[part];
+            ++count;
+          }
+          if (count == 0) continue;
+          correction.value[part] = sum / count;
+          correction.known[part] = 1;
+        }
+        to(node) = correction;
+      });
+}
+
+void apply_corrections(const Space& space, const NodeList& held, const NodeState& fields,
+                       const Array<PressureCorrection>& corrections, double kept) {
+  parallel_for(
+      space, "scree::water::apply_corrections", held.size(), KOKKOS_LAMBDA(int index) {
+        const int node = held[index];
+        Quad &forced = fields.water_nodes.forced(node), &bare = fields.water_nodes.bare(node);
+        const double mass = forced.scalar();
+        if (mass <= 0) {
+          fields.boundary_forces(node) = move_solid(fields, node, {}) / fields.dt;
+          return;
+        }
+        const PressureCorrection& correction = corrections(node);
+        const Vec3 before = forced.vector() / mass;
+        const Mixture mixture = fields.mixture(node, before);
+        const Mixture::Impulses impulses =
+            mixture.impulses(fields.sand(node).vector(), before, push_on(fields, node, correction));
+        const double wet_volume = mixture.solid > 0
+                                      ? fields.level_sets(node).saturation() * fields.cell_volume *
+                                            fields.grains(node).vector().x / mixture.solid
+                                      : 0;
+        const Vec3 free =
+            held_by_block(fields, node, before + mixture.water_inverse_mass * impulses.water);
+        const Vec3 velocity =
+            paced(fields, node, correction.pace, before,
+                  fields.boundary.constrain_water(node / kTileNodes, node % kTileNodes, free));
+        fields.boundary_forces(node) =
+            (move_solid(fields, node, wet_volume * impulses.sand) + mass * (free - velocity)) /
+            fields.dt;
+
+        const double brought = bare.scalar() / mass;
+        forced = mpm::quad(
+            velocity, correction.known[PressureCorrection::kChange] *
+                          ((1 - kept) * brought + correction.value[PressureCorrection::kChange]));
+        bare = mpm::quad(bare.vector() / mass, correction.crowding);
+      });
+}
+
+void find_loads(const Space& space, const Array<TileShare>& shares, const NodeState& fields,
+                const Array<dem::Wrench>& loads) {
+  const double face = fields.cell_volume / fields.cell();
+  parallel_for(
+      space, "scree::water::find_loads", static_cast<int>(shares.size()), KOKKOS_LAMBDA(int s) {
+        dem::Wrench load;
+        for (int n = 0; n < kTileNodes; ++n) {
+          const int node = shares(s).tile * kTileNodes + n;
+          if (fields.geometry(node).block() != shares(s).index || fields.pressure(node) == 0)
+            continue;
+          const dem::Wrench surface = fields.block_surface(node);
+          load.force += face * fields.pressure(node) * surface.force;
+          load.torque += face * fields.pressure(node) * surface.torque;
+        }
+        loads(s) = load;
+      });
+}
+
+void sum_boundary_forces(const Space& space, const Array<TileShare>& shares,
+                         const Array<Box>& boxes, const NodeState& fields,
+                         const Array<dem::Wrench>& sums) {
+  const double face = fields.cell_volume / fields.cell();
+  parallel_for(
+      space, "scree::water::sum_boundary_forces", static_cast<int>(shares.size()),
+      KOKKOS_LAMBDA(int s) {
+        Vec3 force;
+        for (int n = 0; n < kTileNodes; ++n) {
+          const int node = shares(s).tile * kTileNodes + n;
+          if (!boxes(shares(s).index).contains(fields.place(node))) continue;
+          force += fields.boundary_forces(node);
+          for (int direction = 0; fields.pressure(node) != 0 && direction < kDirections;
+               ++direction) {
+            if (!fields.neighbours.has(direction)) continue;
+            force[axis_of(direction)] -=
+                sign_of(direction) * face * fields.pressure(node) *
+                fields.open(node, fields.neighbours.next(node, direction), direction);
+          }
+        }
+        sums(s) = {force, {}};
+      });
+}
+
+}  // namespace scree::water

@@ -1,0 +1,256 @@
+#include "scree/solver/mpm/water/free_surface.hpp"
+
+namespace scree::water {
+namespace {
+
+using mpm::kSplineReach;
+using mpm::share_above;
+
+// Farther than this, in cells, nothing is felt.
+constexpr double kFar = 2;
+
+// The share of a cell whose centre is so far from a plane that lies outside it.
+SCREE_INLINE double share_outside(double distance) { return clamp(0.5 + distance, 0.0, 1.0); }
+
+// Returns the nearest of the domain's faces, which cut the edges exactly.
+SCREE_INLINE Clearance meet_faces(const NodeState& fields, Vec3 place, NodeGeometry& site) {
+  const Box& closed = fields.boundary.around.closed;
+  const Vec3 below = (place - closed.low) / fields.cell();
+  const Vec3 above = (closed.high - place) / fields.cell();
+  const Vec3 heights = each_min(below, above);
+  const int nearest = longest_axis(-heights);
+  Clearance face{heights[nearest], {}};
+  if (face.distance > kFar) return face;
+  face.normal[nearest] = below[nearest] < above[nearest] ? 1 : -1;
+  for (int axis = 0; axis < 3; ++axis) {
+    site.room *= share_above(heights[axis]);
+    for (int edge = 0; edge < 3; ++edge) {
+      const bool is_inside = below[axis] + 0.5 > 1e-6 && above[axis] - 0.5 > 1e-6;
+      site.open[edge] *= edge != axis ? share_outside(heights[axis]) : is_inside ? 1 : 0;
+    }
+  }
+  return face;
+}
+
+// Of two shares that are free, the share that both leave free. It is their product if the surfaces
+// are at right angles, but they may also lie on each other or face each other.
+SCREE_INLINE double both_free(double a, double b, double cosine) {
+  const double aligned = cosine > 0 ? min(a, b) : max(a + b - 1, 0.0);
+  const double free = a * b + square(cosine) * (aligned - a * b);
+  // Round-off must not decide whether an edge is open.
+  return free > 1e-6 ? free : 0;
+}
+
+SCREE_INLINE void meet_terrain(const mpm::NodeGround& ground, Clearance& nearest,
+                               NodeGeometry& site) {
+  const double cosine = dot(ground.normal, nearest.normal);
+  site.clear = share_above(ground.height);
+  site.room = both_free(site.room, site.clear, cosine);
+  site.distance = clamp(ground.height, -double{kFar}, double{kFar});
+  for (int axis = 0; axis < 3; ++axis) {
+    site.open[axis] = both_free(site.open[axis],
+                                share_outside(ground.height + 0.5 * ground.normal[axis]), cosine);
+  }
+  if (ground.height < nearest.distance) nearest = {ground.height, ground.normal};
+}
+
+SCREE_FUNCTION void meet_nozzle(const NodeState& fields, const Nozzle& nozzle, Vec3 place,
+                                NodeGeometry& site) {
+  if (nozzle.solid.volume() <= 0) return;
+  double taken = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    site.open[axis] =
+        max(site.open[axis] - Nozzle::share_in(nozzle.solid, place, axis, fields.boundary.spacing),
+            0.0);
+    if (axis == 1 && fields.neighbours.planar) continue;
+    taken *= share_above((place[axis] - nozzle.solid.low[axis]) / fields.cell()) -
+             share_above((place[axis] - nozzle.solid.high[axis]) / fields.cell());
+  }
+  site.room = max(site.room - taken, 0.0);
+  site.clear = max(site.clear - taken, 0.0);
+}
+
+SCREE_FUNCTION void meet_blocks(const NodeState& fields, Vec3 place, Vec3 ground_normal,
+                                NodeGeometry& site) {
+  const double cell = fields.cell();
+  Clearance nearest{kFar * cell, {}};
+  for (int b = 0; b < static_cast<int>(fields.bodies.size()); ++b) {
+    const ImmersedBody& body = fields.bodies(b);
+    if (body.radius == 0 ||
+        norm_squared(place - body.pose.position) > square(body.radius + kFar * cell))
+      continue;
+    const Clearance clear = body.hull->clearance(body.pose.to_body(place));
+    if (clear.distance >= nearest.distance) continue;
+    nearest = clear;
+    site.body = b + 1;
+  }
+  if (site.body == 0) return;
+
+  const ImmersedBody& body = fields.bodies(site.block());
+  const double cosine = dot(body.pose.rotation * nearest.normal, ground_normal);
+  const double distance = nearest.distance / cell, free = share_above(distance);
+  site.room = both_free(site.room, free, cosine);
+  site.clear = both_free(site.clear, free, cosine);
+  site.distance = max(min(site.distance, distance), -double{kFar});
+  for (int axis = 0; axis < 3; ++axis) {
+    Vec3 middle = place;
+    middle[axis] += 0.5 * cell;
+    const double outside =
+        share_outside(body.hull->clearance(body.pose.to_body(middle)).distance / cell);
+    site.covered[axis] = site.open[axis] - both_free(site.open[axis], outside, cosine);
+  }
+}
+
+// Where the flow stretches the points into rows, the gaps between them must not pass for air.
+SCREE_INLINE double fill_around(const NodeState& fields, int node) {
+  constexpr double kLeastRoom = 0.2;
+  double most = 0;
+  for (int direction = 0; direction < kDirections; direction += 2) {
+    if (!fields.neighbours.has(direction)) continue;
+    const NodeGeometry& below = fields.geometry(fields.neighbours.next(node, direction));
+    const NodeGeometry& above = fields.geometry(fields.neighbours.next(node, direction + 1));
+    if (min(below.room, above.room) > kLeastRoom)
+      most = max(most, min(below.water / below.pores, above.water / above.pores));
+  }
+  return most;
+}
+
+// The inverse of share_above.
+SCREE_INLINE double depth_at(double fill) {
+  const double excess = fabs(fill - 0.5), linear = excess / 0.75, squared = linear * linear;
+  const double depth = excess < 1.0 / 3
+                           ? linear * (1 + squared * (4.0 / 9 + squared * (0.59 + 1.8 * squared)))
+                       : excess < 0.479 ? 1.5 - pow(3 - 6 * excess, 1.0 / 3)
+                                        : 1;
+  return copysign(depth, fill - 0.5);
+}
+
+// Cells by which the room that a node's fill is measured in lies above the node, as at a shore.
+SCREE_INLINE double rise_of_room(const NodeState& fields, int node, double say) {
+  // The B-spline's variance, made up for a slope that is taken over two cells.
+  constexpr double kSpread = 0.19;
+  double clear = fields.geometry(node).clear;
+  Vec3 slope;
+  for (int direction = 0; direction < kDirections; ++direction) {
+    if (!fields.neighbours.has(direction)) continue;
+    const double beside = fields.geometry(fields.neighbours.next(node, direction)).clear;
+    clear += say * beside;
+    slope[axis_of(direction)] += sign_of(direction) * beside;
+  }
+  const double up = -dot(slope, unit(fields.boundary.around.gravity));
+  return clear > 0 ? clamp(up * (kSpread * (1 + 2 * say) + say) / clear, -1.0, 1.0) : 0;
+}
+
+// A node that is mostly in the terrain or a block sees few points, so its neighbours have a say.
+SCREE_FUNCTION LevelSet level_set_at(const NodeState& fields, int node) {
+  constexpr double kClearEnough = 0.6, kNarrow = 0.3;
+  const NodeGeometry& site = fields.geometry(node);
+  const double say = max(kClearEnough - site.clear, 0.0);
+  if (site.water == 0 && say == 0) return {};
+  double water = site.water, pores = site.pores, open = 0, covered = 0;
+  for (int direction = 0; direction < kDirections; ++direction) {
+    if (!fields.neighbours.has(direction)) continue;
+    const int other = fields.neighbours.next(node, direction);
+    water += say * fields.geometry(other).water;
+    pores += say * fields.geometry(other).pores;
+    open += fields.open(node, other, direction);
+    covered += fields.geometry(sign_of(direction) > 0 ? node : other).covered[axis_of(direction)];
+  }
+  const double fill = pores > 0 ? water / pores : 0;
+  const double fullness = max(fill, fill_around(fields, node));
+  double depth = depth_at(fullness);
+  if (site.clear < 1 && fabs(depth) < 1)
+    depth = clamp(depth + (1 - square(square(depth))) * rise_of_room(fields, node, say), -1.0, 1.0);
+  NodeKind kind = NodeKind::kDry;
+  if (depth > NodeState::kLeastDepth && covered < open - 1e-9) {
+    kind = NodeKind::kWet;
+  } else if (open > 0 && site.body > 0 && site.near_ground > 0 && site.room < kNarrow &&
+             fields.bodies(site.block()).stands_in_water) {
+    kind = NodeKind::kBuried;
+  }
+  return {fill, fullness, depth, static_cast<double>(kind)};
+}
+
+}  // namespace
+
+void find_geometry(const Space& space, const NodeList& nodes, const NodeState& fields) {
+  parallel_for(
+      space, "scree::water::find_geometry", nodes.size(), KOKKOS_LAMBDA(int index) {
+        const int node = nodes[index];
+        const Vec3 place = fields.place(node);
+        NodeGeometry site{.room = 1, .clear = 1, .distance = kFar, .open = uniform(1)};
+        Clearance ground = meet_faces(fields, place, site);
+        if (fields.boundary.on_terrain(node / kTileNodes) &&
+            fields.boundary.ground(node).height < kFar)
+          meet_terrain(fields.boundary.ground(node), ground, site);
+        site.near_ground = ground.distance < kSplineReach ? 1 : 0;
+        for (std::size_t n = 0; n < fields.nozzles.size(); ++n)
+          meet_nozzle(fields, fields.nozzles(n), place, site);
+        meet_blocks(fields, place, ground.normal, site);
+        site.water =
+            fields.water_nodes.forced(node).scalar() / (fields.water.density * fields.cell_volume);
+        site.pores = site.room * (1 - site.solid_share(fields.grains(node).vector().x));
+        fields.geometry(node) = site;
+      });
+}
+
+void find_submerged(const Space& space, const Array<TileShare>& shares, const NodeState& fields,
+                    const Array<dem::Wrench>& votes) {
+  constexpr double kLeastRoom = 0.4;
+  parallel_for(
+      space, "scree::water::find_submerged", static_cast<int>(shares.size()), KOKKOS_LAMBDA(int s) {
+        double wet = 0;
+        for (int n = 0; n < kTileNodes; ++n) {
+          const NodeGeometry& site = fields.geometry(shares(s).tile * kTileNodes + n);
+          if (site.block() == shares(s).index && site.near_ground > 0 && site.room > kLeastRoom)
+            wet += site.water > 0.5 * site.pores ? 1 : -1;
+        }
+        votes(s) = {{wet}, {}};
+      });
+}
+
+void find_level_sets(const Space& space, const NodeList& nodes, const NodeState& fields) {
+  parallel_for(
+      space, "scree::water::find_level_sets", nodes.size(), KOKKOS_LAMBDA(int index) {
+        fields.level_sets(nodes[index]) = level_set_at(fields, nodes[index]);
+      });
+}
+
+void apply_buoyancy(const Space& space, const NodeList& nodes, const NodeState& fields,
+                    double time) {
+  const Vec3 lift =
+      -time * fields.water.density * fields.cell_volume * fields.boundary.around.gravity;
+  parallel_for(
+      space, "scree::water::apply_buoyancy", nodes.size(), KOKKOS_LAMBDA(int index) {
+        const int node = nodes[index];
+        const double mass = fields.sand(node).scalar();
+        if (mass <= 0) return;
+        const double displaced =
+            fields.level_sets(node).saturation() * fields.grains(node).vector().x;
+        const Vec3 free = fields.sand(node).vector() + displaced / mass * lift;
+        const Vec3 held = fields.boundary.constrain(node / kTileNodes, node % kTileNodes, free);
+        fields.reactions(node) = held - free;
+        fields.sand(node) = mpm::quad(held, mass);
+      });
+}
+
+void find_fluxes(const Space& space, const NodeList& nodes, const NodeState& fields) {
+  parallel_for(
+      space, "scree::water::find_fluxes", nodes.size(), KOKKOS_LAMBDA(int index) {
+        const int node = nodes[index];
+        const double mass = fields.water_nodes.forced(node).scalar();
+        if (mass <= 0) {
+          fields.fluxes(node) = {
+              {}, fields.level_sets(node).has_pressure() ? 1 / fields.water.density : 0};
+          fields.pressures(node) = {};
+          return;
+        }
+        const Vec3 velocity = fields.water_nodes.forced(node).vector() / mass;
+        const Mixture mixture = fields.mixture(node, velocity);
+        fields.fluxes(node) = {mixture.flux(fields.sand(node).vector(), velocity),
+                               mixture.mobility()};
+        fields.pressures(node) = {fields.water_nodes.bare(node).scalar() / mass};
+      });
+}
+
+}  // namespace scree::water

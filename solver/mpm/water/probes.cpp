@@ -1,0 +1,181 @@
+#include "scree/solver/mpm/water/probes.hpp"
+
+#include <algorithm>
+
+#include "scree/solver/mpm/grid/boundary.hpp"
+
+namespace scree::water {
+namespace {
+
+using namespace mpm;
+
+constexpr const char* kForces = "probes/forces";
+// A batch's points reach this many places on a plumb line, a cell apart.
+constexpr int kSamples = 10;
+
+// What is around a place. Volumes are in m3.
+struct VolumeSample {
+  double water = 0, grains = 0, water_times_pressure = 0;
+
+  double fill(double room) const { return water / max(room - grains, 0.1 * room); }
+};
+
+struct BatchColumn {
+  int batch, first_sample;
+  VolumeSample samples[kSamples];
+};
+
+SCREE_INLINE double spline(double cells) {
+  const double far = fabs(cells);
+  return far < 0.5 ? 0.75 - far * far : 0.5 * square(max(1.5 - far, 0.0));
+}
+
+void sample_columns(const Space& space, const Points& points, const Array<BulkProperties>& bulks,
+                    Vec3 place, GridGeometry spacing, Vec3 gravity,
+                    const Array<BatchColumn>& batch_columns) {
+  const Array<Batch> batches = points.batches.device();
+  const Array<Bin> bins = points.bins;
+  parallel_for(
+      space, "scree::water::sample_columns", static_cast<int>(batch_columns.size()),
+      KOKKOS_LAMBDA(int l) {
+        BatchColumn& batch_column = batch_columns(l);
+        const Batch batch = batches(batch_column.batch);
+        const BulkProperties bulk = bulks(batch.material);
+        for (int p = 0; p < batch.count; ++p) {
+          const Bin& bin = bins(batch.bin_of(p));
+          const int lane = p % kLanes;
+          Vec3 way = place - bin.vector(kPosition, lane);
+          const double volume = bin.rows[kMass][lane] / bulk.density *
+                                spline(way.x / spacing.cell) *
+                                (spacing.planar ? 1 : spline(way.y / spacing.cell));
+          way.z += batch_column.first_sample * spacing.cell;
+          for (int r = 0; volume > 0 && r < kSamples; ++r, way.z += spacing.cell) {
+            const double share = volume * spline(way.z / spacing.cell);
+            if (!bulk.is_water) {
+              batch_column.samples[r].grains += share * bulk.packing;
+              continue;
+            }
+            batch_column.samples[r].water += share;
+            batch_column.samples[r].water_times_pressure +=
+                share * (bulk.pressure_of(bin, lane) + bulk.density * dot(gravity, way));
+          }
+        }
+      });
+}
+
+// The samples on the plumb line through a place. Rung 0 is at the place.
+struct ProbeColumn {
+  int first_sample = 0;
+  std::vector<VolumeSample> samples;
+
+  VolumeSample at(int level) const {
+    const int index = level - first_sample;
+    return index >= 0 && index < std::ssize(samples) ? samples[index] : VolumeSample{};
+  }
+};
+
+DualArray<BatchColumn> batch_columns_at(const Points& points, Vec3 place, GridGeometry spacing) {
+  DualArray<BatchColumn> batch_columns;
+  for (int b = 0; b < points.batches.size(); ++b) {
+    const Box reach = spacing.points_of(points.batches.host[b].tile)
+                          .grown((kDrift + kSplineReach) * spacing.cell);
+    if (reach.contains({place.x, place.y, reach.low.z}))
+      batch_columns.host.push_back(
+          {b, static_cast<int>(ceil((reach.low.z - place.z) / spacing.cell))});
+  }
+  return batch_columns;
+}
+
+ProbeColumn join(std::span<const BatchColumn> batch_columns, const Communicator& ranks) {
+  double low = kInfinity, high = -kInfinity;
+  for (const BatchColumn& batch_column : batch_columns) {
+    low = min<double>(low, batch_column.first_sample);
+    high = max<double>(high, batch_column.first_sample + kSamples);
+  }
+  low = ranks.min(low);
+  high = ranks.max(high);
+  if (low > high) return {};
+  ProbeColumn column{static_cast<int>(low),
+                     std::vector<VolumeSample>(static_cast<int>(high - low))};
+  for (const BatchColumn& batch_column : batch_columns) {
+    for (int r = 0; r < kSamples; ++r) {
+      VolumeSample& sum = column.samples[batch_column.first_sample + r - column.first_sample];
+      sum.water += batch_column.samples[r].water;
+      sum.grains += batch_column.samples[r].grains;
+      sum.water_times_pressure += batch_column.samples[r].water_times_pressure;
+    }
+  }
+  ranks.allreduce({&column.samples.front().water, 3 * column.samples.size()}, Reduction::kSum);
+  return column;
+}
+
+// In rungs. The highest place at which the pores are half full, or NaN.
+double surface_of(const ProbeColumn& column, double room) {
+  for (int level = column.first_sample + static_cast<int>(column.samples.size());
+       level >= column.first_sample; --level) {
+    const double here = min(column.at(level).fill(room), 1.0),
+                 above = column.at(level + 1).fill(room);
+    if (here > 0.5) return level + (here - 0.5) / (here - above);
+  }
+  return NAN;
+}
+
+}  // namespace
+
+Probes::Probes(const Scene& scene, const World& world, double cell_volume)
+    : forces_(scene.probes.size()),
+      spacing_{scene.grid.cell, world.on_host().planar},
+      origin_(world.origin()),
+      gravity_(scene.run.gravity),
+      cell_volume_(cell_volume) {
+  const WorldView around = world.on_host();
+  for (const Probe& probe : scene.probes) {
+    Vec3 place = probe.position - origin_;
+    if (around.planar) place.y = 0;
+    const Vec3 heights = each_min(place - around.closed.low, around.closed.high - place);
+    const auto share = [&](double height) { return share_above(height / spacing_.cell); };
+    const double up = min(heights.z, around.terrain.signed_distance(place).distance);
+    probes_.push_back({probe.quantity, place,
+                       share(heights.x) * share(heights.y) *
+                           (probe.quantity == ProbeQuantity::kSurface ? 1 : share(up))});
+  }
+}
+
+std::vector<double> Probes::read(const Space& space, const Points& points,
+                                 const Array<BulkProperties>& bulks,
+                                 const Communicator& ranks) const {
+  std::vector<double> values;
+  for (std::size_t g = 0; g < probes_.size(); ++g) {
+    const auto& [quantity, place, share] = probes_[g];
+    if (quantity == ProbeQuantity::kForce) {
+      values.insert(values.end(), {forces_[g].x, forces_[g].y, forces_[g].z});
+      continue;
+    }
+    DualArray<BatchColumn> batch_columns = batch_columns_at(points, place, spacing_);
+    sample_columns(space, points, bulks, place, spacing_, gravity_, batch_columns.to_device());
+    const ProbeColumn column = join(batch_columns.to_host(space), ranks);
+    const double room = share * cell_volume_;
+    if (quantity == ProbeQuantity::kSurface) {
+      values.push_back(origin_.z + place.z + spacing_.cell * surface_of(column, room));
+    } else {
+      const VolumeSample here = column.at(0);
+      values.push_back(here.fill(room) > 0.5 ? here.water_times_pressure / here.water : 0);
+    }
+  }
+  return values;
+}
+
+void Probes::save(Snapshot& snapshot) const {
+  std::vector<double> values;
+  for (const Vec3& force : forces_) values.insert(values.end(), {force.x, force.y, force.z});
+  if (!values.empty()) snapshot.add(kForces, 3, std::move(values));
+}
+
+void Probes::restore(const SavedState& saved) {
+  if (forces_.empty()) return;
+  const std::vector<double> values = saved.read_all(kForces, 3);
+  for (std::size_t g = 0; g < forces_.size(); ++g)
+    forces_[g] = {values.at(3 * g), values.at(3 * g + 1), values.at(3 * g + 2)};
+}
+
+}  // namespace scree::water

@@ -1,0 +1,136 @@
+// The processes that share one simulation. Every call is collective.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "scree/solver/parallel/pressure_solver.hpp"
+
+namespace scree {
+
+enum class Reduction { kSum, kMax, kMin };
+
+// One of the items that a rank offers.
+struct RemoteIndex {
+  int rank, index;
+};
+
+// A fixed pattern in which the ranks fetch each other's items.
+class StarForest {
+ public:
+  virtual ~StarForest() = default;
+  // An item is `width` doubles. Both arrays must be left alone until the end.
+  virtual void begin(const double* offered, double* fetched, int width) = 0;
+  virtual void end() = 0;
+};
+
+// What a rank has received.
+struct Traffic {
+  double messages = 0, bytes = 0;                // from single other ranks
+  double collectives = 0, collective_bytes = 0;  // in calls that all ranks join
+};
+
+// What came from all ranks, in their order.
+template <class T>
+std::vector<T> joined(const std::vector<std::vector<T>>& parts) {
+  std::vector<T> all;
+  for (const auto& part : parts) all.insert(all.end(), part.begin(), part.end());
+  return all;
+}
+
+class Communicator {
+ public:
+  virtual ~Communicator() = default;
+
+  virtual int rank() const = 0;
+  virtual int size() const = 0;
+  // How many of the ranks share this one's memory.
+  virtual int size_on_node() const = 0;
+  // In place. Counts travel as doubles too, which is exact up to 9e15.
+  virtual void allreduce(std::span<double> values, Reduction reduction) const = 0;
+  virtual std::string broadcast(std::string text, int from) const = 0;
+  // The sum over the lower ranks.
+  virtual double exclusive_sum(double value) const = 0;
+  // Null for a rank that is alone.
+  virtual std::unique_ptr<StarForest> make_star_forest(std::span<const RemoteIndex> wanted,
+                                                       int offered) const = 0;
+  // Bytes that `fill` writes once on each node, and all its ranks then read. It may throw an Error.
+  using Fill = std::function<void(std::byte*)>;
+  virtual std::shared_ptr<const std::byte> share_on_node(std::size_t size, const Fill& fill) const;
+  // Null without PETSc. Not collective.
+  virtual std::unique_ptr<pressure::Solver> pressure_solver() const { return nullptr; }
+  // So far. Not collective.
+  virtual Traffic traffic() const = 0;
+
+  double sum(double value) const { return reduced(value, Reduction::kSum); }
+  double max(double value) const { return reduced(value, Reduction::kMax); }
+  double min(double value) const { return reduced(value, Reduction::kMin); }
+  bool any(bool flag) const { return max(flag ? 1 : 0) > 0; }
+
+  // Sends outgoing[r] to rank r, and returns what came from each rank.
+  template <class T>
+  std::vector<std::vector<T>> alltoall(const std::vector<std::vector<T>>& outgoing) const {
+    static_assert(std::is_trivially_copyable_v<T>);
+    std::vector<std::span<const std::byte>> bytes;
+    bytes.reserve(outgoing.size());
+    for (const auto& items : outgoing) bytes.push_back(std::as_bytes(std::span(items)));
+    std::vector<std::vector<T>> incoming(size());
+    alltoall_bytes(bytes, [&](int from, std::size_t byte_count) -> void* {
+      incoming[from].resize(byte_count / sizeof(T));
+      return incoming[from].data();
+    });
+    return incoming;
+  }
+
+  // The same without copies, for many items whose number the receiver knows. Rank r gets those from
+  // starts[r] to starts[r + 1], and `incoming` is filled in the order of the ranks.
+  template <class T>
+  void alltoall(std::span<const T> outgoing, std::span<const int> starts, T* incoming) const {
+    std::vector<std::span<const std::byte>> bytes(size());
+    for (int r = 0; r < size(); ++r)
+      bytes[r] = std::as_bytes(outgoing.subspan(starts[r], starts[r + 1] - starts[r]));
+    alltoall_bytes(bytes, [&](int /*from*/, std::size_t byte_count) -> void* {
+      const std::size_t count = byte_count / sizeof(T);
+      return std::exchange(incoming, incoming + count);
+    });
+  }
+
+  // Everybody's items, in the order of the ranks.
+  template <class T>
+  std::vector<T> allgather(const std::vector<T>& own) const {
+    return size() == 1 ? own : joined(alltoall(std::vector(size(), own)));
+  }
+
+  // Runs work that may throw an Error on some ranks only. If it does, all throw the same one.
+  void fail_together(const std::function<void()>& work) const;
+
+ protected:
+  // Called in the order of the ranks.
+  using Allocate = std::function<void*(int from, std::size_t byte_count)>;
+  virtual void alltoall_bytes(std::span<const std::span<const std::byte>> outgoing,
+                              const Allocate& allocate) const = 0;
+
+ private:
+  double reduced(double value, Reduction reduction) const {
+    allreduce({&value, 1}, reduction);
+    return value;
+  }
+};
+
+// Does the work on the first rank, and throws its Error on all.
+inline void on_first_rank(const Communicator& ranks, const std::function<void()>& work) {
+  ranks.fail_together([&] {
+    if (ranks.rank() == 0) work();
+  });
+}
+
+// One process on its own, without MPI.
+std::unique_ptr<Communicator> single_rank();
+
+}  // namespace scree

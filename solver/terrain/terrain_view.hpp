@@ -1,0 +1,219 @@
+// The terrain as kernels see it, and the questions that it answers. It is a mesh, a raster, or
+// both.
+#pragma once
+
+#include "scree/physics/contact/ground.hpp"
+#include "scree/solver/geometry/raster.hpp"
+#include "scree/solver/terrain/plan_index_view.hpp"
+
+namespace scree {
+
+// The terrain's answer to "how far?".
+struct SignedDistance {
+  double distance = kInfinity;  // negative under the terrain
+  Vec3 normal;
+  int piece = 0;
+  bool past_boundary = false;  // beside the terrain's open edge, and so in the air
+  bool at_sheet = false;       // the nearest facet has a back
+};
+
+// A piece of the scene's terrain, or the part of it that has one ground.
+struct PieceGround {
+  Ground ground;
+  bool is_built;
+  int entry;  // among the scene's pieces
+};
+
+// The raster's facets are numbered after the mesh's.
+struct TerrainView {
+  static constexpr double kSeamWidth = 1e-3;  // of an edge's length
+
+  FacetMesh mesh;
+  Raster raster;
+  int raster_piece = 0;
+  const PieceGround* pieces = nullptr;
+  PlanIndexView zones;  // those with a ground of their own
+  const Ground* zone_grounds = nullptr;
+
+  SCREE_INLINE bool empty() const { return mesh.facet_count == 0 && raster.empty(); }
+  SCREE_INLINE bool in_mesh(int f) const { return f < mesh.facet_count; }
+  SCREE_INLINE Triangle triangle(int f) const {
+    return in_mesh(f) ? mesh.triangle(f) : raster.triangle(f - mesh.facet_count);
+  }
+  SCREE_INLINE int piece(int f) const { return in_mesh(f) ? mesh.facets[f].piece : raster_piece; }
+  SCREE_INLINE int sheet(int f) const { return in_mesh(f) ? mesh.facets[f].sheet : 0; }
+  SCREE_INLINE int back(int f) const { return in_mesh(f) ? mesh.facets[f].back : kNoFacet; }
+  SCREE_INLINE int entry(int f) const { return pieces[piece(f)].entry; }
+
+  // Calls visit(facet, triangle) for a front, and then for its back if it has one.
+  template <class Visit>
+  SCREE_INLINE void each_side(int f, Triangle facet, const Visit& visit) const {
+    for (;; facet = mesh.triangle(f)) {
+      visit(f, facet);
+      f = back(f);
+      if (f == kNoFacet) return;
+    }
+  }
+
+  // Where zones overlap, the last holds.
+  SCREE_INLINE const Ground& ground_at(int piece, Vec3 point) const {
+    int last = -1;
+    if (!pieces[piece].is_built)
+      zones.each_around(plan(point), [&](int zone) { last = max(last, zone); });
+    return last < 0 ? pieces[piece].ground : zone_grounds[last];
+  }
+
+  SCREE_INLINE int neighbour(int f, int k) const {
+    return in_mesh(f) ? mesh.facets[f].neighbour[k] : raster_neighbour(f, k);
+  }
+  // As Facet::exposed.
+  SCREE_INLINE bool is_exposed(int f, const Triangle& facet, int k) const {
+    if (in_mesh(f)) return mesh.facets[f].exposed[k];
+    const int next = raster_neighbour(f, k);
+    return next == kNoFacet ||
+           ((in_mesh(next) || f < next) && facet.is_convex(k, triangle(next).normal));
+  }
+
+  // Calls visit(facet, triangle) for at least those whose squared distance from the point is within
+  // the limit, which the visitor may lower. It leaves out each group of them for which
+  // skips(squared distance to its box, its disc) is true.
+  template <class Skips, class Visit>
+  SCREE_INLINE void search(Vec3 point, const double& limit, const Skips& skips,
+                           const Visit& visit) const {
+    if (!raster.empty()) {
+      raster.search(point, limit, skips,
+                    [&](int f, const Triangle& facet) { visit(mesh.facet_count + f, facet); });
+    }
+    mesh.search(point, limit, skips, visit);
+  }
+  template <class Visit>
+  SCREE_FUNCTION void near(Vec3 point, const double& limit, const Visit& visit) const {
+    search(point, limit, [](double, const BoundingDisc&) { return false; }, visit);
+  }
+
+  // Calls visit(facet, triangle) for at least those that reach into an endlessly tall box.
+  template <class Visit>
+  SCREE_FUNCTION void each_over(const Box& column, const Visit& visit) const {
+    mesh.each_over(column, visit);
+    if (raster.empty()) return;
+    const Vec2 half = 0.5 * (plan(column.high) - plan(column.low));
+    raster.each_facet(raster.within(plan(column.low) + half, max(half.x, half.y)),
+                      [&](int f, const Triangle& facet) { visit(mesh.facet_count + f, facet); });
+  }
+
+  // The facet that carries the surface on from an open edge, or kNoFacet.
+  SCREE_OUTLINED int across_seam(int f, int k) const {
+    const Triangle own = triangle(f);
+    const Segment edge = own.edge(k);
+    const Vec3 middle = edge.at(0.5), along = unit(edge.span()), outward = cross(along, own.normal);
+    double nearest = square(kSeamWidth) * norm_squared(edge.span());
+    int found = kNoFacet;
+    near(middle, nearest, [&](int g, const Triangle& other) {
+      const bool doubles_back = dot(unit(across(other.centre() - middle, along)), outward) < -0.7;
+      const double distance =
+          norm_squared(closest_point_on(other, middle, [](int) { return false; }).point - middle);
+      if (doubles_back || distance > nearest) return;
+      nearest = distance;
+      found = g;
+    });
+    return found;
+  }
+
+  // "Under the terrain" is the solid side of the nearest surface.
+  SCREE_INLINE SignedDistance signed_distance(Vec3 point) const {
+    return signed_distance_within(
+        point,
+        raster.empty() ? kInfinity : square(fabs(point.z - raster.height_at(plan(point))) + 1e-6),
+        0);
+  }
+  // The same for a block, which has air behind a sheet too, if that is upright or over ground.
+  SCREE_INLINE SignedDistance signed_distance_two_sided(Vec3 point) const {
+    constexpr double kPlumb = 1e-3;  // rad
+    const SignedDistance found = signed_distance(point);
+    const bool is_air = found.at_sheet && found.distance < 0 &&
+                        (fabs(found.normal.z) < kPlumb || ground_below(point) > -kInfinity);
+    return is_air ? SignedDistance{-found.distance, -found.normal, found.piece, false, true}
+                  : found;
+  }
+  // The signed distance as a facet sees it: if it is one side of a sheet, from that side alone.
+  SCREE_INLINE double distance_seen_from(int f, Vec3 point) const {
+    if (sheet(f) == 0) return signed_distance(point).distance;
+    const SignedDistance found = signed_distance_within(
+        point, square(norm(point - triangle(f).corners[0]) + 1e-6), sheet(f));
+    return f < kNoFacet && !found.past_boundary ? -found.distance : found.distance;
+  }
+
+  // The height of the first ground under a point, or minus infinity.
+  SCREE_FUNCTION double ground_below(Vec3 point) const {
+    const double level = raster.empty() ? -kInfinity : raster.height_at(plan(point));
+    return max(level < point.z + 1e-9 ? level : -kInfinity, mesh.ground_below(point));
+  }
+
+ private:
+  // Within a squared distance, and of one sheet unless that is 0. Where several facets are equally
+  // near, at an edge or a vertex, the one that faces the point most squarely knows the side.
+  SCREE_OUTLINED SignedDistance signed_distance_within(Vec3 point, double limit,
+                                                       int only_sheet) const {
+    constexpr double kEquallyNear = 1e-9;
+    SignedDistance best;
+    double nearest = kInfinity, squarest = 0;
+    bool past_boundary = false;
+    near(point, limit, [&](int f, const Triangle& facet) {
+      const double above = facet.height(point);
+      if (above * above > limit || (only_sheet != 0 && sheet(f) != only_sheet)) return;
+      const ClosestPoint closest =
+          closest_point_on(facet, point, [&](int k) { return neighbour(f, k) == kNoFacet; });
+      const double distance = norm(point - closest.point);
+      if (distance > nearest + kEquallyNear) return;
+      if (distance < nearest - kEquallyNear) {
+        squarest = -1;
+        past_boundary = false;
+      }
+      nearest = min(nearest, distance);
+      limit = min(limit, square(nearest + kEquallyNear));
+      const bool square_on =
+          closest.inside || norm(across(point - closest.point, facet.normal)) < kEquallyNear;
+      past_boundary = past_boundary || (closest.on_boundary && !square_on);
+      if (fabs(above) <= squarest) return;
+      squarest = fabs(above);
+      const double with_sign = copysign(distance, above);
+      best = {with_sign, square_on ? facet.normal : (point - closest.point) / with_sign, piece(f),
+              false, sheet(f) != 0};
+    });
+    if (past_boundary && best.distance < 0)
+      best.distance = -best.distance, best.normal = -best.normal;
+    best.past_boundary = past_boundary;
+    return best;
+  }
+
+  SCREE_OUTLINED int raster_neighbour(int f, int k) const {
+    const int next = raster.neighbour(f - mesh.facet_count, k);
+    if (next != kNoFacet) return mesh.facet_count + next;
+    return mesh.facet_count > 0 ? across_seam(f, k) : kNoFacet;
+  }
+
+  struct ClosestPoint {
+    Vec3 point;
+    bool inside, on_boundary;
+  };
+  template <class IsBoundary>
+  SCREE_INLINE static ClosestPoint closest_point_on(const Triangle& facet, Vec3 point,
+                                                    const IsBoundary& is_boundary) {
+    if (!facet.misses(point, 0)) return {point - facet.height(point) * facet.normal, true, false};
+    ClosestPoint closest{};
+    double least = kInfinity;
+    for (int k = 0; k < 3; ++k) {
+      const Vec3 candidate = facet.edge(k).nearest(point);
+      const double distance = norm_squared(point - candidate);
+      if (distance * (1 - 1e-12) >= least) continue;
+      // Of two edges that meet at the foot, a rim wins.
+      const bool rim = is_boundary(k);
+      if (!rim && distance >= least) continue;
+      least = distance * (rim ? 1 - 1e-12 : 1);
+      closest = {candidate, false, rim};
+    }
+    return closest;
+  }
+};
+
+}  // namespace scree

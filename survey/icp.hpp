@@ -1,0 +1,48 @@
+// Brings one scan onto another.
+#pragma once
+
+#include "scree/physics/rotation.hpp"
+#include "scree/survey/point_cloud.hpp"
+#include "scree/survey/workers.hpp"
+
+namespace scree::survey {
+
+// A rigid motion about a place nearby, so that large coordinates cost no digits.
+struct RigidTransform {
+  Vec3 pivot, shift;
+  Mat3 rotation = identity();
+
+  Vec3 operator()(Vec3 point) const { return pivot + (rotation * (point - pivot) + shift); }
+  // This one, and then the other.
+  RigidTransform then(const RigidTransform& next) const {
+    return {pivot, next((*this)(pivot)) - pivot, next.rotation * rotation};
+  }
+  double degrees() const;
+};
+
+// About an axis that is as long as the angle, in radians.
+Mat3 rotation_about(Vec3 turn);
+
+PointCloud moved(PointCloud cloud, const RigidTransform& motion);
+
+// The least squares. Points in a line are bad input.
+RigidTransform motion_between(std::span<const Vec3> from, std::span<const Vec3> to);
+
+struct Alignment {
+  RigidTransform motion;
+  double overlap = 0;    // the share of the moved scan that lies over the other
+  double unchanged = 0;  // the share of that on which the fit rests
+  double rms = 0;        // m, of those points from the other surface
+  double error = 0;      // m, the same for means over patches, less what noise explains
+  int free_motions = 0;  // of the six, those that the shape does not hold
+  int iterations = 0;
+};
+
+// Bad input if their boxes are farther apart than that.
+void require_overlap(const PointCloud& first, const PointCloud& second, double reach);
+Error no_overlap(const std::string& finding);
+
+// Point-to-plane ICP. Scans that do not overlap, or do not come to fit, are bad input.
+Alignment align(const PointCloud& fixed, const PointCloud& moving, const Workers& workers);
+
+}  // namespace scree::survey

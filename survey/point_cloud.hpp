@@ -1,0 +1,84 @@
+// Points that can be asked for those near a place. Any number of threads may ask at once.
+//
+// The tree has tight boxes. A k-d tree's cells also hold the empty air, through which M3C2's
+// cylinders run, and that made nanoflann about twice as slow.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "scree/physics/vector.hpp"
+
+namespace scree::survey {
+
+using Points = std::vector<Vec3>;
+
+struct Neighbour {
+  int index;
+  double distance_squared;
+};
+using Neighbours = std::vector<Neighbour>;
+
+class PointCloud {
+ public:
+  // It reorders the points, so that neighbours lie together in memory.
+  explicit PointCloud(Points points = {});
+
+  int size() const { return static_cast<int>(points_.size()); }
+  Vec3 operator[](int index) const { return points_[index]; }
+  const Points& points() const { return points_; }
+  Points release() && { return std::move(points_); }
+  const Box& bounds() const { return bounds_; }
+
+  // Nearest first.
+  void nearest(Vec3 place, int count, Neighbours& found) const;
+  // Of a cloud that is not empty.
+  Neighbour nearest(Vec3 place) const;
+  // In any order.
+  void within(Vec3 place, double radius, Neighbours& found) const;
+  bool any_within(Vec3 place, double radius) const;
+
+  // Calls visit(first, end) for the runs of points in whose boxes meets(box) is true.
+  template <class Meets, class Visit>
+  void search(const Meets& meets, const Visit& visit) const {
+    for (int n = 0; n < std::ssize(nodes_);) {
+      const Node& node = nodes_[n];
+      const bool is_met = meets(node.box);
+      if (is_met && node.next == n + 1) visit(node.first, node.end);
+      n = is_met ? n + 1 : node.next;
+    }
+  }
+
+  // The side of the square that a point stands for, as a median over the points. Metres.
+  double spacing() const;
+
+ private:
+  // In depth-first order.
+  struct Node {
+    Box box;
+    int first = 0, end = 0;  // of its points
+    int next = 0;            // after its descendants
+  };
+
+  void add_subtree(std::span<const std::uint64_t> cells, int first, int end);
+  void seek_nearest(int node, Vec3 place, std::span<Neighbour> found) const;
+
+  Points points_;
+  Box bounds_;
+  std::vector<Node> nodes_;
+};
+
+Box bounds_of(std::span<const Vec3> points);
+
+// Evenly through the list, at most so many.
+std::vector<int> spread_indices(int size, int most);
+
+// Of the values that are not NaN, or NaN.
+double median(std::vector<double> values);
+
+// For each cube of that side: the mean of its points, or the point that is nearest to the mean.
+enum class Thinning { kMean, kCentral };
+Points voxel_downsampled(std::span<const Vec3> points, double cell, Thinning how);
+
+}  // namespace scree::survey
