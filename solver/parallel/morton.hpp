@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "scree/physics/portable.hpp"
+#include "scree/physics/vector.hpp"
 
 namespace scree {
 
@@ -23,6 +23,15 @@ SCREE_INLINE std::uint64_t morton_bits(int coordinate) {
 // A key grows with each coordinate, so the keys of a box lie between those of its corners.
 SCREE_INLINE std::uint64_t morton_key(int x, int y, int z) {
   return morton_bits(x) << 2 | morton_bits(y) << 1 | morton_bits(z);
+}
+
+// The key of the cubic cell of that edge which holds the position.
+SCREE_INLINE std::uint64_t morton_key(Vec3 position, double edge) {
+  const auto cell = [&](double x) {
+    constexpr double kFarthest = kFarthestMortonCell;
+    return static_cast<int>(clamp(floor(x / edge), -kFarthest, kFarthest));
+  };
+  return morton_key(cell(position.x), cell(position.y), cell(position.z));
 }
 
 }  // namespace scree

@@ -39,18 +39,18 @@ void Partition::divide(std::vector<WeightedKey> weights) {
 
 void Partition::rebalance(const std::vector<WeightedKey>& weights) {
   if (ranks_.size() == 1) return;
+  if (cuts_.empty()) return divide(weights);
   std::vector<std::vector<WeightedKey>> owed(ranks_.size());
   for (const WeightedKey& item : weights) owed[owner(item.key)].push_back(item);
-  std::map<std::uint64_t, double> own;
+  const std::vector<WeightedKey> received = joined(ranks_.alltoall(owed));
   double load = 0;
-  for (const auto& [key, weight] : joined(ranks_.alltoall(owed))) {
-    own[key] += weight;
-    load += weight;
-  }
+  for (const WeightedKey& item : received) load += item.weight;
   const double share = ranks_.sum(load) / ranks_.size();
   if (ranks_.max(load) <= kTolerated * share) return;
 
   // The rank that holds the end of a share cuts on the nearer side of that key, and tells the rest.
+  std::map<std::uint64_t, double> own;
+  for (const auto& [key, weight] : received) own[key] += weight;
   std::ranges::fill(cuts_, 0);
   double before = ranks_.exclusive_sum(load);
   std::size_t cut = 0;

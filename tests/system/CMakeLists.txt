@@ -45,3 +45,10 @@ set_property(SOURCE launcher_test.cpp no_flock_test.cpp PROPERTY COMPILE_DEFINIT
 # linter.
 add_library(consumer OBJECT consumer/main.cpp)
 target_link_libraries(consumer PRIVATE scree::scree)
+
+add_executable(exchange_host exchange_host.cpp)
+target_link_libraries(exchange_host PRIVATE scree_mpi GTest::gtest)
+add_dependencies(system_test exchange_host)
+set_property(SOURCE launcher_test.cpp APPEND PROPERTY COMPILE_DEFINITIONS
+  SCREE_EXCHANGE_HOST="$<TARGET_FILE:exchange_host>"
+)

@@ -121,6 +121,13 @@ TEST(MpiError, StopsTheJobAndLeavesTheWorldsHandlerAlone) {
   }
 }
 
+TEST(Exchanges, DeliverGhostsSumsAndMigrantsOnThreeRanks) {
+  const Trial trial("");
+  const Outcome outcome =
+      run_command(mpiexec({"-n", "3", SCREE_EXCHANGE_HOST}), trial.folder().path(), 60);
+  EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+}
+
 // Open MPI takes two addresses of the loopback for two nodes, which then talk over TCP. In place of
 // ssh, a script starts each node's daemon here.
 class TwoNodes : public testing::Test, public StudyTrial {

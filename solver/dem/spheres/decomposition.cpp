@@ -3,34 +3,16 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "scree/solver/core/saved_state.hpp"
-#include "scree/solver/parallel/bisection.hpp"
+#include "scree/solver/parallel/ghost_search.hpp"
+#include "scree/solver/parallel/migration.hpp"
 #include "scree/solver/parallel/morton.hpp"
 
 namespace scree::grains {
-namespace {
-
-// A sleeper is still listed and audited.
-constexpr double kSleepersWork = 0.15;
-
-int nearest(const std::vector<Box>& regions, Vec3 place, int likeliest) {
-  if (regions[likeliest].contains(place)) return likeliest;
-  const auto distance = [&](const Box& box) { return box.distance_squared(place); };
-  return static_cast<int>(std::ranges::min_element(regions, {}, distance) - regions.begin());
-}
-
-}  // namespace
 
 void Decomposition::sort(std::vector<Grain>& grains) const {
   std::vector<std::pair<std::uint64_t, int>> order(grains.size());
-  for (int n = 0; n < std::ssize(grains); ++n) {
-    const auto cell = [&](int axis) {
-      constexpr double kFarthest = kFarthestMortonCell;
-      return static_cast<int>(
-          clamp(floor(grains[n].sphere.position[axis] / scales_.mean), -kFarthest, kFarthest));
-    };
-    order[n] = {morton_key(cell(0), cell(1), cell(2)), n};
-  }
+  for (int n = 0; n < std::ssize(grains); ++n)
+    order[n] = {morton_key(grains[n].sphere.position, scales_.mean), n};
   std::ranges::sort(order);
   std::vector<Grain> sorted;
   sorted.reserve(grains.size());
@@ -38,93 +20,66 @@ void Decomposition::sort(std::vector<Grain>& grains) const {
   grains = std::move(sorted);
 }
 
-// From a sample, which is even since the grains are nearly in order.
-std::vector<Box> Decomposition::regions(const std::vector<Grain>& grains) const {
-  constexpr std::size_t kSamples = 1000;
-  const std::size_t stride = grains.size() / kSamples + 1;
-  std::vector<WeightedPoint> samples;
-  for (std::size_t n = 0; n < grains.size(); n += stride) {
-    const Sphere& grain = grains[n].sphere;
-    const double work = static_cast<double>(stride) * params_.species_of(grain).pebbles;
-    samples.push_back(
-        {grain.position, scales_.mean, grain.is_awake() ? work : kSleepersWork * work});
+void Decomposition::send_leavers(LocalState& local) {
+  // A sleeper still costs something, because it is listed and takes part in the slow updates.
+  constexpr double kAwakeWork = 7, kAsleepWork = 1;
+  std::vector<WeightedKey> weights;
+  for (const auto& [grain, extras] : local.grains) {
+    const double work = grain.is_awake() ? kAwakeWork : kAsleepWork;
+    weights.push_back(
+        {morton_key(grain.position, scales_.mean), work * params_.species_of(grain).pebbles});
   }
-  samples = ranks_.allgather(samples);
-  const std::vector<int> owners = recursive_bisection(samples, ranks_.size());
-  std::vector<Box> boxes(ranks_.size());
-  for (std::size_t n = 0; n < owners.size(); ++n) boxes[owners[n]].include(samples[n].position);
-  return boxes;
+  partition_.rebalance(weights);
+
+  std::vector<int> owners;
+  std::unordered_map<int, int> leavers;  // the new owners, by the grains' numbers
+  for (std::size_t n = 0; n < weights.size(); ++n) {
+    owners.push_back(partition_.owner(weights[n].key));
+    if (owners[n] != ranks_.rank()) leavers[params_.number(local.grains[n].sphere)] = owners[n];
+  }
+  const std::vector<Grain> arrivals = Migration(ranks_, owners).send(local.grains);
+  std::erase_if(local.grains,
+                [&](const Grain& grain) { return leavers.contains(params_.number(grain.sphere)); });
+  local.grains.insert(local.grains.end(), arrivals.begin(), arrivals.end());
+
+  // A copy of each history follows either of its spheres. Those left behind do no harm.
+  const auto follow = [&](std::vector<ContactHistory>& histories, int ContactHistory::* sphere) {
+    owners.clear();
+    for (const ContactHistory& history : histories) {
+      const auto leaver = leavers.find(history.*sphere / params_.max_pebbles);
+      owners.push_back(leaver == leavers.end() ? ranks_.rank() : leaver->second);
+    }
+    const std::vector<ContactHistory> copies = Migration(ranks_, owners).send(histories);
+    histories.insert(histories.end(), copies.begin(), copies.end());
+  };
+  follow(local.pairs, &ContactHistory::first);
+  follow(local.pairs, &ContactHistory::second);
+  follow(local.walls, &ContactHistory::first);
 }
 
 void Decomposition::migrate(LocalState& local) {
-  if (ranks_.size() > 1) {
-    const std::vector<Box> boxes = regions(local.grains);
-    const int own = ranks_.rank();
-    middle_ = boxes[own].empty() ? Vec3{} : boxes[own].centre();
-    std::vector<std::vector<Grain>> grains(ranks_.size());
-    std::unordered_map<int, int> leavers;
-    for (const Grain& grain : local.grains) {
-      const int owner = nearest(boxes, grain.sphere.position, own);
-      grains[owner].push_back(grain);
-      if (owner != own) leavers[params_.number(grain.sphere)] = owner;
-    }
-    local.grains = joined(ranks_.alltoall(grains));
-
-    const auto send = [&](std::vector<ContactHistory>& histories, bool are_pairs) {
-      std::vector<std::vector<ContactHistory>> outgoing(ranks_.size());
-      for (const ContactHistory& saved : histories) {
-        for (const int id : {saved.first, are_pairs ? saved.second : -1}) {
-          const auto leaver = id < 0 ? leavers.end() : leavers.find(id / params_.max_pebbles);
-          if (leaver != leavers.end()) outgoing[leaver->second].push_back(saved);
-        }
-      }
-      const std::vector<ContactHistory> incoming = joined(ranks_.alltoall(outgoing));
-      histories.insert(histories.end(), incoming.begin(), incoming.end());
-    };
-    send(local.pairs, true);
-    send(local.walls, false);
-  }
+  if (ranks_.size() > 1) send_leavers(local);
   sort(local.grains);
 }
 
 void Decomposition::find_ghosts(const Space& space, GrainStore& store) {
   if (ranks_.size() == 1) return;
   const StoreView held = store.on_host(space);
-  const std::span spheres(held.spheres, held.own_count);
-  // Seen from the region's middle, a grain that has gone round a period is still next to it.
-  Box own;
-  for (const Sphere& sphere : spheres) {
+  // The boxes of two spheres meet if the Verlet list could hold their pair.
+  const double margin = (params_.gap + params_.skin) / 2;
+  std::vector<Box> boxes(held.own_count);
+  for (int n = 0; n < held.own_count; ++n) {
+    const Sphere& sphere = held.spheres[n];
     if (!sphere.is_gone())
-      own.include(middle_ + params_.period.minimum_image(sphere.position - middle_));
+      boxes[n] = Box{sphere.position, sphere.position}.grown(sphere.radius + margin);
   }
-  const std::vector<Box> boxes = ranks_.allgather(std::vector{own});
-  const double reach = scales_.coarsest + params_.gap + params_.skin;
-  const auto is_near = [&](const Box& box, Vec3 place, Vec3 slack) {
-    const Vec3 half = 0.5 * box.size() + slack + uniform(reach);
-    return !box.empty() &&
-           Box{-half, half}.contains(params_.period.minimum_image(place - box.centre()));
-  };
-  std::vector<std::vector<RemoteIndex>> offers(ranks_.size());
-  for (int rank = 0; rank < ranks_.size() && !own.empty(); ++rank) {
-    if (rank == ranks_.rank() || !is_near(boxes[rank], own.centre(), 0.5 * own.size())) continue;
-    for (int n = 0; n < held.own_count; ++n) {
-      if (!spheres[n].is_gone() && is_near(boxes[rank], spheres[n].position, {}))
-        offers[rank].push_back({ranks_.rank(), n});
-    }
-  }
-  const std::vector<RemoteIndex> ghosts = joined(ranks_.alltoall(offers));
-  fetch_ = ranks_.make_star_forest(ghosts, held.own_count);
-  store.make_room_for_ghosts(space, static_cast<int>(ghosts.size()));
+  const auto sends = scree::find_ghosts(ranks_, boxes, boxes, params_.period.length);
+  store.make_room_for_ghosts(space, halo_.connect_ghosts(ranks_, sends, held.own_count));
   update_ghosts(space, store);
 }
 
 void Decomposition::update_ghosts(const Space& space, GrainStore& store) {
-  if (!fetch_) return;
-  Sphere* const spheres = store.spheres().to_host(space).data();
-  fetch_->begin(reinterpret_cast<const double*>(spheres),
-                reinterpret_cast<double*>(spheres + store.view().own_count), kColumnsOf<Sphere>);
-  fetch_->end();
-  store.spheres().to_device();
+  halo_.update(space, store.view().spheres);
 }
 
 }  // namespace scree::grains

@@ -4,7 +4,8 @@
 
 #include "scree/solver/dem/spheres/contact_history.hpp"
 #include "scree/solver/dem/spheres/grain_store.hpp"
-#include "scree/solver/parallel/communicator.hpp"
+#include "scree/solver/parallel/halo_exchange.hpp"
+#include "scree/solver/parallel/partition.hpp"
 
 namespace scree::grains {
 
@@ -18,7 +19,7 @@ class Decomposition {
  public:
   // The arguments outlive it.
   Decomposition(const Parameters& on_host, const Scales& scales, const Communicator& ranks)
-      : params_(on_host), scales_(scales), ranks_(ranks) {}
+      : params_(on_host), scales_(scales), ranks_(ranks), partition_(ranks) {}
 
   // Gives each rank a box of about equal work, and sorts its grains by place.
   void migrate(LocalState& local);
@@ -27,13 +28,13 @@ class Decomposition {
 
  private:
   void sort(std::vector<Grain>& grains) const;
-  std::vector<Box> regions(const std::vector<Grain>& grains) const;
+  void send_leavers(LocalState& local);
 
   const Parameters& params_;
   const Scales& scales_;
   const Communicator& ranks_;
-  Vec3 middle_;  // of this rank's region
-  std::unique_ptr<StarForest> fetch_;
+  Partition partition_;
+  HaloExchange halo_;
 };
 
 }  // namespace scree::grains

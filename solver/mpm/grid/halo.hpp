@@ -1,9 +1,9 @@
 // The tiles of nodes that several ranks hold, and the sums over them.
 #pragma once
 
-#include "scree/solver/core/device.hpp"
 #include "scree/solver/mpm/grid/quad.hpp"
 #include "scree/solver/mpm/points/tile.hpp"
+#include "scree/solver/parallel/halo_exchange.hpp"
 #include "scree/solver/parallel/partition.hpp"
 
 namespace scree::mpm {
@@ -13,16 +13,10 @@ struct NodeFields {
   Array<Quad> first, second;
   int count = 1;
 
-  SCREE_INLINE Quad* tile(int field, int index) const {
-    return &(field == 0 ? first : second)(index * kTileNodes);
+  // A tile's values are its nodes in the first array, and then those in the second.
+  SCREE_INLINE Quad& value(int tile, int k) const {
+    return (k < kTileNodes ? first : second)(tile * kTileNodes + k % kTileNodes);
   }
-};
-
-struct SharedTile {
-  int tile;
-  int slot;                // in what this rank offers
-  int first_copy, copies;  // in what it fetches from the other holders, by rank
-  int copies_before;       // of those, from lower ranks
 };
 
 // Each holder of a tile fetches the others' copies, so a sum takes one round of messages.
@@ -44,11 +38,8 @@ class Halo {
   bool owns(int tile) const { return owned_[tile]; }
 
  private:
-  DualArray<SharedTile> shared_;
-  int slots_ = 0, copies_ = 0;
-  DualArray<Quad> offered_, fetched_;
+  HaloExchange exchange_;
   std::vector<bool> owned_;
-  std::unique_ptr<StarForest> fetch_;
 };
 
 }  // namespace scree::mpm

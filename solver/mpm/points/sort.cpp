@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scree/solver/mpm/points/points.hpp"
+#include "scree/solver/parallel/migration.hpp"
 
 namespace scree::mpm {
 namespace {
@@ -188,18 +189,21 @@ Groups find_groups(std::span<const Batch> batches, std::span<Moves> moves, Exite
   return groups;
 }
 
-// Gives the leaving groups their places in the outbox, and returns where each rank's part starts.
-std::vector<int> address(const std::vector<Groups>& leaving) {
-  std::vector<int> starts{0};
-  for (const Groups& groups : leaving) {
-    int next = starts.back();
-    for (std::size_t g = 0; g < groups.batches.size(); ++g) {
-      *groups.first_target[g] = kFirstPosted - next;
-      next += groups.batches[g].count;
-    }
-    starts.push_back(next);
+// Plans the migration of the groups that other ranks now own, and gives them their places in the
+// outbox. Leaves the rest in `groups`, followed by those that arrive.
+Migration plan_migration(Groups& groups, const Partition& partition, const Communicator& ranks) {
+  const Groups all = std::exchange(groups, {});
+  std::vector<int> owners, counts;
+  for (std::size_t g = 0; g < all.batches.size(); ++g) {
+    owners.push_back(partition.owner(all.batches[g].tile.key()));
+    counts.push_back(all.batches[g].count);
+    if (owners[g] == ranks.rank()) groups.add(all.batches[g], all.first_target[g]);
   }
-  return starts;
+  Migration migration(ranks, owners, counts);
+  for (int n = 0; const int g : migration.leavers())
+    *all.first_target[g] = kFirstPosted - migration.outbox_starts()[n++];
+  for (const Batch& group : migration.send(all.batches)) groups.batches.push_back(group);
+  return migration;
 }
 
 Batch group_of(const NewPoint& new_point, GridGeometry spacing) {
@@ -241,23 +245,13 @@ Exited sort(const Space& space, Points& points, GridGeometry spacing, const Box&
   const auto targets = part_of(buffers->targets, "scree::mpm::targets", points.bin_count * kLanes);
   count_moves(space, points, spacing, keep, moves.resize(points.batches.size()), targets);
   Exited exited;
-  const Groups groups = find_groups(points.batches.host, moves.to_host(space), exited);
+  Groups here = find_groups(points.batches.host, moves.to_host(space), exited);
 
-  std::vector<Batch> weighed = groups.batches;
+  std::vector<Batch> weighed = here.batches;
   for (std::size_t n = ranks.rank(); n < additions.new_points.size(); n += ranks.size())
     weighed.push_back(group_of(additions.new_points[n], spacing));
   partition.rebalance(weights_of(weighed));
-  std::vector<Groups> bound_for(ranks.size());
-  for (std::size_t g = 0; g < groups.batches.size(); ++g) {
-    bound_for[partition.owner(groups.batches[g].tile.key())].add(groups.batches[g],
-                                                                 groups.first_target[g]);
-  }
-  Groups here = std::exchange(bound_for[ranks.rank()], {});
-  const std::vector<int> starts = address(bound_for);
-
-  std::vector<std::vector<Batch>> announced(ranks.size());
-  for (int r = 0; r < ranks.size(); ++r) announced[r] = bound_for[r].batches;
-  for (const Batch& group : joined(ranks.alltoall(announced))) here.batches.push_back(group);
+  const Migration migration = plan_migration(here, partition, ranks);
   const std::vector<PointRows> own_new_points =
       take_own(additions, spacing, partition, ranks.rank(), here.batches);
 
@@ -274,11 +268,10 @@ Exited sort(const Space& space, Points& points, GridGeometry spacing, const Box&
 
   DualArray<PointRows> outbox;
   assign_targets(space, points.bins, buffers->old_batches.device(), moves.to_device(), targets,
-                 outbox.resize(starts.back()));
-  arrivals.points.resize(arrivals.slots.size());
-  ranks.alltoall<PointRows>(outbox.to_host(space), starts, arrivals.points.host.data());
-  outbox = {};
-  std::ranges::copy(own_new_points, arrivals.points.host.end() - std::ssize(own_new_points));
+                 outbox.resize(migration.outbox_starts().back()));
+  arrivals.points = migration.send(space, std::move(outbox));
+  arrivals.points.host.insert(arrivals.points.host.end(), own_new_points.begin(),
+                              own_new_points.end());
 
   const Array<Bin> old_bins = points.bins;
   ensure_capacity(points.bins, "scree::mpm::bins", points.bin_count);

@@ -5,9 +5,7 @@
 // patch, 1.5 to 5.5 cells from its start. It can then drift a whole cell before its stencil leaves.
 #pragma once
 
-#include <cstdint>
-
-#include "scree/physics/vector.hpp"
+#include "scree/solver/parallel/morton.hpp"
 
 namespace scree::mpm {
 
@@ -19,7 +17,7 @@ inline constexpr double kSortedFrom = 1.5;  // cells
 inline constexpr double kDrift = 1;         // cells
 
 // Tile coordinates lie within this of the origin, so that three of them fit in a key.
-inline constexpr int kFarthestTile = 1'000'000;
+inline constexpr int kFarthestTile = kFarthestMortonCell;
 
 // Orders the tiles along a Morton curve, which keeps neighbours close.
 using TileKey = std::uint64_t;
@@ -35,18 +33,7 @@ struct Tile {
   // In cells.
   SCREE_INLINE Vec3 corner() const { return kTileEdge * Vec3{1.0 * x, 1.0 * y, 1.0 * z}; }
 
-  TileKey key() const { return spread(x) << 2 | spread(y) << 1 | spread(z); }
-
- private:
-  // Puts two zeros after each bit. The bias keeps the curve's longest jumps away from the origin.
-  static TileKey spread(int coordinate) {
-    TileKey bits = coordinate + (1 << 20) + (1 << 12) + 1;
-    bits = (bits | bits << 32) & 0x001f00000000ffff;
-    bits = (bits | bits << 16) & 0x001f0000ff0000ff;
-    bits = (bits | bits << 8) & 0x100f00f00f00f00f;
-    bits = (bits | bits << 4) & 0x10c30c30c30c30c3;
-    return (bits | bits << 2) & 0x1249249249249249;
-  }
+  TileKey key() const { return morton_key(x, y, z); }
 };
 
 // A key grows with each coordinate, so the keys of a box of tiles lie between those of its corners.

@@ -68,7 +68,7 @@ class NodeGraph {
   // Collective. Copies each owner's nodes, which are made of doubles, to the other ranks.
   template <class Node>
   void share(const Space& space, const Array<Node>& field) {
-    if (fetch_) share(space, doubles_of(field), kTileNodes * sizeof(Node) / sizeof(double));
+    halo_.update<kTileNodes>(space, field.data(), kTileNodes);
   }
 
  private:
@@ -78,15 +78,12 @@ class NodeGraph {
     return Array<double>(reinterpret_cast<double*>(field.data()),
                          node_count() * sizeof(Node) / sizeof(double));
   }
-  void share(const Space& space, const Array<double>& field, int width);
 
   bool planar_ = false;
   int empty_tile_ = 0;
   DualArray<int> owned_, held_;
   DualArray<TileNeighbours> neighbours_;
-  DualArray<int> offered_tiles_, fetched_tiles_;
-  DualArray<double> offered_, fetched_;
-  std::unique_ptr<StarForest> fetch_;
+  HaloExchange halo_;
 };
 
 }  // namespace scree::water

@@ -1,0 +1,97 @@
+#include "scree/solver/parallel/halo_exchange.hpp"
+
+#include <map>
+
+namespace scree {
+namespace {
+
+// A claim as its home sees it. Its number on the claimant is also its slot in that rank's outbox.
+struct Request {
+  std::uint64_t key;
+  RemoteIndex claim;
+  bool offers, wants;
+};
+
+// Tells a claimant of one copy that it will receive, or else that its own is wanted.
+struct Reply {
+  static constexpr int kIsWanted = -1;  // in place of the source's rank
+
+  int claim;
+  RemoteIndex source;
+};
+
+// The replies to one claim lie together, in the order of their sources' ranks.
+std::vector<std::vector<Reply>> match(const std::vector<Request>& requests, int rank_count) {
+  std::map<std::uint64_t, std::vector<Request>> by_key;
+  for (const Request& request : requests) by_key[request.key].push_back(request);
+  std::vector<std::vector<Reply>> replies(rank_count);
+  for (const auto& [key, claimants] : by_key) {
+    for (const Request& own : claimants) {
+      std::vector<Reply>& to = replies[own.claim.rank];
+      bool is_wanted = false;
+      for (const Request& other : claimants) {
+        if (other.claim.rank == own.claim.rank) continue;
+        if (own.wants && other.offers) to.push_back({own.claim.index, other.claim});
+        is_wanted = is_wanted || (own.offers && other.wants);
+      }
+      if (is_wanted) to.push_back({own.claim.index, {Reply::kIsWanted, 0}});
+    }
+  }
+  return replies;
+}
+
+}  // namespace
+
+int HaloExchange::connect_ghosts(const Communicator& ranks,
+                                 const std::vector<std::vector<int>>& sends, int first_ghost) {
+  if (ranks.size() == 1) return 0;
+  senders_.host.clear(), receivers_.host.clear(), sources_.clear();
+  std::vector<std::vector<RemoteIndex>> slots(ranks.size());
+  for (int rank = 0; rank < ranks.size(); ++rank) {
+    for (const int item : sends[rank]) {
+      slots[rank].push_back({ranks.rank(), senders_.size()});
+      senders_.host.push_back({item, senders_.size()});
+    }
+  }
+  for (const RemoteIndex& source : joined(ranks.alltoall(slots)))
+    add_copy(first_ghost + receivers_.size(), source, ranks.rank());
+  finish_connecting(ranks, senders_.size());
+  return receivers_.size();
+}
+
+int HaloExchange::connect(const Communicator& ranks, std::span<Claim> claims, int first_ghost) {
+  if (ranks.size() == 1) return 0;
+  senders_.host.clear(), receivers_.host.clear(), sources_.clear();
+  std::vector<std::vector<Request>> requests(ranks.size());
+  for (int n = 0; const Claim& claim : claims)
+    requests[claim.home].push_back({claim.key, {ranks.rank(), n++}, claim.offers, claim.wants});
+  const auto replies = match(joined(ranks.alltoall(requests)), ranks.size());
+  int ghosts = 0;
+  for (const auto& [claim, source] : joined(ranks.alltoall(replies))) {
+    int& item = claims[claim].item;
+    if (item == Claim::kNewGhost) item = first_ghost + ghosts++;
+    if (source.rank == Reply::kIsWanted)
+      senders_.host.push_back({item, claim});
+    else
+      add_copy(item, source, ranks.rank());
+  }
+  finish_connecting(ranks, static_cast<int>(claims.size()));
+  return ghosts;
+}
+
+void HaloExchange::add_copy(int item, RemoteIndex source, int own_rank) {
+  std::vector<Receiver>& all = receivers_.host;
+  if (all.empty() || all.back().item != item)
+    all.push_back({item, static_cast<int>(sources_.size()), 0, 0});
+  ++all.back().count;
+  if (source.rank < own_rank) ++all.back().from_lower_ranks;
+  sources_.push_back(source);
+}
+
+void HaloExchange::finish_connecting(const Communicator& ranks, int slots) {
+  slots_ = slots;
+  senders_.to_device(), receivers_.to_device();
+  forest_ = ranks.make_star_forest(sources_, slots);
+}
+
+}  // namespace scree
