@@ -134,7 +134,7 @@ TEST(ReportInput, OfAKilledRunMayEndInTheMiddleOfARow) {
 
 TEST(ReportInput, MayBeOfAnEarlierVersion) {
   const Trial stored("");
-  const fs::path old = source_folder() / "tests/system/format-1";
+  const fs::path old = source_folder() / "tests/system/release-1/explicit";
   stored.folder().write("out/case.toml", read_text(old / "case.toml"));
   stored.folder().write("out/history.csv", read_text(old / "out/history.csv"));
   EXPECT_THAT(open_report(stored).faults({"ledgers"}), testing::IsEmpty());

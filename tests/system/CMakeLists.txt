@@ -4,6 +4,7 @@ scree_test(system_test
     command_line_test.cpp
     ensemble_test.cpp
     features_test.cpp
+    first_release_test.cpp
     hazard_counts_test.cpp
     input_files_test.cpp
     install_test.cpp

@@ -152,9 +152,9 @@ TEST_P(RestartOnRanks, FallsBackFromADamagedCheckpointAndSaysSo) {
 
 // Most of this small file is HDF5's own structure.
 TEST(Restart, NoticesAFlippedBitAnywhere) {
-  const fs::path stored = source_folder() / "tests/system/format-1";
+  const fs::path stored = source_folder() / "tests/system/release-1/explicit";
   const Trial trial(read_text(stored / "case.toml"));
-  const std::string name = "out/checkpoints/step_000000000040.h5", sound = read_text(stored / name);
+  const std::string name = "out/checkpoints/step_000000000177.h5", sound = read_text(stored / name);
   for (std::size_t at = 0; at < sound.size(); at += sound.size() / 40) {
     std::string bytes = sound;
     bytes[at] ^= 16;
@@ -172,7 +172,7 @@ TEST(Restart, RefusesALaterFormat) {
   ASSERT_GE(H5Awrite(format, H5T_NATIVE_INT, &later), 0);
   H5Aclose(format);
   H5Fclose(file);
-  io::seal(files_in_checkpoints(trial).back(), *single_rank());
+  io::append_file_checksum(files_in_checkpoints(trial).back(), *single_rank());
   expect_one_message(trial.run({"--restart"}), 2, "format 99");
 }
 
@@ -205,20 +205,6 @@ TEST(Restart, FullDiskLeavesThePreviousCheckpointSound) {
     EXPECT_TRUE(kept[name] == shorter.at(name)) << name;
   restart(trial, {"output.frames=0"});
   expect_same_results(unbroken, trial.results());
-}
-
-// Never write the stored run anew: it is how later versions prove that they read format 1. All in
-// it falls freely or rolls, so that a better method will not end elsewhere.
-TEST_P(RestartOnRanks, OpensFormat1) {
-  const fs::path stored = source_folder() / "tests/system/format-1";
-  const Trial trial(read_text(stored / "case.toml"));
-  const Columns unbroken = state_of(trial.complete());
-  fs::remove_all(trial.results().folder());
-  fs::copy(stored / "out", trial.results().folder(), fs::copy_options::recursive);
-  restart(trial, {}, ranks());
-  EXPECT_EQ(trial.results().summary("restarted_at"), 0.05);
-  EXPECT_LT(difference(unbroken, state_of(trial.results())), 1e-9);
-  EXPECT_EQ(trial.results().history().size(), 11);
 }
 
 }  // namespace
