@@ -1,10 +1,6 @@
 include(GoogleTest)
 scree_layer(scree_test_headers tests GTest::gmock)
 
-# Ranks that wait for each other crawl when they share their cores with another test. The second
-# instance of a test that takes the ranks as its parameter has several.
-set(parallel_tests "*Ranks*/1:Ranks.*:*Ranks:StagesOn.*:*RanksDiffer*:CrowdOnRanks.*:GrainsOnRanks.*:WaterOnRanks.*:SalasStudyOnRanks.*:StudyOfASlidingTile.Sobol*:WaterRestart.*:WaterSolve.*:Example.Authume*:Shipped*:ParaView.*:BadScript.That*Later*")
-
 # Multiplies the limits that end a test which hangs.
 set(patience 1)
 if(SCREE_SANITIZE)
@@ -20,10 +16,15 @@ function(scree_test name)
   # Test code is not where the time goes, and optimising it would double the build.
   target_compile_options(${name} PRIVATE -O1)
   target_link_libraries(${name} PRIVATE scree_test_headers ${test_LIBRARIES})
-  set(options DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT ${timeout})
-  gtest_discover_tests(${name} TEST_FILTER "*-${parallel_tests}" ${options}
-                       ENVIRONMENT OMPI_MCA_mpi_yield_when_idle=1)
-  gtest_discover_tests(${name} TEST_FILTER "${parallel_tests}" ${options} PROCESSORS 2)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    PROPERTIES TIMEOUT ${timeout} ENVIRONMENT OMPI_MCA_mpi_yield_when_idle=1
+  )
+  set(script "${CMAKE_CURRENT_BINARY_DIR}/${name}_labels.cmake")
+  file(CONFIGURE OUTPUT "${script}" @ONLY CONTENT [[
+set(tests "${@name@_TESTS}")
+include("@PROJECT_SOURCE_DIR@/tests/label_tests.cmake")
+]])
+  set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${script}")
 endfunction()
 
 # The tests that need neither MPI nor a file. The kit holds them too.
