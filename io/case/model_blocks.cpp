@@ -14,7 +14,7 @@ namespace scree::io {
 namespace {
 
 // One of the shapes that a block may take.
-struct Form {
+struct ShapeRecipe {
   std::optional<std::filesystem::path> file;
   UpAxis up;
   Primitive primitive;
@@ -24,11 +24,11 @@ struct Form {
   bool is_cut;  // then or later, and so must be a true solid
 
   auto tied() const { return std::tie(file, up, primitive, size, parts, corners, variant, is_cut); }
-  bool operator<(const Form& other) const { return tied() < other.tied(); }
+  bool operator<(const ShapeRecipe& other) const { return tied() < other.tied(); }
 };
 
-std::vector<Form> forms_of(const BlockEntry& block) {
-  std::vector<Form> forms;
+std::vector<ShapeRecipe> forms_of(const BlockEntry& block) {
+  std::vector<ShapeRecipe> forms;
   Paths files = block.files;
   if (block.file) files.push_back(*block.file);
   for (const auto& file : files)
@@ -59,7 +59,7 @@ std::vector<Form> forms_of(const BlockEntry& block) {
   return forms;
 }
 
-Shape make_shape(const Form& form, const Warn& warn) {
+Shape make_shape(const ShapeRecipe& form, const Warn& warn) {
   const Vec3 size{form.size[0], form.size[1], form.size[2]};
   if (!form.file) {
     if (form.primitive == Primitive::kAngular) return angular_shape(form.variant);
@@ -118,14 +118,14 @@ std::vector<double> volumes_by_mass(const BlockEntry& block) {
 
 // `known` are the forms that the scene has shapes of.
 BlockRecipe recipe_of(const Case& input, const BlockEntry& block, BlockKind kind, int entry,
-                      std::map<Form, int>& known, const Warn& warn, Scene& scene) {
+                      std::map<ShapeRecipe, int>& known, const Warn& warn, Scene& scene) {
   BlockRecipe recipe = block.recipe;
   BlockRelease& release = recipe.release;
   release.kind = kind, release.entry = entry;
   const std::string key = release.key(0) + (block.file            ? ".file"
                                             : block.files.empty() ? ""
                                                                   : ".files");
-  for (const Form& form : forms_of(block)) {
+  for (const ShapeRecipe& form : forms_of(block)) {
     const auto [shape, is_new] = known.try_emplace(form, static_cast<int>(scene.shapes.size()));
     if (is_new) scene.shapes.push_back(placed(input, key, [&] { return make_shape(form, warn); }));
     recipe.shapes.push_back(shape->second);
@@ -168,7 +168,7 @@ std::vector<ImpactDamage> earlier_blows(const std::filesystem::path& file, doubl
 
 void add_blocks(const Case& input, const Warn& warn, Model& model) {
   Scene& scene = model.scene;
-  std::map<Form, int> known;
+  std::map<ShapeRecipe, int> known;
   for (const BlockEntry& block : input.blocks) {
     BlockRecipe recipe = recipe_of(
         input, block, block.recipe.release.is_fixed ? BlockKind::kStructure : BlockKind::kRock,
@@ -200,7 +200,7 @@ void add_blocks(const Case& input, const Warn& warn, Model& model) {
 
 void add_debris(const Case& input, const Warn& warn, Model& model) {
   Scene& scene = model.scene;
-  std::map<Form, int> known;
+  std::map<ShapeRecipe, int> known;
   for (int n = 0; n < std::ssize(input.debris); ++n) {
     const DebrisEntry& debris = input.debris[n];
     const std::string key = fmt::format("debris.{}", n);

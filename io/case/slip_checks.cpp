@@ -125,7 +125,7 @@ void check_forest(const Slips& slips, const ForestEntry& forest) {
                   capacity, "J", "kJ", 1000);
 }
 
-void check_grains(const Slips& slips, const GrainsEntry& entry) {
+void check_grain_entry(const Slips& slips, const GrainsEntry& entry) {
   slips.density("density", entry.population.density);
   slips.modulus(entry.population.young, entry.population.density);
   slips.friction("friction", entry.population.friction);
@@ -186,7 +186,7 @@ void check_slips(const Case& input) {
   });
   check_each(input, input.fences, "fence", check_fence);
   check_each(input, input.forests, "forest", check_forest);
-  check_each(input, input.grains, "grains", check_grains);
+  check_each(input, input.grains, "grains", check_grain_entry);
   check_each(input, input.stages, "stage", check_stage);
   if (input.land) {
     const Slips slips(input, "land");

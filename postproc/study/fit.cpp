@@ -112,12 +112,12 @@ std::vector<Point> correlations_at(const Misfit& misfit, const Point& best, doub
   return correlations;
 }
 
-struct Sample {
+struct Evaluation {
   Point point;
   std::vector<Estimate> results;
 };
 
-Misfit misfit_in(const Region& region, std::span<const Sample> samples, const Design& points,
+Misfit misfit_in(const Region& region, std::span<const Evaluation> samples, const Design& points,
                  std::span<const Target> targets) {
   const Eigen::Index rows = std::ssize(samples), columns = std::ssize(targets);
   Eigen::MatrixXd results(rows, columns);
@@ -139,9 +139,10 @@ Misfit misfit_in(const Region& region, std::span<const Sample> samples, const De
 }
 
 // Its intervals end at the region's sides.
-Fit fit_in(const Region& region, std::span<const Sample> samples, std::span<const Target> targets) {
+Fit fit_in(const Region& region, std::span<const Evaluation> samples,
+           std::span<const Target> targets) {
   Design points;
-  for (const Sample& sample : samples) points.push_back(sample.point);
+  for (const Evaluation& sample : samples) points.push_back(sample.point);
   const Misfit misfit = misfit_in(region, samples, points, targets);
   const auto [best, least] = least_of(misfit, region, points);
   const auto freedom = max<double>(std::ssize(targets) - std::ssize(best), 1);
@@ -168,7 +169,7 @@ Region next_region(Region region, const Fit& found) {
   return region;
 }
 
-bool is_usable(const Sample& sample) {
+bool is_usable(const Evaluation& sample) {
   return std::ranges::all_of(sample.results, [](Estimate e) { return std::isfinite(e.value); });
 }
 
@@ -182,7 +183,7 @@ std::size_t Search::samples_in_a_round() const {
 
 Fit fit(const Search& search, std::span<const Target> targets, const Model& model) {
   Region region{Point(search.factors, 0), Point(search.factors, 1)};
-  std::vector<Sample> samples;
+  std::vector<Evaluation> samples;
   for (std::int64_t round = 1;; ++round) {
     Design points = latin_hypercube(search.samples_in_a_round(), search.factors,
                                     Dice(search.seed, Dice::kDesign, round));
@@ -192,7 +193,7 @@ Fit fit(const Search& search, std::span<const Target> targets, const Model& mode
     }
     for (auto point = points.begin(); const std::vector<Estimate>& results : model(points))
       samples.push_back({*point++, results});
-    std::erase_if(samples, [&](const Sample& sample) {
+    std::erase_if(samples, [&](const Evaluation& sample) {
       return !is_usable(sample) || !region.contains(sample.point);
     });
     if (samples.size() < search.fewest_samples()) {

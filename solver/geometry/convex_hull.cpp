@@ -106,7 +106,7 @@ void drop_false_corners(std::vector<Facet>& facets, std::size_t point_count) {
 }
 
 // Returns whether the faces make a closed 2-manifold.
-bool link_edges(ConvexPolyhedron& hull) {
+bool try_link_edges(ConvexPolyhedron& hull) {
   std::map<std::pair<int, int>, int> face_left_of;
   for (int f = 0; f < std::ssize(hull.faces); ++f) {
     const HullFace& face = hull.faces[f];
@@ -143,7 +143,7 @@ std::optional<ConvexPolyhedron> assemble(std::vector<Facet> facets, std::span<co
     }
     hull.faces.push_back(face);
   }
-  if (!link_edges(hull)) return std::nullopt;
+  if (!try_link_edges(hull)) return std::nullopt;
   return hull;
 }
 

@@ -31,7 +31,7 @@ TriangleMesh icosphere() {
   std::vector<Vec3> points;
   for (const double a : {-1.0, 1.0}) {
     for (const double b : {-kGolden, kGolden}) {
-      points.insert(points.end(), {unit({0, a, b}), unit({a, b, 0}), unit({b, 0, a})});
+      points.insert(points.end(), {unit(Vec3{0, a, b}), unit(Vec3{a, b, 0}), unit(Vec3{b, 0, a})});
     }
   }
   for (int level = 0; level < 3; ++level) {
