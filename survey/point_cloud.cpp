@@ -52,65 +52,47 @@ PointCloud::PointCloud(Points points) : bounds_(bounds_of(points)) {
   for (const Filed& filed : file_points(points, bounds_.low, cell))
     points_.push_back(points[filed.index]), cells.push_back(filed.cell);
   points = Points();
-  add_subtree(cells, 0, size());
-}
 
-// It splits where the cells first differ.
-void PointCloud::add_subtree(std::span<const std::uint64_t> cells, int first, int end) {
-  constexpr int kMostInLeaf = 32;
-  const std::size_t own = nodes_.size();
-  nodes_.push_back({{}, first, end});
-  if (end - first <= kMostInLeaf) {
-    nodes_[own].box = bounds_of(std::span(points_).subspan(first, end - first));
-  } else {
+  // A range is split where its Morton codes first differ (Lauterbach et al. 2009).
+  constexpr int kLeafSize = 32;
+  bvh_ = Bvh(size(), kLeafSize, [&](int first, int end) {
     const std::uint64_t bit = std::bit_floor(cells[first] ^ cells[end - 1]);
     const auto upper = std::partition_point(cells.begin() + first, cells.begin() + end,
-                                            [&](std::uint64_t cell) { return (cell & bit) == 0; });
-    const int middle =
-        bit == 0 ? std::midpoint(first, end) : static_cast<int>(upper - cells.begin());
-    add_subtree(cells, first, middle);
-    add_subtree(cells, middle, end);
-    nodes_[own].box = nodes_[own + 1].box;
-    nodes_[own].box.include(nodes_[nodes_[own + 1].next].box);
-  }
-  nodes_[own].next = static_cast<int>(nodes_.size());
+                                            [&](std::uint64_t code) { return (code & bit) == 0; });
+    return bit == 0 ? std::midpoint(first, end) : static_cast<int>(upper - cells.begin());
+  });
+  bvh_.fit([&](int i) { return Box{points_[i], points_[i]}; });
 }
 
-void PointCloud::seek_nearest(int node, Vec3 place, std::span<Neighbour> found) const {
-  if (nodes_[node].next == node + 1) {
-    for (int i = nodes_[node].first; i < nodes_[node].end; ++i) {
-      const double distance_squared = norm_squared(points_[i] - place);
-      if (distance_squared >= found.back().distance_squared) continue;
-      std::size_t k = found.size() - 1;
-      for (; k > 0 && found[k - 1].distance_squared > distance_squared; --k)
-        found[k] = found[k - 1];
-      found[k] = {i, distance_squared};
-    }
-    return;
-  }
-  const auto child = [&](int n) { return Neighbour{n, nodes_[n].box.distance_squared(place)}; };
-  Neighbour near = child(node + 1), far = child(nodes_[node + 1].next);
-  if (far.distance_squared < near.distance_squared) std::swap(near, far);
-  for (const Neighbour each : {near, far}) {
-    if (each.distance_squared < found.back().distance_squared)
-      seek_nearest(each.index, place, found);
-  }
+// `found` is kept sorted, so its last entry bounds the search.
+void PointCloud::seek_nearest(Vec3 place, std::span<Neighbour> found) const {
+  const double& limit = found.back().distance_squared;
+  const auto insert = [&](int i) {
+    const double distance_squared = norm_squared(points_[i] - place);
+    if (distance_squared >= limit) return;
+    std::size_t k = found.size() - 1;
+    for (; k > 0 && found[k - 1].distance_squared > distance_squared; --k) found[k] = found[k - 1];
+    found[k] = {i, distance_squared};
+  };
+  // Skipping ties matters where thousands of points coincide.
+  bvh_.view().cheapest_first([&](const Box& box) { return box.distance_squared(place); }, limit,
+                             [&](double cost, int /*node*/) { return cost == limit; }, insert);
 }
 
 void PointCloud::nearest(Vec3 place, int count, Neighbours& found) const {
   found.assign(min(count, size()), {0, kInfinity});
-  if (!found.empty()) seek_nearest(0, place, found);
+  if (!found.empty()) seek_nearest(place, found);
 }
 
 Neighbour PointCloud::nearest(Vec3 place) const {
   Neighbour found{0, kInfinity};
-  if (size() > 0) seek_nearest(0, place, {&found, 1});
+  seek_nearest(place, {&found, 1});
   return found;
 }
 
 bool PointCloud::any_within(Vec3 place, double radius) const {
   Neighbour found{-1, square(radius)};
-  if (size() > 0) seek_nearest(0, place, {&found, 1});
+  seek_nearest(place, {&found, 1});
   return found.index >= 0;
 }
 
@@ -134,12 +116,6 @@ double PointCloud::spacing() const {
     sides.push_back(sqrt(kPi * found.back().distance_squared / kNeighbours));
   }
   return median(std::move(sides));
-}
-
-Box bounds_of(std::span<const Vec3> points) {
-  Box box;
-  for (const Vec3& point : points) box.include(point);
-  return box;
 }
 
 std::vector<int> spread_indices(int size, int most) {

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "scree/physics/vector.hpp"
+#include "scree/solver/geometry/bvh.hpp"
 
 namespace scree::survey {
 
@@ -42,34 +42,19 @@ class PointCloud {
   // Calls visit(first, end) for the runs of points in whose boxes meets(box) is true.
   template <class Meets, class Visit>
   void search(const Meets& meets, const Visit& visit) const {
-    for (int n = 0; n < std::ssize(nodes_);) {
-      const Node& node = nodes_[n];
-      const bool is_met = meets(node.box);
-      if (is_met && node.next == n + 1) visit(node.first, node.end);
-      n = is_met ? n + 1 : node.next;
-    }
+    bvh_.view().each_leaf(meets, visit);
   }
 
   // The side of the square that a point stands for, as a median over the points. Metres.
   double spacing() const;
 
  private:
-  // In depth-first order.
-  struct Node {
-    Box box;
-    int first = 0, end = 0;  // of its points
-    int next = 0;            // after its descendants
-  };
-
-  void add_subtree(std::span<const std::uint64_t> cells, int first, int end);
-  void seek_nearest(int node, Vec3 place, std::span<Neighbour> found) const;
+  void seek_nearest(Vec3 place, std::span<Neighbour> found) const;
 
   Points points_;
   Box bounds_;
-  std::vector<Node> nodes_;
+  Bvh bvh_;
 };
-
-Box bounds_of(std::span<const Vec3> points);
 
 // Evenly through the list, at most so many.
 std::vector<int> spread_indices(int size, int most);

@@ -88,24 +88,14 @@ void each_place(std::array<Vec3, 3> corners, double spacing, RandomStream& rando
 
 }  // namespace
 
-void append(TriangleMesh& scene, const TriangleMesh& part) {
-  const int start = scene.vertex_count();
-  scene.vertices.insert(scene.vertices.end(), part.vertices.begin(), part.vertices.end());
-  for (const auto [a, b, c] : part.triangles)
-    scene.triangles.push_back({start + a, start + b, start + c});
-}
-
 Points sample(const TriangleMesh& scene, const Scanner& scanner, const Workers& workers) {
   const double spacing = scanner.settings.spacing;
   const Box window = scanner.window.empty() ? scene.bounds().grown(1) : scanner.window;
-  const auto corners_of = [&](int t) {
-    const auto [a, b, c] = scene.triangles[t];
-    return std::array{scene.vertices[a], scene.vertices[b], scene.vertices[c]};
-  };
+
   std::vector<int> triangles;
   double expected = 0;
   for (int t = 0; t < scene.triangle_count(); ++t) {
-    if (!bounds_of(corners_of(t)).meets(window)) continue;
+    if (!bounds_of(scene.corners(t)).meets(window)) continue;
     triangles.push_back(t), expected += norm(scene.area_vector(t)) / square(spacing);
   }
   if (expected > kMostPoints)
@@ -117,7 +107,7 @@ Points sample(const TriangleMesh& scene, const Scanner& scanner, const Workers& 
   workers.share("Sampling", static_cast<int>(triangles.size()), kStretch, [&](int first, int end) {
     for (const int t : std::span(triangles).subspan(first, end - first)) {
       RandomStream random(splitmix64(scanner.settings.seed) + t);
-      each_place(corners_of(t), scanner.settings.spacing, random, [&](Vec3 place) {
+      each_place(scene.corners(t), scanner.settings.spacing, random, [&](Vec3 place) {
         const Vec3 error{gaussian(random), gaussian(random), gaussian(random)};
         if (window.contains(place) && sight.sees(place, unit(scene.area_vector(t))))
           parts[first / kStretch].push_back(place + scanner.settings.noise * error);

@@ -8,8 +8,6 @@
 
 namespace scree::survey {
 
-void append(TriangleMesh& scene, const TriangleMesh& part);
-
 struct Scanner {
   io::SampleSettings settings;
   Points stations;  // if none, it looks from afar, within 80 degrees of the scene's mean normal

@@ -6,9 +6,12 @@
 #pragma once
 
 #include "scree/physics/plan.hpp"
-#include "scree/solver/geometry/facet_mesh.hpp"
+#include "scree/physics/triangle.hpp"
 
 namespace scree {
+
+// Stands for the neighbour of a facet where the terrain ends.
+inline constexpr int kNoFacet = -1;
 
 // Bounds a group of squares. Tiles of level 0 are four squares wide, and each level doubles that.
 struct RasterTile {

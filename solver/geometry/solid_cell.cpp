@@ -26,12 +26,6 @@ double highest(std::span<const Vec3> points, Vec3 direction) {
   return top;
 }
 
-Box bounds_of(std::span<const Vec3> points) {
-  Box box;
-  for (const Vec3& point : points) box.include(point);
-  return box;
-}
-
 // Those of its largest faces, and 26 more.
 std::vector<Vec3> likely_normals(const CutSolid& solid) {
   constexpr std::size_t kMostFaces = 48;

@@ -12,54 +12,26 @@ constexpr int kLeafSize = 4;
 // A larger group is too large beside a block for its disc to be worth finding.
 constexpr int kMostFacetsInDisc = 2048;
 
-struct Placed {
-  Vec3 centre;
-  int facet;
-};
-
-// Halves the facets along their longest side until they fit in a leaf.
-void divide(std::vector<BvhNode>& tree, int node, std::span<Placed> all, int first, int count) {
-  if (count <= kLeafSize) {
-    tree[node] = {{}, first, count};
-    return;
-  }
-  const std::span<Placed> items = all.subspan(first, count);
-  Box box;
-  for (const Placed& item : items) box.include(item.centre);
-  const int axis = longest_axis(box.size());
-  const int half = count / 2;
-  std::ranges::nth_element(items, items.begin() + half, {},
-                           [axis](const Placed& item) { return item.centre[axis]; });
-
-  const int children = static_cast<int>(tree.size());
-  tree[node] = {{}, children, 0};
-  tree.resize(children + 2);
-  divide(tree, children, all, first, half);
-  divide(tree, children + 1, all, first + half, count - half);
-}
-
-// Gives the node and those below it their bounds, and returns its facets.
-std::span<const Facet> bound(const FacetMesh& mesh, BvhNode* tree, int index) {
-  BvhNode& node = tree[index];
+// Gives the node and those below it their discs, and returns its facets.
+std::span<const Facet> fit_discs(const FacetMesh& mesh, int index, std::span<BoundingDisc> discs) {
+  const BvhNode& node = mesh.tree.nodes[index];
   std::span<const Facet> facets;
+  if (node.count > 0) {
+    facets = {mesh.facets + node.first, static_cast<std::size_t>(node.count)};
+  } else {
+    facets = fit_discs(mesh, node.first, discs);
+    facets = {facets.data(), facets.size() + fit_discs(mesh, node.first + 1, discs).size()};
+  }
+  if (facets.size() > kMostFacetsInDisc) return facets;
   const auto each_corner = [&](const auto& visit) {
     for (const Facet& facet : facets) {
       for (const int corner : facet.corner) visit(mesh.vertices[corner]);
     }
   };
-  if (node.count > 0) {
-    facets = {mesh.facets + node.first, static_cast<std::size_t>(node.count)};
-    each_corner([&](Vec3 corner) { node.box.include(corner); });
-  } else {
-    facets = bound(mesh, tree, node.first);
-    facets = {facets.data(), facets.size() + bound(mesh, tree, node.first + 1).size()};
-    node.box.include(tree[node.first].box);
-    node.box.include(tree[node.first + 1].box);
-  }
-  if (facets.size() > kMostFacetsInDisc) return facets;
   Vec3 normal;
   for (const Facet& facet : facets) normal += facet.normal;
-  if (norm(normal) > 0.1) node.disc = bounding_disc(node.box.centre(), unit(normal), each_corner);
+  if (norm(normal) > 0.1)
+    discs[index] = bounding_disc(node.box.centre(), unit(normal), each_corner);
   return facets;
 }
 
@@ -85,14 +57,15 @@ Terrain::Terrain(const Scene& scene, Vec3 origin, TerrainLevel level)
   pieces_.to_device();
   if (facets_.host.empty()) return;
 
-  build_tree();
+  build_bvh();
   link_shared_edges();
   link_seams();
   prepend_back_faces(scene);
   mark_exposed_edges();
   vertices_.to_device();
   facets_.to_device();
-  tree_.to_device();
+  nodes_.to_device();
+  discs_.to_device();
 }
 
 void Terrain::add_mesh(const TerrainPiece& piece) {
@@ -127,7 +100,10 @@ TerrainView Terrain::view(Side side) const {
                  ? raster_.view(origin_)
                  : Raster(raster_.grid(), heights_.data(side), tiles_.data(side), origin_);
   }
-  return {{vertices_.data(side), facets_.data(side) + first_front_, tree_.data(side),
+  return {{vertices_.data(side),
+           facets_.data(side) + first_front_,
+           {nodes_.host.empty() ? nullptr : nodes_.data(side)},
+           discs_.data(side),
            facets_.size() - first_front_},
           raster,
           raster_piece_,
@@ -137,24 +113,26 @@ TerrainView Terrain::view(Side side) const {
 }
 
 Box Terrain::bounds() const {
-  Box box = tree_.host.empty() ? Box{} : tree_.host[0].box;
+  Box box = nodes_.host.empty() ? Box{} : nodes_.host[0].box;
   if (!raster_.empty()) box.include(raster_.bounds().shifted(-origin_));
   return box;
 }
 
-void Terrain::build_tree() {
-  std::vector<Placed> order(facets_.size());
+// The facets are stored in the order of the leaves.
+void Terrain::build_bvh() {
+  std::vector<Vec3> centres(facets_.size());
   const FacetMesh unsorted{vertices_.host.data(), facets_.host.data()};
-  for (int f = 0; f < facets_.size(); ++f) order[f] = {unsorted.triangle(f).centre(), f};
-  std::vector<BvhNode>& tree = tree_.host;
-  tree.resize(1);
-  divide(tree, 0, order, 0, facets_.size());
+  for (int f = 0; f < facets_.size(); ++f) centres[f] = unsorted.triangle(f).centre();
+  Bvh tree(centres, kLeafSize);
+  centres = std::vector<Vec3>();
+  tree.fit([&](int item) { return bounds_of(unsorted.triangle(tree.order[item]).corners); });
 
-  std::vector<Facet> sorted;
-  sorted.reserve(order.size());
-  for (const Placed& item : order) sorted.push_back(facets_.host[item.facet]);
+  std::vector<Facet> sorted(tree.order.size());
+  std::ranges::transform(tree.order, sorted.begin(), [&](int f) { return facets_.host[f]; });
   facets_.host = std::move(sorted);
-  bound(view(Side::kHost).mesh, tree.data(), 0);
+  nodes_.host = std::move(tree.nodes);
+  discs_.host.resize(nodes_.size());
+  fit_discs(view(Side::kHost).mesh, 0, discs_.host);
 }
 
 // Neighbours run along their common edge in opposite directions.

@@ -21,7 +21,7 @@ class Terrain {
  private:
   void add_mesh(const TerrainPiece& piece);
   void add_raster(const HeightField& heights);
-  void build_tree();
+  void build_bvh();
   void link_shared_edges();
   void link_seams();
   void prepend_back_faces(const Scene& scene);
@@ -31,7 +31,8 @@ class Terrain {
   DualArray<Vec3> vertices_;
   DualArray<Facet> facets_;
   int first_front_ = 0;  // among those, after the backs of sheets and a place for kNoFacet
-  DualArray<BvhNode> tree_;
+  DualArray<BvhNode> nodes_;
+  DualArray<BoundingDisc> discs_;
 
   HeightField raster_;
   int raster_piece_ = 0;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "scree/physics/contact/ground.hpp"
-#include "scree/solver/geometry/raster.hpp"
+#include "scree/solver/terrain/facet_mesh.hpp"
 #include "scree/solver/terrain/plan_index_view.hpp"
 
 namespace scree {

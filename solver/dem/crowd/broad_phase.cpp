@@ -64,7 +64,7 @@ class PairList {
 }  // namespace
 
 void broad_phase(const Space& space, const View& view, const Array<int>& ids,
-                 const BoxTree::Nodes& own, const BoxTree::Nodes& ghosts, int* heard, int* wanted) {
+                 const DynamicBvhView& own, const DynamicBvhView& ghosts, int* heard, int* wanted) {
   parallel_for(
       space, "scree::crowd::broad_phase", static_cast<int>(ids.size()), KOKKOS_LAMBDA(int i) {
         const int id = ids(i), told = view.wake_levels[id] - 1;
@@ -75,7 +75,7 @@ void broad_phase(const Space& space, const View& view, const Array<int>& ids,
         PairList list(view, id);
         bool is_lone = true;
         for (int tree = 0; tree < 2; ++tree) {
-          (tree == 0 ? own : ghosts).each_meeting(ball.box(), [&](int other) {
+          (tree == 0 ? own : ghosts).each_candidate(ball.box(), [&](int other) {
             const BoundingSphere& next = view.balls[other];
             if (other == id ||
                 norm_squared(next.centre - ball.centre) > square(next.radius + ball.radius))

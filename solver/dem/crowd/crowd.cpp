@@ -15,6 +15,18 @@ bool is_loaded(const Block& block) {
   return norm_squared(block.load.force) + norm_squared(block.load.torque) > 0;
 }
 
+struct BoxOfSphere {
+  const BoundingSphere* spheres;
+
+  SCREE_INLINE Box operator()(int id) const { return spheres[id].box(); }
+};
+
+void rebuild(DynamicBvh& tree, std::span<const int> ids, std::span<const BoundingSphere> spheres) {
+  std::vector<Vec3> centres(ids.size());
+  std::ranges::transform(ids, centres.begin(), [&](int id) { return spheres[id].centre; });
+  tree.build(centres, ids);
+}
+
 }  // namespace
 
 Crowd::Crowd(dem::BlockSet& set, std::span<const BlockRelease> releases, const RunSettings& run,
@@ -51,7 +63,7 @@ std::optional<int> Crowd::step(const Space& space, double time, double dt) {
     deal(space);
     find_active();
   }
-  stem_grid(space, dt);
+  prepare_bodies(space, dt);
   wake(space, dt);
   solve(space, dt);
   if (set_.watch.slowest_impact < kInfinity) note_impacts(space, time, dt);
@@ -74,13 +86,13 @@ bool Crowd::find_active() {
   return !active_.host.empty();
 }
 
-void Crowd::stem_grid(const Space& space, double dt) {
+void Crowd::prepare_bodies(const Space& space, double dt) {
   set_.blocks.to_device();
   const View view = stores_.view(dt);
   chosen_.host = is_stale_ ? own_ : active_.host;
   update_frames(space, view, chosen_.to_device(), set_.around.gravity);
   std::vector<BoundingSphere>& balls = stores_.balls.to_host(space);
-  if (is_stale_ || steps_ % kDealEvery == 0) own_tree_.build(own_, balls);
+  if (is_stale_ || steps_ % kDealEvery == 0) rebuild(own_tree_, own_, balls);
   is_stale_ = false;
   if (!is_divided()) return;
 
@@ -88,7 +100,7 @@ void Crowd::stem_grid(const Space& space, double dt) {
   set_.blocks.to_device();
   chosen_.host = border_.ghosts();
   update_frames(space, view, chosen_.to_device(), set_.around.gravity);
-  ghost_tree_.build(border_.ghosts(), balls);
+  rebuild(ghost_tree_, border_.ghosts(), balls);
 }
 
 // Lists the pairs of the active blocks, and then of those that they wake, until no more do.
@@ -96,8 +108,9 @@ void Crowd::wake(const Space& space, double dt) {
   // A block that is awake passes on a rise of its stir in the next step, unless it is this great.
   constexpr int kAlarm = 8;
   std::vector<int>&wake_levels = stores_.wake_levels.host, &heard = stores_.heard.host;
-  const BoundingSphere* balls = stores_.balls.device().data();
-  const BoxTree::Nodes &own = own_tree_.fit(space, balls), &ghosts = ghost_tree_.fit(space, balls);
+  const BoxOfSphere boxes{stores_.balls.device().data()};
+  const DynamicBvhView own = own_tree_.refit(space, boxes),
+                       ghosts = ghost_tree_.refit(space, boxes);
   const auto rises = [&](int id) {
     const bool is_due = heard[id] > wake_levels[id] + (wake_levels[id] > kFringe ? kAlarm : 0) &&
                         stores_.balls.host[id].size < kInfinity;

@@ -7,10 +7,11 @@
 #pragma once
 
 #include "scree/solver/dem/ccd/islands.hpp"
-#include "scree/solver/dem/crowd/box_tree.hpp"
 #include "scree/solver/dem/crowd/ghosts.hpp"
 #include "scree/solver/dem/crowd/integrate.hpp"
 #include "scree/solver/dem/crowd/manifold_store.hpp"
+#include "scree/solver/dem/crowd/state.hpp"
+#include "scree/solver/geometry/dynamic_bvh.hpp"
 
 namespace scree::crowd {
 
@@ -46,7 +47,7 @@ class Crowd {
 
   // crowd.cpp
   bool find_active();
-  void stem_grid(const Space& space, double dt);
+  void prepare_bodies(const Space& space, double dt);
   void wake(const Space& space, double dt);
   std::optional<int> move_all(const Space& space, double time, double dt);
   void settle();
@@ -83,7 +84,7 @@ class Crowd {
   DualArray<int> active_, local_, chosen_, flag_;
   DualArray<Move> moves_;
   DualArray<Hit> hits_;
-  BoxTree own_tree_, ghost_tree_;
+  DynamicBvh own_tree_, ghost_tree_;
   Ghosts border_;
   Constraints links_;
   dem::Islands followed_;

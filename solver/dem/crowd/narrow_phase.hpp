@@ -1,7 +1,8 @@
 // The kernels that find a crowd's contacts. Each works on the blocks in `ids`.
 #pragma once
 
-#include "scree/solver/dem/crowd/box_tree.hpp"
+#include "scree/solver/dem/crowd/state.hpp"
+#include "scree/solver/geometry/dynamic_bvh.hpp"
 #include "scree/solver/terrain/world.hpp"
 
 namespace scree::crowd {
@@ -9,7 +10,7 @@ namespace scree::crowd {
 // Brings each block's pairs up to date, and raises `heard` of its neighbours to its stir less one.
 // A block that needs more slots than there are keeps its pairs, and raises `wanted` to that number.
 void broad_phase(const Space& space, const View& view, const Array<int>& ids,
-                 const BoxTree::Nodes& own, const BoxTree::Nodes& ghosts, int* heard, int* wanted);
+                 const DynamicBvhView& own, const DynamicBvhView& ghosts, int* heard, int* wanted);
 
 // Find the spots that may close in the step, if the blocks keep the motion of their Movers.
 void collide_pairs(const Space& space, const View& view, const Array<int>& ids);

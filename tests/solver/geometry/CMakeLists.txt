@@ -1,5 +1,5 @@
 scree_test(geometry_test
-  SOURCES shape_test.cpp repair_test.cpp terrain_test.cpp
+  SOURCES bvh_test.cpp shape_test.cpp repair_test.cpp terrain_test.cpp
   LIBRARIES scree_solver GTest::gtest_main
 )
 scree_test(parts_test

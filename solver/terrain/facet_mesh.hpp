@@ -1,12 +1,10 @@
 // Terrain of any form as kernels see it: triangles in a tree of boxes.
 #pragma once
 
-#include "scree/physics/triangle.hpp"
+#include "scree/solver/geometry/bvh.hpp"
+#include "scree/solver/geometry/raster.hpp"
 
 namespace scree {
-
-// In place of a neighbour, where the terrain ends.
-inline constexpr int kNoFacet = -1;
 
 struct Facet {
   Vec3 normal;
@@ -19,19 +17,12 @@ struct Facet {
   bool exposed[3];
 };
 
-// A leaf holds the facets [first, first + count). A branch has count 0 and the children `first`
-// and `first` + 1.
-struct BvhNode {
-  Box box;
-  int first, count;
-  BoundingDisc disc;
-};
-
 // The backs of sheets lie before `facets`. They are not in the tree, and not counted.
 struct FacetMesh {
   const Vec3* vertices = nullptr;
   const Facet* facets = nullptr;
-  const BvhNode* tree = nullptr;
+  BvhView tree;
+  const BoundingDisc* discs = nullptr;  // one for each node of the tree
   int facet_count = 0;
 
   SCREE_INLINE Triangle triangle(int f) const {
@@ -73,31 +64,13 @@ struct FacetMesh {
   }
 
  private:
-  // The tree is balanced, so its depth is at most the bits in a facet's index.
-  static constexpr int kMostDepth = 32;
-
   // Through every box whose `cost` is at most `limit`, cheaper boxes first.
   template <class Cost, class Skips, class Visit>
   SCREE_INLINE void descend(const Cost& cost, const double& limit, const Skips& skips,
                             const Visit& visit) const {
-    if (facet_count == 0) return;
-    int stack[kMostDepth + 1];
-    double costs[kMostDepth + 1];
-    stack[0] = 0;
-    costs[0] = cost(tree[0].box);
-    for (int size = 1; size > 0;) {
-      --size;
-      if (costs[size] > limit) continue;
-      const BvhNode& node = tree[stack[size]];
-      if (skips(costs[size], node.disc)) continue;
-      for (int f = node.first; f < node.first + node.count; ++f) visit(f, triangle(f));
-      if (node.count > 0) continue;
-      const double left = cost(tree[node.first].box), right = cost(tree[node.first + 1].box);
-      stack[size] = node.first + (left <= right ? 1 : 0);
-      costs[size++] = max(left, right);
-      stack[size] = node.first + (left <= right ? 0 : 1);
-      costs[size++] = min(left, right);
-    }
+    tree.cheapest_first(
+        cost, limit, [&](double least, int node) { return skips(least, discs[node]); },
+        [&](int f) { visit(f, triangle(f)); });
   }
 };
 
