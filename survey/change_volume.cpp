@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "scree/solver/geometry/half_edges.hpp"
-#include "scree/solver/geometry/mass_properties.hpp"
 #include "scree/solver/geometry/self_intersection.hpp"
+#include "scree/solver/geometry/shape.hpp"
 #include "scree/survey/marching_cubes.hpp"
 #include "scree/survey/mesh_cleanup.hpp"
 #include "scree/survey/winding_number.hpp"

@@ -6,7 +6,7 @@
 #include <climits>
 #include <span>
 
-#include "scree/solver/geometry/triangulate.hpp"
+#include "scree/solver/geometry/repair.hpp"
 
 namespace scree::io::reading {
 namespace {

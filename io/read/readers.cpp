@@ -9,7 +9,7 @@
 #include "scree/io/read/mosaic.hpp"
 #include "scree/io/read/naming_file.hpp"
 #include "scree/io/read/projection.hpp"
-#include "scree/solver/geometry/orientation.hpp"
+#include "scree/solver/geometry/half_edges.hpp"
 #include "scree/solver/geometry/repair.hpp"
 
 namespace scree::io {

@@ -1,14 +1,150 @@
 #include "scree/solver/geometry/convex_decomposition.hpp"
 
 #include <algorithm>
+#include <optional>
 
-#include "scree/solver/geometry/convex_hull.hpp"
+#include "scree/solver/core/errors.hpp"
+#include "scree/solver/geometry/cut_solid.hpp"
 #include "scree/solver/geometry/polyhedron.hpp"
-#include "scree/solver/geometry/splitting_plane.hpp"
 
 namespace scree {
 namespace {
 
+constexpr std::size_t kMostSamples = 500;  // of each kind of point that a plane is judged by
+constexpr std::size_t kEdgesTried = 4;     // tried for each cut
+constexpr int kTurns = 4;                  // planes that go straight down into each hollow
+constexpr double kTiedVolume = 1e-4;       // of the hull's volume
+
+Vec3 middle(const ReflexEdge& reflex) { return 0.5 * (reflex.edge.from + reflex.edge.to); }
+
+// Two unit vectors at right angles to each other and to a third.
+std::array<Vec3, 2> axes_across(Vec3 normal) {
+  const Vec3 first = unit(across(fabs(normal.x) < 0.7 ? Vec3{1, 0, 0} : Vec3{0, 1, 0}, normal));
+  return {first, cross(normal, first)};
+}
+
+void add_samples(std::vector<Vec3>& samples, const std::vector<Vec3>& points) {
+  const std::size_t stride = points.size() / kMostSamples + 1;
+  for (std::size_t k = 0; k < points.size(); k += stride) samples.push_back(points[k]);
+}
+
+// The creases that lie deepest in the hull, no two of them within `spacing`.
+std::vector<ReflexEdge> deepest_reflex_edges(const CutSolid& solid, const ConvexPolyhedron& hull,
+                                             double spacing) {
+  std::vector<std::pair<double, const ReflexEdge*>> by_depth;
+  by_depth.reserve(solid.reflex_edges.size());
+  for (const ReflexEdge& reflex : solid.reflex_edges) {
+    by_depth.emplace_back(-depth_in(hull, middle(reflex)), &reflex);
+  }
+  std::ranges::sort(by_depth);
+  std::vector<ReflexEdge> chosen;
+  for (const auto& entry : by_depth) {
+    const ReflexEdge& reflex = *entry.second;
+    const auto is_near = [&](const ReflexEdge& other) {
+      return norm(middle(other) - middle(reflex)) < spacing;
+    };
+    if (std::ranges::none_of(chosen, is_near)) chosen.push_back(reflex);
+    if (chosen.size() == kEdgesTried) break;
+  }
+  return chosen;
+}
+
+// Keeps the best of the planes that it is shown, and the earlier of two that tie.
+class PlaneSearch {
+ public:
+  PlaneSearch(const CutSolid& solid, const ConvexPolyhedron& hull, double least_inner_radius)
+      : solid_(solid),
+        least_inner_radius_(least_inner_radius),
+        tie_(kTiedVolume * volume_of(hull)) {
+    add_samples(samples_, hull.vertices);
+    add_samples(samples_, solid.vertices());
+  }
+
+  bool try_plane(const Plane& plane) {
+    const double volume = hull_volume_below(plane) + hull_volume_below(plane.flipped());
+    if (volume >= least_volume_ - tie_) return false;
+    least_volume_ = volume;
+    best_ = plane;
+    return true;
+  }
+
+  const std::optional<Plane>& best() const { return best_; }
+
+ private:
+  // Infinite for a sliver. The samples are some of the true points, so the true hull is no thinner.
+  double hull_volume_below(const Plane& plane) const {
+    std::vector<Vec3> points, outline;
+    for (const SolidFace& face : solid_.faces) {
+      for (const auto& [from, to] : face.rim) {
+        if (solid_.is_below(plane, from) && !solid_.is_below(plane, to)) {
+          outline.push_back(solid_.crossing(plane, from, to));
+        }
+      }
+    }
+    add_samples(points, outline);
+    std::ranges::copy_if(samples_, std::back_inserter(points),
+                         [&](Vec3 point) { return solid_.is_below(plane, point); });
+    try {
+      const ConvexPolyhedron hull = convex_hull(points);
+      const MassProperties mass = mass_properties(surface_of(hull));
+      return depth_in(hull, mass.centre) < least_inner_radius_ ? kInfinity : mass.volume;
+    } catch (const Error&) {
+      return kInfinity;  // flat, or empty
+    }
+  }
+
+  const CutSolid& solid_;
+  double least_inner_radius_;
+  double tie_;
+  std::vector<Vec3> samples_;
+  double least_volume_ = kInfinity;
+  std::optional<Plane> best_;
+};
+
+// Shifts and tilts the best plane by ever smaller amounts, since a scan's creases are only hints.
+void refine(PlaneSearch& search, double radius) {
+  for (const double amount : {0.3, 0.15, 0.07}) {
+    const std::array<Vec3, 2> axes = axes_across(search.best()->normal);
+    for (const Vec3& axis : axes) {
+      const auto [point, normal] = *search.best();
+      if (!search.try_plane({point, unit(normal + amount * axis)})) {
+        search.try_plane({point, unit(normal - amount * axis)});
+      }
+    }
+    const auto [point, normal] = *search.best();
+    const Vec3 shift = 0.5 * amount * radius * normal;
+    if (!search.try_plane({point + shift, normal})) search.try_plane({point - shift, normal});
+  }
+}
+
+// The best of some tens of planes, if any leaves both hulls that inner radius. Of equally good
+// planes, one that takes a reflex edge away is preferred. `hull` is the solid's.
+std::optional<Plane> best_splitting_plane(const CutSolid& solid, const ConvexPolyhedron& hull,
+                                          double least_inner_radius) {
+  const ConvexPart whole = as_part(hull);
+  const std::vector<ReflexEdge> reflex_edges =
+      deepest_reflex_edges(solid, hull, 0.25 * whole.outer_radius);
+  PlaneSearch search(solid, hull, least_inner_radius);
+  for (const ReflexEdge& reflex : reflex_edges) {
+    for (const Vec3& normal : {reflex.left, reflex.right, unit(reflex.left - reflex.right)}) {
+      search.try_plane({middle(reflex), normal});
+    }
+  }
+  for (const ReflexEdge& reflex : reflex_edges) {
+    const auto [u, v] = axes_across(face_towards(hull, middle(reflex)).normal);
+    for (int turn = 0; turn < kTurns; ++turn) {
+      const double angle = kPi * turn / kTurns;
+      search.try_plane({middle(reflex), std::cos(angle) * u + std::sin(angle) * v});
+    }
+  }
+  for (const Vec3& axis : {Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}}) {
+    search.try_plane({whole.centre, axis});
+  }
+  if (search.best()) refine(search, whole.outer_radius);
+  return search.best();
+}
+
+// The decomposition is greedy: it always cuts the piece whose hull has the most excess volume.
 constexpr double kCloseEnough = 0.02;  // excess, as a fraction of the solid's volume
 constexpr double kLeastGain = 0.001;   // likewise; less is not worth another part
 constexpr double kThinnest = 0.1;      // a part's inner radius over the whole hull's

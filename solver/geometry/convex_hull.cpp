@@ -1,16 +1,15 @@
-#include "scree/solver/geometry/convex_hull.hpp"
+#include "scree/solver/geometry/polyhedron.hpp"
 
 #include <libqhull_r/qhull_ra.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
-#include <map>
 #include <optional>
 #include <string>
 
 #include "scree/solver/core/errors.hpp"
-#include "scree/solver/geometry/mass_properties.hpp"
+#include "scree/solver/geometry/shape.hpp"
 
 namespace scree {
 namespace {
@@ -105,27 +104,6 @@ void drop_false_corners(std::vector<Facet>& facets, std::size_t point_count) {
   }
 }
 
-// Returns whether the faces make a closed 2-manifold.
-bool try_link_edges(ConvexPolyhedron& hull) {
-  std::map<std::pair<int, int>, int> face_left_of;
-  for (int f = 0; f < std::ssize(hull.faces); ++f) {
-    const HullFace& face = hull.faces[f];
-    if (face.count < 3) return false;
-    for (int k = 0; k < face.count; ++k) {
-      const std::pair side{hull.corners[face.first + k],
-                           hull.corners[face.first + (k + 1) % face.count]};
-      if (!face_left_of.emplace(side, f).second) return false;
-    }
-  }
-  for (const auto& [side, left] : face_left_of) {
-    const auto right = face_left_of.find({side.second, side.first});
-    if (right == face_left_of.end()) return false;
-    if (side.first < side.second)
-      hull.edges.push_back({side.first, side.second, left, right->second});
-  }
-  return hull.vertices.size() + hull.faces.size() == hull.edges.size() + 2;
-}
-
 std::optional<ConvexPolyhedron> assemble(std::vector<Facet> facets, std::span<const Vec3> points) {
   drop_false_corners(facets, points.size());
   ConvexPolyhedron hull;
@@ -143,15 +121,14 @@ std::optional<ConvexPolyhedron> assemble(std::vector<Facet> facets, std::span<co
     }
     hull.faces.push_back(face);
   }
-  if (!try_link_edges(hull)) return std::nullopt;
+  if (!link_edges(hull)) return std::nullopt;
   return hull;
 }
 
 }  // namespace
 
 ConvexPolyhedron convex_hull(std::span<const Vec3> points) {
-  Box box;
-  for (const Vec3& point : points) box.include(point);
+  const Box box = bounds_of(points);
   const double size = norm(box.size());
   if (points.size() < 4 || !spans_volume(points, size)) {
     throw bad_input(

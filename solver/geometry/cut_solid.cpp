@@ -133,8 +133,7 @@ CutSolid CutSolid::below(const Plane& plane) const {
 CutSolid solid_of(const TriangleMesh& closed) {
   CutSolid solid{{}, reflex_edges_of(closed), kTolerance * norm(closed.bounds().size())};
   for (int t = 0; t < closed.triangle_count(); ++t) {
-    const auto [i, j, k] = closed.triangles[t];
-    const Vec3 a = closed.vertices[i], b = closed.vertices[j], c = closed.vertices[k];
+    const auto [a, b, c] = closed.corners(t);
     solid.faces.push_back({unit(closed.area_vector(t)), {{a, b}, {b, c}, {c, a}}});
   }
   return solid;

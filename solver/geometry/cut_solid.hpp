@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "scree/physics/segment.hpp"
-#include "scree/solver/geometry/clip.hpp"
+#include "scree/solver/geometry/polyhedron.hpp"
 
 namespace scree {
 

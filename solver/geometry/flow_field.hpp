@@ -7,16 +7,6 @@
 
 namespace scree::erosion {
 
-// Velocities at the nodes of a box, with x running fastest and then y. With one layer of nodes, it
-// holds at any height.
-struct FlowField {
-  Box box;
-  int nodes[3] = {};
-  std::vector<float> velocities;  // three at each node; NaN where there is none
-
-  bool empty() const { return velocities.empty(); }
-};
-
 struct FlowView {
   Vec3 elsewhere;
   Box box;
@@ -60,6 +50,20 @@ struct FlowView {
       weights += weight;
     }
     return weights > 0 ? sum / weights : elsewhere;
+  }
+};
+
+// Velocities at the nodes of a box, with x running fastest and then y. With one layer of nodes, it
+// holds at any height.
+struct FlowField {
+  Box box;
+  int nodes[3] = {};
+  std::vector<float> velocities;  // three at each node; NaN where there is none
+
+  bool empty() const { return velocities.empty(); }
+  // `copy` holds the velocities where the view will be used.
+  FlowView view(Vec3 elsewhere, const float* copy) const {
+    return {elsewhere, box, {nodes[0], nodes[1], nodes[2]}, copy};
   }
 };
 

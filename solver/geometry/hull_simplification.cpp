@@ -3,7 +3,6 @@
 #include <queue>
 
 #include "scree/solver/geometry/convex_decomposition.hpp"
-#include "scree/solver/geometry/convex_hull.hpp"
 #include "scree/solver/geometry/polyhedron.hpp"
 
 namespace scree {
@@ -67,7 +66,7 @@ void reduce_hull(Shape& shape, int count) {
 std::vector<Vec3> seam_points(const ConvexPart& part, const std::vector<ConvexPart>& parts) {
   std::vector<Vec3> points;
   for (const HullFace& face : part.hull.faces) {
-    const auto corners = std::span(part.hull.corners).subspan(face.first, face.count);
+    const std::span corners = part.hull.corners_of(face);
     Vec3 middle;
     for (const int corner : corners) middle += part.hull.vertices[corner] / face.count;
     for (const int corner : corners) {

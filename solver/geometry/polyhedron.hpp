@@ -28,4 +28,23 @@ double bounding_radius(const ConvexPolyhedron& hull);
 // From a hull in the block's frame.
 ConvexPart as_part(ConvexPolyhedron hull);
 
+struct Plane {
+  Vec3 point;
+  Vec3 normal;  // of unit length
+
+  double height(Vec3 x) const { return dot(normal, x - point); }
+  Plane flipped() const { return {point, -normal}; }
+};
+
+// What is below the plane. It has no faces if that is nothing.
+ConvexPolyhedron clipped(const ConvexPolyhedron& hull, const Plane& plane);
+
+ConvexPolyhedron polyhedron_of(const Box& box);
+// Finds the edges from the faces.
+bool link_edges(ConvexPolyhedron& hull);
+
+// A closed 2-manifold whose vertices are some of the points. Faces that are coplanar to a
+// millionth of the size are merged. Points that span no volume are bad input.
+ConvexPolyhedron convex_hull(std::span<const Vec3> points);
+
 }  // namespace scree

@@ -1,15 +1,26 @@
 #include "scree/solver/geometry/repair.hpp"
 
+#include <algorithm>
 #include <ranges>
-#include <string>
 
+#include "scree/solver/core/text.hpp"
 #include "scree/solver/geometry/half_edges.hpp"
-#include "scree/solver/geometry/orientation.hpp"
-#include "scree/solver/geometry/triangulate.hpp"
 #include "scree/solver/geometry/weld.hpp"
 
 namespace scree {
 namespace {
+
+// An ear is a convex corner whose triangle holds no other corner of the polygon.
+bool is_ear(const std::vector<Vec3>& vertices, const std::vector<int>& ring,
+            std::array<int, 3> triangle, Vec3 normal) {
+  const Vec3 a = vertices[triangle[0]], b = vertices[triangle[1]], c = vertices[triangle[2]];
+  const auto turn = [&](Vec3 p, Vec3 q, Vec3 r) { return dot(cross(q - p, r - p), normal); };
+  return turn(a, b, c) > 0 && std::ranges::none_of(ring, [&](int corner) {
+           const Vec3 p = vertices[corner];
+           return p != a && p != b && p != c && turn(a, b, p) >= 0 && turn(b, c, p) >= 0 &&
+                  turn(c, a, p) >= 0;
+         });
+}
 
 // As fractions of the surface's area: a four-sided gap in terrain that is larger is taken to be
 // meant, and a rock that lacks more is open.
@@ -41,12 +52,6 @@ double weld_soup(TriangleMesh& mesh) {
   return tolerance;
 }
 
-double surface_area(const TriangleMesh& mesh) {
-  double area = 0;
-  for (int t = 0; t < mesh.triangle_count(); ++t) area += norm(mesh.area_vector(t));
-  return area;
-}
-
 // The polygon that would close a loop of open sides.
 struct Hole {
   std::vector<int> corners;
@@ -56,66 +61,85 @@ struct Hole {
 };
 
 std::vector<Hole> find_holes(const TriangleMesh& mesh, double tolerance) {
-  std::vector<Hole> patches;
+  std::vector<Hole> holes;
   for (const std::vector<int>& loop : boundary_loops(mesh)) {
-    Hole& patch = patches.emplace_back();
+    Hole& hole = holes.emplace_back();
     Vec3 neighbours;
     double perimeter = 0;
     for (const int side : std::views::reverse(loop)) {
-      patch.corners.push_back(edge_start(mesh, side));
+      hole.corners.push_back(edge_start(mesh, side));
       neighbours += unit(mesh.area_vector(side / 3));
       perimeter += edge_length(mesh, side);
     }
-    const Vec3 area = polygon_area_vector(mesh, patch.corners);
-    patch.area = norm(area);
-    patch.is_crack = 4 * patch.area <= tolerance * perimeter;
-    patch.lies_in_surface = dot(unit(area), neighbours) > 0.5;
-  }
-  return patches;
-}
-
-void warn_of_holes(int count, const Warn& warn) {
-  if (count == 0) return;
-  warn("filled " + std::to_string(count) + (count == 1 ? " small hole" : " small holes") +
-       " in the mesh");
-}
-
-void fill_pin_holes(TriangleMesh& mesh, double tolerance, const Warn& warn) {
-  const double largest = kLargestPinHole * surface_area(mesh);
-  const int triangles_before = mesh.triangle_count();
-  int holes = 0;
-  for (const Hole& patch : find_holes(mesh, tolerance)) {
-    const bool small =
-        patch.corners.size() == 3 || (patch.corners.size() == 4 && patch.area <= largest);
-    if (!small || !(patch.is_crack || patch.lies_in_surface)) continue;
-    add_polygon(mesh, patch.corners);
-    if (!patch.is_crack) ++holes;
-  }
-  // A piece may be closed now, which changes where its air is.
-  if (mesh.triangle_count() > triangles_before) orient_consistently(mesh);
-  warn_of_holes(holes, warn);
-}
-
-// Fills all holes or, if they are too large, none. Returns how many it filled.
-int fill_small_holes(TriangleMesh& mesh, double tolerance) {
-  const std::vector<Hole> patches = find_holes(mesh, tolerance);
-  double missing = 0;
-  for (const Hole& patch : patches) missing += patch.area;
-  if (missing > kMostMissing * surface_area(mesh)) return 0;
-  int holes = 0;
-  for (const Hole& patch : patches) {
-    add_polygon(mesh, patch.corners);
-    if (!patch.is_crack) ++holes;
+    const Vec3 area = polygon_area_vector(mesh, hole.corners);
+    hole.area = norm(area);
+    hole.is_crack = 4 * hole.area <= tolerance * perimeter;
+    hole.lies_in_surface = dot(unit(area), neighbours) > 0.5;
   }
   return holes;
 }
 
+// Returns how many of them were more than cracks.
+int fill_holes(TriangleMesh& mesh, std::span<const Hole> holes) {
+  for (const Hole& hole : holes) add_polygon(mesh, hole.corners);
+  return static_cast<int>(std::ranges::count(holes, false, &Hole::is_crack));
+}
+
+void warn_of_holes(int count, const Warn& warn) {
+  if (count > 0)
+    warn(text("filled ", count, count == 1 ? " small hole" : " small holes", " in the mesh"));
+}
+
 }  // namespace
+
+Vec3 polygon_area_vector(const TriangleMesh& mesh, std::span<const int> corners) {
+  Vec3 area;
+  for (std::size_t k = 2; k < corners.size(); ++k) {
+    const Vec3 origin = mesh.vertices[corners[0]];
+    area += 0.5 * cross(mesh.vertices[corners[k - 1]] - origin, mesh.vertices[corners[k]] - origin);
+  }
+  return area;
+}
+
+void add_polygon(TriangleMesh& mesh, std::span<const int> corners) {
+  if (corners.size() == 3) {
+    mesh.triangles.push_back({corners[0], corners[1], corners[2]});
+    return;
+  }
+  const Vec3 normal = polygon_area_vector(mesh, corners);
+  std::vector<int> ring(corners.begin(), corners.end());
+  std::size_t tip = 1;
+  for (std::size_t misses = 0; ring.size() > 3 && misses < ring.size();) {
+    const std::size_t n = ring.size();
+    tip %= n;
+    const std::array triangle{ring[(tip + n - 1) % n], ring[tip], ring[(tip + 1) % n]};
+    if (is_ear(mesh.vertices, ring, triangle, normal)) {
+      mesh.triangles.push_back(triangle);
+      ring.erase(ring.begin() + static_cast<std::ptrdiff_t>(tip));
+      misses = 0;
+    } else {
+      ++tip;
+      ++misses;
+    }
+  }
+  // The last triangle, or a remainder that crosses itself and has no ears.
+  for (std::size_t k = 2; k < ring.size(); ++k)
+    mesh.triangles.push_back({ring[0], ring[k - 1], ring[k]});
+}
 
 TriangleMesh repair_terrain(TriangleMesh soup, const Warn& warn) {
   const double tolerance = weld_soup(soup);
   orient_consistently(soup);
-  fill_pin_holes(soup, tolerance, warn);
+  const double largest = kLargestPinHole * soup.area();
+  std::vector<Hole> holes = find_holes(soup, tolerance);
+  std::erase_if(holes, [&](const Hole& hole) {
+    const std::size_t sides = hole.corners.size();
+    const bool is_small = sides == 3 || (sides == 4 && hole.area <= largest);
+    return !is_small || !(hole.is_crack || hole.lies_in_surface);
+  });
+  warn_of_holes(fill_holes(soup, holes), warn);
+  // A component may be closed now, which changes where its air is.
+  if (!holes.empty()) orient_consistently(soup);
   dissolve_slivers(soup, tolerance);
   require_triangles(soup);
   drop_unused_vertices(soup);
@@ -125,11 +149,14 @@ TriangleMesh repair_terrain(TriangleMesh soup, const Warn& warn) {
 std::optional<Shape> repair_solid(TriangleMesh& soup, const Warn& warn) {
   const double tolerance = weld_soup(soup);
   orient_consistently(soup);
-  const int holes = fill_small_holes(soup, tolerance);
+  const std::vector<Hole> holes = find_holes(soup, tolerance);
+  double missing = 0;
+  for (const Hole& hole : holes) missing += hole.area;
+  const int filled = missing > kMostMissing * soup.area() ? 0 : fill_holes(soup, holes);
   const ComponentCount pieces = orient_consistently(soup);
   drop_unused_vertices(soup);
   if (pieces.open > 0) return std::nullopt;
-  warn_of_holes(holes, warn);
+  warn_of_holes(filled, warn);
   if (pieces.closed > 1) {
     warn("the mesh has " + std::to_string(pieces.closed) +
          " closed pieces, which move as one rock with the sum of their volumes; give each rock its "

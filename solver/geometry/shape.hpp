@@ -10,12 +10,25 @@
 
 namespace scree {
 
+struct MassProperties {
+  double volume = 0;  // m3
+  Vec3 centre;
+  Mat3 inertia;  // m5, about the centre, for unit density
+};
+
+// Exact for the solid inside a closed, outward-wound mesh. One that holds nothing is bad input.
+MassProperties mass_properties(const TriangleMesh& closed);
+
 // Coplanar faces are merged, so a box has six faces and twelve edges.
 struct ConvexPolyhedron {
   std::vector<Vec3> vertices;
   std::vector<HullFace> faces;
   std::vector<HullEdge> edges;
   std::vector<int> corners;
+
+  std::span<const int> corners_of(const HullFace& face) const {
+    return std::span(corners).subspan(face.first, face.count);
+  }
 };
 
 // A convex piece of a block with hollow sides.

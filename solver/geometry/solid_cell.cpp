@@ -20,12 +20,6 @@ double cell_volume(const ConvexPolyhedron& cell) {
   return sum / 6;
 }
 
-double highest(std::span<const Vec3> points, Vec3 direction) {
-  double top = -kInfinity;
-  for (const Vec3& point : points) top = max(top, dot(direction, point));
-  return top;
-}
-
 // Those of its largest faces, and 26 more.
 std::vector<Vec3> likely_normals(const CutSolid& solid) {
   constexpr std::size_t kMostFaces = 48;
@@ -73,12 +67,9 @@ SolidCell::SolidCell(ConvexPolyhedron cell, std::optional<CutSolid> solid)
 }
 
 double SolidCell::thickness() const {
-  double area = 0;
+  double area = solid_ ? 0 : surface_of(cell_).area();
   if (solid_) {
     for (const SolidFace& face : solid_->faces) area += face.area();
-  } else {
-    const TriangleMesh surface = surface_of(cell_);
-    for (int t = 0; t < surface.triangle_count(); ++t) area += norm(surface.area_vector(t));
   }
   return area > 0 ? 2 * volume_ / area : 0;
 }
@@ -118,11 +109,11 @@ std::vector<Plane> SolidCell::outer_planes() const {
   const std::vector<Vec3> points = corners();
   std::vector<Plane> candidates, chosen;
   for (const Vec3& normal : likely_normals(*solid_))
-    candidates.push_back({highest(points, normal) * normal, normal});
+    candidates.push_back({support(points, normal) * normal, normal});
   const double shallowest = 0.03 * std::cbrt(volume_);
   for (ConvexPolyhedron left = cell_; chosen.size() < kMostPlanes && !left.faces.empty();) {
     const auto depth = [&](const Plane& plane) {
-      return highest(left.vertices, plane.normal) - dot(plane.normal, plane.point);
+      return support(left.vertices, plane.normal) - dot(plane.normal, plane.point);
     };
     const Plane best = std::ranges::max(candidates, {}, depth);
     if (depth(best) < shallowest) break;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "scree/solver/scene/scene.hpp"
-#include "scree/solver/terrain/plan_index.hpp"
 #include "scree/solver/terrain/terrain_view.hpp"
 
 namespace scree {

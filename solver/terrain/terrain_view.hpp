@@ -4,7 +4,7 @@
 
 #include "scree/physics/contact/ground.hpp"
 #include "scree/solver/terrain/facet_mesh.hpp"
-#include "scree/solver/terrain/plan_index_view.hpp"
+#include "scree/solver/terrain/plan_index.hpp"
 
 namespace scree {
 

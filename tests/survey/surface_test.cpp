@@ -3,8 +3,8 @@
 
 #include "scree/solver/dem/fracture/cut.hpp"
 #include "scree/solver/geometry/half_edges.hpp"
-#include "scree/solver/geometry/mass_properties.hpp"
 #include "scree/solver/geometry/primitives.hpp"
+#include "scree/solver/geometry/shape.hpp"
 #include "scree/survey/joints.hpp"
 #include "scree/survey/simulated_scan.hpp"
 #include "scree/tests/survey/scenes.hpp"

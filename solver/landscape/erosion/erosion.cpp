@@ -102,7 +102,7 @@ Erosion::Erosion(const landscape::LayerStacks& stacks, const landscape::Settings
 ParticleBatch Erosion::make_batch(Vec3 gravity) const {
   const landscape::ColumnGrid& grid = bed_->stacks().grid();
   const Start& start = settings_.start;
-  const FlowField& field = settings_.flow.field;
+
   Box from = start.box;
   if (from.empty()) from = grid.on_map().bounds();
   if (!start.area.empty()) from = intersection(from, bounds_of(start.area));
@@ -116,10 +116,7 @@ ParticleBatch Erosion::make_batch(Vec3 gravity) const {
           .life = settings_.life.value_or(kInfinity),
           .gravity = gravity,
           .is_submerged = settings_.is_submerged,
-          .flow = {settings_.flow.velocity,
-                   field.box,
-                   {field.nodes[0], field.nodes[1], field.nodes[2]},
-                   velocities_.data()},
+          .flow = settings_.flow.field.view(settings_.flow.velocity, velocities_.data()),
           .gusts = settings_.flow.gusts,
           .shelter_gradient = tan(radians(settings_.flow.shelter)),
           .start = from,

@@ -7,10 +7,7 @@ namespace scree::erosion {
 
 bool meets_ground(const FlowField& field, const landscape::LayerStacks& stacks, double reach) {
   const Array<float> velocities = copy_to_device("scree::erosion::flow", field.velocities);
-  const FlowView flow{uniform(kInfinity),
-                      field.box,
-                      {field.nodes[0], field.nodes[1], field.nodes[2]},
-                      velocities.data()};
+  const FlowView flow = field.view(uniform(kInfinity), velocities.data());
   const landscape::LayerStacksView land = stacks.view();
   const int nodes = static_cast<int>(velocities.size() / 3);
   const std::int64_t found = parallel_reduce(
@@ -28,9 +25,7 @@ bool meets_ground(const FlowField& field, const landscape::LayerStacks& stacks, 
 FlowField field_of(const Stream& stream, const Box& within) {
   constexpr double kMostNodes = 2e6;
   const std::vector<Vec3> corners = landscape::smoothed(stream.path);
-  Box box;
-  for (const Vec3& corner : corners) box.include(corner);
-  box = box.grown(stream.width);
+  Box box = bounds_of(corners).grown(stream.width);
   if (stream.is_level) box.low.z = -kInfinity, box.high.z = kInfinity;
   box = intersection(box, within);
   if (box.volume() == 0) return {};

@@ -4,7 +4,7 @@
 #include "scree/solver/landscape/erosion/flow.hpp"
 #include "scree/solver/landscape/erosion/sediment_budget.hpp"
 #include "scree/solver/landscape/layers/layer_stacks.hpp"
-#include "scree/solver/terrain/plan_index_view.hpp"
+#include "scree/solver/terrain/plan_index.hpp"
 
 namespace scree::erosion {
 

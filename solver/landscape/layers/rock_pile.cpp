@@ -1,6 +1,6 @@
 #include "scree/solver/landscape/layers/rock_pile.hpp"
 
-#include "scree/solver/geometry/clip.hpp"
+#include "scree/solver/geometry/polyhedron.hpp"
 #include "scree/solver/landscape/layers/apportionment.hpp"
 #include "scree/solver/terrain/terrain.hpp"
 

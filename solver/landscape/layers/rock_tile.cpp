@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "scree/physics/noise.hpp"
-#include "scree/solver/geometry/clip.hpp"
+#include "scree/solver/geometry/polyhedron.hpp"
 
 namespace scree::landscape {
 namespace {

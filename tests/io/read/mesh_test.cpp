@@ -4,7 +4,7 @@
 
 #include "mesh_samples.hpp"
 #include "reader_fixture.hpp"
-#include "scree/solver/geometry/orientation.hpp"
+#include "scree/solver/geometry/half_edges.hpp"
 #include "scree/solver/geometry/primitives.hpp"
 
 namespace scree::test {

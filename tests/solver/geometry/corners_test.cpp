@@ -1,5 +1,5 @@
 #include "part_checks.hpp"
-#include "scree/solver/geometry/convex_hull.hpp"
+#include "scree/solver/geometry/polyhedron.hpp"
 
 namespace scree::test {
 namespace {

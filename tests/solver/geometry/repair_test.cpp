@@ -1,10 +1,9 @@
 #include "scree/solver/geometry/repair.hpp"
 
 #include "mesh_checks.hpp"
-#include "scree/solver/geometry/mass_properties.hpp"
-#include "scree/solver/geometry/orientation.hpp"
+#include "scree/solver/geometry/half_edges.hpp"
 #include "scree/solver/geometry/primitives.hpp"
-#include "scree/solver/geometry/triangulate.hpp"
+#include "scree/solver/geometry/shape.hpp"
 
 namespace scree::test {
 namespace {

@@ -1,10 +1,10 @@
 #include <random>
 
 #include "mesh_checks.hpp"
-#include "scree/solver/geometry/convex_hull.hpp"
-#include "scree/solver/geometry/mass_properties.hpp"
+#include "scree/solver/geometry/polyhedron.hpp"
 #include "scree/solver/geometry/primitives.hpp"
-#include "scree/solver/geometry/triangulate.hpp"
+#include "scree/solver/geometry/repair.hpp"
+#include "scree/solver/geometry/shape.hpp"
 
 namespace scree::test {
 namespace {

@@ -1,5 +1,5 @@
 // Making, editing and meshing the stacks, against the volumes of simple solids.
-#include "scree/solver/geometry/mass_properties.hpp"
+#include "scree/solver/geometry/shape.hpp"
 #include "scree/solver/landscape/layers/land_surface.hpp"
 #include "scree/tests/solver/land/lands.hpp"
 
