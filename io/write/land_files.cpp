@@ -6,7 +6,7 @@
 
 #include "scree/io/write/draft.hpp"
 #include "scree/io/write/geotiff.hpp"
-#include "scree/solver/landscape/layers/convolution.hpp"
+#include "scree/solver/landscape/layers/land_surface.hpp"
 
 namespace scree::io {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "scree/io/write/land_files.hpp"
 #include "scree/io/write/text_file.hpp"
-#include "scree/solver/landscape/layers/convolution.hpp"
+#include "scree/solver/landscape/layers/land_surface.hpp"
 
 namespace scree::io {
 

@@ -18,8 +18,6 @@ constexpr double kSliver = 0.04;
 // A piece that is more hollow than this is cut again.
 constexpr double kMostConcavity = 0.35;
 
-void append(Pieces& pieces, Pieces more) { std::ranges::move(more, std::back_inserter(pieces)); }
-
 // Through the corners' centre, and square to the way that they spread most.
 Plane cross_section(const SolidCell& piece) {
   const std::vector<Vec3> corners = piece.corners();
@@ -36,12 +34,10 @@ Plane cross_section(const SolidCell& piece) {
 Plane plane_at_share(const SolidCell& piece, Vec3 normal, double share) {
   struct Trial {
     double level, excess;
-  } low{kInfinity, -share}, high{-kInfinity, 1 - share};
-  for (const Vec3& corner : piece.corners()) {
-    low.level = min(low.level, dot(normal, corner));
-    high.level = max(high.level, dot(normal, corner));
-  }
-  Trial trial{0, 1};
+  };
+  const std::vector<Vec3> corners = piece.corners();
+  Trial low{-support(corners, -normal), -share}, high{support(corners, normal), 1 - share},
+      trial{0, 1};
   for (int n = 0; n < 40 && fabs(trial.excess) > 1e-3 * min(share, 1 - share); ++n) {
     trial.level =
         std::lerp(low.level, high.level, clamp(low.excess / (low.excess - high.excess), 0.1, 0.9));
@@ -153,8 +149,9 @@ class Cutter {
       } else {
         const auto cells =
             std::llround(pow(static_cast<double>(own), 1.0 / static_cast<double>(levels)));
-        const Pieces coarse = cells_of(whole, cells);
-        append(pieces, levels > 1 ? divided(coarse, own, levels - 1) : coarse);
+        Pieces parts = cells_of(whole, cells);
+        if (levels > 1) parts = divided(parts, own, levels - 1);
+        std::ranges::move(parts, std::back_inserter(pieces));
       }
     }
     return pieces;
@@ -265,7 +262,7 @@ Vec3 dip_normal(double dip, double dip_direction) {
 
 std::vector<Shape> cut_up(const Shape& mass, const Pose& pose, const Cut& cut, std::uint64_t seed,
                           const std::string& key, const Warn& warn,
-                          const std::function<void()>& pause) {
+                          const std::function<void()>& poll) {
   require_few(mass, cut, key);
   const Task task("Cutting " + key);
   std::int64_t ticks = 0;
@@ -273,7 +270,7 @@ std::vector<Shape> cut_up(const Shape& mass, const Pose& pose, const Cut& cut, s
   const auto tick = [&] {
     if (++ticks % 256 != 0) return;
     Task::note(shapes.empty() ? text(ticks, " cuts") : text(shapes.size(), " fragments"));
-    pause();
+    poll();
   };
   Cutter cutter(mass, pose, cut, seed, tick);
   const Pieces jointed = cutter.jointed();

@@ -42,6 +42,6 @@ struct Pose;
 // `pause` is called now and then, at the same points on every rank, and may throw.
 std::vector<Shape> cut_up(
     const Shape& mass, const Pose& pose, const Cut& cut, std::uint64_t seed, const std::string& key,
-    const Warn& warn, const std::function<void()>& pause = [] {});
+    const Warn& warn, const std::function<void()>& poll = [] {});
 
 }  // namespace scree

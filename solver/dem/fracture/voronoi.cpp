@@ -75,9 +75,7 @@ void share_out(const SolidCell& piece, std::span<const ConvexPolyhedron> cells,
     Vec3 normal;
     normal[axis] = side;
     double farthest = -kInfinity;
-    for (const int s : half) {
-      for (const Vec3& vertex : cells[s].vertices) farthest = max(farthest, dot(normal, vertex));
-    }
+    for (const int s : half) farthest = max(farthest, support(cells[s].vertices, normal));
     share_out(piece.below({(farthest + 1e-3 * box.size()[axis]) * normal, normal}), cells, seeds,
               half, parts, tick);
   }

@@ -74,7 +74,7 @@ void pour(std::span<BlockRelease> blocks, const SourceSampler& area, Draws draws
     const double radius = radius_of(block);
     double least_rise = kInfinity;
     for (int attempt = 0, tries = 0; tries < kTries; ++attempt) {
-      const std::optional<SourcePoint> spot = area.pick(0, draws(DrawPurpose::kPlace, attempt));
+      const std::optional<SourcePoint> spot = area(0, draws(DrawPurpose::kPlace, attempt));
       if (!spot) continue;
       ++tries;
       Vec3 centre = world.origin() + spot->point + radius * spot->normal;

@@ -81,24 +81,8 @@ ReleaseSampler::ReleaseSampler(Recipes recipes, const Scene& scene, const World&
   lay_debris(warn, saved);
 }
 
-std::vector<BlockRelease> ReleaseSampler::sample(std::int64_t run, const Warn& warn) const {
-  return sample(run, warn, [] {});
-}
-
-std::optional<std::vector<BlockRelease>> ReleaseSampler::sample_unless(
-    const std::function<bool()>& give_up, std::int64_t run, const Warn& warn) const {
-  struct GivenUp : std::exception {};
-  try {
-    return sample(run, warn, [&] {
-      if (give_up()) throw GivenUp();
-    });
-  } catch (const GivenUp&) {
-    return std::nullopt;
-  }
-}
-
 std::vector<BlockRelease> ReleaseSampler::sample(std::int64_t run, const Warn& warn,
-                                                 const std::function<void()>& pause) const {
+                                                 const std::function<void()>& poll) const {
   std::vector<BlockRelease> blocks;
   for (const BlockRecipe& recipe : recipes_.blocks) {
     const auto [columns, rows, layers] = recipe.copies;
@@ -110,7 +94,7 @@ std::vector<BlockRelease> ReleaseSampler::sample(std::int64_t run, const Warn& w
                                      {static_cast<double>(column), static_cast<double>(row % rows),
                                       static_cast<double>(n % layers)});
       if (recipe.source) place(block, recipe, draws, blocks);
-      add(std::move(block), recipe, draws, warn, pause, blocks);
+      add(std::move(block), recipe, draws, warn, poll, blocks);
     }
   }
   for (const BlockRelease& block : recipes_.lying) blocks.emplace_back(block).run = run;
@@ -119,7 +103,7 @@ std::vector<BlockRelease> ReleaseSampler::sample(std::int64_t run, const Warn& w
 
 // Whole, or as its fragments, which together move as it would have.
 void ReleaseSampler::add(BlockRelease block, const BlockRecipe& recipe, const Draws& draws,
-                         const Warn& warn, const std::function<void()>& pause,
+                         const Warn& warn, const std::function<void()>& poll,
                          std::vector<BlockRelease>& blocks) const {
   if (!recipe.cut.is_wanted()) {
     blocks.push_back(std::move(block));
@@ -128,7 +112,7 @@ void ReleaseSampler::add(BlockRelease block, const BlockRecipe& recipe, const Dr
   const Pose pose{block.position, rotation_matrix(block.orientation)};
   const auto seed = static_cast<std::uint64_t>(0x1p53 * draws(DrawPurpose::kCut)[0]);
   for (Shape& shape : cut_up(scaled(scene_.shapes[block.shape], block.scale), pose, recipe.cut,
-                             seed, block.key(blocks.size()), warn, pause)) {
+                             seed, block.key(blocks.size()), warn, poll)) {
     BlockRelease& piece = blocks.emplace_back(block);
     const Vec3 arm = pose.rotation * shape.given_centre;
     piece.position += arm;
@@ -154,7 +138,13 @@ void ReleaseSampler::lay_debris(const Warn& warn, const SavedState* saved) {
       heap.resize(static_cast<std::size_t>(saved->read_all(kHeapSizes).at(index)));
       saved->restore_all<RestingPose>(heap_name(index), heap);
     } else {
-      heap = pour_and_settle(recipe, standing, warn);
+      const Task task("Settling " + recipe.block.release.key(0));
+      std::vector<BlockRelease> blocks(recipe.count);
+      for (std::int64_t id = 0; id < recipe.count; ++id)
+        blocks[id] = draw(recipe.block, draws_of(recipe, scene_, id));
+      pour(blocks, sampler_for(recipe.place, world_, warn), draws_of(recipe, scene_, 0), standing,
+           scene_, world_);
+      heap = settle(blocks, standing, scene_, world_, warn);
     }
     for (const RestingPose& rest : heap) {
       BlockRelease block = draw(recipe.block, draws_of(recipe, scene_, rest.id));
@@ -164,18 +154,6 @@ void ReleaseSampler::lay_debris(const Warn& warn, const SavedState* saved) {
       recipes_.lying.push_back(std::move(block));
     }
   }
-}
-
-std::vector<RestingPose> ReleaseSampler::pour_and_settle(const DebrisRecipe& recipe,
-                                                         std::span<const BlockRelease> standing,
-                                                         const Warn& warn) const {
-  const Task task("Settling " + recipe.block.release.key(0));
-  std::vector<BlockRelease> blocks(recipe.count);
-  for (std::int64_t id = 0; id < recipe.count; ++id)
-    blocks[id] = draw(recipe.block, draws_of(recipe, scene_, id));
-  pour(blocks, *sampler_for(recipe.place, world_, warn), draws_of(recipe, scene_, 0), standing,
-       scene_, world_);
-  return settle(blocks, standing, scene_, world_, warn);
 }
 
 void ReleaseSampler::save(Snapshot& snapshot) const {
@@ -221,7 +199,7 @@ void ReleaseSampler::place(BlockRelease& block, const BlockRecipe& recipe, const
   const std::int64_t turn = draws.run * std::ssize(recipes_.blocks) + draws.id;
   for (int attempt = 0, tries = 0; attempt < kMostMisses && tries < kMostTries; ++attempt) {
     const std::optional<SourcePoint> spot =
-        samplers_[source]->pick(turn + tries, draws(DrawPurpose::kPlace, attempt));
+        samplers_[source](turn + tries, draws(DrawPurpose::kPlace, attempt));
     if (!spot) continue;
     ++tries;
     // From a little too low, since the ground may fall away under its lowest corner.

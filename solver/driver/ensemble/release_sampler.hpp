@@ -13,35 +13,30 @@ class ReleaseSampler {
   ReleaseSampler(Recipes recipes, const Scene& scene, const World& world, const Warn& warn,
                  const SavedState* saved = nullptr);
 
-  // The debris comes last, and is the same in every run.
+  // The debris comes last, and is the same in every run. `poll` is called now and then while a
+  // block
+  // is cut, at the same points on every rank, and may throw.
   std::vector<BlockRelease> sample(
-      std::int64_t run, const Warn& warn = [](const std::string&) {}) const;
-  // Likewise, but nothing if `give_up` says so. That is asked while a block is cut, at the same
-  // points on every rank.
-  std::optional<std::vector<BlockRelease>> sample_unless(const std::function<bool()>& give_up,
-                                                         std::int64_t run, const Warn& warn) const;
+      std::int64_t run, const Warn& warn = [](const std::string&) {},
+      const std::function<void()>& poll = [] {}) const;
 
   // The heaps as they settled.
   void save(Snapshot& snapshot) const;
 
  private:
-  std::vector<BlockRelease> sample(std::int64_t run, const Warn& warn,
-                                   const std::function<void()>& pause) const;
   BlockRelease draw(const BlockRecipe& recipe, const Draws& draws) const;
   void place(BlockRelease& block, const BlockRecipe& recipe, const Draws& draws,
              std::span<const BlockRelease> earlier) const;
   void add(BlockRelease block, const BlockRecipe& recipe, const Draws& draws, const Warn& warn,
-           const std::function<void()>& pause, std::vector<BlockRelease>& blocks) const;
+           const std::function<void()>& poll, std::vector<BlockRelease>& blocks) const;
   void lay_debris(const Warn& warn, const SavedState* saved);
-  std::vector<RestingPose> pour_and_settle(const DebrisRecipe& recipe,
-                                           std::span<const BlockRelease> standing,
-                                           const Warn& warn) const;
+
   void require_ground(const Warn& warn) const;
 
   Recipes recipes_;
   const Scene& scene_;
   const World& world_;
-  std::vector<std::unique_ptr<SourceSampler>> samplers_;
+  std::vector<SourceSampler> samplers_;
   std::vector<std::vector<RestingPose>> heaps_;  // for each recipe of debris
 };
 

@@ -76,10 +76,13 @@ void run_alone(const EnsembleContext& context, std::int64_t first, std::int64_t 
 std::optional<RunRecord> run_scene(const EnsembleContext& context, std::int64_t run,
                                    const Communicator& ranks, const std::function<bool()>& give_up,
                                    const Warn& warn, const RunObserver& observe) {
+  struct GivenUp : std::exception {};
+  const auto poll = [&] {
+    if (give_up()) throw GivenUp();
+  };
   try {
-    auto blocks = context.release_sampler.sample_unless(give_up, run, warn);
-    if (!blocks) return std::nullopt;
-    Simulation simulation(context.scene, context.world, *std::exchange(blocks, {}), ranks, warn);
+    Simulation simulation(context.scene, context.world,
+                          context.release_sampler.sample(run, warn, poll), ranks, warn);
     std::vector<Event> events;
     const auto take_events = [&] {
       std::ranges::copy(simulation.take_events(), std::back_inserter(events));
@@ -95,7 +98,7 @@ std::optional<RunRecord> run_scene(const EnsembleContext& context, std::int64_t 
       }
       if (over) break;
       if (observe) observe(simulation, false);
-      if (give_up()) return std::nullopt;
+      poll();
     }
     simulation.conclude();
     take_events();
@@ -106,6 +109,8 @@ std::optional<RunRecord> run_scene(const EnsembleContext& context, std::int64_t 
                      simulation.points().steps,
                      simulation.blocks(),
                      std::move(events)};
+  } catch (const GivenUp&) {
+    return std::nullopt;
   } catch (const Error& error) {
     throw in_run(run, error);
   }

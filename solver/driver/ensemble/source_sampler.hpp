@@ -1,7 +1,7 @@
 // Picks places on the terrain within a source.
 #pragma once
 
-#include <memory>
+#include <functional>
 
 #include "scree/solver/core/errors.hpp"
 #include "scree/solver/driver/ensemble/draws.hpp"
@@ -16,26 +16,15 @@ struct SourcePoint {
   Vec3 point, normal;
 };
 
-class SourceSampler {
- public:
-  virtual ~SourceSampler() = default;
-  // Points are taken in turn, lines by their true length, and areas by their true area. Nothing, if
-  // these draws miss the source; others must then be tried.
-  virtual std::optional<SourcePoint> pick(std::int64_t turn, const FourDraws& draws) const = 0;
-};
+// Picks from points in turn, from lines by their true length, and from areas by their true area. It
+// returns nothing if the draws miss the source, and the caller then tries others.
+using SourceSampler =
+    std::function<std::optional<SourcePoint>(std::int64_t turn, const FourDraws& draws)>;
 
-// A source that has no place on the terrain is bad input. The world outlives the sampler.
-std::unique_ptr<SourceSampler> sampler_for(const Source& source, const World& world,
-                                           const Warn& warn);
+// A source that has no place on the terrain is bad input. The world must outlive the sampler.
+SourceSampler sampler_for(const Source& source, const World& world, const Warn& warn);
 
-// Of parts with these running sums of weights: the one that a draw falls in, and where within it.
-std::pair<int, double> part_drawn(std::span<const double> running_sums, double draw);
-
-// For area_sampler.cpp and the other kinds to share.
-std::unique_ptr<SourceSampler> area_sampler(const Source& source, const World& world,
-                                            const Warn& warn);
-Error empty_source(const Source& source, const World& world, bool meets_terrain);
-// As "the terrain, which lies between ...".
+// For messages: "the terrain, which lies between ...".
 std::string extent_text(const World& world);
 
 }  // namespace scree

@@ -3,56 +3,113 @@
 
 #include <memory>
 
-#include "scree/solver/landscape/erosion/particle_batch.hpp"
+#include "scree/solver/landscape/erosion/flow.hpp"
+#include "scree/solver/landscape/erosion/sediment_budget.hpp"
+#include "scree/solver/landscape/layers/layer_stacks.hpp"
+#include "scree/solver/terrain/plan_index.hpp"
 
 namespace scree::erosion {
 
-// Gains and losses, which wait for the end of a batch.
+using landscape::Column, landscape::ColumnGrid, landscape::LayerMaterial, landscape::LayerStacks,
+    landscape::LayerStacksView;
+
+// Gains and losses of height in ticks, which are applied at the end of a batch. Each bed has its
+// own numbering of the slots. Sums of integers are the same in any order.
 using VolumeChanges = Array<std::int64_t>;
 
-// By magnitude. With a period, the last slot of each is passed over.
-std::int64_t greatest_in(const VolumeChanges& changes, int period = 0);
+struct ParticleBatch {
+  // Tells of nodata and water. Under any form but the layers, it is as the erosion found it.
+  LayerStacksView land;
+  landscape::PerSolid hardness;
+  LayerMaterial deposit;
+  int skin;        // ticks
+  double ceiling;  // m; what rises above it has left
 
-class Bed {
- public:
-  explicit Bed(landscape::LayerStacks stacks) : stacks_(std::move(stacks)) {}
-  virtual ~Bed() = default;
+  ParticleLaw law;
+  double least_radius, most_radius, life;
+  Vec3 gravity;
+  bool is_submerged;
+  FlowView flow;
+  double gusts, shelter_gradient;
 
-  // Sends this rank's particles over it, and returns their tally.
-  virtual VolumeChanges erode(const ParticleBatch& batch) = 0;
-  // In ticks, the most that it would move the ground anywhere.
-  virtual std::int64_t greatest_move(const VolumeChanges& changes) const {
-    return greatest_in(changes);
-  }
-  // With the tallies of all ranks added up. It may leave anything in that.
-  virtual void change(const VolumeChanges& changes, landscape::LayerMaterial deposit) = 0;
-  virtual landscape::LayerStacks as_stacks(landscape::LayerMaterial deposit) const = 0;
+  Box start;
+  bool starts_on_ground, starts_with_flow;
+  PlanIndexView area;
+  Vec3 velocity;
+  double spread, load;
 
-  // Its state is these two.
-  landscape::LayerStacks& stacks() { return stacks_; }
-  const landscape::LayerStacks& stacks() const { return stacks_; }
-  const Array<int>& values() const { return values_; }
-
- protected:
-  // Of so many zeros.
-  VolumeChanges zeroed_changes(std::size_t slots) {
-    ensure_capacity(changes_, "scree::erosion::changes", slots);
-    VolumeChanges part = Kokkos::subview(changes_, std::pair<std::size_t, std::size_t>(0, slots));
-    Kokkos::deep_copy(part, 0);
-    return part;
-  }
-  void set_values(Array<int> values) { values_ = std::move(values); }
-
- private:
-  landscape::LayerStacks stacks_;
-  Array<int> values_;
-  VolumeChanges changes_;
+  std::uint64_t seed;
+  // This rank's particles are first, first + stride and so on.
+  std::int64_t first, stride;
+  int count;
+  Array<SedimentBudget> budgets;
+  VolumeChanges changes;
 };
 
-std::unique_ptr<Bed> layer_bed(const landscape::LayerStacks& stacks);
-std::unique_ptr<Bed> height_bed(const landscape::LayerStacks& stacks);
+// What a terrain answers, and how it takes volume:
+//
+//   Contact sound(point)      how far the ground is, which need be right only within a cell of it
+//   double top(column)        of the ground
+//   each_site(hit, visit)     calls visit(Site) for the places that can give, or take, volume
+
+struct GroundDistance {
+  double distance = kInfinity;
+  Vec3 normal{0, 0, 1};
+};
+
+// From a function that is 0 on the surface and grows into the open.
+SCREE_INLINE GroundDistance distance_from(double value, Vec3 gradient) {
+  const double steepness = norm(gradient);
+  if (steepness < 1e-9) return {copysign(kInfinity, value)};
+  return {value / steepness, gradient / steepness};
+}
+
+struct Hit {
+  Vec3 point, normal;
+  double radius;
+  bool detaches;
+};
+
+struct Site {
+  int slot;
+  double weight, hardness;
+  int lever = 0;  // if not 0, the next slot sums the change times this
+};
+
+// As the erosion found it. What was open then has been deposited since.
+SCREE_INLINE double hardness_at(const ParticleBatch& batch, int column, int level) {
+  if (level < batch.land.grid.floor) return kInfinity;
+  const LayerMaterial material = batch.land.material_at(column, level);
+  return batch.hardness[is_solid(material) ? material : batch.deposit];
+}
+
+// The ground in one of its forms. Its state is `stacks` and `values`.
+struct Bed {
+  LayerStacks stacks;
+  LayerMaterial deposit;
+  Array<int> values;
+
+  Bed(LayerStacks start, LayerMaterial deposited) : stacks(std::move(start)), deposit(deposited) {}
+  virtual ~Bed() = default;
+
+  virtual std::size_t slot_count() const { return values.size(); }
+  // Runs this rank's particles, which add to the batch's changes.
+  virtual void erode(const ParticleBatch& batch) const = 0;
+  // The most by which the changes would move the ground anywhere, in ticks.
+  virtual std::int64_t greatest_move(const VolumeChanges& changes) const = 0;
+  // The changes are summed over all ranks. They may be overwritten.
+  virtual void apply(const VolumeChanges& changes) = 0;
+  virtual LayerStacks as_stacks() const { return stacks; }
+};
+
+// The greatest magnitude. With a period, the last slot of each period is passed over.
+std::int64_t greatest_in(const VolumeChanges& changes, int period = 0);
+
+std::unique_ptr<Bed> layer_bed(const LayerStacks& stacks, LayerMaterial deposit);
+std::unique_ptr<Bed> height_bed(const LayerStacks& stacks, LayerMaterial deposit);
 // For voxels, binary voxels or a distance field, from the floor up to a height.
-std::unique_ptr<Bed> voxel_bed(const landscape::LayerStacks& stacks, Form form, double top);
-double voxel_count(const landscape::ColumnGrid& grid, double top);
+std::unique_ptr<Bed> voxel_bed(const LayerStacks& stacks, LayerMaterial deposit, Form form,
+                               double top);
+double voxel_count(const ColumnGrid& grid, double top);
 
 }  // namespace scree::erosion

@@ -46,10 +46,10 @@ SedimentBudget sum_of(const std::vector<SedimentBudget>& budgets) {
   return sum;
 }
 
-std::unique_ptr<Bed> make_bed(const landscape::LayerStacks& stacks, const Settings& settings) {
-  if (settings.form == Form::kLayers) return layer_bed(stacks);
-  if (settings.form == Form::kHeightfield) return height_bed(stacks);
-  return voxel_bed(stacks, settings.form, highest_ground(stacks, settings));
+std::unique_ptr<Bed> make_bed(const LayerStacks& stacks, const Settings& settings) {
+  if (settings.form == Form::kLayers) return layer_bed(stacks, settings.deposit);
+  if (settings.form == Form::kHeightfield) return height_bed(stacks, settings.deposit);
+  return voxel_bed(stacks, settings.deposit, settings.form, highest_ground(stacks, settings));
 }
 
 }  // namespace
@@ -67,7 +67,7 @@ std::int64_t greatest_in(const VolumeChanges& changes, int period) {
   return greatest;
 }
 
-double highest_ground(const landscape::LayerStacks& stacks, const Settings& settings) {
+double highest_ground(const LayerStacks& stacks, const Settings& settings) {
   const Box box = stacks.bounds();
   const double radius = std::ranges::max(settings.radii);
   // What the particles bring, as a cone as high as it is wide.
@@ -77,10 +77,10 @@ double highest_ground(const landscape::LayerStacks& stacks, const Settings& sett
   return box.high.z + max(radius, 0.5 * std::cbrt(supply)) + 6 * stacks.grid().cell;
 }
 
-double bytes_needed(const landscape::LayerStacks& stacks, const Settings& settings) {
+double bytes_needed(const LayerStacks& stacks, const Settings& settings) {
   // The tally and its spare half, the values, and their copies for a result or a checkpoint.
   constexpr double kForALayer = 80, kForAValue = 28;
-  const landscape::ColumnGrid& grid = stacks.grid();
+  const ColumnGrid& grid = stacks.grid();
   const double budgets = 2.0 * sizeof(SedimentBudget) * static_cast<double>(settings.particles);
   if (settings.form == Form::kLayers)
     return budgets + kForALayer * (stacks.layer_count() + grid.size());
@@ -88,8 +88,8 @@ double bytes_needed(const landscape::LayerStacks& stacks, const Settings& settin
   return budgets + kForAValue * voxel_count(grid, highest_ground(stacks, settings));
 }
 
-Erosion::Erosion(const landscape::LayerStacks& stacks, const landscape::Settings& land,
-                 Settings settings, Vec3 gravity, std::uint64_t seed)
+Erosion::Erosion(const LayerStacks& stacks, const landscape::Settings& land, Settings settings,
+                 Vec3 gravity, std::uint64_t seed)
     : land_(land),
       settings_(std::move(settings)),
       seed_(seed),
@@ -100,7 +100,7 @@ Erosion::Erosion(const landscape::LayerStacks& stacks, const landscape::Settings
       batch_size_(settings_.particles) {}
 
 ParticleBatch Erosion::make_batch(Vec3 gravity) const {
-  const landscape::ColumnGrid& grid = bed_->stacks().grid();
+  const ColumnGrid& grid = bed_->stacks.grid();
   const Start& start = settings_.start;
 
   Box from = start.box;
@@ -131,50 +131,53 @@ ParticleBatch Erosion::make_batch(Vec3 gravity) const {
 // The particles of a batch do not see each other's work, so too many would heap a spire in every
 // pit. The batch's size therefore adapts, as a time step would.
 void Erosion::iterate(const Communicator& ranks) {
-  const landscape::ColumnGrid& grid = bed_->stacks().grid();
+  const ColumnGrid& grid = bed_->stacks.grid();
   // A distance field loses what moves by more than its band.
   const double wanted = grid.ticks_in(settings_.form == Form::kDistance
                                           ? 0.4 * grid.cell
                                           : max(0.5 * grid.cell, 0.2 * batch_.most_radius));
   for (std::int64_t done = 0; done < settings_.particles;) {
     const std::int64_t count = min(batch_size_, settings_.particles - done);
-    const VolumeChanges changes = send(done, count, ranks);
-    const auto move = static_cast<double>(bed_->greatest_move(changes));
+    run_batch(done, count, ranks);
+    const auto move = static_cast<double>(bed_->greatest_move(batch_.changes));
     const double fitting = static_cast<double>(count) * wanted / max(move, 1.0);
     if (count == batch_size_ || move > wanted)
       batch_size_ = static_cast<std::int64_t>(
           clamp(fitting, 1.0, static_cast<double>(min(2 * batch_size_, settings_.particles))));
     if (move > 2 * wanted && count > 1) continue;
     budget_ += sum_of(ranks.allgather(std::vector{sum_of(copy_to_host(batch_.budgets))}));
-    bed_->change(changes, settings_.deposit);
+    bed_->apply(batch_.changes);
     done += count, ++budget_.batches;
   }
-  if (settings_.stabilises) bed_->stacks() = stabilised(bed_->stacks(), land_);
+  if (settings_.stabilises) bed_->stacks = stabilised(bed_->stacks, land_);
   ++iterations_;
 }
 
-VolumeChanges Erosion::send(std::int64_t first, std::int64_t count, const Communicator& ranks) {
-  batch_.land = bed_->stacks().view();
+void Erosion::run_batch(std::int64_t first, std::int64_t count, const Communicator& ranks) {
+  batch_.land = bed_->stacks.view();
   batch_.seed = splitmix64(splitmix64(seed_) + iterations_);
   batch_.first = first + ranks.rank(), batch_.stride = ranks.size();
   batch_.count = static_cast<int>((count + ranks.size() - 1 - ranks.rank()) / ranks.size());
   if (static_cast<int>(batch_.budgets.size()) != batch_.count)
     batch_.budgets = uninitialised_array<SedimentBudget>("scree::erosion::budgets", batch_.count);
-  VolumeChanges changes = bed_->erode(batch_);
-  add_up(changes, ranks);
-  return changes;
+  batch_.changes = {};
+  ensure_capacity(storage_, "scree::erosion::changes", bed_->slot_count());
+  batch_.changes = Kokkos::subview(storage_, std::pair(std::size_t{0}, bed_->slot_count()));
+  Kokkos::deep_copy(batch_.changes, 0);
+  bed_->erode(batch_);
+  add_up(batch_.changes, ranks);
 }
 
 void Erosion::save(Snapshot& snapshot) const {
-  bed_->stacks().save(snapshot);
+  bed_->stacks.save(snapshot);
   snapshot.add(kIterations, 1, {static_cast<double>(iterations_)});
   snapshot.add(kBatch, 1, {static_cast<double>(batch_size_)});
   snapshot.add_one(kBudget, budget_);
-  snapshot.add(kValues, {1, static_cast<std::int64_t>(bed_->values().size()), false,
-                         [values = bed_->values()] {
-                           const std::vector<int> whole = copy_to_host(values);
-                           return std::vector<double>(whole.begin(), whole.end());
-                         }});
+  snapshot.add(kValues,
+               {1, static_cast<std::int64_t>(bed_->values.size()), false, [values = bed_->values] {
+                  const std::vector<int> whole = copy_to_host(values);
+                  return std::vector<double>(whole.begin(), whole.end());
+                }});
 }
 
 void Erosion::restore(const SavedState& saved) {
@@ -182,10 +185,10 @@ void Erosion::restore(const SavedState& saved) {
   iterations_ = static_cast<std::int64_t>(saved.read_all(kIterations).at(0));
   batch_size_ = static_cast<std::int64_t>(saved.read_all(kBatch).at(0));
   saved.restore_one(kBudget, budget_);
-  if (bed_->values().size() == 0) return;
+  if (bed_->values.size() == 0) return;
   const std::vector<double> values = saved.read_all(kValues);
-  Kokkos::deep_copy(bed_->values(), copy_to_device("scree::erosion::values",
-                                                   std::vector<int>(values.begin(), values.end())));
+  Kokkos::deep_copy(bed_->values, copy_to_device("scree::erosion::values",
+                                                 std::vector<int>(values.begin(), values.end())));
 }
 
 }  // namespace scree::erosion

@@ -4,20 +4,19 @@
 
 #include "scree/solver/landscape/erosion/bed.hpp"
 #include "scree/solver/parallel/communicator.hpp"
-#include "scree/solver/terrain/plan_index.hpp"
 
 namespace scree::erosion {
 
 // How high the ground may grow, and voxels must reach.
-double highest_ground(const landscape::LayerStacks& stacks, const Settings& settings);
+double highest_ground(const LayerStacks& stacks, const Settings& settings);
 // Besides the stacks, on each rank.
-double bytes_needed(const landscape::LayerStacks& stacks, const Settings& settings);
+double bytes_needed(const LayerStacks& stacks, const Settings& settings);
 // More could not be numbered.
 inline constexpr double kMostVoxels = 2e9;
 
 class Erosion {
  public:
-  Erosion(const landscape::LayerStacks& stacks, const landscape::Settings& land, Settings settings,
+  Erosion(const LayerStacks& stacks, const landscape::Settings& land, Settings settings,
           Vec3 gravity, std::uint64_t seed);
 
   // Collective. The result has the same bits for any number of ranks or threads.
@@ -26,7 +25,7 @@ class Erosion {
   std::int64_t iterations() const { return iterations_; }
   bool is_done() const { return iterations_ >= settings_.iterations; }
   const SedimentBudget& budget() const { return budget_; }
-  landscape::LayerStacks result() const { return bed_->as_stacks(settings_.deposit); }
+  LayerStacks result() const { return bed_->as_stacks(); }
 
   // Saves the stacks too. To restore, make it from those.
   void save(Snapshot& snapshot) const;
@@ -34,8 +33,8 @@ class Erosion {
 
  private:
   ParticleBatch make_batch(Vec3 gravity) const;
-  // Returns the tally of all ranks.
-  VolumeChanges send(std::int64_t first, std::int64_t count, const Communicator& ranks);
+  // Leaves the changes of all ranks in the batch.
+  void run_batch(std::int64_t first, std::int64_t count, const Communicator& ranks);
 
   landscape::Settings land_;
   Settings settings_;
@@ -44,6 +43,7 @@ class Erosion {
   Array<float> velocities_;
   std::unique_ptr<Bed> bed_;
   ParticleBatch batch_;
+  VolumeChanges storage_;  // for the batch's changes
   std::int64_t batch_size_, iterations_ = 0;
   SedimentBudget budget_;
 };

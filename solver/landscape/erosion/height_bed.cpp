@@ -1,21 +1,17 @@
 // The highest ground of each column, and nothing under it.
-#include "scree/solver/landscape/erosion/bed.hpp"
 #include "scree/solver/landscape/erosion/transport.hpp"
 
 namespace scree::erosion {
 namespace {
 
-using landscape::Column;
-
 struct HeightView {
   ParticleBatch batch;
   const int* levels;  // 0 on nodata
-  std::int64_t* changes;
 
   SCREE_INLINE double top(int column) const { return batch.land.grid.height(levels[column]); }
 
   SCREE_INLINE GroundDistance signed_distance(Vec3 point) const {
-    const landscape::ColumnGrid& grid = batch.land.grid;
+    const ColumnGrid& grid = batch.land.grid;
     const landscape::BilinearStencil stencil(grid, plan(point));
     double gaps[4];
     for (int corner = 0; corner < 4; ++corner) {
@@ -27,21 +23,17 @@ struct HeightView {
 
   template <class Visit>
   SCREE_INLINE void each_site(const Hit& hit, const Visit& visit) const {
-    const landscape::ColumnGrid& grid = batch.land.grid;
+    const ColumnGrid& grid = batch.land.grid;
     each_column_near(grid, plan(hit.point), hit.radius, [&](int column, double squared) {
       if (levels[column] == 0) return;
       visit(Site{column, sqrt(max(square(hit.radius) - squared, 0.0)),
                  hit.detaches ? hardness_at(batch, column, levels[column] - 1) : 1});
     });
   }
-
-  SCREE_INLINE void add_change(const Site& site, std::int64_t ticks) const {
-    Kokkos::atomic_add(changes + site.slot, ticks);
-  }
 };
 
-Array<int> tops_of(const landscape::LayerStacks& stacks) {
-  const landscape::LayerStacksView land = stacks.view();
+Array<int> tops_of(const LayerStacks& stacks) {
+  const LayerStacksView land = stacks.view();
   Array<int> levels("scree::erosion::heights", land.grid.size());
   parallel_for(
       Space(), "scree::erosion::heights", land.grid.size(), KOKKOS_LAMBDA(int column) {
@@ -50,8 +42,7 @@ Array<int> tops_of(const landscape::LayerStacks& stacks) {
   return levels;
 }
 
-void add(const landscape::ColumnGrid& grid, const VolumeChanges& changes,
-         const Array<int>& levels) {
+void add(const ColumnGrid& grid, const VolumeChanges& changes, const Array<int>& levels) {
   const Array<int> fault("scree::erosion::fault", 1);
   parallel_for(
       Space(), "scree::erosion::add_heights", grid.size(), KOKKOS_LAMBDA(int column) {
@@ -64,8 +55,7 @@ void add(const landscape::ColumnGrid& grid, const VolumeChanges& changes,
   refuse_overfull(grid, fault);
 }
 
-landscape::LayerStacks with_tops(const landscape::LayerStacks& stacks, const Array<int>& levels,
-                                 landscape::LayerMaterial deposit) {
+LayerStacks with_tops(const LayerStacks& stacks, const Array<int>& levels, LayerMaterial deposit) {
   return rewritten(
       stacks, "scree::erosion::from_heights", KOKKOS_LAMBDA(int number, Column& column) {
         if (column.size() == 0) return;
@@ -75,29 +65,25 @@ landscape::LayerStacks with_tops(const landscape::LayerStacks& stacks, const Arr
       });
 }
 
-class HeightBed final : public Bed {
- public:
-  explicit HeightBed(const landscape::LayerStacks& stacks) : Bed(stacks) {
-    set_values(tops_of(stacks));
-  }
+struct HeightBed final : Bed {
+  using Bed::Bed;
 
-  VolumeChanges erode(const ParticleBatch& batch) override {
-    VolumeChanges changes = zeroed_changes(values().size());
-    transport(batch, HeightView{batch, values().data(), changes.data()});
-    return changes;
+  void erode(const ParticleBatch& batch) const override {
+    transport(batch, HeightView{batch, values.data()});
   }
-  void change(const VolumeChanges& changes, landscape::LayerMaterial /*deposit*/) override {
-    add(stacks().grid(), changes, values());
+  std::int64_t greatest_move(const VolumeChanges& changes) const override {
+    return greatest_in(changes);
   }
-  landscape::LayerStacks as_stacks(landscape::LayerMaterial deposit) const override {
-    return with_tops(stacks(), values(), deposit);
-  }
+  void apply(const VolumeChanges& changes) override { add(stacks.grid(), changes, values); }
+  LayerStacks as_stacks() const override { return with_tops(stacks, values, deposit); }
 };
 
 }  // namespace
 
-std::unique_ptr<Bed> height_bed(const landscape::LayerStacks& stacks) {
-  return std::make_unique<HeightBed>(stacks);
+std::unique_ptr<Bed> height_bed(const LayerStacks& stacks, LayerMaterial deposit) {
+  auto bed = std::make_unique<HeightBed>(stacks, deposit);
+  bed->values = tops_of(stacks);
+  return bed;
 }
 
 }  // namespace scree::erosion

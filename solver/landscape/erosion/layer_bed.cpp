@@ -1,12 +1,10 @@
 // The stacks themselves. A hit wears the nearest floor or roof of each column, or opens a slit in a
 // wall, which later hits widen.
-#include "scree/solver/landscape/erosion/bed.hpp"
 #include "scree/solver/landscape/erosion/transport.hpp"
 
 namespace scree::erosion {
 namespace {
 
-using landscape::Column;
 using landscape::LayerFace;
 
 // Each layer has these slots. A slit lies at the mean height of its hits, which are weighed in
@@ -16,7 +14,6 @@ constexpr int kTicksInAStep = 1 << 10;
 
 struct LayerView {
   ParticleBatch batch;
-  std::int64_t* changes;
 
   SCREE_INLINE double top(int column) const {
     return batch.land.grid.height(batch.land.top_of_ground(column));
@@ -24,8 +21,8 @@ struct LayerView {
 
   // The plumb distances of the four nearest columns, blended. A particle enters no slit.
   SCREE_INLINE GroundDistance signed_distance(Vec3 point) const {
-    const landscape::LayerStacksView& land = batch.land;
-    const landscape::ColumnGrid& grid = land.grid;
+    const LayerStacksView& land = batch.land;
+    const ColumnGrid& grid = land.grid;
     const landscape::BilinearStencil stencil(grid, plan(point));
     const double level = (point.z - grid.base) / grid.tick;
     double gaps[4], rises[4];
@@ -41,7 +38,7 @@ struct LayerView {
 
   template <class Visit>
   SCREE_INLINE void each_site(const Hit& hit, const Visit& visit) const {
-    const landscape::ColumnGrid& grid = batch.land.grid;
+    const ColumnGrid& grid = batch.land.grid;
     const int level = grid.level(hit.point.z), reach = grid.ticks_in(hit.radius);
     const bool is_on_wall = fabs(hit.normal.z) < 0.5;
     each_column_near(grid, plan(hit.point), hit.radius, [&](int column, double squared) {
@@ -52,12 +49,6 @@ struct LayerView {
       site.weight = sqrt(max(square(hit.radius) - squared, 0.0));
       if (site.slot >= 0) visit(site);
     });
-  }
-
-  SCREE_INLINE void add_change(const Site& site, std::int64_t ticks) const {
-    Kokkos::atomic_add(changes + site.slot, ticks);
-    if (site.slot % kSlots == kSlit)
-      Kokkos::atomic_add(changes + site.slot + 1, ticks * (site.level / kTicksInAStep));
   }
 
  private:
@@ -74,7 +65,7 @@ struct LayerView {
   }
 
   SCREE_INLINE Site erosion_site(int column, int level, int reach, bool is_on_wall) const {
-    const landscape::LayerStacksView& land = batch.land;
+    const LayerStacksView& land = batch.land;
     const LayerFace face = land.nearest_face(column, level);
     const double gap = clearance(face, level);
     if (fabs(gap) <= reach)
@@ -84,7 +75,8 @@ struct LayerView {
     if (!is_on_wall || gap > 0 || layers > Column::kMostLayers / 2) return {-1};
     int layer = land.starts[column];
     while (land.strata[layer].top() < level) ++layer;
-    return {kSlots * layer + kSlit, 0, hardness_at(batch, column, level - 1), level};
+    return {kSlots * layer + kSlit, 0, hardness_at(batch, column, level - 1),
+            level / kTicksInAStep};
   }
 
   // The floor under the hit, however far, or else the first that is a little above it.
@@ -97,9 +89,8 @@ struct LayerView {
   }
 };
 
-landscape::LayerStacks worn(const landscape::LayerStacks& stacks, const VolumeChanges& changes,
-                            landscape::LayerMaterial deposit) {
-  const landscape::LayerStacksView land = stacks.view();
+LayerStacks worn(const LayerStacks& stacks, const VolumeChanges& changes, LayerMaterial deposit) {
+  const LayerStacksView land = stacks.view();
   const auto is_hit = KOKKOS_LAMBDA(int number) {
     std::int64_t any = 0;
     for (int slot = kSlots * land.starts[number]; slot < kSlots * land.starts[number + 1]; ++slot)
@@ -125,31 +116,21 @@ landscape::LayerStacks worn(const landscape::LayerStacks& stacks, const VolumeCh
       is_hit);
 }
 
-class LayerBed final : public Bed {
- public:
+struct LayerBed final : Bed {
   using Bed::Bed;
 
-  VolumeChanges erode(const ParticleBatch& batch) override {
-    VolumeChanges changes =
-        zeroed_changes(kSlots * static_cast<std::size_t>(stacks().layer_count()));
-    transport(batch, LayerView{batch, changes.data()});
-    return changes;
-  }
+  std::size_t slot_count() const override { return std::size_t{kSlots} * stacks.layer_count(); }
+  void erode(const ParticleBatch& batch) const override { transport(batch, LayerView{batch}); }
   std::int64_t greatest_move(const VolumeChanges& changes) const override {
     return greatest_in(changes, kSlots);
   }
-  void change(const VolumeChanges& changes, landscape::LayerMaterial deposit) override {
-    stacks() = worn(stacks(), changes, deposit);
-  }
-  landscape::LayerStacks as_stacks(landscape::LayerMaterial /*deposit*/) const override {
-    return stacks();
-  }
+  void apply(const VolumeChanges& changes) override { stacks = worn(stacks, changes, deposit); }
 };
 
 }  // namespace
 
-std::unique_ptr<Bed> layer_bed(const landscape::LayerStacks& stacks) {
-  return std::make_unique<LayerBed>(stacks);
+std::unique_ptr<Bed> layer_bed(const LayerStacks& stacks, LayerMaterial deposit) {
+  return std::make_unique<LayerBed>(stacks, deposit);
 }
 
 }  // namespace scree::erosion

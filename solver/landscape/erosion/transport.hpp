@@ -3,8 +3,7 @@
 #pragma once
 
 #include "scree/physics/noise.hpp"
-#include "scree/solver/landscape/erosion/particle_batch.hpp"
-#include "scree/solver/landscape/layers/apportionment.hpp"
+#include "scree/solver/landscape/erosion/bed.hpp"
 
 namespace scree::erosion {
 
@@ -167,6 +166,11 @@ class Particle {
     return found;
   }
 
+  SCREE_INLINE void add_change(const Site& site, std::int64_t ticks) const {
+    Kokkos::atomic_add(&batch_.changes(site.slot), ticks);
+    if (site.lever != 0) Kokkos::atomic_add(&batch_.changes(site.slot + 1), ticks * site.lever);
+  }
+
   SCREE_FUNCTION void hit() {
     ++budget_.hits;
     const double speed = norm(velocity_);
@@ -182,7 +186,7 @@ class Particle {
     if (amount == 0) return;
     landscape::Apportionment shares_out(amount, giving.softness);
     bed_.each_site(here(true), [&](const Site& site) {
-      bed_.add_change(site, -shares_out.next(site.weight / site.hardness));
+      add_change(site, -shares_out.next(site.weight / site.hardness));
     });
     add_load(shares_out.given()), budget_.eroded += shares_out.given();
   }
@@ -191,7 +195,7 @@ class Particle {
     if (amount == 0) return;
     landscape::Apportionment shares_out(amount, reach(false).weights);
     bed_.each_site(here(false),
-                   [&](const Site& site) { bed_.add_change(site, shares_out.next(site.weight)); });
+                   [&](const Site& site) { add_change(site, shares_out.next(site.weight)); });
     add_load(-shares_out.given()), budget_.deposited += shares_out.given();
   }
 
@@ -207,7 +211,7 @@ class Particle {
 
   const ParticleBatch& batch_;
   const ParticleLaw& law_;
-  const landscape::ColumnGrid& grid_;
+  const ColumnGrid& grid_;
   const Bed& bed_;
   RandomStream random_;
 

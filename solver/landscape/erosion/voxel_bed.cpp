@@ -1,9 +1,209 @@
 // Density voxels, binary voxels and distance fields.
 #include "scree/solver/landscape/erosion/transport.hpp"
-#include "scree/solver/landscape/erosion/voxels.hpp"
 
 namespace scree::erosion {
 namespace {
+
+// Those of a column follow each other.
+struct Voxels {
+  // A distance is held to so many voxels.
+  static constexpr int kBand = 3;
+
+  LayerStacksView land;
+  Form form;
+  int bottom, full;  // ticks: under the first voxel, and in one
+  int levels;
+  int* values = nullptr;
+
+  SCREE_INLINE int count() const { return land.grid.size() * levels; }
+  SCREE_INLINE int middle(int k) const { return bottom + k * full + full / 2; }
+  SCREE_INLINE bool is_distance() const { return form == Form::kDistance; }
+
+  // Negative in the solid. For a density it runs from -1/2 to 1/2.
+  SCREE_INLINE double openness(int voxel) const {
+    const double share = static_cast<double>(values[voxel]) / full;
+    if (form == Form::kBinary) return share >= 0.5 ? -0.5 : 0.5;
+    return is_distance() ? share : 0.5 - share;
+  }
+
+  // Below, west, east, south, north and above. Where there is none, the voxel itself.
+  SCREE_INLINE int beside(int voxel, int side) const {
+    const int k = voxel % levels, column = voxel / levels;
+    if (side == 0) return k > 0 ? voxel - 1 : voxel;
+    if (side == 5) return k + 1 < levels ? voxel + 1 : voxel;
+    const int other = land.grid.beside(column, side - 1);
+    return land.has_ground(other) ? other * levels + k : voxel;
+  }
+
+  // The level of the surface between voxel k of a column and the next, of which one is solid. For a
+  // density, the two keep their volume.
+  SCREE_INLINE int crossing(int column, int k) const {
+    const double below = openness(column * levels + k), above = openness(column * levels + k + 1);
+    const double share =
+        is_distance() ? below / (below - above) : 0.5 + (below <= 0 ? -1 : 1) * (below + above);
+    return middle(k) + static_cast<int>(share * full);
+  }
+};
+
+// Under the floor, so that there is solid under any ground.
+constexpr int kFooting = 3;
+
+// Plumb, to the nearest face, and then shortened by that face's slope.
+SCREE_INLINE double distance_at(const LayerStacksView& land, int column, int level) {
+  const ColumnGrid& grid = land.grid;
+  const double own = clearance(land.nearest_face(column, level), level);
+  double slopes[2] = {};
+  for (int side = 0; side < 4; ++side) {
+    const int other = grid.beside(column, side);
+    if (!land.has_ground(other)) continue;
+    const double nearer =
+        (own - clearance(land.nearest_face(other, level), level)) * (own < 0 ? -1 : 1);
+    slopes[side / 2] = max(slopes[side / 2], nearer * grid.tick / grid.cell);
+  }
+  return own / sqrt(1 + square(slopes[0]) + square(slopes[1]));
+}
+
+// Godunov's upwind solution of |grad d| = 1, from the nearer neighbour along each axis.
+SCREE_INLINE double eikonal(double a, double b, double c, double spacing) {
+  const double low = min(min(a, b), c), high = max(max(a, b), c), mid = a + b + c - low - high;
+  if (low + spacing <= mid) return low + spacing;
+  const double from_two = 0.5 * (low + mid + sqrt(2 * square(spacing) - square(low - mid)));
+  if (from_two <= high) return from_two;
+  const double spread = square(a - b) + square(b - c) + square(c - a);
+  return (a + b + c + sqrt(max(3 * square(spacing) - spread, 0.0))) / 3;
+}
+
+SCREE_INLINE int redistanced(const Voxels& voxels, int voxel) {
+  const int own = voxels.values[voxel], limit = Voxels::kBand * voxels.full;
+  double nearest[3] = {1.0 * limit, 1.0 * limit, 1.0 * limit};
+  int across = -1;
+  for (int side = 0; side < 6; ++side) {
+    const int neighbour = voxels.beside(voxel, side), other = voxels.values[neighbour];
+    if ((other <= 0) != (own <= 0)) across = max(across, max(other, -other));
+    const int axis = (side + 1) / 2 % 3;
+    if (neighbour != voxel) nearest[axis] = min(nearest[axis], fabs(1.0 * other));
+  }
+  // These hold the surface in its place. One that it has only just reached is still too far.
+  if (across >= 0) {
+    const int most = max(voxels.full - across, voxels.full / 2);
+    return clamp(own, -most, most);
+  }
+  const auto distance =
+      static_cast<int>(min(eikonal(nearest[0], nearest[1], nearest[2], voxels.full), 1.0 * limit));
+  return own <= 0 ? -distance : distance;
+}
+
+void redistance(const Voxels& voxels, const VolumeChanges& scratch) {
+  parallel_for(
+      Space(), "scree::erosion::redistance", voxels.count(), KOKKOS_LAMBDA(int voxel) {
+        const int own = voxels.values[voxel];
+        // What is far from the surface is reached from its neighbours in time, as the band moves.
+        const bool is_far =
+            (own == Voxels::kBand * voxels.full || own == -Voxels::kBand * voxels.full);
+        bool is_still = is_far;
+        for (int side = 0; side < 6 && is_still; ++side)
+          is_still = voxels.values[voxels.beside(voxel, side)] == own;
+        scratch(voxel) = is_still ? own : redistanced(voxels, voxel);
+      });
+  parallel_for(
+      Space(), "scree::erosion::redistance", voxels.count(),
+      KOKKOS_LAMBDA(int voxel) { voxels.values[voxel] = static_cast<int>(scratch(voxel)); });
+}
+
+// A voxel that is overdrawn takes from its fullest neighbour, and one that overflows gives to its
+// emptiest. Returns how many were so.
+std::int64_t spill(const Voxels& voxels, const VolumeChanges& changes) {
+  Kokkos::deep_copy(changes, 0);
+  return parallel_reduce(
+      Space(), "scree::erosion::spill", voxels.count(),
+      KOKKOS_LAMBDA(int voxel, std::int64_t& count) {
+        const int own = voxels.values[voxel];
+        const std::int64_t excess = own - clamp(own, 0, voxels.full);
+        if (excess == 0) return;
+        int best = voxels.beside(voxel, excess < 0 ? 0 : 5);
+        for (int side = 0; side < 6; ++side) {
+          const int other = voxels.beside(voxel, side);
+          // Upward, unless that is blocked: sand does not run off through the side of a step.
+          const bool is_better =
+              excess < 0 ? voxels.values[other] > voxels.values[best]
+                         : voxels.values[best] >= voxels.full && voxels.values[other] < voxels.full;
+          if (is_better) best = other;
+        }
+        Kokkos::atomic_add(&changes(voxel), -excess);
+        Kokkos::atomic_add(&changes(best), excess);
+        ++count;
+      });
+}
+
+void add_scaled(const Voxels& voxels, const VolumeChanges& changes, int factor) {
+  parallel_for(
+      Space(), "scree::erosion::add_voxels", voxels.count(), KOKKOS_LAMBDA(int voxel) {
+        voxels.values[voxel] =
+            static_cast<int>(clamp<std::int64_t>(voxels.values[voxel] + factor * changes(voxel),
+                                                 -landscape::kMaxLevel, landscape::kMaxLevel));
+      });
+}
+
+// The values that the land had at the start. Those of `voxels` are left alone.
+Array<int> voxelised(Voxels voxels) {
+  Array<int> values = uninitialised_array<int>("scree::erosion::voxels", voxels.count());
+  voxels.values = values.data();
+  parallel_for(
+      Space(), "scree::erosion::to_voxels", voxels.count(), KOKKOS_LAMBDA(int voxel) {
+        const int column = voxel / voxels.levels, k = voxel % voxels.levels,
+                  low = voxels.bottom + k * voxels.full;
+        const double limit = Voxels::kBand * voxels.full;
+        if (!voxels.is_distance()) {
+          voxels.values[voxel] =
+              static_cast<int>(voxels.land.solids_between(column, low, low + voxels.full).sum());
+        } else {
+          const double distance = voxels.land.has_ground(column)
+                                      ? distance_at(voxels.land, column, voxels.middle(k))
+                                      : limit;
+          voxels.values[voxel] = static_cast<int>(clamp(distance, -limit, limit));
+        }
+      });
+  if (!voxels.is_distance()) return values;
+  // Until it stands still, so that what changes later is the particles' work.
+  const auto scratch = uninitialised_array<std::int64_t>("scree::erosion::scratch", voxels.count());
+  for (int round = 0; round < 3 * Voxels::kBand; ++round) redistance(voxels, scratch);
+  return values;
+}
+
+void apply_changes(const Voxels& voxels, const VolumeChanges& changes) {
+  constexpr int kMostSpills = 64;
+  // The sites of a distance field lie two deep, so each must move by twice its share.
+  add_scaled(voxels, changes, voxels.is_distance() ? -2 : 1);
+  if (voxels.is_distance()) {
+    redistance(voxels, changes);
+    return;
+  }
+  for (int round = 0; round < kMostSpills && spill(voxels, changes) > 0; ++round)
+    add_scaled(voxels, changes, 1);
+}
+
+// Columns in which `before` has the same values stay as they are.
+LayerStacks stacks_from(const Voxels& voxels, const Array<int>& before, const LayerStacks& stacks,
+                        LayerMaterial deposit) {
+  return rewritten(
+      stacks, "scree::erosion::from_voxels", KOKKOS_LAMBDA(int number, Column& column) {
+        const int first = number * voxels.levels;
+        // Binary voxels round all the ground, or only the losses that flip one would count.
+        bool has_changed = voxels.form == Form::kBinary;
+        for (int voxel = first; voxel < first + voxels.levels; ++voxel)
+          has_changed = has_changed || before(voxel) != voxels.values[voxel];
+        if (column.size() == 0 || !has_changed) return;
+        int start = voxels.bottom;
+        for (int k = 0; k < voxels.levels; ++k) {
+          const bool is_solid = voxels.openness(first + k) <= 0, is_last = k + 1 == voxels.levels;
+          if (!is_last && is_solid == (voxels.openness(first + k + 1) <= 0)) continue;
+          const int end =
+              is_last ? voxels.bottom + voxels.levels * voxels.full : voxels.crossing(number, k);
+          is_solid ? column.cast(start, end, deposit) : column.carve(start, end);
+          start = end;
+        }
+      });
+}
 
 // A quadratic B-spline's three weights about the nearest node, and their slopes.
 struct Spline {
@@ -20,7 +220,6 @@ struct Spline {
 struct VoxelView {
   ParticleBatch batch;
   Voxels voxels;
-  std::int64_t* changes;
 
   SCREE_INLINE double top(int column) const {
     int k = voxels.levels - 2;
@@ -73,12 +272,8 @@ struct VoxelView {
     });
   }
 
-  SCREE_INLINE void add_change(const Site& site, std::int64_t ticks) const {
-    Kokkos::atomic_add(changes + site.slot, ticks);
-  }
-
  private:
-  SCREE_INLINE const landscape::ColumnGrid& grid() const { return voxels.land.grid; }
+  SCREE_INLINE const ColumnGrid& grid() const { return voxels.land.grid; }
   SCREE_INLINE double in_levels(double z) const {
     return ((z - grid().base) / grid().tick - voxels.middle(0)) / voxels.full;
   }
@@ -99,11 +294,8 @@ struct VoxelView {
       const int half = static_cast<int>(sqrt(1.0 * rest));
       int open = 0, lever = 0;
       for (int c = -half; c <= half; ++c) {
-        const int own =
-            2 * voxels.values[column * voxels.levels + clamp(k + c, 0, voxels.levels - 1)] <
-                    voxels.full
-                ? 1
-                : 0;
+        const int voxel = column * voxels.levels + clamp(k + c, 0, voxels.levels - 1);
+        const int own = 2 * voxels.values[voxel] < voxels.full ? 1 : 0;
         open += own, lever += c * own;
       }
       moment += Vec3{1.0 * a * open, 1.0 * b * open, 1.0 * lever};
@@ -137,45 +329,40 @@ struct VoxelView {
   }
 };
 
-class VoxelBed final : public Bed {
- public:
-  VoxelBed(const landscape::LayerStacks& stacks, Form form, double top)
-      : Bed(stacks), voxels_(voxels_over(stacks, form, top)) {
-    set_values(first_values());
-    voxels_.values = values().data();
+struct VoxelBed final : Bed {
+  Voxels voxels;
+
+  VoxelBed(const LayerStacks& start, LayerMaterial deposited, const Voxels& layout)
+      : Bed(start, deposited), voxels(layout) {
+    values = voxelised(layout);
+    voxels.values = values.data();
   }
 
-  VolumeChanges erode(const ParticleBatch& batch) override {
-    VolumeChanges changes = zeroed_changes(values().size());
-    transport(batch, VoxelView{batch, voxels_, changes.data()});
-    return changes;
+  void erode(const ParticleBatch& batch) const override {
+    transport(batch, VoxelView{batch, voxels});
   }
   std::int64_t greatest_move(const VolumeChanges& changes) const override {
-    return greatest_in(changes) * (voxels_.is_distance() ? 2 : 1);
+    return greatest_in(changes) * (voxels.is_distance() ? 2 : 1);
   }
-  void change(const VolumeChanges& changes, landscape::LayerMaterial /*deposit*/) override {
-    apply_changes(voxels_, changes);
+  void apply(const VolumeChanges& changes) override { apply_changes(voxels, changes); }
+  LayerStacks as_stacks() const override {
+    return stacks_from(voxels, voxelised(voxels), stacks, deposit);
   }
-  landscape::LayerStacks as_stacks(landscape::LayerMaterial deposit) const override {
-    return stacks_from(voxels_, first_values(), stacks(), deposit);
-  }
-
- private:
-  Array<int> first_values() const {
-    Voxels first = voxels_;
-    Array<int> found = uninitialised_array<int>("scree::erosion::voxels", first.count());
-    first.values = found.data();
-    fill_from_stacks(first);
-    return found;
-  }
-
-  Voxels voxels_;
 };
 
 }  // namespace
 
-std::unique_ptr<Bed> voxel_bed(const landscape::LayerStacks& stacks, Form form, double top) {
-  return std::make_unique<VoxelBed>(stacks, form, top);
+double voxel_count(const ColumnGrid& grid, double top) {
+  return grid.size() * (ceil((top - grid.height(grid.floor)) / grid.cell) + kFooting);
+}
+
+std::unique_ptr<Bed> voxel_bed(const LayerStacks& stacks, LayerMaterial deposit, Form form,
+                               double top) {
+  const ColumnGrid& grid = stacks.grid();
+  const int full = grid.ticks_in(grid.cell),
+            levels = static_cast<int>(voxel_count(grid, top) / grid.size());
+  return std::make_unique<VoxelBed>(
+      stacks, deposit, Voxels{stacks.view(), form, grid.floor - kFooting * full, full, levels});
 }
 
 }  // namespace scree::erosion

@@ -19,4 +19,20 @@ TriangleMesh water_of(const LayerStacks& stacks);
 // For each triangle, the index of the solid that covers most of it.
 std::vector<std::uint8_t> solids_on(const LandSurface& skin);
 
+// For each column, 1 more than the index of the solid on top; 0 on nodata.
+std::vector<double> cover_classes(const LayerStacks& stacks, const Settings& settings);
+
+// For each column, the height of its highest water, or NaN.
+std::vector<double> water_levels(const LayerStacks& stacks);
+
+// Cubes of one cell or of several, as the column at the middle of each has them.
+struct VoxelVolume {
+  Vec3 origin;  // the centre of the first
+  double spacing = 0;
+  int size[3] = {};
+  std::vector<float> solid;  // its share
+  std::vector<std::uint8_t> material;
+};
+VoxelVolume volume_of(const LayerStacks& stacks, double most_cubes);
+
 }  // namespace scree::landscape

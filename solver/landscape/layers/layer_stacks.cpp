@@ -43,19 +43,25 @@ std::int64_t LayerStacks::solid_volume() const {
   return std::reduce(all.begin(), all.begin() + kSolids);
 }
 
-Box LayerStacks::bounds() const {
+std::vector<int> LayerStacks::floor_range(int i, int j, int wide, int deep) const {
   const LayerStacksView land = view();
   const Array<int> ends = copy_to_device("scree::landscape::ends", std::vector{kMaxLevel, 0});
   parallel_for(
-      Space(), "scree::landscape::bounds", grid_.size(), KOKKOS_LAMBDA(int column) {
+      Space(), "scree::landscape::floor_range", wide * deep, KOKKOS_LAMBDA(int n) {
+        const int column = land.grid.column(i + n % wide, j + n / wide);
+        if (column < 0) return;
         land.each_gap(column, [&](LayerFace below, LayerFace /*above*/) {
           Kokkos::atomic_fetch_min(&ends(0), below.level);
           Kokkos::atomic_fetch_max(&ends(1), below.level);
         });
       });
-  const std::vector<int> found = copy_to_host(ends);
+  return copy_to_host(ends);
+}
+
+Box LayerStacks::bounds() const {
+  const std::vector<int> levels = floor_range(0, 0, grid_.columns, grid_.rows);
   Box box = grid_.on_map().bounds();
-  box.low.z = grid_.height(found[0]), box.high.z = grid_.height(found[1]);
+  box.low.z = grid_.height(levels[0]), box.high.z = grid_.height(levels[1]);
   return box;
 }
 

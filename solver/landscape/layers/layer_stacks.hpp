@@ -5,7 +5,7 @@
 
 #include "scree/solver/core/device.hpp"
 #include "scree/solver/core/saved_state.hpp"
-#include "scree/solver/landscape/layers/layer_stacks_view.hpp"
+#include "scree/solver/landscape/layers/column.hpp"
 
 namespace scree::landscape {
 
@@ -27,6 +27,8 @@ class LayerStacks {
   std::int64_t solid_volume() const;
   // In plan the grid's. In height, from the lowest open place to the highest ground.
   Box bounds() const;
+  // The lowest and the highest floor in a window of columns, in ticks. The second is 0 on nodata.
+  std::vector<int> floor_range(int i, int j, int wide, int deep) const;
 
   // For each column, in m, and NaN on nodata.
   std::vector<double> heights() const;

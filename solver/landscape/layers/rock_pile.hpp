@@ -1,11 +1,31 @@
 // Between layers and single rocks.
 #pragma once
 
+#include <cstdint>
+
+#include "scree/solver/geometry/shape.hpp"
 #include "scree/solver/landscape/layers/layer_stacks.hpp"
-#include "scree/solver/landscape/layers/rock_tile.hpp"
 #include "scree/solver/scene/block_release.hpp"
 
 namespace scree::landscape {
+
+// Where two rocks touch. The other lies in the tile that is `shift` away.
+struct RockContact {
+  int rock, other;
+  Vec3 shift, point;
+};
+
+// Its lengths are in rocks: a rock and the pores around it have a volume of 1 on average.
+struct RockTile {
+  double side = 0;
+  std::vector<Vec3> centres;            // of mass
+  std::vector<ConvexPolyhedron> rocks;  // about those
+  std::vector<RockContact> contacts;
+  double packing = 0;  // the share that is solid
+};
+
+// Rocks that are not weathered fill the tile, as jointed bedrock does.
+RockTile make_rock_tile(std::uint64_t seed, bool is_weathered = true);
 
 struct PlacedRock {
   Vec3 centre;
