@@ -1,5 +1,5 @@
-// The laws of an eroding particle, after Hartley et al. 2024. They make landforms, and their
-// coefficients are no properties of any real rock or water.
+// The laws of an eroding particle, after Hartley et al. (2024). They are made to shape landforms,
+// and their coefficients are not properties of any real rock or water.
 #pragma once
 
 #include "scree/physics/vector.hpp"
@@ -18,7 +18,7 @@ SCREE_INLINE constexpr Medium water() { return {1000, 1e-3}; }
 struct ParticleLaw {
   double density = 1000;
   double grain = 5e-4;     // m, the diameter that the drag acts on
-  double capacity = 0.01;  // as a share of its volume
+  double capacity = 0.01;  // the greatest load, as a share of its volume
   double restitution = 0;
   double friction = 0;
   double erosion = 1e-3;  // share of its volume at a hit, for each root of m/s
@@ -28,13 +28,13 @@ struct ParticleLaw {
   SCREE_INLINE Vec3 buoyant(Vec3 gravity, Medium medium) const {
     return (1 - medium.density / density) * gravity;
   }
-  // Stokes's, in which it takes on the medium's velocity.
+  // The time in which Stokes drag brings the particle to the medium's velocity, in s.
   SCREE_INLINE double response_time(Medium medium) const {
     return density * square(grain) / (18 * medium.viscosity);
   }
-  // Richardson and Zaki's factor on that, for a load of that share of its volume.
+  // Hindered settling (Richardson and Zaki 1954). The load is a share of the particle's volume.
   SCREE_INLINE static double hindrance(double load) { return pow(1 - load, 4.65); }
-  // These two are shares of its volume, at one hit. The shear goes as the root of the speed.
+  // Both return a share of the particle's volume for one hit. Shear grows as the root of the speed.
   SCREE_INLINE double detached(double speed, double load) const {
     return min(erosion * max(sqrt(speed) - sqrt(threshold), 0.0), capacity - load);
   }
@@ -51,7 +51,7 @@ struct ParticleLaw {
   }
 };
 
-// That of the half ball which a particle strikes out.
+// The volume of the hemisphere that a particle of this radius strikes out.
 SCREE_INLINE double volume_of_particle(double radius) {
   return 2 * kPi / 3 * radius * radius * radius;
 }
@@ -60,10 +60,10 @@ struct DragStep {
   Vec3 way, velocity;
 };
 
-// Exact for a velocity that relaxes towards `terminal`, however long the step.
+// Integrates linear drag exactly, so the velocity relaxes towards `terminal` in any step.
 SCREE_INLINE DragStep integrate_drag(Vec3 velocity, Vec3 terminal, double response_time,
                                      double step) {
-  // Beyond that it is 1 to the last bit.
+  // After 38 response times, the exponential is below round-off.
   const double gained = step > 38 * response_time ? 1 : -std::expm1(-step / response_time);
   const Vec3 lag = velocity - terminal;
   return {step * terminal + response_time * gained * lag, velocity - gained * lag};

@@ -7,7 +7,7 @@
 
 namespace scree {
 
-// The output function of the SplitMix64 generator.
+// The output function of the SplitMix64 generator (Steele, Lea and Flood 2014), used as a hash.
 SCREE_INLINE std::uint64_t splitmix64(std::uint64_t bits) {
   bits += 0x9e3779b97f4a7c15;
   bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
@@ -15,7 +15,7 @@ SCREE_INLINE std::uint64_t splitmix64(std::uint64_t bits) {
   return bits ^ (bits >> 31);
 }
 
-// Numbers in [0, 1), one after the other.
+// A counter-based stream of uniform random numbers in [0, 1).
 class RandomStream {
  public:
   SCREE_INLINE explicit RandomStream(std::uint64_t seed) : seed_(splitmix64(seed)) {}
@@ -42,7 +42,7 @@ struct Noise {
   Vec2 gradient;
 };
 
-// Random values in [-1, 1] at whole x and y, blended smoothly in between.
+// Value noise: random values in [-1, 1] at whole x and y, blended by a cubic in between.
 SCREE_FUNCTION Noise value_noise(Vec2 place, std::uint64_t seed) {
   const double i = floor(place.x), j = floor(place.y), u = place.x - i, v = place.y - j;
   const auto node = [&](int di, int dj) {

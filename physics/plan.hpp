@@ -1,4 +1,4 @@
-// Places seen from above, and grids of cells over them.
+// Positions in plan view, that is, on the map, and grids of cells over it.
 #pragma once
 
 #include "scree/physics/vector.hpp"
@@ -23,7 +23,7 @@ SCREE_INLINE Vec3 at_height(Vec2 a, double z) { return {a.x, a.y, z}; }
 
 // Cells are numbered row by row, in the order that a raster stores them.
 struct PlanGrid {
-  Vec2 corner;  // the outer one of the first cell
+  Vec2 corner;  // the outer corner of the first cell
   Vec2 next_column, next_row;
   int columns = 0, rows = 0;
 
@@ -35,7 +35,7 @@ struct PlanGrid {
     const Vec2 way = place - corner;
     return (1 / cross(next_column, next_row)) * Vec2{cross(way, next_row), cross(next_column, way)};
   }
-  // -1 outside the grid.
+  // Returns -1 outside the grid.
   SCREE_INLINE int cell_of(Vec2 in_cells) const {
     const bool inside =
         in_cells.x >= 0 && in_cells.x < columns && in_cells.y >= 0 && in_cells.y < rows;

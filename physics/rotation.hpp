@@ -12,7 +12,7 @@ struct Quaternion {
   bool operator==(const Quaternion&) const = default;
 };
 
-// The rotation b, then a.
+// The product rotates by b first, and then by a.
 SCREE_INLINE Quaternion operator*(const Quaternion& a, const Quaternion& b) {
   return {a.w * b.w - dot(a.v, b.v), a.w * b.v + b.w * a.v + cross(a.v, b.v)};
 }
@@ -20,7 +20,7 @@ SCREE_INLINE Quaternion unit(const Quaternion& q) {
   const double scale = 1 / sqrt(q.w * q.w + norm_squared(q.v));
   return {scale * q.w, scale * q.v};
 }
-// The axis times the angle of the rotation from one orientation to another, if that is small.
+// The rotation vector from one orientation to another. It is accurate for small angles only.
 SCREE_INLINE Vec3 turn_between(const Quaternion& from, const Quaternion& to) {
   const Quaternion turn = to * Quaternion{from.w, -from.v};
   return copysign(2.0, turn.w) * turn.v;
@@ -34,7 +34,7 @@ SCREE_INLINE Mat3 rotation_matrix(const Quaternion& q) {
           {s * (x * z - q.w * y), s * (y * z + q.w * x), 1 - s * (x * x + y * y)}};
 }
 
-// Where a body is: takes points between its own frame and the world's.
+// A body's position and orientation, which map points between its own frame and the world's.
 struct Pose {
   Vec3 position;
   Mat3 rotation;

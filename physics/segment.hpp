@@ -1,4 +1,4 @@
-// Nearest points on segments and triangles.
+// Line segments, their closest points and their clipping by planes.
 #pragma once
 
 #include "scree/physics/vector.hpp"
@@ -10,14 +10,14 @@ struct Segment {
 
   SCREE_INLINE Vec3 span() const { return to - from; }
   SCREE_INLINE Vec3 at(double fraction) const { return from + fraction * span(); }
-  // Where the line passes nearest the point; 0 to 1 is on the segment.
+  // The parameter of the line's closest point. Values from 0 to 1 lie on the segment.
   SCREE_INLINE double fraction_nearest(Vec3 point) const {
     return dot(point - from, span()) / norm_squared(span());
   }
   SCREE_INLINE Vec3 nearest(Vec3 point) const {
     return at(clamp(fraction_nearest(point), 0.0, 1.0));
   }
-  // Where the line passes nearest another that is not parallel to it.
+  // The parameter of the closest approach to another line, which must not be parallel.
   SCREE_INLINE double fraction_nearest(const Segment& other) const {
     const Vec3 normal = cross(span(), other.span());
     return dot(cross(other.from - from, other.span()), normal) / norm_squared(normal);

@@ -1,4 +1,4 @@
-// A triangle of the terrain, and a bound on many of them.
+// A triangle of the terrain, and a bounding volume for groups of them.
 #pragma once
 
 #include "scree/physics/segment.hpp"
@@ -14,7 +14,7 @@ struct Triangle {
   SCREE_INLINE Segment edge(int k) const { return {corner(k), corner(k + 1)}; }
   SCREE_INLINE Vec3 centre() const { return (corners[0] + corners[1] + corners[2]) / 3; }
   SCREE_INLINE double height(Vec3 point) const { return dot(normal, point - corners[0]); }
-  // How far outside the point lies, seen along the normal. Negative inside.
+  // The distance of a point outside the edges, seen along the normal. It is negative inside.
   SCREE_INLINE double beyond(Vec3 point) const {
     double most = -kInfinity;
     for (int k = 0; k < 3; ++k) most = max(most, edge(k).beyond(point, normal));
@@ -29,7 +29,7 @@ struct Triangle {
     }
     return false;
   }
-  // The greatest value of dot(direction, x) on it.
+  // The support function: the greatest value of dot(direction, x) on the triangle.
   SCREE_INLINE double highest(Vec3 direction) const {
     return max(max(dot(direction, corners[0]), dot(direction, corners[1])),
                dot(direction, corners[2]));
@@ -58,7 +58,7 @@ struct BoundingDisc {
   }
 };
 
-// The disc about that axis which holds the points that each_point(visit) visits.
+// The smallest disc about this axis that holds all the points which each_point(visit) visits.
 template <class EachPoint>
 BoundingDisc bounding_disc(Vec3 middle, Vec3 normal, const EachPoint& each_point) {
   double low = kInfinity, high = -kInfinity, widest = 0;

@@ -22,8 +22,8 @@ struct Ball {
   double beyond(Vec3 place) const { return norm(place - centre) - radius; }
 };
 
-// What lies between the scans, within a ball. Near its points a scan says which side is rock. Away
-// from them, as in its shadows, that is judged by how far the changed points enclose a place.
+// An implicit function for what lies between the scans, within a ball. Near its points, a scan says
+// which side is rock. In its shadows, the winding number of the changed points decides.
 class ChangeField {
  public:
   ChangeField(const ChangeVolumeSearch& search, Ball ball, double cell, const Workers& workers)
@@ -38,14 +38,14 @@ class ChangeField {
     add_changed(emptier_, fuller_, -1);
   }
 
-  // Negative inside.
+  // The value is negative inside the changed volume.
   double level(Vec3 place, Neighbours& scratch) const {
     const auto fuller = reading(fuller_, place, scratch),
                emptier = reading(emptier_, place, scratch);
     const double level = std::max({fuller ? fuller->height : -kInfinity,
                                    emptier ? -emptier->height : -kInfinity, ball_.beyond(place)});
     if (fuller && emptier) {
-      // Facing opposite ways, they are one surface whose side was mistaken in one scan.
+      // If the scans face opposite ways, they are one surface whose side was mistaken in one.
       if (dot(fuller->normal, emptier->normal) < -0.9) return fabs(level);
       const Sheet sheet = sheet_of(*fuller, *emptier);
       const double within = std::max({fabs(sheet.height) - sheet.padded / 2, ball_.beyond(place),
@@ -56,11 +56,11 @@ class ChangeField {
     }
     if (level >= 0) return level;
     if (!fuller && !emptier) return max(level, unenclosed(place));
-    // On a scanned face the enclosure is a half, and less at an edge. It must not cut those off.
+    // On a scanned face the winding number is a half, and less at an edge. Both must be kept.
     return winding_number_.at(place) > 0.2 ? level : -level;
   }
 
-  // Where a vertex of the padded body lies on the true one.
+  // Moves a vertex of the padded body back onto the true one.
   Vec3 unpadded(Vec3 vertex, Neighbours& scratch) const {
     const auto fuller = reading(fuller_, vertex, scratch),
                emptier = reading(emptier_, vertex, scratch);
@@ -68,7 +68,7 @@ class ChangeField {
     const Sheet sheet = sheet_of(*fuller, *emptier);
     const double kept = max(sheet.thickness, search_.rim);
     if (!sheet.is_parallel || !(kept < sheet.padded)) return vertex;
-    // Along this, the heights over both scans change alike.
+    // Along this direction, the heights over both scans change alike.
     const Vec3 across =
         (fuller->normal + emptier->normal) / (1 + dot(fuller->normal, emptier->normal));
     return vertex + (kept / sheet.padded - 1) * sheet.height * across;
@@ -85,8 +85,8 @@ class ChangeField {
   };
 
   Sheet sheet_of(const ImlsSurface::Reading& fuller, const ImlsSurface::Reading& emptier) const {
-    // It fades out as the normals part by 30 to 45 degrees, within a scan or between the two. The
-    // foot of a wall is no sheet, nor is the gap under a block.
+    // Padding fades out as the normals part by 30 to 45 degrees, within a scan or between the two.
+    // The foot of a wall is no sheet, and nor is the gap under a block.
     const double cosine =
         dot(fuller.normal, emptier.normal) * square(fuller.flatness * emptier.flatness);
     const double parallel = clamp((cosine - 0.71) / 0.16, 0.0, 1.0);
@@ -163,9 +163,9 @@ Marched surface_at(const Points& seeds, double cell, const ChangeVolumeSearch& s
   }
 }
 
-// Where a body is thin, sliding or unpadding could take one side through the other, and it could
-// not be cut. The vertices around such a place go halfway back to where they were marched. After
-// many such places, all do.
+// Where a body is thin, smoothing or unpadding can push one side through the other, and it could
+// then not be cut. The vertices around such a place go halfway back to where marching cubes put
+// them. After many rounds, all vertices do.
 void remove_self_intersections(TriangleMesh& mesh, const Points& marched, double cell) {
   constexpr int kLocalRounds = 30, kRounds = 40;
   for (int round = 0; round < kRounds; ++round) {
@@ -219,7 +219,7 @@ std::vector<ChangeVolume> change_volumes_at(const Points& seeds, double rough_vo
   return bodies;
 }
 
-// Prisms from each triangle to a level plane.
+// Sums the signed prisms between each triangle and a level plane.
 double volume_over(const TriangleMesh& closed, const std::function<bool(Vec3)>& holds) {
   const double level = closed.bounds().centre().z;
   double volume = 0;

@@ -1,4 +1,4 @@
-// The closed bodies between two scans.
+// The closed volumes of rock that were lost or gained between two scans.
 #pragma once
 
 #include "scree/solver/geometry/triangle_mesh.hpp"
@@ -12,7 +12,7 @@ struct ChangeVolume {
   Vec3 centre;
   double seen = 0;  // the share of its surface that has points near it
   PointCloud vertices;
-  double reach = 0;  // m from those, within which a point of a scan is on it
+  double reach = 0;  // m; a scanned point this near to a vertex is on the surface
 
   bool touches(Vec3 point) const {
     return vertices.bounds().grown(reach).contains(point) && vertices.any_within(point, reach);
@@ -23,16 +23,16 @@ struct ChangeVolumeSearch {
   const PointCloud &fuller, &emptier;  // the scan that has the rock, and the one that lacks it
   const NormalGuide& guide;
   double spacing;  // m
-  double least;    // m; what is thinner may be noise
-  double rim;      // m; but a body goes on until it is so thin
+  double least;    // m; anything thinner may be noise
+  double rim;      // m; once found, a volume is followed down to this thickness
 };
 
-// Those that have a seed on their surface.
+// Returns the volumes that have a seed on their surface.
 std::vector<ChangeVolume> change_volumes_at(const Points& seeds, double rough_volume,
                                             const ChangeVolumeSearch& search,
                                             const Workers& workers);
 
-// Of what is under and over the places in plan that `holds` says. The mesh is closed.
+// The volume of a closed mesh over those places on the map for which holds() is true.
 double volume_over(const TriangleMesh& closed, const std::function<bool(Vec3)>& holds);
 
 }  // namespace scree::survey

@@ -17,7 +17,7 @@ void add_quad(TriangleMesh& mesh, Vec3 corner, Vec3 a, Vec3 b) {
   append(mesh, {{corner, corner + a, corner + a + b, corner + b}, {{0, 1, 2}, {0, 2, 3}}});
 }
 
-// A pyramid of many sides.
+// The cone is a pyramid of many sides.
 void add_cone(TriangleMesh& mesh, Vec3 foot, double radius, double volume) {
   constexpr int kSides = 48;
   const double step = 2 * kPi / kSides, base = 0.5 * kSides * std::sin(step) * square(radius);
@@ -94,7 +94,7 @@ class JointedRock {
 
  private:
   const CliffPlan& plan_;
-  Mat3 numbering_, edges_;  // the rows of the second
+  Mat3 numbering_, edges_;  // the rows of `edges_` are a block's edges
 };
 
 }  // namespace

@@ -1,5 +1,5 @@
-// A cliff of blocks between three sets of joints, before and after some have fallen. What a survey
-// should find on it is known exactly.
+// A synthetic cliff of blocks between three sets of joints, before and after some have fallen. What
+// a survey should find on it is known exactly.
 #pragma once
 
 #include <cstdint>

@@ -19,7 +19,7 @@ double core_spacing(const Change& change) {
   return max(change.spacing, change.settings.core_spacing.value_or(0));
 }
 
-// Core points of one sign that hang together.
+// A connected patch of core points whose distances have one sign.
 struct CorePatch {
   std::vector<int> cores;
   double rough_volume = 0;  // m3
@@ -58,9 +58,9 @@ std::vector<CorePatch> find_core_patches(const Change& change, double sign) {
   return all;
 }
 
-// Hysteresis, as in Canny's detector of edges: what is found at `least` is followed down to the
-// noise. A true rim tapers, so its area grows steadily as the threshold falls. An offset between
-// the scans is a plateau, on which the area leaps, and the threshold then stays above that.
+// Hysteresis thresholding (Canny 1986): what is found at `least` is followed down to the noise. A
+// true rim tapers, so its area grows steadily as the threshold falls. An offset between the scans
+// is a plateau, on which the area leaps, and the threshold then stays above that.
 double rim_of(const Change& change, double sign, double noise) {
   constexpr int kLevels = 20;
   constexpr double kLeap = 2;
@@ -99,7 +99,7 @@ double rim_of(const Change& change, double sign, double noise) {
   return noise;
 }
 
-// Both ends of each distance.
+// The seeds are both ends of each distance.
 Points seeds_of(const CorePatch& core_patch, const Change& change) {
   Points seeds;
   for (const int core : core_patch.cores) {
@@ -110,7 +110,7 @@ Points seeds_of(const CorePatch& core_patch, const Change& change) {
   return seeds;
 }
 
-// One body may be reached from several patchworks.
+// One volume may be reached from several patches, and must count only once.
 bool is_known(const Points& points, const std::vector<Cluster>& clusters) {
   const Box box = bounds_of(points);
   return std::ranges::any_of(clusters, [&](const Cluster& known) {

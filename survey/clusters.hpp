@@ -1,4 +1,4 @@
-// What was lost and gained between two scans.
+// Change detection: the clusters of rock that were lost and gained between two scans.
 #pragma once
 
 #include "scree/survey/change_volume.hpp"
@@ -24,18 +24,18 @@ struct Change {
   double median_detection() const;
 };
 
-// The two halves. The change lasts as long as `before`. `error` is that of the registration.
+// Call these two in turn. The result must not outlive `before`. `error` is the registration's.
 Change measure_change(const PointCloud& before, const PointCloud& after,
                       const io::ChangeSettings& settings, double error, const NormalGuide& guide,
                       const Workers& workers);
 void find_clusters(const PointCloud& before, const PointCloud& after, const NormalGuide& guide,
                    const Workers& workers, Change& change);
 
-// Refuses scans that have hardly a distance between them, and warns of those that differ
+// Refuses scans between which hardly any distance could be measured, and warns of those that differ
 // everywhere.
 void judge_distances(const Change& change, const Warn& warn);
 
-// The earlier scan, but the later one where rock was lost.
+// The earlier scan, with the later one's points where rock was lost.
 PointCloud with_scars(const PointCloud& before, const PointCloud& after,
                       std::span<const Cluster> losses);
 

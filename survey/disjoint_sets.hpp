@@ -1,4 +1,4 @@
-// Items that are joined into groups, pair by pair.
+// Union-find with path halving: items that are joined into groups, pair by pair.
 #pragma once
 
 #include <numeric>

@@ -20,7 +20,7 @@ double biweight(double residual, double deviation) {
   return square(max(1 - square(residual / (4.685 * deviation)), 0.0));
 }
 
-// Of a normal distribution about zero, from the median. NaN counts for nothing.
+// A robust standard deviation about zero, from the median absolute value. NaN is ignored.
 double deviation_of(std::vector<double> residuals) {
   for (double& residual : residuals) residual = fabs(residual);
   return max(1.4826 * median(std::move(residuals)), 1e-9);
@@ -181,7 +181,8 @@ class Icp {
     return means;
   }
 
-  // Returns how far it moved the samples. What only the noise of the normals holds is left alone.
+  // One Gauss-Newton step, which returns how far it moved the samples. Motions that only the noise
+  // of the normals constrains are left alone.
   double step() {
     const Vec3 centre = motion_(motion_.pivot);
     Matrix6 stiffness = Matrix6::Zero();
@@ -286,7 +287,7 @@ Alignment align(const PointCloud& fixed, const PointCloud& moving, const Workers
     throw no_overlap(text("at best they stay ", result.rms,
                           " m apart, where their roughness explains ", expected, " m"));
   }
-  // That far off, it has found a place that merely looks alike.
+  // After so large a shift, it has probably found a place that merely looks alike.
   if (const double way = norm(result.motion.shift); way > 2 * reach)
     throw no_overlap(
         text("they fit only if one is moved by ", way, " m, which is too far to trust"));

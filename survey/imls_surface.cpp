@@ -38,7 +38,7 @@ ImlsSurface::ImlsSurface(Points points, const NormalGuide& guide, const Workers&
     is_changed[i] = has_changed && has_changed(cloud_[i]);
     cloud_.nearest(cloud_[i], kForNormal, found);
     normals_[i] = fit_plane(cloud_, found).normal;
-    // Every other one, which reaches across small gaps.
+    // Every second neighbour votes, which reaches across small gaps.
     for (int k = 0; k < kVotes; ++k)
       votes_of(i)[k].b = found[min<std::size_t>(2 * k + 1, found.size() - 1)].index;
   });

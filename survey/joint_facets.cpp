@@ -37,7 +37,7 @@ class FacetFinder {
     });
   }
 
-  // From the flattest places on. What a failed plane has covered seeds no other.
+  // Region growing, from the flattest seeds on. Points that a failed plane covered seed no other.
   void find(const Workers& workers) {
     std::vector<int> seeds(cloud_.size());
     std::iota(seeds.begin(), seeds.end(), 0);

@@ -6,10 +6,10 @@ namespace scree::survey {
 namespace {
 
 constexpr int kFewestFacets = 3, kMostSets = 8;
-// Of all facets' weight. Fewer are chance.
+// A set needs this share of all facets' weight. Less could be chance.
 constexpr double kLeastShare = 0.04;
 
-// By length and not by area, so that one wide floor does not outweigh many joints.
+// Facets count by length and not by area, so that one wide floor does not outweigh many joints.
 double weight_of(const JointFacet& facet) { return sqrt(facet.area); }
 
 struct Peak {

@@ -1,4 +1,4 @@
-// The flat faces of a scan, and the sets that they form.
+// Finds the planar facets of a scan, and the joint sets that they form.
 #pragma once
 
 #include "scree/io/case/survey_settings.hpp"
@@ -12,7 +12,7 @@ struct Attitude {
 };
 Attitude attitude_of(Vec3 normal);
 
-// Between two planes, from 0 to 90.
+// The angle between two planes, from 0 to 90 degrees.
 double degrees_between(Vec3 normal, Vec3 other);
 
 struct JointFacet {
@@ -30,7 +30,7 @@ struct JointFacets {
   std::vector<int> of_point;  // -1 for none
 };
 
-// RANSAC among the neighbours of a seed finds a plane, which then grows as far as it is connected.
+// RANSAC (Fischler and Bolles 1981) finds a plane near each seed, which then grows by region.
 JointFacets find_facets(const PointCloud& scan, const io::JointSettings& settings,
                         const Workers& workers);
 
@@ -42,7 +42,7 @@ struct FacetSet {
   int facets = 0;
 };
 
-// The best supported first. It tells each facet its set.
+// Returns the sets, the best supported first, and tells each facet its set.
 std::vector<FacetSet> find_sets(JointFacets& facets);
 
 }  // namespace scree::survey

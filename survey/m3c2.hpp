@@ -7,14 +7,14 @@ namespace scree::survey {
 
 struct M3c2Distance {
   float value = NAN;      // m; gain is positive, and it is NaN if a scan has no point there
-  float detection = NAN;  // m; what noise and registration stay under, 19 times in 20
+  float detection = NAN;  // m; the level of detection, at 95 % confidence
   std::array<float, 3> direction{};
   bool is_significant = false;
 
   Vec3 normal() const { return {direction[0], direction[1], direction[2]}; }
 };
 
-// With the radii chosen. `error` stands in if the settings have none.
+// Fills in the radii that were not given. `error` stands in if the settings have none.
 io::ChangeSettings settled(io::ChangeSettings settings, double spacing, double error);
 
 std::vector<M3c2Distance> m3c2(std::span<const Vec3> cores, const PointCloud& before,

@@ -14,7 +14,7 @@ using Index = std::array<int, 3>;
 
 Index operator+(Index a, Index b) { return {a[0] + b[0], a[1] + b[1], a[2] + b[2]}; }
 
-// As VTK's table numbers them. An edge runs from a corner along an axis.
+// Corners and edges are numbered as in VTK's table. An edge runs from a corner along an axis.
 constexpr Index kCorners[8] = {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0},
                                {0, 0, 1}, {1, 0, 1}, {1, 1, 1}, {0, 1, 1}};
 struct Edge {
@@ -23,14 +23,14 @@ struct Edge {
 constexpr Edge kEdges[12] = {{0, 1, 0}, {1, 2, 1}, {3, 2, 0}, {0, 3, 1}, {4, 5, 0}, {5, 6, 1},
                              {7, 6, 0}, {4, 7, 1}, {0, 4, 2}, {1, 5, 2}, {3, 7, 2}, {2, 6, 2}};
 
-// It also stands for the cube and the three edges that begin at it.
+// A node also stands for the cube and the three edges that begin at it.
 struct Node {
   float level = 0;
   bool is_asked = false, is_queued = false;
   Index vertex{-1, -1, -1};
 };
 
-// Only bricks that are touched exist. A node stays where it is.
+// A sparse grid of bricks of 4 x 4 x 4 nodes. References to nodes stay valid as it grows.
 class BrickMap {
  public:
   Node& operator[](Index at) {
@@ -141,7 +141,7 @@ class Marcher {
 TriangleMesh marching_cubes(const ImplicitFunction& level, double cell, std::span<const Vec3> seeds,
                             const Workers& workers) {
   if (seeds.empty()) return {};
-  // Off the seed by odd shares, so that no level ground runs along the nodes.
+  // The odd offsets from the seed keep level ground from running along the nodes.
   const Vec3 origin = seeds.front() - cell * Vec3{0.37, 0.41, 0.43};
   return Marcher(level, origin, cell).from(seeds, workers);
 }

@@ -1,4 +1,4 @@
-// The surface on which a function is zero.
+// Marching cubes (Lorensen and Cline 1987), which mesh the surface on which a function is zero.
 #pragma once
 
 #include "scree/solver/geometry/triangle_mesh.hpp"
@@ -7,10 +7,10 @@
 
 namespace scree::survey {
 
-// Positive in the air, and NaN where the surface must end. Threads call it at once.
+// It is positive in the air, and NaN where the surface must end. It must be thread-safe.
 using ImplicitFunction = std::function<double(Vec3, Neighbours& scratch)>;
 
-// Marching cubes that follow the surface from the seeds, so that the cost goes with its area.
+// The cubes follow the surface from the seeds, so the cost grows with its area alone.
 TriangleMesh marching_cubes(const ImplicitFunction& level, double cell, std::span<const Vec3> seeds,
                             const Workers& workers);
 

@@ -20,7 +20,7 @@ void drop_non_manifold(TriangleMesh& mesh) {
   mesh.triangles.resize(kept);
 }
 
-// With a fan about a new vertex, which repeats no edge.
+// Fills a hole with a fan about a new vertex, which cannot repeat an existing edge.
 void fill(TriangleMesh& mesh, const std::vector<int>& loop) {
   const Vec3 first = mesh.vertices[edge_start(mesh, loop.front())];
   Vec3 sum;

@@ -1,5 +1,6 @@
 // Pieces grow by merging, each with the neighbour of which it is surest. All votes along their
-// border count, so one bad link cannot turn a region over, as it can in a spanning tree.
+// border count, so one bad link cannot flip a region, as it can in the minimum spanning tree of
+// Hoppe et al. (1992).
 #include "scree/survey/normal_orientation.hpp"
 
 #include <algorithm>
@@ -8,7 +9,7 @@
 namespace scree::survey {
 namespace {
 
-// Each point knows a parent in its piece, and whether it must be turned to agree with that.
+// Union-find, in which each point also knows whether it must be flipped to agree with its parent.
 class Pieces {
  public:
   struct Root {
@@ -30,7 +31,7 @@ class Pieces {
     return {point, is_turned};
   }
 
-  // The same vote, between the pieces.
+  // The same vote, as one between the roots of the two pieces.
   OrientationVote lifted(const OrientationVote& vote) {
     const Root a = root(vote.a), b = root(vote.b);
     return {min(a.index, b.index), max(a.index, b.index),

@@ -1,4 +1,4 @@
-// Turns normals so that they agree with their neighbours.
+// Orients the normals of a point cloud, so that they agree with their neighbours.
 #pragma once
 
 #include "scree/survey/point_cloud.hpp"

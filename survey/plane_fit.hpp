@@ -1,4 +1,4 @@
-// The plane that fits some points best.
+// The least-squares plane through some points, by principal component analysis.
 #pragma once
 
 #include "scree/physics/tensor.hpp"
@@ -21,12 +21,12 @@ struct PlaneFit {
   }
 };
 
-// Sums about a place nearby, so that large coordinates cost no digits.
+// The moments are summed about a nearby origin, so that large coordinates cost no digits.
 class Moments {
  public:
   explicit Moments(Vec3 origin) : origin_(origin) {}
 
-  // A choice here is quicker than a branch in the caller.
+  // Multiplying by `counts` is quicker than a branch in the caller.
   void add(Vec3 point, bool counts = true) {
     const Vec3 way = static_cast<double>(counts) * (point - origin_);
     first_ += way;

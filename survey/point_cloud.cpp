@@ -30,7 +30,7 @@ struct Filed {
   auto operator<=>(const Filed&) const = default;
 };
 
-// By their cubes, along a Morton curve.
+// Sorts the points by the Morton codes of their cubes.
 std::vector<Filed> file_points(std::span<const Vec3> points, Vec3 corner, double cell) {
   std::vector<Filed> filed(points.size());
   for (int i = 0; i < std::ssize(points); ++i) {

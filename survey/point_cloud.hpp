@@ -1,6 +1,6 @@
-// Points that can be asked for those near a place. Any number of threads may ask at once.
+// A point cloud with queries for nearest neighbours. Any number of threads may ask at once.
 //
-// The tree has tight boxes. A k-d tree's cells also hold the empty air, through which M3C2's
+// The BVH has tight boxes. A k-d tree's cells also hold the empty air, through which M3C2's
 // cylinders run, and that made nanoflann about twice as slow.
 #pragma once
 
@@ -31,11 +31,11 @@ class PointCloud {
   Points release() && { return std::move(points_); }
   const Box& bounds() const { return bounds_; }
 
-  // Nearest first.
+  // Finds the `count` nearest points, nearest first.
   void nearest(Vec3 place, int count, Neighbours& found) const;
-  // Of a cloud that is not empty.
+  // The cloud must not be empty.
   Neighbour nearest(Vec3 place) const;
-  // In any order.
+  // Finds the points within the radius, in any order.
   void within(Vec3 place, double radius, Neighbours& found) const;
   bool any_within(Vec3 place, double radius) const;
 
@@ -45,7 +45,7 @@ class PointCloud {
     bvh_.view().each_leaf(meets, visit);
   }
 
-  // The side of the square that a point stands for, as a median over the points. Metres.
+  // The median side of the square that one point stands for, in m.
   double spacing() const;
 
  private:
@@ -56,13 +56,13 @@ class PointCloud {
   Bvh bvh_;
 };
 
-// Evenly through the list, at most so many.
+// At most `most` indices, spread evenly through a list.
 std::vector<int> spread_indices(int size, int most);
 
-// Of the values that are not NaN, or NaN.
+// NaN is ignored, and is returned if there is nothing else.
 double median(std::vector<double> values);
 
-// For each cube of that side: the mean of its points, or the point that is nearest to the mean.
+// Each cube of side `cell` keeps the mean of its points, or the point nearest to that mean.
 enum class Thinning { kMean, kCentral };
 Points voxel_downsampled(std::span<const Vec3> points, double cell, Thinning how);
 

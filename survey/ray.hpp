@@ -1,4 +1,4 @@
-// A segment, or a cylinder about it, as a tree of boxes asks after it.
+// A segment, or a cylinder about it, for slab tests against the boxes of a BVH.
 #pragma once
 
 #include "scree/physics/vector.hpp"
@@ -16,7 +16,7 @@ class Ray {
     }
   }
 
-  // It errs only towards yes.
+  // The test is conservative: it may accept a box that is missed, but never the reverse.
   bool meets(const Box& box) const {
     const Vec3 one = each_product(box.low - high_, inverse_),
                other = each_product(box.high - low_, inverse_);

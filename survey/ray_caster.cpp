@@ -6,7 +6,7 @@
 
 namespace scree::survey {
 
-// By the sides on which the line passes the three edges, so that it cannot slip between triangles.
+// Tests on which side the line passes the three edges, so that it cannot slip between triangles.
 bool RayCaster::pierces(int triangle, Vec3 start, Vec3 way) const {
   const auto corner = [&](int k) { return mesh_.vertices[mesh_.triangles[triangle][k]] - start; };
   const Vec3 a = corner(0), b = corner(1), c = corner(2);

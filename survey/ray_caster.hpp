@@ -1,5 +1,5 @@
-// Triangles in a tree of boxes, for lines of sight. VTK's locators are far slower for the
-// long, grazing lines of a scan.
+// Tests lines of sight against a mesh in a BVH. VTK's locators are far slower for the long, grazing
+// rays of a scan.
 #pragma once
 
 #include "scree/solver/geometry/bvh.hpp"

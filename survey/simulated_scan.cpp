@@ -67,7 +67,7 @@ double gaussian(RandomStream& random) {
   return radius * std::cos(2 * kPi * random.next());
 }
 
-// Rows that are shifted against each other, at a random offset. They are as even as a scanner's.
+// Samples a triangle in rows with random offsets, which is about as even as a scanner's pattern.
 template <class Take>
 void each_place(std::array<Vec3, 3> corners, double spacing, RandomStream& random,
                 const Take& take) {

@@ -15,8 +15,8 @@ struct Scanner {
   bool is_wound = false;  // every triangle faces the air, so none is seen from behind
 };
 
-// Even over the surfaces that can be seen. A triangle's points depend only on its number and the
-// seed, so two scenes that begin alike share them.
+// Samples the visible surfaces evenly. A triangle's points depend only on its number and the seed,
+// so two scenes that begin with the same triangles share those points.
 Points sample(const TriangleMesh& scene, const Scanner& scanner, const Workers& workers);
 
 }  // namespace scree::survey

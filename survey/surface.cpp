@@ -13,7 +13,7 @@ namespace {
 // Marching cubes give about three triangles to the square of a cell.
 constexpr double kTrianglesToASquare = 3;
 constexpr double kUsualTriangles = 1e6, kMostTriangles = 5e7;
-// Smaller islands are stray points. In squares of the gap.
+// An island under this many squares of the gap is taken for stray points.
 constexpr double kLeastPiece = 30;
 
 std::vector<bool> unsupported_triangles(const TriangleMesh& mesh, const ImlsSurface& skin,
@@ -28,8 +28,7 @@ std::vector<bool> unsupported_triangles(const TriangleMesh& mesh, const ImlsSurf
   return chosen;
 }
 
-// The surface has gone on beyond the points. Where it closed a hole it stays, and elsewhere it
-// goes.
+// The implicit surface goes on beyond the points. Such parts are kept only where they close a hole.
 TriangleMesh trimmed(const TriangleMesh& mesh, const std::vector<bool>& unsupported,
                      const io::MeshSettings& settings) {
   const std::vector<int> twins = twin_half_edges(mesh);

@@ -1,4 +1,4 @@
-// From a scan to a terrain mesh.
+// Surface reconstruction: from a scan to a terrain mesh.
 #pragma once
 
 #include "scree/solver/geometry/triangle_mesh.hpp"
@@ -6,10 +6,10 @@
 
 namespace scree::survey {
 
-// With every length chosen.
+// Fills in the lengths that were not given.
 io::MeshSettings settled(io::MeshSettings settings, const PointCloud& cloud);
 
-// Wound with the air outside. It is bad input if nothing is dense enough to be meshed.
+// The normals point into the air. It is bad input if nothing is dense enough to be meshed.
 TriangleMesh mesh_surface(const PointCloud& cloud, const io::MeshSettings& settled,
                           const NormalGuide& guide, const Workers& workers);
 

@@ -65,7 +65,7 @@ RejectMask revised(const PointCloud& cloud, const RejectMask& marks, double roug
 
 RejectMask find_vegetation(const PointCloud& cloud, std::vector<double> scales, double scatter,
                            const Workers& workers) {
-  // Below this, a leaf is a plane.
+  // At a finer spacing, in m, a single leaf would look like a plane.
   constexpr double kFinestSpacing = 0.05;
   const double spacing = max(cloud.spacing(), kFinestSpacing);
   if (scales.empty()) scales = {3 * spacing, 5 * spacing, 8 * spacing};

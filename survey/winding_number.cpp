@@ -3,7 +3,7 @@
 namespace scree::survey {
 namespace {
 
-constexpr double kWidestRun = 16;  // blurs
+constexpr double kWidestRun = 16;  // in lengths of the blur
 
 }  // namespace
 

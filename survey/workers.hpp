@@ -1,7 +1,7 @@
-// The threads that share a survey's work, and its voice.
+// The threads that share a survey's work, and the callbacks through which it reports.
 //
-// They are not Kokkos's: a search tree lives on the host, and a Serial build would leave all cores
-// but one idle.
+// They are not Kokkos's threads, since the clouds live on the host, and a Serial build would leave
+// all cores but one idle.
 #pragma once
 
 #include <functional>
@@ -15,10 +15,10 @@ struct Workers {
   int threads = 1;
   Warn warn = [](const std::string&) {};
   std::function<void(const std::string&)> say = [](const std::string&) {};
-  // Is called now and then, by the thread that gave the task.
+  // This is called now and then, by the thread that started the task.
   std::function<void(const char* task, double share)> progress = [](const char*, double) {};
 
-  // Calls work(first, end) for stretches of so many items, in any order and at once.
+  // Calls work(first, end) for ranges of `stretch` items, in parallel and in any order.
   void share(const char* task, int count, int stretch,
              const std::function<void(int, int)>& work) const;
 

@@ -1,4 +1,4 @@
-// Parts of the map, as users draw them.
+// Lines and areas on the map, as users draw them.
 #pragma once
 
 #include <vector>
@@ -15,13 +15,13 @@ struct Polygon {
   std::vector<Polyline> rings;
 };
 
-// Some of the cells of a grid.
+// A selection among the cells of a grid.
 struct Mask {
   PlanGrid grid;
   std::vector<bool> chosen;
 };
 
-// The union of its parts.
+// An area is the union of its polygons and its mask.
 struct Area {
   std::vector<Polygon> polygons;
   Mask mask;
@@ -29,7 +29,7 @@ struct Area {
   bool empty() const { return polygons.empty() && mask.chosen.empty(); }
 };
 
-// At height 0.
+// The box lies at height 0.
 inline Box bounds_of(const Area& area) {
   Box box = area.mask.chosen.empty() ? Box{} : area.mask.grid.bounds();
   for (const Polygon& polygon : area.polygons) {

@@ -10,10 +10,10 @@
 namespace scree {
 namespace {
 
-constexpr std::size_t kMostSamples = 500;  // of each kind of point that a plane is judged by
-constexpr std::size_t kEdgesTried = 4;     // tried for each cut
-constexpr int kTurns = 4;                  // planes that go straight down into each hollow
-constexpr double kTiedVolume = 1e-4;       // of the hull's volume
+constexpr std::size_t kMostSamples = 500;  // per kind of point that judges a plane
+constexpr std::size_t kEdgesTried = 4;     // reflex edges tried for each cut
+constexpr int kTurns = 4;                  // planes tried through each of those, square to the hull
+constexpr double kTiedVolume = 1e-4;       // as a share of the hull's volume
 
 Vec3 middle(const ReflexEdge& reflex) { return 0.5 * (reflex.edge.from + reflex.edge.to); }
 
@@ -28,7 +28,7 @@ void add_samples(std::vector<Vec3>& samples, const std::vector<Vec3>& points) {
   for (std::size_t k = 0; k < points.size(); k += stride) samples.push_back(points[k]);
 }
 
-// The creases that lie deepest in the hull, no two of them within `spacing`.
+// The reflex edges that lie deepest in the hull, no two of them within `spacing` of each other.
 std::vector<ReflexEdge> deepest_reflex_edges(const CutSolid& solid, const ConvexPolyhedron& hull,
                                              double spacing) {
   std::vector<std::pair<double, const ReflexEdge*>> by_depth;
@@ -49,7 +49,7 @@ std::vector<ReflexEdge> deepest_reflex_edges(const CutSolid& solid, const Convex
   return chosen;
 }
 
-// Keeps the best of the planes that it is shown, and the earlier of two that tie.
+// Keeps the plane that leaves the least volume in the hulls of its sides. The earlier wins a tie.
 class PlaneSearch {
  public:
   PlaneSearch(const CutSolid& solid, const ConvexPolyhedron& hull, double least_inner_radius)
@@ -71,7 +71,7 @@ class PlaneSearch {
   const std::optional<Plane>& best() const { return best_; }
 
  private:
-  // Infinite for a sliver. The samples are some of the true points, so the true hull is no thinner.
+  // Returns infinity for a sliver. The samples lie in the solid, so its true hull is no thinner.
   double hull_volume_below(const Plane& plane) const {
     std::vector<Vec3> points, outline;
     for (const SolidFace& face : solid_.faces) {
@@ -89,7 +89,7 @@ class PlaneSearch {
       const MassProperties mass = mass_properties(surface_of(hull));
       return depth_in(hull, mass.centre) < least_inner_radius_ ? kInfinity : mass.volume;
     } catch (const Error&) {
-      return kInfinity;  // flat, or empty
+      return kInfinity;  // the points are flat, or there are none
     }
   }
 
@@ -101,7 +101,7 @@ class PlaneSearch {
   std::optional<Plane> best_;
 };
 
-// Shifts and tilts the best plane by ever smaller amounts, since a scan's creases are only hints.
+// Shifts and tilts the best plane by ever smaller amounts, since a scan's edges are only hints.
 void refine(PlaneSearch& search, double radius) {
   for (const double amount : {0.3, 0.15, 0.07}) {
     const std::array<Vec3, 2> axes = axes_across(search.best()->normal);
@@ -117,8 +117,8 @@ void refine(PlaneSearch& search, double radius) {
   }
 }
 
-// The best of some tens of planes, if any leaves both hulls that inner radius. Of equally good
-// planes, one that takes a reflex edge away is preferred. `hull` is the solid's.
+// Returns the best of some tens of planes, if any leaves both sides that inner radius. Planes along
+// reflex edges are tried first, and so win ties. `hull` is the solid's convex hull.
 std::optional<Plane> best_splitting_plane(const CutSolid& solid, const ConvexPolyhedron& hull,
                                           double least_inner_radius) {
   const ConvexPart whole = as_part(hull);
@@ -146,8 +146,8 @@ std::optional<Plane> best_splitting_plane(const CutSolid& solid, const ConvexPol
 
 // The decomposition is greedy: it always cuts the piece whose hull has the most excess volume.
 constexpr double kCloseEnough = 0.02;  // excess, as a fraction of the solid's volume
-constexpr double kLeastGain = 0.001;   // likewise; less is not worth another part
-constexpr double kThinnest = 0.1;      // a part's inner radius over the whole hull's
+constexpr double kLeastGain = 0.001;   // likewise; a smaller gain is not worth another part
+constexpr double kThinnest = 0.1;      // a part's least inner radius over the whole hull's
 
 struct Candidate {
   explicit Candidate(CutSolid given)
@@ -157,7 +157,7 @@ struct Candidate {
 
   CutSolid solid;
   ConvexPolyhedron hull;
-  double excess;  // m3
+  double excess;  // m3, the hull's volume less the solid's
   bool may_be_cut = true;
 };
 
@@ -188,7 +188,7 @@ Shape with_convex_decomposition(Shape shape, int most_parts) {
   pieces.emplace_back(solid_of(shape.surface));
   const double least_gain = kLeastGain * shape.volume;
   double kept_excess = pieces.front().excess;
-  // The first cuts around a pit gain nothing, so cutting goes on, and what has gained is kept.
+  // The first cuts around a pit gain nothing, so cutting goes on, and the last gain is kept.
   while (std::ssize(pieces) < most_parts && kept_excess >= kCloseEnough * shape.volume &&
          cut_worst(pieces, kThinnest * shape.inner_radius, least_gain)) {
     double excess = 0;

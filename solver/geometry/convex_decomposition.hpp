@@ -1,21 +1,22 @@
-// What a scanned rock collides as. Its mass and its surface stay as they are.
+// Approximate convex decomposition and hull simplification, which decide what a scanned rock
+// collides as. Its mass and its displayed surface do not change.
 #pragma once
 
 #include "scree/solver/geometry/shape.hpp"
 
 namespace scree {
 
-// Cuts the solid by planes into at most that many pieces, whose hulls cover it without gaps. It
-// stops once they hold under 2 % too much. If the hull is that good, or no cuts help, or the rock
-// may have only one part, `parts` is left empty.
+// Cuts the solid by planes into at most `most_parts` pieces, whose hulls cover it without gaps. It
+// stops once they hold under 2 % too much. `parts` stays empty if the single hull is that good, if
+// no cut helps, or if only one part is allowed.
 Shape with_convex_decomposition(Shape shape, int most_parts);
 
-// Leaves the hull, or each part, at most that many corners (8 if fewer are asked for), and the
-// volume that it had. A part may gain up to 6 % more, to keep its seams shut. With parts, `hull`
-// becomes their hull, of any number of corners. Call it after `with_convex_decomposition`.
+// Reduces the hull, or each part, to at most `most_corners` (no fewer than 8), and keeps its
+// volume. A part may gain up to 6 %, to keep its seams shut. With parts, `hull` becomes their
+// common hull, of any number of corners. Call this after with_convex_decomposition().
 Shape with_simplified_hulls(Shape shape, int most_corners);
 
-// The volume of the hull, or of all parts, over the solid's, less 1.
+// The share by which the volume of the hull, or of all parts, exceeds that of the solid.
 double hull_excess(const Shape& shape);
 
 }  // namespace scree

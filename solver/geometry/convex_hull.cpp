@@ -1,3 +1,4 @@
+// Convex hulls by Quickhull (Barber, Dobkin and Huhdanpaa 1996), through the Qhull library.
 #include "scree/solver/geometry/polyhedron.hpp"
 
 #include <libqhull_r/qhull_ra.h>
@@ -18,8 +19,8 @@ namespace {
 constexpr double kThinnest = 1e-5;     // points nearer than this to one plane are flat
 constexpr double kWidestFacet = 2e-5;  // merging may put no point farther than this from its face
 
-// In order of preference: merge facets that are coplanar within the error of single precision;
-// merge only within round-off; joggle the points, which always succeeds but merges nothing.
+// Qhull is tried in this order: merging facets that are coplanar within single precision; merging
+// only within round-off; and joggling the points, which always succeeds but merges nothing.
 constexpr const char* kQhullCommands[] = {"qhull C-1e-6", "qhull", "qhull QJ"};
 
 struct Facet {
@@ -27,7 +28,7 @@ struct Facet {
   std::vector<int> corners;  // indices of input points, anticlockwise from outside
 };
 
-// One run of Qhull. Its messages go to a buffer, since a failed attempt is no news to the user.
+// One run of Qhull. Its messages are discarded, since a failed attempt is followed by another.
 class QhullRun {
  public:
   QhullRun(std::vector<double> coordinates, std::string command)

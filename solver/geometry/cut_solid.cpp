@@ -9,12 +9,12 @@
 namespace scree {
 namespace {
 
-// Of the bounding box's diagonal. It covers the error of a file in single precision.
+// A share of the bounding box's diagonal. It covers the error of a file in single precision.
 constexpr double kTolerance = 1e-6;
 constexpr double kLeastFold = 0.01;  // rad
 constexpr std::size_t kMostReflexEdges = 2000;
 
-// The longest and sharpest, since most of a fine scan's are noise.
+// Only the longest and sharpest are kept, since most of those in a fine scan are noise.
 std::vector<ReflexEdge> reflex_edges_of(const TriangleMesh& mesh) {
   std::vector<ReflexEdge> reflex_edges;
   const std::vector<int> twins = twin_half_edges(mesh);
@@ -42,7 +42,7 @@ std::optional<Segment> clipped(const CutSolid& solid, const Plane& plane, const 
                  ends_below ? to : solid.crossing(plane, from, to)};
 }
 
-// The segments that close the face along the plane are added, reversed, to the cap.
+// Clips a face. The segments that close it along the plane are also added, reversed, to the cap.
 SolidFace clipped(const CutSolid& solid, const Plane& plane, const SolidFace& face,
                   SolidFace& cap) {
   SolidFace kept{face.normal, {}};
@@ -54,7 +54,7 @@ SolidFace clipped(const CutSolid& solid, const Plane& plane, const SolidFace& fa
     if (!solid.is_below(plane, segment.to)) exits.push_back(rest->to);
     if (!solid.is_below(plane, segment.from)) entries.push_back(rest->from);
   }
-  // Along the line of the cut, the rim leaves and returns by turns.
+  // Along the line of the cut, exits and entries alternate, so sorting pairs them.
   const auto place = [along = cross(face.normal, plane.normal)](Vec3 x) { return dot(along, x); };
   std::ranges::sort(exits, {}, place);
   std::ranges::sort(entries, {}, place);
@@ -74,7 +74,7 @@ double SolidFace::area() const {
   return 0.5 * dot(sum, normal);
 }
 
-// Counts the faces that wind around the plumb line above the point.
+// Sums the winding numbers of the faces about the vertical ray above the point.
 bool CutSolid::contains(Vec3 point) const {
   int winding = 0;
   for (const SolidFace& face : faces) {

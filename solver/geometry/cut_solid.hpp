@@ -1,4 +1,4 @@
-// A solid that can be cut by planes again and again.
+// A solid, convex or not, that can be clipped by planes repeatedly.
 #pragma once
 
 #include <vector>
@@ -8,8 +8,8 @@
 
 namespace scree {
 
-// A face is only the segments around it, in any order. The face that a cut leaves can then have
-// holes and islands, with no need to trace or triangulate them, and flaws in a scan do no harm.
+// A face is stored as its boundary segments, in any order. The face that a cut leaves can then have
+// holes and islands without being traced or triangulated, and defects in a scan do no harm.
 struct SolidFace {
   Vec3 normal;
   std::vector<Segment> rim;  // anticlockwise from outside
@@ -32,15 +32,15 @@ struct CutSolid {
   std::vector<Vec3> vertices() const;
   bool contains(Vec3 point) const;
 
-  // What is on the plane is not below it, so a cut along a face leaves no flap of no thickness.
+  // A point on the plane is not below it, so a cut along a face leaves no flap of zero thickness.
   bool is_below(const Plane& plane, Vec3 point) const { return plane.height(point) < -tolerance; }
-  // Where the way from a point below the plane to one that is not meets it.
+  // Where the segment from a point below the plane to one that is not below it meets the plane.
   Vec3 crossing(const Plane& plane, Vec3 below, Vec3 other) const;
-  // What is below the plane, closed by a new face.
+  // The part below the plane, closed by a new face.
   CutSolid below(const Plane& plane) const;
 };
 
-// From a closed, outward-wound mesh.
+// The mesh must be closed, with its normals outward.
 CutSolid solid_of(const TriangleMesh& closed);
 
 }  // namespace scree

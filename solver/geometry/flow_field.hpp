@@ -1,4 +1,4 @@
-// The velocity of the air or the water on a lattice, as it is kept and as kernels see it.
+// The velocity of air or water on a regular grid, which drives erosion and blows on grains.
 #pragma once
 
 #include <vector>
@@ -8,6 +8,7 @@
 namespace scree::erosion {
 
 struct FlowView {
+  // The velocity outside the box, and where the nodes have none.
   Vec3 elsewhere;
   Box box;
   int nodes[3];
@@ -20,7 +21,7 @@ struct FlowView {
     return box.low + each_product(box.size(), share);
   }
 
-  // Between the nodes that have one.
+  // Interpolates trilinearly between those nodes that have a velocity.
   SCREE_INLINE Vec3 at(Vec3 point) const {
     if (nodes[2] == 1) point.z = box.low.z;
     if (nodes[0] == 0 || !box.contains(point)) return elsewhere;
@@ -53,8 +54,8 @@ struct FlowView {
   }
 };
 
-// Velocities at the nodes of a box, with x running fastest and then y. With one layer of nodes, it
-// holds at any height.
+// Velocities in m/s at the nodes of a box, with x running fastest and then y. A field with one
+// layer of nodes holds at any height.
 struct FlowField {
   Box box;
   int nodes[3] = {};

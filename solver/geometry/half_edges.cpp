@@ -13,7 +13,7 @@ struct OutgoingEdge {
   int far_vertex, side;
 };
 
-// The spokes leave one vertex. Those that reach the same vertex lie on the same edge.
+// These half-edges share one vertex, so those with the same far vertex lie on the same edge.
 void pair_twins(std::span<OutgoingEdge> outgoing, std::vector<int>& twins) {
   std::ranges::sort(outgoing, {}, &OutgoingEdge::far_vertex);
   for (std::size_t first = 0, end = 0; first < outgoing.size(); first = end) {
@@ -27,12 +27,12 @@ void pair_twins(std::span<OutgoingEdge> outgoing, std::vector<int>& twins) {
   }
 }
 
-// As fractions of a piece's area: a net area that is round-off, and a net upward area that is no
-// more than the lean of a wall given in single precision.
+// Both are shares of a component's area. A smaller net area is round-off. A smaller net upward area
+// is no more than the lean of a vertical wall that was given in single precision.
 constexpr double kNoNetArea = 1e-9;
 constexpr double kVertical = 1e-6;
 
-// +1 keeps a triangle, -1 turns it over, and 0 is not yet reached.
+// +1 keeps a triangle, -1 flips it, and 0 marks one that has not been reached.
 using Signs = std::vector<std::int8_t>;
 
 struct ConnectedPatch {
@@ -40,7 +40,7 @@ struct ConnectedPatch {
   bool has_open_side = false;
 };
 
-// Gives each triangle that can be reached from the seed the sign that makes it agree with the seed.
+// Flood fill: each triangle connected to the seed gets the sign that makes it agree with the seed.
 ConnectedPatch flood(const TriangleMesh& mesh, const std::vector<int>& twins, int seed,
                      Signs& signs) {
   ConnectedPatch component{{seed}};
@@ -85,7 +85,7 @@ void reverse(std::array<int, 3>& triangle) { std::swap(triangle[1], triangle[2])
 }  // namespace
 
 std::vector<int> twin_half_edges(const TriangleMesh& mesh) {
-  // A counting sort of the sides by their lower vertex keeps this linear in time.
+  // A counting sort of the half-edges by their lower vertex keeps this linear in time.
   const int sides = 3 * mesh.triangle_count();
   const auto ends = [&](int side) {
     const int a = edge_start(mesh, side), b = edge_end(mesh, side);

@@ -1,5 +1,5 @@
-// Which triangles of a welded mesh meet. Side 3 t + k of triangle t runs from its corner k to the
-// next corner.
+// The connectivity and orientation of a welded mesh. Half-edge 3 t + k, also called a side, runs
+// from corner k of triangle t to its next corner.
 #pragma once
 
 #include <vector>
@@ -22,19 +22,19 @@ inline double edge_length(const TriangleMesh& mesh, int side) {
 inline constexpr int kBoundaryEdge = -1;     // no other triangle has this edge
 inline constexpr int kNonManifoldEdge = -2;  // two or more others have it
 
-// For each side, the one other side on the same edge, or one of the two marks.
+// For each half-edge, the one other half-edge on the same edge, or one of the two marks above.
 std::vector<int> twin_half_edges(const TriangleMesh& mesh);
 
-// The rims and holes of a wound mesh: rings of open sides, none of which visits a vertex twice.
+// The outer boundaries and holes of an oriented mesh, as loops that visit no vertex twice.
 std::vector<std::vector<int>> boundary_loops(const TriangleMesh& mesh);
 
 struct ComponentCount {
   int closed = 0, open = 0;
 };
 
-// Winds each connected piece consistently, with the air outside if it is closed, and otherwise on
-// the side that faces up on the whole. A plain wall keeps the side that most of its area had.
-// Pieces end at edges that more than two triangles share.
+// Orients each connected component, with the air outside if it is closed, and otherwise on the side
+// that mostly faces up. A vertical wall keeps the orientation that most of its area had. Components
+// end at non-manifold edges.
 ComponentCount orient_consistently(TriangleMesh& mesh);
 
 // Swaps air and ground.

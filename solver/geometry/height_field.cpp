@@ -33,7 +33,7 @@ RasterTile tile_around(const Raster& raster, const Raster::Window& w) {
   const BoundingDisc disc =
       bounding_disc(middle, normal, [&](const auto& visit) { each_vertex(raster, w, visit); });
 
-  // The stored centre is over the middle of the tile, and has fewer digits, as has the normal.
+  // The stored disc is centred over the tile and rounded to floats, so it must grow a little.
   const auto height = static_cast<float>(middle.z + dot(disc.centre - middle, normal) / normal.z);
   const Vec3 shift = at_height(plan(middle), height) - disc.centre;
   const double rounding = 1e-6 * (disc.radius + disc.thickness);

@@ -12,12 +12,12 @@ namespace scree {
 
 class HeightField {
  public:
-  // To make one: provide so many bytes, fill in their heights, and finish them. It has at least two
-  // columns and two rows.
+  // To make one, allocate this many bytes, fill in heights_in() and call finish(). It needs at
+  // least two columns and two rows.
   static std::size_t bytes_for(int columns, int rows);
-  // Row by row, in metres, and NaN where there is none.
+  // The heights run row by row. They are in metres, and NaN on nodata.
   static std::span<double> heights_in(std::byte* bytes, int columns, int rows);
-  // Returns the number of triangles.
+  // Builds the tiles, and returns the number of triangles.
   static std::int64_t finish(std::byte* bytes, const PlanGrid& grid);
 
   HeightField() = default;

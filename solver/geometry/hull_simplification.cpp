@@ -1,4 +1,4 @@
-// Hulls with fewer corners, which collide faster.
+// Greedy simplification of convex hulls, since those with fewer corners collide faster.
 #include <algorithm>
 #include <queue>
 
@@ -27,7 +27,7 @@ std::vector<Vec3> wide_tetrahedron(const std::vector<Vec3>& points) {
 ConvexPolyhedron hull_of_farthest(const std::vector<Vec3>& points, int count) {
   std::vector<Vec3> chosen = wide_tetrahedron(points);
   ConvexPolyhedron hull = convex_hull(chosen);
-  // Distances only shrink as the hull grows, so an old one is a bound, and few need renewing.
+  // Distances only shrink as the hull grows, so an old one is an upper bound, and few are renewed.
   std::priority_queue<std::pair<double, int>> bounds;
   for (int p = 0; p < std::ssize(points); ++p) bounds.emplace(kInfinity, p);
   while (std::ssize(chosen) < count && !bounds.empty()) {
@@ -45,7 +45,7 @@ ConvexPolyhedron hull_of_farthest(const std::vector<Vec3>& points, int count) {
   return hull;
 }
 
-// Grown about the origin to the volume that the full hull has.
+// The simplified hull is scaled about the origin to the volume of the full one.
 ConvexPolyhedron reduced(const ConvexPolyhedron& full, int count) {
   const ConvexPolyhedron hull = hull_of_farthest(full.vertices, count);
   return transformed(hull, std::cbrt(volume_of(full) / volume_of(hull)));
@@ -62,7 +62,7 @@ void reduce_hull(Shape& shape, int count) {
   set_hull(shape, std::move(hull));
 }
 
-// Points well inside the faces at which a part meets others, seen from its centre.
+// Points well inside the faces at which a part meets others, relative to the part's centre.
 std::vector<Vec3> seam_points(const ConvexPart& part, const std::vector<ConvexPart>& parts) {
   std::vector<Vec3> points;
   for (const HullFace& face : part.hull.faces) {

@@ -1,4 +1,4 @@
-// By VTK's flying edges.
+// Uses VTK's flying edges (Schroeder, Maynard and Geveci 2015), a fast form of marching cubes.
 #include "scree/solver/geometry/isosurface.hpp"
 
 #include <vtkCellArray.h>

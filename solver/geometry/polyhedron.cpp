@@ -17,7 +17,7 @@ void each_side(const ConvexPolyhedron& hull, const HullFace& face, const auto& v
   for (int k = 0; k < face.count; ++k) visit(corners[k], corners[(k + 1) % face.count]);
 }
 
-// With the face that each belongs to, sorted.
+// All directed edges, each with its face, sorted for binary search.
 std::vector<EdgeOfFace> sides_of(const ConvexPolyhedron& hull) {
   std::vector<EdgeOfFace> sides;
   for (int f = 0; f < std::ssize(hull.faces); ++f)
@@ -26,15 +26,15 @@ std::vector<EdgeOfFace> sides_of(const ConvexPolyhedron& hull) {
   return sides;
 }
 
-// The face that has the side the other way round, or -1.
+// The face that has this edge in the opposite direction, or -1.
 int face_behind(const std::vector<EdgeOfFace>& sides, DirectedEdge side) {
   const DirectedEdge twin{side.second, side.first};
   const auto found = std::ranges::lower_bound(sides, std::pair(twin, 0));
   return found != sides.end() && found->first == twin ? found->second : -1;
 }
 
-// The new face is whatever closes the others, so the result is a manifold in spite of round-off.
-// Returns false if they leave more than one hole.
+// The cap is made of the edges that the other faces leave open, so the result is a manifold in
+// spite of round-off. Returns false if they leave more than one hole.
 bool add_cap(ConvexPolyhedron& hull, const Plane& plane) {
   const auto sides = sides_of(hull);
   std::map<int, int> next;
@@ -61,7 +61,7 @@ std::optional<ConvexPolyhedron> try_clipping(const ConvexPolyhedron& hull, const
   if (std::ranges::max(heights) <= 0) return hull;
 
   ConvexPolyhedron kept;
-  std::map<DirectedEdge, int> made;  // an old vertex is the side from itself to itself
+  std::map<DirectedEdge, int> made;  // an old vertex v is keyed as the edge (v, v)
   const auto add_corner = [&](int a, int b) {
     const auto [entry, is_new] = made.try_emplace(std::minmax(a, b), kept.vertices.size());
     const double share = a == b ? 0 : heights[a] / (heights[a] - heights[b]);
@@ -119,7 +119,7 @@ double least_width(const ConvexPolyhedron& hull) {
       if (height(next) >= height(deepest)) break;
       deepest = next;
     }
-    // Merged faces are not quite plane, so the walk can stall on one. Confirm a new record.
+    // Merged faces are not quite planar, so the walk can stall. A new minimum is therefore checked.
     if (-height(deepest) >= width * (1 - 1e-12)) continue;
     double depth = 0;
     for (const Vec3& vertex : hull.vertices) depth = max(depth, -face.height(vertex));
@@ -175,7 +175,7 @@ ConvexPart as_part(ConvexPolyhedron hull) {
   return part;
 }
 
-// A plane that grazes a face is tried again with more of the vertices counted as on it.
+// If the plane grazes a face, the tolerance grows until more vertices count as lying on it.
 ConvexPolyhedron clipped(const ConvexPolyhedron& hull, const Plane& plane) {
   for (double tolerance = 1e-11 * bounding_radius(hull);; tolerance *= 10) {
     if (auto kept = try_clipping(hull, plane, tolerance)) return std::move(*kept);

@@ -1,4 +1,4 @@
-// Measuring and moving a convex polyhedron.
+// Building, measuring, transforming and clipping convex polyhedra.
 #pragma once
 
 #include "scree/solver/geometry/shape.hpp"
@@ -16,16 +16,16 @@ double least_width(const ConvexPolyhedron& hull);
 double volume_of(const ConvexPolyhedron& hull);
 Vec3 centroid_of(const ConvexPolyhedron& hull);
 
-// The face over which the point is highest: for a point inside, the nearest.
+// The face above which the point lies highest. For a point inside, that is the nearest face.
 const HullFace& face_towards(const ConvexPolyhedron& hull, Vec3 point);
-// To the nearest face. It is negative outside.
+// The distance to the plane of that face. It is negative outside.
 double depth_in(const ConvexPolyhedron& hull, Vec3 point);
-// To the nearest face, edge or vertex. It is zero inside.
+// The distance to the nearest face, edge or vertex. It is zero inside.
 double distance_to(const ConvexPolyhedron& hull, Vec3 point);
-// From the origin to the farthest vertex.
+// The distance from the origin to the farthest vertex.
 double bounding_radius(const ConvexPolyhedron& hull);
 
-// From a hull in the block's frame.
+// Makes a part, about its own centroid, from a hull in the block's frame.
 ConvexPart as_part(ConvexPolyhedron hull);
 
 struct Plane {
@@ -36,15 +36,15 @@ struct Plane {
   Plane flipped() const { return {point, -normal}; }
 };
 
-// What is below the plane. It has no faces if that is nothing.
+// The part below the plane. It has no faces if nothing is left.
 ConvexPolyhedron clipped(const ConvexPolyhedron& hull, const Plane& plane);
 
 ConvexPolyhedron polyhedron_of(const Box& box);
-// Finds the edges from the faces.
+// Finds the edges from the faces. Returns whether those form a closed 2-manifold.
 bool link_edges(ConvexPolyhedron& hull);
 
-// A closed 2-manifold whose vertices are some of the points. Faces that are coplanar to a
-// millionth of the size are merged. Points that span no volume are bad input.
+// The result is a closed 2-manifold whose vertices are some of the points. Faces that are coplanar
+// to a millionth of the size are merged. Points that span no volume are bad input.
 ConvexPolyhedron convex_hull(std::span<const Vec3> points);
 
 }  // namespace scree

@@ -9,7 +9,7 @@
 namespace scree {
 namespace {
 
-// Each point in all eight octants, as fractions of the bounding box.
+// The hull of points mirrored into all eight octants. They are fractions of the bounding box.
 Shape mirrored_shape(std::initializer_list<Vec3> fractions, Vec3 size) {
   for (int axis = 0; axis < 3; ++axis) {
     if (!std::isfinite(size[axis]) || size[axis] <= 0) {
@@ -57,8 +57,8 @@ std::vector<Vec3> distinct_points(std::span<const std::array<double, 2>> profile
   return line;
 }
 
-// The air of a line that ends above or below its start is outside the area that the line goes
-// round. A plain wall goes round none, and keeps the air on the left.
+// The air is above a line that advances in x. If the line ends above or below its start, the air is
+// outside the area that it encloses. A plain wall encloses none, and has the air on its left.
 bool air_is_on_the_left(const std::vector<Vec3>& line) {
   const double advance = line.back().x - line.front().x;
   if (fabs(advance) > kSamePoint) return advance > 0;

@@ -13,7 +13,8 @@ namespace scree {
 // Stands for the neighbour of a facet where the terrain ends.
 inline constexpr int kNoFacet = -1;
 
-// Bounds a group of squares. Tiles of level 0 are four squares wide, and each level doubles that.
+// A node of the raster's quadtree, which bounds a group of squares by a box and a disc. Tiles of
+// level 0 are four squares wide, and each level doubles that.
 struct RasterTile {
   float low, high;  // of the heights; low > high without any
   float centre_height, normal[3], radius, thickness;
@@ -30,7 +31,7 @@ class Raster {
   };
 
   Raster() = default;
-  // Heights are NaN where there is none. Everything is seen from `origin`.
+  // Heights are NaN on nodata. All coordinates are relative to `origin`.
   Raster(const PlanGrid& grid, const double* heights, const RasterTile* tiles, Vec3 origin)
       : grid_(grid.shifted(plan(-origin))), heights_(heights), tiles_(tiles), base_(origin.z) {
     const bool along_both = dot(grid.next_column, {1, 1}) * dot(grid.next_row, {1, 1}) > 0;
@@ -83,7 +84,7 @@ class Raster {
   SCREE_FUNCTION Triangle triangle(int f) const {
     return triangle(f / 4 % grid_.columns, f / 4 / grid_.columns, f % 4);
   }
-  // Calls visit(facet, triangle) for those of a square.
+  // Calls visit(facet, triangle) for each facet of a square.
   template <class Visit>
   SCREE_INLINE void each_facet(int column, int row, const Visit& visit) const {
     const int gap = gap_in(column, row), first = 4 * (row * grid_.columns + column);
@@ -99,7 +100,7 @@ class Raster {
     }
   }
 
-  // Edges 0 and 1 are sides of the square, and edge 2 is its diagonal.
+  // The facet across edge k. Edges 0 and 1 are sides of the square, and edge 2 is its diagonal.
   SCREE_FUNCTION int neighbour(int f, int k) const {
     int column = f / 4 % grid_.columns, row = f / 4 / grid_.columns;
     if (k == 2) return gap_in(column, row) == kFull ? f ^ 2 : kNoFacet;
@@ -124,7 +125,7 @@ class Raster {
     const int gap = gap_in(column, row);
     for (int k = 0; k < 4; ++k) {
       if (gap == kFull ? k % 2 == 0 : k != gap) continue;
-      // From the facet's square corner.
+      // Interpolates from the corner at which the facet has its right angle.
       const Corner apex = ring_[(k + 2) % 4];
       const double u = fabs(at.x - column - apex.column), v = fabs(at.y - row - apex.row);
       if (u + v > 1 + kSlack) continue;
@@ -135,7 +136,7 @@ class Raster {
     return -kInfinity;
   }
 
-  // See Surface::search. It starts from the smallest tiles of which four hold all within the limit.
+  // See TerrainView::search. It starts at the lowest level at which four tiles cover the limit.
   template <class Skips, class Visit>
   SCREE_INLINE void search(Vec3 point, const double& limit, const Skips& skips,
                            const Visit& visit) const {
@@ -209,7 +210,7 @@ class Raster {
   SCREE_INLINE Box square_box(int column, int row) const {
     double low = kInfinity, high = -kInfinity;
     for (int k = 0; k < 4; ++k) {
-      // These pass over NaN.
+      // min() and max() ignore a second argument that is NaN.
       low = min(low, height(column + k % 2, row + k / 2));
       high = max(high, height(column + k % 2, row + k / 2));
     }
@@ -222,7 +223,7 @@ class Raster {
             tile.thickness};
   }
 
-  // Adds the tiles that cover a window, the nearest last, and returns the new size.
+  // Pushes the tiles that cover a window, the nearest last, and returns the stack's new size.
   SCREE_INLINE int push(Pending* stack, int size, int level, const Window& w, Vec3 point) const {
     const int bottom = size, shift = level + 2;
     for (int j = w.row >> shift; j <= (w.end_row - 1) >> shift; ++j) {

@@ -22,12 +22,12 @@ bool is_ear(const std::vector<Vec3>& vertices, const std::vector<int>& ring,
          });
 }
 
-// As fractions of the surface's area: a four-sided gap in terrain that is larger is taken to be
-// meant, and a rock that lacks more is open.
+// Both are shares of the surface's area. A larger four-sided hole in terrain is taken to be
+// intended, and a rock that lacks more than the second counts as open.
 constexpr double kLargestPinHole = 0.01;
 constexpr double kMostMissing = 0.1;
 
-// Small against the edges, at most 0.1 mm, and above the round-off of the coordinates.
+// The tolerance is small against the edges and at most 0.1 mm, but stays above round-off.
 double weld_tolerance(const TriangleMesh& mesh) {
   const Box box = mesh.bounds();
   const double round_off = 1e-15 * max(max(norm(box.low), norm(box.high)), 1.0);
@@ -42,7 +42,7 @@ void require_triangles(const TriangleMesh& mesh) {
   }
 }
 
-// Returns the tolerance.
+// Returns the tolerance that it used.
 double weld_soup(TriangleMesh& mesh) {
   require_triangles(mesh);
   drop_unused_vertices(mesh);
@@ -52,7 +52,7 @@ double weld_soup(TriangleMesh& mesh) {
   return tolerance;
 }
 
-// The polygon that would close a loop of open sides.
+// The polygon that would close a boundary loop.
 struct Hole {
   std::vector<int> corners;
   double area = 0;
@@ -122,7 +122,7 @@ void add_polygon(TriangleMesh& mesh, std::span<const int> corners) {
       ++misses;
     }
   }
-  // The last triangle, or a remainder that crosses itself and has no ears.
+  // This is the last triangle, or a remainder that crosses itself and has no ears.
   for (std::size_t k = 2; k < ring.size(); ++k)
     mesh.triangles.push_back({ring[0], ring[k - 1], ring[k]});
 }

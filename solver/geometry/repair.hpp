@@ -1,4 +1,4 @@
-// From triangles as scanners and editors leave them to what the solver needs.
+// Mesh repair: from a triangle soup, as scanners and editors leave it, to what the solver needs.
 #pragma once
 
 #include <optional>
@@ -10,20 +10,19 @@
 
 namespace scree {
 
-// Along the normal of a polygon of the mesh's vertices, and as long as its area.
+// The normal of a polygon of the mesh's vertices, scaled by its area.
 Vec3 polygon_area_vector(const TriangleMesh& mesh, std::span<const int> corners);
 
-// Adds triangles that cover such a polygon, convex or not, and are wound as it is.
+// Triangulates such a polygon, convex or not, by ear clipping, and keeps its orientation.
 void add_polygon(TriangleMesh& mesh, std::span<const int> corners);
 
-// Welded and wound, without degenerate triangles. Pin holes are filled, with a warning.
+// The result is welded and oriented, without slivers. Pin holes are filled, with a warning.
 TriangleMesh repair_terrain(TriangleMesh soup, const Warn& warn);
 
-// The solid inside the surface once its small holes are filled. Nothing, if it is really open.
+// The solid inside the surface once its small holes are filled, or nothing if it stays open.
 std::optional<Shape> repair_solid(TriangleMesh& soup, const Warn& warn);
 
-// The solid inside the surface once its small holes are filled, or its convex hull if it is really
-// open. Either comes with a warning.
+// As repair_solid(), but an open surface becomes its convex hull, with a warning.
 Shape repair_rock(TriangleMesh soup, const Warn& warn);
 
 }  // namespace scree

@@ -12,8 +12,8 @@ namespace {
 constexpr double kEdgesPerWavelength = 4;
 constexpr int kMostMillionTriangles = 20;
 
-// Cuts each triangle into rows that run like its shortest side, so that a long thin triangle
-// becomes one strip. Neighbours share the points of their common edge, and so leave no T-junction.
+// Cuts each triangle into rows parallel to its shortest side, so that a long thin triangle becomes
+// one strip. Neighbours share the points of their common edge, and so leave no T-junction.
 class Subdivider {
  public:
   Subdivider(const TriangleMesh& coarse, double spacing)
@@ -66,7 +66,7 @@ class Subdivider {
     return from == low ? known : Row(known.rbegin(), known.rend());
   }
 
-  // Zips two rows together, always advancing along the one that lags.
+  // Joins two rows by a strip of triangles, always advancing along the row that lags.
   void stitch(std::span<const int> upper, std::span<const int> lower) {
     if (upper.front() == lower.front()) {
       fine_.triangles.push_back({upper[0], lower[1], upper[1]});

@@ -8,7 +8,7 @@
 namespace scree {
 namespace {
 
-// Touching, to within the tolerance, is no crossing.
+// Where an edge of one triangle passes through another. Merely touching does not count.
 std::optional<Vec3> pierces(const Triangle& piercing, const Triangle& pierced, double tolerance) {
   for (int k = 0; k < 3; ++k) {
     const Segment edge = piercing.edge(k);

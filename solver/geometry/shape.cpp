@@ -5,8 +5,8 @@
 
 namespace scree {
 
-// Sums the signed tetrahedra between each triangle and a point near the mesh. About a map's
-// origin, the second moments would cancel to nothing.
+// Sums the signed tetrahedra between each triangle and a point near the mesh. Taken about the
+// distant origin of a map, the second moments would be lost to cancellation.
 MassProperties mass_properties(const TriangleMesh& closed) {
   const Box bounds = closed.bounds();
   const Vec3 origin = bounds.centre();

@@ -16,7 +16,7 @@ struct MassProperties {
   Mat3 inertia;  // m5, about the centre, for unit density
 };
 
-// Exact for the solid inside a closed, outward-wound mesh. One that holds nothing is bad input.
+// Exact for the solid inside a closed mesh with outward normals. An empty one is bad input.
 MassProperties mass_properties(const TriangleMesh& closed);
 
 // Coplanar faces are merged, so a box has six faces and twelve edges.
@@ -31,7 +31,7 @@ struct ConvexPolyhedron {
   }
 };
 
-// A convex piece of a block with hollow sides.
+// One part of the convex decomposition of a concave block.
 struct ConvexPart {
   Vec3 centre;              // its own centroid, seen from the block's centre of mass
   ConvexPolyhedron hull;    // about that centroid
@@ -54,17 +54,17 @@ struct Shape {
   std::vector<ConvexPart> parts;
 };
 
-// Weighs what a closed, outward-wound surface holds, and collides as its convex hull.
+// The shape has the mass of what a closed, oriented surface holds, and collides as its hull.
 Shape shape_of_surface(TriangleMesh surface);
 // The convex hull of the points, as a solid.
 Shape shape_of_points(std::span<const Vec3> points);
-// Unlike those two, it needs no Qhull.
+// Unlike the two above, this needs no Qhull.
 Shape shape_of_convex(const ConvexPolyhedron& hull);
 
 // Replaces the hull, and the radii and the thickness with it.
 void set_hull(Shape& shape, ConvexPolyhedron hull);
 
-// Every length times the factor, `given_centre` included.
+// Multiplies every length by the factor, `given_centre` included.
 Shape scaled(const Shape& shape, double factor);
 
 }  // namespace scree

@@ -5,10 +5,10 @@
 namespace scree {
 namespace {
 
-// Volumes that differ by less are the same.
+// Volumes that differ by a smaller share count as equal.
 constexpr double kRoundOff = 1e-9;
 
-// Unlike volume_of(), it takes a cell that holds nothing.
+// Unlike volume_of(), this accepts an empty cell.
 double cell_volume(const ConvexPolyhedron& cell) {
   double sum = 0;
   for (const HullFace& face : cell.faces) {
@@ -20,7 +20,7 @@ double cell_volume(const ConvexPolyhedron& cell) {
   return sum / 6;
 }
 
-// Those of its largest faces, and 26 more.
+// The normals of the largest faces, and the 26 directions to a cube's faces, edges and corners.
 std::vector<Vec3> likely_normals(const CutSolid& solid) {
   constexpr std::size_t kMostFaces = 48;
   std::vector<std::pair<double, std::size_t>> sizes;
@@ -45,7 +45,7 @@ std::vector<Vec3> likely_normals(const CutSolid& solid) {
 
 SolidCell::SolidCell(const Shape& mass) : cell_(mass.hull), volume_(mass.volume) {
   if (fabs(cell_volume(mass.hull) / mass.volume - 1) < kRoundOff) return;
-  // A sphere's surface has facets, and so holds a little less than it should.
+  // A sphere's surface has facets, so it is scaled up to hold the true volume.
   TriangleMesh surface = mass.surface;
   const double scale = std::cbrt(mass.volume / solid_of(surface).volume());
   for (Vec3& vertex : surface.vertices) vertex = scale * vertex;
@@ -103,7 +103,7 @@ SolidCell SolidCell::within(const ConvexPolyhedron& cell) const {
   return {cell, std::move(solid)};
 }
 
-// A few planes that touch the solid, each the one that cuts deepest into what is left of the cell.
+// Chooses a few supporting planes of the solid, each cutting deepest into what is left of the cell.
 std::vector<Plane> SolidCell::outer_planes() const {
   constexpr std::size_t kMostPlanes = 12;
   const std::vector<Vec3> points = corners();
@@ -134,7 +134,7 @@ double SolidCell::concavity() const {
   return solid_ ? cell_volume(trimmed(outer_planes(), 0)) / volume_ - 1 : 0;
 }
 
-// The outer faces move in, so that those against the neighbours stay where they are.
+// Bisection moves the outer planes in until the volume is right. Faces against neighbours stay.
 Shape SolidCell::shape() const {
   if (!solid_) return shape_of_convex(cell_);
   const std::vector<Plane> planes = outer_planes();

@@ -1,4 +1,4 @@
-// A part of a mass that is being cut: what the mass has within a convex cell.
+// The intersection of a rock mass with a convex cell, which is a fragment while the mass is cut.
 #pragma once
 
 #include <optional>
@@ -15,20 +15,20 @@ class SolidCell {
 
   const ConvexPolyhedron& cell() const { return cell_; }
   double volume() const { return volume_; }
-  // Twice the volume over the area: a plate's thickness, and a third of a cube's.
+  // Twice the volume over the area. That is a plate's thickness, or a third of a cube's side.
   double thickness() const;
   std::vector<Vec3> corners() const;
-  // Nothing, if it is too thin to be hit.
+  // Found by rejection sampling, so there may be none if the solid is very thin.
   std::optional<Vec3> random_point(RandomStream& random) const;
   bool contains(Vec3 point) const;
 
   SolidCell below(const Plane& plane) const;
-  // Within a cell that lies in its own.
+  // The part within a smaller cell, which must lie inside this one.
   SolidCell within(const ConvexPolyhedron& cell) const;
 
-  // The share by which a convex shape around it is too large.
+  // The share by which a convex shape around the solid exceeds its volume.
   double concavity() const;
-  // A convex shape of the same volume, within the cell. Of a convex mass, it is the piece itself.
+  // A convex shape of the same volume, within the cell. For a convex mass, it is the cell itself.
   Shape shape() const;
 
  private:
@@ -37,7 +37,7 @@ class SolidCell {
   ConvexPolyhedron trimmed(std::span<const Plane> planes, double inward) const;
 
   ConvexPolyhedron cell_;
-  std::optional<CutSolid> solid_;  // unless it fills the cell
+  std::optional<CutSolid> solid_;  // absent if the mass fills the cell
   double volume_ = 0;
 };
 

@@ -21,7 +21,7 @@ inline double support(std::span<const Vec3> points, Vec3 direction) {
   return greatest;
 }
 
-// Once wound, a triangle's corners run anticlockwise as seen from the air.
+// In an oriented mesh, a triangle's corners run anticlockwise as seen from the air.
 struct TriangleMesh {
   std::vector<Vec3> vertices;
   std::vector<std::array<int, 3>> triangles;
@@ -32,7 +32,7 @@ struct TriangleMesh {
     return {vertices[a], vertices[b], vertices[c]};
   }
 
-  // Along the triangle's normal, and as long as its area.
+  // The triangle's normal, scaled by its area.
   Vec3 area_vector(int triangle) const {
     const auto [a, b, c] = corners(triangle);
     return 0.5 * cross(b - a, c - a);

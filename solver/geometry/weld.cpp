@@ -9,14 +9,14 @@
 namespace scree {
 namespace {
 
-// A hashed grid of distinct points. Cells are much wider than the tolerance, so most searches look
-// in only one.
+// A spatial hash of distinct points. Its cells are much wider than the tolerance, so most searches
+// look in only one.
 class PointSet {
  public:
   PointSet(std::size_t capacity, Vec3 origin, double tolerance)
       : origin_(origin), tolerance_(tolerance), heads_(std::bit_ceil(capacity + 1), -1) {}
 
-  // The index of a point within the tolerance, which is added if there is none.
+  // Returns the index of a point within the tolerance, and adds one if there is none.
   int find_or_add(Vec3 point) {
     const Cell low = cell(point - uniform(tolerance_)), high = cell(point + uniform(tolerance_));
     for (auto i = low[0]; i <= high[0]; ++i) {
@@ -99,8 +99,7 @@ std::vector<bool> find_slivers(const TriangleMesh& mesh, double tolerance) {
   return slivers;
 }
 
-// Swaps the diagonal that each sliver shares with a sound neighbour. Returns whether any was
-// swapped.
+// Flips the edge that each sliver shares with a sound neighbour. Returns whether any was flipped.
 bool swap_long_sides(TriangleMesh& mesh, const std::vector<bool>& slivers) {
   if (std::ranges::find(slivers, true) == slivers.end()) return false;
   const std::vector<int> twins = twin_half_edges(mesh);

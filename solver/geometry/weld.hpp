@@ -1,4 +1,4 @@
-// Turning a soup of triangles into a mesh in which neighbours share their vertices.
+// Vertex welding, which turns a triangle soup into a mesh whose neighbours share their vertices.
 #pragma once
 
 #include "scree/solver/geometry/triangle_mesh.hpp"
@@ -12,8 +12,8 @@ double typical_edge(const TriangleMesh& mesh);
 // that repeat another.
 void weld(TriangleMesh& mesh, double tolerance);
 
-// Removes the triangles of a wound mesh that are no higher than the tolerance. The neighbour on a
-// sliver's long side is split at its middle corner, so that no T-junction is left.
+// Removes the triangles of an oriented mesh that are no higher than the tolerance. The neighbour on
+// a sliver's long side is split at the sliver's middle corner, so that no T-junction is left.
 void dissolve_slivers(TriangleMesh& mesh, double tolerance);
 
 void drop_unused_vertices(TriangleMesh& mesh);

@@ -12,8 +12,8 @@ struct Component {
   bool is_upright = true;
 };
 
-// The connected parts of the mesh. A seam joins two rims, but not a wall to the ground that it
-// stands on, and neither does an edge that more than two facets share.
+// The connected components of the mesh. A seam joins two boundaries. A wall is not joined to the
+// ground that it stands on, and nothing is joined across a non-manifold edge.
 class Components {
  public:
   explicit Components(const TerrainView& terrain)
@@ -30,7 +30,7 @@ class Components {
   }
 
   const std::vector<Component>& all() const { return all_; }
-  // The raster is of none.
+  // The raster's facets belong to no component, and get -1.
   int label(int f) const { return terrain_.in_mesh(f) ? label_[f] : -1; }
 
   bool is_joined(int f, int k) const {
@@ -93,8 +93,8 @@ class Components {
   std::vector<Component> all_;
 };
 
-// Aloft is above the top of another component, or above the floor. Beside is with neither above or
-// below.
+// A point is aloft if it is over the top of another component or over the floor. It is beside them
+// if neither lies above or below it.
 enum class Position { kAloft, kBeside, kGrounded };
 
 Position position_of(Vec3 point, int label, const Components& parts, const TerrainView& terrain,
@@ -119,7 +119,7 @@ Position position_of(Vec3 point, int label, const Components& parts, const Terra
 
 bool is_two_sided(int label, const Components& parts, const TerrainView& terrain,
                   const Box& floor) {
-  // Less of a rim is the noise of a scan.
+  // A smaller share of the boundary is taken for the noise of a scan.
   constexpr double kLeastShare = 0.02;
   constexpr int kSamples = 200;
   const Component& part = parts.all()[label];
@@ -145,7 +145,7 @@ bool is_two_sided(int label, const Components& parts, const TerrainView& terrain
   if (aloft >= kLeastShare * kSamples) return true;
   if (beside < kLeastShare * kSamples) return false;
 
-  // A gallery that is wider than the ground has its open ends beside that.
+  // A gallery that is wider than the ground has its open ends beside it, so its facets are tested.
   int spanning = 0;
   for (std::size_t n = 0; n < kSamples; ++n) {
     const Triangle facet = terrain.triangle(part.facets[n * part.facets.size() / kSamples]);
@@ -171,7 +171,7 @@ std::vector<Facet> add_back_faces(const TerrainView& terrain, std::span<Facet> f
       Facet& back = backs.emplace_back(fronts[f]);
       back.normal = -back.normal;
       back.back = kNoFacet;
-      // Its edge k is then the front's edge 2 - k.
+      // After the swap, edge k of the back is edge 2 - k of the front.
       std::swap(back.corner[1], back.corner[2]);
       for (int k = 0; k < 3; ++k) {
         const int next = fronts[f].neighbour[2 - k];

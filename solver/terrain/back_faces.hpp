@@ -1,8 +1,8 @@
-// Finds the open sheets of a terrain's mesh that a block can get behind, and gives them a back.
+// Finds the sheets, or open meshes, that a block can get behind, and gives them back faces.
 //
-// The ground is an open sheet too, but all that lies behind it is solid. A sheet is two-sided if
-// its rim stands in the air over other ground, as that of a wall, a roof or a ramp does, if it
-// spans other ground from side to side, or if it is upright throughout.
+// The ground is an open mesh too, but all that lies behind it is solid. A sheet is two-sided if its
+// boundary stands in the air over other ground, as that of a wall, a roof or a ramp does, if it
+// spans other ground from side to side, or if it is vertical throughout.
 #pragma once
 
 #include <span>
@@ -12,9 +12,9 @@
 
 namespace scree {
 
-// `fronts` are the mesh's facets, with their neighbours linked. Sets their `sheet` and `back`, and
-// returns the backs, of which the first has the number -2, the next -3, and so on. `floor` is the
-// domain if its floor is closed, or else empty.
+// `fronts` are the mesh's facets, with their neighbours linked. This sets their `sheet` and `back`,
+// and returns the back faces, which are numbered -2, -3 and so on. `floor` is the domain if its
+// floor is closed, and otherwise empty.
 std::vector<Facet> add_back_faces(const TerrainView& terrain, std::span<Facet> fronts,
                                   const Box& floor);
 

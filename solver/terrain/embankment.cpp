@@ -12,7 +12,7 @@ struct Section {
   Vec2 left;  // longer than 1 at a bend, to keep the width
 };
 
-// One at each corner, and about every `spacing` in between.
+// There is a cross section at each corner, and about every `spacing` in between.
 std::vector<Section> sections_along(const Polyline& line, double spacing) {
   const auto left_of = [&](std::size_t edge) {
     const Vec2 span = line[edge + 1] - line[edge];
@@ -41,7 +41,7 @@ SCREE_FUNCTION double ground_at(const TerrainView& terrain, Vec2 place, double s
 }  // namespace
 
 TriangleMesh build_embankment(const Embankment& bank, const Scene& scene) {
-  constexpr int kStrides = 8, kMostStrides = 400;  // down a side: in its height, and in all
+  constexpr int kStrides = 8, kMostStrides = 400;  // steps down a side: per height, and at most
   const Vec3 origin = at_height(bank.line.front(), 0);
   const Terrain terrain(scene, origin);
   const auto ground = [surface = terrain.view(Side::kHost), sky = terrain.bounds().high.z + 1,

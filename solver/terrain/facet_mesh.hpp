@@ -1,4 +1,4 @@
-// Terrain of any form as kernels see it: triangles in a tree of boxes.
+// The triangle meshes of the terrain as kernels see them: facets with their neighbours, in a BVH.
 #pragma once
 
 #include "scree/solver/geometry/bvh.hpp"
@@ -11,13 +11,14 @@ struct Facet {
   int corner[3];
   int neighbour[3];  // across each edge
   int piece;
-  int sheet = 0;        // the two-sided sheet that it is part of, from 1
-  int back = kNoFacet;  // of a sheet's front: its other side, which has a number under kNoFacet
-  // The convex and rim edges that this facet answers for. No block can touch any other edge first.
+  int sheet = 0;        // the two-sided sheet that it is part of, from 1, or else 0
+  int back = kNoFacet;  // on a sheet's front, its back face, numbered below kNoFacet
+  // The convex and boundary edges that this facet owns. A block can touch no other edge
+  // first.
   bool exposed[3];
 };
 
-// The backs of sheets lie before `facets`. They are not in the tree, and not counted.
+// The back faces of sheets are stored before `facets`. They are not in the BVH, and not counted.
 struct FacetMesh {
   const Vec3* vertices = nullptr;
   const Facet* facets = nullptr;
@@ -31,14 +32,14 @@ struct FacetMesh {
             facet.normal};
   }
 
-  // See Surface::search.
+  // See TerrainView::search.
   template <class Skips, class Visit>
   SCREE_INLINE void search(Vec3 point, const double& limit, const Skips& skips,
                            const Visit& visit) const {
     descend([&](const Box& box) { return box.distance_squared(point); }, limit, skips, visit);
   }
 
-  // See Surface::each_over.
+  // See TerrainView::each_over.
   template <class Visit>
   SCREE_INLINE void each_over(const Box& column, const Visit& visit) const {
     descend([&](const Box& box) { return intersection(box, column).empty() ? 1.0 : 0.0; }, 0,
@@ -64,7 +65,7 @@ struct FacetMesh {
   }
 
  private:
-  // Through every box whose `cost` is at most `limit`, cheaper boxes first.
+  // Visits the facets in every box whose `cost` is at most `limit`, cheaper boxes first.
   template <class Cost, class Skips, class Visit>
   SCREE_INLINE void descend(const Cost& cost, const double& limit, const Skips& skips,
                             const Visit& visit) const {

@@ -5,8 +5,8 @@
 
 namespace scree {
 
-// Does ground lie that way in plan, beyond the first stride and within `farthest`? What hangs
-// steeply over the point, as an overhang does, is not counted.
+// Whether ground lies in this direction on the map, beyond the first stride and within `farthest`.
+// Ground that hangs steeply over the point, as an overhang does, is not counted.
 SCREE_FUNCTION bool has_ground_towards(const TerrainView& terrain, Vec3 point, Vec2 direction,
                                        double first_stride, double farthest) {
   constexpr double kGrowth = 1.02, kSteepest = 2;
@@ -17,8 +17,8 @@ SCREE_FUNCTION bool has_ground_towards(const TerrainView& terrain, Vec3 point, V
   return false;
 }
 
-// Of a body of that radius with no ground below it. It is over a gap if the terrain goes on ahead
-// of it, or lies around it in over three quarters of all directions.
+// A body with no ground below it is over a gap if the terrain goes on ahead of it, or lies around
+// it in over three quarters of all directions.
 SCREE_OUTLINED bool is_over_gap(const TerrainView& terrain, const Box& extent, Vec3 point,
                                 Vec3 velocity, double radius) {
   constexpr int kDirections = 16;

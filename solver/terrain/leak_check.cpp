@@ -7,9 +7,9 @@ namespace {
 
 // A wall needs a layer of nodes for each of its sides.
 constexpr double kThinnestWall = 2;  // cells
-// The sides of a wall face away from each other to within 25 degrees. Blunter than that is a ridge.
+// The sides of a wall face away from each other to within 25 degrees. Anything blunter is a ridge.
 constexpr double kBackToBack = -0.9;
-// Of a cell: a shallower crossing is the noise along a seam.
+// In cells. A shallower crossing is taken for the noise along a seam.
 constexpr double kLeastCrossing = 0.1;
 
 // How far the solid goes on behind the facet's centre, if that is no more than `reach`.
@@ -31,7 +31,7 @@ struct Crossing {
   Vec3 place;
 };
 
-// Where an edge of the facet goes through another piece, or stands on it.
+// Finds where an edge of the facet goes through another piece, or stands on it.
 SCREE_FUNCTION Crossing crossing_at(const TerrainView& terrain, const Triangle& facet, int piece,
                                     double least) {
   Crossing crossing;
@@ -67,11 +67,11 @@ struct Leaks {
   Leak thin, crossing;
 };
 
-// The first of each kind.
+// Returns the first leak of each kind.
 SCREE_FUNCTION Leaks find_leaks(const TerrainView& terrain, bool several_pieces, double cell) {
   Leaks leaks;
   each_facet(terrain, [&](int piece, const Triangle& facet) {
-    // One side of any wall is steep or faces down, which spares nearly all of a raster.
+    // One side of any wall is steep or faces down, so nearly all of a raster can be skipped.
     if (leaks.thin.piece < 0 && facet.normal.z < 0.3) {
       const double thickness = thickness_at(terrain, facet, kThinnestWall * cell);
       if (thickness < kThinnestWall * cell * (1 - 1e-6))

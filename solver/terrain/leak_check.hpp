@@ -1,4 +1,4 @@
-// Finds where the grid cannot see the terrain as the user meant it.
+// Finds where material points may leak into terrain that the MPM grid cannot resolve.
 #pragma once
 
 #include "scree/solver/core/errors.hpp"

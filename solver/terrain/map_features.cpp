@@ -24,7 +24,7 @@ MapFeatures::MapFeatures(const Scene& scene, const Terrain& terrain, Vec3 origin
   if (!scene.stems.empty()) index_stems(scene.stems, terrain, origin);
 }
 
-// A fence goes on where a second line leaves a small square about its end.
+// A fence continues past an end if a second line leaves a small square about that end.
 void MapFeatures::find_fence_ends(const std::vector<Line>& lines, Vec3 origin) {
   constexpr double kJoint = 0.05;  // m
   constexpr Vec2 kCorners[] = {{1, 1}, {-1, 1}, {-1, -1}, {1, -1}, {1, 1}};
@@ -61,7 +61,7 @@ void MapFeatures::index_stems(const std::vector<Stem>& stems, const Terrain& ter
     box.include(at_height(stem.place, 0));
     widest_ = max(widest_, stem.radius);
   }
-  // About a stem to a cell, also if they stand in a row.
+  // The cells hold about one stem each, even if the stems stand in a row.
   const Vec3 size = box.size();
   const double cell =
       max(max(sqrt(size.x * size.y / stems_.size()), norm(size) / stems_.size()), 1.0);

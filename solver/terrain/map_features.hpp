@@ -8,13 +8,13 @@ namespace scree {
 struct StandingStem {
   Stem stem;
   double top;  // the height of its tip; minus infinity off the terrain
-  int id;      // in the scene
+  int id;      // its index in the scene
 };
 
-// Stems, filed by the cell that holds their axis.
+// A uniform grid of tree stems. Each is stored in the cell that holds its axis.
 struct StemGrid {
   PlanGrid grid;
-  double widest = 0;  // radius
+  double widest = 0;  // m, the greatest radius
   const int* cell_starts = nullptr;
   const StandingStem* stems = nullptr;
 
@@ -48,19 +48,20 @@ struct FenceEnd {
   double next_height;  // m; 0 if nothing follows
 };
 
-// As kernels see it. Stems and fences are numbered together: first the stems, and then the lines.
+// The view for kernels. Stems and fences are numbered together: first the stems, then the lines.
 struct MapFeaturesView {
   PlanIndexView forests, lines, zones;
   const Canopy* canopies = nullptr;  // for each forest
   const LineRole* roles = nullptr;   // for each line
-  bool has_apex = false;             // among them
+  bool has_apex = false;             // whether any line is an apex
   StemGrid stem_grid;
   int stem_count = 0, end_count = 0;
   const FenceEnd* ends = nullptr;
 
-  // If several blocks share them, what each stem and fence had absorbed at the start of the step.
+  // Whether several blocks wear the same stems and fences. If so, `absorbed` holds the energy that
+  // each had absorbed at the start of the step.
   bool is_shared = false;
-  const double* absorbed = nullptr;  // J; null while they are whole
+  const double* absorbed = nullptr;  // J; null while all are intact
 };
 
 class MapFeatures {

@@ -45,7 +45,7 @@ void PlanIndex::close() {
   bits_.to_device();
   if (edges_.host.empty()) return;
 
-  // As many bands as leave the average edge in a few of them.
+  // The number of bands is chosen so that the average edge lies in about four of them.
   constexpr double kBandsPerEdge = 4;
   double rise = 1e-9;
   for (const PlanEdge& edge : edges_.host) rise += fabs(edge.to.y - edge.from.y);

@@ -1,4 +1,6 @@
-// Builds and owns a PlanIndexView.
+// A spatial index of areas or lines on the map. Their edges are sorted into bands of y, so that a
+// query tests only the edges of one band or a few. Kernels use the view, and PlanIndex owns its
+// data.
 #pragma once
 
 #include <cstdint>
@@ -42,7 +44,7 @@ struct PlanIndexView {
     return static_cast<int>(clamp(share * band_count, 0.0, band_count - 1.0));
   }
 
-  // Calls visit(owner) once for each area that holds the place.
+  // Calls visit(owner) once for each area that holds the place. Polygons use the even-odd rule.
   template <class Visit>
   SCREE_INLINE void each_around(Vec2 place, const Visit& visit) const {
     for (int m = 0; m < mask_count; ++m) {
@@ -73,8 +75,8 @@ struct PlanIndexView {
     return found;
   }
 
-  // Calls visit(PlanCrossing) for each place where a straight path crosses a line. A point on the
-  // other's line counts as left of it, so a path through a corner, or in two steps, crosses once.
+  // Calls visit(PlanCrossing) wherever a straight path crosses a line. A point exactly on a line
+  // counts as left of it, so a path through a corner, or one made in two steps, crosses only once.
   template <class Visit>
   SCREE_INLINE void each_crossing(Vec2 from, Vec2 to, const Visit& visit) const {
     if (band_count == 0 || max(from.x, to.x) < bounds.low.x || min(from.x, to.x) > bounds.high.x ||
@@ -89,7 +91,7 @@ struct PlanIndexView {
         if ((before >= 0) == (after >= 0)) continue;
         const double start = cross(to - from, edge.from - from),
                      end = cross(to - from, edge.to - from);
-        // An edge may be filed in several bands.
+        // An edge may be stored in several bands, and counts only in the first.
         if ((start >= 0) == (end >= 0) || band != max(first, band_of(min(edge.from.y, edge.to.y))))
           continue;
         visit(PlanCrossing{edge.owner, before / (before - after),
@@ -103,16 +105,16 @@ struct PlanIndexView {
 class PlanIndex {
  public:
   explicit PlanIndex(Vec3 origin) : origin_(plan(origin)) {}
-  // Of that area alone, and closed.
+  // Indexes this area alone, and is ready for queries.
   explicit PlanIndex(const Area& area, Vec3 origin = {}) : PlanIndex(origin) {
     add(area);
     close();
   }
 
-  // Owners are numbered as they are added. A file holds areas or lines, not both.
+  // Owners are numbered as they are added. An index holds areas or lines, but not both.
   void add(const Area& area);
   void add(const std::vector<Polyline>& lines);
-  // After the last.
+  // Builds the bands. Call it after the last add(), and before view().
   void close();
 
   PlanIndexView view(Side side) const;

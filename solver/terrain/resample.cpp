@@ -7,7 +7,7 @@
 namespace scree {
 namespace {
 
-// Of the centres that lie within the box, north up.
+// A north-up grid whose cell centres lie at multiples of the spacing, within the box.
 PlanGrid grid_within(const Box& box, double spacing) {
   constexpr double kSlack = 1e-9;
   const double west = std::ceil(box.low.x / spacing - kSlack),

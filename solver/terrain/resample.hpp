@@ -4,8 +4,8 @@
 
 namespace scree {
 
-// A raster of the piece's highest ground at multiples of `spacing`, as a survey from above would
-// give it. Overhangs are lost, and up to one spacing at its rim.
+// Makes a raster of the piece's highest ground at multiples of `spacing`, as an aerial survey
+// would. Overhangs are lost, and so is up to one spacing at the boundary.
 HeightField resample(const TerrainPiece& piece, double spacing);
 
 }  // namespace scree

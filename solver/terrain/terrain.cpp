@@ -135,7 +135,7 @@ void Terrain::build_bvh() {
   fit_discs(view(Side::kHost).mesh, 0, discs_.host);
 }
 
-// Neighbours run along their common edge in opposite directions.
+// Finds neighbours by their common edge, along which they run in opposite directions.
 void Terrain::link_shared_edges() {
   std::vector<Facet>& facets = facets_.host;
   std::vector<int> start(vertices_.size() + 1);
@@ -157,7 +157,7 @@ void Terrain::link_shared_edges() {
   }
 }
 
-// Pieces that meet without sharing vertices must not trip a block.
+// Links pieces that meet without sharing vertices, so that their seam does not trip a block.
 void Terrain::link_seams() {
   const TerrainView surface = view(Side::kHost);
   for (int f = 0; f < facets_.size(); ++f) {

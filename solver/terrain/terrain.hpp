@@ -1,4 +1,4 @@
-// Builds and owns the terrain's Surface.
+// Builds and owns the data behind a TerrainView.
 #pragma once
 
 #include "scree/solver/scene/scene.hpp"
@@ -6,7 +6,7 @@
 
 namespace scree {
 
-// With the layers that wake, or without them.
+// The terrain with the erodible layers that can wake as points, or the bed beneath them.
 enum class TerrainLevel { kTop, kBed };
 
 class Terrain {
@@ -29,13 +29,13 @@ class Terrain {
   Vec3 origin_;
   DualArray<Vec3> vertices_;
   DualArray<Facet> facets_;
-  int first_front_ = 0;  // among those, after the backs of sheets and a place for kNoFacet
+  int first_front_ = 0;  // in facets_, after the back faces and a slot for kNoFacet
   DualArray<BvhNode> nodes_;
   DualArray<BoundingDisc> discs_;
 
   HeightField raster_;
   int raster_piece_ = 0;
-  // Where the device cannot see the host's.
+  // Copies of the raster, made only where the device cannot see the host's memory.
   DualArray<double> heights_;
   DualArray<RasterTile> tiles_;
 

@@ -1,5 +1,5 @@
-// The terrain as kernels see it, and the questions that it answers. It is a mesh, a raster, or
-// both.
+// The terrain as kernels see it: signed distances, nearby facets and the ground below a point. It
+// consists of a mesh, a raster, or both.
 #pragma once
 
 #include "scree/physics/contact/ground.hpp"
@@ -8,20 +8,20 @@
 
 namespace scree {
 
-// The terrain's answer to "how far?".
+// The distance from a point to the terrain, and the direction in which that grows.
 struct SignedDistance {
-  double distance = kInfinity;  // negative under the terrain
+  double distance = kInfinity;  // m; negative under the terrain
   Vec3 normal;
   int piece = 0;
   bool past_boundary = false;  // beside the terrain's open edge, and so in the air
-  bool at_sheet = false;       // the nearest facet has a back
+  bool at_sheet = false;       // the nearest facet has a back face
 };
 
-// A piece of the scene's terrain, or the part of it that has one ground.
+// A piece of the scene's terrain, or the part of a piece that has one type of ground.
 struct PieceGround {
   Ground ground;
   bool is_built;
-  int entry;  // among the scene's pieces
+  int entry;  // the index among the scene's pieces
 };
 
 // The raster's facets are numbered after the mesh's.
@@ -32,7 +32,7 @@ struct TerrainView {
   Raster raster;
   int raster_piece = 0;
   const PieceGround* pieces = nullptr;
-  PlanIndexView zones;  // those with a ground of their own
+  PlanIndexView zones;  // only those with a ground of their own
   const Ground* zone_grounds = nullptr;
 
   SCREE_INLINE bool empty() const { return mesh.facet_count == 0 && raster.empty(); }
@@ -55,7 +55,7 @@ struct TerrainView {
     }
   }
 
-  // Where zones overlap, the last holds.
+  // Where zones overlap, the last one decides. Zones do not apply to built pieces.
   SCREE_INLINE const Ground& ground_at(int piece, Vec3 point) const {
     int last = -1;
     if (!pieces[piece].is_built)
@@ -66,7 +66,7 @@ struct TerrainView {
   SCREE_INLINE int neighbour(int f, int k) const {
     return in_mesh(f) ? mesh.facets[f].neighbour[k] : raster_neighbour(f, k);
   }
-  // As Facet::exposed.
+  // See Facet::exposed. For the raster it is worked out on demand.
   SCREE_INLINE bool is_exposed(int f, const Triangle& facet, int k) const {
     if (in_mesh(f)) return mesh.facets[f].exposed[k];
     const int next = raster_neighbour(f, k);
@@ -74,9 +74,9 @@ struct TerrainView {
            ((in_mesh(next) || f < next) && facet.is_convex(k, triangle(next).normal));
   }
 
-  // Calls visit(facet, triangle) for at least those whose squared distance from the point is within
-  // the limit, which the visitor may lower. It leaves out each group of them for which
-  // skips(squared distance to its box, its disc) is true.
+  // Calls visit(facet, triangle) for at least the facets whose squared distance from the point is
+  // within the limit, which the visitor may lower. A group of facets is left out if skips(squared
+  // distance to its box, its bounding disc) is true.
   template <class Skips, class Visit>
   SCREE_INLINE void search(Vec3 point, const double& limit, const Skips& skips,
                            const Visit& visit) const {
@@ -91,7 +91,7 @@ struct TerrainView {
     search(point, limit, [](double, const BoundingDisc&) { return false; }, visit);
   }
 
-  // Calls visit(facet, triangle) for at least those that reach into an endlessly tall box.
+  // Calls visit(facet, triangle) for at least the facets that reach into an infinitely tall box.
   template <class Visit>
   SCREE_FUNCTION void each_over(const Box& column, const Visit& visit) const {
     mesh.each_over(column, visit);
@@ -101,7 +101,7 @@ struct TerrainView {
                       [&](int f, const Triangle& facet) { visit(mesh.facet_count + f, facet); });
   }
 
-  // The facet that carries the surface on from an open edge, or kNoFacet.
+  // The facet of another piece that continues the surface from a boundary edge, or kNoFacet.
   SCREE_OUTLINED int across_seam(int f, int k) const {
     const Triangle own = triangle(f);
     const Segment edge = own.edge(k);
@@ -119,14 +119,14 @@ struct TerrainView {
     return found;
   }
 
-  // "Under the terrain" is the solid side of the nearest surface.
+  // A point is under the terrain if it is on the solid side of the nearest facet.
   SCREE_INLINE SignedDistance signed_distance(Vec3 point) const {
     return signed_distance_within(
         point,
         raster.empty() ? kInfinity : square(fabs(point.z - raster.height_at(plan(point))) + 1e-6),
         0);
   }
-  // The same for a block, which has air behind a sheet too, if that is upright or over ground.
+  // For a block there is air behind a sheet too, if the sheet is vertical or lies over ground.
   SCREE_INLINE SignedDistance signed_distance_two_sided(Vec3 point) const {
     constexpr double kPlumb = 1e-3;  // rad
     const SignedDistance found = signed_distance(point);
@@ -135,7 +135,7 @@ struct TerrainView {
     return is_air ? SignedDistance{-found.distance, -found.normal, found.piece, false, true}
                   : found;
   }
-  // The signed distance as a facet sees it: if it is one side of a sheet, from that side alone.
+  // The signed distance as facet f sees it. If f is one side of a sheet, only that sheet counts.
   SCREE_INLINE double distance_seen_from(int f, Vec3 point) const {
     if (sheet(f) == 0) return signed_distance(point).distance;
     const SignedDistance found = signed_distance_within(
@@ -150,8 +150,8 @@ struct TerrainView {
   }
 
  private:
-  // Within a squared distance, and of one sheet unless that is 0. Where several facets are equally
-  // near, at an edge or a vertex, the one that faces the point most squarely knows the side.
+  // Searches within a squared distance, and only in one sheet unless that is 0. At an edge or a
+  // vertex several facets are equally near, and the one that faces the point most squarely decides.
   SCREE_OUTLINED SignedDistance signed_distance_within(Vec3 point, double limit,
                                                        int only_sheet) const {
     constexpr double kEquallyNear = 1e-9;
@@ -206,7 +206,7 @@ struct TerrainView {
       const Vec3 candidate = facet.edge(k).nearest(point);
       const double distance = norm_squared(point - candidate);
       if (distance * (1 - 1e-12) >= least) continue;
-      // Of two edges that meet at the foot, a rim wins.
+      // Of two edges that meet at the closest point, a boundary edge wins.
       const bool rim = is_boundary(k);
       if (!rim && distance >= least) continue;
       least = distance * (rim ? 1 - 1e-12 : 1);

@@ -3,8 +3,8 @@
 namespace scree {
 namespace {
 
-// Tiles reach only so far from the origin, so in a vast domain it moves along the grid to the
-// points.
+// MPM tiles can be numbered only so far from the origin. In a vast domain, the origin therefore
+// moves by whole cells towards the points.
 Vec3 near_first_fill(Vec3 corner, const Scene& scene) {
   constexpr double kStride = 1 << 17;  // cells
   if (scene.fills.empty()) return corner;
@@ -14,7 +14,7 @@ Vec3 near_first_fill(Vec3 corner, const Scene& scene) {
   return corner + stride * Vec3{floor(way.x), planar ? 0 : floor(way.y), floor(way.z)};
 }
 
-// Grid lines fall on the domain's lower faces, or else on those of the first fill.
+// The origin puts grid lines on the domain's lower faces, or else on those of the first fill.
 Vec3 choose_origin(const Scene& scene) {
   if (scene.domain) {
     const Box& box = scene.domain->box;
@@ -24,7 +24,7 @@ Vec3 choose_origin(const Scene& scene) {
   if (!scene.fills.empty()) return scene.fills.front().box.low;
   if (scene.has_grains()) return scene.granular.populations.front().box.low;
   if (scene.blocks.empty()) return {};
-  // A round number, so that subtracting it rounds nothing.
+  // A multiple of 1024 m can be subtracted without rounding.
   const Vec3 kilometres = scene.blocks.front().position / 1024;
   return 1024 * Vec3{std::round(kilometres.x), std::round(kilometres.y), std::round(kilometres.z)};
 }

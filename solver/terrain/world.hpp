@@ -1,4 +1,4 @@
-// What does not move: gravity, the terrain, its cover and the domain's faces, about a local origin.
+// What does not move: gravity, the terrain, its features and the domain's faces.
 #pragma once
 
 #include "scree/solver/terrain/map_features.hpp"
@@ -8,7 +8,7 @@ namespace scree {
 inline constexpr Box kAllSpace{{-kInfinity, -kInfinity, -kInfinity},
                                {kInfinity, kInfinity, kInfinity}};
 
-// At rest is slower than this for that long.
+// A body is at rest once it has been slower than this speed for this time.
 inline constexpr double kRestSpeed = 0.01;  // m/s
 inline constexpr double kRestTime = 0.5;    // s
 // Allows for the rounding in a sum of steps.
@@ -18,8 +18,8 @@ SCREE_INLINE bool has_rested(double calm_time) { return calm_time > kRestTime - 
 struct WorldView {
   Vec3 gravity;
   TerrainView terrain;
-  FacetMesh mantle;  // if the terrain is the bed of layers that wake: their top, before any change
-  double mantle_depth = 0;  // m, at most
+  FacetMesh mantle;         // if `terrain` is a bed: the first top of the erodible layers on it
+  double mantle_depth = 0;  // m, the greatest thickness of those layers
   double drag_reach = 0;    // m, the greatest depth at which any ground drags
   double tallest_bump = 0, narrowest_bump = kInfinity;  // m, of any ground
   MapFeaturesView map_features;
@@ -34,7 +34,7 @@ struct WorldView {
   SCREE_INLINE double ground_below(Vec3 point) const {
     return max(top_over(point, terrain.ground_below(point)), closed.low.z);
   }
-  // Of the layers on the terrain there, which has that height.
+  // The first top of the erodible layers at a place where the terrain has this height.
   SCREE_INLINE double top_over(Vec3 place, double height) const {
     if (mantle.facet_count == 0 || height == -kInfinity) return height;
     return max(height, mantle.ground_below({place.x, place.y, height + mantle_depth}));
@@ -52,7 +52,7 @@ class World {
 
   // The user's coordinates of the solver's zero. A grid node lies there.
   Vec3 origin() const { return origin_; }
-  // Things are placed on the top. They move on the bed, since what wakes is then points.
+  // Things are placed on the top level. They move on the bed, since layers that wake become points.
   WorldView on_host(TerrainLevel level = TerrainLevel::kTop) const {
     return view(Side::kHost, level);
   }

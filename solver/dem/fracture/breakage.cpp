@@ -5,7 +5,7 @@
 namespace scree {
 namespace {
 
-// Breaking spends the damage, down to the threshold of cracks.
+// A fragment keeps the blows that reach it, scaled by `kept`, since breaking spends damage.
 FractureMap inherited(const FractureMap& damage, const Shape& fragment, double kept) {
   FractureMap own{damage.rock, {}};
   for (ImpactDamage blow : damage.blows) {
@@ -27,8 +27,8 @@ Mat3 joint_inertia(std::span<const Fragment> fragments) {
   return sum;
 }
 
-// The convex shards of a hollow-sided block do not quite tile it. They are moved to have its
-// centre, and apart until its angular momentum takes no more energy. Returns their spin.
+// The convex fragments of a concave block do not quite tile it. They are shifted to have its centre
+// of mass, and spread until its angular momentum takes no more energy. Returns their spin.
 Vec3 fit_to(const Shape& whole, Vec3 spin, std::span<Fragment> fragments) {
   constexpr int kMostSpreads = 2000;
   Vec3 centre;

@@ -13,12 +13,12 @@ namespace {
 
 using Pieces = std::vector<SolidCell>;
 
-// Of a typical fragment's width. A cube's thickness counts as a third of its width.
+// The least thickness, as a share of a typical fragment's width. See SolidCell::thickness().
 constexpr double kSliver = 0.04;
-// A piece that is more hollow than this is cut again.
+// A piece that is more concave than this is cut again.
 constexpr double kMostConcavity = 0.35;
 
-// Through the corners' centre, and square to the way that they spread most.
+// The plane through the corners' mean, normal to their principal axis, found by power iteration.
 Plane cross_section(const SolidCell& piece) {
   const std::vector<Vec3> corners = piece.corners();
   const Vec3 centre =
@@ -30,7 +30,7 @@ Plane cross_section(const SolidCell& piece) {
   return {centre, axis};
 }
 
-// The plane with that normal which has a share of the volume below it, by false position.
+// Finds the plane with this normal that has a share of the volume below it, by false position.
 Plane plane_at_share(const SolidCell& piece, Vec3 normal, double share) {
   struct Trial {
     double level, excess;
@@ -71,7 +71,7 @@ class Cutter {
     return pieces;
   }
 
-  // Cutting hollow pieces adds some, so it may have to start again with fewer.
+  // Cutting concave pieces adds to their number, so this may have to start again with fewer.
   Pieces to_count(const Pieces& jointed) {
     Pieces pieces;
     std::int64_t aim = cut_.fragments;
@@ -88,7 +88,7 @@ class Cutter {
   }
 
  private:
-  // Both sides, unless one would be a sliver.
+  // Returns both sides, unless one would be a sliver.
   std::optional<std::array<SolidCell, 2>> split(const SolidCell& piece, const Plane& plane) const {
     tick_();
     std::array sides{piece.below(plane), piece.below(plane.flipped())};
@@ -111,7 +111,7 @@ class Cutter {
     return joints;
   }
 
-  // The middle one first, so that the others meet smaller pieces.
+  // The middle plane goes first, so that the others meet smaller pieces.
   Pieces cut_by(const Pieces& pieces, std::span<const Plane> planes) {
     if (planes.empty()) return pieces;
     const Plane& plane = planes[planes.size() / 2];
@@ -133,7 +133,7 @@ class Cutter {
                   planes.subspan(planes.size() / 2 + 1));
   }
 
-  // Each gets its share of the count, by volume.
+  // Divides each whole into its share of the count, which goes by volume.
   Pieces divided(const Pieces& wholes, std::int64_t count, std::int64_t levels) {
     const auto spare = static_cast<double>(count - std::ssize(wholes));
     if (spare <= 0) return wholes;
@@ -167,7 +167,7 @@ class Cutter {
     return voronoi_fracture(whole, seeds, stretch_, thinnest_, tick_).pieces;
   }
 
-  // One from each equal share of the law, largest first, in any unit.
+  // Stratified samples of the truncated power law, largest first, in an arbitrary unit.
   std::vector<double> volumes_drawn(std::int64_t count) {
     const double exponent = cut_.exponent.value(), beyond = pow(cut_.size_range, -exponent);
     std::vector<double> volumes;
@@ -178,7 +178,7 @@ class Cutter {
     return volumes;
   }
 
-  // Cells of two seeds at a time, whose wall is moved until each has the volume of its half.
+  // Deals the volumes into two halves, splits the piece in their ratio, and repeats on each side.
   void add_sized(Pieces& pieces, const SolidCell& piece, const std::vector<double>& volumes) {
     std::vector<double> halves[2];
     double sums[2] = {};
@@ -209,7 +209,7 @@ class Cutter {
       pieces.push_back(std::move(piece));
   }
 
-  // Halves the largest.
+  // Halves the largest pieces until there are enough.
   void top_up(Pieces& pieces) const {
     for (std::size_t count = 0; count < pieces.size() && std::ssize(pieces) < cut_.fragments;) {
       count = pieces.size();
@@ -242,7 +242,7 @@ void require_few(const Shape& mass, const Cut& cut, const std::string& key) {
            " fragments, and at most a million fit. Widen the spacings, which are in m"));
 }
 
-// Plates that are thinner than this share of their width slip through the contacts' skin.
+// Plates that are thinner than kFlattest of their radius would slip through the contact margin.
 void reject_slivers(std::span<const Shape> shapes, const std::string& key) {
   constexpr double kFlattest = 0.004;
   const auto flat = std::ranges::count_if(

@@ -17,7 +17,7 @@ struct JointSet {
   double scatter = 0;  // degrees by which each joint may be turned
 };
 
-// Joints come first, and then Voronoi cells until there are so many fragments.
+// Joints are cut first, and then Voronoi cells until the number of fragments is reached.
 struct Cut {
   static constexpr double kMostFragments = 1e6;
 
@@ -37,9 +37,9 @@ struct Cut {
 
 struct Pose;
 
-// The cut is in the world's coordinates, in which the mass has that pose. The fragments are in the
-// mass's own frame, each with its place there as `given_centre`. Messages start with `key`.
-// `pause` is called now and then, at the same points on every rank, and may throw.
+// The cut is given in the world's coordinates, in which the mass has that pose. The fragments are
+// in the mass's own frame, each with its place there as `given_centre`. Messages start with `key`.
+// `poll` is called now and then, at the same points on every rank, and may throw.
 std::vector<Shape> cut_up(
     const Shape& mass, const Pose& pose, const Cut& cut, std::uint64_t seed, const std::string& key,
     const Warn& warn, const std::function<void()>& poll = [] {});

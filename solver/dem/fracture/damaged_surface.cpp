@@ -6,10 +6,10 @@
 namespace scree {
 namespace {
 
-// As shares of a blow's radius.
+// These are shares of a blow's radius.
 constexpr double kFinest = 1.0 / 12, kCrackWidth = 0.06, kDeepestDent = 0.08;
 
-// Whether a side is halved depends on the side alone, so the mesh stays closed.
+// Longest-edge bisection. Whether an edge is halved depends on it alone, so the mesh stays closed.
 class Refiner {
  public:
   Refiner(const TriangleMesh& coarse, const FractureMap& map)
@@ -19,7 +19,7 @@ class Refiner {
   TriangleMesh take() { return std::move(mesh_); }
 
  private:
-  // Its length, if it must be halved, or else 0. Faint blows get no detail.
+  // Returns the edge's length if it must be halved, and otherwise 0. Faint blows get less detail.
   double urge(int from, int to) const {
     const Vec3 a = mesh_.vertices[from], b = mesh_.vertices[to], middle = 0.5 * (a + b);
     const double length = norm(b - a);
@@ -53,7 +53,7 @@ class Refiner {
   std::map<std::pair<int, int>, int> middles_;
 };
 
-// To the nearest wall between the pieces that it would break into.
+// The distance to the nearest face between the Voronoi cells that the block would break into.
 double distance_to_crack(std::span<const Vec3> seeds, Vec3 place) {
   if (seeds.empty()) return kInfinity;
   const Vec3 own =

@@ -7,8 +7,8 @@ namespace scree {
 
 struct DamagedSurface {
   TriangleMesh mesh;  // finer near the blows, and dented
-  // For each vertex: the damage over the last threshold, and 0 if sound, 1 if dented or 2 on a
-  // crack.
+  // For each vertex, the damage as a share of the fracture threshold, and a mark: 0 if sound, 1 if
+  // dented and 2 on a crack.
   std::vector<double> damage, marks;
 };
 

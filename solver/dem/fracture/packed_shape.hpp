@@ -1,5 +1,5 @@
-// A shape as a list of numbers, which gives back the same bits. The order is part of the formats of
-// checkpoints and deposits.
+// Serialises a shape as a list of numbers, from which it is restored to the bit. Their order is
+// part of the formats of checkpoints and deposits.
 #pragma once
 
 #include "scree/solver/geometry/shape.hpp"
@@ -7,7 +7,7 @@
 namespace scree {
 
 void pack(const Shape& shape, std::vector<double>& values);
-// Takes it off the front. Numbers that are no shape are bad input.
+// Takes one shape off the front of the values. Numbers that form no valid shape are bad input.
 Shape unpack_shape(std::span<const double>& values);
 
 }  // namespace scree

@@ -16,7 +16,7 @@ class Cells {
     std::ranges::sort(by_x_);
   }
 
-  // Seeds are taken in shells, until they are too far to cut the cell.
+  // Clips by the bisectors of other seeds, in growing shells, until those are too far to cut.
   ConvexPolyhedron of(int seed, ConvexPolyhedron cell) const {
     const Vec3 centre = seeds_[seed];
     const auto reach = [&] {
@@ -56,7 +56,7 @@ class Cells {
   Ranked by_x_;
 };
 
-// Halves the mass with the cells, so that each cell is cut from little more than its own part.
+// Halves the mass recursively, so that each cell is cut from little more than its own part.
 void share_out(const SolidCell& piece, std::span<const ConvexPolyhedron> cells,
                std::span<const Vec3> seeds, std::span<int> chosen, std::span<SolidCell> parts,
                const std::function<void()>& tick) {
@@ -108,7 +108,7 @@ VoronoiCells voronoi_fracture(const SolidCell& whole, std::vector<Vec3> seeds, c
       if (parts[s].thickness() >= thinnest) stout.push_back(seeds[s]);
     }
     if (stout.size() == seeds.size()) return {std::move(parts), std::move(seeds)};
-    // Where most are too thin, fewer may yet do.
+    // If most cells are too thin, half as many seeds may still give thick ones.
     if (2 * stout.size() < seeds.size())
       stout.assign(seeds.begin(), seeds.end() - std::ssize(seeds) / 2);
     seeds = std::move(stout);

@@ -1,4 +1,4 @@
-// Divides a piece into the parts that are nearest to each of some seeds.
+// Voronoi fracture: divides a solid into the parts that are nearest to each of some seeds.
 #pragma once
 
 #include <functional>
@@ -9,7 +9,7 @@ namespace scree {
 
 struct VoronoiCells {
   std::vector<SolidCell> pieces;
-  std::vector<Vec3> seeds;  // one for each
+  std::vector<Vec3> seeds;  // one for each piece
 };
 
 // Distances are measured after the symmetric map `stretch`, so cells are thin where it is long. A

@@ -9,7 +9,7 @@
 namespace scree {
 namespace {
 
-// Spheres, filed by the squares of the map that they cover.
+// Bounding spheres, hashed by the squares of the map that they cover.
 class SphereGrid {
  public:
   explicit SphereGrid(double square) : square_(square) {}
@@ -18,7 +18,7 @@ class SphereGrid {
     each_square(centre, radius, [&](auto key) { squares_[key].emplace_back(centre, radius); });
   }
 
-  // Of a sphere that comes down from above, as far as `centre` at most.
+  // The height at which a sphere stops if it is lowered onto the others, but not below `centre`.
   double landing_height(Vec3 centre, double radius) const {
     each_square(centre, radius, [&](auto key) {
       const auto square = squares_.find(key);
@@ -45,7 +45,7 @@ class SphereGrid {
   std::map<std::pair<long long, long long>, std::vector<std::pair<Vec3, double>>> squares_;
 };
 
-// Those that are still on the terrain.
+// The poses of those blocks that are still on the terrain.
 std::vector<RestingPose> as_they_lie(std::span<const BlockRelease> blocks,
                                      const dem::Blocks& heap) {
   std::vector<RestingPose> kept;
@@ -92,7 +92,7 @@ std::vector<RestingPose> settle(std::span<const BlockRelease> blocks,
                                 const World& world, const Warn& warn) {
   constexpr double kLongest = 60, kBraking = 10, kLongestStep = 5e-3;  // s
   constexpr double kBrakingRate = 2;                                   // 1/s
-  // m/s. Any faster, and they would scatter.
+  // The greatest speed of fall, in m/s. Faster blocks would scatter.
   constexpr double kSinking = 2.5;
   const std::string key = blocks.front().key(0);
   std::vector<BlockRelease> all(blocks.begin(), blocks.end());
@@ -114,7 +114,7 @@ std::vector<RestingPose> settle(std::span<const BlockRelease> blocks,
     for (; steps * step < time && !heap.at_rest(); ++steps) {
       for (dem::Block& block : heap.all().first(blocks.size())) {
         if (steps == 0) block.calm = 0;
-        // So that no fence holds it.
+        // Fences act only on released blocks, and must not hold these.
         block.is_released = false;
         block.velocity.z = max(block.velocity.z, -kSinking);
         block.velocity = kept_share * block.velocity;

@@ -17,7 +17,7 @@ FourDraws Draws::operator()(DrawPurpose purpose, std::uint64_t attempt) const {
   return numbers;
 }
 
-// On the unit sphere in four dimensions, w² + x² is uniform, and so are the two angles left.
+// Shoemake (1992): on the unit sphere in four dimensions, w² + x² and two angles are uniform.
 Quaternion uniform_orientation(const FourDraws& draws) {
   const double a = sqrt(draws[0]), b = sqrt(1 - draws[0]);
   const double first = 2 * kPi * draws[1], second = 2 * kPi * draws[2];

@@ -1,4 +1,4 @@
-// Random numbers that the seed, the run and an id alone decide.
+// Counter-based random numbers (Philox; Salmon et al. 2011), decided by the seed, run and id alone.
 #pragma once
 
 #include <array>
@@ -26,15 +26,15 @@ using FourDraws = std::array<double, 4>;
 struct Draws {
   std::int64_t seed = 0, run = 0, id = 0;
 
-  // Each in [0, 1).
+  // Returns four uniform numbers in [0, 1).
   FourDraws operator()(DrawPurpose purpose, std::uint64_t attempt = 0) const;
 };
 
 Quaternion uniform_orientation(const FourDraws& draws);
-// By up to that many degrees, about any axis.
+// A random rotation by up to `most` degrees, about any axis.
 Quaternion small_turn(double most, const FourDraws& draws);
 
-// The share of a standard normal distribution below z, and its inverse.
+// The cumulative standard normal distribution, and its inverse.
 double normal_cdf(double z);
 double normal_quantile(double share);
 

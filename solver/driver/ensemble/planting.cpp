@@ -23,7 +23,7 @@ std::vector<Stem> plant(const Area& area, double density, const StemDistribution
     const FourDraws draws = Draws{seed, 0, forest}(DrawPurpose::kStem, n);
     const Vec2 place = plan(box.low) + Vec2{draws[0] * box.size().x, draws[1] * box.size().y};
     if (!index.holds(place)) continue;
-    // Box and Muller's transform.
+    // The Box-Muller transform makes a normal deviate from two uniform ones.
     const double z = sqrt(-2 * log(1 - draws[2])) * std::cos(2 * kPi * draws[3]);
     const double diameter = stem_distribution.diameter * exp(stem_distribution.diameter_sigma * z);
     stems.push_back({place, 0.5 * diameter, height, stem_distribution.capacity_at(diameter)});

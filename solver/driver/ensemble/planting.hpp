@@ -4,7 +4,7 @@
 
 namespace scree {
 
-// What the stems of a forest are like. The initial values are the case file's defaults.
+// The log-normal diameters of a forest's stems. The initial values are the case file's defaults.
 struct StemDistribution {
   double diameter = 0;
   double diameter_sigma = 0;  // of its logarithm
@@ -16,8 +16,8 @@ struct StemDistribution {
   }
 };
 
-// So many stems to a square metre of the map, at random. The seed and the number of the forest
-// decide their places.
+// Places stems at random, with `density` of them per square metre of the map. The seed and the
+// number of the forest decide their places.
 std::vector<Stem> plant(const Area& area, double density, const StemDistribution& stem_distribution,
                         double height, std::int64_t seed, int forest);
 

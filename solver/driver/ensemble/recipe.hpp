@@ -6,7 +6,7 @@
 
 namespace scree {
 
-// Where blocks start: points, lines or an area, and nothing else. Without any, the whole terrain.
+// A release zone is either points, lines or an area. With none of them, it is the whole terrain.
 struct Source {
   std::string name;
   std::vector<Vec2> points;
@@ -28,7 +28,7 @@ struct VolumeDistribution {
   double sigma = 1;     // of ln V
 };
 
-// As by an earthquake.
+// An initial velocity away from the slope, as an earthquake would give.
 struct Throw {
   double speed = 0;
   double angle = 0;   // degrees above the level
@@ -36,7 +36,7 @@ struct Throw {
 };
 
 struct BlockRecipe {
-  BlockRelease release;  // what is not drawn
+  BlockRelease release;  // the properties that are not drawn
   std::vector<int> shapes;
   bool keeps_place = false;  // starts where its shape was given
   VolumeDistribution volumes;

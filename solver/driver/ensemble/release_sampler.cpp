@@ -14,7 +14,7 @@ const T& one_of(const std::vector<T>& items, double draw) {
   return items[static_cast<std::size_t>(draw * static_cast<double>(items.size()))];
 }
 
-// By the inverse of its distribution, cut off at the least and the most.
+// Inverse transform sampling, of a distribution that is truncated at its least and greatest volume.
 double volume_drawn(const VolumeDistribution& volumes, double draw) {
   if (volumes.law == VolumeLaw::kListed) return one_of(volumes.values, draw);
   if (volumes.law == VolumeLaw::kPower) {
@@ -29,7 +29,7 @@ double volume_drawn(const VolumeDistribution& volumes, double draw) {
   return clamp(median * exp(volumes.sigma * z), volumes.least, volumes.most);
 }
 
-// Level ground faces no way, so any is taken.
+// The throw follows the slope's aspect. Level ground has none, so a random one is taken.
 Vec3 velocity_thrown(const Throw& thrown, Vec3 normal, const FourDraws& draws) {
   const double facing =
       norm(plan(normal)) > 1e-6 ? std::atan2(normal.y, normal.x) : 2 * kPi * draws[1];
@@ -39,8 +39,7 @@ Vec3 velocity_thrown(const Throw& thrown, Vec3 normal, const FourDraws& draws) {
                              std::sin(radians(thrown.angle))};
 }
 
-// Moves the block along `way` until it is clear of the terrain. Returns false if it does not get
-// so.
+// Moves the block along `way` until it is clear of the terrain. Returns false if it never is.
 bool free_along(Vec3 way, const Hull& hull, Pose& pose, const TerrainView& terrain) {
   const double lift =
       dem::lift_needed(hull, pose, terrain, way, 2 * hull.outer_radius, 1e-3 * hull.inner_radius);
@@ -62,7 +61,7 @@ SCREE_FUNCTION bool has_ground_near(const WorldView& around, Vec2 place, double 
   return found;
 }
 
-// No run has a negative number.
+// Debris draws under a negative run number, which no real run has.
 Draws draws_of(const DebrisRecipe& recipe, const Scene& scene, std::int64_t id) {
   return {scene.run.seed, -1 - recipe.block.release.entry, id};
 }
@@ -101,7 +100,7 @@ std::vector<BlockRelease> ReleaseSampler::sample(std::int64_t run, const Warn& w
   return blocks;
 }
 
-// Whole, or as its fragments, which together move as it would have.
+// Adds the block whole, or as its fragments, which together move as it would have.
 void ReleaseSampler::add(BlockRelease block, const BlockRecipe& recipe, const Draws& draws,
                          const Warn& warn, const std::function<void()>& poll,
                          std::vector<BlockRelease>& blocks) const {
@@ -124,7 +123,7 @@ void ReleaseSampler::add(BlockRelease block, const BlockRecipe& recipe, const Dr
   }
 }
 
-// Around the blocks that are fixed, and the debris that is there already.
+// Each heap settles around the fixed blocks and the heaps that came before it.
 void ReleaseSampler::lay_debris(const Warn& warn, const SavedState* saved) {
   if (recipes_.debris.empty()) return;
   const bool is_saved = saved != nullptr && saved->rows(kHeapSizes) > 0;
@@ -183,7 +182,7 @@ BlockRelease ReleaseSampler::draw(const BlockRecipe& recipe, const Draws& draws)
   return block;
 }
 
-// Other places are tried where it does not fit, or an earlier block is in the way.
+// Rejection sampling: a place is drawn again if the block does not fit, or another is in the way.
 void ReleaseSampler::place(BlockRelease& block, const BlockRecipe& recipe, const Draws& draws,
                            std::span<const BlockRelease> earlier) const {
   constexpr int kMostMisses = 1'000'000, kMostTries = 200;
@@ -202,7 +201,7 @@ void ReleaseSampler::place(BlockRelease& block, const BlockRecipe& recipe, const
         samplers_[source](turn + tries, draws(DrawPurpose::kPlace, attempt));
     if (!spot) continue;
     ++tries;
-    // From a little too low, since the ground may fall away under its lowest corner.
+    // It starts a little too low, since the ground may fall away under its lowest corner.
     Pose pose{spot->point + 0.9 * hull.inner_radius * spot->normal, rotation};
     if (!free_along(spot->normal, hull, pose, terrain)) continue;
     pose.position.z += recipe.drop;
@@ -218,7 +217,7 @@ void ReleaseSampler::place(BlockRelease& block, const BlockRecipe& recipe, const
                        "its drop"));
 }
 
-// If no block has ground under it, nothing can happen but a fall.
+// Warns of blocks with no ground under them, and refuses a case in which all can only fall.
 void ReleaseSampler::require_ground(const Warn& warn) const {
   const WorldView around = world_.on_host();
   if (around.exit_height() == -kInfinity || norm(plan(around.gravity)) > 0) return;

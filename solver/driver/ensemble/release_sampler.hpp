@@ -8,8 +8,8 @@ namespace scree {
 
 class ReleaseSampler {
  public:
-  // The scene and the world outlive it. Debris lies as in `saved`, if that holds it, and
-  // otherwise settles now.
+  // The scene and the world must outlive the sampler. Debris is restored from `saved` if that holds
+  // it, and otherwise settles now.
   ReleaseSampler(Recipes recipes, const Scene& scene, const World& world, const Warn& warn,
                  const SavedState* saved = nullptr);
 
@@ -20,7 +20,7 @@ class ReleaseSampler {
       std::int64_t run, const Warn& warn = [](const std::string&) {},
       const std::function<void()>& poll = [] {}) const;
 
-  // The heaps as they settled.
+  // Saves the heaps of debris as they settled.
   void save(Snapshot& snapshot) const;
 
  private:

@@ -54,7 +54,7 @@ std::vector<RunRecord> run_batch(const EnsembleContext& context, std::int64_t fi
 }  // namespace
 
 std::int64_t EnsembleContext::batch_size() const {
-  // Threads wait for the slowest run of a lot.
+  // Threads wait for the slowest run of a batch, so each should get many.
   constexpr std::int64_t kAlone = 4, kPerThread = 32, kMost = 4096;
   if (!is_lone()) return 1;
   if (!kRunsOnHost) return max<std::int64_t>(resident_threads(), kAlone);
@@ -67,7 +67,7 @@ void run_alone(const EnsembleContext& context, std::int64_t first, std::int64_t 
     std::ranges::move(run_batch(context, first, count, warn), std::back_inserter(done));
   } catch (const Error& error) {
     if (count == 1) throw in_run(first, error);
-    // One at a time, to find whose fault it is.
+    // The runs are repeated one at a time, to find the one that failed.
     for (std::int64_t run = first; run < first + count; ++run)
       run_alone(context, run, 1, warn, done);
   }

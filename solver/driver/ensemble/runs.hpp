@@ -1,4 +1,4 @@
-// Runs that nobody watches: they leave only their records.
+// The runs of an ensemble, which write no frames and leave only their records.
 #pragma once
 
 #include "scree/solver/driver/ensemble/release_sampler.hpp"
@@ -20,9 +20,9 @@ struct EnsembleContext {
   std::shared_ptr<const World> world;
   const ReleaseSampler& release_sampler;
   double sample_interval = 0;    // s between rows of a trajectory; 0 is none
-  std::int64_t traced_runs = 0;  // the first so many have them
+  std::int64_t traced_runs = 0;  // the number of first runs that have trajectories
 
-  // Then a run costs too little for a kernel launch at each step.
+  // A run of one lone block costs too little for a kernel launch at each step, so such are batched.
   bool is_lone() const {
     return scene.blocks.size() == 1 && !scene.has_points() && !scene.has_grains() &&
            !is_crowd(scene.run, scene.blocks);
@@ -34,15 +34,15 @@ struct EnsembleContext {
 
 // Both throw an Error that names the run.
 
-// Several runs of a lone block in one kernel, each in a thread. If one fails, those before it are
-// still added to `done`.
+// Makes several runs of a lone block in one kernel, each in a thread. If one fails, those before it
+// are still added to `done`.
 void run_alone(const EnsembleContext& context, std::int64_t first, std::int64_t count,
                const Warn& warn, std::vector<RunRecord>& done);
 
 // Sees each state of a run from its start on, and is told which is the last.
 using RunObserver = std::function<void(const Simulation&, bool is_last)>;
 
-// Collective, as is `give_up`, which is asked after each step. Nothing, if it says yes.
+// This is collective, as is `give_up`, which is asked after each step and can cancel the run.
 std::optional<RunRecord> run_scene(const EnsembleContext& context, std::int64_t run,
                                    const Communicator& ranks, const std::function<bool()>& give_up,
                                    const Warn& warn, const RunObserver& observe = {});

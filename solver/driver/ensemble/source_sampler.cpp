@@ -87,7 +87,7 @@ SourceSampler line_sampler(const Source& source, const World& world, const Warn&
 
 constexpr int kColumnsAcross = 256;
 
-// Calls visit(a, b, c) for triangles that cover what lies of a facet within a box, seen from above.
+// Clips a facet to a box in plan (Sutherland and Hodgman 1974), and calls visit(a, b, c) for a fan.
 template <class Visit>
 void each_clipped(const Triangle& facet, const Box& box, const Visit& visit) {
   std::array<Vec3, 8> ring{facet.corners[0], facet.corners[1], facet.corners[2]};
@@ -175,7 +175,7 @@ class AreaSampler {
     return has_ground;
   }
 
-  // The columns that hold some of the area's border, or whose middle is in it.
+  // Marks the columns that hold some of the area's border, or whose middle lies in the area.
   std::vector<bool> touched_by(const Area& area, Vec2 origin) const {
     std::vector<bool> touched(grid_.size());
     const auto mark = [&](Vec2 place, double reach) {
@@ -209,7 +209,7 @@ class AreaSampler {
     return touched;
   }
 
-  // Returns whether any terrain is there, steep or not.
+  // Sums the steep area of each column. Returns whether any terrain is there, steep or not.
   bool weigh(const std::vector<bool>& touched) {
     bool meets_terrain = false;
     double sum = 0;
@@ -253,7 +253,7 @@ class AreaSampler {
   double flattest_;  // the greatest z of a normal that counts
   PlanGrid grid_;
   std::vector<int> columns_;
-  std::vector<double> areas_;  // summed
+  std::vector<double> areas_;  // running sums
 };
 
 }  // namespace

@@ -11,7 +11,7 @@ namespace scree {
 
 class World;
 
-// About the world's origin.
+// A point on the terrain, relative to the world's origin.
 struct SourcePoint {
   Vec3 point, normal;
 };

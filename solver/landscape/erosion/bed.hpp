@@ -1,4 +1,4 @@
-// A form of terrain that particles work on.
+// A bed is the ground in one of the forms that particles can erode: layers, heights or voxels.
 #pragma once
 
 #include <memory>
@@ -17,8 +17,9 @@ using landscape::Column, landscape::ColumnGrid, landscape::LayerMaterial, landsc
 // own numbering of the slots. Sums of integers are the same in any order.
 using VolumeChanges = Array<std::int64_t>;
 
+// What the particles of one batch need to know, besides the bed.
 struct ParticleBatch {
-  // Tells of nodata and water. Under any form but the layers, it is as the erosion found it.
+  // Gives nodata and water. Unless the bed is the layers, this is the land before the erosion.
   LayerStacksView land;
   landscape::PerSolid hardness;
   LayerMaterial deposit;
@@ -46,18 +47,18 @@ struct ParticleBatch {
   VolumeChanges changes;
 };
 
-// What a terrain answers, and how it takes volume:
+// In kernels, each bed is a view with three functions:
 //
-//   Contact sound(point)      how far the ground is, which need be right only within a cell of it
-//   double top(column)        of the ground
-//   each_site(hit, visit)     calls visit(Site) for the places that can give, or take, volume
+// - signed_distance(point) returns a GroundDistance, which need be right only within a cell.
+// - top(column) returns the height of the highest ground, in m.
+// - each_site(hit, visit) calls visit(Site) for the places that can give, or take, volume.
 
 struct GroundDistance {
   double distance = kInfinity;
   Vec3 normal{0, 0, 1};
 };
 
-// From a function that is 0 on the surface and grows into the open.
+// A first-order distance, from a level set function that is positive in the open.
 SCREE_INLINE GroundDistance distance_from(double value, Vec3 gradient) {
   const double steepness = norm(gradient);
   if (steepness < 1e-9) return {copysign(kInfinity, value)};
@@ -76,7 +77,7 @@ struct Site {
   int lever = 0;  // if not 0, the next slot sums the change times this
 };
 
-// As the erosion found it. What was open then has been deposited since.
+// The hardness of the land before the erosion. What was open then must be deposit now.
 SCREE_INLINE double hardness_at(const ParticleBatch& batch, int column, int level) {
   if (level < batch.land.grid.floor) return kInfinity;
   const LayerMaterial material = batch.land.material_at(column, level);
@@ -107,7 +108,7 @@ std::int64_t greatest_in(const VolumeChanges& changes, int period = 0);
 
 std::unique_ptr<Bed> layer_bed(const LayerStacks& stacks, LayerMaterial deposit);
 std::unique_ptr<Bed> height_bed(const LayerStacks& stacks, LayerMaterial deposit);
-// For voxels, binary voxels or a distance field, from the floor up to a height.
+// Makes voxels, binary voxels or a distance field, from the floor up to the height `top`.
 std::unique_ptr<Bed> voxel_bed(const LayerStacks& stacks, LayerMaterial deposit, Form form,
                                double top);
 double voxel_count(const ColumnGrid& grid, double top);

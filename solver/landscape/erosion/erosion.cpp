@@ -15,7 +15,7 @@ struct SlotChange {
   std::int64_t slot, ticks;
 };
 
-// Only the slots that were touched travel.
+// Sums the changes over all ranks. Only the slots that were touched are sent.
 void add_up(const VolumeChanges& changes, const Communicator& ranks) {
   if (ranks.size() == 1) return;
   const int slots = static_cast<int>(changes.size());
@@ -70,7 +70,7 @@ std::int64_t greatest_in(const VolumeChanges& changes, int period) {
 double highest_ground(const LayerStacks& stacks, const Settings& settings) {
   const Box box = stacks.bounds();
   const double radius = std::ranges::max(settings.radii);
-  // What the particles bring, as a cone as high as it is wide.
+  // All that the particles bring could pile up as one cone, as high as it is wide.
   const double supply = settings.start.load * settings.law.capacity * volume_of_particle(radius) *
                         static_cast<double>(settings.particles) *
                         static_cast<double>(settings.iterations);
@@ -78,7 +78,7 @@ double highest_ground(const LayerStacks& stacks, const Settings& settings) {
 }
 
 double bytes_needed(const LayerStacks& stacks, const Settings& settings) {
-  // The tally and its spare half, the values, and their copies for a result or a checkpoint.
+  // Bytes for the changes with their spare capacity, the values, and copies for output.
   constexpr double kForALayer = 80, kForAValue = 28;
   const ColumnGrid& grid = stacks.grid();
   const double budgets = 2.0 * sizeof(SedimentBudget) * static_cast<double>(settings.particles);
@@ -128,11 +128,11 @@ ParticleBatch Erosion::make_batch(Vec3 gravity) const {
           .load = start.load};
 }
 
-// The particles of a batch do not see each other's work, so too many would heap a spire in every
-// pit. The batch's size therefore adapts, as a time step would.
+// The particles of a batch do not see each other's changes, so too many would heap a spire in every
+// pit. The batch's size therefore adapts, as a time step would, and too large a batch is redone.
 void Erosion::iterate(const Communicator& ranks) {
   const ColumnGrid& grid = bed_->stacks.grid();
-  // A distance field loses what moves by more than its band.
+  // The ground should move this many ticks at most. A distance field loses what leaves its band.
   const double wanted = grid.ticks_in(settings_.form == Form::kDistance
                                           ? 0.4 * grid.cell
                                           : max(0.5 * grid.cell, 0.2 * batch_.most_radius));

@@ -7,11 +7,11 @@
 
 namespace scree::erosion {
 
-// How high the ground may grow, and voxels must reach.
+// A bound on how high the ground may grow, in m. Voxels must reach that far.
 double highest_ground(const LayerStacks& stacks, const Settings& settings);
-// Besides the stacks, on each rank.
+// The memory that each rank needs besides the stacks.
 double bytes_needed(const LayerStacks& stacks, const Settings& settings);
-// More could not be numbered.
+// More voxels could not be numbered by an int.
 inline constexpr double kMostVoxels = 2e9;
 
 class Erosion {
@@ -27,7 +27,7 @@ class Erosion {
   const SedimentBudget& budget() const { return budget_; }
   LayerStacks result() const { return bed_->as_stacks(); }
 
-  // Saves the stacks too. To restore, make it from those.
+  // This saves the stacks too. To restore, construct from the restored stacks and call restore().
   void save(Snapshot& snapshot) const;
   void restore(const SavedState& saved);
 

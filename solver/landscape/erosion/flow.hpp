@@ -6,17 +6,17 @@
 
 namespace scree::erosion {
 
-// Has the field a velocity within `reach` of any floor or roof?
+// Whether the field has a velocity within `reach` of any floor or roof.
 bool meets_ground(const FlowField& field, const landscape::LayerStacks& stacks, double reach);
 
 struct Stream {
   std::vector<Vec3> path;
-  bool is_level;  // then it runs at any height
+  bool is_level;  // a level stream runs at any height
   double speed, width;
 };
 
-// Along the path, and drawn towards it from up to a width away. It is empty if none of that is in
-// the box.
+// The flow runs along the path, and converges on it from up to one width away. The field is empty
+// if none of that lies in the box.
 FlowField field_of(const Stream& stream, const Box& within);
 
 }  // namespace scree::erosion

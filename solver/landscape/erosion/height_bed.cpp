@@ -1,4 +1,4 @@
-// The highest ground of each column, and nothing under it.
+// The bed as a height field: the highest ground of each column, without caves or overhangs.
 #include "scree/solver/landscape/erosion/transport.hpp"
 
 namespace scree::erosion {

@@ -1,5 +1,5 @@
-// The stacks themselves. A hit wears the nearest floor or roof of each column, or opens a slit in a
-// wall, which later hits widen.
+// The bed as the layer stacks themselves. A hit wears the nearest floor or roof of each column, or
+// opens a slit in a wall, which later hits widen.
 #include "scree/solver/landscape/erosion/transport.hpp"
 
 namespace scree::erosion {
@@ -7,8 +7,8 @@ namespace {
 
 using landscape::LayerFace;
 
-// Each layer has these slots. A slit lies at the mean height of its hits, which are weighed in
-// coarse steps so that their sum cannot overflow.
+// Each layer has these slots of change. A slit lies at the mean height of its hits. Those heights
+// are counted in coarse steps, so that their weighted sum cannot overflow.
 enum ChangeKind { kOnTop, kOffTop, kOffBottom, kSlit, kSlitMoment, kSlots };
 constexpr int kTicksInAStep = 1 << 10;
 
@@ -19,7 +19,7 @@ struct LayerView {
     return batch.land.grid.height(batch.land.top_of_ground(column));
   }
 
-  // The plumb distances of the four nearest columns, blended. A particle enters no slit.
+  // Blends the vertical distances in the four nearest columns. Slits under a cell count as closed.
   SCREE_INLINE GroundDistance signed_distance(Vec3 point) const {
     const LayerStacksView& land = batch.land;
     const ColumnGrid& grid = land.grid;
@@ -52,7 +52,7 @@ struct LayerView {
   }
 
  private:
-  // Or a dusting of sand would let the bedrock wear as fast as itself.
+  // A thin layer is averaged over the skin, or a dusting of sand would soften the bedrock under it.
   SCREE_INLINE double hardness_of(int column, LayerFace face) const {
     if (face.level <= batch.land.grid.floor) return kInfinity;
     const landscape::Stratum layer = batch.land.strata[face.layer];
@@ -79,7 +79,7 @@ struct LayerView {
             level / kTicksInAStep};
   }
 
-  // The floor under the hit, however far, or else the first that is a little above it.
+  // Deposit goes on the floor under the hit, however far, or else on the first a little above it.
   SCREE_INLINE Site deposition_site(int column, int level, int reach) const {
     int layer = -1;
     batch.land.each_gap(column, [&](LayerFace below, LayerFace above) {

@@ -4,7 +4,7 @@
 
 namespace scree::erosion {
 
-// In units of the land's grid. The first two add up to the other three.
+// Volumes are in ColumnGrid::unit(). Exactly, eroded + supplied = deposited + carried + left.
 struct SedimentBudget {
   std::int64_t eroded = 0, supplied = 0;
   std::int64_t deposited = 0, carried = 0, left = 0;

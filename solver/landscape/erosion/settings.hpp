@@ -1,4 +1,4 @@
-// One spell of erosion, as plain data. The initial values are the case file's defaults.
+// The settings of one stage of erosion. The initial values are the case file's defaults.
 #pragma once
 
 #include "scree/physics/erosion.hpp"
@@ -7,15 +7,15 @@
 
 namespace scree::erosion {
 
-// How the land is held while particles work on it.
+// How the land is represented while particles erode it.
 enum class Form { kLayers, kHeightfield, kVoxels, kBinary, kDistance };
 
 // How the air and the water move.
 struct FlowSettings {
-  Vec3 velocity;  // where nothing else tells
+  Vec3 velocity;  // m/s, wherever the field has none
   FlowField field;
   double gusts = 0;    // m/s
-  double shelter = 0;  // degrees
+  double shelter = 0;  // degrees; the slope of the wind shadow behind high ground
 };
 
 struct Start {

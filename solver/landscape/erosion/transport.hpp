@@ -1,5 +1,6 @@
-// The life of a particle, on any form of terrain. Particles do not meet, and all of one batch
-// see the same ground.
+// One eroding particle from its start to its rest, on any bed (Hartley et al. 2024). It flies or
+// slides under drag and gravity, and detaches or deposits ground at each hit. Particles do not
+// meet.
 #pragma once
 
 #include "scree/physics/noise.hpp"
@@ -37,7 +38,7 @@ class Particle {
   }
 
  private:
-  // It is caught in a pit if so many steps take it less far.
+  // A particle is caught in a pit if this many steps take it less far than this many cells.
   static constexpr int kStepsToRest = 48;
   static constexpr double kCellsToRest = 2;
 
@@ -63,14 +64,14 @@ class Particle {
                   batch_.spread * random_.in_unit_ball();
       budget_.supplied = static_cast<std::int64_t>(batch_.load * law_.capacity * volume_);
       add_load(budget_.supplied);
-      // So that the hits of particles from one place do not fall in rings.
+      // A random phase keeps the hits of particles from one place from falling in rings.
       since_hit_ = batch_.starts_on_ground ? random_.next() * spacing() : kInfinity;
       return is_over_land(position_);
     }
     return false;
   }
 
-  // Between the hits of a particle that slides, so that they do not depend on the cell.
+  // The distance between the hits of a sliding particle. It does not depend on the cell size.
   SCREE_INLINE double spacing() const { return 0.5 * radius_; }
   SCREE_INLINE double load_share() const { return static_cast<double>(load_) / volume_; }
   SCREE_INLINE void add_load(std::int64_t gain) {
@@ -85,7 +86,7 @@ class Particle {
     return is_wet ? water() : air();
   }
 
-  // Is there ground upwind, above the line that rises from here at the angle of shelter?
+  // Whether any ground upwind stands above the line that rises from here at the angle of shelter.
   SCREE_FUNCTION bool is_sheltered(Vec3 flow) const {
     const Vec2 upwind = plan(unit(at_height(plan(-flow), 0)));
     for (double away = 1.5 * grid_.cell; away < 50 * grid_.cell; away *= 1.25) {
@@ -103,14 +104,14 @@ class Particle {
     return batch_.shelter_gradient > 0 && is_sheltered(steady) ? Vec3{} : steady + gust_;
   }
 
-  // Takes it up to a cell further. Returns false if friction holds it.
+  // Moves the particle by up to a cell. Returns false if friction holds it.
   SCREE_FUNCTION bool step() {
     const Medium around = medium();
     const double response = hindrance_ * law_.response_time(around);
     sinking_ = response * law_.buoyant(batch_.gravity, around);
     const Vec3 free = flow() + sinking_;
     const double press = -dot(free, normal_);
-    // A hop of under a tenth of a cell is not followed.
+    // A hop of under a tenth of a cell counts as sliding.
     const double rise = dot(velocity_, normal_);
     is_sliding_ = is_sliding_ && press > 0 &&
                   (rise <= 0 || rise * response * min(0.5 * rise / press, 1.0) < 0.1 * grid_.cell);
@@ -155,7 +156,7 @@ class Particle {
     double weights = 0, softness = 0;
   };
   SCREE_INLINE Hit here(bool detaches) const {
-    // Any narrower might reach no cell.
+    // A narrower hit might reach no column's centre.
     return {position_, normal_, max(radius_, 1.25 * grid_.cell), detaches};
   }
   SCREE_INLINE Reach reach(bool detaches) const {
@@ -180,7 +181,7 @@ class Particle {
     law.erosion *= giving.weights > 0 ? giving.softness / giving.weights : 0;
     const double share =
         law.deposited(norm(sinking_), load_share()) - max(law.detached(speed, load_share()), 0.0);
-    // Rounded at random, so that small amounts add up.
+    // Stochastic rounding lets amounts under one unit add up.
     const auto amount = static_cast<std::int64_t>(fabs(share) * volume_ + random_.next());
     if (share > 0) return put_down(min(amount, load_));
     if (amount == 0) return;
@@ -199,7 +200,7 @@ class Particle {
     add_load(-shares_out.given()), budget_.deposited += shares_out.given();
   }
 
-  // One that floats, or is held against a wall, keeps its load.
+  // Deposits the load. A particle that floats, or is held against a wall, keeps it.
   SCREE_FUNCTION void come_to_rest() {
     if (sinking_.z >= 0) return;
     const double top = bed_.top(grid_.column_at(plan(position_)));

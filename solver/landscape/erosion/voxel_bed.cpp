@@ -1,17 +1,19 @@
-// Density voxels, binary voxels and distance fields.
+// The bed as cubes over the land's columns. Each holds a whole number of ticks: how much of it is
+// solid or, in a signed distance field, how far its centre is from the surface. A binary voxel
+// keeps count like a density voxel, but shows only whether it is half full.
 #include "scree/solver/landscape/erosion/transport.hpp"
 
 namespace scree::erosion {
 namespace {
 
-// Those of a column follow each other.
+// The voxels of a column are consecutive, from the bottom up.
 struct Voxels {
-  // A distance is held to so many voxels.
+  // Distances are clamped to a narrow band of this many voxels.
   static constexpr int kBand = 3;
 
   LayerStacksView land;
   Form form;
-  int bottom, full;  // ticks: under the first voxel, and in one
+  int bottom, full;  // ticks: the level under the first voxel, and a voxel's height
   int levels;
   int* values = nullptr;
 
@@ -19,14 +21,14 @@ struct Voxels {
   SCREE_INLINE int middle(int k) const { return bottom + k * full + full / 2; }
   SCREE_INLINE bool is_distance() const { return form == Form::kDistance; }
 
-  // Negative in the solid. For a density it runs from -1/2 to 1/2.
+  // A level set function, negative in the solid. For a density it runs from -1/2 to 1/2.
   SCREE_INLINE double openness(int voxel) const {
     const double share = static_cast<double>(values[voxel]) / full;
     if (form == Form::kBinary) return share >= 0.5 ? -0.5 : 0.5;
     return is_distance() ? share : 0.5 - share;
   }
 
-  // Below, west, east, south, north and above. Where there is none, the voxel itself.
+  // The neighbour below, west, east, south, north or above. Where there is none, the voxel itself.
   SCREE_INLINE int beside(int voxel, int side) const {
     const int k = voxel % levels, column = voxel / levels;
     if (side == 0) return k > 0 ? voxel - 1 : voxel;
@@ -36,7 +38,7 @@ struct Voxels {
   }
 
   // The level of the surface between voxel k of a column and the next, of which one is solid. For a
-  // density, the two keep their volume.
+  // density, that level keeps the volume of the two.
   SCREE_INLINE int crossing(int column, int k) const {
     const double below = openness(column * levels + k), above = openness(column * levels + k + 1);
     const double share =
@@ -45,10 +47,10 @@ struct Voxels {
   }
 };
 
-// Under the floor, so that there is solid under any ground.
+// Voxels under the floor, so that there is solid under any ground.
 constexpr int kFooting = 3;
 
-// Plumb, to the nearest face, and then shortened by that face's slope.
+// The vertical distance to the nearest face, shortened by that face's slope.
 SCREE_INLINE double distance_at(const LayerStacksView& land, int column, int level) {
   const ColumnGrid& grid = land.grid;
   const double own = clearance(land.nearest_face(column, level), level);
@@ -63,7 +65,8 @@ SCREE_INLINE double distance_at(const LayerStacksView& land, int column, int lev
   return own / sqrt(1 + square(slopes[0]) + square(slopes[1]));
 }
 
-// Godunov's upwind solution of |grad d| = 1, from the nearer neighbour along each axis.
+// Solves |grad d| = 1 by Godunov's upwind scheme (Rouy and Tourin 1992). a, b and c are the
+// distances of the nearer neighbour along each axis.
 SCREE_INLINE double eikonal(double a, double b, double c, double spacing) {
   const double low = min(min(a, b), c), high = max(max(a, b), c), mid = a + b + c - low - high;
   if (low + spacing <= mid) return low + spacing;
@@ -83,7 +86,7 @@ SCREE_INLINE int redistanced(const Voxels& voxels, int voxel) {
     const int axis = (side + 1) / 2 % 3;
     if (neighbour != voxel) nearest[axis] = min(nearest[axis], fabs(1.0 * other));
   }
-  // These hold the surface in its place. One that it has only just reached is still too far.
+  // Voxels beside the surface hold it in place, so they are only clamped to a plausible distance.
   if (across >= 0) {
     const int most = max(voxels.full - across, voxels.full / 2);
     return clamp(own, -most, most);
@@ -97,7 +100,7 @@ void redistance(const Voxels& voxels, const VolumeChanges& scratch) {
   parallel_for(
       Space(), "scree::erosion::redistance", voxels.count(), KOKKOS_LAMBDA(int voxel) {
         const int own = voxels.values[voxel];
-        // What is far from the surface is reached from its neighbours in time, as the band moves.
+        // Voxels outside the band are skipped until the band reaches one of their neighbours.
         const bool is_far =
             (own == Voxels::kBand * voxels.full || own == -Voxels::kBand * voxels.full);
         bool is_still = is_far;
@@ -110,8 +113,8 @@ void redistance(const Voxels& voxels, const VolumeChanges& scratch) {
       KOKKOS_LAMBDA(int voxel) { voxels.values[voxel] = static_cast<int>(scratch(voxel)); });
 }
 
-// A voxel that is overdrawn takes from its fullest neighbour, and one that overflows gives to its
-// emptiest. Returns how many were so.
+// A voxel below zero takes from its fullest neighbour, and one that overflows gives to one that has
+// room. Returns how many voxels did either.
 std::int64_t spill(const Voxels& voxels, const VolumeChanges& changes) {
   Kokkos::deep_copy(changes, 0);
   return parallel_reduce(
@@ -123,7 +126,7 @@ std::int64_t spill(const Voxels& voxels, const VolumeChanges& changes) {
         int best = voxels.beside(voxel, excess < 0 ? 0 : 5);
         for (int side = 0; side < 6; ++side) {
           const int other = voxels.beside(voxel, side);
-          // Upward, unless that is blocked: sand does not run off through the side of a step.
+          // Excess goes upward unless that is blocked, so sand does not run off the side of a step.
           const bool is_better =
               excess < 0 ? voxels.values[other] > voxels.values[best]
                          : voxels.values[best] >= voxels.full && voxels.values[other] < voxels.full;
@@ -164,7 +167,7 @@ Array<int> voxelised(Voxels voxels) {
         }
       });
   if (!voxels.is_distance()) return values;
-  // Until it stands still, so that what changes later is the particles' work.
+  // Redistancing runs to its fixed point now, so that all later change is the particles' work.
   const auto scratch = uninitialised_array<std::int64_t>("scree::erosion::scratch", voxels.count());
   for (int round = 0; round < 3 * Voxels::kBand; ++round) redistance(voxels, scratch);
   return values;
@@ -188,7 +191,7 @@ LayerStacks stacks_from(const Voxels& voxels, const Array<int>& before, const La
   return rewritten(
       stacks, "scree::erosion::from_voxels", KOKKOS_LAMBDA(int number, Column& column) {
         const int first = number * voxels.levels;
-        // Binary voxels round all the ground, or only the losses that flip one would count.
+        // Binary voxels round every column, or only the losses that flip one would count.
         bool has_changed = voxels.form == Form::kBinary;
         for (int voxel = first; voxel < first + voxels.levels; ++voxel)
           has_changed = has_changed || before(voxel) != voxels.values[voxel];
@@ -277,7 +280,7 @@ struct VoxelView {
   SCREE_INLINE double in_levels(double z) const {
     return ((z - grid().base) / grid().tick - voxels.middle(0)) / voxels.full;
   }
-  // Towards the open side of a ball. Without it, particles would stop on each terrace.
+  // The first moment of the open voxels in a ball. It smooths the normal across terraces.
   SCREE_FUNCTION Vec3 open_moment(int i, int j, int k) const {
     constexpr int kRadius = 4;
     i = max(min(i, grid().columns - 1 - kRadius), min(kRadius, grid().columns / 2));
@@ -287,7 +290,7 @@ struct VoxelView {
       const int a = n % (2 * kRadius + 1) - kRadius, b = n / (2 * kRadius + 1) - kRadius;
       const int rest = kRadius * (kRadius + 1) - a * a - b * b,
                 column = grid().column(i + a, j + b);
-      // In opposite pairs, or nodata would tilt it.
+      // Columns count in opposite pairs, or nodata would tilt the normal.
       if (rest < 0 || !voxels.land.has_ground(column) ||
           !voxels.land.has_ground(grid().column(i - a, j - b)))
         continue;
@@ -303,7 +306,7 @@ struct VoxelView {
     return moment;
   }
 
-  // Just inside the solid that the voxel stands for.
+  // A level just inside the solid that the voxel stands for, at which to look up its hardness.
   SCREE_INLINE int solid_level(int voxel, int k) const {
     const int value = voxels.values[voxel];
     if (!voxels.is_distance()) return voxels.middle(k) + (value - voxels.full) / 2;
@@ -313,7 +316,7 @@ struct VoxelView {
   SCREE_INLINE bool is_in_band(int voxel) const {
     return voxels.values[voxel] > -voxels.full && voxels.values[voxel] <= voxels.full;
   }
-  // Only those at the surface, which keeps it sharp.
+  // Only voxels at the surface give or take, which keeps it sharp.
   SCREE_INLINE bool can_give(int voxel) const {
     if (voxels.is_distance()) return is_in_band(voxel);
     if (voxels.values[voxel] <= 0) return false;

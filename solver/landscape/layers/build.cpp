@@ -19,7 +19,7 @@ bool is_square_and_upright(const PlanGrid& grid) {
          fabs(fabs(grid.next_row.y) / grid.next_column.x - 1) * grid.rows < 1e-3;
 }
 
-// There is room for the land to rise by as much as it is wide, and by 2,000 cells.
+// The tick leaves room for the land to rise by as much as it is wide, and by at least 2,000 cells.
 ColumnGrid grid_of(const GridExtent& extent, const Box& box, const Settings& settings) {
   ColumnGrid grid{extent.corner, extent.cell, static_cast<int>(extent.columns),
                   static_cast<int>(extent.rows)};

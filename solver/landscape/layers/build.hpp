@@ -1,4 +1,4 @@
-// Makes the stacks from a terrain, and lays layers on them.
+// Makes layer stacks from a terrain, and lays blankets of material on them.
 #pragma once
 
 #include "scree/solver/landscape/layers/layer_stacks.hpp"
@@ -7,11 +7,11 @@
 
 namespace scree::landscape {
 
-// More could not number their layers.
+// With more columns, their layers could not be numbered by an int.
 inline constexpr double kMostColumns = 2.5e8;
 
-// Square cells over the pieces: a lone raster's own, unless the settings give a size. It may be too
-// large to make, so `columns` and `rows` are told apart.
+// The square cells that cover the pieces. They are a lone raster's own, unless the settings give a
+// size. The counts are doubles, since they may be too large for a grid that can be made.
 struct GridExtent {
   Vec2 corner;
   double cell, columns, rows;
@@ -19,13 +19,13 @@ struct GridExtent {
 };
 GridExtent grid_extent_of(std::span<const TerrainPiece> pieces, const Settings& settings);
 
-// All is bedrock.
+// The whole of the new land is bedrock.
 LayerStacks make_stacks(std::span<const TerrainPiece> pieces, const Settings& settings);
 
 struct Blanket {
   LayerMaterial material = LayerMaterial::kSand;
   Area area;  // empty for everywhere
-  // One of these three.
+  // Exactly one of these three is given, in m.
   std::optional<double> thickness, level;
   std::vector<double> thicknesses;  // for each column
   bool is_buried = false;           // it takes the place of the highest bedrock
@@ -33,7 +33,7 @@ struct Blanket {
 
 LayerStacks laid(const LayerStacks& stacks, const Blanket& blanket);
 
-// Without so many metres of each column's highest solids.
+// Removes a depth in m from the highest solids of each column.
 LayerStacks stripped(const LayerStacks& stacks, const std::vector<double>& depths);
 
 }  // namespace scree::landscape

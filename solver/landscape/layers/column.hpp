@@ -1,4 +1,5 @@
-// One stack of layers, unpacked so that a kernel can change it.
+// Layer stacks in kernels. Column is one stack, unpacked so that it can be changed, and
+// LayerStacksView answers queries about all of them. Levels and amounts are in ticks.
 #pragma once
 
 #include "scree/solver/landscape/layers/column_grid.hpp"
@@ -6,7 +7,7 @@
 
 namespace scree::landscape {
 
-// A layer as it is stored: its top, and what it is.
+// A layer as it is stored: 29 bits for the level of its top, and 3 for its material.
 struct Stratum {
   std::uint32_t bits;
 
@@ -17,7 +18,7 @@ struct Stratum {
   SCREE_INLINE LayerMaterial material() const { return static_cast<LayerMaterial>(bits & 7); }
 };
 
-// Layers run upward from tick 0, and there is air above the last. Without any, it is nodata.
+// Layers run upward from tick 0, with air above the last. A column without layers is nodata.
 class Column {
  public:
   static constexpr int kMostLayers = 96;
@@ -26,11 +27,11 @@ class Column {
   SCREE_INLINE Stratum operator[](int k) const { return layers_[k]; }
   SCREE_INLINE int bottom(int k) const { return k > 0 ? layers_[k - 1].top() : 0; }
   SCREE_INLINE int top() const { return bottom(size_); }
-  // Then it has lost something.
+  // An overfull column has run out of layers or of depth, and has lost something.
   SCREE_INLINE bool is_overfull() const { return is_overfull_; }
   SCREE_INLINE void mark_overfull() { is_overfull_ = true; }
 
-  // On top of the others.
+  // Adds a layer on top of the others, or extends the top one if that has the same material.
   SCREE_INLINE void push(LayerMaterial material, int new_top) {
     if (new_top <= top()) return;
     if (size_ > 0 && layers_[size_ - 1].material() == material) --size_;
@@ -38,7 +39,7 @@ class Column {
     layers_[size_++] = Stratum::of(material, new_top);
   }
 
-  // Between two heights, each stuff becomes change(stuff).
+  // Between two levels, each material becomes change(material).
   template <class Change>
   SCREE_INLINE void repaint(int low, int high, const Change& change) {
     if (low >= high || size_ == 0) return;
@@ -58,7 +59,7 @@ class Column {
     repaint(low, high, [=](LayerMaterial old) { return is_solid(old) ? old : material; });
   }
 
-  // Where so many ticks of what `counts` have been passed, going up from a height.
+  // The level reached by going up through `amount` ticks of the materials for which counts() holds.
   template <class Counts>
   SCREE_INLINE std::int64_t rise(int from, std::int64_t amount, const Counts& counts) const {
     for (int k = 0; k < size_; ++k) {
@@ -69,7 +70,7 @@ class Column {
     }
     return max(top(), from) + amount;
   }
-  // The same downward.
+  // As rise(), but going down.
   template <class Counts>
   SCREE_INLINE std::int64_t sink(int from, std::int64_t amount, const Counts& counts) const {
     for (int k = size_ - 1; k >= 0; --k) {
@@ -81,7 +82,7 @@ class Column {
     return -amount;
   }
 
-  // These three move exactly `amount`, passing over what is in the way.
+  // These three add or remove exactly `amount`, passing over the layers that are in the way.
   SCREE_FUNCTION void fill(int from, std::int64_t amount, LayerMaterial material) {
     if (amount <= 0) return;
     const std::int64_t end = rise(from, amount, [](LayerMaterial old) { return !is_solid(old); });
@@ -93,7 +94,7 @@ class Column {
     if (end < 1) is_overfull_ = true;
     carve(static_cast<int>(max<std::int64_t>(end, 1)), from);
   }
-  // What is lacking above comes from below.
+  // If there is too little solid above, the rest is taken from below.
   SCREE_FUNCTION void take_above(int from, std::int64_t amount) {
     if (amount <= 0) return;
     const std::int64_t end = rise(from, amount, [](LayerMaterial old) { return is_solid(old); });
@@ -107,7 +108,7 @@ class Column {
     return static_cast<int>(sink(from, 0, [](LayerMaterial old) { return is_solid(old); }));
   }
 
-  // Between one bedrock and the next, what is loose drops, and water keeps its level.
+  // Between one bedrock and the next, loose layers drop, and water keeps its level.
   SCREE_FUNCTION void settle(int sea) {
     if (size_ == 0) return;
     Stratum old[kMostLayers + 1];
@@ -126,7 +127,7 @@ class Column {
   }
 
  private:
-  // Leaves it empty, and adds the air above.
+  // Moves the layers to `old`, with the air above as one more, and returns their number.
   SCREE_INLINE int take_layers(Stratum* old) {
     const int count = size_;
     for (int k = 0; k < count; ++k) old[k] = layers_[k];
@@ -143,10 +144,10 @@ class Column {
   Stratum layers_[kMostLayers];
 };
 
-// Where solid meets air or water.
+// A floor or a roof, where solid meets air or water.
 struct LayerFace {
   int level = 0;
-  int layer = -1;  // the solid one, among all the land's
+  int layer = -1;  // the index of the solid layer in `strata`
   bool is_roof = false;
 };
 
@@ -166,7 +167,7 @@ struct LayerStacksView {
       into.push(strata[k].material(), strata[k].top());
   }
 
-  // Calls visit(stuff, bottom, top).
+  // Calls visit(material, bottom, top) for each layer.
   template <class Visit>
   SCREE_INLINE void each_layer(int column, const Visit& visit) const {
     for (int k = starts[column]; k < starts[column + 1]; ++k)
@@ -189,7 +190,7 @@ struct LayerStacksView {
     while (!is_solid(strata[k].material())) --k;
     return strata[k].top();
   }
-  // 0 where there is none.
+  // It is the sea level, or 0 without a sea, if the column has no higher water.
   SCREE_INLINE int top_of_water(int column) const {
     int top = grid.sea;
     each_layer(column, [&](LayerMaterial material, int /*bottom*/, int high) {
@@ -203,7 +204,7 @@ struct LayerStacksView {
     }
     return LayerMaterial::kAir;
   }
-  // Ticks of each solid between two levels.
+  // The thickness of each solid between two levels.
   SCREE_INLINE PerSolid solids_between(int column, double low, double high) const {
     PerSolid found;
     each_layer(column, [&](LayerMaterial material, double from, double to) {
@@ -211,7 +212,7 @@ struct LayerStacksView {
     });
     return found;
   }
-  // The shares of the solids within so many ticks behind a face.
+  // The shares of the solids within `skin` ticks behind a face.
   SCREE_INLINE PerSolid cover(int column, LayerFace face, int skin) const {
     const double low = face.is_roof ? face.level : face.level - skin;
     PerSolid shares = solids_between(column, low, low + skin);
@@ -239,7 +240,7 @@ struct LayerStacksView {
   }
 };
 
-// In ticks, plumb. It is negative in the solid.
+// The vertical distance from a face, in ticks. It is negative in the solid.
 SCREE_INLINE double clearance(LayerFace face, double level) {
   return face.is_roof ? face.level - level : level - face.level;
 }

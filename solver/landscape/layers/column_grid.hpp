@@ -1,5 +1,5 @@
-// Where the land's columns stand. Their heights are whole numbers of ticks, so that no volume is
-// lost to rounding, and sums do not depend on their order.
+// The grid of the land's columns. Heights are fixed-point numbers, whose unit is called a tick. No
+// volume is then lost to rounding, and sums do not depend on their order.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,7 @@
 
 namespace scree::landscape {
 
-// Nothing but air reaches so high.
+// The highest level that a Stratum can store. Only air reaches it.
 inline constexpr int kMaxLevel = (1 << 29) - 1;
 
 // Columns are numbered row by row, from the south-west.
@@ -18,15 +18,15 @@ struct ColumnGrid {
   int columns = 0, rows = 0;
   double base = 0;  // m, the height of tick 0
   double tick = 0;  // m
-  int floor = 0;    // all below is bedrock, and stays so
-  int sea = 0;      // all that is open below is water
+  int floor = 0;    // ticks; all below is bedrock, and stays so
+  int sea = 0;      // ticks; all that is open below is water
 
   SCREE_INLINE int size() const { return columns * rows; }
-  // -1 outside.
+  // Returns -1 outside the grid.
   SCREE_INLINE int column(int i, int j) const {
     return i >= 0 && i < columns && j >= 0 && j < rows ? j * columns + i : -1;
   }
-  // To the west, east, south or north, or -1.
+  // The neighbour to the west, east, south or north, or -1.
   SCREE_INLINE int beside(int number, int side) const {
     const int step = side % 2 == 0 ? -1 : 1;
     return column(number % columns + (side < 2 ? step : 0),
@@ -46,11 +46,11 @@ struct ColumnGrid {
     return static_cast<int>(clamp(length / tick + 0.5, 0.0, 1.0 * kMaxLevel));
   }
   SCREE_INLINE int level(double z) const { return ticks_in(z - base); }
-  // m3, of one tick of one column.
+  // The unit of volume, in m3: one tick of one column.
   SCREE_INLINE double unit() const { return cell * cell * tick; }
 };
 
-// The four columns about a place, and how far it is from the first towards the last.
+// Bilinear interpolation between the four columns around a place.
 struct BilinearStencil {
   int i, j;
   double u, v;
@@ -71,7 +71,7 @@ struct BilinearStencil {
     return weight(0) * values[0] + weight(1) * values[1] + weight(2) * values[2] +
            weight(3) * values[3];
   }
-  // For each cell's length.
+  // The gradient is per cell, and not per metre.
   SCREE_INLINE Vec2 gradient(const double (&values)[4]) const {
     return {(1 - v) * (values[1] - values[0]) + v * (values[3] - values[2]),
             (1 - u) * (values[2] - values[0]) + u * (values[3] - values[1])};
@@ -93,10 +93,10 @@ SCREE_INLINE void each_column_near(const ColumnGrid& grid, Vec2 place, double ra
   }
 }
 
-// Shares out a whole number by weights, so that the parts add up to it exactly.
+// Shares out a whole number by weights. Rounding the running sum makes the parts add up exactly.
 class Apportionment {
  public:
-  // `weights` is the sum of those to come.
+  // `weights` is the sum of all the weights that next() will be given.
   SCREE_INLINE Apportionment(std::int64_t whole, double weights)
       : whole_(whole), scale_(weights > 0 ? static_cast<double>(whole) / weights : 0) {}
 

@@ -11,12 +11,12 @@
 namespace scree::landscape {
 namespace {
 
-// Between -1 and 1. Each octave has half the length and half the height of the last, down to two
-// cells.
+// Fractional Brownian noise between -1 and 1. Each octave has half the length and half the height
+// of the last, down to two cells.
 SCREE_FUNCTION double fractal_noise(Vec2 place, double length, double cell, std::uint64_t seed) {
   double sum = 0, weights = 0;
   for (double weight = 1; weights == 0 || weight * length >= 2 * cell; weight /= 2) {
-    // Turned, so that the octaves' grids do not line up.
+    // Each octave is rotated, so that their grids do not line up.
     place = {0.8 * place.x - 0.6 * place.y, 0.6 * place.x + 0.8 * place.y};
     sum += weight * value_noise(1 / (weight * length) * place, seed = splitmix64(seed)).value;
     weights += weight;
@@ -24,6 +24,7 @@ SCREE_FUNCTION double fractal_noise(Vec2 place, double length, double cell, std:
   return sum / weights;
 }
 
+// A tool as kernels see it. It tells which heights of a column lie inside the tool.
 struct ToolView {
   ToolShape shape;
   const Vec3* path;  // on the ground, if the shape follows that
@@ -59,7 +60,7 @@ struct ToolView {
  private:
   SCREE_INLINE Segment leg(int k) const { return {path[k], path[min(k + 1, corners - 1)]}; }
 
-  // The point of a leg that is `ahead` of the one nearest in plan.
+  // The point of a leg that lies the distance `ahead` beyond the one nearest in plan.
   SCREE_INLINE static Vec3 beside(const Segment& leg, Vec2 place, double ahead) {
     const Vec2 span = plan(leg.span());
     const double length = max(norm(span), 1e-9);
@@ -95,8 +96,8 @@ struct ToolView {
   }
 };
 
-// Its legs are a few cells long, and its corners lie on the highest ground. Those off the land keep
-// the height of the nearest that is on it.
+// Drapes a path over the highest ground, in legs a few cells long. Corners off the land keep the
+// height of a neighbour along the path.
 std::vector<Vec3> draped(const std::vector<Vec3>& path, const LayerStacks& stacks) {
   const ColumnGrid& grid = stacks.grid();
   std::vector<Vec3> fine{path.front()};
@@ -191,7 +192,7 @@ LayerStacks roughened(const LayerStacks& stacks, double height, double length, s
       });
 }
 
-// Chaikin's corner cutting, which keeps the two ends.
+// This is corner cutting (Chaikin 1974), with the two ends kept.
 std::vector<Vec3> smoothed(std::vector<Vec3> path) {
   for (int round = 0; round < 3 && path.size() > 2; ++round) {
     std::vector<Vec3> cut{path.front()};

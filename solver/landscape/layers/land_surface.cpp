@@ -11,20 +11,20 @@ namespace {
 constexpr int kTile = 32;
 constexpr float kNone = -2;
 
-// Nodes over some of the columns, a cell apart in height too.
+// The nodes over a tile of columns. They are a cell apart in height too.
 struct SampleGrid {
   int first[3] = {}, size[3] = {};
 
   SCREE_INLINE int count() const { return size[0] * size[1] * size[2]; }
 };
 
-// Off the round numbers, at which level ground tends to lie.
+// The offset keeps nodes off the round numbers, at which level ground tends to lie.
 SCREE_INLINE double node_height(const ColumnGrid& grid, double k) {
   return (k + 0.382) * grid.cell;
 }
 
-// Along one axis. The ends of the box cover half a column each. Columns count in opposite pairs, so
-// that a plane stays in its place beside nodata.
+// A box filter along one axis, whose ends cover half a column each. Columns count in opposite
+// pairs, so that a plane stays in its place beside nodata.
 SCREE_INLINE float blurred(const float* middle, int stride, int reach) {
   if (*middle == kNone) return kNone;
   float sum = *middle, weights = 1;
@@ -37,7 +37,7 @@ SCREE_INLINE float blurred(const float* middle, int stride, int reach) {
   return sum / weights;
 }
 
-// Over the tile of columns that starts at (i, j), and as high as the surface reaches there.
+// The nodes of the tile that starts at column (i, j), as high as the surface reaches there.
 SampleGrid sample_grid_over(const LayerStacks& stacks, int i, int j, int smoothing) {
   const ColumnGrid& grid = stacks.grid();
   const int wide = min(kTile + 1, grid.columns - i), deep = min(kTile + 1, grid.rows - j);
@@ -51,8 +51,8 @@ SampleGrid sample_grid_over(const LayerStacks& stacks, int i, int j, int smoothi
   return {{i, j, bottom}, {wide, deep, node(levels[1]) + 2 - bottom}};
 }
 
-// At each node, with x running fastest: 2 V / (2 s)^3 - 1, where V is the solid inside the cube of
-// half-side s = `smoothing` cells. It is NaN over nodata.
+// Returns 2 V / (2 s)^3 - 1 at each node, with x running fastest. V is the volume of solid in the
+// cube of half-side s = `smoothing` cells. The value is NaN over nodata.
 std::vector<float> convolved(const LayerStacks& stacks, const SampleGrid& samples, int smoothing) {
   const LayerStacksView land = stacks.view();
   const int wide = samples.size[0] + 2 * smoothing, deep = samples.size[1] + 2 * smoothing,
@@ -89,7 +89,8 @@ std::vector<float> convolved(const LayerStacks& stacks, const SampleGrid& sample
   return copy_to_host(found);
 }
 
-// A thin layer decides the cover, so columns count by the face that they show, not by volume.
+// The shares of the solids that show at places on the surface. A thin layer decides the cover, so
+// columns count by the face that they show, and not by volume.
 std::vector<PerSolid> covers_at(const LayerStacks& stacks, const std::vector<Vec3>& places,
                                 const Settings& settings) {
   const LayerStacksView land = stacks.view();
@@ -107,7 +108,7 @@ std::vector<PerSolid> covers_at(const LayerStacks& stacks, const std::vector<Vec
           if (!land.has_ground(column)) continue;
           const LayerFace face = land.nearest_face(column, level);
           const double gap = clearance(face, level);
-          // Ground far below is no part of a wall, but is better than none.
+          // Ground far below is no part of a wall, so it counts only if there is nothing else.
           const double weight = max(stencil.weight(corner), 1e-3) * (gap > near ? 1e-6 : 1);
           const PerSolid shown = land.cover(column, gap < -near ? LayerFace{level} : face, skin);
           for (int s = 0; s < kSolids; ++s) sum.of[s] += weight * shown.of[s];
@@ -119,7 +120,7 @@ std::vector<PerSolid> covers_at(const LayerStacks& stacks, const std::vector<Vec
   return copy_to_host(found);
 }
 
-// No value is nearer to 0, so no vertex lies on a node, and no triangle collapses.
+// Values are kept this far from 0, so no vertex lies on a node, and no triangle collapses.
 constexpr float kLeastValue = 0.002F;
 
 class Mesher {
@@ -153,7 +154,7 @@ class Mesher {
   TriangleMesh take() && { return std::move(mesh_); }
 
  private:
-  // A vertex on a tile's side is known by the edge that it lies on.
+  // Tiles share the vertices on their sides, which are identified by their grid edge.
   int vertex(const SampleGrid& tile, Vec3 own) {
     const Vec3 at = own + Vec3{1.0 * tile.first[0], 1.0 * tile.first[1], 1.0 * tile.first[2]};
     if (own.x == 0 || own.y == 0 || own.x == tile.size[0] - 1 || own.y == tile.size[1] - 1) {

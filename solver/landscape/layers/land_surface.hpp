@@ -1,4 +1,5 @@
-// The land as triangles, for blocks, points and pictures.
+// The land as triangles and maps. Its smooth surface is an isosurface of the solid after box
+// convolution (Peytavie et al. 2009).
 #pragma once
 
 #include "scree/solver/landscape/layers/layer_stacks.hpp"
@@ -7,7 +8,7 @@
 namespace scree::landscape {
 
 struct LandSurface {
-  TriangleMesh mesh;             // welded and wound
+  TriangleMesh mesh;             // welded and oriented
   std::vector<PerSolid> covers;  // at its vertices
 };
 
@@ -25,12 +26,12 @@ std::vector<double> cover_classes(const LayerStacks& stacks, const Settings& set
 // For each column, the height of its highest water, or NaN.
 std::vector<double> water_levels(const LayerStacks& stacks);
 
-// Cubes of one cell or of several, as the column at the middle of each has them.
+// The land as cubes of one cell or of several, each sampled in the column at its middle.
 struct VoxelVolume {
   Vec3 origin;  // the centre of the first
   double spacing = 0;
   int size[3] = {};
-  std::vector<float> solid;  // its share
+  std::vector<float> solid;  // the share of each cube that is solid
   std::vector<std::uint8_t> material;
 };
 VoxelVolume volume_of(const LayerStacks& stacks, double most_cubes);

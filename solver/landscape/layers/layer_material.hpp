@@ -7,7 +7,7 @@
 
 namespace scree::landscape {
 
-// Weak rock is a second bedrock, for strata. The values are stored in checkpoints and results.
+// Weak rock is a second bedrock, for strata. Checkpoints and results store these values.
 enum class LayerMaterial : std::uint8_t { kBedrock, kWeak, kRocks, kSand, kWater, kAir };
 inline constexpr int kSolids = 4, kLayerMaterials = 6;
 inline constexpr const char* kLayerMaterialNames[] = {"bedrock", "weak",  "rocks",

@@ -12,7 +12,7 @@ namespace {
 constexpr const char *kCounts = "land/layer_counts", *kTops = "land/tops",
                      *kMaterials = "land/materials", *kFrame = "land/grid";
 
-// For those who read a checkpoint themselves.
+// The grid is saved so that a restart can check it, and other programs can read the layers.
 std::vector<double> frame_of(const ColumnGrid& grid) {
   return {grid.corner.x,   grid.corner.y, grid.cell, 1.0 * grid.columns,
           1.0 * grid.rows, grid.base,     grid.tick};

@@ -1,4 +1,5 @@
-// The layered terrain of Peytavie et al. 2009. A column takes four bytes, and four for each layer.
+// The layered terrain of Peytavie et al. (2009): a grid of columns, each a stack of layers. It can
+// hold caves and overhangs. A column takes four bytes, and four more for each layer.
 #pragma once
 
 #include <array>
@@ -9,10 +10,10 @@
 
 namespace scree::landscape {
 
-// A value that never changes, so that copies share their memory.
+// The stacks are immutable, so copies share their memory. rewritten() makes changed ones.
 class LayerStacks {
  public:
-  // All nodata.
+  // Makes a land that is all nodata.
   explicit LayerStacks(const ColumnGrid& grid);
   LayerStacks(const ColumnGrid& grid, Array<int> starts, Array<Stratum> strata)
       : grid_(grid), starts_(std::move(starts)), strata_(std::move(strata)) {}
@@ -22,15 +23,15 @@ class LayerStacks {
   int layer_count() const { return static_cast<int>(strata_.size()); }
   std::size_t bytes() const { return sizeof(int) * (starts_.size() + strata_.size()); }
 
-  // In units of the grid. Bedrock counts from the floor, and air is that under something else.
+  // In ColumnGrid::unit(). Bedrock counts from the floor up, and air only under something else.
   std::array<std::int64_t, kLayerMaterials> volumes() const;
   std::int64_t solid_volume() const;
-  // In plan the grid's. In height, from the lowest open place to the highest ground.
+  // The box covers the grid, from the lowest open place to the highest ground.
   Box bounds() const;
   // The lowest and the highest floor in a window of columns, in ticks. The second is 0 on nodata.
   std::vector<int> floor_range(int i, int j, int wide, int deep) const;
 
-  // For each column, in m, and NaN on nodata.
+  // These three return a value for each column, in m, and NaN on nodata.
   std::vector<double> heights() const;
   std::vector<double> thicknesses(LayerMaterial material) const {
     return thicknesses(material, material);
@@ -38,11 +39,11 @@ class LayerStacks {
   std::vector<double> solids() const {
     return thicknesses(LayerMaterial::kBedrock, LayerMaterial::kSand);
   }
-  // Of the stuffs from one to another.
+  // The joint thickness of the materials from `first` to `last`.
   std::vector<double> thicknesses(LayerMaterial first, LayerMaterial last) const;
 
   void save(Snapshot& snapshot) const;
-  // Others on the same grid.
+  // Returns the saved stacks, which must be on the same grid as these.
   LayerStacks restored(const SavedState& saved) const;
 
  private:
@@ -51,7 +52,7 @@ class LayerStacks {
   Array<Stratum> strata_;
 };
 
-// Bad input, unless `fault` holds no column.
+// `fault` holds 1 more than the number of an overfull column, or 0. Such a column is bad input.
 void refuse_overfull(const ColumnGrid& grid, const Array<int>& fault);
 
 struct EveryColumn {
@@ -61,8 +62,8 @@ struct EveryColumn {
 // Turns the counts of layers into their starts, and returns room for them all.
 Array<Stratum> room_for(const Array<int>& counts);
 
-// Counts the layers of each column, or stores them once there are strata. It is no lambda, since
-// nvcc 12.9 crashes on one here.
+// The kernel of rewritten(). It counts the layers of each column, or stores them once `strata` is
+// set. It is not a lambda, since nvcc 12.9 crashes on one here.
 template <class Change, class Chosen>
 struct Rewriting {
   LayerStacksView old;
@@ -92,8 +93,8 @@ struct Rewriting {
   }
 };
 
-// After change(number, column) on each column that is chosen, which then settles. It is called
-// twice, to count the layers and to store them.
+// Returns new stacks, in which change(number, column) has altered each chosen column, and that has
+// settled. `change` is called twice, first to count the layers and then to store them.
 template <class Change, class Chosen = EveryColumn>
 LayerStacks rewritten(const LayerStacks& stacks, const char* label, const Change& change,
                       const Chosen& is_chosen = {}) {

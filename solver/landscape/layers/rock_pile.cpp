@@ -12,17 +12,17 @@ namespace {
 
 constexpr int kRocksAlongSide = 5;
 constexpr double kSide = kRocksAlongSide;
-// Between seeds. Darts jam at about 0.9.
+// The least distance between seeds, in rocks. Dart throwing would jam at about 0.9.
 constexpr double kLeastSpacing = 0.72;
-// A smaller face between two cells is worn away.
+// A smaller face between two cells is no contact, and is worn away.
 constexpr double kLeastContactArea = 0.4;
-// Leaves the joints between fresh rocks just open.
+// This scale leaves the joints between unweathered rocks just open.
 constexpr double kTightFit = 0.995;
 constexpr int kChips = 14;
-// Of the way from a corner to the contacts behind it.
+// Each chip removes this share of the way from a corner to the contacts behind it.
 constexpr double kWear = 0.5;
 
-// To the nearest copy of the tile.
+// Rounds a vector to whole periods of the tile.
 Vec3 whole_tiles(Vec3 way) {
   return kSide *
          Vec3{std::round(way.x / kSide), std::round(way.y / kSide), std::round(way.z / kSide)};
@@ -45,7 +45,7 @@ struct Neighbour {
   Vec3 way;
 };
 
-// Nearest first.
+// The nearest periodic copy of each other seed, nearest first.
 std::vector<Neighbour> neighbours_of(int own, std::span<const Vec3> seeds) {
   std::vector<Neighbour> all;
   for (int other = 0; other < std::ssize(seeds); ++other) {
@@ -56,7 +56,7 @@ std::vector<Neighbour> neighbours_of(int own, std::span<const Vec3> seeds) {
   return all;
 }
 
-// About its seed.
+// The cell is relative to its seed.
 ConvexPolyhedron voronoi_cell(std::span<const Neighbour> neighbours) {
   ConvexPolyhedron cell = polyhedron_of({uniform(-kSide / 2), uniform(kSide / 2)});
   for (const Neighbour& other : neighbours) {
@@ -66,7 +66,7 @@ ConvexPolyhedron voronoi_cell(std::span<const Neighbour> neighbours) {
   return cell;
 }
 
-// The centroid, which both cells find alike, if the face is large enough.
+// If a face is large enough, its centroid is a contact, which both of its cells find alike.
 std::optional<Vec3> contact_on(const ConvexPolyhedron& cell, const HullFace& face) {
   const auto corner = [&](int k) { return cell.vertices[cell.corners[face.first + k]]; };
   double area = 0;
@@ -79,7 +79,7 @@ std::optional<Vec3> contact_on(const ConvexPolyhedron& cell, const HullFace& fac
   return area >= kLeastContactArea ? std::optional(moment / area) : std::nullopt;
 }
 
-// Chips off the corners that stand out most, and never a contact.
+// Chips off the corners that stand out most, but never a contact.
 ConvexPolyhedron weathered(ConvexPolyhedron rock, std::span<const Vec3> contacts,
                            RandomStream& random) {
   const auto core = [&](Vec3 direction) { return max(support(contacts, direction), 0.3); };
@@ -93,7 +93,7 @@ ConvexPolyhedron weathered(ConvexPolyhedron rock, std::span<const Vec3> contacts
   return rock;
 }
 
-// The copies of one of the tile's rocks that stand over each other.
+// Enumerates the rocks by vertical strings, each of which holds the copies of one rock of the tile.
 struct RockColumns {
   LayerStacksView land;
   Array<Vec3> centres;
@@ -123,7 +123,7 @@ struct RockColumns {
   }
 };
 
-// Either what remains, or what is taken.
+// Returns either what remains of the land, or what is taken from it.
 LayerStacks part_of(const LayerStacks& stacks, const Box& box, bool takes_overhangs,
                     bool gives_rest) {
   const LayerStacksView land = stacks.view();
@@ -134,7 +134,7 @@ LayerStacks part_of(const LayerStacks& stacks, const Box& box, bool takes_overha
         int low = grid.level(box.low.z), high = grid.level(box.high.z), lowest_roof = kMaxLevel;
         if (!box.contains(at_height(grid.centre(number), box.low.z))) low = high = 0;
         land.each_gap(number, [&](LayerFace below, LayerFace above) {
-          // A slit that is lower than a cell does not show in the surface, and carries its roof.
+          // A slit under a cell high does not show in the surface, so its roof counts as supported.
           if (above.level > low && above.level - below.level >= grid.ticks_in(grid.cell))
             lowest_roof = min(lowest_roof, above.level);
         });
@@ -158,7 +158,7 @@ LayerStacks part_of(const LayerStacks& stacks, const Box& box, bool takes_overha
       });
 }
 
-// By the plane of the ground that is nearest to its deepest corner, a few times over.
+// Clips a rock repeatedly by the plane of the ground at its deepest corner, until it is clear.
 ConvexPolyhedron clear_of(const TerrainView& ground, Vec3 centre, ConvexPolyhedron rock,
                           double gap) {
   constexpr int kMostCuts = 8;
@@ -210,7 +210,7 @@ std::optional<std::vector<PlacedRock>> place_rocks(const LayerStacks& stacks, co
   const ColumnGrid& grid = stacks.grid();
   std::vector<Vec3> centres = tile.centres;
   for (Vec3& centre : centres) centre = size * centre;
-  // A rock's centre may lie just outside its tile, so there is one more on each side.
+  // A rock's centre may lie just outside its tile, so there is one more tile on each side.
   const double period = size * tile.side, across = ceil(grid.columns * grid.cell / period) + 2,
                strings = across * (ceil(grid.rows * grid.cell / period) + 2) *
                          static_cast<double>(centres.size());
@@ -285,7 +285,7 @@ LayerStacks with_boulders(const LayerStacks& stacks, const std::vector<Boulder>&
   const LayerStacksView land = stacks.view();
   const ColumnGrid grid = land.grid;
   const Array<Boulder> all = copy_to_device("scree::landscape::boulders", boulders);
-  // On top of each layer.
+  // The ticks that are heaped on top of each layer.
   const Array<std::int64_t> heaps("scree::landscape::heaps", stacks.layer_count());
   parallel_for(
       Space(), "scree::landscape::heap", static_cast<int>(boulders.size()), KOKKOS_LAMBDA(int n) {

@@ -1,4 +1,5 @@
-// Between layers and single rocks.
+// Converts between layers of rocks and single rocks. Those come from a cube of Voronoi cells in
+// contact, which repeats without a seam (Peytavie et al. 2009).
 #pragma once
 
 #include <cstdint>
@@ -15,11 +16,11 @@ struct RockContact {
   Vec3 shift, point;
 };
 
-// Its lengths are in rocks: a rock and the pores around it have a volume of 1 on average.
+// The unit of length is one rock: on average, a rock and the pores around it have a volume of 1.
 struct RockTile {
   double side = 0;
-  std::vector<Vec3> centres;            // of mass
-  std::vector<ConvexPolyhedron> rocks;  // about those
+  std::vector<Vec3> centres;            // the rocks' centres of mass
+  std::vector<ConvexPolyhedron> rocks;  // relative to their centres
   std::vector<RockContact> contacts;
   double packing = 0;  // the share that is solid
 };
@@ -29,26 +30,26 @@ RockTile make_rock_tile(std::uint64_t seed, bool is_weathered = true);
 
 struct PlacedRock {
   Vec3 centre;
-  int rock;  // in the tile
+  int rock;  // its index in the tile
 };
 
 // More would be no use as blocks, or in a picture.
 inline constexpr int kMostRocks = 200'000;
 
-// Wherever the centre of one of the tile's rocks falls in a layer of rocks that is within `depth`
-// of air or water. Nothing, if those are more than kMostRocks.
+// Places a rock wherever the centre of one of the tile's rocks falls in a layer of rocks, within
+// `depth` of air or water. Returns nothing if there would be more than kMostRocks.
 std::optional<std::vector<PlacedRock>> place_rocks(const LayerStacks& stacks, const RockTile& tile,
                                                    double size, double depth = kInfinity);
 
 TriangleMesh mesh_of(std::span<const PlacedRock> rocks, const RockTile& tile, double size);
 
-// A land, and what has been taken from it as layers of rocks. Weak rock holds those in their
-// places.
+// The land that remains, and what was taken from it as layers of rocks. In `taken`, weak rock holds
+// those layers in their places.
 struct ExtractedRocks {
   LayerStacks rest, taken;
 };
 
-// Inside the box: either the layers of rocks, or all that has open space under it.
+// Takes from inside the box either the layers of rocks, or all that has open space under it.
 ExtractedRocks extract_rocks(const LayerStacks& stacks, const Box& box, bool takes_overhangs);
 
 // Where a rock reaches into the ground it is cut off, and left out if little remains.
@@ -60,7 +61,7 @@ struct Boulder {
   double volume;  // with the pores around it
 };
 
-// Each becomes a heap of rocks, as wide as itself, on the ground under it.
+// Each boulder becomes a heap of rocks, as wide as itself, on the ground under it.
 LayerStacks with_boulders(const LayerStacks& stacks, const std::vector<Boulder>& boulders);
 
 }  // namespace scree::landscape

@@ -9,7 +9,7 @@
 
 namespace scree::landscape {
 
-// In degrees.
+// Angles of repose, in degrees. A slope fails above `start`, and comes to rest at `stop`.
 struct Repose {
   double stop, start;
 };
@@ -17,14 +17,14 @@ struct Repose {
 struct Settings {
   std::optional<double> cell, floor, sea_level;
   std::int64_t smoothing = 1;  // cells
-  double skin = 0.1;           // m
+  double skin = 0.1;           // m; the depth over which cover and hardness are averaged
   PerSolid hardness{{1, 0.25, 0.5, 0.2}};
   Repose rocks{38, 41}, sand{32, 34};
 };
 
 enum class ToolShape { kSphere, kBox, kMesh, kTunnel, kCrack, kDitch, kBerm };
 
-// A part of space. The last three shapes follow the ground along their path.
+// The region that an edit changes. The last three shapes follow the ground along their path.
 struct Tool {
   ToolShape shape = ToolShape::kSphere;
   std::vector<Vec3> path;  // of a sphere, its centre alone

@@ -1,4 +1,4 @@
-// Where a plumb line runs inside a terrain or a closed mesh.
+// Casts a vertical ray through a terrain or a closed mesh, to find where it runs inside the solid.
 #pragma once
 
 #include "scree/solver/landscape/layers/column.hpp"
@@ -6,12 +6,12 @@
 
 namespace scree::landscape {
 
-// Calls visit(low, high) from the top down, with minus infinity under open ground. Pieces that
-// overlap are united. Returns false if the line crosses more faces than a column has layers.
+// Calls visit(low, high) from the top down. Under open ground, `low` is minus infinity. Pieces that
+// overlap are united. Returns false if the ray crosses more faces than a column has layers.
 template <class Visit>
 SCREE_FUNCTION bool each_span(const TerrainView& surface, Vec2 place, double cell,
                               const Visit& visit) {
-  // A regular mesh would otherwise be hit on its edges.
+  // A tiny irrational offset keeps the ray off the edges of a regular mesh.
   place = place + 1e-7 * cell * Vec2{0.7548776662, 0.5698402910};
   double heights[Column::kMostLayers] = {};
   bool enters[Column::kMostLayers];

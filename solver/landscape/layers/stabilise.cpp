@@ -6,10 +6,12 @@
 namespace scree::landscape {
 namespace {
 
+// The space between one bedrock and the next, as one loose material sees it while it slides. The
+// number of slots cannot change during a slide, so kernels can move amounts between them in place.
 struct LayerSlot {
   int column, floor, roof;
-  int base;    // all that is loose on it would reach so high without the amount
-  int amount;  // that is free to slide
+  int base;    // the level that the loose layers would reach without `amount`
+  int amount;  // ticks that are free to slide
 
   SCREE_INLINE int top() const { return base + amount; }
   SCREE_INLINE int room() const { return roof - top(); }
@@ -18,11 +20,11 @@ struct LayerSlot {
 struct LayerSlots {
   ColumnGrid grid;
   LayerMaterial material;
-  int skin;           // ticks of the other loose material that do not hold it
-  Array<int> starts;  // of each column's shelves, and then their end
+  int skin;           // ticks; a thinner cover of the other loose material does not hold it
+  Array<int> starts;  // of each column's slots, and then their end
   Array<LayerSlot> all;
 
-  // The highest in a column whose floor is below a level, or -1.
+  // The highest slot in a column whose floor is below a level, or -1.
   SCREE_INLINE int under(int column, int level) const {
     if (column < 0) return -1;
     for (int s = starts(column + 1) - 1; s >= starts(column); --s) {
@@ -32,10 +34,10 @@ struct LayerSlots {
   }
 };
 
-// A column with more has its loose layers merged.
+// A column with more layers than this has its loose layers merged.
 constexpr int kManyLayers = 32;
 
-// From the top down, as only what is near the surface is free.
+// Goes from the top down, since only the material near the surface is free.
 template <class Visit>
 SCREE_INLINE void each_slot(const LayerStacksView& land, int column, LayerMaterial material,
                             int skin, const Visit& visit) {
@@ -93,7 +95,7 @@ LayerSlots layer_slots_of(const LayerStacks& stacks, LayerMaterial material, dou
 LayerStacks restacked(const LayerStacks& stacks, const LayerSlots& slots) {
   const LayerStacksView land = stacks.view();
   const LayerMaterial material = slots.material;
-  // From the top down, since a shelf that is overfull spills into the one above.
+  // Gains go on top of their slot. Upper slots go first, since an overfull one spills upward.
   return rewritten(
       stacks, "scree::landscape::restack", KOKKOS_LAMBDA(int number, Column& column) {
         int next = slots.starts(number + 1);
@@ -112,12 +114,12 @@ LayerStacks restacked(const LayerStacks& stacks, const LayerSlots& slots) {
       });
 }
 
-// Of a slope's excess, in one sweep. With more, a peak would fall below its angle.
+// The share of a slope's excess that one sweep moves. With more, a peak would undershoot.
 constexpr double kShed = 0.2;
-// Of the gradient. It is about 0.1 degree.
+// The tolerance of the gradient, which is about 0.1 degree.
 constexpr double kTolerance = 0.002;
 
-// What a shelf sheds to the west, east, south and north.
+// What a slot sheds to the west, east, south and north.
 struct Flux {
   int to[4];
   int amount[4];
@@ -133,7 +135,7 @@ SCREE_INLINE Flux flux_of(const LayerSlots& slots, int number, double limit, dou
   double drops[4] = {};
   for (int side = 0; side < 4; ++side) {
     const int to = flux.to[side] = slots.under(slots.grid.beside(own.column, side), top);
-    // An eighth of the room, as others may fill it in the same sweep.
+    // A slot gets at most an eighth of its room from here, as others may fill it in the same sweep.
     if (to >= 0 && slots.all(to).roof > base && slots.all(to).room() >= 8)
       drops[side] = max(top - slots.all(to).top(), 0);
   }
@@ -141,7 +143,7 @@ SCREE_INLINE Flux flux_of(const LayerSlots& slots, int number, double limit, dou
   if (slope <= trigger) return flux;
   const double all = drops[0] + drops[1] + drops[2] + drops[3];
   const double shed = min(kShed * (slope - limit) * all / slope, 1.0 * (top - base));
-  // What rounding leaves goes down the steepest side. Elsewhere it could rise, and come back.
+  // What rounding leaves goes down the steepest side. Elsewhere it could go uphill, and come back.
   int steepest = 0, rest = static_cast<int>(shed);
   for (int side = 0; side < 4; ++side) {
     rest -= flux.amount[side] = static_cast<int>(shed * (drops[side] / all));
@@ -155,13 +157,13 @@ SCREE_INLINE Flux flux_of(const LayerSlots& slots, int number, double limit, dou
   return flux;
 }
 
-// Only the shelves that are stirred take part. That is also why a slope between the two angles
-// stands until a slide reaches it.
+// Only the active slots take part, which are those near the last fluxes. That is also why a slope
+// between the two angles of repose stands until a slide reaches it.
 struct Relaxation {
   LayerSlots slots;
   double limit, rest;  // ticks over a cell
   Array<int> active, next;
-  Array<int> activated_in;  // for each shelf, the last sweep
+  Array<int> activated_in;  // for each slot, the last sweep in which it was activated
   Array<int> counter;
   Array<Flux> fluxes;
   int count = 0, sweep = 0;
@@ -217,7 +219,7 @@ Relaxation begin_relaxation(const LayerStacks& stacks, LayerMaterial material,
   return relaxation;
 }
 
-// All slips are found before any is made, so their order does not matter.
+// A Jacobi sweep: all fluxes are found before any is applied, so their order does not matter.
 void sweep(Relaxation& relaxation, const Poll& poll) {
   constexpr int kSweepsPerPoll = 255;
   if (poll && relaxation.sweep % kSweepsPerPoll == 0) poll();
@@ -243,7 +245,7 @@ void sweep(Relaxation& relaxation, const Poll& poll) {
   relaxation.end_sweep();
 }
 
-// Adds to the shelf under the point, between two sweeps. Returns how much, or -1 without one.
+// Adds to the slot under the point, between two sweeps. Returns how much, or -1 if there is none.
 std::int64_t feed(Relaxation& relaxation, Vec3 point, std::int64_t most) {
   const Relaxation now = relaxation;
   const ColumnGrid grid = now.slots.grid;
@@ -265,7 +267,7 @@ std::int64_t feed(Relaxation& relaxation, Vec3 point, std::int64_t most) {
 
 }  // namespace
 
-// Each may lay the other bare, so they take turns.
+// Rocks and sand take turns, since each may lay the other bare.
 LayerStacks stabilised(LayerStacks stacks, const Settings& settings, const Poll& poll) {
   for (int turn = 0, stable = 0; stable < 2; ++turn) {
     Relaxation relaxation = begin_relaxation(

@@ -1,4 +1,5 @@
-// Lets rocks and sand slide until they stand at their angles of repose.
+// Talus: lets rocks and sand slide until they stand at their angles of repose, after the
+// stabilisation of Peytavie et al. (2009).
 #pragma once
 
 #include "scree/solver/landscape/layers/layer_stacks.hpp"
@@ -6,7 +7,7 @@
 
 namespace scree::landscape {
 
-// Is called now and then, and may throw to give up.
+// This is called now and then, and may throw to give up.
 using Poll = std::function<void()>;
 
 LayerStacks stabilised(LayerStacks stacks, const Settings& settings, const Poll& poll = {});
