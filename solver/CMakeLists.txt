@@ -33,6 +33,17 @@ list(REMOVE_ITEM sources ${with_mpi} ${with_vtk} ${with_qhull} ${with_random123}
 add_library(scree_solver STATIC ${sources})
 target_link_libraries(scree_solver PUBLIC scree_solver_headers)
 
+# What the compiler inlines into a kernel depends on what else it sees. So these files are compiled
+# one by one, and save time with a precompiled header instead.
+if(NOT SCREE_UNITY_SOLVER)
+  set_target_properties(scree_solver PROPERTIES UNITY_BUILD OFF)
+endif()
+if(scree_on_host)
+  target_precompile_headers(scree_solver PRIVATE
+    <Kokkos_Core.hpp> <algorithm> <array> <functional> <map> <numeric> <optional> <ranges> <span>
+  )
+endif()
+
 # Packing two parts of a Vec3 into a register costs more in shuffles than it saves.
 file(GLOB crowd_sources CONFIGURE_DEPENDS dem/crowd/*.cpp)
 set_source_files_properties(${crowd_sources} dem/ccd/step_kernel.cpp

@@ -58,8 +58,9 @@ Keys keys_of(GridSettings& grid) {
 }
 
 Keys keys_of(Material& material) {
-  const bool is_sand = material.model == Model::kSand, is_water = material.model == Model::kWater;
-  const bool is_soil = material.model == Model::kSoil;
+  const bool is_sand = material.model == scree::Model::kSand,
+             is_water = material.model == scree::Model::kWater;
+  const bool is_soil = material.model == scree::Model::kSoil;
   const Condition solid{R"(without model "water")", !is_water};
   const Condition grains{R"(with model "sand" or "soil")", is_sand || is_soil};
   const Condition soil{R"(with model "soil")", is_soil};

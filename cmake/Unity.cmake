@@ -1,0 +1,86 @@
+# Unity builds. Most of a file's compile time goes into the headers of Kokkos, fmt and the standard
+# library, so files are compiled in units that read them once.
+
+# The names that a source declares in its anonymous namespaces. In formatted code, those declarations
+# are the lines that begin in the first column.
+function(scree_private_names text result)
+  string(REGEX MATCHALL "\n([a-zA-Z]|}  // namespace)[^\n]*" lines "${text}")
+  set(names "")
+  set(is_inside FALSE)
+  foreach(line IN LISTS lines)
+    if(line STREQUAL "\nnamespace {")
+      set(is_inside TRUE)
+    elseif(line STREQUAL "\n}  // namespace")
+      set(is_inside FALSE)
+    elseif(NOT is_inside OR line MATCHES "^\n(namespace |template |using [a-z]+(::| [a-z]))")
+      continue()
+    elseif(line MATCHES "^\n(struct|class|enum class|enum) ([A-Za-z0-9_]+)")
+      list(APPEND names ${CMAKE_MATCH_2})
+    elseif(line MATCHES "^\n[^=({]*[^=({ ] ([A-Za-z_][A-Za-z0-9_]*)( =|[({])")
+      list(APPEND names ${CMAKE_MATCH_1})
+      # One line may declare several constants.
+      string(REGEX MATCHALL " k[A-Z][A-Za-z0-9]*( =|{)" constants "${line}")
+      list(TRANSFORM constants REPLACE "[ ={]" "")
+      list(APPEND names ${constants})
+    endif()
+  endforeach()
+  set(${result} ${names} PARENT_SCOPE)
+endfunction()
+
+# The types, constants and functions that a source declares or uses without qualifying them.
+function(scree_mentioned_names text result)
+  string(REGEX REPLACE "//[^\n]*|(\\.|->|::)[A-Za-z0-9_]+" " " text "${text}")
+  string(REGEX MATCHALL "[A-Za-z0-9_]+[(]?" names "${text}")
+  list(REMOVE_DUPLICATES names)
+  list(FILTER names INCLUDE REGEX "^k?[A-Z]|[(]$")
+  list(TRANSFORM names REPLACE "[(]" "")
+  set(${result} ${names} PARENT_SCOPE)
+endfunction()
+
+# Puts each source into the first unit that has room, and whose private names it does not mention.
+# So two files may give one name to different things, and neither can call the other's by accident.
+function(scree_form_units target)
+  set(files_per_unit 20)
+  get_target_property(sources ${target} SOURCES)
+  get_target_property(folder ${target} SOURCE_DIR)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${folder}")
+    if(NOT EXISTS "${source}") # It is generated, and compiled alone.
+      continue()
+    endif()
+    file(READ "${source}" text)
+    string(REGEX REPLACE "[][;\\]" "{" text "${text}") # CMake's lists cannot hold these.
+    scree_private_names("${text}" names)
+    scree_mentioned_names("${text}" mentioned)
+    foreach(unit RANGE 1000)
+      list(LENGTH files_${unit} count)
+      set(others ${names_${unit}})
+      list(REMOVE_ITEM others ${names} ${mentioned})
+      if(count LESS files_per_unit AND "${others}" STREQUAL "${names_${unit}}")
+        list(APPEND files_${unit} "${source}")
+        list(APPEND names_${unit} ${names})
+        set_source_files_properties("${source}" TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${unit})
+        break()
+      endif()
+    endforeach()
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  # g++ takes an included source for a header, in which a member of a private type would be a fault.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endfunction()
+
+# Does that for every target in a folder and below it, unless its UNITY_BUILD is OFF.
+function(scree_unity_build folder)
+  get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(type ${target} TYPE)
+    get_target_property(wanted ${target} UNITY_BUILD)
+    if(NOT type MATCHES "INTERFACE_LIBRARY|UTILITY" AND NOT wanted STREQUAL "OFF")
+      scree_form_units(${target})
+    endif()
+  endforeach()
+  get_directory_property(children DIRECTORY "${folder}" SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    scree_unity_build("${child}")
+  endforeach()
+endfunction()
