@@ -65,10 +65,6 @@ Warn warning_printer() {
   };
 }
 
-std::string counted(std::int64_t count, const char* thing) {
-  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
-}
-
 std::string bytes_text(double bytes) {
   for (const char* unit : {"B", "kB", "MB", "GB", "TB"}) {
     if (bytes < 999.5) return fmt::format("{:.3g} {}", bytes, unit);

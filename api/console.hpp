@@ -5,6 +5,7 @@
 #include <string>
 
 #include "scree/solver/core/errors.hpp"
+#include "scree/solver/core/text.hpp"
 
 namespace scree::api {
 
@@ -18,8 +19,6 @@ Warn warning_printer();
 void offer_status(const std::string& line, bool on_terminal);
 void clear_status();
 
-// As "1 rank" or "2 ranks".
-std::string counted(std::int64_t count, const char* thing);
 // As "1.5 GB".
 std::string bytes_text(double bytes);
 

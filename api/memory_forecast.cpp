@@ -26,10 +26,6 @@ constexpr double kCatalyst = 330e6;
 constexpr double kHeldTriangle = 250;
 // While a frame is written. A raster is first made into a mesh.
 constexpr double kWrittenTriangle = 40, kWrittenRasterTriangle = 82;
-// While final/deposit.json is written.
-constexpr double kWrittenBlock = 500, kWrittenShapeTriangle = 130;
-// The buffers of a checkpoint, over the state that it saves.
-constexpr double kSavedBlocks = 0.7, kSavedPoint = 72, kSavedGrains = 0.1;
 // A crowd reserves address space for more contacts than it uses, and anew when they grow.
 constexpr double kReservedBlocks = 0.8;
 // While a land's surface is meshed and written, and while that is the terrain of a fall.
@@ -67,15 +63,23 @@ double library_bytes(const io::Case& input) {
   return kLibraries + (input.catalyst ? kCatalyst : 0);
 }
 
+// The ranks of a node share one copy of a raster.
+double raster_bytes(const Scene& scene) {
+  std::size_t bytes = 0;
+  for (const TerrainPiece& piece : scene.terrain)
+    bytes += piece.heights.heights().size_bytes() + piece.heights.tiles().size_bytes();
+  return static_cast<double>(bytes);
+}
+
 void add_terrain(const PreparedCase& prepared, std::vector<MemoryUse>& needs) {
   const Scene& scene = prepared.model.scene;
   const double facets = prepared.world->on_host().terrain.mesh.facet_count;
   needs.push_back(
       {.advice =
-           facets * kHeldTriangle > prepared.needs.node_bytes
+           facets * kHeldTriangle > raster_bytes(prepared.model.scene)
                ? "Every rank holds the terrain's meshes: crop or coarsen them, or use fewer ranks."
                : "Crop or coarsen the terrain's raster.",
-       .held = facets * kHeldTriangle + prepared.needs.node_bytes});
+       .held = facets * kHeldTriangle + raster_bytes(prepared.model.scene)});
   const bool has_frames = prepared.input.output.frames > 0;
   double bytes = 0;
   for (const TerrainPiece& piece : scene.terrain) {
@@ -95,41 +99,20 @@ void add_terrain(const PreparedCase& prepared, std::vector<MemoryUse>& needs) {
 }
 
 // In an ensemble, the first team keeps the run that is shown while it steps others.
-void add_matter(const PreparedCase& prepared, int team_size, std::vector<MemoryUse>& needs) {
+void add_modules(const PreparedCase& prepared, int team_size, std::vector<MemoryUse>& needs) {
   const io::Case& input = prepared.input;
-  const Scene& scene = prepared.model.scene;
-  const Forecast& forecast = prepared.needs;
-  const bool has_checkpoints = input.checkpoint.every > 0;
-  const auto add = [&](const std::string& advice, double each, double divided, double saved,
-                       double held) {
-    const double shown = input.ensemble.runs > 1 ? each * team_size + divided : 0;
-    needs.push_back(
-        {advice, each + (input.ensemble.runs > 1 ? held : 0), divided, shown, false, held});
-    if (has_checkpoints) needs.push_back({.advice = advice, .first = saved, .is_transient = true});
-  };
-  double own_triangles = 0, triangles = 0;
-  for (const BlockRelease& block : scene.blocks) {
-    const int count = block.shape_in(scene.shapes).surface.triangle_count();
-    triangles += count, own_triangles += block.own_shape ? count : 0;
+  for (const Forecast& own : prepared.forecasts) {
+    MemoryUse lasting{own.advice, own.replicated, own.divided};
+    lasting.held = own.held;
+    if (input.ensemble.runs > 1) {
+      lasting.each += own.held;
+      lasting.first = own.replicated * team_size + own.divided;
+    }
+    const double written = max(input.checkpoint.every > 0 ? own.for_checkpoint : 0,
+                               max(own.for_results, input.output.frames > 0 ? own.for_frames : 0));
+    needs.push_back(lasting);
+    needs.push_back({.advice = own.advice, .first = written, .is_transient = true});
   }
-  const auto blocks = static_cast<double>(scene.blocks.size());
-  const std::string fewer = fmt::format(kFewerBlocks, blocks);
-  add(fewer, forecast.shared_bytes, 0, kSavedBlocks * forecast.shared_bytes,
-      kWrittenShapeTriangle * own_triangles);
-  const bool are_drawn = scene.watch.counts_volumes || input.output.frames > 0;
-  needs.push_back(
-      {.advice = fewer,
-       .first = kWrittenBlock * blocks + max(kWrittenShapeTriangle * own_triangles,
-                                             are_drawn ? 1.5 * kWrittenTriangle * triangles : 0),
-       .is_transient = true});
-  add(fmt::format("It has about {:.3g} points: enlarge grid.cell, {}, or use more machines.",
-                  forecast.points,
-                  scene.fills.empty() ? "thin the layers that wake" : "shrink the fills"),
-      0, forecast.point_bytes, kSavedPoint * forecast.points, 0);
-  add(fmt::format("Its [[grains]] are about {:.3g}: enlarge their diameter, or shrink their fills.",
-                  forecast.grains),
-      forecast.grain_bytes / 5, forecast.grain_bytes * 4 / 5, kSavedGrains * forecast.grain_bytes,
-      0);
 }
 
 // Each team keeps maps of its own runs, and the first rank takes them all in.
@@ -142,7 +125,7 @@ std::vector<MemoryUse> needs_of(const PreparedCase& prepared,
                                 .each = library_bytes(prepared.input),
                                 .first = has_maps || runs > 1 ? kGeoPackages : 0}};
   add_terrain(prepared, needs);
-  add_matter(prepared, team_size, needs);
+  add_modules(prepared, team_size, needs);
   const double own = runs > 1 ? maps(runs / max(ranks / team_size, 1)) : 0;
   needs.push_back(
       {.advice = "Its maps take the most: enlarge maps.cell, or set maps.wanted to false.",
@@ -236,7 +219,7 @@ std::string memory_text(const PreparedCase& prepared) {
     return ranks * held + sum_of(needs_of(prepared, of_maps, ranks, team_size), ranks, team_size);
   };
   if (maps.most_bytes(runs) > held / 10) maps.try_runs(prepared);
-  return text_of(total(1), total(2) - total(1) - prepared.needs.node_bytes);
+  return text_of(total(1), total(2) - total(1) - raster_bytes(prepared.model.scene));
 }
 
 std::string memory_text(const PreparedLand& prepared) {
@@ -262,14 +245,14 @@ std::string memory_text(const PreparedLand& prepared) {
 
 std::optional<std::string> memory_shortage(const PreparedCase& prepared, int on_node,
                                            int team_size) {
+  double reserved = 0;
+  for (const Forecast& forecast : prepared.forecasts) reserved += forecast.reserved;
   const auto shortage = [&](const std::function<double(double)>& maps) {
     const std::vector<MemoryUse> needs = needs_of(prepared, maps, on_node, team_size);
     const MemoryUse& most = *std::ranges::max_element(needs, {}, [&](const MemoryUse& need) {
       return need.on(on_node, team_size) + need.held * on_node;
     });
-    return shortage_of(sum_of(needs, on_node, team_size),
-                       kReservedBlocks * prepared.needs.shared_bytes, on_node, "about",
-                       most.advice);
+    return shortage_of(sum_of(needs, on_node, team_size), reserved, on_node, "about", most.advice);
   };
   MapMemory maps(prepared);
   if (!shortage([&](double runs) { return maps.most_bytes(runs); })) return std::nullopt;

@@ -97,7 +97,7 @@ std::unique_ptr<const PreparedCase> prepare_case(io::Case input, const Warn& war
       prepared->release_sampler = std::make_unique<ReleaseSampler>(prepared->model.recipes, scene,
                                                                    *prepared->world, named, saved);
       scene.blocks = prepared->release_sampler->sample(prepared->input.ensemble.show, named);
-      prepared->needs = forecast(scene, *prepared->world, named);
+      prepared->forecasts = forecast(scene, *prepared->world, named);
     });
   } catch (const Error& error) {
     throw prepared->named(error);

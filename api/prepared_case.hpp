@@ -12,13 +12,10 @@ struct PreparedCase {
   io::Model model;  // with the blocks of the run that is shown
   std::shared_ptr<const World> world;
   std::unique_ptr<ReleaseSampler> release_sampler;
-  Forecast needs;
+  std::vector<Forecast> forecasts;
 
   // Do several ranks gain from sharing one run?
-  bool divides_a_run() const {
-    return input.has_points() || input.has_grains() ||
-           is_crowd(model.scene.run, model.scene.blocks);
-  }
+  bool divides_a_run() const { return std::ranges::any_of(forecasts, &Forecast::is_divided); }
 
   // The solver's messages name keys, but not the case file. A further sentence may follow these.
   std::string named(const std::string& message) const;

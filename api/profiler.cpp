@@ -23,7 +23,7 @@ void Profiler::count_step(double seconds) {
   const double time = simulation_.time(), step = simulation_.last_dt();
   if (!lap_schedule_.due(time, step) && !simulation_.finished()) return;
   lap_schedule_.mark(time, step);
-  laps_.push_back({time, simulation_.points().steps, stepping_seconds_});
+  laps_.push_back({time, simulation_.point_steps(), stepping_seconds_});
 }
 
 io::Cost Profiler::cost() const {

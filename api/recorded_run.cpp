@@ -8,7 +8,6 @@
 #include "scree/postproc/hazard/cover_change.hpp"
 #include "scree/postproc/hazard/results.hpp"
 #include "scree/solver/core/task.hpp"
-#include "scree/solver/dem/spheres/assembly.hpp"
 
 namespace scree::api {
 namespace {
@@ -75,13 +74,10 @@ void RecordedRun::open(int all_ranks) {
     if (scene_.watch.map.columns > 0) io::make_folder(folder_ / "maps");
   });
   const int threads = backend_threads();
-  const grains::Assembly* grains = simulation_->grains();
-  say(fmt::format("Running {} on {}{}: {}{}, {}", input_.file.string(), counted(all_ranks, "rank"),
+  say(fmt::format("Running {} on {}{}: {}{}", input_.file.string(), counted(all_ranks, "rank"),
                   threads > 1 ? " of " + counted(threads, "thread") : "",
                   is_ensemble() ? counted(input_.ensemble.runs, "run") + " of " : "",
-                  counted(std::ssize(scene_.blocks), "block"),
-                  grains ? counted(grains->ledger().present, "grain")
-                         : counted(simulation_->points().present, "point")));
+                  simulation_->census()));
   io::Observer observer;
   if (catalyst_) {
     observer = {input_.catalyst->every,
@@ -163,7 +159,7 @@ void RecordedRun::end_shown_run() {
   on_first_rank(ranks_, [&] {
     // A restart comes this way again.
     if (!simulation_->finished() || !shown_run_counts() || ledger_.sums().totals.runs > 0) return;
-    const RunRecord run{0, simulation_->time(), simulation_->steps(), simulation_->points().steps,
+    const RunRecord run{0, simulation_->time(), simulation_->steps(), simulation_->point_steps(),
                         std::move(blocks)};
     ledger_.close(run);
     io::TableRows rows;
@@ -261,9 +257,8 @@ void RecordedRun::write_summary(bool finished, const std::optional<std::string>&
                        .error = error,
                        .restarted_at = restarted_at_,
                        .cost = profiler_->cost(),
-                       .crowd = simulation_->crowd(),
+                       .of_modules = simulation_->summary(),
                        .blocks = simulation_->blocks()};
-  if (simulation_->grains()) report.grains = simulation_->grains()->ledger();
   if (own_catalyst_) own_catalyst_->finish();
   if (catalyst_) report.script_failures = catalyst_->failures();
   on_first_rank(ranks_, [&] {

@@ -72,7 +72,7 @@ std::shared_ptr<landscape::LandSurface> StageResults::skin_on_first_rank(
 
 void StageResults::show(const landscape::LayerStacks& stacks) {
   const Task task("Writing a frame");
-  const io::GridPart surface = io::skin_grid(skin_on_first_rank(stacks));
+  const FieldSet surface = io::skin_grid(skin_on_first_rank(stacks));
   if (writes_frames_) frames_.add_terrain(static_cast<double>(counts_.frames++), surface);
   if (catalyst_) catalyst_->show_terrain(surface, counts_.calls++);
 }

@@ -189,27 +189,22 @@ void describe_fills(const Scene& scene) {
 
 void describe_grains(const Scene& scene) {
   for (int n = 0; const grains::Population& population : scene.granular.populations) {
-    print_row(fmt::format("grains.{}", n++),
-              fmt::format("{:.3g} to {:.3g} m, each of {}, {}", population.smallest(),
-                          population.largest(),
-                          api::counted(std::ssize(population.clump.pebbles), "sphere"),
-                          box_text(population.box)));
+    print_row(
+        fmt::format("grains.{}", n++),
+        fmt::format("{:.3g} to {:.3g} m, each of {}, {}", population.smallest(),
+                    population.largest(), counted(std::ssize(population.clump.pebbles), "sphere"),
+                    box_text(population.box)));
   }
 }
 
 void describe_needs(const api::PreparedCase& prepared) {
-  const Scene& scene = prepared.model.scene;
-  const Forecast& needs = prepared.needs;
-  if (scene.has_points()) {
-    print_row("points",
-              fmt::format("about {:.0f}, in cells of {:g} m", needs.points, scene.grid.cell));
+  for (const Forecast& forecast : prepared.forecasts) {
+    if (!forecast.amount.empty()) print_row(forecast.noun + "s", forecast.amount);
   }
-  if (scene.has_grains()) print_row("grains", fmt::format("about {:.0f}", needs.grains));
-  for (const auto& [label, step] :
-       {std::pair("block step", needs.block_step), std::pair("point step", needs.point_step),
-        std::pair("grain step", needs.grain_step)}) {
-    if (step == 0) continue;
-    print_row(label, fmt::format("{:.3g} s, about {:.0f} steps", step, scene.run.duration / step));
+  for (const Forecast& forecast : prepared.forecasts) {
+    if (forecast.dt == 0) continue;
+    print_row(forecast.noun + " step", fmt::format("{:.3g} s, about {:.0f} steps", forecast.dt,
+                                                   prepared.input.run.duration / forecast.dt));
   }
   print_row("memory", api::memory_text(prepared));
 }
@@ -225,8 +220,8 @@ void describe_stages(const api::PreparedLand& prepared) {
     const erosion::Settings& erosion = prepared.stages[n].erosion;
     std::string text = stage.title();
     if (stage.action == io::Action::kErode) {
-      text += fmt::format(": {} of {}", api::counted(erosion.iterations, "iteration"),
-                          api::counted(erosion.particles, "particle"));
+      text += fmt::format(": {} of {}", counted(erosion.iterations, "iteration"),
+                          counted(erosion.particles, "particle"));
       if (!erosion.flow.field.empty())
         text += ", with velocities " + box_text(erosion.flow.field.box);
     }

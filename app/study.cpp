@@ -53,8 +53,7 @@ std::string opening_message(const study::Plan& plan, int ranks) {
                                                                 search.samples_in_a_round())
                                                   : std::to_string(plan.design.size());
   return fmt::format("Running {} on {}: {} samples of {}\n", plan.study.file.string(),
-                     api::counted(ranks, "rank"), samples,
-                     api::counted(plan.example.ensemble.runs, "run"));
+                     counted(ranks, "rank"), samples, counted(plan.example.ensemble.runs, "run"));
 }
 
 void tell(const study::Plan& plan, const study::Outcome& outcome, const fs::path& folder,
@@ -103,9 +102,9 @@ Status carry_out(const RunOptions& options, const MpiCommunicator& ranks) {
     if (outcome.failure)
       throw numerical_failure(plan.study.file.string() + ": " + outcome.failure->what());
     if (sampler.reused() > 0)
-      api::print(fmt::format("Reused {} from before\n", api::counted(sampler.reused(), "sample")));
+      api::print(fmt::format("Reused {} from before\n", counted(sampler.reused(), "sample")));
     api::print(fmt::format("Sampled the case {}, which took {:.1f} s. The results are in {}\n",
-                           api::counted(std::ssize(outcome.samples), "time"), clock.seconds(),
+                           counted(std::ssize(outcome.samples), "time"), clock.seconds(),
                            path.string()));
   });
   return Status::kDone;

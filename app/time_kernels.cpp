@@ -40,7 +40,8 @@ int main(int argc, char** argv) try {
   }
   const scree::KokkosSession kokkos;
   const auto ranks = scree::single_rank();
-  scree::Simulation simulation(sand_cube(cells, steps), *ranks, [](const std::string&) {});
+  const scree::Scene scene = sand_cube(cells, steps);
+  scree::Simulation simulation(scene, *ranks, [](const std::string&) {});
 
   const auto start = std::chrono::steady_clock::now();
   while (!simulation.finished()) simulation.step();
@@ -49,7 +50,7 @@ int main(int argc, char** argv) try {
   const scree::Totals totals = simulation.totals();
   std::printf("%s: mean height %.4f m, %.2f million point-steps/s\n", scree::backend_name().c_str(),
               totals.potential / (totals.mass * norm(scree::RunSettings{}.gravity)),
-              1e-6 * static_cast<double>(simulation.points().steps) / seconds.count());
+              1e-6 * static_cast<double>(simulation.point_steps()) / seconds.count());
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -57,9 +57,8 @@ class Validator {
   }
 
   Status carry_out() {
-    say(fmt::format("Validating {} at the {} size on {}\n",
-                    api::counted(std::ssize(plans_), "case"), is_full_ ? "full" : "quick",
-                    api::counted(ranks_.size(), "rank")));
+    say(fmt::format("Validating {} at the {} size on {}\n", counted(std::ssize(plans_), "case"),
+                    is_full_ ? "full" : "quick", counted(ranks_.size(), "rank")));
     for (const validate::Plan& plan : plans_) {
       validate::Outcome& outcome = outcomes_.emplace_back(plan);
       for (std::size_t trial = 0; trial < plan.trials.size(); ++trial) {

@@ -10,6 +10,7 @@
 #include "scree/io/catalyst/guards.hpp"
 #include "scree/io/catalyst/meshes.hpp"
 #include "scree/io/catalyst/plugin.hpp"
+#include "scree/io/write/channels.hpp"
 #include "scree/io/write/text_file.hpp"
 
 namespace scree::io {
@@ -66,9 +67,8 @@ Catalyst::Catalyst(const CatalystSettings& settings, const fs::path& results_fol
       as_bad_input([&] { adaptor_->add(fs::absolute(script).lexically_normal()); });
     }
   });
-  ranks_.fail_together([&] {
-    as_bad_input([&] { adaptor_->start(ranks_.communicator(), insitu::channel_names()); });
-  });
+  ranks_.fail_together(
+      [&] { as_bad_input([&] { adaptor_->start(ranks_.communicator(), channel_names()); }); });
 }
 
 Catalyst::~Catalyst() { finish(); }
@@ -79,7 +79,7 @@ void Catalyst::show(const Scene& scene, const Simulation& simulation, std::int64
   });
 }
 
-void Catalyst::show_terrain(const GridPart& terrain, std::int64_t call) {
+void Catalyst::show_terrain(const FieldSet& terrain, std::int64_t call) {
   run(call, static_cast<double>(call),
       [&](const std::string& channel) { return insitu::channel_mesh(channel, terrain); });
 }

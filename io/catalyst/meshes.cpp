@@ -5,13 +5,12 @@
 
 #include "scree/io/catalyst/node_cells.hpp"
 #include "scree/io/write/channels.hpp"
-#include "scree/io/write/grain_channels.hpp"
-#include "scree/solver/dem/spheres/assembly.hpp"
+#include "scree/solver/driver/modules.hpp"
 
 namespace scree::io::insitu {
 namespace {
 
-Mesh fetched(const GridPart& part) {
+Mesh fetched(const FieldSet& part) {
   Mesh mesh{.positions = part.positions()};
   if (part.kind != CellKind::kTriangle) {
     mesh.cell = part.kind == CellKind::kLine ? Cell::kLine : Cell::kVertex;
@@ -23,57 +22,45 @@ Mesh fetched(const GridPart& part) {
       mesh.corners.insert(mesh.corners.end(), triangle.begin(), triangle.end());
     }
   }
-  for (const GridArray& array : part.point_data) {
+  for (const FieldArray& array : part.point_data) {
     mesh.point_data.push_back({array.name, array.components, array.is_integer, array.fetch()});
   }
   return mesh;
 }
 
-Array speed_of(const std::vector<Array>& arrays) {
-  const auto& velocity = std::ranges::find(arrays, "velocity", &Array::name)->values;
+void add_speed(std::vector<Array>& arrays) {
+  const auto found = std::ranges::find(arrays, "velocity", &Array::name);
+  if (found == arrays.end()) return;
+  const std::vector<double>& velocity = found->values;
   Array speed{.name = "speed", .values = std::vector<double>(velocity.size() / 3)};
   for (std::size_t i = 0; i < speed.values.size(); ++i) {
     speed.values[i] = norm(Vec3{velocity[3 * i], velocity[3 * i + 1], velocity[3 * i + 2]});
   }
-  return speed;
+  arrays.push_back(std::move(speed));
 }
 
-Mesh point_mesh(const Scene& scene, const Simulation& simulation) {
-  Mesh mesh = fetched(point_grid(simulation));
-  mesh.point_data.push_back(speed_of(mesh.point_data));
-  const double spacing = scene.grid.cell / static_cast<double>(scene.grid.points_per_edge);
-  mesh.field_data = {{.name = "spacing", .values = {spacing}}};
+// Scripts colour the points and nodes of a continuum by speed, so they are given that too.
+Mesh mesh_of(const FieldSet& set, const Communicator& ranks) {
+  Mesh mesh = fetched(set);
+  if (set.spacing || set.cell_size) add_speed(mesh.point_data);
+  if (set.spacing) mesh.field_data = {{.name = "spacing", .values = {*set.spacing}}};
+  if (set.cell_size) return cells_about(std::move(mesh), *set.cell_size, ranks);
   return mesh;
-}
-
-Mesh grid_mesh(const Scene& scene, const Simulation& simulation, const Communicator& ranks) {
-  Mesh nodes = fetched(scene.has_grains() ? average_grid(simulation) : node_grid(simulation));
-  nodes.point_data.push_back(speed_of(nodes.point_data));
-  Vec3 spacing = uniform(scene.grid.cell);
-  if (scene.domain && scene.domain->plane_strain) spacing.y = scene.domain->box.size().y;
-  if (scene.has_grains()) spacing = simulation.grains()->cell_edges();
-  return cells_about(std::move(nodes), spacing, ranks);
 }
 
 }  // namespace
 
-std::vector<std::string> channel_names() {
-  return {"blocks", "points", "terrain", "grid", "soil", "grains", "contacts"};
-}
-
 Mesh channel_mesh(const std::string& channel, const Scene& scene, const Simulation& simulation,
                   const Communicator& ranks) {
-  if (channel == "points") return point_mesh(scene, simulation);
-  if (channel == "grid") return grid_mesh(scene, simulation, ranks);
-  if (channel == "soil") return fetched(soil_grid(simulation, ranks));
-  if (channel == "grains") return fetched(sphere_grid(simulation));
-  if (channel == "contacts") return fetched(contact_grid(simulation));
-  if (channel == "blocks") return fetched(block_grid(scene, simulation, ranks));
-  return fetched(terrain_grid(scene, ranks));
+  for (const std::vector<Channel>& channels : {simulation.channels(), empty_channels(scene)}) {
+    const auto found = std::ranges::find(channels, channel, &Channel::name);
+    if (found != channels.end()) return mesh_of(found->read(), ranks);
+  }
+  return fetched(terrain_fields(scene, ranks));
 }
 
-Mesh channel_mesh(const std::string& channel, const GridPart& terrain) {
-  return channel == "terrain" ? fetched(terrain) : Mesh{};
+Mesh channel_mesh(const std::string& channel, const FieldSet& terrain) {
+  return channel == kTerrainChannel ? fetched(terrain) : Mesh{};
 }
 
 }  // namespace scree::io::insitu

@@ -7,13 +7,11 @@
 
 namespace scree::io::insitu {
 
-std::vector<std::string> channel_names();
-
 // This rank's share of a channel. Collective.
 Mesh channel_mesh(const std::string& channel, const Scene& scene, const Simulation& simulation,
                   const Communicator& ranks);
 
 // Where there is only terrain. The other channels are empty.
-Mesh channel_mesh(const std::string& channel, const GridPart& terrain);
+Mesh channel_mesh(const std::string& channel, const FieldSet& terrain);
 
 }  // namespace scree::io::insitu

@@ -8,7 +8,6 @@ add_library(scree_write STATIC
   geometry_files.cpp
   geopackage.cpp
   geotiff.cpp
-  grain_channels.cpp
   hdf5_file.cpp
   land_files.cpp
   land_volume.cpp

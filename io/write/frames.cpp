@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "scree/io/write/channels.hpp"
-#include "scree/io/write/grain_channels.hpp"
 #include "scree/io/write/own_files.hpp"
 #include "scree/io/write/text_file.hpp"
 
@@ -23,8 +22,7 @@ void Frames::resume(std::vector<double> times) {
   times_ = std::move(times);
   on_first_rank(ranks_, [&] {
     std::error_code ignored;
-    for (const std::string channel :
-         {"points", "blocks", "terrain", "soil", "grains", "contacts", "grid"}) {
+    for (const std::string& channel : channel_names()) {
       std::size_t frame = 0;
       for (; frame < times_.size(); ++frame) {
         if (exists(folder_ / frame_name(channel, frame), ignored))
@@ -42,25 +40,22 @@ void Frames::resume(std::vector<double> times) {
 
 void Frames::add(const Scene& scene, const Simulation& simulation) {
   times_.push_back(simulation.time());
-  if (scene.has_points()) write_channel("points", point_grid(simulation));
-  if (!scene.mantle.empty()) write_channel("soil", soil_grid(simulation, ranks_));
-  if (scene.has_grains()) {
-    write_channel("grains", sphere_grid(simulation));
-    write_channel("contacts", contact_grid(simulation));
-    write_channel("grid", average_grid(simulation));
+  for (const Channel& channel : simulation.channels()) {
+    if (channel.written != Written::kNever) write_channel(channel.name, channel.read());
   }
-  if (!scene.blocks.empty()) write_channel("blocks", block_grid(scene, simulation, ranks_));
-  if (!scene.terrain.empty() && ranks_.any(ranks_.rank() == 0 && !listed_.contains("terrain")))
-    write_channel("terrain", terrain_grid(scene, ranks_));
+  // It does not change, so one frame of it is enough.
+  if (!scene.terrain.empty() &&
+      ranks_.any(ranks_.rank() == 0 && !listed_.contains(kTerrainChannel)))
+    write_channel(kTerrainChannel, terrain_fields(scene, ranks_));
 }
 
-void Frames::add_terrain(double time, const GridPart& terrain) {
+void Frames::add_terrain(double time, const FieldSet& terrain) {
   times_.push_back(time);
-  write_channel("terrain", terrain);
+  write_channel(kTerrainChannel, terrain);
 }
 
 // The index follows the frame, so it never names a file that is not whole.
-void Frames::write_channel(const std::string& channel, const GridPart& grid) {
+void Frames::write_channel(const std::string& channel, const FieldSet& grid) {
   const std::size_t frame = times_.size() - 1;
   write_vtkhdf(folder_ / frame_name(channel, frame), grid, ranks_);
   on_first_rank(ranks_, [&] {

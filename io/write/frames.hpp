@@ -16,11 +16,11 @@ class Frames {
   void resume(std::vector<double> times);
   void add(const Scene& scene, const Simulation& simulation);
   // Of one that changes.
-  void add_terrain(double time, const GridPart& terrain);
+  void add_terrain(double time, const FieldSet& terrain);
   const std::vector<double>& times() const { return times_; }
 
  private:
-  void write_channel(const std::string& channel, const GridPart& grid);
+  void write_channel(const std::string& channel, const FieldSet& grid);
   void write_index(const std::string& channel) const;
 
   std::filesystem::path folder_;

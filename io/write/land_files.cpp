@@ -13,7 +13,7 @@ namespace {
 
 using landscape::LayerMaterial;
 
-GridPart grid_of(const std::shared_ptr<const TriangleMesh>& mesh) {
+FieldSet grid_of(const std::shared_ptr<const TriangleMesh>& mesh) {
   return {.kind = CellKind::kTriangle,
           .point_count = mesh->vertex_count(),
           .positions =
@@ -33,8 +33,8 @@ void append_bytes(std::string& bytes, const T& value) {
 
 }  // namespace
 
-GridPart skin_grid(const std::shared_ptr<const landscape::LandSurface>& skin) {
-  GridPart grid = grid_of({skin, &skin->mesh});
+FieldSet skin_grid(const std::shared_ptr<const landscape::LandSurface>& skin) {
+  FieldSet grid = grid_of({skin, &skin->mesh});
   for (int s = 0; s < landscape::kSolids; ++s) {
     grid.point_data.push_back({landscape::kLayerMaterialNames[s], 1, false, [skin, s] {
                                  std::vector<double> shares(skin->covers.size());
@@ -49,7 +49,7 @@ GridPart skin_grid(const std::shared_ptr<const landscape::LandSurface>& skin) {
 void write_land_surface(const std::filesystem::path& file,
                         const std::shared_ptr<const landscape::LandSurface>& skin,
                         const LandSite& site, const MpiCommunicator& ranks) {
-  GridPart grid = skin_grid(skin);
+  FieldSet grid = skin_grid(skin);
   const nlohmann::json json{{"transform", site.frame.transform}, {"columns", site.frame.columns},
                             {"rows", site.frame.rows},           {"crs", site.place.crs},
                             {"stated_crs", site.label.crs},      {"unit", site.place.unit}};

@@ -8,7 +8,7 @@
 namespace scree::io {
 
 // With the share of each solid at its vertices. Only the first rank gives a skin with any.
-GridPart skin_grid(const std::shared_ptr<const landscape::LandSurface>& skin);
+FieldSet skin_grid(const std::shared_ptr<const landscape::LandSurface>& skin);
 
 // These two are collective, and only the first rank's mesh counts.
 void write_land_surface(const std::filesystem::path& file,

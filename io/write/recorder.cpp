@@ -4,9 +4,7 @@
 
 #include <fstream>
 
-#include "scree/io/write/channels.hpp"
 #include "scree/io/write/deposit.hpp"
-#include "scree/io/write/grain_channels.hpp"
 #include "scree/io/write/own_files.hpp"
 
 namespace scree::io {
@@ -66,7 +64,7 @@ void Recorder::start() {
 
 // Now, so that a long run does not fail at its end for want of them.
 void Recorder::make_folders() const {
-  if (scene_.has_points() || scene_.has_grains() || scene_.watch.counts_volumes)
+  if (std::ranges::count(simulation_.channels(), Written::kInFramesAndAtEnd, &Channel::written) > 0)
     make_folder(folder_ / "final");
   if (settings_.frames > 0) make_folder(folder_ / "frames");
 }
@@ -138,16 +136,10 @@ void Recorder::record_end() {
     add_rows(rows, {.blocks = blocks}, scene_, false);
     replace_text(path_of(series_[kBlocks]), kTableHeads[kBlocks].columns + rows[kBlocks]);
   });
-  if (scene_.watch.counts_volumes)
-    write_vtkhdf(folder_ / "final" / "blocks.hdf", block_grid(scene_, simulation_, ranks_), ranks_);
-  if (scene_.has_points())
-    write_vtkhdf(folder_ / "final" / "points.hdf", point_grid(simulation_), ranks_);
-  if (!scene_.mantle.empty())
-    write_vtkhdf(folder_ / "final" / "soil.hdf", soil_grid(simulation_, ranks_), ranks_);
-  if (!scene_.has_grains()) return;
-  write_vtkhdf(folder_ / "final" / "grains.hdf", sphere_grid(simulation_), ranks_);
-  write_vtkhdf(folder_ / "final" / "contacts.hdf", contact_grid(simulation_), ranks_);
-  write_vtkhdf(folder_ / "final" / "grid.hdf", average_grid(simulation_), ranks_);
+  for (const Channel& channel : simulation_.channels()) {
+    if (channel.written == Written::kInFramesAndAtEnd)
+      write_vtkhdf(folder_ / "final" / (channel.name + ".hdf"), channel.read(), ranks_);
+  }
 }
 
 void Recorder::append(const TableRows& rows) {

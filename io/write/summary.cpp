@@ -45,7 +45,7 @@ RunTotals totals_of(const Simulation& simulation, std::span<const BlockRecord> b
   };
   return {1,
           simulation.steps(),
-          simulation.points().steps,
+          simulation.point_steps(),
           simulation.time(),
           count(Fate::kStopped),
           count(Fate::kExited),
@@ -57,7 +57,6 @@ RunTotals totals_of(const Simulation& simulation, std::span<const BlockRecord> b
 }  // namespace
 
 std::string summary_json(const Simulation& simulation, const RunReport& report) {
-  const PointStats points = simulation.points();
   const RunTotals totals =
       report.several_runs ? report.totals : totals_of(simulation, report.blocks);
   const char* ending = report.finished ? "completed" : "interrupted";
@@ -76,44 +75,18 @@ std::string summary_json(const Simulation& simulation, const RunReport& report) 
         {"exited", totals.exited},
         {"moving", totals.moving},
         {"lost", totals.lost}}},
-      {"points",
-       {{"initial", points.initial},
-        {"added", points.added},
-        {"final", points.present},
-        {"exited", points.exited},
-        {"imbalance", points.imbalance}}},
+      // Format 1 has these in every run.
+      {"points", {{"initial", 0}, {"added", 0}, {"final", 0}, {"exited", 0}, {"imbalance", 1.0}}},
       {"version", report.version},
       {"backend", backend_name()},
   };
-  if (const CrowdStats crowd = report.crowd; crowd.steps > 0) {
-    summary["crowd"] = {{"steps", crowd.steps},
-                        {"block_steps", crowd.block_steps},
-                        {"deepest_overlap", crowd.overlap}};
-  }
-  if (const std::optional<GrainStats>& grains = report.grains) {
-    summary["grains"] = {{"placed", grains->placed},
-                         {"final", grains->present},
-                         {"exited", grains->exited},
-                         {"awake", grains->awake},
-                         {"grain_steps", grains->steps},
-                         {"contacts", grains->contacts},
-                         {"bridges", grains->bridges},
-                         {"mean_overlap", grains->mean_overlap},
-                         {"deepest_overlap", grains->most_overlap},
-                         {"water", grains->water},
-                         {"exited_water", grains->exited_water}};
-  }
+  for (const SummaryItem& item : report.of_modules)
+    std::visit([&](auto value) { summary[Json::json_pointer(item.path)] = value; }, item.value);
   if (report.stems > 0) {
     summary["stems"] = {{"standing", report.stems},
                         {"struck", report.totals.stems_struck},
                         {"broken", report.totals.stems_broken}};
   }
-  if (points.woken > 0) {
-    summary["points"]["woken"] = points.woken;
-    summary["points"]["settled"] = points.settled;
-  }
-  if (points.solves > 0)
-    summary["pressure"] = {{"solves", points.solves}, {"iterations", points.iterations}};
   if (report.error) summary["error"] = *report.error;
   if (report.restarted_at) summary["restarted_at"] = *report.restarted_at;
   if (!report.script_failures.empty()) summary["catalyst_failures"] = report.script_failures;

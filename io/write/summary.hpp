@@ -45,8 +45,7 @@ struct RunReport {
   std::optional<double> restarted_at;  // s
   std::vector<std::string> script_failures;
   Cost cost;
-  CrowdStats crowd;
-  std::optional<GrainStats> grains;
+  std::vector<SummaryItem> of_modules;
   std::vector<BlockRecord> blocks;  // of the run that is shown
 };
 

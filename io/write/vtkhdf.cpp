@@ -12,10 +12,10 @@ struct Layout {
   int corners = 1;  // of a cell
 };
 
-std::int64_t file_bytes(const GridPart& part, const Layout& layout) {
+std::int64_t file_bytes(const FieldSet& part, const Layout& layout) {
   constexpr std::int64_t kHeaders = 32768;
   std::int64_t components = 3;
-  for (const GridArray& array : part.point_data) components += array.components;
+  for (const FieldArray& array : part.point_data) components += array.components;
   return kHeaders + 8 * components * layout.points.total +
          (8 * (layout.corners + 1) + 1) * layout.cells.total;
 }
@@ -26,7 +26,7 @@ std::vector<double> sequence(std::int64_t first, std::int64_t count, int stride)
   return values;
 }
 
-std::vector<double> connectivity(const GridPart& part, std::int64_t first_point) {
+std::vector<double> connectivity(const FieldSet& part, std::int64_t first_point) {
   if (part.kind != CellKind::kTriangle) return sequence(first_point, part.point_count, 1);
   std::vector<double> corners;
   corners.reserve(3 * part.triangles.size());
@@ -46,7 +46,7 @@ void write_counts(Hdf5File& out, const Layout& layout, bool first_rank) {
   write("VTKHDF/NumberOfConnectivityIds", layout.corners * layout.cells.total);
 }
 
-void write_cells(Hdf5File& out, const GridPart& part, const Layout& layout, bool last_rank) {
+void write_cells(Hdf5File& out, const FieldSet& part, const Layout& layout, bool last_rank) {
   const auto [first, count, total] = layout.cells;
   const int corners = layout.corners;
   out.add_dataset("VTKHDF/Connectivity", Storage::kInt64,
@@ -62,7 +62,7 @@ void write_cells(Hdf5File& out, const GridPart& part, const Layout& layout, bool
 
 }  // namespace
 
-void write_vtkhdf(const std::filesystem::path& file, const GridPart& part,
+void write_vtkhdf(const std::filesystem::path& file, const FieldSet& part,
                   const MpiCommunicator& ranks) {
   const int corners = static_cast<int>(part.kind) + 1;
   const std::int64_t cells =
@@ -80,7 +80,7 @@ void write_vtkhdf(const std::filesystem::path& file, const GridPart& part,
   write_counts(out, layout, ranks.rank() == 0);
   write_cells(out, part, layout, ranks.rank() == ranks.size() - 1);
   out.add_dataset("VTKHDF/Points", Storage::kDouble, layout.points, 3, part.positions());
-  for (const GridArray& array : part.point_data) {
+  for (const FieldArray& array : part.point_data) {
     out.add_dataset("VTKHDF/PointData/" + array.name,
                     array.is_integer ? Storage::kInt64 : Storage::kDouble, layout.points,
                     array.components, array.fetch());

@@ -66,7 +66,7 @@ class Cover {
 
 }  // namespace
 
-io::GridPart change_grid(const Scene& scene, std::span<const BlockRecord> blocks, bool gives) {
+FieldSet change_grid(const Scene& scene, std::span<const BlockRecord> blocks, bool gives) {
   std::vector<Lying> first, last;
   double volume = 0;
   for (const BlockRecord& block : blocks.first(gives ? blocks.size() : 0)) {
@@ -79,7 +79,7 @@ io::GridPart change_grid(const Scene& scene, std::span<const BlockRecord> blocks
   const Cover before(std::move(first), 0.5 * std::cbrt(volume)),
       after(std::move(last), 0.5 * std::cbrt(volume));
 
-  io::GridPart grid{.kind = io::CellKind::kTriangle};
+  FieldSet grid{.kind = CellKind::kTriangle};
   std::vector<double> positions, change;
   for (const TerrainPiece& piece :
        std::span(scene.terrain).first(gives ? scene.terrain.size() : 0)) {

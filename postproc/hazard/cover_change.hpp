@@ -8,6 +8,6 @@ namespace scree::hazard {
 
 // The terrain's meshes, unless it is not this rank's to `give` them. At each vertex, `change` is
 // how much thicker the blocks lie along its normal than at the start.
-io::GridPart change_grid(const Scene& scene, std::span<const BlockRecord> blocks, bool gives);
+FieldSet change_grid(const Scene& scene, std::span<const BlockRecord> blocks, bool gives);
 
 }  // namespace scree::hazard

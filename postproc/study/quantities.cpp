@@ -144,13 +144,17 @@ void add_zone(const std::string& zone, bool with_volumes, Quantities& all) {
   });
 }
 
+// A field of this rank's points, of which a sample may have none.
+Values point_values(const RunState& state, const char* field) {
+  return state.scene.has_points() ? state.simulation.field("points", field).fetch() : Values();
+}
+
 // Of one material, or of all.
 Quantity of_points(const std::optional<std::string>& material, int axis) {
   const auto add = [material, axis](const RunState& state, Values& values) {
     if (!state.is_last) return;
-    const Values places = state.simulation.local_points(kPointPosition);
-    const Values materials = state.simulation.local_points(
-        *std::ranges::find(kPointData, PointQuantity::kMaterial, &PointColumn::quantity));
+    const Values places = point_values(state, "position");
+    const Values materials = point_values(state, "material");
     const int wanted = material ? index_of(state.scene.materials, *material).value_or(-1) : -1;
     for (std::size_t n = 0; n < materials.size(); ++n) {
       if (!material || materials[n] == wanted) values.push_back(places[3 * n + axis]);
@@ -227,7 +231,7 @@ Quantity surface_at(Vec2 place) {
     if (!state.is_last) return;
     const GridSettings& grid = state.scene.grid;
     const WorldView around = state.world.on_host();
-    const Values points = state.simulation.local_points(kPointPosition);
+    const Values points = point_values(state, "position");
     double top = -kInfinity;
     for (std::size_t n = 0; n < points.size(); n += 3) {
       const double aside = around.planar ? 0 : fabs(points[n + 1] - place.y);

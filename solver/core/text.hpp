@@ -17,6 +17,11 @@ std::string text(const Parts&... parts) {
   return out.str();
 }
 
+// As "1 rank" or "2 ranks".
+inline std::string counted(std::int64_t count, const char* noun) {
+  return text(count, ' ', noun, count == 1 ? "" : "s");
+}
+
 // To the millimetre, however large the coordinates are.
 inline std::string place_text(Vec3 place) {
   return text(std::fixed, '(', place.x, ", ", place.y, ", ", place.z, ')');

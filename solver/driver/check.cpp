@@ -1,17 +1,12 @@
 #include "scree/solver/driver/check.hpp"
 
-#include "scree/solver/core/errors.hpp"
 #include "scree/solver/core/text.hpp"
-#include "scree/solver/dem/spheres/scales.hpp"
-#include "scree/solver/mpm/grid/step_limits.hpp"
-#include "scree/solver/mpm/points/laws.hpp"
-#include "scree/solver/mpm/points/tile.hpp"
+#include "scree/solver/driver/modules.hpp"
+#include "scree/solver/driver/simulation.hpp"
+#include "scree/solver/terrain/leak_check.hpp"
 
 namespace scree {
 namespace {
-
-// A block needs a layer of nodes on each side of its middle, or material seeps through it.
-constexpr double kThinnestBlock = 2;  // cells
 
 void check_plane_strain(const Scene& scene, std::span<const BlockRelease> blocks) {
   const auto in_plane = [](bool holds, const std::string& key, const char* rule) {
@@ -30,35 +25,33 @@ void check_plane_strain(const Scene& scene, std::span<const BlockRelease> blocks
   }
 }
 
-void check_grid(const Scene& scene, std::span<const BlockRelease> blocks) {
-  const double cell = scene.grid.cell;
-  if (cell <= 0)
-    throw bad_input(
-        "grid.cell is missing. A case with a fill needs a [grid] table with the cell's size");
-
-  const mpm::StepLimits limits(scene);
-  if (scene.grid.step && *scene.grid.step > limits.unstable()) {
-    throw bad_input(text("grid.step = ", *scene.grid.step,
-                         " s is unstable: with this cell and stiffness the limit is ",
-                         limits.unstable(), " s. Shorten it, or leave it out to get ",
-                         limits.automatic(0), " s"));
-  }
-  for (std::size_t b = 0; b < blocks.size(); ++b) {
-    const double thickness = blocks[b].scale * blocks[b].shape_in(scene.shapes).thickness;
-    if (thickness >= kThinnestBlock * cell * (1 - 1e-6)) continue;
-    throw bad_input(text(blocks[b].is_placed ? "a piece of " : "", blocks[b].key(b), " is ",
-                         thickness,
-                         " m thick, which is under two cells, so points would leak through it. ",
-                         "Set grid.cell to ", thickness / kThinnestBlock, " m or less"));
-  }
-}
-
 }  // namespace
 
 void check(const Scene& scene, std::span<const BlockRelease> blocks) {
   if (scene.domain && scene.domain->plane_strain) check_plane_strain(scene, blocks);
-  if (scene.has_points()) check_grid(scene, blocks);
-  if (scene.has_grains()) grains::check_grains(scene);
+  for (const ModuleType& type : module_types(scene)) {
+    if (type.check) type.check(scene, blocks);
+  }
+}
+
+std::shared_ptr<const World> make_world(const Scene& scene, const Warn& warn) {
+  auto world = std::make_shared<const World>(scene);
+  if (scene.has_points() && scene.grid.cell > 0) warn_of_leaks(scene, *world, warn);
+  const std::span stems(world->on_host().map_features.stem_grid.stems, scene.stems.size());
+  if (const auto lost = std::ranges::count(stems, -kInfinity, &StandingStem::top); lost > 0) {
+    warn(text("forest: ", lost, " of the ", stems.size(),
+              " stems are off the terrain or on nodata, and are left out"));
+  }
+  return world;
+}
+
+std::vector<Forecast> forecast(const Scene& scene, const World& world, const Warn& warn) {
+  check(scene, scene.blocks);
+  check_barriers(scene, world);
+  std::vector<Forecast> forecasts;
+  for (const ModuleType& type : module_types(scene))
+    forecasts.push_back(type.forecast(scene, world, warn));
+  return forecasts;
 }
 
 }  // namespace scree

@@ -1,282 +1,180 @@
-// Blocks, points and grains share one clock. While the points are awake, or where there are grains,
-// all take the shortest step.
 #include "scree/solver/driver/simulation.hpp"
 
 #include <iomanip>
 
-#include "scree/solver/core/clock.hpp"
 #include "scree/solver/core/text.hpp"
-#include "scree/solver/coupling/coupling.hpp"
-#include "scree/solver/coupling/waking.hpp"
-#include "scree/solver/dem/spheres/assembly.hpp"
 #include "scree/solver/driver/check.hpp"
-#include "scree/solver/mpm/continuum.hpp"
-#include "scree/solver/mpm/rest_detector.hpp"
+#include "scree/solver/driver/modules.hpp"
+#include "scree/solver/terrain/world.hpp"
 
 namespace scree {
 namespace {
 
-std::vector<mpm::Obstacle> obstacles_of(const dem::Blocks& blocks) {
-  std::vector<mpm::Obstacle> obstacles;
-  for (const dem::Block& block : blocks.all())
-    obstacles.push_back({blocks.hulls().on_device() + block.shape, block.pose()});
-  return obstacles;
+// Bad input that lists the names, if there is no such item. `what` is as "a field of the points".
+template <class Item>
+Item named(std::vector<Item> items, std::string_view name, const std::string& what) {
+  std::string names;
+  for (Item& item : items) {
+    if (item.name == name) return std::move(item);
+    names += (names.empty() ? "" : ", ") + item.name;
+  }
+  throw bad_input(text('"', name, "\" is not ", what, ". Choose from ", names, '.'));
+}
+
+// What the modules add to one result, in their order.
+template <class Result>
+Result collect(const std::vector<std::unique_ptr<Module>>& modules, void (Module::*add)(Result&)) {
+  Result result;
+  for (const auto& each : modules) std::invoke(add, *each, result);
+  return result;
 }
 
 }  // namespace
 
-struct Simulation::State {
-  State(const Scene& scene, std::shared_ptr<const World> shared,
-        std::span<const BlockRelease> releases, const Communicator& ranks, const Warn& warn)
-      : run(scene.run),
-        grid(scene.grid),
-        world(std::move(shared)),
-        blocks(scene, releases, *world, ranks, warn),
-        coupling(space, ranks),
-        block_request(dem::step_request(scene, releases)),
-        clock(scene.run.duration) {
-    if (scene.has_grains()) {
-      const double step = grains.emplace(scene, *world, blocks, ranks, timings).longest_step();
-      if (step < block_request.max_dt)
-        block_request = {step, scene.granular.settings.step.has_value(), tick_for(step)};
-    }
-    if (!scene.has_points()) return;
-    points.emplace(space, scene, *world, ranks, timings);
-    if (scene.tiles_sleep())
-      waking.emplace(scene, *world, *points, blocks, ranks, block_request.max_dt);
-  }
-
-  static void serialize(auto& self, const auto& visit) {
-    visit("last_step", self.last_dt);
-    visit("steps", self.steps);
-  }
-
-  void restore(const SavedState& saved) {
-    saved.restore_one("simulation", *this);
-    saved.restore_one("clock", clock);
-    if (run.duration < clock.time()) {
-      throw bad_input(text("run.duration = ", run.duration, " s is before the checkpoint, at ",
-                           std::setprecision(10), clock.time(), " s. Lengthen it"));
-    }
-    clock.set_duration(run.duration);
-    saved.restore_one("calm", calm);
-    blocks.restore(saved);
-    if (points) points->restore(saved);
-    if (waking) waking->restore(saved);
-    if (grains) grains->restore(saved, clock.time(), last_dt);
-  }
-
-  bool has_points() const {
-    return points && (points->ledger().present > 0 || points->has_inflows());
-  }
-  const soil::SoilColumns* plots() const { return waking ? waking->plots() : nullptr; }
-  bool never_rests() const { return points && (points->has_water() || points->has_inflows()); }
-
-  StepRequest coupled_request(double block_speed) const {
-    const mpm::StepLimits& limits = points->limits();
-    const double step = grid.step.value_or(limits.automatic(max(points->top_speed(), block_speed)));
-    if (blocks.any_present() && block_request.max_dt < step) return block_request;
-    return {step, grid.step.has_value(), tick_for(limits.automatic(0))};
-  }
-
-  std::optional<double> fastest_near() {
-    if (!has_points()) return std::nullopt;
-    const auto timed = timings.time(Phase::kCoupling);
-    return coupling.fastest_near(points->grid(), blocks, 2 * block_request.max_dt);
-  }
-
-  void exchange_momentum(double step) {
-    const auto timed = timings.time(Phase::kCoupling);
-    coupling.exchange_momentum(*points, blocks, step);
-  }
-
-  std::vector<water::ImmersedBody> bodies(double step) const {
-    if (!points->has_water()) return {};
-    return coupling::Coupling::bodies(blocks, run.gravity, step);
-  }
-
-  void press_water(double time, double step) {
-    std::vector<water::ImmersedBody> pressed = bodies(step);
-    points->solve_pressure(pressed, time);
-    for (std::size_t id = 0; id < pressed.size(); ++id) {
-      blocks.all()[id].load.force += pressed[id].load.force;
-      blocks.all()[id].load.torque += pressed[id].load.torque;
-    }
-  }
-
-  // Unless their tiles do, points sleep only all together and for the blocks' sake. Without blocks,
-  // stopping at rest does the same job.
-  bool is_awake(bool is_block_near) const {
-    if (!has_points()) return false;
-    if (waking) return points->any_awake() || never_rests();
-    return is_block_near || never_rests() || blocks.all().empty() ||
-           !calm.may_sleep(norm(run.gravity));
-  }
-
-  void advance() {
-    const std::optional<double> near = fastest_near();
-    const bool awake = is_awake(near.has_value());
-    const StepRequest request = awake ? coupled_request(near.value_or(0)) : block_request;
-    const double start = clock.time();
-    Clock advanced = clock;
-    const double step = advanced.advance(request);
-    blocks.drive(start, step);
-    if (awake) {
-      points->begin_step(step, bodies(step));
-      exchange_momentum(step);
-      if (points->has_water()) press_water(start, step);
-    }
-    // Up to here, nothing that a checkpoint holds has changed.
-    is_mid_step = true;
-    clock = advanced;
-    last_dt = step;
-    ++steps;
-    if (awake) {
-      points->end_step(clock.finished() ? last_dt : Clock(clock).advance(request));
-      points->add_inflow(start, clock.time());
-    }
-    if (grains) grains->step(start, step);
-    calm.note(last_dt, has_points() ? points->top_speed() : 0);
-    const auto timed = timings.time(Phase::kBlocks);
-    if (waking) waking->support_blocks();
-    blocks.step(space, start, last_dt);
-    if (points || grains) blocks.gather();
-    if (grains) grains->follow(clock.time(), step);
-    if (waking) {
-      const auto reviewing = timings.time(Phase::kSorting);
-      waking->after_step(awake);
-    }
-    is_mid_step = false;
-  }
-
-  Space space;
-  Timings timings;
-  RunSettings run;
-  GridSettings grid;
-  std::shared_ptr<const World> world;
-  dem::Blocks blocks;
-  std::optional<mpm::Continuum> points;
-  std::optional<soil::Waking> waking;
-  std::optional<grains::Assembly> grains;
-  coupling::Coupling coupling;
-  RestDetector calm;
-  StepRequest block_request;
-  Clock clock;
-  double last_dt = 0;
-  std::int64_t steps = 0;
-  bool is_mid_step = false;
-};
-
 Simulation::Simulation(const Scene& scene, std::shared_ptr<const World> world,
                        std::span<const BlockRelease> blocks, const Communicator& ranks,
-                       const Warn& warn, const SavedState* saved) {
+                       const Warn& warn, const SavedState* saved)
+    : run_(scene.run), world_(std::move(world)), ranks_(ranks), clock_(scene.run.duration) {
   check(scene, blocks);
-  state_ = std::make_unique<State>(scene, std::move(world), blocks, ranks, warn);
+  for (const ModuleType& type : module_types(scene))
+    modules_.push_back(
+        type.make({scene, *world_, blocks, ranks, clock_, timings_, warn, modules_}));
   if (saved) {
-    state_->restore(*saved);
-  } else if (state_->grains) {
-    state_->grains->start();
-  } else if (state_->points) {
-    state_->points->start(scene, *state_->world, obstacles_of(state_->blocks), [this] {
-      if (state_->waking) state_->waking->review();
-    });
+    restore(*saved);
+  } else {
+    for (const auto& each : modules_) each->start();
   }
   // Setting up is no part of any phase.
-  state_->timings = {};
+  timings_ = {};
 }
 
-Simulation::~Simulation() = default;
+// A module may refer to earlier ones, so the last goes first.
+Simulation::~Simulation() {
+  while (!modules_.empty()) modules_.pop_back();
+}
+
+void Simulation::restore(const SavedState& saved) {
+  saved.restore_one("simulation", *this);
+  saved.restore_one("clock", clock_);
+  if (run_.duration < time()) {
+    throw bad_input(text("run.duration = ", run_.duration, " s is before the checkpoint, at ",
+                         std::setprecision(10), time(), " s. Lengthen it"));
+  }
+  clock_.set_duration(run_.duration);
+  for (const auto& each : modules_) each->restore(saved, last_dt_);
+}
+
+Snapshot Simulation::snapshot() const {
+  Snapshot snapshot;
+  const Vec3 origin = world_->origin();
+  snapshot.add("simulation/origin", 3, {origin.x, origin.y, origin.z});
+  snapshot.add_one("simulation", *this);
+  snapshot.add_one("clock", clock_);
+  for (const auto& each : modules_) each->save(snapshot);
+  return snapshot;
+}
+
+void Simulation::advance() {
+  StepRequest request{kInfinity};
+  for (const auto& each : modules_) request = each->stable_step(request);
+  Clock advanced = clock_;
+  const double dt = advanced.advance(request);
+  const TimeStep step{.start = time(),
+                      .end = advanced.time(),
+                      .dt = dt,
+                      .next_dt = advanced.finished() ? dt : Clock(advanced).advance(request)};
+  for (const auto& each : modules_) each->begin_step(step);
+
+  // Up to here, nothing that a checkpoint holds has changed.
+  is_mid_step_ = true;
+  clock_ = advanced;
+  last_dt_ = dt;
+  ++steps_;
+  for (const auto& each : modules_) each->advance_particles(step);
+  for (const auto& each : modules_) each->advance_bodies(step);
+  for (const auto& each : modules_) each->end_step(step);
+  is_mid_step_ = false;
+}
 
 void Simulation::step() {
   try {
-    state_->advance();
+    advance();
   } catch (const Error& error) {
     throw Error(error.failure(), text("at ", time(), " s, step ", steps(), ": ", error.what()));
   }
 }
 
-void Simulation::conclude() {
-  if (state_->has_points()) state_->points->sort_points();
-  state_->blocks.conclude();
-}
-
-std::vector<Event> Simulation::take_events() { return state_->blocks.take_events(); }
-
-Snapshot Simulation::snapshot() const {
-  Snapshot snapshot;
-  const Vec3 origin = state_->world->origin();
-  snapshot.add("simulation/origin", 3, {origin.x, origin.y, origin.z});
-  snapshot.add_one("simulation", *state_);
-  snapshot.add_one("clock", state_->clock);
-  snapshot.add_one("calm", state_->calm);
-  state_->blocks.save(snapshot);
-  if (state_->points) state_->points->save(snapshot);
-  if (state_->waking) state_->waking->save(snapshot);
-  if (state_->grains) state_->grains->save(snapshot);
-  return snapshot;
-}
-
 bool Simulation::finished() const {
-  const State& s = *state_;
-  const bool at_rest = s.blocks.at_rest() && (!s.grains || s.grains->at_rest()) &&
-                       (!s.has_points() || (s.waking ? !s.points->any_awake() : s.calm.at_rest()));
-  return s.clock.finished() || (s.run.stop_at_rest && s.steps > 0 && at_rest && !s.never_rests());
+  return clock_.finished() ||
+         (run_.stop_at_rest && steps_ > 0 && std::ranges::all_of(modules_, &Module::at_rest));
 }
 
-bool Simulation::is_consistent() const { return !state_->is_mid_step; }
-double Simulation::time() const { return state_->clock.time(); }
-double Simulation::last_dt() const { return state_->last_dt; }
-std::int64_t Simulation::steps() const { return state_->steps; }
+void Simulation::conclude() {
+  for (const auto& each : modules_) each->conclude();
+}
 
+std::vector<Event> Simulation::take_events() { return collect(modules_, &Module::take_events); }
 std::vector<BlockRecord> Simulation::blocks() const {
-  state_->blocks.gather();
-  std::vector<BlockRecord> records(state_->blocks.all().size());
-  for (int id = 0; id < std::ssize(records); ++id) records[id] = state_->blocks.record(id, time());
-  return records;
+  return collect(modules_, &Module::add_bodies);
 }
-
-PointStats Simulation::points() const {
-  return state_->points ? state_->points->ledger() : PointStats{};
+std::vector<double> Simulation::probes() const { return collect(modules_, &Module::add_probes); }
+std::vector<SummaryItem> Simulation::summary() const {
+  return collect(modules_, &Module::add_summary);
 }
-
-CrowdStats Simulation::crowd() const { return state_->blocks.crowd_ledger(); }
 
 Totals Simulation::totals() const {
-  const Vec3 gravity = state_->run.gravity, origin = state_->world->origin();
-  Totals totals = state_->points ? state_->points->totals() : Totals{};
-  totals += state_->blocks.totals();
-  if (state_->grains) totals += state_->grains->totals();
-  if (const soil::SoilColumns* plots = state_->plots()) totals += plots->gains();
-  totals.potential -= totals.mass * dot(gravity, origin);
-  totals.angular_momentum += cross(origin, totals.momentum);
+  Totals totals = collect(modules_, &Module::add_totals);
+  totals.potential -= totals.mass * dot(run_.gravity, world_->origin());
+  totals.angular_momentum += cross(world_->origin(), totals.momentum);
   return totals;
 }
 
-std::int64_t Simulation::local_point_count() const {
-  return state_->points ? state_->points->local_count() : 0;
+std::int64_t Simulation::point_steps() const {
+  std::int64_t sum = 0;
+  for (const auto& each : modules_) sum += each->point_steps();
+  return sum;
 }
 
-std::vector<double> Simulation::local_points(const PointColumn& column) const {
-  return state_->points ? state_->points->read(column) : std::vector<double>{};
+std::string Simulation::census() const {
+  std::string all;
+  for (const auto& each : modules_) all += (all.empty() ? "" : ", ") + each->census();
+  return all;
 }
 
-std::vector<NodeRecord> Simulation::local_nodes() const {
-  return state_->points ? state_->points->nodes() : std::vector<NodeRecord>{};
+std::vector<Channel> Simulation::channels() const {
+  std::vector<Channel> all;
+  for (const auto& each : modules_) std::ranges::move(each->channels(), std::back_inserter(all));
+  return all;
 }
 
-std::vector<SoilRecord> Simulation::soil() const {
-  return state_->plots() ? state_->plots()->records() : std::vector<SoilRecord>{};
+std::vector<FieldArray> Simulation::fields(std::string_view channel) const {
+  const Channel found = named(channels(), channel, "a channel of this case");
+  if (found.state) return found.state();
+  FieldSet set = found.read();
+  set.point_data.insert(set.point_data.begin(), {"position", 3, false, set.positions});
+  return std::move(set.point_data);
 }
 
-const grains::Assembly* Simulation::grains() const {
-  return state_->grains ? &*state_->grains : nullptr;
+FieldArray Simulation::field(std::string_view channel, std::string_view name) const {
+  return named(fields(channel), name, text("a field of the ", channel));
 }
 
-std::vector<double> Simulation::probes() const {
-  if (state_->grains) return state_->grains->probes();
-  return state_->points ? state_->points->probes() : std::vector<double>{};
+void Simulation::set_field(std::string_view channel, std::string_view name,
+                           std::span<const double> values) {
+  const FieldArray array = field(channel, name);
+  try {
+    ranks_.fail_together([&] {
+      if (!array.store) throw bad_input("it is read-only");
+      if (const std::size_t size = array.fetch().size(); size != values.size())
+        throw bad_input(text("it has ", size, " numbers on this rank, and not ", values.size()));
+      if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); }))
+        throw bad_input("a value is not finite");
+    });
+    if (!array.store(values)) return;
+  } catch (const Error& error) {
+    throw bad_input(text("cannot set ", channel, '.', name, ": ", error.what(), '.'));
+  }
+  for (const auto& each : modules_) each->state_changed();
 }
-
-Timings& Simulation::timings() const { return state_->timings; }
 
 }  // namespace scree

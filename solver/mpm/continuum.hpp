@@ -52,6 +52,10 @@ class Continuum {
   // Removes the points that are past an open face but have not yet called for a sort.
   void sort_points(std::span<const NewPoint> new_points = {});
 
+  // Between steps. Takes this rank's velocities in the order of read(), and wakes the batches in
+  // which they differ. Returns whether any do, on any rank.
+  bool set_velocities(std::span<const double> velocities, std::span<const Material> materials);
+
   // For a scene whose tiles sleep. A review is followed by any trade, and then by
   // set_quiet_steps().
   void review(int steps);

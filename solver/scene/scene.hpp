@@ -40,6 +40,11 @@ inline bool is_crowd(const RunSettings& run, std::span<const BlockRelease> block
          std::ranges::any_of(blocks, &BlockRelease::needs_crowd);
 }
 
+// Whether something that starts at rest can fall this far within the run.
+inline bool has_time_to_fall(const RunSettings& run, double distance) {
+  return 0.5 * norm(run.gravity) * square(run.duration) > distance;
+}
+
 struct TerrainPiece {
   TriangleMesh mesh;  // welded and wound, without degenerate triangles
   Ground ground;

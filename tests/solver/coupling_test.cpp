@@ -55,7 +55,7 @@ TEST(Coupling, BedSleepsUntilABlockComesNear) {
   Running run(scene);
   while (run.block().position.z > 1.5) run->step();
   const double every_step =
-      run->time() / forecast(scene, *make_world(scene, {}), {}).point_step * run->points().initial;
+      run->time() / forecast(scene, *make_world(scene, {}), {}).back().dt * run->points().initial;
   EXPECT_LT(run->points().steps, 0.15 * every_step);
   run.finish();
   EXPECT_LT(norm(run.block().velocity), 2);

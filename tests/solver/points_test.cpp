@@ -28,7 +28,8 @@ TEST(Fill, LeavesOutTerrainBlocksAndLaterFills) {
   const double mass = 1500 * (2 - 0.027 - 0.1) + 1000 * 0.027 + 2000 * 0.1;
   Running run(scene);
   EXPECT_NEAR(run->totals().mass, mass, 1e-3 * mass);
-  EXPECT_NEAR(forecast(scene, *make_world(scene, {}), {}).points / run->points().initial, 1, 0.03);
+  EXPECT_NEAR(forecast(scene, *make_world(scene, {}), {}).back().count / run->points().initial, 1,
+              0.03);
 }
 
 TEST(Fill, FallsInAVastDomainAndIsRefusedFarFromAnother) {

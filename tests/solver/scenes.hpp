@@ -5,8 +5,11 @@
 
 #include <functional>
 
+#include "scree/solver/dem/blocks/blocks.hpp"
+#include "scree/solver/dem/spheres/assembly.hpp"
 #include "scree/solver/driver/simulation.hpp"
 #include "scree/solver/geometry/primitives.hpp"
+#include "scree/solver/mpm/continuum.hpp"
 
 namespace scree::test {
 
@@ -65,13 +68,31 @@ inline Scene sand_scene(double duration, double cell, const Box& fill) {
   return scene;
 }
 
+// A simulation that shows the solvers behind its modules.
+class Inspected : public Simulation {
+ public:
+  using Simulation::Simulation;
+
+  CrowdStats crowd() const { return find<dem::Blocks>()->crowd_ledger(); }
+  const grains::Assembly* grains() const { return find<grains::Assembly>(); }
+  PointStats points() const { return continuum() ? continuum()->ledger() : PointStats{}; }
+  std::vector<NodeRecord> local_nodes() const { return continuum()->nodes(); }
+  std::vector<double> local_points(const PointColumn& column) const {
+    return continuum() ? continuum()->read(column) : std::vector<double>();
+  }
+
+ private:
+  mpm::Continuum* continuum() const { return find<mpm::Continuum>(); }
+};
+
 class Running {
  public:
-  explicit Running(const Scene& scene)
-      : simulation_(scene, *ranks_,
-                    [this](const std::string& text) { warnings_.push_back(text); }) {}
+  explicit Running(Scene scene)
+      : scene_(std::move(scene)), simulation_(scene_, *ranks_, [this](const std::string& text) {
+          warnings_.push_back(text);
+        }) {}
 
-  Simulation* operator->() { return &simulation_; }
+  Inspected* operator->() { return &simulation_; }
   const std::vector<std::string>& warnings() const { return warnings_; }
   BlockRecord block(int id = 0) const { return simulation_.blocks().at(id); }
   double energy() const {
@@ -107,7 +128,8 @@ class Running {
  private:
   std::unique_ptr<Communicator> ranks_ = single_rank();
   std::vector<std::string> warnings_;
-  Simulation simulation_;
+  Scene scene_;
+  Inspected simulation_;
 };
 
 // The message with which a scene is refused.

@@ -191,6 +191,26 @@ void Blocks::gather() {
   if (crowd_) crowd_->gather();
 }
 
+void Blocks::set_velocities(std::span<const BlockVelocity> changes) {
+  std::vector<int> own;
+  for (const auto& [id, velocity, spin] : changes) {
+    Block& block = all()[id];
+    block.velocity = velocity;
+    if (spin != block.spin())
+      block.angular_momentum = inverse(block.world_inverse_inertia()) * spin;
+    block.calm = block.clear_for = 0;
+    if (crowd_ && crowd_->owns(id)) own.push_back(id);
+  }
+  if (crowd_) crowd_->rouse(own, {});
+}
+
+std::vector<BlockRecord> Blocks::records(double time) {
+  gather();
+  std::vector<BlockRecord> found(all().size());
+  for (int id = 0; id < std::ssize(found); ++id) found[id] = record(id, time);
+  return found;
+}
+
 Error Blocks::too_fast(int id) const {
   return numerical_failure(text("block ", id, " at ", place_text(world_.origin() + set_.lost_at),
                                 ", or one that it touches, moves too fast to follow. Check its "

@@ -15,6 +15,11 @@ namespace scree::dem {
 
 class Wear;
 
+struct BlockVelocity {
+  int id;
+  Vec3 velocity, spin;
+};
+
 // Every rank has all the blocks. But in a crowd it steps only its own, and the others are out of
 // date until gather(). All is collective that does not only read.
 class Blocks {
@@ -34,6 +39,9 @@ class Blocks {
   // Instead: takes each through a run of its own, to the end.
   void run_alone(const Space& space, std::vector<LoneRun>& runs);
   void gather();
+  // Between steps, with the same list on all ranks. The blocks must be free. They wake if they
+  // sleep.
+  void set_velocities(std::span<const BlockVelocity> changes);
 
   // Ends the passages that are under way.
   void conclude();
@@ -42,6 +50,8 @@ class Blocks {
   // Collective. About the world's origin.
   Totals totals() const;
   CrowdStats crowd_ledger();
+  // Collective. All of them by id, the broken ones too.
+  std::vector<BlockRecord> records(double time);
 
   void save(Snapshot& snapshot);
   void restore(const SavedState& saved);

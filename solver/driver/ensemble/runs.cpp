@@ -106,7 +106,7 @@ std::optional<RunRecord> run_scene(const EnsembleContext& context, std::int64_t 
     return RunRecord{run,
                      simulation.time(),
                      simulation.steps(),
-                     simulation.points().steps,
+                     simulation.point_steps(),
                      simulation.blocks(),
                      std::move(events)};
   } catch (const GivenUp&) {

@@ -1,0 +1,107 @@
+// Checks a scene's grid, and estimates the points that it will have and their memory.
+#include <iomanip>
+#include <numeric>
+
+#include "scree/solver/core/text.hpp"
+#include "scree/solver/coupling/point_module.hpp"
+#include "scree/solver/mpm/grid/step_limits.hpp"
+#include "scree/solver/mpm/points/bin.hpp"
+#include "scree/solver/mpm/seeding/fills.hpp"
+
+namespace scree::coupling {
+namespace {
+
+// A block needs a layer of nodes on each side of its middle, or material seeps through it.
+constexpr double kThinnestBlock = 2;  // cells
+
+// Besides its fields: its share of the grid, of spare lanes, and of the buffers that sort and
+// write.
+constexpr double kBytesBesidePoint = 60;
+// For each cell's face on the surface of a fill, whose tiles are only partly used.
+constexpr double kBytesPerFace = 700;
+// Its share of the fields and the matrix from which the pressure is found.
+constexpr double kBytesForWater = 180;
+// The bins are copied when a patch grows, and its columns are kept.
+constexpr double kBytesToWake = 500;
+// The buffers of a checkpoint, for each point.
+constexpr double kBytesToSave = 72;
+
+// Those of its box, or fewer if it is a layer or fills little of that. In plane strain, tiles are
+// mostly empty throughout.
+double faces_of(const Fill& fill, double points, const Scene& scene) {
+  const Vec3 size = fill.box.size() / scene.grid.cell;
+  const double cells = points / std::pow(scene.grid.points_per_edge, 3);
+  if (scene.domain && scene.domain->plane_strain) return 1.5 * cells;
+  const double faces = 2 * (size.x * size.y + size.y * size.z + size.z * size.x);
+  return min(faces, 2 * cells / max(fill.depth / scene.grid.cell, 1.0));
+}
+
+// As if each block were striking the layers at once.
+double woken_points(const Scene& scene) {
+  constexpr double kRadii = 6;  // from a block to the edge of its patch
+  if (scene.mantle.empty()) return 0;
+  double area = 0;
+  for (const BlockRelease& block : scene.blocks)
+    area += kPi * square(kRadii * block.scale * block.shape_in(scene.shapes).outer_radius);
+  const Mantle& mantle = scene.mantle;
+  const auto cells =
+      std::ssize(mantle.material_of) - std::ranges::count(mantle.material_of, Mantle::kNone);
+  const double covered =
+      static_cast<double>(cells) * fabs(cross(mantle.grid.next_column, mantle.grid.next_row));
+  const double pitch = scene.grid.cell / static_cast<double>(scene.grid.points_per_edge);
+  return min(area, covered) * mantle.deepest / pow(pitch, 3);
+}
+
+}  // namespace
+
+void check_grid(const Scene& scene, std::span<const BlockRelease> blocks) {
+  const double cell = scene.grid.cell;
+  if (cell <= 0)
+    throw bad_input(
+        "grid.cell is missing. A case with a fill needs a [grid] table with the cell's size");
+
+  const mpm::StepLimits limits(scene);
+  if (scene.grid.step && *scene.grid.step > limits.unstable()) {
+    throw bad_input(text("grid.step = ", *scene.grid.step,
+                         " s is unstable: with this cell and stiffness the limit is ",
+                         limits.unstable(), " s. Shorten it, or leave it out to get ",
+                         limits.automatic(0), " s"));
+  }
+  for (std::size_t b = 0; b < blocks.size(); ++b) {
+    const double thickness = blocks[b].scale * blocks[b].shape_in(scene.shapes).thickness;
+    if (thickness >= kThinnestBlock * cell * (1 - 1e-6)) continue;
+    throw bad_input(text(blocks[b].is_placed ? "a piece of " : "", blocks[b].key(b), " is ",
+                         thickness,
+                         " m thick, which is under two cells, so points would leak through it. ",
+                         "Set grid.cell to ", thickness / kThinnestBlock, " m or less"));
+  }
+}
+
+Forecast forecast_points(const Scene& scene, const World& world, const Warn& warn) {
+  const std::vector<double> points = mpm::estimate_points(scene, world);
+  double faces = 0;
+  for (std::size_t f = 0; f < scene.fills.size(); ++f) {
+    faces += faces_of(scene.fills[f], points[f], scene);
+    if (points[f] == 0)
+      warn(scene.fill_key(f) +
+           " lies almost wholly under the terrain or a later fill, so its points cannot be "
+           "estimated. Fit its box closer");
+  }
+  const double woken = woken_points(scene);
+  const double count = std::round(std::reduce(points.begin(), points.end(), woken));
+  const double each = static_cast<double>(sizeof(mpm::Bin)) / mpm::kLanes + kBytesBesidePoint +
+                      (scene.water() < 0 ? 0 : kBytesForWater);
+  return {.noun = "point",
+          .amount = text("about ", std::llround(count), ", in cells of ", std::setprecision(6),
+                         scene.grid.cell, " m"),
+          .count = count,
+          .dt = scene.grid.step.value_or(mpm::StepLimits(scene).automatic(0)),
+          .is_divided = true,
+          .advice = text("It has about ", count, " points: enlarge grid.cell, ",
+                         scene.fills.empty() ? "thin the layers that wake" : "shrink the fills",
+                         ", or use more machines."),
+          .divided = count * each + kBytesPerFace * faces + kBytesToWake * woken,
+          .for_checkpoint = kBytesToSave * count};
+}
+
+}  // namespace scree::coupling
