@@ -2,27 +2,9 @@ scree_layer(scree_api_headers api)
 
 # What other programs link, as scree::scree.
 add_library(scree_run STATIC
-  case_runner.cpp
-  console.cpp
-  ensemble_scheduler.cpp
-  fall_stage.cpp
-  launch.cpp
-  map_memory.cpp
-  memory_forecast.cpp
-  prepared_case.cpp
-  prepared_land.cpp
-  profiler.cpp
-  recorded_run.cpp
-  resources.cpp
-  run_folder.cpp
-  session.cpp
-  stage_results.cpp
-  stage_runner.cpp
-  stage_state.cpp
-  stop_flag.cpp
-  stop_signals.cpp
-  supervise.cpp
-  watchdog.cpp
+  case_runner.cpp console.cpp ensemble.cpp fall_stage.cpp launcher.cpp map_memory.cpp
+  memory_forecast.cpp prepared_case.cpp recorded_run.cpp resources.cpp run_folder.cpp session.cpp
+  stage_results.cpp stage_runner.cpp watchdog.cpp
 )
 add_library(scree::scree ALIAS scree_run)
 set_target_properties(scree_run PROPERTIES EXPORT_NAME scree)
@@ -34,19 +16,13 @@ target_compile_features(scree_run PUBLIC cxx_std_17)
 if(SCREE_SANITIZE)
   target_link_options(scree_run INTERFACE ${sanitizers})
 endif()
-target_compile_definitions(scree_run PRIVATE
-  SCREE_VERSION="${PROJECT_VERSION}"
-  SCREE_MPIEXEC="${MPIEXEC_EXECUTABLE}"
-  SCREE_MPIEXEC_RANKS_FLAG="${MPIEXEC_NUMPROC_FLAG}"
-)
+target_compile_definitions(scree_run PRIVATE SCREE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(scree_run
   PRIVATE scree_api_headers scree_case scree_catalyst scree_checkpoint scree_hazard
 )
 
-# Studies and reports, which need libraries that a linking program need not have.
-add_library(scree_workflows STATIC
-  data_files.cpp python.cpp report.cpp sample_scheduler.cpp study_sample.cpp
-)
+# Studies, validation and reports, which need libraries that a linking program need not have.
+add_library(scree_workflows STATIC python.cpp report.cpp study.cpp study_sample.cpp validate.cpp)
 target_link_libraries(scree_workflows
   PUBLIC scree_run scree_api_headers scree_case scree_catalyst scree_checkpoint scree_report
          scree_study scree_surveying scree_validate scree_write
@@ -54,6 +30,6 @@ target_link_libraries(scree_workflows
 
 # It finds the validation cases and the Python package when it runs.
 file(RELATIVE_PATH data_from_program "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}")
-set_property(SOURCE data_files.cpp PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE python.cpp PROPERTY COMPILE_DEFINITIONS
   SCREE_DATA_FROM_PROGRAM="${data_from_program}/scree" SCREE_SOURCE="${PROJECT_SOURCE_DIR}"
 )

@@ -1,49 +1,47 @@
-// One go at a case, on all the ranks: from its start or a checkpoint, to its end or a stop.
+// Takes a case from its start or a checkpoint to its end or a stop, and writes its results.
 #pragma once
 
-#include "scree/api/ensemble_scheduler.hpp"
-#include "scree/api/recorded_run.hpp"
+#include "scree/api/ensemble.hpp"
 #include "scree/api/watchdog.hpp"
 
 namespace scree::api {
 
-// Has this rank been asked to, or would work that ends `seconds` after the start be late?
-bool must_stop(const RunOptions& options, double seconds);
+// Both are collective, return done or stopped, and throw on all ranks alike.
+// Reads the case that the options name, and runs it, whatever its kind.
+Status run_case(const Context& context);
+// For a case with stages. It is in stage_runner.cpp.
+Status run_stages(const Context& context, io::Case input);
 
-// Every method is collective, and throws on all ranks alike.
+// For a case without stages. Every method is collective, and throws on all ranks alike.
 class CaseRunner {
  public:
-  // Makes every check, and changes no file. The arguments outlive it.
-  CaseRunner(const RunOptions& options, io::Case input, const MpiCommunicator& ranks,
-             io::Catalyst* shared_catalyst = nullptr);
+  // Makes every check, and changes no file. The context outlives it.
+  CaseRunner(const Context& context, io::Case input, io::Catalyst* shared_catalyst = nullptr);
 
-  // Returns done or stopped.
-  Status execute();
+  // Does all the rest.
+  Status run();
+
+  // A caller may instead step a single run itself, between open() and close().
+  void open();
+  RecordedRun& recorded() { return *recorded_; }
+  Status close(Ending end);
+  // If the work fails, this adds to the message where any earlier results have been moved.
+  void noting_earlier_results(const std::function<void()>& work) const;
 
  private:
-  const MpiCommunicator& team() const { return team_ ? *team_ : ranks_; }
-  // Work for the first team, which has the job.
+  // Only the first team has the recorded run.
   void on_first_team(const std::function<void()>& work) const;
-  bool wants_stop(double step_seconds) const;
-
   const SavedState* inspect_folder(const io::Case& input, const io::Model& model);
-  bool run_ensemble();
-  void save();
   void report(bool finished) const;
 
-  const RunOptions& options_;
-  const MpiCommunicator& ranks_;
-  Stopwatch clock_;
-  Warn warn_;
+  const Context& context_;
   std::optional<Interruptible> preparing_{kStoppedBeforeWriting};
   std::optional<RunFolder> folder_;
   std::string inputs_;  // for the checkpoints, on the first rank
   std::unique_ptr<const PreparedCase> case_;
-  std::unique_ptr<MpiCommunicator> team_;  // with several runs
+  std::unique_ptr<MpiCommunicator> team_;  // only in an ensemble
   hazard::Ledger ledger_;
   std::optional<RecordedRun> recorded_;
-  bool has_saved_all_ = false;
-  double saving_seconds_ = 0;  // that an ensemble's last checkpoint took
 };
 
 }  // namespace scree::api

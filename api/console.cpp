@@ -8,6 +8,8 @@
 #include <mutex>
 #include <set>
 
+#include "scree/api/launcher.hpp"
+
 namespace scree::api {
 namespace {
 
@@ -73,33 +75,33 @@ std::string bytes_text(double bytes) {
   return fmt::format("{:.3g} PB", bytes);
 }
 
-Progress::Progress(double duration, double time, std::int64_t steps, bool on_terminal)
-    : duration_(duration), on_terminal_(on_terminal), time_(time), steps_(steps) {}
-
-Progress::Progress(Runs runs, bool on_terminal)
-    : Progress(static_cast<double>(runs.all), static_cast<double>(runs.begun), runs.begun,
-               on_terminal) {
-  run_name_ = runs.name;
-}
+Progress::Progress(bool is_shown, const char* noun, double total, double done, double steps)
+    : is_shown_(is_shown),
+      on_terminal_(output_is_terminal()),
+      noun_(noun),
+      total_(total),
+      done_(done),
+      steps_(steps) {}
 
 Progress::~Progress() {
   if (on_terminal_ && seconds_ > 0) print(kClearLine);
 }
 
-void Progress::update(double time, std::int64_t steps) {
+void Progress::update(double done, double steps) {
+  if (!is_shown_) return;
   const double seconds = clock_.seconds(), elapsed = seconds - seconds_;
   if (elapsed < (on_terminal_ ? 0.5 : 5)) return;
   // The rate is that since the last line, because it falls a lot when a bed of sand wakes.
-  const double rate = static_cast<double>(steps - steps_) / elapsed;
-  const std::string line = fmt::format(
-      "{}, about {} left",
-      run_name_
-          ? fmt::format("{0} {1} of {2:.0f}, {3:.3g} {0}s/s", run_name_, steps, duration_, rate)
-          : fmt::format("time {:.4g} of {:g} s, {:.0f} steps/s", time, duration_, rate),
-      duration_text(std::fmax(duration_ - time, 0) * elapsed / (time - time_)));
+  const double rate = (done - done_) / elapsed;
+  const std::string standing =
+      noun_ ? fmt::format("{0} {1:.0f} of {2:.0f}, {3:.3g} {0}s/s", noun_, done, total_, rate)
+            : fmt::format("time {:.4g} of {:g} s, {:.0f} steps/s", done, total_,
+                          (steps - steps_) / elapsed);
+  const std::string line =
+      fmt::format("{}, about {} left", standing, duration_text(std::fmax(total_ - done, 0) / rate));
   print(on_terminal_ ? kClearLine + line : line + "\n");
   seconds_ = seconds;
-  time_ = time;
+  done_ = done;
   steps_ = steps;
 }
 

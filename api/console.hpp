@@ -13,6 +13,7 @@ void print(const std::string& text);
 void print_error(const std::string& message);
 // Prints each warning once, however often it is given.
 Warn warning_printer();
+inline void ignore_warning(const std::string& /*message*/) {}
 
 // A line for when nothing else has been printed for a while, from any thread. On a terminal, the
 // next one or any other output replaces it.
@@ -34,28 +35,21 @@ class Stopwatch {
 // One line that is rewritten on a terminal, and a line now and then in a log.
 class Progress {
  public:
-  // From this time and step on.
-  Progress(double duration, double time, std::int64_t steps, bool on_terminal);
-  // Of an ensemble or a study, whose runs or samples then stand for both time and steps.
-  struct Runs {
-    std::int64_t all, begun;
-    const char* name = "run";
-  };
-  Progress(Runs runs, bool on_terminal);
+  // It counts things such as a "run". With no noun it counts simulated seconds, and shows the rate
+  // of steps. Unless it is shown, it does nothing.
+  Progress(bool is_shown, const char* noun, double total, double done, double steps = 0);
   ~Progress();
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
 
-  void update(double time, std::int64_t steps);
+  void update(double done, double steps = 0);
 
  private:
-  double duration_;
-  bool on_terminal_;
-  const char* run_name_ = nullptr;
+  bool is_shown_, on_terminal_;
+  const char* noun_;
+  double total_;
   Stopwatch clock_;
-  // At the last line.
-  double seconds_ = 0, time_;
-  std::int64_t steps_;
+  double seconds_ = 0, done_, steps_;  // at the last line
 };
 
 }  // namespace scree::api

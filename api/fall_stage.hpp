@@ -2,7 +2,7 @@
 // land from its end.
 #pragma once
 
-#include "scree/api/prepared_land.hpp"
+#include "scree/api/prepared_case.hpp"
 #include "scree/io/write/stage_tables.hpp"
 #include "scree/solver/landscape/layers/rock_pile.hpp"
 #include "scree/solver/parallel/mpi_communicator.hpp"

@@ -86,8 +86,7 @@ void MapMemory::try_runs(const PreparedCase& prepared) {
   try {
     for (std::int64_t run = 0; run < min(kMostRuns, prepared.input.ensemble.runs); ++run) {
       const auto record = run_scene(
-          context, run, *alone, [&] { return clock.seconds() > kPatience; },
-          [](const std::string&) {});
+          context, run, *alone, [&] { return clock.seconds() > kPatience; }, ignore_warning);
       if (!record) break;
       std::vector<int>& path = paths.emplace_back();
       for (const Event& event : record->events) {

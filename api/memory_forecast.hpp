@@ -2,7 +2,6 @@
 #pragma once
 
 #include "scree/api/prepared_case.hpp"
-#include "scree/api/prepared_land.hpp"
 
 namespace scree::api {
 
@@ -18,6 +17,11 @@ BlockCount blocks_in(const io::Case& input);
 // The peak resident memory with the program's own, as "about 1.5 GB on one rank, and ...".
 std::string memory_text(const PreparedCase& prepared);
 std::string memory_text(const PreparedLand& prepared);
+
+// Says why, if the case does not fit into this node's memory with so many ranks on it, of which
+// `team_size` share a run.
+std::optional<std::string> memory_shortage(const PreparedCase& prepared, int on_node,
+                                           int team_size);
 
 // Collective. Cutting and settling take long, so this refuses from the counts alone what is sure
 // not to fit. It reads none of the case's files, and returns the case as it was.

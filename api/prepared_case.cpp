@@ -51,6 +51,11 @@ bool gains_from_ranks(const io::StageEntry& stage) {
          (stage.action == io::Action::kErode && particles >= kFewestParticles);
 }
 
+// Collective. The bytes that each rank can still take.
+double memory_of_a_rank(const Communicator& ranks) {
+  return ranks.min(min(free_node_memory() / ranks.size_on_node(), free_address_space()));
+}
+
 }  // namespace
 
 std::string PreparedCase::named(const std::string& message) const {
@@ -70,10 +75,6 @@ std::unique_ptr<const PreparedCase> prepare_case(const std::filesystem::path& ca
     refuse(input, "stage",
            "cannot be part of a study. Run the case, and study the case.toml of one of its falls.");
   return prepare_case(std::move(input), warn, ranks);
-}
-
-double memory_of_a_rank(const Communicator& ranks) {
-  return ranks.min(min(free_node_memory() / ranks.size_on_node(), free_address_space()));
 }
 
 std::unique_ptr<const PreparedCase> prepare_case(io::Case input, const Warn& warn,
@@ -103,6 +104,26 @@ std::unique_ptr<const PreparedCase> prepare_case(io::Case input, const Warn& war
     throw prepared->named(error);
   }
   return prepared;
+}
+
+PreparedLand prepare_land(io::Case input, const Warn& warn, const Communicator& ranks) {
+  const Task task("Making the land");
+  const double memory = memory_of_a_rank(ranks);
+  io::Model ground = io::read_ground(input, warn, ranks);
+  std::optional<io::LandModel> land;
+  std::vector<io::StageModel> stages;
+  ranks.fail_together([&] {
+    land = io::make_land(input, ground, warn, memory);
+    for (std::size_t n = 0; n < input.stages.size(); ++n) {
+      stages.push_back(io::make_stage(input, n, *land, warn));
+      if (input.stages[n].action == io::Action::kErode)
+        io::require_erodible(input, n, stages.back().erosion, land->stacks, memory);
+    }
+  });
+  // So that a fault in the falls' files shows now, and not after hours of erosion.
+  if (std::ranges::count(input.stages, io::Action::kFall, &io::StageEntry::action) > 0)
+    io::complete_model(input, warn, ranks, ground);
+  return {std::move(input), std::move(*land), std::move(stages), memory};
 }
 
 int choose_team_size(const PreparedCase& prepared, const Communicator& ranks, const Warn& warn) {

@@ -1,7 +1,7 @@
 // What `run` and `check` both do before any point is made.
 #pragma once
 
-#include "scree/io/case/model.hpp"
+#include "scree/io/case/model_land.hpp"
 #include "scree/solver/driver/ensemble/release_sampler.hpp"
 #include "scree/solver/driver/simulation.hpp"
 
@@ -36,13 +36,16 @@ std::unique_ptr<const PreparedCase> prepare_case(const std::filesystem::path& ca
                                                  std::span<const std::string> settings,
                                                  const Warn& warn, const Communicator& ranks);
 
-// Collective. The bytes that each rank can still take.
-double memory_of_a_rank(const Communicator& ranks);
+// The same for a case with stages.
+struct PreparedLand {
+  io::Case input;
+  io::LandModel land;
+  std::vector<io::StageModel> stages;
+  double memory;  // bytes that a rank may take
+};
 
-// Says why, if the case does not fit into this node's memory with so many ranks on it, of which
-// so many share a run.
-std::optional<std::string> memory_shortage(const PreparedCase& prepared, int on_node,
-                                           int team_size);
+// Collective. Reads every file that any stage needs.
+PreparedLand prepare_land(io::Case input, const Warn& warn, const Communicator& ranks);
 
 // Collective. How many ranks share a run. A case that does not fit is bad input.
 int choose_team_size(const PreparedCase& prepared, const Communicator& ranks, const Warn& warn);

@@ -1,5 +1,4 @@
-#include "scree/api/python.hpp"
-
+// Runs the scripts that draw, and finds the files that come with the program.
 #include <fmt/format.h>
 #include <spawn.h>
 #include <sys/mman.h>
@@ -10,11 +9,12 @@
 #include <cerrno>
 #include <cstring>
 
-#include "scree/api/data_files.hpp"
-#include "scree/solver/core/errors.hpp"
+#include "scree/api/workflows.hpp"
 
 namespace scree::api {
 namespace {
+
+namespace fs = std::filesystem;
 
 // A script's exit status when this Python lacks a module.
 constexpr int kUnfit = 69;
@@ -86,6 +86,17 @@ std::vector<std::string> interpreters() {
 }
 
 }  // namespace
+
+// An installed program has its own copy, wherever it is moved. One in the build tree has none.
+fs::path data_file(const fs::path& name) {
+  std::error_code ignored;
+  const fs::path program = fs::read_symlink("/proc/self/exe", ignored).parent_path();
+  const fs::path installed = (program / SCREE_DATA_FROM_PROGRAM / name).lexically_normal();
+  for (const fs::path& path : {installed, fs::path(SCREE_SOURCE) / name}) {
+    if (fs::exists(path, ignored)) return path;
+  }
+  throw bad_input(installed.string() + ": this part of Scree is missing. Install Scree again.");
+}
 
 std::string run_python(const std::string& script, const std::vector<std::string>& arguments,
                        const std::string& input) {

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "scree/api/launch.hpp"
 #include "scree/io/write/features.hpp"
 #include "scree/io/write/result_folder.hpp"
 #include "scree/postproc/hazard/cover_change.hpp"
@@ -20,44 +19,35 @@ bool is_mesh(const TerrainPiece& piece) { return piece.heights.empty(); }
 
 }  // namespace
 
-RecordedRun::RecordedRun(const RunOptions& options, const PreparedCase& prepared,
-                         const RunFolder& folder, std::string inputs, const MpiCommunicator& ranks,
-                         hazard::Ledger& ledger, const Stopwatch& clock, Warn warn,
-                         io::Catalyst* shared_catalyst)
-    : options_(options),
+RecordedRun::RecordedRun(const Context& context, const PreparedCase& prepared,
+                         const RunFolder& folder, std::string inputs, const MpiCommunicator& team,
+                         hazard::Ledger& ledger, io::Catalyst* shared_catalyst)
+    : context_(context),
       case_(prepared),
       input_(prepared.input),
       scene_(prepared.model.scene),
-      ranks_(ranks),
+      ranks_(team),
       ledger_(ledger),
-      clock_(clock),
-      warn_(std::move(warn)),
       folder_(folder.path()),
-      checkpoints_(folder_ / "checkpoints", std::move(inputs), ranks),
+      checkpoints_(folder_ / "checkpoints", std::move(inputs), team),
+      checkpoint_schedule_(input_.checkpoint.every),
       restart_(folder.restart_checkpoint()),
       checkpoint_seconds_(folder.reading_seconds()),
       catalyst_(shared_catalyst) {
   const Task task(restart_ ? "Restoring the state" : "Placing blocks, points and grains");
   if (input_.catalyst && shared_catalyst == nullptr)
-    catalyst_ = &own_catalyst_.emplace(*input_.catalyst, folder_, ranks, warn_);
+    catalyst_ = &own_catalyst_.emplace(*input_.catalyst, folder_, team, context_.warn);
   try {
-    simulation_.emplace(scene_, case_.world, scene_.blocks, ranks, case_.named(warn_), restart_);
+    simulation_.emplace(scene_, case_.world, scene_.blocks, team, case_.named(context_.warn),
+                        restart_);
   } catch (const Error& error) {
     throw case_.named(error);
   }
   if (restart_) on_first_rank(ranks_, [&] { restore_ledger(); });
 }
 
-void RecordedRun::say(const std::string& line) const {
-  if (is_first() && !options_.quiet) print(line + "\n");
-}
-
 void RecordedRun::restore_ledger() {
-  if (restart_->rows(kLedgerTable) > 0) {
-    ledger_.merge(restart_->read_all(kLedgerTable));
-  } else if (scene_.watch.map.columns > 0) {
-    warn_(restart_->path().string() + " holds no maps, so they will lack the way so far.");
-  }
+  ledger_.merge(restart_->read_all(kLedgerTable));
   if (const std::int64_t done = ledger_.sums().totals.runs; done > input_.ensemble.runs) {
     throw bad_input(fmt::format("{} is {}, but {} runs are done in {}. Raise it.",
                                 input_.place("ensemble.runs"), input_.ensemble.runs, done,
@@ -69,15 +59,15 @@ std::int64_t RecordedRun::next_run() const {
   return max<std::int64_t>(ledger_.sums().totals.runs, shown_run_counts() ? 1 : 0);
 }
 
-void RecordedRun::open(int all_ranks) {
+void RecordedRun::open() {
   on_first_rank(ranks_, [&] {
     if (scene_.watch.map.columns > 0) io::make_folder(folder_ / "maps");
   });
   const int threads = backend_threads();
-  say(fmt::format("Running {} on {}{}: {}{}", input_.file.string(), counted(all_ranks, "rank"),
-                  threads > 1 ? " of " + counted(threads, "thread") : "",
-                  is_ensemble() ? counted(input_.ensemble.runs, "run") + " of " : "",
-                  simulation_->census()));
+  context_.say(fmt::format(
+      "Running {} on {}{}: {}{}", input_.file.string(), counted(context_.ranks.size(), "rank"),
+      threads > 1 ? " of " + counted(threads, "thread") : "",
+      is_ensemble() ? counted(input_.ensemble.runs, "run") + " of " : "", simulation_->census()));
   io::Observer observer;
   if (catalyst_) {
     observer = {input_.catalyst->every,
@@ -86,67 +76,74 @@ void RecordedRun::open(int all_ranks) {
   recorder_.emplace(folder_, input_, observer, scene_, *simulation_, ranks_);
   if (restart_) {
     restarted_at_ = simulation_->time();
-    say(fmt::format("Going on from {}, in {}", progress_text(), restart_->path().string()));
-    recorder_->resume(*restart_, warn_);
+    context_.say(
+        fmt::format("Going on from {}, in {}", progress_text(), restart_->path().string()));
+    recorder_->resume(*restart_, context_.warn);
   } else {
     recorder_->start();
   }
-  profiler_.emplace(*simulation_, scene_.run.duration, clock_, ranks_);
+  profiler_.emplace(*simulation_, scene_.run.duration, context_.clock, ranks_);
   if (restart_) profiler_->restore(*restart_);
+  checkpoint_schedule_.mark(simulation_->time(), simulation_->last_dt());
   restart_ = nullptr;
 }
 
-bool RecordedRun::show(const std::function<bool(double)>& must_stop) {
-  try {
-    step_to_end(must_stop);
-    end_shown_run();
-  } catch (const Error& failure) {
-    throw save_after_failure(failure);
-  }
-  return simulation_->finished();
-}
-
-// A step's checkpoint comes before its records. A restart then writes them as any step's, whether
-// the run had ended there or not.
-void RecordedRun::step_to_end(const std::function<bool(double)>& must_stop) {
+// A step's checkpoint comes before its records. A restart then writes them as it would any step's,
+// whether the run had ended there or not.
+bool RecordedRun::step(const MustStop& must_stop) {
   Simulation& simulation = *simulation_;
-  Progress progress(scene_.run.duration, simulation.time(), simulation.steps(),
-                    output_is_terminal());
-  Schedule schedule(input_.checkpoint.every);
-  schedule.mark(simulation.time(), simulation.last_dt());
-  // Or another restart would go back to the earlier one.
-  const bool checkpoint_at_end = !is_ensemble() && (input_.checkpoint.every > 0 || restarted_at_);
-
-  for (bool stopping = false; !stopping && !simulation.finished();) {
+  bool stops = false;
+  guarded([&] {
     recorder_->record_due();
     const Stopwatch stepping;
     simulation.step();
     take_events();
-    if (is_first() && !options_.quiet) progress.update(simulation.time(), simulation.steps());
-    stopping = !simulation.finished() && must_stop(stepping.seconds());
+    stops = !simulation.finished() && must_stop(stepping.seconds());
     profiler_->count_step(stepping.seconds());
 
-    const double time = simulation.time(), step = simulation.last_dt();
-    if (stopping || schedule.due(time, step) || (simulation.finished() && checkpoint_at_end)) {
-      schedule.mark(time, step);
-      write_checkpoint();
-    }
+    const double time = simulation.time(), dt = simulation.last_dt();
+    // Without one at the end, another restart would go back to an earlier checkpoint.
+    const bool is_last =
+        simulation.finished() && !is_ensemble() && (input_.checkpoint.every > 0 || restarted_at_);
+    if (stops || (!is_last && !checkpoint_schedule_.due(time, dt))) return;
+    checkpoint_schedule_.mark(time, dt);
+    write_checkpoint();
+  });
+  return !stops;
+}
+
+bool RecordedRun::end() {
+  const bool finished = simulation_->finished();
+  guarded([&] {
+    if (!finished) write_checkpoint();
+    record_last_state();
+  });
+  return finished;
+}
+
+bool RecordedRun::run_to_end(const MustStop& must_stop) {
+  const Simulation& simulation = *simulation_;
+  const auto steps = [&] { return static_cast<double>(simulation.steps()); };
+  {
+    Progress progress(context_.prints(), nullptr, scene_.run.duration, simulation.time(), steps());
+    while (!simulation.finished() && step(must_stop)) progress.update(simulation.time(), steps());
   }
+  return end();
 }
 
 void RecordedRun::take_events() {
-  const RunRecord lot{.events = simulation_->take_events()};
+  const RunRecord run{.events = simulation_->take_events()};
   // Every rank knows alike whether there are any.
-  if (lot.events.empty() || !shown_run_counts()) return;
+  if (run.events.empty() || !shown_run_counts()) return;
   on_first_rank(ranks_, [&] {
-    ledger_.note(0, lot.events);
+    ledger_.note(0, run.events);
     io::TableRows rows;
-    io::add_rows(rows, lot, scene_, true);
+    io::add_rows(rows, run, scene_, true);
     recorder_->append(rows);
   });
 }
 
-void RecordedRun::end_shown_run() {
+void RecordedRun::record_last_state() {
   const Task task("Writing the last state");
   if (simulation_->finished()) simulation_->conclude();
   take_events();
@@ -192,13 +189,11 @@ void RecordedRun::write_checkpoint() {
 
 void RecordedRun::close(bool finished) {
   const Task task("Writing the results");
-  try {
+  guarded([&] {
     recorder_->close();
     const auto timed = simulation_->timings().time(Phase::kOutput);
     if (finished) on_first_rank(ranks_, [&] { write_hazard_results(); });
-  } catch (const Error& failure) {
-    throw save_after_failure(failure);
-  }
+  });
   write_summary(finished, std::nullopt);
   if (finished && is_first()) io::discard_earlier_results(folder_);
 }
@@ -226,8 +221,10 @@ void RecordedRun::fail(const Error& failure) {
   throw Error(failure.failure(), message);
 }
 
-// Saves what it can. A failure to save does not hide the failure that ended the run.
-Error RecordedRun::save_after_failure(const Error& failure) {
+// A failure to save does not hide the failure that ended the run.
+void RecordedRun::guarded(const std::function<void()>& work) try {
+  work();
+} catch (const Error& failure) {
   const bool can_write = failure.failure() != Failure::kCannotWrite;
   std::string message = can_write ? case_.named(failure.what()) : failure.what();
   try {
@@ -244,7 +241,7 @@ Error RecordedRun::save_after_failure(const Error& failure) {
   } catch (const Error& error) {
     if (can_write) message += fmt::format(" The state was not saved: {}", error.what());
   }
-  return {failure.failure(), message};
+  throw Error(failure.failure(), message);
 }
 
 void RecordedRun::write_summary(bool finished, const std::optional<std::string>& error) {
@@ -280,9 +277,7 @@ std::string RecordedRun::closing_message(bool finished) const {
   const RunTotals& totals = ledger_.sums().totals;
   return fmt::format("Simulated {} in {} steps, which took {:.1f} s. The results are in {}",
                      is_ensemble() ? counted(totals.runs, "run") : progress_text(), totals.steps,
-                     clock_.seconds(), folder_.string());
+                     context_.clock.seconds(), folder_.string());
 }
-
-std::string RecordedRun::earlier_results_note() const { return io::earlier_results_note(folder_); }
 
 }  // namespace scree::api

@@ -1,12 +1,8 @@
-// scree report: the numbers are found here, and Python draws them.
-#include "scree/api/report.hpp"
-
-#include "scree/api/console.hpp"
-#include "scree/api/python.hpp"
+// Writes a report. The numbers are found here, and Python draws them.
+#include "scree/api/workflows.hpp"
 #include "scree/io/write/draft.hpp"
 #include "scree/postproc/report/numbers.hpp"
 #include "scree/solver/core/task.hpp"
-#include "scree/solver/driver/simulation.hpp"
 
 namespace scree::api {
 namespace {
@@ -24,7 +20,7 @@ std::string draw_page(const std::filesystem::path& folder) {
 
 }  // namespace
 
-void write_report(const std::filesystem::path& folder) {
+std::filesystem::path write_report(const std::filesystem::path& folder) {
   std::vector<std::filesystem::path> folders;
   for (const std::filesystem::path& fall : io::entries_in(folder / "stages")) {
     if (std::error_code ignored; exists(fall / "summary.json", ignored)) folders.push_back(fall);
@@ -43,6 +39,7 @@ void write_report(const std::filesystem::path& folder) {
     file.close();
     draft.publish();
   }
+  return folder / kReportName;
 }
 
 void try_to_write_report(const std::filesystem::path& folder, const Warn& warn) {
@@ -51,13 +48,6 @@ void try_to_write_report(const std::filesystem::path& folder, const Warn& warn) 
   } catch (const Error& error) {
     warn("there is no report yet; scree report " + folder.string() + " draws it. " + error.what());
   }
-}
-
-int make_report(const std::filesystem::path& folder) {
-  const KokkosSession kokkos;
-  write_report(folder);
-  print("The report is " + (folder / kReportName).string() + "\n");
-  return 0;
 }
 
 }  // namespace scree::api

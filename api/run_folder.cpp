@@ -1,6 +1,5 @@
 #include "scree/api/run_folder.hpp"
 
-#include "scree/api/console.hpp"
 #include "scree/io/case/model_land.hpp"
 #include "scree/io/checkpoint/input_files.hpp"
 #include "scree/io/write/result_names.hpp"
@@ -22,10 +21,6 @@ bool keeps_case(const fs::path& folder, const RunOptions& options, const io::Cas
          io::bytes_of(input.file, 0, size).ends_with(io::resolved_case(input));
 }
 
-fs::path folder_of(const RunOptions& options, const io::Case& input) {
-  return options.folder.empty() ? fs::path("results") / input.short_name() : options.folder;
-}
-
 }  // namespace
 
 io::Case read_case_to_run(const RunOptions& options) {
@@ -35,18 +30,19 @@ io::Case read_case_to_run(const RunOptions& options) {
     if (!options.restart) throw;
     // The checkpoint refuses any change of it. It would not see one in a later stage.
     io::Case input = io::read_stored_case(options.case_file, options.settings);
-    if (input.is_staged || !io::Checkpoints::any_in(folder_of(options, input) / "checkpoints"))
+    if (input.is_staged ||
+        !io::Checkpoints::any_in(results_folder(options, input.short_name()) / "checkpoints"))
       throw;
     return input;
   }
 }
 
-RunFolder::RunFolder(const RunOptions& options, const io::Case& input, bool has_maps,
-                     const MpiCommunicator& ranks, const Warn& warn)
+RunFolder::RunFolder(const Context& context, const io::Case& input, bool has_maps)
     : input_(input),
-      ranks_(ranks),
-      path_(folder_of(options, input)),
-      found_(path_ / "checkpoints", "", ranks) {
+      ranks_(context.ranks),
+      path_(results_folder(context.options, input.short_name())),
+      found_(path_ / "checkpoints", "", ranks_) {
+  const RunOptions& options = context.options;
   on_first_rank(ranks_, [&] {
     lock_.emplace(path_);
     files_ = {io::result_names(input, has_maps), io::input_files(input), options.overwrite,
@@ -59,10 +55,11 @@ RunFolder::RunFolder(const RunOptions& options, const io::Case& input, bool has_
 
   const Task task("Reading the checkpoint");
   const Stopwatch reading;
-  restart_ = found_.newest_intact(warn);
+  restart_ = found_.newest_intact(context.warn);
   reading_seconds_ = reading.seconds();
   if (!restart_)
-    on_first_rank(ranks_, [&] { results_->require_leave_to_begin(options.overwrite, warn); });
+    on_first_rank(ranks_,
+                  [&] { results_->require_leave_to_begin(options.overwrite, context.warn); });
 }
 
 // Now, and not after hours of erosion.

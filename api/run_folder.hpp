@@ -1,11 +1,11 @@
 // A run's folder, with or without stages: its lock, its checks, and the checkpoint of a restart.
 #pragma once
 
+#include "scree/api/context.hpp"
 #include "scree/io/case/case.hpp"
 #include "scree/io/checkpoint/checkpoints.hpp"
 #include "scree/io/write/folder_lock.hpp"
 #include "scree/io/write/result_folder.hpp"
-#include "scree/scree.hpp"
 
 namespace scree::api {
 
@@ -16,8 +16,7 @@ io::Case read_case_to_run(const RunOptions& options);
 class RunFolder {
  public:
   // Bad input if the run may not write there. Changes no file. The arguments outlive it.
-  RunFolder(const RunOptions& options, const io::Case& input, bool has_maps,
-            const MpiCommunicator& ranks, const Warn& warn);
+  RunFolder(const Context& context, const io::Case& input, bool has_maps);
 
   const std::filesystem::path& path() const { return path_; }
   // Null, unless the run goes on from a checkpoint.
@@ -27,6 +26,10 @@ class RunFolder {
   // Makes way for the results, and writes case.toml.
   void open();
   void close_checkpoint() { restart_.reset(); }
+  // Collective. A sentence on where earlier results have been moved, to end an error with.
+  std::string earlier_results_note() const {
+    return ranks_.broadcast(ranks_.rank() == 0 ? io::earlier_results_note(path_) : "", 0);
+  }
 
  private:
   void check_falls() const;

@@ -25,20 +25,18 @@ bool has_frames(const io::Case& input) {
 
 }  // namespace
 
-StageResults::StageResults(const RunOptions& options, const PreparedLand& prepared,
-                           const MpiCommunicator& ranks, const Stopwatch& clock, Warn warn)
-    : case_(prepared),
-      ranks_(ranks),
-      clock_(clock),
-      warn_(std::move(warn)),
-      place_(options, prepared.input, true, ranks, warn_),
-      folder_(place_.path()),
+StageResults::StageResults(const Context& context, const PreparedLand& prepared)
+    : context_(context),
+      case_(prepared),
+      ranks_(context.ranks),
+      run_folder_(context, prepared.input, true),
+      folder_(run_folder_.path()),
       writes_frames_(has_frames(prepared.input)),
-      frames_(folder_ / "frames", ranks),
-      report_{.version = SCREE_VERSION, .ranks = ranks.size()} {
-  if (place_.restart_checkpoint()) check_restart(*place_.restart_checkpoint());
+      frames_(folder_ / "frames", ranks_),
+      report_{.version = SCREE_VERSION, .ranks = ranks_.size()} {
+  if (run_folder_.restart_checkpoint()) check_restart(*run_folder_.restart_checkpoint());
   if (const auto& settings = case_.input.catalyst; settings && !settings->scripts.empty())
-    catalyst_.emplace(*settings, folder_, ranks, warn_);
+    catalyst_.emplace(*settings, folder_, ranks_, context_.warn);
 }
 
 // Only the stages that have begun must be the same, so later ones can be mended or added.
@@ -52,7 +50,7 @@ void StageResults::check_restart(const io::CheckpointFile& restart_checkpoint) {
 }
 
 void StageResults::open(const StageState& state) {
-  place_.open();
+  run_folder_.open();
   if (writes_frames_) on_first_rank(ranks_, [&] { io::make_folder(folder_ / "frames"); });
   if (restart_checkpoint()) {
     std::vector<double> numbers(counts_.frames);
@@ -63,7 +61,7 @@ void StageResults::open(const StageState& state) {
   }
 }
 
-std::shared_ptr<landscape::LandSurface> StageResults::skin_on_first_rank(
+std::shared_ptr<landscape::LandSurface> StageResults::surface_on_first_rank(
     const landscape::LayerStacks& stacks) {
   auto skin = std::make_shared<landscape::LandSurface>();
   on_first_rank(ranks_, [&] { *skin = land_surface_of(stacks, case_.input.land->settings); });
@@ -72,7 +70,7 @@ std::shared_ptr<landscape::LandSurface> StageResults::skin_on_first_rank(
 
 void StageResults::show(const landscape::LayerStacks& stacks) {
   const Task task("Writing a frame");
-  const FieldSet surface = io::skin_grid(skin_on_first_rank(stacks));
+  const FieldSet surface = io::skin_grid(surface_on_first_rank(stacks));
   if (writes_frames_) frames_.add_terrain(static_cast<double>(counts_.frames++), surface);
   if (catalyst_) catalyst_->show_terrain(surface, counts_.calls++);
 }
@@ -98,7 +96,7 @@ void StageResults::write_checkpoint(const StageState& state, Snapshot snapshot) 
   });
   ++counts_.checkpoints;
   Counts counts = counts_;
-  counts.seconds += clock_.seconds();
+  counts.seconds += context_.clock.seconds();
   snapshot.add_one(kCounts, counts);
   io::Checkpoints(folder_ / "checkpoints", inputs, ranks_).add(snapshot, counts_.checkpoints);
   checkpoint_seconds_ = writing.seconds();
@@ -115,7 +113,7 @@ void StageResults::close(const StageState& state, bool finished) {
 void StageResults::write_land(const StageState& state) {
   const landscape::LayerStacks& stacks = state.stacks;
   const std::filesystem::path last = folder_ / "final";
-  const std::shared_ptr<landscape::LandSurface> skin = skin_on_first_rank(stacks);
+  const std::shared_ptr<landscape::LandSurface> skin = surface_on_first_rank(stacks);
   TriangleMesh water;
   on_first_rank(ranks_, [&] {
     io::make_folder(last), io::make_folder(folder_ / "maps");
@@ -142,8 +140,9 @@ void StageResults::write_rocks(const landscape::LayerStacks& stacks) {
       mesh = mesh_of(*rocks, tile, size);
       report_.rocks_placed = std::ssize(*rocks), report_.placing_seconds = placing.seconds();
     } else {
-      warn_(fmt::format("{} gives over {} rocks, so final/rocks.hdf is left out. Enlarge it",
-                        case_.input.place("land.rocks.size"), landscape::kMostRocks));
+      context_.warn(
+          fmt::format("{} gives over {} rocks, so final/rocks.hdf is left out. Enlarge it",
+                      case_.input.place("land.rocks.size"), landscape::kMostRocks));
     }
   });
   if (ranks_.any(!mesh.triangles.empty()))
@@ -156,7 +155,7 @@ void StageResults::write_summary(const StageState& state) {
     report_.script_failures = catalyst_->failures();
   }
   report_.peak_bytes = ranks_.sum(peak_memory());
-  report_.seconds = counts_.seconds + clock_.seconds();
+  report_.seconds = counts_.seconds + context_.clock.seconds();
   on_first_rank(ranks_, [&] {
     io::replace_text(folder_ / "volumes.csv", io::volumes_csv(case_.input, state.records));
     io::replace_text(folder_ / "summary.json", io::stages_summary(case_.input, state.records,
@@ -183,9 +182,7 @@ Error StageResults::save_after_failure(const StageState& state, const Error& fai
     if (failure.failure() != Failure::kCannotWrite)
       message += fmt::format(" The state was not saved: {}", error.what());
   }
-  return {
-      failure.failure(),
-      message + ranks_.broadcast(ranks_.rank() == 0 ? io::earlier_results_note(folder_) : "", 0)};
+  return {failure.failure(), message + run_folder_.earlier_results_note()};
 }
 
 }  // namespace scree::api

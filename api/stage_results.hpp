@@ -1,13 +1,11 @@
 // The results' folder of a case with stages: its checkpoints, its frames and its last files.
 #pragma once
 
-#include "scree/api/console.hpp"
-#include "scree/api/prepared_land.hpp"
+#include "scree/api/prepared_case.hpp"
 #include "scree/api/run_folder.hpp"
 #include "scree/api/stage_state.hpp"
 #include "scree/io/catalyst/catalyst.hpp"
 #include "scree/io/write/frames.hpp"
-#include "scree/scree.hpp"
 #include "scree/solver/landscape/layers/land_surface.hpp"
 
 namespace scree::api {
@@ -16,12 +14,11 @@ namespace scree::api {
 class StageResults {
  public:
   // Makes every check, and changes no file. The arguments outlive it.
-  StageResults(const RunOptions& options, const PreparedLand& prepared,
-               const MpiCommunicator& ranks, const Stopwatch& clock, Warn warn);
+  StageResults(const Context& context, const PreparedLand& prepared);
 
   const std::filesystem::path& folder() const { return folder_; }
   // Of a restart.
-  const SavedState* restart_checkpoint() const { return place_.restart_checkpoint(); }
+  const SavedState* restart_checkpoint() const { return run_folder_.restart_checkpoint(); }
   double checkpoint_seconds() const { return checkpoint_seconds_; }
   bool wants_frames() const { return writes_frames_ || catalyst_; }
 
@@ -39,16 +36,16 @@ class StageResults {
 
  private:
   void check_restart(const io::CheckpointFile& restart_checkpoint);
-  std::shared_ptr<landscape::LandSurface> skin_on_first_rank(const landscape::LayerStacks& stacks);
+  std::shared_ptr<landscape::LandSurface> surface_on_first_rank(
+      const landscape::LayerStacks& stacks);
   void write_land(const StageState& state);
   void write_rocks(const landscape::LayerStacks& stacks);
   void write_summary(const StageState& state);
 
+  const Context& context_;
   const PreparedLand& case_;
   const MpiCommunicator& ranks_;
-  const Stopwatch& clock_;
-  Warn warn_;
-  RunFolder place_;
+  RunFolder run_folder_;
   std::filesystem::path folder_;
   bool writes_frames_;
   io::Frames frames_;

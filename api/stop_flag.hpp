@@ -1,6 +1,8 @@
 // Spreads one rank's wish to stop among ranks that each work on something else.
 #pragma once
 
+#include <thread>
+
 #include "scree/api/console.hpp"
 #include "scree/solver/parallel/shared_counters.hpp"
 
@@ -9,13 +11,37 @@ namespace scree::api {
 class StopFlag {
  public:
   // Collective, as is the destructor. `wants_stop` speaks for this rank.
-  StopFlag(const MpiCommunicator& ranks, std::function<bool()> wants_stop);
+  StopFlag(const MpiCommunicator& ranks, std::function<bool()> wants_stop)
+      : ranks_(ranks), wants_stop_(std::move(wants_stop)), counters_(ranks, kCounters) {}
 
   // Has any rank asked to stop?
-  bool poll();
-  void set();
+  bool poll() {
+    // Asking another rank after every short step would cost more than the step.
+    constexpr double kPatience = 0.02;  // s
+    if (is_set_ || since_poll_.seconds() < kPatience) return is_set_;
+    since_poll_ = {};
+    if (wants_stop_()) set();
+    is_set_ = counters_.read(kStops) > 0;
+    return is_set_;
+  }
+
+  void set() {
+    counters_.add(kStops, 1);
+    is_set_ = true;
+  }
+
   // Collective. Waits for all the ranks, which then agree on `is_set`.
-  void barrier();
+  // Only the first rank may hear of a stop, so it must keep listening while the others work.
+  void barrier() {
+    counters_.add(kArrivals, 1);
+    ++barriers_;
+    while (ranks_.rank() == 0 && counters_.read(kArrivals) < barriers_ * ranks_.size()) {
+      poll();
+      std::this_thread::sleep_for(std::chrono::microseconds(200));
+    }
+    is_set_ = ranks_.any(is_set_);
+  }
+
   bool is_set() const { return is_set_; }
 
  private:

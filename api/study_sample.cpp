@@ -1,7 +1,8 @@
-#include "scree/api/study_sample.hpp"
-
-#include "scree/api/console.hpp"
+// Runs and measures one trial of a study, on one team of ranks.
+#include "scree/api/memory_forecast.hpp"
+#include "scree/api/workflows.hpp"
 #include "scree/postproc/study/gauge.hpp"
+#include "scree/postproc/study/plan.hpp"
 
 namespace scree::api {
 namespace {
@@ -30,13 +31,13 @@ bool run_apart(const EnsembleContext& context, std::int64_t runs, study::Gauge& 
                const Communicator& team, const std::function<bool()>& wants_stop,
                const Warn& warn) {
   const std::unique_ptr<Communicator> alone = single_rank();
-  const std::int64_t end = runs * (team.rank() + 1) / team.size(), lot = context.batch_size();
+  const std::int64_t end = runs * (team.rank() + 1) / team.size(), batch = context.batch_size();
   std::int64_t next = runs * team.rank() / team.size();
   team.fail_together([&] {
     while (next < end && !wants_stop()) {
       std::vector<RunRecord> records;
       if (context.is_lone()) {
-        run_alone(context, next, min(lot, end - next), warn, records);
+        run_alone(context, next, min(batch, end - next), warn, records);
       } else if (auto record = run_scene(context, next, *alone, wants_stop, warn)) {
         records.push_back(std::move(*record));
       }

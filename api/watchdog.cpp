@@ -7,7 +7,7 @@
 #include <mutex>
 
 #include "scree/api/console.hpp"
-#include "scree/api/launch.hpp"
+#include "scree/api/launcher.hpp"
 #include "scree/scree.hpp"
 #include "scree/solver/core/task.hpp"
 

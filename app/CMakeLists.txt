@@ -17,10 +17,12 @@ endforeach()
 file(CONFIGURE OUTPUT templates.inc CONTENT "@templates@" @ONLY)
 
 add_executable(scree
-  check.cpp main.cpp new.cpp run.cpp start.cpp study.cpp survey.cpp survey_flags.cpp validate.cpp
-  wall_limit.cpp
+  check.cpp launch.cpp main.cpp new.cpp stop_signals.cpp survey.cpp survey_flags.cpp wall_limit.cpp
 )
 target_include_directories(scree PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+set_property(SOURCE launch.cpp PROPERTY COMPILE_DEFINITIONS
+  SCREE_MPIEXEC="${MPIEXEC_EXECUTABLE}" SCREE_MPIEXEC_RANKS_FLAG="${MPIEXEC_NUMPROC_FLAG}"
+)
 # CLI11 is slow to optimise, and runs once.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(scree PRIVATE scree_app_headers scree_workflows CLI11::CLI11)

@@ -7,7 +7,6 @@
 #include "scree/api/console.hpp"
 #include "scree/api/memory_forecast.hpp"
 #include "scree/api/prepared_case.hpp"
-#include "scree/api/prepared_land.hpp"
 #include "scree/app/commands.hpp"
 #include "scree/io/case/keys.hpp"
 #include "scree/io/catalyst/catalyst.hpp"

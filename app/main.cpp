@@ -2,11 +2,11 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 
-#include "scree/api/console.hpp"
-#include "scree/api/launch.hpp"
-#include "scree/api/report.hpp"
-#include "scree/api/watchdog.hpp"
+#include "scree/api/case_runner.hpp"
+#include "scree/api/launcher.hpp"
+#include "scree/api/workflows.hpp"
 #include "scree/app/commands.hpp"
+#include "scree/app/launch.hpp"
 #include "scree/app/survey.hpp"
 #include "scree/app/wall_limit.hpp"
 #include "scree/io/case/validation.hpp"
@@ -19,7 +19,7 @@ struct Options {
   int ranks = 0;
   std::optional<std::string> wall_limit;
   std::string template_name;
-  ValidationChoice validation;
+  api::ValidationChoice validation;
   std::string reference = "case";
 };
 
@@ -116,6 +116,32 @@ std::string reference_of(const std::string& kind) {
   return kind == "case" ? io::reference_page() : io::validation_reference_page();
 }
 
+int run_case(const Request& request) {
+  const auto choose_ranks = [&] {
+    const io::Case input = api::read_case_to_run(request.options);
+    return request.ranks > 0 ? request.ranks : api::useful_ranks(input);
+  };
+  return run_on_ranks(request, choose_ranks, api::run_case);
+}
+
+int run_study(const Request& request) {
+  return run_on_ranks(
+      request, [&] { return api::ranks_for_study(request.options, request.ranks); },
+      api::run_study);
+}
+
+int run_validation(const Request& request, const api::ValidationChoice& choice) {
+  return run_on_ranks(
+      request, [&] { return api::ranks_for_validation(choice, request.ranks); },
+      [&](const api::Context& context) { return api::run_validation(context, choice); });
+}
+
+int make_report(const std::filesystem::path& folder) {
+  const KokkosSession kokkos;
+  api::print("The report is " + api::write_report(folder).string() + "\n");
+  return 0;
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App program("Scree simulates rockfall, and the sand and soil that it meets.", "scree");
   program.set_version_flag("--version", version());
@@ -163,10 +189,10 @@ int dispatch(int argc, char** argv) {
     if (silent) return 0;
     throw;
   }
-  if (*run_command) return run(options.run, options.ranks, {argv + 1, argv + argc});
-  if (*study_command) return run_study(options.run, options.ranks, {argv + 1, argv + argc});
-  if (*validate_command)
-    return run_validation(options.validation, options.run, options.ranks, {argv + 1, argv + argc});
+  const Request request{options.run, options.ranks, {argv + 1, argv + argc}};
+  if (*run_command) return run_case(request);
+  if (*study_command) return run_study(request);
+  if (*validate_command) return run_validation(request, options.validation);
   if (silent) return 0;
   // These have nothing to save, so signals end them as they do any program.
   const api::Stopwatch clock;
@@ -180,7 +206,7 @@ int dispatch(int argc, char** argv) {
     return check(options.run.case_file, options.run.settings);
   }
   if (*new_command) return start_case(options.template_name, options.run.folder);
-  if (*report_command) return api::make_report(options.run.folder);
+  if (*report_command) return make_report(options.run.folder);
   if (!*reference_command)
     throw bad_input("give a command, as in scree run CASE. See scree --help.");
   api::print(reference_of(options.reference));
@@ -192,7 +218,7 @@ int dispatch(int argc, char** argv) {
 
 // NOLINTNEXTLINE(bugprone-exception-escape): abort_job() takes what is not an Error.
 int main(int argc, char** argv) {
-  std::set_terminate(scree::api::abort_job);
+  std::set_terminate(scree::app::abort_job);
   // A closed pipe need not end a run, and a limit on file size is a failure to write like another.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 
 #include "scree/api/console.hpp"
-#include "scree/api/launch.hpp"
+#include "scree/api/launcher.hpp"
 #include "scree/api/prepared_case.hpp"
-#include "scree/api/report.hpp"
 #include "scree/api/resources.hpp"
-#include "scree/api/stop_signals.hpp"
+#include "scree/api/workflows.hpp"
+#include "scree/app/launch.hpp"
+#include "scree/app/stop_signals.hpp"
 #include "scree/io/case/key.hpp"
 #include "scree/io/read/text.hpp"
 #include "scree/postproc/survey/folder.hpp"
@@ -89,7 +90,7 @@ int finish(const fs::path& folder) {
 int compare_and_report(const fs::path& folder, const fs::path& results,
                        const survey::Workers& workers) {
   const KokkosSession kokkos;
-  compare_with_run(folder, results, workers);
+  api::compare_with_run(folder, results, workers);
   return finish(folder);
 }
 
@@ -99,10 +100,10 @@ int run_and_compare(const SurveyCommand& command, const fs::path& folder,
   const fs::path case_file = folder / "case.toml", results = folder / "run";
   std::vector<std::string> arguments{"run", case_file.string(), "-o", results.string()};
   if (command.overwrite) arguments.emplace_back("--overwrite");
-  api::catch_stop_signals();
+  catch_stop_signals();
   const int status =
-      api::launch(min(api::useful_ranks(io::read_case(case_file)), workers.threads), arguments);
-  api::release_stop_signals();
+      launch(min(api::useful_ranks(io::read_case(case_file)), workers.threads), arguments);
+  release_stop_signals();
   if (status == 0) return compare_and_report(folder, results, workers);
   finish(folder);
   api::print(fmt::format("The case has not run to its end. Once it has: scree survey compare {}\n",
@@ -118,13 +119,6 @@ survey::Workers printing_workers(int threads) {
           [](const char* part, double share) {
             Task::note(fmt::format("{}, {:.0f} %", part, 100 * share));
           }};
-}
-
-void compare_with_run(const fs::path& folder, const fs::path& results,
-                      const survey::Workers& workers) {
-  const Task task("Comparing");
-  const survey::ComparisonFiles files(folder);
-  survey::compare(folder, results, workers);
 }
 
 int run_survey(const SurveyCommand& command) {

@@ -34,8 +34,4 @@ int run_survey(const SurveyCommand& command);
 // One that prints its findings, its warnings and the progress of a Task.
 survey::Workers printing_workers(int threads);
 
-// As survey::compare, with care for the user's files in the folder.
-void compare_with_run(const std::filesystem::path& folder, const std::filesystem::path& results,
-                      const survey::Workers& workers);
-
 }  // namespace scree::app

@@ -115,6 +115,8 @@ MpiSession::MpiSession(MPI_Comm world) {
   if (started_mpi_) MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &provided);
   started_petsc_ = !PetscInitializeCalled;
   if (!started_petsc_) return;
+  // Otherwise PETSc would wait for all the ranks of the job.
+  PETSC_COMM_WORLD = world;
   // PETSc would answer an interrupt or a closed pipe with a page of advice from every rank.
   check(PetscOptionsSetValue(nullptr, "-no_signal_handler", nullptr));
   // PETSc makes the world ignore errors, whatever its owner has chosen.

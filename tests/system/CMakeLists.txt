@@ -20,6 +20,7 @@ scree_test(system_test
     restart_test.cpp
     results_test.cpp
     stages_test.cpp
+    stepping_test.cpp
     stop_test.cpp
     study_test.cpp
     validate_test.cpp
@@ -40,6 +41,13 @@ add_library(no_flock MODULE no_flock.cpp)
 add_dependencies(system_test mpi_host no_flock)
 set_property(SOURCE launcher_test.cpp no_flock_test.cpp PROPERTY COMPILE_DEFINITIONS
   SCREE_MPI_HOST="$<TARGET_FILE:mpi_host>" SCREE_NO_FLOCK="$<TARGET_FILE:no_flock>"
+)
+
+add_executable(stepper stepper.cpp)
+target_link_libraries(stepper PRIVATE scree::scree MPI::MPI_CXX)
+add_dependencies(system_test stepper)
+set_property(SOURCE stepping_test.cpp PROPERTY COMPILE_DEFINITIONS
+  SCREE_STEPPER="$<TARGET_FILE:stepper>"
 )
 
 # The test builds it as a project of its own. This brings it before the compiler's warnings and the

@@ -3,7 +3,7 @@
 
 #include <csignal>
 
-namespace scree::api {
+namespace scree::app {
 
 sigset_t stop_signals();
 
@@ -14,4 +14,4 @@ bool stop_signalled();
 // From now on they end the process again.
 void release_stop_signals();
 
-}  // namespace scree::api
+}  // namespace scree::app

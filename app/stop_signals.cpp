@@ -1,9 +1,9 @@
-#include "scree/api/stop_signals.hpp"
+#include "scree/app/stop_signals.hpp"
 
 #include <atomic>
 #include <ctime>
 
-namespace scree::api {
+namespace scree::app {
 namespace {
 
 constexpr int kSignals[] = {SIGTERM, SIGINT, SIGUSR1};
@@ -50,4 +50,4 @@ void release_stop_signals() {
 
 bool stop_signalled() { return signalled; }
 
-}  // namespace scree::api
+}  // namespace scree::app

@@ -1,0 +1,175 @@
+// Runs the validation cases, and compares them with their observations.
+#include <fmt/core.h>
+
+#include "scree/api/case_runner.hpp"
+#include "scree/api/workflows.hpp"
+#include "scree/postproc/survey/folder.hpp"
+#include "scree/postproc/survey/steps.hpp"
+#include "scree/postproc/validate/folder.hpp"
+#include "scree/solver/core/task.hpp"
+
+namespace scree::api {
+namespace {
+
+namespace fs = std::filesystem;
+using Start = validate::Folder::Start;
+
+// No run ends so, and the public Status has no name for it.
+// NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange)
+constexpr auto kMissed = static_cast<Status>(1);
+
+std::vector<fs::path> folders_of(const ValidationChoice& choice) {
+  return validate::find_cases(choice.names, data_file("cases/validation"));
+}
+
+// Its public functions are collective.
+class Validator {
+ public:
+  Validator(const Context& context, const ValidationChoice& choice)
+      : context_(context),
+        options_(context.options),
+        ranks_(context.ranks),
+        is_full_(choice.is_full) {
+    const Interruptible preparing(kStoppedBeforeWriting);
+    // Each run gives its own warnings.
+    const auto rehearse = [&](const validate::Trial& trial) {
+      return trial.input.is_staged
+                 ? prepare_land(trial.input, ignore_warning, *single_rank()).land.site.place
+                 : prepare_case(trial.input, ignore_warning, *single_rank())->model.place;
+    };
+    ranks_.fail_together([&] {
+      for (const fs::path& folder : folders_of(choice))
+        plans_.push_back(
+            validate::make_plan(folder, {is_full_, options_.settings}, rehearse, context.warn));
+    });
+    const validate::Leave leave{options_.overwrite, options_.restart};
+    on_first_rank(ranks_, [&] {
+      path_ = options_.folder.empty() ? validate::default_folder(leave) : options_.folder;
+      folder_.emplace(path_, plans_, leave, version());
+    });
+    path_ = ranks_.broadcast(path_.string(), 0);
+  }
+
+  Status run_all() {
+    context_.say(fmt::format("Validating {} at the {} size on {}",
+                             counted(std::ssize(plans_), "case"), is_full_ ? "full" : "quick",
+                             counted(ranks_.size(), "rank")));
+    for (const validate::Plan& plan : plans_) {
+      validate::Outcome& outcome = outcomes_.emplace_back(plan);
+      for (std::size_t trial = 0; trial < plan.trials.size(); ++trial) {
+        if (run_trial(trial, outcome)) continue;
+        context_.say(stop_message());
+        return Status::kStopped;
+      }
+    }
+    between_runs("Judging the results", [&] { conclude(); });
+    return ranks_.any(ranks_.rank() == 0 && validate::any_misses(outcomes_)) ? kMissed
+                                                                             : Status::kDone;
+  }
+
+ private:
+  std::string stop_message() const {
+    return fmt::format("Stopped, with the runs so far in {}. Add --restart to go on.",
+                       path_.string());
+  }
+  // Work for the first rank, which a restart would do again.
+  void between_runs(const char* name, const std::function<void()>& work) const {
+    const Interruptible scope(stop_message());
+    const Task task(name);
+    on_first_rank(ranks_, work);
+  }
+
+  // Returns whether it came to an end. A numerical failure is one, and a verdict on the solver.
+  bool run_trial(std::size_t index, validate::Outcome& outcome) {
+    const validate::Plan& plan = outcome.plan;
+    const validate::Trial& trial = plan.trials[index];
+    RunOptions run{.case_file = trial.case_file,
+                   .settings = trial.settings,
+                   .folder = path_ / plan.name / trial.name,
+                   .overwrite = options_.overwrite || options_.restart,
+                   .quiet = true};
+    Start start = Start::kAnew;
+    on_first_rank(ranks_, [&] { start = folder_->begin(plan, trial); });
+    run.restart = ranks_.any(start == Start::kGoOn);
+    RunOutcome ended;
+    if (ranks_.any(start == Start::kDone)) {
+      context_.say(fmt::format("Reusing {}/{}", plan.name, trial.name));
+    } else {
+      if (ranks_.any(context_.wants_stop())) return false;
+      context_.say(fmt::format("Running {}/{}", plan.name, trial.name));
+      ended = trial.survey ? survey_and_run(*trial.survey, run)
+                           : outcome_of([&] { return run_case(context_.nested(run)); });
+    }
+    if (ended.status == Status::kStopped) return false;
+    if (ended.status == Status::kNumericalFailure) {
+      outcome.take_failure(index, ended.error);
+      return true;
+    }
+    if (ended.status != Status::kDone) throw Error(static_cast<Failure>(ended.status), ended.error);
+    between_runs("Measuring the run", [&] {
+      folder_->end(plan, trial);
+      outcome.take(index, run.folder);
+    });
+    return true;
+  }
+
+  // The run goes into a folder within the survey's.
+  RunOutcome survey_and_run(const io::Survey& input, RunOptions& run) const {
+    const fs::path folder = run.folder;
+    const survey::Workers workers{usable_cores(), context_.warn};
+    between_runs("Surveying", [&] {
+      survey::carry_out(survey::Step::kCase, input, folder, run.overwrite, workers);
+    });
+    run.case_file = folder / "case.toml", run.folder = folder / "run";
+    RunOutcome ended = outcome_of([&] { return run_case(context_.nested(run)); });
+    if (ended.status != Status::kDone) return ended;
+    between_runs("Comparing", [&] {
+      compare_with_run(folder, run.folder, workers);
+      try_to_write_report(folder, workers.warn);
+    });
+    return ended;
+  }
+
+  void conclude() {
+    for (validate::Outcome& outcome : outcomes_) {
+      outcome.judge();
+      if (context_.prints()) print(validate::screen_table(outcome));
+    }
+    folder_->publish(outcomes_, {version(), is_full_, options_.settings, ranks_.size(),
+                                 context_.clock.seconds()});
+    try_to_write_report(path_, context_.warn);
+    context_.say(fmt::format("\nIn all, {}. That took {:.0f} s. The results are in {}",
+                             validate::tally(outcomes_), context_.clock.seconds(), path_.string()));
+  }
+
+  const Context& context_;
+  const RunOptions& options_;
+  const MpiCommunicator& ranks_;
+  bool is_full_;
+  std::vector<validate::Plan> plans_;
+  std::vector<validate::Outcome> outcomes_;  // filled on the first rank
+  fs::path path_;
+  std::optional<validate::Folder> folder_;  // on the first rank
+};
+
+}  // namespace
+
+Status run_validation(const Context& context, const ValidationChoice& choice) {
+  return Validator(context, choice).run_all();
+}
+
+int ranks_for_validation(const ValidationChoice& choice, int wanted) {
+  // The cases are small, and gain nothing from more.
+  constexpr int kMost = 8;
+  folders_of(choice);
+  return wanted > 0 ? wanted : min(most_useful_ranks(), kMost);
+}
+
+void compare_with_run(const fs::path& folder, const fs::path& results,
+                      const survey::Workers& workers) {
+  const Task task("Comparing");
+  const survey::ComparisonFiles files(folder);
+  survey::compare(folder, results, workers);
+}
+
+}  // namespace scree::api
