@@ -11,12 +11,12 @@ namespace scree::api {
 
 void print(const std::string& text);
 void print_error(const std::string& message);
-// Prints each warning once, however often it is given.
+// Returns a function that prints each warning once, however often it is given.
 Warn warning_printer();
 inline void ignore_warning(const std::string& /*message*/) {}
 
-// A line for when nothing else has been printed for a while, from any thread. On a terminal, the
-// next one or any other output replaces it.
+// Prints a status line if nothing else has been printed for a while. Any thread may call it. On a
+// terminal, the next status or any other output replaces the line.
 void offer_status(const std::string& line, bool on_terminal);
 void clear_status();
 

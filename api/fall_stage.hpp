@@ -1,5 +1,5 @@
-// A fall is an ordinary run, in a folder of its own. This makes its start from the land, and the
-// land from its end.
+// A fall is an ordinary run in a folder of its own. This class writes that run's input from the
+// land, and makes the next land from its results.
 #pragma once
 
 #include "scree/api/prepared_case.hpp"
@@ -9,7 +9,7 @@
 
 namespace scree::api {
 
-// What reads or writes is collective. The arguments outlive it.
+// The methods that read or write files are collective. The arguments outlive it.
 class FallStage {
  public:
   FallStage(const PreparedLand& prepared, std::size_t index, const landscape::LayerStacks& stacks,
@@ -18,7 +18,7 @@ class FallStage {
   const std::filesystem::path& folder() const { return folder_; }
   void write_start(io::StageRecord& record, const Warn& warn) const;
   io::Case own_case() const;
-  // Enters in the record what has left the land and come back.
+  // Returns the land with the fall's deposit, and enters the released and returned volumes.
   landscape::LayerStacks land_after(io::StageRecord& record, const Warn& warn) const;
 
  private:
@@ -26,7 +26,7 @@ class FallStage {
   bool releases() const { return stage().release != io::Release::kNothing; }
   std::string key() const { return "stage." + std::to_string(index_); }
   double beyond_rest(const landscape::LayerStacks& stacks) const;
-  // Returns their volume.
+  // Writes the released rock as blocks, and returns their volume in m3.
   double write_rocks(const TriangleMesh& ground, const Warn& warn) const;
   std::vector<landscape::Boulder> read_boulders(const Warn& warn) const;
 

@@ -10,7 +10,7 @@
 namespace scree::api {
 namespace {
 
-// What a launcher tells each of its tasks.
+// The environment variables by which a launcher tells each task its rank and their number.
 struct Launcher {
   const char *rank, *size;  // variables; the size may be null
   const char* advice;
@@ -22,7 +22,8 @@ constexpr const char* kUseOwnPlugin =
     "Give srun the plug-in for Scree's MPI, as --mpi=pmix for Open MPI or --mpi=pmi2 for MPICH, or "
     "use that MPI's own mpiexec";
 
-// An mpiexec comes before the batch systems, through which it may have started its daemons.
+// The kinds of mpiexec come before the batch systems, since an mpiexec may have started its daemons
+// through one.
 constexpr Launcher kLaunchers[] = {
     {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", kUseOwnLauncher},
     {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE", kUseOwnLauncher},
@@ -36,7 +37,7 @@ constexpr Launcher kLaunchers[] = {
     {"PMIX_RANK", nullptr, kUseOwnLauncher},
     {"PBS_VNODENUM", nullptr, kUseOwnLauncher, true}};
 
-// Null if none has started this process.
+// The launcher that has started this process, or null.
 const Launcher* own_launcher() {
   const auto* found = std::ranges::find_if(kLaunchers, [](const Launcher& each) {
     return is_set(each.rank) &&

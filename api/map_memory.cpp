@@ -11,7 +11,7 @@
 namespace scree::api {
 namespace {
 
-// Of a cell that is passed so often on average, and perhaps not at all.
+// The expected bytes of a cell whose passages have a Poisson distribution with this mean.
 double cell_bytes(double passages) {
   // Its record in a hash table, and its share of the buffers of the last checkpoint.
   constexpr double kRecord = 380;
@@ -42,7 +42,8 @@ Squares squares_of(std::span<const std::vector<int>> paths, int columns, int sid
   return squares;
 }
 
-// The share of further passages that would fall outside them, by Good and Turing's estimate.
+// The share of further passages that would fall outside these squares, by the Good-Turing estimate
+// (Good, 1953).
 double share_unseen(const Squares& squares) {
   double lone = 0, all = 0;
   for (const auto& [place, visits] : squares)

@@ -1,4 +1,4 @@
-// The memory of the hazard maps, which hold only the cells that blocks pass.
+// Estimates the memory of the hazard maps, which hold only the cells that blocks pass.
 #pragma once
 
 #include "scree/api/prepared_case.hpp"
@@ -7,14 +7,14 @@ namespace scree::api {
 
 class MapMemory {
  public:
-  // From how far the blocks could get.
+  // Makes a first estimate from how far the blocks could get.
   explicit MapMemory(const PreparedCase& prepared);
 
-  // Takes where they do get from a few runs instead, if those are quick. Not collective.
+  // Replaces it by an estimate from a few trial runs, if those are quick. Not collective.
   void try_runs(const PreparedCase& prepared);
 
   double bytes(double runs) const;
-  // If blocks passed every cell.
+  // An upper bound, for blocks that pass every cell.
   double most_bytes(double runs) const;
 
  private:

@@ -17,20 +17,21 @@
 namespace scree::api {
 namespace {
 
-// In bytes. What libraries load once they are used: MPI and HDF5 in any run, and PROJ and SQLite
-// for a GeoPackage.
+// All are in bytes. Libraries load more once they are used: MPI and HDF5 in any run, and PROJ and
+// SQLite for a GeoPackage.
 constexpr double kLibraries = 7e6, kGeoPackages = 20e6;
 // ParaView and its Python. The shipped scripts take 280 MB to analyse, and 500 MB to render too.
 constexpr double kCatalyst = 330e6;
-// A mesh as read, its facets and their tree.
+// For each triangle of a mesh: the mesh as it was read, its facets and their BVH.
 constexpr double kHeldTriangle = 250;
-// While a frame is written. A raster is first made into a mesh.
+// For each triangle while a frame is written. A raster is first made into a mesh.
 constexpr double kWrittenTriangle = 40, kWrittenRasterTriangle = 82;
 // A crowd reserves address space for more contacts than it uses, and anew when they grow.
 constexpr double kReservedBlocks = 0.8;
-// While a land's surface is meshed and written, and while that is the terrain of a fall.
+// For each face or rock while a land's surface is meshed and written, and while that surface is the
+// terrain of a fall.
 constexpr double kMeshedFace = 320, kMeshedCaveFace = 290, kDrawnRock = 3500, kFaceInAFall = 560;
-// With its shape and its contacts. Those of a slab have the fewest.
+// For each fragment or block, with its shape and its contacts. Those of a slab take the least.
 constexpr double kLeastFragment = 25e3, kUsualFragment = 40e3, kLeastBlock = 3e3,
                  kUsualBlock = 12e3;
 
@@ -38,7 +39,7 @@ constexpr const char* kFewerBlocks =
     "Every rank holds all its {:.0f} blocks: lower `fragments`, `copies` or `count`, widen the "
     "joints, or use fewer ranks.";
 
-// Bytes for one purpose.
+// The bytes for one purpose, and how the user can lower them.
 struct MemoryUse {
   std::string advice;
   double each = 0;            // on each rank
@@ -134,8 +135,8 @@ std::vector<MemoryUse> needs_of(const PreparedCase& prepared,
   return needs;
 }
 
-// `more` and `reserved` are the bytes that so many ranks will yet take, and the address space that
-// each will take besides.
+// Describes the shortage, if there is one. `more` is the bytes that the ranks on this node will yet
+// take, and `reserved` the address space that each will take besides.
 std::optional<std::string> shortage_of(double more, double reserved, int on_node, const char* how,
                                        const std::string& advice) {
   const double held = resident_memory() * on_node;
@@ -168,7 +169,7 @@ double surface_faces(const landscape::LayerStacks& stacks) {
   return faces;
 }
 
-// Besides the top, the floors and roofs of the caves that will be carved, and rocks.
+// The bytes to write the land's top, the floors and roofs of its future caves, and its rocks.
 double surface_bytes(const PreparedLand& prepared) {
   const landscape::LayerStacks& stacks = prepared.land.stacks;
   landscape::LayerStacks carved = stacks;

@@ -11,7 +11,8 @@ struct BlockCount {
   double all() const { return fragments + others; }
 };
 
-// But for those of joints and of earlier runs, which are known only once the files are read.
+// Leaves out the blocks of joints and of earlier runs, which are known only once the files are
+// read.
 BlockCount blocks_in(const io::Case& input);
 
 // The peak resident memory with the program's own, as "about 1.5 GB on one rank, and ...".

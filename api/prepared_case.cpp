@@ -11,7 +11,7 @@
 namespace scree::api {
 namespace {
 
-// With fewer, a rank spends more of a step on its halo than it saves the others.
+// With fewer of each, a rank spends more of a step on its halo than it saves the others.
 constexpr double kPointsPerRank = 10'000;
 
 // Likewise.
@@ -120,7 +120,7 @@ PreparedLand prepare_land(io::Case input, const Warn& warn, const Communicator& 
         io::require_erodible(input, n, stages.back().erosion, land->stacks, memory);
     }
   });
-  // So that a fault in the falls' files shows now, and not after hours of erosion.
+  // A fault in the files of a fall should show now, and not after hours of erosion.
   if (std::ranges::count(input.stages, io::Action::kFall, &io::StageEntry::action) > 0)
     io::complete_model(input, warn, ranks, ground);
   return {std::move(input), std::move(*land), std::move(stages), memory};
@@ -131,7 +131,7 @@ int choose_team_size(const PreparedCase& prepared, const Communicator& ranks, co
   int size = ensemble.runs == 1 ? ranks.size() : 1;
   const auto shortage = [&] { return memory_shortage(prepared, ranks.size_on_node(), size); };
   if (ensemble.runs > 1 && prepared.divides_a_run()) {
-    // The size changes the rounding, so it depends on the ranks only where it must.
+    // The team's size changes the rounding, so it grows only where the memory requires that.
     size = static_cast<int>(ensemble.ranks_per_run.value_or(1));
     while (!ensemble.ranks_per_run && size < ranks.size() &&
            (ranks.size() % size != 0 || ranks.any(shortage().has_value())))

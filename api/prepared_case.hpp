@@ -1,4 +1,4 @@
-// What `run` and `check` both do before any point is made.
+// Reads a case's files, builds its scene and checks it. `run` and `check` both begin with this.
 #pragma once
 
 #include "scree/io/case/model_land.hpp"
@@ -14,10 +14,10 @@ struct PreparedCase {
   std::unique_ptr<ReleaseSampler> release_sampler;
   std::vector<Forecast> forecasts;
 
-  // Do several ranks gain from sharing one run?
+  // Whether several ranks gain from sharing one run.
   bool divides_a_run() const { return std::ranges::any_of(forecasts, &Forecast::is_divided); }
 
-  // The solver's messages name keys, but not the case file. A further sentence may follow these.
+  // These add the case file's name, which the solver's messages lack, and a full stop.
   std::string named(const std::string& message) const;
   Error named(const Error& error) const { return {error.failure(), named(error.what())}; }
   Warn named(const Warn& warn) const;

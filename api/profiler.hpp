@@ -1,4 +1,4 @@
-// Keeps account of what a run costs.
+// Measures a run's wall time, memory and messages for summary.json.
 #pragma once
 
 #include "scree/api/console.hpp"
@@ -10,7 +10,7 @@ namespace scree::api {
 
 class Profiler {
  public:
-  // From the simulation's present state on. `clock` began with the job. The arguments outlive this.
+  // It measures from the simulation's present state on. The arguments outlive it.
   // Twelve laps show the pace over any half, third, quarter or sixth of the run.
   Profiler(const Simulation& simulation, double duration, const Stopwatch& clock,
            const Communicator& ranks)
@@ -33,7 +33,7 @@ class Profiler {
     laps_.push_back({time, simulation_.point_steps(), stepping_seconds_});
   }
 
-  // What all the teams of an ensemble have needed so far, besides the shown run's steps.
+  // The cost of all the teams of an ensemble so far, besides the shown run's steps.
   struct Teams {
     int ranks;
     double stepping_seconds, peak_bytes, most_peak_bytes;

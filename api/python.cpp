@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 // A script's exit status when this Python lacks a module.
 constexpr int kUnfit = 69;
 
-// Stands in for a pipe that never fills, so that neither side can wait for the other.
+// A file in memory, in place of a pipe. It never fills, so neither process can block the other.
 class MemoryFile {
  public:
   explicit MemoryFile(const std::string& text = {})
@@ -51,7 +51,7 @@ struct Reply {
   std::string output, complaint;
 };
 
-// Of a traceback, that is the exception.
+// The last line of a traceback names the exception.
 std::string last_line(std::string text) {
   text.erase(text.find_last_not_of("\n .") + 1);
   return text.substr(text.rfind('\n') + 1);

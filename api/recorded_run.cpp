@@ -154,7 +154,7 @@ void RecordedRun::record_last_state() {
                      hazard::change_grid(scene_, blocks, is_first()), ranks_);
   }
   on_first_rank(ranks_, [&] {
-    // A restart comes this way again.
+    // A restart after the end comes here again, and must not count the run twice.
     if (!simulation_->finished() || !shown_run_counts() || ledger_.sums().totals.runs > 0) return;
     const RunRecord run{0, simulation_->time(), simulation_->steps(), simulation_->point_steps(),
                         std::move(blocks)};

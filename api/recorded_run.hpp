@@ -33,7 +33,7 @@ class RecordedRun {
   // Does both, to the end or to a stop.
   bool run_to_end(const MustStop& must_stop);
 
-  // On the first rank only: the rows of further runs.
+  // Writes the rows of an ensemble's other runs. It is for the first rank only.
   void append(const io::TableRows& rows) { recorder_->append(rows); }
   void account(const Profiler::Teams& teams) { profiler_->account(teams); }
   void write_checkpoint();
@@ -51,7 +51,7 @@ class RecordedRun {
  private:
   bool is_first() const { return ranks_.rank() == 0; }
   bool is_ensemble() const { return input_.ensemble.runs > 1; }
-  // Any other is run again in its turn, so that the tables are in order.
+  // A shown run other than the first is run again in its turn, so that the tables are in order.
   bool shown_run_counts() const { return input_.ensemble.show == 0; }
 
   // How far it has come, as "2.5 s" or "run 40 of 100".
@@ -76,7 +76,7 @@ class RecordedRun {
 
   io::Checkpoints checkpoints_;
   Schedule checkpoint_schedule_;
-  const io::CheckpointFile* restart_;  // of a restart, until it has been read
+  const io::CheckpointFile* restart_;  // the checkpoint of a restart, until it has been read
   std::optional<double> restarted_at_;
   double checkpoint_seconds_;  // that the last took to write or read
 

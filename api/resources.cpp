@@ -48,7 +48,7 @@ double read_limit(std::istream& in) {
   return in >> limit && limit > 0 ? limit : kUnlimited;
 }
 
-// What the group's processes hold, without the cache of files, which gives way.
+// The bytes that the group's processes hold, without the file cache, which the system can drop.
 double bytes_used(const std::filesystem::path& group) {
   std::ifstream in(group / "memory.stat");
   std::string name;
@@ -96,7 +96,7 @@ double free_address_space() {
 
 double resident_memory() {
 #ifdef __GLIBC__
-  // Or what has been freed would count.
+  // Memory that has been freed would count otherwise.
   malloc_trim(0);
 #endif
   return bytes_in("/proc/self/status", "VmRSS:").value_or(0);

@@ -3,7 +3,7 @@
 
 namespace scree::api {
 
-// By the affinity mask and the control group's quota.
+// The cores that the affinity mask and the control group's quota allow.
 int usable_cores();
 
 // Bytes that the processes on this node can still take between them; infinite if unknown.
@@ -12,7 +12,7 @@ double free_node_memory();
 double free_address_space();
 // The most bytes that this process has had in memory.
 double peak_memory();
-// And what it holds now.
+// The bytes that it has in memory now.
 double resident_memory();
 
 }  // namespace scree::api

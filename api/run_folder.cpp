@@ -28,7 +28,8 @@ io::Case read_case_to_run(const RunOptions& options) {
     return io::read_case(options.case_file, options.settings);
   } catch (const Error&) {
     if (!options.restart) throw;
-    // The checkpoint refuses any change of it. It would not see one in a later stage.
+    // This is safe, as the checkpoint refuses any change of the case. It would not see a change in
+    // a later stage, so stages get no such allowance.
     io::Case input = io::read_stored_case(options.case_file, options.settings);
     if (input.is_staged ||
         !io::Checkpoints::any_in(results_folder(options, input.short_name()) / "checkpoints"))
@@ -62,7 +63,7 @@ RunFolder::RunFolder(const Context& context, const io::Case& input, bool has_map
                   [&] { results_->require_leave_to_begin(options.overwrite, context.warn); });
 }
 
-// Now, and not after hours of erosion.
+// A conflict in the folder of a fall should show now, and not after hours of erosion.
 void RunFolder::check_falls() const {
   for (std::size_t n = 0; n < input_.stages.size(); ++n) {
     const io::StageEntry& stage = input_.stages[n];

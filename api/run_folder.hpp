@@ -9,7 +9,7 @@
 
 namespace scree::api {
 
-// The case of a run. One that goes on from a checkpoint is taken as it was run before.
+// Reads the case of a run. At a restart, it lets pass what an earlier release accepted.
 io::Case read_case_to_run(const RunOptions& options);
 
 // What is not const is collective, and throws on all ranks alike.

@@ -17,21 +17,21 @@ class StageResults {
   StageResults(const Context& context, const PreparedLand& prepared);
 
   const std::filesystem::path& folder() const { return folder_; }
-  // Of a restart.
+  // It is null unless this is a restart.
   const SavedState* restart_checkpoint() const { return run_folder_.restart_checkpoint(); }
   double checkpoint_seconds() const { return checkpoint_seconds_; }
   bool wants_frames() const { return writes_frames_ || catalyst_; }
 
   void open(const StageState& state);
-  // As a frame, and to Catalyst.
+  // Writes the land as a frame, and gives it to Catalyst.
   void show(const landscape::LayerStacks& stacks);
-  // For a fall, whose calls then follow those so far. It may be null.
+  // Returns the Catalyst for a fall, whose calls then follow those so far. It may be null.
   io::Catalyst* share_catalyst();
   void reclaim_catalyst();
 
   void write_checkpoint(const StageState& state, Snapshot snapshot);
   void close(const StageState& state, bool finished);
-  // Saves what it can.
+  // Saves what it can, and returns the error to throw.
   Error save_after_failure(const StageState& state, const Error& failure);
 
  private:

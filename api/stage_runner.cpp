@@ -186,9 +186,9 @@ class StageRunner {
     return edited(stacks, tool, {mode, entry.material, entry.sand_share, seed()});
   }
 
-  // For work that cannot pause. A stop may end the process during it.
+  // Runs work that cannot pause. A stop may end the process during it.
   void run_interruptible(const std::function<void()>& work) {
-    // In s. So much work is done again at a restart, since saving it would slow every run.
+    // So many seconds of work may be lost to a stop, since saving more often would slow every run.
     const double bearable = max(5.0, 20 * results_.checkpoint_seconds());
     if (!state_.has_begun && ranks_.any(since_saving_.seconds() > bearable)) save();
     const Interruptible scope(fmt::format("Stopped in stage {}. Add --restart to go on.", index()));
@@ -226,7 +226,7 @@ class StageRunner {
     if (state_.has_begun) state_.current.seconds += std::exchange(stage_clock_, {}).seconds();
     Snapshot snapshot;
     state_.save(snapshot);
-    // Its stacks replace the state's.
+    // The erosion's own layer stacks replace those of the state.
     if (erosion_) erosion_->save(snapshot);
     results_.write_checkpoint(state_, std::move(snapshot));
     since_saving_ = {};

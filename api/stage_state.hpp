@@ -17,7 +17,7 @@ struct StageState {
   }
 
   std::size_t stages_done() const { return records.size() - 1; }
-  // Into the current record.
+  // Enters the sediment budget of an erosion stage in the current record.
   void book(const erosion::SedimentBudget& ledger, const landscape::LayerStacks& after) {
     const auto volume = [&](std::int64_t units) {
       return static_cast<double>(units) * stacks.grid().unit();
@@ -61,7 +61,7 @@ struct StageState {
     has_begun = begun > done;
   }
 
-  // How many are done, and how many have begun.
+  // How many stages of a checkpoint are done, and how many have begun.
   static std::pair<std::size_t, std::size_t> stages_in(const SavedState& saved) {
     if (saved.rows(kCounts) == 0)
       throw bad_input("the checkpoint is of a case without stages. Begin a new run.");

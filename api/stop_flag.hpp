@@ -1,4 +1,5 @@
-// Spreads one rank's wish to stop among ranks that each work on something else.
+// A flag by which one rank asks all to stop, while each works on runs of its own. It needs no
+// collective call until the barrier.
 #pragma once
 
 #include <thread>
@@ -14,7 +15,7 @@ class StopFlag {
   StopFlag(const MpiCommunicator& ranks, std::function<bool()> wants_stop)
       : ranks_(ranks), wants_stop_(std::move(wants_stop)), counters_(ranks, kCounters) {}
 
-  // Has any rank asked to stop?
+  // Returns whether any rank has asked to stop.
   bool poll() {
     // Asking another rank after every short step would cost more than the step.
     constexpr double kPatience = 0.02;  // s
@@ -31,7 +32,7 @@ class StopFlag {
   }
 
   // Collective. Waits for all the ranks, which then agree on `is_set`.
-  // Only the first rank may hear of a stop, so it must keep listening while the others work.
+  // A signal may reach only the first rank, so that keeps polling while the others work.
   void barrier() {
     counters_.add(kArrivals, 1);
     ++barriers_;

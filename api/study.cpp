@@ -48,7 +48,8 @@ class SampleScheduler {
   std::int64_t reused() const { return reused_; }
 
  private:
-  // Each once, since Morris's paths and listed values repeat.
+  // The trials that the journal lacks. Each comes once, since the paths of Morris's method and
+  // listed values repeat.
   std::vector<study::Trial> lacking(const study::Design& points) {
     std::vector<study::Trial> trials;
     std::unordered_set<std::string> keys;

@@ -7,7 +7,7 @@
 namespace scree::api {
 namespace {
 
-// Between the looks at a block's path, unless the case sets output.trajectories.
+// The time between samples of a block's path, unless the case sets output.trajectories.
 constexpr double kPathInterval = 0.01;  // s
 
 // Both return whether all the runs are done.

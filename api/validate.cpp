@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 using Start = validate::Folder::Start;
 
-// No run ends so, and the public Status has no name for it.
+// The exit status when a case misses its observations. The public Status has no name for it.
 // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange)
 constexpr auto kMissed = static_cast<Status>(1);
 
@@ -79,7 +79,8 @@ class Validator {
     on_first_rank(ranks_, work);
   }
 
-  // Returns whether it came to an end. A numerical failure is one, and a verdict on the solver.
+  // Returns whether the trial came to an end. A numerical failure is an end too, since it is a
+  // verdict on the solver.
   bool run_trial(std::size_t index, validate::Outcome& outcome) {
     const validate::Plan& plan = outcome.plan;
     const validate::Trial& trial = plan.trials[index];

@@ -14,7 +14,8 @@
 namespace scree::api {
 namespace {
 
-// In s. The first rank goes first, since a launcher kills it once another has ended.
+// The seconds from a stop to the end of the process. The first rank goes first, since a launcher
+// kills it once another has ended.
 constexpr double kGrace = 1.2, kGraceOfOtherRanks = 1.5;
 
 std::mutex mutex;

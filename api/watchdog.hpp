@@ -1,5 +1,5 @@
-// A thread that shows the progress of a Task, and ends the process at a stop when there is nothing
-// to save. So work that cannot pause, such as a library's, need not poll.
+// A thread that shows the progress of a Task. At a stop it ends the process if there is nothing to
+// save, so work that cannot pause, such as a library's, need not poll.
 #pragma once
 
 #include <condition_variable>
@@ -9,7 +9,7 @@
 
 namespace scree::api {
 
-// One for the program. A program that links Scree has none, and is never ended.
+// The scree program has one. A program that links the library has none, and is never ended.
 class Watchdog {
  public:
   // `wants_stop` is asked all the time, by the monitor's thread alone.
@@ -27,8 +27,8 @@ class Watchdog {
   std::thread thread_;
 };
 
-// While one lives, a kill would lose nothing, so a stop ends the process with status 75. It first
-// waits a moment, in which short work ends and stops in its own way. They may nest.
+// Marks a scope in which a kill would lose nothing, so that a stop ends the process with status 75.
+// The watchdog first waits a moment, in which short work can stop in its own way. Scopes may nest.
 //
 // On several ranks, let it end just after a collective call. No rank then begins to write while
 // another may still be ended.

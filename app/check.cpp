@@ -54,7 +54,7 @@ void describe_terrain(const io::Case& input, const io::Model& model) {
   }
 }
 
-// Every value of those that are used, whether it came from the case, a preset or a default.
+// Prints every value of the grounds in use, whether it came from the case, a preset or a default.
 void describe_grounds(const io::Case& input) {
   std::set<std::optional<std::string>> used;
   for (const io::TerrainEntry& entry : input.terrain) {
@@ -268,7 +268,7 @@ int check(const std::filesystem::path& case_file, const std::vector<std::string>
   describe_grains(scene);
   describe_map(input, prepared->model);
   describe_needs(*prepared);
-  // Only a warning, since the case may be meant for another machine.
+  // This is only a warning, since the case may be meant for another machine.
   if (const auto shortage = api::memory_shortage(*prepared, 1, 1)) warn(*shortage);
   return 0;
 }

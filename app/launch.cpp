@@ -24,7 +24,7 @@ namespace {
 using api::is_set;
 using api::kLaunched;
 
-// What the user has set stands.
+// Sets an environment variable, unless the user has set it.
 void set_default(const char* variable, const char* value) { setenv(variable, value, 0); }
 
 // The environment would outrank the user's own file of Open MPI settings.
@@ -43,7 +43,7 @@ void use_shared_memory_only() {
   set_default("OMPI_MCA_btl", "self,vader");
 }
 
-// Or hwloc tries every X display on the machine for a GPU, and prints each refusal.
+// Otherwise hwloc tries every X display on the machine for a GPU, and prints each refusal.
 void leave_displays_alone() { set_default("HWLOC_COMPONENTS", "-gl"); }
 
 // With an OpenMP backend, each rank would otherwise start a thread for every core. Where there are
@@ -70,7 +70,7 @@ void prepare_launcher(int ranks) {
   set_default("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
   set_default("OMPI_MCA_rmaps_base_oversubscribe", "1");
   set_default("PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe");
-  // After an error, no banner and no wait.
+  // After an error, the launcher should neither print a banner nor wait.
   set_default("OMPI_MCA_orte_execute_quiet", "1");
   set_default("OMPI_MCA_odls_base_sigkill_timeout", "0");
   if (in_batch_job()) return;
@@ -134,7 +134,7 @@ std::string cannot_start(const std::string& program) {
 
 // Runs the command as a child that dies with this process, and returns its exit status.
 int supervise(std::vector<std::string> command) {
-  // The child keeps them blocked. Here they arrive only while this process waits for them.
+  // The child keeps the stop signals blocked. Here they arrive only while this process waits.
   sigset_t blocked = stop_signals(), unblocked;
   sigaddset(&blocked, SIGCHLD);
   sigprocmask(SIG_BLOCK, &blocked, &unblocked);

@@ -7,11 +7,11 @@ namespace scree::app {
 
 sigset_t stop_signals();
 
-// From now on they are only noted. A further SIGINT, a second or more after the first, ends the
-// process at once.
+// From now on the signals only set a flag. A further SIGINT, a second or more after the first, ends
+// the process at once.
 void catch_stop_signals();
 bool stop_signalled();
-// From now on they end the process again.
+// From now on the signals end the process again.
 void release_stop_signals();
 
 }  // namespace scree::app

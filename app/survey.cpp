@@ -94,7 +94,7 @@ int compare_and_report(const fs::path& folder, const fs::path& results,
   return finish(folder);
 }
 
-// In a process of its own, as MPI and Kokkos start only once.
+// The case runs in a process of its own, since MPI and Kokkos can start only once.
 int run_and_compare(const SurveyCommand& command, const fs::path& folder,
                     const survey::Workers& workers) {
   const fs::path case_file = folder / "case.toml", results = folder / "run";

@@ -31,7 +31,7 @@ std::vector<SurveyCommand> survey_commands();
 // Returns the exit status.
 int run_survey(const SurveyCommand& command);
 
-// One that prints its findings, its warnings and the progress of a Task.
+// Workers that print their findings, their warnings and the progress of a Task.
 survey::Workers printing_workers(int threads);
 
 }  // namespace scree::app

@@ -37,7 +37,7 @@ SurveyFlag flag_of(const io::Key& key, const std::string& table, const std::stri
   return flag;
 }
 
-// Those keys of the table, or all of them.
+// Adds a flag for each of the named keys of the table, or for all its keys.
 void add_flags(SurveyCommand& command, const std::string& table,
                const std::vector<std::string_view>& names = {}, const std::string& prefix = "") {
   io::Survey blank;

@@ -120,7 +120,7 @@ void Catalyst::finish() {
   adaptor_.reset();
 }
 
-// The lowest rank that has something to say about a script speaks for all.
+// For each script, the message of the lowest rank that has one is reported.
 void Catalyst::report(const std::vector<insitu::ScriptFailure>& failures, const std::string& when) {
   for (std::size_t i = 0; i < scripts_.size(); ++i) {
     const auto& [message, stopped] = failures[i];

@@ -42,7 +42,7 @@ class Catalyst {
   void show(const Scene& scene, const Simulation& simulation, std::int64_t call);
   // A land between falls has no time, so that is the call's number too.
   void show_terrain(const FieldSet& terrain, std::int64_t call);
-  // Is added to the calls of show(), for a run that follows others.
+  // Sets the number that is added to the calls of show(), for a run that follows others.
   void count_from(std::int64_t first_call) { first_call_ = first_call; }
   std::int64_t next_call() const { return next_call_; }
   // Lets the scripts end now and not in the destructor, so that failures() is complete.

@@ -1,4 +1,4 @@
-// What scripts may change about the process, and must give back.
+// Guards that restore what a script may change about the process.
 #pragma once
 
 #include <array>

@@ -1,5 +1,5 @@
 // A checksum of a whole file, in a line after its end. HDF5 can crash on a file whose structure is
-// damaged, so it never sees one whose seal is broken.
+// damaged, so it is given only files that match this checksum.
 #pragma once
 
 #include <filesystem>

@@ -133,7 +133,7 @@ void PhysicalInputs::require_same(const std::string& earlier,
     if (then ? then.mapped() != input.value : !input.is_default)
       refuse(input.key, input.value, then ? then.mapped() : "absent");
   }
-  // Checkpoints of format 1 may list `parts` with the value that it once had by default.
+  // Checkpoints of release 0.1.0 list `parts` with its default of that time.
   std::erase_if(before, [](const auto& then) {
     return then.first.ends_with(".parts") && then.second == "1";
   });

@@ -7,7 +7,8 @@
 namespace scree::io {
 namespace {
 
-// Of the triangles around each vertex. A piece that is no land is all bedrock.
+// For each vertex, the share of the triangles around it that have this solid on top. A piece that
+// is no land is all bedrock.
 std::vector<double> shares_of(int solid, std::span<const TerrainPiece> pieces,
                               const std::vector<OwnedMesh>& meshes) {
   std::vector<double> shares;

@@ -54,7 +54,7 @@ void Frames::add_terrain(double time, const FieldSet& terrain) {
   write_channel(kTerrainChannel, terrain);
 }
 
-// The index follows the frame, so it never names a file that is not whole.
+// The index is written after the frame, so it never names an incomplete file.
 void Frames::write_channel(const std::string& channel, const FieldSet& grid) {
   const std::size_t frame = times_.size() - 1;
   write_vtkhdf(folder_ / frame_name(channel, frame), grid, ranks_);

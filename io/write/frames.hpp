@@ -15,7 +15,7 @@ class Frames {
   // Goes on after the frames of these times, and removes any later ones.
   void resume(std::vector<double> times);
   void add(const Scene& scene, const Simulation& simulation);
-  // Of one that changes.
+  // Adds a frame of a terrain that changes, as a land does between stages.
   void add_terrain(double time, const FieldSet& terrain);
   const std::vector<double>& times() const { return times_; }
 

@@ -83,9 +83,10 @@ class OwnFiles {
 
 // Call it before making or changing a file. It fails if that is the user's.
 void claim(const std::filesystem::path& file);
-// For a file that a script of the case has made.
+// Records a file that a script of the case has made.
 void adopt(const std::filesystem::path& file);
-// For a table that grows, so that even after a kill it can be told from one put in its place.
+// Records the first line of a table that grows, so that even after a kill it can be told from
+// another file that is put in its place.
 void note_first_line(const std::filesystem::path& file);
 bool is_own(const std::filesystem::path& file);
 // Returns whether it was removed.

@@ -62,7 +62,7 @@ void Recorder::start() {
   record(Occasion::kEdge);
 }
 
-// Now, so that a long run does not fail at its end for want of them.
+// The folders are made at the start, so that a long run does not fail at its end for want of them.
 void Recorder::make_folders() const {
   if (std::ranges::count(simulation_.channels(), Written::kInFramesAndAtEnd, &Channel::written) > 0)
     make_folder(folder_ / "final");

@@ -26,7 +26,7 @@ class Recorder {
 
   // Begins every series with the present state.
   void start();
-  // Instead: cuts every series back to where it was at the checkpoint.
+  // At a restart, in place of start(): cuts every series back to where it was at the checkpoint.
   void resume(const SavedState& saved, const Warn& warn);
 
   void record_due();
@@ -34,7 +34,7 @@ class Recorder {
   void record_end();
   // On the first rank only. With one run, `blocks.csv` is left to record_end().
   void append(const TableRows& rows);
-  // After the last rows.
+  // Closes the tables, after their last rows.
   void close();
 
   // Also makes sure that the tables are on the disk this far.

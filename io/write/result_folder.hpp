@@ -51,7 +51,7 @@ inline void check_result_folder(const std::filesystem::path& folder, const RunFi
 // have. Each run that fails leaves one more such folder.
 std::string earlier_results_note(const std::filesystem::path& folder);
 
-// For when the new results are complete.
+// Deletes the results that were moved aside, once the new ones are complete.
 void discard_earlier_results(const std::filesystem::path& folder);
 
 }  // namespace scree::io

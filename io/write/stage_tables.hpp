@@ -45,7 +45,7 @@ struct StageRecord {
   void measure(const landscape::LayerStacks& stacks);
 };
 
-// Of a fall, within the results.
+// The folder of a fall, within the results.
 std::filesystem::path stage_folder(const Case& input, std::size_t index);
 
 // The first record is of the land before any stage.

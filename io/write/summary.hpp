@@ -33,7 +33,7 @@ struct Cost {
   double peak_bytes = 0, most_peak_bytes = 0;  // summed over the ranks, and of the largest
 };
 
-// What summary.json tells that the simulation does not know.
+// The contents of summary.json that take collective calls to find, or lie outside the simulation.
 struct RunReport {
   std::string title;
   std::string version;

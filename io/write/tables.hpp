@@ -29,16 +29,16 @@ inline constexpr std::array<TableHead, kRunTables> kTableHeads{{
 inline constexpr TableHead kHistoryHead{
     "history", "time,mass,kinetic,potential,px,py,pz,lx,ly,lz,elastic,exited_mass\n"};
 
-// For its events and the blocks that it has.
+// Adds the rows for a run's events and for its blocks.
 void add_rows(TableRows& rows, const RunRecord& run, const Scene& scene, bool with_impacts);
 
 std::string history_row(double time, const Totals& totals);
 std::string probe_columns(std::span<const Probe> probes);
 std::string probe_row(double time, std::span<const double> values);
-// Of those blocks of run 0 that have not exited.
+// The rows for those blocks of run 0 that have not exited.
 std::string trajectory_rows(double time, std::span<const BlockRecord> blocks);
 
-// In quotes, if it needs them, and behind an apostrophe if a spreadsheet would run it.
+// Puts the text in quotes if it needs them, and behind an apostrophe if a spreadsheet would run it.
 std::string csv_cell(const std::string& text);
 
 }  // namespace scree::io

@@ -49,11 +49,11 @@ void rename_durably(const std::filesystem::path& draft, const std::filesystem::p
 // Fails if a file of this size cannot be made. It leaves no file.
 void try_space(const std::filesystem::path& file, std::int64_t bytes);
 
-// Nothing, if the folder cannot be listed.
+// The list is empty if the folder cannot be read.
 std::vector<std::filesystem::directory_entry> entries_in(const std::filesystem::path& folder);
 // Likewise for the plain files in it and in its subfolders.
 std::vector<std::filesystem::path> files_below(const std::filesystem::path& folder);
-// Up to so many, and none if it is no file that can be read.
+// Reads up to `count` bytes, or none if the file cannot be read.
 std::string bytes_of(const std::filesystem::path& file, std::int64_t first, std::int64_t count);
 void make_folder(const std::filesystem::path& folder);
 

@@ -14,7 +14,7 @@ std::string backend_name() {
 
 int backend_threads() { return Space().concurrency(); }
 
-// With 255 registers each, an eighth of the most threads fit.
+// A kernel that uses 255 registers for each thread can run an eighth of a GPU's threads at once.
 int resident_threads() { return backend_threads() / 8; }
 
 int thread_stride(int count) {

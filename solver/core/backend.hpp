@@ -1,4 +1,4 @@
-// Starts and describes the Kokkos backend, without its headers.
+// Starts and describes the Kokkos backend. This header does not include Kokkos.
 #pragma once
 
 #include <string>
@@ -11,7 +11,7 @@ std::string backend_name();
 // How many threads this rank's kernels run on. Needs Kokkos.
 int backend_threads();
 
-// Starts Kokkos unless it is running, and ends it if so. It outlives every Simulation.
+// Starts Kokkos unless it is running, and ends it if it did. It must outlive every Simulation.
 class KokkosSession {
  public:
   KokkosSession();

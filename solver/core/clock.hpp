@@ -1,4 +1,5 @@
-// Chooses the steps, and keeps the time free of the rounding that adding them up would bring.
+// Chooses the time steps. It plans a stretch of equal steps, and finds the time from their count,
+// because adding them up would accumulate rounding.
 #pragma once
 
 #include <utility>
@@ -10,7 +11,7 @@ namespace scree {
 struct StepRequest {
   double max_dt = 0;      // s
   bool is_fixed = false;  // the case gave this step, so only the last may be shorter
-  double tick = 0;        // s; otherwise steps land on its multiples, where records are usually due
+  double tick = 0;        // s; automatic steps land on its multiples, where output is usually due
 };
 
 class Clock {
@@ -36,8 +37,8 @@ class Clock {
     return left < dt_ * (1 - kRounding) ? left : dt_;
   }
 
-  // For a restart. The steps go on as if that had always been the duration, unless one was cut
-  // short for the old.
+  // Changes the duration at a restart. The steps go on as if it had always been so, unless the last
+  // one was cut short to meet the earlier duration.
   void set_duration(double duration) {
     if (std::exchange(duration_, duration) == duration) return;
     if (!planned_for_.is_fixed) {
@@ -66,7 +67,7 @@ class Clock {
   }
 
  private:
-  // Of a step: times this close are the same.
+  // Times that differ by less than this share of a step count as equal.
   static constexpr double kRounding = 1e-6;
 
   SCREE_FUNCTION void plan(const StepRequest& request) {
@@ -87,12 +88,12 @@ class Clock {
 
   double duration_ = 0;
   double time_ = 0;
-  // A stretch of equal steps.
+  // The present stretch of equal steps, and the request that it was planned for.
   StepRequest planned_for_;
   double start_ = 0, end_ = 0, dt_ = 0, taken_ = 0;
 };
 
-// A power of ten, 10 ms or more, that holds several such steps.
+// The tick for steps of this length: a power of ten, 10 ms or more, that holds at least four.
 inline double tick_for(double dt) { return pow(10.0, max(ceil(std::log10(4 * dt)), -2.0)); }
 
 }  // namespace scree

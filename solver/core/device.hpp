@@ -1,4 +1,4 @@
-// Where kernels run, and the arrays they work on.
+// The execution space, its arrays, and thin wrappers around the parallel loops of Kokkos.
 #pragma once
 
 #include <Kokkos_Core.hpp>
@@ -24,13 +24,13 @@ inline constexpr bool kRunsOnHost =
     Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
 #endif
 
-// Its pages cost no memory until they are written.
+// The pages of such an array cost no memory until they are written.
 template <class T>
 Array<T> uninitialised_array(const char* label, std::size_t count) {
   return Array<T>(Kokkos::view_alloc(std::string(label), Kokkos::WithoutInitializing), count);
 }
 
-// Makes room for `count` items, and some to spare. Growing loses the contents.
+// Grows the array to hold `count` items and half as many again. Growing loses the contents.
 template <class T>
 void ensure_capacity(Array<T>& array, const char* label, std::size_t count) {
   if (count <= array.size()) return;
@@ -38,7 +38,7 @@ void ensure_capacity(Array<T>& array, const char* label, std::size_t count) {
   array = uninitialised_array<T>(label, count + count / 2);
 }
 
-// The threads of a kernel with many registers that a GPU runs at once.
+// How many threads a GPU runs at once, for a kernel that uses many registers.
 int resident_threads();
 
 // On a GPU, one thread in so many takes an item. Where there are too few items to fill it, they are
@@ -76,7 +76,7 @@ void parallel_for(const Space& space, const char* label, int count, const Body& 
   }
 }
 
-// For items that take very different times.
+// With dynamic scheduling, for items that take very different times.
 template <class Body>
 void parallel_for_dynamic(const Space& space, const char* label, int count, const Body& body) {
   if constexpr (kRunsOnHost) {
@@ -135,7 +135,8 @@ void parallel_for_lanes(const Space& space, const char* label, int count, const 
                        detail::InLanes<kWidth, Body>{body});
 }
 
-// Calls body(i, before, is_final), which adds its own count to `before`. Returns the total.
+// An exclusive prefix sum. It calls body(i, before, is_final), which adds its own count to
+// `before`, and returns the total.
 template <class Body>
 int parallel_scan(const Space& space, const char* label, int count, const Body& body) {
   using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>;
@@ -160,7 +161,7 @@ std::vector<T> copy_to_host(const Array<T>& array) {
   return values;
 }
 
-// Calls body(i, sum), which adds to `sum`. Whole numbers give the same total in any order.
+// Calls body(i, sum), which adds to `sum`. The sum is an integer, so its order does not matter.
 template <class Body>
 std::int64_t parallel_reduce(const Space& space, const char* label, int count, const Body& body) {
   using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>;
@@ -171,7 +172,8 @@ std::int64_t parallel_reduce(const Space& space, const char* label, int count, c
 
 enum class Side { kHost, kDevice };
 
-// A vector that kernels can use too. Where the host sees the device there is only one copy.
+// A host vector with a copy on the device, like Kokkos::DualView. Where the host can read the
+// device's memory, there is only the vector.
 template <class T>
 class DualArray {
  public:
@@ -179,14 +181,14 @@ class DualArray {
 
   int size() const { return static_cast<int>(host.size()); }
 
-  // Valid from the last resize() or to_device() until the host vector changes size.
+  // The view is valid from the last resize() or to_device() until the host vector changes size.
   Array<T> device() const {
     return Array<T>(kHostSeesDevice ? const_cast<T*>(host.data()) : copy_.data(), host.size());
   }
   const T* data(Side side) const {
     return side == Side::kHost || kHostSeesDevice ? host.data() : copy_.data();
   }
-  // For a kernel's results.
+  // Sizes both copies without a transfer, for a kernel to write its results into.
   Array<T> resize(std::size_t count) {
     host.resize(count);
     if constexpr (!kHostSeesDevice) ensure_capacity(copy_, "scree::mirror", count);
@@ -202,7 +204,7 @@ class DualArray {
     }
     return device();
   }
-  // For a kernel's sums: all bytes zero, without a copy or a fence.
+  // Sizes both copies and clears the device's, without a transfer or a fence, for a kernel's sums.
   Array<T> zeroed(const Space& space, std::size_t count) {
     static_assert(std::is_trivially_copyable_v<T>);
     char* const bytes = reinterpret_cast<char*>(resize(count).data());

@@ -1,4 +1,4 @@
-// What happens to a block on its way, as the hazard results need it.
+// The events on a block's way, from which the hazard results are made.
 #pragma once
 
 #include "scree/physics/vector.hpp"
@@ -21,10 +21,10 @@ enum class EventKind {
   kCrossing,  // of the line `index`
   kArrival,   // it is in the zone `index`; may be told more than once
   kBirth,     // it has broken from the block `index`
-  kLoad,      // on the stem or fence `index`, as Cover numbers them; Wear takes these out
+  kLoad,      // on the stem or fence `index`, as the map's features number them
 };
 
-// Adrift is with no ground below.
+// What happens at a line or a stem. A block is adrift if it has no ground below it.
 enum class Outcome { kPassed, kOver, kHeld, kBroke, kAdrift };
 
 struct Event {
@@ -33,7 +33,7 @@ struct Event {
   Outcome outcome = Outcome::kPassed;  // at a line or a stem
   bool is_first = false;               // of its strikes on that stem, or of that block's pieces
   bool is_released = true;
-  // Just before. Of a passage, only the greatest speed, kinetic energy and height in the cell.
+  // The motion just before. A passage gives only the greatest speed, energy and height in its cell.
   MotionState moment;
   double speed = 0;
   double height = 0;  // m, of the centre, plumb above the ground; not finite with none below

@@ -36,12 +36,13 @@ struct BlockRecord {
   std::optional<Vec3> lost_at;
 
   bool is_present() const { return fate == Fate::kMoving || fate == Fate::kStopped; }
-  // Do the results count it?
+  // Whether the results count it.
   bool counts() const { return is_released && fate != Fate::kBroken; }
   double run_out() const { return norm(plan(position - start)); }
-  // Over a shorter way, an angle tells of the block's size rather than of the slope.
+  // Over a shorter distance, an angle would reflect the block's size rather than the slope.
   bool is_far_from(Vec3 top) const { return norm(plan(position - top)) > 10 * std::cbrt(volume); }
-  // Degrees under the level, from the start and from the apex. NaN where there is no such angle.
+  // The reach angle (Heim, 1932) is taken from the start, and the shadow angle (Evans and Hungr,
+  // 1993) from the apex of the talus. Both are in degrees below the horizontal, or NaN.
   double reach_angle() const { return angle_from(start); }
   double shadow_angle() const { return apex ? angle_from(*apex) : NAN; }
   double angle_from(Vec3 top) const {
@@ -50,7 +51,7 @@ struct BlockRecord {
   }
 };
 
-// Over the runs that are done.
+// Sums over the runs of an ensemble that are done.
 struct RunTotals {
   std::int64_t runs = 0, steps = 0, point_steps = 0;
   double longest = 0;  // s
@@ -61,7 +62,7 @@ struct RunTotals {
   std::int64_t released() const { return stopped + exited + moving; }
 };
 
-// Sums over the free blocks, the points and the grains that have not exited.
+// Sums over all free matter that has not exited, in kg, J, kg m/s and kg m2/s.
 struct Totals {
   double mass = 0;
   double kinetic = 0;

@@ -1,4 +1,4 @@
-// State as named tables of doubles, which hold whole numbers exactly too.
+// The state in a checkpoint, as named tables of doubles. Those hold integers exactly too.
 //
 // A class lists what it saves once, in a static function serialize(self, visit) that calls
 // visit(name, field) for each field. The names are part of the checkpoint format.
@@ -21,7 +21,7 @@ namespace scree {
 struct MayBeAbsent {};
 inline constexpr MayBeAbsent kMayBeAbsent;
 
-// A number, or a struct of doubles.
+// A field is a number, which takes one column, or a struct of doubles, which takes one for each.
 template <class Field>
 inline constexpr int kColumnsOf = std::is_arithmetic_v<Field> ? 1 : int{sizeof(Field)} / 8;
 
@@ -29,10 +29,10 @@ struct SavedTable {
   int columns = 1;
   std::int64_t rows = 0;
   bool divided = false;  // each rank has its own rows; otherwise all have the same
-  std::function<std::vector<double>()> fetch;  // when its turn comes, to spare memory
+  std::function<std::vector<double>()> fetch;  // called only when the table is written
 };
 
-// What is to be saved. Every rank has the same names, and the fetches hold until the next step.
+// The tables to be saved. Every rank has the same names, and the fetches hold until the next step.
 class Snapshot {
  public:
   const std::map<std::string, SavedTable>& tables() const { return tables_; }
@@ -43,7 +43,7 @@ class Snapshot {
     add(name, {columns, rows, divided, [all = std::move(values)] { return all; }});
   }
 
-  // A table for each field, with a row for each item.
+  // Adds a table for each field that the items serialize, with a row for each item.
   template <class Item>
   void add_all(const std::string& group, std::span<const Item> items, bool divided = false) {
     std::map<std::string, std::pair<int, std::vector<double>>> found;
@@ -83,12 +83,12 @@ struct RowRange {
   std::int64_t first = 0, count = 0;
 };
 
-// What was saved. Any rank may read any rows; a table of another shape is bad input.
+// The tables of a checkpoint. Any rank may read any rows. A table of another shape is bad input.
 class SavedState {
  public:
   virtual ~SavedState() = default;
 
-  // 0 for a table that is not there.
+  // It is 0 for a table that is not there.
   virtual std::int64_t rows(const std::string& name) const = 0;
   virtual std::vector<double> read(const std::string& name, int columns,
                                    std::span<const RowRange> ranges) const = 0;

@@ -7,8 +7,8 @@
 
 namespace scree {
 
-// When a kind of record is due. Steps are never cut to suit it, since that would change the result:
-// it falls on the first step that ends within half a step of its time, or later.
+// Tells when periodic output is due. Steps are never cut to suit it, since that would change the
+// result. It falls on the first step that ends within half a step of its time, or later.
 class Schedule {
  public:
   // With an interval of 0, nothing is due.

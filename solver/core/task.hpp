@@ -10,13 +10,13 @@ namespace scree {
 // Tasks nest, and the innermost is shown. Make them on the main thread.
 class Task {
  public:
-  // As "Settling debris.0". A log need not mention it until it takes longer than is usual.
+  // The name is as "Settling debris.0". A log mentions it only once it takes longer than usual.
   explicit Task(std::string name, double usual_seconds = 0);
   ~Task();
   Task(const Task&) = delete;
   Task& operator=(const Task&) = delete;
 
-  // Says how far the innermost has come, if there is one.
+  // Says how far the innermost task has come, if there is one.
   static void note(std::string progress);
 
   struct Status {

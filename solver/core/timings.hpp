@@ -30,7 +30,7 @@ inline constexpr std::array<std::string_view, static_cast<int>(Phase::kOther) + 
 
 using PhaseSeconds = std::array<double, kPhaseNames.size()>;
 
-// Each moment counts towards one phase: the innermost.
+// Scopes nest, and each moment counts towards the phase of the innermost.
 class Timings {
  public:
   class [[nodiscard]] Scope {
@@ -46,7 +46,7 @@ class Timings {
   };
 
   Scope time(Phase phase) { return {*this, phase}; }
-  // Up to the last change of phase.
+  // The time in each phase, up to the last change of phase.
   const PhaseSeconds& seconds() const { return seconds_; }
 
  private:

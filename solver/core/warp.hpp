@@ -5,7 +5,7 @@
 
 namespace scree {
 
-// The threads that make it together must then make the same calls on it.
+// The threads that construct it together must then make the same calls on it.
 class Warp {
  public:
 #ifdef __CUDA_ARCH__

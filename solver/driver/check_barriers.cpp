@@ -6,7 +6,8 @@
 namespace scree {
 namespace {
 
-// The energy line of what starts in a box: without friction, it could rise to this potential.
+// The energy line (Heim, 1932) of what starts in a box. Without friction, it could rise to this
+// potential.
 struct Mobile {
   std::string key;
   Vec3 place;
@@ -62,7 +63,7 @@ class EnergyLine {
     }
   }
 
-  // What starts outside an area must pass its border.
+  // Matter that starts outside a forest must cross its border, so testing the border is enough.
   void refuse_canopy(const Area& area) const {
     const std::string name = "the drag of the [[forest]]";
     if (around_.map_features.forests.holds(plan(mobile_.place - origin_)))

@@ -14,7 +14,8 @@ namespace scree {
 enum class BlockKind { kRock, kDebris, kStructure };
 inline constexpr const char* kBlockKinds[] = {"rock", "debris", "structure"};
 
-// Of an anchor or a bond. It yields at either limit, and is gone once it has given that far.
+// The strength of an anchor or a bond. It yields at either limit, and breaks once it has stretched
+// by `give`.
 struct Strength {
   double force = 0;  // N; 0 is none
   double torque = kInfinity;
@@ -58,7 +59,7 @@ struct BlockRelease {
   bool needs_crowd() const {
     return is_placed || is_fixed || anchor.holds() || bond.holds() || damage.rock.takes_damage();
   }
-  // As the case file names it.
+  // Its table in the case file, as "block.2".
   std::string key(std::size_t id) const {
     return (kind == BlockKind::kDebris ? "debris." : "block.") +
            std::to_string(entry < 0 ? id : entry);

@@ -31,7 +31,7 @@ struct RunSettings {
   bool may_sleep = true;
 };
 
-// Blocks of different runs are never a crowd.
+// Whether the blocks are stepped together as a crowd. Blocks of different runs never are.
 inline bool is_crowd(const RunSettings& run, std::span<const BlockRelease> blocks) {
   constexpr std::size_t kMostFollowed = 32;
   if (blocks.empty() || blocks.front().run != blocks.back().run) return false;
@@ -60,7 +60,8 @@ struct TerrainPiece {
   }
 };
 
-// The loose layers that wake. The terrain's first piece is their top.
+// The soil mantle: loose layers that become material points where they are disturbed. The terrain's
+// first piece is their top.
 struct Mantle {
   static constexpr int kNone = -1;
 
@@ -95,7 +96,7 @@ struct Line {
   LineRole role;
 };
 
-// Along which the volume that is lost and gained is summed.
+// A line along which the lost and gained volumes are summed in bins.
 struct Section {
   std::string name;
   Polyline line;
@@ -118,7 +119,7 @@ struct Forest {
   Canopy canopy;
 };
 
-// What is noted on a block's way, besides its crossings, arrivals and strikes on stems.
+// Which events are recorded, besides a block's crossings, arrivals and strikes on stems.
 struct EventSettings {
   PlanGrid map;                       // has no cells if there are no maps
   double slowest_impact = kInfinity;  // m/s
@@ -262,7 +263,7 @@ struct Scene {
     }
     return -1;
   }
-  // As the case file names it.
+  // The fill's table in the case file, as "fill.0" or "inflow.1".
   std::string fill_key(std::size_t index) const {
     std::size_t first = 0;
     const bool is_inflow = fills[index].shape == FillShape::kInflow;
