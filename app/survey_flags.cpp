@@ -29,7 +29,7 @@ SurveyFlag flag_of(const io::Key& key, const std::string& table, const std::stri
       !usual.empty())
     flag.help += " [" + plain_words(usual) + "]";
   flag.values = "VALUE";
-  if (const auto* choice = std::get_if<io::Choice>(&key.slot))
+  if (const auto* choice = std::get_if<Choice>(&key.slot))
     flag.values = fmt::format("{}", fmt::join(choice->names, "|"));
   if (is.operator()<Vec3, std::optional<Vec3>>()) flag.values = "X Y Z", flag.count = 3;
   if (is.operator()<Box>()) flag.values = "X0 Y0 Z0 X1 Y1 Z1", flag.count = 6;

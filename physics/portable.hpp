@@ -26,6 +26,13 @@
 #endif
 #endif
 
+// Marks a template that kernels can call, but to which host code may pass a function of the host.
+#ifdef __NVCC__
+#define SCREE_ANY_CALLER _Pragma("nv_exec_check_disable")
+#else
+#define SCREE_ANY_CALLER
+#endif
+
 namespace scree {
 
 inline constexpr double kInfinity = std::numeric_limits<double>::infinity();

@@ -85,12 +85,6 @@ void link_grounds(Case& input) {
 }
 
 void check_points(const Case& input) {
-  for (const Material& material : input.materials) {
-    if (material.fast_friction_angle.value_or(90) >= material.friction_angle) continue;
-    refuse(input, fmt::format("material.{}.fast_friction_angle", material.name),
-           fmt::format("is {}, but must be at least the friction_angle of {}.",
-                       *material.fast_friction_angle, material.friction_angle));
-  }
   std::vector<Reference> used;
   add_references(used, input.fills, "fill", "material", &FillEntry::material);
   add_references(used, input.inflows, "inflow", "material", &InflowEntry::material);

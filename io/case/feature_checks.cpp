@@ -17,7 +17,7 @@ bool has_blocks(const Case& input) {
 }
 
 bool is_water(const Case& input, const std::string& material) {
-  return input.materials[index_named(input.materials, material)].model == scree::Model::kWater;
+  return input.materials[index_named(input.materials, material)].is_water();
 }
 
 bool has_only_water(const Case& input) {

@@ -10,31 +10,12 @@
 
 namespace scree::io {
 
-// An enumeration, spelled by its names in order.
-struct Choice {
-  std::vector<std::string_view> names;
-  std::function<int()> get;
-  std::function<void(int)> set;
-};
-
-template <class Enum>
-Choice one_of(Enum& value, std::vector<std::string_view> names) {
-  return {std::move(names), [&value] { return static_cast<int>(value); },
-          [&value](int index) { value = static_cast<Enum>(index); }};
-}
-
 using Slot = std::variant<bool*, std::int64_t*, double*, std::optional<double>*, std::string*,
                           std::optional<std::string>*, std::optional<std::filesystem::path>*, Vec3*,
                           std::optional<Vec3>*, Box*, Profile*, Orientation*, Paths*, Choice,
                           std::optional<std::int64_t>*, std::vector<std::int64_t>*,
                           std::vector<double>*, Polyline*, std::optional<Limits>*, NumberRows*,
                           std::vector<std::string>*, AnyValues*>;
-
-// When a key applies, and whether it does for the values read so far.
-struct Condition {
-  std::string_view text;
-  bool holds = true;
-};
 
 struct Key {
   std::string_view name;  // as "cut.sets", in a table within the table

@@ -14,9 +14,10 @@ inline Keys operator+(Keys first, const Keys& second) {
 
 // Those that a listed law declares.
 template <class Law>
-void add_parameters(Keys& keys, Law& law, Condition when = {}) {
+void add_parameters(Keys& keys, Law& law) {
   law.each_parameter([&](const Parameter& p) {
-    keys.push_back(Key{p.name, p.value, p.unit, p.help}.in(p.range).only(when));
+    const Slot slot = std::visit([](const auto& value) { return Slot(value); }, p.value);
+    keys.push_back(Key{p.name, slot, p.unit, p.help, p.range, p.condition}.otherwise(p.if_omitted));
   });
 }
 

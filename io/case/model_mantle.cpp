@@ -5,7 +5,6 @@
 
 #include "scree/io/case/model_land.hpp"
 #include "scree/solver/landscape/layers/build.hpp"
-#include "scree/solver/mpm/points/laws.hpp"
 
 namespace scree::io {
 namespace {
@@ -88,7 +87,7 @@ Mantle make_mantle(const Case& input, const LandModel& land, const Scene& scene,
     const std::optional<std::string>& name = input.layers[layer].wakes;
     if (!name) continue;
     const int index = index_named(input.materials, *name);
-    const MatsuokaNakai soil = mpm::soil_of(input.materials[index]);
+    const MatsuokaNakai soil = soil_of(input.materials[index]);
     const double weight = -scene.run.gravity.z * input.materials[index].moist_density();
     std::array<double, kVerdicts> counts{};
     for (int column = 0; column < grid.size(); ++column) {

@@ -1,28 +1,72 @@
 // The keys of the domain, the grid and its points.
+#include <fmt/format.h>
+
+#include <map>
+
 #include "scree/io/case/keys.hpp"
 
 namespace scree::io {
 namespace {
 
-constexpr Range kAcute{.low = 0, .high = 90, .includes_high = false};
-
 Key material_key(std::string& name) {
   return Key{"material", &name, "", "The NAME of a `[material.NAME]`"}.required();
 }
 
-std::vector<std::string_view> model_names() {
-  std::vector<std::string_view> names{"sand", "elastic", "water", "soil"};
-  ListedSolids().each([&](const auto& law) { names.push_back(law.kModel); });
-  return names;
+// A listed model, with its default values.
+struct ListedModel {
+  std::string_view name;
+  MaterialModel defaults;
+};
+
+template <class... Models>
+std::vector<ListedModel> listed_models(const std::variant<Models...>& /*any*/) {
+  return {{Models::kModel, Models()}...};
 }
 
-Keys listed_keys(Material& material) {
+Keys declared_keys(MaterialModel& model) {
   Keys keys;
-  material.listed.each([&]<class Law>(Law& law) {
-    static const std::string with_model = "with model " + in_quotes(Law::kModel);
-    const bool is_chosen = model_names()[static_cast<int>(material.model)] == Law::kModel;
-    add_parameters(keys, law, {with_model, is_chosen});
-  });
+  std::visit([&](auto& chosen) { add_parameters(keys, chosen); }, model);
+  return keys;
+}
+
+// For each key, the words that say which models have it.
+std::map<std::string_view, std::string> model_conditions() {
+  std::vector<ListedModel> models = listed_models(MaterialModel());
+  std::map<std::string_view, std::vector<std::string>> owners;
+  for (ListedModel& model : models) {
+    for (const Key& key : declared_keys(model.defaults))
+      owners[key.name].push_back(in_quotes(model.name));
+  }
+  std::map<std::string_view, std::string> conditions;
+  for (const auto& [key, names] : owners) {
+    conditions[key] = fmt::format("with model {}", fmt::join(names, " or "));
+    for (const ListedModel& model : models) {
+      if (names.size() + 1 == models.size() &&
+          std::ranges::count(names, in_quotes(model.name)) == 0)
+        conditions[key] = "without model " + in_quotes(model.name);
+    }
+  }
+  return conditions;
+}
+
+// The keys of all models, always in the same order. Those that the chosen model lacks do not apply.
+// They are bound to spare models, so that they can still be read, refused and documented.
+Keys model_keys(MaterialModel& chosen) {
+  static const std::map<std::string_view, std::string> conditions = model_conditions();
+  thread_local std::array<MaterialModel, std::variant_size_v<MaterialModel>> spares;
+  std::ranges::transform(listed_models(chosen), spares.begin(), &ListedModel::defaults);
+  const Keys own = declared_keys(chosen);
+  Keys keys;
+  for (MaterialModel& spare : spares) {
+    for (Key key : declared_keys(spare)) {
+      if (std::ranges::count(keys, key.name, &Key::name) > 0) continue;
+      key.condition.holds = false;
+      if (const auto found = std::ranges::find(own, key.name, &Key::name); found != own.end())
+        key = *found;
+      if (key.condition.text.empty()) key.condition.text = conditions.at(key.name);
+      keys.push_back(key);
+    }
+  }
   return keys;
 }
 
@@ -58,111 +102,20 @@ Keys keys_of(GridSettings& grid) {
 }
 
 Keys keys_of(Material& material) {
-  const bool is_sand = material.model == scree::Model::kSand,
-             is_water = material.model == scree::Model::kWater;
-  const bool is_soil = material.model == scree::Model::kSoil;
-  const Condition solid{R"(without model "water")", !is_water};
-  const Condition grains{R"(with model "sand" or "soil")", is_sand || is_soil};
-  const Condition soil{R"(with model "soil")", is_soil};
-  const Condition sand{R"(with model "sand")", is_sand};
-  const Condition water{R"(with model "water")", is_water};
-  const Condition fast{"with `fast_friction_angle`", material.fast_friction_angle.has_value()};
-  const Condition dilates{"with `dilatancy`", is_sand && material.dilatancy > 0};
-  const Condition compressible{R"(with pressure "explicit")",
-                               is_water && material.pressure == PressureMethod::kExplicit};
+  MaterialModel& model = material.model;
+  Choice models{.get = [&model] { return static_cast<int>(model.index()); },
+                .set = [&model](int index) { model = listed_models(model)[index].defaults; }};
+  for (const ListedModel& listed : listed_models(model)) models.names.push_back(listed.name);
   const Keys keys{
-      Key{"model", one_of(material.model, model_names()), "",
+      Key{"model", models, "",
           "[Its law](methods.md#points). Sand is elastic up to a Drucker-Prager yield surface, and "
-          "soil also compacts"},
-      Key{"density", &material.density, "kg/m³", "Bulk density; of sand and soil, when dry"}
+          "soil also compacts"}
+          .first(),
+      Key{"density", &material.density, "kg/m³", "Bulk density; of a solid with pores, when dry"}
           .in(kPositive)
           .required(),
-      Key{"young", &material.young, "Pa", "Young's modulus"}.in(kPositive).only(solid),
-      Key{"poisson", &material.poisson, "", "Poisson's ratio"}
-          .in({.low = -1, .high = 0.5, .includes_low = false, .includes_high = false})
-          .only(solid),
-      Key{"friction_angle", &material.friction_angle, "degrees",
-          "Of internal friction; of soil, in a triaxial test"}
-          .in(kAcute)
-          .only(grains),
-      Key{"match", one_of(material.match, {"plane-strain", "triaxial"}), "",
-          "The test in which the sand shows that angle"}
-          .only(sand),
-      Key{"cohesion", &material.cohesion, "Pa", "Shear strength without pressure"}
-          .in(kNotNegative)
-          .only(grains),
-      Key{"yield_pressure", &material.yield_pressure, "Pa",
-          "The mean stress above which it compacts"}
-          .in(kPositive)
-          .only(soil),
-      Key{"compressibility", &material.compressibility, "",
-          "The share of its volume that it loses as that pressure grows by a factor of e"}
-          .in({.low = 0.005, .high = 0.5})
-          .only(soil),
-      Key{"moisture", &material.moisture, "", "The mass of its water over that of its grains"}
-          .in(kNotNegative)
-          .only(soil),
-      Key{"tested_moisture", &material.tested_moisture, "",
-          "At which `cohesion` and `yield_pressure` were measured"}
-          .in(kNotNegative)
-          .only(soil)
-          .otherwise("`moisture`"),
-      Key{"halving_moisture", &material.halving_moisture, "",
-          "The rise in moisture that halves those two"}
-          .in({.low = 0.005})
-          .only({"with `tested_moisture`", is_soil && material.tested_moisture.has_value()}),
-      Key{"fast_friction_angle", &material.fast_friction_angle, "degrees",
-          "Turns on μ(I): the angle rises from `friction_angle` to this in fast shear"}
-          .in(kAcute)
-          .only(sand)
-          .otherwise("no rise"),
-      Key{"inertial_number", &material.inertial_number, "", "At which half the rise is reached"}
-          .in(kPositive)
-          .only(fast),
-      Key{"grain_size", &material.grain_size, "m",
-          "Diameter of a grain. It sets the permeability too"}
-          .in(kPositive)
-          .only(grains),
-      Key{"grain_density", &material.grain_density, "kg/m³", "Of the solid grains"}
-          .in(kPositive)
-          .only(grains),
-      Key{"porosity", &material.porosity, "", "The share of the bed that water can fill"}
-          .in({.low = 0.15, .high = 1, .includes_high = false})
-          .only(sand)
-          .otherwise("1 − `density` / `grain_density`"),
-      Key{"fixed", &material.is_fixed, "", "It never moves: a porous wall"}.only(sand),
-      Key{"damp_cohesion", &material.damp_cohesion, "Pa",
-          "Added to `cohesion` while the sand is neither dry nor flooded"}
-          .in(kNotNegative)
-          .only(sand),
-      Key{"dilatancy", &material.dilatancy, "",
-          "Volume gained in a unit of shear, for a unit of packing above the critical one"}
-          .in(kNotNegative)
-          .only(sand),
-      Key{"critical_packing", &material.critical_packing, "",
-          "The solid share that slow shear tends to"}
-          .in({.low = 0.2, .high = 0.85})
-          .only(dilates),
-      Key{"viscous_loosening", &material.viscous_loosening, "",
-          "That packing falls by this times the viscous number, viscosity × shear rate / pressure"}
-          .in(kNotNegative)
-          .only(dilates),
-      Key{"viscous_friction", &material.viscous_friction, "",
-          "Under water, friction rises by this times the viscous number"}
-          .in(kNotNegative)
-          .only(sand),
-      Key{"viscosity", &material.viscosity, "Pa s", "Dynamic viscosity"}
-          .in(kNotNegative)
-          .only(water),
-      Key{"pressure", one_of(material.pressure, {"projection", "explicit"}), "",
-          "Incompressible, by a PETSc solve; or weakly compressible, in short steps"}
-          .only(water),
-      Key{"sound_speed", &material.sound_speed, "m/s",
-          "Ten times the fastest flow is usually enough"}
-          .in(kPositive)
-          .only(compressible),
   };
-  return keys + listed_keys(material);
+  return keys + model_keys(model);
 }
 
 Keys keys_of(FillEntry& entry) {
@@ -190,7 +143,8 @@ Keys keys_of(FillEntry& entry) {
       {up_key(entry.up).only({"with a mesh", !lies_on_ground && entry.drawing.file}),
        Key{"velocity", &entry.fill.velocity, "m/s", "At the start"},
        Key{"saturation", &entry.fill.saturation, "",
-           "Of sand: 0 is dry, 1 fills its pores with the case's water, and between is damp"}
+           "Of a solid with pores: 0 is dry, 1 fills them with the case's water, and between is "
+           "damp"}
            .in(kFraction)});
 }
 

@@ -94,9 +94,10 @@ class Reader {
     input_.lines[path] = line_of(node);
     if (!node.is_table()) refuse_form(table, path);
     const Entry entry = table.add(name);
-    const std::vector<Key> keys = entry.keys();
-    const std::vector<std::string_view> known = names_of(keys);
     for (const bool early : {true, false}) {
+      // An early key may change which variables the others are bound to.
+      const std::vector<Key> keys = entry.keys();
+      const std::vector<std::string_view> known = names_of(keys);
       for (const Item& item : flattened(*node.as_table(), keys)) {
         const auto key = std::ranges::find(keys, item.name, &Key::name);
         if (early == (key != keys.end() && key->sets_others)) read_key(item, keys, known, path);

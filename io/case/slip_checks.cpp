@@ -1,4 +1,5 @@
 #include "scree/io/case/slip_checks.hpp"
+#include "scree/io/case/keys.hpp"
 
 #include <fmt/core.h>
 
@@ -71,41 +72,50 @@ void check_rock(const Slips& slips, const BlockEntry& block) {
   slips.friction("friction", block.recipe.release.friction);
 }
 
-// A strength is in kPa if it is under 1 kPa and nothing beside the weight of a single cell.
-void check_strengths(const Case& input, const Slips& slips, const Material& material) {
-  const double weight =
-      material.density * norm(input.run.gravity) * (input.grid ? input.grid->cell : 0);
-  const auto check = [&](std::string_view key, double value, double least) {
-    slips.refuse_if(value >= 0.5 && value < least && is_round(value), key, value, "Pa", "kPa",
-                    1000);
-  };
-  check("cohesion", material.cohesion, min(100.0, weight / 20));
-  check("yield_pressure", material.yield_pressure, min(1000.0, 2 * weight));
+// The key's value, if it is a number that applies.
+std::optional<double> number_of(const Key& key) {
+  if (!key.condition.holds) return {};
+  if (const auto* number = std::get_if<double*>(&key.slot)) return **number;
+  const auto* optional = std::get_if<std::optional<double>*>(&key.slot);
+  return optional ? **optional : std::nullopt;
 }
 
-void check_material(const Case& input, const Material& material) {
+// Keys are known by their unit or their name, whichever model declares them.
+void check_solid_key(const Case& input, const Slips& slips, double density, const Key& key,
+                     double value) {
+  const std::string_view name = key.name;
+  const double cell = input.grid ? input.grid->cell : 0;
+  // Benchmarks without units have a density of 1.
+  if (key.unit == "kg/m³" && (name != "density" || value != 1)) slips.density(name, value);
+  if (key.unit == "degrees") slips.angle(name, value);
+  if (name == "young") slips.modulus(value, density);
+  // A strength is in kPa if it is under 1 kPa and nothing beside the weight of a single cell.
+  if (name == "cohesion" || name == "yield_pressure") {
+    const double weight = density * norm(input.run.gravity) * cell;
+    const double least = name == "cohesion" ? min(100.0, weight / 20) : min(1000.0, 2 * weight);
+    slips.refuse_if(value >= 0.5 && value < least && is_round(value), name, value, "Pa", "kPa",
+                    1000);
+  }
+  // No continuum has grains that are both stones and ten cells wide.
+  if (name == "grain_size")
+    slips.refuse_if(value > (input.grid ? clamp(10 * cell, 0.1, 5.0) : 5), name, value, "m", "mm",
+                    1e-3);
+  // With these, the water alone would fill more than the soil's whole volume.
+  if (name.ends_with("_moisture"))
+    slips.refuse_if(value >= 1 && value * density > 1000, name, value, "kg/kg", "per cent", 0.01);
+}
+
+void check_material(const Case& input, Material material) {
   const Slips slips(input, "material." + material.name);
-  const double density = material.density;
-  if (material.model == scree::Model::kWater) {
-    const bool is_gas = material.viscosity < 1e-4;
-    if (!is_gas) slips.density("density", density);
+  if (const auto* water = material.as<Water>()) {
+    const bool is_gas = water->viscosity < 1e-4;
+    if (!is_gas) slips.density("density", material.density);
     return;
   }
-  // Benchmarks without units have a density of 1.
-  if (density != 1) slips.density("density", density);
-  slips.modulus(material.young, density);
-  slips.density("grain_density", material.grain_density);
-  slips.angle("friction_angle", material.friction_angle);
-  slips.angle("fast_friction_angle", material.fast_friction_angle);
-  check_strengths(input, slips, material);
-  // No continuum has grains that are both stones and ten cells wide.
-  const double widest = min(5.0, input.grid ? max(0.1, 10 * input.grid->cell) : kInfinity);
-  slips.refuse_if(material.grain_size > widest, "grain_size", material.grain_size, "m", "mm", 1e-3);
-  // With these, the water alone would fill more than the soil's whole volume.
-  for (const auto& [key, share] :
-       {std::pair("tested_moisture", material.tested_moisture.value_or(0)),
-        std::pair("halving_moisture", material.halving_moisture)})
-    slips.refuse_if(share >= 1 && share * density > 1000, key, share, "kg/kg", "per cent", 0.01);
+  for (const Key& key : keys_of(material)) {
+    if (const std::optional<double> value = number_of(key))
+      check_solid_key(input, slips, material.density, key, *value);
+  }
 }
 
 // Barriers are sold by their kJ, from 100 to 10,000, and even a garden's fence takes a kilojoule.

@@ -1,4 +1,4 @@
-// What spans several keys of soil and of the layers that wake.
+// What spans several keys of the layers that wake.
 #include <fmt/core.h>
 
 #include "scree/io/case/cross_checks.hpp"
@@ -6,23 +6,8 @@
 namespace scree::io {
 namespace {
 
-void check_material(const Case& input, const Material& soil) {
-  constexpr double kSteepest = 60;
-  const std::string key = "material." + soil.name;
-  if (soil.friction_angle > kSteepest)
-    refuse(input, key + ".friction_angle",
-           fmt::format("is above the {} degrees that soil may have.", kSteepest));
-  if (soil.packing() >= 1)
-    refuse(input, key + ".density",
-           "leaves no pores between grains of `grain_density`. Give the dry density.");
-  if (soil.air() >= 0) return;
-  refuse(input, key + ".moisture",
-         fmt::format("is {}, but the pores are full at {:.4f}. It is a share, not a percentage.",
-                     soil.moisture, floor(1e7 * (1 - soil.packing()) / soil.density) / 1e4));
-}
-
 void check_layer(const Case& input, const std::string& name, const std::string& key) {
-  if (std::ranges::find(input.materials, name, &Material::name)->model != scree::Model::kSoil)
+  if (!std::ranges::find(input.materials, name, &Material::name)->as<Soil>())
     refuse(input, key, fmt::format(R"(needs soil. Set material.{}.model to "soil".)", name));
   if (std::ranges::count(input.fills, name, &FillEntry::material) +
           std::ranges::count(input.inflows, name, &InflowEntry::material) >
@@ -38,9 +23,6 @@ void check_layer(const Case& input, const std::string& name, const std::string& 
 }  // namespace
 
 void check_soil(const Case& input) {
-  for (const Material& material : input.materials) {
-    if (material.model == scree::Model::kSoil) check_material(input, material);
-  }
   for (std::size_t n = 0; n < input.layers.size(); ++n) {
     if (const std::optional<std::string>& name = input.layers[n].wakes)
       check_layer(input, *name, fmt::format("layer.{}.wakes", n));

@@ -1,4 +1,4 @@
-// What keys of different tables must agree on, where there is water.
+// The checks of materials, and of the keys of different tables that water brings together.
 #include <fmt/core.h>
 
 #include <set>
@@ -16,7 +16,7 @@ const Material& material_named(const Case& input, const std::string& name) {
 const Material* defined_water(const Case& input) {
   const Material* water = nullptr;
   for (const Material& material : input.materials) {
-    if (material.model != scree::Model::kWater) continue;
+    if (!material.is_water()) continue;
     if (water) {
       refuse(input, "material." + material.name,
              fmt::format("is water, as is material.{}, and a case has one at most. Remove one.",
@@ -28,31 +28,29 @@ const Material* defined_water(const Case& input) {
 }
 
 void check_fill(const Case& input, const FillEntry& entry, const std::string& key, bool has_water) {
-  const scree::Model model = material_named(input, entry.material).model;
-  if (entry.level && model != scree::Model::kWater)
+  const Material& material = material_named(input, entry.material);
+  if (entry.level && !material.is_water())
     refuse(input, key + ".level", "applies only to water. Give a `depth` or a `box`.");
-  if (entry.fill.saturation > 0 && model != scree::Model::kSand)
-    refuse(input, key + ".saturation", "applies only to sand. Remove it.");
+  if (entry.fill.saturation > 0 && !material.has_pores())
+    refuse(input, key + ".saturation",
+           "applies only to a solid with pores. Remove it, or give the solid a `porosity`.");
   if (entry.fill.saturation == 1 && !has_water) {
     refuse(input, key + ".saturation",
            R"(is 1, but the case has no water. Add a [material.NAME] with model = "water".)");
   }
 }
 
-// The bounds are those of the grid's measure of how full the pores are.
-void check_pores(const Case& input, const Material& material, bool is_wet) {
-  const std::string key = "material." + material.name;
-  if (is_wet &&
-      (material.model == scree::Model::kElastic || material.model >= scree::Model::kListed)) {
-    refuse(input, key + ".model",
-           "has no pores, so water cannot meet it. Use a [[block]], or sand with cohesion.");
+void check_material(const Case& input, const Material& material, bool is_wet) {
+  const std::string table = "material." + material.name;
+  if (is_wet && !material.is_water() && !material.has_pores()) {
+    refuse(input, table + ".model",
+           "has no pores, so water cannot meet it. Give it a `porosity`, or use a [[block]].");
   }
-  if (material.model != scree::Model::kSand || (!is_wet && material.dilatancy <= 0)) return;
-  if (material.packing() <= 0.85) return;
-  refuse(input, key + ".density",
-         fmt::format("is {}, which leaves grains of {} kg/m3 a porosity under 0.15. Give the dry "
-                     "density, or `porosity`.",
-                     material.density, material.grain_density));
+  if (const std::optional<Objection> objection = material.check(is_wet)) {
+    const auto& [key, text, numbers] = *objection;
+    refuse(input, fmt::format("{}.{}", table, key),
+           fmt::format(fmt::runtime(text), numbers[0], numbers[1]));
+  }
 }
 
 void check_probes(const Case& input, bool is_wet) {
@@ -91,12 +89,13 @@ void check_water(const Case& input) {
     const InflowEntry& inflow = input.inflows[n];
     if (inflow.velocity == Vec3{})
       refuse(input, fmt::format("inflow.{}.velocity", n), "is 0, so nothing would flow. Give one.");
-    if (material_named(input, inflow.material).is_fixed)
+    if (material_named(input, inflow.material).is_fixed())
       refuse(input, fmt::format("inflow.{}.material", n), "is fixed, so it cannot flow.");
     used.insert(inflow.material);
   }
   is_wet = is_wet || (water && used.contains(water->name));
-  for (const std::string& name : used) check_pores(input, material_named(input, name), is_wet);
+  for (const Material& material : input.materials)
+    check_material(input, material, is_wet && used.contains(material.name));
   check_probes(input, is_wet);
 }
 

@@ -18,6 +18,12 @@ struct DarcyForchheimer {
   }
 };
 
+// The saturation of a solid, given that of the pores around it. A bed that drains stays damp.
+SCREE_INLINE double saturation_after(double before, double around) {
+  constexpr double kResidualSaturation = 0.3;
+  return max(around, min(before, double{kResidualSaturation}));
+}
+
 // Impulses and masses are for a unit of volume.
 struct Mixture {
   double solid = 0;               // share of the volume

@@ -1,36 +1,50 @@
-// A viscoplastic solid, such as stiff mud: elastic up to a shear stress, and viscous beyond it.
+// A Bingham material, such as stiff mud. It is elastic up to a shear stress, and viscous beyond it.
 #pragma once
 
-#include "scree/physics/law_set.hpp"
-#include "scree/physics/materials/hencky.hpp"
+#include "scree/physics/materials/return_map.hpp"
 
 namespace scree {
 
-struct Bingham {
-  static constexpr std::string_view kModel = "bingham";
+struct BinghamLaw : HenckyElastic {
+  double yield_stress;  // Pa
+  double viscosity;     // Pa s
 
-  Elasticity elasticity;
-  double yield_stress = 1000;    // Pa
-  double plastic_viscosity = 0;  // Pa s
-
-  void each_parameter(const auto& visit) {
-    visit(Parameter{"yield_stress", &yield_stress, "Pa", "The shear stress above which it flows",
-                    kPositive});
-    visit(Parameter{"plastic_viscosity", &plastic_viscosity, "Pa s",
-                    "That stress rises by this times the rate of shear", kNotNegative});
-  }
-
-  // The excess stress relaxes by an implicit step, so any viscosity is stable.
-  SCREE_INLINE MaterialState return_map(const MaterialState& trial, double dt) const {
+  // The stress above the yield stress relaxes by backward Euler, so any viscosity is stable.
+  SCREE_INLINE State return_map(const State& trial, const Increment& step) const {
     const Sym3 distortion = deviator(trial.strain);
-    const double stress = max(elasticity.shear * sqrt(2 * norm_squared(distortion)), yield_stress);
-    const double relaxing = elasticity.shear * dt;
-    const double lost = (1 - yield_stress / stress) * relaxing / (relaxing + plastic_viscosity);
+    const double shear_stress =
+        max(elasticity.shear * sqrt(2 * norm_squared(distortion)), yield_stress);
+    const double relaxing = elasticity.shear * step.dt;
+    const double lost = (1 - yield_stress / shear_stress) * relaxing / (relaxing + viscosity);
     return {trial.strain - lost * distortion};
   }
 
-  // A deep bed bears little shear beside its weight.
+  // A deep bed bears little shear compared with its weight.
   static double lateral_stress_ratio() { return 1; }
+};
+
+struct Bingham : SolidModel {
+  static constexpr std::string_view kModel = "bingham";
+
+  double yield_stress = 1000;
+  double plastic_viscosity = 0;
+
+  void each_parameter(const auto& visit) {
+    SolidModel::each_parameter(visit);
+    visit(
+        {"yield_stress", &yield_stress, "Pa", "The shear stress above which it flows", kPositive});
+    visit({"plastic_viscosity", &plastic_viscosity, "Pa s",
+           "That stress rises by this times the rate of shear", kNotNegative});
+  }
+
+  BinghamLaw law(const LawInputs& /*inputs*/) const {
+    return {{elasticity()}, yield_stress, plastic_viscosity};
+  }
+};
+
+template <>
+struct RegisteredMaterial<4> {
+  using Model = Bingham;
 };
 
 }  // namespace scree

@@ -1,66 +1,89 @@
-// Sand: a Drucker-Prager surface, sqrt(J2) <= slope p + intercept, with flow at constant volume.
+// The yield surface of Drucker and Prager (1952), sqrt(J2) <= slope p + intercept, with plastic
+// flow at constant volume. Sand and soil are built on it.
 #pragma once
 
-#include "scree/physics/materials/hencky.hpp"
+#include "scree/physics/materials/return_map.hpp"
 
 namespace scree {
 
-struct DruckerPrager {
-  // Cohesion is gone once the sand has opened by this much.
+struct DruckerPrager : HenckyElastic {
+  // Cohesion is gone once the material has opened by this much.
   static constexpr double kOpenedWhenLoose = 0.1;
-  // A point that flies alone keeps its velocity gradient and would open without end.
-  static constexpr double kMostOpened = 2;
 
-  Elasticity elasticity;
-  double slope = 0;
-  double intercept = 0;  // Pa
+  // Grains that are pulled apart must close up again before they bear a load (Dunatunga and Kamrin
+  // 2015). If a point forgot how far it had opened, a pile would swell each time it was shaken.
+  struct State {
+    Sym3 strain;
+    double opened = 0;
 
-  // The trial state, split where the grains part.
-  struct Trial {
-    Sym3 distortion;
-    double dilation, opened;
-    double pressure, shear_stress, cohesion;  // Pa
-    double apex_dilation;
-
-    // Between strain and opening.
-    SCREE_INLINE void split_expansion(double expansion) {
-      dilation = min(expansion, apex_dilation);
-      opened = min(expansion - dilation, double{kMostOpened});
-    }
-    SCREE_INLINE MaterialState scaled_to(double stress) const {
-      return {plus_isotropic(min(stress / shear_stress, 1.0) * distortion, dilation * (1.0 / 3)),
-              opened};
+    SCREE_INLINE void each_variable(auto&& visit) {
+      visit("strain", strain);
+      visit("opened", opened);
     }
   };
 
-  // Volume gained in separation must be lost again before the sand bears load. Were it forgotten,
-  // a pile would swell each time it was shaken.
-  SCREE_INLINE Trial split(const MaterialState& state, double full_cohesion) const {
+  // A trial state, split into the parts that a return map changes.
+  struct Trial {
+    Sym3 distortion;                          // the deviator of the strain
+    double dilation, opened;                  // the elastic and the open part of the expansion
+    double pressure, shear_stress, cohesion;  // Pa; the shear stress is sqrt(J2)
+    double apex_dilation;                     // the dilation at the cone's tip
+
+    // Expansion is elastic up to the tip of the cone. Any more of it opens the material.
+    SCREE_INLINE void split_expansion(double expansion) {
+      dilation = min(expansion, apex_dilation);
+      opened = min(expansion - dilation, double{kMostExpansion});
+    }
+    // The radial return: it scales the deviator down until the shear stress is at most `limit`.
+    SCREE_INLINE Sym3 strain_within(double limit) const {
+      return plus_isotropic(min(limit / shear_stress, 1.0) * distortion, dilation * (1.0 / 3));
+    }
+  };
+
+  double slope = 0;
+  double intercept = 0;  // Pa
+
+  SCREE_INLINE Trial split(const auto& state, double full_cohesion) const {
     constexpr double kNotZero = 1e-30;
     Trial trial{deviator(state.strain)};
     trial.cohesion = full_cohesion * max(1 - state.opened * (1 / kOpenedWhenLoose), 0.0);
-    // The cone's tip, but nearer where little friction would put it far out in tension.
+    // With little friction the tip would lie far out in tension, so the tension is cut off earlier.
     trial.apex_dilation = trial.cohesion * (1 / (max(slope, 0.5) * elasticity.bulk));
     trial.split_expansion(trace(state.strain) + state.opened);
     trial.pressure = -elasticity.bulk * trial.dilation;
     trial.shear_stress = elasticity.shear * sqrt(2 * norm_squared(trial.distortion)) + kNotZero;
     return trial;
   }
+
   SCREE_INLINE double strength(const Trial& trial) const {
     return max(slope * trial.pressure + trial.cohesion, 0.0);
   }
 
-  SCREE_INLINE MaterialState return_map(const MaterialState& state, double /*step*/) const {
+  SCREE_INLINE State return_map(const State& state, const Increment& /*step*/) const {
     const Trial trial = split(state, intercept);
-    return trial.scaled_to(strength(trial));
+    return {trial.strain_within(strength(trial)), trial.opened};
   }
 
-  // Horizontal over vertical stress in a wide bed: Jaky's 1 - sin(phi), if that is safely inside
-  // the yield surface.
+  // K0 = 1 - sin(phi) (Jaky 1944), unless that is too near the yield surface.
   double lateral_stress_ratio() const {
     const double safe_slope = 0.9 * slope;
     return max(1 - slope,
                (std::numbers::sqrt3 - safe_slope) / (std::numbers::sqrt3 + 2 * safe_slope));
+  }
+};
+
+// A granular solid whose strength is given in the terms of Mohr and Coulomb.
+struct MohrCoulombModel : GranularModel {
+  static constexpr Range kAcute{.low = 0, .high = 90, .includes_high = false};
+
+  double friction_angle = 30;  // degrees
+  double cohesion = 0;         // Pa
+
+  void each_parameter(const auto& visit) {
+    GranularModel::each_parameter(visit);
+    visit({"friction_angle", &friction_angle, "degrees",
+           "Of internal friction; of soil, in a triaxial test", kAcute});
+    visit({"cohesion", &cohesion, "Pa", "Shear strength without pressure", kNotNegative});
   }
 };
 

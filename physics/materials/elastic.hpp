@@ -1,22 +1,19 @@
 // A solid that never yields.
 #pragma once
 
-#include "scree/physics/materials/hencky.hpp"
+#include "scree/physics/materials/return_map.hpp"
 
 namespace scree {
 
-struct Elastic {
-  Elasticity elasticity;
+struct Elastic : SolidModel {
+  static constexpr std::string_view kModel = "elastic";
 
-  SCREE_INLINE static MaterialState return_map(const MaterialState& trial, double /*step*/) {
-    return trial;
-  }
+  HenckyElastic law(const LawInputs& /*inputs*/) const { return {elasticity()}; }
+};
 
-  // Horizontal over vertical stress in a wide bed.
-  double lateral_stress_ratio() const {
-    return (3 * elasticity.bulk - 2 * elasticity.shear) /
-           (3 * elasticity.bulk + 4 * elasticity.shear);
-  }
+template <>
+struct RegisteredMaterial<1> {
+  using Model = Elastic;
 };
 
 }  // namespace scree

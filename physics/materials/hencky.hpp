@@ -5,12 +5,6 @@
 
 namespace scree {
 
-// What a point remembers of its deformation.
-struct MaterialState {
-  Sym3 strain;        // the elastic part
-  double opened = 0;  // logarithm of the volume gained while the grains were apart
-};
-
 struct Elasticity {
   double bulk = 0, shear = 0;  // Pa
 
@@ -22,10 +16,6 @@ struct Elasticity {
   }
   SCREE_INLINE Sym3 strain(const Sym3& stress) const {
     return plus_isotropic(0.5 / shear * deviator(stress), trace(stress) / (9 * bulk));
-  }
-  // Of the stress on the deformed body, with compression positive.
-  SCREE_INLINE double pressure(const Sym3& strain) const {
-    return -bulk * trace(strain) * exp(-trace(strain));
   }
   // For a unit of undeformed volume.
   SCREE_INLINE double energy(const Sym3& strain) const {

@@ -95,7 +95,7 @@ Json profile_json(const io::Case& input, const Points& points, const SectionLine
     for (Vec2& top : surface)
       top.y += 0.5 * input.grid->cell / static_cast<double>(input.grid->points_per_edge);
     list.push_back({{"name", input.materials[material].name},
-                    {"is_water", input.materials[material].model == Model::kWater},
+                    {"is_water", input.materials[material].is_water()},
                     {"surface", surface},
                     {"dots", scattered(strip, kMostDots)}});
   }
@@ -106,7 +106,7 @@ Json profile_json(const io::Case& input, const Points& points, const SectionLine
 void add_thickness(const io::Case& input, const Points* first, const Points& last,
                    const PlanGrid& grid, Json& json) {
   const auto is_water = [&](const io::FramePoint& point) {
-    return input.materials[point.material].model == Model::kWater;
+    return input.materials[point.material].is_water();
   };
   const bool of_water = std::ranges::all_of(last, is_water);
   Field field{grid, std::vector<double>(grid.size())};

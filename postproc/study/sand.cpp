@@ -59,7 +59,7 @@ std::vector<std::string> results_for_sand(const io::Study& study, const io::Case
 
 std::optional<std::string> sand_table(const Plan& plan, const Outcome& outcome) {
   const std::vector<std::string> names = results_for_sand(plan.study, plan.example);
-  const double knee = Material().inertial_number;
+  const double knee = Sand().inertial_number;
   std::vector<Vec2> sines, packings;
   double slowest = kInfinity, fastest = 0;
   for (const Sample& sample : outcome.samples) {

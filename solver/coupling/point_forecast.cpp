@@ -5,7 +5,7 @@
 #include "scree/solver/core/text.hpp"
 #include "scree/solver/coupling/point_module.hpp"
 #include "scree/solver/mpm/grid/step_limits.hpp"
-#include "scree/solver/mpm/points/bin.hpp"
+#include "scree/solver/mpm/points/point_material.hpp"
 #include "scree/solver/mpm/seeding/fills.hpp"
 
 namespace scree::coupling {
@@ -89,8 +89,12 @@ Forecast forecast_points(const Scene& scene, const World& world, const Warn& war
   }
   const double woken = woken_points(scene);
   const double count = std::round(std::reduce(points.begin(), points.end(), woken));
-  const double each = static_cast<double>(sizeof(mpm::Bin)) / mpm::kLanes + kBytesBesidePoint +
-                      (scene.water() < 0 ? 0 : kBytesForWater);
+  const auto rows_of = [&](int material) { return mpm::PointMaterial(scene, material).rows; };
+  double rows = scene.mantle.empty() ? 0 : woken * rows_of(scene.mantle.materials[0]);
+  // The water in the pores follows the fills.
+  for (std::size_t f = 0; f < points.size(); ++f)
+    rows += points[f] * rows_of(f < scene.fills.size() ? scene.fills[f].material : scene.water());
+  const double each = kBytesBesidePoint + (scene.water() < 0 ? 0 : kBytesForWater);
   return {.noun = "point",
           .amount = text("about ", std::llround(count), ", in cells of ", std::setprecision(6),
                          scene.grid.cell, " m"),
@@ -100,7 +104,8 @@ Forecast forecast_points(const Scene& scene, const World& world, const Warn& war
           .advice = text("It has about ", count, " points: enlarge grid.cell, ",
                          scene.fills.empty() ? "thin the layers that wake" : "shrink the fills",
                          ", or use more machines."),
-          .divided = count * each + kBytesPerFace * faces + kBytesToWake * woken,
+          .divided =
+              sizeof(double) * rows + count * each + kBytesPerFace * faces + kBytesToWake * woken,
           .for_checkpoint = kBytesToSave * count};
 }
 

@@ -46,10 +46,8 @@ SoilColumns::SoilColumns(const Scene& scene, const World& world)
       cell_(scene.grid.cell),
       pitch_(cell_ / static_cast<double>(scene.grid.points_per_edge)),
       edge_(mpm::kTileEdge * static_cast<int>(scene.grid.points_per_edge)) {
-  for (const int index : scene.mantle.materials) {
-    const Material& material = scene.materials[index];
-    soils_[index] = {mpm::soil_of(material), material.moist_density()};
-  }
+  for (const int index : scene.mantle.materials)
+    soils_[index] = {soil_of(scene.materials[index]), {scene, index}};
 }
 
 void SoilColumns::save(Snapshot& snapshot) const {
@@ -110,7 +108,8 @@ std::vector<SoilColumns::SoilColumn>& SoilColumns::plot(PlotKey key) {
     column.bed = max(bed, domain.low.z);
     column.first_top = column.material == Mantle::kNone ? column.bed : top;
     if (column.material == Mantle::kNone) continue;
-    column.first_mass = soils_.at(column.material).density * square(pitch_) * (top - column.bed);
+    column.first_mass =
+        soils_.at(column.material).material.density * square(pitch_) * (top - column.bed);
     column.soil.mass = column.first_mass;
   }
   return found;
@@ -125,7 +124,7 @@ SoilColumns::SoilColumn& SoilColumns::column(std::int64_t i, std::int64_t j) {
 double SoilColumns::depth_of(const SoilColumn& column) const {
   if (column.material == Mantle::kNone) return 0;
   return (column.soil.mass - column.soil.lost) /
-         (soils_.at(column.material).density * square(pitch_));
+         (soils_.at(column.material).material.density * square(pitch_));
 }
 
 bool SoilColumns::has_soil(PlotKey key) const {
@@ -152,8 +151,9 @@ double SoilColumns::rise(PlotKey key) const {
 double SoilColumns::bearing(Vec2 place) const {
   const int material = mantle_.material_at(place);
   if (material == Mantle::kNone) return kInfinity;
-  const auto& [law, density] = soils_.at(material);
-  return 10 * (law.intercept + law.slope * density * norm(around_.gravity) * around_.mantle_depth);
+  const auto& [law, soil] = soils_.at(material);
+  return 10 *
+         (law.intercept + law.slope * soil.density * norm(around_.gravity) * around_.mantle_depth);
 }
 
 bool SoilColumns::is_within(Vec3 position, double height) {
@@ -191,16 +191,15 @@ void SoilColumns::wake(SoilColumn& column, Vec2 place, const std::function<bool(
                        std::vector<mpm::NewPoint>& points) const {
   constexpr double kThinnest = 0.25;  // of the pitch; less stays where it lies
   if (depth_of(column) < kThinnest * pitch_) return;
-  const auto& [law, density] = soils_.at(column.material);
+  const auto& [law, soil] = soils_.at(column.material);
   const int count = max(static_cast<int>(std::lround(depth_of(column) / pitch_)), 1);
   const Vec3 normal = normal_at(place, column);
   double height = column.bed + depth_of(column);
   const SoilMass whole = std::exchange(column.soil, {});
   const double mass = whole.mass / count;
-  mpm::Bin point{};  // in its first lane
   for (int k = 0; k < count; ++k) {
     const double lost = whole.crust_share() * clamp(whole.crust_mass() / mass - k, 0.0, 1.0);
-    const double thickness = mass * (1 - lost) / (density * square(pitch_));
+    const double thickness = mass * (1 - lost) / (soil.density * square(pitch_));
     const Vec3 site = at_height(place, height - 0.5 * thickness);
     height -= thickness;
     if (is_taken(site)) {
@@ -208,12 +207,12 @@ void SoilColumns::wake(SoilColumn& column, Vec2 place, const std::function<bool(
       continue;
     }
     const double weight = -around_.gravity.z * (k + 0.5) * mass / square(pitch_);
-    point.set(mpm::kPosition, 0, site);
-    point.set(0, {law.elasticity.strain((1 - lost) * law.stress_in_slope(weight, normal))});
-    point.rows[mpm::kMass][0] = mass;
-    point.rows[mpm::kDilated][0] = log(1 - lost);
-    mpm::NewPoint& made = points.emplace_back(mpm::NewPoint{column.material, {}, mpm::kAsleep});
-    for (int row = 0; row < mpm::kRows; ++row) made.point.rows[row] = point.rows[row][0];
+    const auto point =
+        points.emplace_back(mpm::NewPoint{column.material, {}, mpm::kAsleep}).point.view();
+    point.set(mpm::kPosition, site);
+    soil.initialise(point, (1 - lost) * law.stress_in_slope(weight, normal));
+    point[mpm::kMass] = mass;
+    point[soil.dilated_row] = log(1 - lost);
   }
 }
 

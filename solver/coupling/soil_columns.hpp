@@ -9,7 +9,6 @@
 #include <set>
 
 #include "scree/solver/core/saved_state.hpp"
-#include "scree/solver/mpm/points/laws.hpp"
 #include "scree/solver/mpm/points/measure.hpp"
 #include "scree/solver/terrain/world.hpp"
 
@@ -74,7 +73,7 @@ class SoilColumns {
   };
   struct ErodibleLayer {
     MatsuokaNakai law;
-    double density;
+    mpm::PointMaterial material;
   };
   struct Plot {
     std::vector<SoilColumn> columns;

@@ -24,7 +24,7 @@ std::optional<Mobile> most_mobile(const Scene& scene) {
   };
   for (std::size_t f = 0; f < scene.fills.size(); ++f) {
     const Fill& fill = scene.fills[f];
-    if (!scene.materials[fill.material].is_fixed)
+    if (!scene.materials[fill.material].is_fixed())
       include(scene.fill_key(f), fill.box, fill.velocity);
   }
   for (int n = 0; const grains::Population& population : scene.granular.populations) {

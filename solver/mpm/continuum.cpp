@@ -21,15 +21,19 @@ constexpr double kRunaway = 1e4;
 // follow a point this far.
 constexpr double kFarthestSplash = 2.5;
 
-void bring_to_rest(const Space& space, const Array<Bin>& bins, int bin_count) {
-  parallel_for(
-      space, "scree::mpm::bring_to_rest", bin_count, KOKKOS_LAMBDA(int b) {
-        for (int lane = 0; lane < kLanes; ++lane) {
-          bins(b).set(kVelocity, lane, Vec3{});
-          bins(b).set(kAffine, lane, Mat3{});
-          bins(b).rows[kOpened][lane] = 0;
-        }
+void bring_to_rest(const Space& space, const Points& points) {
+  const Array<PointMaterial> materials = points.materials.device();
+  for_each_point(
+      space, "scree::mpm::bring_to_rest", points.batches.host,
+      KOKKOS_LAMBDA(Point point, int material, std::int64_t) {
+        point.stop();
+        if (const int row = materials(material).opened_row; row != kNoRow) point[row] = 0;
       });
+}
+
+GridGeometry geometry_of(const Scene& scene, bool planar) {
+  const double cell = scene.grid.cell;
+  return {cell, planar, square(cell) * (planar ? scene.domain->box.size().y : cell)};
 }
 
 // Points outside this have exited.
@@ -50,21 +54,14 @@ Continuum::Continuum(const Space& space, const Scene& scene, const World& world,
       around_(world.on_device(TerrainLevel::kBed)),
       keep_(region_kept(around_, scene.grid.cell)),
       limits_(scene),
-      cell_volume_(square(scene.grid.cell) *
-                   (around_.planar ? scene.domain->box.size().y : scene.grid.cell)),
-      in_teams_(scene.grid.in_teams),
       water_(scene.water()),
       inflows_(scene, world),
       partition_(ranks),
-      grid_(around_, {scene.grid.cell, around_.planar}),
-      probes_(scene, world, cell_volume_) {
-  for (const Material& material : scene.materials) {
-    laws_.push_back(law_of(material, water_ < 0 ? 0 : scene.materials[water_].viscosity));
-    bulks_.host.push_back(bulk_of(material));
-  }
-  bulks_.to_device();
-  if (scene.tiles_sleep()) sleep_.emplace(space, scene, cell_volume_);
-  if (water_ >= 0) fluid_.emplace(space, scene, origin_, grid_, cell_volume_, ranks, timings);
+      points_(scene),
+      grid_(around_, geometry_of(scene, around_.planar)),
+      probes_(scene, world, grid_.spacing()) {
+  if (scene.tiles_sleep()) sleep_.emplace(space, scene, grid_.spacing());
+  if (water_ >= 0) fluid_.emplace(space, scene, origin_, grid_, ranks, timings);
 }
 
 void Continuum::start(const Scene& scene, const World& world, std::vector<Obstacle> obstacles,
@@ -89,7 +86,7 @@ void Continuum::start(const Scene& scene, const World& world, std::vector<Obstac
 void Continuum::restore(const SavedState& saved) {
   saved.restore_one("continuum", *this);
   probes_.restore(saved);
-  points_ = restore_points(space_, saved, partition_, ranks_);
+  restore_points(space_, saved, points_, partition_, ranks_);
   rebuild_grid();
 }
 
@@ -100,8 +97,6 @@ void Continuum::save(Snapshot& snapshot) const {
 }
 
 void Continuum::rebuild_grid() {
-  points_.in_teams = in_teams_;
-  points_.water = water_;
   ledger_.present = std::llround(ranks_.sum(static_cast<double>(points_.count)));
   grid_.rebuild(space_, points_, partition_, ranks_);
   if (fluid_) fluid_->rebuild(partition_);
@@ -173,7 +168,7 @@ void Continuum::relax_initial_stress(double depth) {
     g2p2g({.dt = dt, .next_dt = dt});
     if (n % kCheckEvery == 0 && top_speed_ > 0.5 * failing) break;
   }
-  bring_to_rest(space_, points_.bins, points_.bin_count);
+  bring_to_rest(space_, points_);
   p2g_dt_ = top_speed_ = 0;
 }
 
@@ -198,9 +193,7 @@ void Continuum::add_inflow(double from, double to) {
   sort_points(new_points);
 }
 
-std::vector<double> Continuum::probes() const {
-  return probes_.read(space_, points_, bulks_.device(), ranks_);
-}
+std::vector<double> Continuum::probes() const { return probes_.read(space_, points_, ranks_); }
 
 Array<Quad> Continuum::centroids(const Array<NodeMarks>& wanted) {
   return find_centroids(space_, points_, grid_, wanted);
@@ -213,7 +206,7 @@ void Continuum::find_velocities(double dt, double retained,
   grid_.find_velocities(space_, dt, retained, limits_.flip_fraction(dt) > 0, !fluid_);
   if (!fluid_) return;
   const auto surveying = timings_.time(Phase::kWater);
-  fluid_->find_free_surface(points_, bulks_.host, bodies, retained * dt);
+  fluid_->find_free_surface(points_, bodies, retained * dt);
 }
 
 void Continuum::end_step(double next_dt) {
@@ -235,11 +228,11 @@ void Continuum::end_step(double next_dt) {
   if (strayed || (fluid_ && fluid_->lacks_footprints(partition_))) sort_points();
 
   since_volume_correction_ += dt_;
+  const auto opens = [](const PointMaterial& material) { return material.opened_row != kNoRow; };
   if (since_volume_correction_ >= kCorrectVolumesEvery * limits_.natural() &&
-      std::ranges::any_of(laws_, opens)) {
+      std::ranges::any_of(points_.materials.host, opens)) {
     const auto timed = timings_.time(Phase::kPoints);
-    correct_volumes(space_, points_, grid_, laws_, bulks_.host, cell_volume_,
-                    sleep_ ? sleep_->wanted(points_, grid_) : nullptr);
+    correct_volumes(space_, points_, grid_, sleep_ ? sleep_->wanted(points_, grid_) : nullptr);
     since_volume_correction_ = 0;
   }
 }
@@ -285,8 +278,7 @@ void Continuum::g2p2g_passes(const TransferPlan& plan, bool at_border) {
       fluid_->g2p2g(points_, pass, plan, status_.device().data());
       continue;
     }
-    mpm::g2p2g(space_, points_, pass, grid_, laws_[pass.material], bulks_.host[pass.material], plan,
-               status_.device().data());
+    mpm::g2p2g(space_, points_, pass, grid_, plan, status_.device().data());
   }
 }
 
@@ -328,8 +320,7 @@ std::string Continuum::fastest_point() const {
 }
 
 Totals Continuum::totals() const {
-  const Totals local =
-      sum_points(space_, points_, bulks_.device(), around_.gravity, grid_.spacing().cell);
+  const Totals local = sum_points(space_, points_, around_.gravity, grid_.spacing().cell);
   auto values = std::bit_cast<std::array<double, sizeof(Totals) / sizeof(double)>>(local);
   ranks_.allreduce(values, Reduction::kSum);
   auto totals = std::bit_cast<Totals>(values);
@@ -338,11 +329,11 @@ Totals Continuum::totals() const {
 }
 
 std::vector<double> Continuum::read(const PointColumn& column) const {
-  return read_column(space_, points_, bulks_.device(), column, origin_);
+  return read_column(space_, points_, column, origin_);
 }
 
 std::vector<NodeRecord> Continuum::nodes() {
-  std::vector<NodeRecord> records = sample_nodes(space_, points_, grid_, bulks_.host, cell_volume_);
+  std::vector<NodeRecord> records = sample_nodes(space_, points_, grid_);
   for (NodeRecord& node : records) node.position += origin_;
   return records;
 }

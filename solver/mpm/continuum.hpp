@@ -32,11 +32,11 @@ class Continuum {
     visit("exited", self.ledger_.exited);
     visit("exited_mass", self.exited_mass_);
     visit("point_steps", self.ledger_.steps);
-    visit("added", self.ledger_.added, kMayBeAbsent);
-    visit("woken", self.ledger_.woken, kMayBeAbsent);
-    visit("settled", self.ledger_.settled, kMayBeAbsent);
-    visit("solves", self.ledger_.solves, kMayBeAbsent);
-    visit("iterations", self.ledger_.iterations, kMayBeAbsent);
+    visit("added", self.ledger_.added);
+    visit("woken", self.ledger_.woken);
+    visit("settled", self.ledger_.settled);
+    visit("solves", self.ledger_.solves);
+    visit("iterations", self.ledger_.iterations);
   }
 
   // A step has two halves. Between them the grid holds velocities, which blocks may change.
@@ -100,11 +100,7 @@ class Continuum {
   Vec3 origin_;
   WorldView around_;
   Box keep_;
-  std::vector<Law> laws_;
-  DualArray<BulkProperties> bulks_;
   StepLimits limits_;
-  double cell_volume_;
-  bool in_teams_;
   int water_;
   Inflows inflows_;
 

@@ -15,27 +15,26 @@ constexpr double kAbsorbingMass = 0.3;
 constexpr int kSustainedSteps = 48;
 
 // Speeds are in units of g h / c: what the weight of one cell gives a wave.
-SleepThresholds thresholds_of(const Scene& scene, int index, double cell_volume) {
+SleepThresholds thresholds_of(const Scene& scene, int index, GridGeometry spacing) {
   constexpr double kFillMoves = 0.5, kLayerMoves = 2;
   // Of the speed at which a shear wave would make the layer yield.
   constexpr double kLayerWakes = 0.5;
-  const Material& material = scene.materials[index];
-  const BulkProperties bulk = bulk_of(material);
-  const bool is_planar = scene.domain && scene.domain->plane_strain;
-  const double full_mass = bulk.density * cell_volume * kTileNodes / (is_planar ? kTileEdge : 1);
-  if (bulk.is_water) return {-1, -1, -1, full_mass};
+  const PointMaterial material(scene, index);
+  const double full_mass =
+      material.density * spacing.cell_volume * kTileNodes / (spacing.planar ? kTileEdge : 1);
+  if (material.is_water) return {-1, -1, -1, full_mass};
   if (material.is_fixed) return {0, 0, 0, full_mass};
   const double gravity = norm(scene.run.gravity);
-  const double unit = gravity * scene.grid.cell / bulk.elasticity.wave_speed(bulk.density);
+  const double unit = gravity * scene.grid.cell / material.elasticity.wave_speed(material.density);
   if (std::ranges::count(scene.mantle.materials, index) == 0) {
     const double moves = min(kFillMoves * unit, kRestSpeed);
     return {moves, 2 * moves, 2 * moves, full_mass};
   }
-  const MatsuokaNakai soil = soil_of(material);
+  const MatsuokaNakai soil = soil_of(scene.materials[index]);
   const double strength =
-      min(soil.intercept + soil.slope * bulk.density * gravity * scene.grid.cell,
+      min(soil.intercept + soil.slope * material.density * gravity * scene.grid.cell,
           0.5 * soil.yield_pressure);
-  const double yields = strength / sqrt(bulk.density * bulk.elasticity.shear);
+  const double yields = strength / sqrt(material.density * material.elasticity.shear);
   return {kLayerMoves * unit, max(kLayerWakes * yields, kLayerMoves * unit), kLayerMoves * unit,
           full_mass};
 }
@@ -45,18 +44,18 @@ void count_quiet_steps(const Space& space, const Points& points,
                        const Array<SleepThresholds>& thresholds, int steps, double threshold_scale,
                        const Array<int>& flags) {
   const Array<Batch> batches = points.batches.device();
-  const Array<Bin> bins = points.bins;
+
   parallel_for(
       space, "scree::mpm::count_quiet_steps", points.batches.size(), KOKKOS_LAMBDA(int b) {
         Batch& batch = batches(b);
         flags(b) = 0;
         if (batch.is_asleep()) return;
         double mass = 0, squares = 0;
-        for (int n = 0; n < bins_for(batch.count); ++n) {
-          const Bin& bin = bins(batch.first_bin + n);
+        for (int first = 0; first < batch.count; first += kLanes) {
+          const Bin<kLanes> bin{batch[first].first};
           for (int lane = 0; lane < kLanes; ++lane) {
-            mass += bin.rows[kMass][lane];
-            squares += bin.rows[kMass][lane] * norm_squared(bin.vector(kVelocity, lane));
+            mass += bin[lane][kMass];
+            squares += bin[lane][kMass] * norm_squared(bin[lane].vector(kVelocity));
           }
         }
         const SleepThresholds alert = thresholds(batch.material);
@@ -69,10 +68,7 @@ void count_quiet_steps(const Space& space, const Points& points,
         flags(b) = moves && sqrt(squares / alert.full_mass) >= wake_speed ? 1 : 0;
         if (!batch.is_asleep()) return;
         flags(b) = -1;
-        for (int p = 0; p < batch.count; ++p) {
-          bins(batch.bin_of(p)).set(kVelocity, p % kLanes, Vec3{});
-          bins(batch.bin_of(p)).set(kAffine, p % kLanes, Mat3{});
-        }
+        for (int p = 0; p < batch.count; ++p) batch[p].stop();
       });
 }
 
@@ -120,25 +116,29 @@ void wake_marked(const Space& space, const Array<Batch>& batches, const Array<Pa
       });
 }
 
+// Gives the nodes the mass of the sleepers, and the force of their stress.
 struct SleeperP2g : PatchWork {
   double cell;
-  BulkProperties bulk;
+  PointMaterial material;
   Vec3 gravity;
 
-  template <int Lanes, int Layers>
-  SCREE_INLINE void p2g(const BinOf<Lanes>& bin, int count, Tile tile,
-                        Patch<Lanes, Layers>* forces) const {
-    Stencils<Lanes> stencils;
-    stencils.template find<Layers>(bin, tile.corner(), 1 / cell);
+  template <int Lanes>
+  SCREE_INLINE void p2g(Bin<Lanes> bin, const Stencils<Lanes>& stencils, auto* forces) const {
     AffineField<Lanes> carried;
-    const bool is_fixed = bulk.elasticity.bulk == 0;
-    const double push = -4 / (bulk.density * cell);
-    for (int lane = 0; lane < Lanes; ++lane) {
-      const double mass = (is_fixed ? FixedSkeleton::kMassScale : 1) * bin.rows[kMass][lane];
-      carried.set(lane, is_fixed ? -mass * gravity : Vec3{}, mass,
-                  mass * push * full(bulk.elasticity.stress(bin.state(lane).strain)));
+    for (int lane = 0; material.is_fixed && lane < Lanes; ++lane) {
+      const double mass = FixedSkeleton::kMassScale * bin[lane][kMass];
+      carried.set(lane, -mass * gravity, mass, Mat3{});
     }
-    forces->p2g(stencils, count, carried);
+    const double push = -4 / (material.density * cell);
+    material.visit_solid([&]<class Law>(const Law& law) {
+      SCREE_INDEPENDENT
+      for (int lane = 0; lane < Lanes; ++lane) {
+        const double mass = bin[lane][kMass];
+        carried.set(lane, {}, mass,
+                    mass * push * full(law.stress(bin[lane].template state<Law>())));
+      }
+    });
+    forces->p2g(stencils, carried);
   }
 };
 
@@ -160,12 +160,10 @@ void start_momenta(const Space& space, const Array<Quad>& sleepers, const Array<
 
 }  // namespace
 
-TileSleep::TileSleep(const Space& space, const Scene& scene, double cell_volume)
+TileSleep::TileSleep(const Space& space, const Scene& scene, GridGeometry spacing)
     : space_(space), gravity_(scene.run.gravity), natural_dt_(StepLimits(scene).natural()) {
-  for (int m = 0; m < std::ssize(scene.materials); ++m) {
-    bulks_.push_back(bulk_of(scene.materials[m]));
-    thresholds_.host.push_back(thresholds_of(scene, m, cell_volume));
-  }
+  for (int m = 0; m < std::ssize(scene.materials); ++m)
+    thresholds_.host.push_back(thresholds_of(scene, m, spacing));
   thresholds_.to_device();
 }
 
@@ -202,7 +200,7 @@ const int* TileSleep::wanted(const Points& points, Grid& grid) {
       .targets = {nodes_.data()}, .wanted = wanted_.data(), .filter = BatchFilter::kSleepers};
   for (const Pass& pass : points.solid_passes()) {
     for_batches(space_, "scree::mpm::p2g_sleepers", points, grid, pass,
-                SleeperP2g{fields, grid.spacing().cell, bulks_[pass.material], gravity_});
+                SleeperP2g{fields, grid.spacing().cell, points.material_of(pass), gravity_});
   }
   return wanted_.data();
 }

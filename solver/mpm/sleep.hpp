@@ -7,7 +7,6 @@
 
 #include "scree/solver/mpm/grid/grid.hpp"
 #include "scree/solver/mpm/grid/step_limits.hpp"
-#include "scree/solver/mpm/points/laws.hpp"
 
 namespace scree::mpm {
 
@@ -25,7 +24,7 @@ struct SleepThresholds {
 // Every call that takes a grid is collective.
 class TileSleep {
  public:
-  TileSleep(const Space& space, const Scene& scene, double cell_volume);
+  TileSleep(const Space& space, const Scene& scene, GridGeometry spacing);
 
   // Adds these steps to the calm of the batches that nothing has moved or stirred. Returns whether
   // it has brought any of this rank's to rest.
@@ -42,7 +41,6 @@ class TileSleep {
   void mark(Grid& grid, const Array<int>& flags, Array<int>& marks);
 
   Space space_;
-  std::vector<BulkProperties> bulks_;
   DualArray<SleepThresholds> thresholds_;
   Vec3 gravity_;
   double natural_dt_;

@@ -10,11 +10,11 @@
 
 #include "scree/physics/contact/ground.hpp"
 #include "scree/physics/contact/stem.hpp"
-#include "scree/physics/materials/list.hpp"
 #include "scree/solver/geometry/area.hpp"
 #include "scree/solver/geometry/height_field.hpp"
 #include "scree/solver/scene/block_release.hpp"
 #include "scree/solver/scene/granular.hpp"
+#include "scree/solver/scene/material.hpp"
 
 namespace scree {
 
@@ -148,58 +148,6 @@ struct GridSettings {
   bool in_teams = false;  // not a key: lets tests run the GPU's mapping on a host
 };
 
-// The ListedSolids follow from kListed on, in their order.
-enum class Model { kSand, kElastic, kWater, kSoil, kListed };
-enum class PressureMethod { kProjection, kExplicit };
-enum class MohrCoulombMatch { kPlaneStrain, kTriaxial };
-
-struct Material {
-  std::string name;
-  Model model = Model::kSand;
-  double density = 0;
-  double young = 1e6;
-  double poisson = 0.3;
-
-  // Sand and soil only.
-  double friction_angle = 30;
-  double cohesion = 0;
-  double grain_size = 1e-3;
-  double grain_density = 2650;
-
-  // Sand only.
-  MohrCoulombMatch match = MohrCoulombMatch::kPlaneStrain;
-  double damp_cohesion = 0;
-  std::optional<double> porosity;
-  bool is_fixed = false;
-  double dilatancy = 0;
-  double critical_packing = 0.585;
-  double viscous_friction = 0, viscous_loosening = 0;
-
-  // Sand with mu(I) only: the angle rises to this as the inertial number grows.
-  std::optional<double> fast_friction_angle;
-  double inertial_number = 0.3;  // at which half of that rise is reached
-
-  // Water only.
-  double viscosity = 1e-3;
-  PressureMethod pressure = PressureMethod::kProjection;
-  double sound_speed = 1480;
-
-  // Soil only. A moisture is the water's mass over the grains'.
-  double yield_pressure = 100e3;
-  double compressibility = 0.06;
-  double moisture = 0;
-  std::optional<double> tested_moisture;
-  double halving_moisture = 0.04;
-
-  ListedSolids listed;
-
-  double moist_density() const { return density * (1 + moisture); }
-  // The share of soil that is neither grains nor water.
-  double air() const { return 1 - packing() - moisture * density / 1000; }
-  // The share of a bed of sand or soil that is solid.
-  double packing() const { return porosity ? 1 - *porosity : density / grain_density; }
-};
-
 enum class FillShape {
   kBox,
   kMesh,
@@ -257,8 +205,7 @@ struct Scene {
   int water() const {
     for (const Fill& fill : fills) {
       for (int m = 0; m < static_cast<int>(materials.size()); ++m) {
-        if (materials[m].model == Model::kWater && (m == fill.material || fill.saturation == 1))
-          return m;
+        if (materials[m].is_water() && (m == fill.material || fill.saturation == 1)) return m;
       }
     }
     return -1;

@@ -16,7 +16,7 @@ volatile std::sig_atomic_t requests_to_stop = 0;
 Scene falling_cube() {
   return {.run = {.duration = 1},
           .grid = {.cell = 0.1},
-          .materials = {{.name = "rubber", .model = Model::kElastic, .density = 1000}},
+          .materials = {{.name = "rubber", .density = 1000, .model = Elastic()}},
           .fills = {{.box = {{0, 0, 0}, {0.1, 0.1, 0.1}}}}};
 }
 

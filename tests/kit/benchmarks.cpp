@@ -78,8 +78,11 @@ Measurement cushion(Stopwatch& stopwatch) {
   Scene scene = sand_scene(0.1, 0.05, {{-1.5, -1.5, 0}, {1.5, 1.5, 1}});
   scene.domain = {{{-1.5, -1.5, 0}, {1.5, 1.5, 3}}};
   scene.grid.transfer_loss = 0.1;
-  scene.materials = {
-      {.density = 1600, .young = 5e7, .friction_angle = 35, .match = MohrCoulombMatch::kTriaxial}};
+  Sand sand;
+  sand.young = 5e7;
+  sand.friction_angle = 35;
+  sand.match = MohrCoulombMatch::kTriaxial;
+  scene.materials = {{.density = 1600, .model = sand}};
   BlockRelease& sphere = add_block(scene, sphere_shape(0.45), {0, 0, 1.46});
   sphere.density = 2620;
   sphere.velocity = {0, 0, -14};
@@ -106,10 +109,8 @@ Measurement cushion(Stopwatch& stopwatch) {
 Measurement dam_break(Stopwatch& stopwatch) {
   Scene scene = sand_scene(0.05, 0.01, {{}, {0.6, 0.15, 0.3}});
   scene.domain = {{{}, {1.61, 0.15, 0.6}}, Wall::kSlip, Wall::kSlip};
-  scene.materials = {{.model = Model::kWater,
-                      .density = 1000,
-                      .pressure = PressureMethod::kExplicit,
-                      .sound_speed = 35}};
+  scene.materials = {
+      {.density = 1000, .model = Water{.pressure = PressureMethod::kExplicit, .sound_speed = 35}}};
   return time_points(scene, stopwatch, kWithContacts);
 }
 

@@ -1,28 +1,41 @@
 #include <gtest/gtest.h>
 
-#include "scree/solver/mpm/points/laws.hpp"
+#include "scree/physics/materials/list.hpp"
 
 namespace scree {
 namespace {
 
 double distance(const Sym3& a, const Sym3& b) { return std::sqrt(norm_squared(a - b)); }
 
-// Applies a small deformation many times. `law` may be any material law.
+// Applies a small deformation many times.
 template <class Law>
-MaterialState deformed(const Law& law, MaterialState state, const Mat3& change, int times,
-                       double dt = 1) {
-  for (int n = 0; n < times; ++n)
-    state = law.return_map({strain_after(state.strain, change), state.opened}, dt);
+typename Law::State deformed(const Law& law, typename Law::State state, const Mat3& change,
+                             int times, double dt = 1) {
+  for (int n = 0; n < times; ++n) {
+    state.strain = strain_after(state.strain, change);
+    state = law.return_map(state, {dt, (1 / dt) * change});
+  }
   return state;
+}
+
+// The law that the sand's keys choose, which must be of this type.
+template <class Law>
+Law law_of(Sand sand) {
+  sand.young = 1e8;
+  std::optional<Law> found;
+  sand.law({.density = 1500}).visit([&]<class Chosen>(const Chosen& law) {
+    if constexpr (std::is_same_v<Chosen, Law>) found = law;
+  });
+  return found.value();
 }
 
 DruckerPrager sand(double angle, MohrCoulombMatch match = MohrCoulombMatch::kPlaneStrain,
                    double cohesion = 0) {
-  return std::get<DruckerPrager>(mpm::law_of({.density = 1500,
-                                              .young = 1e8,
-                                              .friction_angle = angle,
-                                              .cohesion = cohesion,
-                                              .match = match}));
+  Sand model;
+  model.friction_angle = angle;
+  model.cohesion = cohesion;
+  model.match = match;
+  return law_of<DruckerPrager>(model);
 }
 
 TEST(Hencky, LargeSimpleShearHasTheExactLogarithm) {
@@ -30,12 +43,12 @@ TEST(Hencky, LargeSimpleShearHasTheExactLogarithm) {
   const double shear = 1, size = std::asinh(shear / 2), twice_angle = std::atan(2 / shear);
   const Sym3 exact{size * std::cos(twice_angle), -size * std::cos(twice_angle), 0,
                    size * std::sin(twice_angle)};
-  const MaterialState state = deformed(Elastic{}, {}, {{0, shear / 5000, 0}, {}, {}}, 5000);
+  const auto state = deformed(HenckyElastic{}, {}, {{0, shear / 5000, 0}, {}, {}}, 5000);
   EXPECT_LT(distance(state.strain, exact), 1e-3 * size);
 }
 
 TEST(Hencky, StretchesAddTheirLogarithms) {
-  const MaterialState state = deformed(Elastic{}, {}, diagonal({1e-3, -2e-3, 0}), 400);
+  const auto state = deformed(HenckyElastic{}, {}, diagonal({1e-3, -2e-3, 0}), 400);
   EXPECT_LT(distance(state.strain, {400 * std::log1p(1e-3), 400 * std::log1p(-2e-3)}), 1e-5);
 }
 
@@ -43,7 +56,7 @@ TEST(Hencky, RotationOnlyTurnsTheStrain) {
   const Sym3 strain{0.1, -0.2, 0.05, 0.03, -0.07, 0.02};
   const Mat3 small = rotation_matrix({std::cos(5e-4), std::sin(5e-4) * unit(Vec3{1, 2, 3})});
   const Mat3 whole = rotation_matrix({std::cos(0.5), std::sin(0.5) * unit(Vec3{1, 2, 3})});
-  const MaterialState state = deformed(Elastic{}, {strain}, small - identity(), 1000);
+  const auto state = deformed(HenckyElastic{}, {strain}, small - identity(), 1000);
   EXPECT_LT(distance(state.strain, upper(whole * full(strain) * transpose(whole))), 1e-6);
 }
 
@@ -71,16 +84,14 @@ TEST(DruckerPrager, CohesionIsItsShearStrengthWithoutPressure) {
 TEST(DruckerPrager, BearsNoLoadUntilTheVolumeGainedIsLostAgain) {
   const DruckerPrager law = sand(30);
   const Mat3 swell = diagonal(uniform(1e-3)), shrink = diagonal(uniform(1 / (1 + 1e-3) - 1));
-  const MaterialState apart = deformed(law, {}, swell, 100);
-  EXPECT_EQ(law.elasticity.pressure(apart.strain), 0);
-  EXPECT_EQ(law.elasticity.pressure(deformed(law, apart, shrink, 99).strain), 0);
+  const auto apart = deformed(law, {}, swell, 100);
+  EXPECT_EQ(trace(law.stress(apart)), 0);
+  EXPECT_EQ(trace(law.stress(deformed(law, apart, shrink, 99))), 0);
   EXPECT_NEAR(trace(deformed(law, apart, shrink, 101).strain), -3e-3, 1e-5);
 }
 
 TEST(Bingham, SteadyShearTakesItsYieldStressAndAViscousOne) {
-  Material material{.model = Model::kListed, .density = 1800, .young = 1e7};
-  material.listed.get<Bingham>() = {.yield_stress = 400, .plastic_viscosity = 30};
-  const auto law = std::get<Bingham>(mpm::law_of(material));
+  const BinghamLaw law = Bingham{{.young = 1e7}, 400, 30}.law({.density = 1800});
   const auto stress_after = [&](double shear, double rate, int steps) {
     const Mat3 change{{0, shear / steps, 0}, {}, {}};
     return law.elasticity.stress(deformed(law, {}, change, steps, shear / steps / rate).strain).xy;
@@ -93,14 +104,11 @@ TEST(Bingham, SteadyShearTakesItsYieldStressAndAViscousOne) {
 }
 
 TEST(MuIRheology, SteadyShearFollowsMuOfI) {
-  const Material material{
-      .density = 1500,
-      .young = 1e8,
-      .friction_angle = 21,
-      .grain_size = 2e-3,
-      .fast_friction_angle = 33,
-  };
-  const auto law = std::get<MuIRheology>(mpm::law_of(material));
+  Sand model;
+  model.friction_angle = 21;
+  model.fast_friction_angle = 33;
+  model.grain_size = 2e-3;
+  const auto law = law_of<MuIRheology>(model);
   for (const double rate : {1.0, 100.0, 3000.0}) {
     const double dt = 1e-7 / rate;
     const Sym3 stress = law.elasticity.stress(

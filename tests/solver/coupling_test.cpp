@@ -88,7 +88,7 @@ TEST(Coupling, SlabSlidesOverABedWithCoulombFriction) {
     for (const double friction : {0.0, 0.2}) {
       Scene scene = sand_scene(0.6, 0.05, {{0, 0, 0}, {4, 1, surface}});
       scene.domain = {{{0, 0, 0}, {4, 1, 2}}, Wall::kSlip, Wall::kStick, true};
-      scene.materials = {{.model = Model::kElastic, .density = 1600, .young = 1e7}};
+      scene.materials = {{.density = 1600, .model = Elastic{{.young = 1e7}}}};
       BlockRelease& slab = add_block(scene, box_shape({0.8, 1, 0.3}), {1, 0.5, surface + 0.15});
       slab.velocity = {3, 0, 0};
       slab.friction = friction;

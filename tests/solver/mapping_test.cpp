@@ -13,7 +13,7 @@ Scene crash(bool planar) {
   Scene scene = sand_scene(0.06, 0.04, {{0.05, 0, 0}, {0.5, 0.3, 0.25}});
   scene.domain = {{{0, 0, 0}, {0.6, 0.3, 1}}, Wall::kSlip, Wall::kStick, planar};
   scene.fills[0].velocity = {4, 0, 0};
-  scene.materials.push_back({.model = Model::kElastic, .density = 1100});
+  scene.materials.push_back({.density = 1100, .model = Elastic()});
   scene.fills.push_back({1, {{0.1, 0.1, 0.1}, {0.2, 0.2, 0.2}}});
   add_block(scene, sphere_shape(0.08), {0.35, 0.15, 0.35}).velocity = {0, 0, -4};
   // Only a block with faces needs the centres of the nodes' material.
@@ -63,11 +63,9 @@ TEST(Teams, AgreeWithVectorLanesToRoundOff) {
 TEST(Teams, AgreeWhereWaterSoaksIntoDampSand) {
   Scene scene = sand_scene(0.03, 0.04, {{}, {0.2, 0.2, 0.2}});
   scene.domain = {{{}, {0.44, 0.2, 1}}};
-  scene.materials[0].damp_cohesion = 500;
-  scene.materials.push_back({.model = Model::kWater,
-                             .density = 1000,
-                             .pressure = PressureMethod::kExplicit,
-                             .sound_speed = 30});
+  std::get<Sand>(scene.materials[0].model).damp_cohesion = 500;
+  scene.materials.push_back(
+      {.density = 1000, .model = Water{.pressure = PressureMethod::kExplicit, .sound_speed = 30}});
   scene.fills.push_back({1, {{0.2, 0, 0}, {0.4, 0.2, 0.2}}, {-1, 0, 0}});
   const auto is_partly_soaked = [](double saturation) { return saturation > 0 && saturation < 1; };
   EXPECT_TRUE(std::ranges::any_of(Running(scene).finish().scalars(PointQuantity::kSaturation),

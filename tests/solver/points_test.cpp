@@ -91,7 +91,7 @@ TEST(Bed, CohesionHoldsAWallThatFallsWithoutIt) {
   Scene scene = sand_scene(0.6, 0.025, {{0, 0, 0}, {0.4, 1, 0.4}});
   scene.domain = {{{0, 0, 0}, {2, 1, 1}}, Wall::kSlip, Wall::kStick, true};
   const auto height_kept = [&](double cohesion) {
-    scene.materials[0].cohesion = cohesion;
+    std::get<Sand>(scene.materials[0].model).cohesion = cohesion;
     Running run(scene);
     const double potential = run->totals().potential;
     return run.finish()->totals().potential / potential;
@@ -106,9 +106,9 @@ TEST(Bed, FrictionThatRisesWithRateShortensTheRunOut) {
   Scene scene = sand_scene(0.6, 0.01, {{0, 0, 0}, {0.1, 1, 0.2}});
   scene.domain = {{{0, 0, 0}, {1, 1, 1}}, Wall::kSlip, Wall::kStick, true};
   const auto potential_left = [&](double angle, std::optional<double> fast) {
-    scene.materials[0].friction_angle = angle;
-    scene.materials[0].fast_friction_angle = fast;
-    scene.materials[0].grain_size = 0.005;
+    std::get<Sand>(scene.materials[0].model).friction_angle = angle;
+    std::get<Sand>(scene.materials[0].model).fast_friction_angle = fast;
+    std::get<Sand>(scene.materials[0].model).grain_size = 0.005;
     return Running(scene).finish()->totals().potential;
   };
   const double rising = potential_left(22, 34);
@@ -120,7 +120,7 @@ TEST(Boundary, SlabSlidesOnTerrainWithCoulombFriction) {
   // Gravity is tilted instead of the ground.
   const double slope = radians(30), friction = 0.3;
   Scene scene = sand_scene(0.5, 0.025, {{0, 0, 0}, {0.4, 0.2, 0.1}});
-  scene.materials[0].model = Model::kElastic;
+  scene.materials[0].model = Elastic();
   scene.run.gravity = kGravity * Vec3{std::sin(slope), 0, -std::cos(slope)};
   scene.terrain = {{height_field(square_of(3), 3, 3), {friction, 0}}};
   const Totals totals = Running(scene).finish()->totals();

@@ -45,7 +45,7 @@ TEST(Sleep, FixedSandSleepsAndStillBearsWhatLandsOnIt) {
   Scene scene = bed_scene(10);
   scene.run.stop_at_rest = true;
   scene.materials.push_back(scene.materials[0]);
-  scene.materials[0].is_fixed = true;
+  std::get<Sand>(scene.materials[0].model).is_fixed = true;
   scene.fills.push_back({1, {{-0.2, -0.05, 0.3}, {0.2, 0.05, 0.5}}});
   Running run(scene);
   run.finish();
@@ -62,7 +62,7 @@ double energy_left(Vec3 velocity, double awake_until) {
   Scene scene = sand_scene(1, 0.05, bar);
   scene.run.gravity = {};
   scene.domain = {{{-1, 0, 0}, bar.high}, Wall::kSlip, Wall::kSlip, true};
-  scene.materials[0] = {.model = Model::kElastic, .density = 1000, .young = 1e7, .poisson = 0};
+  scene.materials[0] = {.density = 1000, .model = Elastic{{.young = 1e7, .poisson = 0}}};
   scene.grid.may_sleep = true;
   scene.grid.transfer_loss = 0.1;
   constexpr int kSlices = 20;

@@ -234,7 +234,7 @@ file = "wedge.obj"
 TEST(WaterInput, FaultsAreNamed) {
   const Trial trial(everything());
   for (const auto& [setting, cause] : {std::pair("material.sand.density=2600", "porosity"),
-                                       {"fill.0.saturation=0.5", "applies only to sand"},
+                                       {"fill.0.saturation=0.5", "only to a solid with pores"},
                                        {"fill.0.level=-1", "Raise it"},
                                        {"fill.1.depth=0.1", "fill.1.box"},
                                        {"inflow.0.velocity=[0, 0, 0]", "inflow.0.velocity"},

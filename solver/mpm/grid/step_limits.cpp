@@ -1,6 +1,6 @@
 #include "scree/solver/mpm/grid/step_limits.hpp"
 
-#include "scree/solver/mpm/points/laws.hpp"
+#include "scree/solver/mpm/points/point_material.hpp"
 
 namespace scree::mpm {
 namespace {
@@ -24,8 +24,9 @@ StepLimits::StepLimits(const Scene& scene)
       has_water_(scene.water() >= 0),
       gravity_(max(norm(scene.run.gravity), norm(RunSettings{}.gravity))) {
   if (has_water_) {
-    const Material& water = scene.materials[scene.water()];
-    viscous_dt_ = kViscousNumber * square(cell_) * water.density / water.viscosity;
+    const Material& material = scene.materials[scene.water()];
+    const Water& water = *material.as<Water>();
+    viscous_dt_ = kViscousNumber * square(cell_) * material.density / water.viscosity;
     unstable_ = min(2 * viscous_dt_, 4 * natural_for_water());
     if (water.pressure == PressureMethod::kExplicit) {
       water_sound_ = water.sound_speed;
@@ -34,15 +35,15 @@ StepLimits::StepLimits(const Scene& scene)
   }
   std::vector<int> used = scene.mantle.materials;
   for (const Fill& fill : scene.fills) used.push_back(fill.material);
-  for (const int material : used) {
-    const BulkProperties bulk = bulk_of(scene.materials[material]);
-    if (bulk.elasticity.bulk == 0) continue;
-    const double wave = bulk.elasticity.wave_speed(bulk.density);
+  for (const int index : used) {
+    const PointMaterial solid(scene, index);
+    if (solid.elasticity.bulk == 0) continue;
+    const double wave = solid.elasticity.wave_speed(solid.density);
     fastest_wave_ = max(fastest_wave_, wave);
     slowest_wave_ = min(slowest_wave_, wave);
     // A lone point's strain is an oscillator of frequency (2 / cell) sqrt(stiffness / density).
-    const double stiffness = max(3 * bulk.elasticity.bulk, 2 * bulk.elasticity.shear);
-    unstable_ = min(unstable_, cell_ * sqrt(bulk.density / stiffness));
+    const double stiffness = max(3 * solid.elasticity.bulk, 2 * solid.elasticity.shear);
+    unstable_ = min(unstable_, cell_ * sqrt(solid.density / stiffness));
   }
 }
 

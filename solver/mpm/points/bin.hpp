@@ -1,106 +1,115 @@
-// What a point holds, and how points lie in memory.
+// What a material point holds, and how points lie in memory.
+//
+// A bin holds 16 points of one material as an array of rows, with a lane for each point, so that a
+// loop over the lanes vectorises. Every bin starts with the rows below. The rows of its material's
+// state follow, so bins of different materials differ in size.
 #pragma once
 
-#include "scree/physics/materials/hencky.hpp"
+#include "scree/physics/tensor.hpp"
 #include "scree/solver/mpm/points/tile.hpp"
 
 namespace scree::mpm {
 
-// The first row of each field. Sorting and migration move every row, whatever it means.
-enum Row : int {
-  kPosition = 0,
-  kMass = kPosition + 3,
-  kStrain = kMass + 1,
-  kOpened = kStrain + 6,
-  kVelocity = kOpened + 1,
-  kAffine = kVelocity + 3,  // APIC's velocity gradient, row by row
-  kId = kAffine + 9,        // a whole number
-  kDilated = kId + 1,
-  kSaturation = kDilated + 1,
-  kRows = kSaturation + 1,
-  kWaterPressure = kStrain,  // water has no strain
-};
-
-struct Field {
-  const char* name;  // in checkpoints
-  int first_row, rows;
-  bool may_be_absent = false;  // and is then 0
-};
-
-inline constexpr Field kFields[] = {{"position", kPosition, 3},
-                                    {"mass", kMass, 1},
-                                    {"strain", kStrain, 6},
-                                    {"opened", kOpened, 1},
-                                    {"velocity", kVelocity, 3},
-                                    {"affine", kAffine, 9},
-                                    {"id", kId, 1},
-                                    {"dilated", kDilated, 1, true},
-                                    {"saturation", kSaturation, 1, true}};
-static_assert(
-    [] {
-      int next = 0;
-      for (const Field& field : kFields) next += field.first_row == next ? field.rows : 0;
-      return next == kRows;
-    }(),
-    "A checkpoint would leave out a row");
-
 inline constexpr int kLanes = 16;
 
+// The first row of each field.
+enum Row : int {
+  kVelocity = 0,
+  kAffine = kVelocity + 3,  // APIC's velocity gradient, row by row
+  kId = kAffine + 9,        // a whole number
+  kPosition = kId + 1,
+  kMass = kPosition + 3,
+  kState = kMass + 1,
+};
+// Stands for the row of a variable that a material does not have.
+inline constexpr int kNoRow = -1;
+
+// A view of one point, whose rows are `Stride` numbers apart.
+template <int Stride>
+struct PointView {
+  double* first;
+
+  SCREE_INLINE double& operator[](int row) const { return first[row * Stride]; }
+  SCREE_INLINE double or_zero(int row) const { return row == kNoRow ? 0 : (*this)[row]; }
+  SCREE_INLINE Vec3 vector(int row) const {
+    return {(*this)[row], (*this)[row + 1], (*this)[row + 2]};
+  }
+  SCREE_INLINE Mat3 matrix(int row) const {
+    return {vector(row), vector(row + 3), vector(row + 6)};
+  }
+
+  SCREE_INLINE void set(int row, Vec3 value) const {
+    (*this)[row] = value.x;
+    (*this)[row + 1] = value.y;
+    (*this)[row + 2] = value.z;
+  }
+  SCREE_INLINE void set(int row, const Mat3& value) const {
+    set(row, value.x);
+    set(row + 3, value.y);
+    set(row + 6, value.z);
+  }
+  SCREE_INLINE void stop() const {
+    set(kVelocity, Vec3{});
+    set(kAffine, Mat3{});
+  }
+
+  // The variables of a law's State take consecutive rows, in the order in which it lists them.
+  template <class Law>
+  SCREE_INLINE typename Law::State state() const {
+    typename Law::State loaded;
+    loaded.each_variable(StateCopier<false>{&(*this)[kState]});
+    return loaded;
+  }
+  SCREE_INLINE void set_state(auto stored) const {
+    stored.each_variable(StateCopier<true>{&(*this)[kState]});
+  }
+
+ private:
+  template <bool Stores>
+  struct StateCopier {
+    double* next;
+
+    SCREE_INLINE void operator()(const char* /*name*/, double& variable) {
+      if constexpr (Stores) {
+        *next = variable;
+      } else {
+        variable = *next;
+      }
+      next += Stride;
+    }
+    SCREE_INLINE void operator()(const char* name, Sym3& tensor) {
+      (*this)(name, tensor.xx), (*this)(name, tensor.yy), (*this)(name, tensor.zz);
+      (*this)(name, tensor.xy), (*this)(name, tensor.xz), (*this)(name, tensor.yz);
+    }
+  };
+};
+
+using Point = PointView<kLanes>;
+
+// A view of a bin's lanes: all of them on a CPU, and one for a GPU thread. A lane without a point
+// is all zeros.
 template <int Lanes>
-struct BinRows {
-  alignas(64) double rows[kRows][Lanes];
+struct Bin {
+  double* first;
+
+  SCREE_INLINE Point operator[](int lane) const { return {first + lane}; }
 };
 
-// A GPU thread's view of its own lane in a bin. It then reads and writes only the rows that it
-// uses.
-template <>
-struct BinRows<1> {
-  struct Strided {
-    double* first;
-
-    SCREE_INLINE double* operator[](int row) const { return first + row * kLanes; }
-  } rows;
-};
-
-// Neighbouring points, one to a lane. A spare lane is all zeros.
+// A copy of a row that a material may lack, and that is then zero. It keeps that branch out of a
+// loop that is to vectorise.
 template <int Lanes>
-struct BinOf : BinRows<Lanes> {
-  using BinRows<Lanes>::rows;
+struct RowValues {
+  double of[Lanes] = {};
 
-  SCREE_INLINE Vec3 vector(int row, int lane) const {
-    return {rows[row][lane], rows[row + 1][lane], rows[row + 2][lane]};
-  }
-  SCREE_INLINE Mat3 matrix(int row, int lane) const {
-    return {vector(row, lane), vector(row + 3, lane), vector(row + 6, lane)};
-  }
-  SCREE_INLINE MaterialState state(int lane) const {
-    const Vec3 normal = vector(kStrain, lane), shear = vector(kStrain + 3, lane);
-    return {{normal.x, normal.y, normal.z, shear.x, shear.y, shear.z}, rows[kOpened][lane]};
-  }
-
-  SCREE_INLINE void set(int row, int lane, Vec3 value) {
-    rows[row][lane] = value.x;
-    rows[row + 1][lane] = value.y;
-    rows[row + 2][lane] = value.z;
-  }
-  SCREE_INLINE void set(int row, int lane, const Mat3& value) {
-    set(row, lane, value.x);
-    set(row + 3, lane, value.y);
-    set(row + 6, lane, value.z);
-  }
-  SCREE_INLINE void set(int lane, const MaterialState& state) {
-    const Sym3& e = state.strain;
-    set(kStrain, lane, Vec3{e.xx, e.yy, e.zz});
-    set(kStrain + 3, lane, Vec3{e.xy, e.xz, e.yz});
-    rows[kOpened][lane] = state.opened;
+  SCREE_INLINE RowValues(Bin<Lanes> bin, int row) {
+    if (row == kNoRow) return;
+    for (int lane = 0; lane < Lanes; ++lane) of[lane] = bin[lane][row];
   }
 };
-
-using Bin = BinOf<kLanes>;
 
 SCREE_INLINE int bins_for(int points) { return (points + kLanes - 1) / kLanes; }
 
-// A batch that has been calm for so many steps is asleep.
+// A batch that has been quiet for so many steps is asleep.
 inline constexpr int kAsleep = 128;
 
 // The points of one material in one tile. They fill consecutive bins.
@@ -108,11 +117,15 @@ struct Batch {
   Tile tile;
   int material = 0;
   int count = 0;
-  int first_bin = 0;
-  int quiet_steps = 0;  // steps
+  int first_bin = 0;  // among all of this rank's bins
+  int quiet_steps = 0;
+  int rows = 0;            // in each bin
+  double* bins = nullptr;  // on the device
 
   SCREE_INLINE bool is_asleep() const { return quiet_steps >= kAsleep; }
-  SCREE_INLINE int bin_of(int point) const { return first_bin + point / kLanes; }
+  SCREE_INLINE Point operator[](int point) const {
+    return {bins + point / kLanes * kLanes * rows + point % kLanes};
+  }
 };
 
 }  // namespace scree::mpm

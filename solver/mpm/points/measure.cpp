@@ -3,25 +3,25 @@
 namespace scree::mpm {
 namespace {
 
-SCREE_INLINE Vec3 value_of(PointQuantity quantity, const Bin& bin, int lane, int material,
-                           const BulkProperties& bulk, Vec3 origin) {
+SCREE_INLINE Vec3 value_of(PointQuantity quantity, Point point, int index,
+                           const PointMaterial& material, Vec3 origin) {
   switch (quantity) {
     case PointQuantity::kPosition:
-      return origin + bin.vector(kPosition, lane);
+      return origin + point.vector(kPosition);
     case PointQuantity::kId:
-      return {bin.rows[kId][lane]};
+      return {point[kId]};
     case PointQuantity::kMaterial:
-      return {1.0 * material};
+      return {1.0 * index};
     case PointQuantity::kMass:
-      return {bin.rows[kMass][lane]};
+      return {point[kMass]};
     case PointQuantity::kVelocity:
-      return bin.vector(kVelocity, lane);
+      return point.vector(kVelocity);
     case PointQuantity::kPressure:
-      return {bulk.pressure_of(bin, lane)};
+      return {material.pressure_of(point)};
     case PointQuantity::kSaturation:
-      return {bulk.is_water ? 1 : bin.rows[kSaturation][lane]};
+      return {material.is_water ? 1 : point.or_zero(material.saturation_row)};
     case PointQuantity::kPorosity:
-      return {bulk.is_water ? 1 : 1 - bulk.packing_of(bin, lane)};
+      return {1 - packing_after(material.packing, point.or_zero(material.dilated_row))};
   }
   return {};
 }
@@ -30,53 +30,39 @@ SCREE_INLINE Vec3 value_of(PointQuantity quantity, const Bin& bin, int lane, int
 
 std::vector<SettlingPoint> read_settling_points(const Space& space, const Points& points,
                                                 const std::vector<int>& chosen) {
-  DualArray<Batch> listed;
-  DualArray<int> starts;
-  int before = 0;
-  for (const int b : chosen) {
-    listed.host.push_back(points.batches.host[b]);
-    starts.host.push_back(std::exchange(before, before + listed.host.back().count));
-  }
-  DualArray<SettlingPoint> grains;
-  const Array<SettlingPoint> out = grains.resize(before);
-  const Array<Batch> batches = listed.to_device();
-  const Array<int> start = starts.to_device();
-  const Array<Bin> bins = points.bins;
-  parallel_for(
-      space, "scree::mpm::read_settling_points", listed.size(), KOKKOS_LAMBDA(int b) {
-        const Batch batch = batches(b);
-        for (int p = 0; p < batch.count; ++p) {
-          const Bin& bin = bins(batch.bin_of(p));
-          const int lane = p % kLanes;
-          out(start(b) + p) = {bin.vector(kPosition, lane), bin.rows[kMass][lane],
-                               bin.rows[kDilated][lane], bin.rows[kId][lane], batch.material};
-        }
+  std::vector<Batch> batches;
+  for (const int b : chosen) batches.push_back(points.batches.host[b]);
+  DualArray<SettlingPoint> settling;
+  const Array<SettlingPoint> out = settling.resize(count_points(batches));
+  const Array<PointMaterial> materials = points.materials.device();
+  for_each_point(
+      space, "scree::mpm::read_settling_points", batches,
+      KOKKOS_LAMBDA(Point point, int material, std::int64_t n) {
+        out(n) = {point.vector(kPosition), point[kMass],
+                  point.or_zero(materials(material).dilated_row), point[kId], material};
       });
-  return std::move(grains.to_host(space));
+  return std::move(settling.to_host(space));
 }
 
-Totals sum_points(const Space& space, const Points& points, const Array<BulkProperties>& bulks,
-                  Vec3 gravity, double cell) {
+Totals sum_points(const Space& space, const Points& points, Vec3 gravity, double cell) {
   DualArray<Totals> parts;
   const Array<Totals> sums = parts.resize(points.batches.size());
   const Array<Batch> batches = points.batches.device();
-  const Array<Bin> bins = points.bins;
+  const Array<PointMaterial> materials = points.materials.device();
   parallel_for(
       space, "scree::mpm::sum_points", points.batches.size(), KOKKOS_LAMBDA(int b) {
         const Batch batch = batches(b);
-        const BulkProperties bulk = bulks(batch.material);
         Totals sum;
         for (int p = 0; p < batch.count; ++p) {
-          const Bin& bin = bins(batch.bin_of(p));
-          const int lane = p % kLanes;
-          const double mass = bin.rows[kMass][lane];
-          const Vec3 position = bin.vector(kPosition, lane), velocity = bin.vector(kVelocity, lane);
+          const Point point = batch[p];
+          const double mass = point[kMass];
+          const Vec3 position = point.vector(kPosition), velocity = point.vector(kVelocity);
           // An APIC point also spins, with an inertia of a quarter of a cell squared.
-          const Vec3 spin = 0.25 * cell * cell * curl(bin.matrix(kAffine, lane));
+          const Vec3 spin = 0.25 * cell * cell * curl(point.matrix(kAffine));
           sum += {mass,
                   0.5 * mass * norm_squared(velocity),
                   -mass * dot(gravity, position),
-                  mass / bulk.density * bulk.elasticity.energy(bin.state(lane).strain),
+                  materials(batch.material).energy_of(point),
                   mass * velocity,
                   mass * (cross(position, velocity) + spin)};
         }
@@ -87,29 +73,18 @@ Totals sum_points(const Space& space, const Points& points, const Array<BulkProp
   return total;
 }
 
-std::vector<double> read_column(const Space& space, const Points& points,
-                                const Array<BulkProperties>& bulks, const PointColumn& column,
+std::vector<double> read_column(const Space& space, const Points& points, const PointColumn& column,
                                 Vec3 origin) {
-  DualArray<std::int64_t> starts;
-  std::int64_t before = 0;
-  for (const Batch& batch : points.batches.host)
-    starts.host.push_back(std::exchange(before, before + batch.count));
-
   const int width = column.components;
   const PointQuantity quantity = column.quantity;
   DualArray<double> values;
   const Array<double> out = values.resize(points.count * width);
-  const Array<std::int64_t> start = starts.to_device();
-  const Array<Batch> batches = points.batches.device();
-  const Array<Bin> bins = points.bins;
-  parallel_for(
-      space, "scree::mpm::read_column", points.batches.size(), KOKKOS_LAMBDA(int b) {
-        const Batch batch = batches(b);
-        for (int p = 0; p < batch.count; ++p) {
-          const Vec3 value = value_of(quantity, bins(batch.bin_of(p)), p % kLanes, batch.material,
-                                      bulks(batch.material), origin);
-          for (int c = 0; c < width; ++c) out((start(b) + p) * width + c) = value[c];
-        }
+  const Array<PointMaterial> materials = points.materials.device();
+  for_each_point(
+      space, "scree::mpm::read_column", points.batches.host,
+      KOKKOS_LAMBDA(Point point, int material, std::int64_t n) {
+        const Vec3 value = value_of(quantity, point, material, materials(material), origin);
+        for (int c = 0; c < width; ++c) out(n * width + c) = value[c];
       });
   return std::move(values.to_host(space));
 }

@@ -1,32 +1,27 @@
-// Reads results off this rank's points.
+// Reads results from this rank's points.
 #pragma once
 
 #include "scree/solver/core/records.hpp"
-#include "scree/solver/mpm/points/laws.hpp"
 #include "scree/solver/mpm/points/points.hpp"
 
 namespace scree::mpm {
 
-// Potential and angular momentum are about the local origin.
-// What a point takes into a layer.
+// What a point takes with it when it settles into a layer of soil.
 struct SettlingPoint {
   Vec3 position;
-  double mass;
-  double dilated;
-  double id;
+  double mass, dilated, id;
   int material;
 };
 
-// Of these batches, one after the other.
+// The points of the chosen batches, one batch after the other.
 std::vector<SettlingPoint> read_settling_points(const Space& space, const Points& points,
                                                 const std::vector<int>& chosen);
 
-Totals sum_points(const Space& space, const Points& points, const Array<BulkProperties>& bulks,
-                  Vec3 gravity, double cell);
+// The potential energy and the angular momentum are about the local origin.
+Totals sum_points(const Space& space, const Points& points, Vec3 gravity, double cell);
 
 // Positions are shifted by `origin`.
-std::vector<double> read_column(const Space& space, const Points& points,
-                                const Array<BulkProperties>& bulks, const PointColumn& column,
+std::vector<double> read_column(const Space& space, const Points& points, const PointColumn& column,
                                 Vec3 origin);
 
 }  // namespace scree::mpm

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scree/solver/core/device.hpp"
-#include "scree/solver/mpm/points/bin.hpp"
+#include "scree/solver/mpm/points/point_material.hpp"
 #include "scree/solver/parallel/partition.hpp"
 
 namespace scree::mpm {
@@ -15,35 +15,65 @@ struct Pass {
 
 struct SortBuffers;
 
+// The memory of one material's bins. They are consecutive among all of this rank's bins.
+struct BinPool {
+  std::vector<PointField> state_fields;
+  Array<double> values;
+  int first_bin = 0, bin_count = 0;
+};
+
 struct Points {
-  Array<Bin> bins;
+  // Starts with the scene's materials, and without points.
+  explicit Points(const Scene& scene);
+
+  DualArray<PointMaterial> materials;
+  std::vector<BinPool> pools;  // one for each material
   DualArray<Batch> batches;
   std::vector<Pass> passes;
   int bin_count = 0;
   std::int64_t count = 0;
-  bool in_teams = false;                      // a host maps work to them as a GPU would
-  int water = -1;                             // the material
+  bool in_teams = false;                      // whether a host maps work to them as a GPU would
   std::shared_ptr<SortBuffers> sort_buffers;  // a GPU keeps them, since it allocates slowly
 
+  const PointMaterial& material_of(const Pass& pass) const { return materials.host[pass.material]; }
   std::vector<Pass> solid_passes() const {
     std::vector<Pass> solid = passes;
-    std::erase_if(solid, [&](const Pass& pass) { return pass.material == water; });
+    std::erase_if(solid, [&](const Pass& pass) { return material_of(pass).is_water; });
     return solid;
   }
 
-  // Merges groups of points into batches, and returns the slot (bin x lanes + lane) at which each
-  // group starts. The bins are left to the caller.
+  // Merges groups of points into batches, and makes room for their bins, which the caller fills.
+  // Returns the slot (bin x lanes + lane) at which each group starts.
   std::vector<int> arrange(std::span<const Batch> groups, const Partition& partition);
+  // The batch, with its points in the bins from `first_bin` on.
+  Batch placed(Batch batch, int first_bin) const;
+  void clear_bins(const Space& space) const;
 };
+
+std::int64_t count_points(std::span<const Batch> batches);
+
+// Calls body(point, material, n) in a kernel, where n numbers the points of these batches from 0.
+template <class Body>
+void for_each_point(const Space& space, const char* label, std::span<const Batch> batches,
+                    const Body& body) {
+  DualArray<Batch> listed;
+  DualArray<std::int64_t> starts;
+  listed.host.assign(batches.begin(), batches.end());
+  for (std::int64_t before = 0; const Batch& batch : batches)
+    starts.host.push_back(std::exchange(before, before + batch.count));
+  const Array<Batch> batch = listed.to_device();
+  const Array<std::int64_t> start = starts.to_device();
+  parallel_for(
+      space, label, listed.size(), KOKKOS_LAMBDA(int b) {
+        for (int p = 0; p < batch(b).count; ++p) body(batch(b)[p], batch(b).material, start(b) + p);
+      });
+  space.fence();
+}
 
 std::vector<WeightedKey> weights_of(std::span<const Batch> groups);
 
 struct Exited {
   double count = 0, mass = 0;
-};
-
-struct PointRows {
-  double rows[kRows];
 };
 
 struct NewPoint {

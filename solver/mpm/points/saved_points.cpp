@@ -1,96 +1,111 @@
-// At a restart only the batches' headings travel. Each rank then reads its own points.
+// At a restart, only the list of batches travels between ranks. Each then reads its own points.
 #include "scree/solver/mpm/points/saved_points.hpp"
+
+#include <numeric>
 
 namespace scree::mpm {
 namespace {
 
 constexpr const char* kBatches = "partition/batches";
-constexpr const char* kQuietSteps = "partition/calm";  // of each batch; may be absent
+constexpr const char* kQuietSteps = "partition/calm";
 constexpr const char* kCuts = "partition/cuts";
 constexpr int kBatchColumns = 5;  // tile, material, count
+constexpr int kAllMaterials = -1;
 
-std::string name_of(const Field& field) { return std::string("points/") + field.name; }
+// Where a field of some material's points lies in a checkpoint.
+struct FieldTable {
+  std::string name;
+  int columns;     // the field takes the first of these
+  bool holds_all;  // it has a row for every point, and not only for those of this material
+  int material;
+  PointField field;
 
-// Consecutive points, in the bins and in a rank's rows of a table.
-struct PointRun {
-  int first_slot, count;
-  std::int64_t first_row;
+  bool applies_to(const Batch& batch) const {
+    return material == kAllMaterials || material == batch.material;
+  }
 };
 
-enum class Direction { kToTable, kToBins };
-
-void copy_field(const Space& space, Direction direction, Field field, const Array<PointRun>& runs,
-                const Array<Bin>& bins, const Array<double>& table) {
-  parallel_for(
-      space, "scree::mpm::copy_field", static_cast<int>(runs.size()), KOKKOS_LAMBDA(int s) {
-        const PointRun stretch = runs(s);
-        for (int p = 0; p < stretch.count; ++p) {
-          const int slot = stretch.first_slot + p;
-          for (int c = 0; c < field.rows; ++c) {
-            double& in_bin = bins(slot / kLanes).rows[field.first_row + c][slot % kLanes];
-            double& in_table = table((stretch.first_row + p) * field.rows + c);
-            if (direction == Direction::kToTable) {
-              in_table = in_bin;
-            } else {
-              in_bin = in_table;
-            }
-          }
-        }
-      });
-  space.fence();
-}
-
-void empty_bins(const Space& space, const Array<Bin>& bins, int count) {
-  parallel_for(space, "scree::mpm::empty_bins", count, KOKKOS_LAMBDA(int b) { bins(b) = Bin{}; });
-}
-
-std::vector<double> table_of(const Space& space, const Points& points, const Field& field) {
-  DualArray<PointRun> runs;
-  std::int64_t row = 0;
-  for (const Batch& batch : points.batches.host) {
-    runs.host.push_back({batch.first_bin * kLanes, batch.count, row});
-    row += batch.count;
+std::vector<FieldTable> tables_of(const Points& points) {
+  std::vector<FieldTable> tables;
+  for (const PointField& field : {PointField{"position", kPosition, 3},
+                                  {"mass", kMass, 1},
+                                  {"velocity", kVelocity, 3},
+                                  {"affine", kAffine, 9},
+                                  {"id", kId, 1}})
+    tables.push_back({"points/" + field.name, field.rows, true, kAllMaterials, field});
+  for (int m = 0; m < points.materials.size(); ++m) {
+    const std::string group = "material_" + std::to_string(m) + "/";
+    for (const PointField& field : points.pools[m].state_fields)
+      tables.push_back({group + field.name, field.rows, false, m, field});
   }
+  return tables;
+}
+
+// In format 1, every point had every state variable, and water kept its pressure in the first
+// column of the strain.
+FieldTable in_format_1(FieldTable table) {
+  const bool is_pressure = table.field.name == "pressure";
+  table.name = "points/" + (is_pressure ? "strain" : table.field.name);
+  table.columns = is_pressure ? 6 : table.columns;
+  table.holds_all = true;
+  return table;
+}
+
+std::vector<double> read_field(const Space& space, std::span<const Batch> batches, int first_row,
+                               int rows) {
   DualArray<double> table;
-  copy_field(space, Direction::kToTable, field, runs.to_device(), points.bins,
-             table.resize(points.count * field.rows));
+  const Array<double> out = table.resize(count_points(batches) * rows);
+  for_each_point(
+      space, "scree::mpm::read_field", batches, KOKKOS_LAMBDA(Point point, int, std::int64_t n) {
+        for (int c = 0; c < rows; ++c) out(n * rows + c) = point[first_row + c];
+      });
   return std::move(table.to_host(space));
 }
 
+void write_field(const Space& space, std::span<const Batch> batches, int first_row, int rows,
+                 const Array<double>& table, int columns) {
+  for_each_point(
+      space, "scree::mpm::write_field", batches, KOKKOS_LAMBDA(Point point, int, std::int64_t n) {
+        for (int c = 0; c < rows; ++c) point[first_row + c] = table(n * columns + c);
+      });
+}
+
+// A batch, with the number of points before it in the file: of all materials, and of its own.
 struct SavedBatch {
   Batch batch;
-  std::int64_t first_row;
+  std::int64_t before_all, before_own;
 };
 
-// Collective. The batches that this rank is to own, in the order of the file.
-std::vector<SavedBatch> distribute_batches(const SavedState& saved, Partition& partition,
-                                           const Communicator& ranks) {
+// Collective. Returns the batches that this rank is to own, in the order of the file.
+std::vector<SavedBatch> distribute_batches(const SavedState& saved, int material_count,
+                                           Partition& partition, const Communicator& ranks) {
   const auto start = [&](int rank) { return saved.rows(kBatches) * rank / ranks.size(); };
   const RowRange share{start(ranks.rank()), start(ranks.rank() + 1) - start(ranks.rank())};
   const std::vector<double> table = saved.read(kBatches, kBatchColumns, std::array{share});
+  const std::vector<double> quiet_steps = saved.read(kQuietSteps, 1, std::array{share});
   std::vector<Batch> batches;
-  double count = 0;
-  for (std::size_t at = 0; at < table.size(); at += kBatchColumns) {
-    const auto column = [&](int c) { return static_cast<int>(table[at + c]); };
-    batches.push_back({{column(0), column(1), column(2)}, column(3), column(4)});
-    count += batches.back().count;
+  std::vector<std::int64_t> before(material_count);
+  for (std::int64_t b = 0; b < share.count; ++b) {
+    const auto column = [&](int c) { return static_cast<int>(table[b * kBatchColumns + c]); };
+    batches.push_back({.tile = {column(0), column(1), column(2)},
+                       .material = column(3),
+                       .count = column(4),
+                       .quiet_steps = static_cast<int>(quiet_steps[b])});
+    before.at(column(3)) += column(4);
   }
-  if (saved.rows(kQuietSteps) > 0) {
-    const std::vector<double> quiet_steps = saved.read(kQuietSteps, 1, std::array{share});
-    for (std::size_t b = 0; b < batches.size(); ++b)
-      batches[b].quiet_steps = static_cast<int>(quiet_steps[b]);
-  }
+  for (std::int64_t& count : before)
+    count = std::llround(ranks.exclusive_sum(static_cast<double>(count)));
 
   if (saved.rows(kCuts) == ranks.size() - 1) {
     partition.set_cuts(saved.read_all(kCuts, 2));
   } else {
     partition.divide(weights_of(batches));
   }
-  auto row = static_cast<std::int64_t>(ranks.exclusive_sum(count));
   std::vector<std::vector<SavedBatch>> dealt(ranks.size());
   for (const Batch& batch : batches) {
-    dealt[partition.owner(batch.tile.key())].push_back({batch, row});
-    row += batch.count;
+    dealt[partition.owner(batch.tile.key())].push_back(
+        {batch, std::reduce(before.begin(), before.end()), before[batch.material]});
+    before[batch.material] += batch.count;
   }
   return joined(ranks.alltoall(dealt));
 }
@@ -99,49 +114,53 @@ std::vector<SavedBatch> distribute_batches(const SavedState& saved, Partition& p
 
 void save_points(const Space& space, const Points& points, const Partition& partition,
                  Snapshot& snapshot) {
-  std::vector<double> batches, quiet_steps;
-  for (const auto& [tile, material, count, first_bin, quiet] : points.batches.host) {
-    for (const int value : {tile.x, tile.y, tile.z, material, count}) batches.push_back(value);
-    quiet_steps.push_back(quiet);
+  std::vector<double> listed, quiet_steps;
+  for (const Batch& batch : points.batches.host) {
+    for (const int value : {batch.tile.x, batch.tile.y, batch.tile.z, batch.material, batch.count})
+      listed.push_back(value);
+    quiet_steps.push_back(batch.quiet_steps);
   }
   snapshot.add(kQuietSteps, 1, std::move(quiet_steps), true);
-  snapshot.add(kBatches, kBatchColumns, std::move(batches), true);
+  snapshot.add(kBatches, kBatchColumns, std::move(listed), true);
   snapshot.add(kCuts, 2, partition.cuts());
-  for (const Field& field : kFields) {
-    snapshot.add(name_of(field), {field.rows, points.count, true, [space, &points, field] {
-                                    return table_of(space, points, field);
-                                  }});
+  for (const FieldTable& table : tables_of(points)) {
+    std::vector<Batch> batches = points.batches.host;
+    std::erase_if(batches, [&](const Batch& batch) { return !table.applies_to(batch); });
+    snapshot.add(table.name, {table.columns, count_points(batches), true, [space, batches, table] {
+                                return read_field(space, batches, table.field.first_row,
+                                                  table.field.rows);
+                              }});
   }
 }
 
-Points restore_points(const Space& space, const SavedState& saved, Partition& partition,
-                      const Communicator& ranks) {
-  std::vector<Batch> batches;
-  std::vector<RowRange> ranges;
-  for (const auto& [batch, first_row] : distribute_batches(saved, partition, ranks)) {
-    batches.push_back(batch);
-    if (ranges.empty() || ranges.back().first + ranges.back().count != first_row)
-      ranges.push_back({first_row, 0});
-    ranges.back().count += batch.count;
-  }
+void restore_points(const Space& space, const SavedState& saved, Points& points,
+                    Partition& partition, const Communicator& ranks) {
+  const std::vector<SavedBatch> own =
+      distribute_batches(saved, points.materials.size(), partition, ranks);
+  std::vector<Batch> groups(own.size());
+  std::ranges::transform(own, groups.begin(), &SavedBatch::batch);
+  const std::vector<int> slots = points.arrange(groups, partition);
+  points.clear_bins(space);
 
-  Points points;
-  const std::vector<int> slots = points.arrange(batches, partition);
-  DualArray<PointRun> runs;
-  std::int64_t row = 0;
-  for (std::size_t b = 0; b < batches.size(); ++b) {
-    runs.host.push_back({slots[b], batches[b].count, row});
-    row += batches[b].count;
+  const bool has_format_1 = saved.rows("points/strain") > 0;
+  for (const FieldTable& listed : tables_of(points)) {
+    const FieldTable table = has_format_1 ? in_format_1(listed) : listed;
+    std::vector<Batch> batches;
+    std::vector<RowRange> ranges;
+    for (std::size_t b = 0; b < own.size(); ++b) {
+      if (!table.applies_to(own[b].batch)) continue;
+      batches.push_back(points.placed(own[b].batch, slots[b] / kLanes));
+      const std::int64_t first = table.holds_all ? own[b].before_all : own[b].before_own;
+      if (ranges.empty() || ranges.back().first + ranges.back().count != first)
+        ranges.push_back({first, 0});
+      ranges.back().count += own[b].batch.count;
+    }
+    if (count_points(batches) == 0) continue;
+    DualArray<double> values;
+    values.host = saved.read(table.name, table.columns, ranges);
+    write_field(space, batches, table.field.first_row, table.field.rows, values.to_device(),
+                table.columns);
   }
-  ensure_capacity(points.bins, "scree::mpm::bins", points.bin_count);
-  empty_bins(space, points.bins, points.bin_count);
-  for (const Field& field : kFields) {
-    if (field.may_be_absent && saved.rows(name_of(field)) == 0) continue;
-    DualArray<double> table;
-    table.host = saved.read(name_of(field), field.rows, ranges);
-    copy_field(space, Direction::kToBins, field, runs.to_device(), points.bins, table.to_device());
-  }
-  return points;
 }
 
 }  // namespace scree::mpm

@@ -1,4 +1,5 @@
-// The points in a checkpoint: a table of batches, and a table for each field in their order.
+// The points in a checkpoint. One table lists the batches. In their order, each common field has a
+// table with a row for every point, and each state variable has one for the points of its material.
 #pragma once
 
 #include "scree/solver/core/saved_state.hpp"
@@ -10,7 +11,7 @@ void save_points(const Space& space, const Points& points, const Partition& part
                  Snapshot& snapshot);
 
 // Collective. On as many ranks as saved them, each point returns to its rank and its lane.
-Points restore_points(const Space& space, const SavedState& saved, Partition& partition,
-                      const Communicator& ranks);
+void restore_points(const Space& space, const SavedState& saved, Points& points,
+                    Partition& partition, const Communicator& ranks);
 
 }  // namespace scree::mpm

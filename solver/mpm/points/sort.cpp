@@ -36,14 +36,13 @@ Array<T> part_of(Array<T>& buffer, const char* label, int count) {
 // Leaves each point's move in `targets`.
 void count_moves(const Space& space, const Points& points, GridGeometry spacing, Box keep,
                  const Array<Moves>& moves, const Array<int>& targets) {
-  const Array<Bin> bins = points.bins;
   const Array<Batch> batches = points.batches.device();
   Kokkos::deep_copy(space, targets, int{kNowhere});
   parallel_for_lanes<kBatchLanes>(
       space, "scree::mpm::find_moves", points.batches.size(), KOKKOS_LAMBDA(int b, Lane lane) {
         const Batch batch = batches(b);
         for (const int p : lane.of(batch.count)) {
-          const Vec3 position = bins(batch.bin_of(p)).vector(kPosition, p % kLanes);
+          const Vec3 position = batch[p].vector(kPosition);
           targets(batch.first_bin * kLanes + p) =
               keep.contains(position) ? move_of(spacing.tile_of_point(position) - batch.tile)
                                       : kExit;
@@ -56,17 +55,15 @@ void count_moves(const Space& space, const Points& points, GridGeometry spacing,
         Moves counted{};
         for (int p = 0; p < batch.count; ++p) {
           ++counted.of[move[p]];
-          if (move[p] == kExit)
-            counted.exited_mass += bins(batch.bin_of(p)).rows[kMass][p % kLanes];
+          if (move[p] == kExit) counted.exited_mass += batch[p][kMass];
         }
         moves(b) = counted;
       });
 }
 
 // Turns each point's move into its target, and copies out those that leave the rank.
-void assign_targets(const Space& space, const Array<Bin>& bins, const Array<Batch>& batches,
-                    const Array<Moves>& moves, const Array<int>& targets,
-                    const Array<PointRows>& outbox) {
+void assign_targets(const Space& space, const Array<Batch>& batches, const Array<Moves>& moves,
+                    const Array<int>& targets, const Array<PointRows>& outbox) {
   parallel_for(
       space, "scree::mpm::assign_targets", static_cast<int>(batches.size()), KOKKOS_LAMBDA(int b) {
         const Batch batch = batches(b);
@@ -78,9 +75,8 @@ void assign_targets(const Space& space, const Array<Bin>& bins, const Array<Batc
           if (free >= 0) ++free;
           if (target > kFirstPosted) continue;
           --free;
-          for (int row = 0; row < kRows; ++row) {
-            outbox(kFirstPosted - target).rows[row] = bins(batch.bin_of(p)).rows[row][p % kLanes];
-          }
+          for (int row = 0; row < batch.rows; ++row)
+            outbox(kFirstPosted - target).rows[row] = batch[p][row];
         }
       });
 }
@@ -102,22 +98,24 @@ SCREE_INLINE int cell_in_tile(Vec3 position, double cell) {
 
 // Changes the targets so that each batch will be in the order of its cells. A team's P2G then finds
 // few cells in a chunk, and so makes few atomic additions.
-void order_by_cell(const Space& space, const Array<Bin>& from, const Array<int>& targets,
+void order_by_cell(const Space& space, const Array<Batch>& from, const Array<int>& targets,
                    const Array<PointRows>& inbox, const Array<int>& slots, const Points& points,
                    double cell, Array<int>& buffer) {
   // For each slot: first its point's cell, and then the slot that the point is to have instead.
   const Array<int> order = part_of(buffer, "scree::mpm::order", points.bin_count * kLanes);
   const Array<Batch> batches = points.batches.device();
   const int old_slots = static_cast<int>(targets.size()), arrivals = static_cast<int>(slots.size());
-  parallel_for(
-      space, "scree::mpm::find_cells", old_slots + arrivals, KOKKOS_LAMBDA(int n) {
-        if (n >= old_slots) {
-          const double* place = inbox(n - old_slots).rows + kPosition;
-          order(slots(n - old_slots)) = cell_in_tile({place[0], place[1], place[2]}, cell);
-        } else if (targets(n) >= 0) {
-          order(targets(n)) = cell_in_tile(from(n / kLanes).vector(kPosition, n % kLanes), cell);
+  parallel_for_lanes<kBatchLanes>(
+      space, "scree::mpm::find_cells", static_cast<int>(from.size()),
+      KOKKOS_LAMBDA(int b, Lane lane) {
+        for (const int p : lane.of(from(b).count)) {
+          const int target = targets(from(b).first_bin * kLanes + p);
+          if (target >= 0) order(target) = cell_in_tile(from(b)[p].vector(kPosition), cell);
         }
       });
+  parallel_for(
+      space, "scree::mpm::find_arrivals_cells", arrivals,
+      KOKKOS_LAMBDA(int n) { order(slots(n)) = cell_in_tile(inbox(n).position(), cell); });
   parallel_for(
       space, "scree::mpm::order_by_cell", points.batches.size(), KOKKOS_LAMBDA(int b) {
         const int first = batches(b).first_bin * kLanes, end = first + batches(b).count;
@@ -136,27 +134,31 @@ void order_by_cell(const Space& space, const Array<Bin>& from, const Array<int>&
       });
 }
 
-// One row at a time, so that sorting needs no second copy of the points. `from` may be `to`.
-void move_rows(const Space& space, const Array<Bin>& from, const Array<int>& targets,
-               const Array<PointRows>& inbox, const Array<int>& slots, const Array<Bin>& to,
-               int bin_count, Array<double>& buffer) {
-  const Array<double> moved = part_of(buffer, "scree::mpm::moved_row", bin_count * kLanes);
-  Kokkos::deep_copy(space, moved, 0.0);
-  for (int row = 0; row < kRows; ++row) {
+// Moves one material's points a row at a time, so that sorting needs no second copy of them. The
+// two pools may be the same memory. `moved` has a number for each slot, and is zero in spare ones.
+void move_rows(const Space& space, const BinPool& from, const BinPool& to, int rows,
+               const Array<int>& targets, const Array<PointRows>& inbox, const Array<int>& slots,
+               const Array<double>& moved) {
+  const int* const own_targets = targets.data() + from.first_bin * kLanes;
+  const int first_slot = to.first_bin * kLanes;
+  const std::size_t bin_size = std::size_t{kLanes} * rows;
+  for (int row = 0; row < rows && to.bin_count > 0; ++row) {
+    const double* const source = from.values.data();
+    double* const destination = to.values.data();
     parallel_for_lanes<kLanes>(
-        space, "scree::mpm::move_row", static_cast<int>(targets.size()) / kLanes,
-        KOKKOS_LAMBDA(int b, Lane lanes) {
+        space, "scree::mpm::move_row", from.bin_count, KOKKOS_LAMBDA(int b, Lane lanes) {
           for (const int lane : lanes.of(kLanes)) {
-            const int target = targets(b * kLanes + lane);
-            if (target >= 0) moved(target) = from(b).rows[row][lane];
+            const int target = own_targets[b * kLanes + lane];
+            if (target >= 0) moved(target) = source[b * bin_size + row * kLanes + lane];
           }
         });
     parallel_for(
         space, "scree::mpm::receive_row", static_cast<int>(slots.size()),
         KOKKOS_LAMBDA(int p) { moved(slots(p)) = inbox(p).rows[row]; });
     parallel_for_lanes<kLanes>(
-        space, "scree::mpm::store_row", bin_count, KOKKOS_LAMBDA(int b, Lane lanes) {
-          for (const int lane : lanes.of(kLanes)) to(b).rows[row][lane] = moved(b * kLanes + lane);
+        space, "scree::mpm::store_row", to.bin_count, KOKKOS_LAMBDA(int b, Lane lanes) {
+          for (const int lane : lanes.of(kLanes))
+            destination[b * bin_size + row * kLanes + lane] = moved(first_slot + b * kLanes + lane);
         });
   }
   space.fence();
@@ -207,8 +209,7 @@ Migration plan_migration(Groups& groups, const Partition& partition, const Commu
 }
 
 Batch group_of(const NewPoint& new_point, GridGeometry spacing) {
-  const double* place = new_point.point.rows + kPosition;
-  return {spacing.tile_of_point({place[0], place[1], place[2]}), new_point.material, 1, 0,
+  return {spacing.tile_of_point(new_point.point.position()), new_point.material, 1, 0,
           new_point.quiet_steps};
 }
 
@@ -255,6 +256,7 @@ Exited sort(const Space& space, Points& points, GridGeometry spacing, const Box&
   const std::vector<PointRows> own_new_points =
       take_own(additions, spacing, partition, ranks.rank(), here.batches);
 
+  const std::vector<BinPool> old_pools = points.pools;
   std::swap(buffers->old_batches, points.batches);
   const std::vector<int> slots = points.arrange(here.batches, partition);
   Arrivals arrivals;
@@ -267,21 +269,23 @@ Exited sort(const Space& space, Points& points, GridGeometry spacing, const Box&
   }
 
   DualArray<PointRows> outbox;
-  assign_targets(space, points.bins, buffers->old_batches.device(), moves.to_device(), targets,
+  assign_targets(space, buffers->old_batches.device(), moves.to_device(), targets,
                  outbox.resize(migration.outbox_starts().back()));
   arrivals.points = migration.send(space, std::move(outbox));
   arrivals.points.host.insert(arrivals.points.host.end(), own_new_points.begin(),
                               own_new_points.end());
 
-  const Array<Bin> old_bins = points.bins;
-  ensure_capacity(points.bins, "scree::mpm::bins", points.bin_count);
   const Array<PointRows> inbox = arrivals.points.to_device();
   const Array<int> arrival_slots = arrivals.slots.to_device();
   if (points.in_teams || !kRunsOnHost)
-    order_by_cell(space, old_bins, targets, inbox, arrival_slots, points, spacing.cell,
-                  buffers->order);
-  move_rows(space, old_bins, targets, inbox, arrival_slots, points.bins, points.bin_count,
-            buffers->moved_row);
+    order_by_cell(space, buffers->old_batches.device(), targets, inbox, arrival_slots, points,
+                  spacing.cell, buffers->order);
+  const auto moved = part_of(buffers->moved_row, "scree::mpm::moved", points.bin_count * kLanes);
+  Kokkos::deep_copy(space, moved, 0.0);
+  for (int m = 0; m < points.materials.size(); ++m) {
+    move_rows(space, old_pools[m], points.pools[m], points.materials.host[m].rows, targets, inbox,
+              arrival_slots, moved);
+  }
   return exited;
 }
 

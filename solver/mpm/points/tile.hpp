@@ -46,6 +46,7 @@ SCREE_INLINE Tile patch_offset(int n) { return {n >> 2, n >> 1 & 1, n & 1}; }
 struct GridGeometry {
   double cell = 1;
   bool planar = false;
+  double cell_volume = 1;  // m3; in plane strain, a cell is as thick as the domain
 
   SCREE_INLINE Tile tile_of_point(Vec3 position) const {
     return tile_of_node(position - uniform(kSortedFrom * cell));

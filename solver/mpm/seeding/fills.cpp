@@ -68,7 +68,7 @@ FillLattices::FillLattices(const Scene& scene, const World& world)
     pores.pores_of = f;
     pores.share = 1 - pores.bulk.packing;
     pores.material = scene.water();
-    pores.bulk = bulk_of(scene.materials[scene.water()]);
+    pores.bulk = PointMaterial(scene, scene.water());
     on_host_.push_back(pores);
   }
   double first_id = 0;
@@ -92,7 +92,7 @@ void FillLattices::add(const Scene& scene, int index) {
   FillLattice lattice{.foot = foot_of(scene, fill, world_.origin()),
                       .side_rise = fill.side_slope ? tan(radians(*fill.side_slope)) : kInfinity,
                       .material = fill.material,
-                      .bulk = bulk_of(scene.materials[fill.material]),
+                      .bulk = PointMaterial(scene, fill.material),
                       .velocity = fill.velocity,
                       .saturation = fill.saturation,
                       .shape = fill.shape};

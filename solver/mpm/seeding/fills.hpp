@@ -1,7 +1,7 @@
 // Where a scene's fills put points, and the stress that they start with.
 #pragma once
 
-#include "scree/solver/mpm/points/laws.hpp"
+#include "scree/solver/mpm/points/point_material.hpp"
 #include "scree/solver/mpm/points/tile.hpp"
 #include "scree/solver/mpm/seeding/profiles.hpp"
 
@@ -17,7 +17,7 @@ struct FillLattice {
   Vec3 counts, pitch;
   double first_id;
   int material;
-  BulkProperties bulk;
+  PointMaterial bulk;
   Vec3 velocity;
   double saturation;
   FillShape shape;
@@ -101,7 +101,7 @@ struct Fills {
     const double nudge = 1e-6 * cell;
     double mass = 0;
     for (int f = 0; (f = holder(place + Vec3{0, 0, way * nudge})) != kNone;) {
-      const BulkProperties& bulk = lattices[f].bulk;
+      const PointMaterial& bulk = lattices[f].bulk;
       const bool wet = is_wet(lattices[f], place + Vec3{0, 0, way * nudge});
       if (of_water ? !wet : bulk.is_water) break;
       double length = kInfinity;
@@ -128,11 +128,12 @@ struct Fills {
     if (column(place, -1, of_water).end > around.ground_below(place) + 0.5 * cell) return 0;
     return -around.gravity.z * column(place, +1, of_water).mass;
   }
-  SCREE_FUNCTION Sym3 initial_strain(const FillLattice& fill, Vec3 place) const {
-    const double vertical = fill.bulk.elasticity.bulk > 0 ? -max(overburden(fill, place), 0.0) : 0;
-    if (vertical == 0) return {};
+  // The geostatic stress of a solid, or the hydrostatic stress of water.
+  SCREE_FUNCTION Sym3 initial_stress(const FillLattice& fill, Vec3 place) const {
+    if (fill.bulk.is_water) return isotropic(-overburden(fill, place));
+    const double vertical = -max(overburden(fill, place), 0.0);
     const double lateral = fill.bulk.lateral_stress_ratio * vertical;
-    return fill.bulk.elasticity.strain({lateral, lateral, vertical, 0, 0, 0});
+    return {lateral, lateral, vertical, 0, 0, 0};
   }
 };
 

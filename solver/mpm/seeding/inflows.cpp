@@ -43,14 +43,12 @@ void Inflows::add_layer(int mouth, double layer, double age,
   const auto& [lattice, until, axis, sites] = inlets_[mouth];
   double number = layer * static_cast<double>(sites.size());
   for (const Vec3& site : sites) {
-    PointRows point{};
-    for (int along = 0; along < 3; ++along) {
-      point.rows[kPosition + along] = site[along] + age * lattice.velocity[along];
-      point.rows[kVelocity + along] = lattice.velocity[along];
-    }
-    point.rows[kMass] = lattice.point_mass();
-    point.rows[kId] = first_id_ + number++ * static_cast<double>(inlets_.size()) + mouth;
-    new_points.push_back({lattice.material, point});
+    const PointView<1> point = new_points.emplace_back(NewPoint{lattice.material}).point.view();
+    point.set(kPosition, site + age * lattice.velocity);
+    point.set(kVelocity, lattice.velocity);
+    point[kMass] = lattice.point_mass();
+    point[kId] = first_id_ + number++ * static_cast<double>(inlets_.size()) + mouth;
+    lattice.bulk.initialise(point, {});
   }
 }
 

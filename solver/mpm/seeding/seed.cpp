@@ -85,27 +85,20 @@ void count_sites(const Space& space, const SeedSites& sites, const Array<Batch>&
       });
 }
 
-void make_points(const Space& space, const SeedSites& sites, const Array<Batch>& batches,
-                 const Array<Bin>& bins) {
+void make_points(const Space& space, const SeedSites& sites, const Array<Batch>& batches) {
   parallel_for(
       space, "scree::mpm::make_points", static_cast<int>(batches.size()), KOKKOS_LAMBDA(int b) {
         const Batch batch = batches(b);
-        for (int n = 0; n < bins_for(batch.count); ++n) bins(batch.first_bin + n) = Bin{};
-        int point = 0;
+        int made = 0;
         sites.each(batch, [&](const FillLattice& lattice, Vec3 index, Vec3 place) {
-          Bin& bin = bins(batch.bin_of(point));
-          const int lane = point++ % kLanes;
-          bin.set(kPosition, lane, place);
-          bin.set(kVelocity, lane, lattice.velocity);
-          if (lattice.bulk.is_water) {
-            bin.rows[kWaterPressure][lane] = sites.fills.overburden(lattice, place);
-          } else {
-            bin.set(lane, {sites.fills.initial_strain(lattice, place)});
-            bin.rows[kSaturation][lane] =
-                sites.fills.is_wet(lattice, place) ? 1 : lattice.saturation;
-          }
-          bin.rows[kMass][lane] = lattice.point_mass() * sites.shore_share(lattice, place);
-          bin.rows[kId][lane] = lattice.id(index);
+          const Point point = batch[made++];
+          point.set(kPosition, place);
+          point.set(kVelocity, lattice.velocity);
+          point[kMass] = lattice.point_mass() * sites.shore_share(lattice, place);
+          point[kId] = lattice.id(index);
+          lattice.bulk.initialise(point, sites.fills.initial_stress(lattice, place));
+          if (const int row = lattice.bulk.saturation_row; row != kNoRow)
+            point[row] = sites.fills.is_wet(lattice, place) ? 1 : lattice.saturation;
         });
       });
   space.fence();
@@ -148,10 +141,10 @@ Points seed(const Space& space, const Scene& scene, const World& world,
   std::vector<std::vector<Batch>> dealt(ranks.size());
   for (const Batch& batch : counted.host) dealt[partition.owner(batch.tile.key())].push_back(batch);
 
-  Points points;
+  Points points(scene);
   points.arrange(joined(ranks.alltoall(dealt)), partition);
-  ensure_capacity(points.bins, "scree::mpm::bins", points.bin_count);
-  make_points(space, sites, points.batches.device(), points.bins);
+  points.clear_bins(space);
+  make_points(space, sites, points.batches.device());
   return points;
 }
 

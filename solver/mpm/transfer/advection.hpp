@@ -1,5 +1,5 @@
-// What sand and water have in common as they take the grid's motion. The loops across lanes have no
-// branches, so that they vectorise.
+// The part of G2P2G that solids and water share: how points take the grid's motion. The loops over
+// lanes have no branches, so that they vectorise.
 #pragma once
 
 #include "scree/solver/mpm/transfer/g2p2g.hpp"
@@ -7,59 +7,61 @@
 
 namespace scree::mpm {
 
-// Takes the grid's velocity, and moves with it.
+// Gives each point the grid's velocity and its gradient (APIC), and moves it.
 template <int Lanes>
-SCREE_INLINE void advect(BinOf<Lanes>& bin, const AffineField<Lanes>& grid,
-                         const TransferPlan& plan, double per_cell) {
+SCREE_INLINE void advect(Bin<Lanes> bin, const AffineField<Lanes>& grid, const TransferPlan& plan,
+                         double per_cell) {
   const Box closed = plan.closed;
   const double travel = plan.travel;
   SCREE_INDEPENDENT
   for (int lane = 0; lane < Lanes; ++lane) {
     const Vec3 velocity = grid.value(lane);
-    const Vec3 position = bin.vector(kPosition, lane) + travel * velocity;
-    bin.set(kPosition, lane, each_min(each_max(position, closed.low), closed.high));
-    bin.set(kVelocity, lane, velocity);
-    bin.set(kAffine, lane, per_cell * grid.gradient(lane));
+    const Vec3 position = bin[lane].vector(kPosition) + travel * velocity;
+    bin[lane].set(kPosition, each_min(each_max(position, closed.low), closed.high));
+    bin[lane].set(kVelocity, velocity);
+    bin[lane].set(kAffine, per_cell * grid.gradient(lane));
   }
 }
 
-// Replaces what the grid held of each point's motion by the kept fraction of what it did not.
+// The FLIP blend (Zhu and Bridson 2005; with the affine part, Fei et al. 2021). `bare` comes in as
+// the grid's velocity before any force acted. It leaves as the share `flip` of the motion that the
+// point has beyond that.
 template <int Lanes>
-SCREE_INLINE void find_flip_residual(const BinOf<Lanes>& bin, AffineField<Lanes>& bare, double flip,
+SCREE_INLINE void find_flip_residual(Bin<Lanes> bin, AffineField<Lanes>& bare, double flip,
                                      double cell) {
   SCREE_INDEPENDENT
   for (int lane = 0; lane < Lanes; ++lane) {
-    bare.set(lane, flip * (bin.vector(kVelocity, lane) - bare.value(lane)), 0,
-             flip * (cell * bin.matrix(kAffine, lane) - bare.gradient(lane)));
+    bare.set(lane, flip * (bin[lane].vector(kVelocity) - bare.value(lane)), 0,
+             flip * (cell * bin[lane].matrix(kAffine) - bare.gradient(lane)));
   }
 }
 
 template <int Lanes>
-SCREE_INLINE void add_flip_residual(BinOf<Lanes>& bin, const AffineField<Lanes>& flip,
+SCREE_INLINE void add_flip_residual(Bin<Lanes> bin, const AffineField<Lanes>& residual,
                                     double per_cell) {
   SCREE_INDEPENDENT
   for (int lane = 0; lane < Lanes; ++lane) {
-    bin.set(kVelocity, lane, bin.vector(kVelocity, lane) + flip.value(lane));
-    bin.set(kAffine, lane, bin.matrix(kAffine, lane) + per_cell * flip.gradient(lane));
+    bin[lane].set(kVelocity, bin[lane].vector(kVelocity) + residual.value(lane));
+    bin[lane].set(kAffine, bin[lane].matrix(kAffine) + per_cell * residual.gradient(lane));
   }
 }
 
+// Follows the top speed in a batch, and whether any of its points has left the allowed box.
 template <int Lanes>
 struct MotionMonitor {
   double speed_squared[Lanes] = {}, outside[Lanes] = {};
 
-  SCREE_INLINE void observe(const BinOf<Lanes>& bin, const Box allowed) {
+  SCREE_INLINE void observe(Bin<Lanes> bin, const Box allowed) {
     SCREE_INDEPENDENT
     for (int lane = 0; lane < Lanes; ++lane) {
-      const double speed = norm_squared(bin.vector(kVelocity, lane));
+      const double speed = norm_squared(bin[lane].vector(kVelocity));
       speed_squared[lane] = max(speed_squared[lane], speed < kInfinity ? speed : kInfinity);
-      outside[lane] +=
-          bin.rows[kMass][lane] * allowed.distance_squared(bin.vector(kPosition, lane));
+      outside[lane] += bin[lane][kMass] * allowed.distance_squared(bin[lane].vector(kPosition));
     }
   }
 };
 
-// Its first field is the forced nodes, and its second the bare ones.
+// Field 0 of its sources and targets is Nodes::forced, and field 1 is Nodes::bare.
 struct G2p2gWork : PatchWork {
   TransferPlan plan;
   GridGeometry spacing;
@@ -68,11 +70,9 @@ struct G2p2gWork : PatchWork {
   template <int Lanes>
   using Notes = MotionMonitor<Lanes>;
 
-  template <int Lanes>
-  SCREE_INLINE void observe(const BinOf<Lanes>& bin, Tile tile,
-                            MotionMonitor<Lanes>& monitor) const {
-    monitor.observe(bin,
-                    intersection(spacing.points_of(tile).grown(kDrift * spacing.cell), plan.keep));
+  // A point outside this box calls for a sort.
+  SCREE_INLINE Box allowed(Tile tile) const {
+    return intersection(spacing.points_of(tile).grown(kDrift * spacing.cell), plan.keep);
   }
 
   template <int Lanes, class Once>

@@ -40,27 +40,24 @@ struct PatchMarks {
 
 struct MarkedMomentP2g {
   PatchMarks middles;  // of the stencils that reach a marked node
-  double per_cell;
 
-  template <int Lanes, int Layers>
-  SCREE_INLINE void p2g(const BinOf<Lanes>& bin, int count, Tile tile,
-                        Patch<Lanes, Layers>* moments) const {
-    // The rows of position and mass, two bins on.
-    const char* const ahead = reinterpret_cast<const char*>(&bin) + 2 * sizeof bin;
-    for (int byte = 0; Lanes > 1 && byte < (kMass + 1) * Lanes * 8; byte += 64)
-      prefetch(ahead + byte);
-    Stencils<Lanes> stencils;
-    stencils.template find<Layers>(bin, tile.corner(), per_cell);
+  template <int Lanes>
+  SCREE_INLINE void p2g(Bin<Lanes> bin, const Stencils<Lanes>& stencils, auto* moments) const {
+    // Prefetches the rows of position and mass, two bins ahead.
+    constexpr int kRowBytes = kLanes * sizeof(double);
+    for (int byte = kPosition * kRowBytes; Lanes > 1 && byte < kState * kRowBytes; byte += 64)
+      prefetch(stencils.next_bin + stencils.bin_bytes + byte);
+
     // Without a branch, which would often be mispredicted.
     int chosen[Lanes], size = 0;
-    for (int lane = 0; lane < count; ++lane) {
+    for (int lane = 0; lane < stencils.count; ++lane) {
       chosen[size] = lane;
       size += static_cast<int>(middles.has(stencils.middle[lane]));
     }
     for (int n = 0; n < size; ++n) {
       // A node takes the point's mass, and that times the way from the node to the point.
       const int lane = Lanes == 1 ? 0 : chosen[n];
-      const double mass = bin.rows[kMass][lane];
+      const double mass = bin[lane][kMass];
       moments->p2g_point(
           stencils, lane,
           {quad({}, mass), quad({-mass, 0, 0}, 0), quad({0, -mass, 0}, 0), quad({0, 0, -mass}, 0)});
@@ -70,7 +67,6 @@ struct MarkedMomentP2g {
 
 struct MomentP2g : PatchWork {
   const NodeMarks* marks;
-  double per_cell;
 
   SCREE_INLINE bool skips(const Batch& /*batch*/, const PatchTiles& tiles) const {
     NodeMarks any = 0;
@@ -78,7 +74,7 @@ struct MomentP2g : PatchWork {
     return any == 0;
   }
   SCREE_INLINE MarkedMomentP2g within(const PatchTiles& tiles) const {
-    MarkedMomentP2g marked{{marks, tiles}, per_cell};
+    MarkedMomentP2g marked{{marks, tiles}};
     marked.middles.widen();
     return marked;
   }
@@ -90,7 +86,7 @@ Array<Quad> find_centroids(const Space& space, const Points& points, Grid& grid,
                            const Array<NodeMarks>& wanted) {
   grid.clear_momenta(space, false);
   const Array<Quad> nodes = grid.momenta().forced;
-  const MomentP2g work{{.targets = {nodes.data()}}, wanted.data(), 1 / grid.spacing().cell};
+  const MomentP2g work{{.targets = {nodes.data()}}, wanted.data()};
   for (const Pass& pass : points.solid_passes())
     for_batches(space, "scree::mpm::p2g_moments", points, grid, pass, work);
   grid.halo().add_copies(space, {nodes});

@@ -1,35 +1,33 @@
-// The kernel that takes nearly all of the time: gather, deform and scatter, in one pass over the
-// points.
+// The fused kernel that takes nearly all of the time (G2P2G, Wang et al. 2020). In one pass over
+// the points it ends a step with G2P, updates their stress, and begins the next step with P2G.
 #pragma once
 
 #include "scree/solver/mpm/grid/grid.hpp"
-#include "scree/solver/mpm/points/laws.hpp"
 
 namespace scree::mpm {
 
 struct TransferPlan {
-  double dt = 0;      // s, of the velocities on the grid; 0 to scatter without gathering
-  double travel = 0;  // s for which the points move: the step, or 0 to hold them in place
-  double flip = 0;    // StepLimits::flip_fraction of the step
-  double next_dt = 0;
+  double dt = 0;       // s, of the step that ends; 0 for a P2G alone
+  double travel = 0;   // s for which the points move: dt, or 0 to hold them in place
+  double flip = 0;     // the share of FLIP in the blend with APIC
+  double next_dt = 0;  // s, of the step that begins
   bool next_uses_flip = false;
-  bool has_saturation = false;  // the nodes' scalars are the saturation
-  double kept_pressure = 0;     // the share of its own that a point of water keeps
+  bool has_saturation = false;  // whether the scalars of the nodes hold the saturation
+  double kept_pressure = 0;     // the share of its own pressure that a point of water keeps
   Vec3 gravity;
-  Box closed = kAllSpace;  // no point leaves this
-  Box keep = kAllSpace;    // a point outside this calls for a sort
+  Box closed = kAllSpace;  // no point leaves this box
+  Box keep = kAllSpace;    // a point outside this box calls for a sort
 };
 
 // The worst that became of any point.
 struct TransferStatus {
-  double top_speed = 0;  // infinite if any value is no longer a number
-  double strayed = 0;    // 1 if a point has left its patch or `keep`, so that the scatter is void
+  double top_speed = 0;  // infinite if any speed is no longer a number
+  double strayed = 0;    // 1 if a point has left its patch or `keep`, which makes the P2G void
 };
 
-// For one pass of solids: ends the step whose velocities are on the grid, and adds the next step's
-// momenta to it. Raises the outcome, which is on the device.
+// Runs the kernel on one pass of solids. It reads the grid's velocities, adds to its momenta, and
+// raises the status, which is on the device.
 void g2p2g(const Space& space, const Points& points, const Pass& pass, const Grid& grid,
-           const Law& law, const BulkProperties& bulk, const TransferPlan& plan,
-           TransferStatus* status);
+           const TransferPlan& plan, TransferStatus* status);
 
 }  // namespace scree::mpm

@@ -35,9 +35,9 @@ struct PatchWork {
   struct Notes {};
 
   template <class... Unused>
-  SCREE_INLINE void g2p(Unused&&... /*bin, count, tile, patches, notes*/) const {}
+  SCREE_INLINE void g2p(Unused&&... /*bin, stencils, patches, notes*/) const {}
   template <class... Unused>
-  SCREE_INLINE void p2g(Unused&&... /*bin, count, tile, patches*/) const {}
+  SCREE_INLINE void p2g(Unused&&... /*bin, stencils, patches*/) const {}
   // It calls once_for_batch(number, act), and act(largest) is called by one of the batch's threads.
   template <class... Unused>
   SCREE_INLINE void report(Unused&&... /*notes, once_for_batch*/) const {}
@@ -54,10 +54,29 @@ SCREE_INLINE decltype(auto) p2g_work_of(const Work& work,
   }
 }
 
+// Does the work on the bin that starts at a batch's point `first`. The stencils are found anew for
+// P2G, since G2P may have moved the points.
+template <int Lanes, int Layers, class Work, class P2gWork>
+SCREE_INLINE void transfer_bin(const Work& work, const P2gWork& p2g_work, const Batch& batch,
+                               int first, double per_cell, const Patch<Lanes, Layers>* sources,
+                               Patch<Lanes, Layers>* targets, auto& notes) {
+  const Bin<Lanes> bin{batch[first].first};
+  if (work.sources[0]) {
+    Stencils<Lanes> stencils;
+    stencils.template find<Layers>(batch, first, per_cell);
+    work.g2p(bin, stencils, sources, notes);
+  }
+  if (work.targets[0]) {
+    Stencils<Lanes> stencils;
+    stencils.template find<Layers>(batch, first, per_cell);
+    p2g_work.p2g(bin, stencils, targets);
+  }
+}
+
 // The batches of one pass.
 struct PassView {
   int first;
-  Array<Bin> bins;
+  double per_cell;  // 1/m
   Array<Batch> batches;
   Array<PatchTiles> patches;
 };
@@ -80,12 +99,8 @@ struct ThreadToBatch {
 
     typename Work::template Notes<kLanes> notes;
     const auto& p2g_work = p2g_work_of(work, tiles);
-    for (int done = 0; done < batch.count; done += kLanes) {
-      Bin& bin = pass.bins(batch.bin_of(done));
-      const int count = min(batch.count - done, int{kLanes});
-      if (work.sources[0]) work.g2p(bin, count, batch.tile, sources, notes);
-      if (work.targets[0]) p2g_work.p2g(bin, count, batch.tile, targets);
-    }
+    for (int first = 0; first < batch.count; first += kLanes)
+      transfer_bin(work, p2g_work, batch, first, pass.per_cell, sources, targets, notes);
     work.report(notes, [](double number, const auto& act) { act(number); });
 
     for (int f = 0; f < Work::kMostFields; ++f) {
@@ -126,11 +141,9 @@ struct TeamToBatch {
       together(team, min(batch.count - chunk.first, chunk.capacity), [&](int n) {
         const int p = chunk.first + n;
         fetch_ahead(batch, p + kTeamSize);
-        BinOf<1> point{{{&pass.bins(batch.bin_of(p)).rows[0][p % kLanes]}}};
         Patch<1, Layers> patches[] = {{scratch, 0, work.sources[0], chunk, p},
                                       {scratch, 1, work.sources[1], chunk, p}};
-        if (work.sources[0]) work.g2p(point, 1, batch.tile, patches, notes);
-        if (work.targets[0]) p2g_work.p2g(point, 1, batch.tile, patches);
+        transfer_bin(work, p2g_work, batch, p, pass.per_cell, patches, patches, notes);
       });
       const int cells = scratch.cell_count - flushed;
       together(team, fields * cells * Quad::kParts, [&](int item) {
@@ -153,10 +166,10 @@ struct TeamToBatch {
     return *reinterpret_cast<TeamScratch*>(start + padding);
   }
 
-  // Each thread of a bin asks for one row. Most work reads none from the velocity on.
+  // Each thread of a bin prefetches one row. Most work reads none before the position.
   SCREE_INLINE void fetch_ahead(const Batch& batch, int point) const {
-    if (point < batch.count && point % kLanes < kVelocity)
-      prefetch_on_device(pass.bins(batch.bin_of(point)).rows[point % kLanes]);
+    const int lane = point % kLanes, row = kPosition + lane;
+    if (point < batch.count && row < batch.rows) prefetch_on_device(&batch[point - lane][row]);
   }
 
   // Returns once the whole team has finished the loop.
@@ -189,7 +202,7 @@ void launch(const Space& space, const char* label, bool in_teams, const PassView
 template <class Work>
 void for_batches(const Space& space, const char* label, const Points& points, const Grid& grid,
                  const Pass& pass, const Work& work) {
-  const PassView view{pass.first, points.bins, points.batches.device(), grid.patches()};
+  const PassView view{pass.first, 1 / grid.spacing().cell, points.batches.device(), grid.patches()};
   if (grid.spacing().planar) {
     launch<1>(space, label, points.in_teams, view, pass.count, work);
   } else {

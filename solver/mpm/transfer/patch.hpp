@@ -22,18 +22,18 @@ class Patch {
   }
 
   // Spare lanes get zeros.
-  SCREE_INLINE void g2p(const Stencils<Lanes>& stencils, int count, AffineField<Lanes>& out) const {
-    for (int lane = 0; lane < count; ++lane) {
+  SCREE_INLINE void g2p(const Stencils<Lanes>& stencils, AffineField<Lanes>& out) const {
+    for (int lane = 0; lane < stencils.count; ++lane) {
       stencils.fetch_ahead(lane, 0);
       g2p_stencil<Layers>(nodes_ + stencils.middle[lane], stencils, lane, out);
     }
-    for (int lane = count; lane < Lanes; ++lane) {
+    for (int lane = stencils.count; lane < Lanes; ++lane) {
       for (int term = 0; term < 4; ++term) out.store(term, lane, Quad{});
     }
   }
 
-  SCREE_INLINE void p2g(const Stencils<Lanes>& stencils, int count, const AffineField<Lanes>& in) {
-    for (int lane = 0; lane < count; ++lane) {
+  SCREE_INLINE void p2g(const Stencils<Lanes>& stencils, const AffineField<Lanes>& in) {
+    for (int lane = 0; lane < stencils.count; ++lane) {
       stencils.fetch_ahead(lane, 1);
       p2g_point(stencils, lane,
                 {in.load(0, lane), in.load(1, lane), in.load(2, lane), in.load(3, lane)});

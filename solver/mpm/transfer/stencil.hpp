@@ -60,14 +60,18 @@ struct Stencils {
   double offset[3][Lanes];    // cells from the middle node
   int middle[Lanes];          // that node's place in the patch
 
+  Tile tile;
+  int count;  // of the lanes that hold points
   const char* next_bin;
+  int bin_bytes;
 
-  // Spreads the fetching of the next bin over the two loops over nodes, which leave memory idle.
+  // Spreads the prefetching of the next bin over G2P (loop 0) and P2G (loop 1), during which the
+  // memory would otherwise be idle.
   SCREE_INLINE void fetch_ahead(int lane, int loop) const {
     if (Lanes == 1) return;
-    constexpr int kShare = sizeof(Bin) / kLanes / 2, kLine = 64;
-    const char* start = next_bin + (loop * Lanes + lane) * kShare;
-    for (int byte = 0; byte < kShare; byte += kLine) prefetch(start + byte);
+    const char* start = next_bin + (loop * Lanes + lane) * (bin_bytes / (2 * Lanes));
+    prefetch(start);
+    prefetch(start + 64);
   }
 
   SCREE_INLINE void weigh(int axis, int lane, double d, bool flat) {
@@ -79,13 +83,19 @@ struct Stencils {
     slope[axis][1][lane] = 4 * after * (1 - d);
   }
 
-  // A point outside the patch gets nodes inside it. The caller notices, and sorts.
+  // Finds the stencils of a batch's points from the `first` on. A point outside the patch gets
+  // nodes inside it, which is harmless because the caller notices and sorts.
   template <int Layers>
-  SCREE_INLINE void find(const BinOf<Lanes>& bin, Vec3 patch_corner, double per_cell) {
-    next_bin = reinterpret_cast<const char*>(&bin + 1);
+  SCREE_INLINE void find(const Batch& batch, int first, double per_cell) {
+    const Bin<Lanes> bin{batch[first].first};
+    const Vec3 patch_corner = batch.tile.corner();
+    tile = batch.tile;
+    count = Lanes == 1 ? 1 : min(batch.count - first, Lanes);
+    bin_bytes = batch.rows * kLanes * int{sizeof(double)};
+    next_bin = reinterpret_cast<const char*>(bin.first) + bin_bytes;
     SCREE_INDEPENDENT
     for (int lane = 0; lane < Lanes; ++lane) {
-      const Vec3 place = per_cell * bin.vector(kPosition, lane) - patch_corner;
+      const Vec3 place = per_cell * bin[lane].vector(kPosition) - patch_corner;
       int index = 0;
       SCREE_UNROLL
       for (int axis = 0; axis < 3; ++axis) {

@@ -82,11 +82,11 @@ class Patch<1, Layers> {
   SCREE_INLINE Patch(TeamScratch& scratch, int field, const Quad* source, Chunk chunk, int point)
       : scratch_(scratch), field_(field), source_(source), chunk_(chunk), point_(point) {}
 
-  SCREE_INLINE void g2p(const Stencils<1>& stencils, int /*count*/, AffineField<1>& out) const {
+  SCREE_INLINE void g2p(const Stencils<1>& stencils, AffineField<1>& out) const {
     g2p_stencil<Layers>(nodes_of(stencils), stencils, 0, out);
   }
 
-  SCREE_INLINE void p2g(const Stencils<1>& stencils, int /*count*/, const AffineField<1>& in) {
+  SCREE_INLINE void p2g(const Stencils<1>& stencils, const AffineField<1>& in) {
     p2g_point(stencils, 0, {in.load(0, 0), in.load(1, 0), in.load(2, 0), in.load(3, 0)});
   }
   // A point that scatters to one of a work's fields must scatter to all, with the same stencil.

@@ -18,35 +18,32 @@ SCREE_INLINE double volume_gained(double opened) { return opened + 0.5 * opened 
 SCREE_INLINE double opened_by(double volume) { return sqrt(1 + 2 * volume) - 1; }
 
 struct VolumeP2g : PatchWork {
-  double per_cell, cells_per_mass;
+  double cells_per_mass;
+  int opened_row, dilated_row;
 
-  template <int Lanes, int Layers>
-  SCREE_INLINE void p2g(const BinOf<Lanes>& bin, int count, Tile tile,
-                        Patch<Lanes, Layers>* volumes) const {
-    Stencils<Lanes> stencils;
-    stencils.template find<Layers>(bin, tile.corner(), per_cell);
+  template <int Lanes>
+  SCREE_INLINE void p2g(Bin<Lanes> bin, const Stencils<Lanes>& stencils, auto* volumes) const {
+    const RowValues<Lanes> opened(bin, opened_row), dilated(bin, dilated_row);
     AffineField<Lanes> carried;
     for (int lane = 0; lane < Lanes; ++lane) {
       const double volume =
-          cells_per_mass * bin.rows[kMass][lane] * (1 + volume_gained(bin.rows[kDilated][lane]));
-      carried.set(lane, {volume * volume_gained(bin.rows[kOpened][lane]), volume}, 0, Mat3{});
+          cells_per_mass * bin[lane][kMass] * (1 + volume_gained(dilated.of[lane]));
+      carried.set(lane, {volume * volume_gained(opened.of[lane]), volume}, 0, Mat3{});
     }
-    volumes->p2g(stencils, count, carried);
+    volumes->p2g(stencils, carried);
   }
 };
 
 struct VolumeG2p : PatchWork {
-  double per_cell;
+  int opened_row;
 
-  template <int Lanes, int Layers>
-  SCREE_INLINE void g2p(BinOf<Lanes>& bin, int count, Tile tile,
-                        const Patch<Lanes, Layers>* volumes, Notes<Lanes>& /*notes*/) const {
-    Stencils<Lanes> stencils;
-    stencils.template find<Layers>(bin, tile.corner(), per_cell);
+  template <int Lanes>
+  SCREE_INLINE void g2p(Bin<Lanes> bin, const Stencils<Lanes>& stencils, const auto* volumes,
+                        Notes<Lanes>& /*notes*/) const {
     AffineField<Lanes> seen;
-    volumes->g2p(stencils, count, seen);
-    for (int lane = 0; lane < count; ++lane) {
-      bin.rows[kOpened][lane] =
+    volumes->g2p(stencils, seen);
+    for (int lane = 0; lane < stencils.count; ++lane) {
+      bin[lane][opened_row] =
           corrected_opening(seen.value(lane), [&] { return volumes->peak(stencils, lane); });
     }
   }
@@ -58,7 +55,7 @@ struct VolumeG2p : PatchWork {
     if (seen.x <= 0) return 0;
     const double mean = opened_by(seen.x / seen.y), most = log(seen.z / seen.y);
     const double least = mean > kParted ? -log(fullest()) : 0;
-    return clamp(min(max(mean, least), most), 0.0, double{DruckerPrager::kMostOpened});
+    return clamp(min(max(mean, least), most), 0.0, double{kMostExpansion});
   }
 };
 
@@ -78,23 +75,23 @@ void find_room(const Space& space, const Array<Quad>& nodes, const Boundary& bou
 
 }  // namespace
 
-void correct_volumes(const Space& space, const Points& points, Grid& grid,
-                     std::span<const Law> laws, std::span<const BulkProperties> bulks,
-                     double cell_volume, const int* wanted) {
+void correct_volumes(const Space& space, const Points& points, Grid& grid, const int* wanted) {
   const Array<Quad> nodes = grid.borrow_nodes(space);
-  const double per_cell = 1 / grid.spacing().cell;
   for (const Pass& pass : points.solid_passes()) {
+    const PointMaterial& material = points.material_of(pass);
     for_batches(space, "scree::mpm::p2g_volumes", points, grid, pass,
                 VolumeP2g{{.targets = {nodes.data()}, .wanted = wanted},
-                          per_cell,
-                          1 / (bulks[pass.material].density * cell_volume)});
+                          1 / (material.density * grid.spacing().cell_volume),
+                          material.opened_row,
+                          material.dilated_row});
   }
   grid.halo().add_copies(space, {nodes});
   find_room(space, nodes, grid.boundary());
   for (const Pass& pass : points.passes) {
-    if (!opens(laws[pass.material])) continue;
+    const int opened_row = points.material_of(pass).opened_row;
+    if (opened_row == kNoRow) continue;
     for_batches(space, "scree::mpm::g2p_volumes", points, grid, pass,
-                VolumeG2p{{.sources = {nodes.data()}, .filter = BatchFilter::kAwake}, per_cell});
+                VolumeG2p{{.sources = {nodes.data()}, .filter = BatchFilter::kAwake}, opened_row});
   }
 }
 

@@ -6,7 +6,6 @@
 #pragma once
 
 #include "scree/solver/mpm/grid/grid.hpp"
-#include "scree/solver/mpm/points/laws.hpp"
 
 namespace scree::mpm {
 
@@ -14,8 +13,6 @@ namespace scree::mpm {
 inline constexpr double kCorrectVolumesEvery = 16;
 
 // Collective; between steps. If any points sleep, `wanted` marks the tiles that the others reach.
-void correct_volumes(const Space& space, const Points& points, Grid& grid,
-                     std::span<const Law> laws, std::span<const BulkProperties> bulks,
-                     double cell_volume, const int* wanted);
+void correct_volumes(const Space& space, const Points& points, Grid& grid, const int* wanted);
 
 }  // namespace scree::mpm

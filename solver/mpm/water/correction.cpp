@@ -180,7 +180,7 @@ void apply_corrections(const Space& space, const NodeList& held, const NodeState
             mixture.impulses(fields.sand(node).vector(), before, push_on(fields, node, correction));
         const double wet_volume = mixture.solid > 0
                                       ? fields.level_sets(node).saturation() * fields.cell_volume *
-                                            fields.grains(node).vector().x / mixture.solid
+                                            fields.skeleton(node).vector().x / mixture.solid
                                       : 0;
         const Vec3 free =
             held_by_block(fields, node, before + mixture.water_inverse_mass * impulses.water);

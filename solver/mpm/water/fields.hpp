@@ -5,7 +5,7 @@
 #pragma once
 
 #include "scree/physics/fluids/mixture.hpp"
-#include "scree/physics/fluids/newtonian.hpp"
+#include "scree/physics/fluids/water.hpp"
 #include "scree/solver/mpm/water/immersed_body.hpp"
 #include "scree/solver/mpm/water/neighbours.hpp"
 
@@ -118,7 +118,7 @@ struct NodeState {
 
   mpm::Nodes water_nodes;  // the second scalar is mass times pressure
   Array<Quad> sand;        // velocity and mass
-  Array<Quad> grains;      // solid volume, and Resistance times the bed's volume
+  Array<Quad> skeleton;    // solid volume, and Resistance times the bed's volume
   Array<Vec3> reactions;  // the change in the sand's velocity that the boundary is expected to make
   Array<Vec3> boundary_forces;  // N, on the boundary
   Array<NodeGeometry> geometry;
@@ -141,7 +141,7 @@ struct NodeState {
 
   // The water meets sand that the boundary holds as if it were fixed.
   SCREE_FUNCTION Mixture mixture(int node, Vec3 water_velocity) const {
-    const Vec3 bed = grains(node).vector();
+    const Vec3 bed = skeleton(node).vector();
     const double mass = sand(node).scalar();
     if (bed.x <= 0 || mass <= 0) return {.water_inverse_mass = 1 / water.density};
     const double solid = geometry(node).solid_share(bed.x), per_room = solid / bed.x;

@@ -16,7 +16,7 @@ constexpr int kExtrapolations = 3;
 }  // namespace
 
 FluidSolver::FluidSolver(const Space& space, const Scene& scene, Vec3 origin, mpm::Grid& grid,
-                         double cell_volume, const Communicator& ranks, Timings& timings)
+                         const Communicator& ranks, Timings& timings)
     : space_(space),
       ranks_(ranks),
       timings_(timings),
@@ -25,13 +25,14 @@ FluidSolver::FluidSolver(const Space& space, const Scene& scene, Vec3 origin, mp
       has_solids_(!scene.mantle.empty() || std::ranges::any_of(scene.fills, [&](const Fill& fill) {
         return fill.material != scene.water();
       })) {
-  const Material& water = scene.materials[scene.water()];
-  fields_.water = {water.density, water.viscosity};
-  fields_.cell_volume = cell_volume;
+  const Material& material = scene.materials[scene.water()];
+  const Water& water = *material.as<Water>();
+  fields_.water = water.law({material.density});
+  fields_.cell_volume = grid.spacing().cell_volume;
   if (water.pressure == PressureMethod::kProjection) {
     projection_.emplace(ranks);
   } else {
-    fields_.bulk_modulus = water.density * square(water.sound_speed);
+    fields_.bulk_modulus = material.density * square(water.sound_speed);
   }
   for (const Probe& probe : scene.probes) {
     // The boundary acts on nodes up to this far from its surface.
@@ -56,7 +57,7 @@ void FluidSolver::rebuild(const Partition& partition) {
     graph_.fit(space_, nodes->forced, "scree::water::nodes");
     graph_.fit(space_, nodes->bare, "scree::water::bare_nodes");
   }
-  graph_.fit(space_, fields_.grains, "scree::water::grains");
+  graph_.fit(space_, fields_.skeleton, "scree::water::skeleton");
   graph_.fit(space_, fields_.reactions, "scree::water::reactions");
   graph_.fit(space_, fields_.boundary_forces, "scree::water::boundary_forces");
   graph_.fit(space_, fields_.geometry, "scree::water::sites");
@@ -90,15 +91,15 @@ void FluidSolver::sum_momenta() {
 }
 
 void FluidSolver::find_free_surface(const mpm::Points& points,
-                                    std::span<const mpm::BulkProperties> bulks,
+
                                     std::span<const ImmersedBody> bodies, double buoyancy_dt) {
   std::swap(momenta_, fields_.water_nodes);
   fields_.sand = grid_.velocities().forced;
   bodies_.host.assign(bodies.begin(), bodies.end());
   fields_.bodies = bodies_.to_device();
   if (has_solids_) {
-    graph_.fit(space_, fields_.grains, "scree::water::grains");
-    p2g_skeleton(space_, points, grid_, bulks, fields_.cell_volume, fields_.grains);
+    graph_.fit(space_, fields_.skeleton, "scree::water::skeleton");
+    p2g_skeleton(space_, points, grid_, fields_.skeleton);
   }
   find_geometry(space_, graph_.owned(), fields_);
   graph_.share(space_, fields_.geometry);

@@ -15,7 +15,7 @@ namespace scree::water {
 class FluidSolver {
  public:
   FluidSolver(const Space& space, const Scene& scene, Vec3 origin, mpm::Grid& grid,
-              double cell_volume, const Communicator& ranks, Timings& timings);
+              const Communicator& ranks, Timings& timings);
 
   // After the grid is made anew.
   void rebuild(const Partition& partition);
@@ -27,8 +27,8 @@ class FluidSolver {
 
   // The grid holds the sand's velocities, which the boundary has not yet held. They gain their
   // buoyancy over `buoyancy_dt`.
-  void find_free_surface(const mpm::Points& points, std::span<const mpm::BulkProperties> bulks,
-                         std::span<const ImmersedBody> bodies, double buoyancy_dt);
+  void find_free_surface(const mpm::Points& points, std::span<const ImmersedBody> bodies,
+                         double buoyancy_dt);
   // Sets the bodies' loads, and the velocities of water and sand. Returns a projection's
   // iterations.
   std::optional<int> solve_pressure(std::span<ImmersedBody> bodies, double time, double dt);

@@ -189,7 +189,7 @@ void find_geometry(const Space& space, const NodeList& nodes, const NodeState& f
         meet_blocks(fields, place, ground.normal, site);
         site.water =
             fields.water_nodes.forced(node).scalar() / (fields.water.density * fields.cell_volume);
-        site.pores = site.room * (1 - site.solid_share(fields.grains(node).vector().x));
+        site.pores = site.room * (1 - site.solid_share(fields.skeleton(node).vector().x));
         fields.geometry(node) = site;
       });
 }
@@ -226,7 +226,7 @@ void apply_buoyancy(const Space& space, const NodeList& nodes, const NodeState& 
         const double mass = fields.sand(node).scalar();
         if (mass <= 0) return;
         const double displaced =
-            fields.level_sets(node).saturation() * fields.grains(node).vector().x;
+            fields.level_sets(node).saturation() * fields.skeleton(node).vector().x;
         const Vec3 free = fields.sand(node).vector() + displaced / mass * lift;
         const Vec3 held = fields.boundary.constrain(node / kTileNodes, node % kTileNodes, free);
         fields.reactions(node) = held - free;

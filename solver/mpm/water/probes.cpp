@@ -30,34 +30,30 @@ SCREE_INLINE double spline(double cells) {
   return far < 0.5 ? 0.75 - far * far : 0.5 * square(max(1.5 - far, 0.0));
 }
 
-void sample_columns(const Space& space, const Points& points, const Array<BulkProperties>& bulks,
-                    Vec3 place, GridGeometry spacing, Vec3 gravity,
-                    const Array<BatchColumn>& batch_columns) {
+void sample_columns(const Space& space, const Points& points, Vec3 place, GridGeometry spacing,
+                    Vec3 gravity, const Array<BatchColumn>& batch_columns) {
   const Array<Batch> batches = points.batches.device();
-  const Array<Bin> bins = points.bins;
+  const Array<PointMaterial> materials = points.materials.device();
   parallel_for(
       space, "scree::water::sample_columns", static_cast<int>(batch_columns.size()),
       KOKKOS_LAMBDA(int l) {
         BatchColumn& batch_column = batch_columns(l);
         const Batch batch = batches(batch_column.batch);
-        const BulkProperties bulk = bulks(batch.material);
+        const PointMaterial& material = materials(batch.material);
         for (int p = 0; p < batch.count; ++p) {
-          const Bin& bin = bins(batch.bin_of(p));
-          const int lane = p % kLanes;
-          Vec3 way = place - bin.vector(kPosition, lane);
-          const double volume = bin.rows[kMass][lane] / bulk.density *
-                                spline(way.x / spacing.cell) *
+          Vec3 way = place - batch[p].vector(kPosition);
+          const double volume = batch[p][kMass] / material.density * spline(way.x / spacing.cell) *
                                 (spacing.planar ? 1 : spline(way.y / spacing.cell));
           way.z += batch_column.first_sample * spacing.cell;
           for (int r = 0; volume > 0 && r < kSamples; ++r, way.z += spacing.cell) {
             const double share = volume * spline(way.z / spacing.cell);
-            if (!bulk.is_water) {
-              batch_column.samples[r].grains += share * bulk.packing;
+            if (!material.is_water) {
+              batch_column.samples[r].grains += share * material.packing;
               continue;
             }
             batch_column.samples[r].water += share;
             batch_column.samples[r].water_times_pressure +=
-                share * (bulk.pressure_of(bin, lane) + bulk.density * dot(gravity, way));
+                share * (material.pressure_of(batch[p]) + material.density * dot(gravity, way));
           }
         }
       });
@@ -122,12 +118,11 @@ double surface_of(const ProbeColumn& column, double room) {
 
 }  // namespace
 
-Probes::Probes(const Scene& scene, const World& world, double cell_volume)
+Probes::Probes(const Scene& scene, const World& world, GridGeometry spacing)
     : forces_(scene.probes.size()),
-      spacing_{scene.grid.cell, world.on_host().planar},
+      spacing_(spacing),
       origin_(world.origin()),
-      gravity_(scene.run.gravity),
-      cell_volume_(cell_volume) {
+      gravity_(scene.run.gravity) {
   const WorldView around = world.on_host();
   for (const Probe& probe : scene.probes) {
     Vec3 place = probe.position - origin_;
@@ -142,7 +137,6 @@ Probes::Probes(const Scene& scene, const World& world, double cell_volume)
 }
 
 std::vector<double> Probes::read(const Space& space, const Points& points,
-                                 const Array<BulkProperties>& bulks,
                                  const Communicator& ranks) const {
   std::vector<double> values;
   for (std::size_t g = 0; g < probes_.size(); ++g) {
@@ -152,9 +146,9 @@ std::vector<double> Probes::read(const Space& space, const Points& points,
       continue;
     }
     DualArray<BatchColumn> batch_columns = batch_columns_at(points, place, spacing_);
-    sample_columns(space, points, bulks, place, spacing_, gravity_, batch_columns.to_device());
+    sample_columns(space, points, place, spacing_, gravity_, batch_columns.to_device());
     const ProbeColumn column = join(batch_columns.to_host(space), ranks);
-    const double room = share * cell_volume_;
+    const double room = share * spacing_.cell_volume;
     if (quantity == ProbeQuantity::kSurface) {
       values.push_back(origin_.z + place.z + spacing_.cell * surface_of(column, room));
     } else {

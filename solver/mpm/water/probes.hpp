@@ -2,7 +2,6 @@
 #pragma once
 
 #include "scree/solver/core/saved_state.hpp"
-#include "scree/solver/mpm/points/laws.hpp"
 #include "scree/solver/mpm/points/points.hpp"
 #include "scree/solver/terrain/world.hpp"
 
@@ -10,13 +9,13 @@ namespace scree::water {
 
 class Probes {
  public:
-  Probes(const Scene& scene, const World& world, double cell_volume);
+  Probes(const Scene& scene, const World& world, mpm::GridGeometry spacing);
 
   // One for each probe.
   void note_forces(std::vector<Vec3> forces) { forces_ = std::move(forces); }
   // Collective. Three numbers for a force, and one for any other probe.
   std::vector<double> read(const Space& space, const mpm::Points& points,
-                           const Array<mpm::BulkProperties>& bulks,
+
                            const Communicator& ranks) const;
 
   void save(Snapshot& snapshot) const;
@@ -33,7 +32,6 @@ class Probes {
   std::vector<Vec3> forces_;
   mpm::GridGeometry spacing_;
   Vec3 origin_, gravity_;
-  double cell_volume_;
 };
 
 }  // namespace scree::water

@@ -36,7 +36,7 @@ TEST(ReadCase, TakesGivenValuesAndDefaults) {
   EXPECT_EQ(input.blocks.at(0).size, (Vec3{1, 2, 3}));
   EXPECT_EQ(input.domain->box, (Box{{-2, -2, 0}, {3, 2, 9}}));
   EXPECT_EQ(input.materials.at(0).name, "sand");
-  EXPECT_EQ(input.materials.at(1).model, Model::kElastic);
+  EXPECT_NE(input.materials.at(1).as<Elastic>(), nullptr);
   EXPECT_EQ(input.output.history, 0.01);
 }
 
@@ -46,7 +46,7 @@ TEST(ReadCase, ListedLawsBringTheirOwnKeys) {
     material.mud = { model = "bingham", density = 1800, yield_stress = 250 })";
   io::Case input = case_from(text);
   EXPECT_EQ(input.grounds.at(0).ground.laws.get<Crushing>().crushing_speed, 9);
-  EXPECT_EQ(input.materials.at(0).listed.get<Bingham>().yield_stress, 250);
+  EXPECT_EQ(input.materials.at(0).as<Bingham>()->yield_stress, 250);
   EXPECT_THAT(refusal(text, {"material.mud.model=sand"}), HasSubstr(R"(with model "bingham")"));
   EXPECT_THAT(refusal(text, {"material.mud.yield_stress=0"}), HasSubstr("above 0"));
 }

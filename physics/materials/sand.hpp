@@ -1,0 +1,180 @@
+// Sand. Its keys choose the cheapest of four laws that has all that they ask for: the plain
+// Drucker-Prager cone, the mu(I) rheology, dilatant or damp sand, and a fixed skeleton.
+#pragma once
+
+#include "scree/physics/materials/drucker_prager.hpp"
+
+namespace scree {
+
+// The mu(I) rheology (Jop, Forterre and Pouliquen 2006). Friction is slope + rise I / (I + I0),
+// where the inertial number I is shear rate x grain size / sqrt(p / grain density).
+struct MuIRheology : DruckerPrager {
+  double rise = 0;
+  double rate_scale = 0;  // the shear rate at which I = I0, over sqrt(p)
+
+  // The shear stress r that plastic flow relaxes in a step, by backward Euler. Of the `excess` over
+  // the static strength, the rate of shear bears the rest: excess - r = rise p r / (r + r0).
+  SCREE_INLINE double relaxation(double excess, double pressure, double dt) const {
+    const double r0 = elasticity.shear * dt * rate_scale * sqrt(pressure);
+    const double half = 0.5 * (excess - r0 - rise * pressure);
+    return half + sqrt(half * half + excess * r0);
+  }
+
+  SCREE_INLINE State return_map(const State& state, const Increment& step) const {
+    const Trial trial = split(state, intercept);
+    const double excess = max(trial.shear_stress - strength(trial), 0.0);
+    const double relaxed = relaxation(excess, max(trial.pressure, 0.0), step.dt);
+    return {trial.strain_within(max(trial.shear_stress - relaxed, 0.0)), trial.opened};
+  }
+};
+
+// Sand that loosens or packs as it shears (Roux and Radjai 1998; Pailha and Pouliquen 2009), and
+// that has more cohesion while it is damp.
+struct DilatantSand : MuIRheology {
+  // The limit of the tangent of the dilation angle.
+  static constexpr double kSteepestTangent = 0.4;
+  // Shear loosens sand to no less than this share of its critical packing.
+  static constexpr double kLoosest = 0.9;
+  // Grains that have opened by this much no longer ride over each other.
+  static constexpr double kOpenedWhenApart = 0.05;
+
+  struct State {
+    Sym3 strain;
+    double opened = 0, dilated = 0, saturation = 0;
+
+    SCREE_INLINE void each_variable(auto&& visit) {
+      visit("strain", strain);
+      visit("opened", opened);
+      visit("dilated", dilated);
+      visit("saturation", saturation);
+    }
+  };
+
+  double damp_intercept = 0;  // Pa
+  double packing = 0, critical_packing = 0;
+  double dilatancy = 0;
+  // The water's viscosity in Pa s, times the change of friction or packing with the viscous number.
+  double viscous_friction = 0, viscous_loosening = 0;
+
+  // The share of the damp cohesion that acts. Dry or flooded sand has no liquid bridges.
+  SCREE_INLINE static double bridging(double saturation) {
+    return max(min(min(10 * saturation, 5 * (0.9 - saturation)), 1.0), 0.0);
+  }
+
+  // The tangent of the dilation angle is dilatancy x (packing - steady packing). It is the plastic
+  // volume gained in a unit of plastic shear, and it also adds to the friction.
+  SCREE_INLINE State return_map(const State& state, const Increment& step) const {
+    constexpr double kNotZero = 1e-30;
+    Trial trial = split(state, intercept + damp_intercept * bridging(state.saturation));
+    const double pressure = max(trial.pressure, 0.0);
+    const double shear_rate =
+        sqrt(0.5 * norm_squared(deviator(plus_transpose(step.velocity_gradient))));
+    const double loosening =
+        viscous_loosening * state.saturation * shear_rate / (pressure + kNotZero);
+    const double steady = max(critical_packing - loosening, kLoosest * critical_packing);
+    const double tangent = max(1 - trial.opened * (1 / kOpenedWhenApart), 0.0) *
+                           clamp(dilatancy * (packing_after(packing, state.dilated) - steady),
+                                 -double{kSteepestTangent}, double{kSteepestTangent});
+    const double held = max(strength(trial) + tangent * pressure, 0.0);
+    const double relaxed = relaxation(max(trial.shear_stress - held, 0.0), pressure, step.dt) /
+                           (1 + viscous_friction * state.saturation / (elasticity.shear * step.dt));
+    const double gained = tangent * relaxed / elasticity.shear;
+    trial.split_expansion(trial.dilation + trial.opened - gained);
+    return {trial.strain_within(max(trial.shear_stress - relaxed, 0.0)), trial.opened,
+            state.dilated + gained, state.saturation};
+  }
+};
+
+// Sand that never moves, which makes a porous wall.
+struct FixedSkeleton {
+  // The grid takes it for this many times as heavy as it is.
+  static constexpr double kMassScale = 1e6;
+
+  struct State {
+    SCREE_INLINE static void each_variable(auto&& /*visit*/) {}
+  };
+};
+
+// The test in which the cone has the strength of Mohr-Coulomb.
+enum class MohrCoulombMatch { kPlaneStrain, kTriaxial };
+
+struct Sand : MohrCoulombModel {
+  static constexpr std::string_view kModel = "sand";
+  using Law = LawVariant<DruckerPrager, MuIRheology, DilatantSand, FixedSkeleton>;
+
+  MohrCoulombMatch match = MohrCoulombMatch::kPlaneStrain;
+  std::optional<double> fast_friction_angle;
+  double inertial_number = 0.3;
+  bool is_fixed = false;
+  double damp_cohesion = 0;
+  double dilatancy = 0, critical_packing = 0.585;
+  double viscous_friction = 0, viscous_loosening = 0;
+
+  void each_parameter(const auto& visit) {
+    const Condition dilates{"with `dilatancy`", dilatancy > 0};
+    MohrCoulombModel::each_parameter(visit);
+    visit({"match", one_of(match, {"plane-strain", "triaxial"}), "",
+           "The test in which the sand shows its `friction_angle`"});
+    visit({"fast_friction_angle", &fast_friction_angle, "degrees",
+           "Turns on μ(I): the angle rises from `friction_angle` to this in fast shear", kAcute,
+           Condition{}, "no rise"});
+    visit({"inertial_number", &inertial_number, "", "At which half the rise is reached", kPositive,
+           Condition{"with `fast_friction_angle`", fast_friction_angle.has_value()}});
+    visit({"fixed", &is_fixed, "", "It never moves: a porous wall"});
+    visit({"damp_cohesion", &damp_cohesion, "Pa",
+           "Added to `cohesion` while the sand is neither dry nor flooded", kNotNegative});
+    visit({"dilatancy", &dilatancy, "",
+           "Volume gained in a unit of shear, for a unit of packing above the critical one",
+           kNotNegative});
+    visit({"critical_packing", &critical_packing, "", "The solid share that slow shear tends to",
+           Range{.low = 0.2, .high = 0.85}, dilates});
+    visit({"viscous_loosening", &viscous_loosening, "",
+           "That packing falls by this times the viscous number, viscosity × shear rate / pressure",
+           kNotNegative, dilates});
+    visit({"viscous_friction", &viscous_friction, "",
+           "Under water, friction rises by this times the viscous number", kNotNegative});
+  }
+
+  std::optional<Objection> check(const LawInputs& inputs) const {
+    if (fast_friction_angle && *fast_friction_angle < friction_angle) {
+      return Objection{"fast_friction_angle",
+                       "is {}, but must be at least the friction_angle of {}.",
+                       {*fast_friction_angle, friction_angle}};
+    }
+    // Dilatancy needs a sound porosity as much as water does.
+    return GranularModel::check({inputs.density, inputs.is_wet || dilatancy > 0});
+  }
+
+  // The factor of p sin(phi) + c cos(phi) that gives the cone its strength in the chosen test.
+  double cone_scale(double angle) const {
+    if (match == MohrCoulombMatch::kPlaneStrain) return 1;
+    return 2 * std::numbers::sqrt3 / (3 - std::sin(radians(angle)));
+  }
+
+  Law law(const LawInputs& inputs) const {
+    if (is_fixed) return Law(FixedSkeleton());
+    const auto slope = [&](double angle) { return cone_scale(angle) * std::sin(radians(angle)); };
+    const auto intercept = [&](double strength) {
+      return cone_scale(friction_angle) * strength * std::cos(radians(friction_angle));
+    };
+    const DruckerPrager cone{{elasticity()}, slope(friction_angle), intercept(cohesion)};
+    MuIRheology rheology{cone};
+    if (fast_friction_angle) {
+      rheology.rise = slope(*fast_friction_angle) - cone.slope;
+      rheology.rate_scale = inertial_number / (grain_size * sqrt(grain_density));
+    }
+    if (damp_cohesion > 0 || dilatancy > 0 || viscous_friction > 0) {
+      return Law(DilatantSand{
+          rheology, intercept(damp_cohesion), packing(inputs.density), critical_packing, dilatancy,
+          viscous_friction * inputs.water_viscosity, viscous_loosening * inputs.water_viscosity});
+    }
+    return fast_friction_angle ? Law(rheology) : Law(cone);
+  }
+};
+
+template <>
+struct RegisteredMaterial<0> {
+  using Model = Sand;
+};
+
+}  // namespace scree

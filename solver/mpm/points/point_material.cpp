@@ -1,0 +1,54 @@
+#include "scree/solver/mpm/points/point_material.hpp"
+
+#include <stdexcept>
+
+namespace scree::mpm {
+
+std::vector<PointField> state_fields(const Scene& scene, int material) {
+  std::vector<PointField> fields;
+  int row = kState;
+  const auto add = [&](const char* name, const auto& variable) {
+    fields.push_back({name, row, sizeof variable / sizeof(double)});
+    row += fields.back().rows;
+  };
+  scene.materials[material].law().visit([&]<class Law>(const Law& /*law*/) {
+    typename Law::State().each_variable(add);
+    if (row != kState + kStateRows<Law>)
+      throw std::logic_error("A law's each_variable must list every member of its State");
+  });
+  const auto starts_damp = [&](const Fill& fill) {
+    return fill.material == material && fill.saturation > 0;
+  };
+  const bool can_get_wet = scene.water() >= 0 || std::ranges::any_of(scene.fills, starts_damp);
+  if (can_get_wet && !scene.materials[material].is_water() &&
+      std::ranges::count(fields, "saturation", &PointField::name) == 0)
+    add("saturation", 0.0);
+  return fields;
+}
+
+PointMaterial::PointMaterial(const Scene& scene, int index) {
+  const Material& material = scene.materials[index];
+  std::optional<double> water_viscosity;
+  if (scene.water() >= 0) water_viscosity = scene.materials[scene.water()].as<Water>()->viscosity;
+  law = material.law(water_viscosity);
+  density = material.moist_density();
+  packing = min(material.packing(), 1.0);
+  grain_size = material.grain_size();
+  is_water = material.is_water();
+  is_fixed = material.is_fixed();
+  law.visit([&]<class Law>(const Law& chosen) {
+    if constexpr (SolidLaw<Law>) {
+      elasticity = chosen.elasticity;
+      lateral_stress_ratio = chosen.lateral_stress_ratio();
+    }
+  });
+  for (const PointField& field : state_fields(scene, index)) {
+    rows += field.rows;
+    if (field.name == "opened") opened_row = field.first_row;
+    if (field.name == "dilated") dilated_row = field.first_row;
+    if (field.name == "saturation") saturation_row = field.first_row;
+    if (field.name == "pressure") pressure_row = field.first_row;
+  }
+}
+
+}  // namespace scree::mpm
