@@ -1,4 +1,4 @@
-// Four numbers that take each instruction together, for loops over a hull's vertices and faces.
+// SIMD vectors of four doubles, for loops over a hull's vertices and faces.
 #pragma once
 
 #include "scree/physics/vector.hpp"
@@ -34,7 +34,8 @@ SCREE_INLINE Simd4 each_max(Simd4 a, Simd4 b) { return if_less(b, a, a, b); }
 SCREE_INLINE double least(Simd4 a) { return min(min(a[0], a[2]), min(a[1], a[3])); }
 SCREE_INLINE double greatest(Simd4 a) { return max(max(a[0], a[2]), max(a[1], a[3])); }
 
-// Which of so many values is the least. They come four at a time, and the last fills the lanes.
+// The index of the least of `count` values. values(group) gives four at a time, and repeats the
+// last value in any lanes that are left over.
 template <class Values>
 SCREE_INLINE int argmin_in_lanes(int count, const Values& values) {
   Simd4 lows = values(0), index{0, 1, 2, 3}, indices = index;

@@ -1,17 +1,19 @@
-// Grains and water in the same place, for one step. Drag between them is implicit.
+// A two-phase mixture: a solid skeleton and the water in its pores, over one step. The drag between
+// them is implicit, so any permeability is stable.
 #pragma once
 
 #include "scree/physics/vector.hpp"
 
 namespace scree {
 
-// The pressure gradient that drives a flux U through a bed is
+// The Darcy-Forchheimer law. The pressure gradient that drives a flux U through a bed is
 // (viscous x viscosity + inertial x density x |U|) U.
 struct DarcyForchheimer {
   double viscous = 0;   // 1/m2
   double inertial = 0;  // 1/m
 
-  // Carman and Kozeny's, and Ergun's. `packing` is the share of the bed that is solid.
+  // The viscous term is that of Kozeny and Carman, and the inertial one that of Ergun (1952).
+// `packing` is the share of the bed that is solid.
   SCREE_INLINE static DarcyForchheimer of_bed(double packing, double grain_size) {
     const double pores = 1 - packing, term = packing / (pores * pores * pores * grain_size);
     return {180 * term * packing / grain_size, 1.75 * term};
@@ -27,8 +29,8 @@ SCREE_INLINE double saturation_after(double before, double around) {
 // Impulses and masses are for a unit of volume.
 struct Mixture {
   double solid = 0;               // share of the volume
-  double solid_inverse_mass = 0;  // one over its mass; 0 if there is none, or it is held
-  double water_inverse_mass = 0;  // likewise
+  double solid_inverse_mass = 0;  // m3/kg; 0 if there is no solid, or if it is held
+  double water_inverse_mass = 0;  // m3/kg
   double drag_impulse = 0;        // for each m/s of slip that is left at the end of the step
 
   struct Impulses {
@@ -41,7 +43,7 @@ struct Mixture {
     const Vec3 drag = implicit_drag() * slip;
     return {solid * push + drag, (1 - solid) * push - drag};
   }
-  // Of both together, without a push.
+  // The volume flux of both phases together, in m/s, if no pressure acted.
   SCREE_INLINE Vec3 flux(Vec3 sand, Vec3 water) const {
     return solid * sand + (1 - solid) * water - slip_by_push() * implicit_drag() * (water - sand);
   }

@@ -17,11 +17,11 @@ struct Elasticity {
   SCREE_INLINE Sym3 strain(const Sym3& stress) const {
     return plus_isotropic(0.5 / shear * deviator(stress), trace(stress) / (9 * bulk));
   }
-  // For a unit of undeformed volume.
+  // In J for each m3 of undeformed volume.
   SCREE_INLINE double energy(const Sym3& strain) const {
     return shear * norm_squared(deviator(strain)) + 0.5 * bulk * square(trace(strain));
   }
-  // Of a pressure wave.
+  // The speed of a pressure wave, in m/s.
   double wave_speed(double density) const { return sqrt((bulk + 4 * shear / 3) / density); }
 };
 
@@ -34,7 +34,7 @@ SCREE_INLINE Sym3 double_commutator(const Mat3& e, const Sym3& d) {
 
 }  // namespace detail
 
-// The strain after a further small deformation I + `change`.
+// The elastic predictor: the strain after a further small deformation I + `change`.
 //
 // Stepping the logarithm itself needs no eigenvectors, which would cost more than the rest of a
 // point's update together. In principal axes, a stretching d adds d_ij x coth x to the strain,
