@@ -13,7 +13,7 @@ struct DarcyForchheimer {
   double inertial = 0;  // 1/m
 
   // The viscous term is that of Kozeny and Carman, and the inertial one that of Ergun (1952).
-// `packing` is the share of the bed that is solid.
+  // `packing` is the share of the bed that is solid.
   SCREE_INLINE static DarcyForchheimer of_bed(double packing, double grain_size) {
     const double pores = 1 - packing, term = packing / (pores * pores * pores * grain_size);
     return {180 * term * packing / grain_size, 1.75 * term};

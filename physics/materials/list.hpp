@@ -4,6 +4,7 @@
 
 #include "scree/physics/fluids/water.hpp"
 #include "scree/physics/materials/bingham.hpp"
+#include "scree/physics/materials/cam_clay.hpp"
 #include "scree/physics/materials/elastic.hpp"
 #include "scree/physics/materials/sand.hpp"
 #include "scree/physics/materials/soil.hpp"

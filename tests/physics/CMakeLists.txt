@@ -1,1 +1,1 @@
-target_sources(scree_kernel_tests PRIVATE coulomb_test.cpp materials_test.cpp soil_test.cpp)
+target_sources(scree_kernel_tests PRIVATE cam_clay_test.cpp coulomb_test.cpp materials_test.cpp soil_test.cpp)
