@@ -11,7 +11,6 @@
 #include <map>
 
 #include "scree/solver/parallel/node_memory.hpp"
-#include "scree/solver/parallel/petsc_solver.hpp"
 
 namespace scree {
 namespace {
@@ -207,10 +206,6 @@ std::unique_ptr<StarForest> MpiCommunicator::make_star_forest(std::span<const Re
   if (size_ == 1) return nullptr;
   count_collective(0);
   return std::make_unique<PetscStarForest>(communicator_, wanted, offered, traffic_);
-}
-
-std::unique_ptr<pressure::Solver> MpiCommunicator::pressure_solver() const {
-  return pressure::petsc_solver(*this);
 }
 
 void MpiCommunicator::alltoall_bytes(std::span<const std::span<const std::byte>> outgoing,

@@ -1,6 +1,4 @@
 // Nothing is kept from one solve to the next, so a restarted run takes the same steps to the bit.
-#include "scree/solver/parallel/petsc_solver.hpp"
-
 #include <petscksp.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 
 #include "scree/solver/core/errors.hpp"
 #include "scree/solver/core/text.hpp"
+#include "scree/solver/parallel/mpi_communicator.hpp"
 
 namespace scree::pressure {
 namespace {
@@ -210,9 +209,8 @@ class PetscSolver final : public Solver {
 };
 
 }  // namespace
-
-std::unique_ptr<Solver> petsc_solver(const MpiCommunicator& ranks) {
-  return std::make_unique<PetscSolver>(ranks);
-}
-
 }  // namespace scree::pressure
+
+std::unique_ptr<scree::pressure::Solver> scree::MpiCommunicator::pressure_solver() const {
+  return std::make_unique<pressure::PetscSolver>(*this);
+}

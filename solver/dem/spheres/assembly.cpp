@@ -8,7 +8,7 @@ namespace scree::grains {
 namespace {
 
 // Between two times that the grains are sorted and dealt anew.
-constexpr int kMostLists = 12;
+constexpr int kListsPerMigration = 12;
 
 CoarseGrid cells_of(const Scene& scene, const Scales& scales, const Parameters& params,
                     Vec3 origin) {
@@ -23,27 +23,26 @@ CoarseGrid cells_of(const Scene& scene, const Scales& scales, const Parameters& 
   return cells;
 }
 
-Box bounds_of(const Space& space, const StoreView& store) {
+// Kokkos reduces with +=.
+struct Bounds {
   Box box;
-  for (int axis = 0; axis < 3 && store.sphere_count > 0; ++axis) {
-    Kokkos::MinMaxScalar<double> ends;
-    Kokkos::parallel_reduce(
-        "scree::grains::bounds",
-        Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>(space, 0, store.sphere_count),
-        KOKKOS_LAMBDA(int n, Kokkos::MinMaxScalar<double>& own) {
-          own.min_val = min(own.min_val, store.spheres[n].position[axis]);
-          own.max_val = max(own.max_val, store.spheres[n].position[axis]);
-        },
-        Kokkos::MinMax<double>(ends));
-    box.low[axis] = ends.min_val, box.high[axis] = ends.max_val;
-  }
-  return box;
+
+  SCREE_INLINE void operator+=(const Bounds& other) { box.include(other.box); }
+};
+
+Box bounds_of(const Space& space, const StoreView& store) {
+  Bounds all;
+  Kokkos::parallel_reduce(
+      "scree::grains::bounds",
+      Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>(space, 0, store.sphere_count),
+      KOKKOS_LAMBDA(int n, Bounds& own) { own.box.include(store.spheres[n].position); }, all);
+  return all.box;
 }
 
 }  // namespace
 
-Assembly::Impl::Impl(const Scene& scene, const World& world, dem::Blocks& all_blocks,
-                     const Communicator& all_ranks, Timings& all_timings)
+AssemblyState::AssemblyState(const Scene& scene, const World& world, dem::Blocks& all_blocks,
+                             const Communicator& all_ranks, Timings& all_timings)
     : blocks(all_blocks),
       ranks(all_ranks),
       timings(all_timings),
@@ -51,22 +50,19 @@ Assembly::Impl::Impl(const Scene& scene, const World& world, dem::Blocks& all_bl
       gravity(scene.run.gravity),
       probes(scene.probes),
       spreading_time(scene.granular.settings.spreading_time),
-      is_water_spreading(std::ranges::any_of(scene.granular.populations,
-                                             [&](const Population& population) {
-                                               return population.moisture !=
-                                                      scene.granular.populations.front().moisture;
-                                             })),
       scales(scene),
       params(scene, scales),
       cells(cells_of(scene, scales, params.on_host(), origin)),
       body_forces(scene, origin),
       store(params),
       walls(world),
-      decomposition(params.on_host(), scales, ranks),
+      decomposition(params.on_host(), scales.mean, ranks),
       insertion(scene, scales, world, params.on_host(), ranks),
       meters(scene, origin, params.on_host().mass, ranks),
       sleep(scene, scales, params.on_host().period, origin, ranks) {
   for (const Population& population : scene.granular.populations) {
+    if (population.moisture != scene.granular.populations.front().moisture)
+      is_water_spreading = true;
     const Vec3 size = room_of(population, scene.domain).size();
     if (population.motion == Motion::kLid) lid.weight = population.pressure * size.x * size.y;
   }
@@ -74,39 +70,27 @@ Assembly::Impl::Impl(const Scene& scene, const World& world, dem::Blocks& all_bl
   crushed.to_device();
 }
 
-void Assembly::Impl::store_history() {
+void AssemblyState::store_history() {
   pairs.store_history(space, store.view(), ids());
   walls.store_history(space, store.view(), ids());
 }
 
-void Assembly::Impl::hold(LocalState local) {
-  decomposition.migrate(local);
-  pairs.histories().replace(space, std::move(local.pairs), ids());
-  walls.histories().replace(space, std::move(local.walls), ids());
-  store.replace(space, local.grains);
+void AssemblyState::distribute(std::vector<Grain> grains) {
+  decomposition.migrate(space, grains, pairs.histories(), walls.histories());
+  store.replace(space, grains);
   lists = 0;
-  list();
+  build_lists();
 }
 
-void Assembly::Impl::redistribute(const std::vector<Grain>& arrivals) {
+void AssemblyState::redistribute(const std::vector<Grain>& arrivals) {
   store_history();
-  LocalState local{store.all(space)};
-  std::erase_if(local.grains, [](const Grain& grain) { return grain.sphere.is_gone(); });
+  std::vector<Grain> grains = store.present(space);
   for (std::size_t n = ranks.rank(); n < arrivals.size(); n += ranks.size())
-    local.grains.push_back(arrivals[n]);
-  if (ranks.size() > 1) {
-    local.pairs = pairs.histories().on_host(), local.walls = walls.histories().on_host();
-    hold(std::move(local));
-    return;
-  }
-  // The memories stay as they are.
-  decomposition.migrate(local);
-  store.replace(space, local.grains);
-  lists = 0;
-  list();
+    grains.push_back(arrivals[n]);
+  distribute(std::move(grains));
 }
 
-void Assembly::Impl::list() {
+void AssemblyState::build_lists() {
   // A list costs as much for a sleeper, so with many of those it is made to last.
   std::array counts{1.0 * store.awake().count, 1.0 * store.view().grain_count};
   ranks.allreduce(counts, Reduction::kSum);
@@ -123,24 +107,24 @@ void Assembly::Impl::list() {
   ++lists;
 }
 
-void Assembly::Impl::skip_sleepers() {
+void AssemblyState::skip_sleepers() {
   pairs.skip_sleepers(space, store.view());
   walls.skip_sleepers(space, store.view());
 }
 
-void Assembly::Impl::review() {
+void AssemblyState::review() {
   const BodyForceView field = body_forces.at(time);
   bool has_changed = false;
   if (steps % kSlowUpdateSteps == 0) {
     // More would make a grain with many contacts give away more than it has.
-    const double most_soaked = 1.0 / (12 * scales.max_pebbles);
+    const double most_exchanged = 1.0 / (12 * scales.max_pebbles);
     const double lapse = time - std::exchange(slow_update_time, time);
-    const SlowUpdate::Rates rates{min(lapse / spreading_time, most_soaked),
-                                  min(2 * lapse / sleep.rest_time(), 1.0)};
+    const SlowRates rates{min(lapse / spreading_time, most_exchanged),
+                          min(2 * lapse / sleep.rest_time(), 1.0)};
     has_changed = is_water_spreading;
     if (is_water_spreading || field.shelter > 0 || store.awake().count < store.view().grain_count)
-      slow_update.run(space, store.view(), pairs.view(), walls.view(), field, sleep.tiles(), rates,
-                      time);
+      slow_update(space, store.view(), pairs.view(), walls.view(), field, sleep.view(), rates, time,
+                  slow_sums);
   }
   if (const auto arrivals = insertion.pour(space, store.view(), blocks); !arrivals.empty()) {
     redistribute(arrivals);
@@ -158,12 +142,12 @@ void Assembly::Impl::review() {
 
 Assembly::Assembly(const Scene& scene, const World& world, dem::Blocks& blocks,
                    const Communicator& ranks, Timings& timings)
-    : impl_(std::make_unique<Impl>(scene, world, blocks, ranks, timings)) {}
+    : state_(std::make_unique<AssemblyState>(scene, world, blocks, ranks, timings)) {}
 
 Assembly::~Assembly() = default;
 
 void Assembly::start() {
-  Impl& p = *impl_;
+  AssemblyState& p = *state_;
   const std::vector<Grain> grains = p.insertion.at_start(p.blocks);
   for (const Grain& grain : grains) {
     if (p.params.on_host().species_of(grain.sphere).motion == Motion::kLid)
@@ -175,7 +159,7 @@ void Assembly::start() {
 }
 
 void Assembly::step(double time, double dt) {
-  Impl& p = *impl_;
+  AssemblyState& p = *state_;
   const auto timed = p.timings.time(Phase::kGrains);
   const StoreView store = p.store.view();
   p.pairs.add_forces(p.space, store, dt, p.crushed.device().data());
@@ -212,7 +196,7 @@ void Assembly::step(double time, double dt) {
 }
 
 void Assembly::follow(double time, double dt) {
-  Impl& p = *impl_;
+  AssemblyState& p = *state_;
   const auto timed = p.timings.time(Phase::kSorting);
   p.time = time;
   p.walls.update_bodies(p.blocks, p.scales.step);
@@ -220,20 +204,20 @@ void Assembly::follow(double time, double dt) {
   if (p.travel + max(p.travel, p.walls.travel()) < p.params.on_host().skin) {
     const auto fetching = p.timings.time(Phase::kHalo);
     p.decomposition.update_ghosts(p.space, p.store);
-  } else if (p.lists < kMostLists) {
+  } else if (p.lists < kListsPerMigration) {
     p.store_history();
-    p.list();
+    p.build_lists();
   } else {
     p.redistribute({});
   }
   if (p.steps % kReviewSteps == 0) p.review();
 }
 
-double Assembly::longest_step() const { return impl_->scales.step; }
+double Assembly::longest_step() const { return state_->scales.step; }
 
 bool Assembly::at_rest() const {
-  return impl_->sleep.at_rest(impl_->time) && !impl_->insertion.is_pouring() &&
-         !impl_->is_water_spreading;
+  return state_->sleep.at_rest(state_->time) && !state_->insertion.is_pouring() &&
+         !state_->is_water_spreading;
 }
 
 }  // namespace scree::grains

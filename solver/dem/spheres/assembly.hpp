@@ -19,6 +19,8 @@ class Blocks;
 
 namespace scree::grains {
 
+struct AssemblyState;
+
 // All is collective that does not say otherwise. The state has the same bits on any number of
 // ranks and threads.
 class Assembly {
@@ -54,8 +56,7 @@ class Assembly {
   std::vector<CellRecord> cells() const;
 
  private:
-  struct Impl;
-  std::unique_ptr<Impl> impl_;
+  std::unique_ptr<AssemblyState> state_;
 };
 
 }  // namespace scree::grains

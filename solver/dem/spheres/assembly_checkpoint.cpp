@@ -21,9 +21,8 @@ std::vector<bool> marks_of(const std::vector<Grain>& grains, const Parameters& p
 }  // namespace
 
 void Assembly::save(Snapshot& snapshot) const {
-  Impl& p = *impl_;
-  std::vector<Grain> grains = p.store.all(p.space);
-  std::erase_if(grains, [](const Grain& grain) { return grain.sphere.is_gone(); });
+  AssemblyState& p = *state_;
+  const std::vector<Grain> grains = p.store.present(p.space);
   std::vector<double> sleeps;
   sleeps.reserve(grains.size());
   for (const Grain& grain : grains) sleeps.push_back(grain.sphere.is_awake() ? 0 : 1);
@@ -49,7 +48,7 @@ void Assembly::save(Snapshot& snapshot) const {
 }
 
 void Assembly::restore(const SavedState& saved, double time, double last_dt) {
-  Impl& p = *impl_;
+  AssemblyState& p = *state_;
   p.time = time;
   saved.restore_one("assembly", p);
   if (p.ranks.rank() == 0)
@@ -58,23 +57,22 @@ void Assembly::restore(const SavedState& saved, double time, double last_dt) {
   p.meters.restore(saved, time, last_dt);
   p.sleep.restore(saved);
 
-  LocalState local;
-  const std::vector<Grain> grains = all_of<Grain>(saved, "grains", "id");
+  const std::vector<Grain> all = all_of<Grain>(saved, "grains", "id");
   const std::vector<double> sleeps = saved.read_all("grains/is_asleep");
   const std::size_t rank = p.ranks.rank(), ranks = p.ranks.size();
-  for (std::size_t n = grains.size() * rank / ranks; n < grains.size() * (rank + 1) / ranks; ++n)
-    local.grains.emplace_back(grains[n]).sphere.state =
-        sleeps.at(n) == 1 ? State::kAsleep : State::kAwake;
-  const std::vector<bool> is_own = marks_of(local.grains, p.params.on_host(), p.insertion.placed());
+  std::vector<Grain> grains;
+  for (std::size_t n = all.size() * rank / ranks; n < all.size() * (rank + 1) / ranks; ++n)
+    grains.emplace_back(all[n]).sphere.state = sleeps.at(n) == 1 ? State::kAsleep : State::kAwake;
+  const std::vector<bool> is_own = marks_of(grains, p.params.on_host(), p.insertion.placed());
   const auto owns = [&](int id) { return is_own.at(id / p.scales.max_pebbles); };
-  local.pairs = all_of<ContactHistory>(saved, "grain_pairs", "first");
-  local.walls = all_of<ContactHistory>(saved, "grain_walls", "first");
-  std::erase_if(local.pairs, [&](const ContactHistory& pair) {
-    return !owns(pair.first) && !owns(pair.second);
-  });
-  std::erase_if(local.walls, [&](const ContactHistory& wall) { return !owns(wall.first); });
+  auto pairs = all_of<ContactHistory>(saved, "grain_pairs", "first");
+  auto walls = all_of<ContactHistory>(saved, "grain_walls", "first");
+  std::erase_if(pairs, [&](const auto& pair) { return !owns(pair.first) && !owns(pair.second); });
+  std::erase_if(walls, [&](const auto& wall) { return !owns(wall.first); });
+  p.pairs.histories().replace(p.space, std::move(pairs));
+  p.walls.histories().replace(p.space, std::move(walls));
   p.walls.update_bodies(p.blocks, p.scales.step);
-  p.hold(std::move(local));
+  p.distribute(std::move(grains));
 }
 
 }  // namespace scree::grains

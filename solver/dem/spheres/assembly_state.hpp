@@ -6,7 +6,6 @@
 #include "scree/solver/dem/spheres/decomposition.hpp"
 #include "scree/solver/dem/spheres/flow_meters.hpp"
 #include "scree/solver/dem/spheres/insertion.hpp"
-#include "scree/solver/dem/spheres/observation.hpp"
 #include "scree/solver/dem/spheres/slow_update.hpp"
 #include "scree/solver/dem/spheres/walls.hpp"
 
@@ -19,9 +18,9 @@ struct Lid {
   double speed = 0;   // up
 };
 
-struct Assembly::Impl {
-  Impl(const Scene& scene, const World& world, dem::Blocks& all_blocks,
-       const Communicator& all_ranks, Timings& all_timings);
+struct AssemblyState {
+  AssemblyState(const Scene& scene, const World& world, dem::Blocks& all_blocks,
+                const Communicator& all_ranks, Timings& all_timings);
 
   static void serialize(auto& self, const auto& visit) {
     visit("steps", self.steps);
@@ -33,13 +32,12 @@ struct Assembly::Impl {
   int ids() const { return insertion.placed() * scales.max_pebbles; }
   void store_history();
   // Takes these in place of all that the rank has.
-  void hold(LocalState local);
+  void distribute(std::vector<Grain> grains);
   // `arrivals` are the same on all ranks.
   void redistribute(const std::vector<Grain>& arrivals);
-  void list();
+  void build_lists();
   void skip_sleepers();
   void review();
-  Observation read();
 
   Space space;
   dem::Blocks& blocks;
@@ -48,7 +46,7 @@ struct Assembly::Impl {
   Vec3 origin, gravity;
   std::vector<Probe> probes;
   double spreading_time;
-  bool is_water_spreading;  // its lots are not all as moist
+  bool is_water_spreading = false;  // its lots are not all as moist
 
   Scales scales;
   ParameterStore params;
@@ -61,7 +59,7 @@ struct Assembly::Impl {
   Insertion insertion;
   FlowMeters meters;
   Sleep sleep;
-  SlowUpdate slow_update;
+  Array<SlowSums> slow_sums;
   Lid lid;
   DualArray<int> crushed;
 

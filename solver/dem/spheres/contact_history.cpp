@@ -3,16 +3,6 @@
 #include <algorithm>
 
 namespace scree::grains {
-namespace {
-
-void find_starts(const Space& space, const ContactHistory* all, int count, int* starts) {
-  parallel_for(
-      space, "scree::grains::find_starts", count, KOKKOS_LAMBDA(int n) {
-        if (n == 0 || all[n - 1].first != all[n].first) starts[all[n].first] = n;
-      });
-}
-
-}  // namespace
 
 ContactHistory* HistoryTable::blank(int most) {
   ensure_capacity(all_, "scree::grains::histories", most);
@@ -22,14 +12,20 @@ ContactHistory* HistoryTable::blank(int most) {
 void HistoryTable::keep(const Space& space, int count, int ids) {
   count_ = count;
   if (ids > static_cast<int>(starts_.size())) starts_ = Array<int>("scree::grains::starts", ids);
-  find_starts(space, all_.data(), count, starts_.data());
+  const ContactHistory* const all = all_.data();
+  int* const starts = starts_.data();
+  parallel_for(
+      space, "scree::grains::index_histories", count, KOKKOS_LAMBDA(int n) {
+        if (n == 0 || all[n - 1].first != all[n].first) starts[all[n].first] = n;
+      });
 }
 
-void HistoryTable::replace(const Space& space, std::vector<ContactHistory> histories, int ids) {
+void HistoryTable::replace(const Space& space, std::vector<ContactHistory> histories) {
   // Stable, since a sphere's walls keep their order.
   std::ranges::stable_sort(histories, {}, &ContactHistory::first);
   all_ = copy_to_device("scree::grains::histories", histories);
-  keep(space, static_cast<int>(histories.size()), ids);
+  keep(space, static_cast<int>(histories.size()),
+       histories.empty() ? 0 : histories.back().first + 1);
 }
 
 std::vector<ContactHistory> HistoryTable::on_host() const {

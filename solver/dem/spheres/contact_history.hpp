@@ -44,7 +44,7 @@ class HistoryTable {
   ContactHistory* blank(int most);
   void keep(const Space& space, int count, int ids);
   // They may come in any order, and twice.
-  void replace(const Space& space, std::vector<ContactHistory> histories, int ids);
+  void replace(const Space& space, std::vector<ContactHistory> histories);
 
   std::vector<ContactHistory> on_host() const;
   HistoryView view() const {

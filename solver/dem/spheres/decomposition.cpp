@@ -9,25 +9,15 @@
 
 namespace scree::grains {
 
-void Decomposition::sort(std::vector<Grain>& grains) const {
-  std::vector<std::pair<std::uint64_t, int>> order(grains.size());
-  for (int n = 0; n < std::ssize(grains); ++n)
-    order[n] = {morton_key(grains[n].sphere.position, scales_.mean), n};
-  std::ranges::sort(order);
-  std::vector<Grain> sorted;
-  sorted.reserve(grains.size());
-  for (const auto& [key, n] : order) sorted.push_back(grains[n]);
-  grains = std::move(sorted);
-}
-
-void Decomposition::send_leavers(LocalState& local) {
+void Decomposition::send_leavers(const Space& space, std::vector<Grain>& grains,
+                                 HistoryTable& pairs, HistoryTable& walls) {
   // A sleeper still costs something, because it is listed and takes part in the slow updates.
   constexpr double kAwakeWork = 7, kAsleepWork = 1;
   std::vector<WeightedKey> weights;
-  for (const auto& [grain, extras] : local.grains) {
+  for (const auto& [grain, extras] : grains) {
     const double work = grain.is_awake() ? kAwakeWork : kAsleepWork;
     weights.push_back(
-        {morton_key(grain.position, scales_.mean), work * params_.species_of(grain).pebbles});
+        {morton_key(grain.position, cell_), work * params_.species_of(grain).pebbles});
   }
   partition_.rebalance(weights);
 
@@ -35,31 +25,43 @@ void Decomposition::send_leavers(LocalState& local) {
   std::unordered_map<int, int> leavers;  // the new owners, by the grains' numbers
   for (std::size_t n = 0; n < weights.size(); ++n) {
     owners.push_back(partition_.owner(weights[n].key));
-    if (owners[n] != ranks_.rank()) leavers[params_.number(local.grains[n].sphere)] = owners[n];
+    if (owners[n] != ranks_.rank()) leavers[params_.number(grains[n].sphere)] = owners[n];
   }
-  const std::vector<Grain> arrivals = Migration(ranks_, owners).send(local.grains);
-  std::erase_if(local.grains,
+  const std::vector<Grain> arrivals = Migration(ranks_, owners).send(grains);
+  std::erase_if(grains,
                 [&](const Grain& grain) { return leavers.contains(params_.number(grain.sphere)); });
-  local.grains.insert(local.grains.end(), arrivals.begin(), arrivals.end());
+  grains.insert(grains.end(), arrivals.begin(), arrivals.end());
 
   // A copy of each history follows either of its spheres. Those left behind do no harm.
-  const auto follow = [&](std::vector<ContactHistory>& histories, int ContactHistory::* sphere) {
-    owners.clear();
-    for (const ContactHistory& history : histories) {
-      const auto leaver = leavers.find(history.*sphere / params_.max_pebbles);
-      owners.push_back(leaver == leavers.end() ? ranks_.rank() : leaver->second);
+  const auto follow = [&](HistoryTable& table,
+                          std::initializer_list<int ContactHistory::*> spheres) {
+    std::vector<ContactHistory> histories = table.on_host();
+    for (const auto sphere : spheres) {
+      owners.clear();
+      for (const ContactHistory& history : histories) {
+        const auto leaver = leavers.find(history.*sphere / params_.max_pebbles);
+        owners.push_back(leaver == leavers.end() ? ranks_.rank() : leaver->second);
+      }
+      const std::vector<ContactHistory> copies = Migration(ranks_, owners).send(histories);
+      histories.insert(histories.end(), copies.begin(), copies.end());
     }
-    const std::vector<ContactHistory> copies = Migration(ranks_, owners).send(histories);
-    histories.insert(histories.end(), copies.begin(), copies.end());
+    table.replace(space, std::move(histories));
   };
-  follow(local.pairs, &ContactHistory::first);
-  follow(local.pairs, &ContactHistory::second);
-  follow(local.walls, &ContactHistory::first);
+  follow(pairs, {&ContactHistory::first, &ContactHistory::second});
+  follow(walls, {&ContactHistory::first});
 }
 
-void Decomposition::migrate(LocalState& local) {
-  if (ranks_.size() > 1) send_leavers(local);
-  sort(local.grains);
+void Decomposition::migrate(const Space& space, std::vector<Grain>& grains, HistoryTable& pairs,
+                            HistoryTable& walls) {
+  if (ranks_.size() > 1) send_leavers(space, grains, pairs, walls);
+  std::vector<std::pair<std::uint64_t, int>> order(grains.size());
+  for (int n = 0; n < std::ssize(grains); ++n)
+    order[n] = {morton_key(grains[n].sphere.position, cell_), n};
+  std::ranges::sort(order);
+  std::vector<Grain> sorted;
+  sorted.reserve(grains.size());
+  for (const auto& [key, n] : order) sorted.push_back(grains[n]);
+  grains = std::move(sorted);
 }
 
 void Decomposition::find_ghosts(const Space& space, GrainStore& store) {
@@ -76,10 +78,6 @@ void Decomposition::find_ghosts(const Space& space, GrainStore& store) {
   const auto sends = scree::find_ghosts(ranks_, boxes, boxes, params_.period.length);
   store.make_room_for_ghosts(space, halo_.connect_ghosts(ranks_, sends, held.own_count));
   update_ghosts(space, store);
-}
-
-void Decomposition::update_ghosts(const Space& space, GrainStore& store) {
-  halo_.update(space, store.view().spheres);
 }
 
 }  // namespace scree::grains

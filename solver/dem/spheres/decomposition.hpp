@@ -9,29 +9,26 @@
 
 namespace scree::grains {
 
-// What a rank holds between two lists.
-struct LocalState {
-  std::vector<Grain> grains;
-  std::vector<ContactHistory> pairs, walls;
-};
-
 class Decomposition {
  public:
   // The arguments outlive it.
-  Decomposition(const Parameters& on_host, const Scales& scales, const Communicator& ranks)
-      : params_(on_host), scales_(scales), ranks_(ranks), partition_(ranks) {}
+  Decomposition(const Parameters& on_host, double cell, const Communicator& ranks)
+      : params_(on_host), cell_(cell), ranks_(ranks), partition_(ranks) {}
 
   // Gives each rank a box of about equal work, and sorts its grains by place.
-  void migrate(LocalState& local);
+  void migrate(const Space& space, std::vector<Grain>& grains, HistoryTable& pairs,
+               HistoryTable& walls);
   void find_ghosts(const Space& space, GrainStore& store);
-  void update_ghosts(const Space& space, GrainStore& store);
+  void update_ghosts(const Space& space, GrainStore& store) {
+    halo_.update(space, store.view().spheres);
+  }
 
  private:
-  void sort(std::vector<Grain>& grains) const;
-  void send_leavers(LocalState& local);
+  void send_leavers(const Space& space, std::vector<Grain>& grains, HistoryTable& pairs,
+                    HistoryTable& walls);
 
   const Parameters& params_;
-  const Scales& scales_;
+  double cell_;
   const Communicator& ranks_;
   Partition partition_;
   HaloExchange halo_;

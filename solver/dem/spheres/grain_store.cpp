@@ -3,12 +3,6 @@
 namespace scree::grains {
 namespace {
 
-struct IsAwake {
-  const Sphere* grains;
-
-  SCREE_INLINE bool operator()(int n) const { return grains[n].is_awake(); }
-};
-
 // Of the chosen grains, or of the first so many. One kernel serves both, so that a restart has the
 // same bits.
 void place_pebbles(const Space& space, const StoreView& store, const int* chosen, int count) {
@@ -27,9 +21,7 @@ void place_pebbles(const Space& space, const StoreView& store, const int* chosen
 }
 
 void clear_loads(const Space& space, const StoreView& store) {
-  parallel_for(
-      space, "scree::grains::clear_loads", store.sphere_count,
-      KOKKOS_LAMBDA(int n) { store.loads[n] = {}; });
+  Kokkos::deep_copy(space, Array<FixedWrench>(store.loads, store.sphere_count), FixedWrench{});
 }
 
 }  // namespace
@@ -51,10 +43,13 @@ void GrainStore::replace(const Space& space, const std::vector<Grain>& grains) {
   refresh(space);
 }
 
-std::vector<Grain> GrainStore::all(const Space& space) {
+std::vector<Grain> GrainStore::present(const Space& space) {
   const StoreView held = on_host(space);
-  std::vector<Grain> grains(held.grain_count);
-  for (int n = 0; n < held.grain_count; ++n) grains[n] = {held.grains[n], held.extras[n]};
+  std::vector<Grain> grains;
+  grains.reserve(held.grain_count);
+  for (int n = 0; n < held.grain_count; ++n) {
+    if (!held.grains[n].is_gone()) grains.push_back({held.grains[n], held.extras[n]});
+  }
   return grains;
 }
 
@@ -69,7 +64,8 @@ void GrainStore::refresh(const Space& space) {
   const StoreView store = view();
   place_pebbles(space, store, nullptr, store.grain_count);
   clear_loads(space, store);
-  awake_.choose(space, store.grain_count, IsAwake{store.grains});
+  awake_.choose(
+      space, store.grain_count, KOKKOS_LAMBDA(int n) { return store.grains[n].is_awake(); });
 }
 
 void GrainStore::follow_clumps(const Space& space) const {

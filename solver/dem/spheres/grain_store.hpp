@@ -27,12 +27,11 @@ class GrainStore {
   explicit GrainStore(const ParameterStore& params) : params_(params) {}
 
   void replace(const Space& space, const std::vector<Grain>& grains);
-  // Those that are gone too.
-  std::vector<Grain> all(const Space& space);
+  // The grains that have not exited.
+  std::vector<Grain> present(const Space& space);
 
   // The ghosts are then blank, and the spheres on the host.
   void make_room_for_ghosts(const Space& space, int count);
-  DualArray<Sphere>& spheres() { return spheres_; }
 
   // After any grain's state has changed. It also clears the loads.
   void refresh(const Space& space);

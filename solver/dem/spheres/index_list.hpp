@@ -9,7 +9,7 @@ struct IndexList {
   Array<int> items;
   int count = 0;
 
-  // `wants` is a function object and no lambda, which the CUDA compiler could not take here.
+  // Lists those below `candidates` for which wants(n) is true in a kernel.
   template <class Wants>
   void choose(const Space& space, int candidates, const Wants& wants) {
     ensure_capacity(items, "scree::grains::selection", candidates);
@@ -30,6 +30,14 @@ struct IndexList {
 };
 
 // Turns counts into where each starts, with the total after the last, which it returns.
-int exclusive_scan(const Space& space, int* counts, int size);
+inline int exclusive_scan(const Space& space, int* counts, int size) {
+  return parallel_scan(
+      space, "scree::grains::exclusive_scan", size + 1,
+      KOKKOS_LAMBDA(int n, int& before, bool is_final) {
+        const int own = n < size ? counts[n] : 0;
+        if (is_final) counts[n] = before;
+        before += own;
+      });
+}
 
 }  // namespace scree::grains

@@ -5,7 +5,7 @@ namespace {
 
 std::int64_t count_in(const Space& space, const StoreView& store, const Box& box) {
   return parallel_reduce(
-      space, "scree::grains::count_in_spout", store.own_count,
+      space, "scree::grains::count_in_box", store.own_count,
       KOKKOS_LAMBDA(int n, std::int64_t& count) {
         const Sphere& sphere = store.spheres[n];
         const Vec3 place =
@@ -62,23 +62,21 @@ bool Insertion::is_pouring() const {
   return false;
 }
 
-bool Insertion::is_pouring(std::size_t population) const {
-  const Population& given = packer_.populations()[population];
-  return given.placing == Placing::kPoured &&
-         poured_[population] < static_cast<double>(*given.count);
+bool Insertion::is_pouring(std::size_t n) const {
+  const Population& given = packer_.populations()[n];
+  return given.placing == Placing::kPoured && poured_[n] < static_cast<double>(*given.count);
 }
 
 std::vector<Grain> Insertion::pour(const Space& space, const StoreView& store,
                                    const dem::Blocks& blocks) {
   // One lot at a time, since their boxes may overlap.
-  for (std::size_t population = 0; population < poured_.size(); ++population) {
-    if (!is_pouring(population) ||
-        ranks_.any(count_in(space, store, packer_.populations()[population].box) > 0))
+  for (std::size_t n = 0; n < poured_.size(); ++n) {
+    if (!is_pouring(n) || ranks_.any(count_in(space, store, packer_.populations()[n].box) > 0))
       continue;
-    std::vector<Grain> grains = packer_.pour(
-        static_cast<int>(population), static_cast<std::int64_t>(poured_[population]), blocks);
+    std::vector<Grain> grains =
+        packer_.fill(static_cast<int>(n), static_cast<std::int64_t>(poured_[n]), blocks);
     if (grains.empty()) continue;
-    poured_[population] += static_cast<double>(grains.size());
+    poured_[n] += static_cast<double>(grains.size());
     number(grains);
     return grains;
   }

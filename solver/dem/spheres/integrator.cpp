@@ -14,16 +14,16 @@ SCREE_INLINE Wrench take_wrench(const StoreView& store, int grain) {
   const int first = store.first_sphere(grain);
   const int end =
       first + (params.has_clumps() ? params.species_of(store.grains[grain]).pebbles : 1);
-  Wrench push;
+  Wrench load;
   for (int n = first; n < end; ++n) {
     const Vec3 force = params.force.value(store.loads[n].force);
-    push.force += force;
-    push.torque += params.torque.value(store.loads[n].torque);
+    load.force += force;
+    load.torque += params.torque.value(store.loads[n].torque);
     if (params.has_clumps())
-      push.torque += cross(store.spheres[n].position - store.grains[grain].position, force);
+      load.torque += cross(store.spheres[n].position - store.grains[grain].position, force);
     store.loads[n] = {};
   }
-  return push;
+  return load;
 }
 
 SCREE_OUTLINED void turn_clump(Sphere& grain, Quaternion& orientation, const Species& species,
@@ -38,18 +38,18 @@ SCREE_OUTLINED void turn_clump(Sphere& grain, Quaternion& orientation, const Spe
 }
 
 // Returns the square of its fastest sphere's speed, or more.
-SCREE_INLINE double accelerate(const StoreView& store, int n, Wrench push, double dt) {
+SCREE_INLINE double accelerate(const StoreView& store, int n, Wrench load, double dt) {
   Sphere& grain = store.grains[n];
   const Species& species = store.params.species_of(grain);
-  if (store.params.is_planar) push.force.y = push.torque.x = push.torque.z = 0;
+  if (store.params.is_planar) load.force.y = load.torque.x = load.torque.z = 0;
   if (species.pebbles == 1) {
     const double inertia = 0.4 * square(grain.radius), share = dt / (grain.mass * inertia);
-    grain.velocity += share * inertia * push.force;
-    grain.spin += share * push.torque;
+    grain.velocity += share * inertia * load.force;
+    grain.spin += share * load.torque;
     return norm_squared(grain.velocity);
   }
-  grain.velocity += dt / grain.mass * push.force;
-  turn_clump(grain, store.extras[n].orientation, species, push.torque, dt);
+  grain.velocity += dt / grain.mass * load.force;
+  turn_clump(grain, store.extras[n].orientation, species, load.torque, dt);
   return square(norm(grain.velocity) + norm(grain.spin) * grain.radius * 2 * species.reach);
 }
 
@@ -82,11 +82,11 @@ double integrate(const Space& space, const GrainStore& held, const BodyForceView
         const int n = awake[item];
         Sphere& grain = store.grains[n];
         const Motion motion = store.params.species_of(grain).motion;
-        Wrench push = take_wrench(store, n);
-        push.force += field.force_on(grain, store.extras[n]);
+        Wrench load = take_wrench(store, n);
+        load.force += field.force_on(grain, store.extras[n]);
         if (motion == Motion::kLid) grain.velocity.z = lid_speed;
         const double speed =
-            motion == Motion::kFree ? accelerate(store, n, push, dt) : norm_squared(grain.velocity);
+            motion == Motion::kFree ? accelerate(store, n, load, dt) : norm_squared(grain.velocity);
         const Vec3 next = grain.position + dt * grain.velocity;
         for (FlowMeter* meter = first_meter; meter < first_meter + meter_count; ++meter) {
           if (const int sign = meter->crossing(grain.position, next); sign != 0)

@@ -42,18 +42,19 @@ class Heap {
 
   // The height at which a falling sphere's centre stops, if that is above `level`.
   double stop(Vec3 place, double radius, double level) const {
-    grid_.each_cell_range(place, radius + largest_, [&](int first, int end) {
-      for (int cell = first; cell < end; ++cell) {
-        const std::vector<Item>& column = columns_[cell];
-        for (auto item = column.rbegin(); item != column.rend() && item->top + radius > level;
-             ++item) {
-          const Vec3 way = period_.minimum_image(place - item->position);
-          const double rise = square(radius + item->radius) - square(way.x) - square(way.y);
-          if (rise > 0) level = max(level, item->position.z + sqrt(rise));
-        }
-      }
+    each_above(place, radius, level, [&](const Item& item, Vec3 way) {
+      const double rise = square(radius + item.radius) - square(way.x) - square(way.y);
+      if (rise > 0) level = max(level, item.position.z + sqrt(rise));
     });
     return level;
+  }
+
+  bool overlaps(const Sphere& sphere) const {
+    bool found = false;
+    each_above(sphere.position, sphere.radius, sphere.position.z, [&](const Item& item, Vec3 way) {
+      found = found || norm(way) < sphere.radius + item.radius;
+    });
+    return found;
   }
 
  private:
@@ -62,6 +63,19 @@ class Heap {
     double radius;
     double top;  // of it and all before it
   };
+
+  // Calls visit(item, way from it) for at least the spheres that a sphere at `level` or higher
+  // could touch. The visitor may raise the level.
+  void each_above(Vec3 place, double radius, const double& level, const auto& visit) const {
+    grid_.each_cell_range(place, radius + largest_, [&](int first, int end) {
+      for (int cell = first; cell < end; ++cell) {
+        const std::vector<Item>& column = columns_[cell];
+        for (auto item = column.rbegin(); item != column.rend() && item->top + radius > level;
+             ++item)
+          visit(*item, period_.minimum_image(place - item->position));
+      }
+    });
+  }
 
   CellGrid grid_;
   Periodicity period_;
@@ -89,13 +103,15 @@ Vec3 lowest_place(const Heap& heap, const std::vector<Sphere>& spheres, const Bo
   return best;
 }
 
-}  // namespace
-
 // A lot's grains, one after another, at the origin.
-class Packer::GrainSampler {
+class GrainSampler {
  public:
-  GrainSampler(const Population& given, int index, const Parameters& params, std::uint64_t seed)
-      : population(given), random(seed), index_(index), params_(params), grading_(given.grading) {}
+  GrainSampler(const Population& given, int index, const Parameters& parameters, std::uint64_t seed)
+      : population(given),
+        params(parameters),
+        random(seed),
+        index_(index),
+        grading_(given.grading) {}
 
   Grain next() {
     Grain grain;
@@ -103,22 +119,23 @@ class Packer::GrainSampler {
     sphere.radius = grading_.diameter_at(random.next()) / 2;
     sphere.mass = population.density * sphere.volume();
     sphere.water =
-        params_.water.value(params_.water.count(population.moisture * sphere.mass / kWaterDensity));
+        params.water.value(params.water.count(population.moisture * sphere.mass / kWaterDensity));
     sphere.velocity = population.velocity;
     sphere.population = static_cast<std::int16_t>(index_);
-    const Species& species = params_.species_of(sphere);
+    const Species& species = params.species_of(sphere);
     if (!species.is_free() && !species.is_driven) sphere.state = State::kAsleep;
     if (species.pebbles > 1) grain.extras.orientation = orientation();
     return grain;
   }
 
   const Population& population;
+  const Parameters& params;
   RandomStream random;
 
  private:
   // Uniform over all, by Shoemake's (1992) method, or over those about y.
   Quaternion orientation() {
-    const double share = params_.is_planar ? 1 : random.next();
+    const double share = params.is_planar ? 1 : random.next();
     const double first = 2 * kPi * random.next(), second = 2 * kPi * random.next();
     return {sqrt(share) * std::cos(first),
             {sqrt(1 - share) * std::cos(second), sqrt(share) * std::sin(first),
@@ -126,45 +143,65 @@ class Packer::GrainSampler {
   }
 
   int index_;
-  const Parameters& params_;
   Grading grading_;
 };
 
-// The spheres of later lots.
-class Packer::Occupancy {
- public:
-  Occupancy() = default;
-  Occupancy(const std::vector<Grain>& grains, const Parameters& params) : period_(params.period) {
-    std::vector<Sphere> all;
-    for (const Grain& grain : grains) {
-      for (const Sphere& sphere : spheres_of(grain, params))
-        all.push_back(sphere), largest_ = max(largest_, sphere.radius);
+// Returns whether more grains are wanted.
+using Offer = std::function<bool(const Grain&)>;
+
+void pack(GrainSampler& sampler, const Offer& offer) {
+  const Parameters& params = sampler.params;
+  constexpr int kMostMisses = 30;
+  const Box& box = sampler.population.box;
+  Heap heap(box, sampler.population.largest(), params.period);
+  Grain grain;
+  for (int misses = 0; misses < kMostMisses; ++misses) {
+    // One that finds no room is tried again, or the fines would be favoured.
+    if (misses == 0) grain = sampler.next();
+    const std::vector<Sphere> spheres = spheres_of(grain, params);
+    const Box own = bounds_of(spheres);
+    Box room{box.low - own.low, box.high - own.high};
+    for (int axis = 0; axis < 2; ++axis) {
+      const double period = params.period.length[axis];
+      if (period > 0 && box.size()[axis] > period * (1 - 1e-9))
+        room.low[axis] = -period, room.high[axis] = period;
     }
-    grid_ = CellGrid(bounds_of(all), 2 * largest_, period_, 4.0 * static_cast<double>(all.size()));
-    cells_.resize(grid_.size());
-    for (const Sphere& sphere : all)
-      cells_[grid_.cell_at(sphere.position)].push_back({sphere.position, sphere.radius});
+    if (params.is_planar) room.low.y = room.high.y = 0;
+    const Vec3 best = lowest_place(heap, spheres, room, 1.5 * grain.sphere.radius, sampler.random);
+    if (best.z > room.high.z + 1e-9 * grain.sphere.radius) continue;
+    misses = -1;
+    grain.sphere.position = params.period.wrapped(best);
+    for (const Sphere& sphere : spheres_of(grain, params)) heap.add(sphere);
+    if (!offer(grain)) return;
   }
+}
 
-  bool meets(const Sphere& sphere) const {
-    bool found = false;
-    if (largest_ == 0) return false;
-    grid_.each_cell_range(sphere.position, sphere.radius + largest_, [&](int first, int end) {
-      for (int cell = first; cell < end; ++cell) {
-        for (const Pebble& other : cells_[cell])
-          found = found || norm(period_.minimum_image(sphere.position - other.centre)) <
-                               sphere.radius + other.radius;
-      }
-    });
-    return found;
+// One to each cell of a lattice, anywhere within it.
+void scatter(GrainSampler& sampler, const Offer& offer) {
+  const Parameters& params = sampler.params;
+  const Box& box = sampler.population.box;
+  const double pitch = 1.05 * 2 * sampler.population.clump.reach * sampler.population.largest();
+  std::int64_t cells[3];
+  Vec3 edge;
+  for (int axis = 0; axis < 3; ++axis) {
+    const bool is_flat = axis == 1 && params.is_planar;
+    cells[axis] = is_flat ? 1 : static_cast<std::int64_t>(max(box.size()[axis] / pitch, 1.0));
+    edge[axis] = box.size()[axis] / static_cast<double>(cells[axis]);
   }
+  for (std::int64_t n = 0; n < cells[0] * cells[1] * cells[2]; ++n) {
+    const std::int64_t row = n / cells[0], layer = row / cells[1];
+    const Vec3 corner = box.low + each_product(edge, {static_cast<double>(n % cells[0]),
+                                                      static_cast<double>(row % cells[1]),
+                                                      static_cast<double>(layer)});
+    Grain grain = sampler.next();
+    const Box own = bounds_of(spheres_of(grain, params));
+    grain.sphere.position = sampler.random.in({corner - own.low, corner + edge - own.high});
+    if (params.is_planar) grain.sphere.position.y = 0;
+    if (!offer(grain)) return;
+  }
+}
 
- private:
-  Periodicity period_;
-  CellGrid grid_;
-  std::vector<std::vector<Pebble>> cells_;
-  double largest_ = 0;
-};
+}  // namespace
 
 Packer::Packer(const Scene& scene, const World& world, const Parameters& on_host)
     : params_(on_host),
@@ -175,56 +212,6 @@ Packer::Packer(const Scene& scene, const World& world, const Parameters& on_host
     population.box = room_of(population, scene.domain).shifted(-world.origin());
     for (Vec3& vertex : population.mesh.vertices) vertex -= world.origin();
     solids_.push_back(population.mesh.triangles.empty() ? CutSolid{} : solid_of(population.mesh));
-  }
-}
-
-void Packer::pack(GrainSampler& sampler, const Offer& offer) const {
-  constexpr int kMostMisses = 30;
-  const Box& box = sampler.population.box;
-  Heap heap(box, sampler.population.largest(), params_.period);
-  Grain grain;
-  for (int misses = 0; misses < kMostMisses; ++misses) {
-    // One that finds no room is tried again, or the fines would be favoured.
-    if (misses == 0) grain = sampler.next();
-    const std::vector<Sphere> spheres = spheres_of(grain, params_);
-    const Box own = bounds_of(spheres);
-    Box room{box.low - own.low, box.high - own.high};
-    for (int axis = 0; axis < 2; ++axis) {
-      const double period = params_.period.length[axis];
-      if (period > 0 && box.size()[axis] > period * (1 - 1e-9))
-        room.low[axis] = -period, room.high[axis] = period;
-    }
-    if (params_.is_planar) room.low.y = room.high.y = 0;
-    const Vec3 best = lowest_place(heap, spheres, room, 1.5 * grain.sphere.radius, sampler.random);
-    if (best.z > room.high.z + 1e-9 * grain.sphere.radius) continue;
-    misses = -1;
-    grain.sphere.position = params_.period.wrapped(best);
-    for (const Sphere& sphere : spheres_of(grain, params_)) heap.add(sphere);
-    if (!offer(grain)) return;
-  }
-}
-
-// One to each cell of a lattice, anywhere within it.
-void Packer::scatter(GrainSampler& sampler, const Offer& offer) const {
-  const Box& box = sampler.population.box;
-  const double pitch = 1.05 * 2 * sampler.population.clump.reach * sampler.population.largest();
-  std::int64_t cells[3];
-  Vec3 edge;
-  for (int axis = 0; axis < 3; ++axis) {
-    const bool is_flat = axis == 1 && params_.is_planar;
-    cells[axis] = is_flat ? 1 : static_cast<std::int64_t>(max(box.size()[axis] / pitch, 1.0));
-    edge[axis] = box.size()[axis] / static_cast<double>(cells[axis]);
-  }
-  for (std::int64_t n = 0; n < cells[0] * cells[1] * cells[2]; ++n) {
-    const std::int64_t row = n / cells[0], layer = row / cells[1];
-    const Vec3 corner = box.low + each_product(edge, {static_cast<double>(n % cells[0]),
-                                                      static_cast<double>(row % cells[1]),
-                                                      static_cast<double>(layer)});
-    Grain grain = sampler.next();
-    const Box own = bounds_of(spheres_of(grain, params_));
-    grain.sphere.position = sampler.random.in({corner - own.low, corner + edge - own.high});
-    if (params_.is_planar) grain.sphere.position.y = 0;
-    if (!offer(grain)) return;
   }
 }
 
@@ -242,14 +229,20 @@ bool Packer::is_free(const Sphere& sphere, const dem::Blocks& blocks) const {
 }
 
 std::vector<Grain> Packer::fill(int index, std::int64_t poured, const dem::Blocks& blocks,
-                                const Occupancy& taken) const {
+                                std::span<const Grain> obstacles) const {
   const Population& population = populations_[index];
+  double widest = population.largest();
+  for (const Grain& grain : obstacles) widest = max(widest, 2 * grain.sphere.radius);
+  Heap taken(obstacles.empty() ? Box{} : population.box, widest, params_.period);
+  for (const Grain& grain : obstacles) {
+    for (const Sphere& sphere : spheres_of(grain, params_)) taken.add(sphere);
+  }
   GrainSampler sampler(population, index, params_,
                        splitmix64(splitmix64(splitmix64(seed_) + index) + poured));
   std::vector<Grain> grains;
   const Offer offer = [&](const Grain& grain) {
     const auto has_room = [&](const Sphere& sphere) {
-      return is_free(sphere, blocks) && !taken.meets(sphere);
+      return is_free(sphere, blocks) && !taken.overlaps(sphere);
     };
     if ((solids_[index].faces.empty() || solids_[index].contains(grain.sphere.position)) &&
         std::ranges::all_of(spheres_of(grain, params_), has_room))
@@ -260,18 +253,12 @@ std::vector<Grain> Packer::fill(int index, std::int64_t poured, const dem::Block
   return grains;
 }
 
-std::vector<Grain> Packer::pour(int population, std::int64_t poured,
-                                const dem::Blocks& blocks) const {
-  return fill(population, poured, blocks, {});
-}
-
 std::vector<Grain> Packer::at_start(const dem::Blocks& blocks) const {
   std::vector<Grain> all;
   for (int index = static_cast<int>(populations_.size()) - 1; index >= 0; --index) {
     const Population& population = populations_[index];
     const bool is_poured = population.placing == Placing::kPoured;
-    const std::vector<Grain> grains =
-        fill(index, 0, blocks, is_poured ? Occupancy() : Occupancy(all, params_));
+    const std::vector<Grain> grains = fill(index, 0, blocks, is_poured ? std::span<Grain>() : all);
     if (grains.empty()) {
       throw bad_input(
           text("grains.", index,

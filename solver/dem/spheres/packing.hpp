@@ -19,17 +19,10 @@ class Packer {
   // Of all the lots that are not poured, without ids. A lot that gets no grain is bad input.
   std::vector<Grain> at_start(const dem::Blocks& blocks) const;
   // One filling of a poured lot's box, with at most so many. `poured` have come before.
-  std::vector<Grain> pour(int population, std::int64_t poured, const dem::Blocks& blocks) const;
+  std::vector<Grain> fill(int index, std::int64_t poured, const dem::Blocks& blocks,
+                          std::span<const Grain> obstacles = {}) const;
 
  private:
-  class GrainSampler;
-  class Occupancy;
-  using Offer = std::function<bool(const Grain&)>;  // returns whether more are wanted
-
-  std::vector<Grain> fill(int index, std::int64_t poured, const dem::Blocks& blocks,
-                          const Occupancy& taken) const;
-  void pack(GrainSampler& sampler, const Offer& offer) const;
-  void scatter(GrainSampler& sampler, const Offer& offer) const;
   bool is_free(const Sphere& sphere, const dem::Blocks& blocks) const;
 
   const Parameters& params_;

@@ -9,19 +9,6 @@ constexpr int kBatch = kRunsOnHost ? 256 : 1;
 // Of those, so many go through the law at once.
 constexpr int kLanes = kRunsOnHost ? 16 : 1;
 
-struct AnyAwake {
-  const Sphere* spheres;
-  VerletView list;
-
-  SCREE_INLINE bool operator()(int batch) const {
-    for (int n = batch * kBatch; n < min((batch + 1) * kBatch, list.count); ++n) {
-      if (spheres[list.pairs[n].first].is_awake() || spheres[list.pairs[n].second].is_awake())
-        return true;
-    }
-    return false;
-  }
-};
-
 // The pairs of the active batches, each by its place in its batch.
 struct PrunedList {
   const int* batches;
@@ -30,12 +17,12 @@ struct PrunedList {
 };
 
 void prune(const Space& space, const StoreView& store, const VerletView& list,
-           const PrunedList& close, int batch_count, double margin) {
+           const PrunedList& pruned, int batch_count, double margin) {
   parallel_for(
       space, "scree::grains::prune_pairs", batch_count, KOKKOS_LAMBDA(int item) {
         const Parameters params = store.params;
-        const int first = close.batches[item] * kBatch;
-        std::uint8_t* const places = close.places + std::int64_t{item} * kBatch;
+        const int first = pruned.batches[item] * kBatch;
+        std::uint8_t* const places = pruned.places + std::int64_t{item} * kBatch;
         int count = 0;
         for (int place = 0; place < min(int{kBatch}, list.count - first); ++place) {
           const Pair pair = list.pairs[first + place];
@@ -46,7 +33,7 @@ void prune(const Space& space, const StoreView& store, const VerletView& list,
           count +=
               is_stepped & static_cast<int>(VerletView::may_act(params, a, b, pair.state, margin));
         }
-        close.counts[item] = count;
+        pruned.counts[item] = count;
       });
 }
 
@@ -62,11 +49,11 @@ struct Lanes {
   Vectors way, velocity, spin, other_spin, sliding, turn;
   double radius[kLanes], other_radius[kLanes], friction[kLanes], rolling[kLanes];
   double stiffness[kLanes], damping[kLanes];
-  Vectors force, torque, other_torque;  // in quanta
+  Vectors force, torque, other_torque;  // in fixed
   double overlap[kLanes];
 
   template <bool kRolls>
-  SCREE_INLINE void take(int lane, const PairKinematics& m, const ContactState& contact) {
+  SCREE_INLINE void load(int lane, const PairKinematics& m, const ContactState& contact) {
     way.set(lane, m.way), velocity.set(lane, m.velocity);
     spin.set(lane, m.spin), other_spin.set(lane, m.other_spin);
     radius[lane] = m.radius, other_radius[lane] = m.other_radius,
@@ -102,7 +89,7 @@ template <bool kRolls>
 struct PairForceKernel {
   StoreView store;
   VerletView list;
-  PrunedList close;
+  PrunedList pruned;
   double dt;
   int* crushed;
 
@@ -110,8 +97,8 @@ struct PairForceKernel {
     const Parameters params = store.params;
     // First those that act are picked out, without a branch that would be mispredicted.
     int acting[kBatch], size = 0;
-    const std::uint8_t* const places = close.places + std::int64_t{item} * kBatch;
-    for (int k = 0, start = close.batches[item] * kBatch; k < close.counts[item]; ++k) {
+    const std::uint8_t* const places = pruned.places + std::int64_t{item} * kBatch;
+    for (int k = 0, start = pruned.batches[item] * kBatch; k < pruned.counts[item]; ++k) {
       const Pair pair = list.pairs[start + places[k]];
       acting[size] = start + places[k];
       size += static_cast<int>(VerletView::may_act(params, store.spheres[pair.first],
@@ -124,15 +111,16 @@ struct PairForceKernel {
         const Sphere &a = store.spheres[list.pairs[n].first],
                      &b = store.spheres[list.pairs[n].second];
         if (list.pairs[n].state == PairState::kNone) list.contacts[n] = {{}, params.spring(a, b)};
-        lanes.take<kRolls>(lane, kinematics_of(params, a, b), list.contacts[n]);
+        lanes.load<kRolls>(lane, kinematics_of(params, a, b), list.contacts[n]);
       }
       lanes.compute<kRolls>(dt, params.force.inverse, params.torque.inverse);
       for (int lane = 0; lane < min(kLanes, size - first); ++lane)
-        give(params, lanes, lane, acting[first + lane]);
+        store_result(params, lanes, lane, acting[first + lane]);
     }
   }
 
-  SCREE_INLINE void give(const Parameters& params, const Lanes& lanes, int lane, int n) const {
+  SCREE_INLINE void store_result(const Parameters& params, const Lanes& lanes, int lane,
+                                 int n) const {
     Pair& pair = list.pairs[n];
     const Sphere &a = store.spheres[pair.first], &b = store.spheres[pair.second];
     list.contacts[n].history.sliding = lanes.sliding[lane];
@@ -143,36 +131,46 @@ struct PairForceKernel {
     if (is_too_deep(lanes.overlap[lane], lanes.other_radius[lane]))
       Kokkos::atomic_fetch_max(crushed, b.id + 1);
     constexpr FixedPoint kWhole;
-    const FixedVec3 quanta = kWhole.count(force);
-    params.add(store.loads[pair.first], quanta, kWhole.count(lanes.torque[lane]));
-    params.add(store.loads[pair.second], -quanta, kWhole.count(lanes.other_torque[lane]));
+    const FixedVec3 fixed = kWhole.count(force);
+    params.add(store.loads[pair.first], fixed, kWhole.count(lanes.torque[lane]));
+    params.add(store.loads[pair.second], -fixed, kWhole.count(lanes.other_torque[lane]));
   }
 };
 
 }  // namespace
 
 void VerletList::skip_sleepers(const Space& space, const StoreView& store) {
-  active_.choose(space, (count_ + kBatch - 1) / kBatch, AnyAwake{store.spheres, view()});
-  ensure_capacity(close_, "scree::grains::close", static_cast<std::size_t>(active_.count) * kBatch);
-  ensure_capacity(close_counts_, "scree::grains::close_counts", active_.count);
+  const VerletView list = view();
+  active_.choose(
+      space, (count_ + kBatch - 1) / kBatch, KOKKOS_LAMBDA(int batch) {
+        for (int n = batch * kBatch; n < min((batch + 1) * kBatch, list.count); ++n) {
+          const Pair pair = list.pairs[n];
+          if (store.spheres[pair.first].is_awake() || store.spheres[pair.second].is_awake())
+            return true;
+        }
+        return false;
+      });
+  ensure_capacity(pruned_, "scree::grains::pruned",
+                  static_cast<std::size_t>(active_.count) * kBatch);
+  ensure_capacity(pruned_counts_, "scree::grains::pruned_counts", active_.count);
   margin_left_ = 0;
 }
 
 void VerletList::add_forces(const Space& space, const StoreView& store, double dt, int* crushed) {
   constexpr double kStepsPerPruning = 10;
-  const PrunedList close{active_.items.data(), close_.data(), close_counts_.data()};
+  const PrunedList pruned{active_.items.data(), pruned_.data(), pruned_counts_.data()};
   if (margin_left_ <= 0) {
     margin_left_ = 2 * kStepsPerPruning * displacement_;
     // The excess covers round-off.
-    prune(space, store, view(), close, active_.count, 1.001 * margin_left_);
+    prune(space, store, view(), pruned, active_.count, 1.001 * margin_left_);
   }
-  const auto launch = [&](const auto& pusher) {
-    parallel_for(space, "scree::grains::pair_forces", active_.count, pusher);
+  const auto launch = [&](const auto& kernel) {
+    parallel_for(space, "scree::grains::pair_forces", active_.count, kernel);
   };
   if (store.params.rolls)
-    launch(PairForceKernel<true>{store, view(), close, dt, crushed});
+    launch(PairForceKernel<true>{store, view(), pruned, dt, crushed});
   else
-    launch(PairForceKernel<false>{store, view(), close, dt, crushed});
+    launch(PairForceKernel<false>{store, view(), pruned, dt, crushed});
 }
 
 }  // namespace scree::grains

@@ -10,40 +10,6 @@ constexpr double kRestShare = 0.025;
 // A grain that this share of its weight pushes does not stay so slow for the calm time.
 constexpr double kUnbalanced = 0.005;
 
-// A driven tool stirs however slow it is.
-SCREE_INLINE bool is_moving(const WallBody& body, double rest_speed) {
-  const double speed = norm(body.velocity) + norm(body.spin) * body.reach;
-  return speed > (body.is_fixed ? 0 : rest_speed);
-}
-
-struct IsMoving {
-  const WallBody* bodies;
-  double rest_speed;
-
-  SCREE_INLINE bool operator()(int n) const { return is_moving(bodies[n], rest_speed); }
-};
-
-void find_activity(const Space& space, const StoreView& store, const WallBody* bodies,
-                   const IndexList& moving, const SleepTiles& tiles, double rest_speed,
-                   double margin, double time) {
-  const int* const movers = moving.items.data();
-  const int mover_count = moving.count;
-  parallel_for(
-      space, "scree::grains::find_activity", store.grain_count, KOKKOS_LAMBDA(int n) {
-        const Sphere& grain = store.grains[n];
-        const Species& species = store.params.species_of(grain);
-        bool is_active =
-            grain.is_awake() &&
-            (species.is_driven ||
-             norm_squared(grain.velocity) + square(grain.radius) * norm_squared(grain.spin) >
-                 square(rest_speed));
-        for (int k = 0; k < mover_count && !is_active && !grain.is_gone(); ++k)
-          is_active = bodies[movers[k]].is_within(2 * grain.radius * species.reach + margin,
-                                                  grain.position);
-        if (is_active) tiles.activate(grain.position, time);
-      });
-}
-
 void find_awake_tiles(const Space& space, const SleepTiles& tiles, double since, int* is_awake) {
   const CellGrid grid = tiles.grid;
   parallel_for(
@@ -110,13 +76,37 @@ void Sleep::activate_all(double time) {
 
 bool Sleep::review(const Space& space, const StoreView& store, const WallsView& walls,
                    double time) {
-  moving_.choose(space, walls.body_count, IsMoving{walls.bodies, rest_speed_});
-  find_activity(space, store, walls.bodies, moving_, tiles(), rest_speed_, edge_ / 3, time);
+  const double rest_speed = rest_speed_;
+  moving_.choose(
+      space, walls.body_count, KOKKOS_LAMBDA(int n) {
+        // A driven block wakes the grains however slow it is.
+        const WallBody& body = walls.bodies[n];
+        const double speed = norm(body.velocity) + norm(body.spin) * body.reach;
+        return speed > (body.is_fixed ? 0 : rest_speed);
+      });
+  const SleepTiles tiles = view();
+  const double margin = edge_ / 3;
+  const int* const movers = moving_.items.data();
+  const int mover_count = moving_.count;
+  parallel_for(
+      space, "scree::grains::find_activity", store.grain_count, KOKKOS_LAMBDA(int n) {
+        const Sphere& grain = store.grains[n];
+        const Species& species = store.params.species_of(grain);
+        bool is_active =
+            grain.is_awake() &&
+            (species.is_driven ||
+             norm_squared(grain.velocity) + square(grain.radius) * norm_squared(grain.spin) >
+                 square(rest_speed));
+        for (int k = 0; k < mover_count && !is_active && !grain.is_gone(); ++k)
+          is_active = walls.bodies[movers[k]].is_within(2 * grain.radius * species.reach + margin,
+                                                        grain.position);
+        if (is_active) tiles.activate(grain.position, time);
+      });
   ranks_.allreduce(active_at_.to_host(space), Reduction::kMax);
   active_at_.to_device();
   last_active_ = std::ranges::max(active_at_.host);
   if (!may_sleep_) return false;
-  find_awake_tiles(space, tiles(), time - rest_time_, is_awake_.data());
+  find_awake_tiles(space, tiles, time - rest_time_, is_awake_.data());
   return set_states(space, store, grid_, is_awake_.data()) > 0;
 }
 

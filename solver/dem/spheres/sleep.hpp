@@ -28,7 +28,7 @@ class Sleep {
   Sleep(const Scene& scene, const Scales& scales, const Periodicity& period, Vec3 origin,
         const Communicator& ranks);
 
-  SleepTiles tiles() const { return {grid_, active_at_.device().data()}; }
+  SleepTiles view() const { return {grid_, active_at_.device().data()}; }
   void activate(const Space& space, const std::vector<Grain>& grains, double time);
   void activate_all(double time);
   // Collective. Sets the state of each free grain, and returns whether any of this rank has

@@ -3,16 +3,14 @@
 namespace scree::grains {
 namespace {
 
-using SlowSums = SlowUpdate::SlowSums;
-
 constexpr double kWholeCover = 0x1p30;  // quanta
 // A sleeper wakes when this share of all the forces on it is left over.
 constexpr double kResidualToWake = 0.25;
 
 SCREE_INLINE void add_force(const Parameters& params, SlowSums& sum, Vec3 force) {
-  const FixedVec3 quanta = params.force.count(force);
-  params.add(sum.force.x, quanta.x), params.add(sum.force.y, quanta.y);
-  params.add(sum.force.z, quanta.z), params.add(sum.pressed, params.force.count(norm(force)));
+  const FixedVec3 fixed = params.force.count(force);
+  params.add(sum.force.x, fixed.x), params.add(sum.force.y, fixed.y);
+  params.add(sum.force.z, fixed.z), params.add(sum.pressed, params.force.count(norm(force)));
 }
 
 // The one that is upwind shelters the other, by as much as it hides of it.
@@ -87,30 +85,25 @@ void apply_sums(const Space& space, const StoreView& store, const BodyForceView&
           residual_force = {};
           return;
         }
-        const Vec3 outer = field.force_on(grain, store.extras[n]);
-        force += outer;
+        const Vec3 body_force = field.force_on(grain, store.extras[n]);
+        force += body_force;
         if (params.is_planar) force.y = 0;
         residual_force += averaging * (force - residual_force);
-        if (norm(residual_force) > kResidualToWake * (pressed + norm(outer)))
+        if (norm(residual_force) > kResidualToWake * (pressed + norm(body_force)))
           tiles.activate(grain.position, time);
       });
 }
 
-void clear(const Space& space, SlowSums* sums, int count) {
-  parallel_for(
-      space, "scree::grains::clear_accounts", count, KOKKOS_LAMBDA(int n) { sums[n] = {}; });
-}
-
 }  // namespace
 
-void SlowUpdate::run(const Space& space, const StoreView& store, const VerletView& pairs,
-                     const WallsView& walls, const BodyForceView& field, const SleepTiles& tiles,
-                     const Rates& rates, double time) {
-  ensure_capacity(sums_, "scree::grains::sums", store.sphere_count);
-  clear(space, sums_.data(), store.sphere_count);
-  sum_pairs(space, store, pairs, field, rates.moisture_exchange, sums_.data());
-  sum_walls(space, store, walls, sums_.data());
-  apply_sums(space, store, field, tiles, time, rates.averaging, sums_.data());
+void slow_update(const Space& space, const StoreView& store, const VerletView& pairs,
+                 const WallsView& walls, const BodyForceView& field, const SleepTiles& tiles,
+                 const SlowRates& rates, double time, Array<SlowSums>& sums) {
+  ensure_capacity(sums, "scree::grains::sums", store.sphere_count);
+  Kokkos::deep_copy(space, Array<SlowSums>(sums.data(), store.sphere_count), SlowSums{});
+  sum_pairs(space, store, pairs, field, rates.moisture_exchange, sums.data());
+  sum_walls(space, store, walls, sums.data());
+  apply_sums(space, store, field, tiles, time, rates.averaging, sums.data());
 }
 
 }  // namespace scree::grains

@@ -10,27 +10,22 @@ namespace scree::grains {
 
 inline constexpr int kSlowUpdateSteps = 4 * kReviewSteps;
 
-class SlowUpdate {
- public:
-  // For the time since the last one.
-  struct Rates {
-    double moisture_exchange;  // of the difference in moisture, which passes each contact
-    double averaging;  // of a force, in the running mean. That lets waves pass, but no lasting load
-  };
-
-  void run(const Space& space, const StoreView& store, const VerletView& pairs,
-           const WallsView& walls, const BodyForceView& field, const SleepTiles& tiles,
-           const Rates& rates, double time);
-
-  // Of a sphere, in quanta.
-  struct SlowSums {
-    FixedVec3 force;
-    std::int64_t pressed;  // the sizes of the forces
-    std::int64_t water, cover;
-  };
-
- private:
-  Array<SlowSums> sums_;
+// Of a sphere, in quanta.
+struct SlowSums {
+  FixedVec3 force;
+  std::int64_t pressed;  // the sizes of the forces
+  std::int64_t water, cover;
 };
+
+// For the time since the last one.
+struct SlowRates {
+  double moisture_exchange;  // of the difference in moisture, which passes each contact
+  double averaging;  // of a force, in the running mean. That lets waves pass, but no lasting load
+};
+
+// `sums` is a buffer.
+void slow_update(const Space& space, const StoreView& store, const VerletView& pairs,
+                 const WallsView& walls, const BodyForceView& field, const SleepTiles& tiles,
+                 const SlowRates& rates, double time, Array<SlowSums>& sums);
 
 }  // namespace scree::grains

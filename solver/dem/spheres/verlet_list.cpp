@@ -104,9 +104,12 @@ void join_rows(const Space& space, const StoreView& store, const HistoryView& hi
       });
 }
 
-int write_history(const Space& space, const StoreView& store, const VerletView& list,
-                  ContactHistory* all) {
-  return parallel_scan(
+}  // namespace
+
+void VerletList::store_history(const Space& space, const StoreView& store, int ids) {
+  const VerletView list = view();
+  ContactHistory* const all = histories_.blank(count_);
+  const int count = parallel_scan(
       space, "scree::grains::store_pair_history", list.count,
       KOKKOS_LAMBDA(int n, int& before, bool is_final) {
         const Pair pair = list.pairs[n];
@@ -121,12 +124,7 @@ int write_history(const Space& space, const StoreView& store, const VerletView& 
         }
         ++before;
       });
-}
-
-}  // namespace
-
-void VerletList::store_history(const Space& space, const StoreView& store, int ids) {
-  histories_.keep(space, write_history(space, store, view(), histories_.blank(count_)), ids);
+  histories_.keep(space, count, ids);
 }
 
 void VerletList::build(const Space& space, const StoreView& store, const CellGrid& grid) {

@@ -46,7 +46,9 @@ class VerletList {
   // After a list, or after any sphere's state has changed.
   void skip_sleepers(const Space& space, const StoreView& store);
   // After each step, with the farthest that any sphere has moved in it.
-  void note_displacement(double stride) { displacement_ = stride, margin_left_ -= 2 * stride; }
+  void note_displacement(double distance) {
+    displacement_ = distance, margin_left_ -= 2 * distance;
+  }
   // Adds to the spheres' loads. Sets `crushed` to 1 plus the id of any that is pressed too deep.
   void add_forces(const Space& space, const StoreView& store, double dt, int* crushed);
 
@@ -67,8 +69,8 @@ class VerletList {
   Array<ContactState> contacts_;
   IndexList active_;
   // For each active batch, its pairs that were within a margin of acting when last sifted.
-  Array<std::uint8_t> close_;
-  Array<int> close_counts_;
+  Array<std::uint8_t> pruned_;
+  Array<int> pruned_counts_;
   double displacement_ = 0, margin_left_ = 0;  // m
   int count_ = 0;
   int row_room_ = 128;

@@ -39,32 +39,32 @@ struct WallManifold {
 
   int sphere;
   int first, end;  // its candidates: each is a facet, or else -1 less a tool
-  int held;
-  WallContact holds[kMost];
+  int count;
+  WallContact contacts[kMost];
+};
+
+struct Penetration {
+  Vec3 normal;
+  double overlap, friction;
+  int body;
+  int order;  // breaks ties
+  bool is_rough;
 };
 
 // Where a sphere reaches into walls, the deepest first.
 class Penetrations {
  public:
-  struct Penetration {
-    Vec3 normal;
-    double overlap, friction;
-    int body;
-    int order;  // breaks ties
-    bool is_rough;
-  };
-
   SCREE_INLINE int size() const { return size_; }
   SCREE_INLINE const Penetration& operator[](int n) const { return all_[n]; }
 
-  SCREE_INLINE void add(const Penetration& penetration) {
-    if (penetration.overlap <= 0) return;
+  SCREE_INLINE void add(const Penetration& hit) {
+    if (hit.overlap <= 0) return;
     int n = size_;
     size_ = min(size_ + 1, kMost);
-    for (; n > 0 && comes_before(penetration, all_[n - 1]); --n) {
+    for (; n > 0 && comes_before(hit, all_[n - 1]); --n) {
       if (n < kMost) all_[n] = all_[n - 1];
     }
-    if (n < kMost) all_[n] = penetration;
+    if (n < kMost) all_[n] = hit;
   }
 
   // One that lies in or behind a deeper one's plane is the same contact, seen from the next facet.
@@ -99,11 +99,10 @@ SCREE_INLINE Vec3 nearest_on(const Triangle& facet, Vec3 point) {
 
 // Exact for a point that is within `reach` of a convex hull.
 SCREE_INLINE Clearance exact_clearance(const Hull& hull, Vec3 point, double reach) {
-  const Clearance coefficients = hull.convex_clearance(point);
-  if (coefficients.distance <= 0 || coefficients.distance >= reach || hull.is_sphere() ||
-      hull.convex_clearance(point - coefficients.distance * coefficients.normal).distance <
-          1e-9 * reach)
-    return coefficients;
+  const Clearance bound = hull.convex_clearance(point);
+  if (bound.distance <= 0 || bound.distance >= reach || hull.is_sphere() ||
+      hull.convex_clearance(point - bound.distance * bound.normal).distance < 1e-9 * reach)
+    return bound;
   Vec3 best = point - hull.vertices[0];
   for (int e = 0; e < hull.edge_count; ++e) {
     const Segment edge{hull.vertices[hull.edges[e].from], hull.vertices[hull.edges[e].to]};
@@ -120,7 +119,7 @@ struct WallsView {
   const WallBody* bodies;
   int body_count;
   WallManifold* manifolds;
-  const int* candidates;
+  int* candidates;
   int count;
 
   // Advances the footing, and calls visit(effect, hold) for each of its contacts.
@@ -133,52 +132,50 @@ struct WallsView {
       candidates[n] >= 0 ? add_facet(sphere, candidates[n], penetrations)
                          : add_body(sphere, -1 - candidates[n], penetrations);
     if (penetrations.size() == 0) {
-      manifold.held = 0;
+      manifold.count = 0;
       return;
     }
     const WallManifold before = manifold;
     const SpringDashpot spring = params.spring(sphere);
-    manifold.held = 0;
-    for (int n = 0; n < penetrations.size() && manifold.held < WallManifold::kMost; ++n) {
+    manifold.count = 0;
+    for (int n = 0; n < penetrations.size() && manifold.count < WallManifold::kMost; ++n) {
       if (penetrations.is_hidden(n, sphere.radius)) continue;
-      const Penetrations::Penetration& penetration = penetrations[n];
-      WallContact& hold = manifold.holds[manifold.held++] = {
-          penetration.normal, stretch_in(before, penetration), penetration.body};
-      const double arm = sphere.radius - penetration.overlap;
-      ContactKinematics contact{penetration.normal, penetration.overlap,
-                                sphere.velocity + arm * cross(penetration.normal, sphere.spin),
+      const Penetration& hit = penetrations[n];
+      WallContact& wall =
+          manifold.contacts[manifold.count++] = {hit.normal, history_of(before, hit), hit.body};
+      const double arm = sphere.radius - hit.overlap;
+      ContactKinematics contact{hit.normal, hit.overlap,
+                                sphere.velocity + arm * cross(hit.normal, sphere.spin),
                                 sphere.radius * sphere.spin};
-      if (penetration.body != kGround) {
-        const WallBody& body = bodies[penetration.body];
-        contact.velocity -=
-            body.velocity +
-            cross(body.spin, sphere.position - arm * penetration.normal - body.pose.position);
+      if (hit.body != kGround) {
+        const WallBody& body = bodies[hit.body];
+        contact.velocity -= body.velocity + cross(body.spin, sphere.position - arm * hit.normal -
+                                                                 body.pose.position);
         contact.rolling_velocity -= sphere.radius * body.spin;
       }
-      const FrictionCoefficients coefficients{penetration.friction,
-                                              penetration.is_rough ? 1
-                                              : penetration.friction > 0
-                                                  ? params.species_of(sphere).coefficients.rolling
-                                                  : 0};
+      const FrictionCoefficients coefficients{
+          hit.friction, hit.is_rough       ? 1
+                        : hit.friction > 0 ? params.species_of(sphere).coefficients.rolling
+                                           : 0};
       const SpringDashpotForces forces =
-          spring_dashpot_forces(contact, spring, coefficients, dt, hold.history);
-      visit(ContactForce{penetration.normal, forces.push * penetration.normal + forces.friction,
+          spring_dashpot_forces(contact, spring, coefficients, dt, wall.history);
+      visit(ContactForce{hit.normal, forces.push * hit.normal + forces.friction,
                          sphere.radius * forces.rolling_resistance,
-                         cross(forces.friction, penetration.normal), penetration.overlap, arm, 0},
-            hold);
+                         cross(forces.friction, hit.normal), hit.overlap, arm, 0},
+            wall);
     }
   }
 
  private:
-  SCREE_INLINE static SpringHistory stretch_in(const WallManifold& manifold,
-                                               const Penetrations::Penetration& penetration) {
+  SCREE_INLINE static SpringHistory history_of(const WallManifold& manifold,
+                                               const Penetration& hit) {
     SpringHistory found;
     double nearest = 0.9;  // a cosine
-    for (int n = 0; n < manifold.held; ++n) {
-      const double along = dot(manifold.holds[n].normal, penetration.normal);
-      if (manifold.holds[n].body != penetration.body || along <= nearest) continue;
+    for (int n = 0; n < manifold.count; ++n) {
+      const double along = dot(manifold.contacts[n].normal, hit.normal);
+      if (manifold.contacts[n].body != hit.body || along <= nearest) continue;
       nearest = along;
-      found = manifold.holds[n].history;
+      found = manifold.contacts[n].history;
     }
     return found;
   }
