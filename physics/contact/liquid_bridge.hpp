@@ -1,4 +1,4 @@
-// A ring of water between two spheres.
+// The capillary force of a pendular liquid bridge between two spheres.
 #pragma once
 
 #include "scree/physics/portable.hpp"
@@ -17,7 +17,8 @@ struct LiquidBridge {
     return gap * gap * gap < (1 + angle / 2) * square(1 + angle / 2) * volume;
   }
 
-  // Willett et al. 2000. The radius is the harmonic mean of the two.
+  // The attraction in N, by the fit of Willett et al. (2000). The radius is the harmonic mean of
+  // the two.
   SCREE_INLINE double pull(double gap, double volume, double radius) const {
     const double half_gap = 0.5 * max(gap, 0.0) * sqrt(radius / volume);
     return 2 * kPi * radius * adhesion / (1 + half_gap * (2.1 + 10 * half_gap));

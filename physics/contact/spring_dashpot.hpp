@@ -1,12 +1,12 @@
-// Two soft spheres that touch: a linear spring and dashpot (Cundall and Strack 1979), with springs
-// that yield against sliding and against turning.
+// The linear spring-dashpot law for soft spheres (Cundall and Strack 1979). Sliding and rolling
+// each have a spring with a Coulomb limit (Luding 2008).
 #pragma once
 
 #include "scree/physics/vector.hpp"
 
 namespace scree {
 
-// What a contact remembers, in m.
+// The extensions of the springs against sliding and turning, in m.
 struct SpringHistory {
   Vec3 sliding, turn;
 };
@@ -20,25 +20,26 @@ struct FrictionCoefficients {
   double friction, rolling;
 };
 
-// How the first sphere moves against the second, where they touch.
+// The motion of the first sphere relative to the second, at their contact.
 struct ContactKinematics {
-  Vec3 normal;  // towards the first
+  Vec3 normal;  // towards the first sphere
   double overlap;
   Vec3 velocity;
-  Vec3 rolling_velocity;  // the spin, times the reduced radius
+  Vec3 rolling_velocity;  // the relative spin, times the reduced radius
 };
 
-// On the first.
+// These act on the first sphere, and are in N.
 struct SpringDashpotForces {
   double push;
   Vec3 friction;
-  Vec3 rolling_resistance;  // the moment, over the reduced radius
+  Vec3 rolling_resistance;  // the moment, divided by the reduced radius
 };
 
-// A sphere then rings as fast across the normal as along it.
+// With this ratio, a sphere vibrates as fast across the normal as along it.
 inline constexpr double kTangentialStiffnessRatio = 2.0 / 7;
 
-// These have no branches, so that they vectorise.
+// Extends a damped spring, and returns its force, which is capped at the limit. This and the next
+// function have no branches, so that they vectorise.
 SCREE_INLINE Vec3 coulomb_spring_force(Vec3& history, Vec3 velocity, const SpringDashpot& spring,
                                        double limit, double dt) {
   const Vec3 trial = history + dt * velocity;
@@ -46,7 +47,7 @@ SCREE_INLINE Vec3 coulomb_spring_force(Vec3& history, Vec3 velocity, const Sprin
       -kTangentialStiffnessRatio * (spring.stiffness * trial + spring.damping * velocity);
   const double size = norm(force), stiffness = kTangentialStiffnessRatio * spring.stiffness;
   const bool yields = size > limit;
-  // The stretch that bears the limit, for each N of that force.
+  // `give` turns the trial force into the extension that bears just the limit.
   const double give = yields ? limit / (size * stiffness) : 0;
   history = (yields ? 0.0 : 1.0) * trial - give * force;
   return (yields ? give * stiffness : 1.0) * force;
@@ -78,8 +79,8 @@ SCREE_INLINE double stored_energy(const SpringDashpot& spring, double overlap,
   return 0.5 * spring.stiffness * (square(max(overlap, 0.0)) + kTangentialStiffnessRatio * across);
 }
 
-// The share of critical damping that gives this restitution, from 0.14 to 1. The dashpot never
-// pulls, so the spheres part before their overlap is gone (Schwager and Pöschel 2008).
+// Returns the share of critical damping that gives this restitution, from 0.14 to 1. The dashpot
+// never pulls, so the spheres part before their overlap is gone (Schwager and Pöschel 2008).
 inline double damping_ratio(double restitution) {
   double low = 0, high = 1;
   for (int halving = 0; halving < 50; ++halving) {

@@ -1,4 +1,5 @@
-// The processes that share one simulation. Every call is collective.
+// The ranks that share one simulation, behind an interface that needs no MPI. Every call is
+// collective unless it says otherwise.
 #pragma once
 
 #include <cstddef>
@@ -16,27 +17,28 @@ namespace scree {
 
 enum class Reduction { kSum, kMax, kMin };
 
-// One of the items that a rank offers.
+// An item on another rank.
 struct RemoteIndex {
   int rank, index;
 };
 
-// A fixed pattern in which the ranks fetch each other's items.
+// A fixed pattern in which the ranks fetch each other's items, as PETSc's star forest does (Zhang
+// et al. 2022). HaloExchange builds on it.
 class StarForest {
  public:
   virtual ~StarForest() = default;
-  // An item is `width` doubles. Both arrays must be left alone until the end.
+  // An item is `width` doubles. Both arrays must be left alone until end() returns.
   virtual void begin(const double* offered, double* fetched, int width) = 0;
   virtual void end() = 0;
 };
 
-// What a rank has received.
+// Counts what a rank has received.
 struct Traffic {
   double messages = 0, bytes = 0;                // from single other ranks
   double collectives = 0, collective_bytes = 0;  // in calls that all ranks join
 };
 
-// What came from all ranks, in their order.
+// Concatenates what came from all ranks, in their order.
 template <class T>
 std::vector<T> joined(const std::vector<std::vector<T>>& parts) {
   std::vector<T> all;
@@ -52,20 +54,21 @@ class Communicator {
   virtual int size() const = 0;
   // How many of the ranks share this one's memory.
   virtual int size_on_node() const = 0;
-  // In place. Counts travel as doubles too, which is exact up to 9e15.
+  // Reduces in place. Counts travel as doubles too, which is exact up to 9e15.
   virtual void allreduce(std::span<double> values, Reduction reduction) const = 0;
   virtual std::string broadcast(std::string text, int from) const = 0;
-  // The sum over the lower ranks.
+  // Returns the sum over the lower ranks.
   virtual double exclusive_sum(double value) const = 0;
-  // Null for a rank that is alone.
+  // This rank offers so many items, and fetches the `wanted` ones. Returns null on a single rank.
   virtual std::unique_ptr<StarForest> make_star_forest(std::span<const RemoteIndex> wanted,
                                                        int offered) const = 0;
-  // Bytes that `fill` writes once on each node, and all its ranks then read. It may throw an Error.
+  // Returns memory that `fill` writes once on each node, and that all the node's ranks then read.
+  // `fill` may throw an Error.
   using Fill = std::function<void(std::byte*)>;
   virtual std::shared_ptr<const std::byte> share_on_node(std::size_t size, const Fill& fill) const;
-  // Null without PETSc. Not collective.
+  // Returns null without PETSc. This call is not collective.
   virtual std::unique_ptr<pressure::Solver> pressure_solver() const { return nullptr; }
-  // So far. Not collective.
+  // Returns the traffic so far. This call is not collective.
   virtual Traffic traffic() const = 0;
 
   double sum(double value) const { return reduced(value, Reduction::kSum); }
@@ -88,8 +91,8 @@ class Communicator {
     return incoming;
   }
 
-  // The same without copies, for many items whose number the receiver knows. Rank r gets those from
-  // starts[r] to starts[r + 1], and `incoming` is filled in the order of the ranks.
+  // The same without copies, where the receiver knows how many items will come. Rank r gets those
+  // from starts[r] to starts[r + 1], and `incoming` is filled in the order of the ranks.
   template <class T>
   void alltoall(std::span<const T> outgoing, std::span<const int> starts, T* incoming) const {
     std::vector<std::span<const std::byte>> bytes(size());
@@ -101,7 +104,7 @@ class Communicator {
     });
   }
 
-  // Everybody's items, in the order of the ranks.
+  // Returns the items of all ranks, in their order.
   template <class T>
   std::vector<T> allgather(const std::vector<T>& own) const {
     return size() == 1 ? own : joined(alltoall(std::vector(size(), own)));
@@ -111,7 +114,7 @@ class Communicator {
   void fail_together(const std::function<void()>& work) const;
 
  protected:
-  // Called in the order of the ranks.
+  // It is called once for each sender, in the order of the ranks.
   using Allocate = std::function<void*(int from, std::size_t byte_count)>;
   virtual void alltoall_bytes(std::span<const std::span<const std::byte>> outgoing,
                               const Allocate& allocate) const = 0;
@@ -130,7 +133,7 @@ inline void on_first_rank(const Communicator& ranks, const std::function<void()>
   });
 }
 
-// One process on its own, without MPI.
+// Returns the communicator of one process on its own, which needs no MPI.
 std::unique_ptr<Communicator> single_rank();
 
 }  // namespace scree

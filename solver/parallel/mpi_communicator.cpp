@@ -71,13 +71,14 @@ class PetscStarForest final : public StarForest {
   PetscInt wanted_, senders_ = 0;
   Traffic& traffic_;
   std::map<int, MPI_Datatype> types_;  // by width
-  // Of the fetch under way.
+  // These belong to the exchange that is under way.
   MPI_Datatype item_ = MPI_DATATYPE_NULL;
   const double* offered_ = nullptr;
   double* fetched_ = nullptr;
 };
 
-// Who sends this rank how many bytes. PETSc finds that without a message between every two ranks.
+// Returns how many bytes each rank will send to this one. PETSc finds that without a message
+// between every two ranks.
 std::map<int, std::uint64_t> announce(MPI_Comm communicator,
                                       std::span<const std::span<const std::byte>> outgoing) {
   std::vector<PetscMPIInt> receivers;
@@ -110,7 +111,7 @@ MpiSession::MpiSession(MPI_Comm world) {
   int running = 0, provided = 0;
   MPI_Initialized(&running);
   started_mpi_ = running == 0;
-  // Between nodes, a thread serves the Counters.
+  // Between nodes, a thread serves the SharedCounters.
   if (started_mpi_) MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &provided);
   started_petsc_ = !PetscInitializeCalled;
   if (!started_petsc_) return;

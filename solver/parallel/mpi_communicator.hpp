@@ -1,4 +1,4 @@
-// Ranks over MPI, with PETSc's star forests for fetches.
+// The Communicator on MPI and PETSc.
 #pragma once
 
 #include <mpi.h>
@@ -7,7 +7,7 @@
 
 namespace scree {
 
-// Starts MPI and PETSc unless they are running, and ends what it started. It outlives every
+// Starts MPI and PETSc unless they are running, and ends what it started. It must outlive every
 // MpiCommunicator.
 class MpiSession {
  public:
@@ -30,7 +30,7 @@ class MpiCommunicator final : public Communicator {
   MpiCommunicator(const MpiCommunicator&) = delete;
   MpiCommunicator& operator=(const MpiCommunicator&) = delete;
 
-  // Of so many neighbours, this rank among them.
+  // Splits the ranks into consecutive teams of that size, and returns this rank's team.
   std::unique_ptr<MpiCommunicator> team(int size) const;
 
   MPI_Comm communicator() const { return communicator_; }

@@ -6,7 +6,7 @@
 namespace scree {
 namespace {
 
-// The busiest rank may have this much of the mean.
+// The cuts stay until the busiest rank has this many times the mean weight.
 constexpr double kTolerated = 1.02;
 
 }  // namespace
@@ -22,7 +22,8 @@ void Partition::divide(std::vector<WeightedKey> weights) {
   for (const WeightedKey& item : weights) before.push_back(before.back() + item.weight);
   const double share = ranks_.sum(before.back()) / ranks_.size();
 
-  // Each cut is the largest key with no more than its share before it, found bit by bit.
+  // Each cut is the largest key that has no more than its share before it. Bisection finds it bit
+  // by bit.
   cuts_.assign(ranks_.size() - 1, 0);
   std::vector<double> found(cuts_.size());
   for (std::uint64_t bit = std::uint64_t{1} << 62; bit > 0; bit >>= 1) {
@@ -48,7 +49,8 @@ void Partition::rebalance(const std::vector<WeightedKey>& weights) {
   const double share = ranks_.sum(load) / ranks_.size();
   if (ranks_.max(load) <= kTolerated * share) return;
 
-  // The rank that holds the end of a share cuts on the nearer side of that key, and tells the rest.
+  // The rank that holds the end of a share cuts on the nearer side of that key, and tells the
+  // others.
   std::map<std::uint64_t, double> own;
   for (const auto& [key, weight] : received) own[key] += weight;
   std::ranges::fill(cuts_, 0);

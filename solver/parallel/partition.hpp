@@ -1,4 +1,6 @@
-// Divides a line of keys among the ranks, each taking one stretch.
+// The partition of points, blocks and grains among the ranks. Items are ordered by their keys on a
+// space-filling curve (morton.hpp), and each rank takes one stretch with an equal weight (Warren
+// and Salmon 1993).
 #pragma once
 
 #include <cstdint>
@@ -9,7 +11,7 @@ namespace scree {
 
 struct WeightedKey {
   std::uint64_t key;  // below 2^63
-  double weight;      // a whole number
+  double weight;      // a whole number, so that its sums are exact
 };
 
 class Partition {
@@ -17,18 +19,18 @@ class Partition {
   explicit Partition(const Communicator& ranks) : ranks_(ranks) {}
 
   int owner(std::uint64_t key) const;
-  // Are all the keys from `low` to `high` this rank's?
+  // Returns whether this rank owns all the keys from `low` to `high`.
   bool owns(std::uint64_t low, std::uint64_t high) const {
     return owner(low) == ranks_.rank() && owner(high) == ranks_.rank();
   }
 
-  // Collective. Cuts the line for the first time. Any rank may bring weight for any key.
+  // Collective. Places the cuts, from the weights alone. Any rank may bring weight for any key.
   void divide(std::vector<WeightedKey> weights);
-  // Collective. Moves the cuts if the busiest rank has too much. It costs far fewer messages than
-  // dividing, as long as each rank brings weight for its own and its neighbours' keys.
+  // Collective. Moves the cuts if the busiest rank has too much, or divides if there are none yet.
+  // It takes far fewer messages than dividing, if each rank brings keys near its own.
   void rebalance(const std::vector<WeightedKey>& weights);
 
-  // Each cut as its upper and lower 32 bits, which doubles hold exactly.
+  // For checkpoints, each cut is given as its upper and lower 32 bits, which doubles hold exactly.
   std::vector<double> cuts() const;
   void set_cuts(std::span<const double> halves);
 

@@ -1,4 +1,5 @@
-// Nothing is kept from one solve to the next, so a restarted run takes the same steps to the bit.
+// Solves for the water's pressure by conjugate gradients with algebraic multigrid, or as PETSc's
+// options ask. Nothing is kept between solves, so a restarted run takes the same steps to the bit.
 #include <petscksp.h>
 
 #include <algorithm>
@@ -11,7 +12,7 @@
 namespace scree::pressure {
 namespace {
 
-// Of the residual that the last step's pressure leaves.
+// The tolerance is relative to the residual that the last step's pressure leaves.
 constexpr double kTolerance = 1e-4;
 constexpr int kMostIterations = 500;
 // The hierarchy is built at every step and used a few times, so it pays to make it sparse.
@@ -21,7 +22,8 @@ constexpr std::pair<const char*, const char*> kHypreDefaults[] = {
     {"-pc_hypre_boomeramg_P_max", "4"},
     {"-pc_hypre_boomeramg_agg_nl", "1"}};
 
-// For calls that fail on all ranks alike, as they do with an option that PETSc cannot follow.
+// This suits calls that fail on all ranks alike, as they do with an option that PETSc cannot
+// follow.
 void check(PetscErrorCode code) {
   if (code == 0) return;
   const char* kind = nullptr;
@@ -46,7 +48,7 @@ using Matrix = Owned<Mat, MatDestroy>;
 using Vector = Owned<Vec, VecDestroy>;
 using Krylov = Owned<KSP, KSPDestroy>;
 
-// Without it, every rank would print a traceback.
+// While it lives, PETSc returns its errors. Otherwise every rank would print a traceback.
 struct QuietErrors {
   QuietErrors() { PetscPushErrorHandler(PetscReturnErrorHandler, nullptr); }
   QuietErrors(const QuietErrors&) = delete;
@@ -159,7 +161,7 @@ class PetscSolver final : public Solver {
     check(MatCreate(communicator_, &matrix.object));
     check(MatSetSizes(matrix, count, count, PETSC_DETERMINE, PETSC_DETERMINE));
     check(MatSetType(matrix, MATAIJ));
-    // Each does nothing to the other's kind of matrix.
+    // Each of these calls does nothing to the other's kind of matrix.
     check(MatSeqAIJSetPreallocationCSR(matrix, starts_.data(), columns_.data(), values_.data()));
     check(MatMPIAIJSetPreallocationCSR(matrix, starts_.data(), columns_.data(), values_.data()));
     check(MatSetOption(matrix, MAT_SPD, PETSC_TRUE));

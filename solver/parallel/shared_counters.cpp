@@ -69,7 +69,7 @@ class ServedStore final : public SharedCounters::Store {
   std::thread server_;
 };
 
-// On one node it is shared memory, which answers at once.
+// The counters are in an MPI window. On one node that is shared memory, which answers at once.
 class WindowStore final : public SharedCounters::Store {
  public:
   WindowStore(const MpiCommunicator& ranks, int count) {

@@ -10,17 +10,18 @@ namespace scree {
 
 class SharedCounters {
  public:
-  // Collective, as is the destructor. All start at 0. Bad input if MPI offers no way to share them.
+  // Collective, as is the destructor. All counters start at 0. It is bad input if MPI offers no way
+  // to share them.
   SharedCounters(const MpiCommunicator& ranks, int count);
   ~SharedCounters();
   SharedCounters(const SharedCounters&) = delete;
   SharedCounters& operator=(const SharedCounters&) = delete;
 
-  // Returns the value before.
+  // Adds atomically, and returns the value from before.
   std::int64_t add(int counter, std::int64_t amount);
   std::int64_t read(int counter) { return add(counter, 0); }
 
-  // Where the first rank keeps them.
+  // The first rank keeps the values, in one of two ways.
   class Store;
 
  private:

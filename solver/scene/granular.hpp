@@ -16,12 +16,12 @@ struct Pebble {
   double radius = 0;
 };
 
-// A grain of unit diameter, which is that of the sphere of equal volume, about its centre of mass
-// and its principal axes.
+// The shape of a grain, about its centre of mass and in its principal axes. It is scaled so that
+// the sphere of equal volume has unit diameter.
 struct Clump {
   std::vector<Pebble> pebbles{{{}, 0.5}};
   Vec3 inertia = uniform(0.1);  // per unit mass
-  double reach = 0.5;           // of its farthest point
+  double reach = 0.5;           // the distance to its farthest point
 };
 
 // A point of a sieve curve.
@@ -33,7 +33,7 @@ struct Sieve {
 enum class Placing { kPacked, kLoose, kPoured };
 enum class Motion { kFree, kFixed, kLid };
 
-// Grains of one kind, and where they start.
+// A population is one [[grains]] entry: grains of one kind, and where they start.
 struct Population {
   Clump clump;
   std::vector<Sieve> grading;  // rises from 0 to 1
@@ -54,7 +54,7 @@ struct Population {
   double largest() const { return grading.back().diameter; }
 };
 
-// What all lots share.
+// The settings that all populations share.
 struct Settings {
   std::optional<double> step, cell;
   double surface_tension = 0.072, contact_angle = 0;
@@ -65,7 +65,7 @@ struct Settings {
 };
 
 struct Wind {
-  Vec3 velocity;  // where the field does not tell
+  Vec3 velocity;  // m/s, outside the field
   erosion::FlowField field;
   double density = 1.2, viscosity = 1.8e-5;
   double shelter = 1;

@@ -7,7 +7,7 @@
 namespace scree::grains {
 namespace {
 
-// Between two times that the grains are sorted and dealt anew.
+// The grains are sorted and migrated once in so many builds of the Verlet list.
 constexpr int kListsPerMigration = 12;
 
 CoarseGrid cells_of(const Scene& scene, const Scales& scales, const Parameters& params,
@@ -23,7 +23,7 @@ CoarseGrid cells_of(const Scene& scene, const Scales& scales, const Parameters& 
   return cells;
 }
 
-// Kokkos reduces with +=.
+// Kokkos starts a reduction from the default value, and joins its parts with +=.
 struct Bounds {
   Box box;
 
@@ -91,7 +91,8 @@ void AssemblyState::redistribute(const std::vector<Grain>& arrivals) {
 }
 
 void AssemblyState::build_lists() {
-  // A list costs as much for a sleeper, so with many of those it is made to last.
+  // A build costs as much for a sleeper as for a moving grain. With many sleepers, a wider skin
+  // therefore pays, because it makes the list last longer.
   std::array counts{1.0 * store.awake().count, 1.0 * store.view().grain_count};
   ranks.allreduce(counts, Reduction::kSum);
   params.set_skin(min(0.2 * sqrt(counts[1] / max(counts[0], 1.0)) + 0.01, 0.6) *
@@ -116,7 +117,7 @@ void AssemblyState::review() {
   const BodyForceView field = body_forces.at(time);
   bool has_changed = false;
   if (steps % kSlowUpdateSteps == 0) {
-    // More would make a grain with many contacts give away more than it has.
+    // With a larger share, a grain with many contacts could give away more water than it has.
     const double most_exchanged = 1.0 / (12 * scales.max_pebbles);
     const double lapse = time - std::exchange(slow_update_time, time);
     const SlowRates rates{min(lapse / spreading_time, most_exchanged),
@@ -133,7 +134,7 @@ void AssemblyState::review() {
   if (!body_forces.is_steady(time)) sleep.activate_all(time);
   has_changed = insertion.remove_exited(space, store.view()) || has_changed;
   has_changed = sleep.review(space, store.view(), walls.view(), time) || has_changed;
-  // The loads on ghosts and sleepers are never used up, so they are cleared here.
+  // The integrator never clears the loads on ghosts and sleepers, so this does.
   store.refresh(space);
   if (!ranks.any(has_changed)) return;
   decomposition.update_ghosts(space, store);

@@ -1,4 +1,4 @@
-// The grains of a scene, in motion.
+// The soft-sphere discrete element method (Cundall and Strack 1979) for a scene's grains.
 #pragma once
 
 #include <memory>
@@ -21,37 +21,39 @@ namespace scree::grains {
 
 struct AssemblyState;
 
-// All is collective that does not say otherwise. The state has the same bits on any number of
-// ranks and threads.
+// Every call is collective unless it says otherwise. The state has the same bits on any number of
+// ranks and threads, because forces are summed in fixed point and no result depends on when a
+// neighbour list was built.
 class Assembly {
  public:
-  // All but the scene outlive it.
+  // All arguments but the scene must outlive the assembly.
   Assembly(const Scene& scene, const World& world, dem::Blocks& blocks, const Communicator& ranks,
            Timings& timings);
   ~Assembly();
   Assembly(const Assembly&) = delete;
   Assembly& operator=(const Assembly&) = delete;
 
-  // One of these two comes first.
+  // Call either start() or restore() before anything else.
   void start();
   void restore(const SavedState& saved, double time, double last_dt);
   void save(Snapshot& snapshot) const;
 
-  // Before the blocks' step, to whose loads it adds.
+  // Computes the forces and moves the grains. It adds to the blocks' loads, so it precedes their
+  // step.
   void step(double time, double dt);
-  // After it.
+  // Follows the blocks' step. It updates the ghosts, the lists, insertion and sleep.
   void follow(double time, double dt);
 
-  // Not collective.
+  // These three are not collective.
   double longest_step() const;
   bool at_rest() const;
   Vec3 cell_edges() const;
 
   GrainStats ledger() const;
-  // About the world's origin.
+  // Moments and heights are about the world's origin.
   Totals totals() const;
   std::vector<double> probes() const;
-  // This rank's shares.
+  // These two return this rank's share.
   Picture picture() const;
   std::vector<CellRecord> cells() const;
 

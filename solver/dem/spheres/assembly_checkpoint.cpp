@@ -1,4 +1,5 @@
-// An Assembly in a checkpoint.
+// Saves and restores an Assembly. At a restart each rank takes an equal slice of the grains, and a
+// migration then sends them to their owners, so the number of ranks may change.
 #include "scree/solver/dem/spheres/assembly_state.hpp"
 
 namespace scree::grains {
@@ -11,7 +12,7 @@ std::vector<Item> all_of(const SavedState& saved, const std::string& group, cons
   return items;
 }
 
-// By their numbers.
+// Flags the numbers of these grains among all that have been placed.
 std::vector<bool> marks_of(const std::vector<Grain>& grains, const Parameters& params, int placed) {
   std::vector<bool> marks(placed);
   for (const Grain& grain : grains) marks.at(params.number(grain.sphere)) = true;

@@ -1,4 +1,4 @@
-// What an Assembly tells of itself.
+// Totals, probes and records of an Assembly. They are computed on the host, and change no state.
 #include <algorithm>
 #include <tuple>
 
@@ -7,20 +7,21 @@
 namespace scree::grains {
 namespace {
 
-// In place of the second sphere.
+// For a contact with a wall, one of these stands in place of the second sphere.
 inline constexpr int kFixedWall = -1, kFreeBlock = -2;
 
 struct ContactSample {
   int first, second;
   bool is_bridged;
-  Vec3 normal, force;  // on the first
+  Vec3 normal, force;  // on the first sphere
   double overlap, energy;
-  double arm, other_arm;  // from the point to either centre
+  double arm, other_arm;  // m, from the contact point to either centre
 };
 
+// Evaluates every contact in which one of this rank's own spheres takes part, with a step of zero.
 std::vector<ContactSample> sample_contacts(const Space& space, const StoreView& store,
                                            const VerletView& pairs, const WallsView& walls) {
-  // Only the pages that are written cost memory.
+  // The bound is generous, but only the pages that are written cost memory.
   const auto room = uninitialised_array<ContactSample>(
       "scree::grains::contacts", pairs.count + std::size_t{WallManifold::kMost} * walls.count);
   ContactSample* const all = room.data();
@@ -64,8 +65,8 @@ std::vector<ContactSample> sample_contacts(const Space& space, const StoreView& 
   return copy_to_host(Array<ContactSample>(all, count));
 }
 
-// This rank's share. Its numbers are still to be summed over the ranks. It goes by the order of the
-// ids, because the store's is another after a restart.
+// This rank's grains and contacts, whose numbers are still to be summed over the ranks. They are in
+// the order of their ids, because the store's order changes at a restart.
 struct Observation {
   explicit Observation(AssemblyState& p);
 
@@ -75,11 +76,11 @@ struct Observation {
   Vec3 origin;
 
   Picture picture() const;
-  // Of the free grains, about the world's origin.
+  // Sums over the free grains, about the world's origin.
   Totals totals(Vec3 gravity) const;
-  // Of the grains on the terrain, the domain's faces and fixed blocks, within a box.
+  // The grains' force on the terrain, the domain's faces and fixed blocks, within a box.
   Vec3 force_in(const Box& box) const;
-  // Only one rank counts a contact across a border.
+  // Two ranks hold a contact across their border, and the owner of its first sphere counts it.
   bool counts(const ContactSample& contact) const { return contact.first < store.own_count; }
 };
 
@@ -101,7 +102,7 @@ Observation::Observation(AssemblyState& p)
 Picture Observation::picture() const {
   const Parameters& params = store.params;
   Picture picture;
-  // Of each own sphere's contacts, about its centre.
+  // These sum the contacts of each own sphere. The moments are about its centre.
   std::vector<Mat3> moments(store.own_count);
   std::vector<Vec3> forces(store.own_count);
   const auto add_force = [&](int sphere, Vec3 inward, Vec3 force) {
@@ -163,7 +164,7 @@ Vec3 Observation::force_in(const Box& box) const {
   Vec3 force;
   for (const ContactSample& contact : contacts) {
     const Sphere& sphere = store.spheres[contact.first];
-    // So a box may end at a wall.
+    // The slack lets a box end exactly at a wall.
     const Box about = box.grown(1e-6 * sphere.radius);
     if (contact.second == kFixedWall &&
         about.contains(origin + sphere.position - contact.arm * contact.normal))

@@ -1,4 +1,4 @@
-// What an Assembly is made of.
+// The parts of an Assembly, which its three source files share.
 #pragma once
 
 #include "scree/solver/dem/spheres/assembly.hpp"
@@ -11,11 +11,11 @@
 
 namespace scree::grains {
 
-// The grains that sink and rise as one, under a pressure.
+// A lid is a population that sinks and rises as one rigid body under a given pressure.
 struct Lid {
   double weight = 0;  // N
-  double mass = 0;    // 0 without one
-  double speed = 0;   // up
+  double mass = 0;    // kg, or 0 without a lid
+  double speed = 0;   // m/s, upwards
 };
 
 struct AssemblyState {
@@ -31,12 +31,13 @@ struct AssemblyState {
 
   int ids() const { return insertion.placed() * scales.max_pebbles; }
   void store_history();
-  // Takes these in place of all that the rank has.
+  // Replaces this rank's grains, migrates them to their owners and builds the lists.
   void distribute(std::vector<Grain> grains);
-  // `arrivals` are the same on all ranks.
+  // Does that with the present grains and the `arrivals`, which are the same on all ranks.
   void redistribute(const std::vector<Grain>& arrivals);
   void build_lists();
   void skip_sleepers();
+  // Runs every kReviewSteps steps. It inserts and removes grains, and decides which sleep.
   void review();
 
   Space space;
@@ -46,7 +47,7 @@ struct AssemblyState {
   Vec3 origin, gravity;
   std::vector<Probe> probes;
   double spreading_time;
-  bool is_water_spreading = false;  // its lots are not all as moist
+  bool is_water_spreading = false;  // true if the populations differ in moisture
 
   Scales scales;
   ParameterStore params;
@@ -66,8 +67,8 @@ struct AssemblyState {
   double time = 0, slow_update_time = 0;
   std::int64_t steps = 0;
   std::int64_t grain_steps = 0;  // on this rank
-  double travel = 0;             // m, at most, of any sphere since the lists
-  int lists = 0;                 // since the grains were regrouped
+  double travel = 0;             // m, a bound on how far any sphere has moved since the last build
+  int lists = 0;                 // builds since the last migration
 };
 
 }  // namespace scree::grains

@@ -1,4 +1,4 @@
-// What acts on a grain without touching it: gravity, shaking and the wind.
+// The forces that act on a grain without contact: gravity, shaking and the drag of the wind.
 #pragma once
 
 #include "scree/physics/air.hpp"
@@ -6,12 +6,12 @@
 
 namespace scree::grains {
 
-// At one time.
+// The body forces at one time, as kernels see them.
 struct BodyForceView {
-  Vec3 gravity;  // as it is felt in a frame that shakes
+  Vec3 gravity;  // m/s2, as felt in the frame that shakes
   Air air;
   erosion::FlowView wind;
-  double strength;  // of the wind, over its full one
+  double strength;  // the share of its full speed that the wind has reached
   double shelter;
 
   SCREE_INLINE bool has_air() const { return air.density > 0; }
@@ -28,7 +28,7 @@ class BodyForces {
   BodyForces(const Scene& scene, Vec3 origin);
 
   BodyForceView at(double time) const;
-  // What the shaking adds to gravity.
+  // The acceleration that shaking adds to gravity, in m/s2.
   Vec3 shaking(double time) const;
   bool is_steady(double time) const { return settings_.shake == Vec3{} && time >= ramp_; }
 

@@ -1,16 +1,16 @@
-// Space that repeats, and cells over it.
+// Periodic boundaries, and the grid of a cell list.
 #pragma once
 
 #include "scree/physics/vector.hpp"
 
 namespace scree::grains {
 
-// From the origin, along x and y. A length of 0 does not repeat.
+// Space may repeat along x and y, starting from the origin. A length of 0 means that it does not.
 struct Periodicity {
   Vec3 length, inverse;
 
   SCREE_INLINE bool repeats() const { return length.x + length.y > 0; }
-  // The shortest of the ways that lead to the same place.
+  // The minimum image convention: the shortest offset that leads to an image of the same place.
   SCREE_INLINE Vec3 minimum_image(Vec3 way) const {
     if (!repeats()) return way;
     return {way.x - length.x * std::rint(way.x * inverse.x),
@@ -23,19 +23,19 @@ struct Periodicity {
   }
 };
 
-// So many cells, from `first` on and round the end.
+// Consecutive cells along one axis, which may wrap round the end of the grid.
 struct CellRange {
   int first, count;
 };
 
-// Its cells come round again in every direction. So it serves a period, and a grain that flies far
-// only shares a cell with strangers.
+// The grid wraps round in every direction, so it can follow a period. A grain that flies out of it
+// shares a cell with distant grains, which costs a few distance tests and no memory.
 struct CellGrid {
-  Vec3 corner, inverse;  // of a cell's edges
+  Vec3 corner, inverse;  // the lower corner, and the inverses of a cell's edges
   int cells[3] = {1, 1, 1};
 
   CellGrid() = default;
-  // With cells of at least that edge, which cover the box if `most` of them can.
+  // The cells have at least that edge. They cover the box, unless that would take more than `most`.
   CellGrid(const Box& box, double edge, const Periodicity& period, double most) {
     if (box.empty()) return;
     Vec3 counts;
@@ -58,7 +58,7 @@ struct CellGrid {
 
   SCREE_INLINE int size() const { return cells[0] * cells[1] * cells[2]; }
   SCREE_INLINE int index(int i, int j, int k) const { return (k * cells[1] + j) * cells[0] + i; }
-  // For a number that is under twice the cells along that axis.
+  // Wraps a cell's number, which must be under twice the count along that axis.
   SCREE_INLINE int round(int number, int axis) const {
     return number < cells[axis] ? number : number - cells[axis];
   }
@@ -75,7 +75,7 @@ struct CellGrid {
     return index(run(p.x, p.x, 0).first, run(p.y, p.y, 1).first, run(p.z, p.z, 2).first);
   }
 
-  // Calls visit(first, end) for stretches of cells that together hold all within reach.
+  // Calls visit(first, end) for ranges of cells that together hold everything within reach of p.
   template <class Visit>
   SCREE_INLINE void each_cell_range(Vec3 p, double reach, const Visit& visit) const {
     const CellRange x = run(p.x - reach, p.x + reach, 0), y = run(p.y - reach, p.y + reach, 1),

@@ -9,7 +9,7 @@
 namespace scree::grains {
 namespace {
 
-// The middles of so many cells along each side of a box.
+// Returns the centres of a regular grid of cells over the box.
 std::vector<Vec3> samples_in(const Box& box, int along) {
   std::vector<Vec3> samples;
   for (int n = 0; n < along * along * along; ++n) {
@@ -23,7 +23,7 @@ bool holds(const Pebble& pebble, Vec3 point) {
   return norm_squared(point - pebble.centre) < square(pebble.radius);
 }
 
-// Makes a symmetric matrix diagonal by Jacobi's rotations, and returns the new axes as rows.
+// Diagonalises a symmetric matrix by Jacobi's method, and returns the new axes as rows.
 Mat3 diagonalise(Mat3& matrix) {
   Mat3 axes = identity();
   for (int turn = 0; turn < 30; ++turn) {
@@ -94,7 +94,7 @@ Clump fitted_to(const TriangleMesh& closed, int spheres) {
     (solid.contains(point) ? unfilled : outside).push_back(point);
   if (unfilled.empty()) throw bad_input("the shape is too thin to hold a sphere. Give another");
 
-  // The largest sphere about each sample.
+  // The candidates are the largest spheres that fit about each inner sample.
   std::vector<Pebble> candidates, pebbles;
   for (const Vec3 point : unfilled) {
     double nearest = kInfinity;

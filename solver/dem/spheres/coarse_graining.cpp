@@ -8,11 +8,11 @@
 namespace scree::grains {
 namespace {
 
-// All doubles, so that the ranks can add them up.
+// All members are doubles, so that the ranks can add them up.
 struct Sums {
   double volume = 0, mass = 0;
   Vec3 momentum;
-  Sym3 moment;  // with all the momentum that the grains carry
+  Sym3 moment;  // the contact moments and the flux of momentum
 
   void add(const GrainRecord& grain, double weight) {
     *this += {weight * grain.volume, weight * grain.mass, weight * grain.mass * grain.velocity,
@@ -36,7 +36,7 @@ std::vector<double> stress_in_box(const Box& box, const std::vector<GrainRecord>
                                   const Communicator& ranks) {
   struct {
     Sums sums;
-    double height = 0, height_squared = 0;  // these and the next are weighted by mass
+    double height = 0, height_squared = 0;  // these and the drift are weighted by mass
     Vec3 drift;
   } all;
   for (const GrainRecord& grain : grains) {
@@ -47,7 +47,8 @@ std::vector<double> stress_in_box(const Box& box, const std::vector<GrainRecord>
     all.drift += grain.mass * height * grain.velocity;
   }
   ranks.allreduce({reinterpret_cast<double*>(&all), kColumnsOf<decltype(all)>}, Reduction::kSum);
-  // The line of least squares through the level velocity against the height.
+  // The shear rate is the slope of a least-squares line through the horizontal velocity against the
+  // height. The mean flow that it describes is no part of the stress.
   const double spread =
       all.sums.mass > 0 ? all.height_squared - square(all.height) / all.sums.mass : 0;
   Vec3 shear = spread > 1e-9 * all.height_squared

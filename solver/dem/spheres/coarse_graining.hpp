@@ -1,5 +1,5 @@
-// Grains as a continuum would have them: stress from the contacts (Weber 1966), and from the
-// motion about the mean. Both are collective.
+// Coarse graining: continuum fields from grains. The stress has a part from the contacts (Weber
+// 1966) and a kinetic part from the motion about the mean. Both functions are collective.
 #pragma once
 
 #include "scree/solver/dem/spheres/cell_grid.hpp"
@@ -8,17 +8,17 @@
 
 namespace scree::grains {
 
-// The columns of a probe of stress, from the grains whose centres are in the box.
+// Returns the columns of a stress probe, from the grains whose centres are in the box.
 std::vector<double> stress_in_box(const Box& box, const std::vector<GrainRecord>& grains,
                                   const Communicator& ranks);
 
 struct CoarseGrid {
-  Vec3 corner, edge;  // the nodes are at the middles of the cells
+  Vec3 corner, edge;  // m; the nodes are at the centres of the cells
   Periodicity period;
   bool is_planar;
 };
 
-// This rank's share of the nodes that have grains about them, weighted linearly.
+// Averages with linear weights, and returns this rank's share of the nodes that have grains nearby.
 std::vector<CellRecord> coarse_grain(const CoarseGrid& cells,
                                      const std::vector<GrainRecord>& grains,
                                      const Communicator& ranks);

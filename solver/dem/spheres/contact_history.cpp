@@ -21,7 +21,7 @@ void HistoryTable::keep(const Space& space, int count, int ids) {
 }
 
 void HistoryTable::replace(const Space& space, std::vector<ContactHistory> histories) {
-  // Stable, since a sphere's walls keep their order.
+  // The sort is stable, because a sphere's wall contacts must keep their order.
   std::ranges::stable_sort(histories, {}, &ContactHistory::first);
   all_ = copy_to_device("scree::grains::histories", histories);
   keep(space, static_cast<int>(histories.size()),

@@ -1,5 +1,5 @@
-// What the contacts remember, by the spheres' ids. It outlasts the lists, and is what moves between
-// ranks and into checkpoints.
+// The contact history: the springs of the open contacts, stored by the ids of their spheres. It
+// carries them from one neighbour list to the next, between ranks, and into checkpoints.
 #pragma once
 
 #include "scree/physics/contact/spring_dashpot.hpp"
@@ -9,11 +9,11 @@ namespace scree::grains {
 
 struct ContactHistory {
   int first = 0;
-  int second = 0;  // a sphere, or else what a wall belongs to
+  int second = 0;  // the other sphere's id, or for a wall its block's id or kGround
   int is_bridged = 0;
   SpringHistory history;
-  SpringDashpot spring;  // of a pair
-  Vec3 normal;           // of a wall
+  SpringDashpot spring;  // only for a pair
+  Vec3 normal;           // only for a wall
 
   static void serialize(auto& self, const auto& visit) {
     visit("first", self.first);
@@ -27,7 +27,7 @@ struct ContactHistory {
 
 struct HistoryView {
   const ContactHistory* all;
-  const int* starts;  // by id; one that has no memories may point anywhere
+  const int* starts;  // by id; for a sphere without history it may point anywhere
   int count, ids;
 
   template <class Visit>
@@ -37,13 +37,14 @@ struct HistoryView {
   }
 };
 
-// Those of one first sphere lie together.
+// The histories of one first sphere lie together.
 class HistoryTable {
  public:
-  // For a kernel to fill, with at most so many. Then call keep().
+  // Returns room for a kernel to write at most so many. Then call keep() with their count, and with
+  // a bound on the ids.
   ContactHistory* blank(int most);
   void keep(const Space& space, int count, int ids);
-  // They may come in any order, and twice.
+  // The histories may come in any order, and a pair's may come twice.
   void replace(const Space& space, std::vector<ContactHistory> histories);
 
   std::vector<ContactHistory> on_host() const;

@@ -1,5 +1,6 @@
-// Divides the grains among the ranks, and keeps copies of the spheres across the borders. Both
-// ranks of a pair compute it alike, so no force is sent back. Every call is collective.
+// The domain decomposition of the grains. Each rank owns a stretch of a Morton curve, and has
+// ghosts of the spheres near it. Both ranks of a pair compute it alike, so no force is sent back.
+// Every call is collective.
 #pragma once
 
 #include "scree/solver/dem/spheres/contact_history.hpp"
@@ -11,11 +12,12 @@ namespace scree::grains {
 
 class Decomposition {
  public:
-  // The arguments outlive it.
+  // The parameters and the ranks must outlive it. `cell` is the curve's resolution, in m.
   Decomposition(const Parameters& on_host, double cell, const Communicator& ranks)
       : params_(on_host), cell_(cell), ranks_(ranks), partition_(ranks) {}
 
-  // Gives each rank a box of about equal work, and sorts its grains by place.
+  // Balances the work, moves grains and their histories to their owners, and sorts the grains along
+  // the curve, so that neighbours in space are neighbours in memory.
   void migrate(const Space& space, std::vector<Grain>& grains, HistoryTable& pairs,
                HistoryTable& walls);
   void find_ghosts(const Space& space, GrainStore& store);

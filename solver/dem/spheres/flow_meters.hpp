@@ -1,4 +1,4 @@
-// Counts the mass that passes the probes of flow.
+// Counts the mass of grains that passes the flow probes.
 #pragma once
 
 #include "scree/solver/core/schedule.hpp"
@@ -7,13 +7,13 @@
 
 namespace scree::grains {
 
-// The middle plane of a box, across its thinnest side.
+// The meter is the middle plane of a box, across its thinnest side.
 struct FlowMeter {
   Box box;
   int axis;
-  std::int64_t passed;  // in quanta, on this rank
+  std::int64_t passed;  // the mass on this rank, in fixed point
 
-  // 1 for a way through it towards +x, +y or down, and -1 for one back.
+  // Returns 1 for a move through the plane towards +x, +y or down, -1 for a move back, or else 0.
   SCREE_INLINE int crossing(Vec3 from, Vec3 to) const {
     const double level = box.centre()[axis];
     if ((from[axis] < level) == (to[axis] < level)) return 0;
@@ -25,7 +25,7 @@ struct FlowMeter {
 
 class FlowMeters {
  public:
-  // The ranks outlive it.
+  // The ranks must outlive the meters.
   FlowMeters(const Scene& scene, Vec3 origin, FixedPoint mass, const Communicator& ranks);
 
   Array<FlowMeter> on_device() const { return meters_.device(); }
@@ -36,7 +36,7 @@ class FlowMeters {
   void save(const Space& space, Snapshot& snapshot);
   void restore(const SavedState& saved, double time, double dt);
 
-  // kg/s, in the last window that is over.
+  // The flow rates in the last complete window, in kg/s.
   const std::vector<double>& rates() const { return rates_; }
 
  private:

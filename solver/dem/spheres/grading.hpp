@@ -1,4 +1,5 @@
-// Sizes from a sieve curve, which is straight against the logarithm of the diameter.
+// The grain size distribution. It is a sieve curve by mass, which is piecewise linear in the
+// logarithm of the diameter.
 #pragma once
 
 #include "scree/solver/scene/granular.hpp"
@@ -9,15 +10,15 @@ class Grading {
  public:
   explicit Grading(std::vector<Sieve> sieves);
 
-  // The diameter than which that share of the grains are finer, by number.
+  // The inverse of the distribution by number: that share of the grains is finer than the result.
   double diameter_at(double share) const;
-  // Of the grain of mean volume.
+  // The diameter of a grain that has the mean volume.
   double mean_diameter() const { return std::cbrt(1 / counts_.back()); }
   double mean_volume() const { return kPi / 6 / counts_.back(); }
 
  private:
   std::vector<Sieve> sieves_;
-  std::vector<double> counts_;  // of the grains that pass each, in pi / 6 of solid volume
+  std::vector<double> counts_;  // how many grains pass each sieve, in pi / 6 of solid volume
 };
 
 }  // namespace scree::grains

@@ -1,4 +1,4 @@
-// What a grain holds.
+// The state of a grain, and the fixed-point numbers in which its loads are summed.
 #pragma once
 
 #include <cstdint>
@@ -7,18 +7,19 @@
 
 namespace scree::grains {
 
-// In the order of how little they are stepped.
+// The pair kernel relies on this order.
 enum class State : std::int16_t { kAwake, kAsleep, kGone };
 
-// A grain as the sphere of equal volume, or one sphere of a clump. It is all that a contact reads.
+// This is either a grain, as the sphere of equal volume, or one pebble of a clump. It holds all
+// that a contact reads, and is what a ghost copies.
 struct Sphere {
   Vec3 position;
   double radius = 0;
   Vec3 velocity;
-  double mass = 0;  // of the whole grain
+  double mass = 0;  // kg, of the whole grain
   Vec3 spin;
   double water = 0;  // m3, on the whole grain
-  int id = 0;        // the grain's number times Rules::max_pebbles, plus the sphere's
+  int id = 0;        // the grain's number times Parameters::max_pebbles, plus the pebble's
   std::int16_t population = 0;
   State state = State::kAwake;
 
@@ -27,14 +28,14 @@ struct Sphere {
   SCREE_INLINE double volume() const { return 4 * kPi / 3 * radius * square(radius); }
 };
 
-// The rest of a grain.
+// The state of a grain that no contact reads.
 struct GrainExtras {
   Quaternion orientation;  // of a clump
-  double exposure = 1;     // to the wind
-  Vec3 residual_force;     // N that are left over on a sleeper, as a running mean
+  double exposure = 1;     // the share of the wind that reaches it
+  Vec3 residual_force;     // N, a running mean of the unbalanced force on a sleeper
 };
 
-// As it is placed, moved between ranks and saved.
+// A whole grain, as it is placed, migrated and saved.
 struct Grain {
   Sphere sphere;
   GrainExtras extras;
@@ -54,15 +55,15 @@ struct Grain {
   }
 };
 
-// A vector in whole quanta. Their sums have the same bits in any order, and so on any number of
-// threads and ranks.
+// A vector in fixed point. Sums of integers have the same bits in any order, and so on any number
+// of threads and ranks.
 struct FixedVec3 {
   std::int64_t x = 0, y = 0, z = 0;
 
   SCREE_INLINE FixedVec3 operator-() const { return {-x, -y, -z}; }
 };
 
-// A power of two, so that scaling by it rounds nothing.
+// Converts to and from fixed point. The unit's size is a power of two, so scaling rounds nothing.
 struct FixedPoint {
   double size = 1, inverse = 1;
 
@@ -76,7 +77,7 @@ struct FixedPoint {
   SCREE_INLINE Vec3 value(const FixedVec3& q) const { return {value(q.x), value(q.y), value(q.z)}; }
 };
 
-// On a sphere or a block, in one step.
+// The force and the torque on a sphere or a block in one step.
 struct FixedWrench {
   FixedVec3 force, torque;
 };

@@ -3,8 +3,8 @@
 namespace scree::grains {
 namespace {
 
-// Of the chosen grains, or of the first so many. One kernel serves both, so that a restart has the
-// same bits.
+// Places the pebbles of the chosen grains, or of the first `count` if none are chosen. One kernel
+// serves both uses, so that a restart gives the same bits.
 void place_pebbles(const Space& space, const StoreView& store, const int* chosen, int count) {
   parallel_for(
       space, "scree::grains::place_pebbles", store.params.has_clumps() ? count : 0,

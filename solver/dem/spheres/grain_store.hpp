@@ -1,4 +1,4 @@
-// This rank's grains and their spheres.
+// The arrays of this rank's grains and their spheres.
 #pragma once
 
 #include "scree/solver/dem/spheres/index_list.hpp"
@@ -6,13 +6,13 @@
 
 namespace scree::grains {
 
-// Without clumps, the grains are the spheres: both point to the same array.
+// Without clumps, the grains are the spheres, and both pointers lead to the same array.
 struct StoreView {
   Parameters params;
   Sphere* grains;
   GrainExtras* extras;
   const int* first_spheres;  // of each grain, with clumps
-  Sphere* spheres;           // this rank's own, and then the ghosts of others'
+  Sphere* spheres;           // this rank's own, and then the ghosts
   FixedWrench* loads;        // on each sphere
   int grain_count, own_count, sphere_count;
 
@@ -21,26 +21,26 @@ struct StoreView {
   }
 };
 
-// The state is on the device. The host has it only after a call that says so.
+// The state lives on the device. The host has it only after a call that says so.
 class GrainStore {
  public:
   explicit GrainStore(const ParameterStore& params) : params_(params) {}
 
   void replace(const Space& space, const std::vector<Grain>& grains);
-  // The grains that have not exited.
+  // Copies the grains that have not exited to the host.
   std::vector<Grain> present(const Space& space);
 
-  // The ghosts are then blank, and the spheres on the host.
+  // The ghosts are blank until a halo exchange fills them.
   void make_room_for_ghosts(const Space& space, int count);
 
-  // After any grain's state has changed. It also clears the loads.
+  // Call this after any grain has fallen asleep, woken or exited. It also clears the loads.
   void refresh(const Space& space);
-  // Brings the spheres of the clumps that are awake to where those are.
+  // Moves the pebbles of the awake clumps to where those now are.
   void follow_clumps(const Space& space) const;
   const IndexList& awake() const { return awake_; }
 
   StoreView view() const { return view(Side::kDevice); }
-  // Copies all but the loads there.
+  // Copies everything but the loads to the host.
   StoreView on_host(const Space& space);
 
  private:

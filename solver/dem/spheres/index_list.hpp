@@ -1,15 +1,16 @@
-// Some of the numbers from 0 up, for kernels to go through.
+// Stream compaction and prefix sums, from which the neighbour lists are built.
 #pragma once
 
 #include "scree/solver/core/device.hpp"
 
 namespace scree::grains {
 
+// The indices that pass a test, in rising order, for later kernels to loop over.
 struct IndexList {
   Array<int> items;
   int count = 0;
 
-  // Lists those below `candidates` for which wants(n) is true in a kernel.
+  // Lists each n below `candidates` for which wants(n) is true in a kernel.
   template <class Wants>
   void choose(const Space& space, int candidates, const Wants& wants) {
     ensure_capacity(items, "scree::grains::selection", candidates);
@@ -29,7 +30,7 @@ struct IndexList {
   };
 };
 
-// Turns counts into where each starts, with the total after the last, which it returns.
+// Turns counts into their starts, in place. The total is stored after the last, and returned.
 inline int exclusive_scan(const Space& space, int* counts, int size) {
   return parallel_scan(
       space, "scree::grains::exclusive_scan", size + 1,

@@ -14,7 +14,7 @@ std::int64_t count_in(const Space& space, const StoreView& store, const Box& box
       });
 }
 
-// Adds to the count, the mass and the water.
+// Marks the grains outside the bounds, and adds their count, mass and water to `leaving`.
 void mark_gone(const Space& space, const StoreView& store, const Box& bounds,
                std::int64_t* leaving) {
   parallel_for(
@@ -40,8 +40,9 @@ Insertion::Insertion(const Scene& scene, const Scales& scales, const World& worl
       poured_(scene.granular.populations.size()) {
   const WorldView around = world.on_host();
   bounds_ = around.open;
-  // What leaves at once from a hole in the terrain would hold up nothing behind it.
-  constexpr double kDrop = 5;  // grains
+  // A grain that vanished as soon as it entered a hole in the terrain would hold up nothing behind
+  // it, so it may fall a little first.
+  constexpr double kDrop = 5;  // grain widths
   if (bounds_.low.z == -kInfinity) bounds_.low.z = around.exit_height() - kDrop * scales.widest;
 }
 
@@ -69,7 +70,7 @@ bool Insertion::is_pouring(std::size_t n) const {
 
 std::vector<Grain> Insertion::pour(const Space& space, const StoreView& store,
                                    const dem::Blocks& blocks) {
-  // One lot at a time, since their boxes may overlap.
+  // Only one population is poured at a time, because their boxes may overlap.
   for (std::size_t n = 0; n < poured_.size(); ++n) {
     if (!is_pouring(n) || ranks_.any(count_in(space, store, packer_.populations()[n].box) > 0))
       continue;

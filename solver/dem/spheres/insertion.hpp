@@ -1,4 +1,4 @@
-// Grains that are poured in, and those that leave.
+// Inserts grains at the start and by pouring, and removes those that leave the domain.
 #pragma once
 
 #include "scree/solver/dem/spheres/grain_store.hpp"
@@ -6,7 +6,7 @@
 
 namespace scree::grains {
 
-// What has left.
+// The totals of the grains that have left.
 struct Exited {
   double count = 0, mass = 0, water = 0;  // the last two in kg
 
@@ -20,15 +20,16 @@ struct Exited {
 // Every call but the last three is collective.
 class Insertion {
  public:
-  // All but the scene and the scales outlive it.
+  // The world, the parameters and the ranks must outlive it.
   Insertion(const Scene& scene, const Scales& scales, const World& world, const Parameters& on_host,
             const Communicator& ranks);
 
-  // All of them, on every rank.
+  // Returns all the grains of the start, on every rank.
   std::vector<Grain> at_start(const dem::Blocks& blocks);
-  // Refills each poured lot's box that the grains have left. All of them, on every rank.
+  // Refills the box of a poured population once it is empty, and returns all the new grains on
+  // every rank.
   std::vector<Grain> pour(const Space& space, const StoreView& store, const dem::Blocks& blocks);
-  // Marks those that are out of bounds as gone, and returns whether there were any on any rank.
+  // Marks the grains that are out of bounds as gone, and returns whether any rank had some.
   bool remove_exited(const Space& space, const StoreView& store);
 
   void save(Snapshot& snapshot) const;
@@ -47,7 +48,7 @@ class Insertion {
   Packer packer_;
   Box bounds_;
   int placed_ = 0;
-  std::vector<double> poured_;  // of each lot
+  std::vector<double> poured_;  // grains so far, for each population
   Exited exited_;
   DualArray<std::int64_t> leaving_;
 };

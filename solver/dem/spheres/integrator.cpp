@@ -9,6 +9,7 @@ struct Wrench {
   Vec3 force, torque;
 };
 
+// Sums the loads on a grain's spheres about its centre, and clears them.
 SCREE_INLINE Wrench take_wrench(const StoreView& store, int grain) {
   const Parameters& params = store.params;
   const int first = store.first_sphere(grain);
@@ -26,6 +27,7 @@ SCREE_INLINE Wrench take_wrench(const StoreView& store, int grain) {
   return load;
 }
 
+// Adds the torque's impulse, and then turns the clump freely, by the rule that blocks use.
 SCREE_OUTLINED void turn_clump(Sphere& grain, Quaternion& orientation, const Species& species,
                                Vec3 torque, double dt) {
   const Vec3 inertia = grain.mass * square(2 * grain.radius) * species.inertia;
@@ -37,7 +39,7 @@ SCREE_OUTLINED void turn_clump(Sphere& grain, Quaternion& orientation, const Spe
   grain.spin = after * (inverse * (momentum * after));
 }
 
-// Returns the square of its fastest sphere's speed, or more.
+// Returns a bound on the squared speed of the grain's fastest sphere.
 SCREE_INLINE double accelerate(const StoreView& store, int n, Wrench load, double dt) {
   Sphere& grain = store.grains[n];
   const Species& species = store.params.species_of(grain);

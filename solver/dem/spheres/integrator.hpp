@@ -1,4 +1,4 @@
-// Moves the grains that are awake, by the leapfrog rule.
+// Moves the awake grains by the leapfrog method (Verlet 1967).
 #pragma once
 
 #include "scree/solver/dem/spheres/body_forces.hpp"
@@ -7,11 +7,11 @@
 
 namespace scree::grains {
 
-// N, with which this rank's free grains push the lid up.
+// The force with which this rank's free grains push the lid up, in N.
 double lift_on_lid(const Space& space, const GrainStore& held);
 
-// Uses up the loads. Returns the speed of the fastest sphere, which is infinite if any is no
-// number.
+// Applies and clears the loads. Returns the speed of the fastest sphere, or infinity if any speed
+// is not a number.
 double integrate(const Space& space, const GrainStore& held, const BodyForceView& field,
                  const Array<FlowMeter>& meters, double lid_speed, double dt);
 

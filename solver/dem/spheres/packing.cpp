@@ -22,7 +22,7 @@ Box bounds_of(const std::vector<Sphere>& spheres) {
   return box;
 }
 
-// Spheres that have been dropped from above, by where they lie in plan.
+// The spheres that have been placed, in vertical columns.
 class Heap {
  public:
   Heap(const Box& box, double widest, const Periodicity& period)
@@ -40,7 +40,7 @@ class Heap {
     largest_ = max(largest_, sphere.radius);
   }
 
-  // The height at which a falling sphere's centre stops, if that is above `level`.
+  // Returns the height at which a falling sphere's centre stops, or `level` if that is higher.
   double stop(Vec3 place, double radius, double level) const {
     each_above(place, radius, level, [&](const Item& item, Vec3 way) {
       const double rise = square(radius + item.radius) - square(way.x) - square(way.y);
@@ -61,7 +61,7 @@ class Heap {
   struct Item {
     Vec3 position;
     double radius;
-    double top;  // of it and all before it
+    double top;  // the highest point of this sphere and all before it in the column
   };
 
   // Calls visit(item, way from it) for at least the spheres that a sphere at `level` or higher
@@ -83,7 +83,8 @@ class Heap {
   double largest_ = 0;
 };
 
-// A grain is dropped at many places, and stays at the lowest.
+// Drops a grain at many places, first anywhere and then ever nearer to the best, and returns the
+// lowest.
 Vec3 lowest_place(const Heap& heap, const std::vector<Sphere>& spheres, const Box& room,
                   double radius, auto& random) {
   constexpr int kAnywhere = 12, kNearby = 36;
@@ -103,7 +104,7 @@ Vec3 lowest_place(const Heap& heap, const std::vector<Sphere>& spheres, const Bo
   return best;
 }
 
-// A lot's grains, one after another, at the origin.
+// Draws a population's grains one after another, at the origin.
 class GrainSampler {
  public:
   GrainSampler(const Population& given, int index, const Parameters& parameters, std::uint64_t seed)
@@ -133,7 +134,7 @@ class GrainSampler {
   RandomStream random;
 
  private:
-  // Uniform over all, by Shoemake's (1992) method, or over those about y.
+  // Draws uniformly from all orientations (Shoemake 1992), or in plane strain from those about y.
   Quaternion orientation() {
     const double share = params.is_planar ? 1 : random.next();
     const double first = 2 * kPi * random.next(), second = 2 * kPi * random.next();
@@ -149,6 +150,7 @@ class GrainSampler {
 // Returns whether more grains are wanted.
 using Offer = std::function<bool(const Grain&)>;
 
+// Packs grains densely by sequential deposition, until the box is full.
 void pack(GrainSampler& sampler, const Offer& offer) {
   const Parameters& params = sampler.params;
   constexpr int kMostMisses = 30;
@@ -156,7 +158,7 @@ void pack(GrainSampler& sampler, const Offer& offer) {
   Heap heap(box, sampler.population.largest(), params.period);
   Grain grain;
   for (int misses = 0; misses < kMostMisses; ++misses) {
-    // One that finds no room is tried again, or the fines would be favoured.
+    // A grain that finds no room is tried again. Drawing a new one would favour the fines.
     if (misses == 0) grain = sampler.next();
     const std::vector<Sphere> spheres = spheres_of(grain, params);
     const Box own = bounds_of(spheres);
@@ -176,7 +178,7 @@ void pack(GrainSampler& sampler, const Offer& offer) {
   }
 }
 
-// One to each cell of a lattice, anywhere within it.
+// Places grains loosely: one at a random place in each cell of a lattice.
 void scatter(GrainSampler& sampler, const Offer& offer) {
   const Parameters& params = sampler.params;
   const Box& box = sampler.population.box;

@@ -1,4 +1,4 @@
-// Where grains start. Every rank places them all alike, on the host.
+// Generates the initial packing. Every rank places all grains alike, on the host.
 #pragma once
 
 #include "scree/physics/noise.hpp"
@@ -10,15 +10,16 @@ namespace scree::grains {
 
 class Packer {
  public:
-  // The world and the rules outlive it.
+  // The world and the parameters must outlive it.
   Packer(const Scene& scene, const World& world, const Parameters& on_host);
 
-  // About the world's origin, each with the box that the domain leaves it.
+  // These are about the world's origin, and their boxes are cut to the domain.
   const std::vector<Population>& populations() const { return populations_; }
 
-  // Of all the lots that are not poured, without ids. A lot that gets no grain is bad input.
+  // Returns the grains of all populations that are not poured, without ids. Later populations
+  // displace earlier ones. A population that gets no grain is bad input.
   std::vector<Grain> at_start(const dem::Blocks& blocks) const;
-  // One filling of a poured lot's box, with at most so many. `poured` have come before.
+  // Fills a population's box once, around the obstacles. `poured` of its count have come before.
   std::vector<Grain> fill(int index, std::int64_t poured, const dem::Blocks& blocks,
                           std::span<const Grain> obstacles = {}) const;
 

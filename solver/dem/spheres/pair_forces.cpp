@@ -1,15 +1,16 @@
-// The forces between spheres.
+// The kernel for the forces between spheres, which takes most of a step's time.
 #include "scree/solver/dem/spheres/verlet_list.hpp"
 
 namespace scree::grains {
 namespace {
 
-// Pairs that a thread takes together, and that are skipped together.
+// A thread takes a batch of so many pairs, and skips it if all their spheres sleep.
 constexpr int kBatch = kRunsOnHost ? 256 : 1;
-// Of those, so many go through the law at once.
+// So many pairs of a batch go through the contact law at once, in vector lanes.
 constexpr int kLanes = kRunsOnHost ? 16 : 1;
 
-// The pairs of the active batches, each by its place in its batch.
+// The inner list of a dual Verlet list: the pairs that may act within the next few steps. Each is
+// stored as its place in its batch.
 struct PrunedList {
   const int* batches;
   std::uint8_t* places;
@@ -27,7 +28,7 @@ void prune(const Space& space, const StoreView& store, const VerletView& list,
         for (int place = 0; place < min(int{kBatch}, list.count - first); ++place) {
           const Pair pair = list.pairs[first + place];
           const Sphere &a = store.spheres[pair.first], &b = store.spheres[pair.second];
-          // One is awake, and neither is gone.
+          // The pair is stepped if one sphere is awake and neither is gone.
           const int is_stepped = static_cast<int>(a.state) + static_cast<int>(b.state) < 2;
           places[count] = static_cast<std::uint8_t>(place);
           count +=
@@ -44,12 +45,13 @@ struct Vectors {
   SCREE_INLINE void set(int lane, Vec3 v) { x[lane] = v.x, y[lane] = v.y, z[lane] = v.z; }
 };
 
-// Contacts, field by field. All the lanes are always computed, so that each has the same bits.
+// Contacts as a structure of arrays. All lanes are always computed, so that a contact has the same
+// bits in any lane.
 struct Lanes {
   Vectors way, velocity, spin, other_spin, sliding, turn;
   double radius[kLanes], other_radius[kLanes], friction[kLanes], rolling[kLanes];
   double stiffness[kLanes], damping[kLanes];
-  Vectors force, torque, other_torque;  // in fixed
+  Vectors force, torque, other_torque;  // scaled to fixed point
   double overlap[kLanes];
 
   template <bool kRolls>
@@ -95,7 +97,7 @@ struct PairForceKernel {
 
   SCREE_FUNCTION void operator()(int item) const {
     const Parameters params = store.params;
-    // First those that act are picked out, without a branch that would be mispredicted.
+    // Pick out the pairs that act first, without a branch that would often be mispredicted.
     int acting[kBatch], size = 0;
     const std::uint8_t* const places = pruned.places + std::int64_t{item} * kBatch;
     for (int k = 0, start = pruned.batches[item] * kBatch; k < pruned.counts[item]; ++k) {
@@ -161,7 +163,7 @@ void VerletList::add_forces(const Space& space, const StoreView& store, double d
   const PrunedList pruned{active_.items.data(), pruned_.data(), pruned_counts_.data()};
   if (margin_left_ <= 0) {
     margin_left_ = 2 * kStepsPerPruning * displacement_;
-    // The excess covers round-off.
+    // The slight excess covers round-off.
     prune(space, store, view(), pruned, active_.count, 1.001 * margin_left_);
   }
   const auto launch = [&](const auto& kernel) {

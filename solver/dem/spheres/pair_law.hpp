@@ -1,4 +1,4 @@
-// What two spheres do to each other.
+// The contact between two spheres: its kinematics, the dry force and the liquid bridge.
 #pragma once
 
 #include "scree/solver/dem/spheres/parameters.hpp"
@@ -7,32 +7,32 @@ namespace scree::grains {
 
 enum class PairState : int { kNone, kTouching, kBridged };
 
-// The first is the larger, or else has the lower id. So all ranks agree on it.
+// The first sphere is the larger, or else has the lower id, so all ranks agree on the order.
 struct Pair {
   int first, second;
   PairState state;
 };
 
-// It is blank while the pair has no bond.
+// It holds nothing of use while the pair's state is kNone.
 struct ContactState {
   SpringHistory history;
   SpringDashpot spring;
 };
 
-// On the first sphere, whose centre lies along the normal from the point.
+// The action on the first sphere. The normal points from the contact towards its centre.
 struct ContactForce {
   Vec3 normal, force, rolling_resistance;
-  Vec3 leverage;  // the force's moment on either sphere, over its arm
+  Vec3 leverage;  // the force's moment on either sphere, divided by its arm
   double overlap, arm, other_arm;
 
   SCREE_INLINE Vec3 torque() const { return arm * leverage + rolling_resistance; }
   SCREE_INLINE Vec3 other_torque() const { return other_arm * leverage - rolling_resistance; }
 };
 
-// Each then has more than half of itself within the other, or is about to pass through a wall.
+// Beyond this overlap, a sphere is about to pass through its neighbour or a wall.
 SCREE_INLINE bool is_too_deep(double overlap, double radius) { return overlap > 0.9 * radius; }
 
-// Of the first sphere against the second.
+// The offset and the velocity are those of the first sphere relative to the second.
 struct PairKinematics {
   Vec3 way, velocity, spin, other_spin;
   double radius, other_radius;
@@ -70,7 +70,7 @@ SCREE_INLINE ContactForce dry_contact_force(const PairKinematics& m, const Sprin
           other_arm};
 }
 
-// Advances the bond, and returns the force with which its water pulls.
+// Forms or breaks the pair's liquid bridge, and returns the force with which it pulls, in N.
 SCREE_INLINE double update_bridge(const Parameters& params, const Sphere& a, const Sphere& b,
                                   double overlap, PairState& state) {
   const double volume = params.is_wet ? params.bridge_volume(a, b) : 0;

@@ -1,4 +1,4 @@
-// All about the grains that does not change, as kernels see it.
+// The constant parameters of the grains, as kernels see them.
 #pragma once
 
 #include "scree/physics/contact/liquid_bridge.hpp"
@@ -10,15 +10,15 @@
 
 namespace scree::grains {
 
-// Of a lot.
+// The material and the shape of one population.
 struct Species {
   double young, damping_ratio;
   FrictionCoefficients coefficients;
   int first_pebble, pebbles;
-  Vec3 inertia;  // as Clump has them
+  Vec3 inertia;  // this and the reach are for unit diameter, as in Clump
   double reach;
   Motion motion;
-  bool is_driven;  // it moves, but not freely
+  bool is_driven;  // it moves, but not under its own loads
 
   SCREE_INLINE bool is_free() const { return motion == Motion::kFree; }
 };
@@ -31,8 +31,8 @@ struct Parameters {
   bool is_planar, is_wet, rolls;
   bool has_threads;
   LiquidBridge bridge;
-  double gap;   // m, as in Scales
-  double skin;  // m by which the lists look further
+  double gap;   // m, over which water or shelter acts
+  double skin;  // m, the Verlet skin: how much further the lists look
   FixedPoint force, torque, mass, water;
 
   SCREE_INLINE const Species& species_of(const Sphere& sphere) const {
@@ -41,7 +41,8 @@ struct Parameters {
   SCREE_INLINE bool has_clumps() const { return max_pebbles > 1; }
   SCREE_INLINE int number(const Sphere& sphere) const { return sphere.id / max_pebbles; }
 
-  // Each sphere is a spring of its modulus times its diameter.
+  // Each sphere is a spring whose stiffness is its modulus times its diameter. The two act in
+  // series.
   SCREE_INLINE SpringDashpot spring(const Sphere& a, const Sphere& b) const {
     const double first = 2 * a.radius * species_of(a).young,
                  second = 2 * b.radius * species_of(b).young;
@@ -52,7 +53,7 @@ struct Parameters {
     return {stiffness, 2 * max(species_of(a).damping_ratio, species_of(b).damping_ratio) *
                            sqrt(stiffness * reduced)};
   }
-  // Against what is rigid.
+  // The same against a rigid wall.
   SCREE_INLINE SpringDashpot spring(const Sphere& a) const {
     const double stiffness = 2 * a.radius * species_of(a).young;
     return {stiffness, 2 * species_of(a).damping_ratio * sqrt(stiffness * a.mass)};
@@ -70,6 +71,7 @@ struct Parameters {
     return volume > kLeast * min(a.volume(), b.volume()) ? volume : 0;
   }
 
+  // Adds atomically where there are threads. A single thread is much faster without that.
   template <class Whole>
   SCREE_INLINE void add(Whole& sum, Whole more) const {
     if (has_threads)
@@ -88,7 +90,7 @@ struct Parameters {
   }
 };
 
-// The nth of a grain that is so turned.
+// Returns the nth pebble of a grain that has this rotation.
 SCREE_INLINE Sphere sphere_of(const Sphere& grain, const Mat3& rotation, const Pebble& pebble,
                               int n) {
   const Vec3 arm = 2 * grain.radius * (rotation * pebble.centre);
@@ -100,14 +102,14 @@ SCREE_INLINE Sphere sphere_of(const Sphere& grain, const Mat3& rotation, const P
   return sphere;
 }
 
-// Owns what the rules point to.
+// Owns the arrays to which the parameters point.
 class ParameterStore {
  public:
   ParameterStore(const Scene& scene, const Scales& scales);
   ParameterStore(const ParameterStore&) = delete;
   ParameterStore& operator=(const ParameterStore&) = delete;
 
-  // For the next lists. It changes no result.
+  // Sets the skin for the next lists. It changes no result.
   void set_skin(double skin) { on_host_.skin = on_device_.skin = skin; }
 
   const Parameters& on_host() const { return on_host_; }

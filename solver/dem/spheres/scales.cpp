@@ -7,12 +7,14 @@
 namespace scree::grains {
 namespace {
 
-// In the shortest contact. A damped heap is unstable with fewer than the second.
+// The shortest contact lasts so many steps by default. With fewer than the second number, a damped
+// heap is unstable.
 constexpr double kStepsInContact = 15, kFewestSteps = 10;
 
 bool is_planar(const Scene& scene) { return scene.domain && scene.domain->plane_strain; }
 
-// Of the smallest grain against a wall. A clump that is struck off its centre gives way sooner.
+// The duration of a contact between the smallest grain and a wall. A clump that is struck off its
+// centre has less effective mass, and rebounds sooner.
 double contact_time(const Population& population) {
   const Clump& clump = population.clump;
   const double least_inertia = min(clump.inertia.x, min(clump.inertia.y, clump.inertia.z));
@@ -27,7 +29,7 @@ double contact_time(const Population& population) {
          sqrt(kPi * population.density / (12 * population.young * max_inverse_inertia));
 }
 
-// A light block rings on all the grains that can touch one of its sides.
+// A light block vibrates on the springs of all the grains that can touch one of its sides.
 double contact_time(const BlockRelease& block, const Scene& scene, const Population& population) {
   const Shape& shape = block.shape_in(scene.shapes);
   const double mass = block.density * shape.volume * pow(block.scale, 3);
@@ -36,6 +38,7 @@ double contact_time(const BlockRelease& block, const Scene& scene, const Populat
   return kPi * sqrt(mass / (touching * population.young * population.smallest()));
 }
 
+// Estimates how many grains the population will have.
 double count_in(const Population& population, const Scene& scene) {
   const Grading grading(population.grading);
   const Box room = room_of(population, scene.domain);
@@ -125,7 +128,7 @@ void check_grains(const Scene& scene) {
                          " grains, too many for any memory: a run holds ", kMostIds,
                          " spheres at most. Make them larger, or the fill smaller"));
   }
-  // Or a grain could meet another twice.
+  // In a shorter period, a grain could meet two images of another.
   const double shortest = 2.5 * (scales.widest + scales.gap);
   for (int axis = 0; scene.domain && axis < 2; ++axis) {
     if (!scene.domain->repeats(axis) || scene.domain->box.size()[axis] >= shortest) continue;
@@ -138,7 +141,7 @@ void warn_of_soft_grains(const Scene& scene, const Warn& warn) {
   constexpr double kDeepest = 0.03;  // of a diameter
   const std::vector<Population>& populations = scene.granular.populations;
   for (std::size_t n = 0; n < populations.size(); ++n) {
-    // A stack of spheres as tall as the box, or the lid.
+    // Estimate the pressure under a bed as tall as the box, and under the lid.
     const Population& population = populations[n];
     const double pressure = population.pressure + 0.6 * population.density *
                                                       norm(scene.run.gravity) *

@@ -5,11 +5,12 @@
 namespace scree::grains {
 namespace {
 
-// Of the speed that gravity gives over half a diameter.
+// The rest speed is this share of the speed that a grain gains in falling half a diameter.
 constexpr double kRestShare = 0.025;
-// A grain that this share of its weight pushes does not stay so slow for the calm time.
+// The rest time is so long that a grain which is pushed by this share of its weight cannot pass.
 constexpr double kUnbalanced = 0.005;
 
+// A tile is awake if it or one of its 26 neighbours has been active since that time.
 void find_awake_tiles(const Space& space, const SleepTiles& tiles, double since, int* is_awake) {
   const CellGrid grid = tiles.grid;
   parallel_for(

@@ -1,5 +1,5 @@
-// Which grains are awake. They are grouped in tiles, which sleep once nothing has stirred in them
-// or next to them for a while.
+// Decides which grains sleep. Space is divided into tiles, and the grains of a tile sleep once
+// nothing has moved in it or next to it for the rest time.
 #pragma once
 
 #include "scree/solver/core/saved_state.hpp"
@@ -9,14 +9,14 @@
 
 namespace scree::grains {
 
-// Between reviews. A wave crosses less than a tile in that time.
+// The steps between two reviews. A wave crosses less than a tile in that time.
 inline constexpr int kReviewSteps = 16;
 
 struct SleepTiles {
   CellGrid grid;
-  double* active_at;  // s
+  double* active_at;  // s, when each tile was last active
 
-  // Threads that meet here write the same value.
+  // Threads that race here write the same value.
   SCREE_INLINE void activate(Vec3 place, double time) const {
     active_at[grid.cell_at(place)] = time;
   }
@@ -24,15 +24,15 @@ struct SleepTiles {
 
 class Sleep {
  public:
-  // The ranks outlive it.
+  // The ranks must outlive it.
   Sleep(const Scene& scene, const Scales& scales, const Periodicity& period, Vec3 origin,
         const Communicator& ranks);
 
   SleepTiles view() const { return {grid_, active_at_.device().data()}; }
   void activate(const Space& space, const std::vector<Grain>& grains, double time);
   void activate_all(double time);
-  // Collective. Sets the state of each free grain, and returns whether any of this rank has
-  // changed.
+  // Collective. Sets the state of each free grain, and returns whether any has changed on this
+  // rank.
   bool review(const Space& space, const StoreView& store, const WallsView& walls, double time);
   double rest_time() const { return rest_time_; }
   bool at_rest(double time) const { return time - last_active_ > rest_time_; }
@@ -47,7 +47,7 @@ class Sleep {
   bool may_sleep_;
   DualArray<double> active_at_;
   Array<int> is_awake_;
-  IndexList moving_;  // of the tools
+  IndexList moving_;  // the blocks that wake the grains near them
   double last_active_ = 0;
 };
 

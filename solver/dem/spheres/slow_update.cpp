@@ -3,8 +3,8 @@
 namespace scree::grains {
 namespace {
 
-constexpr double kWholeCover = 0x1p30;  // quanta
-// A sleeper wakes when this share of all the forces on it is left over.
+constexpr double kWholeCover = 0x1p30;  // full shelter, in fixed point
+// A sleeper wakes when its residual force exceeds this share of all the forces on it.
 constexpr double kResidualToWake = 0.25;
 
 SCREE_INLINE void add_force(const Parameters& params, SlowSums& sum, Vec3 force) {
@@ -13,7 +13,7 @@ SCREE_INLINE void add_force(const Parameters& params, SlowSums& sum, Vec3 force)
   params.add(sum.force.z, fixed.z), params.add(sum.pressed, params.force.count(norm(force)));
 }
 
-// The one that is upwind shelters the other, by as much as it hides of it.
+// The upwind sphere shelters the other by the share of its outline that it hides.
 SCREE_INLINE void add_shelter(const StoreView& store, const Pair& pair, const BodyForceView& field,
                               SlowSums* sums) {
   const Sphere &a = store.spheres[pair.first], &b = store.spheres[pair.second];

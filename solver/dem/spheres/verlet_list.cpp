@@ -1,4 +1,4 @@
-// Makes the list of pairs.
+// Builds the Verlet list from a cell list.
 #include "scree/solver/dem/spheres/verlet_list.hpp"
 
 namespace scree::grains {
@@ -6,10 +6,10 @@ namespace {
 
 using Entry = VerletList::Entry;
 
-// So many spheres write their pairs into one row, which evens out its length.
+// So many spheres write their pairs into one row of a buffer, which evens out the rows' lengths.
 constexpr int kRow = 16;
 
-// Afterwards, the entries of cell c are those from starts[c] to starts[c + 1].
+// A counting sort. Afterwards, the entries of cell c are those from starts[c] to starts[c + 1].
 void sort_into_cells(const Space& space, const StoreView& store, const CellGrid& grid, int* cells,
                      int* starts, Entry* entries) {
   Kokkos::deep_copy(space, Array<int>(starts, grid.size() + 2), 0);
@@ -44,7 +44,7 @@ struct Search {
            (params.species_of(a).is_free() || params.species_of(b).is_free());
   }
 
-  // Adds the pairs of one sphere to a row, and counts those too for which there is no room.
+  // Adds the pairs of one sphere to a row. It also counts those for which there is no room.
   SCREE_INLINE void around(int first, Pair* row, int room, int& count) const {
     const Sphere a = store.spheres[first];
     const Periodicity period = store.params.period;
@@ -57,7 +57,8 @@ struct Search {
             norm_squared(period.minimum_image(a.position - b.position)) < square(reach + b.radius);
         const int is_smaller = b.radius < a.radius, is_equal = b.radius == a.radius,
                   is_later = b.id > a.id;
-        // Without a branch, which would often be mispredicted.
+        // Every candidate is written, and only a hit is counted. A branch would often be
+        // mispredicted.
         row[min(found, room)].second = b.index;
         found += is_near & (is_smaller | (is_equal & is_later));
       }
@@ -87,6 +88,7 @@ std::int64_t fill_rows(const Space& space, const Search& search, int rows, int r
       });
 }
 
+// Joins the rows into one list, and gives each pair its contact history back.
 void join_rows(const Space& space, const StoreView& store, const HistoryView& histories, int rows,
                int room, const Pair* found, const int* starts, const VerletView& list) {
   parallel_for(

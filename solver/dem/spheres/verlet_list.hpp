@@ -1,4 +1,4 @@
-// The pairs of spheres that are near each other, and their contacts.
+// The broad phase for spheres: a neighbour list with a skin (Verlet 1967), and its contacts.
 #pragma once
 
 #include "scree/solver/dem/spheres/contact_history.hpp"
@@ -12,7 +12,8 @@ struct VerletView {
   ContactState* contacts;
   int count;
 
-  // Calls visit(effect, contact, is_bridged) if the pair has any, and changes nothing.
+  // Calls visit(force, contact, is_bridged) if the nth pair touches or has a bridge. It changes
+  // nothing.
   template <class Visit>
   SCREE_INLINE void inspect(const StoreView& store, int n, const Visit& visit) const {
     const Sphere &a = store.spheres[pairs[n].first], &b = store.spheres[pairs[n].second];
@@ -34,27 +35,27 @@ struct VerletView {
   }
 };
 
-// A list holds until two spheres may have closed the skin between them. It has all the pairs in
-// which one of this rank's own spheres takes part. No result depends on when it is made.
+// The list has every pair in which one of this rank's own spheres takes part. It is valid until two
+// spheres may have closed the skin between them. No result depends on when it is built.
 class VerletList {
  public:
-  // Before the spheres change places.
+  // Call this before a build, and before the spheres change their places in the store.
   void store_history(const Space& space, const StoreView& store, int ids);
   HistoryTable& histories() { return histories_; }
   void build(const Space& space, const StoreView& store, const CellGrid& grid);
 
-  // After a list, or after any sphere's state has changed.
+  // Call this after a build, and after any sphere has fallen asleep, woken or exited.
   void skip_sleepers(const Space& space, const StoreView& store);
-  // After each step, with the farthest that any sphere has moved in it.
+  // Call this after each step, with the farthest that any sphere has moved in it.
   void note_displacement(double distance) {
     displacement_ = distance, margin_left_ -= 2 * distance;
   }
-  // Adds to the spheres' loads. Sets `crushed` to 1 plus the id of any that is pressed too deep.
+  // Adds to the spheres' loads. If a sphere is pressed too deep, `crushed` becomes its id plus 1.
   void add_forces(const Space& space, const StoreView& store, double dt, int* crushed);
 
   VerletView view() const { return {pairs_.data(), contacts_.data(), count_}; }
 
-  // A copy of a sphere in the order of the cells.
+  // A copy of a sphere in the cell list.
   struct Entry {
     Vec3 position;
     double radius;
@@ -68,7 +69,8 @@ class VerletList {
   Array<Pair> found_, pairs_;
   Array<ContactState> contacts_;
   IndexList active_;
-  // For each active batch, its pairs that were within a margin of acting when last sifted.
+  // For each active batch, these are the pairs that were within a margin of acting when last
+  // pruned.
   Array<std::uint8_t> pruned_;
   Array<int> pruned_counts_;
   double displacement_ = 0, margin_left_ = 0;  // m

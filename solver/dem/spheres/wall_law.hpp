@@ -1,4 +1,5 @@
-// What the terrain, the domain's faces and the blocks do to a sphere.
+// The narrow phase and the force between a sphere and the walls: the terrain's facets, the domain's
+// faces and the blocks.
 #pragma once
 
 #include "scree/physics/hull.hpp"
@@ -7,38 +8,38 @@
 
 namespace scree::grains {
 
-// A block, as the grains see it.
+// A block as the grains see it.
 struct WallBody {
   const Hull* hull;
   Pose pose;
   Vec3 velocity, spin;
   double friction;
-  double reach;  // m; negative if it is gone
+  double reach;  // m, its bounding radius; negative if it is gone
   bool is_fixed;
 
-  // No more than the true distance from its surface.
+  // The test is conservative: it may also be true for a point that is a little further away.
   SCREE_INLINE bool is_within(double distance, Vec3 point) const {
     return reach > 0 && norm_squared(point - pose.position) < square(reach + distance) &&
            hull->clearance(pose.to_body(point)).distance < distance;
   }
 };
 
-// In place of a tool.
+// This stands in place of a block's id for the terrain and the domain's faces.
 inline constexpr int kGround = -1;
 
-// A contact with a wall. It is known again by its normal, since it may pass from facet to facet.
+// A contact with a wall may pass from facet to facet, so the next step knows it by its normal.
 struct WallContact {
   Vec3 normal;
   SpringHistory history;
   int body;
 };
 
-// Of a sphere that is near a wall.
+// The contacts of one sphere that is near a wall.
 struct WallManifold {
   static constexpr int kMost = 4;
 
   int sphere;
-  int first, end;  // its candidates: each is a facet, or else -1 less a tool
+  int first, end;  // its range of candidates, each of which is a facet, or -1 minus a block's id
   int count;
   WallContact contacts[kMost];
 };
@@ -51,7 +52,7 @@ struct Penetration {
   bool is_rough;
 };
 
-// Where a sphere reaches into walls, the deepest first.
+// The places where a sphere reaches into walls, the deepest first.
 class Penetrations {
  public:
   SCREE_INLINE int size() const { return size_; }
@@ -67,7 +68,8 @@ class Penetrations {
     if (n < kMost) all_[n] = hit;
   }
 
-  // One that lies in or behind a deeper one's plane is the same contact, seen from the next facet.
+  // A penetration that lies in or behind the plane of a deeper one is the same contact, seen from
+  // the next facet.
   SCREE_INLINE bool is_hidden(int n, double radius) const {
     for (int deeper = 0; deeper < n; ++deeper) {
       const double along = (radius - all_[n].overlap) * dot(all_[n].normal, all_[deeper].normal);
@@ -97,7 +99,7 @@ SCREE_INLINE Vec3 nearest_on(const Triangle& facet, Vec3 point) {
   return best;
 }
 
-// Exact for a point that is within `reach` of a convex hull.
+// Returns the distance from a convex hull. It is exact within `reach`, also at edges and vertices.
 SCREE_INLINE Clearance exact_clearance(const Hull& hull, Vec3 point, double reach) {
   const Clearance bound = hull.convex_clearance(point);
   if (bound.distance <= 0 || bound.distance >= reach || hull.is_sphere() ||
@@ -122,7 +124,7 @@ struct WallsView {
   int* candidates;
   int count;
 
-  // Advances the footing, and calls visit(effect, hold) for each of its contacts.
+  // Advances the manifold by a step, and calls visit(force, contact) for each of its contacts.
   template <class Visit>
   SCREE_INLINE void evaluate(const Parameters& params, const Sphere& sphere, double dt,
                              WallManifold& manifold, const Visit& visit) const {
@@ -170,7 +172,7 @@ struct WallsView {
   SCREE_INLINE static SpringHistory history_of(const WallManifold& manifold,
                                                const Penetration& hit) {
     SpringHistory found;
-    double nearest = 0.9;  // a cosine
+    double nearest = 0.9;  // the least cosine between the normals of one contact
     for (int n = 0; n < manifold.count; ++n) {
       const double along = dot(manifold.contacts[n].normal, hit.normal);
       if (manifold.contacts[n].body != hit.body || along <= nearest) continue;
@@ -194,7 +196,7 @@ struct WallsView {
     }
   }
 
-  // A facet has no inside, so it holds from either side.
+  // A facet has no inside, so it repels a sphere on either side.
   SCREE_INLINE void add_facet(const Sphere& sphere, int facet, Penetrations& penetrations) const {
     const Triangle triangle = terrain.triangle(facet);
     if (fabs(triangle.height(sphere.position)) >= sphere.radius) return;

@@ -147,7 +147,8 @@ void Walls::add_forces(const Space& space, const StoreView& store, double dt, in
                              (cross(arm, effect.force) + effect.rolling_resistance) / body.reach));
               bears_a_block = true;
             });
-        // Whether any other sleeper is here depends on when the list was made.
+        // Any other sleeper is active here or not depending on when the list was built, so its
+        // contacts must not change.
         if (sphere.is_awake() || bears_a_block) kept = manifold;
       });
 }

@@ -1,4 +1,4 @@
-// The spheres that are near the terrain, a face of the domain or a block, and their contacts.
+// The neighbour list between spheres and walls: the terrain, the domain's faces and the blocks.
 #pragma once
 
 #include "scree/solver/dem/blocks/blocks.hpp"
@@ -12,19 +12,19 @@ class Walls {
  public:
   explicit Walls(const World& world) : around_(world.on_device()) {}
 
-  // Takes the blocks as they will be half a step on, about which their load acts evenly.
+  // Takes the blocks as they will be half a step later, which centres their loads in time.
   void update_bodies(const dem::Blocks& blocks, double dt);
-  // How far any point of them has come since the list.
+  // A bound on how far any point of a block has moved since the last build, in m.
   double travel() const;
 
-  // These are as in Pairs.
+  // These work as in VerletList.
   void store_history(const Space& space, const StoreView& store, int ids);
   HistoryTable& histories() { return histories_; }
   void build(const Space& space, const StoreView& store);
   void skip_sleepers(const Space& space, const StoreView& store);
   void add_forces(const Space& space, const StoreView& store, double dt, int* crushed);
 
-  // Collective. Adds what the last push has done to the blocks' loads.
+  // Collective. Adds the reactions from the last add_forces() to the blocks' loads.
   void load_blocks(const Space& space, const Parameters& params, const Communicator& ranks,
                    dem::Blocks& blocks);
 
@@ -34,7 +34,8 @@ class Walls {
   WorldView around_;
   DualArray<WallBody> bodies_;
   std::vector<WallBody> listed_bodies_;
-  DualArray<FixedWrench> body_loads_;  // the torque is over the tool's reach, in quanta of force
+  DualArray<FixedWrench>
+      body_loads_;  // both in units of force: the torque is over the block's reach
   HistoryTable histories_;
   Array<int> starts_, candidates_;
   Array<WallManifold> manifolds_;
