@@ -72,9 +72,10 @@ std::vector<std::vector<int>> find_ghosts(const Communicator& ranks, std::span<c
   std::vector<std::vector<int>> sends(ranks.size());
   if (ranks.size() == 1) return sends;
   const Cover own(extents);
+  const Cover region = reaches.data() == extents.data() ? own : Cover(reaches);
   // Most cells meet no other rank's region, so most items need no test.
   std::vector<std::vector<Need>> near(own.cells.size());
-  for (const Need& need : exchange_needs(ranks, Cover(reaches), own.bounds, period)) {
+  for (const Need& need : exchange_needs(ranks, region, own.bounds, period)) {
     for (std::size_t cell = 0; cell < near.size(); ++cell) {
       if (own.cells[cell].meets(need.box)) near[cell].push_back(need);
     }
