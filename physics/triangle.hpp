@@ -45,6 +45,35 @@ SCREE_INLINE Triangle triangle_of(Vec3 a, Vec3 b, Vec3 c) {
   return {{a, b, c}, unit(cross(b - a, c - a))};
 }
 
+struct ClosestPoint {
+  Vec3 point;
+  bool inside, on_boundary;
+};
+
+// is_boundary(k) tells whether edge k is an open edge of the surface.
+template <class IsBoundary>
+SCREE_INLINE ClosestPoint closest_point_on(const Triangle& facet, Vec3 point,
+                                           const IsBoundary& is_boundary) {
+  if (!facet.misses(point, 0)) return {point - facet.height(point) * facet.normal, true, false};
+  ClosestPoint closest{};
+  double least = kInfinity;
+  for (int k = 0; k < 3; ++k) {
+    const Vec3 candidate = facet.edge(k).nearest(point);
+    const double distance = norm_squared(point - candidate);
+    if (distance * (1 - 1e-12) >= least) continue;
+    // Of two edges that meet at the closest point, a boundary edge wins.
+    const bool rim = is_boundary(k);
+    if (!rim && distance >= least) continue;
+    least = distance * (rim ? 1 - 1e-12 : 1);
+    closest = {candidate, false, rim};
+  }
+  return closest;
+}
+
+SCREE_INLINE Vec3 closest_point_on(const Triangle& facet, Vec3 point) {
+  return closest_point_on(facet, point, [](int) { return false; }).point;
+}
+
 // A flat cylinder. It fits a patch of sloping ground far closer than a box does.
 struct BoundingDisc {
   Vec3 centre, normal;

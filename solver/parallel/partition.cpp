@@ -40,7 +40,10 @@ void Partition::divide(std::vector<WeightedKey> weights) {
 
 void Partition::rebalance(const std::vector<WeightedKey>& weights) {
   if (ranks_.size() == 1) return;
-  if (cuts_.empty()) return divide(weights);
+  if (cuts_.empty()) {
+    divide(weights);
+    return;
+  }
   std::vector<std::vector<WeightedKey>> owed(ranks_.size());
   for (const WeightedKey& item : weights) owed[owner(item.key)].push_back(item);
   const std::vector<WeightedKey> received = joined(ranks_.alltoall(owed));

@@ -110,8 +110,7 @@ struct TerrainView {
     int found = kNoFacet;
     near(middle, nearest, [&](int g, const Triangle& other) {
       const bool doubles_back = dot(unit(across(other.centre() - middle, along)), outward) < -0.7;
-      const double distance =
-          norm_squared(closest_point_on(other, middle, [](int) { return false; }).point - middle);
+      const double distance = norm_squared(closest_point_on(other, middle) - middle);
       if (doubles_back || distance > nearest) return;
       nearest = distance;
       found = g;
@@ -190,29 +189,6 @@ struct TerrainView {
     const int next = raster.neighbour(f - mesh.facet_count, k);
     if (next != kNoFacet) return mesh.facet_count + next;
     return mesh.facet_count > 0 ? across_seam(f, k) : kNoFacet;
-  }
-
-  struct ClosestPoint {
-    Vec3 point;
-    bool inside, on_boundary;
-  };
-  template <class IsBoundary>
-  SCREE_INLINE static ClosestPoint closest_point_on(const Triangle& facet, Vec3 point,
-                                                    const IsBoundary& is_boundary) {
-    if (!facet.misses(point, 0)) return {point - facet.height(point) * facet.normal, true, false};
-    ClosestPoint closest{};
-    double least = kInfinity;
-    for (int k = 0; k < 3; ++k) {
-      const Vec3 candidate = facet.edge(k).nearest(point);
-      const double distance = norm_squared(point - candidate);
-      if (distance * (1 - 1e-12) >= least) continue;
-      // Of two edges that meet at the closest point, a boundary edge wins.
-      const bool rim = is_boundary(k);
-      if (!rim && distance >= least) continue;
-      least = distance * (rim ? 1 - 1e-12 : 1);
-      closest = {candidate, false, rim};
-    }
-    return closest;
   }
 };
 

@@ -1,18 +1,13 @@
 // What does not move: gravity, the terrain, its features and the domain's faces.
 #pragma once
 
+#include "scree/physics/rest.hpp"
 #include "scree/solver/terrain/map_features.hpp"
 
 namespace scree {
 
 inline constexpr Box kAllSpace{{-kInfinity, -kInfinity, -kInfinity},
                                {kInfinity, kInfinity, kInfinity}};
-
-// A body is at rest once it has been slower than this speed for this time.
-inline constexpr double kRestSpeed = 0.01;  // m/s
-inline constexpr double kRestTime = 0.5;    // s
-// Allows for the rounding in a sum of steps.
-SCREE_INLINE bool has_rested(double calm_time) { return calm_time > kRestTime - 1e-9; }
 
 // The part of the world that kernels take by value.
 struct WorldView {

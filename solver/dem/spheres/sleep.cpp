@@ -10,8 +10,9 @@ constexpr double kRestShare = 0.025;
 // The rest time is so long that a grain which is pushed by this share of its weight cannot pass.
 constexpr double kUnbalanced = 0.005;
 
-// A tile is awake if it or one of its 26 neighbours has been active since that time.
-void find_awake_tiles(const Space& space, const SleepTiles& tiles, double since, int* is_awake) {
+// A tile is awake if it or one of its 26 neighbours has not yet rested.
+void find_awake_tiles(const Space& space, const SleepTiles& tiles, RestRule rest, double time,
+                      int* is_awake) {
   const CellGrid grid = tiles.grid;
   parallel_for(
       space, "scree::grains::find_awake_tiles", grid.size(), KOKKOS_LAMBDA(int tile) {
@@ -21,10 +22,11 @@ void find_awake_tiles(const Space& space, const SleepTiles& tiles, double since,
         const auto beside = [&](int own, int side, int axis) {
           return own + side < 0 ? cells[axis] - 1 : grid.round(own + side, axis);
         };
-        bool any = tiles.active_at[tile] >= since;
+        bool any = !rest.has_rested(time - tiles.active_at[tile]);
         for (int n = 0; n < 27 && !any; ++n) {
-          any = tiles.active_at[grid.index(beside(i, n % 3 - 1, 0), beside(j, n / 3 % 3 - 1, 1),
-                                           beside(k, n / 9 - 1, 2))] >= since;
+          const int next = grid.index(beside(i, n % 3 - 1, 0), beside(j, n / 3 % 3 - 1, 1),
+                                      beside(k, n / 9 - 1, 2));
+          any = !rest.has_rested(time - tiles.active_at[next]);
         }
         is_awake[tile] = any ? 1 : 0;
       });
@@ -54,8 +56,8 @@ Sleep::Sleep(const Scene& scene, const Scales& scales, const Periodicity& period
       edge_(max(3 * scales.mean, scales.widest + scales.gap + scales.mean)),
       may_sleep_(scene.run.may_sleep) {
   const double gravity = norm(scene.run.gravity);
-  rest_speed_ = kRestShare * sqrt(gravity * scales.mean);
-  rest_time_ = gravity > 0 ? rest_speed_ / (kUnbalanced * gravity) : kInfinity;
+  rest_.speed = kRestShare * sqrt(gravity * scales.mean);
+  rest_.time = gravity > 0 ? rest_.speed / (kUnbalanced * gravity) : kInfinity;
   Box box = scales.box;
   if (scene.domain) box.include(scene.domain->box);
   grid_ = CellGrid(box.shifted(-origin), edge_, period, max(scales.grains / 2, 1000.0));
@@ -77,7 +79,7 @@ void Sleep::activate_all(double time) {
 
 bool Sleep::review(const Space& space, const StoreView& store, const WallsView& walls,
                    double time) {
-  const double rest_speed = rest_speed_;
+  const double rest_speed = rest_.speed;
   moving_.choose(
       space, walls.body_count, KOKKOS_LAMBDA(int n) {
         // A driven block wakes the grains however slow it is.
@@ -107,7 +109,7 @@ bool Sleep::review(const Space& space, const StoreView& store, const WallsView& 
   active_at_.to_device();
   last_active_ = std::ranges::max(active_at_.host);
   if (!may_sleep_) return false;
-  find_awake_tiles(space, tiles, time - rest_time_, is_awake_.data());
+  find_awake_tiles(space, tiles, rest_, time, is_awake_.data());
   return set_states(space, store, grid_, is_awake_.data()) > 0;
 }
 

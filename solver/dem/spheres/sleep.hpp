@@ -34,8 +34,8 @@ class Sleep {
   // Collective. Sets the state of each free grain, and returns whether any has changed on this
   // rank.
   bool review(const Space& space, const StoreView& store, const WallsView& walls, double time);
-  double rest_time() const { return rest_time_; }
-  bool at_rest(double time) const { return time - last_active_ > rest_time_; }
+  double rest_time() const { return rest_.time; }
+  bool at_rest(double time) const { return rest_.has_rested(time - last_active_); }
 
   void save(const Space& space, Snapshot& snapshot);
   void restore(const SavedState& saved);
@@ -43,7 +43,8 @@ class Sleep {
  private:
   const Communicator& ranks_;
   CellGrid grid_;
-  double edge_, rest_speed_, rest_time_;
+  double edge_;  // m, of a tile
+  RestRule rest_;
   bool may_sleep_;
   DualArray<double> active_at_;
   Array<int> is_awake_;

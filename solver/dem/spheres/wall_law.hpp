@@ -89,16 +89,6 @@ class Penetrations {
   int size_ = 0;
 };
 
-SCREE_INLINE Vec3 nearest_on(const Triangle& facet, Vec3 point) {
-  if (!facet.misses(point, 0)) return point - facet.height(point) * facet.normal;
-  Vec3 best = facet.edge(0).nearest(point);
-  for (int k = 1; k < 3; ++k) {
-    const Vec3 next = facet.edge(k).nearest(point);
-    if (norm_squared(point - next) < norm_squared(point - best)) best = next;
-  }
-  return best;
-}
-
 // Returns the distance from a convex hull. It is exact within `reach`, also at edges and vertices.
 SCREE_INLINE Clearance exact_clearance(const Hull& hull, Vec3 point, double reach) {
   const Clearance bound = hull.convex_clearance(point);
@@ -200,7 +190,7 @@ struct WallsView {
   SCREE_INLINE void add_facet(const Sphere& sphere, int facet, Penetrations& penetrations) const {
     const Triangle triangle = terrain.triangle(facet);
     if (fabs(triangle.height(sphere.position)) >= sphere.radius) return;
-    const Vec3 foot = nearest_on(triangle, sphere.position), way = sphere.position - foot;
+    const Vec3 foot = closest_point_on(triangle, sphere.position), way = sphere.position - foot;
     if (norm_squared(way) >= square(sphere.radius)) return;
     penetrations.add({unit(way), sphere.radius - norm(way),
                       terrain.ground_at(terrain.piece(facet), foot).friction, kGround, facet,

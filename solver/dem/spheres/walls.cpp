@@ -13,7 +13,7 @@ SCREE_INLINE void each_candidate(const WallsView& walls, const Sphere& sphere, d
   if (!walls.terrain.empty()) {
     walls.terrain.near(sphere.position, limit, [&](int facet, const Triangle& triangle) {
       if (fabs(triangle.height(sphere.position)) < reach &&
-          norm_squared(sphere.position - nearest_on(triangle, sphere.position)) < limit)
+          norm_squared(sphere.position - closest_point_on(triangle, sphere.position)) < limit)
         visit(facet);
     });
   }
