@@ -12,7 +12,8 @@ endif()
 # A folder may include only itself and those before it.
 set(folders
   core parallel geometry scene terrain
-  dem/fracture dem/bodies dem/observers dem/collision dem/ccd dem/crowd dem/blocks dem/spheres
+  dem/fracture dem/bodies dem/observers dem/constraints dem/collision
+  dem/ccd dem/crowd dem/blocks dem/spheres
   mpm/points mpm/grid mpm/transfer mpm/seeding mpm/water mpm
   coupling
   landscape/layers landscape/erosion

@@ -244,6 +244,9 @@ Keys rock_keys(BlockRelease& release) {
           kNotNegative),
       Key{"restitution", &release.restitution, "", "Against blocks (the mean of the two)"}.in(
           kFraction),
+      Key{"rolling", &release.rolling, "",
+          "Rolling resistance against blocks (the mean of the two), stems and walls that stick"}
+          .in(kFraction),
   };
 }
 

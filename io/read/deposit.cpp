@@ -50,6 +50,7 @@ BlockRelease block_of(const Json& entry, std::span<const std::shared_ptr<const S
                      .orientation = numbers<Quaternion>(entry.at("orientation"), "an orientation"),
                      .friction = entry.at("friction"),
                      .restitution = entry.at("restitution"),
+                     .rolling = entry.value("rolling", 0.0),
                      .scale = entry.at("scale"),
                      .own_shape = shapes[shape],
                      .kind = static_cast<BlockKind>(kind - std::begin(kBlockKinds)),
@@ -58,7 +59,7 @@ BlockRelease block_of(const Json& entry, std::span<const std::shared_ptr<const S
                      .is_fixed = entry.at("fixed"),
                      .parent = index_in(entry.at("parent"))};
   require(is_size(block.density) && is_size(block.scale) && block.friction >= 0 &&
-              block.restitution >= 0 && block.restitution <= 1 &&
+              block.restitution >= 0 && block.restitution <= 1 && block.rolling >= 0 &&
               fabs(square(block.orientation.w) + norm_squared(block.orientation.v) - 1) < 1e-6,
           "a block");
   for (const Json& row : entry.at("blows")) {

@@ -52,6 +52,7 @@ std::string deposit_json(const Scene& scene, std::span<const BlockRecord> blocks
          {"density", given.density},
          {"friction", given.friction},
          {"restitution", given.restitution},
+         {"rolling", given.rolling},
          {"position", numbers(block.position)},
          {"orientation", numbers(block.orientation)},
          {"blows", blows}});

@@ -1,7 +1,8 @@
-// The outline of what one hull has over a face of another.
+// Clips the incident face of one hull against the sides of a reference face of another, by the
+// method of Sutherland and Hodgman (1974).
 #pragma once
 
-#include "scree/physics/contact/hull_pair.hpp"
+#include "scree/physics/contact/posed_hull.hpp"
 
 namespace scree {
 
@@ -15,15 +16,15 @@ SCREE_INLINE const HullFace& face_at(const Hull& hull, Vec3 point, Vec3 directio
   })];
 }
 
-// Calls emit(point) for the corners of what lies over `face`, and more than `inset` from its
-// sides, of the other's face at `near`. All is in the frame of `base`.
+// Calls emit(point) for each corner of the clipped polygon, in the frame of `base`. The incident
+// face is the other hull's at `near`. The sides of `face` are moved in by `inset`.
 template <class Emit>
 SCREE_FUNCTION void clip_to_face(const Hull& base, const HullFace& face, const PosedHull& other,
                                  Vec3 near, double inset, const Emit& emit) {
   constexpr int kMostCorners = 24;
   const HullFace& facing =
       face_at(other.hull, other.pose.to_body(near), -face.normal * other.pose.rotation);
-  // Not Vec3, which would all be set to zero first.
+  // An array of Vec3 would be set to zero first.
   double corners[2][kMostCorners][3];
   int count = 0, now = 0;
   const auto get = [&](int k) {

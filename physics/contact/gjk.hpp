@@ -1,14 +1,14 @@
-// Where two convex hulls are nearest, or overlap least, starting from a guess at the direction.
+// GJK: the closest points of two convex hulls, or their least overlap, from a guess at the normal.
 //
 // The distance comes from the method of Gilbert, Johnson and Keerthi (1988). Hulls that touch are
 // first drawn apart along the guess, which can only improve it, so overlap needs no second method.
 #pragma once
 
-#include "scree/physics/contact/hull_pair.hpp"
+#include "scree/physics/contact/posed_hull.hpp"
 
 namespace scree {
 
-// In the second hull's frame.
+// All of it is in the second hull's frame.
 struct ClosestPoints {
   Vec3 normal;  // towards the first
   double gap;   // m along that; negative where they overlap
@@ -22,8 +22,8 @@ SCREE_INLINE double gap_along(const PosedHull& first, const Hull& second, Vec3 n
 
 namespace detail {
 
-// Up to three differences between a vertex of the first hull and one of the second, weighted to
-// give the point between them that is nearest to zero.
+// Up to three vertices of the Minkowski difference, with the barycentric weights of their point
+// that is nearest to the origin.
 class Simplex {
  public:
   struct Corner {
@@ -79,7 +79,7 @@ class Simplex {
       if (norm_squared(first) > norm_squared(ours)) ours = first;
       if (norm_squared(second) > norm_squared(theirs)) theirs = second;
     }
-    // Of the longer, so that an edge of no length, but for round-off, crosses nothing.
+    // The limit scales with the longer edge, so that one of mere round-off crosses nothing.
     return norm_squared(cross(ours, theirs)) >
            1e-8 * square(max(norm_squared(ours), norm_squared(theirs)));
   }
@@ -129,13 +129,24 @@ SCREE_FUNCTION ClosestPoints gjk_closest_points(const PosedHull& first, const Hu
   }
 }
 
-// The best of the faces' normals, for when no guess is to be trusted.
+// The face normal along which the gap is widest, as the separating axis test finds it. It is a safe
+// start for GJK. Only one of the hulls may be a sphere.
 SCREE_FUNCTION Vec3 best_face_normal(const PosedHull& first, const Hull& second) {
   const Pose here{{}, identity()};
   const PosedHull other{second, here};
-  const detail::FaceGap ours = detail::widest_face_gap(first, other, kInfinity),
-                        theirs = detail::widest_face_gap(other, first, kInfinity);
-  return ours.gap > theirs.gap ? -first.normal(ours.face) : other.normal(theirs.face);
+  double widest = -kInfinity;
+  Vec3 best;
+  for (int side = 0; side < 2; ++side) {
+    const PosedHull &a = side == 0 ? other : first, &b = side == 0 ? first : other;
+    const Vec3 centre = a.pose.to_body(b.pose.position);
+    for (int f = 0; f < a.hull.face_count; ++f) {
+      const double height = a.hull.faces[f].height(centre);
+      if (height - b.hull.inner_radius <= widest) continue;
+      const double gap = height + b.hull.lowest(a.normal(f) * b.pose.rotation);
+      if (gap > widest) widest = gap, best = side == 0 ? a.normal(f) : -a.normal(f);
+    }
+  }
+  return best;
 }
 
 }  // namespace scree

@@ -31,7 +31,7 @@ struct Ground {
 
   SCREE_INLINE bool hardens() const { return friction_max > friction; }
   SCREE_INLINE ContactCoefficients coefficients(const ContactState& state) const {
-    ContactCoefficients result{friction, restitution};
+    ContactCoefficients result{friction, restitution, rolling};
     if (hardens())
       result.friction += (2 / kPi) * (friction_max - friction) * atan(hardening * state.slip);
     laws.each([&](const auto& law) { law.adjust(result, state); });

@@ -1,12 +1,12 @@
-// A few touches that stand for many.
+// Manifold reduction: keeps a few contact points that stand for many.
 #pragma once
 
 #include "scree/physics/contact/contact_point.hpp"
 
 namespace scree {
 
-// Of items that have a `touch`. When it is full it keeps the widest spread: of the two most alike,
-// the deeper stands for both.
+// An item has a point, a normal and a gap. When there is no more room, the two most alike are
+// merged and the deeper one stays, which keeps the manifold as wide as possible.
 template <class Item, int kMost>
 class ManifoldReducer {
  public:
@@ -29,7 +29,7 @@ class ManifoldReducer {
     // If the pair is two old ones, the new one takes the place that merging them frees.
     const Item rival = nearest.a == nearest.b ? item : items_[nearest.b];
     if (nearest.a != nearest.b) items_[nearest.b] = item;
-    if (rival.touch.gap < items_[nearest.a].touch.gap) items_[nearest.a] = rival;
+    if (rival.gap < items_[nearest.a].gap) items_[nearest.a] = rival;
   }
 
  private:
@@ -43,8 +43,7 @@ class ManifoldReducer {
     }
   };
   SCREE_INLINE double difference(const Item& a, const Item& b) const {
-    return norm_squared(a.touch.point - b.touch.point) / square(size_) +
-           norm_squared(a.touch.normal - b.touch.normal);
+    return norm_squared(a.point - b.point) / square(size_) + norm_squared(a.normal - b.normal);
   }
 
   Item* items_;

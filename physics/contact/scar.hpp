@@ -3,7 +3,7 @@
 #pragma once
 
 #include "scree/physics/contact/ground.hpp"
-#include "scree/physics/contact/hull_pair.hpp"
+#include "scree/physics/contact/posed_hull.hpp"
 
 namespace scree {
 

@@ -1,7 +1,7 @@
-// Touches between a block and the stem of a tree, which is an upright cylinder.
+// The narrow phase between a block and the stem of a tree, which is an upright cylinder.
 #pragma once
 
-#include "scree/physics/contact/hull_pair.hpp"
+#include "scree/physics/contact/posed_hull.hpp"
 #include "scree/physics/plan.hpp"
 
 namespace scree {
@@ -16,7 +16,7 @@ struct Stem {
 // Rock on bark. No source: it decides little beside the place of the hit.
 inline constexpr double kStemFriction = 0.5;
 
-// Calls emit(Touch). A cylinder meets a polyhedron first at an edge, whose ends count too.
+// Calls emit(ContactPoint). A cylinder meets a polyhedron first at an edge, whose ends count too.
 template <class Emit>
 SCREE_FUNCTION void collide_stem(const PosedHull& block, const Stem& stem, double margin,
                                  const Emit& emit) {
@@ -37,13 +37,13 @@ SCREE_FUNCTION void collide_stem(const PosedHull& block, const Stem& stem, doubl
   }
 }
 
-// Is the stem farther into the block's outline than a contact would let it come? Then it has been
+// Whether the stem lies deeper in the block's outline than a contact would let it. It has then been
 // broken, or the block has started or landed on it.
-SCREE_FUNCTION bool has_swallowed(const PosedHull& block, const Stem& stem) {
+SCREE_FUNCTION bool encloses(const PosedHull& block, const Stem& stem) {
   constexpr double kDeepest = 0.03;  // m
   ContactPoint nearest{{}, {1, 0, 0}, kInfinity};
-  collide_stem(block, stem, kInfinity, [&](const ContactPoint& touch) {
-    if (touch.gap < nearest.gap) nearest = touch;
+  collide_stem(block, stem, kInfinity, [&](const ContactPoint& contact) {
+    if (contact.gap < nearest.gap) nearest = contact;
   });
   return block.lowest(nearest.normal) - dot(plan(nearest.normal), stem.place) <=
          max(stem.radius - kDeepest, 0.0);

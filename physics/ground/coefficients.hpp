@@ -15,6 +15,7 @@ struct ContactState {
 
 struct ContactCoefficients {
   double friction, restitution;
+  double rolling;  // the resisting moment, over the normal force and its arm
 };
 
 }  // namespace scree

@@ -92,8 +92,6 @@ class PointModule final : public Module {
   }
 
   void end_step(const TimeStep& /*step*/) override {
-    const auto timed = timings_.time(Phase::kBlocks);
-    blocks_.gather();
     if (!waking_) return;
     const auto reviewing = timings_.time(Phase::kSorting);
     waking_->after_step(is_awake_);

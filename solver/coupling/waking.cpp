@@ -46,7 +46,7 @@ void Waking::after_step(bool have_stepped) {
 
 void Waking::support_blocks() {
   for (dem::Block& block : blocks_.all()) {
-    block.is_supported = block.is_supported && has_rested(block.calm);
+    block.is_supported = block.is_supported && has_rested(block.rest_time);
     if (!block.is_supported || block.is_fixed) continue;
     block.velocity = block.angular_momentum = {};
     block.load = {-block.mass * top_.gravity - block.support.force, -block.support.torque};
@@ -108,7 +108,7 @@ std::vector<double> Waking::quiet_steps_of(std::span<const Reach> reaches) const
   for (std::size_t id = 0; id < reaches.size(); ++id) {
     if (found[2 * id + 1] > 0 && !reaches[id].is_over_layer) continue;
     quiet_steps[id] =
-        has_rested(blocks_.all()[id].calm) ? clamp<double>(found[2 * id], 0, kAsleep) : 0;
+        has_rested(blocks_.all()[id].rest_time) ? clamp<double>(found[2 * id], 0, kAsleep) : 0;
   }
   return quiet_steps;
 }

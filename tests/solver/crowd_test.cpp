@@ -6,11 +6,6 @@ namespace {
 
 const Shape kCube = box_shape(uniform(1));
 
-// A fixed block beside it keeps it from being stepped alone, and so exactly.
-void add_escort(Scene& scene) {
-  add_block(scene, box_shape({400, 1, 1}), {0, 5, 0.5}).is_fixed = true;
-}
-
 TEST(Crowd, StackOfTenCubesStands) {
   for (const bool may_sleep : {true, false}) {
     Scene scene = crowd_scene(60);

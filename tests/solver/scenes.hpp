@@ -73,7 +73,7 @@ class Inspected : public Simulation {
  public:
   using Simulation::Simulation;
 
-  CrowdStats crowd() const { return find<dem::Blocks>()->crowd_ledger(); }
+  CrowdStats crowd() const { return find<dem::Blocks>()->crowd_stats(); }
   const grains::Assembly* grains() const { return find<grains::Assembly>(); }
   PointStats points() const { return continuum() ? continuum()->ledger() : PointStats{}; }
   std::vector<NodeRecord> local_nodes() const { return continuum()->nodes(); }

@@ -11,7 +11,7 @@ namespace scree::dem {
 namespace {
 
 // A block in a pile has about eight neighbours of its own to keep contacts with.
-constexpr double kBytesInIsland = 8 * Manifold::kCapacity * sizeof(Contact);
+constexpr double kBytesInIsland = 8 * ContactReducer::kCapacity * sizeof(Contact);
 // A block in a crowd, each corner of a hull that it shares with no other, and each pair of blocks
 // that are near.
 constexpr double kBytesInCrowd = 4200, kBytesPerCorner = 280, kBytesPerPair = 1300;

@@ -42,7 +42,7 @@ class BlockModule final : public Module {
   }
   void add_totals(Totals& totals) override { totals += blocks_.totals(); }
   void add_summary(std::vector<SummaryItem>& items) override {
-    const CrowdStats crowd = blocks_.crowd_ledger();
+    const CrowdStats crowd = blocks_.crowd_stats();
     if (crowd.steps == 0) return;
     items.insert(items.end(), {{"/crowd/steps", crowd.steps},
                                {"/crowd/block_steps", crowd.block_steps},

@@ -15,7 +15,7 @@ namespace {
 Fate fate_of(const Block& block) {
   if (block.is_broken) return Fate::kBroken;
   if (block.exited) return Fate::kExited;
-  return block.is_held() || has_rested(block.calm) ? Fate::kStopped : Fate::kMoving;
+  return block.is_held() || has_rested(block.rest_time) ? Fate::kStopped : Fate::kMoving;
 }
 
 // Debris settles in a scene without the layers, and so on their top.
@@ -57,6 +57,19 @@ void require_same_blocks(const SavedState& saved, const Releases& releases) {
       "another build. Restart with the build that wrote it");
 }
 
+// Lets a checkpoint's rows be read into items that lie in another order.
+template <class T>
+struct Indirect {
+  T* item;
+
+  static void serialize(auto& self, const auto& visit) { T::serialize(*self.item, visit); }
+};
+
+bool has_barriers(const Scene& scene) {
+  return !scene.stems.empty() ||
+         std::ranges::any_of(scene.lines, [](const Line& line) { return line.role.height > 0; });
+}
+
 }  // namespace
 
 Blocks::Blocks(const Scene& scene, std::span<const BlockRelease> releases, const World& world,
@@ -64,25 +77,28 @@ Blocks::Blocks(const Scene& scene, std::span<const BlockRelease> releases, const
     : world_(world),
       ranks_(ranks),
       slowest_impact_(scene.watch.slowest_impact),
+      is_coupled_(scene.has_points() || scene.has_grains()),
       set_{world.on_device(level_for(scene)),
            world.on_host(level_for(scene)),
            {scene.watch.map.shifted(plan(-world.origin())), slowest_impact_},
-           {scene.shapes, releases}} {
-  set_.blocks.host = release(scene, releases, world, set_.hulls, warn);
-  for (const BlockRelease& given : releases) {
-    if (!given.path.empty()) driven_.push_back(static_cast<int>(releases_.size()));
-    releases_.push_back(std::make_shared<BlockRelease>(given));
+           {scene.shapes, releases},
+           {set_.hulls, has_barriers(scene)}} {
+  const std::vector<Block> blocks = release(scene, releases, world, set_.hulls, warn);
+  set_.bodies.resize(static_cast<int>(blocks.size()));
+  const Bodies bodies = set_.bodies.view(Side::kHost);
+  for (const Block& block : blocks) {
+    bodies.blocks[block.id] = block;
+    bodies.tracks[block.id] = {.start = block.position, .probed_at = block.position};
+    if (!releases[block.id].path.empty()) driven_.push_back(block.id);
+    releases_.push_back(std::make_shared<BlockRelease>(releases[block.id]));
   }
   if (std::ranges::any_of(releases, [](auto& given) { return given.damage.rock.takes_damage(); })) {
     fractures_.emplace(set_, releases_, scene.shapes, world.origin());
-    set_.watch.slowest_impact = min(slowest_impact_, Fractures::kSlowestBlow);
+    set_.settings.slowest_impact = min(slowest_impact_, Fractures::kSlowestImpact);
   }
-  const bool has_fence =
-      std::ranges::any_of(scene.lines, [](const Line& line) { return line.role.height > 0; });
   const bool are_several =
       fractures_ || (releases.size() > 1 && releases.front().run == releases.back().run);
-  if (are_several && (has_fence || !scene.stems.empty()))
-    wear_ = std::make_unique<Wear>(set_, scene);
+  if (are_several && has_barriers(scene)) wear_ = std::make_unique<Wear>(set_, scene);
   for (int axis = 0; axis < 2; ++axis) {
     if (!scene.domain || !scene.domain->repeats(axis)) continue;
     period_.low[axis] = scene.domain->box.low[axis] - world.origin()[axis];
@@ -96,9 +112,15 @@ Blocks::Blocks(const Scene& scene, std::span<const BlockRelease> releases, const
 
 Blocks::~Blocks() = default;
 
+const Communicator& Blocks::owners() const {
+  static const std::unique_ptr<Communicator> kAlone = single_rank();
+  return crowd_ && crowd_->is_divided() ? ranks_ : *kAlone;
+}
+
 void Blocks::save(Snapshot& snapshot) {
-  gather();
-  snapshot.add_all<Block>("blocks", all());
+  set_.bodies.each_field([&]<class Field>(const std::vector<Field>& field) {
+    snapshot.add_all<Field>("blocks", field, owners().size() > 1);
+  });
   if (std::vector<double> kinds = debris_kinds(releases_); !kinds.empty())
     snapshot.add(kDebris, 2, std::move(kinds));
   if (fractures_) fractures_->save(snapshot);
@@ -109,132 +131,132 @@ void Blocks::save(Snapshot& snapshot) {
 void Blocks::restore(const SavedState& saved) {
   if (fractures_) fractures_->restore(saved);
   require_same_blocks(saved, releases_);
-  saved.restore_all("blocks", all());
+  // Scree 0.1 stored no ids, and had its rows in their order.
+  std::vector<double> ids(releases_.size());
+  std::iota(ids.begin(), ids.end(), 0);
+  if (saved.rows("blocks/id") > 0) ids = saved.read_all("blocks/id");
+  set_.bodies.each_field([&]<class Field>(std::vector<Field>& field) {
+    std::vector<Indirect<Field>> rows;
+    for (const double id : ids) rows.push_back({&field.at(static_cast<std::size_t>(id))});
+    saved.restore_all("blocks", std::span(rows));
+  });
   if (wear_) wear_->restore(saved);
   // Another version may have chosen another origin.
   const std::vector<double> origin = saved.read_all("simulation/origin", 3);
-  for (Block& block : all())
+  for (Block& block : set_.bodies.blocks())
     block.position += Vec3{origin.at(0), origin.at(1), origin.at(2)} - world_.origin();
   crowd_ ? crowd_->restore(saved) : islands_->restore(saved);
+  replicate();
+}
+
+void Blocks::edit(int id, const std::function<void(Block&)>& change) {
+  if (const int i = set_.bodies.find(id); i >= 0) change(set_.bodies.blocks()[i]);
+  if (!replica_.empty()) change(replica_[id]);
 }
 
 void Blocks::drive(double time, double dt) {
   for (const int id : driven_) {
-    Block& block = all()[id];
     const std::vector<Waypoint>& path = releases_[id]->path;
-    block.velocity = (place_on(path, time + dt) - place_on(path, time)) / dt;
-    block.calm = time < path.back().time ? 0 : kRestTime;
+    edit(id, [&](Block& block) {
+      block.velocity = (place_on(path, time + dt) - place_on(path, time)) / dt;
+      block.rest_time = time < path.back().time ? 0 : kRestTime;
+    });
   }
+}
+
+void Blocks::set_velocities(std::span<const BlockVelocity> changes) {
+  for (const BlockVelocity& wanted : changes) {
+    edit(wanted.id, [&](Block& block) {
+      block.velocity = wanted.velocity;
+      if (wanted.spin != block.spin())
+        block.angular_momentum = inverse(block.world_inverse_inertia()) * wanted.spin;
+      block.rest_time = block.clear_for = 0;
+    });
+  }
+  if (crowd_) crowd_->notice_changes(Space());
 }
 
 void Blocks::step(const Space& space, double time, double dt) {
   if (!any_present()) return;
+  if (!replica_.empty()) {
+    for (Block& block : set_.bodies.blocks()) block = replica_[block.id];
+  }
   const std::size_t known = set_.events.size();
-  const auto failed = crowd_ ? crowd_->step(space, time, dt) : islands_->step(space, time, dt);
-  if (failed) throw too_fast(*failed);
+  if (const auto failure = crowd_ ? crowd_->step(space, time, dt) : islands_->step(space, time, dt))
+    throw too_fast(*failure);
   if (period_ != kAllSpace) require_within_period();
-  add_loads(known);
-  for (const int id : driven_)
-    all()[id].position = place_on(releases_[id]->path, time + dt) - world_.origin();
+  bool has_changed = wear_ && wear_->add_loads(known, owners());
+  for (const int id : driven_) {
+    const Vec3 position = place_on(releases_[id]->path, time + dt) - world_.origin();
+    edit(id, [&](Block& block) { block.position = position; });
+  }
   if (!crowd_) return;
-  const auto blows = fractures_ ? fractures_->blows_in(known) : std::vector<Fractures::BlowOn>();
+
+  if (fractures_ && fractures_->add_impacts(known, time + dt, owners())) {
+    has_changed = true;
+    if (wear_) wear_->add_loads(known, owners());
+  }
+  // Fracture needs impacts that the results do not.
   const auto unwanted =
       std::ranges::remove_if(std::span(set_.events).subspan(known), [&](const Event& event) {
         return event.kind == EventKind::kImpact &&
                (event.approach <= slowest_impact_ || !event.is_released);
       });
   set_.events.resize(set_.events.size() - unwanted.size());
-  if (fractures_) shatter(fractures_->take_blows(ranks_.allgather(blows), time + dt), time + dt);
+  // The loads on the blocks that did not move are spent too.
+  for (Block& block : is_coupled_ ? set_.bodies.blocks() : std::span<Block>()) block.load = {};
+  if (has_changed) crowd_->notice_changes(space);
+  replicate();
 }
 
-void Blocks::shatter(std::span<const int> ids, double time) {
-  if (ids.empty()) return;
-  gather();
-  const int first = set_.blocks.size();
-  const std::size_t known = set_.events.size();
-  const std::vector<int> parents = fractures_->shatter(ids, time);
-  for (int n = 0; n < std::ssize(parents); ++n) {
-    const std::vector<Event> events =
-        fractures_->part(first + n, n == 0 || parents[n - 1] != parents[n], time);
-    if (crowd_->owns(parents[n]))
-      set_.events.insert(set_.events.end(), events.begin(), events.end());
-  }
-  if (!parents.empty()) crowd_->add_pieces(parents);
-  add_loads(known);
-}
-
-void Blocks::add_loads(std::size_t first_event) {
-  if (!wear_) return;
-  // Without a crowd, every rank has noted them all.
-  static const std::unique_ptr<Communicator> kAlone = single_rank();
-  const Wear::Changes changes = wear_->add_loads(first_event, crowd_ ? ranks_ : *kAlone);
-  if (crowd_ && changes.any) crowd_->rouse(changes.blocks, changes.broken_stems);
+void Blocks::replicate() {
+  if (!is_coupled_ || owners().size() == 1) return;
+  const std::span own = set_.bodies.blocks();
+  replica_.resize(releases_.size());
+  for (const Block& block : ranks_.allgather(std::vector(own.begin(), own.end())))
+    replica_[block.id] = block;
 }
 
 // Only grains come back in at the other side.
 void Blocks::require_within_period() const {
   ranks_.fail_together([&] {
-    for (int id = 0; id < set_.blocks.size(); ++id) {
-      const Block& block = all()[id];
+    for (const Block& block : set_.bodies.blocks()) {
       if (block.is_fixed || block.is_gone() || period_.contains(block.position)) continue;
-      throw bad_input(text("domain.periodic acts only on grains, but ", releases_[id]->key(id),
+      throw bad_input(text("domain.periodic acts only on grains, but ",
+                           releases_[block.id]->key(block.id),
                            " has crossed a periodic side. Widen domain.box, or close its sides"));
     }
   });
 }
 
 void Blocks::run_alone(const Space& space, std::vector<LoneRun>& runs) {
-  if (islands_->run_alone(space, runs)) throw too_fast(0);
+  if (const auto failure = islands_->run_alone(space, runs)) throw too_fast({0, failure->position});
 }
 
-void Blocks::gather() {
-  if (crowd_) crowd_->gather();
-}
-
-void Blocks::set_velocities(std::span<const BlockVelocity> changes) {
-  std::vector<int> own;
-  for (const auto& [id, velocity, spin] : changes) {
-    Block& block = all()[id];
-    block.velocity = velocity;
-    if (spin != block.spin())
-      block.angular_momentum = inverse(block.world_inverse_inertia()) * spin;
-    block.calm = block.clear_for = 0;
-    if (crowd_ && crowd_->owns(id)) own.push_back(id);
-  }
-  if (crowd_) crowd_->rouse(own, {});
-}
-
-std::vector<BlockRecord> Blocks::records(double time) {
-  gather();
-  std::vector<BlockRecord> found(all().size());
-  for (int id = 0; id < std::ssize(found); ++id) found[id] = record(id, time);
-  return found;
-}
-
-Error Blocks::too_fast(int id) const {
-  return numerical_failure(text("block ", id, " at ", place_text(world_.origin() + set_.lost_at),
+Error Blocks::too_fast(const StepFailure& failure) const {
+  return numerical_failure(text("block ", failure.id, " at ",
+                                place_text(world_.origin() + failure.position),
                                 ", or one that it touches, moves too fast to follow. Check its "
                                 "velocity and spin, or shorten run.step"));
 }
 
 void Blocks::conclude() {
-  gather();
-  for (int id = 0; id < set_.blocks.size(); ++id) {
-    Block& block = all()[id];
-    if (block.passage.kinetic >= 0 && (!crowd_ || crowd_->owns(id))) {
-      set_.events.push_back(
-          passage_event(id, set_.watch.map.cell_at(plan(block.position)), block.passage));
-    }
-    block.passage = {};
+  const Bodies bodies = set_.bodies.view(Side::kHost);
+  for (int i = 0; i < set_.bodies.size(); ++i) {
+    const Block& block = bodies.blocks[i];
+    const Passage passage = std::exchange(bodies.tracks[i].passage, {});
+    if (passage.kinetic < 0) continue;
+    set_.events.push_back(
+        passage_event(block.id, set_.settings.map.cell_at(plan(block.position)), passage));
   }
 }
 
 std::vector<Event> Blocks::take_events() {
   std::vector<Event> events = std::exchange(set_.events, {});
-  if (crowd_) events = ranks_.allgather(events);
+  if (owners().size() > 1) events = ranks_.allgather(events);
   if (events.empty()) return {};
   // Threads note them in any order of blocks.
-  std::vector<std::size_t> next(set_.blocks.size() + 1);
+  std::vector<std::size_t> next(releases_.size() + 1);
   for (const Event& event : events) ++next[event.block + 1];
   std::inclusive_scan(next.begin(), next.end(), next.begin());
   std::vector<Event> sorted(events.size());
@@ -248,29 +270,46 @@ std::vector<Event> Blocks::take_events() {
 
 Totals Blocks::totals() const {
   Totals totals;
-  for (int id = 0; id < set_.blocks.size(); ++id) {
-    const Block& block = all()[id];
-    if (block.is_broken || block.is_fixed || (crowd_ && !crowd_->owns(id))) continue;
+  for (const Block& block : set_.bodies.blocks()) {
+    if (block.is_broken || block.is_fixed) continue;
     const Vec3 momentum = block.mass * block.velocity;
     totals += block.exited ? Totals{.exited_mass = block.mass}
                            : Totals{block.mass,
                                     block.kinetic(block.spin()),
-                                    -block.mass * dot(set_.around.gravity, block.position),
+                                    -block.mass * dot(set_.world.gravity, block.position),
                                     0,
                                     momentum,
                                     cross(block.position, momentum) + block.angular_momentum};
   }
-  if (crowd_)
-    ranks_.allreduce({reinterpret_cast<double*>(&totals), kColumnsOf<Totals>}, Reduction::kSum);
+  owners().allreduce({reinterpret_cast<double*>(&totals), kColumnsOf<Totals>}, Reduction::kSum);
   return totals;
 }
 
-CrowdStats Blocks::crowd_ledger() { return crowd_ ? crowd_->ledger() : CrowdStats{}; }
+CrowdStats Blocks::crowd_stats() { return crowd_ ? crowd_->stats() : CrowdStats{}; }
 
-BlockRecord Blocks::record(int id, double time) const {
-  const Block& block = all()[id];
+std::vector<BlockRecord> Blocks::records(double time) const {
+  // Ranks send their blocks a few at a time, so that none needs room for all of them.
+  constexpr int kBatchSize = 4096;
+  std::vector<BlockRecord> found(releases_.size());
+  const Bodies bodies = set_.bodies.view(Side::kHost);
+  for (int end = kBatchSize, i = 0; end - kBatchSize < std::ssize(found); end += kBatchSize) {
+    struct Tracked {
+      Block block;
+      Track track;
+    };
+    std::vector<Tracked> batch;
+    for (; i < set_.bodies.size() && bodies.blocks[i].id < end; ++i)
+      batch.push_back({bodies.blocks[i], bodies.tracks[i]});
+    for (const auto& [block, track] : owners().allgather(batch))
+      found[block.id] = record(block, track, time);
+  }
+  return found;
+}
+
+BlockRecord Blocks::record(const Block& block, const Track& track, double time) const {
+  const int id = block.id;
   const Vec3 origin = world_.origin(), spin = block.spin();
-  const double height = plumb_height(block, block.position, set_.around_on_host);
+  const double height = plumb_height(block, block.position, set_.world_on_host);
   const FractureMap& damage = releases_[id]->damage;
   BlockRecord record{id,
                      fate_of(block),
@@ -282,21 +321,21 @@ BlockRecord Blocks::record(int id, double time) const {
                      spin,
                      block.kinetic(spin),
                      height < kInfinity ? height : std::numeric_limits<double>::quiet_NaN(),
-                     origin + block.start,
+                     origin + track.start,
                      std::nullopt,
                      block.held_by,
                      block.is_released,
                      releases_[id],
                      damage.blows.empty() ? 0 : damage.peak(time) / damage.rock.fracture};
-  const WorldView& around = set_.around_on_host;
-  if (block.exited && block.is_over_gap) record.lost_at = origin + block.adrift_at;
+  const WorldView& around = set_.world_on_host;
+  if (block.exited && track.is_over_gap) record.lost_at = origin + track.adrift_at;
   if (record.fate != Fate::kStopped || block.is_held() || block.is_fixed) return record;
   if (!block.is_supported &&
       lies_in_gap(around, block.position + 2 * block.sink, set_.hulls[block.shape].outer_radius))
     record.lost_at = record.position;
   if (record.lost_at || height == kInfinity || !record.is_far_from(record.start)) return record;
-  std::optional<Vec3> apex = block.has_apex ? std::optional(block.apex) : std::nullopt;
-  if (!around.map_features.has_apex) apex = talus_apex(around, block.start, block.position);
+  std::optional<Vec3> apex = track.has_apex ? std::optional(track.apex) : std::nullopt;
+  if (!around.map_features.has_apex) apex = talus_apex(around, track.start, block.position);
   if (apex && record.is_far_from(origin + *apex) &&
       apex->z - block.position.z > std::cbrt(block.volume))
     record.apex = origin + *apex;
@@ -304,12 +343,13 @@ BlockRecord Blocks::record(int id, double time) const {
 }
 
 bool Blocks::any_present() const {
-  return crowd_ ? crowd_->any_present() : !std::ranges::all_of(all(), &Block::is_gone);
+  return crowd_ ? crowd_->any_present()
+                : !std::ranges::all_of(set_.bodies.blocks(), &Block::is_gone);
 }
 
 bool Blocks::at_rest() const {
   if (crowd_) return crowd_->at_rest();
-  return std::ranges::none_of(all(),
+  return std::ranges::none_of(set_.bodies.blocks(),
                               [](const Block& block) { return fate_of(block) == Fate::kMoving; });
 }
 

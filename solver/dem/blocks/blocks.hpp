@@ -1,18 +1,19 @@
 // The blocks of a scene, or of several runs that have one each.
+//
+// A few blocks are stepped as islands, by every rank alike, which needs no messages. Many are a
+// crowd, and each of those belongs to one rank. Both ways use the same contact laws.
 #pragma once
 
 #include "scree/solver/core/clock.hpp"
 #include "scree/solver/dem/blocks/fractures.hpp"
 #include "scree/solver/dem/blocks/release.hpp"
 #include "scree/solver/dem/ccd/islands.hpp"
-#include "scree/solver/parallel/communicator.hpp"
-
-namespace scree::crowd {
-class Crowd;
-}
 
 namespace scree::dem {
 
+namespace crowd {
+class Crowd;
+}
 class Wear;
 
 struct BlockVelocity {
@@ -20,8 +21,7 @@ struct BlockVelocity {
   Vec3 velocity, spin;
 };
 
-// Every rank has all the blocks. But in a crowd it steps only its own, and the others are out of
-// date until gather(). All is collective that does not only read.
+// Every call is collective, but for drive() and the last group.
 class Blocks {
  public:
   // The world and the ranks outlive them.
@@ -33,57 +33,62 @@ class Blocks {
 
   // Before a step: gives the blocks that follow a path their velocity.
   void drive(double time, double dt);
-  // From `time` on. Uses up each block's load. Throws a numerical failure if a block cannot be
-  // followed.
+  // Uses up each block's load. Throws a numerical failure if a block is too fast to be stepped.
   void step(const Space& space, double time, double dt);
-  // Instead: takes each through a run of its own, to the end.
+  // In place of steps: takes each block through a run of its own, to the end.
   void run_alone(const Space& space, std::vector<LoneRun>& runs);
-  void gather();
-  // Between steps, with the same list on all ranks. The blocks must be free. They wake if they
+  // Between steps, with the same list on all ranks. The blocks must be free, and wake if they
   // sleep.
   void set_velocities(std::span<const BlockVelocity> changes);
-
-  // Ends the passages that are under way.
+  // Ends the passages over the map that are under way.
   void conclude();
-  // Since the last call, in the user's coordinates. Each block's are in order.
+
+  // Those since the last call, in the user's coordinates. They are sorted by block, and then in
+  // time.
   std::vector<Event> take_events();
-  // Collective. About the world's origin.
-  Totals totals() const;
-  CrowdStats crowd_ledger();
-  // Collective. All of them by id, the broken ones too.
-  std::vector<BlockRecord> records(double time);
+  // All blocks by id, the broken ones too.
+  std::vector<BlockRecord> records(double time) const;
+  Totals totals() const;  // about the world's origin
+  CrowdStats crowd_stats();
 
   void save(Snapshot& snapshot);
   void restore(const SavedState& saved);
 
-  std::span<Block> all() { return set_.blocks.host; }
-  std::span<const Block> all() const { return set_.blocks.host; }
+  // All blocks by id, for points, water and grains to push. Every rank must change them alike. A
+  // crowd on several ranks keeps this copy only in a scene that has any of those.
+  std::span<Block> all() { return replica_.empty() ? set_.bodies.blocks() : replica_; }
+  std::span<const Block> all() const {
+    return replica_.empty() ? std::span<const Block>(set_.bodies.blocks()) : replica_;
+  }
   const Hulls& hulls() const { return set_.hulls; }
-  BlockRecord record(int id, double time) const;
-
   bool any_present() const;
   bool at_rest() const;
 
  private:
-  Error too_fast(int id) const;
-  void shatter(std::span<const int> ids, double time);
-  void add_loads(std::size_t first_event);
+  // The ranks among which the blocks are divided: all of them, or else this one alone.
+  const Communicator& owners() const;
+  void edit(int id, const std::function<void(Block&)>& change);
+  void replicate();
+  BlockRecord record(const Block& block, const Track& track, double time) const;
+  Error too_fast(const StepFailure& failure) const;
   void require_within_period() const;
 
   const World& world_;
   const Communicator& ranks_;
-  double slowest_impact_;  // that the results want
+  double slowest_impact_;  // m/s, that the results want
+  bool is_coupled_;
   BlockSet set_;
+  std::vector<Block> replica_;
   Releases releases_;
-  std::vector<int> driven_;
-  Box period_ = kAllSpace;  // between the periodic sides
+  std::vector<int> driven_;  // the ids of the blocks that follow a path
+  Box period_ = kAllSpace;   // between the periodic sides
   std::unique_ptr<Wear> wear_;
   std::optional<Fractures> fractures_;
   std::optional<Islands> islands_;
   std::unique_ptr<crowd::Crowd> crowd_;
 };
 
-// The step for blocks: the scene's, or else one that suits the smallest.
+// The time step for blocks: the scene's, or else one that suits the smallest.
 StepRequest step_request(const Scene& scene, std::span<const BlockRelease> blocks);
 
 }  // namespace scree::dem

@@ -23,10 +23,23 @@ struct SavedPiece {
   }
 };
 
+struct BlockDamage {
+  int block = 0;
+  ImpactDamage blow;
+
+  static void serialize(auto& self, const auto& visit) {
+    visit("block", self.block);
+    visit("blow", self.blow);
+  }
+};
+
 }  // namespace
 
 Fractures::Fractures(BlockSet& set, Releases& releases, std::span<const Shape> shapes, Vec3 origin)
-    : set_(set), releases_(releases), origin_(origin) {
+    : set_(set),
+      releases_(releases),
+      origin_(origin),
+      seed_(set.bodies.blocks().front().bump_seed) {
   for (const auto& given : releases) {
     if (!given->damage.rock.takes_damage() || (given->own_shape && given->scale == 1)) continue;
     given->own_shape = std::make_shared<const Shape>(scaled(given->shape_in(shapes), given->scale));
@@ -34,33 +47,71 @@ Fractures::Fractures(BlockSet& set, Releases& releases, std::span<const Shape> s
   }
 }
 
-std::vector<Fractures::BlowOn> Fractures::blows_in(std::size_t first_event) const {
-  std::vector<BlowOn> blows;
-  for (const Event& event : std::span(set_.events).subspan(first_event)) {
-    const FractureLaw& rock = releases_[event.block]->damage.rock;
-    if (event.kind != EventKind::kImpact || !rock.takes_damage() || event.approach < kSlowestBlow)
-      continue;
-    const ImpactDamage blow = rock.blow(event.spot, unit(event.heading), event.absorbed,
-                                        set_.blocks.host[event.block].volume);
-    if (blow.amount >= rock.least_blow()) blows.push_back({event.block, blow});
+bool Fractures::add_impacts(std::size_t first_event, double time, const Communicator& ranks) {
+  const std::vector<int> failing = add_damage(first_event, time, ranks);
+  if (failing.empty()) return false;
+  std::vector<BodyRow> wholes;
+  for (const int id : failing) {
+    const int i = set_.bodies.find(id);
+    if (i >= 0 && !set_.bodies.blocks()[i].is_gone())
+      wholes.push_back(set_.bodies.view(Side::kHost).row(i));
   }
-  return blows;
+  wholes = ranks.allgather(wholes);
+  std::ranges::sort(wholes, {}, [](const BodyRow& whole) { return whole.block.id; });
+
+  const int first = static_cast<int>(releases_.size());
+  std::vector<BlockRelease> pieces;
+  for (const BodyRow& whole : wholes)
+    std::ranges::move(break_block(whole.block, time), std::back_inserter(pieces));
+  set_.hulls.extend({}, pieces);
+  for (const BlockRelease& piece : pieces)
+    releases_.push_back(std::make_shared<BlockRelease>(piece));
+
+  for (int id = first; id < std::ssize(releases_); ++id) {
+    const int parent = releases_[id]->parent, whole = set_.bodies.find(parent);
+    if (whole < 0) continue;
+    set_.bodies.blocks()[whole].is_broken = true;
+    const int i = store_piece(id, set_.bodies.view(Side::kHost).row(whole));
+    const Block& block = set_.bodies.blocks()[i];
+    if (!block.is_released) continue;
+    const bool is_first = id == first || releases_[id - 1]->parent != parent;
+    set_.events.push_back(
+        {.kind = EventKind::kBirth, .block = id, .index = parent, .is_first = is_first});
+    // On its way from the parent's centre to its own, a piece may cross a line or a fence.
+    const MotionState to = motion_state(block, block.spin(), time);
+    MotionState from = to;
+    from.position = set_.bodies.blocks()[whole].position;
+    set_.observe_on_host(i, from, to, {});
+  }
+  return !pieces.empty();
 }
 
-std::vector<int> Fractures::take_blows(std::vector<BlowOn> blows, double time) {
+// Returns the ids of the blocks whose damage now passes the threshold of fracture.
+std::vector<int> Fractures::add_damage(std::size_t first_event, double time,
+                                       const Communicator& ranks) {
+  std::vector<BlockDamage> blows;
+  for (const Event& event : std::span(set_.events).subspan(first_event)) {
+    const BlockRelease& block = *releases_[event.block];
+    const FractureLaw& rock = block.damage.rock;
+    if (event.kind != EventKind::kImpact || !rock.takes_damage() || event.approach < kSlowestImpact)
+      continue;
+    const ImpactDamage blow =
+        rock.blow(event.spot, unit(event.heading), event.absorbed, block.own_shape->volume);
+    if (blow.amount >= rock.least_blow()) blows.push_back({event.block, blow});
+  }
+  blows = ranks.allgather(blows);
   // Threads and ranks find them in any order.
-  std::ranges::sort(blows, {}, [](const BlowOn& on) {
+  std::ranges::sort(blows, {}, [](const BlockDamage& on) {
     const Vec3 point = on.blow.point;
     return std::tuple(on.block, on.blow.amount, point.x, point.y, point.z);
   });
+
   std::vector<int> failing;
   for (auto& [id, blow] : blows) {
     FractureMap& damage = releases_[id]->damage;
-    const Block& block = set_.blocks.host[id];
     blow.time = time;
-    blow.seed = static_cast<double>(
-        splitmix64(splitmix64(block.bump_seed + id) + damage.blows.size()) >> 12);
-    if (damage.add(blow) && block.volume >= damage.rock.smallest &&
+    blow.seed = static_cast<double>(splitmix64(splitmix64(seed_ + id) + damage.blows.size()) >> 12);
+    if (damage.add(blow) && releases_[id]->own_shape->volume >= damage.rock.smallest &&
         (failing.empty() || failing.back() != id))
       failing.push_back(id);
   }
@@ -72,6 +123,7 @@ BlockRelease Fractures::piece_of(int parent, Shape shape, bool is_fixed) const {
   return {.density = whole.density,
           .friction = whole.friction,
           .restitution = whole.restitution,
+          .rolling = whole.rolling,
           .run = whole.run,
           .own_shape = std::make_shared<const Shape>(std::move(shape)),
           .kind = whole.kind,
@@ -82,72 +134,50 @@ BlockRelease Fractures::piece_of(int parent, Shape shape, bool is_fixed) const {
           .parent = parent};
 }
 
-std::vector<int> Fractures::shatter(std::span<const int> ids, double time) {
+// There are no pieces if the block cannot be cut.
+std::vector<BlockRelease> Fractures::break_block(const Block& block, double time) {
+  const Pose pose = block.pose();
+  BlockRelease& whole = *releases_[block.id];
+  Breakage breakage = break_up(*whole.own_shape, whole.damage, block.spin() * pose.rotation, time);
   std::vector<BlockRelease> pieces;
-  std::vector<int> parents;
-  for (const int id : ids) {
-    Block& block = set_.blocks.host[id];
-    if (block.is_gone()) continue;
-    const Pose pose = block.pose();
-    BlockRelease& whole = *releases_[id];
-    Breakage breakage =
-        break_up(*whole.own_shape, whole.damage, block.spin() * pose.rotation, time);
-    for (Fragment& fragment : breakage.fragments) {
-      const Vec3 arm = pose.rotation * fragment.shape.given_centre;
-      // A driven block has nothing left to drive.
-      const bool stays = block.is_fixed && !fragment.is_damaged && whole.path.empty();
-      BlockRelease& piece = pieces.emplace_back(piece_of(id, std::move(fragment.shape), stays));
-      piece.damage = std::move(fragment.damage);
-      piece.position = origin_ + (block.position + arm);
-      piece.orientation = block.orientation;
-      piece.spin = pose.rotation * breakage.spin;
-      piece.velocity = block.velocity + cross(piece.spin, arm);
-      parents.push_back(id);
-    }
-    block.is_broken = !breakage.fragments.empty();
-    if (block.is_broken) whole.broke_at = time;
+  for (Fragment& fragment : breakage.fragments) {
+    const Vec3 arm = pose.rotation * fragment.shape.given_centre;
+    // Nothing is left of a driven block to drive.
+    const bool stays = block.is_fixed && !fragment.is_damaged && whole.path.empty();
+    BlockRelease& piece = pieces.emplace_back(piece_of(block.id, std::move(fragment.shape), stays));
+    piece.damage = std::move(fragment.damage);
+    piece.position = origin_ + (block.position + arm);
+    piece.orientation = block.orientation;
+    piece.spin = pose.rotation * breakage.spin;
+    piece.velocity = block.velocity + cross(piece.spin, arm);
+    whole.broke_at = time;
   }
-  add(pieces);
-  return parents;
+  return pieces;
 }
 
-std::vector<Event> Fractures::part(int id, bool is_first, double time) {
-  const Block& block = set_.blocks.host[id];
-  if (!block.is_released) return {};
-  const int parent = releases_[id]->parent;
-  const MotionState to = moment_of(block, block.spin(), time);
-  MotionState from = to;
-  from.position = set_.blocks.host[parent].position;
-  std::vector<Event> events{
-      {.kind = EventKind::kBirth, .block = id, .index = parent, .is_first = is_first}};
-  follow_on_host(set_, id, from, to, {}, events);
-  return events;
-}
-
-void Fractures::add(std::span<const BlockRelease> pieces) {
-  set_.hulls.extend({}, pieces);
-  for (const BlockRelease& piece : pieces) {
-    const Block& whole = set_.blocks.host[piece.parent];
-    Block block = make_block(piece, *piece.own_shape, origin_, set_.around.planar);
-    block.shape = set_.hulls.index_of(set_.blocks.size());
-    block.calm = piece.is_fixed ? kRestTime : 0;
-    block.is_released = whole.is_released;
-    block.bump_seed = whole.bump_seed;
-    // Its run-out and its angles are from where the whole began.
-    block.start = whole.is_released ? whole.start : block.position;
-    block.apex = whole.apex, block.has_apex = whole.has_apex;
-    block.is_adrift = whole.is_adrift, block.is_over_gap = whole.is_over_gap;
-    block.adrift_at = whole.adrift_at;
-    block.sink = whole.sink, block.strikes = whole.strikes;
-    set_.blocks.host.push_back(block);
-    releases_.push_back(std::make_shared<BlockRelease>(piece));
-  }
+// Appends a piece to the store, and returns its index.
+int Fractures::store_piece(int id, const BodyRow& whole) {
+  const BlockRelease& piece = *releases_[id];
+  BodyRow row{make_block(piece, *piece.own_shape, origin_, set_.world.planar), whole.track,
+              whole.barriers};
+  Block& block = row.block;
+  block.id = id, block.shape = set_.hulls.index_of(id), block.bump_seed = seed_;
+  block.rest_time = piece.is_fixed ? kRestTime : 0;
+  block.is_released = whole.block.is_released;
+  block.sink = whole.block.sink;
+  // Its run-out and its angles count from where the whole began, but its passages are its own.
+  if (!block.is_released) row.track.start = block.position;
+  row.track.probed_at = block.position, row.track.passage = {}, row.track.zones_hash = -1;
+  const int index = set_.bodies.size();
+  set_.bodies.resize(index + 1);
+  set_.bodies.view(Side::kHost).set(index, row);
+  return index;
 }
 
 void Fractures::save(Snapshot& snapshot) const {
   std::vector<SavedPiece> pieces;
   std::vector<double> shapes;
-  std::vector<BlowOn> blows;
+  std::vector<BlockDamage> blows;
   for (int id = 0; id < std::ssize(releases_); ++id) {
     const BlockRelease& block = *releases_[id];
     for (const ImpactDamage& blow : block.damage.blows) blows.push_back({id, blow});
@@ -156,7 +186,7 @@ void Fractures::save(Snapshot& snapshot) const {
                       block.orientation});
     pack(*block.own_shape, shapes);
   }
-  snapshot.add_all<BlowOn>("blows", blows);
+  snapshot.add_all<BlockDamage>("blows", blows);
   snapshot.add_all<SavedPiece>("pieces", pieces);
   if (!shapes.empty()) snapshot.add("pieces/shapes", 1, std::move(shapes));
 }
@@ -167,17 +197,19 @@ void Fractures::restore(const SavedState& saved) {
   const std::vector<double> packed =
       rows.empty() ? std::vector<double>() : saved.read_all("pieces/shapes");
   std::span<const double> shapes = packed;
+  const int first = static_cast<int>(releases_.size());
   std::vector<BlockRelease> pieces;
   for (const auto& [parent, is_fixed, time, orientation] : rows) {
-    if (parent >= set_.blocks.size()) add(std::exchange(pieces, {}));
+    releases_.at(parent)->broke_at = time;
     pieces.push_back(piece_of(parent, unpack_shape(shapes), is_fixed));
     pieces.back().orientation = orientation;
-    releases_[parent]->broke_at = time;
+    releases_.push_back(std::make_shared<BlockRelease>(pieces.back()));
   }
-  add(pieces);
+  set_.hulls.extend({}, pieces);
+  for (int id = first; id < std::ssize(releases_); ++id) store_piece(id, {});
 
-  std::vector<BlowOn> blows(saved.rows("blows/block"));
-  saved.restore_all<BlowOn>("blows", blows);
+  std::vector<BlockDamage> blows(saved.rows("blows/block"));
+  saved.restore_all<BlockDamage>("blows", blows);
   for (const auto& block : releases_) block->damage.blows.clear();
   for (const auto& [id, blow] : blows) releases_.at(id)->damage.blows.push_back(blow);
 }

@@ -1,52 +1,40 @@
-// Adds impacts to the blocks' fracture maps, and breaks the blocks that fail. Every rank does this
-// alike, so that all know the pieces by the same ids.
+// Adds impacts to the blocks' maps of damage, and breaks the blocks that fail. Every rank cuts a
+// block alike, so that all know its pieces by the same ids and shapes. Only its owner stores them.
 #pragma once
 
 #include "scree/solver/dem/observers/block_set.hpp"
+#include "scree/solver/parallel/communicator.hpp"
 
 namespace scree::dem {
 
-// For each block, with its damage as it stands.
+// How each block began, by id, with its damage as it stands.
 using Releases = std::vector<std::shared_ptr<BlockRelease>>;
 
 class Fractures {
  public:
-  static constexpr double kSlowestBlow = 0.3;  // m/s
+  static constexpr double kSlowestImpact = 0.3;  // m/s; slower ones do no damage
 
-  struct BlowOn {
-    int block = 0;
-    ImpactDamage blow;
-
-    static void serialize(auto& self, const auto& visit) {
-      visit("block", self.block);
-      visit("blow", self.blow);
-    }
-  };
-
-  // The first two outlive it.
+  // The set and the releases outlive it. The store must still hold all blocks.
   Fractures(BlockSet& set, Releases& releases, std::span<const Shape> shapes, Vec3 origin);
 
-  // Of this rank's events, from that one on.
-  std::vector<BlowOn> blows_in(std::size_t first_event) const;
-  // Returns the blocks that now pass their last threshold.
-  std::vector<int> take_blows(std::vector<BlowOn> blows, double time);
-  // Appends their pieces, and returns the parent of each.
-  std::vector<int> shatter(std::span<const int> ids, double time);
-
-  // Takes a new piece from its parent's centre to its own, past any line or fence in between.
-  std::vector<Event> part(int id, bool is_first, double time);
+  // Collective. Takes the impacts among the set's events from `first_event` on, and appends the
+  // pieces and their events. Returns whether any block has broken.
+  bool add_impacts(std::size_t first_event, double time, const Communicator& ranks);
 
   void save(Snapshot& snapshot) const;
-  // Makes the pieces again. Their motion is restored with the other blocks'.
+  // Makes all pieces again, on every rank. Their motion is restored with that of the other blocks.
   void restore(const SavedState& saved);
 
  private:
+  std::vector<int> add_damage(std::size_t first_event, double time, const Communicator& ranks);
+  std::vector<BlockRelease> break_block(const Block& block, double time);
   BlockRelease piece_of(int parent, Shape shape, bool is_fixed) const;
-  void add(std::span<const BlockRelease> pieces);
+  int store_piece(int id, const BodyRow& whole);
 
   BlockSet& set_;
   Releases& releases_;
   Vec3 origin_;
+  std::uint64_t seed_;
 };
 
 }  // namespace scree::dem

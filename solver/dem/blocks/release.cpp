@@ -1,5 +1,6 @@
 #include "scree/solver/dem/blocks/release.hpp"
 
+#include "scree/physics/contact/narrow_phase.hpp"
 #include "scree/solver/core/text.hpp"
 #include "scree/solver/dem/collision/sweep_and_prune.hpp"
 #include "scree/solver/dem/collision/terrain_contacts.hpp"
@@ -84,7 +85,7 @@ void warn_of_overlap(std::span<const Block> blocks, std::span<const BlockRelease
   for (int id = 0; id < std::ssize(blocks); ++id)
     spheres.push_back({blocks[id].position, hulls[blocks[id].shape].outer_radius, id});
   std::vector<BlockPair> pairs;
-  find_pairs(spheres, pairs);
+  sweep_and_prune(spheres, pairs);
   for (const auto [a, b] : pairs) {
     const BlockRelease &first = releases[a], &second = releases[b];
     if ((first.is_fixed && second.is_fixed) || (first.is_placed && first.key(a) == second.key(b)))
@@ -105,31 +106,27 @@ void warn_of_overlap(std::span<const Block> blocks, std::span<const BlockRelease
 
 Block make_block(const BlockRelease& given, const Shape& shape, Vec3 origin, bool planar) {
   const double volume = shape.volume * given.scale * square(given.scale);
-  Block block{.mass = given.density * volume,
-              .volume = volume,
-              .friction = given.friction,
+  Block block{.friction = given.friction,
               .restitution = given.restitution,
+              .rolling = given.rolling,
+              .mass = given.density * volume,
+              .volume = volume,
               .bond = given.bond,
-              .is_fixed = given.is_fixed,
-              .is_released = given.kind == BlockKind::kRock,
               .position = given.position - origin,
               .orientation = given.orientation,
-              .velocity = given.velocity};
+              .velocity = given.velocity,
+              .is_fixed = given.is_fixed,
+              .is_released = given.kind == BlockKind::kRock};
   const Mat3 rotation = rotation_matrix(given.orientation);
   Mat3 inertia = given.density * std::pow(given.scale, 5) * shape.inertia;
   // With the same inertia about every axis, a block that is only pushed in the plane stays in it.
   if (planar) inertia = diagonal(uniform(dot(rotation.y, inertia * rotation.y)));
   block.inverse_inertia = inverse(inertia);
-  for (int axis = 0; axis < 3; ++axis) {
-    const Vec3 row = block.inverse_inertia[axis];
-    block.max_inverse_inertia =
-        max(block.max_inverse_inertia, fabs(row.x) + fabs(row.y) + fabs(row.z));
-  }
+  block.max_inverse_inertia = max_row_sum(block.inverse_inertia);
   block.angular_momentum = rotation * (inertia * (given.spin * rotation));
-  block.start = block.sounded_at = block.position;
   // Debris has rested, but must show that it is still borne.
   if (given.is_fixed || given.kind == BlockKind::kDebris)
-    block.calm = (given.is_fixed ? 1 : 0.9) * kRestTime;
+    block.rest_time = (given.is_fixed ? 1 : 0.9) * kRestTime;
   return block;
 }
 
@@ -154,12 +151,14 @@ std::vector<Block> release(const Scene& scene, std::span<const BlockRelease> rel
                            const World& world, const Hulls& hulls, const Warn& warn) {
   const WorldView around = world.on_host();
   std::vector<Block> blocks;
+  blocks.reserve(releases.size());
   // Blocks of different runs never meet, and each is the first of its own.
   const bool together = releases.empty() || releases.front().run == releases.back().run;
   std::string last_moved;
   for (const BlockRelease& given : releases) {
     Block block = make_block(given, given.shape_in(scene.shapes), world.origin(), around.planar);
-    block.shape = hulls.index_of(static_cast<int>(blocks.size()));
+    block.id = static_cast<int>(blocks.size());
+    block.shape = hulls.index_of(block.id);
     block.bump_seed = splitmix64(splitmix64(scene.run.seed) + given.run);
     const Hull& hull = hulls[block.shape];
     const std::string name = given.key(together ? blocks.size() : 0);
@@ -168,12 +167,11 @@ std::vector<Block> release(const Scene& scene, std::span<const BlockRelease> rel
       free_from_walls(block, hull, around, key);
       free_from_terrain(block, hull, around, key);
     }
-    const double moved = norm(block.position - block.start);
+    const double moved = norm(block.position - (given.position - world.origin()));
     if (moved > 10 * skin_of(hull) && (std::exchange(last_moved, name) != name || !together)) {
       warn(text(given.is_placed ? "a piece of " : "", name,
                 " starts inside the ground or a wall, and was moved ", moved, " m to free it"));
     }
-    block.start = block.sounded_at = block.position;
     blocks.push_back(block);
   }
   if (together) warn_of_overlap(blocks, releases, hulls, warn);

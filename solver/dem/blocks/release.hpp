@@ -8,7 +8,7 @@
 
 namespace scree::dem {
 
-// But for its hull and its bumps.
+// The caller sets its id, its hull and its seed for the ground's roughness.
 Block make_block(const BlockRelease& given, const Shape& shape, Vec3 origin, bool planar);
 
 // A block that starts partly in the ground or a wall is moved clear of it, with a warning.

@@ -21,6 +21,7 @@ class Hulls {
   int index_of(int block) const { return indices_[block]; }
   const Hull& operator[](int index) const { return on_host_[index]; }
   const Hull* on_device() const { return on_device_.data(Side::kDevice); }
+  const Hull* data(Side side) const { return side == Side::kHost ? on_host_.data() : on_device(); }
 
  private:
   void add(const Shape& shape, double scale);

@@ -1,227 +1,191 @@
-// Finds the impulses at a set of contacts, by projected Gauss-Seidel with a round Coulomb cone.
+// The contact solver of an island: projected Gauss-Seidel in one thread, until it converges.
 //
-// Alone, that takes about as many sweeps as a heavy block outweighs a light one under it. Leaps
-// along conjugate directions (Silcowitz-Hansen, Niebe and Erleben 2010) cut that to the square
-// root.
+// Plain Gauss-Seidel needs about as many iterations as a heavy block outweighs a light one under
+// it. The nonsmooth nonlinear conjugate gradient method (Silcowitz-Hansen, Niebe and Erleben 2010)
+// cuts that to the square root.
 #pragma once
 
 #include "scree/solver/dem/ccd/direct_solver.hpp"
+#include "scree/solver/dem/constraints/impact_law.hpp"
 
 namespace scree::dem {
 
 struct IslandSolver {
-  Body* bodies;
+  IslandBody* bodies;
   Contact* contacts;
   int count;
-  bool is_lone;  // all contacts are of one body with what is fixed
+  bool is_lone;  // The island has one block, so all contacts are with the ground.
 
-  SCREE_INLINE Vec3 relative_velocity(const Contact& c) const {
-    const Vec3 first = bodies[c.first].velocity_at(c.arm_a);
-    return c.second == kGround ? first : first - bodies[c.second].velocity_at(c.arm_b);
+  SCREE_INLINE Twist relative_motion(const Contact& c) const {
+    const IslandBody& a = bodies[c.a];
+    if (c.b == kGround) return {a.at(c.arm_a), a.spin};
+    return {c.relative_velocity(a, bodies[c.b]), a.spin - bodies[c.b].spin};
   }
   SCREE_INLINE double approach(const Contact& c) const {
-    return -dot(relative_velocity(c), c.touch.normal);
+    return -dot(relative_motion(c).velocity, c.normal);
   }
 
-  SCREE_INLINE void set_impulse(Contact& c, Vec3 impulse) const {
-    bodies[c.first].push(impulse - c.impulse, c.arm_a);
-    if (c.second != kGround) bodies[c.second].push(c.impulse - impulse, c.arm_b);
-    c.impulse = impulse;
-  }
-
-  // Only the ground resists rolling.
-  SCREE_INLINE void set_moment(Contact& c, Vec3 moment) const {
-    bodies[c.first].twist(moment - c.moment);
-    c.moment = moment;
-  }
-
-  // Call before any impulse is set.
-  SCREE_FUNCTION void note_velocities() const {
-    for (int c = 0; c < count; ++c) {
-      contacts[c].velocity_before = relative_velocity(contacts[c]);
-      contacts[c].spin_before = bodies[contacts[c].first].spin;
-    }
-  }
-
-  // Finds the lasting forces, from a guess. Exact ones do no work. If the sweeps run out with too
-  // much of the guess left, the impulses are scaled down until they do none either.
-  template <class Guess>
-  SCREE_INLINE void bear(const Guess& guess) const {
+  // Finds the impulses of persistent contact, from a warm start. Exact ones do no work. If the
+  // iterations run out first, the impulses are scaled down until they do none either.
+  template <class WarmStart>
+  SCREE_INLINE void solve_persistent(const WarmStart& warm_start) const {
     if (solve_directly()) return;
-    note_velocities();
-    for (int i = 0; i < count; ++i) set_impulse(contacts[i], guess(contacts[i]));
-    solve();
-    const auto [linear, quadratic] = energy_added();
+    record_motion();
+    for (int i = 0; i < count; ++i) add(contacts[i], {warm_start(contacts[i]), {}});
+    iterate();
+    const auto [linear, quadratic] = energy_change();
     if (quadratic > 0 && linear + 2 * quadratic > 0) scale(max(-linear / (2 * quadratic), 0.0));
   }
 
-  // Newton's rule with friction can create energy in an off-centre impact. So this stops the
-  // approach first, then rebounds with a share of that impulse, and never returns more energy than
-  // stopping took. An approach under `least_speed` has no rebound.
-  //
-  // If stopping would take more energy than `bearable`, it takes just that, and returns false.
-  SCREE_FUNCTION bool collide(double least_speed, double bearable) const {
-    for (int c = 0; c < count; ++c) {
-      if (approach(contacts[c]) < least_speed) contacts[c].restitution = 0;
+  struct ImpactResult {
+    bool is_stopped;
+    double absorbed;  // J
+  };
+  // Applies the impact law. A contact that approaches slower than `min_bounce` does not rebound. If
+  // compression would absorb more than `capacity`, it ends there, and the approach is not stopped.
+  SCREE_FUNCTION ImpactResult solve_impact(double min_bounce, double capacity) const {
+    for (int i = 0; i < count; ++i) {
+      if (approach(contacts[i]) < min_bounce) contacts[i].restitution = 0;
     }
-    const double absorbed = -solve_within(0);
-    if (absorbed > bearable) {
-      const auto [linear, quadratic] = energy_added();
-      scale(2 * bearable / (sqrt(max(square(linear) - 4 * quadratic * bearable, 0.0)) - linear));
-      return false;
+    const double absorbed = -solve_bounded(0);
+    if (absorbed > capacity) {
+      scale(energy_change().scale_to_absorb(capacity));
+      return {false, capacity};
     }
     bool rebounds = false;
     for (int i = 0; i < count; ++i) {
-      Contact& c = contacts[i];
-      c.min_normal_impulse = c.restitution * dot(c.impulse, c.touch.normal);
-      c.impulse = c.moment = {};
-      rebounds = rebounds || c.min_normal_impulse > 0;
+      rebounds = begin_restitution(contacts[i]) || rebounds;
+      contacts[i].rolling.impulse = {};
     }
-    if (rebounds) solve_within(absorbed);
-    return true;
+    return {true, rebounds ? absorbed - solve_bounded(absorbed) : absorbed};
   }
 
-  // Shifts the bodies out of each other. Their velocities stay, so nothing is thrown.
-  SCREE_FUNCTION void separate() const {
-    constexpr int kSweeps = 8;
+  // Position correction shifts the bodies out of each other. It leaves their velocities alone.
+  SCREE_FUNCTION void correct_positions() const {
+    constexpr int kIterations = 8;
     bool moved = true;
-    for (int sweep = 0; sweep < kSweeps && moved; ++sweep) {
+    for (int iteration = 0; iteration < kIterations && moved; ++iteration) {
       moved = false;
       for (int i = 0; i < count; ++i) {
         const Contact& c = contacts[i];
-        Body& first = bodies[c.first];
-        Body* second = c.second == kGround ? nullptr : &bodies[c.second];
-        const Vec3 shift = second ? first.shift - second->shift : first.shift;
-        const double excess = -c.skin - c.touch.gap - dot(shift, c.touch.normal);
+        IslandBody& a = bodies[c.a];
+        IslandBody* b = c.b == kGround ? nullptr : &bodies[c.b];
+        const double excess = -c.skin - c.gap - dot(b ? a.shift - b->shift : a.shift, c.normal);
         if (excess <= 0.1 * c.skin) continue;
-        const double share =
-            second ? first.inverse_mass / (first.inverse_mass + second->inverse_mass) : 1;
-        first.shift += share * excess * c.touch.normal;
-        if (second) second->shift -= (1 - share) * excess * c.touch.normal;
+        const double share = b ? a.inverse_mass / (a.inverse_mass + b->inverse_mass) : 1;
+        a.shift += share * excess * c.normal;
+        if (b) b->shift -= (1 - share) * excess * c.normal;
         moved = true;
       }
     }
   }
 
  private:
-  SCREE_FUNCTION void weigh(Contact& c) const {
-    Mat3 mobility = bodies[c.first].mobility(c.arm_a);
-    if (c.second != kGround) mobility = mobility + bodies[c.second].mobility(c.arm_b);
-    const Vec3 normal = c.touch.normal;
-    c.normal_mass = 1 / dot(normal, mobility * normal);
-    c.tangent_mass = tangent_mass(mobility, normal);
-    if (c.lever > 0) c.turning_mass = 1 / bodies[c.first].max_inverse_inertia;
+  SCREE_INLINE void apply(const Contact& c, Vec3 impulse) const {
+    bodies[c.a].apply(impulse, c.arm_a);
+    if (c.b != kGround) bodies[c.b].apply(-impulse, c.arm_b);
+  }
+  SCREE_INLINE void apply_moment(const Contact& c, Vec3 impulse) const {
+    bodies[c.a].apply_moment(impulse);
+    if (c.b != kGround) bodies[c.b].apply_moment(-impulse);
+  }
+  // Adds to the contact's impulses, and applies the addition.
+  SCREE_INLINE void add(Contact& c, const Wrench& more) const {
+    c.impulse += more.force;
+    apply(c, more.force);
+    if (c.rolling.arm == 0) return;
+    c.rolling.impulse += more.torque;
+    apply_moment(c, more.torque);
+  }
+  SCREE_FUNCTION void scale(double factor) const {
+    for (Contact* c = contacts; c < contacts + count; ++c)
+      add(*c, {(factor - 1) * c->impulse, (factor - 1) * c->rolling.impulse});
   }
 
-  SCREE_INLINE bool solve_directly() const {
-    return is_lone && count <= DirectSolver::kMostContacts &&
-           DirectSolver(bodies[contacts[0].first], contacts, count).solve();
+  SCREE_FUNCTION void record_motion() const {
+    for (int i = 0; i < count; ++i) contacts[i].before = relative_motion(contacts[i]);
   }
-
-  SCREE_FUNCTION int most_sweeps() const {
-    constexpr double kMostForWeight = 4000;
-    double ratio = 1;
-    for (int c = 0; c < count; ++c) {
-      if (contacts[c].second == kGround) continue;
-      const double first = bodies[contacts[c].first].inverse_mass,
-                   second = bodies[contacts[c].second].inverse_mass;
-      ratio = max(ratio, max(first / second, second / first));
-    }
-    return max(clamp(8000 / max(count, 1), 30, 400),
-               static_cast<int>(min(10 * sqrt(ratio), double{kMostForWeight})));
-  }
-
-  // Ends with a sweep, which leaves every impulse in its cone.
-  SCREE_OUTLINED void solve() const {
-    for (int i = 0; i < count; ++i) weigh(contacts[i]);
-    // Two points of one block that nearly stick take hundreds of sweeps over the last digits.
-    // While it moves, the tolerance eases with each sweep, up to a share of its speed.
-    constexpr double kEasing = 1.4, kLoosest = 1e-5;
-    double last_progress = 0, tolerance = kSettled;
-    for (int left = most_sweeps(); left > 0; --left) {
-      double change = 0, progress = 0;
-      for (int i = 0; i < count; ++i) {
-        Contact& c = contacts[i];
-        relax(c);
-        change = max(change, norm_squared(c.gain) / square(c.tangent_mass));
-        progress += norm_squared(c.gain) / c.normal_mass;
-        if (c.lever == 0) continue;
-        const double turning = norm_squared(c.moment_gain) / c.turning_mass;
-        change = max(change, turning / c.tangent_mass);
-        progress += turning;
-      }
-      if (change < square(tolerance) || left == 1) return;
-      if (is_lone)
-        tolerance = kSettled +
-                    min(kEasing * tolerance, kLoosest * norm(bodies[contacts[0].first].velocity));
-      leap(progress < last_progress ? progress / last_progress : 0);
-      last_progress = progress;
-    }
-  }
-
-  SCREE_INLINE void leap(double share) const {
-    for (int i = 0; i < count; ++i) {
-      Contact& c = contacts[i];
-      set_impulse(c, c.impulse + share * c.heading);
-      c.heading = share * c.heading + c.gain;
-      if (c.lever == 0) continue;
-      set_moment(c, c.moment + share * c.moment_heading);
-      c.moment_heading = share * c.moment_heading + c.moment_gain;
-    }
-  }
-
-  SCREE_INLINE void relax(Contact& c) const {
-    const Vec3 normal = c.touch.normal, before = c.impulse;
-    const double pushed = dot(c.impulse, normal);
-    const double push = max(pushed - c.normal_mass * dot(relative_velocity(c) + c.offset, normal),
-                            c.min_normal_impulse);
-    set_impulse(c, c.impulse + (push - pushed) * normal);
-
-    Vec3 drag = across(c.impulse - c.tangent_mass * (relative_velocity(c) + c.offset), normal);
-    const double limit = c.friction * push;
-    if (norm_squared(drag) > square(limit)) drag = limit * unit(drag);
-    set_impulse(c, push * normal + drag);
-    c.gain = c.impulse - before;
-    if (c.lever == 0) return;
-
-    Vec3 moment = c.moment - c.turning_mass * bodies[c.first].spin;
-    if (norm_squared(moment) > square(c.lever * push)) moment = c.lever * push * unit(moment);
-    c.moment_gain = moment - c.moment;
-    set_moment(c, moment);
-  }
-
-  // With the impulses scaled by s, the kinetic energy that they add is linear s + quadratic s^2.
-  struct Energy {
-    double linear = 0, quadratic = 0;
-  };
-  SCREE_FUNCTION Energy energy_added() const {
-    Energy energy;
+  // The change since record_motion().
+  SCREE_FUNCTION EnergyChange energy_change() const {
+    EnergyChange energy;
     for (int i = 0; i < count; ++i) {
       const Contact& c = contacts[i];
-      energy.linear += dot(c.impulse, c.velocity_before + c.offset);
-      energy.quadratic += 0.5 * dot(c.impulse, relative_velocity(c) - c.velocity_before);
-      if (c.lever == 0) continue;
-      energy.linear += dot(c.moment, c.spin_before);
-      energy.quadratic += 0.5 * dot(c.moment, bodies[c.first].spin - c.spin_before);
+      const Twist after = relative_motion(c);
+      energy.add(c.impulse, c.before.velocity + c.bias, after.velocity + c.bias);
+      if (c.rolling.arm > 0) energy.add(c.rolling.impulse, c.before.spin, after.spin);
     }
     return energy;
   }
-  SCREE_INLINE void scale(double factor) const {
-    for (int c = 0; c < count; ++c) {
-      set_impulse(contacts[c], factor * contacts[c].impulse);
-      set_moment(contacts[c], factor * contacts[c].moment);
-    }
+
+  // Solves from zero impulses, and adds no more energy than is `allowed`. Returns what it adds.
+  SCREE_FUNCTION double solve_bounded(double allowed) const {
+    record_motion();
+    if (!solve_directly()) iterate();
+    const EnergyChange energy = energy_change();
+    const double factor = energy.scale_to_add(allowed);
+    if (factor == 1) return energy.total();
+    scale(factor);
+    return allowed;
   }
 
-  // Solves from zero impulses, then scales them down if they would add more kinetic energy than
-  // `allowed`. Returns the energy added.
-  SCREE_FUNCTION double solve_within(double allowed) const {
-    note_velocities();
-    if (!solve_directly()) solve();
-    const auto [linear, quadratic] = energy_added();
-    if (linear + quadratic <= allowed || quadratic <= 0) return linear + quadratic;
-    scale((sqrt(max(linear * linear + 4 * quadratic * allowed, 0.0)) - linear) / (2 * quadratic));
-    return allowed;
+  SCREE_INLINE bool solve_directly() const {
+    return is_lone && count <= DirectSolver::kMaxContacts &&
+           DirectSolver(bodies[contacts[0].a], contacts, count).solve();
+  }
+
+  // Computes the effective masses, and returns the limit on the iterations.
+  SCREE_FUNCTION int prepare() const {
+    constexpr double kMaxIterations = 4000;
+    const SolverBody ground{};
+    double mass_ratio = 1;
+    for (int i = 0; i < count; ++i) {
+      Contact& c = contacts[i];
+      const SolverBody &a = bodies[c.a], &b = c.b == kGround ? ground : bodies[c.b];
+      c.prepare(b.moves() ? a.mobility(c.arm_a) + b.mobility(c.arm_b) : a.mobility(c.arm_a));
+      if (c.rolling.arm > 0) c.rolling.prepare(a.inverse_inertia + b.inverse_inertia);
+      if (!a.moves() || !b.moves()) continue;
+      mass_ratio =
+          max(mass_ratio, max(a.inverse_mass / b.inverse_mass, b.inverse_mass / a.inverse_mass));
+    }
+    return max(clamp(8000 / max(count, 1), 30, 400),
+               static_cast<int>(min(10 * sqrt(mass_ratio), double{kMaxIterations})));
+  }
+
+  // It ends with a Gauss-Seidel iteration, which leaves every impulse in its cone.
+  SCREE_OUTLINED void iterate() const {
+    // Two points of one block that nearly stick need hundreds of iterations for the last digits. So
+    // while it moves, the tolerance grows with each iteration, up to a share of its speed.
+    constexpr double kGrowth = 1.4, kLoosest = 1e-5;
+    double last_residual = 0, tolerance = kVelocityTolerance;
+    for (int left = prepare(); left > 0; --left) {
+      double largest = 0, residual = 0;  // the largest change of velocity squared, and an energy
+      for (int i = 0; i < count; ++i) {
+        Contact& c = contacts[i];
+        c.change.force = c.solve(relative_motion(c).velocity + c.bias);
+        apply(c, c.change.force);
+        largest = max(largest, norm_squared(c.change.force) / square(c.tangent_mass));
+        residual += norm_squared(c.change.force) / c.normal_mass;
+        if (c.rolling.arm == 0) continue;
+        c.change.torque = c.rolling.solve(relative_motion(c).spin, c.normal_impulse());
+        apply_moment(c, c.change.torque);
+        const double turning = norm_squared(c.change.torque) / c.rolling.inertia;
+        largest = max(largest, turning / c.tangent_mass);
+        residual += turning;
+      }
+      if (largest < square(tolerance) || left == 1) return;
+      if (is_lone)
+        tolerance = kVelocityTolerance +
+                    min(kGrowth * tolerance, kLoosest * norm(bodies[contacts[0].a].velocity));
+      // This is the Fletcher-Reeves factor. The directions restart when the residual grows.
+      const double beta = residual < last_residual ? residual / last_residual : 0;
+      for (int i = 0; i < count; ++i) {
+        Contact& c = contacts[i];
+        const Wrench more{beta * c.direction.force, beta * c.direction.torque};
+        add(c, more);
+        c.direction = {more.force + c.change.force, more.torque + c.change.torque};
+      }
+      last_residual = residual;
+    }
   }
 };
 

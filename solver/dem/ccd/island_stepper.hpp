@@ -1,8 +1,8 @@
-// Steps a group of blocks that can reach each other, in one thread. A lone block is a group of one.
+// Steps one island in one thread, with continuous collision detection. A lone block is an island.
 //
-// The step is cut into substeps, each short enough that nothing passes through anything, and ending
-// at the next impact. A substep resolves the impacts at its start, finds the lasting contact
-// forces, and moves with the mean of the first and last velocity, which makes free flight exact.
+// The step is cut into substeps. Each is short enough that nothing tunnels, and ends at the next
+// time of impact. A substep resolves the impacts at its start, solves the persistent contacts, and
+// moves with the mean of its first and last velocity, which makes free flight exact.
 #pragma once
 
 #include "scree/physics/free_rotation.hpp"
@@ -14,32 +14,31 @@ namespace scree::dem {
 
 class IslandStepper {
  public:
-  SCREE_FUNCTION IslandStepper(const Workspace& work, const Island& island, const WorldView& around)
+  SCREE_FUNCTION IslandStepper(const Workspace& work, const Island& island, const WorldView& world)
       : work_(work),
         island_(island),
-        around_(around),
-        impulses_{work.bodies, work.contacts + island.first_contact(), 0,
-                  island.member_count == 1} {}
+        world_(world),
+        solver_{work.bodies, work.contacts + island.first_contact(), 0, island.member_count == 1} {}
 
   SCREE_INLINE void begin_step(double start_time, double dt) {
     start_time_ = start_time;
-    left_ = step_ = dt;
+    left_ = dt_ = dt;
     substeps_ = 0;
-    cuts_left_ = max(kMostCuts / island_.member_count, 2);
+    cuts_left_ = max(kMaxCuts / island_.member_count, 2);
   }
   SCREE_INLINE bool is_mid_step() const { return left_ > 0; }
   // The blocks are too fast for the step to be finished.
-  SCREE_INLINE bool is_lost() const { return is_mid_step() && substeps_ == kMostSubsteps; }
+  SCREE_INLINE bool has_failed() const { return is_mid_step() && substeps_ == kMaxSubsteps; }
 
   // Finds the contacts, and then resolves an impact or takes a substep. All threads of the warp
   // call it, so that they go through each stage together, but only those that are `active` work.
   SCREE_INLINE void iterate(const Warp& warp, bool active) {
-    const double time = start_time_ + (step_ - left_);
-    const bool expects_impact = active && prepare();
+    const double time = start_time_ + (dt_ - left_);
+    const bool expects_impact = active && find_contacts();
     warp.reconverge();
     if (active && may_hit_ && has_impact()) {
-      // What gives way leaves the approach to be stopped by something else.
-      may_hit_ = !Impact(work_, island_, around_, impulses_, time).resolve();
+      // If something gives way, another contact may have to stop the approach.
+      may_hit_ = !Impact(work_, island_, world_, solver_, time).resolve();
       active = false;
     } else if (active && expects_impact) {
       may_hit_ = active = false;
@@ -50,142 +49,143 @@ class IslandStepper {
         substep_ = next_impact_;
         --cuts_left_;
       }
-      if (impulses_.count > 0) aim_contacts();
-      accelerate();
-      if (impulses_.count > 0) bear();
+      if (solver_.count > 0) move_contacts_to_midpoint();
+      integrate_velocities();
+      if (solver_.count > 0) solve_contacts();
     }
     warp.reconverge();
     if (!active) return;
-    move(time);
+    integrate_positions(time);
     left_ -= substep_;
     ++substeps_;
     may_hit_ = true;
   }
 
  private:
-  static constexpr double kMostTravel = 0.5;  // of the inner radius, in a substep
-  static constexpr double kMostTurn = 0.2;    // rad, in a substep
-  static constexpr int kMostSubsteps = 100'000;
-  // Impacts beyond this many in a step happen at the start of their substep, a little early.
-  static constexpr int kMostCuts = 48;
+  static constexpr double kMaxTravel = 0.5;  // inner radii in a substep
+  static constexpr double kMaxTurn = 0.2;    // rad in a substep
+  static constexpr int kMaxSubsteps = 100'000;
+  // Further impacts in a step happen at the start of their substep, and so a little early.
+  static constexpr int kMaxCuts = 48;
 
   template <class Visit>
   SCREE_INLINE void for_members(const Visit& visit) const {
     work_.for_members(island_, visit);
   }
 
-  // m in a substep. Bumps and scars must be followed through their course.
-  SCREE_INLINE double longest_travel(const Block& block, const Hull& hull, double left) const {
-    double longest = kMostTravel * hull.inner_radius;
-    if (block.is_sunk()) longest = min(longest, max(0.5 * norm(block.sink), 0.1 * longest));
-    return block.clear_for < left ? min(longest, around_.narrowest_bump / 8) : longest;
+  // The limit in m for a substep. It is shorter where a scar or a bump must be resolved.
+  SCREE_INLINE double max_travel(const Block& block, const Hull& hull) const {
+    double limit = kMaxTravel * hull.inner_radius;
+    if (block.is_sunk()) limit = min(limit, max(0.5 * norm(block.sink), 0.1 * limit));
+    return block.clear_for < left_ ? min(limit, world_.narrowest_bump / 8) : limit;
   }
 
-  // Chooses the substep, and finds the closed contacts and the time of the next impact. If it
-  // may hit and meets one now, it need look no farther ahead, and returns true.
-  SCREE_INLINE bool prepare() {
-    const double left = left_;
-    substep_ = left;
-    for_members([&](int id, Block& block, Body& body) {
+  // Chooses the substep, and finds the closed contacts and the next time of impact. Returns true if
+  // the search ended early, because it met an impact that is due now.
+  SCREE_INLINE bool find_contacts() {
+    substep_ = left_;
+    for_members([&](int i, Block& block, IslandBody& body) {
       body.pose = block.pose();
-      body.inverse_mass = 1 / block.mass;
-      body.max_inverse_inertia = block.max_inverse_inertia;
+      body.inverse_mass = block.is_fixed ? 0 : 1 / block.mass;
       body.velocity = block.velocity;
       body.angular_momentum = block.angular_momentum;
       body.spin = block.spin(body.pose.rotation);
-      body.acceleration = around_.gravity + body.inverse_mass * block.load.force;
-      if (block.is_held()) body.acceleration = {};
+      body.acceleration = world_.gravity + body.inverse_mass * block.load.force;
+      if (is_static(block)) body.acceleration = {};
       body.shift = {};
       body.drag = {};
-      if (norm_squared(block.load.force) + norm_squared(block.load.torque) > 0) block.clear_for = 0;
+      if (block.is_loaded()) block.clear_for = 0;
 
-      const Hull& hull = work_.hull_of(id);
-      const double turning = norm(body.spin), longest = longest_travel(block, hull, left);
-      body.travel = norm(body.velocity) + norm(body.acceleration) * left +
+      const Hull& hull = work_.members.hull(i);
+      const double turning = norm(body.spin), limit = max_travel(block, hull);
+      body.travel = norm(body.velocity) + norm(body.acceleration) * left_ +
                     (hull.outer_radius - hull.rounding) * turning;
-      if (body.travel * substep_ > longest) substep_ = longest / body.travel;
-      if (turning * substep_ > kMostTurn) substep_ = kMostTurn / turning;
+      if (body.travel * substep_ > limit) substep_ = limit / body.travel;
+      if (turning * substep_ > kMaxTurn) substep_ = kMaxTurn / turning;
     });
-    for_members([&](int, const Block&, Body& body) { body.travel *= substep_; });
+    for_members([&](int, const Block&, IslandBody& body) { body.travel *= substep_; });
 
-    const TimeOfImpact found(work_, island_, around_, substep_, cuts_left_ > 0, may_hit_);
-    impulses_.count = found.count();
+    const TimeOfImpact found(work_, island_, world_, substep_, cuts_left_ > 0, may_hit_);
+    solver_.count = found.count();
     next_impact_ = found.next_impact();
-    if (impulses_.count == 0) return false;
-    for_members([&](int, Block& block, Body& body) {
-      body.inverse_inertia = block.world_inverse_inertia(body.pose.rotation);
+    if (solver_.count == 0) return false;
+    for_members([&](int, Block& block, IslandBody& body) {
+      body.inverse_inertia = upper(block.world_inverse_inertia(body.pose.rotation));
       block.clear_for = 0;
     });
     return found.expects_impact();
   }
 
   SCREE_INLINE bool has_impact() const {
-    for (int c = 0; c < impulses_.count; ++c) {
-      if (impulses_.approach(impulses_.contacts[c]) > kImpactSpeed) return true;
+    for (int c = 0; c < solver_.count; ++c) {
+      if (solver_.approach(solver_.contacts[c]) > kImpactSpeed) return true;
     }
     return false;
   }
 
-  // Lasting forces act at the middle of the substep, and bring a held point to rest where it will
-  // be at the end. A block that pivots then neither lifts off nor gains energy.
-  SCREE_FUNCTION void aim_contacts() const {
-    const auto halfway = [&](int id, Vec3& arm) {
-      if (id != kGround && !work_.hull_of(id).is_sphere())
-        arm += 0.5 * substep_ * cross(work_.bodies[id].spin, arm);
+  // Persistent forces act at the middle of the substep, and bring a sticking point to rest where it
+  // will be at the end. A block that pivots then neither lifts off nor gains energy.
+  SCREE_FUNCTION void move_contacts_to_midpoint() const {
+    const auto turn_halfway = [&](int i, Vec3& arm) {
+      if (i != kGround && !work_.members.hull(i).is_sphere())
+        arm += 0.5 * substep_ * cross(work_.bodies[i].spin, arm);
     };
-    for (int i = 0; i < impulses_.count; ++i) {
-      Contact& c = impulses_.contacts[i];
-      const double leaving = max(-impulses_.approach(c), 0.0);
-      const Vec3 swerve = work_.swerve(c.first, c.arm_a) - work_.swerve(c.second, c.arm_b);
-      c.offset = 0.5 * substep_ * swerve + leaving * c.touch.normal;
-      halfway(c.first, c.arm_a);
-      halfway(c.second, c.arm_b);
+    for (int i = 0; i < solver_.count; ++i) {
+      Contact& c = solver_.contacts[i];
+      const double separating = max(-solver_.approach(c), 0.0);
+      c.bias =
+          0.5 * substep_ * (work_.centripetal(c.a, c.arm_a) - work_.centripetal(c.b, c.arm_b)) +
+          separating * c.normal;
+      turn_halfway(c.a, c.arm_a);
+      turn_halfway(c.b, c.arm_b);
     }
   }
 
-  SCREE_INLINE void accelerate() const {
+  SCREE_INLINE void integrate_velocities() const {
     const double h = substep_;
-    for_members([&](int id, Block& block, Body& body) {
+    for_members([&](int i, Block& block, IslandBody& body) {
       body.velocity += body.drag.velocity_change(body.velocity, h);
-      body.velocity = braked(body.velocity, block, work_.solid_of(id), around_, h);
+      body.velocity = apply_soft_drag(body.velocity, block, work_.posed(i), world_, h);
       body.velocity += h * body.acceleration;
-      if (impulses_.count > 0)
-        body.twist(h * block.load.torque);
+      if (solver_.count > 0)
+        body.apply_moment(h * block.load.torque);
       else
         body.angular_momentum += h * block.load.torque;
       block.support = {};
       body.slipping = nullptr;
-      if (impulses_.count == 0) work_.warm_starts[id].clear();
+      if (solver_.count == 0) work_.warm_starts[i].clear();
     });
   }
 
-  SCREE_FUNCTION void bear() const {
+  SCREE_FUNCTION void solve_contacts() const {
     const double h = substep_;
-    impulses_.bear([&](const Contact& c) {
-      const double within = kMostTurn * work_.hull_of(c.first).inner_radius;
-      return h * work_.warm_starts[c.first].recall(c.second, c.arm_a, within);
+    solver_.solve_persistent([&](const Contact& c) {
+      const double within = kMaxTurn * work_.members.hull(c.a).inner_radius;
+      return h * work_.warm_starts[c.a].take(work_.id_of(c.b), c.arm_a, within);
     });
-    impulses_.separate();
+    solver_.correct_positions();
 
-    for_members([&](int id, const Block&, const Body&) { work_.warm_starts[id].clear(); });
-    for (int i = 0; i < impulses_.count; ++i) {
-      const Contact& c = impulses_.contacts[i];
-      const Vec3 force = c.impulse / h;
-      work_.warm_starts[c.first].remember(c.second, c.arm_a, force);
-      work_.blocks[c.first].support.add(force, c.arm_a);
-      work_.blocks[c.first].support.torque += c.moment / h;
-      if (c.second != kGround) work_.blocks[c.second].support.add(-force, c.arm_b);
-      if (c.ground && c.ground->hardens()) work_.bodies[c.first].slipping = c.ground;
+    for_members([&](int i, const Block&, const IslandBody&) { work_.warm_starts[i].clear(); });
+    for (int i = 0; i < solver_.count; ++i) {
+      const Contact& c = solver_.contacts[i];
+      const Vec3 force = c.impulse / h, torque = c.rolling.impulse / h;
+      work_.warm_starts[c.a].store(work_.id_of(c.b), c.arm_a, force);
+      if (c.ground && c.ground->hardens()) work_.bodies[c.a].slipping = c.ground;
+      Wrench& on_a = work_.members.blocks[c.a].support;
+      on_a.add(force, c.arm_a), on_a.torque += torque;
+      if (c.b == kGround) continue;
+      Wrench& on_b = work_.members.blocks[c.b].support;
+      on_b.add(-force, c.arm_b), on_b.torque -= torque;
     }
   }
 
-  SCREE_INLINE void move(double time) const {
+  SCREE_INLINE void integrate_positions(double time) const {
     const double h = substep_;
-    for_members([&](int id, Block& block, const Body& body) {
-      if (block.is_held()) return;
-      const bool watched = block.is_released && Observer::is_needed(around_, work_.queue);
+    for_members([&](int i, Block& block, const IslandBody& body) {
+      if (is_static(block)) return;
+      const bool is_observed = block.is_released && Observer::is_needed(world_, work_.queue);
       const MotionState from =
-          watched ? moment_of(block, block.spin(body.pose.rotation), time) : MotionState{};
+          is_observed ? motion_state(block, block.spin(body.pose.rotation), time) : MotionState{};
       const Vec3 mean_momentum = 0.5 * (block.angular_momentum + body.angular_momentum);
       const Vec3 way = 0.5 * h * (block.velocity + body.velocity);
       block.position += way + body.shift;
@@ -194,20 +194,20 @@ class IslandStepper {
       block.velocity = body.velocity;
       block.angular_momentum = body.angular_momentum;
       block.clear_for -= h;
-      block.slide(way, body.slipping, h);
-      if (!watched) return;
-      Observer(id, block, work_.hull_of(id), around_, work_.queue)
-          .follow(from, moment_of(block, block.spin(), time + h));
+      block.update_slip(way, body.slipping, h);
+      if (!is_observed) return;
+      Observer(work_.members[i], world_, work_.queue)
+          .observe(from, motion_state(block, block.spin(), time + h));
     });
   }
 
   const Workspace& work_;
   const Island& island_;
-  const WorldView& around_;
-  IslandSolver impulses_;
-  double start_time_ = 0, step_ = 0, left_ = 0;
+  const WorldView& world_;
+  IslandSolver solver_;
+  double start_time_ = 0, dt_ = 0, left_ = 0;
   int substeps_ = 0, cuts_left_ = 0;
-  bool may_hit_ = true;
+  bool may_hit_ = true;  // It is false from an impact until the next substep.
   double substep_ = 0, next_impact_ = kInfinity;
 };
 

@@ -8,18 +8,18 @@
 namespace scree::dem {
 namespace {
 
-// For each block, the lowest id that a chain of pairs joins it to.
-void find_leaders(std::span<const BlockPair> pairs, std::vector<int>& leader) {
-  std::iota(leader.begin(), leader.end(), 0);
-  const auto root = [&](int id) {
-    while (leader[id] != id) id = leader[id] = leader[leader[id]];
-    return id;
+// Gives each block the lowest index that a chain of pairs joins it to, by union-find.
+void find_roots(std::span<const BlockPair> pairs, std::vector<int>& roots) {
+  std::iota(roots.begin(), roots.end(), 0);
+  const auto find = [&](int i) {
+    while (roots[i] != i) i = roots[i] = roots[roots[i]];
+    return i;
   };
   for (const BlockPair& pair : pairs) {
-    const int a = root(pair.first), b = root(pair.second);
-    leader[max(a, b)] = min(a, b);
+    const int a = find(pair.first), b = find(pair.second);
+    roots[max(a, b)] = min(a, b);
   }
-  for (int& id : leader) id = leader[id];
+  for (int& root : roots) root = roots[root];
 }
 
 struct SavedForce {
@@ -34,183 +34,192 @@ struct SavedForce {
   }
 };
 
-void forget(const Space& space, const Array<WarmStartCache>& warm_starts, int count) {
+// `store` is laid out as the set is, and its caches are null if contacts are not kept.
+void load_members(const Space& space, const Workspace& store, const Array<int>& indices,
+                  const Workspace& work) {
   parallel_for(
-      space, "scree::dem::forget", count, KOKKOS_LAMBDA(int id) { warm_starts(id).clear(); });
+      space, "scree::dem::load_islands", static_cast<int>(indices.size()), KOKKOS_LAMBDA(int m) {
+        const int i = indices(m);
+        work.members.set(m, store.members[i]);
+        if (Block& block = work.members.blocks[m]; block.is_fixed) block.inverse_inertia = {};
+        if (!store.caches) return work.warm_starts[m].clear();
+        work.warm_starts[m] = store.warm_starts[i];
+        work.caches[m] = store.caches[i];
+      });
+}
+
+void store_members(const Space& space, const Workspace& work, const Array<int>& indices,
+                   const Workspace& store) {
+  parallel_for(
+      space, "scree::dem::store_islands", static_cast<int>(indices.size()), KOKKOS_LAMBDA(int m) {
+        const int i = indices(m);
+        if (!work.members.blocks[m].is_fixed) store.members.set(i, work.members[m]);
+        if (!store.caches) return;
+        store.warm_starts[i] = work.warm_starts[m];
+        store.caches[i] = work.caches[m];
+      });
 }
 
 }  // namespace
 
-struct Islands::Scratch {
-  std::vector<Sphere> spheres;
-  std::vector<int> leader;
-  DualArray<int> members, failed;
+// The islands of one launch. The kernel works on copies of their blocks, so that the launch can be
+// repeated if its events do not fit.
+struct Islands::Batch {
+  explicit Batch(BlockSet& blocks) : set(blocks), copies(set.hulls, set.bodies.has_barriers()) {}
+
+  void clear() { members.host.clear(), pairs.host.clear(), islands.host.clear(); }
+  Island& begin_island() {
+    return islands.host.emplace_back(Island{members.size(), 0, pairs.size(), 0});
+  }
+  void add(const SmallIsland& small) {
+    Island& island = begin_island();
+    for (; island.member_count < small.count; ++island.member_count) {
+      for (int m = island.first_member; m < members.size(); ++m, ++island.pair_count)
+        pairs.host.push_back({m, members.size()});
+      members.host.push_back(small.members[island.member_count]);
+    }
+  }
+  void find_islands(double dt);
+  std::optional<StepFailure> launch(const Space& space, StepTask task, std::vector<LoneRun>* runs);
+
+  BlockSet& set;
+  Array<WarmStartCache> kept_warm_starts;  // These two have an item for each block of the set.
+  Array<ContactCache> kept_caches;
+
+  DualArray<int> members;  // indices into the set
   DualArray<BlockPair> pairs;
   DualArray<Island> islands;
-  Array<Body> bodies;
+  DualArray<int> failed;
+  DualArray<LoneRun> lone_runs;
+  BodyStore copies;
+  Array<IslandBody> bodies;
   Array<WarmStartCache> warm_starts;
   Array<ContactCache> caches;
   Array<Contact> contacts;
-  DualArray<LoneRun> runs;
-  DualArray<Block> apart;
-  EventLog log;
+  EventBuffer events;
 
-  // From before a launch, in case it must be repeated.
-  std::vector<Block> old_blocks;
-  Array<WarmStartCache> old_warm_starts;
-  Array<ContactCache> old_caches;
-
-  void isolate(int count) {
-    members.host.resize(count);
-    std::iota(members.host.begin(), members.host.end(), 0);
-    islands.host.clear();
-    for (int id = 0; id < count; ++id) islands.host.push_back({id, 1});
-  }
+  // These serve find_islands(), and are members so that a step allocates nothing.
+  std::vector<Sphere> spheres;
+  std::vector<int> roots, places;
 };
 
-Islands::Islands(BlockSet& set, bool remembers)
-    : set_(set), remembers_(remembers), scratch_(std::make_unique<Scratch>()) {
-  if (!remembers) return;
-  const int count = set.blocks.size();
-  scratch_->leader.resize(count);
-  scratch_->warm_starts = Array<WarmStartCache>("scree::dem::warm_starts", count);
-  scratch_->old_warm_starts = Array<WarmStartCache>("scree::dem::old_warm_starts", count);
-  scratch_->caches = Array<ContactCache>("scree::dem::caches", count);
-  scratch_->old_caches = Array<ContactCache>("scree::dem::old_caches", count);
+void Islands::Batch::find_islands(double dt) {
+  clear();
+  spheres.clear();
+  const std::span blocks = set.bodies.blocks();
+  for (int i = 0; i < std::ssize(blocks); ++i) {
+    const Block& block = blocks[i];
+    if (block.is_gone()) continue;
+    const Hull& hull = set.hulls[block.shape];
+    const double speed =
+        block.top_speed(hull) + norm(set.world.gravity + block.load.force / block.mass) * dt;
+    spheres.push_back({block.position, hull.outer_radius + skin_of(hull) + speed * dt, i});
+    members.host.push_back(i);
+  }
+  sweep_and_prune(spheres, pairs.host);
+  roots.resize(blocks.size()), places.resize(blocks.size());
+  find_roots(pairs.host, roots);
+  std::ranges::sort(members.host, {}, [&](int i) { return std::pair(roots[i], i); });
+  for (int m = 0; m < members.size(); ++m) places[members.host[m]] = m;
+  for (BlockPair& pair : pairs.host) pair = {places[pair.first], places[pair.second]};
+  std::ranges::sort(pairs.host, {}, [](BlockPair p) { return std::pair(p.first, p.second); });
+
+  for (int m = 0, pair = 0; m < members.size(); ++m) {
+    if (roots[members.host[m]] == members.host[m]) islands.host.push_back({m, 0, pair, 0});
+    Island& island = islands.host.back();
+    ++island.member_count;
+    for (; pair < pairs.size() && pairs.host[pair].first == m; ++pair) ++island.pair_count;
+  }
+}
+
+std::optional<StepFailure> Islands::Batch::launch(const Space& space, StepTask task,
+                                                  std::vector<LoneRun>* runs) {
+  // A host's pages cost nothing until they are written, but a GPU's do.
+  constexpr int kEventsPerRun = 8192, kMaxRunsAllowedFor = 1024;
+  const int count = members.size();
+  const int expected_events = runs ? kEventsPerRun * min(count, kMaxRunsAllowedFor) : count;
+  if (copies.size() < count) copies.resize(count);
+  ensure_capacity(bodies, "scree::dem::island_bodies", count);
+  ensure_capacity(warm_starts, "scree::dem::warm_starts", count);
+  ensure_capacity(caches, "scree::dem::contact_caches", kept_caches.size());
+  ensure_capacity(contacts, "scree::dem::island_contacts",
+                  ContactReducer::kCapacity * (count + pairs.size()));
+
+  const Array<int> indices = members.to_device();
+  const Workspace store{set.bodies.view(Side::kDevice), nullptr, kept_warm_starts.data(),
+                        kept_caches.data()};
+  Workspace work{copies.view(Side::kDevice), bodies.data(),  warm_starts.data(), caches.data(),
+                 pairs.to_device().data(),   contacts.data()};
+  do {
+    if (runs) lone_runs.host = *runs;
+    if (runs) task.runs = lone_runs.to_device().data();
+    work.queue = events.open(set.settings, expected_events);
+    load_members(space, store, indices, work);
+    step_islands(space, work, islands.to_device(), set.world, task, failed.resize(islands.size()));
+  } while (!events.close(space, set.events));
+  if (runs) *runs = lone_runs.to_host(space);
+
+  const auto first = std::ranges::find(failed.to_host(space), 1);
+  if (first == failed.host.end()) {
+    store_members(space, work, indices, store);
+    return std::nullopt;
+  }
+  const Island& island = islands.host[first - failed.host.begin()];
+  const Block& block = set.bodies.blocks()[members.host[island.first_member]];
+  return StepFailure{block.id, block.position};
+}
+
+Islands::Islands(BlockSet& set, bool keeps_contacts) : batch_(std::make_unique<Batch>(set)) {
+  if (!keeps_contacts || set.bodies.size() == 0) return;
+  batch_->kept_warm_starts = Array<WarmStartCache>("scree::dem::kept_forces", set.bodies.size());
+  batch_->kept_caches = Array<ContactCache>("scree::dem::kept_caches", set.bodies.size());
 }
 
 Islands::~Islands() = default;
 
-void Islands::save(Snapshot& snapshot) const {
-  const auto warm_starts =
-      Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), scratch_->warm_starts);
-  std::vector<SavedForce> forces;
-  for (int id = 0; id < set_.blocks.size(); ++id) {
-    warm_starts(id).each(
-        [&](int other, Vec3 arm, Vec3 force) { forces.push_back({id, other, arm, force}); });
-  }
-  snapshot.add_all<SavedForce>("contacts", forces);
-  const auto lists = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), scratch_->caches);
-  snapshot.add_all<ContactCache>("shortlists", {lists.data(), lists.size()});
+std::optional<StepFailure> Islands::step(const Space& space, double time, double dt) {
+  batch_->find_islands(dt);
+  return batch_->launch(space, {time, dt}, nullptr);
 }
 
-void Islands::restore(const SavedState& saved) {
-  std::vector<SavedForce> forces(saved.rows("contacts/block"));
-  saved.restore_all<SavedForce>("contacts", forces);
-  const auto warm_starts = Kokkos::create_mirror_view(scratch_->warm_starts);
-  for (const auto& [id, other, arm, force] : forces) warm_starts(id).remember(other, arm, force);
-  Kokkos::deep_copy(scratch_->warm_starts, warm_starts);
-  const auto lists = Kokkos::create_mirror_view(scratch_->caches);
-  saved.restore_all<ContactCache>("shortlists", {lists.data(), lists.size()});
-  Kokkos::deep_copy(scratch_->caches, lists);
-}
-
-void Islands::find_islands(double dt) {
-  Scratch& s = *scratch_;
-  s.spheres.clear();
-  s.members.host.clear();
-  for (int id = 0; id < set_.blocks.size(); ++id) {
-    const Block& block = set_.blocks.host[id];
-    if (block.is_gone()) continue;
-    const Hull& hull = set_.hulls[block.shape];
-    const double speed =
-        block.top_speed(hull) + norm(set_.around.gravity + block.load.force / block.mass) * dt;
-    s.spheres.push_back({block.position, hull.outer_radius + skin_of(hull) + speed * dt, id});
-    s.members.host.push_back(id);
-  }
-  find_pairs(s.spheres, s.pairs.host);
-  find_leaders(s.pairs.host, s.leader);
-  std::ranges::sort(s.members.host, {}, [&](int id) { return std::pair(s.leader[id], id); });
-  std::ranges::sort(s.pairs.host, {},
-                    [&](BlockPair p) { return std::tuple(s.leader[p.first], p.first, p.second); });
-
-  s.islands.host.clear();
-  int pair = 0;
-  for (int m = 0; m < s.members.size(); ++m) {
-    const int id = s.members.host[m];
-    if (s.leader[id] == id) s.islands.host.push_back({m, 0, pair, 0});
-    Island& island = s.islands.host.back();
-    ++island.member_count;
-    for (; pair < s.pairs.size() && s.pairs.host[pair].first == id; ++pair) ++island.pair_count;
-  }
-}
-
-std::optional<int> Islands::step(const Space& space, double time, double dt) {
-  find_islands(dt);
-  return launch(space, set_.blocks, {time, dt}, nullptr);
-}
-
-std::optional<int> Islands::run_alone(const Space& space, std::vector<LoneRun>& runs) {
-  scratch_->isolate(set_.blocks.size());
-  return launch(space, set_.blocks, {}, &runs);
-}
-
-std::optional<int> Islands::step_apart(const Space& space, std::span<const int> ids, double time,
-                                       double dt) {
-  // Their scratch is large, so they go in lots that keep it in the cache.
-  constexpr std::size_t kLot = kRunsOnHost ? 256 : 16384;
-  Scratch& s = *scratch_;
-  for (; !ids.empty(); ids = ids.subspan(s.apart.size())) {
-    s.apart.host.clear();
-    for (const int id : ids.first(min(kLot, ids.size())))
-      s.apart.host.push_back(set_.blocks.host[id]);
-    s.isolate(s.apart.size());
-    ensure_capacity(s.warm_starts, "scree::dem::warm_starts", s.apart.size());
-    const std::size_t known = set_.events.size();
-    const std::optional<int> failed = launch(space, s.apart, {time, dt}, nullptr);
-    for (Event& event : std::span(set_.events).subspan(known)) event.block = ids[event.block];
-    for (int n = 0; n < s.apart.size(); ++n) set_.blocks.host[ids[n]] = s.apart.host[n];
-    if (failed) return ids[*failed];
+std::optional<StepFailure> Islands::step(const Space& space, std::span<const SmallIsland> islands,
+                                         double time, double dt) {
+  // The workspace is large, so a CPU takes batches that keep it in the cache.
+  constexpr int kBatchSize = kRunsOnHost ? 256 : 16384;
+  for (auto next = islands.begin(); next != islands.end();) {
+    batch_->clear();
+    while (next != islands.end() && batch_->members.size() < kBatchSize) batch_->add(*next++);
+    if (const auto failure = batch_->launch(space, {time, dt}, nullptr)) return failure;
   }
   return std::nullopt;
 }
 
-std::optional<int> Islands::launch(const Space& space, DualArray<Block>& blocks, StepTask task,
-                                   std::vector<LoneRun>* runs) {
-  // A host's pages cost nothing until they are written, but a GPU's do.
-  constexpr int kEventsPerRun = 8192, kMostRunsAllowedFor = 1024;
-  Scratch& s = *scratch_;
-  const int expected_events =
-      runs ? kEventsPerRun * min(s.members.size(), kMostRunsAllowedFor) : s.members.size();
-  ensure_capacity(s.bodies, "scree::dem::bodies", blocks.size());
-  ensure_capacity(s.contacts, "scree::dem::contacts",
-                  Manifold::kCapacity * (s.members.size() + s.pairs.size()));
-  s.old_blocks = blocks.host;
-  if (remembers_) {
-    Kokkos::deep_copy(space, s.old_warm_starts, s.warm_starts);
-    Kokkos::deep_copy(space, s.old_caches, s.caches);
-  }
+std::optional<StepFailure> Islands::run_alone(const Space& space, std::vector<LoneRun>& runs) {
+  batch_->clear();
+  for (int i = 0; i < std::ssize(runs); ++i) batch_->add({1, {i}});
+  return batch_->launch(space, {}, &runs);
+}
 
-  for (;;) {
-    if (runs) s.runs.host = *runs;
-    if (runs) task.runs = s.runs.to_device().data();
-    if (!remembers_) forget(space, s.warm_starts, blocks.size());
-    const Workspace work{blocks.to_device().data(),
-                         set_.hulls.on_device(),
-                         s.bodies.data(),
-                         s.warm_starts.data(),
-                         s.caches.data(),
-                         s.members.to_device().data(),
-                         s.pairs.to_device().data(),
-                         s.contacts.data(),
-                         s.log.open(set_.watch, expected_events)};
-    step_islands(space, work, s.islands.to_device(), set_.around, task,
-                 s.failed.resize(s.islands.size()));
-    if (s.log.close(space, set_.events)) break;
-    blocks.host = s.old_blocks;
-    if (!remembers_) continue;
-    Kokkos::deep_copy(space, s.warm_starts, s.old_warm_starts);
-    Kokkos::deep_copy(space, s.caches, s.old_caches);
+void Islands::save(Snapshot& snapshot) const {
+  std::vector<SavedForce> forces;
+  for (int id = 0; const WarmStartCache& cache : copy_to_host(batch_->kept_warm_starts)) {
+    cache.each([&](int other, Vec3 arm, Vec3 force) { forces.push_back({id, other, arm, force}); });
+    ++id;
   }
-  blocks.to_host(space);
-  if (runs) *runs = s.runs.to_host(space);
+  snapshot.add_all<SavedForce>("contacts", forces);
+  snapshot.add_all<ContactCache>("shortlists", copy_to_host(batch_->kept_caches));
+}
 
-  const std::vector<int>& failed = s.failed.to_host(space);
-  const auto first = std::ranges::find(failed, 1);
-  if (first == failed.end()) return std::nullopt;
-  const int id = s.members.host[s.islands.host[first - failed.begin()].first_member];
-  set_.lost_at = s.old_blocks[id].position;
-  return id;
+void Islands::restore(const SavedState& saved) {
+  if (batch_->set.bodies.size() == 0) return;
+  std::vector<SavedForce> forces(saved.rows("contacts/block"));
+  saved.restore_all<SavedForce>("contacts", forces);
+  std::vector<WarmStartCache> warm_starts(batch_->set.bodies.size());
+  for (const auto& [id, other, arm, force] : forces) warm_starts.at(id).store(other, arm, force);
+  batch_->kept_warm_starts = copy_to_device("scree::dem::kept_forces", warm_starts);
+  std::vector<ContactCache> caches(warm_starts.size());
+  saved.restore_all<ContactCache>("shortlists", caches);
+  batch_->kept_caches = copy_to_device("scree::dem::kept_caches", caches);
 }
 
 }  // namespace scree::dem

@@ -1,4 +1,5 @@
-// Steps a few blocks exactly, an island to a thread. Every rank steps them all alike.
+// Steps blocks with continuous collision detection (CCD), an island to a thread. Each impact then
+// happens at its exact time. A few blocks are all stepped so, and a crowd sends its lone ones here.
 #pragma once
 
 #include "scree/solver/dem/observers/block_set.hpp"
@@ -6,36 +7,37 @@
 namespace scree::dem {
 
 struct LoneRun;
-struct StepTask;
 
-// Each way of stepping returns the first block that could not be followed, if any.
+// The indices of a few blocks that can reach only each other. Islands may share a fixed block.
+struct SmallIsland {
+  static constexpr int kMaxMembers = 4;
+  int count = 0;
+  int members[kMaxMembers] = {};
+};
+
+// Each way of stepping returns the first failure, if there is any.
 class Islands {
  public:
-  // Unless it `remembers` contacts from step to step, it can only step_apart().
-  Islands(BlockSet& set, bool remembers);
+  // With `keeps_contacts`, it caches contacts between steps by the blocks' indices, which must then
+  // not change. Without, it can only step the islands that it is given.
+  Islands(BlockSet& set, bool keeps_contacts);
   ~Islands();
   Islands(const Islands&) = delete;
   Islands& operator=(const Islands&) = delete;
 
-  std::optional<int> step(const Space& space, double time, double dt);
-  // Takes each through a run of its own, to the end.
-  std::optional<int> run_alone(const Space& space, std::vector<LoneRun>& runs);
-  // Each of these as if there were no other block.
-  std::optional<int> step_apart(const Space& space, std::span<const int> ids, double time,
-                                double dt);
+  // Finds the islands among all blocks of the set.
+  std::optional<StepFailure> step(const Space& space, double time, double dt);
+  std::optional<StepFailure> step(const Space& space, std::span<const SmallIsland> islands,
+                                  double time, double dt);
+  // Takes each block through a run of its own, to the end.
+  std::optional<StepFailure> run_alone(const Space& space, std::vector<LoneRun>& runs);
 
   void save(Snapshot& snapshot) const;
   void restore(const SavedState& saved);
 
  private:
-  struct Scratch;
-  void find_islands(double dt);
-  std::optional<int> launch(const Space& space, DualArray<Block>& blocks, StepTask task,
-                            std::vector<LoneRun>* runs);
-
-  BlockSet& set_;
-  bool remembers_;
-  std::unique_ptr<Scratch> scratch_;
+  struct Batch;
+  std::unique_ptr<Batch> batch_;
 };
 
 }  // namespace scree::dem

@@ -1,4 +1,4 @@
-// The kernel that steps blocks.
+// The kernel that steps islands.
 #pragma once
 
 #include "scree/solver/core/clock.hpp"
@@ -23,9 +23,9 @@ struct StepTask {
   LoneRun* runs = nullptr;
 };
 
-// An island to a thread. One kernel serves both kinds of stint, so that a run has the same bits
-// however it is driven. Sets `failed` for each island that was too fast to follow.
+// Each thread takes one island. One kernel serves both kinds of task, so that a run has the same
+// bits however it is driven. Sets `failed` for each island that was too fast to be stepped.
 void step_islands(const Space& space, const Workspace& work, const Array<Island>& islands,
-                  const WorldView& around, const StepTask& task, const Array<int>& failed);
+                  const WorldView& world, const StepTask& task, const Array<int>& failed);
 
 }  // namespace scree::dem

@@ -1,27 +1,39 @@
-// Finds an island's closed contacts, and the time of its next impact within a substep.
+// Finds an island's closed contacts, and its next time of impact within a substep.
 #pragma once
 
+#include "scree/physics/contact/narrow_phase.hpp"
 #include "scree/solver/dem/ccd/workspace.hpp"
 #include "scree/solver/dem/collision/contact_cache_builder.hpp"
-#include "scree/solver/dem/collision/stem_contacts.hpp"
+#include "scree/solver/dem/collision/stems_and_walls.hpp"
+#include "scree/solver/dem/constraints/coefficients.hpp"
 
 namespace scree::dem {
 
+// A fence may catch a block in the middle of a step.
+SCREE_INLINE bool is_static(const Block& block) { return block.is_fixed || block.is_held(); }
+
 class TimeOfImpact {
  public:
-  // If the substep may not be cut, what would close within it counts as closed now. If it
-  // `may_hit`, an impact now ends the search for later ones.
-  SCREE_INLINE TimeOfImpact(const Workspace& work, const Island& island, const WorldView& around,
+  // Unless the substep `may_cut`, a contact that would close within it counts as closed now. If it
+  // `may_hit`, an impact that is due now ends the search for later ones.
+  SCREE_INLINE TimeOfImpact(const Workspace& work, const Island& island, const WorldView& world,
                             double substep, bool may_cut, bool may_hit)
       : work_(work),
-        around_(around),
+        world_(world),
         contacts_(work.contacts + island.first_contact()),
         substep_(substep),
         may_cut_(may_cut),
         may_hit_(may_hit) {
-    work.for_members(island,
-                     [&](int id, Block& block, Body& body) { meet_fixed(id, block, body); });
-    for (int p = 0; p < island.pair_count; ++p) meet(work.pairs[island.first_pair + p]);
+    work.for_members(island, [&](int i, Block& block, IslandBody& body) {
+      if (is_static(block)) return;
+      ContactReducer manifold(contacts_ + count_, work.members.hull(i).inner_radius);
+      if (block.clear_for < substep && !world.terrain.empty())
+        add_terrain(i, block, body, manifold);
+      if (!world.map_features.stem_grid.empty() || world.has_walls)
+        add_stems_and_walls(i, manifold);
+      count_ += manifold.count();
+    });
+    for (int p = 0; p < island.pair_count; ++p) add_pair(work.pairs[island.first_pair + p]);
   }
 
   SCREE_INLINE int count() const { return count_; }
@@ -29,214 +41,196 @@ class TimeOfImpact {
   SCREE_INLINE bool expects_impact() const { return expects_impact_; }
 
  private:
-  SCREE_INLINE Vec3 in_plane(Vec3 v) const { return around_.planar ? Vec3{v.x, 0, v.z} : v; }
-  SCREE_INLINE ContactMargin reach_of(double travel, double skin) const {
+  SCREE_INLINE Vec3 in_plane(Vec3 v) const { return world_.planar ? Vec3{v.x, 0, v.z} : v; }
+  SCREE_INLINE ContactMargin margins_for(double travel, double skin) const {
     return {travel + skin, skin, may_cut_ ? 2.0 : 0.0};
   }
+  // No contact that closes later than this can matter.
+  SCREE_INLINE double horizon() const { return expects_impact_ ? 0 : min(substep_, next_impact_); }
 
-  SCREE_INLINE void meet_fixed(int id, Block& block, Body& body) {
-    if (block.is_held()) return;
-    const Hull& hull = work_.hull_of(id);
-    Manifold manifold(contacts_ + count_, hull.inner_radius);
-    if (block.clear_for < substep_ && !around_.terrain.empty())
-      meet_terrain(id, block, body, manifold);
-    if (!around_.map_features.stem_grid.empty()) meet_stems(id, block, body, manifold);
-    if (around_.has_walls) meet_walls(id, body, manifold);
-    count_ += manifold.count();
-  }
-
-  // Takes in one block's touches with the terrain.
-  struct GroundSink {
-    TimeOfImpact& all;
-    int id;
+  // Receives one block's contacts from collide_terrain().
+  struct GroundListener {
+    TimeOfImpact& toi;
+    int i;
     const Block& block;
-    Body& body;
-    Manifold& manifold;
+    IslandBody& body;
+    ContactReducer& manifold;
     double skin;
-    SweptHull* course = nullptr;
+    SweptHull* swept = nullptr;
     bool seeks_drag = false;
 
-    SCREE_INLINE bool matters(const ContactPoint& touch) const {
-      return seeks_drag || all.around_.planar || touch.gap <= skin ||
-             all.time_to_close({touch.point - block.sink, touch.normal, touch.gap}, id, kGround) <
-                 all.horizon();
+    SCREE_INLINE bool accepts(const ContactPoint& found) const {
+      return seeks_drag || toi.world_.planar || found.gap <= skin ||
+             toi.time_to_close({found.point - block.sink, found.normal, found.gap}, i, kGround) <
+                 toi.horizon();
     }
 
-    SCREE_FUNCTION void take(ContactPoint touch, int piece) {
-      const Ground& ground = all.around_.terrain.ground_at(piece, touch.point);
-      touch.point -= block.sink;
-      const Vec3 velocity = body.velocity_at(touch.point - body.pose.position);
-      const double rise = dot(velocity, touch.normal);
-      body.drag.include(ground, touch.gap, rise, all.substep_);
-      const double horizon = all.horizon();
-      const bool closed = all.is_closed(touch, id, kGround, skin);
+    SCREE_FUNCTION void add_contact(ContactPoint found, int piece) {
+      const Ground& ground = toi.world_.terrain.ground_at(piece, found.point);
+      found.point -= block.sink;
+      const Vec3 velocity = body.at(found.point - body.pose.position);
+      const double rise = dot(velocity, found.normal);
+      body.drag.include(ground, found.gap, rise, toi.substep_);
+      const double horizon = toi.horizon();
+      const bool closed = toi.is_closed(found, i, kGround, skin);
       if (closed) {
-        Contact c = all.contact_at(touch, id, kGround, skin);
-        const ContactCoefficients coefficients =
-            ground.coefficients({velocity, touch.normal, block.mass, block.slip});
-        c.friction = coefficients.friction;
-        c.restitution = coefficients.restitution;
-        c.lever = ground.rolling > 0 ? ground.rolling * norm(c.arm_a) : 0;
+        Contact c =
+            toi.make_contact(found, i, kGround, skin,
+                             coefficients_on(block, piece, &ground, velocity, found.normal));
         c.ground = &ground;
         manifold.add(c);
-        all.expects_impact_ =
-            all.expects_impact_ || (all.may_hit_ && all.may_cut_ && rise < -kImpactSpeed);
+        if (toi.may_hit_ && toi.may_cut_ && rise < -kImpactSpeed) toi.expects_impact_ = true;
       }
-      if (!course) return;
-      if (all.horizon() < horizon) course->shorten(all.horizon());
-      // The rest of the layer has nothing to add.
-      if (seeks_drag && (closed || body.drag.lasts(all.substep_))) {
+      if (!swept) return;
+      if (toi.horizon() < horizon) swept->shorten(toi.horizon());
+      // Once the drag is known for the whole substep, only hard contact is left to find.
+      if (seeks_drag && (closed || body.drag.lasts(toi.substep_))) {
         seeks_drag = false;
-        course->narrow(skin + all.around_.tallest_bump);
+        swept->narrow(skin + toi.world_.tallest_bump);
       }
     }
   };
 
-  // Nothing later can matter.
-  SCREE_INLINE double horizon() const { return expects_impact_ ? 0 : min(substep_, next_impact_); }
-
-  SCREE_INLINE void meet_terrain(int id, Block& block, Body& body, Manifold& manifold) {
-    const Hull& hull = work_.hull_of(id);
-    const double skin = skin_of(hull), bumps = around_.tallest_bump;
-    const TerrainQuery probe{around_.terrain,
-                             reach_of(body.travel + around_.drag_reach + bumps, skin), bumps > 0,
+  SCREE_INLINE void add_terrain(int i, Block& block, IslandBody& body, ContactReducer& manifold) {
+    const Hull& hull = work_.members.hull(i);
+    const double skin = skin_of(hull), bumps = world_.tallest_bump;
+    const TerrainQuery query{world_.terrain,
+                             margins_for(body.travel + world_.drag_reach + bumps, skin), bumps > 0,
                              block.bump_seed};
-    // Raising the block by its scar's depth lowers the terrain.
+    // Raising the block by its scar's depth has the effect of lowering the terrain.
     const Pose raised{body.pose.position + block.sink, body.pose.rotation};
-    const PosedHull solid{hull, raised};
+    const PosedHull posed{hull, raised};
     Motion motion{body.velocity, body.acceleration, body.spin};
-    GroundSink sink{*this, id, block, body, manifold, skin};
+    GroundListener listener{*this, i, block, body, manifold, skin};
     block.clear_for = 0;
-    // The list knows nothing of a layer of drag that the block may be in without touching.
-    if (work_.caches && collide_from_cache(solid, motion, probe, sink) &&
-        (around_.drag_reach == 0 || manifold.count() > 0))
+    // The cache misses a layer of drag that the block is in without touching the ground.
+    if (work_.caches && collide_from_cache(posed, motion, query, listener) &&
+        (world_.drag_reach == 0 || manifold.count() > 0))
       return;
 
     motion.top_spin =
-        sqrt(max(dot(body.spin, body.angular_momentum), 0.0) * body.max_inverse_inertia);
-    SweptHull course(solid, motion, substep_, skin + bumps + around_.drag_reach);
-    if (horizon() < substep_) course.shorten(horizon());
-    sink.course = &course;
-    sink.seeks_drag = around_.drag_reach > 0;
-    search_terrain(solid, probe, sink);
-    block.clear_for = course.clear_for();
+        sqrt(max(dot(body.spin, body.angular_momentum), 0.0) * block.max_inverse_inertia);
+    SweptHull swept(posed, motion, substep_, skin + bumps + world_.drag_reach);
+    if (horizon() < substep_) swept.shorten(horizon());
+    listener.swept = &swept;
+    listener.seeks_drag = world_.drag_reach > 0;
+    search_terrain(posed, query, listener);
+    block.clear_for = swept.clear_for();
   }
 
-  SCREE_OUTLINED static void search_terrain(const PosedHull& solid, const TerrainQuery& probe,
-                                            GroundSink& sink) {
-    collide_terrain(solid, *sink.course, probe, sink);
+  SCREE_OUTLINED static void search_terrain(const PosedHull& posed, const TerrainQuery& query,
+                                            GroundListener& listener) {
+    collide_terrain(posed, *listener.swept, query, listener);
   }
 
-  // Returns false if the block has no list that holds for the substep, and gets none.
-  SCREE_INLINE bool collide_from_cache(const PosedHull& solid, const Motion& motion,
-                                       const TerrainQuery& probe, GroundSink& sink) const {
-    ContactCache& list = work_.caches[sink.id];
-    const ContactCacheBuilder listing(list, solid.hull, around_.terrain, sink.skin,
-                                      around_.tallest_bump);
+  // Returns false if the block has no cache that is valid for the substep, and gets none.
+  SCREE_INLINE bool collide_from_cache(const PosedHull& posed, const Motion& motion,
+                                       const TerrainQuery& query, GroundListener& listener) const {
+    ContactCache& cache = work_.caches[listener.i];
+    const ContactCacheBuilder builder(cache, posed.hull, world_.terrain, listener.skin,
+                                      world_.tallest_bump);
     for (bool is_new = false;; is_new = true) {
-      if (list.terms.turn > 0) {
-        const Drift drift(list.terms, solid.pose, motion, substep_);
-        if (drift.is_within(list.terms)) {
-          if (list.count == ContactCache::kUnmade) listing.make();
-          collide_cached(solid, list, drift, probe, sink);
+      if (cache.bounds.turn > 0) {
+        const Drift drift(cache.bounds, posed.pose, motion, substep_);
+        if (drift.is_within(cache.bounds)) {
+          if (cache.count == ContactCache::kUnmade) builder.make();
+          collide_cached(posed, cache, drift, query, listener);
           return true;
         }
-        list.terms.turn = 0;
+        cache.bounds.turn = 0;
       }
       Vec3 arm;
-      if (is_new || !work_.warm_starts[sink.id].find_pivot(arm) ||
-          !listing.begin(solid.pose, solid.pose.position + arm, motion, substep_))
+      if (is_new || !work_.warm_starts[listener.i].find_pivot(arm) ||
+          !builder.begin(posed.pose, posed.pose.position + arm, motion, substep_))
         return false;
     }
   }
 
-  SCREE_OUTLINED void meet_stems(int id, const Block& block, const Body& body, Manifold& manifold) {
-    const PosedHull solid = work_.solid_of(id);
-    const ContactMargin reach = reach_of(body.travel, skin_of(solid.hull));
-    collide_stems(solid, block, around_.map_features, reach.margin,
-                  [&](ContactPoint touch, const StandingStem& tree) {
-                    if (!is_closed(touch, id, kGround, reach.skin)) return;
-                    Contact c = contact_at(touch, id, kGround, reach.skin);
-                    c.friction = kStemFriction;
-                    c.stem = &tree;
-                    manifold.add(c);
-                  });
+  SCREE_OUTLINED void add_stems_and_walls(int i, ContactReducer& manifold) {
+    const BodyRef body = work_.members[i];
+    const ContactMargin margins = margins_for(work_.bodies[i].travel, skin_of(body.hull));
+    collide_stems_and_walls(work_.posed(i), body.barriers, world_, margins,
+                            [&](ContactPoint found, int surface, const StandingStem* stem) {
+                              if (!is_closed(found, i, kGround, margins.skin)) return;
+                              Contact c = make_contact(
+                                  found, i, kGround, margins.skin,
+                                  coefficients_on(body.block, surface, nullptr, {}, {}));
+                              c.stem = stem;
+                              manifold.add(c);
+                            });
   }
 
-  SCREE_OUTLINED void meet_walls(int id, const Body& body, Manifold& manifold) {
-    const ContactMargin reach = reach_of(body.travel, skin_of(work_.hull_of(id)));
-    collide_walls(work_.solid_of(id), around_.closed, reach, [&](ContactPoint touch, int axis) {
-      if (!is_closed(touch, id, kGround, reach.skin)) return;
-      Contact c = contact_at(touch, id, kGround, reach.skin);
-      c.friction = around_.sticks(axis) ? 1 : 0;
-      manifold.add(c);
-    });
-  }
-
-  SCREE_OUTLINED void meet(BlockPair pair) {
-    const PosedHull first = work_.solid_of(pair.first), second = work_.solid_of(pair.second);
-    const ContactMargin reach =
-        reach_of(work_.bodies[pair.first].travel + work_.bodies[pair.second].travel,
-                 min(skin_of(first.hull), skin_of(second.hull)));
+  SCREE_OUTLINED void add_pair(BlockPair pair) {
+    const auto radius = [&](int i) {
+      return free_radius(work_.members.blocks[i], work_.members.hull(i));
+    };
+    const bool is_swapped = radius(pair.second) < radius(pair.first);
+    const int a = is_swapped ? pair.second : pair.first, b = is_swapped ? pair.first : pair.second;
+    const Block &block_a = work_.members.blocks[a], &block_b = work_.members.blocks[b];
+    if (is_static(block_a) || block_b.is_held()) return;
+    const PosedHull first = work_.posed(a), second = work_.posed(b);
+    const ContactMargin margins = margins_for(work_.bodies[a].travel + work_.bodies[b].travel,
+                                              min(skin_of(first.hull), skin_of(second.hull)));
     const double apart = norm(first.pose.position - second.pose.position);
-    if (apart > first.hull.outer_radius + second.hull.outer_radius + reach.margin) return;
-    const Block &a = work_.blocks[pair.first], &b = work_.blocks[pair.second];
-    if (a.is_held() || b.is_held()) return;
-    Manifold manifold(contacts_ + count_, min(first.hull.inner_radius, second.hull.inner_radius));
-    collide_hulls(first, second, reach, [&](ContactPoint touch) {
-      if (!is_closed(touch, pair.first, pair.second, reach.skin)) return;
-      Contact c = contact_at(touch, pair.first, pair.second, reach.skin);
-      c.friction = 0.5 * (a.friction + b.friction);
-      c.restitution = 0.5 * (a.restitution + b.restitution);
-      manifold.add(c);
+    if (apart > first.hull.outer_radius + second.hull.outer_radius + margins.margin) return;
+    ContactReducer manifold(contacts_ + count_,
+                            min(first.hull.inner_radius, second.hull.inner_radius));
+    collide_hulls(first, second, margins, [&](ContactPoint found) {
+      if (is_closed(found, a, b, margins.skin))
+        manifold.add(
+            make_contact(found, a, b, margins.skin, coefficients_between(block_a, block_b)));
     });
     count_ += manifold.count();
   }
 
-  SCREE_INLINE Vec3 arm_of(int id, const ContactPoint& touch) const {
-    return id == kGround ? Vec3{} : in_plane(touch.point - work_.bodies[id].pose.position);
+  SCREE_INLINE Vec3 arm_of(int i, const ContactPoint& found) const {
+    return i == kGround ? Vec3{} : in_plane(found.point - work_.bodies[i].pose.position);
   }
-  SCREE_INLINE Contact contact_at(const ContactPoint& touch, int first, int second,
-                                  double skin) const {
-    return {.touch = touch,
-            .first = first,
-            .second = second,
-            .skin = skin,
-            .arm_a = arm_of(first, touch),
-            .arm_b = arm_of(second, touch)};
+  SCREE_INLINE Contact make_contact(const ContactPoint& found, int a, int b, double skin,
+                                    const ContactCoefficients& coefficients) const {
+    Contact c{};
+    c.a = a, c.arm_a = arm_of(a, found);
+    c.b = b, c.arm_b = arm_of(b, found);
+    c.point = found.point, c.normal = found.normal, c.gap = found.gap, c.skin = skin;
+    c.friction = coefficients.friction, c.restitution = coefficients.restitution;
+    if (coefficients.rolling > 0) c.rolling.arm = coefficients.rolling * norm(c.arm_a);
+    return c;
   }
 
-  // An open touch only says when it will close. In plane strain, turns the normal into the plane.
-  SCREE_FUNCTION bool is_closed(ContactPoint& touch, int first, int second, double skin) {
-    if (around_.planar) {
-      if (fabs(touch.normal.y) > 0.99) return false;
-      touch.normal = unit(in_plane(touch.normal));
+  // An open contact only bounds the next time of impact. In plane strain, this also turns the
+  // normal into the plane.
+  SCREE_FUNCTION bool is_closed(ContactPoint& found, int a, int b, double skin) {
+    if (world_.planar) {
+      if (fabs(found.normal.y) > 0.99) return false;
+      found.normal = unit(in_plane(found.normal));
     }
-    if (touch.gap <= skin) return true;
+    if (found.gap <= skin) return true;
 
-    const double time = time_to_close(touch, first, second);
+    const double time = time_to_close(found, a, b);
     if (time >= substep_) return false;
     if (may_cut_) next_impact_ = min(next_impact_, time);
     return !may_cut_;
   }
 
-  // Exact only if it is within the substep. Without cuts, the present speed alone must close it.
-  SCREE_INLINE double time_to_close(const ContactPoint& touch, int first, int second) const {
-    double speed = 0, gain = 0;
-    const auto include = [&](int id, double sign) {
-      const Vec3 arm = arm_of(id, touch);
-      speed += sign * dot(work_.bodies[id].velocity_at(arm), touch.normal);
-      gain += sign * dot(work_.bodies[id].acceleration + work_.swerve(id, arm), touch.normal);
+  // The gap is taken as quadratic in time, or as linear if the substep may not be cut. The result
+  // is infinite if the gap stays open throughout the substep.
+  SCREE_INLINE double time_to_close(const ContactPoint& found, int a, int b) const {
+    double speed = 0, acceleration = 0;
+    const auto include = [&](int i, double sign) {
+      const Vec3 arm = arm_of(i, found);
+      speed += sign * dot(work_.bodies[i].at(arm), found.normal);
+      acceleration +=
+          sign * dot(work_.bodies[i].acceleration + work_.centripetal(i, arm), found.normal);
     };
-    include(first, -1);
-    if (second != kGround) include(second, 1);
-    gain = may_cut_ ? max(gain, 0.0) : 0;
-    if (substep_ * (speed + 0.5 * substep_ * gain) <= touch.gap) return kInfinity;
-    return 2 * touch.gap / (speed + sqrt(speed * speed + 2 * gain * touch.gap));
+    include(a, -1);
+    if (b != kGround) include(b, 1);
+    acceleration = may_cut_ ? max(acceleration, 0.0) : 0;
+    if (substep_ * (speed + 0.5 * substep_ * acceleration) <= found.gap) return kInfinity;
+    return 2 * found.gap / (speed + sqrt(speed * speed + 2 * acceleration * found.gap));
   }
 
   const Workspace& work_;
-  const WorldView& around_;
+  const WorldView& world_;
   Contact* contacts_;
   double substep_;
   bool may_cut_, may_hit_, expects_impact_ = false;

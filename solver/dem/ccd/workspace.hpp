@@ -1,4 +1,4 @@
-// What a kernel needs to step blocks.
+// The arrays on which the kernel for islands works.
 #pragma once
 
 #include "scree/solver/dem/ccd/contact.hpp"
@@ -8,43 +8,40 @@
 
 namespace scree::dem {
 
-// Blocks that can reach each other: its parts of the lists of members, pairs and contacts.
+// Blocks that can reach each other within a step, as ranges of the workspace's arrays.
 struct Island {
   int first_member = 0, member_count = 0;
   int first_pair = 0, pair_count = 0;
 
   SCREE_INLINE int first_contact() const {
-    return Manifold::kCapacity * (first_member + first_pair);
+    return ContactReducer::kCapacity * (first_member + first_pair);
   }
 };
 
+// It holds copies of the blocks, island by island. The first four arrays have one item for each.
 struct Workspace {
-  Block* blocks;
-  const Hull* hulls;
-  Body* bodies;
+  Bodies members;
+  IslandBody* bodies;
   WarmStartCache* warm_starts;
   ContactCache* caches;  // may be null
-  const int* members;
   const BlockPair* pairs;
   Contact* contacts;
   EventQueue queue;
 
-  SCREE_INLINE const Hull& hull_of(int id) const { return hulls[blocks[id].shape]; }
-  SCREE_INLINE PosedHull solid_of(int id) const { return {hull_of(id), bodies[id].pose}; }
+  SCREE_INLINE PosedHull posed(int i) const { return {members.hull(i), bodies[i].pose}; }
+  SCREE_INLINE int id_of(int i) const { return i == kGround ? kGround : members.blocks[i].id; }
 
-  // How a point of a block's surface is drawn inward by its spin. A sphere's surface stays put.
-  SCREE_INLINE Vec3 swerve(int id, Vec3 arm) const {
-    if (id == kGround || hull_of(id).is_sphere()) return {};
-    return cross(bodies[id].spin, cross(bodies[id].spin, arm));
+  // The centripetal acceleration of a point on a block's outline. A sphere's outline does not turn.
+  SCREE_INLINE Vec3 centripetal(int i, Vec3 arm) const {
+    if (i == kGround || members.hull(i).is_sphere()) return {};
+    return cross(bodies[i].spin, cross(bodies[i].spin, arm));
   }
 
-  // Calls visit(id, block, body).
+  // Calls visit(index, block, body).
   template <class Visit>
   SCREE_INLINE void for_members(const Island& island, const Visit& visit) const {
-    for (int m = 0; m < island.member_count; ++m) {
-      const int id = members[island.first_member + m];
-      visit(id, blocks[id], bodies[id]);
-    }
+    for (int i = island.first_member; i < island.first_member + island.member_count; ++i)
+      visit(i, members.blocks[i], bodies[i]);
   }
 };
 

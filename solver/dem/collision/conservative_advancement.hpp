@@ -1,7 +1,8 @@
-// Where a block is bound in the coming substep, and what it cannot touch on the way.
+// Conservative advancement (Mirtich 1996): bounds on a block's motion rule out the terrain that it
+// cannot reach in a substep, and tell for how long it need not look again.
 #pragma once
 
-#include "scree/physics/contact/hull_pair.hpp"
+#include "scree/physics/contact/posed_hull.hpp"
 #include "scree/physics/triangle.hpp"
 
 namespace scree::dem {
@@ -11,14 +12,14 @@ struct Motion {
   double top_spin = 0;  // rad/s that it can reach in flight
 };
 
-// Anything that a plane keeps apart from the hull, at both ends of the substep and by more than the
-// path sags between them, is out of reach. The same planes tell how long that will last.
+// A patch is out of reach if a plane separates it from the hull at both ends of the substep, by
+// more than the path sags in between. The same planes bound the time until the next contact.
 class SweptHull {
  public:
-  // How far ahead it looks.
+  // It looks this many substeps ahead.
   static constexpr double kMostSubsteps = 12;
 
-  // Whatever comes within `closed` of the hull counts as touched.
+  // Whatever comes within `closed` of the hull counts as a contact.
   SCREE_FUNCTION SweptHull(const PosedHull& block, const Motion& motion, double substep,
                            double closed, double substeps_ahead = kMostSubsteps)
       : block_(block),
@@ -26,28 +27,29 @@ class SweptHull {
         substep_(substep),
         closed_(closed),
         clear_for_(substeps_ahead * substep) {
-    pull_ = norm(motion.acceleration);
-    drift_ = motion.top_spin * block.hull.swing + 0.5 * pull_ * clear_for_;
-    top_speed_ = norm(motion.velocity) + 0.5 * pull_ * clear_for_;
-    // The axis of its spin wanders, which adds at most 1 / sqrt(3) of what a steady one would give.
-    bend_ = pull_ + 1.6 * square(motion.top_spin) * (block.hull.outer_radius - block.hull.rounding);
+    acceleration_ = norm(motion.acceleration);
+    drift_ = motion.top_spin * block.hull.swing + 0.5 * acceleration_ * clear_for_;
+    top_speed_ = norm(motion.velocity) + 0.5 * acceleration_ * clear_for_;
+    // Precession adds at most 1 / sqrt(3) of the centripetal acceleration of a steady spin.
+    max_acceleration_ = acceleration_ + 1.6 * square(motion.top_spin) *
+                                            (block.hull.outer_radius - block.hull.rounding);
     shorten(substep);
   }
 
   SCREE_INLINE void shorten(double substep) {
     substep_ = substep;
     has_end_ = false;
-    // Twice what a steady spin would need, since its axis wanders.
-    sag_ =
-        square(substep) * (0.125 * pull_ + 0.25 * square(motion_.top_spin) *
-                                               (block_.hull.outer_radius - block_.hull.rounding));
+    // This is twice what a steady spin would need, to allow for precession.
+    sag_ = square(substep) *
+           (0.125 * acceleration_ +
+            0.25 * square(motion_.top_spin) * (block_.hull.outer_radius - block_.hull.rounding));
   }
 
-  // s for which all that was ruled out stays so, unless something else than drag pushes the block.
+  // The time in s for which all that was ruled out stays so, if only gravity and drag act.
   SCREE_INLINE double clear_for() const { return clear_for_; }
   SCREE_INLINE void narrow(double closed) { closed_ = closed; }
 
-  // What lies farther from the centre need not be looked at.
+  // The search may skip whatever lies farther than this from the centre.
   SCREE_INLINE double horizon() const {
     return block_.hull.outer_radius + closed_ + top_speed_ * clear_for_;
   }
@@ -60,7 +62,7 @@ class SweptHull {
     return true;
   }
 
-  // Of a Disc or a Triangle: by its own plane or, if it is small, by the face that looks at it.
+  // Tests a disc or a triangle by its own plane, and a small one also by the hull's nearest face.
   template <class Patch>
   SCREE_INLINE bool is_clear(const Patch& patch, Vec3 centre, bool is_small) {
     if (is_clear_of_plane(patch.normal, block_.lowest(patch.normal), top_of(patch))) return true;
@@ -71,7 +73,7 @@ class SweptHull {
     return is_clear_of_plane(axis, dot(axis, centre) + clear.distance, patch.highest(axis));
   }
 
-  SCREE_INLINE void note_touch() { clear_for_ = 0; }
+  SCREE_INLINE void stop_clear() { clear_for_ = 0; }
 
   // A vertex no higher than this above a plane, at the start or at the end, may touch it.
   SCREE_INLINE double within_reach() const { return closed_ + sag_; }
@@ -96,7 +98,7 @@ class SweptHull {
     return dot(facet.normal, facet.corners[0]);
   }
 
-  // Of all that lies no higher than `top` along the axis, on which the block begins at `bottom`.
+  // Tests all that lies no higher than `top` along the axis. The block begins at `bottom`.
   SCREE_INLINE bool is_clear_of_plane(Vec3 axis, double bottom, double top) {
     const double gap = bottom - top - closed_;
     if (gap <= 0) return false;
@@ -115,28 +117,28 @@ class SweptHull {
     return true;
   }
 
-  // No more than the time in which the block gets lower by `gap`. Were its vertices to go straight
+  // A lower bound on the time in which the block drops by `gap`. If its vertices went straight
   // on, its height would be concave in time, and so above its chord. Drag may take any speed away.
   SCREE_INLINE double time_to_fall(Vec3 axis, double bottom, double gap) const {
     const Vec3 tilted = axis + clear_for_ * cross(axis, motion_.spin);
     const double later =
         dot(axis, block_.pose.position) + block_.hull.lowest(tilted * block_.pose.rotation);
     const double speed = (bottom - later) / clear_for_ + max(-dot(motion_.velocity, axis), 0.0);
-    return 2 * gap / (speed + sqrt(square(speed) + 2 * bend_ * gap));
+    return 2 * gap / (speed + sqrt(square(speed) + 2 * max_acceleration_ * gap));
   }
 
   const PosedHull& block_;
   const Motion& motion_;
   double substep_, closed_, clear_for_;
-  double drift_;      // m/s at which it may near any plane, besides its present velocity
-  double top_speed_;  // m/s, of its centre, on average over the time that it looks ahead
-  double bend_;       // m/s2, of any of its points
-  double pull_, sag_;
+  double drift_;             // m/s at which it may near any plane, besides its present velocity
+  double top_speed_;         // m/s, of its centre, on average over the time that it looks ahead
+  double max_acceleration_;  // m/s2, of any of its points
+  double acceleration_, sag_;
   Pose end_;
   bool has_end_ = false;
 };
 
-// Larger groups hardly ever lie under one plane that the block is above.
+// A larger group of facets is rarely separated from the block by one plane.
 SCREE_INLINE bool is_worth_testing(const BoundingDisc& disc, const Hull& hull) {
   return disc.radius < 3 * hull.outer_radius;
 }

@@ -1,9 +1,10 @@
-// The few pairs of features that can touch while a block pivots on the ground, so that the terrain
-// need not be searched at each step.
+// A contact cache: the few pairs of features that can touch while a block pivots on the ground.
+// Like a Verlet list, it saves a search of the terrain in each substep.
 //
-// The list is made for one pose. It holds while the block's point at the pivot has moved less than
-// `shift`, and the block has turned less than `turn`. Until then no point of it has moved more than
-// shift + turn x its distance from the pivot, and all pairs that were nearer than that are listed.
+// It is made for one pose, and is valid while the block's point at the pivot has moved less than
+// `shift` and the block has turned less than `turn`. Until then no point has moved more than
+// `shift` plus `turn` times its distance from the pivot, and all pairs that were nearer than that
+// are listed.
 #pragma once
 
 #include "scree/physics/rotation.hpp"
@@ -21,12 +22,12 @@ struct FeaturePair {
   float gap, lever;  // m between them, at least, and m from the pivot, at most
 };
 
-// All doubles, so that it is saved whole.
+// It holds only doubles, so that it can be saved whole.
 struct CacheBounds {
   Pose pose;
   Vec3 pivot;
-  double shift = 0, turn = 0;  // m and rad; no list while `turn` is 0
-  double boldness = 1;         // scales the next list's terms, to what the terrain's detail allows
+  double shift = 0, turn = 0;  // m and rad; there is no cache while `turn` is 0
+  double scale = 1;            // shrinks the next bounds where the terrain is finely meshed
   double wait = 0;             // substeps before the next attempt
 
   SCREE_INLINE double pad(double lever) const { return shift + turn * lever; }
@@ -34,14 +35,14 @@ struct CacheBounds {
 
 struct ContactCache {
   static constexpr int kCapacity = 96;
-  // After a restart. The terms then give the same list again.
+  // The count after a restart. The bounds then give the same pairs again.
   static constexpr int kUnmade = -1;
 
-  CacheBounds terms;
+  CacheBounds bounds;
   int count = kUnmade;
   FeaturePair pairs[kCapacity] = {};
 
-  static void serialize(auto& self, const auto& visit) { visit("terms", self.terms, kMayBeAbsent); }
+  static void serialize(auto& self, const auto& visit) { visit("terms", self.bounds); }
 };
 
 }  // namespace scree::dem

@@ -1,4 +1,4 @@
-// Makes a block's Shortlist, and finds its touches from it.
+// Fills a block's ContactCache, and finds its contacts from it.
 #pragma once
 
 #include "scree/solver/dem/collision/contact_cache.hpp"
@@ -6,84 +6,83 @@
 
 namespace scree::dem {
 
-// How far a block will have moved from the pose of its list, by the end of a substep.
+// How far a block will have moved from the pose of its cache, by the end of a substep.
 struct Drift {
   double shift, turn;
 
-  SCREE_INLINE Drift(const CacheBounds& terms, const Pose& pose, const Motion& motion,
+  SCREE_INLINE Drift(const CacheBounds& bounds, const Pose& pose, const Motion& motion,
                      double substep) {
-    const Mat3 &now = pose.rotation, &then = terms.pose.rotation;
-    const Vec3 arm = now * terms.pose.to_body(terms.pivot);
+    const Mat3 &now = pose.rotation, &then = bounds.pose.rotation;
+    const Vec3 arm = now * bounds.pose.to_body(bounds.pivot);
     const double turning = substep * norm(motion.spin);
-    shift = norm(pose.position + arm - terms.pivot) +
+    shift = norm(pose.position + arm - bounds.pivot) +
             substep * (norm(motion.velocity + cross(motion.spin, arm)) +
                        0.5 * substep * norm(motion.acceleration)) +
             0.5 * square(turning) * norm(arm);
-    // The chord of the angle between them.
+    // The chord of the angle between both orientations stands for that angle.
     turn =
         sqrt(max(3 - dot(now.x, then.x) - dot(now.y, then.y) - dot(now.z, then.z), 0.0)) + turning;
   }
-  SCREE_INLINE bool is_within(const CacheBounds& terms) const {
-    return shift <= terms.shift && turn <= terms.turn;
+  SCREE_INLINE bool is_within(const CacheBounds& bounds) const {
+    return shift <= bounds.shift && turn <= bounds.turn;
   }
 };
 
 class ContactCacheBuilder {
  public:
-  // Whatever comes within `skin` counts as touched, and within `bumps` more of a vertex.
-  SCREE_INLINE ContactCacheBuilder(ContactCache& list, const Hull& hull, const TerrainView& terrain,
-                                   double skin, double bumps)
-      : list_(list),
-        terms_(list.terms),
+  // Whatever comes within `skin` counts as a contact. Vertices get `bumps` more.
+  SCREE_INLINE ContactCacheBuilder(ContactCache& cache, const Hull& hull,
+                                   const TerrainView& terrain, double skin, double bumps)
+      : cache_(cache),
+        bounds_(cache.bounds),
         hull_(hull),
         terrain_(terrain),
         skin_(skin),
         bumps_(bumps) {}
 
-  // For a block that has just borne on the ground at `pivot`. Returns false if a list does not pay.
+  // For a block that has just pressed on the ground at `pivot`. Returns false if no cache would
+  // pay.
   SCREE_OUTLINED bool begin(const Pose& pose, Vec3 pivot, const Motion& motion,
                             double substep) const {
     constexpr double kWantedSubsteps = 12, kFewestSubsteps = 2;
     constexpr double kLeastTurn = 0.02, kMostTurn = 0.2;  // rad
     constexpr double kShiftPerTurn = 0.1;                 // inner radii
-    terms_.turn = 0;
-    if (hull_.is_sphere() || --terms_.wait > 0) return false;
+    bounds_.turn = 0;
+    if (hull_.is_sphere() || --bounds_.wait > 0) return false;
     const double turning = substep * norm(motion.spin),
                  sliding =
                      substep * norm(motion.velocity + cross(motion.spin, pivot - pose.position));
-    const double turn = terms_.boldness * clamp(kWantedSubsteps * turning, kLeastTurn, kMostTurn);
+    const double turn = bounds_.scale * clamp(kWantedSubsteps * turning, kLeastTurn, kMostTurn);
     const double shift = kShiftPerTurn * hull_.inner_radius * turn + 2 * kFewestSubsteps * sliding +
                          square(substep) * norm(motion.acceleration);
     if (turn < kFewestSubsteps * turning || shift > hull_.inner_radius * turn) {
-      terms_.boldness = min(1.02 * terms_.boldness, 1.0);
+      bounds_.scale = min(1.02 * bounds_.scale, 1.0);
       return false;
     }
-    terms_ = {pose, pivot, shift, turn, terms_.boldness};
+    bounds_ = {pose, pivot, shift, turn, bounds_.scale};
     make();
-    if (list_.count < ContactCache::kCapacity / 3)
-      terms_.boldness = min(1.25 * terms_.boldness, 1.0);
-    if (list_.count <= ContactCache::kCapacity) return true;
-    terms_ = {.boldness = max(0.5 * terms_.boldness, 0.01),
-              .wait = kFewestSubsteps / terms_.boldness};
+    if (cache_.count < ContactCache::kCapacity / 3) bounds_.scale = min(1.25 * bounds_.scale, 1.0);
+    if (cache_.count <= ContactCache::kCapacity) return true;
+    bounds_ = {.scale = max(0.5 * bounds_.scale, 0.01), .wait = kFewestSubsteps / bounds_.scale};
     return false;
   }
 
   // The count exceeds the capacity if they do not all fit.
   SCREE_OUTLINED void make() const {
-    const PosedHull block{hull_, terms_.pose};
-    const double longest = norm(terms_.pivot - terms_.pose.position) + hull_.outer_radius;
+    const PosedHull block{hull_, bounds_.pose};
+    const double longest = norm(bounds_.pivot - bounds_.pose.position) + hull_.outer_radius;
     const Motion still;
-    SweptHull course(block, still, 0, 0);
+    SweptHull swept(block, still, 0, 0);
     const auto is_clear = [&](const auto& patch, Vec3 centre, double radius) {
-      course.narrow(skin_ + bumps_ +
-                    terms_.pad(min(norm(centre - terms_.pivot) + radius, longest)));
-      return course.is_clear(patch, centre, radius <= hull_.outer_radius);
+      swept.narrow(skin_ + bumps_ +
+                   bounds_.pad(min(norm(centre - bounds_.pivot) + radius, longest)));
+      return swept.is_clear(patch, centre, radius <= hull_.outer_radius);
     };
-    list_.count = 0;
+    cache_.count = 0;
     terrain_.search(
-        block.pose.position, square(hull_.outer_radius + skin_ + bumps_ + terms_.pad(longest)),
+        block.pose.position, square(hull_.outer_radius + skin_ + bumps_ + bounds_.pad(longest)),
         [&](double /*distance_squared*/, const BoundingDisc& disc) {
-          return list_.count > ContactCache::kCapacity ||
+          return cache_.count > ContactCache::kCapacity ||
                  (is_worth_testing(disc, hull_) &&
                   is_clear(disc, disc.centre, disc.radius + disc.thickness));
         },
@@ -103,25 +102,25 @@ class ContactCacheBuilder {
 
  private:
   SCREE_INLINE void add(FeaturePair pair, double gap, double lever) const {
-    if (gap > terms_.pad(lever)) return;
+    if (gap > bounds_.pad(lever)) return;
     pair.gap = static_cast<float>(gap - 1e-6 * fabs(gap));
     pair.lever = static_cast<float>(1.000001 * lever);
-    if (list_.count < ContactCache::kCapacity) list_.pairs[list_.count] = pair;
-    ++list_.count;
+    if (cache_.count < ContactCache::kCapacity) cache_.pairs[cache_.count] = pair;
+    ++cache_.count;
   }
 
   SCREE_FUNCTION void add_pairs(const PosedHull& part, FeaturePair pair,
                                 const Triangle& facet) const {
     const Hull& hull = part.hull;
-    const Vec3 up = facet.normal * part.pose.rotation, pivot = part.pose.to_body(terms_.pivot);
+    const Vec3 up = facet.normal * part.pose.rotation, pivot = part.pose.to_body(bounds_.pivot);
     const double level = facet.height(part.pose.position) - skin_;
-    const double farthest = bumps_ + terms_.pad(norm(pivot) + hull.outer_radius);
+    const double farthest = bumps_ + bounds_.pad(norm(pivot) + hull.outer_radius);
     VertexSet low;
     for (pair.own = 0; pair.own < hull.vertex_count; ++pair.own) {
       const Vec3 vertex = hull.vertices[pair.own];
       const double gap = level + dot(up, vertex);
       if (gap > farthest) continue;
-      const double lever = norm(vertex - pivot), pad = terms_.pad(lever);
+      const double lever = norm(vertex - pivot), pad = bounds_.pad(lever);
       if (gap <= pad) low.add(pair.own);
       if (gap > pad + bumps_) continue;
       const Vec3 point = part.pose.to_world(vertex);
@@ -131,11 +130,11 @@ class ContactCacheBuilder {
     }
     for (int k = 0; k < 3 && low.any(); ++k) {
       if (!terrain_.is_exposed(pair.facet, facet, k)) continue;
-      const Segment ridge = part.to_body(facet.edge(k));
-      const double pad = terms_.pad(
-          min(sqrt(max(norm_squared(ridge.from - pivot), norm_squared(ridge.to - pivot))),
-              norm(pivot) + hull.outer_radius));
-      const SegmentGaps gaps = gaps_of(hull, ridge);
+      const Segment terrain_edge = part.to_body(facet.edge(k));
+      const double pad = bounds_.pad(min(
+          sqrt(max(norm_squared(terrain_edge.from - pivot), norm_squared(terrain_edge.to - pivot))),
+          norm(pivot) + hull.outer_radius));
+      const SegmentGaps gaps = gaps_of(hull, terrain_edge);
       if (gaps.whole > pad + skin_) continue;
       add_corner(pair, k, facet.corner(k), gaps.from - skin_);
       add_corner(pair, k + 1, facet.corner(k + 1), gaps.to - skin_);
@@ -143,23 +142,23 @@ class ContactCacheBuilder {
       pair.side = static_cast<std::uint8_t>(k);
       low.each_edge(hull, [&](int e) {
         const Segment own = edge_of(hull, hull.edges[e]);
-        const double gap = distance_between(own, ridge) - skin_;
+        const double gap = distance_between(own, terrain_edge) - skin_;
         if (gap > pad) return;
         pair.own = e;
         const auto farther = [&](const Segment& s) {
           return max(norm_squared(s.from - pivot), norm_squared(s.to - pivot));
         };
-        add(pair, gap, sqrt(min(farther(own), farther(ridge))));
+        add(pair, gap, sqrt(min(farther(own), farther(terrain_edge))));
       });
     }
   }
 
-  // Several edges lead to each corner.
+  // Several edges lead to each corner, but it is listed once.
   SCREE_FUNCTION void add_corner(FeaturePair pair, int k, Vec3 corner, double gap) const {
-    const double lever = norm(corner - terms_.pivot);
-    if (gap > terms_.pad(lever)) return;
-    for (int n = 0; n < min(list_.count, int{ContactCache::kCapacity}); ++n) {
-      const FeaturePair& other = list_.pairs[n];
+    const double lever = norm(corner - bounds_.pivot);
+    if (gap > bounds_.pad(lever)) return;
+    for (int n = 0; n < min(cache_.count, int{ContactCache::kCapacity}); ++n) {
+      const FeaturePair& other = cache_.pairs[n];
       if (other.kind == FeaturePair::kFaceOnCorner && other.part == pair.part &&
           (other.facet < kNoFacet) == (pair.facet < kNoFacet) &&
           fabs(other.lever - lever) < 1e-5 * lever + 1e-9 &&
@@ -171,26 +170,27 @@ class ContactCacheBuilder {
     add(pair, gap, lever);
   }
 
-  ContactCache& list_;
-  CacheBounds& terms_;
+  ContactCache& cache_;
+  CacheBounds& bounds_;
   const Hull& hull_;
   const TerrainView& terrain_;
   double skin_, bumps_;
 };
 
-template <class Sink>
-SCREE_FUNCTION void collide_cached(const PosedHull& block, const ContactCache& list,
-                                   const Drift& drift, const TerrainQuery& probe, Sink& sink) {
-  for (int n = 0; n < list.count; ++n) {
-    const FeaturePair& pair = list.pairs[n];
+template <class Listener>
+SCREE_FUNCTION void collide_cached(const PosedHull& block, const ContactCache& cache,
+                                   const Drift& drift, const TerrainQuery& query,
+                                   Listener& listener) {
+  for (int n = 0; n < cache.count; ++n) {
+    const FeaturePair& pair = cache.pairs[n];
     if (pair.gap > drift.shift + drift.turn * pair.lever) continue;
     const bool is_whole = block.hull.part_count == 0;
     const Hull& hull = is_whole ? block.hull : block.hull.parts[pair.part];
     const Pose part_pose =
         is_whole ? Pose{} : Pose{block.pose.to_world(hull.centre), block.pose.rotation};
     const PosedHull part{hull, is_whole ? block.pose : part_pose};
-    const Triangle facet = probe.terrain.triangle(pair.facet);
-    const FacetCollider<Sink> touches(part, pair.facet, facet, probe, sink);
+    const Triangle facet = query.terrain.triangle(pair.facet);
+    const FacetCollider<Listener> touches(part, pair.facet, facet, query, listener);
     if (pair.kind == FeaturePair::kVertexOnFacet) {
       if (facet.height(part.pose.position) > 0) touches.vertex_on(pair.own);
     } else if (pair.kind == FeaturePair::kFaceOnCorner) {

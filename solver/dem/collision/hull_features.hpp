@@ -1,4 +1,4 @@
-// Quick questions about which of a hull's features can be near something.
+// Cheap tests that rule out most of a hull's edges and vertices.
 #pragma once
 
 #include <cstdint>
@@ -30,7 +30,7 @@ class VertexSet {
   SCREE_INLINE bool meets(const HullEdge& edge) const {
     return ((bits_ >> (edge.from & 63) | bits_ >> (edge.to & 63)) & 1) != 0;
   }
-  // Without a branch for each, which could not be predicted.
+  // It avoids a branch for each edge, which could not be predicted.
   SCREE_INLINE void list_edges(const Hull& hull) {
     int count = 0, e = 0;
     for (; e < hull.edge_count && count < kListed; ++e) {
@@ -46,7 +46,7 @@ class VertexSet {
   int edges_[kListed];
 };
 
-// No more than the distances of a segment's ends, and of all of it, from a polyhedron.
+// Lower bounds on the distance from a polyhedron to a segment's ends, and to all of it.
 struct SegmentGaps {
   double from, to, whole;
 };

@@ -7,8 +7,8 @@
 
 namespace scree::dem {
 
-// For an impact on this ground. If that sinks the block, the terrain is lower for it by the scar's
-// depth until it is clear of the true surface again.
+// Returns true if an impact on this ground sinks the block. The terrain is then lower for it by the
+// scar's depth, until it is clear of the true surface again (Lu et al. 2019).
 SCREE_FUNCTION bool start_scar(Block& block, const Hull& hull, const Ground& ground, Vec3 normal) {
   constexpr double kShallowest = 0.01;  // of the inner radius
   if (ground.scar_strength <= 0 || block.is_sunk()) return false;
@@ -31,44 +31,44 @@ SCREE_FUNCTION double climb_out(Block& block, Vec3 gravity, double substep) {
 }
 
 // Ends the scar if the block has left it. Returns the soil's drag, in 1/m.
-SCREE_OUTLINED double plough(Block& block, const PosedHull& solid, const WorldView& around,
+SCREE_OUTLINED double plough(Block& block, const PosedHull& posed, const WorldView& world,
                              double substep) {
-  const Hull& hull = solid.hull;
-  const SignedDistance surface = around.terrain.signed_distance_two_sided(block.position);
-  const Vec3 up = surface.normal * solid.pose.rotation;
-  const double clear = 2 * skin_of(hull) + around.tallest_bump;
+  const Hull& hull = posed.hull;
+  const SignedDistance surface = world.terrain.signed_distance_two_sided(block.position);
+  const Vec3 up = surface.normal * posed.pose.rotation;
+  const double clear = 2 * skin_of(hull) + world.tallest_bump;
   if (surface.distance + hull.lowest(up) > clear &&
-      !comes_within(solid, around.terrain, skin_of(hull), clear)) {
+      !comes_within(posed, world.terrain, skin_of(hull), clear)) {
     block.sink = {};
     return 0;
   }
-  const Ground& ground = around.terrain.ground_at(surface.piece, block.position);
-  if (ground.scar_strength <= 0) return climb_out(block, around.gravity, substep);
+  const Ground& ground = world.terrain.ground_at(surface.piece, block.position);
+  if (ground.scar_strength <= 0) return climb_out(block, world.gravity, substep);
   const double midway = surface.distance + 0.5 * substep * dot(block.velocity, surface.normal);
-  const Vec3 heading = unit(block.velocity) * solid.pose.rotation;
+  const Vec3 heading = unit(block.velocity) * posed.pose.rotation;
   return scar_resistance(ground, buried_area(hull, up, midway, heading)) / block.mass;
 }
 
-// In 1/s. Where forests overlap, the densest holds.
-SCREE_OUTLINED double canopy_drag(const Block& block, const WorldView& around) {
+// Returns the drag in 1/s. Where forests overlap, the densest holds.
+SCREE_OUTLINED double canopy_drag(const Block& block, const WorldView& world) {
   double drag = 0, height = -kInfinity;
-  around.map_features.forests.each_around(plan(block.position), [&](int forest) {
-    if (height == -kInfinity) height = plumb_height(block, block.position, around);
-    const Canopy& canopy = around.map_features.canopies[forest];
+  world.map_features.forests.each_around(plan(block.position), [&](int forest) {
+    if (height == -kInfinity) height = plumb_height(block, block.position, world);
+    const Canopy& canopy = world.map_features.canopies[forest];
     if (height < canopy.height) drag = max(drag, canopy.drag);
   });
   return drag / block.mass;
 }
 
-// The velocity that both leave of `velocity`, in a substep.
-SCREE_INLINE Vec3 braked(Vec3 velocity, Block& block, const PosedHull& solid,
-                         const WorldView& around, double substep) {
+// Returns the velocity after both kinds of drag have acted for a substep.
+SCREE_INLINE Vec3 apply_soft_drag(Vec3 velocity, Block& block, const PosedHull& posed,
+                                  const WorldView& world, double substep) {
   if (block.is_sunk()) {
-    const double drag = plough(block, solid, around, substep);
+    const double drag = plough(block, posed, world, substep);
     velocity = velocity / (1 + 0.5 * drag * norm(velocity) * substep);
   }
-  if (around.map_features.forests.empty()) return velocity;
-  const double drag = canopy_drag(block, around);
+  if (world.map_features.forests.empty()) return velocity;
+  const double drag = canopy_drag(block, world);
   return drag > 0 ? exp(-drag * substep) * velocity : velocity;
 }
 

@@ -4,7 +4,7 @@
 
 namespace scree::dem {
 
-void find_pairs(std::vector<Sphere>& spheres, std::vector<BlockPair>& pairs) {
+void sweep_and_prune(std::vector<Sphere>& spheres, std::vector<BlockPair>& pairs) {
   Box box;
   for (const Sphere& sphere : spheres) box.include(sphere.centre);
   const int axis = longest_axis(box.size());

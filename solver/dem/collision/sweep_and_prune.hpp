@@ -1,4 +1,4 @@
-// Which of some spheres meet, found on the host.
+// A broad phase on the host, for a few blocks or for a check at the start. Crowds use a BVH.
 #pragma once
 
 #include <vector>
@@ -17,7 +17,8 @@ struct BlockPair {
   int first, second;
 };
 
-// Sweeps along the axis on which they are most spread out. The lower id comes first.
-void find_pairs(std::vector<Sphere>& spheres, std::vector<BlockPair>& pairs);
+// Finds the spheres that overlap, by sweeping along the axis on which they are most spread out. The
+// lower id of each pair comes first.
+void sweep_and_prune(std::vector<Sphere>& spheres, std::vector<BlockPair>& pairs);
 
 }  // namespace scree::dem

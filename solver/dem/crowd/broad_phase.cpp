@@ -1,98 +1,174 @@
-#include "scree/solver/dem/crowd/narrow_phase.hpp"
+#include "scree/solver/dem/crowd/broad_phase.hpp"
 
-namespace scree::crowd {
+namespace scree::dem::crowd {
 namespace {
 
-// One block's pairs, while they are checked against its neighbours.
+// Matches one block's manifolds with the neighbours that it has now.
 class PairList {
  public:
-  SCREE_INLINE PairList(const View& view, int id)
-      : view_(view), id_(id), old_count_(view.companies[id].pair_count), count_(old_count_) {
-    for (int slot = 0; slot < old_count_; ++slot) pair(slot).is_near = false;
+  SCREE_INLINE PairList(const CrowdView& view, int a)
+      : view_(view), a_(a), range_(view.manifolds.ranges[a]), count_(range_.count) {
+    for (int n = 1; n < range_.count; ++n) at(n).b = kUnmatched;
   }
-  SCREE_INLINE int count() const { return count_; }
 
-  SCREE_INLINE void note(int other) {
-    const BodyFrame &first = view_.stances[id_], &second = view_.stances[other];
+  SCREE_INLINE void add(int b) {
+    const BodyFrame &first = view_.frames[a_], &second = view_.frames[b];
     const int ours = part_count(*first.hull), theirs = part_count(*second.hull);
-    if (ours * theirs == 1) {
-      note(other, 0);
-      return;
-    }
-    const double travel = view_.balls[id_].radius - first.hull->outer_radius +
-                          view_.balls[other].radius - second.hull->outer_radius;
+    if (ours * theirs == 1) return add(b, 0);
+    const double travel = view_.spheres[a_].radius - first.hull->outer_radius +
+                          view_.spheres[b].radius - second.hull->outer_radius;
     for (int parts = 0; parts < ours * theirs; ++parts) {
-      const Hull &a = part_of(*first.hull, parts / theirs),
-                 &b = part_of(*second.hull, parts % theirs);
-      if (norm_squared(first.pose.to_world(a.centre) - second.pose.to_world(b.centre)) <=
-          square(a.outer_radius + b.outer_radius + travel))
-        note(other, parts);
+      const Hull &one = part_of(*first.hull, parts / theirs),
+                 &other = part_of(*second.hull, parts % theirs);
+      if (norm_squared(first.pose.to_world(one.centre) - second.pose.to_world(other.centre)) <=
+          square(one.outer_radius + other.outer_radius + travel))
+        add(b, parts);
     }
   }
 
-  SCREE_INLINE void drop_the_far() {
-    for (int slot = old_count_ - 1; slot >= 0; --slot) {
-      if (!pair(slot).is_near && slot < --count_) pair(slot) = pair(count_);
+  SCREE_INLINE bool fits() const { return count_ <= range_.capacity; }
+  // Moves the old manifolds to a place with room for the new ones. Returns false if there is none.
+  SCREE_INLINE bool grow() {
+    const int first = view_.manifolds.pool.allocate(count_);
+    if (first < 0) return false;
+    for (int n = 0; n < range_.count; ++n) view_.manifolds.pool[first + n] = at(n);
+    range_.first = first, range_.capacity = count_;
+    return true;
+  }
+  SCREE_INLINE void drop_unmatched() {
+    for (int n = range_.count - 1; n > 0; --n) {
+      if (at(n).b == kUnmatched && n < --count_) at(n) = at(count_);
     }
-    view_.companies[id_].pair_count = count_;
+    range_.count = count_;
   }
 
  private:
-  SCREE_INLINE PairManifold& pair(int slot) const { return view_.pair(id_, slot); }
+  static constexpr int kUnmatched = -2;
 
-  SCREE_INLINE void note(int other, int parts) {
-    for (int slot = 0; slot < old_count_; ++slot) {
-      if (pair(slot).other != other || pair(slot).parts != parts) continue;
-      pair(slot).is_near = true;
+  SCREE_INLINE ContactManifold& at(int n) const { return view_.manifolds.pool[range_.first + n]; }
+
+  SCREE_INLINE void add(int b, int parts) {
+    const int id = view_.spheres[b].id;
+    for (int n = 1; n < range_.count; ++n) {
+      if (at(n).other != id || at(n).parts != parts) continue;
+      at(n).b = b;
       return;
     }
-    int slot = count_++;
-    if (slot >= view_.slots) return;
-    PairManifold& fresh = pair(slot);
-    fresh.count = 0, fresh.reach = 0, fresh.normal_force = 0, fresh.normal = {};
-    fresh.is_near = true, fresh.is_bonded = false;
-    // New ones go by id, so that the tree's order leaves no trace.
-    for (; slot > old_count_ && pair(slot - 1).other > other; --slot)
-      pair(slot).other = pair(slot - 1).other, pair(slot).parts = pair(slot - 1).parts;
-    pair(slot).other = other, pair(slot).parts = parts;
+    int n = count_++;
+    if (n >= range_.capacity) return;
+    // New ones are sorted by id, so that no result depends on the order within the tree.
+    for (; n > range_.count && at(n - 1).other > id; --n) at(n) = at(n - 1);
+    at(n) = {.other = id, .parts = parts, .b = b};
   }
 
-  const View& view_;
-  int id_, old_count_, count_;
+  const CrowdView& view_;
+  int a_;
+  ManifoldRange& range_;
+  int count_;
 };
+
+SCREE_INLINE void find_neighbours(const CrowdView& view, int a, const DynamicBvhView& own,
+                                  const DynamicBvhView& ghosts, PairList& pairs) {
+  const BoundingSphere sphere = view.spheres[a];
+  const int level = view.wake_levels[a] - 1;
+  Surroundings& near = view.surroundings[a];
+  int count = 0;
+  for (int tree = 0; tree < 2; ++tree) {
+    (tree == 0 ? own : ghosts).each_candidate(sphere.box(), [&](int b) {
+      const BoundingSphere& next = view.spheres[b];
+      if (b == a ||
+          norm_squared(next.centre - sphere.centre) > square(next.radius + sphere.radius) ||
+          view.wake_levels[b] == kGone)
+        return;
+      if (count < Surroundings::kListed) near.neighbours[count] = b;
+      ++count;
+      raise_to(view.incoming_levels[b], level);
+      if (sphere.size < next.size ||
+          (sphere.size == next.size && sphere.size < kInfinity && sphere.id < next.id))
+        pairs.add(b);
+    });
+  }
+  near.neighbour_count = count;
+}
+
+// A block may join a small island if this rank moves it, and no bond or other block bears on it.
+SCREE_INLINE bool is_free(const CrowdView& view, int i) {
+  if (i >= view.own_count || view.wake_levels[i] <= kFringe ||
+      view.surroundings[i].neighbour_count > Surroundings::kListed)
+    return false;
+  for (int n = 0; n < view.manifolds.count(i); ++n) {
+    const ContactManifold& manifold = view.manifolds.of(i, n);
+    if (manifold.bond >= 0 || (n > 0 && manifold.normal_force > 0)) return false;
+  }
+  return true;
+}
+
+// Searches breadth first from a block that moves. The island is empty if it does not qualify.
+SCREE_INLINE SmallIsland small_island_of(const CrowdView& view, int start, int max_members) {
+  constexpr double kFast = 0.2;  // m/s; slower blocks gain nothing from their exact time of impact
+  SmallIsland island{1, {start}};
+  bool is_fast = false;
+  for (int m = 0; m < island.count; ++m) {
+    const int i = island.members[m];
+    if (view.spheres[i].size == kInfinity) {
+      if (view.bodies.blocks[i].rest_time == 0) return {};
+      continue;
+    }
+    if (!is_free(view, i)) return {};
+    is_fast = is_fast || norm_squared(view.frames[i].start.velocity) > square(kFast);
+    for (int n = 0; n < view.surroundings[i].neighbour_count; ++n) {
+      const int next = view.surroundings[i].neighbours[n];
+      int known = 0;
+      while (known < island.count && island.members[known] != next) ++known;
+      if (known < island.count) continue;
+      if (island.count == max_members) return {};
+      island.members[island.count++] = next;
+    }
+  }
+  return is_fast ? island : SmallIsland{};
+}
+
+// Puts the free blocks first, and sorts each kind by id.
+SCREE_INLINE void sort_members(const CrowdView& view, SmallIsland& island) {
+  const auto key = [&](int i) {
+    return view.spheres[i].id + (view.spheres[i].size == kInfinity ? 1e10 : 0);
+  };
+  for (int m = 1; m < island.count; ++m) {
+    const int member = island.members[m];
+    int n = m;
+    for (; n > 0 && key(island.members[n - 1]) > key(member); --n)
+      island.members[n] = island.members[n - 1];
+    island.members[n] = member;
+  }
+}
 
 }  // namespace
 
-void broad_phase(const Space& space, const View& view, const Array<int>& ids,
-                 const DynamicBvhView& own, const DynamicBvhView& ghosts, int* heard, int* wanted) {
-  parallel_for(
-      space, "scree::crowd::broad_phase", static_cast<int>(ids.size()), KOKKOS_LAMBDA(int i) {
-        const int id = ids(i), told = view.wake_levels[id] - 1;
-        const BoundingSphere ball = view.balls[id];
-        const int ahead = ids(min(i + 1, static_cast<int>(ids.size()) - 1));
-        for (int slot = 0; kRunsOnHost && slot < view.companies[ahead].pair_count; ++slot)
-          prefetch(&view.pair(ahead, slot));
-        PairList list(view, id);
-        bool is_lone = true;
-        for (int tree = 0; tree < 2; ++tree) {
-          (tree == 0 ? own : ghosts).each_candidate(ball.box(), [&](int other) {
-            const BoundingSphere& next = view.balls[other];
-            if (other == id ||
-                norm_squared(next.centre - ball.centre) > square(next.radius + ball.radius))
-              return;
-            is_lone = false;
-            raise_to(heard[other], told);
-            if (ball.size < next.size ||
-                (ball.size == next.size && ball.size < kInfinity && id < other))
-              list.note(other);
-          });
+void broad_phase(const Space& space, const CrowdView& view, const Array<int>& list,
+                 const DynamicBvhView& own, const DynamicBvhView& ghosts) {
+  for_blocks(
+      space, "scree::dem::crowd::broad_phase", list, KOKKOS_LAMBDA(int a) {
+        for (;;) {
+          PairList pairs(view, a);
+          find_neighbours(view, a, own, ghosts, pairs);
+          if (pairs.fits()) return pairs.drop_unmatched();
+          if (!pairs.grow()) return;
         }
-        view.companies[id].is_lone = is_lone;
-        if (list.count() > view.slots)
-          raise_to(*wanted, list.count());
-        else
-          list.drop_the_far();
       });
 }
 
-}  // namespace scree::crowd
+void find_small_islands(const Space& space, const CrowdView& view, const Array<int>& list,
+                        int max_members, DualArray<SmallIsland>& islands) {
+  collect(
+      space, "scree::dem::crowd::find_small_islands", static_cast<int>(list.size()), islands,
+      KOKKOS_LAMBDA(int n, const Appender<SmallIsland>& append) {
+        const int i = list(n);
+        SmallIsland island;
+        if (view.spheres[i].size < kInfinity) island = small_island_of(view, i, max_members);
+        view.surroundings[i].in_small_island = island.count > 0;
+        sort_members(view, island);
+        if (island.count > 0 && island.members[0] == i) append(island);
+      });
+}
+
+}  // namespace scree::dem::crowd

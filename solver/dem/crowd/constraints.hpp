@@ -1,98 +1,93 @@
-// A step's contacts, laid out for sweeps. No block that moves is twice in a colour, so a colour is
-// one kernel.
+// The constraints of one step of a crowd, sorted by graph colouring. No moving block is twice in a
+// colour, so one kernel can solve a whole colour in parallel.
 #pragma once
 
-#include "scree/solver/dem/crowd/state.hpp"
+#include "scree/solver/dem/constraints/contact_constraint.hpp"
+#include "scree/solver/dem/crowd/crowd_view.hpp"
 #include "scree/solver/terrain/world.hpp"
 
-namespace scree::crowd {
+namespace scree::dem::crowd {
 
-// All that acts between a Pair, or in a Footing.
+// All the constraints of one manifold.
 struct ManifoldConstraint {
-  int first, second;
-  int slot;  // of the pair
-  int row_count, first_row;
-  int joint;  // negative if it has none
+  int a, b;
+  int manifold;  // index into the pool
+  int first_row;
+  int bond;  // index into the bond constraints, or -1
+  short row_count;
+  bool moves_a, moves_b;
+  bool is_isolated = false;  // Its moving blocks have no other constraint.
+  bool has_rolling = false, is_struck = false;
 };
 
-// One spot.
-struct ContactConstraint {
-  Vec3 arm_a, arm_b, normal;
-  Vec3 impulse;   // on the first
-  double target;  // m/s, the least at which they must part
-  double normal_mass, tangent_mass, friction;
-  Vec3 response;  // the relative velocity that a unit push gives
-  double gap, restitution;
+// A point may approach by its gap within the step, which makes the contact speculative.
+struct ContactRow : ContactConstraint {
+  double gap;
 };
 
-// An anchor, a bond, or resistance to rolling.
-struct Joint {
+// It holds the relative motion at zero, up to a limit on its force and on its torque.
+struct BondConstraint {
   Vec3 arm_a, arm_b, impulse, moment;
-  Vec3 drift;  // of a bond's ends, which move in straight lines, beyond what it has yielded
+  Vec3 error;  // how far its ends have drifted apart, beyond what it has yielded
   Sym3 mass, inertia;
-  double most_impulse, most_moment;
-  double lever;  // m; the link's normal impulse times this adds to the moment's limit
-};
-
-// The impact of a link, if its `approach` is positive.
-struct Hit {
-  double approach, absorbed;  // m/s and J
-  Vec3 point;
-  Vec3 closing;  // the first's velocity against the second's
+  double max_impulse, max_moment;
 };
 
 struct ConstraintView {
-  const ManifoldConstraint* links;
-  ContactConstraint* rows;
-  Joint* joints;
+  ManifoldConstraint* manifolds;
+  ContactRow* rows;
+  RollingConstraint* rolling;  // one for each manifold
+  BondConstraint* bonds;
   int count;
-  bool looks_ahead;  // to fetch memory before it is needed
+  bool prefetches;
 
-  SCREE_INLINE const ManifoldConstraint& ahead_of(int link) const {
-    return links[min(link + 12, count - 1)];
+  SCREE_INLINE const ManifoldConstraint& ahead_of(int m) const {
+    return manifolds[min(m + 12, count - 1)];
+  }
+  SCREE_INLINE ContactRow& row(const ManifoldConstraint& c, int r) const {
+    return rows[c.first_row + r];
   }
 };
 
+SCREE_INLINE double approach_at_start(const CrowdView& view, const ManifoldConstraint& c,
+                                      const ContactRow& row) {
+  return -dot(row.relative_velocity(view.frames[c.a].start, view.frames[c.b].start), row.normal);
+}
+
 class Constraints {
  public:
-  // Those that find no other colour have this one, and take turns. The footings come last.
-  static constexpr int kCrowded = 63, kFootings = 64;
+  // What finds no free colour goes to kOverflow, and is solved in one thread. The ground comes
+  // last, so that no iteration ends with a block pressed into it.
+  static constexpr int kOverflow = 63, kGroundColour = 64;
 
-  void collect(const Space& space, const View& view, const Array<int>& ids,
-               std::span<const int> wake_levels);
-  // With the impulses of the forces that the contacts last had.
-  void prepare(const Space& space, const View& view, const WorldView& around);
-  // Hands the forces back. Those that the next step starts from leave out the impacts.
-  void keep_forces(const Space& space, const View& view) const;
-  void keep_lasting_forces(const Space& space, const View& view, const WorldView& around,
-                           bool is_first_step) const;
+  // Finds and colours the listed blocks' manifolds that can act. `body_count` includes the ghosts.
+  void build(const Space& space, const CrowdView& view, const Array<int>& list, int body_count);
+  // Computes the rows, with the impulses that the contacts' last forces would give.
+  void prepare(const Space& space, const CrowdView& view, const WorldView& world) const;
+  // Hands the forces back to the manifolds, for the next warm start.
+  void store_forces(const Space& space, const CrowdView& view) const;
+  // After that, at the end of the solve: takes impacts out of those forces, and lets bonds yield.
+  void finish(const Space& space, const CrowdView& view, const WorldView& world,
+              bool is_first_step) const;
 
-  const std::vector<ManifoldConstraint>& all() const { return sorted_.host; }
-  ConstraintView on_device() const {
+  const std::vector<ManifoldConstraint>& on_host() const { return sorted_.host; }
+  ConstraintView view() const {
     constexpr int kFitInCache = 4000;
-    return {sorted_.device().data(), rows_.data(), joints_.data(), sorted_.size(),
-            kRunsOnHost && sorted_.size() > kFitInCache};
+    return {sorted_.device().data(), rows_.data(),   rolling_.data(),
+            bonds_.data(),           sorted_.size(), kRunsOnHost && sorted_.size() > kFitInCache};
   }
   int start(int colour) const { return starts_[colour]; }
 
  private:
-  void colour(std::span<const int> wake_levels);
+  void colour(int body_count);
 
   DualArray<ManifoldConstraint> found_, sorted_;
-  Array<ContactConstraint> rows_;
-  Array<Joint> joints_;
-  std::array<int, kFootings + 2> starts_{};
-  std::vector<std::uint64_t> taken_;  // the colours at each block
+  Array<ContactRow> rows_;
+  Array<RollingConstraint> rolling_;
+  Array<BondConstraint> bonds_;
+  std::array<int, kGroundColour + 2> starts_{};
+  std::vector<std::uint64_t> colours_at_;  // a bit for each colour that a block has
+  std::vector<int> degrees_;
 };
 
-SCREE_INLINE Vec3 relative_velocity(const ContactConstraint& row, const Twist& first,
-                                    const Twist& second) {
-  return first.at(row.arm_a) - second.at(row.arm_b);
-}
-
-// A slower approach is no impact. It would not bounce clear of the skin, or it is gravity's doing.
-SCREE_INLINE double least_impact(const View& view, int id, Vec3 gravity) {
-  return sqrt(2 * norm(gravity) * skin_of(*view.stances[id].hull)) + 1e-3;
-}
-
-}  // namespace scree::crowd
+}  // namespace scree::dem::crowd

@@ -1,26 +1,24 @@
-// The kernels that solve a crowd's contacts, by projected Gauss-Seidel with a round Coulomb cone.
+// The contact solver of a crowd: projected Gauss-Seidel, with one kernel for each colour.
 #pragma once
 
 #include "scree/solver/dem/crowd/constraints.hpp"
 
-namespace scree::crowd {
+namespace scree::dem::crowd {
 
-// Gives the blocks the impulses that the links start with.
-void warm_start(const Space& space, const View& view, const Constraints& links);
+// Applies the impulses that the constraints start with.
+void warm_start(const Space& space, const CrowdView& view, const Constraints& constraints);
 
-// Skips the links whose blocks have been still since the last sweep. Sets `stirred` to the sweep's
-// number if it changes a velocity by more than `tolerance`.
-void sweep(const Space& space, const View& view, const Constraints& links, int number,
-           double tolerance, int* stirred);
+struct Iteration {
+  int number;
+  int isolated_repeats;   // An isolated manifold is solved this often at once, as that is cheap.
+  int* last_unconverged;  // It is raised to `number` if any velocity still changes.
+};
 
-// Shifts the blocks out of each other. Their velocities stay, so nothing is thrown.
-void separate(const Space& space, const View& view, const Constraints& links);
+// Skips the manifolds whose blocks have not changed since the iteration before.
+void solve_velocities(const Space& space, const CrowdView& view, const Constraints& constraints,
+                      const Iteration& iteration);
 
-// Once the blocks have closed their gaps: aims the spots that were struck at their rebound.
-void apply_restitution(const Space& space, const View& view, const Constraints& links,
-                       Vec3 gravity);
+// Shifts the blocks out of each other. It leaves their velocities alone, so nothing is thrown.
+void correct_positions(const Space& space, const CrowdView& view, const Constraints& constraints);
 
-void find_hits(const Space& space, const View& view, const Constraints& links, Vec3 gravity,
-               const Array<Hit>& hits);
-
-}  // namespace scree::crowd
+}  // namespace scree::dem::crowd

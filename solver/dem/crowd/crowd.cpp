@@ -1,237 +1,274 @@
 #include "scree/solver/dem/crowd/crowd.hpp"
 
-#include <algorithm>
+#include <numeric>
 
+#include "scree/solver/dem/crowd/broad_phase.hpp"
+#include "scree/solver/dem/crowd/contact_solver.hpp"
+#include "scree/solver/dem/crowd/integrate.hpp"
 #include "scree/solver/dem/crowd/narrow_phase.hpp"
+#include "scree/solver/dem/crowd/sleep.hpp"
 
-namespace scree::crowd {
+namespace scree::dem::crowd {
 namespace {
 
-// Steps between two dealings of the blocks to the ranks, and two builds of the tree.
-constexpr int kDealEvery = 16;
-constexpr int kFewestSlots = 12;
-
-bool is_loaded(const Block& block) {
-  return norm_squared(block.load.force) + norm_squared(block.load.torque) > 0;
-}
+// The steps between two rebalancings of the ranks, and between two builds of the BVH.
+constexpr int kRebuildEvery = 16;
 
 struct BoxOfSphere {
   const BoundingSphere* spheres;
 
-  SCREE_INLINE Box operator()(int id) const { return spheres[id].box(); }
+  SCREE_INLINE Box operator()(int i) const { return spheres[i].box(); }
 };
 
-void rebuild(DynamicBvh& tree, std::span<const int> ids, std::span<const BoundingSphere> spheres) {
-  std::vector<Vec3> centres(ids.size());
-  std::ranges::transform(ids, centres.begin(), [&](int id) { return spheres[id].centre; });
-  tree.build(centres, ids);
+template <class T>
+auto on_host(const Array<T>& array, int first, int end) {
+  return Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(),
+                                             Kokkos::subview(array, std::pair(first, end)));
+}
+
+Array<int> list_range(int first, int end, DualArray<int>& list) {
+  list.host.resize(end - first);
+  std::iota(list.host.begin(), list.host.end(), first);
+  return list.to_device();
+}
+
+void rebuild(DynamicBvh& tree, const Array<BoundingSphere>& spheres, int first, int end) {
+  const auto listed = on_host(spheres, first, end);
+  std::vector<Vec3> centres(end - first);
+  std::vector<int> indices(end - first);
+  for (int i = first; i < end; ++i)
+    centres[i - first] = listed(i - first).centre, indices[i - first] = i;
+  tree.build(centres, indices);
 }
 
 }  // namespace
 
-Crowd::Crowd(dem::BlockSet& set, std::span<const BlockRelease> releases, const RunSettings& run,
+Crowd::Crowd(BlockSet& set, std::span<const BlockRelease> releases, const RunSettings& run,
              const Communicator& ranks)
     : set_(set),
       ranks_(ranks),
-      sweeps_(static_cast<int>(run.sweeps)),
+      iterations_(static_cast<int>(run.sweeps)),
       may_sleep_(run.may_sleep),
-      stores_(set),
-      loads_(releases.size()),
-      is_news_(releases.size()),
-      border_(ranks, owners_),
-      followed_(set, false) {
-  const Space space;
-  stores_.ensure_capacity(space, kFewestSlots);
-  MigrationBuffer anchors;
-  for (int id = 0; id < std::ssize(releases); ++id) {
-    // Even what lies still must find its forces once.
-    stores_.wake_levels.host[id] = releases[id].is_fixed ? 0 : kSlow;
-    if (releases[id].anchor.holds())
-      anchors.owners.push_back({.id = id, .footing = {.anchor = {releases[id].anchor}}});
+      partition_(ranks),
+      ghosts_(ranks),
+      islands_(set, false),
+      before_observing_(set.hulls, set.bodies.has_barriers()) {
+  for (const Block& block : set.bodies.blocks()) {
+    partition_cell_ += std::cbrt(block.volume) / set.bodies.size();
+    const Strength& anchor = releases[block.id].anchor;
+    if (anchor.holds()) anchors_.push_back({block.id, {anchor}});
   }
-  stores_.unpack(space, anchors);
-  owners_ = divided();
-  list_own();
 }
 
-std::optional<int> Crowd::step(const Space& space, double time, double dt) {
-  if (!ranks_.any(find_active())) {
-    at_rest_ = true;
-    return std::nullopt;
+std::optional<StepFailure> Crowd::step(const Space& space, double time, double dt) {
+  dt_ = dt;
+  if (!is_started_) rebalance(space);
+  wake_moving_blocks(space, view(), may_sleep_);
+  list_awake(space, view(), set_.bodies.size(), awake_);
+  if (!ranks_.any(awake_.size() > 0)) return finish(space, std::nullopt);
+  if (steps_ > 0 && steps_ % kRebuildEvery == 0) {
+    rebalance(space);
+    list_awake(space, view(), set_.bodies.size(), awake_);
   }
-  if (steps_ % kDealEvery == 0) {
-    deal(space);
-    find_active();
-  }
-  prepare_bodies(space, dt);
-  wake(space, dt);
-  solve(space, dt);
-  if (set_.watch.slowest_impact < kInfinity) note_impacts(space, time, dt);
-  const std::optional<int> failed = move_all(space, time, dt);
-  settle();
+
+  prepare_bodies(space);
+  find_pairs(space);
+  solve_contacts(space);
+  resolve_impacts(space, time);
+  const std::optional<StepFailure> failure = move(space, time);
+  block_steps_ += update_wake_levels(space, view(), own_awake(), may_sleep_);
   ++steps_;
-  return agree(failed);
+  return finish(space, failure);
 }
 
-// Returns whether this rank has any.
-bool Crowd::find_active() {
-  std::vector<int>& wake_levels = stores_.wake_levels.host;
-  active_.host.clear();
-  for (const int id : own_) {
-    const Block& block = set_.blocks.host[id];
-    if (block.is_fixed ? block.calm == 0 : !may_sleep_ || is_loaded(block))
-      wake_levels[id] = max(wake_levels[id], block.is_fixed ? kFast : kSlow);
-    if (wake_levels[id] > 0) active_.host.push_back(id);
-  }
-  return !active_.host.empty();
+CrowdView Crowd::view() const {
+  return {.bodies = set_.bodies.view(Side::kDevice),
+          .own_count = set_.bodies.size(),
+          .manifolds = manifolds_.view(),
+          .states = states_.data(),
+          .surroundings = surroundings_.data(),
+          .wake_levels = wake_levels_.data(),
+          .incoming_levels = incoming_levels_.data(),
+          .spheres = spheres_.data(),
+          .step_motions = step_motions_.data(),
+          .frames = frames_.data() + 1,
+          .compressed = compressed_.data() + 1,
+          .solver_bodies = solver_bodies_.data() + 1,
+          .changed = changed_.data() + 1,
+          .dt = dt_};
 }
 
-void Crowd::prepare_bodies(const Space& space, double dt) {
-  set_.blocks.to_device();
-  const View view = stores_.view(dt);
-  chosen_.host = is_stale_ ? own_ : active_.host;
-  update_frames(space, view, chosen_.to_device(), set_.around.gravity);
-  std::vector<BoundingSphere>& balls = stores_.balls.to_host(space);
-  if (is_stale_ || steps_ % kDealEvery == 0) rebuild(own_tree_, own_, balls);
-  is_stale_ = false;
+void Crowd::reserve(int body_count) {
+  if (body_count < static_cast<int>(frames_.size())) return;
+  const int size = body_count + (body_count - set_.bodies.size()) / 4 + body_count / 64 + 1;
+  const auto grow = [size](auto&... arrays) { (Kokkos::resize(arrays, size), ...); };
+  grow(surroundings_, wake_levels_, incoming_levels_, spheres_, step_motions_, frames_, compressed_,
+       solver_bodies_, changed_);
+  Kokkos::deep_copy(Kokkos::subview(changed_, 0), kUnchanged);
+}
+
+Array<int> Crowd::own_awake() const {
+  return Kokkos::subview(awake_.device(), std::pair(0, awake_.size() - ghosts_.count()));
+}
+
+// Updates the frames of the blocks that are awake, and fetches the ghosts.
+void Crowd::prepare_bodies(const Space& space) {
+  const int own = set_.bodies.size();
+  const Vec3 gravity = set_.world.gravity;
+  update_frames(space, view(), is_stale_ ? list_range(0, own, chosen_) : awake_.device(), gravity);
+  if (std::exchange(is_stale_, false) || steps_ % kRebuildEvery == 0)
+    rebuild(own_tree_, spheres_, 0, own);
   if (!is_divided()) return;
 
-  border_.find_ghosts(own_, set_.blocks.host, balls, stores_.wake_levels.host);
-  set_.blocks.to_device();
-  chosen_.host = border_.ghosts();
-  update_frames(space, view, chosen_.to_device(), set_.around.gravity);
-  rebuild(ghost_tree_, border_.ghosts(), balls);
+  {
+    const auto spheres = on_host(spheres_, 0, own);
+    const auto levels = on_host(wake_levels_, 0, own);
+    ghosts_.find({spheres.data(), spheres.size()}, {levels.data(), levels.size()});
+  }
+  set_.bodies.reserve_ghosts(ghosts_.count());
+  reserve(body_count());
+  ghosts_.fetch(space, view());
+  update_frames(space, view(), list_range(own, body_count(), chosen_), gravity);
+  rebuild(ghost_tree_, spheres_, own, body_count());
 }
 
-// Lists the pairs of the active blocks, and then of those that they wake, until no more do.
-void Crowd::wake(const Space& space, double dt) {
-  // A block that is awake passes on a rise of its stir in the next step, unless it is this great.
-  constexpr int kAlarm = 8;
-  std::vector<int>&wake_levels = stores_.wake_levels.host, &heard = stores_.heard.host;
-  const BoxOfSphere boxes{stores_.balls.device().data()};
+// Runs the broad phase on the blocks that are awake, and then on those that they wake in turn.
+void Crowd::find_pairs(const Space& space) {
+  const BoxOfSphere boxes{spheres_.data()};
   const DynamicBvhView own = own_tree_.refit(space, boxes),
                        ghosts = ghost_tree_.refit(space, boxes);
-  const auto rises = [&](int id) {
-    const bool is_due = heard[id] > wake_levels[id] + (wake_levels[id] > kFringe ? kAlarm : 0) &&
-                        stores_.balls.host[id].size < kInfinity;
-    if (is_due) wake_levels[id] = heard[id];
-    return is_due;
-  };
-  std::ranges::fill(heard, 0);
-  for (chosen_.host = active_.host;;) {
-    stores_.wake_levels.to_device();
-    stores_.heard.to_device();
-    for (int wanted = 1; wanted > 0;) {
-      broad_phase(space, stores_.view(dt), chosen_.to_device(), own, ghosts,
-                  stores_.heard.device().data(), flag_.zeroed(space, 1).data());
-      wanted = flag_.to_host(space)[0];
-      stores_.ensure_capacity(space, wanted);
-    }
-    stores_.heard.to_host(space);
-    if (is_divided()) border_.take_greatest(heard);
-    chosen_.host.clear();
-    std::ranges::copy_if(own_, std::back_inserter(chosen_.host), rises);
-    for (const int id : border_.ghosts()) rises(id);
-    if (!ranks_.any(!chosen_.host.empty())) break;
+  for (Array<int> list = awake_.device();; list = chosen_.device()) {
+    do {
+      broad_phase(space, view(), list, own, ghosts);
+    } while (manifolds_.grow_if_full(space));
+    ghosts_.share_incoming_levels(space, view());
+    wake_neighbours(space, view(), body_count(), chosen_);
+    if (!ranks_.any(chosen_.size() > 0)) break;
   }
-  stores_.wake_levels.to_device();
-  active_.host.clear();
-  std::ranges::copy_if(own_, std::back_inserter(active_.host),
-                       [&](int id) { return wake_levels[id] > 0; });
-  local_.host = active_.host;
-  local_.host.insert(local_.host.end(), border_.ghosts().begin(), border_.ghosts().end());
-  active_.to_device();
-  local_.to_device();
+  list_awake(space, view(), body_count(), awake_);
+  // Bonds are made from the manifolds of the first step, so every pair must be in the crowd then.
+  find_small_islands(space, view(), own_awake(), steps_ == 0 ? 1 : SmallIsland::kMaxMembers,
+                     small_islands_);
 }
 
-std::optional<int> Crowd::move_all(const Space& space, double time, double dt) {
-  const View view = stores_.view(dt);
-  const Array<Move> moves = moves_.resize(active_.size());
-  move(space, view, active_.device(), set_.around, moves);
-  std::vector<Block>& blocks = set_.blocks.to_host(space);
-  if (dem::Observer::is_needed(set_.around, {.map = set_.watch.map})) {
-    std::vector<Block> before;
-    before.reserve(active_.size());
-    for (const int id : active_.host) before.push_back(blocks[id]);
-    for (;;) {
-      witness(space, view, active_.device(), moves, set_.around,
-              log_.open(set_.watch, active_.size()), time);
-      if (log_.close(space, set_.events)) break;
-      for (int i = 0; i < active_.size(); ++i) blocks[active_.host[i]] = before[i];
-      set_.blocks.to_device();
-    }
-    set_.blocks.to_host(space);
+// The first iterations change the velocities, and with them which contacts may close. So the narrow
+// phase runs a second time after a quarter of the iterations.
+void Crowd::solve_contacts(const Space& space) {
+  // The first step has no forces to warm start from, and gets more iterations.
+  constexpr int kFirstStepFactor = 30, kPositionIterations = 3;
+  const bool is_first_step = steps_ == 0;
+  const int iterations = is_first_step ? kFirstStepFactor * iterations_ : iterations_;
+  const Array<int> own = own_awake(), all = awake_.device();
+  const WorldView& world = set_.world;
+  integrate_velocities(space, view(), all, world.gravity);
+  for (const bool is_second : {false, true}) {
+    manifolds_.reserve_for_narrow_phase(space, is_first_step);
+    const CrowdView now = view();
+    collide_pairs(space, now, own);
+    if (is_first_step && !is_second) make_bonds(space, now, own);
+    collide_ground(space, now, own, world, is_second);
+    constraints_.build(space, now, own, body_count());
+    ghosts_.split_masses(space, now, constraints_);
+    if (is_second || is_divided()) integrate_velocities(space, now, all, world.gravity);
+    constraints_.prepare(space, now, world);
+    warm_start(space, now, constraints_);
+    ghosts_.average(space, now);
+    iterate(space, is_second ? iterations - iterations / 4 : iterations / 4, 1);
+    constraints_.store_forces(space, now);
+    if (!is_second) ghosts_.update_velocities(space, now);
   }
-
-  moves_.to_host(space);
-  chosen_.host.clear();
-  for (int i = 0; i < active_.size(); ++i) {
-    const int id = active_.host[i];
-    if (moves_.host[i] == Move::kLeftToFollow) chosen_.host.push_back(id);
-    if (moves_.host[i] != Move::kFailed) continue;
-    set_.lost_at = stores_.balls.host[id].centre;
-    return id;
+  constraints_.finish(space, view(), world, is_first_step);
+  for (int n = 0; n < kPositionIterations; ++n) {
+    correct_positions(space, view(), constraints_);
+    ghosts_.average(space, view());
   }
-  return followed_.step_apart(space, chosen_.host, time, dt);
+  record_velocities(space, view(), all, step_motions_.data());
 }
 
-// Finds each block's stir for the next step. It falls by one at most, so a block passes through
-// the fringe, where its stance is taken once more.
-void Crowd::settle() {
-  constexpr double kFastSpeed = 0.05;  // m/s
-  std::vector<int>& wake_levels = stores_.wake_levels.host;
-  bool any_gone = false;
-  for (const int id : active_.host) {
-    Block& block = set_.blocks.host[id];
-    if (block.is_fixed) {
-      wake_levels[id] = block.calm == 0 ? kFast : 0;
-      continue;
-    }
-    const int own = has_rested(block.calm)                              ? 0
-                    : norm_squared(block.velocity) > square(kFastSpeed) ? kFast
-                                                                        : kSlow;
-    wake_levels[id] = max(max(own, stores_.heard.host[id]), wake_levels[id] - 1);
-    if (wake_levels[id] <= kFringe && may_sleep_ && !block.exited)
-      block.velocity = block.angular_momentum = {};
-    if (!block.is_released)
-      block.is_released = norm(block.position - block.start) > stores_.balls.host[id].size;
-    is_news_[id] = 1;
-    any_gone = any_gone || block.is_gone();
+void Crowd::resolve_impacts(const Space& space, double time) {
+  constexpr int kIsolatedRepeats = 50;
+  const int iterations = max(iterations_ / 6, 2);
+  const CrowdView now = view();
+  if (!ranks_.any(impacts_.begin_compression(space, now, constraints_, set_.world.gravity) > 0))
+    return;
+  iterate(space, iterations, kIsolatedRepeats);
+
+  record_velocities(space, now, awake_.device(), now.compressed);
+  const auto [absorbed, rebounding] = impacts_.begin_restitution(space, now, constraints_);
+  double scale = 1;
+  if (ranks_.any(rebounding > 0)) {
+    iterate(space, iterations, kIsolatedRepeats);
+    const EnergyChange added = Impacts::restitution_energy(space, now, constraints_);
+    std::array sums{added.linear, added.quadratic, absorbed};
+    ranks_.allreduce(sums, Reduction::kSum);
+    scale = EnergyChange{sums[0], sums[1]}.scale_to_add(max(sums[2], 0.0));
+    if (scale < 1) scale_restitution(space, now, awake_.device(), scale);
   }
-  if (any_gone) list_own();
+  const double slowest = set_.settings.slowest_impact;
+  if (slowest < kInfinity)
+    impacts_.report(space, now, constraints_, time, slowest, scale, set_.events);
 }
 
-std::optional<int> Crowd::agree(std::optional<int> failed) {
-  const auto is_restless = [&](int id) {
-    const Block& block = set_.blocks.host[id];
-    return !block.is_gone() && !has_rested(block.calm);
-  };
-  block_steps_ += std::ranges::count_if(
-      active_.host, [&](int id) { return stores_.wake_levels.host[id] > kFringe; });
-  std::array<double, 3> flags{failed ? 1.0 : 0.0, own_.empty() ? 0.0 : 1.0,
-                              std::ranges::any_of(active_.host, is_restless) ? 1.0 : 0.0};
+void Crowd::iterate(const Space& space, int iterations, int isolated_repeats) {
+  // A test for convergence makes the ranks, or a GPU, wait.
+  constexpr int kTestEvery = 4;
+  const CrowdView now = view();
+  flag_.host = {-1};
+  int* const last_unconverged = flag_.to_device().data();
+  for (int n = 0; n < iterations; ++n) {
+    solve_velocities(space, now, constraints_,
+                     {n, n == 0 ? isolated_repeats : 1, last_unconverged});
+    ghosts_.average(space, now);
+    if (n % kTestEvery == 0 && !ranks_.any(flag_.to_host(space)[0] == n)) return;
+  }
+}
+
+std::optional<StepFailure> Crowd::move(const Space& space, double time) {
+  const Array<int> own = own_awake();
+  integrate_positions(space, view(), own, set_.world, flag_.zeroed(space, 1).data(), left_over_);
+  if (const int failed = flag_.to_host(space)[0]; failed > 0) {
+    const BoundingSphere sphere = on_host(spheres_, failed - 1, failed)(0);
+    return StepFailure{sphere.id, sphere.centre};
+  }
+  // The copies that can undo the observer are made for a few blocks at a time, to save memory.
+  constexpr int kBatchSize = kRunsOnHost ? 1024 : 65536;
+  const int count = Observer::is_needed(set_.world, {.map = set_.settings.map}) ? own.size() : 0;
+  for (int first = 0; first < count; first += kBatchSize) {
+    const Array<int> batch = Kokkos::subview(own, std::pair(first, min(first + kBatchSize, count)));
+    const int size = static_cast<int>(batch.size());
+    if (before_observing_.size() < size) before_observing_.resize(size);
+    for (bool is_repeated = false;; is_repeated = true) {
+      observe_motion(space, view(), batch, set_.world, events_.open(set_.settings, size), time,
+                     before_observing_.view(Side::kDevice), is_repeated);
+      if (events_.close(space, set_.events)) break;
+    }
+  }
+  if (const auto failure = islands_.step(space, left_over_.to_host(space), time, dt_))
+    return failure;
+  return islands_.step(space, small_islands_.to_host(space), time, dt_);
+}
+
+// Lets all ranks know whether blocks remain, whether they rest, and whether any has failed.
+std::optional<StepFailure> Crowd::finish(const Space& space, std::optional<StepFailure> failure) {
+  const Census census = count_blocks(space, view());
+  std::array flags{census.present, census.restless, failure ? 1.0 : 0.0};
   ranks_.allreduce(flags, Reduction::kMax);
-  any_present_ = flags[1] > 0;
-  at_rest_ = flags[2] == 0;
-  if (flags[0] == 0) return std::nullopt;
-
-  struct Loss {
-    int id;
-    Vec3 place;
-  };
-  const Loss first =
-      ranks_.allgather(std::vector<Loss>(failed ? 1 : 0, {failed.value_or(0), set_.lost_at}))[0];
-  set_.lost_at = first.place;
-  return first.id;
+  any_present_ = flags[0] > 0;
+  at_rest_ = flags[1] == 0;
+  if (flags[2] == 0) return std::nullopt;
+  return ranks_.allgather(std::vector(failure ? 1 : 0, failure.value_or(StepFailure{}))).front();
 }
 
-CrowdStats Crowd::ledger() {
-  const Space space;
-  gather();
-  set_.blocks.to_device();
-  chosen_.host = own_;
+void Crowd::notice_changes(const Space& space) {
+  if (!is_started_) return;
+  if (set_.bodies.size() > static_cast<int>(states_.size())) unpack(pack());
+  wake_moving_blocks(space, view(), true);
+  finish(space, std::nullopt);
+}
+
+CrowdStats Crowd::stats() const {
   return {steps_, static_cast<std::int64_t>(ranks_.sum(static_cast<double>(block_steps_))),
-          ranks_.max(deepest_overlap(space, stores_.view(0), chosen_.to_device()))};
+          ranks_.max(is_started_ ? deepest_overlap(Space(), view()) : 0)};
 }
 
-}  // namespace scree::crowd
+}  // namespace scree::dem::crowd

@@ -1,94 +1,94 @@
-// Steps many blocks together, with one step for all and a limited number of sweeps.
+// Steps many blocks together, with one time step for all and a limited number of iterations.
 //
-// A step finds every spot that may close within it, and lets each approach by no more than its gap.
-// The blocks then move, and those spots that were struck rebound. Whatever is alone and fast, or
-// too fast for that, is moved by the exact method instead. Each rank steps the blocks of one
-// region.
+// A step finds every contact that may close within it, and lets each approach by no more than its
+// gap (speculative contacts). The blocks move, and the impact law then acts at the contacts that
+// were struck. Small fast islands are left to continuous collision detection instead.
+//
+// Until the first step every rank holds all blocks. From then on it holds its own and their ghosts.
 #pragma once
 
-#include "scree/solver/dem/ccd/islands.hpp"
 #include "scree/solver/dem/crowd/ghosts.hpp"
-#include "scree/solver/dem/crowd/integrate.hpp"
-#include "scree/solver/dem/crowd/manifold_store.hpp"
-#include "scree/solver/dem/crowd/state.hpp"
+#include "scree/solver/dem/crowd/impacts.hpp"
 #include "scree/solver/geometry/dynamic_bvh.hpp"
+#include "scree/solver/parallel/partition.hpp"
 
-namespace scree::crowd {
+namespace scree::dem::crowd {
 
-// All is collective that does not only read.
+// Every call is collective, but for the last three.
 class Crowd {
  public:
   // The set and the ranks outlive it.
-  Crowd(dem::BlockSet& set, std::span<const BlockRelease> releases, const RunSettings& run,
+  Crowd(BlockSet& set, std::span<const BlockRelease> releases, const RunSettings& run,
         const Communicator& ranks);
 
-  // Returns the first block that could not be followed, if any.
-  std::optional<int> step(const Space& space, double time, double dt);
-  // After gather(): takes in the blocks that were appended, each of which has broken from a parent.
-  void add_pieces(std::span<const int> parents);
-  // After a step: wakes these of its own blocks, which the host has changed, and all that may have
-  // leant on something that is gone from those places.
-  void rouse(std::span<const int> ids, std::span<const Vec3> places);
-  // Brings every rank's copies of the others' blocks up to date.
-  void gather();
+  std::optional<StepFailure> step(const Space& space, double time, double dt);
+  // Call it when the host has changed blocks between two steps, or has appended any to the store.
+  void notice_changes(const Space& space);
 
-  CrowdStats ledger();
-
+  CrowdStats stats() const;
   void save(Snapshot& snapshot) const;
+  // The store must hold all blocks.
   void restore(const SavedState& saved);
 
-  bool owns(int id) const { return owners_[id] == ranks_.rank(); }
+  bool is_divided() const { return is_started_ && ranks_.size() > 1; }
   bool any_present() const { return any_present_; }
   bool at_rest() const { return at_rest_; }
 
  private:
-  // The stir of a restless block. A fast one wakes a whole heap, which must share its momentum.
-  static constexpr int kSlow = 4, kFast = 32;
+  // A step, in crowd.cpp.
+  CrowdView view() const;
+  void reserve(int body_count);
+  int body_count() const { return set_.bodies.size() + ghosts_.count(); }
+  Array<int> own_awake() const;
+  void prepare_bodies(const Space& space);
+  void find_pairs(const Space& space);
+  void solve_contacts(const Space& space);
+  void resolve_impacts(const Space& space, double time);
+  void iterate(const Space& space, int iterations, int isolated_repeats);
+  std::optional<StepFailure> move(const Space& space, double time);
+  std::optional<StepFailure> finish(const Space& space, std::optional<StepFailure> failure);
 
-  // crowd.cpp
-  bool find_active();
-  void prepare_bodies(const Space& space, double dt);
-  void wake(const Space& space, double dt);
-  std::optional<int> move_all(const Space& space, double time, double dt);
-  void settle();
-  std::optional<int> agree(std::optional<int> failed);
+  // Which rank holds which blocks, in migration.cpp.
+  CrowdTables pack() const;
+  void unpack(const CrowdTables& tables);
+  void rebalance(const Space& space);
+  std::vector<int> choose_owners(const CrowdTables& tables);
+  void distribute(CrowdTables tables, std::span<const int> owners);
 
-  // solve.cpp
-  void solve(const Space& space, double dt);
-  void link(const Space& space, const View& view);
-  void sweep_up_to(const Space& space, const View& view, int count);
-  void average(const Space& space);
-  void note_impacts(const Space& space, double time, double dt);
-
-  // territory.cpp
-  std::vector<int> divided() const;
-  void deal(const Space& space);
-  void list_own();
-
-  bool is_divided() const { return ranks_.size() > 1; }
-
-  dem::BlockSet& set_;
+  BlockSet& set_;
   const Communicator& ranks_;
-  int sweeps_;
+  int iterations_;
   bool may_sleep_;
-  ManifoldStore stores_;
-  std::vector<int> owners_;
-  std::vector<int> own_;       // those that are not gone
-  std::vector<int> loads_;     // for each: its rows in the last step
-  std::vector<char> is_news_;  // for each: changed since the last gather()
-  std::int64_t steps_ = 0, block_steps_ = 0;
-  bool is_stale_ = true;  // the stances of the blocks that sleep, and the tree
-  bool any_present_ = true, at_rest_ = false;
+  std::vector<Owned<Bond>> anchors_;  // until the first step
+  double partition_cell_ = 0;         // m
+  Partition partition_;
 
-  // These last for a step.
-  DualArray<int> active_, local_, chosen_, flag_;
-  DualArray<Move> moves_;
-  DualArray<Hit> hits_;
+  bool is_started_ = false;
+  bool is_stale_ = true;  // Indices have changed, so all frames and the tree must be made anew.
+  bool any_present_ = true, at_rest_ = false;
+  std::int64_t steps_ = 0, block_steps_ = 0;
+  double dt_ = 0;
+
+  // CrowdView explains these.
+  ManifoldStore manifolds_;
+  Array<CrowdState> states_;
+  Array<Surroundings> surroundings_;
+  Array<int> wake_levels_, incoming_levels_, changed_;
+  Array<BoundingSphere> spheres_;
+  Array<Twist> step_motions_, compressed_;
+  Array<BodyFrame> frames_;
+  Array<CrowdBody> solver_bodies_;
+
+  // These last for one step. `awake_` ends with the ghosts.
+  DualArray<int> awake_, chosen_, flag_;
+  DualArray<SmallIsland> small_islands_, left_over_;
   DynamicBvh own_tree_, ghost_tree_;
-  Ghosts border_;
-  Constraints links_;
-  dem::Islands followed_;
-  dem::EventLog log_;
+  Ghosts ghosts_;
+  Constraints constraints_;
+  Impacts impacts_;
+  Islands islands_;
+  BodyStore before_observing_;
+  EventBuffer events_;
 };
 
-}  // namespace scree::crowd
+}  // namespace scree::dem::crowd

@@ -2,145 +2,126 @@
 
 #include <algorithm>
 
-namespace scree::crowd {
+#include "scree/solver/parallel/ghost_search.hpp"
+
+namespace scree::dem::crowd {
 namespace {
 
-struct Ghost {
-  int id, stir;
-  bool is_released;
-  BoundingSphere ball;
-  Vec3 velocity, angular_momentum;
-  Quaternion orientation;
+struct GhostBlock {
+  Block block;
+  int wake_level;
 };
 
+// What one rank's constraints have done to a block.
 struct Share {
   Twist twist;
   Vec3 shift;
-  double changed;
+  double changed = kUnchanged;
+
+  SCREE_INLINE void operator+=(const Share& other) {
+    twist.velocity += other.twist.velocity, twist.spin += other.twist.spin;
+    shift += other.shift, changed = max(changed, other.changed);
+  }
 };
 
-// Each rank's. A fixed block that stands still needs no ghosts, however large it is.
-std::vector<Box> regions_of(std::span<const int> own, std::span<const BoundingSphere> balls,
-                            std::span<const int> wake_levels, const Communicator& ranks) {
-  Box region;
-  for (const int id : own) {
-    if (balls[id].size < kInfinity || wake_levels[id] > 0) region.include(balls[id].box());
-  }
-  std::vector<Box> regions(ranks.size(), {uniform(kInfinity), uniform(kInfinity)});
-  regions[ranks.rank()] = {region.low, -region.high};
-  ranks.allreduce({reinterpret_cast<double*>(regions.data()), 6 * regions.size()}, Reduction::kMin);
-  for (Box& box : regions) box.high = -box.high;
-  return regions;
+SCREE_INLINE Share share_of(const CrowdView& view, int i) {
+  return {view.solver_bodies[i], view.solver_bodies[i].shift, static_cast<double>(view.changed[i])};
 }
 
 }  // namespace
 
-template <class Item>
-void Ghosts::swap(const Pattern& pattern, const auto& offer, const auto& take) {
-  constexpr int kWidth = kColumnsOf<Item>;
-  offered_.resize(max(offered_.size(), kWidth * owners_.size()));
-  fetched_.resize(max(fetched_.size(), kWidth * pattern.sources.size()));
-  for (const int id : pattern.ids) reinterpret_cast<Item*>(offered_.data())[id] = offer(id);
-  pattern.fetch->begin(offered_.data(), fetched_.data(), kWidth);
-  pattern.fetch->end();
-  for (std::size_t i = 0; i < pattern.ids.size(); ++i) {
-    const std::size_t first = pattern.starts[i], count = pattern.starts[i + 1] - first;
-    take(pattern.ids[i], std::span(reinterpret_cast<const Item*>(fetched_.data()) + first, count),
-         std::span(pattern.sources).subspan(first, count));
+void Ghosts::find(std::span<const BoundingSphere> spheres, std::span<const int> wake_levels) {
+  extents_.clear(), reaches_.clear();
+  for (std::size_t i = 0; i < spheres.size(); ++i) {
+    extents_.push_back(wake_levels[i] == kGone ? Box{} : spheres[i].box());
+    // A fixed block that stands still needs no ghosts, however large it is.
+    const bool is_still = spheres[i].size == kInfinity && wake_levels[i] == 0;
+    reaches_.push_back(is_still ? Box{} : extents_.back());
   }
+  const std::vector<std::vector<int>> sends = find_ghosts(ranks_, extents_, reaches_);
+  const int own = static_cast<int>(spheres.size());
+  count_ = from_owners_.connect_ghosts(ranks_, sends, own);
+
+  std::vector<int> shared = joined(sends);
+  std::ranges::sort(shared);
+  shared.erase(std::ranges::unique(shared).begin(), shared.end());
+  claims_.clear();
+  for (const int i : shared) claims_.push_back({std::uint64_t(spheres[i].id), ranks_.rank(), i});
+  std::vector<std::vector<int>> ids = sends;
+  for (std::vector<int>& list : ids) {
+    for (int& i : list) i = spheres[i].id;
+  }
+  ids = ranks_.alltoall(ids);
+  for (int rank = 0, ghost = own; rank < ranks_.size(); ++rank) {
+    for (const int id : ids[rank]) claims_.push_back({std::uint64_t(id), rank, ghost++});
+  }
+  among_holders_.connect(ranks_, claims_);
 }
 
-void Ghosts::find_ghosts(std::span<const int> own, std::span<Block> blocks,
-                         std::span<BoundingSphere> balls, std::span<int> wake_levels) {
-  const std::vector<Box> regions = regions_of(own, balls, wake_levels, ranks_);
-  std::vector<std::vector<Ghost>> outgoing(ranks_.size());
-  holders_.clear();
-  const auto add_holders = [&](int id) {
-    const std::size_t before = holders_.sources.size();
-    for (int rank = 0; rank < ranks_.size(); ++rank) {
-      if (rank == owners_[id] || regions[rank].meets(balls[id].box()))
-        holders_.sources.push_back({rank, id});
-    }
-    const std::size_t count = holders_.sources.size() - before;
-    count > 1 ? holders_.close(id) : holders_.sources.pop_back();
-    return std::span(holders_.sources).subspan(before);
-  };
-  for (const int id : own) {
-    const Block& block = blocks[id];
-    for (const RemoteIndex& holder : add_holders(id)) {
-      if (holder.rank == ranks_.rank()) continue;
-      outgoing[holder.rank].push_back({id, wake_levels[id], block.is_released, balls[id],
-                                       block.velocity, block.angular_momentum, block.orientation});
-    }
-  }
-  ghosts_.clear();
-  for (const Ghost& ghost : joined(ranks_.alltoall(outgoing))) {
-    Block& block = blocks[ghost.id];
-    block.position = ghost.ball.centre, block.orientation = ghost.orientation;
-    block.velocity = ghost.velocity, block.angular_momentum = ghost.angular_momentum;
-    block.is_released = ghost.is_released;
-    balls[ghost.id] = ghost.ball, wake_levels[ghost.id] = ghost.stir;
-    ghosts_.push_back(ghost.id);
-    add_holders(ghost.id);
-  }
-  holders_.fetch = ranks_.make_star_forest(holders_.sources, static_cast<int>(owners_.size()));
-}
-
-void Ghosts::take_greatest(std::span<int> values) {
-  swap<double>(
-      holders_, [&](int id) { return values[id]; },
-      [&](int id, auto all, auto) { values[id] = static_cast<int>(std::ranges::max(all)); });
-}
-
-void Ghosts::follow_owners(std::span<SolverBody> movers) {
-  swap<Twist>(
-      holders_, [&](int id) { return movers[id].twist; },
-      [&](int id, auto all, auto from) {
-        movers[id].twist =
-            all[std::ranges::find(from, owners_[id], &RemoteIndex::rank) - from.begin()];
+void Ghosts::fetch(const Space& space, const CrowdView& view) {
+  from_owners_.begin<GhostBlock>(
+      space, 1,
+      KOKKOS_LAMBDA(int i, int) { return GhostBlock{view.bodies.blocks[i], view.wake_levels[i]}; });
+  from_owners_.end<GhostBlock>(
+      space, KOKKOS_LAMBDA(int i, int, const Copies<GhostBlock>& owner) {
+        view.bodies.blocks[i] = owner[0].block;
+        view.wake_levels[i] = owner[0].wake_level, view.incoming_levels[i] = 0;
       });
 }
 
-void Ghosts::split_masses(std::span<const ManifoldConstraint> links, std::span<SolverBody> movers) {
-  is_pushed_.assign(owners_.size(), 0);
-  for (const ManifoldConstraint& link : links) {
-    is_pushed_[link.first] = 1;
-    if (link.second != kGround) is_pushed_[link.second] = 1;
+void Ghosts::share_incoming_levels(const Space& space, const CrowdView& view) {
+  int* const levels = view.incoming_levels;
+  among_holders_.begin<std::int64_t>(space, 1, KOKKOS_LAMBDA(int i, int) { return levels[i]; });
+  among_holders_.end<std::int64_t>(
+      space, KOKKOS_LAMBDA(int i, int, const Copies<std::int64_t>& others) {
+        for (int n = 0; n < others.count; ++n)
+          levels[i] = max(levels[i], static_cast<int>(others[n]));
+      });
+}
+
+void Ghosts::update_velocities(const Space& space, const CrowdView& view) {
+  CrowdBody* const bodies = view.solver_bodies;
+  from_owners_.begin<Twist>(space, 1, KOKKOS_LAMBDA(int i, int) { return bodies[i].twist(); });
+  from_owners_.end<Twist>(
+      space,
+      KOKKOS_LAMBDA(int i, int, const Copies<Twist>& owner) { bodies[i].twist() = owner[0]; });
+}
+
+void Ghosts::split_masses(const Space& space, const CrowdView& view,
+                          const Constraints& constraints) {
+  if (ranks_.size() == 1) return;
+  is_pushed_.host.assign(view.own_count + count_, 0);
+  for (const ManifoldConstraint& c : constraints.on_host()) {
+    if (c.moves_a) is_pushed_.host[c.a] = 1;
+    if (c.moves_b) is_pushed_.host[c.b] = 1;
   }
-  pushers_.clear();
-  swap<double>(
-      holders_, [&](int id) { return is_pushed_[id] && movers[id].moves(); },
-      [&](int id, auto pushes, auto from) {
-        const auto count = static_cast<int>(std::ranges::count(pushes, 1.0));
-        movers[id].copies = max(count, 1);
-        const bool is_ours = owners_[id] == ranks_.rank();
-        // Only those that push it, and its owner, need its velocity.
-        if (count == 0 || (is_ours ? count == 1 && is_pushed_[id] : !is_pushed_[id])) return;
-        for (std::size_t h = 0; h < from.size(); ++h) {
-          if (pushes[h] == 1) pushers_.sources.push_back(from[h]);
-        }
-        pushers_.close(id);
-      });
-  pushers_.fetch = ranks_.make_star_forest(pushers_.sources, static_cast<int>(owners_.size()));
-}
+  // Only the ranks that push a block, and its owner, need its velocity.
+  std::vector<Claim> claims;
+  for (Claim claim : claims_) {
+    claim.offers = is_pushed_.host[claim.item] != 0;
+    if (claim.offers || claim.item < view.own_count) claims.push_back(claim);
+  }
+  from_pushers_.connect(ranks_, claims);
 
-void Ghosts::average(std::span<SolverBody> movers, std::span<int> changed) {
-  swap<Share>(
-      pushers_,
-      [&](int id) {
-        return Share{movers[id].twist, movers[id].shift, static_cast<double>(changed[id])};
-      },
-      [&](int id, auto shares, auto) {
-        Share sum{.changed = kUnchanged};
-        for (const Share& share : shares) {
-          sum.twist.velocity += share.twist.velocity, sum.twist.spin += share.twist.spin;
-          sum.shift += share.shift, sum.changed = max(sum.changed, share.changed);
-        }
-        const auto count = static_cast<double>(shares.size());
-        SolverBody& mover = movers[id];
-        mover.twist = {sum.twist.velocity / count, sum.twist.spin / count};
-        mover.shift = sum.shift / count, changed[id] = static_cast<int>(sum.changed);
+  const char* const is_pushed = is_pushed_.to_device().data();
+  among_holders_.begin<std::int64_t>(space, 1, KOKKOS_LAMBDA(int i, int) { return is_pushed[i]; });
+  among_holders_.end<std::int64_t>(
+      space, KOKKOS_LAMBDA(int i, int, const Copies<std::int64_t>& others) {
+        view.solver_bodies[i].copies = max(static_cast<int>(others.sum_with(is_pushed[i])), 1);
       });
 }
 
-}  // namespace scree::crowd
+void Ghosts::average(const Space& space, const CrowdView& view) {
+  const char* const is_pushed = is_pushed_.data(Side::kDevice);
+  from_pushers_.begin<Share>(space, 1, KOKKOS_LAMBDA(int i, int) { return share_of(view, i); });
+  from_pushers_.end<Share>(
+      space, KOKKOS_LAMBDA(int i, int, const Copies<Share>& others) {
+        const Share sum = others.sum_with(is_pushed[i] ? share_of(view, i) : Share{});
+        CrowdBody& body = view.solver_bodies[i];
+        const double copies = body.copies;
+        body.twist() = {sum.twist.velocity / copies, sum.twist.spin / copies};
+        body.shift = sum.shift / copies, view.changed[i] = static_cast<int>(sum.changed);
+      });
+}
+
+}  // namespace scree::dem::crowd

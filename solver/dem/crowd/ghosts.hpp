@@ -1,53 +1,42 @@
-// The blocks that several ranks hold: each rank has ghosts of the others' blocks near its own.
+// The copies that a rank holds of other ranks' blocks near its own, and how it solves with them.
+//
+// Each rank solves its own constraints. A block that several ranks push has its mass split among
+// them, and the mean of their velocities then keeps momentum (Tonge, Benevolenski and Voroshilov
+// 2012).
 #pragma once
 
 #include "scree/solver/dem/crowd/constraints.hpp"
-#include "scree/solver/parallel/communicator.hpp"
+#include "scree/solver/parallel/halo_exchange.hpp"
 
-namespace scree::crowd {
+namespace scree::dem::crowd {
 
-// Every call is collective, and works on the host's copies.
+// Every call but count() is collective, and does nothing on a single rank.
 class Ghosts {
  public:
-  Ghosts(const Communicator& ranks, const std::vector<int>& owners)
-      : ranks_(ranks), owners_(owners) {}
+  explicit Ghosts(const Communicator& ranks) : ranks_(ranks) {}
 
-  const std::vector<int>& ghosts() const { return ghosts_; }
+  int count() const { return count_; }
 
-  // Brings the ghosts' motion, ball and stir.
-  void find_ghosts(std::span<const int> own, std::span<Block> blocks,
-                   std::span<BoundingSphere> balls, std::span<int> wake_levels);
-  // Gives all holders the greatest of their values.
-  void take_greatest(std::span<int> values);
-  // Gives the ghosts their owners' motion.
-  void follow_owners(std::span<SolverBody> movers);
+  // Chooses this step's ghosts from the spheres and wake levels of the rank's own blocks.
+  void find(std::span<const BoundingSphere> spheres, std::span<const int> wake_levels);
+  // Once there is room for them: fetches their blocks and wake levels.
+  void fetch(const Space& space, const CrowdView& view);
 
-  // Each rank solves its own links, with a share of the mass of a block that others push too
-  // (Tonge, Benevolenski and Voroshilov 2012). The mean of their velocities keeps momentum.
-  void split_masses(std::span<const ManifoldConstraint> links, std::span<SolverBody> movers);
-  void average(std::span<SolverBody> movers, std::span<int> changed);
+  // Gives every holder of a block the highest level that any has passed on to it.
+  void share_incoming_levels(const Space& space, const CrowdView& view);
+  // Gives the ghosts their owners' velocities.
+  void update_velocities(const Space& space, const CrowdView& view);
+
+  void split_masses(const Space& space, const CrowdView& view, const Constraints& constraints);
+  void average(const Space& space, const CrowdView& view);
 
  private:
-  // Blocks, and for each the ranks whose value is wanted, in order.
-  struct Pattern {
-    std::vector<int> ids, starts;
-    std::vector<RemoteIndex> sources;
-    std::unique_ptr<StarForest> fetch;
-
-    void clear() { ids.clear(), sources.clear(), starts = {0}; }
-    void close(int id) { ids.push_back(id), starts.push_back(static_cast<int>(sources.size())); }
-  };
-
-  // Calls take(id, items, their sources) with what offer(id) gave on each of those.
-  template <class Item>
-  void swap(const Pattern& pattern, const auto& offer, const auto& take);
-
   const Communicator& ranks_;
-  const std::vector<int>& owners_;
-  std::vector<int> ghosts_;
-  Pattern holders_, pushers_;
-  std::vector<double> offered_, fetched_;
-  std::vector<char> is_pushed_;
+  int count_ = 0;
+  std::vector<Box> extents_, reaches_;
+  std::vector<Claim> claims_;  // of every block that several ranks hold
+  DualArray<char> is_pushed_;  // by this rank's constraints
+  HaloExchange from_owners_, among_holders_, from_pushers_;
 };
 
-}  // namespace scree::crowd
+}  // namespace scree::dem::crowd

@@ -1,161 +1,139 @@
+// The manifolds between the blocks of a crowd and the terrain, walls and stems.
 #include "scree/physics/contact/manifold_reduction.hpp"
-#include "scree/solver/dem/collision/stem_contacts.hpp"
+#include "scree/solver/dem/collision/stems_and_walls.hpp"
 #include "scree/solver/dem/collision/terrain_contacts.hpp"
 #include "scree/solver/dem/crowd/narrow_phase.hpp"
 
-namespace scree::crowd {
+namespace scree::dem::crowd {
 namespace {
 
-// Searches around one block. What a whole step cannot get right is left to the exact method: a
-// flight of over half the block's size, a new scar, or a blow to a stem.
+// What one whole step cannot get right is left to continuous collision detection: an approach of
+// more than the block's inner radius, a new scar, or a blow to a stem.
 class GroundCollider {
  public:
-  SCREE_INLINE GroundCollider(const View& view, int id, const WorldView& around)
-      : around_(around),
-        block_(view.blocks[id]),
-        pose_(view.stances[id].pose),
-        hull_(*view.stances[id].hull),
-        twist_(view.movers[id].twist),
-        footing_(view.footings[id]),
-        step_(view.dt),
-        skin_(skin_of(hull_)),
-        near_((1 + kDrift) * skin_),
-        travel_(step_ * twist_.top_speed(hull_)),
-        spread_(found_, hull_.inner_radius) {}
+  SCREE_INLINE GroundCollider(const CrowdView& view, int i, const WorldView& world)
+      : world_(world),
+        body_(view.bodies[i]),
+        pose_(view.frames[i].pose),
+        twist_(view.solver_bodies[i]),
+        drag_(view.states[i].drag),
+        dt_(view.dt),
+        slop_(slop_of(body_.hull)),
+        near_((1 + kReuseSlops) * slop_),
+        travel_(dt_ * twist_.top_speed(body_.hull)),
+        reducer_(found_, body_.hull.inner_radius) {}
 
-  SCREE_INLINE void run() {
-    footing_.drag = {};
-    footing_.needs_care = false;
-    footing_.is_clear = true;
-    if (!around_.terrain.empty()) search_terrain();
-    if (around_.has_walls) search_walls();
-    if (!around_.map_features.stem_grid.empty()) search_stems();
-
-    GroundPoint feet[GroundManifold::kMostFeet];
-    for (int f = 0; f < spread_.count(); ++f) {
-      const auto& [touch, piece] = found_[f];
-      feet[f] = {{pose_.to_body(touch.point), touch.point - touch.gap * touch.normal, {}},
-                 touch.normal,
-                 static_cast<double>(piece)};
+  // Returns whether the block needs continuous collision detection.
+  SCREE_INLINE bool collide(const Manifolds& manifolds, ContactManifold& manifold) {
+    drag_ = {};
+    if (!world_.terrain.empty()) add_terrain();
+    collide_stems_and_walls({body_.hull, pose_}, body_.barriers, world_, margins(0),
+                            [&](const ContactPoint& contact, int surface, const StandingStem*) {
+                              add(contact, surface, surface == kStem);
+                            });
+    ManifoldPoint points[ContactManifold::kMaxGroundPoints];
+    // Another block may break a stem at any time, so a manifold with one is never reused.
+    bool is_reusable = !needs_ccd_;
+    for (int p = 0; p < reducer_.count(); ++p) {
+      const Found& c = found_[p];
+      points[p] = {pose_.to_body(c.point), c.point - c.gap * c.normal, c.normal, {}, c.surface};
+      is_reusable = is_reusable && c.surface != kStem;
     }
-    renew(footing_.feet.of, footing_.count, feet, spread_.count());
-    footing_.count = spread_.count();
-    if (footing_.count == 0) footing_.normal_force = 0;
+    manifolds.set_points(manifold, points, reducer_.count());
+    manifold.margin = is_reusable ? kReuseSlops * slop_ : 0;
+    return needs_ccd_;
   }
 
-  // These two take in the terrain's touches.
-  SCREE_INLINE bool matters(const ContactPoint& touch) const {
-    return (around_.drag_reach > 0 && !footing_.drag.lasts(step_)) ||
-           may_close({touch.point - block_.sink, touch.normal, touch.gap});
+  // These two receive the contacts from collide_terrain().
+  SCREE_INLINE bool accepts(const ContactPoint& contact) const {
+    return (world_.drag_reach > 0 && !drag_.lasts(dt_)) ||
+           may_close({contact.point - body_.block.sink, contact.normal, contact.gap});
   }
-  SCREE_FUNCTION void take(ContactPoint touch, int piece) {
-    const Ground& ground = around_.terrain.ground_at(piece, touch.point);
-    touch.point -= block_.sink;
-    footing_.drag.include(ground, touch.gap, -approach(touch), step_);
-    add(touch, piece, ground.scar_strength > 0 && !block_.is_sunk());
+  SCREE_FUNCTION void add_contact(ContactPoint contact, int piece) {
+    const Ground& ground = world_.terrain.ground_at(piece, contact.point);
+    contact.point -= body_.block.sink;
+    drag_.include(ground, contact.gap, -approach(contact), dt_);
+    add(contact, piece, ground.scar_strength > 0 && !body_.block.is_sunk());
   }
 
  private:
-  static constexpr double kBlow = 0.3;  // m/s
-
-  struct Found {
-    ContactPoint touch;
-    int piece;
+  struct Found : ContactPoint {
+    int surface;
   };
 
-  SCREE_INLINE double approach(const ContactPoint& touch) const {
-    return -dot(twist_.at(touch.point - pose_.position), touch.normal);
+  SCREE_INLINE double approach(const ContactPoint& contact) const {
+    return -dot(twist_.at(contact.point - pose_.position), contact.normal);
   }
-  SCREE_INLINE bool may_close(const ContactPoint& touch) const {
-    return touch.gap <= near_ + step_ * max(1.25 * approach(touch), 0.0);
+  SCREE_INLINE bool may_close(const ContactPoint& contact) const {
+    return contact.gap <= near_ + dt_ * max(1.25 * approach(contact), 0.0);
   }
-  SCREE_INLINE void add(const ContactPoint& touch, int piece, bool gives_way) {
-    if (!may_close(touch)) return;
-    if (approach(touch) > kBlow && (gives_way || (is_hasty() && touch.gap > skin_)))
-      footing_.needs_care = true;
+  SCREE_INLINE bool may_tunnel() const { return travel_ > body_.hull.inner_radius; }
+  SCREE_INLINE ContactMargin margins(double more) const {
+    return {near_ + travel_ + more, 0.1 * slop_, 0};
+  }
+
+  SCREE_INLINE void add(const ContactPoint& contact, int surface, bool gives_way) {
+    constexpr double kBlow = 0.3;  // m/s
+    if (!may_close(contact)) return;
+    if (approach(contact) > kBlow && (gives_way || (may_tunnel() && contact.gap > slop_)))
+      needs_ccd_ = true;
     else
-      spread_.add({touch, piece});
-  }
-  SCREE_INLINE bool is_hasty() const { return travel_ > hull_.inner_radius; }
-  SCREE_INLINE ContactMargin reach(double more = 0) const {
-    return {near_ + travel_ + more, 0.1 * skin_, 0};
+      reducer_.add({contact, surface});
   }
 
-  SCREE_INLINE void search_terrain() {
-    const Pose raised{pose_.position + block_.sink, pose_.rotation};
-    const PosedHull solid{hull_, raised};
-    const dem::Motion motion{twist_.velocity, {}, twist_.spin, norm(twist_.spin)};
-    const double layer = around_.tallest_bump + around_.drag_reach;
-    dem::SweptHull course(solid, motion, step_, near_ + layer, 1);
-    dem::collide_terrain(
-        solid, course, {around_.terrain, reach(layer), around_.tallest_bump > 0, block_.bump_seed},
-        *this);
-    footing_.is_clear = course.clear_for() > 0;
-    footing_.needs_care = footing_.needs_care || (is_hasty() && !footing_.is_clear);
+  SCREE_INLINE void add_terrain() {
+    const Pose raised{pose_.position + body_.block.sink, pose_.rotation};
+    const PosedHull posed{body_.hull, raised};
+    const Motion motion{twist_.velocity, {}, twist_.spin, norm(twist_.spin)};
+    const double layer = world_.tallest_bump + world_.drag_reach;
+    SweptHull swept(posed, motion, dt_, near_ + layer, 1);
+    collide_terrain(
+        posed, swept,
+        {world_.terrain, margins(layer), world_.tallest_bump > 0, body_.block.bump_seed}, *this);
+    if (may_tunnel() && swept.clear_for() <= 0) needs_ccd_ = true;
   }
 
-  SCREE_OUTLINED void search_walls() {
-    dem::collide_walls({hull_, pose_}, around_.closed, reach(), [&](ContactPoint touch, int axis) {
-      add(touch, around_.sticks(axis) ? GroundPoint::kStickWall : GroundPoint::kSlipWall, false);
-    });
-  }
-
-  SCREE_OUTLINED void search_stems() {
-    dem::collide_stems(
-        {hull_, pose_}, block_, around_.map_features, reach().margin,
-        [&](ContactPoint touch, const StandingStem&) { add(touch, GroundPoint::kStem, true); });
-  }
-
-  const WorldView& around_;
-  const Block& block_;
+  const WorldView& world_;
+  BodyRef body_;
   const Pose& pose_;
-  const Hull& hull_;
   const Twist& twist_;
-  GroundManifold& footing_;
-  double step_, skin_, near_, travel_;
-  Found found_[GroundManifold::kMostFeet];
-  ManifoldReducer<Found, GroundManifold::kMostFeet> spread_;
+  DragInterval& drag_;
+  double dt_, slop_, near_, travel_;
+  bool needs_ccd_ = false;
+  Found found_[ContactManifold::kMaxGroundPoints];
+  ManifoldReducer<Found, ContactManifold::kMaxGroundPoints> reducer_;
 };
 
-SCREE_OUTLINED void search(const View& view, int id, const WorldView& around) {
-  GroundCollider(view, id, around).run();
+SCREE_OUTLINED bool find_points(const CrowdView& view, int i, const WorldView& world) {
+  return GroundCollider(view, i, world).collide(view.manifolds, view.manifolds.ground(i));
 }
 
 }  // namespace
 
-void collide_ground(const Space& space, const View& view, const Array<int>& ids,
-                    const WorldView& around, bool is_second_look) {
-  parallel_for(
-      space, "scree::crowd::collide_ground", static_cast<int>(ids.size()), KOKKOS_LAMBDA(int i) {
-        const int id = ids(i);
-        const BodyFrame& stance = view.stances[id];
-        const Twist& twist = view.movers[id].twist;
-        const Hull& hull = *stance.hull;
-        GroundManifold& footing = view.footings[id];
-        if (!view.movers[id].moves()) return;
-        if (flies_alone(view, id)) {
-          footing.count = 0, footing.reach = 0;
+void collide_ground(const Space& space, const CrowdView& view, const Array<int>& list,
+                    const WorldView& world, bool is_second_pass) {
+  for_blocks(
+      space, "scree::dem::crowd::collide_ground", list, KOKKOS_LAMBDA(int i) {
+        const BodyFrame& frame = view.frames[i];
+        const Twist& twist = view.solver_bodies[i];
+        const Hull& hull = *frame.hull;
+        Surroundings& near = view.surroundings[i];
+        ContactManifold& manifold = view.manifolds.ground(i);
+        if (!view.solver_bodies[i].moves()) return;
+        if (near.in_small_island) return manifold.clear();
+        if (is_second_pass &&
+            view.dt * (twist - near.swept).top_speed(hull) <= kReuseSlops * slop_of(hull))
           return;
-        }
-        const double drift = kDrift * skin_of(hull);
-        if (is_second_look && view.dt * (twist - footing.course).top_speed(hull) <= drift) return;
-        footing.course = twist;
-        const Vec3 place = stance.pose.position + view.blocks[id].sink;
-        const double drifted =
-            norm(place - footing.place) +
-            hull.outer_radius * norm(turn_between(footing.turn, stance.orientation));
-        if (drifted + view.dt * twist.top_speed(hull) < footing.reach) {
-          footing.needs_care = false;
-          return;
-        }
-        search(view, id, around);
-        // Another block may break a stem at any time.
-        bool leans = false;
-        for (int f = 0; f < footing.count; ++f)
-          leans = leans || footing.feet.of[f].piece == GroundPoint::kStem;
-        footing.reach = footing.needs_care || leans ? 0 : drift;
-        footing.place = place, footing.turn = stance.orientation;
+        near.swept = twist;
+        near.needs_ccd = false;
+        const Vec3 position = frame.pose.position + view.bodies.blocks[i].sink;
+        const double moved =
+            norm(position - manifold.position) +
+            hull.outer_radius * norm(turn_between(manifold.orientation, frame.orientation));
+        if (moved + view.dt * twist.top_speed(hull) < manifold.margin) return;
+        near.needs_ccd = find_points(view, i, world);
+        manifold.position = position, manifold.orientation = frame.orientation;
       });
 }
 
-}  // namespace scree::crowd
+}  // namespace scree::dem::crowd

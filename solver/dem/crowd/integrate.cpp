@@ -2,133 +2,160 @@
 
 #include "scree/physics/free_rotation.hpp"
 #include "scree/solver/dem/collision/soft_ground.hpp"
-#include "scree/solver/dem/crowd/narrow_phase.hpp"
+#include "scree/solver/dem/constraints/coefficients.hpp"
 #include "scree/solver/dem/observers/exit.hpp"
 
-namespace scree::crowd {
+namespace scree::dem::crowd {
 namespace {
 
-// Would the step carry it farther than was searched, or turn it farther than is accurate?
-SCREE_INLINE bool needs_following(const View& view, int id) {
-  constexpr double kMostTurn = 0.3, kMostSwerve = 0.25;  // rad, and of the inner radius
-  const GroundManifold& footing = view.footings[id];
-  const Hull& hull = *view.stances[id].hull;
-  const Twist& way = view.ways[id];
-  return footing.needs_care || view.dt * norm(way.spin) > kMostTurn ||
-         view.dt * (way - footing.course).top_speed(hull) > kMostSwerve * hull.inner_radius;
+SCREE_INLINE bool is_solved_here(const CrowdView& view, int i) {
+  return view.solver_bodies[i].moves() && !view.surroundings[i].in_small_island;
 }
 
-SCREE_INLINE Move move(const View& view, int id, const WorldView& around) {
-  const SolverBody& mover = view.movers[id];
-  if (!mover.moves()) return Move::kNone;
-  if (flies_alone(view, id)) return Move::kLeftToFollow;
-  const BodyFrame& stance = view.stances[id];
-  const Twist& way = view.ways[id];
-  Block& block = view.blocks[id];
-  GroundManifold& footing = view.footings[id];
-  const double h = view.dt;
-  const Mat3 inertia = mover.copies * inverse(full(mover.inverse_inertia));
-  const Vec3 gain = mover.twist.velocity - block.velocity,
-             turning = inertia * (mover.twist.spin - stance.start.spin);
-  const Vec3 momentum = block.angular_momentum + inertia * (way.spin - stance.start.spin);
-  // A block whose speed changes faster has been struck, and that does not last.
-  block.support = norm_squared(gain) > 4 * norm_squared(h * around.gravity)
-                      ? dem::Wrench{}
-                      : dem::Wrench{block.mass * (gain / h - around.gravity) - block.load.force,
-                                    turning / h - block.load.torque};
-  block.velocity = mover.twist.velocity;
+// Whether the step would turn it farther than is accurate, or take it where nothing was searched.
+SCREE_INLINE bool outruns_its_contacts(const CrowdView& view, int i) {
+  constexpr double kMaxTurn = 0.3, kMaxDeviation = 0.25;  // rad, and inner radii
+  const Hull& hull = *view.frames[i].hull;
+  const Twist& motion = view.step_motions[i];
+  return view.dt * norm(motion.spin) > kMaxTurn ||
+         view.dt * (motion - view.surroundings[i].swept).top_speed(hull) >
+             kMaxDeviation * hull.inner_radius;
+}
+
+// Returns false if the block's motion is no longer finite.
+SCREE_INLINE bool integrate_position(const CrowdView& view, int i, const WorldView& world) {
+  const CrowdBody& solved = view.solver_bodies[i];
+  const BodyFrame& frame = view.frames[i];
+  const Twist& motion = view.step_motions[i];
+  Block& block = view.bodies.blocks[i];
+  Surroundings& near = view.surroundings[i];
+  const double dt = view.dt;
+  const Mat3 inertia = solved.copies * inverse(full(solved.inverse_inertia));
+  const Vec3 gain = solved.velocity - block.velocity,
+             turning = inertia * (solved.spin - frame.start.spin);
+  const Vec3 momentum = block.angular_momentum + inertia * (motion.spin - frame.start.spin);
+  // A block whose velocity changes by more than twice gravity was struck, which does not last.
+  block.support = norm_squared(gain) > 4 * norm_squared(dt * world.gravity)
+                      ? Wrench{}
+                      : Wrench{block.mass * (gain / dt - world.gravity) - block.load.force,
+                               turning / dt - block.load.torque};
+  block.velocity = solved.velocity;
   block.angular_momentum += turning;
-  block.position += mover.shift;
+  block.position += solved.shift;
   block.clear_for = 0;
-  const Ground* slipping = footing.slipping;
-  footing.slipping = nullptr;
-  if (needs_following(view, id)) {
-    block.load = {-block.mass * around.gravity, {}};
-    return Move::kLeftToFollow;
+  const Ground* slipping = near.slipping;
+  near.slipping = nullptr;
+  near.needs_ccd = near.needs_ccd || outruns_its_contacts(view, i);
+  if (near.needs_ccd) {
+    // Its velocity already has this step's gravity and load.
+    block.load = {-block.mass * world.gravity, {}};
+    return true;
   }
 
-  block.position += h * way.velocity;
+  block.position += dt * motion.velocity;
   block.orientation =
-      turned(block.orientation, momentum * stance.pose.rotation, block.inverse_inertia, h);
-  block.slide(h * way.velocity, slipping, h);
-  block.velocity += footing.drag.velocity_change(block.velocity, h);
-  if (block.is_sunk() || !around.map_features.forests.empty()) {
+      turned(block.orientation, momentum * frame.pose.rotation, block.inverse_inertia, dt);
+  block.update_slip(dt * motion.velocity, slipping, dt);
+  block.velocity += view.states[i].drag.velocity_change(block.velocity, dt);
+  if (block.is_sunk() || !world.map_features.forests.empty()) {
     const Pose pose = block.pose();
-    block.velocity = dem::braked(block.velocity, block, {*stance.hull, pose}, around, h);
+    block.velocity = apply_soft_drag(block.velocity, block, {*frame.hull, pose}, world, dt);
   }
-  return dem::end_step(block, *stance.hull, around, h) ? Move::kDone : Move::kFailed;
+  return end_step(view.bodies[i], world, dt);
 }
 
 }  // namespace
 
-void update_frames(const Space& space, const View& view, const Array<int>& ids, Vec3 gravity) {
-  parallel_for(
-      space, "scree::crowd::update_frames", static_cast<int>(ids.size()), KOKKOS_LAMBDA(int i) {
-        const int id = ids(i);
-        const Block& block = view.blocks[id];
-        const Hull& hull = view.hulls[block.shape];
+void update_frames(const Space& space, const CrowdView& view, const Array<int>& list,
+                   Vec3 gravity) {
+  for_blocks(
+      space, "scree::dem::crowd::update_frames", list, KOKKOS_LAMBDA(int i) {
+        const Block& block = view.bodies.blocks[i];
+        const Hull& hull = view.bodies.hull(i);
         const Pose pose = block.pose();
         const Twist start{block.velocity, block.spin(pose.rotation)};
-        view.stances[id] = {pose, block.orientation, &hull, start};
-        view.movers[id] = {start};
-        view.changed[id] = kUnchanged;
-        // That of a block that sleeps must not depend on the step in which it was made.
+        view.frames[i] = {pose, block.orientation, &hull, start};
+        view.solver_bodies[i] = {{start}};
+        view.compressed[i] = start;
+        view.changed[i] = kUnchanged;
+        // The sphere of a sleeping block must not depend on the step in which it was made.
         const Vec3 gain = view.dt * (gravity + block.load.force / block.mass);
         const double speed =
             norm(block.velocity) + (norm_squared(block.velocity) > 0 ? norm(gain) : 0);
-        view.balls[id] = {block.position, hull.outer_radius + 2 * skin_of(hull) + view.dt * speed,
-                          block.is_fixed ? kInfinity : hull.outer_radius};
+        view.spheres[i] = {block.position, hull.outer_radius + 2 * slop_of(hull) + view.dt * speed,
+                           free_radius(block, hull), block.id};
       });
 }
 
-void integrate_velocities(const Space& space, const View& view, const Array<int>& ids,
+void integrate_velocities(const Space& space, const CrowdView& view, const Array<int>& list,
                           Vec3 gravity) {
-  parallel_for(
-      space, "scree::crowd::integrate_velocities", static_cast<int>(ids.size()),
-      KOKKOS_LAMBDA(int i) {
-        const int id = ids(i);
-        const Block& block = view.blocks[id];
-        if (view.wake_levels[id] <= kFringe || block.is_fixed) return;
-        const BodyFrame& stance = view.stances[id];
-        const Sym3 inverse_inertia = upper(block.world_inverse_inertia(stance.pose.rotation));
-        SolverBody& mover = view.movers[id];
-        mover.twist = {block.velocity + view.dt * (gravity + block.load.force / block.mass),
-                       stance.start.spin + view.dt * (inverse_inertia * block.load.torque)};
-        mover.inverse_mass = mover.copies / block.mass;
-        mover.inverse_inertia = mover.copies * inverse_inertia;
-        mover.lightness = 1 / stance.hull->inner_radius;
+  for_blocks(
+      space, "scree::dem::crowd::integrate_velocities", list, KOKKOS_LAMBDA(int i) {
+        const Block& block = view.bodies.blocks[i];
+        if (view.wake_levels[i] <= kFringe || block.is_fixed) return;
+        const BodyFrame& frame = view.frames[i];
+        const Sym3 inverse_inertia = upper(block.world_inverse_inertia(frame.pose.rotation));
+        CrowdBody& body = view.solver_bodies[i];
+        body.velocity = block.velocity + view.dt * (gravity + block.load.force / block.mass);
+        body.spin = frame.start.spin + view.dt * (inverse_inertia * block.load.torque);
+        body.inverse_mass = body.copies / block.mass;
+        body.inverse_inertia = body.copies * inverse_inertia;
+        body.inverse_radius = 1 / frame.hull->inner_radius;
       });
 }
 
-void note_ways(const Space& space, const View& view, const Array<int>& ids) {
-  parallel_for(
-      space, "scree::crowd::note_ways", static_cast<int>(ids.size()), KOKKOS_LAMBDA(int i) {
-        view.ways[ids(i)] = view.movers[ids(i)].twist;
-        view.changed[ids(i)] = kUnchanged;
+void record_velocities(const Space& space, const CrowdView& view, const Array<int>& list,
+                       Twist* copy) {
+  for_blocks(
+      space, "scree::dem::crowd::record_velocities", list, KOKKOS_LAMBDA(int i) {
+        copy[i] = view.solver_bodies[i];
+        view.changed[i] = kUnchanged;
       });
 }
 
-void move(const Space& space, const View& view, const Array<int>& ids, const WorldView& around,
-          const Array<Move>& moves) {
-  parallel_for(
-      space, "scree::crowd::move", static_cast<int>(ids.size()),
-      KOKKOS_LAMBDA(int i) { moves(i) = move(view, ids(i), around); });
+void scale_restitution(const Space& space, const CrowdView& view, const Array<int>& list,
+                       double share) {
+  for_blocks(
+      space, "scree::dem::crowd::scale_restitution", list, KOKKOS_LAMBDA(int i) {
+        CrowdBody& body = view.solver_bodies[i];
+        const Twist change = body - view.compressed[i];
+        body.velocity -= (1 - share) * change.velocity;
+        body.spin -= (1 - share) * change.spin;
+      });
 }
 
-void witness(const Space& space, const View& view, const Array<int>& ids, const Array<Move>& moves,
-             const WorldView& around, const dem::EventQueue& queue, double time) {
+void integrate_positions(const Space& space, const CrowdView& view, const Array<int>& list,
+                         const WorldView& world, int* failed, DualArray<SmallIsland>& left_over) {
+  for_blocks(
+      space, "scree::dem::crowd::integrate_positions", list, KOKKOS_LAMBDA(int i) {
+        if (is_solved_here(view, i) && !integrate_position(view, i, world))
+          raise_to(*failed, i + 1);
+      });
+  collect(
+      space, "scree::dem::crowd::list_left_over", static_cast<int>(list.size()), left_over,
+      KOKKOS_LAMBDA(int n, const Appender<SmallIsland>& append) {
+        const int i = list(n);
+        if (view.surroundings[i].needs_ccd && is_solved_here(view, i)) append({1, {i}});
+      });
+}
+
+void observe_motion(const Space& space, const CrowdView& view, const Array<int>& list,
+                    const WorldView& world, const EventQueue& queue, double time,
+                    const Bodies& before, bool is_repeated) {
   parallel_for(
-      space, "scree::crowd::witness", static_cast<int>(ids.size()), KOKKOS_LAMBDA(int i) {
-        const int id = ids(i);
-        Block& block = view.blocks[id];
-        if (moves(i) != Move::kDone || !block.is_released) return;
-        const BodyFrame& stance = view.stances[id];
-        const MotionState to = dem::moment_of(block, block.spin(), time + view.dt);
-        // Its speed changed at the start of the step.
+      space, "scree::dem::crowd::observe_motion", static_cast<int>(list.size()),
+      KOKKOS_LAMBDA(int n) {
+        const int i = list(n);
+        const Block& block = view.bodies.blocks[i];
+        if (!is_solved_here(view, i) || view.surroundings[i].needs_ccd || !block.is_released)
+          return;
+        is_repeated ? view.bodies.set(i, before[n]) : before.set(n, view.bodies[i]);
+        const MotionState to = motion_state(block, block.spin(), time + view.dt);
+        // Its velocity changed at the start of the step.
         MotionState from = to;
-        from.time = time, from.position = stance.pose.position;
-        dem::Observer(id, block, *stance.hull, around, queue).follow(from, to);
+        from.time = time, from.position = view.frames[i].pose.position;
+        Observer(view.bodies[i], world, queue).observe(from, to);
       });
 }
 
-}  // namespace scree::crowd
+}  // namespace scree::dem::crowd

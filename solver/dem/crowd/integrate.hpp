@@ -1,32 +1,35 @@
-// The kernels that take a crowd's blocks into a step, and out of it. Each works on those in `ids`.
+// The kernels that take a crowd's blocks into a step and out of it, by semi-implicit Euler.
 #pragma once
 
-#include "scree/solver/dem/crowd/state.hpp"
-#include "scree/solver/dem/observers/observer.hpp"
+#include "scree/solver/dem/crowd/crowd_view.hpp"
 
-namespace scree::crowd {
+namespace scree::dem::crowd {
 
-// Sets their Stances and Balls. Their Movers are left as if they were fixed.
-void update_frames(const Space& space, const View& view, const Array<int>& ids, Vec3 gravity);
+// Sets the frames and bounding spheres. The solver bodies are left as if the blocks were fixed.
+void update_frames(const Space& space, const CrowdView& view, const Array<int>& list, Vec3 gravity);
 
-// Gives those that are awake their mass, and the motion that they would have without contacts.
-void integrate_velocities(const Space& space, const View& view, const Array<int>& ids,
+// Gives the blocks that are awake their mass, and the velocity that they would have without
+// contacts.
+void integrate_velocities(const Space& space, const CrowdView& view, const Array<int>& list,
                           Vec3 gravity);
 
-void note_ways(const Space& space, const View& view, const Array<int>& ids);
+// Copies the solver bodies' velocities, and starts the count of the solver's iterations anew.
+void record_velocities(const Space& space, const CrowdView& view, const Array<int>& list,
+                       Twist* copy);
 
-enum class Move : char {
-  kNone,
-  kDone,
-  kFailed,
-  kLeftToFollow,  // by the exact method; its velocity and load are ready for that
-};
+// Keeps only a share of the change of velocity since the end of compression.
+void scale_restitution(const Space& space, const CrowdView& view, const Array<int>& list,
+                       double share);
 
-void move(const Space& space, const View& view, const Array<int>& ids, const WorldView& around,
-          const Array<Move>& moves);
+// A block that needs continuous collision detection gets only its new velocity, and is listed in
+// `left_over`. Raises `failed` to the index plus one of a block whose motion is no longer finite.
+void integrate_positions(const Space& space, const CrowdView& view, const Array<int>& list,
+                         const WorldView& world, int* failed, DualArray<SmallIsland>& left_over);
 
-// Of those whose move is done.
-void witness(const Space& space, const View& view, const Array<int>& ids, const Array<Move>& moves,
-             const WorldView& around, const dem::EventQueue& queue, double time);
+// Observes the blocks that integrate_positions() has moved. `before` gets a copy of each, and with
+// `is_repeated` they are first restored from it.
+void observe_motion(const Space& space, const CrowdView& view, const Array<int>& list,
+                    const WorldView& world, const EventQueue& queue, double time,
+                    const Bodies& before, bool is_repeated);
 
-}  // namespace scree::crowd
+}  // namespace scree::dem::crowd

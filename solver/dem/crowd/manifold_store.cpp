@@ -1,128 +1,110 @@
 #include "scree/solver/dem/crowd/manifold_store.hpp"
 
-namespace scree::crowd {
+namespace scree::dem::crowd {
 namespace {
 
-void copy_pairs(const Space& space, const View& from, const View& to) {
-  parallel_for(
-      space, "scree::crowd::copy_pairs", from.stride, KOKKOS_LAMBDA(int id) {
-        for (int slot = 0; slot < to.companies[id].pair_count; ++slot)
-          to.pair(id, slot) = from.pair(id, slot);
-      });
-  space.fence();
+template <class T>
+auto first_of(const Array<T>& array, int count) {
+  return Kokkos::subview(array, std::pair(0, min(count, static_cast<int>(array.size()))));
 }
 
-// A slot keeps what earlier pairs left in it, which must not reach a file.
-SCREE_INLINE PairManifold tidied(const PairManifold& pair) {
-  PairManifold tidy{pair.other,     pair.parts,  pair.count, true,
-                    pair.is_bonded, pair.normal, pair.reach};
-  if (pair.reach > 0) tidy.place = pair.place, tidy.turn = pair.turn;
-  tidy.normal_force = pair.normal_force;
-  for (int s = 0; s < pair.count; ++s) tidy.spots.of[s] = pair.spots.of[s];
-  if (pair.is_bonded) tidy.bond = pair.bond;
-  return tidy;
+// The spare room costs a host no memory until it is used.
+template <class T>
+void reserve(Array<T>& pool, int used, int wanted) {
+  if (wanted <= static_cast<int>(pool.size())) return;
+  const Array<T> grown = uninitialised_array<T>("scree::dem::crowd::pool", 2 * std::size_t(wanted));
+  const auto kept = first_of(pool, used);
+  Kokkos::deep_copy(first_of(grown, kept.size()), kept);
+  pool = grown;
 }
 
-struct Trunk {
-  DualArray<MigrationBuffer::Owner> owners;
-  DualArray<int> starts;
-  DualArray<PairManifold> pairs;
+template <class T>
+auto on_host(const Array<T>& pool, int used) {
+  return Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), first_of(pool, used));
+}
 
-  void count_pairs() {
-    starts.host = {0};
-    for (const MigrationBuffer::Owner& owner : owners.host)
-      starts.host.push_back(starts.host.back() + owner.pair_count);
-  }
-};
+// Makes a pool from a table, and calls adjust(item, id) on each item in turn.
+template <class T>
+Array<T> pool_of(const std::vector<Owned<T>>& table, const auto& adjust) {
+  Array<T> pool;
+  reserve(pool, 0, static_cast<int>(table.size()));
+  const auto used = first_of(pool, static_cast<int>(table.size()));
+  const auto mirror = Kokkos::create_mirror_view(used);
+  for (std::size_t n = 0; n < table.size(); ++n) adjust(mirror(n) = table[n].item, table[n].id);
+  Kokkos::deep_copy(used, mirror);
+  return pool;
+}
 
 }  // namespace
 
-void ManifoldStore::ensure_capacity(const Space& space, int slots) {
-  const int count = set_.blocks.size();
-  if (count > balls.size()) {
-    // The host's copies are current between steps, or are set before they are read.
-    for (auto* numbers : {&wake_levels, &heard}) numbers->resize(count);
-    balls.resize(count);
-    movers.resize(count + 1);
-    movers.to_device();
-    changed.host.assign(count + 1, kUnchanged);
-    changed.to_device();
+Manifolds ManifoldStore::view() const {
+  const auto pool = [&]<class T>(const Array<T>& array, Counter counter) {
+    return Pool<T>{array.data(), used_.device().data() + counter, static_cast<int>(array.size())};
+  };
+  return {ranges_.data(), pool(pool_, kManifolds), pool(points_, kPoints), pool(bonds_, kBonds)};
+}
+
+void ManifoldStore::reserve_for_narrow_phase(const Space& space, bool makes_bonds) {
+  const std::vector<int>& used = used_.to_host(space);
+  // A pair has up to four points, and each block's manifold with the ground has four more.
+  const int most = 4 * (used[kManifolds] + static_cast<int>(ranges_.size()));
+  reserve(points_, used[kPoints], used[kPoints] + most);
+  if (makes_bonds) reserve(bonds_, used[kBonds], used[kBonds] + used[kManifolds]);
+}
+
+bool ManifoldStore::grow_if_full(const Space& space) {
+  int& used = used_.to_host(space)[kManifolds];
+  const int capacity = static_cast<int>(pool_.size());
+  if (used <= capacity) return false;
+  reserve(pool_, capacity, std::exchange(used, capacity));
+  used_.to_device();
+  return true;
+}
+
+bool ManifoldStore::is_fragmented(const Space& space) {
+  const std::vector<int>& used = used_.to_host(space);
+  return used[kManifolds] + used[kPoints] > packed_size_ + packed_size_ / 4;
+}
+
+void ManifoldStore::pack(CrowdTables& tables) const {
+  const std::vector<int>& used = used_.to_host(Space());
+  const auto ranges = on_host(ranges_, static_cast<int>(ranges_.size()));
+  const auto pool = on_host(pool_, used[kManifolds]);
+  const auto points = on_host(points_, used[kPoints]);
+  const auto bonds = on_host(bonds_, used[kBonds]);
+  tables.manifolds.reserve(pool.size());
+  tables.points.reserve(points.size());
+  for (std::size_t i = 0; i < ranges.size(); ++i) {
+    const int id = tables.states[i].id;
+    for (int n = 0; n < ranges(i).count; ++n) {
+      ContactManifold manifold = pool(ranges(i).first + n);
+      for (int p = 0; p < manifold.point_count; ++p)
+        tables.points.push_back({id, points(manifold.first_point + p)});
+      // Threads allocate bonds in any order, which must not reach a checkpoint.
+      if (manifold.bond >= 0) tables.bonds.push_back({id, bonds(std::exchange(manifold.bond, 0))});
+      tables.manifolds.push_back({id, manifold});
+    }
   }
-  if (count <= stride_ && slots <= slots_) return;
-  const View old = view(0);
-  const Array<PairManifold> old_pairs = pairs_;
-  // Odd, so that a block's slots do not all fall in one set of the cache.
-  if (count > stride_) stride_ = (stride_ == 0 ? count : count + count / 2) | 1;
-  if (slots > slots_) slots_ = slots + slots / 2;
-  Kokkos::resize(stances_, stride_ + 1);
-  Kokkos::resize(ways_, stride_);
-  Kokkos::resize(companies_, stride_);
-  Kokkos::resize(footings_, stride_);
-  pairs_ = uninitialised_array<PairManifold>("scree::crowd::pairs",
-                                             static_cast<std::size_t>(stride_) * slots_);
-  copy_pairs(space, old, view(0));
 }
 
-View ManifoldStore::view(double dt) const {
-  return {set_.blocks.device().data(),
-          set_.hulls.on_device(),
-          balls.device().data(),
-          stances_.data() + (stride_ > 0 ? 1 : 0),
-          movers.device().data() + 1,
-          changed.device().data() + 1,
-          ways_.data(),
-          wake_levels.device().data(),
-          companies_.data(),
-          footings_.data(),
-          pairs_.data(),
-          stride_,
-          slots_,
-          dt};
+void ManifoldStore::unpack(const CrowdTables& tables) {
+  pool_ = {}, points_ = {};
+  std::vector<ManifoldRange> ranges(tables.states.size());
+  int manifolds = 0, points = 0, bonds = 0;
+  std::size_t i = 0;
+  pool_ = pool_of(tables.manifolds, [&](ContactManifold& manifold, int id) {
+    while (tables.states.at(i).id != id) ranges.at(++i).first = manifolds;
+    ranges[i].capacity = ++ranges[i].count, ++manifolds;
+    manifold.first_point = std::exchange(points, points + manifold.point_count);
+    manifold.point_capacity = manifold.point_count;
+    if (manifold.bond >= 0) manifold.bond = bonds++;
+  });
+  points_ = pool_of(tables.points, [](ManifoldPoint&, int) {});
+  bonds_ = pool_of(tables.bonds, [](Bond&, int) {});
+  ranges_ = copy_to_device("scree::dem::crowd::ranges", ranges);
+  used_.host = {manifolds, points, bonds};
+  used_.to_device();
+  packed_size_ = manifolds + points;
 }
 
-MigrationBuffer ManifoldStore::pack(const Space& space, std::span<const int> ids) const {
-  const View all = view(0);
-  Trunk trunk;
-  for (const int id : ids) trunk.owners.host.push_back({id});
-  const Array<MigrationBuffer::Owner> owners = trunk.owners.to_device();
-  parallel_for(
-      space, "scree::crowd::pack_footings", trunk.owners.size(), KOKKOS_LAMBDA(int i) {
-        const int id = owners(i).id;
-        owners(i) = {id, all.companies[id].pair_count, all.footings[id]};
-      });
-  trunk.owners.to_host(space);
-  trunk.count_pairs();
-  const Array<int> starts = trunk.starts.to_device();
-  const Array<PairManifold> pairs = trunk.pairs.resize(trunk.starts.host.back());
-  parallel_for(
-      space, "scree::crowd::pack_pairs", trunk.owners.size(), KOKKOS_LAMBDA(int i) {
-        for (int slot = 0; slot < owners(i).pair_count; ++slot)
-          pairs(starts(i) + slot) = tidied(all.pair(owners(i).id, slot));
-      });
-  trunk.pairs.to_host(space);
-  return {std::move(trunk.owners.host), std::move(trunk.pairs.host)};
-}
-
-void ManifoldStore::unpack(const Space& space, const MigrationBuffer& luggage) {
-  Trunk trunk;
-  trunk.owners.host = luggage.owners;
-  trunk.pairs.host = luggage.pairs;
-  trunk.count_pairs();
-  for (const MigrationBuffer::Owner& owner : luggage.owners)
-    ensure_capacity(space, owner.pair_count);
-  const View all = view(0);
-  const Array<MigrationBuffer::Owner> owners = trunk.owners.to_device();
-  const Array<int> starts = trunk.starts.to_device();
-  const Array<PairManifold> pairs = trunk.pairs.to_device();
-  parallel_for(
-      space, "scree::crowd::unpack", trunk.owners.size(), KOKKOS_LAMBDA(int i) {
-        const MigrationBuffer::Owner& owner = owners(i);
-        all.companies[owner.id] = {owner.pair_count};
-        all.footings[owner.id] = owner.footing;
-        for (int slot = 0; slot < owner.pair_count; ++slot)
-          all.pair(owner.id, slot) = pairs(starts(i) + slot);
-      });
-  space.fence();
-}
-
-}  // namespace scree::crowd
+}  // namespace scree::dem::crowd

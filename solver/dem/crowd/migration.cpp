@@ -1,16 +1,15 @@
-// Which rank has which of a crowd's blocks, and how they get there: also from a checkpoint.
+// Which rank holds which of a crowd's blocks, and how they get there, also from a checkpoint.
+#include "scree/solver/parallel/migration.hpp"
+
 #include <algorithm>
+#include <numeric>
 
 #include "scree/solver/dem/crowd/crowd.hpp"
-#include "scree/solver/parallel/bisection.hpp"
+#include "scree/solver/dem/crowd/sleep.hpp"
+#include "scree/solver/parallel/morton.hpp"
 
-namespace scree::crowd {
+namespace scree::dem::crowd {
 namespace {
-
-struct Migrant {
-  int id, stir, load;
-  Block block;
-};
 
 struct SavedCrowd {
   std::int64_t steps = 0;
@@ -26,164 +25,153 @@ struct SavedCrowd {
   }
 };
 
+// Sends each row to its destination, and leaves the rows that stay or arrive sorted by id. If every
+// rank has all rows already, the others are only dropped.
+template <class T>
+void move_rows(const Communicator& ranks, bool is_replicated, std::vector<T>& rows,
+               const std::vector<int>& ids, const std::vector<int>& destinations) {
+  std::vector<T> arrivals;
+  std::vector<std::pair<int, std::size_t>> order;  // Arrivals are numbered after the rows.
+  for (std::size_t n = 0; n < rows.size(); ++n) {
+    if (destinations[n] == ranks.rank()) order.emplace_back(ids[n], n);
+  }
+  if (!is_replicated) {
+    const Migration migration(ranks, destinations);
+    arrivals = migration.send(rows);
+    const auto stayers = std::ssize(order);
+    for (std::size_t n = rows.size(); const int id : migration.send(ids))
+      order.emplace_back(id, n++);
+    std::sort(order.begin() + stayers, order.end());
+    std::ranges::inplace_merge(order, order.begin() + stayers);
+  }
+  std::vector<T> sorted;
+  sorted.reserve(order.size());
+  for (const auto& [id, n] : order)
+    sorted.push_back(n < rows.size() ? rows[n] : arrivals[n - rows.size()]);
+  rows = std::move(sorted);
+}
+
 }  // namespace
 
-// Before any has an owner, every rank knows them all.
-std::vector<int> Crowd::divided() const {
-  // Against the rest of an awake block's step.
-  constexpr double kAsleep = 0.02, kRow = 0.4;
-  std::vector<WeightedPoint> burdens(set_.blocks.size());
-  if (!is_divided()) return std::vector<int>(burdens.size());
-  for (int id = 0; id < set_.blocks.size(); ++id) {
-    if (!owners_.empty() && !owns(id)) continue;
-    const Block& block = set_.blocks.host[id];
-    const bool is_awake = stores_.wake_levels.host[id] > 0 && !block.is_gone();
-    burdens[id] = {block.position, set_.hulls[block.shape].outer_radius, is_awake ? 1 : kAsleep,
-                   is_awake ? kRow * loads_[id] : 0};
+// A block that the crowd has not seen yet gets a state, and a manifold with the ground.
+CrowdTables Crowd::pack() const {
+  CrowdTables tables;
+  const std::vector<CrowdState> states = copy_to_host(states_);
+  const std::vector<int> levels = copy_to_host(wake_levels_);
+  const std::span blocks = set_.bodies.blocks();
+  tables.states.reserve(blocks.size());
+  for (std::size_t i = 0; i < blocks.size(); ++i) {
+    // Even a fixed piece is woken once, so that it wakes what lay on the block that broke.
+    CrowdState state{.wake_level = is_started_ ? kFastLevel : 0};
+    if (i < states.size()) state = states[i], state.wake_level = levels[i];
+    state.owner = ranks_.rank();
+    tables.states.push_back({blocks[i].id, state});
   }
-  if (!owners_.empty()) {
-    ranks_.allreduce(
-        {reinterpret_cast<double*>(burdens.data()), kColumnsOf<WeightedPoint> * burdens.size()},
-        Reduction::kSum);
+  if (is_started_) manifolds_.pack(tables);
+  auto anchor = anchors_.begin();
+  for (const Block& block : blocks.subspan(states.size())) {
+    const bool is_anchored = anchor != anchors_.end() && anchor->id == block.id;
+    tables.manifolds.push_back({block.id, {.bond = is_anchored ? 0 : -1}});
+    if (is_anchored) tables.bonds.push_back(*anchor++);
   }
-  return recursive_bisection(burdens, ranks_.size());
+  return tables;
 }
 
-void Crowd::deal(const Space& space) {
-  if (!is_divided()) return;
-  const std::vector<int> next = divided();
-  std::vector<std::vector<int>> leaving(ranks_.size());
-  for (int id = 0; id < set_.blocks.size(); ++id) {
-    if (owns(id) && next[id] != ranks_.rank()) leaving[next[id]].push_back(id);
-  }
-  std::vector<std::vector<Migrant>> blocks(ranks_.size());
-  std::vector<std::vector<MigrationBuffer::Owner>> owners;
-  std::vector<std::vector<PairManifold>> pairs;
-  for (int rank = 0; rank < ranks_.size(); ++rank) {
-    for (const int id : leaving[rank])
-      blocks[rank].push_back({id, stores_.wake_levels.host[id], loads_[id], set_.blocks.host[id]});
-    MigrationBuffer luggage = stores_.pack(space, leaving[rank]);
-    owners.push_back(std::move(luggage.owners));
-    pairs.push_back(std::move(luggage.pairs));
-  }
-  for (const auto& [id, stir, load, block] : joined(ranks_.alltoall(blocks))) {
-    set_.blocks.host[id] = block;
-    stores_.wake_levels.host[id] = stir, loads_[id] = load, is_news_[id] = 1;
-  }
-  stores_.unpack(space, {joined(ranks_.alltoall(owners)), joined(ranks_.alltoall(pairs))});
-  owners_ = next;
-  list_own();
+void Crowd::unpack(const CrowdTables& tables) {
+  manifolds_.unpack(tables);
+  std::vector<CrowdState> states;
+  std::vector<int> levels;
+  for (const auto& [id, state] : tables.states)
+    states.push_back(state), levels.push_back(state.wake_level);
+  states_ = copy_to_device("scree::dem::crowd::states", states);
+  reserve(set_.bodies.size());
+  levels.resize(wake_levels_.size());
+  wake_levels_ = copy_to_device("scree::dem::crowd::wake_levels", levels);
+  Kokkos::deep_copy(incoming_levels_, 0);
+  anchors_ = {};
+  is_started_ = is_stale_ = true;
 }
 
-void Crowd::list_own() {
-  own_.clear();
-  for (int id = 0; id < set_.blocks.size(); ++id) {
-    if (owns(id) && !set_.blocks.host[id].is_gone()) own_.push_back(id);
-  }
-  is_stale_ = true;
+void Crowd::rebalance(const Space& space) {
+  if (is_started_ && ranks_.size() == 1 && !manifolds_.is_fragmented(space)) return;
+  // The constraints are made anew in each step, and their memory can hold the tables meanwhile.
+  if (ranks_.size() == 1) constraints_ = {};
+  CrowdTables tables = pack();
+  const std::vector<int> owners = choose_owners(tables);
+  distribute(std::move(tables), owners);
 }
 
-void Crowd::add_pieces(std::span<const int> parents) {
-  stores_.ensure_capacity(Space(), 0);
-  for (const int parent : parents) {
-    // A fixed piece is stirred once too, to wake what lay on the whole.
-    stores_.wake_levels.host[owners_.size()] = kFast;
-    owners_.push_back(owners_[parent]);
+std::vector<int> Crowd::choose_owners(const CrowdTables& tables) {
+  // The work for a block that sleeps, for one that is awake, and for each of its contact points.
+  constexpr double kAsleep = 1, kAwake = 50, kPoint = 20;
+  std::vector<WeightedKey> weights;
+  for (std::size_t i = 0; const Block& block : set_.bodies.blocks()) {
+    const CrowdState& state = tables.states[i++].item;
+    const bool is_awake = state.wake_level > 0 || (!is_started_ && !has_rested(block.rest_time));
+    weights.push_back({morton_key(block.position, partition_cell_),
+                       is_awake ? kAwake + kPoint * state.cost : kAsleep});
   }
-  loads_.resize(owners_.size());
-  is_news_.resize(owners_.size());
-  at_rest_ = false;
-  list_own();
+  if (is_started_)
+    partition_.rebalance(weights);
+  else
+    partition_.divide(weights);
+  std::vector<int> owners(weights.size());
+  std::ranges::transform(weights, owners.begin(),
+                         [&](auto& item) { return partition_.owner(item.key); });
+  return owners;
 }
 
-void Crowd::rouse(std::span<const int> ids, std::span<const Vec3> places) {
-  // A stem is upright, so what leans on it lies within its widest diameter of there in plan.
-  const double reach = 2 * set_.around.map_features.stem_grid.widest;
-  bool any_woken = false;
-  const auto wake_block = [&](int id) {
-    is_news_[id] = 1;
-    if (set_.blocks.host[id].is_gone()) return;
-    stores_.wake_levels.host[id] = kFast;
-    set_.blocks.host[id].calm = 0;
-    any_woken = true;
-  };
-  for (const int id : ids) wake_block(id);
-  for (const Vec3 place : places) {
-    for (const int id : own_) {
-      const Block& block = set_.blocks.host[id];
-      if (!block.is_fixed &&
-          norm(plan(block.position - place)) < reach + set_.hulls[block.shape].outer_radius)
-        wake_block(id);
-    }
+// `owners` has the new rank of each block in the store.
+void Crowd::distribute(CrowdTables tables, std::span<const int> owners) {
+  if (ranks_.size() > 1) {
+    std::vector<int> ids, destinations(owners.begin(), owners.end());
+    for (const Block& block : set_.bodies.blocks()) ids.push_back(block.id);
+    tables.each([&](const char*, auto& table) {
+      std::vector<int> row_ids, row_destinations;
+      for (std::size_t i = 0; const auto& row : table) {
+        while (ids.at(i) != row.id) ++i;
+        row_ids.push_back(row.id), row_destinations.push_back(owners[i]);
+      }
+      move_rows(ranks_, !is_started_, table, row_ids, row_destinations);
+    });
+    set_.bodies.each_field(
+        [&](auto& field) { move_rows(ranks_, !is_started_, field, ids, destinations); });
   }
-  if (!ids.empty()) list_own();
-  if (ranks_.any(any_woken)) any_present_ = true, at_rest_ = false;
-}
-
-void Crowd::gather() {
-  std::vector<Migrant> news;
-  for (int id = 0; id < set_.blocks.size(); ++id) {
-    // The loads of those that were stepped elsewhere, or not at all, are spent too.
-    set_.blocks.host[id].load = {};
-    if (std::exchange(is_news_[id], 0) != 0 && owns(id) && is_divided())
-      news.push_back({id, 0, 0, set_.blocks.host[id]});
-  }
-  for (const Migrant& traveller : ranks_.allgather(news))
-    set_.blocks.host[traveller.id] = traveller.block;
+  unpack(tables);
 }
 
 void Crowd::save(Snapshot& snapshot) const {
   snapshot.add_one("crowd", SavedCrowd{steps_, ranks_.sum(static_cast<double>(block_steps_)),
                                        ranks_.size(), at_rest_});
-  std::vector<double> places(3 * owners_.size());
-  for (int id = 0; id < set_.blocks.size(); ++id) {
-    if (!owns(id)) continue;
-    const auto row = places.begin() + 3 * std::ptrdiff_t{id};
-    row[0] = owners_[id], row[1] = stores_.wake_levels.host[id], row[2] = loads_[id];
-  }
-  ranks_.allreduce(places, Reduction::kSum);
-  snapshot.add("crowd/owner_stir_load", 3, std::move(places));
-  const MigrationBuffer luggage = stores_.pack(Space(), own_);
-  snapshot.add_all<MigrationBuffer::Owner>("footings", luggage.owners, true);
-  snapshot.add_all<PairManifold>("pairs", luggage.pairs, true);
+  if (!is_started_) return;
+  if (ranks_.size() > 1) snapshot.add("crowd/cuts", 2, partition_.cuts());
+  pack().each([&]<class Row>(const char* name, const std::vector<Row>& table) {
+    snapshot.add_all<Row>(name, table, true);
+  });
 }
 
 void Crowd::restore(const SavedState& saved) {
-  const Space space;
-  stores_.ensure_capacity(space, 0);
-  loads_.resize(set_.blocks.size());
-  is_news_.resize(set_.blocks.size());
-  // It may be from before there were crowds.
   SavedCrowd head;
-  owners_.clear();
-  if (saved.rows("crowd/steps") > 0) {
-    saved.restore_one("crowd", head);
-    const std::vector<double> places = saved.read_all("crowd/owner_stir_load", 3);
-    for (std::size_t id = 0; id < loads_.size(); ++id) {
-      if (head.ranks == ranks_.size()) owners_.push_back(static_cast<int>(places.at(3 * id)));
-      stores_.wake_levels.host[id] = static_cast<int>(places.at(3 * id + 1));
-      loads_[id] = static_cast<int>(places.at(3 * id + 2));
-    }
-  }
-  steps_ = head.steps, at_rest_ = head.at_rest;
+  saved.restore_one("crowd", head);
+  steps_ = head.steps;
   block_steps_ = ranks_.rank() == 0 ? static_cast<std::int64_t>(head.block_steps) : 0;
-  any_present_ = !std::ranges::all_of(set_.blocks.host, &Block::is_gone);
-  if (owners_.empty()) owners_ = divided();
-  list_own();
+  CrowdTables tables = read_crowd_tables(saved);
+  if (tables.states.empty()) return;
+  tables.each([](const char*, auto& table) {
+    std::ranges::stable_sort(table, {}, [](const auto& row) { return row.id; });
+  });
 
-  MigrationBuffer all{std::vector<MigrationBuffer::Owner>(saved.rows("footings/id")),
-                      std::vector<PairManifold>(saved.rows("pairs/other"))},
-      own;
-  saved.restore_all<MigrationBuffer::Owner>("footings", all.owners);
-  saved.restore_all<PairManifold>("pairs", all.pairs);
-  auto pairs = all.pairs.begin();
-  for (const MigrationBuffer::Owner& owner : all.owners) {
-    const auto first = std::exchange(pairs, pairs + owner.pair_count);
-    if (!owns(owner.id)) continue;
-    own.owners.push_back(owner);
-    own.pairs.insert(own.pairs.end(), first, pairs);
+  std::vector<int> owners;
+  // On the same ranks each block goes back to its owner, so that the run keeps its bits.
+  if (head.ranks == ranks_.size() && saved.rows("crowd/cuts") > 0) {
+    partition_.set_cuts(saved.read_all("crowd/cuts", 2));
+    for (const auto& state : tables.states) owners.push_back(state.item.owner);
+  } else {
+    owners = choose_owners(tables);
   }
-  stores_.unpack(space, own);
+  distribute(std::move(tables), owners);
+  any_present_ = ranks_.any(!std::ranges::all_of(set_.bodies.blocks(), &Block::is_gone));
+  at_rest_ = head.at_rest;
 }
 
-}  // namespace scree::crowd
+}  // namespace scree::dem::crowd

@@ -3,28 +3,46 @@
 namespace scree::dem {
 namespace {
 
-SCREE_FUNCTION void follow(int id, Block& block, const Hull& hull, const WorldView& around,
-                           const EventQueue& queue, const MotionState& from,
-                           const MotionState& to) {
-  Observer(id, block, hull, around, queue).follow(from, to);
+// nvcc allows the call only from a function that it also compiles for the device.
+SCREE_FUNCTION void observe(const BodyRef& body, const WorldView& world, const EventQueue& queue,
+                            const MotionState& from, const MotionState& to) {
+  Observer(body, world, queue).observe(from, to);
 }
 
 }  // namespace
 
-void follow_on_host(BlockSet& set, int id, const MotionState& from, const MotionState& to,
-                    EventQueue queue, std::vector<Event>& events) {
-  Block& block = set.blocks.host[id];
-  const Block before = block;
-  std::vector<Event> noted;
+void BlockSet::observe_on_host(int index, const MotionState& from, const MotionState& to,
+                               EventQueue queue) {
+  const Bodies on_host = bodies.view(Side::kHost);
+  const BodyRow before = on_host.row(index);
+  const std::size_t known = events.size();
   int count = 0;
   do {
-    noted.resize(count);
-    block = before, count = 0;
-    queue.events = noted.data(), queue.count = &count;
-    queue.capacity = static_cast<int>(noted.size());
-    follow(id, block, set.hulls[block.shape], set.around_on_host, queue, from, to);
+    events.resize(known + count);
+    on_host.set(index, before);
+    queue.events = events.data() + known, queue.count = &count;
+    queue.capacity = std::exchange(count, 0);
+    observe(on_host[index], world_on_host, queue, from, to);
   } while (count > queue.capacity);
-  events.insert(events.end(), noted.begin(), noted.end());
+}
+
+EventQueue EventBuffer::open(const EventSettings& settings, int expected) {
+  ensure_capacity(events_, "scree::dem::events", expected);
+  return {events_.data(), count_.zeroed(Space(), 1).data(), static_cast<int>(events_.size()),
+          settings.map, settings.slowest_impact};
+}
+
+bool EventBuffer::close(const Space& space, std::vector<Event>& events) {
+  const int count = count_.to_host(space)[0];
+  if (count > static_cast<int>(events_.size())) {
+    ensure_capacity(events_, "scree::dem::events", count);
+    return false;
+  }
+  if (count == 0) return true;
+  events.resize(events.size() + count);
+  Kokkos::deep_copy(Kokkos::View<Event*, Kokkos::HostSpace>(&events[events.size() - count], count),
+                    Kokkos::subview(events_, std::pair(0, count)));
+  return true;
 }
 
 }  // namespace scree::dem

@@ -1,48 +1,34 @@
-// The blocks of a scene, as both ways of stepping them see them.
+// The state that both ways of stepping blocks work on.
 #pragma once
 
-#include "scree/solver/dem/bodies/hulls.hpp"
 #include "scree/solver/dem/observers/observer.hpp"
 
 namespace scree::dem {
 
-struct BlockSet {
-  WorldView around, around_on_host;
-  EventSettings watch;  // about the origin
-  Hulls hulls;
-  DualArray<Block> blocks;
-  std::vector<Event> events;
-  Vec3 lost_at;  // where a block last was that could not be followed
+// A block that moves too fast to be stepped, and where it last was.
+struct StepFailure {
+  int id;
+  Vec3 position;
 };
 
-// Takes a block that the host has moved past any line, fence or zone in between, and appends what
-// happens to the events. The journal needs no room of its own.
-void follow_on_host(BlockSet& set, int id, const MotionState& from, const MotionState& to,
-                    EventQueue queue, std::vector<Event>& events);
+struct BlockSet {
+  WorldView world, world_on_host;
+  EventSettings settings;  // about the solver's origin
+  Hulls hulls;
+  BodyStore bodies;
+  std::vector<Event> events;  // Those of each block are in order.
 
-// Holds a kernel's Journal.
-class EventLog {
+  // Observes a block that the host has moved, and appends its events. The queue needs no room.
+  void observe_on_host(int index, const MotionState& from, const MotionState& to, EventQueue queue);
+};
+
+// The memory behind a kernel's EventQueue.
+class EventBuffer {
  public:
-  EventQueue open(const EventSettings& watch, int expected) {
-    ensure_capacity(events_, "scree::dem::events", expected);
-    return {events_.data(), count_.zeroed(Space(), 1).data(), static_cast<int>(events_.size()),
-            watch.map, watch.slowest_impact};
-  }
-
-  // Appends the events. If they did not fit, it makes room instead, and returns false.
-  bool close(const Space& space, std::vector<Event>& events) {
-    const int count = count_.to_host(space)[0];
-    if (count > static_cast<int>(events_.size())) {
-      ensure_capacity(events_, "scree::dem::events", count);
-      return false;
-    }
-    if (count == 0) return true;
-    events.resize(events.size() + count);
-    Kokkos::deep_copy(
-        Kokkos::View<Event*, Kokkos::HostSpace>(&events[events.size() - count], count),
-        Kokkos::subview(events_, std::pair(0, count)));
-    return true;
-  }
+  EventQueue open(const EventSettings& settings, int expected);
+  // Appends the events. If they did not fit, it grows instead and returns false. The caller must
+  // then undo the kernel and launch it again.
+  bool close(const Space& space, std::vector<Event>& events);
 
  private:
   Array<Event> events_;

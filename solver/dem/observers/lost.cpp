@@ -20,21 +20,21 @@ bool is_near_outside(const TerrainView& raster, const Box& extent, Vec3 ground, 
 
 // A raster has no overhangs, so all under it is solid. A mesh that fills one of its holes is
 // ground, but not one that goes on far under its rim.
-bool is_under_raster(const WorldView& around, Vec3 position, double radius) {
-  const TerrainView raster{.raster = around.terrain.raster};
+bool is_under_raster(const WorldView& world, Vec3 position, double radius) {
+  const TerrainView raster{.raster = world.terrain.raster};
   if (raster.empty()) return false;
   const double level = raster.raster.height_at(plan(position));
   if (level > -kInfinity)
     return level > position.z + radius &&
-           !is_near_outside(raster, around.extent, at_height(plan(position), level), radius);
+           !is_near_outside(raster, world.extent, at_height(plan(position), level), radius);
   const SignedDistance rim = raster.signed_distance(position);
   if (rim.distance == kInfinity) return false;
   const Vec3 foot = position - rim.distance * rim.normal;
   const Vec3 under = foot + radius * unit(at_height(plan(foot - position), 0)) - Vec3{0, 0, radius};
-  const FacetMesh& mesh = around.terrain.mesh;
-  const bool is_on_floor = mesh.ground_below(position) < around.closed.low.z;
+  const FacetMesh& mesh = world.terrain.mesh;
+  const bool is_on_floor = mesh.ground_below(position) < world.closed.low.z;
   return (is_on_floor || mesh.ground_below(under) > -kInfinity) &&
-         is_over_gap(raster, around.extent, at_height(plan(position), foot.z), {}, radius);
+         is_over_gap(raster, world.extent, at_height(plan(position), foot.z), {}, radius);
 }
 
 bool is_wedged(const TerrainView& terrain, Vec3 position, double radius) {
@@ -53,11 +53,11 @@ bool is_wedged(const TerrainView& terrain, Vec3 position, double radius) {
 
 }  // namespace
 
-bool lies_in_gap(const WorldView& around, Vec3 position, double radius) {
-  if (around.terrain.empty()) return false;
-  if (around.ground_below(position) == -kInfinity)
-    return is_over_gap(around.terrain, around.extent, position, {}, radius);
-  return is_under_raster(around, position, radius) || is_wedged(around.terrain, position, radius);
+bool lies_in_gap(const WorldView& world, Vec3 position, double radius) {
+  if (world.terrain.empty()) return false;
+  if (world.ground_below(position) == -kInfinity)
+    return is_over_gap(world.terrain, world.extent, position, {}, radius);
+  return is_under_raster(world, position, radius) || is_wedged(world.terrain, position, radius);
 }
 
 }  // namespace scree::dem

@@ -7,6 +7,6 @@ namespace scree::dem {
 
 // It does if it is stuck in a hole, has come to lie on a floor or a lower piece under a raster, or
 // is wedged under a piece of ground whose rim stands proud of the rest.
-bool lies_in_gap(const WorldView& around, Vec3 position, double radius);
+bool lies_in_gap(const WorldView& world, Vec3 position, double radius);
 
 }  // namespace scree::dem

@@ -2,13 +2,13 @@
 
 namespace scree::dem {
 
-std::optional<Vec3> talus_apex(const WorldView& around, Vec3 start, Vec3 stop) {
+std::optional<Vec3> talus_apex(const WorldView& world, Vec3 start, Vec3 stop) {
   constexpr int kSamples = 64, kHalvings = 12;
   constexpr double kLeastCliff = 0.1;
   const Vec2 way = plan(stop - start);
   const auto ground_at = [&](double share) {
     const Vec2 place = plan(start) + share * way;
-    return at_height(place, around.ground_below(at_height(place, max(start.z, stop.z))));
+    return at_height(place, world.ground_below(at_height(place, max(start.z, stop.z))));
   };
   // It falls where the ground is steeper than 45 degrees, and rises elsewhere.
   const auto excess = [&](Vec3 ground) { return ground.z + norm(plan(ground - start)); };

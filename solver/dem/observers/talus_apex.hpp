@@ -10,6 +10,6 @@ namespace scree::dem {
 // On the ground under the straight line from a block's start to its stop: the foot of the cliff,
 // which is the stretch that falls farthest below a slope of 45 degrees. Without a cliff of a tenth
 // of the whole drop, it is the ground at the start. There is none without ground.
-std::optional<Vec3> talus_apex(const WorldView& around, Vec3 start, Vec3 stop);
+std::optional<Vec3> talus_apex(const WorldView& world, Vec3 start, Vec3 stop);
 
 }  // namespace scree::dem

@@ -12,29 +12,23 @@ namespace scree::dem {
 
 class Wear {
  public:
-  // What a crowd must look at again.
-  struct Changes {
-    bool any = false;         // on any rank
-    std::vector<int> blocks;  // of this rank, that waited at a net
-    std::vector<Vec3> broken_stems;
-  };
-
   // The set outlives it, and its kernels read the wear from now on.
   Wear(BlockSet& set, const Scene& scene);
 
-  // Takes the loads out of the set's events from `first_event` on. Collective over the ranks among
-  // which the blocks are divided, each of which has noted those of its own blocks.
-  Changes add_loads(std::size_t first_event, const Communicator& ranks);
+  // Takes the loads out of the set's events from `first_event` on, and returns whether there were
+  // any. It is collective over the ranks among which the blocks are divided.
+  bool add_loads(std::size_t first_event, const Communicator& ranks);
 
   void save(Snapshot& snapshot) const;
   void restore(const SavedState& saved);
 
  private:
   void meet_net(const Event& load);
+  void wake_blocks_near(Vec3 broken_stem);
   void publish();
 
   BlockSet& set_;
-  std::vector<double> capacities_;  // J, as Cover numbers them
+  std::vector<double> capacities_;  // J, as MapFeatures numbers them
   DualArray<double> absorbed_;      // likewise; empty until the first load
 };
 

@@ -104,11 +104,7 @@ class GrainModule final : public Module {
     return request_.max_dt < earlier.max_dt ? request_ : earlier;
   }
   void advance_particles(const TimeStep& step) override { grains_.step(step.start, step.dt); }
-  void end_step(const TimeStep& step) override {
-    const auto timed = timings_.time(Phase::kBlocks);
-    blocks_.gather();
-    grains_.follow(step.end, step.dt);
-  }
+  void end_step(const TimeStep& step) override { grains_.follow(step.end, step.dt); }
   bool at_rest() const override { return grains_.at_rest(); }
 
   std::vector<Channel> channels() override { return channels_of(&grains_); }

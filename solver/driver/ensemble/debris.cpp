@@ -49,9 +49,9 @@ class SphereGrid {
 std::vector<RestingPose> as_they_lie(std::span<const BlockRelease> blocks,
                                      const dem::Blocks& heap) {
   std::vector<RestingPose> kept;
-  for (int id = 0; id < std::ssize(blocks); ++id) {
-    const BlockRecord rest = heap.record(id, 0);
-    if (rest.is_present()) kept.push_back({id, rest.position, rest.orientation});
+  for (const BlockRecord& rest : heap.records(0)) {
+    if (rest.id < std::ssize(blocks) && rest.is_present())
+      kept.push_back({rest.id, rest.position, rest.orientation});
   }
   return kept;
 }
@@ -113,7 +113,7 @@ std::vector<RestingPose> settle(std::span<const BlockRelease> blocks,
     const double kept_share = exp(-braking_rate * step);
     for (; steps * step < time && !heap.at_rest(); ++steps) {
       for (dem::Block& block : heap.all().first(blocks.size())) {
-        if (steps == 0) block.calm = 0;
+        if (steps == 0) block.rest_time = 0;
         // Fences act only on released blocks, and must not hold these.
         block.is_released = false;
         block.velocity.z = max(block.velocity.z, -kSinking);

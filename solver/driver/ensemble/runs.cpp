@@ -41,9 +41,10 @@ std::vector<RunRecord> run_batch(const EnsembleContext& context, std::int64_t fi
   blocks.run_alone(Space(), runs);
   blocks.conclude();
 
+  const std::vector<BlockRecord> ends = blocks.records(0);
   std::vector<RunRecord> records;
   for (int n = 0; n < count; ++n) {
-    records.push_back({first + n, runs[n].clock.time(), runs[n].steps, 0, {blocks.record(n, 0)}});
+    records.push_back({first + n, runs[n].clock.time(), runs[n].steps, 0, {ends[n]}});
     records.back().blocks.front().id = 0;
   }
   for (Event& event : blocks.take_events())

@@ -1,0 +1,41 @@
+#include "scree/solver/dem/bodies/body_store.hpp"
+
+#include <algorithm>
+
+namespace scree::dem {
+
+void BodyStore::resize(int count) {
+  view(Side::kHost);
+  each_array([&](auto& array) { array.host.resize(count); });
+}
+
+void BodyStore::reserve_ghosts(int count) {
+  if (size() + count <= blocks_.size()) return;
+  view(Side::kHost);
+  // The spare room saves a copy in the next steps. A plain resize would double the capacity.
+  const int capacity = size() + count + count / 4;
+  blocks_.host.reserve(capacity);
+  blocks_.host.resize(capacity);
+}
+
+Bodies BodyStore::view(Side side) const {
+  if (std::exchange(current_, side) != side && !kHostSeesDevice) {
+    each_array([&](auto& array) {
+      if (side == Side::kHost)
+        array.to_host(Space());
+      else
+        array.to_device();
+    });
+  }
+  const auto data = [&]<class T>(DualArray<T>& array) { return const_cast<T*>(array.data(side)); };
+  return {data(blocks_), hulls_.data(side), data(tracks_),
+          has_barriers_ ? data(barriers_) : nullptr};
+}
+
+int BodyStore::find(int id) const {
+  const std::span own = blocks();
+  const auto found = std::ranges::lower_bound(own, id, {}, &Block::id);
+  return found != own.end() && found->id == id ? static_cast<int>(found - own.begin()) : -1;
+}
+
+}  // namespace scree::dem
