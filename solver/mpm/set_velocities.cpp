@@ -6,15 +6,15 @@ namespace scree::mpm {
 namespace {
 
 struct VelocityChange {
-  int batch, bin, lane;
+  int batch;
+  Point point;
   Vec3 velocity;
 };
 
-void apply(const Space& space, const Array<VelocityChange>& changes, const Array<Bin>& bins) {
+void apply(const Space& space, const Array<VelocityChange>& changes) {
   parallel_for(
-      space, "scree::mpm::set_velocities", static_cast<int>(changes.size()), KOKKOS_LAMBDA(int n) {
-        bins(changes(n).bin).set(kVelocity, changes(n).lane, changes(n).velocity);
-      });
+      space, "scree::mpm::set_velocities", static_cast<int>(changes.size()),
+      KOKKOS_LAMBDA(int n) { changes(n).point.set(kVelocity, changes(n).velocity); });
   space.fence();
 }
 
@@ -31,17 +31,17 @@ bool Continuum::set_velocities(std::span<const double> velocities,
       for (int p = 0; p < batch.count; ++p, at += 3) {
         const Vec3 velocity{velocities[at], velocities[at + 1], velocities[at + 2]};
         if (velocity == Vec3{before[at], before[at + 1], before[at + 2]}) continue;
-        if (materials[batch.material].is_fixed)
+        if (materials[batch.material].is_fixed())
           throw bad_input("the material \"" + materials[batch.material].name + "\" is fixed");
         if (around_.planar && velocity.y != 0)
           throw bad_input("with domain.plane_strain, its y component must be 0");
-        changes.push_back({b, batch.bin_of(p), p % kLanes, velocity});
+        changes.push_back({b, batch[p], velocity});
       }
     }
   });
   if (!ranks_.any(!changes.empty())) return false;
 
-  apply(space_, copy_to_device("scree::mpm::velocity_changes", changes), points_.bins);
+  apply(space_, copy_to_device("scree::mpm::velocity_changes", changes));
   for (const VelocityChange& change : changes) {
     points_.batches.host[change.batch].quiet_steps = 0;
     top_speed_ = max(top_speed_, norm(change.velocity));

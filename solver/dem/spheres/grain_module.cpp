@@ -87,7 +87,6 @@ class GrainModule final : public Module {
  public:
   explicit GrainModule(const ModuleContext& context)
       : clock_(context.clock),
-        timings_(context.timings),
         blocks_(*find_solver<dem::Blocks>(context.earlier)),
         grains_(context.scene, context.world, blocks_, context.ranks, context.timings),
         request_{grains_.longest_step(), context.scene.granular.settings.step.has_value(),
@@ -130,7 +129,6 @@ class GrainModule final : public Module {
 
  private:
   const Clock& clock_;
-  Timings& timings_;
   dem::Blocks& blocks_;
   Assembly grains_;
   StepRequest request_;
