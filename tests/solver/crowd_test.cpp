@@ -173,14 +173,17 @@ TEST(Crowd, FastSmallBlocksStayAboveRoughGround) {
 }
 
 TEST(Crowd, BoulderRestsOnPebblesOfAThousandthOfItsMass) {
-  Scene scene = crowd_scene(5);
-  add_block(scene, box_shape(uniform(2)), {0, 0, 1.3});
-  for (const double x : {-0.7, 0.7}) {
-    for (const double y : {-0.7, 0.7}) add_block(scene, box_shape(uniform(0.2)), {x, y, 0.1});
+  for (const double height : {1.21, 1.25, 1.3, 1.4, 1.6}) {
+    Scene scene = crowd_scene(5);
+    add_block(scene, box_shape(uniform(2)), {0, 0, height});
+    for (const double x : {-0.7, 0.7}) {
+      for (const double y : {-0.7, 0.7}) add_block(scene, box_shape(uniform(0.2)), {x, y, 0.1});
+    }
+    const BlockRecord boulder = Running(scene).finish().block();
+    EXPECT_EQ(boulder.fate, Fate::kStopped) << height;
+    EXPECT_NEAR(boulder.position.z, 1.2, 0.005) << height;
+    EXPECT_LT(boulder.run_out(), 0.005) << height;
   }
-  const BlockRecord boulder = Running(scene).finish().block();
-  EXPECT_EQ(boulder.fate, Fate::kStopped);
-  EXPECT_NEAR(boulder.position.z, 1.2, 0.005);
 }
 
 TEST(Crowd, HollowBlockHoldsWhatFallsIntoIt) {

@@ -19,11 +19,11 @@ inline Scene space_scene(double duration) {
   return scene;
 }
 
-// With these four fixed neighbours no block is part of a small island, so the crowd's iterative
+// With these eight fixed neighbours no block is part of a small island, so the crowd's iterative
 // solver steps them all.
 inline void add_escort(Scene& scene) {
-  for (const double y : {5, 7, 9, 11})
-    add_block(scene, box_shape({400, 1, 1}), {0, y, 0.5}).is_fixed = true;
+  for (int n = 0; n < 8; ++n)
+    add_block(scene, box_shape({400, 1, 1}), {0, 5.0 + 2 * n, 0.5}).is_fixed = true;
 }
 
 // Splinters about 0.3 m long, turned at random, so many along each axis from the origin on.

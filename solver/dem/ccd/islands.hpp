@@ -10,7 +10,7 @@ struct LoneRun;
 
 // The indices of a few blocks that can reach only each other. Islands may share a fixed block.
 struct SmallIsland {
-  static constexpr int kMaxMembers = 4;
+  static constexpr int kMaxMembers = 8;
   int count = 0;
   int members[kMaxMembers] = {};
 };

@@ -91,41 +91,51 @@ SCREE_INLINE void find_neighbours(const CrowdView& view, int a, const DynamicBvh
   near.neighbour_count = count;
 }
 
-// A block may join a small island if this rank moves it, and no bond or other block bears on it.
-SCREE_INLINE bool is_free(const CrowdView& view, int i) {
-  if (i >= view.own_count || view.wake_levels[i] <= kFringe ||
-      view.surroundings[i].neighbour_count > Surroundings::kListed)
-    return false;
-  for (int n = 0; n < view.manifolds.count(i); ++n) {
-    const ContactManifold& manifold = view.manifolds.of(i, n);
-    if (manifold.bond >= 0 || (n > 0 && manifold.normal_force > 0)) return false;
-  }
-  return true;
-}
-
-// Searches breadth first from a block that moves. The island is empty if it does not qualify.
-SCREE_INLINE SmallIsland small_island_of(const CrowdView& view, int start, int max_members) {
-  constexpr double kFast = 0.2;  // m/s; slower blocks gain nothing from their exact time of impact
+// Searches breadth first from a free block. A fixed block joins an island, but does not extend it.
+// The result is empty if the island is too large, or has a block that this rank does not move.
+SCREE_INLINE SmallIsland island_around(const CrowdView& view, int start, int max_members) {
   SmallIsland island{1, {start}};
-  bool is_fast = false;
   for (int m = 0; m < island.count; ++m) {
     const int i = island.members[m];
-    if (view.spheres[i].size == kInfinity) {
-      if (view.bodies.blocks[i].rest_time == 0) return {};
-      continue;
-    }
-    if (!is_free(view, i)) return {};
-    is_fast = is_fast || norm_squared(view.frames[i].start.velocity) > square(kFast);
-    for (int n = 0; n < view.surroundings[i].neighbour_count; ++n) {
-      const int next = view.surroundings[i].neighbours[n];
+    if (view.spheres[i].size == kInfinity) continue;
+    if (i >= view.own_count || view.wake_levels[i] <= kFringe) return {};
+    const Surroundings& near = view.surroundings[i];
+    if (near.neighbour_count >= max_members) return {};
+    for (int n = 0; n < near.neighbour_count; ++n) {
       int known = 0;
-      while (known < island.count && island.members[known] != next) ++known;
+      while (known < island.count && island.members[known] != near.neighbours[n]) ++known;
       if (known < island.count) continue;
       if (island.count == max_members) return {};
-      island.members[island.count++] = next;
+      island.members[island.count++] = near.neighbours[n];
     }
   }
-  return is_fast ? island : SmallIsland{};
+  return island;
+}
+
+// A few blocks in flight need their exact times of impact. A heavy block on light ones needs more
+// iterations than a crowd has, or it never stops rocking. Islands have no bonds and no driven
+// blocks.
+SCREE_INLINE bool needs_island_solver(const CrowdView& view, const SmallIsland& island) {
+  constexpr double kFast = 0.2;  // m/s
+  constexpr double kStiffMassRatio = 20;
+  constexpr int kMaxInFlight = 4;
+  bool is_fast = false, has_persistent_contact = false;
+  double lightest = kInfinity, heaviest = 0;
+  for (int m = 0; m < island.count; ++m) {
+    const int i = island.members[m];
+    const Block& block = view.bodies.blocks[i];
+    if (block.is_fixed && block.rest_time == 0) return false;
+    if (block.is_fixed) continue;
+    is_fast = is_fast || norm_squared(block.velocity) > square(kFast);
+    lightest = min(lightest, block.mass), heaviest = max(heaviest, block.mass);
+    for (int n = 0; n < view.manifolds.count(i); ++n) {
+      const ContactManifold& manifold = view.manifolds.of(i, n);
+      if (manifold.bond >= 0) return false;
+      has_persistent_contact = has_persistent_contact || (n > 0 && manifold.normal_force > 0);
+    }
+  }
+  return heaviest > kStiffMassRatio * lightest ||
+         (is_fast && !has_persistent_contact && island.count <= kMaxInFlight);
 }
 
 // Puts the free blocks first, and sorts each kind by id.
@@ -164,7 +174,8 @@ void find_small_islands(const Space& space, const CrowdView& view, const Array<i
       KOKKOS_LAMBDA(int n, const Appender<SmallIsland>& append) {
         const int i = list(n);
         SmallIsland island;
-        if (view.spheres[i].size < kInfinity) island = small_island_of(view, i, max_members);
+        if (view.spheres[i].size < kInfinity) island = island_around(view, i, max_members);
+        if (!needs_island_solver(view, island)) island.count = 0;
         view.surroundings[i].in_small_island = island.count > 0;
         sort_members(view, island);
         if (island.count > 0 && island.members[0] == i) append(island);

@@ -11,8 +11,8 @@ namespace scree::dem::crowd {
 void broad_phase(const Space& space, const CrowdView& view, const Array<int>& list,
                  const DynamicBvhView& own, const DynamicBvhView& ghosts);
 
-// Finds and marks the fast islands of up to `max_members` blocks that do not rest on each other.
-// Those are stepped with continuous collision detection, exactly as if there were no crowd.
+// Finds and marks the islands of up to `max_members` blocks that are stepped with continuous
+// collision detection, exactly as if there were no crowd.
 void find_small_islands(const Space& space, const CrowdView& view, const Array<int>& list,
                         int max_members, DualArray<SmallIsland>& islands);
 

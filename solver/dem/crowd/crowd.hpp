@@ -2,7 +2,7 @@
 //
 // A step finds every contact that may close within it, and lets each approach by no more than its
 // gap (speculative contacts). The blocks move, and the impact law then acts at the contacts that
-// were struck. Small fast islands are left to continuous collision detection instead.
+// were struck. Some small islands are left to continuous collision detection instead.
 //
 // Until the first step every rank holds all blocks. From then on it holds its own and their ghosts.
 #pragma once
