@@ -70,20 +70,17 @@ void Recorder::make_folders() const {
 }
 
 void Recorder::resume(const SavedState& saved, const Warn& warn) {
-  const double time = simulation_.time(), step = simulation_.last_dt();
+  const double time = simulation_.time(), dt = simulation_.last_dt();
   on_first_rank(ranks_, [&] { make_folders(); });
   for (Series& series : series_) {
     const std::string group = std::string("output/") + series.head.name;
-    // A table may be younger than the checkpoint.
-    const bool is_known = saved.rows(group + "/bytes") > 0;
-    if (is_known) series.schedule.resume(saved, group, time, step);
-    const auto bytes =
-        static_cast<std::int64_t>(is_known ? saved.read_all(group + "/bytes").at(0) : 0);
+    series.schedule.resume(saved, group, time, dt);
+    const auto bytes = static_cast<std::int64_t>(saved.read_all(group + "/bytes").at(0));
     on_first_rank(ranks_, [&] { resume(series, bytes, warn); });
   }
-  frame_schedule_.resume(saved, "output/frames", time, step);
+  frame_schedule_.resume(saved, "output/frames", time, dt);
   frames_.resume(saved.read_all("output/frames/times"));
-  call_schedule_.resume(saved, "output/catalyst", time, step);
+  call_schedule_.resume(saved, "output/catalyst", time, dt);
   calls_ = saved.read_all("output/catalyst/calls").at(0);
 }
 
@@ -157,11 +154,11 @@ void Recorder::close() {
 }
 
 void Recorder::record(Occasion occasion) {
-  const double time = simulation_.time(), step = simulation_.last_dt();
+  const double time = simulation_.time(), dt = simulation_.last_dt();
   const auto take = [&](Schedule& schedule) {
     const bool wanted =
-        occasion == Occasion::kDue ? schedule.due(time, step) : !schedule.recorded_at(time);
-    if (wanted) schedule.mark(time, step);
+        occasion == Occasion::kDue ? schedule.due(time, dt) : !schedule.recorded_at(time);
+    if (wanted) schedule.mark(time, dt);
     return wanted;
   };
   const auto timed = simulation_.timings().time(Phase::kOutput);
