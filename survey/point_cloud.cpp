@@ -23,23 +23,23 @@ constexpr double kMostCells = 0x1p21 - 2;  // along an axis
 
 double longest_side(const Box& box) { return box.size()[longest_axis(box.size())]; }
 
-struct Filed {
+struct MortonEntry {
   std::uint64_t cell;
   int index;
 
-  auto operator<=>(const Filed&) const = default;
+  auto operator<=>(const MortonEntry&) const = default;
 };
 
 // Sorts the points by the Morton codes of their cubes.
-std::vector<Filed> file_points(std::span<const Vec3> points, Vec3 corner, double cell) {
-  std::vector<Filed> filed(points.size());
+std::vector<MortonEntry> morton_sorted(std::span<const Vec3> points, Vec3 corner, double cell) {
+  std::vector<MortonEntry> sorted(points.size());
   for (int i = 0; i < std::ssize(points); ++i) {
     const Vec3 at = (points[i] - corner) / cell;
     const auto bits = [&](int axis) { return spaced_bits(static_cast<std::uint64_t>(at[axis])); };
-    filed[i] = {bits(0) | bits(1) << 1 | bits(2) << 2, i};
+    sorted[i] = {bits(0) | bits(1) << 1 | bits(2) << 2, i};
   }
-  std::ranges::sort(filed);
-  return filed;
+  std::ranges::sort(sorted);
+  return sorted;
 }
 
 }  // namespace
@@ -49,8 +49,8 @@ PointCloud::PointCloud(Points points) : bounds_(bounds_of(points)) {
   const double cell = max(longest_side(bounds_) / kMostCells, 1e-300);
   std::vector<std::uint64_t> cells;
   points_.reserve(points.size()), cells.reserve(points.size());
-  for (const Filed& filed : file_points(points, bounds_.low, cell))
-    points_.push_back(points[filed.index]), cells.push_back(filed.cell);
+  for (const MortonEntry& entry : morton_sorted(points, bounds_.low, cell))
+    points_.push_back(points[entry.index]), cells.push_back(entry.cell);
   points = Points();
 
   // A range is split where its Morton codes first differ (Lauterbach et al. 2009).
@@ -145,14 +145,14 @@ Points voxel_downsampled(std::span<const Vec3> points, double cell, Thinning how
   Vec3 corner;
   for (int axis = 0; axis < 3; ++axis)
     corner[axis] = min(cell * floor(box.low[axis] / cell), box.low[axis]);
-  const std::vector<Filed> filed = file_points(points, corner, cell);
+  const std::vector<MortonEntry> sorted = morton_sorted(points, corner, cell);
   Points kept;
-  for (auto first = filed.begin(), end = first; first != filed.end(); first = end) {
+  for (auto first = sorted.begin(), end = first; first != sorted.end(); first = end) {
     Vec3 sum;
-    for (; end != filed.end() && end->cell == first->cell; ++end)
+    for (; end != sorted.end() && end->cell == first->cell; ++end)
       sum += points[end->index] - corner;
     const Vec3 mean = corner + sum / static_cast<double>(end - first);
-    const auto off_mean = [&](const Filed& each) {
+    const auto off_mean = [&](const MortonEntry& each) {
       return norm_squared(points[each.index] - mean);
     };
     kept.push_back(how == Thinning::kMean

@@ -15,7 +15,9 @@ constexpr std::size_t kEdgesTried = 4;     // reflex edges tried for each cut
 constexpr int kTurns = 4;                  // planes tried through each of those, square to the hull
 constexpr double kTiedVolume = 1e-4;       // as a share of the hull's volume
 
-Vec3 middle(const ReflexEdge& reflex) { return 0.5 * (reflex.edge.from + reflex.edge.to); }
+Vec3 middle(const ReflexEdge& reflex_edge) {
+  return 0.5 * (reflex_edge.edge.from + reflex_edge.edge.to);
+}
 
 // Two unit vectors at right angles to each other and to a third.
 std::array<Vec3, 2> axes_across(Vec3 normal) {
@@ -33,17 +35,17 @@ std::vector<ReflexEdge> deepest_reflex_edges(const CutSolid& solid, const Convex
                                              double spacing) {
   std::vector<std::pair<double, const ReflexEdge*>> by_depth;
   by_depth.reserve(solid.reflex_edges.size());
-  for (const ReflexEdge& reflex : solid.reflex_edges) {
-    by_depth.emplace_back(-depth_in(hull, middle(reflex)), &reflex);
+  for (const ReflexEdge& reflex_edge : solid.reflex_edges) {
+    by_depth.emplace_back(-depth_in(hull, middle(reflex_edge)), &reflex_edge);
   }
   std::ranges::sort(by_depth);
   std::vector<ReflexEdge> chosen;
   for (const auto& entry : by_depth) {
-    const ReflexEdge& reflex = *entry.second;
+    const ReflexEdge& reflex_edge = *entry.second;
     const auto is_near = [&](const ReflexEdge& other) {
-      return norm(middle(other) - middle(reflex)) < spacing;
+      return norm(middle(other) - middle(reflex_edge)) < spacing;
     };
-    if (std::ranges::none_of(chosen, is_near)) chosen.push_back(reflex);
+    if (std::ranges::none_of(chosen, is_near)) chosen.push_back(reflex_edge);
     if (chosen.size() == kEdgesTried) break;
   }
   return chosen;
@@ -125,16 +127,17 @@ std::optional<Plane> best_splitting_plane(const CutSolid& solid, const ConvexPol
   const std::vector<ReflexEdge> reflex_edges =
       deepest_reflex_edges(solid, hull, 0.25 * whole.outer_radius);
   PlaneSearch search(solid, hull, least_inner_radius);
-  for (const ReflexEdge& reflex : reflex_edges) {
-    for (const Vec3& normal : {reflex.left, reflex.right, unit(reflex.left - reflex.right)}) {
-      search.try_plane({middle(reflex), normal});
+  for (const ReflexEdge& reflex_edge : reflex_edges) {
+    for (const Vec3& normal :
+         {reflex_edge.left, reflex_edge.right, unit(reflex_edge.left - reflex_edge.right)}) {
+      search.try_plane({middle(reflex_edge), normal});
     }
   }
-  for (const ReflexEdge& reflex : reflex_edges) {
-    const auto [u, v] = axes_across(face_towards(hull, middle(reflex)).normal);
+  for (const ReflexEdge& reflex_edge : reflex_edges) {
+    const auto [u, v] = axes_across(face_towards(hull, middle(reflex_edge)).normal);
     for (int turn = 0; turn < kTurns; ++turn) {
       const double angle = kPi * turn / kTurns;
-      search.try_plane({middle(reflex), std::cos(angle) * u + std::sin(angle) * v});
+      search.try_plane({middle(reflex_edge), std::cos(angle) * u + std::sin(angle) * v});
     }
   }
   for (const Vec3& axis : {Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}}) {

@@ -27,8 +27,9 @@ std::vector<ReflexEdge> reflex_edges_of(const TriangleMesh& mesh) {
       reflex_edges.push_back({edge, left, right});
     }
   }
-  std::ranges::sort(reflex_edges, std::greater{}, [](const ReflexEdge& reflex) {
-    return norm(reflex.edge.to - reflex.edge.from) * norm(reflex.left - reflex.right);
+  std::ranges::sort(reflex_edges, std::greater{}, [](const ReflexEdge& reflex_edge) {
+    return norm(reflex_edge.edge.to - reflex_edge.edge.from) *
+           norm(reflex_edge.left - reflex_edge.right);
   });
   reflex_edges.resize(std::min(reflex_edges.size(), kMostReflexEdges));
   return reflex_edges;
@@ -122,9 +123,9 @@ CutSolid CutSolid::below(const Plane& plane) const {
     if (!kept.rim.empty()) result.faces.push_back(std::move(kept));
   }
   result.faces.push_back(std::move(cap));
-  for (const ReflexEdge& reflex : reflex_edges) {
-    if (const std::optional<Segment> rest = clipped(*this, plane, reflex.edge)) {
-      result.reflex_edges.push_back({*rest, reflex.left, reflex.right});
+  for (const ReflexEdge& reflex_edge : reflex_edges) {
+    if (const std::optional<Segment> rest = clipped(*this, plane, reflex_edge.edge)) {
+      result.reflex_edges.push_back({*rest, reflex_edge.left, reflex_edge.right});
     }
   }
   return result;

@@ -26,16 +26,17 @@ SCREE_FUNCTION double thickness_at(const TerrainView& terrain, const Triangle& f
   return least;
 }
 
-struct Crossing {
-  bool found = false;
+struct Leak {
+  int piece = -1;  // -1 if none was found
   Vec3 place;
+  double thickness = 0;
 };
 
 // Finds where an edge of the facet goes through another piece, or stands on it.
-SCREE_FUNCTION Crossing crossing_at(const TerrainView& terrain, const Triangle& facet, int piece,
-                                    double least) {
-  Crossing crossing;
-  for (int k = 0; k < 3 && !crossing.found; ++k) {
+SCREE_FUNCTION Leak crossing_at(const TerrainView& terrain, const Triangle& facet, int piece,
+                                double least) {
+  Leak crossing;
+  for (int k = 0; k < 3 && crossing.piece < 0; ++k) {
     const Segment edge = facet.edge(k);
     const double reach = 0.5 * norm(edge.span()) + least;
     terrain.near(edge.at(0.5), square(reach), [&](int f, const Triangle& other) {
@@ -43,7 +44,7 @@ SCREE_FUNCTION Crossing crossing_at(const TerrainView& terrain, const Triangle& 
       const double from = other.height(edge.from), to = other.height(edge.to);
       if (min(from, to) > 1e-9 || max(from, to) < least) return;
       const Vec3 place = edge.at(from / (from - to));
-      if (other.beyond(place) < -least) crossing = {true, place};
+      if (other.beyond(place) < -least) crossing = {piece, place};
     });
   }
   return crossing;
@@ -56,12 +57,6 @@ SCREE_FUNCTION void each_facet(const TerrainView& terrain, const Visit& visit) {
     visit(terrain.pieces[terrain.raster_piece].entry, facet);
   });
 }
-
-struct Leak {
-  int piece = -1;
-  Vec3 place;
-  double thickness = 0;
-};
 
 struct Leaks {
   Leak thin, crossing;
@@ -77,9 +72,8 @@ SCREE_FUNCTION Leaks find_leaks(const TerrainView& terrain, bool several_pieces,
       if (thickness < kThinnestWall * cell * (1 - 1e-6))
         leaks.thin = {piece, facet.centre(), thickness};
     }
-    if (leaks.crossing.piece >= 0 || !several_pieces) return;
-    const Crossing crossing = crossing_at(terrain, facet, piece, kLeastCrossing * cell);
-    if (crossing.found) leaks.crossing = {piece, crossing.place};
+    if (leaks.crossing.piece < 0 && several_pieces)
+      leaks.crossing = crossing_at(terrain, facet, piece, kLeastCrossing * cell);
   });
   return leaks;
 }

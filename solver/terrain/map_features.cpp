@@ -16,7 +16,7 @@ MapFeatures::MapFeatures(const Scene& scene, const Terrain& terrain, Vec3 origin
     roles_.host.push_back(line.role);
   }
   for (const Zone& zone : scene.zones) zones_.add(zone.area);
-  for (PlanIndex* file : {&forests_, &lines_, &zones_}) file->close();
+  for (PlanIndex* index : {&forests_, &lines_, &zones_}) index->close();
   canopies_.to_device();
   roles_.to_device();
   // In plane strain a fence has no ends.

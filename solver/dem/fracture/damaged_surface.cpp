@@ -20,7 +20,7 @@ class Refiner {
 
  private:
   // Returns the edge's length if it must be halved, and otherwise 0. Faint blows get less detail.
-  double urge(int from, int to) const {
+  double length_to_split(int from, int to) const {
     const Vec3 a = mesh_.vertices[from], b = mesh_.vertices[to], middle = 0.5 * (a + b);
     const double length = norm(b - a);
     const auto needs_it = [&](const ImpactDamage& blow) {
@@ -32,14 +32,15 @@ class Refiner {
   }
 
   void add(std::array<int, 3> corners) {
-    const std::array urges{urge(corners[0], corners[1]), urge(corners[1], corners[2]),
-                           urge(corners[2], corners[0])};
-    const auto* most = std::ranges::max_element(urges);
+    const std::array lengths{length_to_split(corners[0], corners[1]),
+                             length_to_split(corners[1], corners[2]),
+                             length_to_split(corners[2], corners[0])};
+    const auto* most = std::ranges::max_element(lengths);
     if (*most == 0) {
       mesh_.triangles.push_back(corners);
       return;
     }
-    std::ranges::rotate(corners, corners.begin() + (most - urges.begin()));
+    std::ranges::rotate(corners, corners.begin() + (most - lengths.begin()));
     const auto [a, b, c] = corners;
     const auto [entry, is_new] = middles_.try_emplace(std::minmax(a, b), mesh_.vertex_count());
     if (is_new) mesh_.vertices.push_back(0.5 * (mesh_.vertices[a] + mesh_.vertices[b]));

@@ -103,15 +103,15 @@ VoronoiCells voronoi_fracture(const SolidCell& whole, std::vector<Vec3> seeds, c
                               double thinnest, const std::function<void()>& tick) {
   while (seeds.size() > 1) {
     std::vector<SolidCell> parts = parts_of(whole, seeds, stretch, tick);
-    std::vector<Vec3> stout;
+    std::vector<Vec3> thick;
     for (std::size_t s = 0; s < seeds.size(); ++s) {
-      if (parts[s].thickness() >= thinnest) stout.push_back(seeds[s]);
+      if (parts[s].thickness() >= thinnest) thick.push_back(seeds[s]);
     }
-    if (stout.size() == seeds.size()) return {std::move(parts), std::move(seeds)};
+    if (thick.size() == seeds.size()) return {std::move(parts), std::move(seeds)};
     // If most cells are too thin, half as many seeds may still give thick ones.
-    if (2 * stout.size() < seeds.size())
-      stout.assign(seeds.begin(), seeds.end() - std::ssize(seeds) / 2);
-    seeds = std::move(stout);
+    if (2 * thick.size() < seeds.size())
+      thick.assign(seeds.begin(), seeds.end() - std::ssize(seeds) / 2);
+    seeds = std::move(thick);
   }
   seeds.resize(1);
   return {{whole}, std::move(seeds)};

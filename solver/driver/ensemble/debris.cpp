@@ -46,8 +46,8 @@ class SphereGrid {
 };
 
 // The poses of those blocks that are still on the terrain.
-std::vector<RestingPose> as_they_lie(std::span<const BlockRelease> blocks,
-                                     const dem::Blocks& heap) {
+std::vector<RestingPose> resting_poses(std::span<const BlockRelease> blocks,
+                                       const dem::Blocks& heap) {
   std::vector<RestingPose> kept;
   for (const BlockRecord& rest : heap.records(0)) {
     if (rest.id < std::ssize(blocks) && rest.is_present())
@@ -124,7 +124,7 @@ std::vector<RestingPose> settle(std::span<const BlockRelease> blocks,
       if (steps % 8 == 0)
         Task::note(text(steps * step, " of at most ", kLongest + kBraking, " s simulated"));
     }
-    return as_they_lie(blocks, heap);
+    return resting_poses(blocks, heap);
   };
 
   std::vector<RestingPose> kept = sink_until(kLongest, 0);

@@ -16,8 +16,8 @@ std::vector<Stem> plant(const Area& area, double density, const StemDistribution
     throw bad_input(text("the box around this forest has room for ", tried, " stems, and at most ",
                          kMostTried, " can be planted. Crop it to the slope"));
   }
-  const PlanIndex file(area);
-  const PlanIndexView index = file.view(Side::kHost);
+  const PlanIndex area_index(area);
+  const PlanIndexView index = area_index.view(Side::kHost);
   std::vector<Stem> stems;
   for (std::uint64_t n = 0; static_cast<double>(n) + 0.5 < tried; ++n) {
     const FourDraws draws = Draws{seed, 0, forest}(DrawPurpose::kStem, n);

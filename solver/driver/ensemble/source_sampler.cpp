@@ -117,7 +117,7 @@ class AreaSampler {
  public:
   AreaSampler(const Source& source, const World& world, const Warn& warn)
       : terrain_(world.on_host().terrain),
-        file_(source.area, world.origin()),
+        index_(source.area, world.origin()),
         everywhere_(source.area.empty()),
         flattest_(std::cos(radians(source.least_slope)) + 1e-12) {
     const Box extent = world.on_host().extent;
@@ -156,7 +156,7 @@ class AreaSampler {
   }
 
  private:
-  bool holds(Vec2 place) const { return everywhere_ || file_.view(Side::kHost).holds(place); }
+  bool holds(Vec2 place) const { return everywhere_ || index_.view(Side::kHost).holds(place); }
 
   // Calls visit(a, b, c, normal) for the steep ground in a column. Returns whether it has any
   // ground at all.
@@ -248,7 +248,7 @@ class AreaSampler {
   }
 
   TerrainView terrain_;
-  PlanIndex file_;
+  PlanIndex index_;
   bool everywhere_;
   double flattest_;  // the greatest z of a normal that counts
   PlanGrid grid_;

@@ -109,8 +109,8 @@ LayerStacks make_stacks(std::span<const TerrainPiece> pieces, const Settings& se
 
 LayerStacks laid(const LayerStacks& stacks, const Blanket& blanket) {
   const ColumnGrid grid = stacks.grid();
-  const PlanIndex file(blanket.area);
-  const PlanIndexView area = file.view(Side::kDevice);
+  const PlanIndex area_index(blanket.area);
+  const PlanIndexView area = area_index.view(Side::kDevice);
   const Array<double> mapped = copy_to_device("scree::landscape::blanket", blanket.thicknesses);
   const double even = blanket.thickness.value_or(0);
   const int level = blanket.level ? grid.level(*blanket.level) : 0;

@@ -57,7 +57,7 @@ std::vector<float> convolved(const LayerStacks& stacks, const SampleGrid& sample
   const LayerStacksView land = stacks.view();
   const int wide = samples.size[0] + 2 * smoothing, deep = samples.size[1] + 2 * smoothing,
             levels = samples.size[2];
-  const auto plumb = uninitialised_array<float>("scree::landscape::plumb", wide * deep * levels),
+  const auto vertical = uninitialised_array<float>("scree::landscape::plumb", wide * deep * levels),
              rows = uninitialised_array<float>("scree::landscape::rows", wide * deep * levels),
              found = uninitialised_array<float>("scree::landscape::convolved", samples.count());
   const double half = smoothing * land.grid.cell / land.grid.tick;
@@ -67,7 +67,7 @@ std::vector<float> convolved(const LayerStacks& stacks, const SampleGrid& sample
                                             samples.first[1] - smoothing + n / wide % deep);
         const int k = samples.first[2] + n / (wide * deep);
         const double level = (node_height(land.grid, k) - land.grid.base) / land.grid.tick;
-        plumb(n) =
+        vertical(n) =
             land.has_ground(column)
                 ? static_cast<float>(
                       land.solids_between(column, level - half, level + half).sum() / half - 1)
@@ -76,7 +76,7 @@ std::vector<float> convolved(const LayerStacks& stacks, const SampleGrid& sample
   parallel_for(
       Space(), "scree::landscape::convolve_x", wide * deep * levels, KOKKOS_LAMBDA(int n) {
         if (n % wide >= smoothing && n % wide < wide - smoothing)
-          rows(n) = blurred(&plumb(n), 1, smoothing);
+          rows(n) = blurred(&vertical(n), 1, smoothing);
       });
   parallel_for(
       Space(), "scree::landscape::convolve_y", samples.count(), KOKKOS_LAMBDA(int n) {

@@ -129,7 +129,7 @@ LayerStacks part_of(const LayerStacks& stacks, const Box& box, bool takes_overha
   const LayerStacksView land = stacks.view();
   const ColumnGrid grid = land.grid;
   return rewritten(
-      stacks, "scree::landscape::quarry", KOKKOS_LAMBDA(int number, Column& column) {
+      stacks, "scree::landscape::extract_rocks", KOKKOS_LAMBDA(int number, Column& column) {
         if (column.size() == 0) return;
         int low = grid.level(box.low.z), high = grid.level(box.high.z), lowest_roof = kMaxLevel;
         if (!box.contains(at_height(grid.centre(number), box.low.z))) low = high = 0;

@@ -115,7 +115,7 @@ LayerStacks restacked(const LayerStacks& stacks, const LayerSlots& slots) {
 }
 
 // The share of a slope's excess that one sweep moves. With more, a peak would undershoot.
-constexpr double kShed = 0.2;
+constexpr double kRelaxationFactor = 0.2;
 // The tolerance of the gradient, which is about 0.1 degree.
 constexpr double kTolerance = 0.002;
 
@@ -142,7 +142,7 @@ SCREE_INLINE Flux flux_of(const LayerSlots& slots, int number, double limit, dou
   const double slope = norm(Vec2{max(drops[0], drops[1]), max(drops[2], drops[3])});
   if (slope <= trigger) return flux;
   const double all = drops[0] + drops[1] + drops[2] + drops[3];
-  const double shed = min(kShed * (slope - limit) * all / slope, 1.0 * (top - base));
+  const double shed = min(kRelaxationFactor * (slope - limit) * all / slope, 1.0 * (top - base));
   // What rounding leaves goes down the steepest side. Elsewhere it could go uphill, and come back.
   int steepest = 0, rest = static_cast<int>(shed);
   for (int side = 0; side < 4; ++side) {
@@ -199,7 +199,8 @@ Relaxation begin_relaxation(const LayerStacks& stacks, LayerMaterial material,
   const Repose repose = material == LayerMaterial::kRocks ? settings.rocks : settings.sand;
   const double cell = slots.grid.cell / slots.grid.tick;
   const int size = static_cast<int>(slots.all.size());
-  const double limit = cell * tan(radians(repose.stop)), slack = max(kTolerance * cell, 2 / kShed);
+  const double limit = cell * tan(radians(repose.stop)),
+               slack = max(kTolerance * cell, 2 / kRelaxationFactor);
   Relaxation relaxation{.slots = slots,
                         .limit = limit,
                         .rest = limit + slack,
