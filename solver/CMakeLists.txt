@@ -9,7 +9,7 @@ if(SCREE_HOST_AS_DEVICE)
   target_compile_definitions(scree_solver_headers INTERFACE SCREE_HOST_AS_DEVICE)
 endif()
 
-# A folder may include only itself and those before it.
+# A folder may include only itself and those before it. The build fails otherwise.
 set(folders
   core parallel geometry scene terrain
   dem/fracture dem/bodies dem/observers dem/constraints dem/collision
@@ -33,6 +33,7 @@ set(with_random123 driver/ensemble/draws.cpp)
 list(REMOVE_ITEM sources ${with_mpi} ${with_vtk} ${with_qhull} ${with_random123})
 add_library(scree_solver STATIC ${sources})
 target_link_libraries(scree_solver PUBLIC scree_solver_headers)
+scree_order_folders(scree_solver solver ${folders})
 
 # What the compiler inlines into a kernel depends on what else it sees. So these files are compiled
 # one by one, and save time with a precompiled header instead.
