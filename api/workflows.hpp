@@ -2,6 +2,8 @@
 // for other programs does without.
 #pragma once
 
+#include <optional>
+
 #include "scree/api/context.hpp"
 #include "scree/survey/workers.hpp"
 

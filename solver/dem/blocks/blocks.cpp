@@ -65,9 +65,13 @@ struct Indirect {
   static void serialize(auto& self, const auto& visit) { T::serialize(*self.item, visit); }
 };
 
-bool has_barriers(const Scene& scene) {
-  return !scene.stems.empty() ||
-         std::ranges::any_of(scene.lines, [](const Line& line) { return line.role.height > 0; });
+bool has_fence(const Scene& scene) {
+  return std::ranges::any_of(scene.lines, [](const Line& line) { return line.role.height > 0; });
+}
+
+// The world is asked for the stems, because debris settles among them in a scene that lists none.
+bool has_barriers(const Scene& scene, const World& world) {
+  return has_fence(scene) || !world.on_host().map_features.stem_grid.empty();
 }
 
 }  // namespace
@@ -82,7 +86,7 @@ Blocks::Blocks(const Scene& scene, std::span<const BlockRelease> releases, const
            world.on_host(level_for(scene)),
            {scene.watch.map.shifted(plan(-world.origin())), slowest_impact_},
            {scene.shapes, releases},
-           {set_.hulls, has_barriers(scene)}} {
+           {set_.hulls, has_barriers(scene, world)}} {
   const std::vector<Block> blocks = release(scene, releases, world, set_.hulls, warn);
   set_.bodies.resize(static_cast<int>(blocks.size()));
   const Bodies bodies = set_.bodies.view(Side::kHost);
@@ -98,7 +102,8 @@ Blocks::Blocks(const Scene& scene, std::span<const BlockRelease> releases, const
   }
   const bool are_several =
       fractures_ || (releases.size() > 1 && releases.front().run == releases.back().run);
-  if (are_several && has_barriers(scene)) wear_ = std::make_unique<Wear>(set_, scene);
+  if (are_several && (has_fence(scene) || !scene.stems.empty()))
+    wear_ = std::make_unique<Wear>(set_, scene);
   for (int axis = 0; axis < 2; ++axis) {
     if (!scene.domain || !scene.domain->repeats(axis)) continue;
     period_.low[axis] = scene.domain->box.low[axis] - world.origin()[axis];
@@ -118,6 +123,7 @@ const Communicator& Blocks::owners() const {
 }
 
 void Blocks::save(Snapshot& snapshot) {
+  adopt_replica();
   set_.bodies.each_field([&]<class Field>(const std::vector<Field>& field) {
     snapshot.add_all<Field>("blocks", field, owners().size() > 1);
   });
@@ -178,9 +184,7 @@ void Blocks::set_velocities(std::span<const BlockVelocity> changes) {
 
 void Blocks::step(const Space& space, double time, double dt) {
   if (!any_present()) return;
-  if (!replica_.empty()) {
-    for (Block& block : set_.bodies.blocks()) block = replica_[block.id];
-  }
+  adopt_replica();
   const std::size_t known = set_.events.size();
   if (const auto failure = crowd_ ? crowd_->step(space, time, dt) : islands_->step(space, time, dt))
     throw too_fast(*failure);
@@ -207,6 +211,12 @@ void Blocks::step(const Space& space, double time, double dt) {
   for (Block& block : is_coupled_ ? set_.bodies.blocks() : std::span<Block>()) block.load = {};
   if (has_changed) crowd_->notice_changes(space);
   replicate();
+}
+
+// Takes over what points, water and grains have changed through all().
+void Blocks::adopt_replica() const {
+  if (replica_.empty()) return;
+  for (Block& block : set_.bodies.blocks()) block = replica_[block.id];
 }
 
 void Blocks::replicate() {
@@ -290,6 +300,7 @@ CrowdStats Blocks::crowd_stats() { return crowd_ ? crowd_->stats() : CrowdStats{
 std::vector<BlockRecord> Blocks::records(double time) const {
   // Ranks send their blocks a few at a time, so that none needs room for all of them.
   constexpr int kBatchSize = 4096;
+  adopt_replica();
   std::vector<BlockRecord> found(releases_.size());
   const Bodies bodies = set_.bodies.view(Side::kHost);
   for (int end = kBatchSize, i = 0; end - kBatchSize < std::ssize(found); end += kBatchSize) {

@@ -68,6 +68,7 @@ class Blocks {
   // The ranks among which the blocks are divided: all of them, or else this one alone.
   const Communicator& owners() const;
   void edit(int id, const std::function<void(Block&)>& change);
+  void adopt_replica() const;
   void replicate();
   BlockRecord record(const Block& block, const Track& track, double time) const;
   Error too_fast(const StepFailure& failure) const;

@@ -40,8 +40,14 @@ void load_members(const Space& space, const Workspace& store, const Array<int>& 
   parallel_for(
       space, "scree::dem::load_islands", static_cast<int>(indices.size()), KOKKOS_LAMBDA(int m) {
         const int i = indices(m);
-        work.members.set(m, store.members[i]);
-        if (Block& block = work.members.blocks[m]; block.is_fixed) block.inverse_inertia = {};
+        const Block& block = store.members.blocks[i];
+        if (block.is_fixed) {
+          // It may be a ghost, which has no other fields.
+          work.members.blocks[m] = block;
+          work.members.blocks[m].inverse_inertia = {};
+        } else {
+          work.members.set(m, store.members[i]);
+        }
         if (!store.caches) return work.warm_starts[m].clear();
         work.warm_starts[m] = store.warm_starts[i];
         work.caches[m] = store.caches[i];

@@ -10,8 +10,8 @@ namespace {
 SCREE_INLINE bool end_step(const Workspace& work, const Island& island, const WorldView& world,
                            double dt) {
   bool is_finite = true;
-  work.for_members(island, [&](int i, const Block&, const IslandBody&) {
-    is_finite = end_step(work.members[i], world, dt) && is_finite;
+  work.for_members(island, [&](int i, const Block& block, const IslandBody&) {
+    if (!block.is_fixed) is_finite = end_step(work.members[i], world, dt) && is_finite;
   });
   return is_finite;
 }

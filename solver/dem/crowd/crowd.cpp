@@ -261,6 +261,8 @@ std::optional<StepFailure> Crowd::finish(const Space& space, std::optional<StepF
 
 void Crowd::notice_changes(const Space& space) {
   if (!is_started_) return;
+  // A fracture on any rank moves the hulls, to which the frames point.
+  is_stale_ = true;
   if (set_.bodies.size() > static_cast<int>(states_.size())) unpack(pack());
   wake_moving_blocks(space, view(), true);
   finish(space, std::nullopt);
