@@ -67,8 +67,10 @@ double library_bytes(const io::Case& input) {
 // The ranks of a node share one copy of a raster.
 double raster_bytes(const Scene& scene) {
   std::size_t bytes = 0;
-  for (const TerrainPiece& piece : scene.terrain)
+  for (const TerrainPiece& piece : scene.terrain) {
+    if (piece.heights.empty()) continue;
     bytes += piece.heights.heights().size_bytes() + piece.heights.tiles().size_bytes();
+  }
   return static_cast<double>(bytes);
 }
 
