@@ -1,6 +1,6 @@
 #include "scree/solver/parallel/halo_exchange.hpp"
 
-#include <map>
+#include <algorithm>
 
 namespace scree {
 namespace {
@@ -21,11 +21,12 @@ struct Reply {
 };
 
 // The replies to one claim lie together, in the order of their sources' ranks.
-std::vector<std::vector<Reply>> match(const std::vector<Request>& requests, int rank_count) {
-  std::map<std::uint64_t, std::vector<Request>> by_key;
-  for (const Request& request : requests) by_key[request.key].push_back(request);
+std::vector<std::vector<Reply>> match(std::vector<Request> requests, int rank_count) {
+  std::ranges::stable_sort(requests, {}, &Request::key);
   std::vector<std::vector<Reply>> replies(rank_count);
-  for (const auto& [key, claimants] : by_key) {
+  for (auto next = requests.begin(); next != requests.end();) {
+    const auto claimants = std::ranges::equal_range(requests, next->key, {}, &Request::key);
+    next = claimants.end();
     for (const Request& own : claimants) {
       std::vector<Reply>& to = replies[own.claim.rank];
       bool is_wanted = false;
