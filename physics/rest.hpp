@@ -1,4 +1,6 @@
-// When matter is at rest. Blocks, points and grains fall asleep by this rule.
+// When matter is at rest. Blocks and grains fall asleep by this rule, and it tells when all the
+// points together have come to rest. Single batches of points have their own rule, in
+// mpm/sleep.cpp.
 #pragma once
 
 #include "scree/physics/portable.hpp"

@@ -13,7 +13,7 @@ endif()
 set(folders
   core parallel geometry scene terrain
   dem/fracture dem/bodies dem/observers dem/constraints dem/collision
-  dem/ccd dem/crowd dem/blocks dem/spheres
+  dem/ccd dem/crowd dem/blocks dem/grains
   mpm/points mpm/grid mpm/transfer mpm/seeding mpm/water mpm
   coupling
   landscape/layers landscape/erosion

@@ -51,7 +51,7 @@ void check_grains(const Case& input) {
   for (int n = 0; const GrainsEntry& entry : input.grains) {
     const std::string key = fmt::format("grains.{}", n++);
     check_grading(input, entry, key + ".grading");
-    if (entry.population.motion == grains::Motion::kLid && ++lids > 1)
+    if (entry.population.motion == grains::MotionType::kLid && ++lids > 1)
       refuse(input, key + ".motion", "makes a second lid, and a case has one at most.");
   }
 }

@@ -72,7 +72,7 @@ Keys place_keys(GrainsEntry& entry) {
       Key{"pressure", &population.pressure, "Pa",
           "With which it presses down, over its box in plan"}
           .in(kPositive)
-          .only({R"(with motion "lid")", population.motion == grains::Motion::kLid})
+          .only({R"(with motion "lid")", population.motion == grains::MotionType::kLid})
           .required(),
   };
 }

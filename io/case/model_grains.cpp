@@ -5,7 +5,7 @@
 
 #include "scree/io/case/model.hpp"
 #include "scree/io/read/flow_file.hpp"
-#include "scree/solver/dem/spheres/clumps.hpp"
+#include "scree/solver/dem/grains/clumps.hpp"
 
 namespace scree::io {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "scree/io/case/key.hpp"
 #include "scree/io/case/model_grains.hpp"
-#include "scree/solver/dem/spheres/grading.hpp"
+#include "scree/solver/dem/grains/grading.hpp"
 
 namespace scree::study {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 enum Column { kXx, kYy, kZz, kXy, kXz, kYz, kPacking, kShearRate };
 
 bool is_free(const grains::Population& population) {
-  return population.motion == grains::Motion::kFree;
+  return population.motion == grains::MotionType::kFree;
 }
 
 // By least squares: the value at x = 0, and the slope. It is level if all x are alike.

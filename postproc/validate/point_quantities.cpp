@@ -97,7 +97,7 @@ Curve reach(const Subject& subject) {
   } else {
     for (const io::FrameSphere& sphere :
          io::read_grain_frame(subject.folder.path() / "final/grains.hdf")) {
-      if (input.grains.at(sphere.entry).population.motion == grains::Motion::kFree)
+      if (input.grains.at(sphere.entry).population.motion == grains::MotionType::kFree)
         places.push_back(sphere.position);
     }
   }

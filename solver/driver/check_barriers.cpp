@@ -28,7 +28,7 @@ std::optional<Mobile> most_mobile(const Scene& scene) {
       include(scene.fill_key(f), fill.box, fill.velocity);
   }
   for (int n = 0; const grains::Population& population : scene.granular.populations) {
-    if (population.motion != grains::Motion::kFixed)
+    if (population.motion != grains::MotionType::kFixed)
       include(text("grains.", n), population.box, population.velocity);
     ++n;
   }

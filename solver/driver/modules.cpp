@@ -4,7 +4,7 @@
 
 #include "scree/solver/coupling/point_module.hpp"
 #include "scree/solver/dem/blocks/block_module.hpp"
-#include "scree/solver/dem/spheres/grain_module.hpp"
+#include "scree/solver/dem/grains/grain_module.hpp"
 
 namespace scree {
 

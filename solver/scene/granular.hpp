@@ -31,7 +31,8 @@ struct Sieve {
 };
 
 enum class Placing { kPacked, kLoose, kPoured };
-enum class Motion { kFree, kFixed, kLid };
+// Fixed grains keep their given velocity. Those of a lid move as one, under its pressure.
+enum class MotionType { kFree, kFixed, kLid };
 
 // A population is one [[grains]] entry: grains of one kind, and where they start.
 struct Population {
@@ -47,7 +48,7 @@ struct Population {
   Placing placing = Placing::kPacked;
   std::optional<std::int64_t> count;
   Vec3 velocity;
-  Motion motion = Motion::kFree;
+  MotionType motion = MotionType::kFree;
   double pressure = 0;  // Pa, with which a lid presses down
 
   double smallest() const { return grading.front().diameter; }

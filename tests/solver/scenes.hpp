@@ -6,7 +6,7 @@
 #include <functional>
 
 #include "scree/solver/dem/blocks/blocks.hpp"
-#include "scree/solver/dem/spheres/assembly.hpp"
+#include "scree/solver/dem/grains/assembly.hpp"
 #include "scree/solver/driver/simulation.hpp"
 #include "scree/solver/geometry/primitives.hpp"
 #include "scree/solver/mpm/continuum.hpp"

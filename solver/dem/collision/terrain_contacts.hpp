@@ -2,7 +2,8 @@
 //
 // A convex block first meets a surface in one of three ways: its vertex on a facet, its edge across
 // a convex edge, or its face on a convex vertex. Testing only those pairs of features avoids the
-// ghost contacts at internal edges, so the result does not depend on how a plane is triangulated.
+// spurious contacts at internal edges, so the result does not depend on how a plane is
+// triangulated.
 #pragma once
 
 #include "scree/solver/dem/collision/conservative_advancement.hpp"

@@ -3,8 +3,8 @@
 
 #include <gmock/gmock.h>
 
-#include "scree/solver/dem/spheres/assembly.hpp"
-#include "scree/solver/dem/spheres/clumps.hpp"
+#include "scree/solver/dem/grains/assembly.hpp"
+#include "scree/solver/dem/grains/clumps.hpp"
 #include "scree/tests/solver/scenes.hpp"
 
 namespace scree::test {

@@ -1,5 +1,5 @@
 // Shapes, sizes and fills.
-#include "scree/solver/dem/spheres/grading.hpp"
+#include "scree/solver/dem/grains/grading.hpp"
 #include "scree/tests/solver/grains/beds.hpp"
 
 namespace scree::test {
