@@ -12,9 +12,9 @@ namespace {
 // A team holds its records until the round ends, and the first rank then takes in all their rows.
 // These bound the bytes of one team, and of all.
 constexpr double kMostBytes = 16e6, kMostBytesInAll = 512e6;
-// At a round's end a team waits for up to a batch, so a round is many batches long.
+// At a round's end a team waits for up to one range of runs, so a round is many ranges long.
 constexpr double kShortestRound = 1;  // s
-constexpr double kBatchesPerRound = 30;
+constexpr double kRangesPerRound = 30;
 
 // Every method is collective over all ranks, unless it says otherwise.
 class EnsembleScheduler {
@@ -35,7 +35,7 @@ class EnsembleScheduler {
         stop_(ranks_, [this] { return wants_stop(); }),
         first_(std::llround(ranks_.max(recorded ? static_cast<double>(recorded->next_run()) : 0))),
         next_(first_),
-        batch_size_(shared_.batch_size()) {}
+        runs_per_range_(shared_.runs_per_range()) {}
 
   Ending run() {
     for (Stopwatch since_saving;;) {
@@ -68,7 +68,7 @@ class EnsembleScheduler {
   enum Counter { kNextRun, kClosings, kCounters };
 
   // Runs that a team has claimed together.
-  struct Batch {
+  struct RunRange {
     std::int64_t first = 0;
     std::vector<RunRecord> runs;
     io::TableRows rows;
@@ -88,7 +88,7 @@ class EnsembleScheduler {
 
   // The first team steps the shown run before it joins in. Returns whether that is finished.
   bool run_round() {
-    batches_.clear();
+    ranges_.clear();
     done_until_ = next_;
     first_undone_ = input_.ensemble.runs;
     bool is_sound = true;
@@ -99,7 +99,7 @@ class EnsembleScheduler {
             recorded_->run_to_end([&](double /*seconds*/) { return team_.any(stop_.poll()); });
         other_seconds_ += showing.seconds();
       }
-      if (is_sound) run_batches();
+      if (is_sound) run_ranges();
     } catch (const Error& error) {
       // The shown run has failed, or cannot write.
       failure_ = error;
@@ -113,58 +113,58 @@ class EnsembleScheduler {
   }
 
   // Collective over the team, as are the next two.
-  void run_batches() {
+  void run_ranges() {
     const double most_bytes = min(kMostBytes, kMostBytesInAll * team_.size() / ranks_.size());
     const double longest =
         input_.checkpoint.wall_time > 0 ? input_.checkpoint.wall_time : kInfinity;
     const Stopwatch round;
     double bytes = 0;
-    for (bool closes = false; const auto first = claim_batch(closes);) {
+    for (bool closes = false; const auto first = claim_range(closes);) {
       const auto begun = static_cast<double>(*first);
       if (!progress_)
         progress_.emplace(context_.prints(), "run", static_cast<double>(input_.ensemble.runs),
                           begun);
       progress_->update(begun);
       const Stopwatch running;
-      Batch batch{*first, run_batch(*first)};
-      if (batch.runs.empty()) return;
-      done_until_ = *first + std::ssize(batch.runs);
-      batch_seconds_ = max(batch_seconds_, running.seconds());
+      RunRange range{*first, run_range(*first)};
+      if (range.runs.empty()) return;
+      done_until_ = *first + std::ssize(range.runs);
+      range_seconds_ = max(range_seconds_, running.seconds());
       if (team_.rank() > 0) continue;
 
-      for (const RunRecord& run : batch.runs) {
-        io::add_rows(batch.rows, run, shared_.scene,
+      for (const RunRecord& run : range.runs) {
+        io::add_rows(range.rows, run, shared_.scene,
                      run.run < shared_.traced_runs && input_.output.impacts);
         bytes += static_cast<double>(run.events.size() * sizeof(Event));
       }
-      for (const std::string& rows : batch.rows) bytes += static_cast<double>(rows.size());
-      batches_.push_back(std::move(batch));
+      for (const std::string& rows : range.rows) bytes += static_cast<double>(rows.size());
+      ranges_.push_back(std::move(range));
       closes =
           bytes > most_bytes ||
-          round.seconds() > min(max(kShortestRound, kBatchesPerRound * batch_seconds_), longest);
+          round.seconds() > min(max(kShortestRound, kRangesPerRound * range_seconds_), longest);
     }
   }
 
-  // The first run of the next batch, unless any team has closed the round.
-  std::optional<std::int64_t> claim_batch(bool closes_round) {
+  // The first run of the next range, unless any team has closed the round.
+  std::optional<std::int64_t> claim_range(bool closes_round) {
     std::int64_t run = input_.ensemble.runs;
     if (team_.rank() == 0) {
       const bool closed =
           counters_.add(kClosings, closes_round ? 1 : 0) > closings_ || closes_round;
       if (!closed && !stop_.poll() && first_undone_ == input_.ensemble.runs)
-        run = first_ + counters_.add(kNextRun, batch_size_);
+        run = first_ + counters_.add(kNextRun, runs_per_range_);
     }
     run = static_cast<std::int64_t>(team_.min(static_cast<double>(run)));
     return run < input_.ensemble.runs ? std::optional(run) : std::nullopt;
   }
 
   // Returns the runs that are done, which are all unless one has failed or been given up.
-  std::vector<RunRecord> run_batch(std::int64_t first) {
+  std::vector<RunRecord> run_range(std::int64_t first) {
     const Warn warn = [this](const std::string& message) {
       if (team_.rank() == 0 && warnings_++ == 0) first_warning_ = message;
     };
     std::vector<RunRecord> runs;
-    const std::int64_t count = min(batch_size_, input_.ensemble.runs - first);
+    const std::int64_t count = min(runs_per_range_, input_.ensemble.runs - first);
     try {
       if (shared_.is_lone()) {
         run_alone(shared_, first, count, warn, runs);
@@ -194,9 +194,9 @@ class EnsembleScheduler {
     } catch (const Error& error) {
       failure_ = error;
     }
-    std::erase_if(batches_, [&](const Batch& batch) { return batch.first >= next_; });
-    for (Batch& batch : batches_) {
-      for (const RunRecord& run : std::exchange(batch.runs, {})) ledger_.close(run);
+    std::erase_if(ranges_, [&](const RunRange& range) { return range.first >= next_; });
+    for (RunRange& range : ranges_) {
+      for (const RunRecord& run : std::exchange(range.runs, {})) ledger_.close(run);
     }
   }
 
@@ -207,9 +207,9 @@ class EnsembleScheduler {
     };
     std::vector<std::vector<Piece>> pieces(ranks_.size());
     std::vector<std::vector<char>> texts(ranks_.size());
-    for (const Batch& batch : std::exchange(batches_, {})) {
-      for (std::int64_t table = 0; const std::string& rows : batch.rows) {
-        pieces[0].push_back({batch.first, table++, std::ssize(rows)});
+    for (const RunRange& range : std::exchange(ranges_, {})) {
+      for (std::int64_t table = 0; const std::string& rows : range.rows) {
+        pieces[0].push_back({range.first, table++, std::ssize(rows)});
         texts[0].insert(texts[0].end(), rows.begin(), rows.end());
       }
     }
@@ -275,17 +275,17 @@ class EnsembleScheduler {
   SharedCounters counters_;
   StopFlag stop_;
   std::int64_t first_, next_;  // the first run that was not done at the start, and that is not now
-  std::int64_t batch_size_;
+  std::int64_t runs_per_range_;
   bool is_shown_ = false;  // on the first team, once the shown run is finished
 
-  std::int64_t closings_ = 0;   // before this round
-  std::vector<Batch> batches_;  // of this round, on a team's first rank
+  std::int64_t closings_ = 0;     // before this round
+  std::vector<RunRange> ranges_;  // of this round, on a team's first rank
   std::int64_t done_until_ = 0, first_undone_ = 0;
   std::optional<Error> failure_;  // of the first run that failed; all before it are done
 
   Stopwatch clock_;
   double other_seconds_ = 0;   // spent on the shown run and on writing
-  double batch_seconds_ = 0;   // of the longest batch
+  double range_seconds_ = 0;   // of the longest range
   double saving_seconds_ = 0;  // of the last checkpoint
   std::optional<Progress> progress_;
   std::int64_t warnings_ = 0;

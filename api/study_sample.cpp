@@ -31,13 +31,13 @@ bool run_apart(const EnsembleContext& context, std::int64_t runs, study::Gauge& 
                const Communicator& team, const std::function<bool()>& wants_stop,
                const Warn& warn) {
   const std::unique_ptr<Communicator> alone = single_rank();
-  const std::int64_t end = runs * (team.rank() + 1) / team.size(), batch = context.batch_size();
+  const std::int64_t end = runs * (team.rank() + 1) / team.size(), range = context.runs_per_range();
   std::int64_t next = runs * team.rank() / team.size();
   team.fail_together([&] {
     while (next < end && !wants_stop()) {
       std::vector<RunRecord> records;
       if (context.is_lone()) {
-        run_alone(context, next, min(batch, end - next), warn, records);
+        run_alone(context, next, min(range, end - next), warn, records);
       } else if (auto record = run_scene(context, next, *alone, wants_stop, warn)) {
         records.push_back(std::move(*record));
       }

@@ -19,7 +19,7 @@ void write_mesh(const std::filesystem::path& file, const TriangleMesh& mesh,
 
 // The rest are for one rank only.
 void write_ply(const std::filesystem::path& file, const landscape::LandSurface& skin);
-// `before` is each column's solid, as Stacks::solids() had it, for the map of change.
+// `before` is each column's solid, from LayerStacks::solids(), for the map of change.
 void write_land_maps(const std::filesystem::path& folder, const landscape::LayerStacks& stacks,
                      const landscape::Settings& settings, std::span<const double> before,
                      const LandSite& site);

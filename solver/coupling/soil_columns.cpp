@@ -42,7 +42,7 @@ SoilColumns::SoilColumns(const Scene& scene, const World& world)
     : mantle_{.grid = scene.mantle.grid.shifted(plan(-world.origin())),
               .material_of = scene.mantle.material_of},
       origin_(world.origin()),
-      around_(world.on_host(TerrainLevel::kBed)),
+      around_(world.on_host(TerrainLevel::kSubstrate)),
       cell_(scene.grid.cell),
       pitch_(cell_ / static_cast<double>(scene.grid.points_per_edge)),
       edge_(mpm::kTileEdge * static_cast<int>(scene.grid.points_per_edge)) {

@@ -40,7 +40,8 @@ std::span<const Facet> fit_discs(const FacetMesh& mesh, int index, std::span<Bou
 Terrain::Terrain(const Scene& scene, Vec3 origin, TerrainLevel level)
     : origin_(origin), zones_(origin) {
   for (int entry = 0; const TerrainPiece& top : scene.terrain) {
-    const TerrainPiece& piece = level == TerrainLevel::kBed && entry == 0 ? scene.mantle.bed : top;
+    const TerrainPiece& piece =
+        level == TerrainLevel::kSubstrate && entry == 0 ? scene.mantle.bed : top;
     piece.heights.empty() ? add_mesh(piece) : add_raster(piece.heights);
     if (piece.grounds.empty()) pieces_.host.push_back({piece.ground, piece.is_built, entry});
     for (const Ground& ground : piece.grounds)

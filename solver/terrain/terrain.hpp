@@ -6,8 +6,8 @@
 
 namespace scree {
 
-// The terrain with the erodible layers that can wake as points, or the bed beneath them.
-enum class TerrainLevel { kTop, kBed };
+// The terrain with the erodible layers that can wake as points, or the substrate beneath them.
+enum class TerrainLevel { kTop, kSubstrate };
 
 class Terrain {
  public:

@@ -51,7 +51,7 @@ World::World(const Scene& scene)
   for (const Zone& zone : scene.zones) allow_for(zone.ground.value_or(Ground{}), around);
   around.extent = terrain_.bounds();
   if (!scene.mantle.empty()) {
-    around.extent.include(bed_.emplace(scene, origin_, TerrainLevel::kBed).bounds());
+    around.extent.include(substrate_.emplace(scene, origin_, TerrainLevel::kSubstrate).bounds());
     around.mantle_depth = scene.mantle.deepest;
   }
   if (!around.extent.empty()) {
@@ -80,8 +80,8 @@ WorldView World::view(Side side, TerrainLevel level) const {
   WorldView all = view_;
   all.terrain = terrain_.view(side);
   all.map_features = map_features_.view(side);
-  if (bed_ && level == TerrainLevel::kBed)
-    all.mantle = std::exchange(all.terrain, bed_->view(side)).mesh;
+  if (substrate_ && level == TerrainLevel::kSubstrate)
+    all.mantle = std::exchange(all.terrain, substrate_->view(side)).mesh;
   return all;
 }
 

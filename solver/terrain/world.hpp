@@ -13,7 +13,7 @@ inline constexpr Box kAllSpace{{-kInfinity, -kInfinity, -kInfinity},
 struct WorldView {
   Vec3 gravity;
   TerrainView terrain;
-  FacetMesh mantle;         // if `terrain` is a bed: the first top of the erodible layers on it
+  FacetMesh mantle;         // over a substrate, the first top of the erodible layers
   double mantle_depth = 0;  // m, the greatest thickness of those layers
   double drag_reach = 0;    // m, the greatest depth at which any ground drags
   double tallest_bump = 0, narrowest_bump = kInfinity;  // m, of any ground
@@ -47,7 +47,7 @@ class World {
 
   // The user's coordinates of the solver's zero. A grid node lies there.
   Vec3 origin() const { return origin_; }
-  // Things are placed on the top level. They move on the bed, since layers that wake become points.
+  // Things are placed on the top. They move on the substrate, since layers that wake become points.
   WorldView on_host(TerrainLevel level = TerrainLevel::kTop) const {
     return view(Side::kHost, level);
   }
@@ -60,7 +60,7 @@ class World {
 
   Vec3 origin_;
   Terrain terrain_;
-  std::optional<Terrain> bed_;
+  std::optional<Terrain> substrate_;
   MapFeatures map_features_;
   WorldView view_;
 };

@@ -132,7 +132,7 @@ Measurement r1(Stopwatch& stopwatch) {
   scene.run.stop_at_rest = true;
   add_block(scene, eota_shape(uniform(1.1218)), {-16.5, 0, 15.05});
   const Repeats repeats(scene, {.random_orientation = true, .scatter = 0.05});
-  const int population = static_cast<int>(repeats.context().batch_size());
+  const int population = static_cast<int>(repeats.context().runs_per_range());
   std::vector<double> run_outs;
   stopwatch.start();
   for (int first = 0; first < 1000; first += population) {

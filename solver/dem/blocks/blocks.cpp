@@ -20,7 +20,7 @@ Fate fate_of(const Block& block) {
 
 // Debris settles in a scene without the layers, and so on their top.
 TerrainLevel level_for(const Scene& scene) {
-  return scene.mantle.empty() ? TerrainLevel::kTop : TerrainLevel::kBed;
+  return scene.mantle.empty() ? TerrainLevel::kTop : TerrainLevel::kSubstrate;
 }
 
 // It waits at both ends.

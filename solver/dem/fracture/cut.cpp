@@ -50,8 +50,8 @@ Plane plane_at_share(const SolidCell& piece, Vec3 normal, double share) {
 class Cutter {
  public:
   Cutter(const Shape& mass, const Pose& pose, const Cut& cut, std::uint64_t seed,
-         std::function<void()> tick)
-      : mass_(mass), pose_(pose), cut_(cut), tick_(std::move(tick)), random_(seed) {
+         std::function<void()> progress)
+      : mass_(mass), pose_(pose), cut_(cut), progress_(std::move(progress)), random_(seed) {
     const Vec3 normal = cut.slab_normal * pose.rotation;
     stretch_ = identity() + (cut.slab - 1) * outer(normal, normal);
     const double count = static_cast<double>(cut.fragments) * (cut.exponent ? cut.size_range : 1);
@@ -90,7 +90,7 @@ class Cutter {
  private:
   // Returns both sides, unless one would be a sliver.
   std::optional<std::array<SolidCell, 2>> split(const SolidCell& piece, const Plane& plane) const {
-    tick_();
+    progress_();
     std::array sides{piece.below(plane), piece.below(plane.flipped())};
     if (min(sides[0].thickness(), sides[1].thickness()) < thinnest_) return std::nullopt;
     return sides;
@@ -164,7 +164,7 @@ class Cutter {
       if (!seed) break;
       seeds.push_back(*seed);
     }
-    return voronoi_fracture(whole, seeds, stretch_, thinnest_, tick_).pieces;
+    return voronoi_fracture(whole, seeds, stretch_, thinnest_, progress_).pieces;
   }
 
   // Stratified samples of the truncated power law, largest first, in an arbitrary unit.
@@ -201,7 +201,7 @@ class Cutter {
   }
 
   void add_nearly_convex(Pieces& pieces, SolidCell piece, int cuts_left) const {
-    tick_();
+    progress_();
     auto sides = cuts_left > 0 && piece.concavity() > kMostConcavity ? halved(piece) : std::nullopt;
     if (sides)
       for (SolidCell& side : *sides) add_nearly_convex(pieces, std::move(side), cuts_left - 1);
@@ -226,7 +226,7 @@ class Cutter {
   const Shape& mass_;
   const Pose& pose_;
   const Cut& cut_;
-  std::function<void()> tick_;
+  std::function<void()> progress_;
   RandomStream random_;
   Mat3 stretch_;
   double thinnest_;
@@ -265,17 +265,17 @@ std::vector<Shape> cut_up(const Shape& mass, const Pose& pose, const Cut& cut, s
                           const std::function<void()>& poll) {
   require_few(mass, cut, key);
   const Task task("Cutting " + key);
-  std::int64_t ticks = 0;
+  std::int64_t calls = 0;
   std::vector<Shape> shapes;
-  const auto tick = [&] {
-    if (++ticks % 256 != 0) return;
-    Task::note(shapes.empty() ? text(ticks, " cuts") : text(shapes.size(), " fragments"));
+  const auto progress = [&] {
+    if (++calls % 256 != 0) return;
+    Task::note(shapes.empty() ? text(calls, " cuts") : text(shapes.size(), " fragments"));
     poll();
   };
-  Cutter cutter(mass, pose, cut, seed, tick);
+  Cutter cutter(mass, pose, cut, seed, progress);
   const Pieces jointed = cutter.jointed();
   for (const SolidCell& piece : cutter.to_count(jointed)) {
-    tick();
+    progress();
     shapes.push_back(piece.shape());
   }
   reject_slivers(shapes, key);

@@ -59,9 +59,9 @@ class Cells {
 // Halves the mass recursively, so that each cell is cut from little more than its own part.
 void share_out(const SolidCell& piece, std::span<const ConvexPolyhedron> cells,
                std::span<const Vec3> seeds, std::span<int> chosen, std::span<SolidCell> parts,
-               const std::function<void()>& tick) {
+               const std::function<void()>& progress) {
   if (chosen.size() == 1) {
-    tick();
+    progress();
     parts[chosen[0]] = piece.within(cells[chosen[0]]);
     return;
   }
@@ -77,32 +77,32 @@ void share_out(const SolidCell& piece, std::span<const ConvexPolyhedron> cells,
     double farthest = -kInfinity;
     for (const int s : half) farthest = max(farthest, support(cells[s].vertices, normal));
     share_out(piece.below({(farthest + 1e-3 * box.size()[axis]) * normal, normal}), cells, seeds,
-              half, parts, tick);
+              half, parts, progress);
   }
 }
 
 std::vector<SolidCell> parts_of(const SolidCell& whole, std::span<const Vec3> seeds,
-                                const Mat3& stretch, const std::function<void()>& tick) {
+                                const Mat3& stretch, const std::function<void()>& progress) {
   const Cells finder(seeds, stretch, whole.volume());
   std::vector<ConvexPolyhedron> cells;
   cells.reserve(seeds.size());
   for (int s = 0; s < std::ssize(seeds); ++s) {
-    tick();
+    progress();
     cells.push_back(finder.of(s, whole.cell()));
   }
   std::vector<int> all(seeds.size());
   std::iota(all.begin(), all.end(), 0);
   std::vector<SolidCell> parts(seeds.size());
-  share_out(whole, cells, seeds, all, parts, tick);
+  share_out(whole, cells, seeds, all, parts, progress);
   return parts;
 }
 
 }  // namespace
 
 VoronoiCells voronoi_fracture(const SolidCell& whole, std::vector<Vec3> seeds, const Mat3& stretch,
-                              double thinnest, const std::function<void()>& tick) {
+                              double thinnest, const std::function<void()>& progress) {
   while (seeds.size() > 1) {
-    std::vector<SolidCell> parts = parts_of(whole, seeds, stretch, tick);
+    std::vector<SolidCell> parts = parts_of(whole, seeds, stretch, progress);
     std::vector<Vec3> thick;
     for (std::size_t s = 0; s < seeds.size(); ++s) {
       if (parts[s].thickness() >= thinnest) thick.push_back(seeds[s]);

@@ -14,9 +14,9 @@ struct VoronoiCells {
 
 // Distances are measured after the symmetric map `stretch`, so cells are thin where it is long. A
 // seed whose part would be thinner than `thinnest` is left out, and the others share that part.
-// `tick` is called twice for each cell that is tried.
+// `progress` is called twice for each cell that is tried.
 VoronoiCells voronoi_fracture(
     const SolidCell& whole, std::vector<Vec3> seeds, const Mat3& stretch, double thinnest,
-    const std::function<void()>& tick = [] {});
+    const std::function<void()>& progress = [] {});
 
 }  // namespace scree

@@ -25,7 +25,7 @@ void add_samples(const Simulation& simulation, std::vector<Event>& events) {
   }
 }
 
-std::vector<RunRecord> run_batch(const EnsembleContext& context, std::int64_t first,
+std::vector<RunRecord> run_range(const EnsembleContext& context, std::int64_t first,
                                  std::int64_t count, const Warn& warn) {
   const Scene& scene = context.scene;
   std::vector<BlockRelease> releases;
@@ -54,8 +54,8 @@ std::vector<RunRecord> run_batch(const EnsembleContext& context, std::int64_t fi
 
 }  // namespace
 
-std::int64_t EnsembleContext::batch_size() const {
-  // Threads wait for the slowest run of a batch, so each should get many.
+std::int64_t EnsembleContext::runs_per_range() const {
+  // Threads wait for the slowest run of a range, so each should get many.
   constexpr std::int64_t kAlone = 4, kPerThread = 32, kMost = 4096;
   if (!is_lone()) return 1;
   if (!kRunsOnHost) return max<std::int64_t>(resident_threads(), kAlone);
@@ -65,7 +65,7 @@ std::int64_t EnsembleContext::batch_size() const {
 void run_alone(const EnsembleContext& context, std::int64_t first, std::int64_t count,
                const Warn& warn, std::vector<RunRecord>& done) {
   try {
-    std::ranges::move(run_batch(context, first, count, warn), std::back_inserter(done));
+    std::ranges::move(run_range(context, first, count, warn), std::back_inserter(done));
   } catch (const Error& error) {
     if (count == 1) throw in_run(first, error);
     // The runs are repeated one at a time, to find the one that failed.

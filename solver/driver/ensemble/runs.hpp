@@ -22,13 +22,14 @@ struct EnsembleContext {
   double sample_interval = 0;    // s between rows of a trajectory; 0 is none
   std::int64_t traced_runs = 0;  // the number of first runs that have trajectories
 
-  // A run of one lone block costs too little for a kernel launch at each step, so such are batched.
+  // A run of one lone block costs too little for a kernel launch at each step, so several share
+  // one.
   bool is_lone() const {
     return scene.blocks.size() == 1 && !scene.has_points() && !scene.has_grains() &&
            !is_crowd(scene.run, scene.blocks);
   }
   // How many runs a team should take at once.
-  std::int64_t batch_size() const;
+  std::int64_t runs_per_range() const;
   bool is_traced(std::int64_t run) const { return sample_interval > 0 && run < traced_runs; }
 };
 
