@@ -5,7 +5,6 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <string_view>
 
 #include "scree/physics/plan.hpp"
 #include "scree/physics/rotation.hpp"
@@ -83,77 +82,12 @@ struct Totals {
   }
 };
 
-// Counted over all ranks.
-struct PointStats {
-  std::int64_t initial = 0, added = 0, present = 0, exited = 0;
-  std::int64_t woken = 0, settled = 0;  // out of layers, and back into them
-  std::int64_t steps = 0;               // points times the steps that each took awake
-  // The most that the busiest rank has held, over the mean, since the start or the restart.
-  double imbalance = 1;
-  std::int64_t solves = 0, iterations = 0;  // of the water's pressure
-};
-
-// Over all ranks.
-struct GrainStats {
-  std::int64_t placed = 0, present = 0, exited = 0, awake = 0;
-  std::int64_t steps = 0;  // grains times the steps that each took awake
-  std::int64_t contacts = 0, bridges = 0;
-  double mean_overlap = 0, most_overlap = 0;  // over the smaller sphere's diameter
-  double water = 0, exited_water = 0;         // kg
-};
-
 // Over all ranks.
 struct CrowdStats {
   std::int64_t steps = 0;        // in which any block was awake
   std::int64_t block_steps = 0;  // the blocks that were awake, summed over those
   // The deepest now, over the smaller block's size: the cube root of its volume.
   double overlap = 0;
-};
-
-// The points around a node of the grid, averaged by mass.
-struct NodeRecord {
-  Vec3 position;
-  double density = 0;  // over the node's whole cell, so it falls off across a surface
-  Vec3 velocity;
-  double pressure = 0;
-};
-
-// A column of a layer that has woken and settled.
-struct SoilRecord {
-  std::int64_t i = 0, j = 0;  // its place among the others
-  Vec3 top;
-  double change = 0;      // m, in height
-  double compaction = 0;  // the share of its volume that its top has lost
-};
-
-// What results show of a point. Writers walk this list.
-enum class PointQuantity {
-  kPosition,
-  kId,
-  kMaterial,
-  kMass,
-  kVelocity,
-  kPressure,
-  kSaturation,
-  kPorosity
-};
-
-struct PointColumn {
-  PointQuantity quantity;
-  std::string_view name;
-  int components;
-  bool whole;  // the values are integers
-};
-
-inline constexpr PointColumn kPointPosition{PointQuantity::kPosition, "position", 3, false};
-inline constexpr PointColumn kPointData[] = {
-    {PointQuantity::kId, "id", 1, true},
-    {PointQuantity::kMaterial, "material", 1, true},
-    {PointQuantity::kMass, "mass", 1, false},
-    {PointQuantity::kVelocity, "velocity", 3, false},
-    {PointQuantity::kPressure, "pressure", 1, false},
-    {PointQuantity::kSaturation, "saturation", 1, false},
-    {PointQuantity::kPorosity, "porosity", 1, false},
 };
 
 }  // namespace scree

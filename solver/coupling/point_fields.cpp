@@ -7,16 +7,16 @@ namespace scree::coupling {
 namespace {
 
 FieldSet point_fields(const Scene& scene, mpm::Continuum* points) {
-  const auto fetch = [points](const PointColumn& column) {
+  const auto fetch = [points](const mpm::PointColumn& column) {
     return [points, column] { return points ? points->read(column) : std::vector<double>(); };
   };
   FieldSet set{.point_count = points ? points->local_count() : 0,
-               .positions = fetch(kPointPosition),
+               .positions = fetch(mpm::kPointPosition),
                .spacing = scene.grid.cell / static_cast<double>(scene.grid.points_per_edge)};
-  for (const PointColumn& column : kPointData) {
+  for (const mpm::PointColumn& column : mpm::kPointData) {
     set.point_data.push_back(
-        {std::string(column.name), column.components, column.whole, fetch(column)});
-    if (points == nullptr || column.quantity != PointQuantity::kVelocity) continue;
+        {std::string(column.name), column.components, column.is_integer, fetch(column)});
+    if (points == nullptr || column.quantity != mpm::PointQuantity::kVelocity) continue;
     set.point_data.back().store = [&scene, points](std::span<const double> values) {
       return points->set_velocities(values, scene.materials);
     };
@@ -26,29 +26,30 @@ FieldSet point_fields(const Scene& scene, mpm::Continuum* points) {
 
 // This rank's share of the nodes that have mass.
 FieldSet node_fields(const Scene& scene, mpm::Continuum* points) {
-  const auto nodes = std::make_shared<std::vector<NodeRecord>>();
+  const auto nodes = std::make_shared<std::vector<mpm::NodeRecord>>();
   if (points) *nodes = points->nodes();
   Vec3 cell = uniform(scene.grid.cell);
   if (scene.domain && scene.domain->plane_strain) cell.y = scene.domain->box.size().y;
   return {.point_count = std::ssize(*nodes),
-          .positions = each_of(nodes, &NodeRecord::position),
-          .point_data = {{"density", 1, false, each_of(nodes, &NodeRecord::density)},
-                         {"velocity", 3, false, each_of(nodes, &NodeRecord::velocity)},
-                         {"pressure", 1, false, each_of(nodes, &NodeRecord::pressure)}},
+          .positions = each_of(nodes, &mpm::NodeRecord::position),
+          .point_data = {{"density", 1, false, each_of(nodes, &mpm::NodeRecord::density)},
+                         {"velocity", 3, false, each_of(nodes, &mpm::NodeRecord::velocity)},
+                         {"pressure", 1, false, each_of(nodes, &mpm::NodeRecord::pressure)}},
           .cell_size = cell};
 }
 
 // The top of the layers where they have woken and settled again.
-FieldSet soil_fields(const soil::SoilColumns* soil) {
-  const auto columns = std::make_shared<std::vector<SoilRecord>>();
-  if (soil) *columns = soil->records();
-  FieldSet set{.kind = CellKind::kTriangle,
-               .point_count = std::ssize(*columns),
-               .positions = each_of(columns, &SoilRecord::top),
-               .point_data = {{"change", 1, false, each_of(columns, &SoilRecord::change)},
-                              {"compaction", 1, false, each_of(columns, &SoilRecord::compaction)}}};
+FieldSet soil_fields(const soil::SoilColumns* layers) {
+  const auto columns = std::make_shared<std::vector<soil::SoilRecord>>();
+  if (layers) *columns = layers->records();
+  FieldSet set{
+      .kind = CellKind::kTriangle,
+      .point_count = std::ssize(*columns),
+      .positions = each_of(columns, &soil::SoilRecord::top),
+      .point_data = {{"change", 1, false, each_of(columns, &soil::SoilRecord::change)},
+                     {"compaction", 1, false, each_of(columns, &soil::SoilRecord::compaction)}}};
   std::map<std::pair<std::int64_t, std::int64_t>, int> numbers;
-  for (const SoilRecord& column : *columns)
+  for (const soil::SoilRecord& column : *columns)
     numbers.emplace(std::pair(column.i, column.j), static_cast<int>(numbers.size()));
   for (const auto& [place, first] : numbers) {
     const auto [i, j] = place;
@@ -64,12 +65,12 @@ FieldSet soil_fields(const soil::SoilColumns* soil) {
 }  // namespace
 
 std::vector<Channel> point_channels(const Scene& scene, mpm::Continuum* points,
-                                    const soil::SoilColumns* soil) {
+                                    const soil::SoilColumns* layers) {
   return {{"points", Written::kInFramesAndAtEnd,
            [&scene, points] { return point_fields(scene, points); }},
           {"grid", Written::kNever, [&scene, points] { return node_fields(scene, points); }},
           {"soil", scene.mantle.empty() ? Written::kNever : Written::kInFramesAndAtEnd,
-           [soil] { return soil_fields(soil); }}};
+           [layers] { return soil_fields(layers); }}};
 }
 
 }  // namespace scree::coupling

@@ -121,7 +121,7 @@ class PointModule final : public Module {
     std::ranges::copy(points_.probes(), std::back_inserter(row));
   }
   void add_summary(std::vector<SummaryItem>& items) override {
-    const PointStats stats = points_.ledger();
+    const mpm::PointStats stats = points_.ledger();
     items.insert(items.end(), {{"/points/initial", stats.initial},
                                {"/points/added", stats.added},
                                {"/points/final", stats.present},

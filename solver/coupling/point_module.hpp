@@ -19,6 +19,6 @@ void check_grid(const Scene& scene, std::span<const BlockRelease> blocks);
 Forecast forecast_points(const Scene& scene, const World& world, const Warn& warn);
 // A channel whose source is null has its arrays and no points.
 std::vector<Channel> point_channels(const Scene& scene, mpm::Continuum* points,
-                                    const soil::SoilColumns* soil);
+                                    const soil::SoilColumns* layers);
 
 }  // namespace scree::coupling

@@ -14,6 +14,14 @@
 
 namespace scree::soil {
 
+// A column of a layer that has woken and settled.
+struct SoilRecord {
+  std::int64_t i = 0, j = 0;  // its place among the others
+  Vec3 top;
+  double change = 0;      // m, in height
+  double compaction = 0;  // the share of its volume that its top has lost
+};
+
 // The x and y of its tiles.
 using PlotKey = std::pair<int, int>;
 

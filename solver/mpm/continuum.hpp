@@ -9,10 +9,21 @@
 #include "scree/solver/mpm/seeding/seed.hpp"
 #include "scree/solver/mpm/sleep.hpp"
 #include "scree/solver/mpm/transfer/g2p2g.hpp"
+#include "scree/solver/mpm/transfer/sample.hpp"
 #include "scree/solver/mpm/water/fluid_solver.hpp"
 #include "scree/solver/mpm/water/probes.hpp"
 
 namespace scree::mpm {
+
+// Counted over all ranks.
+struct PointStats {
+  std::int64_t initial = 0, added = 0, present = 0, exited = 0;
+  std::int64_t woken = 0, settled = 0;  // out of layers, and back into them
+  std::int64_t steps = 0;               // points times the steps that each took awake
+  // The most that the busiest rank has held, over the mean, since the start or the restart.
+  double imbalance = 1;
+  std::int64_t solves = 0, iterations = 0;  // of the water's pressure
+};
 
 class Continuum {
  public:

@@ -13,6 +13,10 @@
 
 namespace scree::test {
 
+using mpm::NodeRecord;
+using mpm::PointQuantity;
+using scree::grains::GrainStats;
+
 inline constexpr double kGravity = 9.81;
 
 using Height = std::function<double(double x, double y)>;
@@ -75,9 +79,9 @@ class Inspected : public Simulation {
 
   CrowdStats crowd() const { return find<dem::Blocks>()->crowd_stats(); }
   const grains::Assembly* grains() const { return find<grains::Assembly>(); }
-  PointStats points() const { return continuum() ? continuum()->ledger() : PointStats{}; }
+  mpm::PointStats points() const { return continuum() ? continuum()->ledger() : mpm::PointStats{}; }
   std::vector<NodeRecord> local_nodes() const { return continuum()->nodes(); }
-  std::vector<double> local_points(const PointColumn& column) const {
+  std::vector<double> local_points(const mpm::PointColumn& column) const {
     return continuum() ? continuum()->read(column) : std::vector<double>();
   }
 

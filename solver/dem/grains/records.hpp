@@ -1,11 +1,21 @@
 // What results show of grains, in the user's coordinates. Stress is positive in compression.
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "scree/physics/tensor.hpp"
 
 namespace scree::grains {
+
+// Counted over all ranks.
+struct GrainStats {
+  std::int64_t placed = 0, present = 0, exited = 0, awake = 0;
+  std::int64_t steps = 0;  // grains times the steps that each took awake
+  std::int64_t contacts = 0, bridges = 0;
+  double mean_overlap = 0, most_overlap = 0;  // over the smaller sphere's diameter
+  double water = 0, exited_water = 0;         // kg
+};
 
 struct GrainRecord {
   Vec3 position, velocity;

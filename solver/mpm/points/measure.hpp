@@ -6,6 +6,36 @@
 
 namespace scree::mpm {
 
+// What results show of a point. The "points" channel has an array for each of kPointData.
+enum class PointQuantity {
+  kPosition,
+  kId,
+  kMaterial,
+  kMass,
+  kVelocity,
+  kPressure,
+  kSaturation,
+  kPorosity
+};
+
+struct PointColumn {
+  PointQuantity quantity;
+  std::string_view name;
+  int components;
+  bool is_integer;
+};
+
+inline constexpr PointColumn kPointPosition{PointQuantity::kPosition, "position", 3, false};
+inline constexpr PointColumn kPointData[] = {
+    {PointQuantity::kId, "id", 1, true},
+    {PointQuantity::kMaterial, "material", 1, true},
+    {PointQuantity::kMass, "mass", 1, false},
+    {PointQuantity::kVelocity, "velocity", 3, false},
+    {PointQuantity::kPressure, "pressure", 1, false},
+    {PointQuantity::kSaturation, "saturation", 1, false},
+    {PointQuantity::kPorosity, "porosity", 1, false},
+};
+
 // What a point takes with it when it settles into a layer of soil.
 struct SettlingPoint {
   Vec3 position;

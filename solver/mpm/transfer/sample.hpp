@@ -6,6 +6,14 @@
 
 namespace scree::mpm {
 
+// The points around a node of the grid, averaged by mass.
+struct NodeRecord {
+  Vec3 position;
+  double density = 0;  // over the node's whole cell, so it falls off across a surface
+  Vec3 velocity;
+  double pressure = 0;
+};
+
 // Collective. The nodes that have mass, each on one rank only, about the local origin. The nodes
 // that the steps use are left as they are.
 std::vector<NodeRecord> sample_nodes(const Space& space, const Points& points, Grid& grid);
