@@ -18,7 +18,7 @@ CaseRunner::CaseRunner(const Context& context, io::Case input, io::Catalyst* sha
     : context_(context),
       case_(prepare_case(with_room_for_blocks(std::move(input), context.ranks), context.warn,
                          context.ranks, std::bind_front(&CaseRunner::inspect_folder, this))),
-      ledger_(case_->model.scene, *case_->world) {
+      ledger_(case_->loaded.scene, *case_->world) {
   const int team_size = choose_team_size(*case_, context.ranks, context.warn);
   if (case_->input.ensemble.runs > 1) team_ = context.ranks.team(team_size);
   on_first_team([&] {
@@ -29,9 +29,9 @@ CaseRunner::CaseRunner(const Context& context, io::Case input, io::Catalyst* sha
 }
 
 // This comes before any block is cut or settled, so that a refusal does not wait for that.
-const SavedState* CaseRunner::inspect_folder(const io::Case& input, const io::Model& model) {
+const SavedState* CaseRunner::inspect_folder(const io::Case& input, const io::LoadedCase& loaded) {
   const io::CheckpointFile* checkpoint =
-      folder_.emplace(context_, input, model.map.columns > 0).restart_checkpoint();
+      folder_.emplace(context_, input, loaded.map.columns > 0).restart_checkpoint();
   on_first_rank(context_.ranks, [&] {
     const io::PhysicalInputs inputs(input);
     if (checkpoint) inputs.require_same(checkpoint->inputs(), checkpoint->path());

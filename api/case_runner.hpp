@@ -31,7 +31,7 @@ class CaseRunner {
  private:
   // Only the first team has the recorded run.
   void on_first_team(const std::function<void()>& work) const;
-  const SavedState* inspect_folder(const io::Case& input, const io::Model& model);
+  const SavedState* inspect_folder(const io::Case& input, const io::LoadedCase& loaded);
   void report(bool finished) const;
 
   const Context& context_;

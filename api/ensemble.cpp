@@ -28,7 +28,7 @@ class EnsembleScheduler {
         team_(team),
         ledger_(ledger),
         recorded_(recorded),
-        shared_{prepared.model.scene, prepared.world, *prepared.release_sampler,
+        shared_{prepared.loaded.scene, prepared.world, *prepared.release_sampler,
                 input_.output.trajectories,
                 input_.output.traced_runs.value_or(input_.ensemble.runs)},
         counters_(ranks_, kCounters),

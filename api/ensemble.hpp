@@ -1,7 +1,7 @@
 // Shares the runs of a case out among teams of ranks, as they become free.
 //
 // The work goes in rounds. In a round, each team claims one range of runs after another from a
-// shared counter. At its end, the runs that are done are the first so many. Their rows can
+// shared counter. At its end, runs 0 to n - 1 are done, with no gaps. Their rows can
 // therefore be written in order, and a checkpoint needs only their number.
 #pragma once
 

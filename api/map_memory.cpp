@@ -55,7 +55,7 @@ double share_unseen(const Squares& squares) {
 
 // The blocks spread over a fan, as far as a reach angle of 30 degrees or the time allows.
 MapMemory::MapMemory(const PreparedCase& prepared) {
-  const Scene& scene = prepared.model.scene;
+  const Scene& scene = prepared.loaded.scene;
   const PlanGrid& map = scene.watch.map;
   cells_ = static_cast<double>(map.columns) * map.rows;
   blocks_ = static_cast<double>(scene.blocks.size());
@@ -80,7 +80,7 @@ void MapMemory::try_runs(const PreparedCase& prepared) {
   constexpr double kMostUnseen = 0.1;
   if (patches_.empty() || prepared.divides_a_run() || prepared.input.ensemble.runs < kFewestRuns)
     return;
-  const EnsembleContext context{prepared.model.scene, prepared.world, *prepared.release_sampler};
+  const EnsembleContext context{prepared.loaded.scene, prepared.world, *prepared.release_sampler};
   const std::unique_ptr<Communicator> alone = single_rank();
   const Stopwatch clock;
   std::vector<std::vector<int>> paths;
@@ -100,7 +100,7 @@ void MapMemory::try_runs(const PreparedCase& prepared) {
   }
   if (std::ssize(paths) < kFewestRuns) return;
 
-  const PlanGrid& map = prepared.model.scene.watch.map;
+  const PlanGrid& map = prepared.loaded.scene.watch.map;
   int side = 1;
   Squares squares = squares_of(paths, map.columns, side);
   while (share_unseen(squares) > kMostUnseen && side < max(map.columns, map.rows))

@@ -75,14 +75,14 @@ double raster_bytes(const Scene& scene) {
 }
 
 void add_terrain(const PreparedCase& prepared, std::vector<MemoryUse>& needs) {
-  const Scene& scene = prepared.model.scene;
+  const Scene& scene = prepared.loaded.scene;
   const double facets = prepared.world->on_host().terrain.mesh.facet_count;
   needs.push_back(
       {.advice =
-           facets * kHeldTriangle > raster_bytes(prepared.model.scene)
+           facets * kHeldTriangle > raster_bytes(prepared.loaded.scene)
                ? "Every rank holds the terrain's meshes: crop or coarsen them, or use fewer ranks."
                : "Crop or coarsen the terrain's raster.",
-       .held = facets * kHeldTriangle + raster_bytes(prepared.model.scene)});
+       .held = facets * kHeldTriangle + raster_bytes(prepared.loaded.scene)});
   const bool has_frames = prepared.input.output.frames > 0;
   double bytes = 0;
   for (const TerrainPiece& piece : scene.terrain) {
@@ -122,7 +122,7 @@ void add_modules(const PreparedCase& prepared, int team_size, std::vector<Memory
 std::vector<MemoryUse> needs_of(const PreparedCase& prepared,
                                 const std::function<double(double)>& maps, int ranks,
                                 int team_size) {
-  const bool has_maps = prepared.model.map.columns > 0;
+  const bool has_maps = prepared.loaded.map.columns > 0;
   const auto runs = static_cast<double>(prepared.input.ensemble.runs);
   std::vector<MemoryUse> needs{{.advice = "Use fewer ranks, or a machine with more.",
                                 .each = library_bytes(prepared.input),
@@ -222,7 +222,7 @@ std::string memory_text(const PreparedCase& prepared) {
     return ranks * held + sum_of(needs_of(prepared, of_maps, ranks, team_size), ranks, team_size);
   };
   if (maps.most_bytes(runs) > held / 10) maps.try_runs(prepared);
-  return text_of(total(1), total(2) - total(1) - raster_bytes(prepared.model.scene));
+  return text_of(total(1), total(2) - total(1) - raster_bytes(prepared.loaded.scene));
 }
 
 std::string memory_text(const PreparedLand& prepared) {

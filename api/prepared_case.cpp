@@ -5,8 +5,9 @@
 #include "scree/api/console.hpp"
 #include "scree/api/memory_forecast.hpp"
 #include "scree/api/resources.hpp"
-#include "scree/io/case/model_grains.hpp"
+#include "scree/io/case/load_grains.hpp"
 #include "scree/solver/core/task.hpp"
+#include "scree/solver/driver/modules.hpp"
 
 namespace scree::api {
 namespace {
@@ -84,18 +85,20 @@ std::unique_ptr<const PreparedCase> prepare_case(io::Case input, const Warn& war
   auto prepared = std::make_unique<PreparedCase>();
   prepared->input = std::move(input);
   const double memory = prepared->input.land ? memory_of_a_rank(ranks) : kInfinity;
-  prepared->model = io::build_model(prepared->input, warn, ranks, memory);
+  prepared->loaded = io::load_case(prepared->input, warn, ranks, memory);
   const SavedState* saved =
-      after_reading ? after_reading(prepared->input, prepared->model) : nullptr;
+      after_reading ? after_reading(prepared->input, prepared->loaded) : nullptr;
   task.emplace("Building the scene");
-  Scene& scene = prepared->model.scene;
+  Scene& scene = prepared->loaded.scene;
   const Warn named = prepared->named(warn);
-  if (scene.blocks.empty() && scene.fills.empty() && !scene.has_grains())
+  // Layers move only once something has disturbed them.
+  const bool has_only_layers = !scene.mantle.empty() && scene.fills.empty();
+  if (scene.blocks.empty() && (has_only_blocks(scene) || has_only_layers))
     named("nothing will move, as the case has no [[block]] and no [[fill]]");
   try {
     ranks.fail_together([&] {
       prepared->world = make_world(scene, named);
-      prepared->release_sampler = std::make_unique<ReleaseSampler>(prepared->model.recipes, scene,
+      prepared->release_sampler = std::make_unique<ReleaseSampler>(prepared->loaded.recipes, scene,
                                                                    *prepared->world, named, saved);
       scene.blocks = prepared->release_sampler->sample(prepared->input.ensemble.show, named);
       prepared->forecasts = forecast(scene, *prepared->world, named);
@@ -109,9 +112,9 @@ std::unique_ptr<const PreparedCase> prepare_case(io::Case input, const Warn& war
 PreparedLand prepare_land(io::Case input, const Warn& warn, const Communicator& ranks) {
   const Task task("Making the land");
   const double memory = memory_of_a_rank(ranks);
-  io::Model ground = io::read_ground(input, warn, ranks);
-  std::optional<io::LandModel> land;
-  std::vector<io::StageModel> stages;
+  io::LoadedCase ground = io::read_ground(input, warn, ranks);
+  std::optional<io::LoadedLand> land;
+  std::vector<io::LoadedStage> stages;
   ranks.fail_together([&] {
     land = io::make_land(input, ground, warn, memory);
     for (std::size_t n = 0; n < input.stages.size(); ++n) {
@@ -122,7 +125,7 @@ PreparedLand prepare_land(io::Case input, const Warn& warn, const Communicator& 
   });
   // A fault in the files of a fall should show now, and not after hours of erosion.
   if (std::ranges::count(input.stages, io::Action::kFall, &io::StageEntry::action) > 0)
-    io::complete_model(input, warn, ranks, ground);
+    io::finish_loading(input, warn, ranks, ground);
   return {std::move(input), std::move(*land), std::move(stages), memory};
 }
 

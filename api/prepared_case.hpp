@@ -1,7 +1,7 @@
 // Reads a case's files, builds its scene and checks it. `run` and `check` both begin with this.
 #pragma once
 
-#include "scree/io/case/model_land.hpp"
+#include "scree/io/case/load_land.hpp"
 #include "scree/solver/driver/ensemble/release_sampler.hpp"
 #include "scree/solver/driver/simulation.hpp"
 
@@ -9,7 +9,7 @@ namespace scree::api {
 
 struct PreparedCase {
   io::Case input;
-  io::Model model;  // with the blocks of the run that is shown
+  io::LoadedCase loaded;  // with the blocks of the run that is shown
   std::shared_ptr<const World> world;
   std::unique_ptr<ReleaseSampler> release_sampler;
   std::vector<Forecast> forecasts;
@@ -25,7 +25,7 @@ struct PreparedCase {
 
 // Collective. It is called once the files are read, before any block is cut or settled, and returns
 // the checkpoint of a restart or null.
-using AfterReading = std::function<const SavedState*(const io::Case&, const io::Model&)>;
+using AfterReading = std::function<const SavedState*(const io::Case&, const io::LoadedCase&)>;
 
 // Collective. Reads the case's files, and makes the solver's checks. Needs Kokkos.
 std::unique_ptr<const PreparedCase> prepare_case(io::Case input, const Warn& warn,
@@ -39,8 +39,8 @@ std::unique_ptr<const PreparedCase> prepare_case(const std::filesystem::path& ca
 // The same for a case with stages.
 struct PreparedLand {
   io::Case input;
-  io::LandModel land;
-  std::vector<io::StageModel> stages;
+  io::LoadedLand land;
+  std::vector<io::LoadedStage> stages;
   double memory;  // bytes that a rank may take
 };
 

@@ -25,7 +25,7 @@ RecordedRun::RecordedRun(const Context& context, const PreparedCase& prepared,
     : context_(context),
       case_(prepared),
       input_(prepared.input),
-      scene_(prepared.model.scene),
+      scene_(prepared.loaded.scene),
       ranks_(team),
       ledger_(ledger),
       folder_(folder.path()),
@@ -64,10 +64,11 @@ void RecordedRun::open() {
     if (scene_.watch.map.columns > 0) io::make_folder(folder_ / "maps");
   });
   const int threads = backend_threads();
-  context_.say(fmt::format(
-      "Running {} on {}{}: {}{}", input_.file.string(), counted(context_.ranks.size(), "rank"),
-      threads > 1 ? " of " + counted(threads, "thread") : "",
-      is_ensemble() ? counted(input_.ensemble.runs, "run") + " of " : "", simulation_->census()));
+  context_.say(fmt::format("Running {} on {}{}: {}{}", input_.file.string(),
+                           counted(context_.ranks.size(), "rank"),
+                           threads > 1 ? " of " + counted(threads, "thread") : "",
+                           is_ensemble() ? counted(input_.ensemble.runs, "run") + " of " : "",
+                           simulation_->count_text()));
   io::Observer observer;
   if (catalyst_) {
     observer = {input_.catalyst->every,
@@ -199,16 +200,17 @@ void RecordedRun::close(bool finished) {
 }
 
 void RecordedRun::write_hazard_results() const {
-  const io::Model& model = case_.model;
-  const bool has_maps = model.map.columns > 0, is_study = has_maps || is_ensemble();
+  const io::LoadedCase& loaded = case_.loaded;
+  const bool has_maps = loaded.map.columns > 0, is_study = has_maps || is_ensemble();
   hazard::write_tables(folder_, ledger_, is_study);
-  if (has_maps) hazard::write_maps(folder_ / "maps", ledger_, model.map, model.label);
-  if (scene_.watch.counts_volumes) hazard::write_deposits(folder_, ledger_, model.map, model.label);
+  if (has_maps) hazard::write_maps(folder_ / "maps", ledger_, loaded.map, loaded.label);
+  if (scene_.watch.counts_volumes)
+    hazard::write_deposits(folder_, ledger_, loaded.map, loaded.label);
   if (!is_study) return;
-  io::write_stops(folder_ / "blocks.csv", folder_ / "stops.gpkg", model.label);
+  io::write_stops(folder_ / "blocks.csv", folder_ / "stops.gpkg", loaded.label);
   if (input_.output.trajectories > 0) {
     io::write_paths(folder_ / "trajectories.csv", folder_ / "paths.gpkg", folder_ / "paths.hdf",
-                    model.label);
+                    loaded.label);
   }
 }
 

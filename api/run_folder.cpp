@@ -1,6 +1,6 @@
 #include "scree/api/run_folder.hpp"
 
-#include "scree/io/case/model_land.hpp"
+#include "scree/io/case/load_land.hpp"
 #include "scree/io/checkpoint/input_files.hpp"
 #include "scree/io/write/result_names.hpp"
 #include "scree/io/write/stage_tables.hpp"

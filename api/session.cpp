@@ -70,7 +70,7 @@ struct Run::State {
                                  context.warn, ranks);
     // This refuses a case that does not fit into memory.
     api::choose_team_size(*prepared, ranks, context.warn);
-    const Scene& scene = prepared->model.scene;
+    const Scene& scene = prepared->loaded.scene;
     naming_case([&] {
       simulation = &unrecorded.emplace(scene, prepared->world, scene.blocks, ranks,
                                        prepared->named(context.warn));

@@ -115,7 +115,7 @@ study::Plan plan_of(const RunOptions& options, const Communicator& ranks, const 
     check_teams(input, ranks.size());
     // The samples repeat the case's warnings.
     const auto rehearse = [&](std::span<const std::string> settings) {
-      return prepare_case(*input.case_file, settings, ignore_warning, *single_rank())->model.place;
+      return prepare_case(*input.case_file, settings, ignore_warning, *single_rank())->loaded.place;
     };
     plan = study::make_plan(input, version(), rehearse, warn);
     study::check_columns(plan);

@@ -53,7 +53,7 @@ std::optional<study::Finding> measure(const PreparedCase& prepared,
                                       const Communicator& team,
                                       const std::function<bool()>& wants_stop, const Warn& warn) {
   const io::Case& input = prepared.input;
-  const Scene& scene = prepared.model.scene;
+  const Scene& scene = prepared.loaded.scene;
   study::Gauge gauge(measures, scene, *prepared.world);
   const EnsembleContext context{
       scene, prepared.world, *prepared.release_sampler,

@@ -35,7 +35,7 @@ class Validator {
     const auto rehearse = [&](const validate::Trial& trial) {
       return trial.input.is_staged
                  ? prepare_land(trial.input, ignore_warning, *single_rank()).land.site.place
-                 : prepare_case(trial.input, ignore_warning, *single_rank())->model.place;
+                 : prepare_case(trial.input, ignore_warning, *single_rank())->loaded.place;
     };
     ranks_.fail_together([&] {
       for (const fs::path& folder : folders_of(choice))

@@ -12,7 +12,7 @@ namespace scree::api {
 // The scree program has one. A program that links the library has none, and is never ended.
 class Watchdog {
  public:
-  // `wants_stop` is asked all the time, by the monitor's thread alone.
+  // `wants_stop` is asked all the time, by the watchdog's thread alone.
   Watchdog(bool prints, std::function<bool()> wants_stop);
   ~Watchdog();
   Watchdog(const Watchdog&) = delete;

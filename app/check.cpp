@@ -38,10 +38,10 @@ std::string origin_text(const io::Case& input, const std::vector<std::size_t>& t
   return entry.profile.empty() ? "embankment" : "profile";
 }
 
-void describe_terrain(const io::Case& input, const io::Model& model) {
-  for (std::size_t n = 0; n < model.scene.terrain.size(); ++n) {
-    const TerrainPiece& piece = model.scene.terrain[n];
-    const std::vector<std::size_t>& tables = model.terrain_tables[n];
+void describe_terrain(const io::Case& input, const io::LoadedCase& loaded) {
+  for (std::size_t n = 0; n < loaded.scene.terrain.size(); ++n) {
+    const TerrainPiece& piece = loaded.scene.terrain[n];
+    const std::vector<std::size_t>& tables = loaded.terrain_tables[n];
     const std::string size =
         fmt::format("{} triangles {}", piece.triangle_count(), box_text(piece.bounds()));
     if (tables.empty()) {
@@ -151,9 +151,9 @@ std::string source_text(const Source& source) {
                      source.least_slope);
 }
 
-void describe_map(const io::Case& input, const io::Model& model) {
-  const Scene& scene = model.scene;
-  for (const Source& source : model.recipes.sources)
+void describe_map(const io::Case& input, const io::LoadedCase& loaded) {
+  const Scene& scene = loaded.scene;
+  for (const Source& source : loaded.recipes.sources)
     print_row("source", fmt::format("\"{}\": {}", source.name, source_text(source)));
   for (std::size_t n = 0; n < scene.zones.size(); ++n) {
     const Zone& zone = scene.zones[n];
@@ -247,7 +247,7 @@ int check(const std::filesystem::path& case_file, const std::vector<std::string>
     return 0;
   }
   const auto prepared = api::prepare_case(input, warn, *ranks);
-  const Scene& scene = prepared->model.scene;
+  const Scene& scene = prepared->loaded.scene;
 
   if (!input.title.empty()) print_row("title", input.title);
   print_row("run", fmt::format("{:g} s{}, gravity {} m/s2", scene.run.duration,
@@ -261,12 +261,12 @@ int check(const std::filesystem::path& case_file, const std::vector<std::string>
               box_text(scene.domain->box) + (scene.domain->plane_strain ? ", plane strain" : ""));
   }
   describe_files(intake);
-  describe_terrain(input, prepared->model);
+  describe_terrain(input, prepared->loaded);
   describe_grounds(input);
   describe_blocks(input, scene);
   describe_fills(scene);
   describe_grains(scene);
-  describe_map(input, prepared->model);
+  describe_map(input, prepared->loaded);
   describe_needs(*prepared);
   // This is only a warning, since the case may be meant for another machine.
   if (const auto shortage = api::memory_shortage(*prepared, 1, 1)) warn(*shortage);

@@ -11,16 +11,16 @@ add_library(scree_case STATIC
   keyed_file.cpp
   land_checks.cpp
   land_keys.cpp
+  load_blocks.cpp
+  load_drawings.cpp
+  load_fills.cpp
+  load_grains.cpp
+  load_land.cpp
+  load_mantle.cpp
+  load_stages.cpp
+  load_terrain.cpp
+  loaded_case.cpp
   map_keys.cpp
-  model.cpp
-  model_blocks.cpp
-  model_drawings.cpp
-  model_fills.cpp
-  model_grains.cpp
-  model_land.cpp
-  model_mantle.cpp
-  model_stages.cpp
-  model_terrain.cpp
   point_keys.cpp
   read_case.cpp
   read_study.cpp
@@ -32,13 +32,13 @@ add_library(scree_case STATIC
   run_keys.cpp
   scene_keys.cpp
   schema.cpp
-  slip_checks.cpp
   soil_checks.cpp
   stage_keys.cpp
   study_keys.cpp
   suggest.cpp
   survey_keys.cpp
   toml_text.cpp
+  unit_checks.cpp
   validation_keys.cpp
   water_checks.cpp
 )

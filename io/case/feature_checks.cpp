@@ -3,7 +3,7 @@
 
 #include "scree/io/case/cross_checks.hpp"
 #include "scree/io/case/keys.hpp"
-#include "scree/io/case/model.hpp"
+#include "scree/io/case/loaded_case.hpp"
 #include "scree/io/case/presets.hpp"
 
 namespace scree::io {

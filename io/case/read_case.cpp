@@ -1,6 +1,6 @@
 #include "scree/io/case/cross_checks.hpp"
 #include "scree/io/case/document.hpp"
-#include "scree/io/case/slip_checks.hpp"
+#include "scree/io/case/unit_checks.hpp"
 #include "scree/io/read/file.hpp"
 
 namespace scree::io {
@@ -22,7 +22,7 @@ Case read_keys(const std::filesystem::path& path, std::span<const std::string> o
 Case read_case(const std::filesystem::path& path, std::span<const std::string> overrides) {
   Case input = read_keys(path, overrides);
   // A slip would otherwise be refused by one of its consequences.
-  check_slips(input);
+  check_units(input);
   check_across_keys(input);
   check_features(input);
   return input;

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "scree/io/case/cross_checks.hpp"
-#include "scree/io/case/model.hpp"
+#include "scree/io/case/loaded_case.hpp"
 
 namespace scree::io {
 namespace {

@@ -35,10 +35,10 @@ io::Case standing_parts(const Folder& folder) {
   return input;
 }
 
-io::Model read_model(const Folder& folder) {
+io::LoadedCase read_model(const Folder& folder) {
   const auto build = [](const io::Case& input) {
     // The run has given the files' warnings.
-    return io::build_model(input, [](const std::string&) {}, *single_rank());
+    return io::load_case(input, [](const std::string&) {}, *single_rank());
   };
   io::Case input = standing_parts(folder);
   try {

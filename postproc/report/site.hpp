@@ -1,7 +1,7 @@
 // The terrain and what is drawn on it, read again from the case's files. It needs Kokkos.
 #pragma once
 
-#include "scree/io/case/model.hpp"
+#include "scree/io/case/loaded_case.hpp"
 #include "scree/postproc/report/folder.hpp"
 #include "scree/solver/terrain/terrain.hpp"
 
@@ -23,7 +23,7 @@ class Site {
   // Leaves out, with a warning, the files that have gone.
   explicit Site(const Folder& folder);
 
-  const io::Model& model() const { return model_; }
+  const io::LoadedCase& model() const { return model_; }
   const Scene& scene() const { return model_.scene; }
   // Of the terrain and the domain.
   const Box& bounds() const { return bounds_; }
@@ -44,7 +44,7 @@ class Site {
   double terrain_below(Vec3 point) const;
   double floor_at(Vec2 place) const;
 
-  io::Model model_;
+  io::LoadedCase model_;
   Box bounds_;
   Vec3 origin_;
   Terrain terrain_;

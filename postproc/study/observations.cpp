@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "scree/io/case/model.hpp"
+#include "scree/io/case/loaded_case.hpp"
 
 namespace scree::study {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "scree/io/case/model.hpp"
+#include "scree/io/case/loaded_case.hpp"
 #include "scree/io/checkpoint/checksum.hpp"
 #include "scree/io/checkpoint/input_files.hpp"
 #include "scree/io/checkpoint/inputs.hpp"

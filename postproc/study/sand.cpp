@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "scree/io/case/key.hpp"
-#include "scree/io/case/model_grains.hpp"
+#include "scree/io/case/load_grains.hpp"
 #include "scree/solver/dem/grains/grading.hpp"
 
 namespace scree::study {

@@ -1,7 +1,7 @@
 // The simulated deposit goes through the same measure as the scanned one.
 #include <fmt/core.h>
 
-#include "scree/io/case/model.hpp"
+#include "scree/io/case/loaded_case.hpp"
 #include "scree/io/read/frame_file.hpp"
 #include "scree/io/write/text_file.hpp"
 #include "scree/postproc/report/falls.hpp"
@@ -183,7 +183,7 @@ class Comparer {
   Json survey_;
   report::Folder run_;
   const Workers& workers_;
-  io::Model model_ = io::read_ground(run_.input(), workers_.warn, *single_rank());
+  io::LoadedCase model_ = io::read_ground(run_.input(), workers_.warn, *single_rank());
   PointCloud bare_, before_, after_;
   io::AirSettings air_;
 };

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "scree/io/case/model.hpp"
+#include "scree/io/case/loaded_case.hpp"
 #include "scree/io/read/cloud_file.hpp"
 #include "scree/solver/core/text.hpp"
 #include "scree/survey/clean.hpp"

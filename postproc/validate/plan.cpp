@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "scree/io/case/cross_checks.hpp"
-#include "scree/io/case/model.hpp"
+#include "scree/io/case/loaded_case.hpp"
 #include "scree/io/case/suggest.hpp"
 #include "scree/io/read/units.hpp"
 #include "scree/io/write/text_file.hpp"

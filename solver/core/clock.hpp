@@ -11,7 +11,7 @@ namespace scree {
 struct StepRequest {
   double max_dt = 0;      // s
   bool is_fixed = false;  // the case gave this step, so only the last may be shorter
-  double tick = 0;        // s; automatic steps land on its multiples, where output is usually due
+  double align_to = 0;    // s; automatic steps land on its multiples, where output is usually due
 };
 
 class Clock {
@@ -59,7 +59,7 @@ class Clock {
     visit("time", self.time_);
     visit("longest", self.planned_for_.max_dt);
     visit("exact", self.planned_for_.is_fixed);
-    visit("tick", self.planned_for_.tick);
+    visit("tick", self.planned_for_.align_to);
     visit("start", self.start_);
     visit("end", self.end_);
     visit("step", self.dt_);
@@ -80,7 +80,7 @@ class Clock {
       return;
     }
     // Dividing gives the doubles nearest to 0.01, 0.02, 0.03 and so on; multiplying does not.
-    const double per_second = 1 / request.tick;
+    const double per_second = 1 / request.align_to;
     end_ = (floor(time_ * per_second + kRounding) + 1) / per_second;
     if (end_ > duration_ - kRounding * request.max_dt) end_ = duration_;
     dt_ = (end_ - start_) / max(ceil((end_ - start_) / request.max_dt - kRounding), 1.0);
@@ -93,7 +93,7 @@ class Clock {
   double start_ = 0, end_ = 0, dt_ = 0, taken_ = 0;
 };
 
-// The tick for steps of this length: a power of ten, 10 ms or more, that holds at least four.
-inline double tick_for(double dt) { return pow(10.0, max(ceil(std::log10(4 * dt)), -2.0)); }
+// The `align_to` for steps of this length: a power of ten, 10 ms or more, that holds at least four.
+inline double alignment_for(double dt) { return pow(10.0, max(ceil(std::log10(4 * dt)), -2.0)); }
 
 }  // namespace scree

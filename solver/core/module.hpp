@@ -72,7 +72,7 @@ class Module {
   virtual void add_probes(std::vector<double>& /*row*/) {}
   virtual void add_summary(std::vector<SummaryItem>& items) = 0;
   // How much it holds, as "8000 points".
-  virtual std::string census() = 0;
+  virtual std::string count_text() = 0;
   // Not collective. The work on material points so far, by which the speed of a run is measured.
   virtual std::int64_t point_steps() const { return 0; }
   // For the hazard results: its rigid bodies, and what they have met since the last call.
@@ -90,6 +90,7 @@ struct ModuleContext {
   Timings& timings;
   const Warn& warn;
   const std::vector<std::unique_ptr<Module>>& earlier;
+  bool is_coupled;  // the scene needs more than one module
 };
 
 // The solver of this type behind one of the modules, or null.
@@ -121,10 +122,10 @@ struct Forecast {
   double for_checkpoint = 0, for_results = 0, for_frames = 0;
 };
 
-// What is known of a module before it is made.
+// What is known of a module before it is made. Only `check` may be null.
 struct ModuleType {
   bool (*is_needed)(const Scene& scene);
-  // Throws bad input that names the key, for a scene that it cannot run. It may be null.
+  // Throws bad input that names the key, for a scene that it cannot run.
   void (*check)(const Scene& scene, std::span<const BlockRelease> releases);
   Forecast (*forecast)(const Scene& scene, const World& world, const Warn& warn);
   std::unique_ptr<Module> (*make)(const ModuleContext& context);

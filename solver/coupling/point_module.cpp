@@ -61,7 +61,7 @@ class PointModule final : public Module {
     const double dt =
         fixed_dt_.value_or(limits.automatic(max(points_.top_speed(), block_speed.value_or(0))));
     if (blocks_.any_present() && earlier.max_dt < dt) return earlier;
-    return {dt, fixed_dt_.has_value(), tick_for(limits.automatic(0))};
+    return {dt, fixed_dt_.has_value(), alignment_for(limits.automatic(0))};
   }
 
   // Updates the grid, and lets the blocks exchange momentum with its nodes.
@@ -121,7 +121,7 @@ class PointModule final : public Module {
     std::ranges::copy(points_.probes(), std::back_inserter(row));
   }
   void add_summary(std::vector<SummaryItem>& items) override {
-    const mpm::PointStats stats = points_.ledger();
+    const mpm::PointStats stats = points_.stats();
     items.insert(items.end(), {{"/points/initial", stats.initial},
                                {"/points/added", stats.added},
                                {"/points/final", stats.present},
@@ -135,11 +135,11 @@ class PointModule final : public Module {
                                  {"/pressure/iterations", stats.iterations}});
     }
   }
-  std::string census() override { return counted(points_.ledger().present, "point"); }
-  std::int64_t point_steps() const override { return points_.ledger().steps; }
+  std::string count_text() override { return counted(points_.stats().present, "point"); }
+  std::int64_t point_steps() const override { return points_.stats().steps; }
 
  private:
-  bool has_points() const { return points_.ledger().present > 0 || points_.has_inflows(); }
+  bool has_points() const { return points_.stats().present > 0 || points_.has_inflows(); }
   bool never_rests() const { return points_.has_water() || points_.has_inflows(); }
   const soil::SoilColumns* columns() const { return waking_ ? waking_->plots() : nullptr; }
 

@@ -103,7 +103,7 @@ std::vector<double> Waking::quiet_steps_of(std::span<const Reach> reaches) const
         found[2 * id + 1] = 0;
     }
   }
-  if (points_.ledger().present > 0) ranks_.allreduce(found, Reduction::kMin);
+  if (points_.stats().present > 0) ranks_.allreduce(found, Reduction::kMin);
   std::vector<double> quiet_steps(reaches.size(), kAlone);
   for (std::size_t id = 0; id < reaches.size(); ++id) {
     if (found[2 * id + 1] > 0 && !reaches[id].is_over_layer) continue;
@@ -126,7 +126,7 @@ std::set<PlotKey> Waking::plots_wanted(std::span<const Reach> reaches,
       own.insert({batch.tile.x, batch.tile.y, batch.is_asleep() ? 0 : 1});
   }
   std::vector<Want> wants(own.begin(), own.end());
-  if (points_.ledger().present > 0) wants = ranks_.allgather(wants);
+  if (points_.stats().present > 0) wants = ranks_.allgather(wants);
   for (std::size_t id = 0; id < reaches.size(); ++id) {
     if (quiet_steps[id] >= kAsleep) continue;
     each_plot(reaches[id].centre, reaches[id].radius,
@@ -204,12 +204,12 @@ void Waking::exchange_points(const std::set<PlotKey>& wanted) {
         return block.first->clearance(block.second.to_body(site)).distance < 0;
       });
     };
-    plots_->wake(key, is_taken, points_.ledger().woken, woken);
+    plots_->wake(key, is_taken, points_.stats().woken, woken);
   }
 
   bool any_settled = false;
   const std::vector<int> settled =
-      points_.ledger().present > 0 ? settle(any_settled) : std::vector<int>{};
+      points_.stats().present > 0 ? settle(any_settled) : std::vector<int>{};
   if (any_settled || !woken.empty()) points_.exchange_points(settled, woken);
 }
 
@@ -221,7 +221,7 @@ void Waking::review() {
   for (std::size_t id = 0; id < quiet_steps.size(); ++id)
     blocks_.all()[id].is_supported = quiet_steps[id] == kAsleep;
   if (plots_) exchange_points(plots_wanted(reaches, quiet_steps));
-  if (points_.ledger().present == 0) return;
+  if (points_.stats().present == 0) return;
 
   std::vector<int> held;
   for (const Batch& batch : points_.batches()) held.push_back(batch.quiet_steps);

@@ -19,6 +19,9 @@ std::vector<ModuleType> module_types(const Scene& scene) {
   return types;
 }
 
+// The blocks' module is always needed.
+bool has_only_blocks(const Scene& scene) { return module_types(scene).size() == 1; }
+
 std::vector<Channel> empty_channels(const Scene& scene) {
   std::vector<Channel> channels;
   for (const ModuleType& type : module_types()) {

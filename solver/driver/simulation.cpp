@@ -36,9 +36,9 @@ Simulation::Simulation(const Scene& scene, std::shared_ptr<const World> world,
                        const Warn& warn, const SavedState* saved)
     : run_(scene.run), world_(std::move(world)), ranks_(ranks), clock_(scene.run.duration) {
   check(scene, blocks);
-  for (const ModuleType& type : module_types(scene))
-    modules_.push_back(
-        type.make({scene, *world_, blocks, ranks, clock_, timings_, warn, modules_}));
+  const ModuleContext context{
+      scene, *world_, blocks, ranks, clock_, timings_, warn, modules_, !has_only_blocks(scene)};
+  for (const ModuleType& type : module_types(scene)) modules_.push_back(type.make(context));
   if (saved) {
     restore(*saved);
   } else {
@@ -135,9 +135,9 @@ std::int64_t Simulation::point_steps() const {
   return sum;
 }
 
-std::string Simulation::census() const {
+std::string Simulation::count_text() const {
   std::string all;
-  for (const auto& each : modules_) all += (all.empty() ? "" : ", ") + each->census();
+  for (const auto& each : modules_) all += (all.empty() ? "" : ", ") + each->count_text();
   return all;
 }
 

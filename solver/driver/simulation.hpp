@@ -69,7 +69,7 @@ class Simulation {
   std::vector<double> probes() const;
   std::vector<SummaryItem> summary() const;
   // As "2 blocks, 8000 points".
-  std::string census() const;
+  std::string count_text() const;
 
   // This rank's rows of a channel's state, in an order that holds until the next step. A name that
   // the scene does not have is bad input.

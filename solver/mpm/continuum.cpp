@@ -68,7 +68,7 @@ void Continuum::start(const Scene& scene, const World& world, std::vector<Obstac
                       const std::function<void()>& support_blocks) {
   points_ = seed(space_, scene, world, std::move(obstacles), partition_, ranks_);
   rebuild_grid();
-  ledger_.initial = ledger_.present;
+  stats_.initial = stats_.present;
 
   Box filled;
   const FillLattices lattices(scene, world);
@@ -97,7 +97,7 @@ void Continuum::save(Snapshot& snapshot) const {
 }
 
 void Continuum::rebuild_grid() {
-  ledger_.present = std::llround(ranks_.sum(static_cast<double>(points_.count)));
+  stats_.present = std::llround(ranks_.sum(static_cast<double>(points_.count)));
   grid_.rebuild(space_, points_, partition_, ranks_);
   if (fluid_) fluid_->rebuild(partition_);
   count_awake();
@@ -110,10 +110,10 @@ void Continuum::count_awake() {
     own += batch.is_asleep() ? 0 : batch.count;
     was_asleep_.push_back(batch.is_asleep());
   }
-  const double all = sleep_ ? ranks_.sum(own) : static_cast<double>(ledger_.present);
+  const double all = sleep_ ? ranks_.sum(own) : static_cast<double>(stats_.present);
   const double most = ranks_.max(own);
   awake_ = std::llround(all);
-  if (all > 0) ledger_.imbalance = max(ledger_.imbalance, most * ranks_.size() / all);
+  if (all > 0) stats_.imbalance = max(stats_.imbalance, most * ranks_.size() / all);
   p2g_dt_ = 0;
   if (!sleep_) return;
   sleep_->invalidate();
@@ -137,8 +137,8 @@ void Continuum::exchange_points(std::span<const int> settled, std::span<const Ne
     all.erase(batch);
   }
   points_.batches.to_device();
-  ledger_.settled += std::llround(ranks_.sum(count));
-  ledger_.woken += std::ssize(woken);
+  stats_.settled += std::llround(ranks_.sum(count));
+  stats_.woken += std::ssize(woken);
   sort_points(woken);
 }
 
@@ -180,8 +180,8 @@ void Continuum::begin_step(double dt, std::span<const water::ImmersedBody> bodie
 void Continuum::solve_pressure(std::span<water::ImmersedBody> bodies, double time) {
   const auto timed = timings_.time(Phase::kWater);
   if (const std::optional<int> iterations = fluid_->solve_pressure(bodies, time, dt_)) {
-    ++ledger_.solves;
-    ledger_.iterations += *iterations;
+    ++stats_.solves;
+    stats_.iterations += *iterations;
   }
   probes_.note_forces(fluid_->boundary_forces());
 }
@@ -189,7 +189,7 @@ void Continuum::solve_pressure(std::span<water::ImmersedBody> bodies, double tim
 void Continuum::add_inflow(double from, double to) {
   const std::vector<NewPoint> new_points = inflows_.between(from, to);
   if (new_points.empty()) return;
-  ledger_.added += std::ssize(new_points);
+  stats_.added += std::ssize(new_points);
   sort_points(new_points);
 }
 
@@ -215,7 +215,7 @@ void Continuum::end_step(double next_dt) {
                               .flip = limits_.flip_fraction(dt_),
                               .next_dt = next_dt,
                               .has_saturation = has_water()});
-  ledger_.steps += awake_;
+  stats_.steps += awake_;
   if (top_speed_ > kRunaway) {
     throw numerical_failure(
         text("the speed of ", fastest_point(), " has grown without bound. Shorten grid.step"));
@@ -292,7 +292,7 @@ void Continuum::sort_points(std::span<const NewPoint> new_points) {
       sort(space_, points_, grid_.spacing(), keep_, additions, partition_, ranks_);
   std::array sums{exited.count, exited.mass};
   ranks_.allreduce(sums, Reduction::kSum);
-  ledger_.exited += std::llround(sums[0]);
+  stats_.exited += std::llround(sums[0]);
   exited_mass_ += sums[1];
   rebuild_grid();
 }

@@ -39,15 +39,15 @@ class Continuum {
   static void serialize(auto& self, const auto& visit) {
     visit("since_repacked", self.since_volume_correction_);
     visit("top_speed", self.top_speed_);
-    visit("initial", self.ledger_.initial);
-    visit("exited", self.ledger_.exited);
+    visit("initial", self.stats_.initial);
+    visit("exited", self.stats_.exited);
     visit("exited_mass", self.exited_mass_);
-    visit("point_steps", self.ledger_.steps);
-    visit("added", self.ledger_.added);
-    visit("woken", self.ledger_.woken);
-    visit("settled", self.ledger_.settled);
-    visit("solves", self.ledger_.solves);
-    visit("iterations", self.ledger_.iterations);
+    visit("point_steps", self.stats_.steps);
+    visit("added", self.stats_.added);
+    visit("woken", self.stats_.woken);
+    visit("settled", self.stats_.settled);
+    visit("solves", self.stats_.solves);
+    visit("iterations", self.stats_.iterations);
   }
 
   // A step has two halves. Between them the grid holds velocities, which blocks may change.
@@ -86,7 +86,7 @@ class Continuum {
   const Grid& grid() const { return grid_; }
   const StepLimits& limits() const { return limits_; }
   double top_speed() const { return max(top_speed_, inflows_.top_speed()); }
-  PointStats ledger() const { return ledger_; }
+  PointStats stats() const { return stats_; }
   // Collective; about the local origin.
   Totals totals() const;
   std::int64_t local_count() const { return points_.count; }
@@ -129,7 +129,7 @@ class Continuum {
   double top_speed_ = 0;
   std::int64_t awake_ = 0;
   std::vector<bool> was_asleep_;  // each batch, when they were last counted
-  PointStats ledger_;
+  PointStats stats_;
   double exited_mass_ = 0;
 };
 

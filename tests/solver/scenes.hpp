@@ -79,7 +79,7 @@ class Inspected : public Simulation {
 
   CrowdStats crowd() const { return find<dem::Blocks>()->crowd_stats(); }
   const grains::Assembly* grains() const { return find<grains::Assembly>(); }
-  mpm::PointStats points() const { return continuum() ? continuum()->ledger() : mpm::PointStats{}; }
+  mpm::PointStats points() const { return continuum() ? continuum()->stats() : mpm::PointStats{}; }
   std::vector<NodeRecord> local_nodes() const { return continuum()->nodes(); }
   std::vector<double> local_points(const mpm::PointColumn& column) const {
     return continuum() ? continuum()->read(column) : std::vector<double>();

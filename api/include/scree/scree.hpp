@@ -93,8 +93,8 @@ enum class Output {
 };
 
 // A run that the caller steps. Unless its state is set, it has the same bits as `scree run`,
-// whatever is read on the way. All the session's ranks must make the same calls, but for the first
-// five below.
+// whatever is read on the way. All the session's ranks must make the same calls. Only time(),
+// last_dt(), steps(), finished() and channels() may be called on one rank alone.
 class Run {
  public:
   // Reads and checks the case, and places its matter. A case with stages or with several runs is

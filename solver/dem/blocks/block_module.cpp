@@ -14,7 +14,8 @@ class BlockModule final : public Module {
         clock_(context.clock),
         timings_(context.timings),
         released_(std::ssize(context.releases)),
-        blocks_(context.scene, context.releases, context.world, context.ranks, context.warn),
+        blocks_(context.scene, context.releases, context.world, context.ranks, context.warn,
+                context.is_coupled),
         request_(step_request(context.scene, context.releases)) {}
 
   std::any solver() override { return &blocks_; }
@@ -48,7 +49,7 @@ class BlockModule final : public Module {
                                {"/crowd/block_steps", crowd.block_steps},
                                {"/crowd/deepest_overlap", crowd.overlap}});
   }
-  std::string census() override { return counted(released_, "block"); }
+  std::string count_text() override { return counted(released_, "block"); }
   void add_bodies(std::vector<BlockRecord>& all) override { move_to_end(records(), all); }
   void take_events(std::vector<Event>& all) override { move_to_end(blocks_.take_events(), all); }
 

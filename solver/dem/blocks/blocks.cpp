@@ -77,11 +77,11 @@ bool has_barriers(const Scene& scene, const World& world) {
 }  // namespace
 
 Blocks::Blocks(const Scene& scene, std::span<const BlockRelease> releases, const World& world,
-               const Communicator& ranks, const Warn& warn)
+               const Communicator& ranks, const Warn& warn, bool is_coupled)
     : world_(world),
       ranks_(ranks),
       slowest_impact_(scene.watch.slowest_impact),
-      is_coupled_(scene.has_points() || scene.has_grains()),
+      is_coupled_(is_coupled),
       set_{world.on_device(level_for(scene)),
            world.on_host(level_for(scene)),
            {scene.watch.map.shifted(plan(-world.origin())), slowest_impact_},
@@ -376,7 +376,7 @@ StepRequest step_request(const Scene& scene, std::span<const BlockRelease> block
   if (!radii.empty())
     dt = min(dt, 0.02 * sqrt(radii[in_crowd ? radii.size() / 10 : 0] / norm(scene.run.gravity)));
   dt = scene.run.step.value_or(dt);
-  return {dt, scene.run.step.has_value(), tick_for(dt)};
+  return {dt, scene.run.step.has_value(), alignment_for(dt)};
 }
 
 }  // namespace scree::dem

@@ -24,9 +24,9 @@ struct BlockVelocity {
 // Every call is collective, but for drive() and the last group.
 class Blocks {
  public:
-  // The world and the ranks outlive them.
+  // The world and the ranks outlive them. They are coupled if another module pushes them.
   Blocks(const Scene& scene, std::span<const BlockRelease> releases, const World& world,
-         const Communicator& ranks, const Warn& warn);
+         const Communicator& ranks, const Warn& warn, bool is_coupled = false);
   ~Blocks();
   Blocks(const Blocks&) = delete;
   Blocks& operator=(const Blocks&) = delete;

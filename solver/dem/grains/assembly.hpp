@@ -49,7 +49,7 @@ class Assembly {
   bool at_rest() const;
   Vec3 cell_edges() const;
 
-  GrainStats ledger() const;
+  GrainStats stats() const;
   // Moments and heights are about the world's origin.
   Totals totals() const;
   std::vector<double> probes() const;

@@ -191,7 +191,7 @@ Totals Assembly::totals() const {
   return totals;
 }
 
-GrainStats Assembly::ledger() const {
+GrainStats Assembly::stats() const {
   AssemblyState& p = *state_;
   const Observation observation(p);
   const StoreView& store = observation.store;
@@ -208,18 +208,18 @@ GrainStats Assembly::ledger() const {
     return static_cast<std::int64_t>(p.ranks.sum(static_cast<double>(own)));
   };
   const Exited& exited = p.insertion.exited();
-  GrainStats ledger{.placed = p.insertion.placed(),
-                    .present = all(observation.present.size()),
-                    .exited = static_cast<std::int64_t>(exited.count),
-                    .awake = all(p.store.awake().count),
-                    .steps = all(p.grain_steps),
-                    .contacts = all(contacts),
-                    .bridges = all(bridges),
-                    .most_overlap = p.ranks.max(deepest),
-                    .water = p.ranks.sum(water),
-                    .exited_water = exited.water};
-  ledger.mean_overlap = p.ranks.sum(overlaps) / max(static_cast<double>(ledger.contacts), 1.0);
-  return ledger;
+  GrainStats stats{.placed = p.insertion.placed(),
+                   .present = all(observation.present.size()),
+                   .exited = static_cast<std::int64_t>(exited.count),
+                   .awake = all(p.store.awake().count),
+                   .steps = all(p.grain_steps),
+                   .contacts = all(contacts),
+                   .bridges = all(bridges),
+                   .most_overlap = p.ranks.max(deepest),
+                   .water = p.ranks.sum(water),
+                   .exited_water = exited.water};
+  stats.mean_overlap = p.ranks.sum(overlaps) / max(static_cast<double>(stats.contacts), 1.0);
+  return stats;
 }
 
 std::vector<double> Assembly::probes() const {

@@ -90,7 +90,7 @@ class GrainModule final : public Module {
         blocks_(*find_solver<dem::Blocks>(context.earlier)),
         grains_(context.scene, context.world, blocks_, context.ranks, context.timings),
         request_{grains_.longest_step(), context.scene.granular.settings.step.has_value(),
-                 tick_for(grains_.longest_step())} {}
+                 alignment_for(grains_.longest_step())} {}
 
   std::any solver() override { return &grains_; }
   void start() override { grains_.start(); }
@@ -112,7 +112,7 @@ class GrainModule final : public Module {
     std::ranges::copy(grains_.probes(), std::back_inserter(row));
   }
   void add_summary(std::vector<SummaryItem>& items) override {
-    const GrainStats stats = grains_.ledger();
+    const GrainStats stats = grains_.stats();
     items.insert(items.end(), {{"/grains/placed", stats.placed},
                                {"/grains/final", stats.present},
                                {"/grains/exited", stats.exited},
@@ -125,7 +125,7 @@ class GrainModule final : public Module {
                                {"/grains/water", stats.water},
                                {"/grains/exited_water", stats.exited_water}});
   }
-  std::string census() override { return counted(grains_.ledger().present, "grain"); }
+  std::string count_text() override { return counted(grains_.stats().present, "grain"); }
 
  private:
   const Clock& clock_;

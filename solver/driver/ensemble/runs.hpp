@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scree/solver/driver/ensemble/release_sampler.hpp"
+#include "scree/solver/driver/modules.hpp"
 #include "scree/solver/driver/simulation.hpp"
 
 namespace scree {
@@ -25,8 +26,7 @@ struct EnsembleContext {
   // A run of one lone block costs too little for a kernel launch at each step, so several share
   // one.
   bool is_lone() const {
-    return scene.blocks.size() == 1 && !scene.has_points() && !scene.has_grains() &&
-           !is_crowd(scene.run, scene.blocks);
+    return scene.blocks.size() == 1 && has_only_blocks(scene) && !is_crowd(scene.run, scene.blocks);
   }
   // How many runs a team should take at once.
   std::int64_t runs_per_range() const;

@@ -31,7 +31,7 @@ class Headers : public ModelTest {
       R"("type": "Polygon", "coordinates": [[[0, 0], [9, 0], [0, 9], [0, 0]]])";
 };
 
-void expect_stout_stem(const io::Model& model) {
+void expect_stout_stem(const io::LoadedCase& model) {
   const Stem& stem = model.scene.stems.at(0);
   EXPECT_LT(norm(stem.place - Vec2{1, 2}), 1e-12);
   EXPECT_DOUBLE_EQ(stem.radius, 0.254);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scree/io/case/model.hpp"
+#include "scree/io/case/loaded_case.hpp"
 #include "scree/tests/solver/geometry/mesh_checks.hpp"
 #include "scree/tests/support/files.hpp"
 
@@ -12,9 +12,9 @@ using ::testing::HasSubstr;
 // Reads a case, and the files that were written beside it.
 class ModelTest : public ::testing::Test {
  protected:
-  io::Model model(const std::string& text) const {
+  io::LoadedCase model(const std::string& text) const {
     const io::Case input = io::read_case(folder.write("case.toml", "run.duration = 1\n" + text));
-    return io::build_model(input, [](const std::string&) {}, *single_rank());
+    return io::load_case(input, [](const std::string&) {}, *single_rank());
   }
   // "accepted", if it is.
   std::string refused(const std::string& text) const {

@@ -1,13 +1,13 @@
 #include <gmock/gmock.h>
 
-#include "scree/io/case/model.hpp"
+#include "scree/io/case/loaded_case.hpp"
 #include "scree/tests/io/case/sample_case.hpp"
 
 namespace scree::test {
 namespace {
 
 Scene scene_from(const io::Case& input) {
-  return io::build_model(input, [](const std::string&) {}, *single_rank()).scene;
+  return io::load_case(input, [](const std::string&) {}, *single_rank()).scene;
 }
 
 TEST(Model, LinksNamesAndGivesBareTerrainTheDefaults) {

@@ -10,7 +10,7 @@ TriangleMesh mesh_of(const TerrainPiece& piece) {
 }
 
 // In plan. Every vertex must lie on the hillside.
-double hillside_area(const io::Model& model, double tolerance = 1e-6) {
+double hillside_area(const io::LoadedCase& model, double tolerance = 1e-6) {
   double area = 0, error = 0;
   for (const TerrainPiece& piece : model.scene.terrain) {
     const TriangleMesh mesh = mesh_of(piece);
@@ -32,11 +32,11 @@ class Tiles : public ModelTest {
 TEST_F(Tiles, ThatAbutAreTheWholeRasterHoweverTheyAreNamed) {
   build_vrt(path("all.vrt"), {path("a.tif"), Tile{.west = 40}.write(path("b.tif"))});
   Tile{.columns = 40}.write(path("whole.tiff"));
-  const io::Model whole = model("terrain = [{ file = 'whole.tiff' }]");
+  const io::LoadedCase whole = model("terrain = [{ file = 'whole.tiff' }]");
   for (const char* text :
        {kBoth, "terrain = [{ files = ['b.tif', 'a.tif'] }]", "terrain = [{ files = '*.tif' }]",
         "terrain = [{ files = ['[ab].tif'] }]", "terrain = [{ file = 'all.vrt' }]"}) {
-    const io::Model joined = model(text);
+    const io::LoadedCase joined = model(text);
     ASSERT_EQ(joined.scene.terrain.size(), 1) << text;
     EXPECT_TRUE(mesh_of(joined.scene.terrain[0]).vertices ==
                 mesh_of(whole.scene.terrain[0]).vertices)
@@ -70,7 +70,8 @@ TEST_F(Tiles, LeaveTheMissingCornerOfAnLOpen) {
 TEST_F(Tiles, ThatTouchAtACornerOrLieApartGainNoGroundButShareTheMaps) {
   for (const double offset : {40, 100}) {
     Tile{.west = offset, .south = offset}.write(path("b.tif"));
-    const io::Model both = model(kBoth + std::string("block = [{ shape = 'sphere', radius = 1 }]"));
+    const io::LoadedCase both =
+        model(kBoth + std::string("block = [{ shape = 'sphere', radius = 1 }]"));
     EXPECT_NEAR(hillside_area(both), 2 * 38 * 38, 1e-6);
     EXPECT_EQ(both.scene.watch.map.bounds().size(), (Vec3{offset + 40, offset + 40, 0}));
   }
@@ -105,7 +106,7 @@ TEST_F(Tiles, KeepTheirGrounds) {
   Tile{.west = 40}.write(path("b.tif"));
   Tile{.south = 40, .columns = 40}.write(path("c.tif"));
   for (const char* reshaped : {"", ", resample = 1"}) {
-    const io::Model joined =
+    const io::LoadedCase joined =
         model(fmt::format("terrain = [{{ file = 'a.tif'{0} }}, {{ file = 'b.tif', ground = "
                           "'soft'{0} }}, {{ file = 'c.tif'{0} }}]\n"
                           "ground.soft.friction = 0.2",
@@ -122,7 +123,8 @@ TEST_F(Tiles, KeepTheirGrounds) {
 
 TEST_F(Tiles, DoNotSwallowWhatIsBuiltOverThem) {
   Tile{.columns = 4, .height = [](double, double) { return 950; }}.write(path("b.tif"));
-  const io::Model shed = model("terrain = [{ file = 'a.tif' }, { file = 'b.tif', built = true }]");
+  const io::LoadedCase shed =
+      model("terrain = [{ file = 'a.tif' }, { file = 'b.tif', built = true }]");
   ASSERT_EQ(shed.scene.terrain.size(), 2);
   EXPECT_EQ(shed.scene.terrain[0].bounds().high.z, hillside(1, 1));
 }

@@ -40,7 +40,7 @@ double angle_of_heap(const grains::Clump& clump) {
   Running run(scene);
   Vec3 sum;
   for (const SphereRecord& sphere : spheres_of(run.finish())) sum += sphere.position;
-  EXPECT_EQ(run->grains()->ledger().present, 500);
+  EXPECT_EQ(run->grains()->stats().present, 500);
   return atan(sum.z / sum.x) / radians(1);
 }
 
@@ -146,11 +146,11 @@ TEST(Bed, SleepsWetOrDryAndWakesWhereABlockLands) {
       scene.blocks[0].density = 500;
       Running run(scene);
       run_until(run, 0.98);
-      const GrainStats before = run->grains()->ledger();
+      const GrainStats before = run->grains()->stats();
       EXPECT_EQ(before.awake, may_sleep ? 0 : before.present);
       run_until(run, 1.03);
-      EXPECT_GT(run->grains()->ledger().awake, 100);
-      EXPECT_EQ(run.finish()->grains()->ledger().awake, may_sleep ? 0 : before.present);
+      EXPECT_GT(run->grains()->stats().awake, 100);
+      EXPECT_EQ(run.finish()->grains()->stats().awake, may_sleep ? 0 : before.present);
       EXPECT_LT(run->time(), 5);
       return run.block().position.z;
     };
@@ -167,7 +167,7 @@ TEST(Bed, FollowsATrapdoorHoweverSlow) {
   population.rolling_friction = 0.1, population.restitution = 0.2;
   Running run(scene);
   run_until(run, 2.49);
-  EXPECT_EQ(run->grains()->ledger().awake, 0);
+  EXPECT_EQ(run->grains()->stats().awake, 0);
   const double top = spheres_of(run).back().position.z;
   EXPECT_NEAR(top - spheres_of(run.finish()).back().position.z, 0.001, 2e-4);
 }

@@ -97,7 +97,7 @@ TEST(Grains, TakeTheWorkOfABridgeToPart) {
     scene.granular.settings.step = 1e-6;
     Running run(scene);
     const Spheres end = spheres_of(run.finish());
-    return std::pair(end[1].velocity.x - end[0].velocity.x, run->grains()->ledger().bridges);
+    return std::pair(end[1].velocity.x - end[0].velocity.x, run->grains()->stats().bridges);
   };
   EXPECT_EQ(parting(0.9 * escape).second, 1);
   EXPECT_EQ(parting(1.5 * escape).second, 0);
@@ -111,7 +111,7 @@ TEST(Grains, ShareTheirWaterEvenAsleep) {
   add_grain(scene, {0.5, 0.5, 1.5001});
   Running run(scene);
   const Spheres end = spheres_of(run.finish());
-  EXPECT_EQ(run->grains()->ledger().awake, 0);
+  EXPECT_EQ(run->grains()->stats().awake, 0);
   EXPECT_NEAR(end[0].moisture + end[1].moisture, 0.04, 1e-12);
   EXPECT_NEAR((end[0].moisture - end[1].moisture) / 0.04, exp(-2), 0.004);
 }

@@ -41,7 +41,7 @@ TEST(Fills, FollowTheirSieveCurveWithoutOverlap) {
   }
   EXPECT_NEAR(fine / all, 0.3, 0.03);
   EXPECT_GT(4 * kPi / 3 * all / (0.4 * 0.4 * 0.12), 0.45);
-  EXPECT_LT(run->grains()->ledger().most_overlap, 1e-9);
+  EXPECT_LT(run->grains()->stats().most_overlap, 1e-9);
 }
 
 TEST(Fills, LeaveOutTerrainBlocksAndLaterGrains) {
@@ -51,7 +51,7 @@ TEST(Fills, LeaveOutTerrainBlocksAndLaterGrains) {
   add_grains(scene, {0, 0, 0}, {12, 12, 10});
   add_grains(scene, {6, 6, 4}, {12, 12, 10}).clump = grains::elongated(3);
   Running run(scene);
-  EXPECT_LT(run->grains()->ledger().most_overlap, 1e-5);
+  EXPECT_LT(run->grains()->stats().most_overlap, 1e-5);
   for (const SphereRecord& sphere : spheres_of(run))
     ASSERT_GT(sphere.position.z, 0.3 * sphere.position.x);
 }

@@ -7,7 +7,7 @@
 
 namespace scree::io {
 
-struct Model {
+struct LoadedCase {
   Scene scene;  // its blocks are as the recipes have them before any draw
   Recipes recipes;
   Georeference place;  // for layers to be brought into
@@ -18,28 +18,30 @@ struct Model {
 };
 
 // Collective. `memory` is what a rank may take for a land, in bytes.
-Model build_model(const Case& input, const Warn& warn, const Communicator& ranks,
-                  double memory = kInfinity);
+LoadedCase load_case(const Case& input, const Warn& warn, const Communicator& ranks,
+                     double memory = kInfinity);
 
 // Its two halves, between which a land is made. The first reads the terrain, and in a case with a
 // land only that of which it is made; the model's map is then the raster's grid, if any.
-Model read_ground(const Case& input, const Warn& warn, const Communicator& ranks);
-void complete_model(const Case& input, const Warn& warn, const Communicator& ranks, Model& model);
+LoadedCase read_ground(const Case& input, const Warn& warn, const Communicator& ranks);
+void finish_loading(const Case& input, const Warn& warn, const Communicator& ranks,
+                    LoadedCase& loaded);
 
 // Collective, and a part of each: the pieces that stand on a land, or the others. Rasters that abut
 // or overlap become one surface.
 enum class Standing { kAlone, kOnLand };
 void add_terrain(const Case& input, Standing standing, const Warn& warn, const Communicator& ranks,
-                 Model& model);
+                 LoadedCase& loaded);
 
 // The parts of the second.
-void add_blocks(const Case& input, const Warn& warn, Model& model);
+void add_blocks(const Case& input, const Warn& warn, LoadedCase& loaded);
 // After the zones.
-void add_debris(const Case& input, const Warn& warn, Model& model);
+void add_debris(const Case& input, const Warn& warn, LoadedCase& loaded);
 void add_fills(const Case& input, const Georeference& place, const Warn& warn, Scene& scene);
 void add_grains(const Case& input, const Georeference& place, const Warn& warn, Scene& scene);
 // Sources, zones, forests, fences and lines. `place` is the terrain's.
-void add_drawings(const Case& input, const Georeference& place, const Warn& warn, Model& model);
+void add_drawings(const Case& input, const Georeference& place, const Warn& warn,
+                  LoadedCase& loaded);
 
 // The value that a table has for a quantity, if one value holds for all its features.
 struct Setting {

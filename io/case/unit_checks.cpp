@@ -1,9 +1,9 @@
-#include "scree/io/case/slip_checks.hpp"
+#include "scree/io/case/unit_checks.hpp"
 #include "scree/io/case/keys.hpp"
 
 #include <fmt/core.h>
 
-#include "scree/io/case/model.hpp"
+#include "scree/io/case/loaded_case.hpp"
 
 namespace scree::io {
 namespace {
@@ -174,7 +174,7 @@ bool is_too_weak_for_a_stem(double capacity, double diameter) {
   return capacity < 7500 * std::pow(diameter, 3);
 }
 
-void check_slips(const Case& input) {
+void check_units(const Case& input) {
   const double gravity = norm(input.run.gravity);
   Slips(input, "run")
       .refuse_if(gravity > 32.1 && gravity < 32.21, "gravity", gravity, "m/s²", "ft/s²", 0.3048);
@@ -211,15 +211,15 @@ void check_slips(const Case& input) {
   }
 }
 
-void check_block_sizes(const Case& input, const Model& model) {
-  Box site = terrain_bounds(model.scene);
+void check_block_sizes(const Case& input, const LoadedCase& loaded) {
+  Box site = terrain_bounds(loaded.scene);
   if (input.domain) site.include(input.domain->box);
   if (site.empty()) return;
   const double length = site.size()[longest_axis(site.size())];
-  for (const BlockRecipe& recipe : model.recipes.blocks)
-    check_size(input, recipe, model.scene, length);
-  for (const DebrisRecipe& debris : model.recipes.debris)
-    check_size(input, debris.block, model.scene, length);
+  for (const BlockRecipe& recipe : loaded.recipes.blocks)
+    check_size(input, recipe, loaded.scene, length);
+  for (const DebrisRecipe& debris : loaded.recipes.debris)
+    check_size(input, debris.block, loaded.scene, length);
 }
 
 }  // namespace scree::io

@@ -3,7 +3,7 @@
 
 #include <tuple>
 
-#include "scree/io/case/model.hpp"
+#include "scree/io/case/loaded_case.hpp"
 #include "scree/io/read/deposit.hpp"
 #include "scree/solver/core/text.hpp"
 #include "scree/solver/geometry/convex_decomposition.hpp"
@@ -166,8 +166,8 @@ std::vector<ImpactDamage> earlier_blows(const std::filesystem::path& file, doubl
 
 }  // namespace
 
-void add_blocks(const Case& input, const Warn& warn, Model& model) {
-  Scene& scene = model.scene;
+void add_blocks(const Case& input, const Warn& warn, LoadedCase& loaded) {
+  Scene& scene = loaded.scene;
   std::map<ShapeRecipe, int> known;
   for (const BlockEntry& block : input.blocks) {
     BlockRecipe recipe = recipe_of(
@@ -194,12 +194,12 @@ void add_blocks(const Case& input, const Warn& warn, Model& model) {
       });
     }
     scene.blocks.push_back(release);
-    model.recipes.blocks.push_back(recipe);
+    loaded.recipes.blocks.push_back(recipe);
   }
 }
 
-void add_debris(const Case& input, const Warn& warn, Model& model) {
-  Scene& scene = model.scene;
+void add_debris(const Case& input, const Warn& warn, LoadedCase& loaded) {
+  Scene& scene = loaded.scene;
   std::map<ShapeRecipe, int> known;
   for (int n = 0; n < std::ssize(input.debris); ++n) {
     const DebrisEntry& debris = input.debris[n];
@@ -218,7 +218,7 @@ void add_debris(const Case& input, const Warn& warn, Model& model) {
         block.is_fixed = debris.block.recipe.release.is_fixed;
         block.damage.rock = fracture_law_of(debris.block);
         if (!block.damage.rock.takes_damage() || block.own_shape->rounding > 0) block.damage = {};
-        model.recipes.lying.push_back(std::move(block));
+        loaded.recipes.lying.push_back(std::move(block));
       }
       continue;
     }
@@ -228,7 +228,7 @@ void add_debris(const Case& input, const Warn& warn, Model& model) {
     recipe.block.random_orientation = true;
     recipe.place.area = debris.zone ? scene.zones[index_named(scene.zones, *debris.zone)].area
                                     : Area{{{{debris.polygon}}}};
-    model.recipes.debris.push_back(std::move(recipe));
+    loaded.recipes.debris.push_back(std::move(recipe));
   }
   // The world's origin is chosen near the first block.
   if (scene.blocks.empty() && !input.debris.empty())

@@ -3,7 +3,7 @@
 
 #include <numeric>
 
-#include "scree/io/case/model_land.hpp"
+#include "scree/io/case/load_land.hpp"
 #include "scree/solver/landscape/layers/build.hpp"
 
 namespace scree::io {
@@ -75,7 +75,8 @@ void widen(const landscape::ColumnGrid& grid, std::vector<std::int16_t>& materia
 
 }  // namespace
 
-Mantle make_mantle(const Case& input, const LandModel& land, const Scene& scene, const Warn& warn) {
+Mantle make_mantle(const Case& input, const LoadedLand& land, const Scene& scene,
+                   const Warn& warn) {
   const landscape::ColumnGrid& grid = land.stacks.grid();
   const double cell = scene.grid.cell;
   const std::vector<double> heights = land.stacks.heights();

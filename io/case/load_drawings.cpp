@@ -1,8 +1,8 @@
 // From what the case draws on the map to sources, zones, forests and lines.
 #include <fmt/core.h>
 
-#include "scree/io/case/model.hpp"
-#include "scree/io/case/slip_checks.hpp"
+#include "scree/io/case/loaded_case.hpp"
+#include "scree/io/case/unit_checks.hpp"
 
 namespace scree::io {
 namespace {
@@ -37,18 +37,18 @@ void require_agreement(const Case& input, const std::string& key, const Setting&
 }
 
 // What the blocks that start in a source have in common.
-std::vector<Setting> settings_of_source(const Case& input, const Model& model,
+std::vector<Setting> settings_of_source(const Case& input, const LoadedCase& loaded,
                                         const std::string& name) {
   std::vector<Setting> common;
   for (std::size_t n = 0; n < input.blocks.size(); ++n) {
     if (input.blocks[n].source != name) continue;
-    const BlockRecipe& recipe = model.recipes.blocks[n];
+    const BlockRecipe& recipe = loaded.recipes.blocks[n];
     const VolumeDistribution& volumes = recipe.volumes;
     const double density = recipe.release.density;
     double volume = NAN;
     if (volumes.law == VolumeLaw::kListed && volumes.values.size() == 1) volume = volumes.values[0];
     if (volumes.law == VolumeLaw::kListed && volumes.values.empty())
-      volume = model.scene.shapes[recipe.shapes[0]].volume;
+      volume = loaded.scene.shapes[recipe.shapes[0]].volume;
     const std::vector<Setting> own{
         {"volume", volume},    {"mass", volume * density},
         {"density", density},  {"velocity", norm(recipe.release.velocity) + recipe.thrown.speed},
@@ -63,8 +63,8 @@ std::vector<Setting> settings_of_source(const Case& input, const Model& model,
 
 class Drawer {
  public:
-  Drawer(const Case& input, const Georeference& place, const Warn& warn, Model& model)
-      : input_(input), place_(place), warn_(warn), model_(model), scene_(model.scene) {}
+  Drawer(const Case& input, const Georeference& place, const Warn& warn, LoadedCase& loaded)
+      : input_(input), place_(place), warn_(warn), model_(loaded), scene_(loaded.scene) {}
 
   void add(const SourceEntry& entry, const std::string& key) {
     Layer layer = read(entry.drawing, key, settings_of_source(input_, model_, entry.name));
@@ -208,7 +208,7 @@ class Drawer {
   const Case& input_;
   const Georeference& place_;
   const Warn& warn_;
-  Model& model_;
+  LoadedCase& model_;
   Scene& scene_;
   int forests_ = 0;
 };
@@ -237,8 +237,9 @@ Layer read_drawing(const Case& input, const Drawing& drawing, const std::string&
   return layer;
 }
 
-void add_drawings(const Case& input, const Georeference& place, const Warn& warn, Model& model) {
-  Drawer drawer(input, place, warn, model);
+void add_drawings(const Case& input, const Georeference& place, const Warn& warn,
+                  LoadedCase& loaded) {
+  Drawer drawer(input, place, warn, loaded);
   for (const SourceEntry& source : input.sources) drawer.add(source, "source." + source.name);
   const auto add_all = [&](const auto& entries, std::string_view table) {
     for (std::size_t n = 0; n < entries.size(); ++n)

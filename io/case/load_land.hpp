@@ -1,13 +1,13 @@
 // A case's layered terrain and its stages, with their files read.
 #pragma once
 
-#include "scree/io/case/model.hpp"
+#include "scree/io/case/loaded_case.hpp"
 #include "scree/io/read/land_surface.hpp"
 #include "scree/solver/landscape/layers/layer_stacks.hpp"
 
 namespace scree::io {
 
-struct LandModel {
+struct LoadedLand {
   landscape::LayerStacks stacks;  // with the case's layers
   LandSite site;
   // If any layer wakes. For each column, the last solid one that was laid on it, and its thickness.
@@ -16,25 +16,25 @@ struct LandModel {
 };
 
 // From the pieces that are not built. `memory` is what this rank may take, in bytes.
-LandModel make_land(const Case& input, const Model& ground, const Warn& warn, double memory);
+LoadedLand make_land(const Case& input, const LoadedCase& ground, const Warn& warn, double memory);
 
 // The land as a piece of terrain.
 TerrainPiece piece_of(const Case& input, const landscape::LayerStacks& stacks);
 
 // The parts of the layers that can wake, given what is built in the scene. It warns of the rest.
-Mantle make_mantle(const Case& input, const LandModel& land, const Scene& scene, const Warn& warn);
+Mantle make_mantle(const Case& input, const LoadedLand& land, const Scene& scene, const Warn& warn);
 
 // For each solid.
 GroundNames ground_names(const Case& input);
 
 // What a stage needs, of which each kind uses one part.
-struct StageModel {
+struct LoadedStage {
   landscape::Tool tool;
   erosion::Settings erosion;
 };
 
-StageModel make_stage(const Case& input, std::size_t index, const LandModel& land,
-                      const Warn& warn);
+LoadedStage make_stage(const Case& input, std::size_t index, const LoadedLand& land,
+                       const Warn& warn);
 
 // Bad input if that stage could not erode these stacks: it would not fit, or its particles miss
 // them.

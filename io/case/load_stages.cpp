@@ -1,7 +1,7 @@
 // From the case's stages to tools, erosion and the cases of falls.
 #include <fmt/core.h>
 
-#include "scree/io/case/model_land.hpp"
+#include "scree/io/case/load_land.hpp"
 #include "scree/io/read/flow_file.hpp"
 #include "scree/solver/core/text.hpp"
 #include "scree/solver/landscape/erosion/erosion.hpp"
@@ -48,7 +48,7 @@ std::string extent_text(const Box& box) {
              extent_text(ground), flow.file ? ", `up` and flow.offset" : ""));
 }
 
-erosion::FlowField field_of(const Case& input, std::size_t index, const LandModel& land,
+erosion::FlowField field_of(const Case& input, std::size_t index, const LoadedLand& land,
                             const Warn& warn) {
   const StageEntry& stage = input.stages[index];
   const FlowEntry& flow = stage.flow;
@@ -86,23 +86,23 @@ void renumber_lines(const Case& input, std::int64_t from, std::size_t to, Case& 
 
 }  // namespace
 
-StageModel make_stage(const Case& input, std::size_t index, const LandModel& land,
-                      const Warn& warn) {
+LoadedStage make_stage(const Case& input, std::size_t index, const LoadedLand& land,
+                       const Warn& warn) {
   const StageEntry& stage = input.stages[index];
   const std::string key = fmt::format("stage.{}", index);
-  StageModel model{tool_of(input, stage, key, warn), stage.erosion};
+  LoadedStage loaded{tool_of(input, stage, key, warn), stage.erosion};
   Box reach;
-  for (const Vec3& corner : model.tool.path) reach.include(at_height(plan(corner), 0));
+  for (const Vec3& corner : loaded.tool.path) reach.include(at_height(plan(corner), 0));
   const bool needs_ground = stage.action == Action::kPour || !stage.line.empty();
   if (needs_ground && !reach.meets(land.stacks.grid().on_map().bounds())) {
     refuse(
         input, key + (stage.line.empty() ? ".position" : ".line"),
         fmt::format("is off the land, which lies {}. Move it.", extent_text(land.stacks.bounds())));
   }
-  model.erosion.deposit = stage.material;
-  if (!stage.start_polygon.empty()) model.erosion.start.area.polygons = {{{stage.start_polygon}}};
-  model.erosion.flow.field = field_of(input, index, land, warn);
-  return model;
+  loaded.erosion.deposit = stage.material;
+  if (!stage.start_polygon.empty()) loaded.erosion.start.area.polygons = {{{stage.start_polygon}}};
+  loaded.erosion.flow.field = field_of(input, index, land, warn);
+  return loaded;
 }
 
 void require_erodible(const Case& input, std::size_t index, const erosion::Settings& erosion,

@@ -5,11 +5,11 @@
 namespace scree::io {
 
 struct Case;
-struct Model;
+struct LoadedCase;
 
-void check_slips(const Case& input);
+void check_units(const Case& input);
 // Once the blocks have their shapes, and the terrain is read.
-void check_block_sizes(const Case& input, const Model& model);
+void check_block_sizes(const Case& input, const LoadedCase& loaded);
 
 // Whether so many joules would be no strength for a stem so many metres thick, and so are kJ.
 bool is_too_weak_for_a_stem(double capacity, double diameter);

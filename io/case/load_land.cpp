@@ -1,4 +1,4 @@
-#include "scree/io/case/model_land.hpp"
+#include "scree/io/case/load_land.hpp"
 
 #include <fmt/core.h>
 
@@ -51,7 +51,7 @@ std::vector<double> thicknesses_from(const std::filesystem::path& file,
   return found;
 }
 
-landscape::LayerStacks with_layer(const Case& input, std::size_t index, const LandModel& land,
+landscape::LayerStacks with_layer(const Case& input, std::size_t index, const LoadedLand& land,
                                   const Warn& warn) {
   const LayerEntry& entry = input.layers[index];
   const std::string key = fmt::format("layer.{}", index);
@@ -79,7 +79,7 @@ landscape::LayerStacks with_layer(const Case& input, std::size_t index, const La
 
 // A buried layer lies under any loose one.
 void note_top(int index, const LayerEntry& layer, const landscape::LayerStacks& before,
-              LandModel& land) {
+              LoadedLand& land) {
   land.top_layer.resize(before.grid().size(), -1);
   land.top_thickness.resize(before.grid().size());
   if (!is_solid(layer.material)) return;
@@ -96,7 +96,7 @@ void note_top(int index, const LayerEntry& layer, const landscape::LayerStacks& 
 
 }  // namespace
 
-LandModel make_land(const Case& input, const Model& ground, const Warn& warn, double memory) {
+LoadedLand make_land(const Case& input, const LoadedCase& ground, const Warn& warn, double memory) {
   const std::vector<TerrainPiece>& pieces = ground.scene.terrain;
   const landscape::Settings& settings = input.land->settings;
   const landscape::GridExtent extent =
@@ -109,8 +109,8 @@ LandModel make_land(const Case& input, const Model& ground, const Warn& warn, do
            "would be ignored, as all of a land's bedrock has the first terrain's. Give it to a "
            "[[zone]].");
   }
-  LandModel land{placed(input, "land", [&] { return make_stacks(pieces, settings); }),
-                 {ground.map, ground.place, ground.label}};
+  LoadedLand land{placed(input, "land", [&] { return make_stacks(pieces, settings); }),
+                  {ground.map, ground.place, ground.label}};
   if (!extent.is_raster || input.terrain[0].resample)
     land.site.frame = frame_of(land.stacks.grid(), ground.label.unit);
   for (std::size_t n = 0; n < input.layers.size(); ++n) {

@@ -1,9 +1,9 @@
 // From the case's grains and wind to the scene's.
-#include "scree/io/case/model_grains.hpp"
+#include "scree/io/case/load_grains.hpp"
 
 #include <fmt/core.h>
 
-#include "scree/io/case/model.hpp"
+#include "scree/io/case/loaded_case.hpp"
 #include "scree/io/read/flow_file.hpp"
 #include "scree/solver/dem/grains/clumps.hpp"
 

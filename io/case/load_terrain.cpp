@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "scree/io/case/ground_parts.hpp"
-#include "scree/io/case/model_land.hpp"
+#include "scree/io/case/load_land.hpp"
 #include "scree/solver/geometry/primitives.hpp"
 #include "scree/solver/landscape/layers/land_surface.hpp"
 #include "scree/solver/terrain/resample.hpp"
@@ -107,15 +107,15 @@ void require_alike(const Case& input, std::size_t first, std::size_t table) {
 }
 
 // The first raster decides the maps' cells and their CRS, or else the first piece with a CRS.
-void add_to_map(const TerrainData& data, Model& model) {
-  RasterFrame& map = model.map;
-  if (map.columns == 0 && (data.frame.columns > 0 || model.place.crs.empty())) {
-    map = data.frame, model.place = data.place, model.label = data.label;
+void add_to_map(const TerrainData& data, LoadedCase& loaded) {
+  RasterFrame& map = loaded.map;
+  if (map.columns == 0 && (data.frame.columns > 0 || loaded.place.crs.empty())) {
+    map = data.frame, loaded.place = data.place, loaded.label = data.label;
     return;
   }
   if (data.frame.columns == 0) return;
   RasterFrame added = data.frame;
-  for (double& number : added.transform) number *= data.place.unit / model.place.unit;
+  for (double& number : added.transform) number *= data.place.unit / loaded.place.unit;
   // Rasters that lie far apart get coarser cells.
   while (!covering(map, added)) {
     for (const int k : {1, 2, 4, 5}) map.transform[k] *= 2;
@@ -126,7 +126,7 @@ void add_to_map(const TerrainData& data, Model& model) {
 
 // The tables are one surface. It has a piece for each of their grounds.
 void add_surface(const Case& input, const Tables& tables, const Warn& warn,
-                 const Communicator& ranks, Model& model) {
+                 const Communicator& ranks, LoadedCase& loaded) {
   const TerrainEntry& entry = input.terrain[tables.front()];
   std::vector<Tables> by_ground;
   std::vector<TileSet> sets;
@@ -152,10 +152,10 @@ void add_surface(const Case& input, const Tables& tables, const Warn& warn,
     } else if (entry.file) {
       data = read_terrain(*entry.file, entry.options, warn, ranks);
     }
-    add_to_map(data, model);
+    add_to_map(data, loaded);
     const PlanGrid grid = data.frame.in_metres(data.place.unit);
     const std::shared_ptr<const TileMark> marks = data.marks;
-    ranks.fail_together([&] { pieces.front() = make_piece(entry, std::move(data), model.scene); });
+    ranks.fail_together([&] { pieces.front() = make_piece(entry, std::move(data), loaded.scene); });
     if (marks) pieces = parts_by_mark(pieces.front(), grid, marks.get(), by_ground.size(), ranks);
   });
   for (std::size_t k = 0; k < pieces.size(); ++k) {
@@ -167,15 +167,15 @@ void add_surface(const Case& input, const Tables& tables, const Warn& warn,
              "the ground to a [[zone]].");
     }
     give_grounds(input, input.terrain[table].ground, entry.grounds, pieces[k]);
-    model.scene.terrain.push_back(std::move(pieces[k]));
-    model.terrain_tables.push_back(by_ground[k]);
+    loaded.scene.terrain.push_back(std::move(pieces[k]));
+    loaded.terrain_tables.push_back(by_ground[k]);
   }
 }
 
 }  // namespace
 
 void add_terrain(const Case& input, Standing standing, const Warn& warn, const Communicator& ranks,
-                 Model& model) {
+                 LoadedCase& loaded) {
   Tables tables, first;
   for (std::size_t n = 0; n < input.terrain.size(); ++n) {
     const bool is_on_land = input.land && input.terrain[n].is_structure();
@@ -185,7 +185,7 @@ void add_terrain(const Case& input, Standing standing, const Warn& warn, const C
   ranks.fail_together([&] { first = first_of_each_surface(input, tables); });
   std::map<std::size_t, Tables> surfaces;
   for (const std::size_t n : tables) surfaces[first[n]].push_back(n);
-  for (const auto& [number, joined] : surfaces) add_surface(input, joined, warn, ranks, model);
+  for (const auto& [number, joined] : surfaces) add_surface(input, joined, warn, ranks, loaded);
 }
 
 TerrainPiece piece_of(const Case& input, const landscape::LayerStacks& stacks) {

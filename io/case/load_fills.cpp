@@ -1,7 +1,7 @@
 // From the case's fills and inflows to the scene's.
 #include <fmt/core.h>
 
-#include "scree/io/case/model.hpp"
+#include "scree/io/case/loaded_case.hpp"
 
 namespace scree::io {
 namespace {
