@@ -64,35 +64,44 @@ PointCloud::PointCloud(Points points) : bounds_(bounds_of(points)) {
   bvh_.fit([&](int i) { return Box{points_[i], points_[i]}; });
 }
 
-// `found` is kept sorted, so its last entry bounds the search.
-void PointCloud::seek_nearest(Vec3 place, std::span<Neighbour> found) const {
-  const double& limit = found.back().distance_squared;
-  const auto insert = [&](int i) {
-    const double distance_squared = norm_squared(points_[i] - place);
-    if (distance_squared >= limit) return;
-    std::size_t k = found.size() - 1;
-    for (; k > 0 && found[k - 1].distance_squared > distance_squared; --k) found[k] = found[k - 1];
-    found[k] = {i, distance_squared};
-  };
-  // Skipping ties matters where thousands of points coincide.
-  bvh_.view().cheapest_first([&](const Box& box) { return box.distance_squared(place); }, limit,
-                             [&](double cost, int /*node*/) { return cost == limit; }, insert);
+// `found` is kept sorted, so its last entry bounds the search. This is most of a survey's time, and
+// recursion is about a fifth faster here than BvhView::cheapest_first().
+void PointCloud::seek_nearest(int n, Vec3 place, std::span<Neighbour> found) const {
+  const BvhNode& node = bvh_.nodes[n];
+  if (node.count > 0) {
+    for (int i = node.first, end = i + node.count; i < end; ++i) {
+      const double distance_squared = norm_squared(points_[i] - place);
+      if (distance_squared >= found.back().distance_squared) continue;
+      std::size_t k = found.size() - 1;
+      for (; k > 0 && found[k - 1].distance_squared > distance_squared; --k)
+        found[k] = found[k - 1];
+      found[k] = {i, distance_squared};
+    }
+    return;
+  }
+  const auto child = [&](int c) { return Neighbour{c, bvh_.nodes[c].box.distance_squared(place)}; };
+  Neighbour near = child(node.first), far = child(node.first + 1);
+  if (far.distance_squared < near.distance_squared) std::swap(near, far);
+  for (const Neighbour each : {near, far}) {
+    if (each.distance_squared < found.back().distance_squared)
+      seek_nearest(each.index, place, found);
+  }
 }
 
 void PointCloud::nearest(Vec3 place, int count, Neighbours& found) const {
   found.assign(min(count, size()), {0, kInfinity});
-  if (!found.empty()) seek_nearest(place, found);
+  if (!found.empty()) seek_nearest(0, place, found);
 }
 
 Neighbour PointCloud::nearest(Vec3 place) const {
   Neighbour found{0, kInfinity};
-  seek_nearest(place, {&found, 1});
+  if (size() > 0) seek_nearest(0, place, {&found, 1});
   return found;
 }
 
 bool PointCloud::any_within(Vec3 place, double radius) const {
   Neighbour found{-1, square(radius)};
-  seek_nearest(place, {&found, 1});
+  if (size() > 0) seek_nearest(0, place, {&found, 1});
   return found.index >= 0;
 }
 

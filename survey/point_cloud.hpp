@@ -49,7 +49,7 @@ class PointCloud {
   double spacing() const;
 
  private:
-  void seek_nearest(Vec3 place, std::span<Neighbour> found) const;
+  void seek_nearest(int n, Vec3 place, std::span<Neighbour> found) const;
 
   Points points_;
   Box bounds_;

@@ -9,7 +9,7 @@ namespace scree::survey {
 class RayCaster {
  public:
   // The mesh must outlive it.
-  explicit RayCaster(const TriangleMesh& mesh) : mesh_(mesh), bvh_(bvh_of(mesh, 2)) {}
+  explicit RayCaster(const TriangleMesh& mesh) : mesh_(mesh), bvh_(bvh_of(mesh, 1)) {}
 
   // Whether the segment from `start` to `start + way` meets a triangle, from either side.
   bool is_occluded(Vec3 start, Vec3 way) const;

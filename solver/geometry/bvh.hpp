@@ -30,31 +30,40 @@ struct BvhView {
   SCREE_INLINE void each_leaf(const Meets& meets, const Visit& visit) const {
     if (nodes == nullptr) return;
     int stack[kMaxDepth + 2];
-    stack[0] = 0;
-    for (int size = meets(nodes[0].box) ? 1 : 0; size > 0;) {
-      const BvhNode& node = nodes[stack[--size]];
-      if (node.count > 0) {
-        visit(node.first, node.first + node.count);
+    for (int n = 0, size = 0;;) {
+      const BvhNode& node = nodes[n];
+      const bool is_met = meets(node.box);
+      if (is_met && node.count == 0) {
+        n = node.first;
+        stack[size++] = n + 1;
         continue;
       }
-      // Each child is pushed, and kept only if it is met, which spares a mispredicted branch.
-      for (int child = 1; child >= 0; --child) {
-        stack[size] = node.first + child;
-        size += meets(nodes[node.first + child].box) ? 1 : 0;
-      }
+      if (is_met) visit(node.first, node.first + node.count);
+      if (size == 0) return;
+      n = stack[--size];
     }
   }
 
   // Calls visit(item) for all items that overlap the box, and for the others in their leaves.
   template <class Visit>
   SCREE_INLINE void each_near(const Box& box, const Visit& visit) const {
-    const auto overlaps = [&](const Box& other) {
-      const Vec3 gap = each_max(other.low - box.high, box.low - other.high);
-      return max(max(gap.x, gap.y), gap.z) <= 0;
+    if (nodes == nullptr) return;
+    const auto overlaps = [&](int n) {
+      const Vec3 gap = each_max(nodes[n].box.low - box.high, box.low - nodes[n].box.high);
+      return max(max(gap.x, gap.y), gap.z) <= 0 ? 1 : 0;
     };
-    each_leaf(overlaps, [&](int first, int end) {
-      for (int item = first; item < end; ++item) visit(item);
-    });
+    int stack[kMaxDepth + 2];
+    stack[0] = 0;
+    for (int size = overlaps(0); size > 0;) {
+      const BvhNode& node = nodes[stack[--size]];
+      for (int item = node.first; item < node.first + node.count; ++item) visit(item);
+      if (node.count > 0) continue;
+      // A broad phase's queries are hard to predict, so children are kept or dropped branch-free.
+      for (int child = node.first + 1; child >= node.first; --child) {
+        stack[size] = child;
+        size += overlaps(child);
+      }
+    }
   }
 
   // Branch and bound. Calls visit(item) in each leaf whose cost(box) is at most `limit`, which the
