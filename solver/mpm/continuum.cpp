@@ -205,7 +205,7 @@ void Continuum::find_velocities(double dt, double retained,
   const auto timed = timings_.time(Phase::kGrid);
   grid_.find_velocities(space_, dt, retained, limits_.flip_fraction(dt) > 0, !fluid_);
   if (!fluid_) return;
-  const auto surveying = timings_.time(Phase::kWater);
+  const auto timed_water = timings_.time(Phase::kWater);
   fluid_->find_free_surface(points_, bodies, retained * dt);
 }
 

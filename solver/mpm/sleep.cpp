@@ -58,14 +58,14 @@ void count_quiet_steps(const Space& space, const Points& points,
             squares += bin[lane][kMass] * norm_squared(bin[lane].vector(kVelocity));
           }
         }
-        const SleepThresholds alert = thresholds(batch.material);
+        const SleepThresholds limits = thresholds(batch.material);
         const bool moves =
-            alert.moves < 0 || squares > mass * square(threshold_scale * alert.moves);
+            limits.moves < 0 || squares > mass * square(threshold_scale * limits.moves);
         batch.quiet_steps = moves ? max(min(batch.quiet_steps, 0) - steps, -kSustainedSteps)
                                   : min(max(batch.quiet_steps, 0) + steps, int{kAsleep});
         const double wake_speed =
-            batch.quiet_steps == -kSustainedSteps ? alert.sustained_wake_speed : alert.wake_speed;
-        flags(b) = moves && sqrt(squares / alert.full_mass) >= wake_speed ? 1 : 0;
+            batch.quiet_steps == -kSustainedSteps ? limits.sustained_wake_speed : limits.wake_speed;
+        flags(b) = moves && sqrt(squares / limits.full_mass) >= wake_speed ? 1 : 0;
         if (!batch.is_asleep()) return;
         flags(b) = -1;
         for (int p = 0; p < batch.count; ++p) batch[p].stop();
@@ -74,7 +74,7 @@ void count_quiet_steps(const Space& space, const Points& points,
 
 bool any_fell_asleep(const Space& space, const Array<int>& flags, int count) {
   return parallel_reduce(
-             space, "scree::mpm::any_stilled", count,
+             space, "scree::mpm::any_fell_asleep", count,
              KOKKOS_LAMBDA(int b, std::int64_t& sum) { sum += flags(b) < 0 ? 1 : 0; }) > 0;
 }
 

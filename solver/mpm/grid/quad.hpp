@@ -3,47 +3,26 @@
 
 #include <Kokkos_Core.hpp>
 
-#include "scree/physics/vector.hpp"
+#include "scree/physics/simd.hpp"
 
 namespace scree::mpm {
 
 struct alignas(32) Quad {
   static constexpr int kParts = 4, kScalar = 3;
 
-#ifdef SCREE_DEVICE_COMPILER
-  using Parts = double[4];
-#else
-  using Parts = double __attribute__((vector_size(32)));
-#endif
-  Parts part;
+  Simd4 part;
 
   SCREE_INLINE Vec3 vector() const { return {part[0], part[1], part[2]}; }
   SCREE_INLINE double scalar() const { return part[3]; }
 };
 
 SCREE_INLINE Quad quad(Vec3 vector, double scalar) {
-#ifdef SCREE_DEVICE_COMPILER
-  return {{vector.x, vector.y, vector.z, scalar}};
-#else
-  return {Quad::Parts{vector.x, vector.y, vector.z, scalar}};
-#endif
+  return {Simd4{vector.x, vector.y, vector.z, scalar}};
 }
 
-#ifdef SCREE_DEVICE_COMPILER
-SCREE_INLINE Quad operator+(const Quad& a, const Quad& b) {
-  return quad(a.vector() + b.vector(), a.scalar() + b.scalar());
-}
-SCREE_INLINE Quad operator-(const Quad& a, const Quad& b) {
-  return quad(a.vector() - b.vector(), a.scalar() - b.scalar());
-}
-SCREE_INLINE Quad operator*(double s, const Quad& a) {
-  return quad(s * a.vector(), s * a.scalar());
-}
-#else
 SCREE_INLINE Quad operator+(const Quad& a, const Quad& b) { return {a.part + b.part}; }
-SCREE_INLINE Quad operator-(const Quad& a, const Quad& b) { return {a.part - b.part}; }
+SCREE_INLINE Quad operator-(const Quad& a, const Quad& b) { return {a.part + -1.0 * b.part}; }
 SCREE_INLINE Quad operator*(double s, const Quad& a) { return {s * a.part}; }
-#endif
 SCREE_INLINE void operator+=(Quad& a, const Quad& b) { a = a + b; }
 
 // For a sum that other threads add to as well.

@@ -13,14 +13,14 @@ Inflows::Inflows(const Scene& scene, const World& world) {
     const FillLattice& lattice = lattices.all()[f];
     if (lattice.shape != FillShape::kInflow) continue;
     const int axis = main_axis(lattice.velocity), first = (axis + 1) % 3, second = (axis + 2) % 3;
-    Inlet& mouth = inlets_.emplace_back(Inlet{lattice, scene.fills[f].until, axis});
+    Inlet& inlet = inlets_.emplace_back(Inlet{lattice, scene.fills[f].until, axis});
     top_speed_ = max(top_speed_, norm(lattice.velocity));
     for (Vec3 index; index[first] < lattice.counts[first]; ++index[first]) {
       for (index[second] = 0; index[second] < lattice.counts[second]; ++index[second]) {
         Vec3 site = lattice.site(index);
         site[axis] = (lattice.velocity[axis] > 0 ? lattice.box.high : lattice.box.low)[axis];
         if (around.planar) site.y = 0;
-        if (around.terrain.signed_distance(site).distance > 0) mouth.sites.push_back(site);
+        if (around.terrain.signed_distance(site).distance > 0) inlet.sites.push_back(site);
       }
     }
   }
@@ -29,25 +29,25 @@ Inflows::Inflows(const Scene& scene, const World& world) {
 std::vector<NewPoint> Inflows::between(double from, double to) const {
   std::vector<NewPoint> new_points;
   for (int m = 0; m < std::ssize(inlets_); ++m) {
-    const Inlet& mouth = inlets_[m];
-    const double rate = fabs(mouth.lattice.velocity[mouth.axis]) / mouth.lattice.pitch[mouth.axis];
-    const auto layers_by = [&](double time) { return std::llround(min(time, mouth.until) * rate); };
+    const Inlet& inlet = inlets_[m];
+    const double rate = fabs(inlet.lattice.velocity[inlet.axis]) / inlet.lattice.pitch[inlet.axis];
+    const auto layers_by = [&](double time) { return std::llround(min(time, inlet.until) * rate); };
     for (std::int64_t layer = layers_by(from); layer < layers_by(to); ++layer)
       add_layer(m, layer, max(to - (layer + 0.5) / rate, 0.0), new_points);
   }
   return new_points;
 }
 
-void Inflows::add_layer(int mouth, double layer, double age,
+void Inflows::add_layer(int inlet, double layer, double age,
                         std::vector<NewPoint>& new_points) const {
-  const auto& [lattice, until, axis, sites] = inlets_[mouth];
+  const auto& [lattice, until, axis, sites] = inlets_[inlet];
   double number = layer * static_cast<double>(sites.size());
   for (const Vec3& site : sites) {
     const PointView<1> point = new_points.emplace_back(NewPoint{lattice.material}).point.view();
     point.set(kPosition, site + age * lattice.velocity);
     point.set(kVelocity, lattice.velocity);
     point[kMass] = lattice.point_mass();
-    point[kId] = first_id_ + number++ * static_cast<double>(inlets_.size()) + mouth;
+    point[kId] = first_id_ + number++ * static_cast<double>(inlets_.size()) + inlet;
     lattice.bulk.initialise(point, {});
   }
 }

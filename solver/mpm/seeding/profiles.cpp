@@ -20,8 +20,8 @@ void cross_triangle(const SiteColumns& columns, Vec3 a, Vec3 b, Vec3 c, Crossing
   if (area == 0) return;
   const Vec3 low = each_min(each_min(a, b), c) - columns.box.low;
   const Vec3 high = each_max(each_max(a, b), c) - columns.box.low;
-  const auto index = [&](double way, int axis, int count) {
-    return static_cast<int>(clamp(way / columns.pitch[axis], 0.0, count - 1.0));
+  const auto index = [&](double offset, int axis, int count) {
+    return static_cast<int>(clamp(offset / columns.pitch[axis], 0.0, count - 1.0));
   };
   for (int x = index(low.x, 0, columns.across); x <= index(high.x, 0, columns.across); ++x) {
     for (int y = index(low.y, 1, columns.rows); y <= index(high.y, 1, columns.rows); ++y) {

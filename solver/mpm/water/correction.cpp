@@ -38,30 +38,29 @@ SCREE_INLINE bool is_cut_by_terrain(const NodeState& fields, int node) {
 }
 
 // Of the block, or of a neighbour that has more water.
-SCREE_FUNCTION double pace_beside(const NodeState& fields, int node) {
+SCREE_FUNCTION double driving_speed_at(const NodeState& fields, int node) {
   // Round-off must not decide between equals.
   constexpr double kMore = 1.01;
   const NodeGeometry& site = fields.geometry(node);
-  double pace = 0;
+  double driving_speed = 0;
   if (site.body > 0) {
     const ImmersedBody& body = fields.bodies(site.block());
-    pace = norm(body.motion(fields.dt).at(fields.arm(body, node)));
+    driving_speed = norm(body.motion(fields.dt).at(fields.arm(body, node)));
   }
-  for (int direction = 0; direction < kDirections; ++direction) {
-    if (!fields.neighbours.has(direction)) continue;
-    const int other = fields.neighbours.next(node, direction);
+  fields.neighbours.each(node, [&](int other, int /*direction*/) {
     if (fields.geometry(other).water > kMore * site.water)
-      pace = max(pace, norm(fields.fluxes(other).velocity));
-  }
-  return pace;
+      driving_speed = max(driving_speed, norm(fields.fluxes(other).velocity));
+  });
+  return driving_speed;
 }
 
 // Where a slope cuts a node's edges, the pressure and the ground disagree on which way is along it,
 // and between them would speed its water up in every step. So only gravity may put it in the lead.
-SCREE_INLINE Vec3 paced(const NodeState& fields, int node, double pace, Vec3 before,
-                        Vec3 velocity) {
+SCREE_INLINE Vec3 limited_velocity(const NodeState& fields, int node, double driving_speed,
+                                   Vec3 before, Vec3 velocity) {
   if (!is_cut_by_terrain(fields, node)) return velocity;
-  const double most = max(pace, norm(before) + fields.dt * norm(fields.boundary.around.gravity));
+  const double most =
+      max(driving_speed, norm(before) + fields.dt * norm(fields.boundary.around.gravity));
   return norm(velocity) > most ? most * unit(velocity) : velocity;
 }
 
@@ -76,12 +75,10 @@ SCREE_FUNCTION double crowding_at(const NodeState& fields, int node) {
   if (fields.level_sets(node).kind() != NodeKind::kWet) return 0;
 
   double emptiest = 1;
-  for (int direction = 0; direction < kDirections; ++direction) {
-    if (!fields.neighbours.has(direction)) continue;
-    const int other = fields.neighbours.next(node, direction);
+  fields.neighbours.each(node, [&](int other, int direction) {
     if (fields.opening(node, other, direction).open > 0)
       emptiest = min(emptiest, fields.level_sets(other).fullness);
-  }
+  });
   const double excess =
       fields.level_sets(node).fill - 1 - fields.pressure(node) / fields.bulk_modulus;
   const double beyond = clamp(fabs(excess) - kSlack - kSlackIfCut * (1 - site.clear), 0.0, kMost);
@@ -91,11 +88,11 @@ SCREE_FUNCTION double crowding_at(const NodeState& fields, int node) {
 
 // Returns the impulse that the boundary takes.
 SCREE_FUNCTION Vec3 move_solid(const NodeState& fields, int node, Vec3 impulse) {
-  const double mass = fields.sand(node).scalar();
+  const double mass = fields.solids(node).scalar();
   if (mass <= 0) return {};
-  const Vec3 free = fields.sand(node).vector() - fields.reactions(node) + impulse / mass;
+  const Vec3 free = fields.solids(node).vector() - fields.reactions(node) + impulse / mass;
   const Vec3 held = fields.boundary.constrain(node / kTileNodes, node % kTileNodes, free);
-  fields.sand(node) = mpm::quad(held, fields.level_sets(node).saturation());
+  fields.solids(node) = mpm::quad(held, fields.level_sets(node).saturation());
   return mass * (free - held);
 }
 
@@ -103,23 +100,20 @@ SCREE_FUNCTION Vec3 move_solid(const NodeState& fields, int node, Vec3 impulse) 
 
 void find_corrections(const Space& space, const NodeList& owned, const NodeState& fields,
                       const Array<PressureCorrection>& corrections) {
-  parallel_for(
-      space, "scree::water::find_corrections", owned.size(), KOKKOS_LAMBDA(int index) {
-        const int node = owned[index];
+  for_each_node(
+      space, "scree::water::find_corrections", owned, KOKKOS_LAMBDA(int node) {
         const double mobility = fields.fluxes(node).mobility;
         const bool has_pressure = fields.level_sets(node).has_pressure();
         PressureCorrection correction{.crowding = mobility > 0 ? crowding_at(fields, node) : 0};
         if (mobility > 0 && is_cut_by_terrain(fields, node))
-          correction.pace = pace_beside(fields, node);
-        for (int direction = 0; mobility > 0 && direction < kDirections; ++direction) {
-          if (!fields.neighbours.has(direction)) continue;
-          const int other = fields.neighbours.next(node, direction);
-          if (!has_pressure && !fields.level_sets(other).has_pressure()) continue;
+          correction.driving_speed = driving_speed_at(fields, node);
+        fields.neighbours.each(node, [&](int other, int direction) {
+          if (mobility <= 0 || !(has_pressure || fields.level_sets(other).has_pressure())) return;
           const NodeEdge edge = fields.edge(node, other, direction);
           correction.value[axis_of(direction)] +=
               sign_of(direction) * edge.open * edge.mobility * edge.push;
           correction.known[axis_of(direction)] += edge.open;
-        }
+        });
         for (int axis = 0; axis < 3; ++axis) {
           if (correction.known[axis] <= 0) continue;
           correction.value[axis] /= correction.known[axis] * mobility;
@@ -136,24 +130,21 @@ void find_corrections(const Space& space, const NodeList& owned, const NodeState
 void extrapolate_corrections(const Space& space, const NodeList& owned, const NodeState& fields,
                              const Array<PressureCorrection>& from,
                              const Array<PressureCorrection>& to) {
-  parallel_for(
-      space, "scree::water::extrapolate_corrections", owned.size(), KOKKOS_LAMBDA(int index) {
-        const int node = owned[index];
+  for_each_node(
+      space, "scree::water::extrapolate_corrections", owned, KOKKOS_LAMBDA(int node) {
         const double mobility = fields.fluxes(node).mobility;
         PressureCorrection correction = from(node);
         for (int part = 0; mobility > 0 && part < PressureCorrection::kParts; ++part) {
           if (correction.known[part] > 0) continue;
           double sum = 0, count = 0;
-          for (int direction = 0; direction < kDirections; ++direction) {
-            if (!fields.neighbours.has(direction)) continue;
-            const int other = fields.neighbours.next(node, direction);
-            if (from(other).known[part] == 0) continue;
+          fields.neighbours.each(node, [&](int other, int /*direction*/) {
+            if (from(other).known[part] == 0) return;
             const double weakened = part == PressureCorrection::kChange
                                         ? 1
                                         : min(fields.fluxes(other).mobility / mobility, 1.0);
             sum += weakened * from(other).value[part];
             ++count;
-          }
+          });
           if (count == 0) continue;
           correction.value[part] = sum / count;
           correction.known[part] = 1;
@@ -164,9 +155,8 @@ void extrapolate_corrections(const Space& space, const NodeList& owned, const No
 
 void apply_corrections(const Space& space, const NodeList& held, const NodeState& fields,
                        const Array<PressureCorrection>& corrections, double kept) {
-  parallel_for(
-      space, "scree::water::apply_corrections", held.size(), KOKKOS_LAMBDA(int index) {
-        const int node = held[index];
+  for_each_node(
+      space, "scree::water::apply_corrections", held, KOKKOS_LAMBDA(int node) {
         Quad &forced = fields.water_nodes.forced(node), &bare = fields.water_nodes.bare(node);
         const double mass = forced.scalar();
         if (mass <= 0) {
@@ -176,17 +166,17 @@ void apply_corrections(const Space& space, const NodeList& held, const NodeState
         const PressureCorrection& correction = corrections(node);
         const Vec3 before = forced.vector() / mass;
         const Mixture mixture = fields.mixture(node, before);
-        const Mixture::Impulses impulses =
-            mixture.impulses(fields.sand(node).vector(), before, push_on(fields, node, correction));
-        const double wet_volume = mixture.solid > 0
-                                      ? fields.level_sets(node).saturation() * fields.cell_volume *
-                                            fields.skeleton(node).vector().x / mixture.solid
-                                      : 0;
+        const Mixture::Impulses impulses = mixture.impulses(fields.solids(node).vector(), before,
+                                                            push_on(fields, node, correction));
+        const double wet_volume =
+            mixture.solid > 0 ? fields.level_sets(node).saturation() * fields.cell_volume() *
+                                    fields.skeleton(node).vector().x / mixture.solid
+                              : 0;
         const Vec3 free =
             held_by_block(fields, node, before + mixture.water_inverse_mass * impulses.water);
-        const Vec3 velocity =
-            paced(fields, node, correction.pace, before,
-                  fields.boundary.constrain_water(node / kTileNodes, node % kTileNodes, free));
+        const Vec3 velocity = limited_velocity(
+            fields, node, correction.driving_speed, before,
+            fields.boundary.constrain_water(node / kTileNodes, node % kTileNodes, free));
         fields.boundary_forces(node) =
             (move_solid(fields, node, wet_volume * impulses.sand) + mass * (free - velocity)) /
             fields.dt;
@@ -201,7 +191,7 @@ void apply_corrections(const Space& space, const NodeList& held, const NodeState
 
 void find_loads(const Space& space, const Array<TileShare>& shares, const NodeState& fields,
                 const Array<dem::Wrench>& loads) {
-  const double face = fields.cell_volume / fields.cell();
+  const double face = fields.cell_volume() / fields.cell();
   parallel_for(
       space, "scree::water::find_loads", static_cast<int>(shares.size()), KOKKOS_LAMBDA(int s) {
         dem::Wrench load;
@@ -220,7 +210,7 @@ void find_loads(const Space& space, const Array<TileShare>& shares, const NodeSt
 void sum_boundary_forces(const Space& space, const Array<TileShare>& shares,
                          const Array<Box>& boxes, const NodeState& fields,
                          const Array<dem::Wrench>& sums) {
-  const double face = fields.cell_volume / fields.cell();
+  const double face = fields.cell_volume() / fields.cell();
   parallel_for(
       space, "scree::water::sum_boundary_forces", static_cast<int>(shares.size()),
       KOKKOS_LAMBDA(int s) {
@@ -229,13 +219,11 @@ void sum_boundary_forces(const Space& space, const Array<TileShare>& shares,
           const int node = shares(s).tile * kTileNodes + n;
           if (!boxes(shares(s).index).contains(fields.place(node))) continue;
           force += fields.boundary_forces(node);
-          for (int direction = 0; fields.pressure(node) != 0 && direction < kDirections;
-               ++direction) {
-            if (!fields.neighbours.has(direction)) continue;
-            force[axis_of(direction)] -=
-                sign_of(direction) * face * fields.pressure(node) *
-                fields.open(node, fields.neighbours.next(node, direction), direction);
-          }
+          if (fields.pressure(node) == 0) continue;
+          fields.neighbours.each(node, [&](int other, int direction) {
+            force[axis_of(direction)] -= sign_of(direction) * face * fields.pressure(node) *
+                                         fields.open(node, other, direction);
+          });
         }
         sums(s) = {force, {}};
       });

@@ -64,8 +64,8 @@ struct PressureCorrection {
   static constexpr int kParts = 4, kChange = 3;
   double value[kParts], known[kParts];
   double borders_water;
-  double crowding;  // points are shifted down its slope
-  double pace;      // m/s, of the fastest thing beside it that can drive it
+  double crowding;       // points are shifted down its slope
+  double driving_speed;  // m/s, of the fastest thing beside it that can drive it
 };
 
 // The passage between two neighbours.
@@ -111,13 +111,12 @@ struct NodeState {
   mpm::Boundary boundary;
   NewtonianFluid water;
   double bulk_modulus = kInfinity;  // Pa
-  double cell_volume = 0;           // m3
   double time = 0, dt = 0;
   Array<ImmersedBody> bodies;
   Array<Nozzle> nozzles;
 
   mpm::Nodes water_nodes;  // the second scalar is mass times pressure
-  Array<Quad> sand;        // velocity and mass
+  Array<Quad> solids;      // velocity and mass
   Array<Quad> skeleton;    // solid volume, and Resistance times the bed's volume
   Array<Vec3> reactions;  // the change in the sand's velocity that the boundary is expected to make
   Array<Vec3> boundary_forces;  // N, on the boundary
@@ -127,6 +126,7 @@ struct NodeState {
   Array<NodePressure> pressures;
 
   SCREE_INLINE double cell() const { return boundary.spacing.cell; }
+  SCREE_INLINE double cell_volume() const { return boundary.spacing.cell_volume; }
   SCREE_INLINE Vec3 place(int node) const {
     return boundary.spacing.node_position(boundary.tiles(node / kTileNodes), node % kTileNodes);
   }
@@ -142,14 +142,14 @@ struct NodeState {
   // The water meets sand that the boundary holds as if it were fixed.
   SCREE_FUNCTION Mixture mixture(int node, Vec3 water_velocity) const {
     const Vec3 bed = skeleton(node).vector();
-    const double mass = sand(node).scalar();
+    const double mass = solids(node).scalar();
     if (bed.x <= 0 || mass <= 0) return {.water_inverse_mass = 1 / water.density};
     const double solid = geometry(node).solid_share(bed.x), per_room = solid / bed.x;
-    const double pores = 1 - solid, slip = norm(water_velocity - sand(node).vector());
+    const double pores = 1 - solid, slip = norm(water_velocity - solids(node).vector());
     // In a slippery corner only round-off may be left of its speed, and that must not decide.
     constexpr double kLeft = 1e-6;
-    const bool is_held = norm(sand(node).vector()) < kLeft * norm(reactions(node));
-    return {solid, is_held ? 0 : level_sets(node).saturation() * cell_volume / (per_room * mass),
+    const bool is_held = norm(solids(node).vector()) < kLeft * norm(reactions(node));
+    return {solid, is_held ? 0 : level_sets(node).saturation() * cell_volume() / (per_room * mass),
             1 / (pores * water.density),
             dt * square(pores) * per_room *
                 (bed.y * water.viscosity + bed.z * water.density * pores * slip)};
@@ -201,13 +201,11 @@ struct NodeState {
   SCREE_FUNCTION dem::Wrench block_surface(int node) const {
     dem::Wrench surface;
     const Vec3 from_centre = arm(bodies(geometry(node).block()), node);
-    for (int direction = 0; direction < kDirections; ++direction) {
-      if (!neighbours.has(direction)) continue;
+    neighbours.each(node, [&](int other, int direction) {
       Vec3 area;
-      area[axis_of(direction)] =
-          sign_of(direction) * opening(node, neighbours.next(node, direction), direction).covered;
+      area[axis_of(direction)] = sign_of(direction) * opening(node, other, direction).covered;
       surface.add(area, from_centre);
-    }
+    });
     return surface;
   }
 

@@ -28,7 +28,6 @@ FluidSolver::FluidSolver(const Space& space, const Scene& scene, Vec3 origin, mp
   const Material& material = scene.materials[scene.water()];
   const Water& water = *material.as<Water>();
   fields_.water = water.law({material.density});
-  fields_.cell_volume = grid.spacing().cell_volume;
   if (water.pressure == PressureMethod::kProjection) {
     projection_.emplace(ranks);
   } else {
@@ -94,7 +93,7 @@ void FluidSolver::find_free_surface(const mpm::Points& points,
 
                                     std::span<const ImmersedBody> bodies, double buoyancy_dt) {
   std::swap(momenta_, fields_.water_nodes);
-  fields_.sand = grid_.velocities().forced;
+  fields_.solids = grid_.velocities().forced;
   bodies_.host.assign(bodies.begin(), bodies.end());
   fields_.bodies = bodies_.to_device();
   if (has_solids_) {

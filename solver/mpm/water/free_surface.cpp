@@ -13,7 +13,7 @@ constexpr double kFar = 2;
 SCREE_INLINE double share_outside(double distance) { return clamp(0.5 + distance, 0.0, 1.0); }
 
 // Returns the nearest of the domain's faces, which cut the edges exactly.
-SCREE_INLINE Clearance meet_faces(const NodeState& fields, Vec3 place, NodeGeometry& site) {
+SCREE_INLINE Clearance cut_by_faces(const NodeState& fields, Vec3 place, NodeGeometry& site) {
   const Box& closed = fields.boundary.around.closed;
   const Vec3 below = (place - closed.low) / fields.cell();
   const Vec3 above = (closed.high - place) / fields.cell();
@@ -41,8 +41,8 @@ SCREE_INLINE double both_free(double a, double b, double cosine) {
   return free > 1e-6 ? free : 0;
 }
 
-SCREE_INLINE void meet_terrain(const mpm::NodeGround& ground, Clearance& nearest,
-                               NodeGeometry& site) {
+SCREE_INLINE void cut_by_terrain(const mpm::NodeGround& ground, Clearance& nearest,
+                                 NodeGeometry& site) {
   const double cosine = dot(ground.normal, nearest.normal);
   site.clear = share_above(ground.height);
   site.room = both_free(site.room, site.clear, cosine);
@@ -54,8 +54,8 @@ SCREE_INLINE void meet_terrain(const mpm::NodeGround& ground, Clearance& nearest
   if (ground.height < nearest.distance) nearest = {ground.height, ground.normal};
 }
 
-SCREE_FUNCTION void meet_nozzle(const NodeState& fields, const Nozzle& nozzle, Vec3 place,
-                                NodeGeometry& site) {
+SCREE_FUNCTION void cut_by_nozzle(const NodeState& fields, const Nozzle& nozzle, Vec3 place,
+                                  NodeGeometry& site) {
   if (nozzle.solid.volume() <= 0) return;
   double taken = 1;
   for (int axis = 0; axis < 3; ++axis) {
@@ -70,8 +70,8 @@ SCREE_FUNCTION void meet_nozzle(const NodeState& fields, const Nozzle& nozzle, V
   site.clear = max(site.clear - taken, 0.0);
 }
 
-SCREE_FUNCTION void meet_blocks(const NodeState& fields, Vec3 place, Vec3 ground_normal,
-                                NodeGeometry& site) {
+SCREE_FUNCTION void cut_by_blocks(const NodeState& fields, Vec3 place, Vec3 ground_normal,
+                                  NodeGeometry& site) {
   const double cell = fields.cell();
   Clearance nearest{kFar * cell, {}};
   for (int b = 0; b < static_cast<int>(fields.bodies.size()); ++b) {
@@ -126,41 +126,39 @@ SCREE_INLINE double depth_at(double fill) {
 }
 
 // Cells by which the room that a node's fill is measured in lies above the node, as at a shore.
-SCREE_INLINE double rise_of_room(const NodeState& fields, int node, double say) {
+SCREE_INLINE double rise_of_room(const NodeState& fields, int node, double blend) {
   // The B-spline's variance, made up for a slope that is taken over two cells.
   constexpr double kSpread = 0.19;
   double clear = fields.geometry(node).clear;
   Vec3 slope;
-  for (int direction = 0; direction < kDirections; ++direction) {
-    if (!fields.neighbours.has(direction)) continue;
-    const double beside = fields.geometry(fields.neighbours.next(node, direction)).clear;
-    clear += say * beside;
+  fields.neighbours.each(node, [&](int other, int direction) {
+    const double beside = fields.geometry(other).clear;
+    clear += blend * beside;
     slope[axis_of(direction)] += sign_of(direction) * beside;
-  }
+  });
   const double up = -dot(slope, unit(fields.boundary.around.gravity));
-  return clear > 0 ? clamp(up * (kSpread * (1 + 2 * say) + say) / clear, -1.0, 1.0) : 0;
+  return clear > 0 ? clamp(up * (kSpread * (1 + 2 * blend) + blend) / clear, -1.0, 1.0) : 0;
 }
 
 // A node that is mostly in the terrain or a block sees few points, so its neighbours have a say.
 SCREE_FUNCTION LevelSet level_set_at(const NodeState& fields, int node) {
   constexpr double kClearEnough = 0.6, kNarrow = 0.3;
   const NodeGeometry& site = fields.geometry(node);
-  const double say = max(kClearEnough - site.clear, 0.0);
-  if (site.water == 0 && say == 0) return {};
+  const double blend = max(kClearEnough - site.clear, 0.0);
+  if (site.water == 0 && blend == 0) return {};
   double water = site.water, pores = site.pores, open = 0, covered = 0;
-  for (int direction = 0; direction < kDirections; ++direction) {
-    if (!fields.neighbours.has(direction)) continue;
-    const int other = fields.neighbours.next(node, direction);
-    water += say * fields.geometry(other).water;
-    pores += say * fields.geometry(other).pores;
+  fields.neighbours.each(node, [&](int other, int direction) {
+    water += blend * fields.geometry(other).water;
+    pores += blend * fields.geometry(other).pores;
     open += fields.open(node, other, direction);
     covered += fields.geometry(sign_of(direction) > 0 ? node : other).covered[axis_of(direction)];
-  }
+  });
   const double fill = pores > 0 ? water / pores : 0;
   const double fullness = max(fill, fill_around(fields, node));
   double depth = depth_at(fullness);
   if (site.clear < 1 && fabs(depth) < 1)
-    depth = clamp(depth + (1 - square(square(depth))) * rise_of_room(fields, node, say), -1.0, 1.0);
+    depth =
+        clamp(depth + (1 - square(square(depth))) * rise_of_room(fields, node, blend), -1.0, 1.0);
   NodeKind kind = NodeKind::kDry;
   if (depth > NodeState::kLeastDepth && covered < open - 1e-9) {
     kind = NodeKind::kWet;
@@ -174,21 +172,20 @@ SCREE_FUNCTION LevelSet level_set_at(const NodeState& fields, int node) {
 }  // namespace
 
 void find_geometry(const Space& space, const NodeList& nodes, const NodeState& fields) {
-  parallel_for(
-      space, "scree::water::find_geometry", nodes.size(), KOKKOS_LAMBDA(int index) {
-        const int node = nodes[index];
+  for_each_node(
+      space, "scree::water::find_geometry", nodes, KOKKOS_LAMBDA(int node) {
         const Vec3 place = fields.place(node);
         NodeGeometry site{.room = 1, .clear = 1, .distance = kFar, .open = uniform(1)};
-        Clearance ground = meet_faces(fields, place, site);
+        Clearance ground = cut_by_faces(fields, place, site);
         if (fields.boundary.on_terrain(node / kTileNodes) &&
             fields.boundary.ground(node).height < kFar)
-          meet_terrain(fields.boundary.ground(node), ground, site);
+          cut_by_terrain(fields.boundary.ground(node), ground, site);
         site.near_ground = ground.distance < kSplineReach ? 1 : 0;
         for (std::size_t n = 0; n < fields.nozzles.size(); ++n)
-          meet_nozzle(fields, fields.nozzles(n), place, site);
-        meet_blocks(fields, place, ground.normal, site);
-        site.water =
-            fields.water_nodes.forced(node).scalar() / (fields.water.density * fields.cell_volume);
+          cut_by_nozzle(fields, fields.nozzles(n), place, site);
+        cut_by_blocks(fields, place, ground.normal, site);
+        site.water = fields.water_nodes.forced(node).scalar() /
+                     (fields.water.density * fields.cell_volume());
         site.pores = site.room * (1 - site.solid_share(fields.skeleton(node).vector().x));
         fields.geometry(node) = site;
       });
@@ -210,34 +207,31 @@ void find_submerged(const Space& space, const Array<TileShare>& shares, const No
 }
 
 void find_level_sets(const Space& space, const NodeList& nodes, const NodeState& fields) {
-  parallel_for(
-      space, "scree::water::find_level_sets", nodes.size(), KOKKOS_LAMBDA(int index) {
-        fields.level_sets(nodes[index]) = level_set_at(fields, nodes[index]);
-      });
+  for_each_node(
+      space, "scree::water::find_level_sets", nodes,
+      KOKKOS_LAMBDA(int node) { fields.level_sets(node) = level_set_at(fields, node); });
 }
 
 void apply_buoyancy(const Space& space, const NodeList& nodes, const NodeState& fields,
                     double time) {
   const Vec3 lift =
-      -time * fields.water.density * fields.cell_volume * fields.boundary.around.gravity;
-  parallel_for(
-      space, "scree::water::apply_buoyancy", nodes.size(), KOKKOS_LAMBDA(int index) {
-        const int node = nodes[index];
-        const double mass = fields.sand(node).scalar();
+      -time * fields.water.density * fields.cell_volume() * fields.boundary.around.gravity;
+  for_each_node(
+      space, "scree::water::apply_buoyancy", nodes, KOKKOS_LAMBDA(int node) {
+        const double mass = fields.solids(node).scalar();
         if (mass <= 0) return;
         const double displaced =
             fields.level_sets(node).saturation() * fields.skeleton(node).vector().x;
-        const Vec3 free = fields.sand(node).vector() + displaced / mass * lift;
+        const Vec3 free = fields.solids(node).vector() + displaced / mass * lift;
         const Vec3 held = fields.boundary.constrain(node / kTileNodes, node % kTileNodes, free);
         fields.reactions(node) = held - free;
-        fields.sand(node) = mpm::quad(held, mass);
+        fields.solids(node) = mpm::quad(held, mass);
       });
 }
 
 void find_fluxes(const Space& space, const NodeList& nodes, const NodeState& fields) {
-  parallel_for(
-      space, "scree::water::find_fluxes", nodes.size(), KOKKOS_LAMBDA(int index) {
-        const int node = nodes[index];
+  for_each_node(
+      space, "scree::water::find_fluxes", nodes, KOKKOS_LAMBDA(int node) {
         const double mass = fields.water_nodes.forced(node).scalar();
         if (mass <= 0) {
           fields.fluxes(node) = {
@@ -247,7 +241,7 @@ void find_fluxes(const Space& space, const NodeList& nodes, const NodeState& fie
         }
         const Vec3 velocity = fields.water_nodes.forced(node).vector() / mass;
         const Mixture mixture = fields.mixture(node, velocity);
-        fields.fluxes(node) = {mixture.flux(fields.sand(node).vector(), velocity),
+        fields.fluxes(node) = {mixture.flux(fields.solids(node).vector(), velocity),
                                mixture.mobility()};
         fields.pressures(node) = {fields.water_nodes.bare(node).scalar() / mass};
       });

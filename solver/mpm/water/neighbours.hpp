@@ -32,6 +32,13 @@ struct NodeNeighbours {
     return neighbours(node / kTileNodes).tiles[direction] * kTileNodes + node % kTileNodes -
            (kTileEdge - 1) * stride;
   }
+  // Calls visit(other, direction) for each neighbour. In plane strain there are four.
+  template <class Visit>
+  SCREE_INLINE void each(int node, const Visit& visit) const {
+    for (int direction = 0; direction < kDirections; ++direction) {
+      if (has(direction)) visit(next(node, direction), direction);
+    }
+  }
 };
 
 // The nodes of some tiles that can have mass, numbered from 0.
@@ -49,6 +56,12 @@ struct NodeList {
     return in_tile(tiles(index >> shift), index & (per_tile() - 1));
   }
 };
+
+// Calls body(node) in a kernel.
+template <class Body>
+void for_each_node(const Space& space, const char* label, const NodeList& nodes, const Body& body) {
+  parallel_for(space, label, nodes.size(), KOKKOS_LAMBDA(int index) { body(nodes[index]); });
+}
 
 class NodeGraph {
  public:

@@ -28,19 +28,17 @@ SCREE_FUNCTION double inflow(const NodeState& fields, int node) {
 
 SCREE_FUNCTION Row row_of(const NodeState& fields, int node) {
   Row row{.block = fields.geometry(node).block()};
+  for (std::int64_t& column : row.columns) column = kNone;
   double outflow = -inflow(fields, node);
-  for (int direction = 0; direction < kDirections; ++direction) {
-    row.columns[direction] = kNone;
-    if (!fields.neighbours.has(direction)) continue;
-    const int other = fields.neighbours.next(node, direction);
+  fields.neighbours.each(node, [&](int other, int direction) {
     const NodeEdge edge = fields.edge(node, other, direction);
-    if (edge.open <= 0) continue;
+    if (edge.open <= 0) return;
     outflow += edge.open * (edge.velocity + edge.mobility * edge.push);
     row.conductances[direction] = edge.open * edge.mobility * fields.water.density / edge.length;
     row.diagonal += row.conductances[direction];
     if (fields.level_sets(other).has_pressure())
       row.columns[direction] = static_cast<std::int64_t>(fields.pressures(other).row);
-  }
+  });
   if (row.block != kNone) {
     const dem::Wrench surface = fields.block_surface(node);
     const dem::Twist motion = fields.bodies(row.block).motion(fields.dt);
@@ -80,9 +78,8 @@ void number_rows(const Space& space, const NodeList& owned, const NodeState& fie
 
 void fill_rows(const Space& space, const NodeList& owned, const NodeState& fields, double first,
                const Array<Row>& rows) {
-  parallel_for(
-      space, "scree::water::fill_rows", owned.size(), KOKKOS_LAMBDA(int index) {
-        const int node = owned[index];
+  for_each_node(
+      space, "scree::water::fill_rows", owned, KOKKOS_LAMBDA(int node) {
         if (fields.level_sets(node).has_pressure())
           rows(static_cast<int>(fields.pressures(node).row - first)) = row_of(fields, node);
       });
@@ -90,12 +87,12 @@ void fill_rows(const Space& space, const NodeList& owned, const NodeState& field
 
 void take_solution(const Space& space, const NodeList& owned, const NodeState& fields, double first,
                    const Array<double>& changes) {
-  parallel_for(
-      space, "scree::water::take_solution", owned.size(), KOKKOS_LAMBDA(int index) {
-        NodePressure& head = fields.pressures(owned[index]);
-        if (!fields.level_sets(owned[index]).has_pressure()) return;
-        head.change = changes(static_cast<int>(head.row - first));
-        head.pressure += head.change;
+  for_each_node(
+      space, "scree::water::take_solution", owned, KOKKOS_LAMBDA(int node) {
+        NodePressure& solved = fields.pressures(node);
+        if (!fields.level_sets(node).has_pressure()) return;
+        solved.change = changes(static_cast<int>(solved.row - first));
+        solved.pressure += solved.change;
       });
 }
 
@@ -105,9 +102,8 @@ void take_solution(const Space& space, const NodeList& owned, const NodeState& f
 void compress(const Space& space, const NodeList& owned, const NodeState& fields) {
   const double storage =
       fields.water.density * square(fields.cell() / fields.dt) / fields.bulk_modulus;
-  parallel_for(
-      space, "scree::water::compress", owned.size(), KOKKOS_LAMBDA(int index) {
-        const int node = owned[index];
+  for_each_node(
+      space, "scree::water::compress", owned, KOKKOS_LAMBDA(int node) {
         if (!fields.level_sets(node).has_pressure()) return;
         const Row row = row_of(fields, node);
         const double by_block =
@@ -116,9 +112,9 @@ void compress(const Space& space, const NodeList& owned, const NodeState& fields
         fields.pressures(node).change =
             row.residual / max(storage * fields.geometry(node).pores, stable);
       });
-  parallel_for(
-      space, "scree::water::raise_pressure", owned.size(), KOKKOS_LAMBDA(int index) {
-        fields.pressures(owned[index]).pressure += fields.pressures(owned[index]).change;
+  for_each_node(
+      space, "scree::water::raise_pressure", owned, KOKKOS_LAMBDA(int node) {
+        fields.pressures(node).pressure += fields.pressures(node).change;
       });
 }
 
@@ -138,7 +134,7 @@ int Projection::project(const Space& space, NodeGraph& graph, const NodeState& f
   graph.share(space, fields.pressures);
   fill_rows(space, owned, fields, first, rows_.resize(count));
 
-  const double cell_mass = fields.water.density * fields.cell_volume;
+  const double cell_mass = fields.water.density * fields.cell_volume();
   gives_.clear();
   for (const ImmersedBody& body : bodies)
     gives_.push_back({cell_mass * body.inverse_mass, cell_mass * body.inverse_inertia});

@@ -41,19 +41,20 @@ void sample_columns(const Space& space, const Points& points, Vec3 place, GridGe
         const Batch batch = batches(batch_column.batch);
         const PointMaterial& material = materials(batch.material);
         for (int p = 0; p < batch.count; ++p) {
-          Vec3 way = place - batch[p].vector(kPosition);
-          const double volume = batch[p][kMass] / material.density * spline(way.x / spacing.cell) *
-                                (spacing.planar ? 1 : spline(way.y / spacing.cell));
-          way.z += batch_column.first_sample * spacing.cell;
-          for (int r = 0; volume > 0 && r < kSamples; ++r, way.z += spacing.cell) {
-            const double share = volume * spline(way.z / spacing.cell);
+          Vec3 offset = place - batch[p].vector(kPosition);
+          const double volume = batch[p][kMass] / material.density *
+                                spline(offset.x / spacing.cell) *
+                                (spacing.planar ? 1 : spline(offset.y / spacing.cell));
+          offset.z += batch_column.first_sample * spacing.cell;
+          for (int r = 0; volume > 0 && r < kSamples; ++r, offset.z += spacing.cell) {
+            const double share = volume * spline(offset.z / spacing.cell);
             if (!material.is_water) {
               batch_column.samples[r].grains += share * material.packing;
               continue;
             }
             batch_column.samples[r].water += share;
             batch_column.samples[r].water_times_pressure +=
-                share * (material.pressure_of(batch[p]) + material.density * dot(gravity, way));
+                share * (material.pressure_of(batch[p]) + material.density * dot(gravity, offset));
           }
         }
       });
