@@ -33,7 +33,7 @@ struct NodeContact {
   Vec3 arm, normal;
 };
 
-// A partner and a tile that it may reach into.
+// A coupled block, and a tile that it may reach into.
 struct Overlap {
   int partner, tile;
   bool counted;  // every copy of a shared tile is pushed, but only one pushes back
@@ -64,7 +64,8 @@ struct GridContacts {
     if (!boundary.spacing.planar) return out;
     return unit(fabs(out.y) < 0.99 ? Vec3{out.x, 0, out.z} : arm);
   }
-  // The nodes with mass in the block's sphere. Without a branch, which would often be mispredicted.
+  // Lists the nodes with mass in the block's bounding sphere. It has no branch, which would often
+  // be mispredicted.
   SCREE_INLINE int find_near(const Overlap& overlap, Lane lane, int* near) const {
     const CoupledBlock& block = coupled(overlap.partner);
     const mpm::Tile tile = boundary.tiles(overlap.tile);
@@ -90,7 +91,7 @@ struct GridContacts {
   }
 };
 
-// Marks those of blocks with faces.
+// Finds the nodes inside each block, and marks those inside blocks that have faces.
 void find_node_contacts(const Space& space, const GridContacts& contacts,
                         const Array<mpm::NodeMarks>& touched) {
   Kokkos::deep_copy(space, touched, 0);
@@ -124,11 +125,12 @@ void find_node_contacts(const Space& space, const GridContacts& contacts,
 }
 
 // A node has mass up to a cell and a half above the material. When a block slides over a bed, such
-// nodes enter through its front, and with that face's normal they would be a kerb. So a node takes
-// the face that looks at its material.
+// nodes enter through its front, and with that face's normal they would act as a kerb. So a node
+// takes the normal of the face that is nearest to the centroid of its material.
 void normals_from_centroids(const Space& space, const GridContacts& contacts,
                             const Array<Quad>& centroids) {
-  // Places in a cell. Rounding to them keeps round-off from choosing between two faces.
+  // Centroids are rounded to this fraction of a cell, so that round-off cannot choose between two
+  // faces.
   constexpr double kPlaces = 1000;
   parallel_for_lanes<kTileNodes>(
       space, "scree::coupling::normals_from_centroids", contacts.count(),
@@ -153,7 +155,7 @@ void normals_from_centroids(const Space& space, const GridContacts& contacts,
 }
 
 // A CPU leaves a response for each overlap, to be summed in a fixed order. A GPU adds them up for
-// each partner, so that less must be copied.
+// each block, so that less must be copied.
 void find_responses(const Space& space, const GridContacts& contacts,
                     const Array<GridResponse>& responses) {
   constexpr int kLanes = 8;
@@ -183,7 +185,7 @@ void find_responses(const Space& space, const GridContacts& contacts,
       });
 }
 
-// The boundary has the last word, so that no block can press material through it.
+// The boundary conditions are applied last, so that no block can press material through the ground.
 void apply_impulses(const Space& space, const GridContacts& contacts) {
   parallel_for_lanes<kTileNodes>(
       space, "scree::coupling::apply_impulses", contacts.count(), KOKKOS_LAMBDA(int o, Lane lane) {
@@ -201,7 +203,7 @@ void apply_impulses(const Space& space, const GridContacts& contacts) {
       });
 }
 
-// The load acts evenly over the step. Arms from the middle of it conserve angular momentum.
+// The load acts evenly over the step, so lever arms from its middle conserve angular momentum.
 Pose pose_at_middle(const dem::Block& block, double dt) {
   return {block.position + 0.5 * dt * block.velocity, block.pose().rotation};
 }
@@ -318,7 +320,7 @@ void Coupling::exchange_momentum(mpm::Continuum& points, dem::Blocks& blocks, do
   if (std::ranges::any_of(work.coupled.host, has_faces))
     normals_from_centroids(space_, contacts, points.centroids(work.touched));
 
-  // Whatever the last trial is, block and nodes exchange the same impulses, so momentum is exact.
+  // Even if this does not converge, blocks and nodes take opposite impulses, so momentum is exact.
   for (int iteration = 0; iteration < kMostIterations; ++iteration) {
     for (int p = 0; p < work.coupled.size(); ++p)
       work.coupled.host[p].motion = work.solvers[p].trial();

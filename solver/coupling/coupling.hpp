@@ -1,9 +1,9 @@
-// Two-way contact between blocks and the nodes inside them.
+// Two-way contact between blocks (DEM) and the grid's nodes inside them (MPM).
 //
-// Each node that approaches its block takes a Coulomb-limited impulse, and the block takes the
-// opposite at the same place. The impulses depend on the block's velocity, so that is found
-// together with them, by Newton's method. Held fixed, it would diverge once the nodes outweigh the
-// block.
+// Each node that approaches its block takes an impulse within Coulomb's cone, and the block takes
+// the opposite at the same place. The impulses depend on the block's velocity, so Newton's method
+// finds both together. With the block's old velocity, the step would be unstable once the nodes
+// outweigh the block.
 #pragma once
 
 #include "scree/solver/dem/blocks/blocks.hpp"
@@ -18,7 +18,8 @@ class Coupling {
   Coupling(const Coupling&) = delete;
   Coupling& operator=(const Coupling&) = delete;
 
-  // Collective. The speed of the fastest block that can reach the grid within `time`, if any can.
+  // Collective. Returns the speed of the fastest block that can reach the grid within `time`, if
+  // any can.
   std::optional<double> fastest_near(const mpm::Grid& grid, const dem::Blocks& blocks, double time);
 
   // Collective. Changes the grid's velocities, and sets the loads of the blocks last found near it.

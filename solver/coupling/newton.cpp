@@ -3,9 +3,10 @@
 namespace scree::coupling {
 namespace {
 
-// Of the speeds involved. It is tight so that the number of ranks shows only as round-off.
+// The tolerance, relative to the speeds involved. It is tight so that the number of ranks shows
+// only as round-off.
 constexpr double kTolerance = 1e-13;
-// Shorter strides do not get past a kink in the friction law; taking this one anyway does.
+// Shorter steps would not get past a kink in the friction law, so this one is always taken.
 constexpr double kShortestStep = 1.0 / 16;
 
 }  // namespace
@@ -36,7 +37,7 @@ void NewtonSolver::improve(const GridResponse& response) {
     best_ = trial_;
     best_error_ = error;
     step_length_ = 1;
-    // Eliminates the velocity, and solves for the spin.
+    // The velocity is eliminated (a Schur complement), which leaves three equations for the spin.
     const Mat3 compliance = inverse(diagonal(uniform(mass_)) + response.force_by_velocity);
     const Mat3 transfer = response.torque_by_velocity * compliance;
     change_.spin = inverse(inertia_ + response.torque_by_spin - transfer * response.force_by_spin) *

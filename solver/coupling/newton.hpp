@@ -1,4 +1,4 @@
-// The velocity at which a block and the nodes that it touches agree.
+// Solves for the motion of a block at which its momentum balances the impulses of the nodes.
 #pragma once
 
 #include "scree/physics/contact/coulomb.hpp"
@@ -14,7 +14,7 @@ struct GridResponse {
   Mat3 force_by_velocity, force_by_spin, torque_by_velocity, torque_by_spin;
 
   SCREE_INLINE void add(Vec3 impulse, const Mat3& stiffness, Vec3 arm) {
-    // Each row crossed with the arm: -m * cross_matrix(arm), without its products by zero.
+    // This is -m * cross_matrix(arm), without its products by zero.
     const auto levered = [&](const Mat3& m) {
       return Mat3{cross(arm, m.x), cross(arm, m.y), cross(arm, m.z)};
     };
@@ -31,7 +31,7 @@ struct GridResponse {
   }
 };
 
-// Newton's method for one block, with halving where a step makes things worse.
+// Newton's method for one block, with a backtracking line search.
 class NewtonSolver {
  public:
   // `unloaded` is the motion that the block would end the step with if it touched no node.
@@ -39,7 +39,8 @@ class NewtonSolver {
 
   const Motion& trial() const { return trial_; }
   bool settled() const { return settled_; }
-  // Takes the nodes' response to the trial motion, and chooses the next unless that one is good.
+  // Takes the nodes' response to the trial motion, and chooses the next trial unless it has
+  // converged.
   void improve(const GridResponse& response);
 
  private:

@@ -12,7 +12,7 @@ int floor_of(std::int64_t index, int edge) {
   return static_cast<int>(index >= 0 ? index / edge : -((edge - 1 - index) / edge));
 }
 
-// A point's id tells the column that it woke in, modulo this along each axis.
+// A point's id encodes the column in which it woke, modulo this along each axis.
 constexpr int kWrap = 16;
 
 double id_of(std::int64_t number, Vec2 column) {
@@ -21,7 +21,7 @@ double id_of(std::int64_t number, Vec2 column) {
                              ((number * kWrap + wrapped(column.x)) * kWrap + wrapped(column.y)));
 }
 
-// In columns, from the nearest that its id allows.
+// How far a point has travelled, in columns, from the nearest column that its id allows.
 Vec2 way_travelled(double id, Vec2 at) {
   const std::int64_t code = std::llround(-1 - id);
   const auto from = [](double now, std::int64_t first) {
@@ -30,7 +30,7 @@ Vec2 way_travelled(double id, Vec2 at) {
   return {from(at.x, code / kWrap), from(at.y, code)};
 }
 
-// B-splines, of a distance in columns.
+// The linear and the cubic B-spline, of a distance in columns.
 double linear(double away) { return max(1 - fabs(away), 0.0); }
 double cubic(double away) {
   return (pow(max(2 - fabs(away), 0.0), 3) - 4 * pow(linear(away), 3)) / 6;
@@ -147,7 +147,7 @@ double SoilColumns::rise(PlotKey key) const {
   return most;
 }
 
-// About ten times its strength at the surface, as under a deep footing.
+// The bearing capacity is about ten times the shear strength, as under a deep footing.
 double SoilColumns::bearing(Vec2 place) const {
   const int material = mantle_.material_at(place);
   if (material == Mantle::kNone) return kInfinity;
@@ -163,7 +163,7 @@ bool SoilColumns::is_within(Vec3 position, double height) {
          position.z - under.bed - depth_of(under) < height;
 }
 
-// Of the top as it first was, over a few cells.
+// The normal of the layer's first top, averaged over a few cells.
 Vec3 SoilColumns::normal_at(Vec2 place, const SoilColumn& column) const {
   const auto top = [&](Vec2 way) {
     const double height =
@@ -186,7 +186,7 @@ void SoilColumns::wake(PlotKey key, const std::function<bool(Vec3)>& is_taken, s
   }
 }
 
-// Its points have equal masses, and reach exactly from the bed to the top.
+// A column's points have equal masses, and reach exactly from the bed to the top.
 void SoilColumns::wake(SoilColumn& column, Vec2 place, const std::function<bool(Vec3)>& is_taken,
                        std::vector<mpm::NewPoint>& points) const {
   constexpr double kThinnest = 0.25;  // of the pitch; less stays where it lies
@@ -216,10 +216,12 @@ void SoilColumns::wake(SoilColumn& column, Vec2 place, const std::function<bool(
   }
 }
 
-// The narrow spline returns a point that has not moved to its own column, so that waking blurs
-// nothing. But a lattice that has been stretched would show in it as ripples.
+// Shares a point's mass among the columns. The linear spline returns a point that has not moved to
+// its own column, so that waking blurs nothing. But it would turn a stretched lattice into ripples,
+// so points that have travelled use the cubic one.
 void SoilColumns::settle(const mpm::SettlingPoint& point) {
-  // Columns. A shift well under this is elastic, and would leave a seam where the sleepers began.
+  // A shift of well under this many columns is elastic. It is undone, because it would leave a seam
+  // at the edge of the sleepers.
   constexpr double kRecovered = 0.04;
   const Vec2 now = in_columns(plan(point.position)), way = way_travelled(point.id, now);
   const Vec2 at = now - (1 / (1 + square(norm(way) / kRecovered))) * way;

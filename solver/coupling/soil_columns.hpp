@@ -1,8 +1,8 @@
-// What has become of the layers that wake. Every rank has the same.
+// The state of the soil layers that wake, which is the same on every rank.
 //
 // A plot is the ground under one column of tiles. It has a column of soil under each site of the
-// points' lattice, and is made only when something comes near. Waking hands a column's mass to
-// points, and settling shares each point's among the columns around it.
+// points' lattice, and is made only when something comes near. Waking turns a column's mass into
+// points, and settling shares each point's mass among the columns around it.
 #pragma once
 
 #include <map>
@@ -22,7 +22,7 @@ struct SoilRecord {
   double compaction = 0;  // the share of its volume that its top has lost
 };
 
-// The x and y of its tiles.
+// The x and y of a plot's tiles.
 using PlotKey = std::pair<int, int>;
 
 // A mass of soil, and the first two moments of the share of its volume that it has lost. It lies as
@@ -41,7 +41,7 @@ struct SoilMass {
 
 class SoilColumns {
  public:
-  // The world outlives them.
+  // The world must outlive the columns.
   SoilColumns(const Scene& scene, const World& world);
 
   void save(Snapshot& snapshot) const;
@@ -49,26 +49,26 @@ class SoilColumns {
 
   bool is_soil(int material) const { return soils_.contains(material); }
   const std::set<PlotKey>& woken() const { return woken_; }
-  // Is any there, or was any at the start?
+  // Whether the plot has soil, or had any at the start.
   bool has_soil(PlotKey key) const;
-  // The most that any of it has risen, in m.
+  // The most that any of the plot's columns has risen, in m.
   double rise(PlotKey key) const;
-  // Of the soil there, in Pa: the pressure under which a block sinks in.
+  // The bearing capacity in Pa: the pressure under which a block sinks in.
   double bearing(Vec2 place) const;
-  // Is a point there within so many metres above the layer, and not under the bed?
+  // Whether a position is less than `height` above the layer, and not under the bed.
   bool is_within(Vec3 position, double height);
 
-  // Appends its points, asleep, after `earlier` others have woken. A site that is taken keeps its
-  // mass in the layer.
+  // Appends the plot's points, asleep. `earlier` points have woken before them. A site that a block
+  // takes up keeps its mass in the layer.
   void wake(PlotKey key, const std::function<bool(Vec3)>& is_taken, std::int64_t earlier,
             std::vector<mpm::NewPoint>& points);
-  // Its points are to settle from now on.
+  // Lets the plot's points settle from now on.
   void release(PlotKey key) { woken_.erase(key); }
   void settle(const mpm::SettlingPoint& point);
 
-  // Beyond what they had at the start.
+  // The mass and the potential energy that the layers have gained since the start.
   Totals gains() const;
-  // Of the plots that are not woken, in the user's coordinates.
+  // The columns of the plots that are not woken, in the user's coordinates.
   std::vector<SoilRecord> records() const;
 
  private:

@@ -8,7 +8,7 @@ namespace {
 using mpm::Batch;
 using mpm::kAsleep;
 
-// In place of a block's calm, where there is nothing for it to act on.
+// Stands for the quiet steps of a block that has no points or soil near it.
 constexpr double kAlone = kAsleep + 1;
 
 PlotKey plot_of(const Batch& batch) { return {batch.tile.x, batch.tile.y}; }
@@ -92,7 +92,8 @@ bool Waking::holds(const Reach& reach, const Batch& batch) const {
 }
 
 std::vector<double> Waking::quiet_steps_of(std::span<const Reach> reaches) const {
-  // The least calm that each holds, and then whether it is near any.
+  // For each block: the fewest quiet steps of the batches that it holds, and then 0 if it is near
+  // any.
   std::vector<double> found(2 * reaches.size(), kAlone);
   for (std::size_t id = 0; id < reaches.size(); ++id) {
     const Reach& reach = reaches[id];

@@ -7,31 +7,30 @@
 
 namespace scree::soil {
 
-// For a scene whose tiles sleep.
+// Only a scene whose tiles sleep has one.
 class Waking {
  public:
-  // All but the scene outlive it. `block_dt` is the blocks' longest.
+  // All arguments but the scene must outlive it. `block_dt` is the blocks' longest step.
   Waking(const Scene& scene, const World& world, mpm::Continuum& points, dem::Blocks& blocks,
          const Communicator& ranks, double block_dt);
 
   void save(Snapshot& snapshot) const;
   void restore(const SavedState& saved);
 
-  // Collective. Before the first step.
+  // Collective. Call this once before the first step.
   void review();
-  // Collective. After each step, which the points have taken or not.
+  // Collective. Call this after each step, with whether the points have taken it.
   void after_step(bool have_stepped);
-  // Before the blocks' step: holds up those that sleeping points or layers bear.
+  // Holds up the blocks that rest on sleeping points or layers. Call this before the blocks' step.
   void support_blocks();
 
-  // Null without layers that wake.
+  // This is null if no layer wakes.
   const SoilColumns* plots() const { return plots_ ? &*plots_ : nullptr; }
 
   static void serialize(auto& self, const auto& visit) { visit("unreviewed", self.unreviewed_); }
 
  private:
-  // The tiles under a block, to the bottom, stay as awake as it is. Were some to sleep, it would
-  // creep through them.
+  // All the tiles under a block stay as awake as it is. If some slept, it would creep through them.
   struct Reach {
     Vec3 centre;
     double near = 0;    // m; it acts on nothing farther
@@ -43,7 +42,8 @@ class Waking {
   template <class Visit>
   void each_plot(Vec3 centre, double radius, const Visit& visit) const;
   bool holds(const Reach& reach, const mpm::Batch& batch) const;
-  // Collective. For each block, the least calm among it and the tiles that it holds.
+  // Collective. For each block, returns the fewest quiet steps among it and the tiles that it
+  // holds.
   std::vector<double> quiet_steps_of(std::span<const Reach> reaches) const;
   std::set<PlotKey> plots_wanted(std::span<const Reach> reaches,
                                  std::span<const double> quiet_steps) const;

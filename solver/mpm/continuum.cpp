@@ -15,10 +15,10 @@
 namespace scree::mpm {
 namespace {
 
-// m/s; nothing on a slope is this fast, so the solution has blown up.
+// Nothing on a slope reaches this speed in m/s, unless the solution has blown up.
 constexpr double kRunaway = 1e4;
-// Cells in a step. An impact may throw water several times as fast as it came, and a sort can
-// follow a point this far.
+// The most cells that water may cross in a step. An impact can throw it several times as fast as it
+// came, and a sort can follow a point this far.
 constexpr double kFarthestSplash = 2.5;
 
 void bring_to_rest(const Space& space, const Points& points) {
@@ -82,7 +82,7 @@ void Continuum::start(const Scene& scene, const World& world, std::vector<Obstac
   if (is_stressed) relax_initial_stress(filled.size().z);
 }
 
-// The grid is not saved. The first step scatters again, to the same bits.
+// The grid is not saved. The first step repeats the P2G, which gives the same bits.
 void Continuum::restore(const SavedState& saved) {
   saved.restore_one("continuum", *this);
   probes_.restore(saved);
@@ -152,16 +152,15 @@ void Continuum::set_quiet_steps(std::span<const int> quiet_steps) {
   if (ranks_.any(has_changed)) count_awake();
 }
 
-// Next to a boundary the grid sees a stress differently from the continuum, so a bed that starts
-// with the exact geostatic stress would still ring. A few damped steps, with the points held in
-// place, let the stress there find the grid's own equilibrium.
+// Dynamic relaxation. Next to a boundary, the grid sees a stress differently from the continuum, so
+// a bed with the exact geostatic stress would still ring. A few damped steps, with the points held
+// in place, let the stress find the grid's own equilibrium.
 void Continuum::relax_initial_stress(double depth) {
   constexpr int kCheckEvery = 20, kMostSteps = 1000;
   const double dt = limits_.automatic(0);
-  // Critical damping of the slowest vibration, which is a quarter wave over the depth.
+  // This damps the slowest vibration critically. That is a quarter wave over the depth.
   const double phase = max(0.5 * kPi * limits_.slowest_wave() * dt / depth, 8.0 / kMostSteps);
-  // What the bed would reach if it started without stress. Going faster, it is not ringing but
-  // failing.
+  // A bed that started without stress would reach this speed. A faster bed is failing.
   const double failing = norm(around_.gravity) * depth / limits_.slowest_wave();
   for (int n = 1; n < 8 / phase + kCheckEvery; ++n) {
     find_velocities(dt, exp(-2 * phase), {});
@@ -237,12 +236,13 @@ void Continuum::end_step(double next_dt) {
   }
 }
 
-// The momenta at the border travel while the points inside are worked on.
+// The batches at the rank's border go first, so that their momenta travel while the others are
+// worked on.
 bool Continuum::g2p2g(TransferPlan plan) {
   plan.next_uses_flip = limits_.flip_fraction(plan.next_dt) > 0;
   plan.gravity = around_.gravity;
   plan.closed = around_.closed;
-  // With some slack, or a steady outflow would call for a sort at every step.
+  // Without some slack, a steady outflow would call for a sort at every step.
   plan.keep = keep_.grown(0.5 * grid_.spacing().cell);
   const auto timed = timings_.time(Phase::kGrid);
   grid_.clear_momenta(space_, plan.next_uses_flip);
@@ -297,7 +297,7 @@ void Continuum::sort_points(std::span<const NewPoint> new_points) {
   rebuild_grid();
 }
 
-// It is placed by its tile, since its own position may no longer be a number.
+// Describes the fastest point by its tile, since its own position may no longer be a number.
 std::string Continuum::fastest_point() const {
   const std::vector<double> velocities = read({PointQuantity::kVelocity, "", 3, false});
   const std::vector<double> ids = read({PointQuantity::kId, "", 1, true});

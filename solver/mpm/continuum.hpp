@@ -1,4 +1,5 @@
-// The points and their grid, divided among the ranks. Every call that changes them is collective.
+// The material point method (Sulsky, Chen and Schreyer 1994): the points and their grid, divided
+// among the ranks. Every call that changes them is collective.
 #pragma once
 
 #include "scree/solver/core/records.hpp"
@@ -27,10 +28,10 @@ struct PointStats {
 
 class Continuum {
  public:
-  // Has no points until it is started or restored.
+  // It has no points until it is started or restored.
   Continuum(const Space& space, const Scene& scene, const World& world, const Communicator& ranks,
             Timings& timings);
-  // `bear` is called once the fills are points, and before they are seated.
+  // `support_blocks` is called after the points are made, and before their stress is relaxed.
   void start(const Scene& scene, const World& world, std::vector<Obstacle> obstacles,
              const std::function<void()>& support_blocks);
   void restore(const SavedState& saved);
@@ -53,41 +54,44 @@ class Continuum {
   // A step has two halves. Between them the grid holds velocities, which blocks may change.
   void begin_step(double dt, std::span<const water::ImmersedBody> bodies);
   Array<Quad> centroids(const Array<NodeMarks>& wanted);  // see find_centroids
-  // With water, after the blocks have met the sand. Sets the bodies' loads.
+  // Solves for the water's pressure and sets the bodies' loads. It is called after the blocks have
+  // met the solids.
   void solve_pressure(std::span<water::ImmersedBody> bodies, double time);
-  // Scatters for the next step as well. If that turns out to have another length, it is done again.
+  // Does the G2P of this step and the P2G of the next. The P2G is repeated if the next step turns
+  // out to have another length.
   void end_step(double next_dt);
 
   // Adds what has flowed in between the two times.
   void add_inflow(double from, double to);
-  // Removes the points that are past an open face but have not yet called for a sort.
+  // Sorts the points into their tiles, adds the new ones, and removes those past an open face.
   void sort_points(std::span<const NewPoint> new_points = {});
 
   // Between steps. Takes this rank's velocities in the order of read(), and wakes the batches in
   // which they differ. Returns whether any do, on any rank.
   bool set_velocities(std::span<const double> velocities, std::span<const Material> materials);
 
-  // For a scene whose tiles sleep. A review is followed by any trade, and then by
-  // set_quiet_steps().
+  // These are for a scene whose tiles sleep. review() comes first, then exchange_points() if there
+  // is anything to exchange, and then set_quiet_steps().
   void review(int steps);
   std::span<const Batch> batches() const { return points_.batches.host; }
   std::vector<SettlingPoint> settling_points(const std::vector<int>& batches) const;
-  // Removes some of this rank's batches, in ascending order, and adds what all ranks are given.
+  // Removes this rank's `settled` batches, which are in ascending order. Adds the `woken` points,
+  // which are the same on all ranks.
   void exchange_points(std::span<const int> settled, std::span<const NewPoint> woken);
   void set_quiet_steps(std::span<const int> quiet_steps);
-  // On any rank.
+  // Whether a point is awake on any rank.
   bool any_awake() const { return awake_ > 0; }
 
   bool has_water() const { return fluid_.has_value(); }
   bool has_inflows() const { return !inflows_.empty(); }
-  // Collective. Three numbers for a force, and one for any other probe.
+  // Collective. Returns three numbers for a force, and one for any other probe.
   std::vector<double> probes() const;
 
   const Grid& grid() const { return grid_; }
   const StepLimits& limits() const { return limits_; }
   double top_speed() const { return max(top_speed_, inflows_.top_speed()); }
   PointStats stats() const { return stats_; }
-  // Collective; about the local origin.
+  // Collective. The totals are about the local origin.
   Totals totals() const;
   std::int64_t local_count() const { return points_.count; }
   std::vector<double> read(const PointColumn& column) const;
@@ -100,7 +104,7 @@ class Continuum {
   bool g2p2g(TransferPlan plan);
   void g2p2g_passes(const TransferPlan& plan, bool at_border);
   void relax_initial_stress(double depth);
-  // For points that are new, or newly sorted.
+  // This follows any change in which tiles hold points.
   void rebuild_grid();
   void count_awake();
   std::string fastest_point() const;

@@ -19,8 +19,9 @@ class RestDetector {
 
   bool at_rest() const { return has_rested(time_); }
 
-  // Held up, and so still that at this rate they would be at rest. A bed that starts in equilibrium
-  // shows that within a few steps. What falls in weak gravity, or drifts in none, never does.
+  // Whether the points are supported, and gain speed so slowly that they would count as at rest. A
+  // bed in equilibrium shows this within a few steps. Points that fall in weak gravity, or drift in
+  // none, never do.
   bool may_sleep(double gravity) const {
     constexpr int kFewestSteps = 20;
     constexpr double kUnbalanced = 0.0025;  // of the weight

@@ -7,17 +7,17 @@
 namespace scree::mpm {
 namespace {
 
-// The share of the sleepers' mass that a node has in a natural step. It reflects least of a
-// pressure wave.
+// The share of the sleepers' mass that they add to a node in a natural step. This value reflects
+// the least of a pressure wave.
 constexpr double kAbsorbingMass = 0.3;
 
-// Steps. Motion that lasts so long is no passing wave, and would creep into the sleepers.
+// Motion that lasts this many steps is no passing wave, and would creep into the sleepers.
 constexpr int kSustainedSteps = 48;
 
-// Speeds are in units of g h / c: what the weight of one cell gives a wave.
+// The unit of speed is g h / c, which the weight of one cell gives to a wave.
 SleepThresholds thresholds_of(const Scene& scene, int index, GridGeometry spacing) {
   constexpr double kFillMoves = 0.5, kLayerMoves = 2;
-  // Of the speed at which a shear wave would make the layer yield.
+  // This is a share of the speed at which a shear wave would make the layer yield.
   constexpr double kLayerWakes = 0.5;
   const PointMaterial material(scene, index);
   const double full_mass =
@@ -39,7 +39,7 @@ SleepThresholds thresholds_of(const Scene& scene, int index, GridGeometry spacin
           full_mass};
 }
 
-// Flags those that stir with 1, and those that it brings to rest with -1.
+// Flags a batch with 1 if it wakes its neighbours, and with -1 if it has just fallen asleep.
 void count_quiet_steps(const Space& space, const Points& points,
                        const Array<SleepThresholds>& thresholds, int steps, double threshold_scale,
                        const Array<int>& flags) {
@@ -84,7 +84,7 @@ void flag_awake(const Space& space, const Array<Batch>& batches, const Array<int
       KOKKOS_LAMBDA(int b) { flags(b) = batches(b).is_asleep() ? 0 : 1; });
 }
 
-// A mark travels as the first node of its tile.
+// A tile's mark is kept in its first node, so that the halo can sum it across ranks.
 void add_marks(const Space& space, const Array<PatchTiles>& patches, const Array<int>& flags,
                const Array<Quad>& sums, int tiles) {
   parallel_for(
@@ -142,7 +142,8 @@ struct SleeperP2g : PatchWork {
   }
 };
 
-// The grid will add the weight of the mass that is lent, so the rest is added here.
+// The grid adds the weight of the absorbing mass later, so only the rest of the weight is added
+// here.
 void start_momenta(const Space& space, const Array<Quad>& sleepers, const Array<int>& wanted,
                    int tiles, double dt, double absorbing, Vec3 gravity,
                    const Array<Quad>& momenta) {
@@ -178,7 +179,7 @@ void TileSleep::mark(Grid& grid, const Array<int>& flags, Array<int>& marks) {
 }
 
 bool TileSleep::review(Points& points, Grid& grid, int steps, double dt) {
-  // In very short steps, a free fall from rest would otherwise pass for calm.
+  // In very short steps, a free fall from rest would otherwise count as quiet.
   const double threshold_scale = natural_dt_ > 0 ? min(4 * dt / natural_dt_, 1.0) : 1;
   ensure_capacity(flags_, "scree::mpm::flags", points.batches.size());
   count_quiet_steps(space_, points, thresholds_.device(), steps, threshold_scale, flags_);

@@ -1,8 +1,8 @@
 // Lets the batches that are at rest sleep. They keep their stress, and cost no transfer.
 //
-// Those beside an awake batch still press on the nodes that they share with it, by a force that is
-// found once. They also lend those nodes a part of their mass, at rest. That takes momentum away as
-// a dashpot would, so a wave that is too weak to wake them is absorbed and not reflected.
+// A sleeper beside an awake batch still presses on the nodes that they share, with a force that is
+// found once. It also adds part of its mass to those nodes, at rest. That takes momentum away as a
+// dashpot would, so it acts as an absorbing boundary for waves that are too weak to wake it.
 #pragma once
 
 #include "scree/solver/mpm/grid/grid.hpp"
@@ -10,10 +10,10 @@
 
 namespace scree::mpm {
 
-// Steps between reviews. In so many, no wave crosses a tile.
+// The number of steps between reviews. No wave crosses a tile in that time.
 inline constexpr int kReviewEvery = 8;
 
-// In m/s, as root mean squares.
+// The speeds are root mean squares, in m/s.
 struct SleepThresholds {
   double moves;                 // a batch that is faster stays awake
   double wake_speed;            // a full tile that is faster wakes those around it
@@ -26,10 +26,10 @@ class TileSleep {
  public:
   TileSleep(const Space& space, const Scene& scene, GridGeometry spacing);
 
-  // Adds these steps to the calm of the batches that nothing has moved or stirred. Returns whether
-  // it has brought any of this rank's to rest.
+  // Adds these steps to the quiet steps of each batch that neither moves nor is woken. Returns
+  // whether any of this rank's batches has fallen asleep.
   bool review(Points& points, Grid& grid, int steps, double dt);
-  // After a sort, or any change in who sleeps.
+  // Call this after a sort, or when any batch falls asleep or wakes.
   void invalidate() { is_known_ = false; }
   // Marks the tiles that awake batches reach.
   const int* wanted(const Points& points, Grid& grid);
@@ -37,7 +37,7 @@ class TileSleep {
   void add_sleeper_momenta(const Points& points, Grid& grid, double dt);
 
  private:
-  // For each tile of the grid: does a flagged batch on any rank reach it?
+  // Marks each tile of the grid that a flagged batch on any rank reaches.
   void mark(Grid& grid, const Array<int>& flags, Array<int>& marks);
 
   Space space_;

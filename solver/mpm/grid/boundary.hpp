@@ -1,4 +1,4 @@
-// How the terrain and the domain's faces act on a node.
+// The boundary conditions that the terrain and the domain's faces impose on the nodes.
 #pragma once
 
 #include "scree/physics/contact/coulomb.hpp"
@@ -8,8 +8,8 @@
 
 namespace scree::mpm {
 
-// Material comes to rest on the outermost node that is held. Holding those within half a cell puts
-// that level on the true surface, on average.
+// Material comes to rest on the outermost node that is constrained. If the nodes within half a cell
+// are constrained, that is the true surface on average.
 inline constexpr double kHeldWithin = 0.499;  // cells
 
 inline constexpr double kSplineReach = 1.5;  // cells

@@ -1,4 +1,5 @@
-// The nodes that this rank's points use. It is made anew whenever they are sorted.
+// The sparse background grid, which has only the tiles of nodes that this rank's points reach. It
+// is rebuilt whenever they are sorted.
 #pragma once
 
 #include "scree/solver/mpm/grid/boundary.hpp"
@@ -7,7 +8,8 @@
 
 namespace scree::mpm {
 
-// The tiles of a batch's patch, as indices into the grid; -1 for those that plane strain lacks.
+// The tiles of a batch's patch, as indices into the grid. Those that plane strain lacks are
+// kAbsent.
 struct PatchTiles {
   int of[kPatchTiles];
 };
@@ -15,10 +17,10 @@ struct PatchTiles {
 // A bit for each node of a tile.
 using NodeMarks = std::uint64_t;
 
-// Each node is a vector and its mass.
+// Each node holds a momentum or a velocity, and its mass.
 struct Nodes {
   Array<Quad> forced;  // with the step's forces
-  Array<Quad> bare;    // without them: only what the points brought. For steps that keep a fraction
+  Array<Quad> bare;    // without them, for the FLIP blend
 };
 
 class Grid {
@@ -33,11 +35,13 @@ class Grid {
 
   void clear(const Space& space, const Array<Quad>& nodes) const;
   void clear_momenta(const Space& space, bool bare) const;
-  // Turns the summed momenta into velocities, which gain gravity, are scaled by `retained`, and are
-  // then held by the boundary, unless that is left to the water.
+  // The grid update. It divides the momenta by the masses, adds gravity, and scales the velocities
+  // by `retained`. With `holds` it applies the boundary conditions, which are otherwise left to the
+  // water's solver.
   void find_velocities(const Space& space, double dt, double retained, bool bare, bool holds);
 
-  // Zeroed nodes for other work, which are free from the end of a step to the start of the next.
+  // Returns zeroed nodes for other work. They are free from the end of a step to the start of the
+  // next.
   Array<Quad> borrow_nodes(const Space& space) const;
   Halo& halo() { return halo_; }
 

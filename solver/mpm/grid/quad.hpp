@@ -25,7 +25,7 @@ SCREE_INLINE Quad operator-(const Quad& a, const Quad& b) { return {a.part + -1.
 SCREE_INLINE Quad operator*(double s, const Quad& a) { return {s * a.part}; }
 SCREE_INLINE void operator+=(Quad& a, const Quad& b) { a = a + b; }
 
-// For a sum that other threads add to as well.
+// Adds to a sum that other threads add to as well.
 SCREE_INLINE void add_atomically(Quad& sum, int part, double term) {
   if (term != 0) Kokkos::atomic_add(reinterpret_cast<double*>(&sum) + part, term);
 }

@@ -5,15 +5,15 @@
 namespace scree::mpm {
 namespace {
 
-// Courant numbers of the pressure wave. Automatic steps are a little longer than the natural one,
-// so that rounding them down seldom calls for the dearer transfer.
+// The Courant numbers of the pressure wave. An automatic step is a little longer than the natural
+// one, so that rounding it down seldom calls for the FLIP blend, which costs more.
 constexpr double kNaturalCourant = 1.0 / 3;
 constexpr double kAutomaticCourant = 0.38;
-// Of the wave and the material's own speed together.
+// The Courant number of the wave and the material's own speed together.
 constexpr double kMovingCourant = 0.55;
-// Of sound in water, of its flow, and of the shortest waves on its surface.
+// The Courant numbers of sound in water, of its flow, and of the shortest waves on its surface.
 constexpr double kSoundCourant = 0.3, kFlowCourant = 0.7, kRippleCourant = 0.25;
-// Of the time in which momentum diffuses across a cell.
+// The step, as a share of the time in which momentum diffuses across a cell.
 constexpr double kViscousNumber = 0.1;
 
 }  // namespace
@@ -66,9 +66,9 @@ double StepLimits::water_flip_fraction(double dt) const {
   return max(1 - dt / natural_for_water(), 0.0);
 }
 
-// Each APIC transfer loses a little energy, so more steps would make a material more viscous.
-// Keeping this fraction makes the loss a matter of time instead. All materials must keep the same,
-// or momentum would not be conserved where they meet.
+// Each APIC transfer loses a little energy, so more steps would make a material more viscous. With
+// this share of FLIP, the loss depends on the time and not on the number of steps. All solids must
+// have the same share, or momentum would not be conserved where they meet.
 double StepLimits::flip_fraction(double dt) const {
   return fastest_wave_ > 0 ? 1 - transfer_loss_ * min(dt / natural(), 1.0) : 0;
 }

@@ -1,25 +1,25 @@
-// The limits of the time step.
+// The limits of the time step (the CFL conditions), and the FLIP blend that follows from them.
 #pragma once
 
 #include "scree/solver/scene/scene.hpp"
 
 namespace scree::mpm {
 
-// The steps, in seconds, that a scene's materials and grid call for.
+// All steps are in seconds.
 class StepLimits {
  public:
   explicit StepLimits(const Scene& scene);
 
-  // Beyond this, a point on its own rings up without bound.
+  // With a longer step, a lone point vibrates ever more strongly.
   double unstable() const { return unstable_; }
   double slowest_wave() const { return slowest_wave_; }
-  // For which APIC's loss at each transfer is as it should be.
+  // The step at which pure APIC damps as much as it should. Shorter steps blend in FLIP.
   double natural() const;
-  // With something moving at `speed` through the grid.
+  // The stable step, when the fastest point or block has this speed.
   double automatic(double speed) const;
-  // The share of its own velocity, beyond what the grid holds, that a point keeps over a step.
+  // The share of FLIP: how much a point keeps of the velocity that the grid cannot represent.
   double flip_fraction(double dt) const;
-  // The same two for water, whose pace is that of the shortest waves on its surface.
+  // Water's natural step and share of FLIP follow from the shortest waves on its surface.
   double natural_for_water() const;
   double water_flip_fraction(double dt) const;
 

@@ -15,8 +15,8 @@ Points::Points(const Scene& scene) : in_teams(scene.grid.in_teams) {
 }
 
 std::vector<int> Points::arrange(std::span<const Batch> groups, const Partition& partition) {
-  // One thread needs no colours, and without them it finds its neighbour's nodes still in cache. A
-  // GPU needs none either, since its teams add atomically.
+  // A single thread needs no colours, and without them it finds the last batch's nodes still in the
+  // cache. A GPU needs none either, since its teams add atomically.
   const bool coloured = kRunsOnHost && Space().concurrency() > 1;
   using Kind = std::tuple<int, bool, int>;  // of a pass: its material, at_border and colour
   std::vector<std::tuple<Kind, TileKey, int>> order;

@@ -7,7 +7,7 @@
 
 namespace scree::mpm {
 
-// Consecutive batches of one material and colour, which can scatter at the same time.
+// Consecutive batches of one material and colour. Their P2Gs can run at the same time.
 struct Pass {
   int material, first, count;
   bool at_border;  // their patches may have nodes that other ranks hold too
@@ -82,7 +82,7 @@ struct NewPoint {
   int quiet_steps = 0;  // as its batch's
 };
 
-// The same on all ranks.
+// What a sort adds. It must be the same on all ranks.
 struct Additions {
   std::span<const NewPoint> new_points;
   std::vector<Batch> empty_batches;  // which only make the grid reach there

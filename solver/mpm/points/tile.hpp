@@ -39,7 +39,7 @@ struct Tile {
 // A key grows with each coordinate, so the keys of a box of tiles lie between those of its corners.
 inline constexpr Tile kDiagonal{1, 1, 1};
 
-// From a patch's first tile to its nth.
+// The offset from a patch's first tile to its nth.
 SCREE_INLINE Tile patch_offset(int n) { return {n >> 2, n >> 1 & 1, n & 1}; }
 
 // In plane strain there is one layer of nodes, at y = 0.
@@ -67,7 +67,7 @@ struct GridGeometry {
   SCREE_INLINE Box nodes_of(Tile tile) const {
     return {node_position(tile, 0), node_position(tile, kTileNodes - 1)};
   }
-  // Where the tile's points are once sorted.
+  // The box in which the tile's points lie just after a sort.
   SCREE_INLINE Box points_of(Tile tile) const {
     const Vec3 low = cell * (tile.corner() + uniform(kSortedFrom));
     Box box{low, low + uniform(kTileEdge * cell)};

@@ -30,7 +30,7 @@ void check_reach(const Scene& scene, int index, const Box& box) {
       scene.fill_key(index) + (scene.fills[index].shape == FillShape::kBox ? ".box" : "");
   if (box.volume() <= 0)
     throw bad_input(text(key, " lies outside domain.box. Move it, or widen the domain"));
-  // Half the grid's reach, which leaves the points room to travel.
+  // This is half the grid's reach, which leaves the points room to travel.
   const double reach = 0.5 * kFarthestTile * kTileEdge * scene.grid.cell;
   if (const Box grid = Box{{}, {}}.grown(reach);
       !grid.contains(box.low) || !grid.contains(box.high)) {
@@ -100,7 +100,7 @@ void FillLattices::add(const Scene& scene, int index) {
       fill.shape == FillShape::kInflow ? nozzle_of(scene, fill, world_.origin()) : lattice.foot,
       room);
   if (fill.shape == FillShape::kInflow) {
-    // Only its mouth need be in the domain.
+    // Only the face that it flows out of need be in the domain.
     const int axis = main_axis(fill.velocity);
     const Box nozzle = nozzle_of(scene, fill, world_.origin());
     if (lattice.box.size()[axis] > -1e-6 * cell_) {
@@ -160,7 +160,7 @@ Box nozzle_of(const Scene& scene, const Fill& inflow, Vec3 origin) {
 
 std::vector<double> estimate_points(const Scene& scene, const World& world) {
   constexpr int kSamples = 8192;
-  // Multiples of these, modulo one, spread evenly over a cube.
+  // Multiples of these, modulo one, spread evenly over a cube (a Kronecker sequence).
   const Vec3 stride{std::numbers::sqrt2, std::numbers::sqrt3, sqrt(5.0)};
   const FillLattices lattices(scene, world);
   const Fills fills = lattices.view(Side::kHost);

@@ -7,7 +7,8 @@
 
 namespace scree::mpm {
 
-// A fill's sites: the centres of equal boxes that make it up exactly, so its mass is exact too.
+// The sites of a fill's points. They are the centres of equal boxes that make up the fill exactly,
+// so its mass is exact too.
 struct FillLattice {
   static constexpr int kNone = -1;
 
@@ -37,7 +38,7 @@ struct FillLattice {
     return share * bulk.density * pitch.x * pitch.y * pitch.z;
   }
 
-  // Calls visit(bottom, top) for each stretch of it that is plumb over or under a place.
+  // Calls visit(bottom, top) for each interval of the fill on the vertical line through a place.
   template <class Visit>
   SCREE_INLINE void each_interval(Vec3 place, const Visit& visit) const {
     if (shape == FillShape::kInflow || !box.contains({place.x, place.y, box.low.z})) return;
@@ -78,7 +79,7 @@ struct Fills {
     }
     return kNone;
   }
-  // Where fills overlap, the later one holds. A level yields to all others.
+  // The fill that a place belongs to. The later of two fills wins, but a water level never does.
   SCREE_INLINE int holder(Vec3 place) const {
     const int solid = last_holder(place, false);
     return solid != kNone ? solid : last_holder(place, true);
@@ -121,7 +122,7 @@ struct Fills {
     return {place.z, mass};
   }
 
-  // What stands on the ground bears the weight above it, in Pa. What is in the air bears none.
+  // The weight above a place, in Pa. A fill that is in the air bears none.
   SCREE_FUNCTION double overburden(const FillLattice& fill, Vec3 place) const {
     if (around.gravity.z >= 0 || fill.velocity.z != 0) return 0;
     const bool of_water = fill.bulk.is_water;
@@ -139,7 +140,7 @@ struct Fills {
 
 class FillLattices {
  public:
-  // The world outlives them.
+  // The world must outlive the lattices.
   FillLattices(const Scene& scene, const World& world);
 
   std::span<const FillLattice> all() const { return on_host_; }
@@ -159,10 +160,10 @@ class FillLattices {
 // The axis along which an inflow mostly flows.
 SCREE_INLINE int main_axis(Vec3 velocity) { return longest_axis(each_max(velocity, -velocity)); }
 
-// An inflow's box, drawn out upstream so that the grid sees it.
+// An inflow's box, lengthened upstream until the grid resolves it.
 Box nozzle_of(const Scene& scene, const Fill& inflow, Vec3 origin);
 
-// How many points each lattice will have, from a sample of its sites. Blocks are not counted out.
+// Estimates each lattice's number of points from a sample of its sites. It ignores the blocks.
 std::vector<double> estimate_points(const Scene& scene, const World& world);
 
 }  // namespace scree::mpm

@@ -1,4 +1,5 @@
-// Points that enter during the run, a layer at a time. They depend on the time alone.
+// Points that enter during the run, a layer at a time. They depend only on the time, so a
+// checkpoint holds nothing of them.
 #pragma once
 
 #include "scree/solver/mpm/points/points.hpp"
@@ -12,7 +13,7 @@ class Inflows {
 
   bool empty() const { return inlets_.empty(); }
   double top_speed() const { return top_speed_; }
-  // Where they are at the later time.
+  // The points that enter between two times, where they are at the later one.
   std::vector<NewPoint> between(double from, double to) const;
 
  private:

@@ -14,7 +14,7 @@ Vec2 foot_of(const SiteColumns& columns, int x, int y) {
 }
 
 void cross_triangle(const SiteColumns& columns, Vec3 a, Vec3 b, Vec3 c, Crossings& crossings) {
-  // Keeps the columns off the edges of a mesh with round coordinates.
+  // The nudge keeps the columns off the edges of a mesh with round coordinates.
   const Vec2 nudge{1.234e-7 * columns.pitch.x, 0.567e-7 * columns.pitch.y};
   const double area = cross(plan(b - a), plan(c - a));
   if (area == 0) return;

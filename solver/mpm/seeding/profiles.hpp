@@ -1,4 +1,5 @@
-// Fills that are no boxes, as the heights at which each column of sites enters and leaves them.
+// Describes a fill that is not a box by the heights at which each column of sites enters and leaves
+// it.
 #pragma once
 
 #include "scree/solver/terrain/world.hpp"

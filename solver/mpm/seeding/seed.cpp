@@ -1,5 +1,5 @@
-// The ranks count the sites of all tiles between them, deal the tiles out by those counts, and only
-// then make the points. So no rank ever holds more than its share.
+// The ranks share the counting of each tile's sites, partition the tiles by those counts, and only
+// then make the points. No rank ever holds more than its share.
 #include "scree/solver/mpm/seeding/seed.hpp"
 
 #include <algorithm>
@@ -36,8 +36,8 @@ struct SeedSites {
     }
   }
 
-  // Open water next to the terrain takes up just the room that is there. A staircase would show as
-  // a rough surface along the shore, and stir the water.
+  // The factor by which a point of open water next to the terrain is scaled, so that it takes up
+  // just the room that is there. A staircase would make the surface rough along the shore.
   SCREE_FUNCTION double shore_share(const FillLattice& lattice, Vec3 place) const {
     if (!lattice.bulk.is_water || lattice.pores_of != FillLattice::kNone) return 1;
     const SignedDistance ground = fills.around.terrain.signed_distance(place);
@@ -104,7 +104,7 @@ void make_points(const Space& space, const SeedSites& sites, const Array<Batch>&
   space.fence();
 }
 
-// This rank's share of the tiles that the fills reach, once for each material.
+// Returns this rank's share of the tiles that the fills reach, once for each material.
 std::vector<Batch> tiles_to_count(std::span<const FillLattice> lattices, GridGeometry spacing,
                                   const Communicator& ranks) {
   std::vector<Batch> batches;

@@ -22,7 +22,8 @@ struct PatchMarks {
     }
   }
 
-  // Marks the neighbours too. What wraps round only lets a few more points through.
+  // Marks each marked node's neighbours too. Bits that wrap round only let a few more points
+  // through.
   SCREE_INLINE void widen() {
     for (std::uint64_t& plane : planes) {
       plane |= plane << 1 | plane >> 1;
@@ -48,14 +49,14 @@ struct MarkedMomentP2g {
     for (int byte = kPosition * kRowBytes; Lanes > 1 && byte < kState * kRowBytes; byte += 64)
       prefetch(stencils.next_bin + stencils.bin_bytes + byte);
 
-    // Without a branch, which would often be mispredicted.
+    // The points are chosen without a branch, which would often be mispredicted.
     int chosen[Lanes], size = 0;
     for (int lane = 0; lane < stencils.count; ++lane) {
       chosen[size] = lane;
       size += static_cast<int>(middles.has(stencils.middle[lane]));
     }
     for (int n = 0; n < size; ++n) {
-      // A node takes the point's mass, and that times the way from the node to the point.
+      // A node takes the point's mass, and that times the offset from the node to the point.
       const int lane = Lanes == 1 ? 0 : chosen[n];
       const double mass = bin[lane][kMass];
       moments->p2g_point(

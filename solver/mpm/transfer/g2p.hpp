@@ -7,8 +7,8 @@ namespace scree::mpm {
 
 namespace detail {
 
-// Three nodes in a line. The weights sum to one and the slopes to zero, so differences from the
-// middle node save a third of the products, and leave a uniform field exact.
+// Interpolates between three nodes in a line. The weights sum to one and the slopes to zero. So
+// differences from the middle node save a third of the products, and leave a uniform field exact.
 struct Line {
   double before, after, slope_before, slope_after;
 
@@ -56,7 +56,7 @@ SCREE_INLINE void g2p_stencil(const Nodes& nodes, const Stencils<Lanes>& stencil
   out.store(3, lane, along_x.value(by_z));
 }
 
-// The largest scalar in a stencil. `nodes` is as for g2p.
+// The largest scalar in a stencil. `nodes` is indexed as for g2p_stencil.
 template <int Layers, class Nodes>
 SCREE_INLINE double peak_of(const Nodes& nodes) {
   double most = 0;

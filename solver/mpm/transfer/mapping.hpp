@@ -10,14 +10,14 @@ namespace scree::mpm {
 
 enum class BatchFilter { kAll, kAwake, kSleepers };
 
-// What a kind of work derives from. It replaces the functions that it needs.
+// The base of every transfer between points and nodes. A transfer replaces g2p(), p2g() or both.
 struct PatchWork {
   static constexpr int kMostFields = 2;
 
-  // The nodes that it reads and adds to. Without the first of either, that half is skipped.
+  // G2P reads the sources, and P2G adds to the targets. Each is skipped if its first field is null.
   const Quad* sources[kMostFields] = {};
   Quad* targets[kMostFields] = {};
-  // If given, a mark for each tile of nodes. Batches that reach no marked one are skipped.
+  // If it is given, this has a mark for each tile. Batches that reach no marked tile are skipped.
   const int* wanted = nullptr;
   BatchFilter filter = BatchFilter::kAll;
 
@@ -30,7 +30,7 @@ struct PatchWork {
     return !reaches;
   }
 
-  // What a thread notices while it gathers, and reports when it is done with a batch.
+  // What a thread records during G2P, and reports when it is done with a batch.
   template <int Lanes>
   struct Notes {};
 
@@ -38,12 +38,13 @@ struct PatchWork {
   SCREE_INLINE void g2p(Unused&&... /*bin, stencils, patches, notes*/) const {}
   template <class... Unused>
   SCREE_INLINE void p2g(Unused&&... /*bin, stencils, patches*/) const {}
-  // It calls once_for_batch(number, act), and act(largest) is called by one of the batch's threads.
+  // A report may call once_for_batch(number, act). One of the batch's threads then calls act with
+  // the largest of their numbers.
   template <class... Unused>
   SCREE_INLINE void report(Unused&&... /*notes, once_for_batch*/) const {}
 };
 
-// A kind of work that prepares something for each patch leaves the scatter to its within(tiles).
+// A transfer that prepares something for each patch has within(tiles), whose result does the P2G.
 template <class Work>
 SCREE_INLINE decltype(auto) p2g_work_of(const Work& work,
                                         [[maybe_unused]] const PatchTiles& tiles) {
@@ -81,7 +82,7 @@ struct PassView {
   Array<PatchTiles> patches;
 };
 
-// Needs passes whose patches do not overlap, or one thread.
+// The mapping for a CPU. Unless there is only one thread, the patches of a pass must not overlap.
 template <class Work, int Layers>
 struct ThreadToBatch {
   Work work;
@@ -159,7 +160,7 @@ struct TeamToBatch {
     });
   }
 
-  // By adding to the pointer that Kokkos gives, which lets the compiler see its address space.
+  // Aligns Kokkos's pointer by adding to it, which lets the compiler see its address space.
   SCREE_INLINE TeamScratch& scratch_of(const Team& team) const {
     char* start = static_cast<char*>(team.team_scratch(int{kScratchLevel}).get_shmem(0));
     const auto padding = -reinterpret_cast<std::uintptr_t>(start) % alignof(TeamScratch);
@@ -185,7 +186,7 @@ void launch(const Space& space, const char* label, bool in_teams, const PassView
             const Work& work) {
   if constexpr (kRunsOnHost) {
     if (!in_teams) {
-      // Batches at a surface are much smaller than those inside.
+      // The schedule is dynamic because batches at a surface are much smaller than those inside.
       using Policy = Kokkos::RangePolicy<Space, Kokkos::Schedule<Kokkos::Dynamic>>;
       Kokkos::parallel_for(label, Policy(space, 0, count).set_chunk_size(1),
                            ThreadToBatch<Work, Layers>{work, pass});

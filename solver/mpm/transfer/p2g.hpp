@@ -14,7 +14,7 @@ SCREE_INLINE Value shifted(const Value& value, int cells, const Value& slope) {
 
 }  // namespace detail
 
-// A point's quantity and its derivatives, as in Affine: a whole Quad, or one of its parts.
+// A point's quantity and its derivatives, as in AffineField. A Value is a Quad or one of its parts.
 template <class Value>
 struct Terms {
   Value value, by_x, by_y, by_z;

@@ -5,7 +5,7 @@
 namespace scree::mpm {
 namespace {
 
-// Its first field is momentum and mass. The scalar of its second is mass times pressure.
+// The first field takes momentum and mass. The scalar of the second takes mass times pressure.
 struct SampleP2g : PatchWork {
   double cell;
   PointMaterial material;

@@ -1,4 +1,4 @@
-// Averages the points onto the grid, to be looked at.
+// Averages the points onto the grid for output.
 #pragma once
 
 #include "scree/solver/core/records.hpp"
@@ -14,8 +14,8 @@ struct NodeRecord {
   double pressure = 0;
 };
 
-// Collective. The nodes that have mass, each on one rank only, about the local origin. The nodes
-// that the steps use are left as they are.
+// Collective. Returns the nodes that have mass, each on one rank only, about the local origin. It
+// does not disturb the nodes that the steps use.
 std::vector<NodeRecord> sample_nodes(const Space& space, const Points& points, Grid& grid);
 
 }  // namespace scree::mpm

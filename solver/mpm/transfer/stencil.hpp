@@ -7,7 +7,7 @@
 
 namespace scree::mpm {
 
-// From a node of a patch to the next. Along z it is 1.
+// The strides from one node of a patch to the next. Along z the stride is 1.
 inline constexpr int kAlongY = kPatchEdge, kAlongX = kPatchEdge * kPatchEdge;
 inline constexpr int kPatchNodes = kPatchEdge * kAlongX;
 

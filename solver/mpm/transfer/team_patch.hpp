@@ -12,8 +12,8 @@
 namespace scree::mpm {
 
 inline constexpr int kTeamSize = 128;
-// Places for a point's terms of one field. When they are full, with eight points in a cell, each of
-// the team's threads has one sum to make.
+// How many points' terms of one field can be staged. With eight points in a cell, each of the
+// team's threads then has one sum to make.
 inline constexpr int kStaged = 2 * kTeamSize;
 
 // The points of a batch that are staged together.
@@ -89,7 +89,7 @@ class Patch<1, Layers> {
   SCREE_INLINE void p2g(const Stencils<1>& stencils, const AffineField<1>& in) {
     p2g_point(stencils, 0, {in.load(0, 0), in.load(1, 0), in.load(2, 0), in.load(3, 0)});
   }
-  // A point that scatters to one of a work's fields must scatter to all, with the same stencil.
+  // A point that adds to one of the target fields must add to all of them, with the same stencil.
   SCREE_INLINE void p2g_point(const Stencils<1>& stencils, int /*lane*/, const Terms<Quad>& terms) {
     auto& staged = scratch_.terms;
     const int slot = chunk_.slot(point_, field_);

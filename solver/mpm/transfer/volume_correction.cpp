@@ -1,5 +1,6 @@
-// A node here holds: x, the volume gained, and y, the volume packed, both as shares of a cell; z,
-// the share of its surroundings that the boundary leaves free; and how full those surroundings are.
+// Here a node's x is the volume opened, and its y is the volume of the closed material, both as
+// shares of a cell. Its z is the share of the cell that the boundary leaves free, and its scalar
+// says how full that room is.
 #include "scree/solver/mpm/transfer/volume_correction.hpp"
 
 #include "scree/solver/mpm/transfer/mapping.hpp"
@@ -7,7 +8,7 @@
 namespace scree::mpm {
 namespace {
 
-// Sand that has opened by more than this has come apart, rather than just sheared or rung.
+// Sand that has opened by more than this has come apart, and has not just sheared or vibrated.
 constexpr double kParted = 0.02;
 // Nodes with less room than this lie too deep in the boundary to say how full it is there.
 constexpr double kLeastRoom = 0.4;
@@ -48,8 +49,9 @@ struct VolumeG2p : PatchWork {
     }
   }
 
-  // The neighbours' mean, but no more than the space that is really free around the point. Parted
-  // sand is at least as open as the fullest node it reaches, which at a surface is still full.
+  // Returns the neighbours' mean, but no more than the space that is free around the point. Sand
+  // that has come apart is at least as open as the fullest node that it reaches. At a surface, that
+  // node is still full.
   template <class Fullest>
   SCREE_INLINE static double corrected_opening(Vec3 seen, const Fullest& fullest) {
     if (seen.x <= 0) return 0;

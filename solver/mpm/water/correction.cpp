@@ -3,11 +3,11 @@
 namespace scree::water {
 namespace {
 
-// The surface's own points leave no more than this on a node beyond the first dry one. More is
+// The points at the surface fill a node beyond the first dry one no more than this. Any more is
 // spray, which must fall.
 constexpr double kFringeFill = 0.025;
 
-// What is not borne by the water falls freely.
+// The push on a node (see Mixture). Spray that the water does not bear falls freely.
 SCREE_INLINE Vec3 push_on(const NodeState& fields, int node, const PressureCorrection& correction) {
   const bool in_air = correction.borders_water == 0 && fields.geometry(node).room > 0.2;
   const double borne = in_air ? clamp(2 - fields.level_sets(node).fill / kFringeFill, 0.0, 1.0) : 1;
@@ -37,7 +37,7 @@ SCREE_INLINE bool is_cut_by_terrain(const NodeState& fields, int node) {
          mpm::share_above(fields.boundary.ground(node).height) < kClear;
 }
 
-// Of the block, or of a neighbour that has more water.
+// The speed of the fastest thing that can drive a node: a block, or a neighbour with more water.
 SCREE_FUNCTION double driving_speed_at(const NodeState& fields, int node) {
   // Round-off must not decide between equals.
   constexpr double kMore = 1.01;
@@ -54,8 +54,9 @@ SCREE_FUNCTION double driving_speed_at(const NodeState& fields, int node) {
   return driving_speed;
 }
 
-// Where a slope cuts a node's edges, the pressure and the ground disagree on which way is along it,
-// and between them would speed its water up in every step. So only gravity may put it in the lead.
+// Where a slope cuts a node's edges, the pressure and the ground disagree on the direction along
+// it. Together they would speed its water up in every step. So only gravity may make the node
+// faster than what drives it.
 SCREE_INLINE Vec3 limited_velocity(const NodeState& fields, int node, double driving_speed,
                                    Vec3 before, Vec3 velocity) {
   if (!is_cut_by_terrain(fields, node)) return velocity;
@@ -82,11 +83,11 @@ SCREE_FUNCTION double crowding_at(const NodeState& fields, int node) {
   const double excess =
       fields.level_sets(node).fill - 1 - fields.pressure(node) / fields.bulk_modulus;
   const double beyond = clamp(fabs(excess) - kSlack - kSlackIfCut * (1 - site.clear), 0.0, kMost);
-  // Next to the free surface a node is short of water with good reason.
+  // A node next to the free surface should be short of water, so it draws no points in.
   return excess > 0 ? beyond : -clamp((emptiest - 0.5) / 0.3, 0.0, 1.0) * beyond;
 }
 
-// Returns the impulse that the boundary takes.
+// Gives the node's solid an impulse, and returns the impulse that the boundary takes.
 SCREE_FUNCTION Vec3 move_solid(const NodeState& fields, int node, Vec3 impulse) {
   const double mass = fields.solids(node).scalar();
   if (mass <= 0) return {};
@@ -126,7 +127,8 @@ void find_corrections(const Space& space, const NodeList& owned, const NodeState
       });
 }
 
-// A push from within fine sand is weakened, or it would throw the free water beside it.
+// A push from within fine sand is weakened, because it would otherwise throw the free water beside
+// it.
 void extrapolate_corrections(const Space& space, const NodeList& owned, const NodeState& fields,
                              const Array<PressureCorrection>& from,
                              const Array<PressureCorrection>& to) {

@@ -1,7 +1,8 @@
-// What the nodes hold while the water's pressure is found.
+// What the nodes hold while the water's pressure is solved for.
 //
-// Each node stands for the cell around it, and volume passes along the edges between nodes.
-// Volumes are shares of a cell, and distances are in cells.
+// The method is one of finite volumes. Each node stands for the cell around it, and volume passes
+// along the edges between nodes. Solids cut those edges by fractions, as in Batty, Bertails and
+// Bridson (2007). Volumes are shares of a cell, and distances are in cells.
 #pragma once
 
 #include "scree/physics/fluids/mixture.hpp"
@@ -13,7 +14,7 @@ namespace scree::water {
 
 using mpm::Quad;
 
-// The node's surroundings.
+// How the boundary, the blocks and the skeleton divide a node's cell.
 struct NodeGeometry {
   double water, pores;  // the volume that it has, and that it has room for
   double room;          // left by the boundary and the blocks
@@ -25,15 +26,16 @@ struct NodeGeometry {
   Vec3 open, covered;
 
   SCREE_INLINE int block() const { return static_cast<int>(body) - 1; }
-  // Deep in the boundary there is too little room to measure it by, hence the bound.
+  // The share of the room that is solid. It is bounded because it cannot be measured deep in the
+  // boundary.
   SCREE_INLINE double solid_share(double grains) const {
     constexpr double kDensest = 0.85;
     return grains < kDensest * room ? grains / room : kDensest;
   }
 };
 
-// Buried nodes lie between a block and the ground. They have no water, but pass its pressure on, or
-// a block on the bed would lose its buoyancy.
+// Buried nodes lie between a block and the ground. They have no water but pass its pressure on,
+// because a block on the bed would otherwise lose its buoyancy.
 enum class NodeKind { kDry, kWet, kBuried };
 
 struct LevelSet {
@@ -44,11 +46,12 @@ struct LevelSet {
 
   SCREE_INLINE NodeKind kind() const { return static_cast<NodeKind>(static_cast<int>(code)); }
   SCREE_INLINE bool has_pressure() const { return code > 0; }
-  // It reaches 1 early, so that the points' disorder does not show as air.
+  // The saturation reaches 1 before the node is full, so that the points' disorder does not show as
+  // air.
   SCREE_INLINE double saturation() const { return min(max(fullness, 2 * fullness - 0.75), 1.0); }
 };
 
-// Of grains and water together, before the pressure acts.
+// The volume flux of solid and water together, before the pressure acts.
 struct MixtureFlux {
   Vec3 velocity;
   double mobility;  // m3/kg; 0 without water
@@ -68,7 +71,7 @@ struct PressureCorrection {
   double driving_speed;  // m/s, of the fastest thing beside it that can drive it
 };
 
-// The passage between two neighbours.
+// The edge from a node to its neighbour. Its `open` and `covered` shares are as in NodeGeometry.
 struct NodeEdge {
   double open = 0, covered = 0;
   double mobility = 0;
@@ -84,7 +87,7 @@ struct Nozzle {
   Vec3 velocity;
   double until;  // s
 
-  // Of an edge that runs up along an axis.
+  // The share of an edge's face that lies in a box. The edge runs up along an axis.
   SCREE_INLINE static double share_in(const Box& part, Vec3 low_end, int along,
                                       const mpm::GridGeometry& spacing) {
     double share = 1;
@@ -117,7 +120,7 @@ struct NodeState {
 
   mpm::Nodes water_nodes;  // the second scalar is mass times pressure
   Array<Quad> solids;      // velocity and mass
-  Array<Quad> skeleton;    // solid volume, and Resistance times the bed's volume
+  Array<Quad> skeleton;    // solid volume, and DarcyForchheimer times the bed's volume
   Array<Vec3> reactions;  // the change in the sand's velocity that the boundary is expected to make
   Array<Vec3> boundary_forces;  // N, on the boundary
   Array<NodeGeometry> geometry;
@@ -134,19 +137,19 @@ struct NodeState {
     const Vec3 offset = place(node) - body.pose.position;
     return {offset.x, neighbours.planar ? 0 : offset.y, offset.z};
   }
-  // The boundary's share of the edge from a node to its neighbour.
+  // The share of the edge from a node to its neighbour that the boundary leaves open.
   SCREE_INLINE double open(int node, int other, int direction) const {
     return geometry(sign_of(direction) > 0 ? node : other).open[axis_of(direction)];
   }
 
-  // The water meets sand that the boundary holds as if it were fixed.
+  // The mixture at a node. To the water, a solid that the boundary holds is fixed.
   SCREE_FUNCTION Mixture mixture(int node, Vec3 water_velocity) const {
     const Vec3 bed = skeleton(node).vector();
     const double mass = solids(node).scalar();
     if (bed.x <= 0 || mass <= 0) return {.water_inverse_mass = 1 / water.density};
     const double solid = geometry(node).solid_share(bed.x), per_room = solid / bed.x;
     const double pores = 1 - solid, slip = norm(water_velocity - solids(node).vector());
-    // In a slippery corner only round-off may be left of its speed, and that must not decide.
+    // In a slippery corner, the solid's speed may be mere round-off, which must count as held.
     constexpr double kLeft = 1e-6;
     const bool is_held = norm(solids(node).vector()) < kLeft * norm(reactions(node));
     return {solid, is_held ? 0 : level_sets(node).saturation() * cell_volume() / (per_room * mass),
@@ -155,9 +158,9 @@ struct NodeState {
                 (bed.y * water.viscosity + bed.z * water.density * pores * slip)};
   }
 
-  // Without the flow through it.
+  // An edge's geometry, without the flow through it.
   SCREE_INLINE NodeEdge opening(int node, int other, int direction) const {
-    // Of the passage that a block has shut against the ground.
+    // This share of an edge stays open where a block has shut it against the ground.
     constexpr double kFilm = 0.1;
     const double whole = open(node, other, direction);
     NodeEdge edge{whole -
@@ -170,8 +173,9 @@ struct NodeState {
     return edge;
   }
 
-  // At least one of the nodes has a pressure. The two halves of an edge act in series. Gravity is
-  // set against the pressure on the edge itself, so still water is in balance whatever it is in.
+  // An edge of which at least one node has a pressure. Its two halves act in series, and a free
+  // surface shortens it (the ghost fluid method, Gibou et al. 2002). Gravity meets the pressure on
+  // the edge itself, so still water is in balance in any vessel.
   SCREE_INLINE NodeEdge edge(int node, int other, int direction) const {
     NodeEdge edge = opening(node, other, direction);
     if (edge.open <= 0) return edge;
@@ -209,7 +213,7 @@ struct NodeState {
     return surface;
   }
 
-  // Of a wet node, so that the surface is never right on one.
+  // The least depth of a wet node, so that the surface never lies exactly on one.
   static constexpr double kLeastDepth = 0.015;
 };
 

@@ -8,7 +8,7 @@
 namespace scree::water {
 namespace {
 
-// Explicit water would otherwise gather noise in the pressures of single points.
+// If points kept more of their own pressure, explicit water would collect noise in it.
 constexpr double kMostKeptPressure = 0.9;
 // Points in a corner reach nodes that are this many edges from any that the pressure acts on.
 constexpr int kExtrapolations = 3;
@@ -140,7 +140,7 @@ std::optional<int> FluidSolver::solve_pressure(std::span<ImmersedBody> bodies, d
   return iterations;
 }
 
-// Lists the blocks' shares for the rest of the step, too.
+// Finds which blocks stand in water. It also lists their tiles for the rest of the step.
 void FluidSolver::find_submerged() {
   if (bodies_.host.empty()) return;
   std::vector<Box> reaches;

@@ -1,5 +1,5 @@
-// The water's part of a step. It has its own nodes, on the grid that it shares with the sand.
-// Everything that changes them is collective.
+// The water's part of a step. Water and solids are two sets of points on one grid, each with nodes
+// of its own (Bandara and Soga 2015). Every call that changes the nodes is collective.
 #pragma once
 
 #include <optional>
@@ -17,7 +17,7 @@ class FluidSolver {
   FluidSolver(const Space& space, const Scene& scene, Vec3 origin, mpm::Grid& grid,
               const Communicator& ranks, Timings& timings);
 
-  // After the grid is made anew.
+  // Call this after the grid is rebuilt.
   void rebuild(const Partition& partition);
 
   void clear_momenta();
@@ -25,12 +25,12 @@ class FluidSolver {
              mpm::TransferStatus* status) const;
   void sum_momenta();
 
-  // The grid holds the sand's velocities, which the boundary has not yet held. They gain their
+  // The grid must hold the solids' velocities, before any boundary condition. They gain their
   // buoyancy over `buoyancy_dt`.
   void find_free_surface(const mpm::Points& points, std::span<const ImmersedBody> bodies,
                          double buoyancy_dt);
-  // Sets the bodies' loads, and the velocities of water and sand. Returns a projection's
-  // iterations.
+  // Sets the bodies' loads, and the velocities of the water and the solids. Returns the iterations,
+  // if there was a projection.
   std::optional<int> solve_pressure(std::span<ImmersedBody> bodies, double time, double dt);
 
   // The grid must reach under a large block that stands in water, although no points do. These are
@@ -38,7 +38,7 @@ class FluidSolver {
   std::vector<mpm::Tile> footprints() const;
   bool lacks_footprints(const Partition& partition) const;
 
-  // On the boundary in the box of each probe, over the last step.
+  // The force on the boundary in each probe's box, over the last step.
   std::vector<Vec3> boundary_forces();
 
  private:

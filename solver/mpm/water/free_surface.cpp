@@ -6,10 +6,10 @@ namespace {
 using mpm::kSplineReach;
 using mpm::share_above;
 
-// Farther than this, in cells, nothing is felt.
+// A solid that is more cells away than this does not affect a node.
 constexpr double kFar = 2;
 
-// The share of a cell whose centre is so far from a plane that lies outside it.
+// The share of a cell that is outside a plane, from the distance of its centre.
 SCREE_INLINE double share_outside(double distance) { return clamp(0.5 + distance, 0.0, 1.0); }
 
 // Returns the nearest of the domain's faces, which cut the edges exactly.
@@ -101,7 +101,8 @@ SCREE_FUNCTION void cut_by_blocks(const NodeState& fields, Vec3 place, Vec3 grou
   }
 }
 
-// Where the flow stretches the points into rows, the gaps between them must not pass for air.
+// The fill that a node's neighbours on opposite sides imply. Where the flow stretches the points
+// into rows, this keeps the gaps between them from counting as air.
 SCREE_INLINE double fill_around(const NodeState& fields, int node) {
   constexpr double kLeastRoom = 0.2;
   double most = 0;
@@ -125,9 +126,10 @@ SCREE_INLINE double depth_at(double fill) {
   return copysign(depth, fill - 0.5);
 }
 
-// Cells by which the room that a node's fill is measured in lies above the node, as at a shore.
+// At a shore, the room in which a node's fill is measured lies above the node. This returns by how
+// many cells.
 SCREE_INLINE double rise_of_room(const NodeState& fields, int node, double blend) {
-  // The B-spline's variance, made up for a slope that is taken over two cells.
+  // This is the B-spline's variance, adjusted for a slope that is taken over two cells.
   constexpr double kSpread = 0.19;
   double clear = fields.geometry(node).clear;
   Vec3 slope;
@@ -140,7 +142,8 @@ SCREE_INLINE double rise_of_room(const NodeState& fields, int node, double blend
   return clear > 0 ? clamp(up * (kSpread * (1 + 2 * blend) + blend) / clear, -1.0, 1.0) : 0;
 }
 
-// A node that is mostly in the terrain or a block sees few points, so its neighbours have a say.
+// A node that is mostly in the terrain or a block sees few points, so its neighbours are blended
+// in.
 SCREE_FUNCTION LevelSet level_set_at(const NodeState& fields, int node) {
   constexpr double kClearEnough = 0.6, kNarrow = 0.3;
   const NodeGeometry& site = fields.geometry(node);

@@ -11,7 +11,7 @@ namespace scree::water {
 using mpm::kTileEdge;
 using mpm::kTileNodes;
 
-// A way out of a node: 0 and 1 are down and up along x, and so on.
+// The directions out of a node: 0 and 1 are down and up along x, and so on.
 inline constexpr int kDirections = 6;
 SCREE_INLINE int axis_of(int direction) { return direction / 2; }
 SCREE_INLINE int sign_of(int direction) { return direction % 2 * 2 - 1; }

@@ -10,7 +10,7 @@ namespace {
 using pressure::kNone;
 using pressure::Row;
 
-// In m/s, through a cell's face.
+// The nozzles' flow into a node, in m/s through a cell's face.
 SCREE_FUNCTION double inflow(const NodeState& fields, int node) {
   double sum = 0;
   for (std::size_t n = 0; n < fields.nozzles.size(); ++n) {
@@ -98,7 +98,7 @@ void take_solution(const Space& space, const NodeList& owned, const NodeState& f
 
 }  // namespace
 
-// Where the free surface or a light block would make the step unstable, the water is softer.
+// The water is made softer where the free surface or a light block would make the step unstable.
 void compress(const Space& space, const NodeList& owned, const NodeState& fields) {
   const double storage =
       fields.water.density * square(fields.cell() / fields.dt) / fields.bulk_modulus;
@@ -138,7 +138,7 @@ int Projection::project(const Space& space, NodeGraph& graph, const NodeState& f
   gives_.clear();
   for (const ImmersedBody& body : bodies)
     gives_.push_back({cell_mass * body.inverse_mass, cell_mass * body.inverse_inertia});
-  // An outflow of a nanometre a second.
+  // The residual of an outflow of a nanometre a second is negligible.
   const double negligible = 1e-9 * fields.water.density * fields.cell() / fields.dt;
   changes_.host.assign(count, 0);
   const int iterations = solver_->solve(rows_.to_host(space), gives_, negligible, changes_.host);

@@ -1,4 +1,5 @@
-// Changes the nodes' pressure so that the volume of each balances.
+// Solves for the change of pressure that balances the volume at each node. It is either explicit,
+// or an incremental pressure projection (Chorin 1968).
 #pragma once
 
 #include "scree/solver/mpm/water/fields.hpp"
@@ -6,7 +7,7 @@
 
 namespace scree::water {
 
-// Weakly compressible: what flows into a node is stored there, and raises its pressure.
+// For weakly compressible water. What flows into a node is stored there, and raises its pressure.
 void compress(const Space& space, const NodeList& owned, const NodeState& fields);
 
 class Projection {

@@ -10,10 +10,10 @@ namespace {
 using namespace mpm;
 
 constexpr const char* kForces = "probes/forces";
-// A batch's points reach this many places on a plumb line, a cell apart.
+// A batch's points reach this many samples on a vertical line, which are a cell apart.
 constexpr int kSamples = 10;
 
-// What is around a place. Volumes are in m3.
+// The volumes around a place in m3, weighted as at a node.
 struct VolumeSample {
   double water = 0, grains = 0, water_times_pressure = 0;
 
@@ -60,7 +60,7 @@ void sample_columns(const Space& space, const Points& points, Vec3 place, GridGe
       });
 }
 
-// The samples on the plumb line through a place. Rung 0 is at the place.
+// The samples on the vertical line through a place. Level 0 is at the place.
 struct ProbeColumn {
   int first_sample = 0;
   std::vector<VolumeSample> samples;
@@ -106,7 +106,7 @@ ProbeColumn join(std::span<const BatchColumn> batch_columns, const Communicator&
   return column;
 }
 
-// In rungs. The highest place at which the pores are half full, or NaN.
+// The highest level at which the pores are half full, or NaN.
 double surface_of(const ProbeColumn& column, double room) {
   for (int level = column.first_sample + static_cast<int>(column.samples.size());
        level >= column.first_sample; --level) {

@@ -11,9 +11,9 @@ class Probes {
  public:
   Probes(const Scene& scene, const World& world, mpm::GridGeometry spacing);
 
-  // One for each probe.
+  // Takes a force for each probe.
   void note_forces(std::vector<Vec3> forces) { forces_ = std::move(forces); }
-  // Collective. Three numbers for a force, and one for any other probe.
+  // Collective. Returns three numbers for a force, and one for any other probe.
   std::vector<double> read(const Space& space, const mpm::Points& points,
 
                            const Communicator& ranks) const;
