@@ -16,7 +16,7 @@ SCREE_INLINE Vec3 coulomb_change(Vec3 relative, Vec3 normal, double friction) {
 }
 
 // Minus the derivative of coulomb_change by the relative velocity.
-SCREE_INLINE Mat3 coulomb_grip(Vec3 relative, Vec3 normal, double friction) {
+SCREE_INLINE Mat3 coulomb_jacobian(Vec3 relative, Vec3 normal, double friction) {
   const double approach = -dot(relative, normal);
   if (approach <= 0) return {};
   const Vec3 slip = across(relative, normal);

@@ -11,12 +11,12 @@ struct BinghamLaw : HenckyElastic {
 
   // The stress above the yield stress relaxes by backward Euler, so any viscosity is stable.
   SCREE_INLINE State return_map(const State& trial, const Increment& step) const {
-    const Sym3 distortion = deviator(trial.strain);
+    const Sym3 deviatoric_strain = deviator(trial.strain);
     const double shear_stress =
-        max(elasticity.shear * sqrt(2 * norm_squared(distortion)), yield_stress);
+        max(elasticity.shear * sqrt(2 * norm_squared(deviatoric_strain)), yield_stress);
     const double relaxing = elasticity.shear * step.dt;
     const double lost = (1 - yield_stress / shear_stress) * relaxing / (relaxing + viscosity);
-    return {trial.strain - lost * distortion};
+    return {trial.strain - lost * deviatoric_strain};
   }
 
   // A deep bed bears little shear compared with its weight.

@@ -13,13 +13,13 @@ struct ModifiedCamClay : HenckyElastic {
   // Strains count from the state in which the point started.
   struct State {
     Sym3 strain;
-    double dilated = 0;
+    double plastic_volume_strain = 0;
     double initial_compression = 0;       // the elastic volume strain that its first stress took
     double initial_preconsolidation = 0;  // Pa
 
     SCREE_INLINE void each_variable(auto&& visit) {
       visit("strain", strain);
-      visit("dilated", dilated);
+      visit("dilated", plastic_volume_strain);
       visit("initial_compression", initial_compression);
       visit("initial_preconsolidation", initial_preconsolidation);
     }
@@ -48,7 +48,7 @@ struct ModifiedCamClay : HenckyElastic {
   // The hardening law, which gives pc. The bound keeps it above zero in clay that is torn apart.
   SCREE_INLINE double preconsolidation(const State& state, double compaction = 0) const {
     return state.initial_preconsolidation *
-           exp(max((compaction - state.dilated) / (lambda - kappa), -30.0));
+           exp(max((compaction - state.plastic_volume_strain) / (lambda - kappa), -30.0));
   }
 
   SCREE_INLINE Sym3 stress(const State& state) const {
@@ -106,16 +106,16 @@ struct ModifiedCamClay : HenckyElastic {
   }
 
   SCREE_FUNCTION State return_map(State state, const Increment& /*step*/) const {
-    const Sym3 distortion = deviator(state.strain);
-    const double trial_q = elasticity.shear * sqrt(6 * norm_squared(distortion));
+    const Sym3 deviatoric_strain = deviator(state.strain);
+    const double trial_q = elasticity.shear * sqrt(6 * norm_squared(deviatoric_strain));
     const double trial_p = pressure_at(compression_of(state));
     if (square(trial_q / ratio) + trial_p * (trial_p - preconsolidation(state)) <= 0) return state;
 
     const double x = plastic_compaction(state, trial_q), p = pressure_at(compression_of(state) - x);
     const double q = ratio * sqrt(max(p * (preconsolidation(state, x) - p), 0.0));
-    state.strain =
-        plus_isotropic((q < trial_q ? q / trial_q : 1) * distortion, (trace(state.strain) + x) / 3);
-    state.dilated = min(state.dilated - x, double{kMostExpansion});
+    state.strain = plus_isotropic((q < trial_q ? q / trial_q : 1) * deviatoric_strain,
+                                  (trace(state.strain) + x) / 3);
+    state.plastic_volume_strain = min(state.plastic_volume_strain - x, double{kMostExpansion});
     return state;
   }
 };

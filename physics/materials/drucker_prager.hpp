@@ -14,29 +14,30 @@ struct DruckerPrager : HenckyElastic {
   // 2015). If a point forgot how far it had opened, a pile would swell each time it was shaken.
   struct State {
     Sym3 strain;
-    double opened = 0;
+    double separation_strain = 0;
 
     SCREE_INLINE void each_variable(auto&& visit) {
       visit("strain", strain);
-      visit("opened", opened);
+      visit("opened", separation_strain);
     }
   };
 
   // A trial state, split into the parts that a return map changes.
   struct Trial {
-    Sym3 distortion;                          // the deviator of the strain
-    double dilation, opened;                  // the elastic and the open part of the expansion
+    Sym3 deviatoric_strain;                   // the deviator of the strain
+    double dilation, separation_strain;       // the elastic and the open part of the expansion
     double pressure, shear_stress, cohesion;  // Pa; the shear stress is sqrt(J2)
     double apex_dilation;                     // the dilation at the cone's tip
 
     // Expansion is elastic up to the tip of the cone. Any more of it opens the material.
     SCREE_INLINE void split_expansion(double expansion) {
       dilation = min(expansion, apex_dilation);
-      opened = min(expansion - dilation, double{kMostExpansion});
+      separation_strain = min(expansion - dilation, double{kMostExpansion});
     }
     // The radial return: it scales the deviator down until the shear stress is at most `limit`.
-    SCREE_INLINE Sym3 strain_within(double limit) const {
-      return plus_isotropic(min(limit / shear_stress, 1.0) * distortion, dilation * (1.0 / 3));
+    SCREE_INLINE Sym3 radial_return(double limit) const {
+      return plus_isotropic(min(limit / shear_stress, 1.0) * deviatoric_strain,
+                            dilation * (1.0 / 3));
     }
   };
 
@@ -46,12 +47,13 @@ struct DruckerPrager : HenckyElastic {
   SCREE_INLINE Trial split(const auto& state, double full_cohesion) const {
     constexpr double kNotZero = 1e-30;
     Trial trial{deviator(state.strain)};
-    trial.cohesion = full_cohesion * max(1 - state.opened * (1 / kOpenedWhenLoose), 0.0);
+    trial.cohesion = full_cohesion * max(1 - state.separation_strain * (1 / kOpenedWhenLoose), 0.0);
     // With little friction the tip would lie far out in tension, so the tension is cut off earlier.
     trial.apex_dilation = trial.cohesion * (1 / (max(slope, 0.5) * elasticity.bulk));
-    trial.split_expansion(trace(state.strain) + state.opened);
+    trial.split_expansion(trace(state.strain) + state.separation_strain);
     trial.pressure = -elasticity.bulk * trial.dilation;
-    trial.shear_stress = elasticity.shear * sqrt(2 * norm_squared(trial.distortion)) + kNotZero;
+    trial.shear_stress =
+        elasticity.shear * sqrt(2 * norm_squared(trial.deviatoric_strain)) + kNotZero;
     return trial;
   }
 
@@ -61,7 +63,7 @@ struct DruckerPrager : HenckyElastic {
 
   SCREE_INLINE State return_map(const State& state, const Increment& /*step*/) const {
     const Trial trial = split(state, intercept);
-    return {trial.strain_within(strength(trial)), trial.opened};
+    return {trial.radial_return(strength(trial)), trial.separation_strain};
   }
 
   // K0 = 1 - sin(phi) (Jaky 1944), unless that is too near the yield surface.

@@ -136,8 +136,9 @@ struct GranularModel : SolidModel {
 };
 
 // The solid share of a bed whose volume has grown by exp(dilated), to second order.
-SCREE_INLINE double packing_after(double initial, double dilated) {
-  return initial / (1 + dilated + 0.5 * dilated * dilated);
+SCREE_INLINE double packing_after(double initial, double plastic_volume_strain) {
+  return initial /
+         (1 + plastic_volume_strain + 0.5 * plastic_volume_strain * plastic_volume_strain);
 }
 
 // A material's file ends by specialising this for the next free number, with its model as `Model`.

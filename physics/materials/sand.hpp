@@ -24,7 +24,7 @@ struct MuIRheology : DruckerPrager {
     const Trial trial = split(state, intercept);
     const double excess = max(trial.shear_stress - strength(trial), 0.0);
     const double relaxed = relaxation(excess, max(trial.pressure, 0.0), step.dt);
-    return {trial.strain_within(max(trial.shear_stress - relaxed, 0.0)), trial.opened};
+    return {trial.radial_return(max(trial.shear_stress - relaxed, 0.0)), trial.separation_strain};
   }
 };
 
@@ -40,12 +40,12 @@ struct DilatantSand : MuIRheology {
 
   struct State {
     Sym3 strain;
-    double opened = 0, dilated = 0, saturation = 0;
+    double separation_strain = 0, plastic_volume_strain = 0, saturation = 0;
 
     SCREE_INLINE void each_variable(auto&& visit) {
       visit("strain", strain);
-      visit("opened", opened);
-      visit("dilated", dilated);
+      visit("opened", separation_strain);
+      visit("dilated", plastic_volume_strain);
       visit("saturation", saturation);
     }
   };
@@ -72,16 +72,17 @@ struct DilatantSand : MuIRheology {
     const double loosening =
         viscous_loosening * state.saturation * shear_rate / (pressure + kNotZero);
     const double steady = max(critical_packing - loosening, kLoosest * critical_packing);
-    const double tangent = max(1 - trial.opened * (1 / kOpenedWhenApart), 0.0) *
-                           clamp(dilatancy * (packing_after(packing, state.dilated) - steady),
-                                 -double{kSteepestTangent}, double{kSteepestTangent});
+    const double tangent =
+        max(1 - trial.separation_strain * (1 / kOpenedWhenApart), 0.0) *
+        clamp(dilatancy * (packing_after(packing, state.plastic_volume_strain) - steady),
+              -double{kSteepestTangent}, double{kSteepestTangent});
     const double held = max(strength(trial) + tangent * pressure, 0.0);
     const double relaxed = relaxation(max(trial.shear_stress - held, 0.0), pressure, step.dt) /
                            (1 + viscous_friction * state.saturation / (elasticity.shear * step.dt));
     const double gained = tangent * relaxed / elasticity.shear;
-    trial.split_expansion(trial.dilation + trial.opened - gained);
-    return {trial.strain_within(max(trial.shear_stress - relaxed, 0.0)), trial.opened,
-            state.dilated + gained, state.saturation};
+    trial.split_expansion(trial.dilation + trial.separation_strain - gained);
+    return {trial.radial_return(max(trial.shear_stress - relaxed, 0.0)), trial.separation_strain,
+            state.plastic_volume_strain + gained, state.saturation};
   }
 };
 

@@ -11,13 +11,13 @@ namespace scree {
 struct MatsuokaNakai : DruckerPrager {
   struct State {
     Sym3 strain;
-    double opened = 0;
-    double dilated = 0;  // minus the compaction
+    double separation_strain = 0;
+    double plastic_volume_strain = 0;  // minus the compaction
 
     SCREE_INLINE void each_variable(auto&& visit) {
       visit("strain", strain);
-      visit("opened", opened);
-      visit("dilated", dilated);
+      visit("opened", separation_strain);
+      visit("dilated", plastic_volume_strain);
     }
   };
 
@@ -28,10 +28,10 @@ struct MatsuokaNakai : DruckerPrager {
 
   // The value of sqrt(J2) at yield, over p tan(phi) + c. The surface I1 I2 / I3 = k is a cubic in
   // it, whose root is cos(acos(-z) / 3). A fit and one Newton step find the root without a branch.
-  SCREE_INLINE double lode_factor(const Sym3& distortion) const {
+  SCREE_INLINE double lode_factor(const Sym3& deviatoric_strain) const {
     constexpr double kNotZero = 1e-90;
-    const double second = 0.5 * norm_squared(distortion);
-    const double lode = -1.5 * std::numbers::sqrt3 * determinant(full(distortion)) /
+    const double second = 0.5 * norm_squared(deviatoric_strain);
+    const double lode = -1.5 * std::numbers::sqrt3 * determinant(full(deviatoric_strain)) /
                         (second * sqrt(second) + kNotZero);
     const double z = lode_scale * clamp(lode, -1.0, 1.0), w = sqrt(0.5 * (1 - z));
     double root = 0.5 + w * (std::numbers::inv_sqrt3 + w * (-0.1007 + w * 0.0233));
@@ -50,18 +50,21 @@ struct MatsuokaNakai : DruckerPrager {
   // any pressure above the cap, which then adds no friction.
   SCREE_INLINE State return_map(const State& state, const Increment& /*step*/) const {
     Trial trial = split(state, intercept);
-    const double compaction = -state.dilated, room = max(most_compaction - compaction, 0.0);
-    double lost = 0, borne = cap(compaction);
+    const double compaction = -state.plastic_volume_strain,
+                 room = max(most_compaction - compaction, 0.0);
+    double plastic_compaction = 0, cap_pressure = cap(compaction);
     SCREE_UNROLL
     for (int newton = 0; newton < 2; ++newton) {
-      const double excess = trial.pressure - elasticity.bulk * lost - borne;
-      lost = clamp(lost + excess / (elasticity.bulk + borne / compressibility), 0.0, room);
-      borne = cap(compaction + lost);
+      const double excess = trial.pressure - elasticity.bulk * plastic_compaction - cap_pressure;
+      plastic_compaction =
+          clamp(plastic_compaction + excess / (elasticity.bulk + cap_pressure / compressibility),
+                0.0, room);
+      cap_pressure = cap(compaction + plastic_compaction);
     }
-    trial.dilation += lost;
-    trial.pressure = min(trial.pressure - elasticity.bulk * lost, borne);
-    return {trial.strain_within(lode_factor(trial.distortion) * strength(trial)), trial.opened,
-            state.dilated - lost};
+    trial.dilation += plastic_compaction;
+    trial.pressure = min(trial.pressure - elasticity.bulk * plastic_compaction, cap_pressure);
+    return {trial.radial_return(lode_factor(trial.deviatoric_strain) * strength(trial)),
+            trial.separation_strain, state.plastic_volume_strain - plastic_compaction};
   }
 
   // K0 = 1 - sin(phi) (Jaky 1944).

@@ -9,7 +9,7 @@ namespace scree::coupling {
 namespace {
 
 using mpm::kTileNodes;
-using mpm::Quad;
+using mpm::Vec4;
 
 constexpr int kMostIterations = 60;
 
@@ -24,8 +24,8 @@ struct CoupledBlock {
   const Hull* hull;  // on the device
   Pose pose;
   double friction;
-  Motion motion;
-  bool is_settled = false;
+  dem::Twist motion;
+  bool has_converged = false;
 };
 
 struct NodeContact {
@@ -35,7 +35,7 @@ struct NodeContact {
 
 // A coupled block, and a tile that it may reach into.
 struct Overlap {
-  int partner, tile;
+  int coupled_block, tile;
   bool counted;  // every copy of a shared tile is pushed, but only one pushes back
   int next;      // in the ring of those that have the same tile
 };
@@ -49,7 +49,7 @@ struct GridContacts {
   Array<CoupledBlock> coupled;
   Array<Overlap> overlaps;
   Array<TileContacts> held;
-  Array<Quad> nodes;
+  Array<Vec4> nodes;
   mpm::Boundary boundary;
 
   int count() const { return static_cast<int>(overlaps.size()); }
@@ -67,7 +67,7 @@ struct GridContacts {
   // Lists the nodes with mass in the block's bounding sphere. It has no branch, which would often
   // be mispredicted.
   SCREE_INLINE int find_near(const Overlap& overlap, Lane lane, int* near) const {
-    const CoupledBlock& block = coupled(overlap.partner);
+    const CoupledBlock& block = coupled(overlap.coupled_block);
     const mpm::Tile tile = boundary.tiles(overlap.tile);
     const double limit = square(block.hull->outer_radius);
     int count = 0;
@@ -81,11 +81,11 @@ struct GridContacts {
   }
   // A node inside several blocks belongs to the one it is deepest in.
   SCREE_FUNCTION bool is_deepest(int overlap, Vec3 place, double distance) const {
-    const int partner = overlaps(overlap).partner;
+    const int coupled_block = overlaps(overlap).coupled_block;
     for (int o = overlaps(overlap).next; o != overlap; o = overlaps(o).next) {
-      const int other = overlaps(o).partner;
+      const int other = overlaps(o).coupled_block;
       const double rival = clearance(coupled(other), place).distance;
-      if (rival < distance || (rival == distance && other < partner)) return false;
+      if (rival < distance || (rival == distance && other < coupled_block)) return false;
     }
     return true;
   }
@@ -102,7 +102,7 @@ void find_node_contacts(const Space& space, const GridContacts& contacts,
       space, "scree::coupling::find_node_contacts", contacts.count(),
       KOKKOS_LAMBDA(int o, Lane lane) {
         const Overlap overlap = contacts.overlaps(o);
-        const CoupledBlock& block = contacts.coupled(overlap.partner);
+        const CoupledBlock& block = contacts.coupled(overlap.coupled_block);
         const mpm::GridGeometry spacing = contacts.boundary.spacing;
         TileContacts& held = contacts.held(o);
         mpm::NodeMarks marks = 0;
@@ -128,7 +128,7 @@ void find_node_contacts(const Space& space, const GridContacts& contacts,
 // nodes enter through its front, and with that face's normal they would act as a kerb. So a node
 // takes the normal of the face that is nearest to the centroid of its material.
 void normals_from_centroids(const Space& space, const GridContacts& contacts,
-                            const Array<Quad>& centroids) {
+                            const Array<Vec4>& centroids) {
   // Centroids are rounded to this fraction of a cell, so that round-off cannot choose between two
   // faces.
   constexpr double kPlaces = 1000;
@@ -136,12 +136,12 @@ void normals_from_centroids(const Space& space, const GridContacts& contacts,
       space, "scree::coupling::normals_from_centroids", contacts.count(),
       KOKKOS_LAMBDA(int o, Lane lane) {
         const Overlap overlap = contacts.overlaps(o);
-        const CoupledBlock& block = contacts.coupled(overlap.partner);
+        const CoupledBlock& block = contacts.coupled(overlap.coupled_block);
         const mpm::GridGeometry spacing = contacts.boundary.spacing;
         if (block.hull->is_sphere()) return;
         for (const int n : lane.of(contacts.held(o).count)) {
           NodeContact& held = contacts.held(o).of[n];
-          const Quad moment = centroids(overlap.tile * kTileNodes + held.node);
+          const Vec4 moment = centroids(overlap.tile * kTileNodes + held.node);
           if (moment.scalar() <= 0) continue;
           Vec3 centre = spacing.node_position(contacts.boundary.tiles(overlap.tile), held.node);
           for (int axis = 0; axis < 3; ++axis) {
@@ -162,16 +162,16 @@ void find_responses(const Space& space, const GridContacts& contacts,
   parallel_for_lanes<kLanes>(
       space, "scree::coupling::find_responses", contacts.count(), KOKKOS_LAMBDA(int o, Lane lane) {
         const Overlap overlap = contacts.overlaps(o);
-        const CoupledBlock& block = contacts.coupled(overlap.partner);
-        if (block.is_settled) return;
+        const CoupledBlock& block = contacts.coupled(overlap.coupled_block);
+        if (block.has_converged) return;
         GridResponse response{};
         for (const int n : lane.of(overlap.counted ? contacts.held(o).count : 0)) {
           const NodeContact& held = contacts.held(o).of[n];
-          const Quad node = contacts.nodes(overlap.tile * kTileNodes + held.node);
+          const Vec4 node = contacts.nodes(overlap.tile * kTileNodes + held.node);
           const Vec3 relative = node.vector() - block.motion.at(held.arm);
           if (dot(relative, held.normal) >= 0) continue;
           response.add(node.scalar() * coulomb_change(relative, held.normal, block.friction),
-                       node.scalar() * coulomb_grip(relative, held.normal, block.friction),
+                       node.scalar() * coulomb_jacobian(relative, held.normal, block.friction),
                        held.arm);
         }
         if (kRunsOnHost) {
@@ -180,7 +180,7 @@ void find_responses(const Space& space, const GridContacts& contacts,
         }
         for (int n = 0; n < kResponseNumbers; ++n) {
           if (const double term = numbers_of(&response)[n]; term != 0)
-            Kokkos::atomic_add(numbers_of(&responses(overlap.partner)) + n, term);
+            Kokkos::atomic_add(numbers_of(&responses(overlap.coupled_block)) + n, term);
         }
       });
 }
@@ -190,13 +190,13 @@ void apply_impulses(const Space& space, const GridContacts& contacts) {
   parallel_for_lanes<kTileNodes>(
       space, "scree::coupling::apply_impulses", contacts.count(), KOKKOS_LAMBDA(int o, Lane lane) {
         const Overlap overlap = contacts.overlaps(o);
-        const CoupledBlock& block = contacts.coupled(overlap.partner);
+        const CoupledBlock& block = contacts.coupled(overlap.coupled_block);
         for (const int n : lane.of(contacts.held(o).count)) {
           const NodeContact& held = contacts.held(o).of[n];
-          Quad& node = contacts.nodes(overlap.tile * kTileNodes + held.node);
+          Vec4& node = contacts.nodes(overlap.tile * kTileNodes + held.node);
           const Vec3 change = coulomb_change(node.vector() - block.motion.at(held.arm), held.normal,
                                              block.friction);
-          node = mpm::quad(
+          node = mpm::vec4(
               contacts.boundary.constrain(overlap.tile, held.node, node.vector() + change),
               node.scalar());
         }
@@ -209,7 +209,7 @@ Pose pose_at_middle(const dem::Block& block, double dt) {
 }
 
 // Gravity and the block's last contact forces are taken to go on through the step.
-Motion unloaded_motion(const dem::Block& block, Vec3 gravity, double dt) {
+dem::Twist unloaded_motion(const dem::Block& block, Vec3 gravity, double dt) {
   if (block.is_fixed) return {block.velocity, {}};
   return {block.velocity + dt * (gravity + block.support.force / block.mass),
           block.world_inverse_inertia() * (block.angular_momentum + dt * block.support.torque)};
@@ -242,7 +242,7 @@ struct Coupling::Work {
     overlaps.host[own].next = std::exchange(overlaps.host[first_in_tile[tile]].next, own);
   }
 
-  void choose_partners(const mpm::Grid& grid, const dem::Blocks& blocks, double dt) {
+  void choose_blocks(const mpm::Grid& grid, const dem::Blocks& blocks, double dt) {
     coupled.host.clear();
     solvers.clear();
     overlaps.host.clear();
@@ -257,7 +257,7 @@ struct Coupling::Work {
         if (nodes.distance_squared(pose.position) <= square(radius))
           add_overlap(tile, grid.owns(tile));
       }
-      const Motion motion = unloaded_motion(block, grid.boundary().around.gravity, dt);
+      const dem::Twist motion = unloaded_motion(block, grid.boundary().world.gravity, dt);
       coupled.host.push_back(
           {id, blocks.hulls().on_device() + block.shape, pose, block.friction, motion});
       solvers.emplace_back(block, motion);
@@ -271,8 +271,8 @@ struct Coupling::Work {
     totals.assign(coupled.size(), {});
     responses.to_host(space);
     for (int r = 0; r < responses.size(); ++r) {
-      const int partner = kRunsOnHost ? overlaps.host[r].partner : r;
-      if (!coupled.host[partner].is_settled) totals[partner] += responses.host[r];
+      const int coupled_block = kRunsOnHost ? overlaps.host[r].coupled_block : r;
+      if (!coupled.host[coupled_block].has_converged) totals[coupled_block] += responses.host[r];
     }
     ranks.allreduce({numbers_of(totals.data()), totals.size() * kResponseNumbers}, Reduction::kSum);
   }
@@ -307,11 +307,11 @@ std::optional<double> Coupling::fastest_near(const mpm::Grid& grid, const dem::B
 void Coupling::exchange_momentum(mpm::Continuum& points, dem::Blocks& blocks, double dt) {
   const mpm::Grid& grid = points.grid();
   Work& work = *work_;
-  work.choose_partners(grid, blocks, dt);
+  work.choose_blocks(grid, blocks, dt);
   if (work.solvers.empty()) return;
   ensure_capacity(work.held, "scree::coupling::held", work.overlaps.size());
   const GridContacts contacts{work.coupled.to_device(), work.overlaps.to_device(), work.held,
-                              grid.velocities().forced, grid.boundary()};
+                              grid.velocities().with_forces, grid.boundary()};
   ensure_capacity(work.touched, "scree::coupling::touched", grid.tiles().size());
   find_node_contacts(space_, contacts, work.touched);
   const auto has_faces = [&](const CoupledBlock& block) {
@@ -327,14 +327,14 @@ void Coupling::exchange_momentum(mpm::Continuum& points, dem::Blocks& blocks, do
     work.coupled.to_device();
     work.sum_responses(space_, contacts, ranks_);
     for (int p = 0; p < work.coupled.size(); ++p) {
-      CoupledBlock& partner = work.coupled.host[p];
-      if (partner.is_settled) continue;
+      CoupledBlock& coupled_block = work.coupled.host[p];
+      if (coupled_block.has_converged) continue;
       const dem::Wrench& taken = work.totals[p].taken;
-      blocks.all()[partner.id].load = {-taken.force / dt, -taken.torque / dt};
+      blocks.all()[coupled_block.id].load = {-taken.force / dt, -taken.torque / dt};
       work.solvers[p].improve(work.totals[p]);
-      partner.is_settled = work.solvers[p].settled();
+      coupled_block.has_converged = work.solvers[p].converged();
     }
-    if (std::ranges::all_of(work.solvers, &NewtonSolver::settled)) break;
+    if (std::ranges::all_of(work.solvers, &NewtonSolver::converged)) break;
   }
   apply_impulses(space_, contacts);
 }
@@ -346,7 +346,7 @@ std::vector<water::ImmersedBody> Coupling::bodies(const dem::Blocks& blocks, Vec
     const Hull& hull = blocks.hulls()[block.shape];
     const double inverse_mass = block.is_fixed ? 0 : 1 / block.mass;
     const Mat3 inverse_inertia = block.is_fixed ? Mat3{} : block.world_inverse_inertia();
-    Motion motion = unloaded_motion(block, gravity, dt);
+    dem::Twist motion = unloaded_motion(block, gravity, dt);
     motion.velocity += dt * inverse_mass * block.load.force;
     motion.spin += dt * (inverse_inertia * block.load.torque);
     bodies.push_back({blocks.hulls().on_device() + block.shape, pose_at_middle(block, dt),

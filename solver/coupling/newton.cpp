@@ -11,16 +11,16 @@ constexpr double kShortestStep = 1.0 / 16;
 
 }  // namespace
 
-NewtonSolver::NewtonSolver(const dem::Block& block, const Motion& unloaded)
+NewtonSolver::NewtonSolver(const dem::Block& block, const dem::Twist& unloaded)
     : mass_(block.mass),
       inertia_(inverse(block.world_inverse_inertia())),
       inverse_inertia_(block.world_inverse_inertia()),
       unloaded_(unloaded),
       trial_(unloaded),
-      settled_(block.is_fixed) {}
+      converged_(block.is_fixed) {}
 
 void NewtonSolver::improve(const GridResponse& response) {
-  if (settled_) return;
+  if (converged_) return;
   const Vec3 force = mass_ * (trial_.velocity - unloaded_.velocity) + response.taken.force;
   const Vec3 torque = inertia_ * (trial_.spin - unloaded_.spin) + response.taken.torque;
   const double error =
@@ -30,8 +30,8 @@ void NewtonSolver::improve(const GridResponse& response) {
       sqrt(norm_squared(trial_.velocity) + dot(trial_.spin, inertia_ * trial_.spin) / mass_);
   tolerance_ = max(tolerance_,
                    kTolerance * (error + speed * (1 + trace(response.force_by_velocity) / mass_)));
-  settled_ = error <= tolerance_;
-  if (settled_) return;
+  converged_ = error <= tolerance_;
+  if (converged_) return;
 
   if (error < best_error_ || step_length_ <= kShortestStep) {
     best_ = trial_;

@@ -6,8 +6,6 @@
 
 namespace scree::coupling {
 
-using Motion = dem::Twist;
-
 // The impulse that nodes take from a block in some motion, and its derivative by that motion.
 struct GridResponse {
   dem::Wrench taken;
@@ -35,10 +33,10 @@ struct GridResponse {
 class NewtonSolver {
  public:
   // `unloaded` is the motion that the block would end the step with if it touched no node.
-  NewtonSolver(const dem::Block& block, const Motion& unloaded);
+  NewtonSolver(const dem::Block& block, const dem::Twist& unloaded);
 
-  const Motion& trial() const { return trial_; }
-  bool settled() const { return settled_; }
+  const dem::Twist& trial() const { return trial_; }
+  bool converged() const { return converged_; }
   // Takes the nodes' response to the trial motion, and chooses the next trial unless it has
   // converged.
   void improve(const GridResponse& response);
@@ -46,11 +44,11 @@ class NewtonSolver {
  private:
   double mass_;
   Mat3 inertia_, inverse_inertia_;
-  Motion unloaded_, trial_, best_;
-  Motion change_;
+  dem::Twist unloaded_, trial_, best_;
+  dem::Twist change_;
   double best_error_ = kInfinity, tolerance_ = 0;
   double step_length_ = 1;
-  bool settled_ = false;
+  bool converged_ = false;
 };
 
 }  // namespace scree::coupling

@@ -61,11 +61,11 @@ void check_grid(const Scene& scene, std::span<const BlockRelease> blocks) {
         "grid.cell is missing. A case with a fill needs a [grid] table with the cell's size");
 
   const mpm::StepLimits limits(scene);
-  if (scene.grid.step && *scene.grid.step > limits.unstable()) {
+  if (scene.grid.step && *scene.grid.step > limits.critical_dt()) {
     throw bad_input(text("grid.step = ", *scene.grid.step,
                          " s is unstable: with this cell and stiffness the limit is ",
-                         limits.unstable(), " s. Shorten it, or leave it out to get ",
-                         limits.automatic(0), " s"));
+                         limits.critical_dt(), " s. Shorten it, or leave it out to get ",
+                         limits.cfl_dt(0), " s"));
   }
   for (std::size_t b = 0; b < blocks.size(); ++b) {
     const double thickness = blocks[b].scale * blocks[b].shape_in(scene.shapes).thickness;
@@ -99,7 +99,7 @@ Forecast forecast_points(const Scene& scene, const World& world, const Warn& war
           .amount = text("about ", std::llround(count), ", in cells of ", std::setprecision(6),
                          scene.grid.cell, " m"),
           .count = count,
-          .dt = scene.grid.step.value_or(mpm::StepLimits(scene).automatic(0)),
+          .dt = scene.grid.step.value_or(mpm::StepLimits(scene).cfl_dt(0)),
           .is_divided = true,
           .advice = text("It has about ", count, " points: enlarge grid.cell, ",
                          scene.fills.empty() ? "thin the layers that wake" : "shrink the fills",

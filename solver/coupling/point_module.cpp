@@ -59,15 +59,15 @@ class PointModule final : public Module {
     if (!is_awake_) return earlier;
     const mpm::StepLimits& limits = points_.limits();
     const double dt =
-        fixed_dt_.value_or(limits.automatic(max(points_.top_speed(), block_speed.value_or(0))));
+        fixed_dt_.value_or(limits.cfl_dt(max(points_.top_speed(), block_speed.value_or(0))));
     if (blocks_.any_present() && earlier.max_dt < dt) return earlier;
-    return {dt, fixed_dt_.has_value(), alignment_for(limits.automatic(0))};
+    return {dt, fixed_dt_.has_value(), alignment_for(limits.cfl_dt(0))};
   }
 
   // Updates the grid, and lets the blocks exchange momentum with its nodes.
   void begin_step(const TimeStep& step) override {
     if (!is_awake_) return;
-    points_.begin_step(step.dt, immersed_bodies(step.dt));
+    points_.update_grid(step.dt, immersed_bodies(step.dt));
     {
       const auto timed = timings_.time(Phase::kCoupling);
       coupling_.exchange_momentum(points_, blocks_, step.dt);
@@ -84,7 +84,7 @@ class PointModule final : public Module {
   // G2P, and the P2G of the next step.
   void advance_particles(const TimeStep& step) override {
     if (is_awake_) {
-      points_.end_step(step.next_dt);
+      points_.advance_points(step.next_dt);
       points_.add_inflow(step.start, step.end);
     }
     rest_.note(step.dt, has_points() ? points_.top_speed() : 0);
@@ -141,7 +141,7 @@ class PointModule final : public Module {
  private:
   bool has_points() const { return points_.stats().present > 0 || points_.has_inflows(); }
   bool never_rests() const { return points_.has_water() || points_.has_inflows(); }
-  const soil::SoilColumns* columns() const { return waking_ ? waking_->plots() : nullptr; }
+  const soil::SoilColumns* columns() const { return waking_ ? waking_->soil_columns() : nullptr; }
 
   // Unless their tiles sleep, the points sleep only all together, to let the blocks take longer
   // steps. Without blocks, stopping at rest does the same job.

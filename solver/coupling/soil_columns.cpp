@@ -42,7 +42,7 @@ SoilColumns::SoilColumns(const Scene& scene, const World& world)
     : mantle_{.grid = scene.mantle.grid.shifted(plan(-world.origin())),
               .material_of = scene.mantle.material_of},
       origin_(world.origin()),
-      around_(world.on_host(TerrainLevel::kSubstrate)),
+      world_view_(world.on_host(TerrainLevel::kSubstrate)),
       cell_(scene.grid.cell),
       pitch_(cell_ / static_cast<double>(scene.grid.points_per_edge)),
       edge_(mpm::kTileEdge * static_cast<int>(scene.grid.points_per_edge)) {
@@ -97,11 +97,11 @@ std::vector<SoilColumns::SoilColumn>& SoilColumns::plot(PlotKey key) {
   std::vector<SoilColumn>& found = known.columns;
   if (!found.empty()) return found;
   found.resize(static_cast<std::size_t>(edge_) * edge_);
-  const Box domain = intersection(around_.closed, around_.open);
+  const Box domain = intersection(world_view_.closed, world_view_.open);
   for (int n = 0; n < std::ssize(found); ++n) {
     const Vec2 place = place_of(key, n);
-    const Vec3 sky = at_height(place, around_.extent.high.z + 1);
-    const double bed = around_.terrain.ground_below(sky), top = around_.top_over(sky, bed);
+    const Vec3 sky = at_height(place, world_view_.extent.high.z + 1);
+    const double bed = world_view_.terrain.ground_below(sky), top = world_view_.top_over(sky, bed);
     if (bed == -kInfinity || !domain.contains(at_height(place, top))) continue;
     SoilColumn& column = found[n];
     column.material = mantle_.material_at(place);
@@ -152,8 +152,8 @@ double SoilColumns::bearing(Vec2 place) const {
   const int material = mantle_.material_at(place);
   if (material == Mantle::kNone) return kInfinity;
   const auto& [law, soil] = soils_.at(material);
-  return 10 *
-         (law.intercept + law.slope * soil.density * norm(around_.gravity) * around_.mantle_depth);
+  return 10 * (law.intercept +
+               law.slope * soil.density * norm(world_view_.gravity) * world_view_.mantle_depth);
 }
 
 bool SoilColumns::is_within(Vec3 position, double height) {
@@ -167,7 +167,7 @@ bool SoilColumns::is_within(Vec3 position, double height) {
 Vec3 SoilColumns::normal_at(Vec2 place, const SoilColumn& column) const {
   const auto top = [&](Vec2 way) {
     const double height =
-        around_.mantle.ground_below(at_height(place + way, column.first_top + 4 * cell_));
+        world_view_.mantle.ground_below(at_height(place + way, column.first_top + 4 * cell_));
     return fabs(height - column.first_top) < 4 * cell_ ? height : column.first_top;
   };
   const auto fall = [&](Vec2 way) { return (top(-1 * way) - top(way)) / (2 * norm(way)); };
@@ -206,13 +206,13 @@ void SoilColumns::wake(SoilColumn& column, Vec2 place, const std::function<bool(
       column.soil.add(mass, lost);
       continue;
     }
-    const double weight = -around_.gravity.z * (k + 0.5) * mass / square(pitch_);
+    const double weight = -world_view_.gravity.z * (k + 0.5) * mass / square(pitch_);
     const auto point =
         points.emplace_back(mpm::NewPoint{column.material, {}, mpm::kAsleep}).point.view();
     point.set(mpm::kPosition, site);
     soil.initialise(point, (1 - lost) * law.stress_in_slope(weight, normal));
     point[mpm::kMass] = mass;
-    point[soil.dilated_row] = log(1 - lost);
+    point[soil.plastic_volume_row] = log(1 - lost);
   }
 }
 
@@ -244,7 +244,7 @@ void SoilColumns::settle(const mpm::SettlingPoint& point) {
   for (const auto& [taker, weight] : shares) {
     if (!taker) continue;
     if (taker->material == Mantle::kNone) taker->material = point.material;
-    taker->soil.add(point.mass * weight / sum, 1 - exp(point.dilated));
+    taker->soil.add(point.mass * weight / sum, 1 - exp(point.plastic_volume_strain));
   }
 }
 
@@ -254,7 +254,8 @@ Totals SoilColumns::gains_of(PlotKey key, std::span<const SoilColumn> columns) c
     const SoilColumn& column = columns[n];
     if (!column.has_ground()) continue;
     const auto potential = [&](double mass, double top) {
-      return -mass * dot(around_.gravity, at_height(place_of(key, n), 0.5 * (column.bed + top)));
+      return -mass *
+             dot(world_view_.gravity, at_height(place_of(key, n), 0.5 * (column.bed + top)));
     };
     gains.mass += column.soil.mass - column.first_mass;
     gains.potential += potential(column.soil.mass, column.bed + depth_of(column)) -

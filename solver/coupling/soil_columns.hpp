@@ -100,7 +100,7 @@ class SoilColumns {
 
   Mantle mantle_;  // without its bed
   Vec3 origin_;
-  WorldView around_;
+  WorldView world_view_;
   double cell_, pitch_;
   int edge_;  // columns along a plot
   std::map<int, ErodibleLayer> soils_;

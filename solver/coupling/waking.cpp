@@ -23,24 +23,24 @@ Waking::Waking(const Scene& scene, const World& world, mpm::Continuum& points, d
       top_(world.on_host()),
       spacing_(points.grid().spacing()),
       lookahead_(1.25 * max(block_dt,
-                            mpm::kReviewEvery * min(block_dt, scene.grid.step.value_or(
-                                                                  points.limits().automatic(0))))) {
+                            mpm::kSleepInterval * min(block_dt, scene.grid.step.value_or(
+                                                                    points.limits().cfl_dt(0))))) {
   fewest_points_ = 4 * std::pow(scene.grid.points_per_edge, 3);
-  if (!scene.mantle.empty()) plots_.emplace(scene, world);
+  if (!scene.mantle.empty()) soil_.emplace(scene, world);
 }
 
 void Waking::save(Snapshot& snapshot) const {
   snapshot.add_one("waking", *this);
-  if (plots_) plots_->save(snapshot);
+  if (soil_) soil_->save(snapshot);
 }
 
 void Waking::restore(const SavedState& saved) {
   saved.restore_one("waking", *this);
-  if (plots_) plots_->restore(saved);
+  if (soil_) soil_->restore(saved);
 }
 
 void Waking::after_step(bool have_stepped) {
-  if (have_stepped && ++unreviewed_ < mpm::kReviewEvery) return;
+  if (have_stepped && ++unreviewed_ < mpm::kSleepInterval) return;
   review();
 }
 
@@ -71,16 +71,16 @@ Waking::Reach Waking::reach_of(const dem::Block& block) const {
   const double margin =
       (mpm::kSplineReach + 0.5) * spacing_.cell + norm(block.velocity) * lookahead_;
   Reach reach{block.position, size + margin, size + margin};
-  if (!plots_) return reach;
+  if (!soil_) return reach;
   double rise = -kInfinity;
   each_plot(block.position, reach.near, [&](PlotKey key) {
-    if (plots_->has_soil(key)) rise = max(rise, plots_->rise(key));
+    if (soil_->has_soil(key)) rise = max(rise, soil_->rise(key));
   });
   if (rise == -kInfinity) return reach;
   const SignedDistance ground = top_.terrain.signed_distance(block.position);
   const double approach = max(-dot(block.velocity, ground.normal), 0.0);
   reach.is_over_layer = ground.distance - rise < reach.near;
-  const double crater = 0.5 * block.mass * square(approach) / plots_->bearing(plan(block.position));
+  const double crater = 0.5 * block.mass * square(approach) / soil_->bearing(plan(block.position));
   if (reach.is_over_layer) reach.radius = margin + clamp(1.5 * std::cbrt(crater), size, 4 * size);
   return reach;
 }
@@ -123,7 +123,7 @@ std::set<PlotKey> Waking::plots_wanted(std::span<const Reach> reaches,
   };
   std::set<Want> own;
   for (const Batch& batch : points_.batches()) {
-    if (!plots_->is_soil(batch.material) || (!batch.is_asleep() && batch.count >= fewest_points_))
+    if (!soil_->is_soil(batch.material) || (!batch.is_asleep() && batch.count >= fewest_points_))
       own.insert({batch.tile.x, batch.tile.y, batch.is_asleep() ? 0 : 1});
   }
   std::vector<Want> wants(own.begin(), own.end());
@@ -151,7 +151,7 @@ std::vector<int> Waking::settle(bool& any) {
   std::vector<BatchHeader> headers;
   for (int b = 0; b < std::ssize(points_.batches()); ++b) {
     const Batch& batch = points_.batches()[b];
-    if (!plots_->is_soil(batch.material) || plots_->woken().contains(plot_of(batch))) continue;
+    if (!soil_->is_soil(batch.material) || soil_->woken().contains(plot_of(batch))) continue;
     listed.push_back(b);
     headers.push_back({ranks_.rank(), b, batch.count, batch.is_asleep()});
   }
@@ -169,7 +169,7 @@ std::vector<int> Waking::settle(bool& any) {
     rest = rest.subspan(header.count);
     const auto is_within = [&](double height) {
       return [=, this](const mpm::SettlingPoint& point) {
-        return plots_->is_within(point.position, height);
+        return soil_->is_within(point.position, height);
       };
     };
     if (!std::ranges::all_of(batch, is_within(kInfinity)) ||
@@ -179,19 +179,19 @@ std::vector<int> Waking::settle(bool& any) {
     if (header.rank == ranks_.rank()) own.push_back(header.batch);
   }
   for (const std::span<const mpm::SettlingPoint> batch : settling) {
-    for (const mpm::SettlingPoint& point : batch) plots_->settle(point);
+    for (const mpm::SettlingPoint& point : batch) soil_->settle(point);
   }
   any = !settling.empty();
   return own;
 }
 
 void Waking::exchange_points(const std::set<PlotKey>& wanted) {
-  for (const PlotKey& key : std::set(plots_->woken())) {
-    if (!wanted.contains(key)) plots_->release(key);
+  for (const PlotKey& key : std::set(soil_->woken())) {
+    if (!wanted.contains(key)) soil_->release(key);
   }
   std::vector<mpm::NewPoint> woken;
   for (const PlotKey& key : wanted) {
-    if (plots_->woken().contains(key)) continue;
+    if (soil_->woken().contains(key)) continue;
     std::vector<std::pair<const Hull*, Pose>> near;
     const Box box = spacing_.points_of({key.first, key.second, 0});
     for (const dem::Block& block : blocks_.all()) {
@@ -205,7 +205,7 @@ void Waking::exchange_points(const std::set<PlotKey>& wanted) {
         return block.first->clearance(block.second.to_body(site)).distance < 0;
       });
     };
-    plots_->wake(key, is_taken, points_.stats().woken, woken);
+    soil_->wake(key, is_taken, points_.stats().woken, woken);
   }
 
   bool any_settled = false;
@@ -215,13 +215,13 @@ void Waking::exchange_points(const std::set<PlotKey>& wanted) {
 }
 
 void Waking::review() {
-  points_.review(std::exchange(unreviewed_, 0));
+  points_.update_sleep(std::exchange(unreviewed_, 0));
   std::vector<Reach> reaches;
   for (const dem::Block& block : blocks_.all()) reaches.push_back(reach_of(block));
   const std::vector<double> quiet_steps = quiet_steps_of(reaches);
   for (std::size_t id = 0; id < quiet_steps.size(); ++id)
     blocks_.all()[id].is_supported = quiet_steps[id] == kAsleep;
-  if (plots_) exchange_points(plots_wanted(reaches, quiet_steps));
+  if (soil_) exchange_points(plots_wanted(reaches, quiet_steps));
   if (points_.stats().present == 0) return;
 
   std::vector<int> held;

@@ -25,7 +25,7 @@ class Waking {
   void support_blocks();
 
   // This is null if no layer wakes.
-  const SoilColumns* plots() const { return plots_ ? &*plots_ : nullptr; }
+  const SoilColumns* soil_columns() const { return soil_ ? &*soil_ : nullptr; }
 
   static void serialize(auto& self, const auto& visit) { visit("unreviewed", self.unreviewed_); }
 
@@ -58,7 +58,7 @@ class Waking {
   mpm::GridGeometry spacing_;
   double lookahead_;      // s, to the next review and a little beyond
   double fewest_points_;  // of soil in a tile; fewer are spray, and wake no plot
-  std::optional<SoilColumns> plots_;
+  std::optional<SoilColumns> soil_;
   int unreviewed_ = 0;  // steps
 };
 

@@ -27,7 +27,7 @@ void bring_to_rest(const Space& space, const Points& points) {
       space, "scree::mpm::bring_to_rest", points.batches.host,
       KOKKOS_LAMBDA(Point point, int material, std::int64_t) {
         point.stop();
-        if (const int row = materials(material).opened_row; row != kNoRow) point[row] = 0;
+        if (const int row = materials(material).separation_row; row != kNoRow) point[row] = 0;
       });
 }
 
@@ -37,9 +37,9 @@ GridGeometry geometry_of(const Scene& scene, bool planar) {
 }
 
 // Points outside this have exited.
-Box region_kept(const WorldView& around, double cell) {
-  Box keep = around.open;
-  keep.low.z = max(keep.low.z, around.exit_height() - kTileEdge * cell);
+Box region_kept(const WorldView& world, double cell) {
+  Box keep = world.open;
+  keep.low.z = max(keep.low.z, world.exit_height() - kTileEdge * cell);
   return intersection(keep, Box{{}, {}}.grown((kFarthestTile - 2.0) * kTileEdge * cell));
 }
 
@@ -51,14 +51,14 @@ Continuum::Continuum(const Space& space, const Scene& scene, const World& world,
       ranks_(ranks),
       timings_(timings),
       origin_(world.origin()),
-      around_(world.on_device(TerrainLevel::kSubstrate)),
-      keep_(region_kept(around_, scene.grid.cell)),
+      world_view_(world.on_device(TerrainLevel::kSubstrate)),
+      keep_(region_kept(world_view_, scene.grid.cell)),
       limits_(scene),
       water_(scene.water()),
       inflows_(scene, world),
       partition_(ranks),
       points_(scene),
-      grid_(around_, geometry_of(scene, around_.planar)),
+      grid_(world_view_, geometry_of(scene, world_view_.planar)),
       probes_(scene, world, grid_.spacing()) {
   if (scene.tiles_sleep()) sleep_.emplace(space, scene, grid_.spacing());
   if (water_ >= 0) fluid_.emplace(space, scene, origin_, grid_, ranks, timings);
@@ -120,8 +120,8 @@ void Continuum::count_awake() {
   if (all == 0) top_speed_ = 0;
 }
 
-void Continuum::review(int steps) {
-  if (any_awake() && ranks_.any(sleep_->review(points_, grid_, steps, dt_))) p2g_dt_ = 0;
+void Continuum::update_sleep(int steps) {
+  if (any_awake() && ranks_.any(sleep_->update_sleep(points_, grid_, steps, dt_))) p2g_dt_ = 0;
 }
 
 std::vector<SettlingPoint> Continuum::settling_points(const std::vector<int>& batches) const {
@@ -157,13 +157,13 @@ void Continuum::set_quiet_steps(std::span<const int> quiet_steps) {
 // in place, let the stress find the grid's own equilibrium.
 void Continuum::relax_initial_stress(double depth) {
   constexpr int kCheckEvery = 20, kMostSteps = 1000;
-  const double dt = limits_.automatic(0);
+  const double dt = limits_.cfl_dt(0);
   // This damps the slowest vibration critically. That is a quarter wave over the depth.
   const double phase = max(0.5 * kPi * limits_.slowest_wave() * dt / depth, 8.0 / kMostSteps);
   // A bed that started without stress would reach this speed. A faster bed is failing.
-  const double failing = norm(around_.gravity) * depth / limits_.slowest_wave();
+  const double failing = norm(world_view_.gravity) * depth / limits_.slowest_wave();
   for (int n = 1; n < 8 / phase + kCheckEvery; ++n) {
-    find_velocities(dt, exp(-2 * phase), {});
+    update_nodes(dt, exp(-2 * phase), {});
     g2p2g({.dt = dt, .next_dt = dt});
     if (n % kCheckEvery == 0 && top_speed_ > 0.5 * failing) break;
   }
@@ -171,8 +171,8 @@ void Continuum::relax_initial_stress(double depth) {
   p2g_dt_ = top_speed_ = 0;
 }
 
-void Continuum::begin_step(double dt, std::span<const water::ImmersedBody> bodies) {
-  find_velocities(dt, 1, bodies);
+void Continuum::update_grid(double dt, std::span<const water::ImmersedBody> bodies) {
+  update_nodes(dt, 1, bodies);
   dt_ = dt;
 }
 
@@ -194,21 +194,21 @@ void Continuum::add_inflow(double from, double to) {
 
 std::vector<double> Continuum::probes() const { return probes_.read(space_, points_, ranks_); }
 
-Array<Quad> Continuum::centroids(const Array<NodeMarks>& wanted) {
+Array<Vec4> Continuum::centroids(const Array<NodeMarks>& wanted) {
   return find_centroids(space_, points_, grid_, wanted);
 }
 
-void Continuum::find_velocities(double dt, double retained,
-                                std::span<const water::ImmersedBody> bodies) {
+void Continuum::update_nodes(double dt, double damping_factor,
+                             std::span<const water::ImmersedBody> bodies) {
   if (p2g_dt_ != dt) g2p2g({.next_dt = dt});
   const auto timed = timings_.time(Phase::kGrid);
-  grid_.find_velocities(space_, dt, retained, limits_.flip_fraction(dt) > 0, !fluid_);
+  grid_.update(space_, dt, damping_factor, limits_.flip_fraction(dt) > 0, !fluid_);
   if (!fluid_) return;
   const auto timed_water = timings_.time(Phase::kWater);
-  fluid_->find_free_surface(points_, bodies, retained * dt);
+  fluid_->find_free_surface(points_, bodies, damping_factor * dt);
 }
 
-void Continuum::end_step(double next_dt) {
+void Continuum::advance_points(double next_dt) {
   const bool strayed = g2p2g({.dt = dt_,
                               .travel = dt_,
                               .flip = limits_.flip_fraction(dt_),
@@ -227,8 +227,10 @@ void Continuum::end_step(double next_dt) {
   if (strayed || (fluid_ && fluid_->lacks_footprints(partition_))) sort_points();
 
   since_volume_correction_ += dt_;
-  const auto opens = [](const PointMaterial& material) { return material.opened_row != kNoRow; };
-  if (since_volume_correction_ >= kCorrectVolumesEvery * limits_.natural() &&
+  const auto opens = [](const PointMaterial& material) {
+    return material.separation_row != kNoRow;
+  };
+  if (since_volume_correction_ >= kCorrectVolumesEvery * limits_.reference_dt() &&
       std::ranges::any_of(points_.materials.host, opens)) {
     const auto timed = timings_.time(Phase::kPoints);
     correct_volumes(space_, points_, grid_, sleep_ ? sleep_->wanted(points_, grid_) : nullptr);
@@ -240,8 +242,8 @@ void Continuum::end_step(double next_dt) {
 // worked on.
 bool Continuum::g2p2g(TransferPlan plan) {
   plan.next_uses_flip = limits_.flip_fraction(plan.next_dt) > 0;
-  plan.gravity = around_.gravity;
-  plan.closed = around_.closed;
+  plan.gravity = world_view_.gravity;
+  plan.closed = world_view_.closed;
   // Without some slack, a steady outflow would call for a sort at every step.
   plan.keep = keep_.grown(0.5 * grid_.spacing().cell);
   const auto timed = timings_.time(Phase::kGrid);
@@ -251,7 +253,7 @@ bool Continuum::g2p2g(TransferPlan plan) {
   status_.zeroed(space_, 1);
 
   const auto halo = timings_.time(Phase::kHalo);
-  const NodeFields momenta{grid_.momenta().forced, grid_.momenta().bare,
+  const NodeFields momenta{grid_.momenta().with_forces, grid_.momenta().before_forces,
                            plan.next_uses_flip ? 2 : 1};
   g2p2g_passes(plan, true);
   grid_.halo().begin_sum(space_, momenta);
@@ -320,7 +322,7 @@ std::string Continuum::fastest_point() const {
 }
 
 Totals Continuum::totals() const {
-  const Totals local = sum_points(space_, points_, around_.gravity, grid_.spacing().cell);
+  const Totals local = sum_points(space_, points_, world_view_.gravity, grid_.spacing().cell);
   auto values = std::bit_cast<std::array<double, sizeof(Totals) / sizeof(double)>>(local);
   ranks_.allreduce(values, Reduction::kSum);
   auto totals = std::bit_cast<Totals>(values);

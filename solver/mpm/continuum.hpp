@@ -52,14 +52,14 @@ class Continuum {
   }
 
   // A step has two halves. Between them the grid holds velocities, which blocks may change.
-  void begin_step(double dt, std::span<const water::ImmersedBody> bodies);
-  Array<Quad> centroids(const Array<NodeMarks>& wanted);  // see find_centroids
+  void update_grid(double dt, std::span<const water::ImmersedBody> bodies);
+  Array<Vec4> centroids(const Array<NodeMarks>& wanted);  // see find_centroids
   // Solves for the water's pressure and sets the bodies' loads. It is called after the blocks have
   // met the solids.
   void solve_pressure(std::span<water::ImmersedBody> bodies, double time);
   // Does the G2P of this step and the P2G of the next. The P2G is repeated if the next step turns
   // out to have another length.
-  void end_step(double next_dt);
+  void advance_points(double next_dt);
 
   // Adds what has flowed in between the two times.
   void add_inflow(double from, double to);
@@ -72,7 +72,7 @@ class Continuum {
 
   // These are for a scene whose tiles sleep. review() comes first, then exchange_points() if there
   // is anything to exchange, and then set_quiet_steps().
-  void review(int steps);
+  void update_sleep(int steps);
   std::span<const Batch> batches() const { return points_.batches.host; }
   std::vector<SettlingPoint> settling_points(const std::vector<int>& batches) const;
   // Removes this rank's `settled` batches, which are in ascending order. Adds the `woken` points,
@@ -99,7 +99,7 @@ class Continuum {
   std::vector<NodeRecord> nodes();
 
  private:
-  void find_velocities(double dt, double retained, std::span<const water::ImmersedBody> bodies);
+  void update_nodes(double dt, double damping_factor, std::span<const water::ImmersedBody> bodies);
   // Returns whether a point has strayed.
   bool g2p2g(TransferPlan plan);
   void g2p2g_passes(const TransferPlan& plan, bool at_border);
@@ -113,7 +113,7 @@ class Continuum {
   const Communicator& ranks_;
   Timings& timings_;
   Vec3 origin_;
-  WorldView around_;
+  WorldView world_view_;
   Box keep_;
   StepLimits limits_;
   int water_;

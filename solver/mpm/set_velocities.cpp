@@ -33,7 +33,7 @@ bool Continuum::set_velocities(std::span<const double> velocities,
         if (velocity == Vec3{before[at], before[at + 1], before[at + 2]}) continue;
         if (materials[batch.material].is_fixed())
           throw bad_input("the material \"" + materials[batch.material].name + "\" is fixed");
-        if (around_.planar && velocity.y != 0)
+        if (world_view_.planar && velocity.y != 0)
           throw bad_input("with domain.plane_strain, its y component must be 0");
         changes.push_back({b, batch[p], velocity});
       }

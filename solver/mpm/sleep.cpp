@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scree/solver/mpm/transfer/mapping.hpp"
+#include "scree/solver/mpm/transfer/dispatch.hpp"
 
 namespace scree::mpm {
 namespace {
@@ -86,20 +86,20 @@ void flag_awake(const Space& space, const Array<Batch>& batches, const Array<int
 
 // A tile's mark is kept in its first node, so that the halo can sum it across ranks.
 void add_marks(const Space& space, const Array<PatchTiles>& patches, const Array<int>& flags,
-               const Array<Quad>& sums, int tiles) {
+               const Array<Vec4>& sums, int tiles) {
   parallel_for(
       space, "scree::mpm::clear_marks", tiles,
-      KOKKOS_LAMBDA(int tile) { sums(tile * kTileNodes) = Quad{}; });
+      KOKKOS_LAMBDA(int tile) { sums(tile * kTileNodes) = Vec4{}; });
   parallel_for(
       space, "scree::mpm::add_marks", static_cast<int>(patches.size()), KOKKOS_LAMBDA(int b) {
         if (flags(b) <= 0) return;
         for (const int tile : patches(b).of) {
-          if (tile != Grid::kAbsent) add_atomically(sums(tile * kTileNodes), Quad::kScalar, 1);
+          if (tile != Grid::kAbsent) add_atomically(sums(tile * kTileNodes), Vec4::kScalar, 1);
         }
       });
 }
 
-void read_marks(const Space& space, const Array<Quad>& sums, const Array<int>& marks, int tiles) {
+void read_marks(const Space& space, const Array<Vec4>& sums, const Array<int>& marks, int tiles) {
   parallel_for(
       space, "scree::mpm::read_marks", tiles,
       KOKKOS_LAMBDA(int tile) { marks(tile) = sums(tile * kTileNodes).scalar() > 0 ? 1 : 0; });
@@ -144,16 +144,16 @@ struct SleeperP2g : PatchWork {
 
 // The grid adds the weight of the absorbing mass later, so only the rest of the weight is added
 // here.
-void start_momenta(const Space& space, const Array<Quad>& sleepers, const Array<int>& wanted,
+void start_momenta(const Space& space, const Array<Vec4>& sleepers, const Array<int>& wanted,
                    int tiles, double dt, double absorbing, Vec3 gravity,
-                   const Array<Quad>& momenta) {
+                   const Array<Vec4>& momenta) {
   parallel_for_lanes<kTileNodes>(
       space, "scree::mpm::start_momenta", tiles, KOKKOS_LAMBDA(int tile, Lane lane) {
         if (wanted(tile) == 0) return;
         for (const int node : lane.of(kTileNodes)) {
           const int n = tile * kTileNodes + node;
           const double mass = sleepers(n).scalar();
-          momenta(n) = quad(dt * (sleepers(n).vector() + (1 - absorbing) * mass * gravity),
+          momenta(n) = vec4(dt * (sleepers(n).vector() + (1 - absorbing) * mass * gravity),
                             absorbing * mass);
         }
       });
@@ -162,7 +162,7 @@ void start_momenta(const Space& space, const Array<Quad>& sleepers, const Array<
 }  // namespace
 
 TileSleep::TileSleep(const Space& space, const Scene& scene, GridGeometry spacing)
-    : space_(space), gravity_(scene.run.gravity), natural_dt_(StepLimits(scene).natural()) {
+    : space_(space), gravity_(scene.run.gravity), reference_dt_(StepLimits(scene).reference_dt()) {
   for (int m = 0; m < std::ssize(scene.materials); ++m)
     thresholds_.host.push_back(thresholds_of(scene, m, spacing));
   thresholds_.to_device();
@@ -171,16 +171,16 @@ TileSleep::TileSleep(const Space& space, const Scene& scene, GridGeometry spacin
 void TileSleep::mark(Grid& grid, const Array<int>& flags, Array<int>& marks) {
   const int tiles = static_cast<int>(grid.tiles().size());
   if (sums_.size() < grid.tiles().size() * kTileNodes)
-    sums_ = Array<Quad>("scree::mpm::mark_sums", 2 * grid.tiles().size() * kTileNodes);
+    sums_ = Array<Vec4>("scree::mpm::mark_sums", 2 * grid.tiles().size() * kTileNodes);
   ensure_capacity(marks, "scree::mpm::marks", tiles);
   add_marks(space_, grid.patches(), flags, sums_, tiles);
   grid.halo().add_copies(space_, {sums_});
   read_marks(space_, sums_, marks, tiles);
 }
 
-bool TileSleep::review(Points& points, Grid& grid, int steps, double dt) {
+bool TileSleep::update_sleep(Points& points, Grid& grid, int steps, double dt) {
   // In very short steps, a free fall from rest would otherwise count as quiet.
-  const double threshold_scale = natural_dt_ > 0 ? min(4 * dt / natural_dt_, 1.0) : 1;
+  const double threshold_scale = reference_dt_ > 0 ? min(4 * dt / reference_dt_, 1.0) : 1;
   ensure_capacity(flags_, "scree::mpm::flags", points.batches.size());
   count_quiet_steps(space_, points, thresholds_.device(), steps, threshold_scale, flags_);
   mark(grid, flags_, woken_);
@@ -209,7 +209,8 @@ const int* TileSleep::wanted(const Points& points, Grid& grid) {
 void TileSleep::add_sleeper_momenta(const Points& points, Grid& grid, double dt) {
   wanted(points, grid);
   start_momenta(space_, nodes_, wanted_, static_cast<int>(grid.tiles().size()), dt,
-                min(kAbsorbingMass * dt / natural_dt_, 1.0), gravity_, grid.momenta().forced);
+                min(kAbsorbingMass * dt / reference_dt_, 1.0), gravity_,
+                grid.momenta().with_forces);
 }
 
 }  // namespace scree::mpm

@@ -11,7 +11,7 @@
 namespace scree::mpm {
 
 // The number of steps between reviews. No wave crosses a tile in that time.
-inline constexpr int kReviewEvery = 8;
+inline constexpr int kSleepInterval = 8;
 
 // The speeds are root mean squares, in m/s.
 struct SleepThresholds {
@@ -28,7 +28,7 @@ class TileSleep {
 
   // Adds these steps to the quiet steps of each batch that neither moves nor is woken. Returns
   // whether any of this rank's batches has fallen asleep.
-  bool review(Points& points, Grid& grid, int steps, double dt);
+  bool update_sleep(Points& points, Grid& grid, int steps, double dt);
   // Call this after a sort, or when any batch falls asleep or wakes.
   void invalidate() { is_known_ = false; }
   // Marks the tiles that awake batches reach.
@@ -43,10 +43,10 @@ class TileSleep {
   Space space_;
   DualArray<SleepThresholds> thresholds_;
   Vec3 gravity_;
-  double natural_dt_;
+  double reference_dt_;
   bool is_known_ = false;
-  Array<Quad> nodes_;  // the force and the mass of sleepers
-  Array<Quad> sums_;   // of marks
+  Array<Vec4> nodes_;  // the force and the mass of sleepers
+  Array<Vec4> sums_;   // of marks
   Array<int> flags_, woken_, wanted_;
 };
 

@@ -17,7 +17,7 @@ TEST(Coulomb, GripIsTheDerivativeOfTheChange) {
   for (const Vec3 relative : {Vec3{1, 1, 1}, Vec3{-1, -2, -2.1}, Vec3{3, -4, 1}}) {
     const Vec3 difference =
         coulomb_change(relative + nudge, normal, 0.6) - coulomb_change(relative, normal, 0.6);
-    EXPECT_LT(norm(difference + coulomb_grip(relative, normal, 0.6) * nudge), 1e-12);
+    EXPECT_LT(norm(difference + coulomb_jacobian(relative, normal, 0.6) * nudge), 1e-12);
   }
 }
 

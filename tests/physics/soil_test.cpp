@@ -18,7 +18,7 @@ struct Sample {
   MatsuokaNakai law;
   MatsuokaNakai::State state;
 
-  double compaction() const { return -state.dilated; }
+  double compaction() const { return -state.plastic_volume_strain; }
   Sym3 deform(Vec3 stretch, int times) {
     for (int n = 0; n < times; ++n) {
       state.strain = strain_after(state.strain, diagonal(stretch));

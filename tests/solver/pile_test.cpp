@@ -6,9 +6,9 @@ namespace {
 
 // Gives every node an upward speed, as a block would between the halves of a step.
 void toss(const mpm::Grid& grid, double speed) {
-  const Array<mpm::Quad> nodes = grid.velocities().forced;
+  const Array<mpm::Vec4> nodes = grid.velocities().with_forces;
   const auto copy = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), nodes);
-  for (std::size_t n = 0; n < copy.size(); ++n) copy(n) += mpm::quad({0, 0, speed}, 0);
+  for (std::size_t n = 0; n < copy.size(); ++n) copy(n) += mpm::vec4({0, 0, speed}, 0);
   Kokkos::deep_copy(nodes, copy);
 }
 
@@ -21,14 +21,14 @@ TEST(Pile, DroppedTenTimesKeepsItsVolume) {
   mpm::Continuum pile(Space(), scene, world, *ranks, timings);
   pile.start(scene, world, {}, [] {});
   // It is thrown 5 cm up. In a box, volume goes with the height of the centre of mass.
-  const double potential = pile.totals().potential, step = pile.limits().automatic(3);
+  const double potential = pile.totals().potential, step = pile.limits().cfl_dt(3);
 
   for (int drop = 0; drop < 10; ++drop) {
     double highest = 0;
     for (int n = 0; n * step < 1; ++n) {
-      pile.begin_step(step, {});
+      pile.update_grid(step, {});
       if (n == 0) toss(pile.grid(), 1);
-      pile.end_step(step);
+      pile.advance_points(step);
       if (n % 50 == 0) highest = max(highest, pile.totals().potential);
     }
     EXPECT_GT(highest, 1.25 * potential);

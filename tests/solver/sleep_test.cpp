@@ -82,11 +82,11 @@ double energy_left(Vec3 velocity, double awake_until) {
         points.grid().spacing().points_of(batch.tile).low.x - 1 > awake_until ? mpm::kAsleep : 0);
   points.set_quiet_steps(quiet_steps);
   const auto energy = [&] { return points.totals().kinetic + points.totals().elastic; };
-  const double first = energy(), step = points.limits().automatic(0);
+  const double first = energy(), step = points.limits().cfl_dt(0);
   // At 100 m/s, the half that set out backward has then travelled 6 m.
   for (int n = 0; n < 0.06 / step; ++n) {
-    points.begin_step(step, {});
-    points.end_step(step);
+    points.update_grid(step, {});
+    points.advance_points(step);
   }
   return energy() / first;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scree/physics/contact/coulomb.hpp"
-#include "scree/solver/mpm/grid/quad.hpp"
+#include "scree/solver/mpm/grid/vec4.hpp"
 #include "scree/solver/mpm/points/tile.hpp"
 #include "scree/solver/terrain/world.hpp"
 
@@ -29,15 +29,13 @@ SCREE_INLINE double share_above(double height) {
 }
 
 struct Boundary {
-  WorldView around;
+  WorldView world;
   GridGeometry spacing;
   Array<Tile> tiles;
   Array<int> on_terrain;     // for each tile: is the terrain within reach of any of its nodes?
   Array<NodeGround> ground;  // for each node of those
 
-  SCREE_INLINE Box free_of_faces() const {
-    return around.closed.grown(-kHeldWithin * spacing.cell);
-  }
+  SCREE_INLINE Box free_of_faces() const { return world.closed.grown(-kHeldWithin * spacing.cell); }
 
   SCREE_INLINE bool reaches(int tile) const {
     const Box nodes = spacing.nodes_of(tiles(tile));
@@ -49,7 +47,7 @@ struct Boundary {
   SCREE_INLINE double room(int tile, int node) const {
     const Vec3 position = spacing.node_position(tiles(tile), node);
     const Vec3 heights =
-        each_min(position - around.closed.low, around.closed.high - position) / spacing.cell;
+        each_min(position - world.closed.low, world.closed.high - position) / spacing.cell;
     // Terrain may lie on the floor, so only the nearer of the two counts.
     const double up =
         on_terrain(tile) ? min(heights.z, ground(tile * kTileNodes + node).height) : heights.z;
@@ -71,7 +69,7 @@ struct Boundary {
     SCREE_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       const bool low = position[axis]<free.low[axis], high = position[axis]> free.high[axis];
-      if ((low || high) && around.sticks(axis)) return {};
+      if ((low || high) && world.sticks(axis)) return {};
       if (low) velocity[axis] = max(velocity[axis], 0.0);
       if (high) velocity[axis] = min(velocity[axis], 0.0);
     }

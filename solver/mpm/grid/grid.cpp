@@ -16,14 +16,14 @@ SCREE_FUNCTION double friction_under(const Boundary& boundary, Vec3 place,
                                      const SignedDistance& ground) {
   const Vec3 foot = place - ground.distance * ground.normal;
   const double cell = boundary.spacing.cell;
-  if (ground.distance < cell && boundary.around.top_over(foot, foot.z) > foot.z + 0.25 * cell)
+  if (ground.distance < cell && boundary.world.top_over(foot, foot.z) > foot.z + 0.25 * cell)
     return kInfinity;
-  return boundary.around.terrain.ground_at(ground.piece, place).friction;
+  return boundary.world.terrain.ground_at(ground.piece, place).friction;
 }
 
 SCREE_FUNCTION bool query_tile(const Boundary& boundary, int tile) {
   const GridGeometry spacing = boundary.spacing;
-  const TerrainView& terrain = boundary.around.terrain;
+  const TerrainView& terrain = boundary.world.terrain;
   const double reach = kSplineReach * spacing.cell;
   const Box box = spacing.nodes_of(boundary.tiles(tile));
   if (terrain.signed_distance(box.centre()).distance > 0.5 * norm(box.size()) + reach) return false;
@@ -57,29 +57,29 @@ void find_ground(const Space& space, const Boundary& now, const Boundary& before
       });
 }
 
-void divide_by_mass(const Space& space, const Array<Quad>& nodes, int tile_count) {
+void divide_by_mass(const Space& space, const Array<Vec4>& nodes, int tile_count) {
   parallel_for_lanes<kTileNodes>(
       space, "scree::mpm::divide_by_mass", tile_count, KOKKOS_LAMBDA(int tile, Lane lane) {
         for (const int n : lane.of(kTileNodes)) {
-          Quad& node = nodes(tile * kTileNodes + n);
+          Vec4& node = nodes(tile * kTileNodes + n);
           if (node.scalar() > 0) node = (1 / node.scalar()) * node;
         }
       });
 }
 
-void update_nodes(const Space& space, const Array<Quad>& nodes, const Boundary& boundary, double dt,
-                  double retained, bool holds) {
-  const Vec3 fall = dt * boundary.around.gravity;
+void update_nodes(const Space& space, const Array<Vec4>& nodes, const Boundary& boundary, double dt,
+                  double damping_factor, bool applies_boundary) {
+  const Vec3 fall = dt * boundary.world.gravity;
   parallel_for_lanes<kTileNodes>(
       space, "scree::mpm::update_nodes", static_cast<int>(boundary.tiles.size()),
       KOKKOS_LAMBDA(int tile, Lane lane) {
-        const bool held = holds && boundary.reaches(tile);
+        const bool held = applies_boundary && boundary.reaches(tile);
         for (const int n : lane.of(kTileNodes)) {
-          Quad& node = nodes(tile * kTileNodes + n);
+          Vec4& node = nodes(tile * kTileNodes + n);
           const double mass = node.scalar();
           if (mass <= 0) continue;
-          const Vec3 velocity = retained * (node.vector() / mass + fall);
-          node = quad(held ? boundary.constrain(tile, n, velocity) : velocity, mass);
+          const Vec3 velocity = damping_factor * (node.vector() / mass + fall);
+          node = vec4(held ? boundary.constrain(tile, n, velocity) : velocity, mass);
         }
       });
 }
@@ -125,15 +125,15 @@ void Grid::rebuild(const Space& space, const Points& points, const Partition& pa
   patches_.to_device();
 
   for (Nodes* nodes : {&momenta_, &velocities_}) {
-    ensure_capacity(nodes->forced, "scree::mpm::nodes", keys_.size() * kTileNodes);
-    ensure_capacity(nodes->bare, "scree::mpm::bare_nodes", keys_.size() * kTileNodes);
+    ensure_capacity(nodes->with_forces, "scree::mpm::nodes", keys_.size() * kTileNodes);
+    ensure_capacity(nodes->before_forces, "scree::mpm::bare_nodes", keys_.size() * kTileNodes);
   }
   query_terrain(space, old_keys);
   halo_.connect(tiles_.host, partition, ranks);
 }
 
 void Grid::query_terrain(const Space& space, std::span<const TileKey> old_keys) {
-  if (around_.terrain.empty()) {
+  if (world_view_.terrain.empty()) {
     ensure_capacity(on_terrain_, "scree::mpm::on_terrain", keys_.size());
     Kokkos::deep_copy(space, on_terrain_, 0);
     return;
@@ -147,27 +147,28 @@ void Grid::query_terrain(const Space& space, std::span<const TileKey> old_keys) 
   space.fence();
 }
 
-void Grid::clear(const Space& space, const Array<Quad>& nodes) const {
+void Grid::clear(const Space& space, const Array<Vec4>& nodes) const {
   parallel_for_lanes<kTileNodes>(
       space, "scree::mpm::clear", tiles_.size(), KOKKOS_LAMBDA(int tile, Lane lane) {
-        for (const int node : lane.of(kTileNodes)) nodes(tile * kTileNodes + node) = Quad{};
+        for (const int node : lane.of(kTileNodes)) nodes(tile * kTileNodes + node) = Vec4{};
       });
 }
 
-void Grid::clear_momenta(const Space& space, bool bare) const {
-  clear(space, momenta_.forced);
-  if (bare) clear(space, momenta_.bare);
+void Grid::clear_momenta(const Space& space, bool uses_flip) const {
+  clear(space, momenta_.with_forces);
+  if (uses_flip) clear(space, momenta_.before_forces);
 }
 
-void Grid::find_velocities(const Space& space, double dt, double retained, bool bare, bool holds) {
+void Grid::update(const Space& space, double dt, double damping_factor, bool uses_flip,
+                  bool applies_boundary) {
   std::swap(momenta_, velocities_);
-  update_nodes(space, velocities_.forced, boundary(), dt, retained, holds);
-  if (bare) divide_by_mass(space, velocities_.bare, tiles_.size());
+  update_nodes(space, velocities_.with_forces, boundary(), dt, damping_factor, applies_boundary);
+  if (uses_flip) divide_by_mass(space, velocities_.before_forces, tiles_.size());
 }
 
-Array<Quad> Grid::borrow_nodes(const Space& space) const {
-  clear(space, velocities_.forced);
-  return velocities_.forced;
+Array<Vec4> Grid::borrow_nodes(const Space& space) const {
+  clear(space, velocities_.with_forces);
+  return velocities_.with_forces;
 }
 
 int Grid::find(Tile tile) const { return index_of(keys_, tile.key()); }

@@ -19,37 +19,40 @@ using NodeMarks = std::uint64_t;
 
 // Each node holds a momentum or a velocity, and its mass.
 struct Nodes {
-  Array<Quad> forced;  // with the step's forces
-  Array<Quad> bare;    // without them, for the FLIP blend
+  Array<Vec4> with_forces;    // with the step's forces
+  Array<Vec4> before_forces;  // without them, for the FLIP blend
 };
 
 class Grid {
  public:
   static constexpr int kAbsent = -1;
 
-  Grid(const WorldView& around, GridGeometry spacing) : around_(around), spacing_(spacing) {}
+  Grid(const WorldView& world, GridGeometry spacing) : world_view_(world), spacing_(spacing) {}
 
   // Collective.
   void rebuild(const Space& space, const Points& points, const Partition& partition,
                const Communicator& ranks);
 
-  void clear(const Space& space, const Array<Quad>& nodes) const;
-  void clear_momenta(const Space& space, bool bare) const;
+  void clear(const Space& space, const Array<Vec4>& nodes) const;
+  void clear_momenta(const Space& space, bool uses_flip) const;
   // The grid update. It divides the momenta by the masses, adds gravity, and scales the velocities
-  // by `retained`. With `holds` it applies the boundary conditions, which are otherwise left to the
-  // water's solver.
-  void find_velocities(const Space& space, double dt, double retained, bool bare, bool holds);
+  // by `damping_factor`. With `applies_boundary` it applies the boundary conditions, which are
+  // otherwise left to the water's solver.
+  void update(const Space& space, double dt, double damping_factor, bool uses_flip,
+              bool applies_boundary);
 
   // Returns zeroed nodes for other work. They are free from the end of a step to the start of the
   // next.
-  Array<Quad> borrow_nodes(const Space& space) const;
+  Array<Vec4> borrow_nodes(const Space& space) const;
   Halo& halo() { return halo_; }
 
   const Nodes& momenta() const { return momenta_; }
   const Nodes& velocities() const { return velocities_; }
   std::span<const Tile> tiles() const { return tiles_.host; }
   Array<PatchTiles> patches() const { return patches_.device(); }
-  Boundary boundary() const { return {around_, spacing_, tiles_.device(), on_terrain_, ground_}; }
+  Boundary boundary() const {
+    return {world_view_, spacing_, tiles_.device(), on_terrain_, ground_};
+  }
   GridGeometry spacing() const { return spacing_; }
   bool owns(int tile) const { return halo_.owns(tile); }
 
@@ -60,7 +63,7 @@ class Grid {
  private:
   void query_terrain(const Space& space, std::span<const TileKey> old_keys);
 
-  WorldView around_;
+  WorldView world_view_;
   GridGeometry spacing_;
   std::vector<TileKey> keys_;  // ascending
   DualArray<Tile> tiles_;

@@ -19,14 +19,14 @@ void Halo::connect(std::span<const Tile> tiles, const Partition& partition,
 }
 
 void Halo::begin_sum(const Space& space, const NodeFields& fields) {
-  exchange_.begin<Quad, kTileNodes>(
+  exchange_.begin<Vec4, kTileNodes>(
       space, fields.count * kTileNodes,
       KOKKOS_LAMBDA(int tile, int k) { return fields.value(tile, k); });
 }
 
 void Halo::end_sum(const Space& space, const NodeFields& fields) {
-  exchange_.end<Quad, kTileNodes>(
-      space, KOKKOS_LAMBDA(int tile, int k, const Copies<Quad>& copies) {
+  exchange_.end<Vec4, kTileNodes>(
+      space, KOKKOS_LAMBDA(int tile, int k, const Copies<Vec4>& copies) {
         fields.value(tile, k) = copies.sum_with(fields.value(tile, k));
       });
 }

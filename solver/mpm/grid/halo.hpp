@@ -1,7 +1,7 @@
 // The tiles of nodes that several ranks hold, and the sums over them.
 #pragma once
 
-#include "scree/solver/mpm/grid/quad.hpp"
+#include "scree/solver/mpm/grid/vec4.hpp"
 #include "scree/solver/mpm/points/tile.hpp"
 #include "scree/solver/parallel/halo_exchange.hpp"
 #include "scree/solver/parallel/partition.hpp"
@@ -10,11 +10,11 @@ namespace scree::mpm {
 
 // One or two arrays of nodes, which travel in one message.
 struct NodeFields {
-  Array<Quad> first, second;
+  Array<Vec4> first, second;
   int count = 1;
 
   // A tile's values are its nodes in the first array, and then those in the second.
-  SCREE_INLINE Quad& value(int tile, int k) const {
+  SCREE_INLINE Vec4& value(int tile, int k) const {
     return (k < kTileNodes ? first : second)(tile * kTileNodes + k % kTileNodes);
   }
 };

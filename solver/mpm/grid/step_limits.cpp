@@ -27,10 +27,10 @@ StepLimits::StepLimits(const Scene& scene)
     const Material& material = scene.materials[scene.water()];
     const Water& water = *material.as<Water>();
     viscous_dt_ = kViscousNumber * square(cell_) * material.density / water.viscosity;
-    unstable_ = min(2 * viscous_dt_, 4 * natural_for_water());
+    critical_dt_ = min(2 * viscous_dt_, 4 * water_reference_dt());
     if (water.pressure == PressureMethod::kExplicit) {
       water_sound_ = water.sound_speed;
-      unstable_ = min(unstable_, kSoundCourant * cell_ / water_sound_);
+      critical_dt_ = min(critical_dt_, kSoundCourant * cell_ / water_sound_);
     }
   }
   std::vector<int> used = scene.mantle.materials;
@@ -43,15 +43,15 @@ StepLimits::StepLimits(const Scene& scene)
     slowest_wave_ = min(slowest_wave_, wave);
     // A lone point's strain is an oscillator of frequency (2 / cell) sqrt(stiffness / density).
     const double stiffness = max(3 * solid.elasticity.bulk, 2 * solid.elasticity.shear);
-    unstable_ = min(unstable_, cell_ * sqrt(solid.density / stiffness));
+    critical_dt_ = min(critical_dt_, cell_ * sqrt(solid.density / stiffness));
   }
 }
 
-double StepLimits::natural() const { return kNaturalCourant * cell_ / slowest_wave_; }
+double StepLimits::reference_dt() const { return kNaturalCourant * cell_ / slowest_wave_; }
 
-double StepLimits::automatic(double speed) const {
+double StepLimits::cfl_dt(double speed) const {
   const double for_water =
-      min(1 / (speed / (kFlowCourant * cell_) + 1 / natural_for_water()), viscous_dt_);
+      min(1 / (speed / (kFlowCourant * cell_) + 1 / water_reference_dt()), viscous_dt_);
   const double dt =
       water_sound_ > 0 ? min(for_water, kSoundCourant * cell_ / (water_sound_ + speed)) : for_water;
   if (fastest_wave_ == 0) return dt;
@@ -60,17 +60,17 @@ double StepLimits::automatic(double speed) const {
   return has_water_ ? min(for_solids, dt) : for_solids;
 }
 
-double StepLimits::natural_for_water() const { return kRippleCourant * sqrt(cell_ / gravity_); }
+double StepLimits::water_reference_dt() const { return kRippleCourant * sqrt(cell_ / gravity_); }
 
 double StepLimits::water_flip_fraction(double dt) const {
-  return max(1 - dt / natural_for_water(), 0.0);
+  return max(1 - dt / water_reference_dt(), 0.0);
 }
 
 // Each APIC transfer loses a little energy, so more steps would make a material more viscous. With
 // this share of FLIP, the loss depends on the time and not on the number of steps. All solids must
 // have the same share, or momentum would not be conserved where they meet.
 double StepLimits::flip_fraction(double dt) const {
-  return fastest_wave_ > 0 ? 1 - transfer_loss_ * min(dt / natural(), 1.0) : 0;
+  return fastest_wave_ > 0 ? 1 - transfer_loss_ * min(dt / reference_dt(), 1.0) : 0;
 }
 
 }  // namespace scree::mpm

@@ -11,22 +11,22 @@ class StepLimits {
   explicit StepLimits(const Scene& scene);
 
   // With a longer step, a lone point vibrates ever more strongly.
-  double unstable() const { return unstable_; }
+  double critical_dt() const { return critical_dt_; }
   double slowest_wave() const { return slowest_wave_; }
   // The step at which pure APIC damps as much as it should. Shorter steps blend in FLIP.
-  double natural() const;
+  double reference_dt() const;
   // The stable step, when the fastest point or block has this speed.
-  double automatic(double speed) const;
+  double cfl_dt(double speed) const;
   // The share of FLIP: how much a point keeps of the velocity that the grid cannot represent.
   double flip_fraction(double dt) const;
   // Water's natural step and share of FLIP follow from the shortest waves on its surface.
-  double natural_for_water() const;
+  double water_reference_dt() const;
   double water_flip_fraction(double dt) const;
 
  private:
   double cell_, transfer_loss_;
   double fastest_wave_ = 0, slowest_wave_ = kInfinity;
-  double unstable_ = kInfinity;
+  double critical_dt_ = kInfinity;
   bool has_water_;
   double gravity_;
   double water_sound_ = 0;  // m/s, if it is compressible

@@ -21,7 +21,7 @@ SCREE_INLINE Vec3 value_of(PointQuantity quantity, Point point, int index,
     case PointQuantity::kSaturation:
       return {material.is_water ? 1 : point.or_zero(material.saturation_row)};
     case PointQuantity::kPorosity:
-      return {1 - packing_after(material.packing, point.or_zero(material.dilated_row))};
+      return {1 - packing_after(material.packing, point.or_zero(material.plastic_volume_row))};
   }
   return {};
 }
@@ -39,7 +39,7 @@ std::vector<SettlingPoint> read_settling_points(const Space& space, const Points
       space, "scree::mpm::read_settling_points", batches,
       KOKKOS_LAMBDA(Point point, int material, std::int64_t n) {
         out(n) = {point.vector(kPosition), point[kMass],
-                  point.or_zero(materials(material).dilated_row), point[kId], material};
+                  point.or_zero(materials(material).plastic_volume_row), point[kId], material};
       });
   return std::move(settling.to_host(space));
 }

@@ -39,7 +39,7 @@ inline constexpr PointColumn kPointData[] = {
 // What a point takes with it when it settles into a layer of soil.
 struct SettlingPoint {
   Vec3 position;
-  double mass, dilated, id;
+  double mass, plastic_volume_strain, id;
   int material;
 };
 

@@ -44,8 +44,8 @@ PointMaterial::PointMaterial(const Scene& scene, int index) {
   });
   for (const PointField& field : state_fields(scene, index)) {
     rows += field.rows;
-    if (field.name == "opened") opened_row = field.first_row;
-    if (field.name == "dilated") dilated_row = field.first_row;
+    if (field.name == "opened") separation_row = field.first_row;
+    if (field.name == "dilated") plastic_volume_row = field.first_row;
     if (field.name == "saturation") saturation_row = field.first_row;
     if (field.name == "pressure") pressure_row = field.first_row;
   }

@@ -46,7 +46,8 @@ struct PointMaterial {
   bool is_water = false, is_fixed = false;
   int rows = kState;
   // The rows of the variables that have a meaning for the solver (see return_map.hpp).
-  int opened_row = kNoRow, dilated_row = kNoRow, saturation_row = kNoRow, pressure_row = kNoRow;
+  int separation_row = kNoRow, plastic_volume_row = kNoRow, saturation_row = kNoRow,
+      pressure_row = kNoRow;
 
   // Calls visitor(law) if it is the law of a solid that deforms.
   template <class Visitor>

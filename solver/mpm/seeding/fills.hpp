@@ -68,7 +68,7 @@ struct Fills {
 
   const FillLattice* lattices;  // the scene's fills, and then the water in their pores
   int count, pore_count;
-  WorldView around;
+  WorldView world;
   double cell;
   double water_density;
 
@@ -124,10 +124,10 @@ struct Fills {
 
   // The weight above a place, in Pa. A fill that is in the air bears none.
   SCREE_FUNCTION double overburden(const FillLattice& fill, Vec3 place) const {
-    if (around.gravity.z >= 0 || fill.velocity.z != 0) return 0;
+    if (world.gravity.z >= 0 || fill.velocity.z != 0) return 0;
     const bool of_water = fill.bulk.is_water;
-    if (column(place, -1, of_water).end > around.ground_below(place) + 0.5 * cell) return 0;
-    return -around.gravity.z * column(place, +1, of_water).mass;
+    if (column(place, -1, of_water).end > world.ground_below(place) + 0.5 * cell) return 0;
+    return -world.gravity.z * column(place, +1, of_water).mass;
   }
   // The geostatic stress of a solid, or the hydrostatic stress of water.
   SCREE_FUNCTION Sym3 initial_stress(const FillLattice& fill, Vec3 place) const {

@@ -7,7 +7,7 @@ namespace scree::mpm {
 Inflows::Inflows(const Scene& scene, const World& world) {
   if (std::ranges::count(scene.fills, FillShape::kInflow, &Fill::shape) == 0) return;
   const FillLattices lattices(scene, world);
-  const WorldView around = world.on_host();
+  const WorldView view = world.on_host();
   first_id_ = lattices.all().back().first_id + lattices.all().back().site_count();
   for (std::size_t f = 0; f < scene.fills.size(); ++f) {
     const FillLattice& lattice = lattices.all()[f];
@@ -19,8 +19,8 @@ Inflows::Inflows(const Scene& scene, const World& world) {
       for (index[second] = 0; index[second] < lattice.counts[second]; ++index[second]) {
         Vec3 site = lattice.site(index);
         site[axis] = (lattice.velocity[axis] > 0 ? lattice.box.high : lattice.box.low)[axis];
-        if (around.planar) site.y = 0;
-        if (around.terrain.signed_distance(site).distance > 0) inlet.sites.push_back(site);
+        if (view.planar) site.y = 0;
+        if (view.terrain.signed_distance(site).distance > 0) inlet.sites.push_back(site);
       }
     }
   }

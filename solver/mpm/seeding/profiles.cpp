@@ -49,12 +49,12 @@ Crossings cross_mesh(const TriangleMesh& mesh, const SiteColumns& columns, Vec3 
 Crossings cross_area(const Fill& fill, const SiteColumns& columns, const World& world) {
   const PlanIndex file(fill.area, world.origin());
   const PlanIndexView area = file.view(Side::kHost);
-  const WorldView around = world.on_host();
+  const WorldView view = world.on_host();
   Crossings crossings;
   for (int column = 0; column < columns.across * columns.rows; ++column) {
     const Vec2 foot = foot_of(columns, column / columns.rows, column % columns.rows);
     if (!fill.area.empty() && !area.holds(foot)) continue;
-    const double ground = around.ground_below(at_height(foot, columns.box.high.z));
+    const double ground = view.ground_below(at_height(foot, columns.box.high.z));
     if (ground == -kInfinity) continue;
     const bool is_layer = fill.shape == FillShape::kLayer;
     crossings.emplace_back(column, is_layer ? ground : columns.box.low.z);

@@ -2,8 +2,8 @@
 // lanes have no branches, so that they vectorise.
 #pragma once
 
+#include "scree/solver/mpm/transfer/dispatch.hpp"
 #include "scree/solver/mpm/transfer/g2p2g.hpp"
-#include "scree/solver/mpm/transfer/mapping.hpp"
 
 namespace scree::mpm {
 
@@ -27,12 +27,12 @@ SCREE_INLINE void advect(Bin<Lanes> bin, const AffineField<Lanes>& grid, const T
 // the grid's velocity before any force acted. It leaves as the share `flip` of the motion that the
 // point has beyond that.
 template <int Lanes>
-SCREE_INLINE void find_flip_residual(Bin<Lanes> bin, AffineField<Lanes>& bare, double flip,
+SCREE_INLINE void find_flip_residual(Bin<Lanes> bin, AffineField<Lanes>& before_forces, double flip,
                                      double cell) {
   SCREE_INDEPENDENT
   for (int lane = 0; lane < Lanes; ++lane) {
-    bare.set(lane, flip * (bin[lane].vector(kVelocity) - bare.value(lane)), 0,
-             flip * (cell * bin[lane].matrix(kAffine) - bare.gradient(lane)));
+    before_forces.set(lane, flip * (bin[lane].vector(kVelocity) - before_forces.value(lane)), 0,
+                      flip * (cell * bin[lane].matrix(kAffine) - before_forces.gradient(lane)));
   }
 }
 
@@ -68,7 +68,7 @@ struct G2p2gWork : PatchWork {
   TransferStatus* status;
 
   template <int Lanes>
-  using Notes = MotionMonitor<Lanes>;
+  using BatchSummary = MotionMonitor<Lanes>;
 
   // A point outside this box calls for a sort.
   SCREE_INLINE Box allowed(Tile tile) const {

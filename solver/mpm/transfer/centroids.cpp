@@ -1,6 +1,6 @@
 #include "scree/solver/mpm/transfer/centroids.hpp"
 
-#include "scree/solver/mpm/transfer/mapping.hpp"
+#include "scree/solver/mpm/transfer/dispatch.hpp"
 
 namespace scree::mpm {
 namespace {
@@ -61,7 +61,7 @@ struct MarkedMomentP2g {
       const double mass = bin[lane][kMass];
       moments->p2g_point(
           stencils, lane,
-          {quad({}, mass), quad({-mass, 0, 0}, 0), quad({0, -mass, 0}, 0), quad({0, 0, -mass}, 0)});
+          {vec4({}, mass), vec4({-mass, 0, 0}, 0), vec4({0, -mass, 0}, 0), vec4({0, 0, -mass}, 0)});
     }
   }
 };
@@ -83,10 +83,10 @@ struct MomentP2g : PatchWork {
 
 }  // namespace
 
-Array<Quad> find_centroids(const Space& space, const Points& points, Grid& grid,
+Array<Vec4> find_centroids(const Space& space, const Points& points, Grid& grid,
                            const Array<NodeMarks>& wanted) {
   grid.clear_momenta(space, false);
-  const Array<Quad> nodes = grid.momenta().forced;
+  const Array<Vec4> nodes = grid.momenta().with_forces;
   const MomentP2g work{{.targets = {nodes.data()}}, wanted.data()};
   for (const Pass& pass : points.solid_passes())
     for_batches(space, "scree::mpm::p2g_moments", points, grid, pass, work);

@@ -9,7 +9,7 @@ namespace scree::mpm {
 // Collective, and only for the middle of a step. Each node that is marked in `wanted` gets its
 // mass, and that times the offset to its centroid in cells. All ranks that hold a tile must mark it
 // alike.
-Array<Quad> find_centroids(const Space& space, const Points& points, Grid& grid,
+Array<Vec4> find_centroids(const Space& space, const Points& points, Grid& grid,
                            const Array<NodeMarks>& wanted);
 
 }  // namespace scree::mpm

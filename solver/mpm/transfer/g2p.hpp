@@ -18,10 +18,10 @@ struct Line {
         after(s.weight[axis][2][lane]),
         slope_before(s.slope[axis][0][lane]),
         slope_after(s.slope[axis][1][lane]) {}
-  SCREE_INLINE Quad value(const Quad* n) const {
+  SCREE_INLINE Vec4 value(const Vec4* n) const {
     return n[1] + before * (n[0] - n[1]) + after * (n[2] - n[1]);
   }
-  SCREE_INLINE Quad slope(const Quad* n) const {
+  SCREE_INLINE Vec4 slope(const Vec4* n) const {
     return slope_before * (n[0] - n[1]) + slope_after * (n[2] - n[1]);
   }
 };
@@ -30,25 +30,25 @@ struct Line {
 
 // Interpolates along z, then y, then x. `nodes` is indexed from the stencil's middle, as a patch
 // is.
-template <int Layers, int Lanes, class Nodes>
+template <int WidthY, int Lanes, class Nodes>
 SCREE_INLINE void g2p_stencil(const Nodes& nodes, const Stencils<Lanes>& stencils, int lane,
                               AffineField<Lanes>& out) {
   const detail::Line along_x(stencils, 0, lane), along_y(stencils, 1, lane),
       along_z(stencils, 2, lane);
-  Quad value[3], by_y[3], by_z[3];
+  Vec4 value[3], by_y[3], by_z[3];
   SCREE_UNROLL
   for (int i = 0; i < 3; ++i) {
-    Quad row[3], row_by_z[3];
+    Vec4 row[3], row_by_z[3];
     SCREE_UNROLL
-    for (int j = 0; j < Layers; ++j) {
-      const int middle = (i - 1) * kAlongX + (j - Layers / 2) * kAlongY;
-      const Quad column[3] = {nodes[middle - 1], nodes[middle], nodes[middle + 1]};
+    for (int j = 0; j < WidthY; ++j) {
+      const int middle = (i - 1) * kAlongX + (j - WidthY / 2) * kAlongY;
+      const Vec4 column[3] = {nodes[middle - 1], nodes[middle], nodes[middle + 1]};
       row[j] = along_z.value(column);
       row_by_z[j] = along_z.slope(column);
     }
-    value[i] = Layers == 1 ? row[0] : along_y.value(row);
-    by_y[i] = Layers == 1 ? Quad{} : along_y.slope(row);
-    by_z[i] = Layers == 1 ? row_by_z[0] : along_y.value(row_by_z);
+    value[i] = WidthY == 1 ? row[0] : along_y.value(row);
+    by_y[i] = WidthY == 1 ? Vec4{} : along_y.slope(row);
+    by_z[i] = WidthY == 1 ? row_by_z[0] : along_y.value(row_by_z);
   }
   out.store(0, lane, along_x.value(value));
   out.store(1, lane, along_x.slope(value));
@@ -57,11 +57,11 @@ SCREE_INLINE void g2p_stencil(const Nodes& nodes, const Stencils<Lanes>& stencil
 }
 
 // The largest scalar in a stencil. `nodes` is indexed as for g2p_stencil.
-template <int Layers, class Nodes>
+template <int WidthY, class Nodes>
 SCREE_INLINE double peak_of(const Nodes& nodes) {
   double most = 0;
   for (int i = -1; i <= 1; ++i) {
-    for (int j = -(Layers / 2); j <= Layers / 2; ++j) {
+    for (int j = -(WidthY / 2); j <= WidthY / 2; ++j) {
       const int middle = i * kAlongX + j * kAlongY;
       most = max(max(most, nodes[middle].scalar()),
                  max(nodes[middle - 1].scalar(), nodes[middle + 1].scalar()));

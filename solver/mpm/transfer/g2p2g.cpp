@@ -119,11 +119,12 @@ void g2p2g(const Space& space, const Points& points, const Pass& pass, const Gri
   const PointMaterial& material = points.material_of(pass);
   // A fixed skeleton takes nothing from the grid but its saturation.
   const bool has_g2p = material.is_fixed ? plan.has_saturation : plan.dt > 0;
-  const PatchWork fields{.sources = {has_g2p ? grid.velocities().forced.data() : nullptr,
-                                     plan.flip > 0 ? grid.velocities().bare.data() : nullptr},
-                         .targets = {grid.momenta().forced.data(),
-                                     plan.next_uses_flip ? grid.momenta().bare.data() : nullptr},
-                         .filter = BatchFilter::kAwake};
+  const PatchWork fields{
+      .sources = {has_g2p ? grid.velocities().with_forces.data() : nullptr,
+                  plan.flip > 0 ? grid.velocities().before_forces.data() : nullptr},
+      .targets = {grid.momenta().with_forces.data(),
+                  plan.next_uses_flip ? grid.momenta().before_forces.data() : nullptr},
+      .filter = BatchFilter::kAwake};
   const G2p2gWork common{fields, plan, grid.spacing(), status};
   if (material.is_fixed) {
     for_batches(space, "scree::mpm::g2p2g_fixed", points, grid, pass,

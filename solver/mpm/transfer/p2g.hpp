@@ -21,7 +21,7 @@ struct Terms {
 };
 
 // Adds a point's shares to its stencil, whose nodes are `AlongX` and `AlongY` apart.
-template <int Layers, int AlongX, int AlongY, int Lanes, class Value>
+template <int WidthY, int AlongX, int AlongY, int Lanes, class Value>
 SCREE_INLINE void p2g_stencil(const Stencils<Lanes>& stencils, int lane, const Terms<Value>& terms,
                               Value* middle) {
   const auto weight = [&](int axis, int n) { return stencils.weight[axis][n][lane]; };
@@ -33,7 +33,7 @@ SCREE_INLINE void p2g_stencil(const Stencils<Lanes>& stencils, int lane, const T
   for (int i = -1; i <= 1; ++i) {
     const Value plane = detail::shifted(at_middle, i, by_x);
     SCREE_UNROLL
-    for (int j = -(Layers / 2); j <= Layers / 2; ++j) {
+    for (int j = -(WidthY / 2); j <= WidthY / 2; ++j) {
       const double share = weight(0, i + 1) * weight(1, j + 1);
       const Value row = share * detail::shifted(plane, j, by_y), rise = share * by_z;
       Value* node = middle + i * AlongX + j * AlongY;

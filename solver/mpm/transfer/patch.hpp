@@ -6,18 +6,18 @@
 
 namespace scree::mpm {
 
-template <int Lanes, int Layers>
+template <int Lanes, int WidthY>
 class Patch {
  public:
-  SCREE_INLINE void load(const Quad* grid, const PatchTiles& tiles) {
+  SCREE_INLINE void load(const Vec4* grid, const PatchTiles& tiles) {
     for_each_node(tiles, [&](int here, int there) { nodes_[here] = grid[there]; });
   }
   SCREE_INLINE void clear() {
     for (int i = 0; i < kPatchEdge; ++i) {
-      for (int n = 0; n < (Layers == 1 ? kAlongY : kAlongX); ++n) nodes_[i * kAlongX + n] = Quad{};
+      for (int n = 0; n < (WidthY == 1 ? kAlongY : kAlongX); ++n) nodes_[i * kAlongX + n] = Vec4{};
     }
   }
-  SCREE_INLINE void add_to(Quad* grid, const PatchTiles& tiles) const {
+  SCREE_INLINE void add_to(Vec4* grid, const PatchTiles& tiles) const {
     for_each_node(tiles, [&](int here, int there) { grid[there] += nodes_[here]; });
   }
 
@@ -25,10 +25,10 @@ class Patch {
   SCREE_INLINE void g2p(const Stencils<Lanes>& stencils, AffineField<Lanes>& out) const {
     for (int lane = 0; lane < stencils.count; ++lane) {
       stencils.fetch_ahead(lane, 0);
-      g2p_stencil<Layers>(nodes_ + stencils.middle[lane], stencils, lane, out);
+      g2p_stencil<WidthY>(nodes_ + stencils.middle[lane], stencils, lane, out);
     }
     for (int lane = stencils.count; lane < Lanes; ++lane) {
-      for (int term = 0; term < 4; ++term) out.store(term, lane, Quad{});
+      for (int term = 0; term < 4; ++term) out.store(term, lane, Vec4{});
     }
   }
 
@@ -39,12 +39,12 @@ class Patch {
                 {in.load(0, lane), in.load(1, lane), in.load(2, lane), in.load(3, lane)});
     }
   }
-  SCREE_INLINE void p2g_point(const Stencils<Lanes>& stencils, int lane, const Terms<Quad>& terms) {
-    p2g_stencil<Layers, kAlongX, kAlongY>(stencils, lane, terms, nodes_ + stencils.middle[lane]);
+  SCREE_INLINE void p2g_point(const Stencils<Lanes>& stencils, int lane, const Terms<Vec4>& terms) {
+    p2g_stencil<WidthY, kAlongX, kAlongY>(stencils, lane, terms, nodes_ + stencils.middle[lane]);
   }
 
   SCREE_INLINE double peak(const Stencils<Lanes>& stencils, int lane) const {
-    return peak_of<Layers>(nodes_ + stencils.middle[lane]);
+    return peak_of<WidthY>(nodes_ + stencils.middle[lane]);
   }
 
  private:
@@ -55,7 +55,7 @@ class Patch {
       const Tile offset = patch_offset(n);
       const int corner = kTileEdge * (offset.x * kAlongX + offset.y * kAlongY + offset.z);
       for (int i = 0; i < kTileEdge; ++i) {
-        for (int j = 0; j < (Layers == 1 ? 1 : kTileEdge); ++j) {
+        for (int j = 0; j < (WidthY == 1 ? 1 : kTileEdge); ++j) {
           const int here = corner + i * kAlongX + j * kAlongY;
           const int there = tiles.of[n] * kTileNodes + (i * kTileEdge + j) * kTileEdge;
           for (int k = 0; k < kTileEdge; ++k) visit(here + k, there + k);
@@ -64,7 +64,7 @@ class Patch {
     }
   }
 
-  alignas(64) Quad nodes_[kPatchNodes];
+  alignas(64) Vec4 nodes_[kPatchNodes];
 };
 
 }  // namespace scree::mpm

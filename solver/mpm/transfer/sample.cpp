@@ -1,6 +1,6 @@
 #include "scree/solver/mpm/transfer/sample.hpp"
 
-#include "scree/solver/mpm/transfer/mapping.hpp"
+#include "scree/solver/mpm/transfer/dispatch.hpp"
 
 namespace scree::mpm {
 namespace {
@@ -28,7 +28,7 @@ struct SampleP2g : PatchWork {
 
 std::vector<NodeRecord> sample_nodes(const Space& space, const Points& points, Grid& grid) {
   const std::span<const Tile> tiles = grid.tiles();
-  DualArray<Quad> motion, load;
+  DualArray<Vec4> motion, load;
   motion.host.resize(tiles.size() * kTileNodes);
   load.host.resize(tiles.size() * kTileNodes);
   const PatchWork fields{.targets = {motion.to_device().data(), load.to_device().data()}};

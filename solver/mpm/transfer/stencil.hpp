@@ -42,12 +42,12 @@ struct AffineField {
     set(2, lane, columns.y, slope.y);
     set(3, lane, columns.z, slope.z);
   }
-  SCREE_INLINE Quad load(int term, int lane) const {
-    Quad value;
+  SCREE_INLINE Vec4 load(int term, int lane) const {
+    Vec4 value;
     memcpy(&value, terms[term][lane], sizeof value);
     return value;
   }
-  SCREE_INLINE void store(int term, int lane, const Quad& value) {
+  SCREE_INLINE void store(int term, int lane, const Vec4& value) {
     memcpy(terms[term][lane], &value, sizeof value);
   }
 };
@@ -85,7 +85,7 @@ struct Stencils {
 
   // Finds the stencils of a batch's points from the `first` on. A point outside the patch gets
   // nodes inside it, which is harmless because the caller notices and sorts.
-  template <int Layers>
+  template <int WidthY>
   SCREE_INLINE void find(const Batch& batch, int first, double per_cell) {
     const Bin<Lanes> bin{batch[first].first};
     const Vec3 patch_corner = batch.tile.corner();
@@ -99,7 +99,7 @@ struct Stencils {
       int index = 0;
       SCREE_UNROLL
       for (int axis = 0; axis < 3; ++axis) {
-        const bool flat = Layers == 1 && axis == 1;
+        const bool flat = WidthY == 1 && axis == 1;
         const int node =
             flat ? 0 : static_cast<int>(max(1.0, min(kPatchEdge - 2.0, place[axis] + 0.5)));
         weigh(axis, lane, flat ? 0 : place[axis] - node, flat);

@@ -25,7 +25,7 @@ struct Chunk {
 
 // A team's scratch memory. A cell is named by the middle node of its points' stencils.
 struct TeamScratch {
-  Quad terms[4][kStaged];
+  Vec4 terms[4][kStaged];
   double offset[3][kStaged];         // as in Stencils
   unsigned grid_index[kPatchNodes];  // of each node of the patch
   int last_point[kPatchNodes];       // staged in each cell; those of earlier chunks are out of date
@@ -50,8 +50,8 @@ struct TeamScratch {
   }
 
   // Adds one part of a field, from the chunk's points in the nth cell, to the grid.
-  template <int Layers>
-  SCREE_INLINE void flush(Chunk chunk, int nth, int field, int part, Quad* grid) const {
+  template <int WidthY>
+  SCREE_INLINE void flush(Chunk chunk, int nth, int field, int part, Vec4* grid) const {
     constexpr int kStencilAlongX = 9, kStencilAlongY = 3, kMiddle = 13;
     const int cell = cells[nth % kStaged];
     double sums[27] = {};
@@ -59,13 +59,13 @@ struct TeamScratch {
          point = previous_point[chunk.slot(point, 0)]) {
       Stencils<1> stencils;
       for (int axis = 0; axis < 3; ++axis)
-        stencils.weigh(axis, 0, offset[axis][chunk.slot(point, 0)], Layers == 1 && axis == 1);
+        stencils.weigh(axis, 0, offset[axis][chunk.slot(point, 0)], WidthY == 1 && axis == 1);
       const auto term = [&](int n) { return terms[n][chunk.slot(point, field)].part[part]; };
-      p2g_stencil<Layers, kStencilAlongX, kStencilAlongY>(
+      p2g_stencil<WidthY, kStencilAlongX, kStencilAlongY>(
           stencils, 0, Terms<double>{term(0), term(1), term(2), term(3)}, sums + kMiddle);
     }
     for (int i = -1; i <= 1; ++i) {
-      for (int j = -(Layers / 2); j <= Layers / 2; ++j) {
+      for (int j = -(WidthY / 2); j <= WidthY / 2; ++j) {
         for (int k = -1; k <= 1; ++k) {
           add_atomically(grid[grid_index[cell + i * kAlongX + j * kAlongY + k]], part,
                          sums[kMiddle + i * kStencilAlongX + j * kStencilAlongY + k]);
@@ -76,21 +76,21 @@ struct TeamScratch {
 };
 
 // What one thread sees of one field, for its point.
-template <int Layers>
-class Patch<1, Layers> {
+template <int WidthY>
+class Patch<1, WidthY> {
  public:
-  SCREE_INLINE Patch(TeamScratch& scratch, int field, const Quad* source, Chunk chunk, int point)
+  SCREE_INLINE Patch(TeamScratch& scratch, int field, const Vec4* source, Chunk chunk, int point)
       : scratch_(scratch), field_(field), source_(source), chunk_(chunk), point_(point) {}
 
   SCREE_INLINE void g2p(const Stencils<1>& stencils, AffineField<1>& out) const {
-    g2p_stencil<Layers>(nodes_of(stencils), stencils, 0, out);
+    g2p_stencil<WidthY>(nodes_of(stencils), stencils, 0, out);
   }
 
   SCREE_INLINE void p2g(const Stencils<1>& stencils, const AffineField<1>& in) {
     p2g_point(stencils, 0, {in.load(0, 0), in.load(1, 0), in.load(2, 0), in.load(3, 0)});
   }
   // A point that adds to one of the target fields must add to all of them, with the same stencil.
-  SCREE_INLINE void p2g_point(const Stencils<1>& stencils, int /*lane*/, const Terms<Quad>& terms) {
+  SCREE_INLINE void p2g_point(const Stencils<1>& stencils, int /*lane*/, const Terms<Vec4>& terms) {
     auto& staged = scratch_.terms;
     const int slot = chunk_.slot(point_, field_);
     staged[0][slot] = terms.value;
@@ -101,15 +101,15 @@ class Patch<1, Layers> {
   }
 
   SCREE_INLINE double peak(const Stencils<1>& stencils, int /*lane*/) const {
-    return peak_of<Layers>(nodes_of(stencils));
+    return peak_of<WidthY>(nodes_of(stencils));
   }
 
  private:
   struct Nodes {
-    const Quad* grid;
+    const Vec4* grid;
     const unsigned* index;
 
-    SCREE_INLINE Quad operator[](int node) const { return grid[index[node]]; }
+    SCREE_INLINE Vec4 operator[](int node) const { return grid[index[node]]; }
   };
   SCREE_INLINE Nodes nodes_of(const Stencils<1>& stencils) const {
     return {source_, scratch_.grid_index + stencils.middle[0]};
@@ -117,7 +117,7 @@ class Patch<1, Layers> {
 
   TeamScratch& scratch_;
   int field_;
-  const Quad* source_;
+  const Vec4* source_;
   Chunk chunk_;
   int point_;
 };

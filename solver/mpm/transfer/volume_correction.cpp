@@ -3,7 +3,7 @@
 // says how full that room is.
 #include "scree/solver/mpm/transfer/volume_correction.hpp"
 
-#include "scree/solver/mpm/transfer/mapping.hpp"
+#include "scree/solver/mpm/transfer/dispatch.hpp"
 
 namespace scree::mpm {
 namespace {
@@ -20,11 +20,11 @@ SCREE_INLINE double opened_by(double volume) { return sqrt(1 + 2 * volume) - 1; 
 
 struct VolumeP2g : PatchWork {
   double cells_per_mass;
-  int opened_row, dilated_row;
+  int separation_row, plastic_volume_row;
 
   template <int Lanes>
   SCREE_INLINE void p2g(Bin<Lanes> bin, const Stencils<Lanes>& stencils, auto* volumes) const {
-    const RowValues<Lanes> opened(bin, opened_row), dilated(bin, dilated_row);
+    const RowValues<Lanes> opened(bin, separation_row), dilated(bin, plastic_volume_row);
     AffineField<Lanes> carried;
     for (int lane = 0; lane < Lanes; ++lane) {
       const double volume =
@@ -36,15 +36,15 @@ struct VolumeP2g : PatchWork {
 };
 
 struct VolumeG2p : PatchWork {
-  int opened_row;
+  int separation_row;
 
   template <int Lanes>
   SCREE_INLINE void g2p(Bin<Lanes> bin, const Stencils<Lanes>& stencils, const auto* volumes,
-                        Notes<Lanes>& /*notes*/) const {
+                        BatchSummary<Lanes>& /*notes*/) const {
     AffineField<Lanes> seen;
     volumes->g2p(stencils, seen);
     for (int lane = 0; lane < stencils.count; ++lane) {
-      bin[lane][opened_row] =
+      bin[lane][separation_row] =
           corrected_opening(seen.value(lane), [&] { return volumes->peak(stencils, lane); });
     }
   }
@@ -61,16 +61,16 @@ struct VolumeG2p : PatchWork {
   }
 };
 
-void find_room(const Space& space, const Array<Quad>& nodes, const Boundary& boundary) {
+void find_room(const Space& space, const Array<Vec4>& nodes, const Boundary& boundary) {
   parallel_for_lanes<kTileNodes>(
       space, "scree::mpm::find_room", static_cast<int>(boundary.tiles.size()),
       KOKKOS_LAMBDA(int tile, Lane lane) {
         for (const int n : lane.of(kTileNodes)) {
-          Quad& node = nodes(tile * kTileNodes + n);
+          Vec4& node = nodes(tile * kTileNodes + n);
           const Vec3 sums = node.vector();
           if (sums.y <= 0) continue;
           const double room = boundary.room(tile, n);
-          node = quad({sums.x, sums.y, room}, room > kLeastRoom ? sums.y / room : 0);
+          node = vec4({sums.x, sums.y, room}, room > kLeastRoom ? sums.y / room : 0);
         }
       });
 }
@@ -78,22 +78,23 @@ void find_room(const Space& space, const Array<Quad>& nodes, const Boundary& bou
 }  // namespace
 
 void correct_volumes(const Space& space, const Points& points, Grid& grid, const int* wanted) {
-  const Array<Quad> nodes = grid.borrow_nodes(space);
+  const Array<Vec4> nodes = grid.borrow_nodes(space);
   for (const Pass& pass : points.solid_passes()) {
     const PointMaterial& material = points.material_of(pass);
     for_batches(space, "scree::mpm::p2g_volumes", points, grid, pass,
                 VolumeP2g{{.targets = {nodes.data()}, .wanted = wanted},
                           1 / (material.density * grid.spacing().cell_volume),
-                          material.opened_row,
-                          material.dilated_row});
+                          material.separation_row,
+                          material.plastic_volume_row});
   }
   grid.halo().add_copies(space, {nodes});
   find_room(space, nodes, grid.boundary());
   for (const Pass& pass : points.passes) {
-    const int opened_row = points.material_of(pass).opened_row;
-    if (opened_row == kNoRow) continue;
-    for_batches(space, "scree::mpm::g2p_volumes", points, grid, pass,
-                VolumeG2p{{.sources = {nodes.data()}, .filter = BatchFilter::kAwake}, opened_row});
+    const int separation_row = points.material_of(pass).separation_row;
+    if (separation_row == kNoRow) continue;
+    for_batches(
+        space, "scree::mpm::g2p_volumes", points, grid, pass,
+        VolumeG2p{{.sources = {nodes.data()}, .filter = BatchFilter::kAwake}, separation_row});
   }
 }
 

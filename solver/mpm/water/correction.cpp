@@ -9,9 +9,9 @@ constexpr double kFringeFill = 0.025;
 
 // The push on a node (see Mixture). Spray that the water does not bear falls freely.
 SCREE_INLINE Vec3 push_on(const NodeState& fields, int node, const PressureCorrection& correction) {
-  const bool in_air = correction.borders_water == 0 && fields.geometry(node).room > 0.2;
+  const bool in_air = correction.borders_water == 0 && fields.geometry(node).open_fraction > 0.2;
   const double borne = in_air ? clamp(2 - fields.level_sets(node).fill / kFringeFill, 0.0, 1.0) : 1;
-  Vec3 push = fields.dt * fields.water.density * fields.boundary.around.gravity;
+  Vec3 push = fields.dt * fields.water.density * fields.boundary.world.gravity;
   for (int axis = 0; axis < 3; ++axis)
     push[axis] += borne * correction.known[axis] * (correction.value[axis] - push[axis]);
   return push;
@@ -61,12 +61,12 @@ SCREE_INLINE Vec3 limited_velocity(const NodeState& fields, int node, double dri
                                    Vec3 before, Vec3 velocity) {
   if (!is_cut_by_terrain(fields, node)) return velocity;
   const double most =
-      max(driving_speed, norm(before) + fields.dt * norm(fields.boundary.around.gravity));
+      max(driving_speed, norm(before) + fields.dt * norm(fields.boundary.world.gravity));
   return norm(velocity) > most ? most * unit(velocity) : velocity;
 }
 
 // The share by which a node is overfull, or a measure of how deep it lies in a solid.
-SCREE_FUNCTION double crowding_at(const NodeState& fields, int node) {
+SCREE_FUNCTION double concentration_at(const NodeState& fields, int node) {
   // The measure is rough where the terrain or a block cuts through the points.
   constexpr double kSlack = 0.005, kSlackIfCut = 0.5, kMost = 1;
   // Points on a solid's surface do not reach nodes much deeper than this.
@@ -82,7 +82,8 @@ SCREE_FUNCTION double crowding_at(const NodeState& fields, int node) {
   });
   const double excess =
       fields.level_sets(node).fill - 1 - fields.pressure(node) / fields.bulk_modulus;
-  const double beyond = clamp(fabs(excess) - kSlack - kSlackIfCut * (1 - site.clear), 0.0, kMost);
+  const double beyond = clamp(
+      fabs(excess) - kSlack - kSlackIfCut * (1 - site.open_fraction_without_walls), 0.0, kMost);
   // A node next to the free surface should be short of water, so it draws no points in.
   return excess > 0 ? beyond : -clamp((emptiest - 0.5) / 0.3, 0.0, 1.0) * beyond;
 }
@@ -93,7 +94,7 @@ SCREE_FUNCTION Vec3 move_solid(const NodeState& fields, int node, Vec3 impulse) 
   if (mass <= 0) return {};
   const Vec3 free = fields.solids(node).vector() - fields.reactions(node) + impulse / mass;
   const Vec3 held = fields.boundary.constrain(node / kTileNodes, node % kTileNodes, free);
-  fields.solids(node) = mpm::quad(held, fields.level_sets(node).saturation());
+  fields.solids(node) = mpm::vec4(held, fields.level_sets(node).saturation());
   return mass * (free - held);
 }
 
@@ -105,7 +106,8 @@ void find_corrections(const Space& space, const NodeList& owned, const NodeState
       space, "scree::water::find_corrections", owned, KOKKOS_LAMBDA(int node) {
         const double mobility = fields.fluxes(node).mobility;
         const bool has_pressure = fields.level_sets(node).has_pressure();
-        PressureCorrection correction{.crowding = mobility > 0 ? crowding_at(fields, node) : 0};
+        PressureCorrection correction{.concentration =
+                                          mobility > 0 ? concentration_at(fields, node) : 0};
         if (mobility > 0 && is_cut_by_terrain(fields, node))
           correction.driving_speed = driving_speed_at(fields, node);
         fields.neighbours.each(node, [&](int other, int direction) {
@@ -159,14 +161,15 @@ void apply_corrections(const Space& space, const NodeList& held, const NodeState
                        const Array<PressureCorrection>& corrections, double kept) {
   for_each_node(
       space, "scree::water::apply_corrections", held, KOKKOS_LAMBDA(int node) {
-        Quad &forced = fields.water_nodes.forced(node), &bare = fields.water_nodes.bare(node);
-        const double mass = forced.scalar();
+        Vec4 &with_forces = fields.water_nodes.with_forces(node),
+             &before_forces = fields.water_nodes.before_forces(node);
+        const double mass = with_forces.scalar();
         if (mass <= 0) {
           fields.boundary_forces(node) = move_solid(fields, node, {}) / fields.dt;
           return;
         }
         const PressureCorrection& correction = corrections(node);
-        const Vec3 before = forced.vector() / mass;
+        const Vec3 before = with_forces.vector() / mass;
         const Mixture mixture = fields.mixture(node, before);
         const Mixture::Impulses impulses = mixture.impulses(fields.solids(node).vector(), before,
                                                             push_on(fields, node, correction));
@@ -183,11 +186,11 @@ void apply_corrections(const Space& space, const NodeList& held, const NodeState
             (move_solid(fields, node, wet_volume * impulses.sand) + mass * (free - velocity)) /
             fields.dt;
 
-        const double brought = bare.scalar() / mass;
-        forced = mpm::quad(
+        const double brought = before_forces.scalar() / mass;
+        with_forces = mpm::vec4(
             velocity, correction.known[PressureCorrection::kChange] *
                           ((1 - kept) * brought + correction.value[PressureCorrection::kChange]));
-        bare = mpm::quad(bare.vector() / mass, correction.crowding);
+        before_forces = mpm::vec4(before_forces.vector() / mass, correction.concentration);
       });
 }
 

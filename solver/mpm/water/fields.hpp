@@ -12,16 +12,16 @@
 
 namespace scree::water {
 
-using mpm::Quad;
+using mpm::Vec4;
 
 // How the boundary, the blocks and the skeleton divide a node's cell.
 struct NodeGeometry {
-  double water, pores;  // the volume that it has, and that it has room for
-  double room;          // left by the boundary and the blocks
-  double clear;         // the same, but for the domain's faces
-  double distance;      // from the terrain and the blocks
-  double body;          // 1 more than the index of the nearest block, if one is near
-  double near_ground;   // 1 near the terrain or a face
+  double water, pores;                 // the volume that it has, and that it has room for
+  double open_fraction;                // left by the boundary and the blocks
+  double open_fraction_without_walls;  // the same, but for the domain's faces
+  double distance;                     // from the terrain and the blocks
+  double body;                         // 1 more than the index of the nearest block, if one is near
+  double near_ground;                  // 1 near the terrain or a face
   // The shares of the three upward edges that the boundary leaves open, and that a block covers.
   Vec3 open, covered;
 
@@ -30,7 +30,7 @@ struct NodeGeometry {
   // boundary.
   SCREE_INLINE double solid_share(double grains) const {
     constexpr double kDensest = 0.85;
-    return grains < kDensest * room ? grains / room : kDensest;
+    return grains < kDensest * open_fraction ? grains / open_fraction : kDensest;
   }
 };
 
@@ -67,7 +67,7 @@ struct PressureCorrection {
   static constexpr int kParts = 4, kChange = 3;
   double value[kParts], known[kParts];
   double borders_water;
-  double crowding;       // points are shifted down its slope
+  double concentration;  // points are shifted down its slope
   double driving_speed;  // m/s, of the fastest thing beside it that can drive it
 };
 
@@ -119,8 +119,8 @@ struct NodeState {
   Array<Nozzle> nozzles;
 
   mpm::Nodes water_nodes;  // the second scalar is mass times pressure
-  Array<Quad> solids;      // velocity and mass
-  Array<Quad> skeleton;    // solid volume, and DarcyForchheimer times the bed's volume
+  Array<Vec4> solids;      // velocity and mass
+  Array<Vec4> skeleton;    // solid volume, and DarcyForchheimer times the bed's volume
   Array<Vec3> reactions;  // the change in the sand's velocity that the boundary is expected to make
   Array<Vec3> boundary_forces;  // N, on the boundary
   Array<NodeGeometry> geometry;
@@ -192,7 +192,7 @@ struct NodeState {
                    dry = here.has_pressure() ? there : here;
     if (wet.kind() == NodeKind::kWet && !dry.has_pressure() && dry.depth < wet.depth)
       edge.length = wet.depth / (wet.depth - min(dry.depth, double{kLeastDepth}));
-    edge.push = dt * (water.density * sign_of(direction) * boundary.around.gravity[axis] +
+    edge.push = dt * (water.density * sign_of(direction) * boundary.world.gravity[axis] +
                       (pressure(node) - pressure(other)) / (edge.length * cell()));
     return edge;
   }

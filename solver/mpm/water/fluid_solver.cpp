@@ -43,7 +43,7 @@ FluidSolver::FluidSolver(const Space& space, const Scene& scene, Vec3 origin, mp
     if (fill.shape != FillShape::kInflow || fill.material != scene.water()) continue;
     const Box box = mpm::nozzle_of(scene, fill, origin);
     nozzles_.host.push_back(
-        {box, intersection(box, grid.boundary().around.closed), fill.velocity, fill.until});
+        {box, intersection(box, grid.boundary().world.closed), fill.velocity, fill.until});
   }
   fields_.nozzles = nozzles_.to_device();
 }
@@ -53,8 +53,8 @@ void FluidSolver::rebuild(const Partition& partition) {
   fields_.neighbours = graph_.neighbours();
   fields_.boundary = grid_.boundary();
   for (mpm::Nodes* nodes : {&momenta_, &fields_.water_nodes}) {
-    graph_.fit(space_, nodes->forced, "scree::water::nodes");
-    graph_.fit(space_, nodes->bare, "scree::water::bare_nodes");
+    graph_.fit(space_, nodes->with_forces, "scree::water::nodes");
+    graph_.fit(space_, nodes->before_forces, "scree::water::bare_nodes");
   }
   graph_.fit(space_, fields_.skeleton, "scree::water::skeleton");
   graph_.fit(space_, fields_.reactions, "scree::water::reactions");
@@ -68,8 +68,8 @@ void FluidSolver::rebuild(const Partition& partition) {
 }
 
 void FluidSolver::clear_momenta() {
-  graph_.fit(space_, momenta_.forced, "scree::water::nodes");
-  graph_.fit(space_, momenta_.bare, "scree::water::bare_nodes");
+  graph_.fit(space_, momenta_.with_forces, "scree::water::nodes");
+  graph_.fit(space_, momenta_.before_forces, "scree::water::bare_nodes");
 }
 
 // A projection needs the last pressure only as a first guess.
@@ -86,14 +86,14 @@ void FluidSolver::g2p2g(const mpm::Points& points, const mpm::Pass& pass, mpm::T
 }
 
 void FluidSolver::sum_momenta() {
-  grid_.halo().add_copies(space_, {momenta_.forced, momenta_.bare, 2});
+  grid_.halo().add_copies(space_, {momenta_.with_forces, momenta_.before_forces, 2});
 }
 
 void FluidSolver::find_free_surface(const mpm::Points& points,
 
                                     std::span<const ImmersedBody> bodies, double buoyancy_dt) {
   std::swap(momenta_, fields_.water_nodes);
-  fields_.solids = grid_.velocities().forced;
+  fields_.solids = grid_.velocities().with_forces;
   bodies_.host.assign(bodies.begin(), bodies.end());
   fields_.bodies = bodies_.to_device();
   if (has_solids_) {

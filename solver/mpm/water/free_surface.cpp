@@ -14,7 +14,7 @@ SCREE_INLINE double share_outside(double distance) { return clamp(0.5 + distance
 
 // Returns the nearest of the domain's faces, which cut the edges exactly.
 SCREE_INLINE Clearance cut_by_faces(const NodeState& fields, Vec3 place, NodeGeometry& site) {
-  const Box& closed = fields.boundary.around.closed;
+  const Box& closed = fields.boundary.world.closed;
   const Vec3 below = (place - closed.low) / fields.cell();
   const Vec3 above = (closed.high - place) / fields.cell();
   const Vec3 heights = each_min(below, above);
@@ -23,7 +23,7 @@ SCREE_INLINE Clearance cut_by_faces(const NodeState& fields, Vec3 place, NodeGeo
   if (face.distance > kFar) return face;
   face.normal[nearest] = below[nearest] < above[nearest] ? 1 : -1;
   for (int axis = 0; axis < 3; ++axis) {
-    site.room *= share_above(heights[axis]);
+    site.open_fraction *= share_above(heights[axis]);
     for (int edge = 0; edge < 3; ++edge) {
       const bool is_inside = below[axis] + 0.5 > 1e-6 && above[axis] - 0.5 > 1e-6;
       site.open[edge] *= edge != axis ? share_outside(heights[axis]) : is_inside ? 1 : 0;
@@ -44,8 +44,8 @@ SCREE_INLINE double both_free(double a, double b, double cosine) {
 SCREE_INLINE void cut_by_terrain(const mpm::NodeGround& ground, Clearance& nearest,
                                  NodeGeometry& site) {
   const double cosine = dot(ground.normal, nearest.normal);
-  site.clear = share_above(ground.height);
-  site.room = both_free(site.room, site.clear, cosine);
+  site.open_fraction_without_walls = share_above(ground.height);
+  site.open_fraction = both_free(site.open_fraction, site.open_fraction_without_walls, cosine);
   site.distance = clamp(ground.height, -double{kFar}, double{kFar});
   for (int axis = 0; axis < 3; ++axis) {
     site.open[axis] = both_free(site.open[axis],
@@ -66,8 +66,8 @@ SCREE_FUNCTION void cut_by_nozzle(const NodeState& fields, const Nozzle& nozzle,
     taken *= share_above((place[axis] - nozzle.solid.low[axis]) / fields.cell()) -
              share_above((place[axis] - nozzle.solid.high[axis]) / fields.cell());
   }
-  site.room = max(site.room - taken, 0.0);
-  site.clear = max(site.clear - taken, 0.0);
+  site.open_fraction = max(site.open_fraction - taken, 0.0);
+  site.open_fraction_without_walls = max(site.open_fraction_without_walls - taken, 0.0);
 }
 
 SCREE_FUNCTION void cut_by_blocks(const NodeState& fields, Vec3 place, Vec3 ground_normal,
@@ -89,8 +89,8 @@ SCREE_FUNCTION void cut_by_blocks(const NodeState& fields, Vec3 place, Vec3 grou
   const ImmersedBody& body = fields.bodies(site.block());
   const double cosine = dot(body.pose.rotation * nearest.normal, ground_normal);
   const double distance = nearest.distance / cell, free = share_above(distance);
-  site.room = both_free(site.room, free, cosine);
-  site.clear = both_free(site.clear, free, cosine);
+  site.open_fraction = both_free(site.open_fraction, free, cosine);
+  site.open_fraction_without_walls = both_free(site.open_fraction_without_walls, free, cosine);
   site.distance = max(min(site.distance, distance), -double{kFar});
   for (int axis = 0; axis < 3; ++axis) {
     Vec3 middle = place;
@@ -110,7 +110,7 @@ SCREE_INLINE double fill_around(const NodeState& fields, int node) {
     if (!fields.neighbours.has(direction)) continue;
     const NodeGeometry& below = fields.geometry(fields.neighbours.next(node, direction));
     const NodeGeometry& above = fields.geometry(fields.neighbours.next(node, direction + 1));
-    if (min(below.room, above.room) > kLeastRoom)
+    if (min(below.open_fraction, above.open_fraction) > kLeastRoom)
       most = max(most, min(below.water / below.pores, above.water / above.pores));
   }
   return most;
@@ -131,14 +131,14 @@ SCREE_INLINE double depth_at(double fill) {
 SCREE_INLINE double rise_of_room(const NodeState& fields, int node, double blend) {
   // This is the B-spline's variance, adjusted for a slope that is taken over two cells.
   constexpr double kSpread = 0.19;
-  double clear = fields.geometry(node).clear;
+  double clear = fields.geometry(node).open_fraction_without_walls;
   Vec3 slope;
   fields.neighbours.each(node, [&](int other, int direction) {
-    const double beside = fields.geometry(other).clear;
+    const double beside = fields.geometry(other).open_fraction_without_walls;
     clear += blend * beside;
     slope[axis_of(direction)] += sign_of(direction) * beside;
   });
-  const double up = -dot(slope, unit(fields.boundary.around.gravity));
+  const double up = -dot(slope, unit(fields.boundary.world.gravity));
   return clear > 0 ? clamp(up * (kSpread * (1 + 2 * blend) + blend) / clear, -1.0, 1.0) : 0;
 }
 
@@ -147,7 +147,7 @@ SCREE_INLINE double rise_of_room(const NodeState& fields, int node, double blend
 SCREE_FUNCTION LevelSet level_set_at(const NodeState& fields, int node) {
   constexpr double kClearEnough = 0.6, kNarrow = 0.3;
   const NodeGeometry& site = fields.geometry(node);
-  const double blend = max(kClearEnough - site.clear, 0.0);
+  const double blend = max(kClearEnough - site.open_fraction_without_walls, 0.0);
   if (site.water == 0 && blend == 0) return {};
   double water = site.water, pores = site.pores, open = 0, covered = 0;
   fields.neighbours.each(node, [&](int other, int direction) {
@@ -159,13 +159,13 @@ SCREE_FUNCTION LevelSet level_set_at(const NodeState& fields, int node) {
   const double fill = pores > 0 ? water / pores : 0;
   const double fullness = max(fill, fill_around(fields, node));
   double depth = depth_at(fullness);
-  if (site.clear < 1 && fabs(depth) < 1)
+  if (site.open_fraction_without_walls < 1 && fabs(depth) < 1)
     depth =
         clamp(depth + (1 - square(square(depth))) * rise_of_room(fields, node, blend), -1.0, 1.0);
   NodeKind kind = NodeKind::kDry;
   if (depth > NodeState::kLeastDepth && covered < open - 1e-9) {
     kind = NodeKind::kWet;
-  } else if (open > 0 && site.body > 0 && site.near_ground > 0 && site.room < kNarrow &&
+  } else if (open > 0 && site.body > 0 && site.near_ground > 0 && site.open_fraction < kNarrow &&
              fields.bodies(site.block()).stands_in_water) {
     kind = NodeKind::kBuried;
   }
@@ -178,7 +178,10 @@ void find_geometry(const Space& space, const NodeList& nodes, const NodeState& f
   for_each_node(
       space, "scree::water::find_geometry", nodes, KOKKOS_LAMBDA(int node) {
         const Vec3 place = fields.place(node);
-        NodeGeometry site{.room = 1, .clear = 1, .distance = kFar, .open = uniform(1)};
+        NodeGeometry site{.open_fraction = 1,
+                          .open_fraction_without_walls = 1,
+                          .distance = kFar,
+                          .open = uniform(1)};
         Clearance ground = cut_by_faces(fields, place, site);
         if (fields.boundary.on_terrain(node / kTileNodes) &&
             fields.boundary.ground(node).height < kFar)
@@ -187,9 +190,9 @@ void find_geometry(const Space& space, const NodeList& nodes, const NodeState& f
         for (std::size_t n = 0; n < fields.nozzles.size(); ++n)
           cut_by_nozzle(fields, fields.nozzles(n), place, site);
         cut_by_blocks(fields, place, ground.normal, site);
-        site.water = fields.water_nodes.forced(node).scalar() /
+        site.water = fields.water_nodes.with_forces(node).scalar() /
                      (fields.water.density * fields.cell_volume());
-        site.pores = site.room * (1 - site.solid_share(fields.skeleton(node).vector().x));
+        site.pores = site.open_fraction * (1 - site.solid_share(fields.skeleton(node).vector().x));
         fields.geometry(node) = site;
       });
 }
@@ -202,7 +205,8 @@ void find_submerged(const Space& space, const Array<TileShare>& shares, const No
         double wet = 0;
         for (int n = 0; n < kTileNodes; ++n) {
           const NodeGeometry& site = fields.geometry(shares(s).tile * kTileNodes + n);
-          if (site.block() == shares(s).index && site.near_ground > 0 && site.room > kLeastRoom)
+          if (site.block() == shares(s).index && site.near_ground > 0 &&
+              site.open_fraction > kLeastRoom)
             wet += site.water > 0.5 * site.pores ? 1 : -1;
         }
         votes(s) = {{wet}, {}};
@@ -218,7 +222,7 @@ void find_level_sets(const Space& space, const NodeList& nodes, const NodeState&
 void apply_buoyancy(const Space& space, const NodeList& nodes, const NodeState& fields,
                     double time) {
   const Vec3 lift =
-      -time * fields.water.density * fields.cell_volume() * fields.boundary.around.gravity;
+      -time * fields.water.density * fields.cell_volume() * fields.boundary.world.gravity;
   for_each_node(
       space, "scree::water::apply_buoyancy", nodes, KOKKOS_LAMBDA(int node) {
         const double mass = fields.solids(node).scalar();
@@ -228,25 +232,25 @@ void apply_buoyancy(const Space& space, const NodeList& nodes, const NodeState& 
         const Vec3 free = fields.solids(node).vector() + displaced / mass * lift;
         const Vec3 held = fields.boundary.constrain(node / kTileNodes, node % kTileNodes, free);
         fields.reactions(node) = held - free;
-        fields.solids(node) = mpm::quad(held, mass);
+        fields.solids(node) = mpm::vec4(held, mass);
       });
 }
 
 void find_fluxes(const Space& space, const NodeList& nodes, const NodeState& fields) {
   for_each_node(
       space, "scree::water::find_fluxes", nodes, KOKKOS_LAMBDA(int node) {
-        const double mass = fields.water_nodes.forced(node).scalar();
+        const double mass = fields.water_nodes.with_forces(node).scalar();
         if (mass <= 0) {
           fields.fluxes(node) = {
               {}, fields.level_sets(node).has_pressure() ? 1 / fields.water.density : 0};
           fields.pressures(node) = {};
           return;
         }
-        const Vec3 velocity = fields.water_nodes.forced(node).vector() / mass;
+        const Vec3 velocity = fields.water_nodes.with_forces(node).vector() / mass;
         const Mixture mixture = fields.mixture(node, velocity);
         fields.fluxes(node) = {mixture.flux(fields.solids(node).vector(), velocity),
                                mixture.mobility()};
-        fields.pressures(node) = {fields.water_nodes.bare(node).scalar() / mass};
+        fields.pressures(node) = {fields.water_nodes.before_forces(node).scalar() / mass};
       });
 }
 

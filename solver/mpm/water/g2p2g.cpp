@@ -14,13 +14,13 @@ constexpr double kShiftDiffusivity = 3;
 // Particle shifting. Points that only moved with the grid would crowd, thin out, and seep into
 // solids over time. The shift changes no velocity, so it makes no waves.
 template <int Lanes>
-SCREE_INLINE void shift_points(Bin<Lanes> bin, const AffineField<Lanes>& crowding, double rate,
+SCREE_INLINE void shift_points(Bin<Lanes> bin, const AffineField<Lanes>& concentration, double rate,
                                double cell) {
   const Vec3 longest = uniform(0.25);  // cells
   SCREE_INDEPENDENT
   for (int lane = 0; lane < Lanes; ++lane) {
     const Vec3 shift =
-        each_min(each_max(-rate * crowding.scalar_gradient(lane), -longest), longest);
+        each_min(each_max(-rate * concentration.scalar_gradient(lane), -longest), longest);
     bin[lane].set(kPosition, bin[lane].vector(kPosition) + cell * shift);
   }
 }
@@ -53,19 +53,19 @@ struct WaterG2p2g : G2p2gWork {
     const double cell = spacing.cell, push = -4 * plan.next_dt / (law.density * cell);
     const Vec3 rise = cell * law.density * plan.gravity;
     const NewtonianFluid water = law;
-    AffineField<Lanes> forced, bare;
+    AffineField<Lanes> with_forces, before_forces;
     SCREE_INDEPENDENT
     for (int lane = 0; lane < Lanes; ++lane) {
       const double mass = bin[lane][kMass];
       const double pressure = bin[lane].template state<NewtonianFluid>().pressure;
       const Vec3 momentum = mass * bin[lane].vector(kVelocity);
       const Mat3 gradient = bin[lane].matrix(kAffine);
-      forced.set(lane, momentum, mass,
-                 mass * (cell * gradient + push * full(water.viscous_stress(gradient))));
-      bare.set(lane, momentum, mass * pressure, mass * cell * gradient, mass * rise);
+      with_forces.set(lane, momentum, mass,
+                      mass * (cell * gradient + push * full(water.viscous_stress(gradient))));
+      before_forces.set(lane, momentum, mass * pressure, mass * cell * gradient, mass * rise);
     }
-    momenta[0].p2g(stencils, forced);
-    momenta[1].p2g(stencils, bare);
+    momenta[0].p2g(stencils, with_forces);
+    momenta[1].p2g(stencils, before_forces);
   }
 };
 
@@ -76,7 +76,7 @@ struct SkeletonP2g : PatchWork {
   template <int Lanes>
   SCREE_INLINE void p2g(Bin<Lanes> bin, const Stencils<Lanes>& stencils, auto* skeleton) const {
     const double solid_per_mass = material.packing / (material.density * cell_volume);
-    const RowValues<Lanes> dilated(bin, material.dilated_row);
+    const RowValues<Lanes> dilated(bin, material.plastic_volume_row);
     AffineField<Lanes> carried;
     SCREE_INDEPENDENT
     for (int lane = 0; lane < Lanes; ++lane) {
@@ -95,15 +95,15 @@ void g2p2g(const Space& space, const Points& points, const Pass& pass, const Gri
            const NewtonianFluid& law, const TransferPlan& plan, const Nodes& velocities,
            const Nodes& momenta, TransferStatus* status) {
   const bool has_g2p = plan.travel > 0;
-  const PatchWork fields{
-      {has_g2p ? velocities.forced.data() : nullptr, has_g2p ? velocities.bare.data() : nullptr},
-      {momenta.forced.data(), momenta.bare.data()}};
+  const PatchWork fields{{has_g2p ? velocities.with_forces.data() : nullptr,
+                          has_g2p ? velocities.before_forces.data() : nullptr},
+                         {momenta.with_forces.data(), momenta.before_forces.data()}};
   for_batches(space, "scree::water::g2p2g", points, grid, pass,
               WaterG2p2g{{fields, plan, grid.spacing(), status}, law});
 }
 
 void p2g_skeleton(const Space& space, const Points& points, Grid& grid,
-                  const Array<Quad>& skeleton) {
+                  const Array<Vec4>& skeleton) {
   for (const Pass& pass : points.solid_passes()) {
     for_batches(
         space, "scree::water::p2g_skeleton", points, grid, pass,

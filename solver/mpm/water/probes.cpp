@@ -124,13 +124,13 @@ Probes::Probes(const Scene& scene, const World& world, GridGeometry spacing)
       spacing_(spacing),
       origin_(world.origin()),
       gravity_(scene.run.gravity) {
-  const WorldView around = world.on_host();
+  const WorldView view = world.on_host();
   for (const Probe& probe : scene.probes) {
     Vec3 place = probe.position - origin_;
-    if (around.planar) place.y = 0;
-    const Vec3 heights = each_min(place - around.closed.low, around.closed.high - place);
+    if (view.planar) place.y = 0;
+    const Vec3 heights = each_min(place - view.closed.low, view.closed.high - place);
     const auto share = [&](double height) { return share_above(height / spacing_.cell); };
-    const double up = min(heights.z, around.terrain.signed_distance(place).distance);
+    const double up = min(heights.z, view.terrain.signed_distance(place).distance);
     probes_.push_back({probe.quantity, place,
                        share(heights.x) * share(heights.y) *
                            (probe.quantity == ProbeQuantity::kSurface ? 1 : share(up))});

@@ -7,7 +7,7 @@
 
 namespace scree::mpm {
 
-struct alignas(32) Quad {
+struct alignas(32) Vec4 {
   static constexpr int kParts = 4, kScalar = 3;
 
   Simd4 part;
@@ -16,17 +16,17 @@ struct alignas(32) Quad {
   SCREE_INLINE double scalar() const { return part[3]; }
 };
 
-SCREE_INLINE Quad quad(Vec3 vector, double scalar) {
+SCREE_INLINE Vec4 vec4(Vec3 vector, double scalar) {
   return {Simd4{vector.x, vector.y, vector.z, scalar}};
 }
 
-SCREE_INLINE Quad operator+(const Quad& a, const Quad& b) { return {a.part + b.part}; }
-SCREE_INLINE Quad operator-(const Quad& a, const Quad& b) { return {a.part + -1.0 * b.part}; }
-SCREE_INLINE Quad operator*(double s, const Quad& a) { return {s * a.part}; }
-SCREE_INLINE void operator+=(Quad& a, const Quad& b) { a = a + b; }
+SCREE_INLINE Vec4 operator+(const Vec4& a, const Vec4& b) { return {a.part + b.part}; }
+SCREE_INLINE Vec4 operator-(const Vec4& a, const Vec4& b) { return {a.part + -1.0 * b.part}; }
+SCREE_INLINE Vec4 operator*(double s, const Vec4& a) { return {s * a.part}; }
+SCREE_INLINE void operator+=(Vec4& a, const Vec4& b) { a = a + b; }
 
 // Adds to a sum that other threads add to as well.
-SCREE_INLINE void add_atomically(Quad& sum, int part, double term) {
+SCREE_INLINE void add_atomically(Vec4& sum, int part, double term) {
   if (term != 0) Kokkos::atomic_add(reinterpret_cast<double*>(&sum) + part, term);
 }
 

@@ -15,8 +15,8 @@ struct PatchWork {
   static constexpr int kMostFields = 2;
 
   // G2P reads the sources, and P2G adds to the targets. Each is skipped if its first field is null.
-  const Quad* sources[kMostFields] = {};
-  Quad* targets[kMostFields] = {};
+  const Vec4* sources[kMostFields] = {};
+  Vec4* targets[kMostFields] = {};
   // If it is given, this has a mark for each tile. Batches that reach no marked tile are skipped.
   const int* wanted = nullptr;
   BatchFilter filter = BatchFilter::kAll;
@@ -32,7 +32,7 @@ struct PatchWork {
 
   // What a thread records during G2P, and reports when it is done with a batch.
   template <int Lanes>
-  struct Notes {};
+  struct BatchSummary {};
 
   template <class... Unused>
   SCREE_INLINE void g2p(Unused&&... /*bin, stencils, patches, notes*/) const {}
@@ -57,19 +57,19 @@ SCREE_INLINE decltype(auto) p2g_work_of(const Work& work,
 
 // Does the work on the bin that starts at a batch's point `first`. The stencils are found anew for
 // P2G, since G2P may have moved the points.
-template <int Lanes, int Layers, class Work, class P2gWork>
+template <int Lanes, int WidthY, class Work, class P2gWork>
 SCREE_INLINE void transfer_bin(const Work& work, const P2gWork& p2g_work, const Batch& batch,
-                               int first, double per_cell, const Patch<Lanes, Layers>* sources,
-                               Patch<Lanes, Layers>* targets, auto& notes) {
+                               int first, double per_cell, const Patch<Lanes, WidthY>* sources,
+                               Patch<Lanes, WidthY>* targets, auto& summary) {
   const Bin<Lanes> bin{batch[first].first};
   if (work.sources[0]) {
     Stencils<Lanes> stencils;
-    stencils.template find<Layers>(batch, first, per_cell);
-    work.g2p(bin, stencils, sources, notes);
+    stencils.template find<WidthY>(batch, first, per_cell);
+    work.g2p(bin, stencils, sources, summary);
   }
   if (work.targets[0]) {
     Stencils<Lanes> stencils;
-    stencils.template find<Layers>(batch, first, per_cell);
+    stencils.template find<WidthY>(batch, first, per_cell);
     p2g_work.p2g(bin, stencils, targets);
   }
 }
@@ -83,7 +83,7 @@ struct PassView {
 };
 
 // The mapping for a CPU. Unless there is only one thread, the patches of a pass must not overlap.
-template <class Work, int Layers>
+template <class Work, int WidthY>
 struct ThreadToBatch {
   Work work;
   PassView pass;
@@ -92,17 +92,17 @@ struct ThreadToBatch {
     const Batch batch = pass.batches(pass.first + index);
     const PatchTiles tiles = pass.patches(pass.first + index);
     if (work.skips(batch, tiles)) return;
-    Patch<kLanes, Layers> sources[Work::kMostFields], targets[Work::kMostFields];
+    Patch<kLanes, WidthY> sources[Work::kMostFields], targets[Work::kMostFields];
     for (int f = 0; f < Work::kMostFields; ++f) {
       if (work.sources[f]) sources[f].load(work.sources[f], tiles);
       if (work.targets[f]) targets[f].clear();
     }
 
-    typename Work::template Notes<kLanes> notes;
+    typename Work::template BatchSummary<kLanes> summary;
     const auto& p2g_work = p2g_work_of(work, tiles);
     for (int first = 0; first < batch.count; first += kLanes)
-      transfer_bin(work, p2g_work, batch, first, pass.per_cell, sources, targets, notes);
-    work.report(notes, [](double number, const auto& act) { act(number); });
+      transfer_bin(work, p2g_work, batch, first, pass.per_cell, sources, targets, summary);
+    work.report(summary, [](double number, const auto& act) { act(number); });
 
     for (int f = 0; f < Work::kMostFields; ++f) {
       if (work.targets[f]) targets[f].add_to(work.targets[f], tiles);
@@ -110,7 +110,7 @@ struct ThreadToBatch {
   }
 };
 
-template <class Work, int Layers>
+template <class Work, int WidthY>
 struct TeamToBatch {
   // Three teams on a multiprocessor leave a thread 168 registers. With four, a G2P of two fields
   // spills.
@@ -131,30 +131,30 @@ struct TeamToBatch {
     if (batch.count == 0 || work.skips(batch, tiles)) return;
     TeamScratch& scratch = scratch_of(team);
     fetch_ahead(batch, team.team_rank());
-    together(team, kPatchNodes, [&](int node) { scratch.prepare(node, tiles); });
+    team_for(team, kPatchNodes, [&](int node) { scratch.prepare(node, tiles); });
 
-    typename Work::template Notes<1> notes;
+    typename Work::template BatchSummary<1> summary;
     const auto& p2g_work = p2g_work_of(work, tiles);
     const int fields = work.targets[1] ? 2 : 1;
     int flushed = 0;
     for (Chunk chunk{0, kStaged / fields}; chunk.first < batch.count;
          chunk.first += chunk.capacity) {
-      together(team, min(batch.count - chunk.first, chunk.capacity), [&](int n) {
+      team_for(team, min(batch.count - chunk.first, chunk.capacity), [&](int n) {
         const int p = chunk.first + n;
         fetch_ahead(batch, p + kTeamSize);
-        Patch<1, Layers> patches[] = {{scratch, 0, work.sources[0], chunk, p},
+        Patch<1, WidthY> patches[] = {{scratch, 0, work.sources[0], chunk, p},
                                       {scratch, 1, work.sources[1], chunk, p}};
-        transfer_bin(work, p2g_work, batch, p, pass.per_cell, patches, patches, notes);
+        transfer_bin(work, p2g_work, batch, p, pass.per_cell, patches, patches, summary);
       });
       const int cells = scratch.cell_count - flushed;
-      together(team, fields * cells * Quad::kParts, [&](int item) {
-        const int nth = item / Quad::kParts, field = nth < cells ? 0 : 1;
-        scratch.flush<Layers>(chunk, flushed + nth - field * cells, field, item % Quad::kParts,
+      team_for(team, fields * cells * Vec4::kParts, [&](int item) {
+        const int nth = item / Vec4::kParts, field = nth < cells ? 0 : 1;
+        scratch.flush<WidthY>(chunk, flushed + nth - field * cells, field, item % Vec4::kParts,
                               field == 0 ? work.targets[0] : work.targets[1]);
       });
       flushed += cells;
     }
-    work.report(notes, [&](double number, const auto& act) {
+    work.report(summary, [&](double number, const auto& act) {
       team.team_reduce(Kokkos::Max<double>(number));
       if (team.team_rank() == 0) act(number);
     });
@@ -175,13 +175,13 @@ struct TeamToBatch {
 
   // Returns once the whole team has finished the loop.
   template <class Loop>
-  SCREE_INLINE static void together(const Team& team, int count, const Loop& loop) {
+  SCREE_INLINE static void team_for(const Team& team, int count, const Loop& loop) {
     for (int index = team.team_rank(); index < count; index += team.team_size()) loop(index);
     team.team_barrier();
   }
 };
 
-template <int Layers, class Work>
+template <int WidthY, class Work>
 void launch(const Space& space, const char* label, bool in_teams, const PassView& pass, int count,
             const Work& work) {
   if constexpr (kRunsOnHost) {
@@ -189,11 +189,11 @@ void launch(const Space& space, const char* label, bool in_teams, const PassView
       // The schedule is dynamic because batches at a surface are much smaller than those inside.
       using Policy = Kokkos::RangePolicy<Space, Kokkos::Schedule<Kokkos::Dynamic>>;
       Kokkos::parallel_for(label, Policy(space, 0, count).set_chunk_size(1),
-                           ThreadToBatch<Work, Layers>{work, pass});
+                           ThreadToBatch<Work, WidthY>{work, pass});
       return;
     }
   }
-  using Kernel = TeamToBatch<Work, Layers>;
+  using Kernel = TeamToBatch<Work, WidthY>;
   typename Kernel::Policy teams(space, count, min(space.concurrency(), kTeamSize));
   teams.set_scratch_size(Kernel::kScratchLevel, Kokkos::PerTeam(Kernel::kScratchBytes));
   Kokkos::parallel_for(label, teams, Kernel{work, pass});
