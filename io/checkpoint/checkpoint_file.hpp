@@ -10,7 +10,7 @@
 namespace scree::io {
 
 // Raise it when a table changes its meaning, and keep reading the earlier ones.
-inline constexpr int kCheckpointFormat = 1;
+inline constexpr int kCheckpointFormat = 2;
 
 // Collective. `inputs` is text that says what was simulated.
 void write_checkpoint(const std::filesystem::path& file, const Snapshot& snapshot,

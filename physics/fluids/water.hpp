@@ -1,7 +1,7 @@
 // Water, or any other Newtonian liquid. Its pressure is solved for on the grid.
 #pragma once
 
-#include "scree/physics/materials/return_map.hpp"
+#include "scree/physics/materials/material_interface.hpp"
 
 namespace scree {
 

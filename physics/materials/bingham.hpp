@@ -1,7 +1,7 @@
 // A Bingham material, such as stiff mud. It is elastic up to a shear stress, and viscous beyond it.
 #pragma once
 
-#include "scree/physics/materials/return_map.hpp"
+#include "scree/physics/materials/material_interface.hpp"
 
 namespace scree {
 
@@ -19,7 +19,8 @@ struct BinghamLaw : HenckyElastic {
     return {trial.strain - lost * deviatoric_strain};
   }
 
-  // A deep bed bears little shear compared with its weight.
+  // K0 is 1, because a deep bed of mud bears little shear compared with its weight. A law that
+  // leaves this out starts with the elastic K0.
   static double lateral_stress_ratio() { return 1; }
 };
 

@@ -5,7 +5,7 @@
 // lambda* and kappa* (Butterfield 1979). The shear modulus is constant.
 #pragma once
 
-#include "scree/physics/materials/return_map.hpp"
+#include "scree/physics/materials/material_interface.hpp"
 
 namespace scree {
 

@@ -2,7 +2,7 @@
 // flow at constant volume. Sand and soil are built on it.
 #pragma once
 
-#include "scree/physics/materials/return_map.hpp"
+#include "scree/physics/materials/material_interface.hpp"
 
 namespace scree {
 

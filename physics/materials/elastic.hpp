@@ -1,7 +1,7 @@
 // A solid that never yields.
 #pragma once
 
-#include "scree/physics/materials/return_map.hpp"
+#include "scree/physics/materials/material_interface.hpp"
 
 namespace scree {
 

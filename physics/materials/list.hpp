@@ -1,27 +1,30 @@
-// The list of materials. To add one, write its file as return_map.hpp describes, and include it
-// here.
+// The list of materials. To add one, write its file as material_interface.hpp describes, and
+// include it here. The comments give the number under which each is registered.
 #pragma once
 
-#include "scree/physics/fluids/water.hpp"
-#include "scree/physics/materials/bingham.hpp"
-#include "scree/physics/materials/cam_clay.hpp"
-#include "scree/physics/materials/elastic.hpp"
-#include "scree/physics/materials/sand.hpp"
-#include "scree/physics/materials/soil.hpp"
+#include "scree/physics/fluids/water.hpp"        // 2
+#include "scree/physics/materials/bingham.hpp"   // 4
+#include "scree/physics/materials/cam_clay.hpp"  // 5
+#include "scree/physics/materials/elastic.hpp"   // 1
+#include "scree/physics/materials/sand.hpp"      // 0
+#include "scree/physics/materials/soil.hpp"      // 3
 
 namespace scree {
 namespace detail {
 
-// Collects the registered models, up to the first number that is free.
-template <class... Models>
-auto all_models() {
-  using Next = RegisteredMaterial<sizeof...(Models)>;
-  if constexpr (requires { typename Next::Model; }) {
-    return all_models<Models..., typename Next::Model>();
-  } else {
-    return std::variant<Models...>();
-  }
+template <int Number>
+concept IsRegistered = requires { typename RegisteredMaterial<Number>::Model; };
+
+template <int... Numbers>
+constexpr int count_registered(std::integer_sequence<int, Numbers...> /*numbers*/) {
+  return (int{IsRegistered<Numbers>} + ...);
 }
+inline constexpr int kModelCount = count_registered(std::make_integer_sequence<int, 100>());
+
+// This does not compile if the numbers of the materials have a gap.
+template <int... Numbers>
+std::variant<typename RegisteredMaterial<Numbers>::Model...> all_models(
+    std::integer_sequence<int, Numbers...>);
 
 template <class... Models>
 LawVariant<decltype(Models().law({}))...> all_laws(std::variant<Models...>);
@@ -29,7 +32,8 @@ LawVariant<decltype(Models().law({}))...> all_laws(std::variant<Models...>);
 }  // namespace detail
 
 // Any one of the models, and any one of their laws. The model with the number 0 is the default.
-using MaterialModel = decltype(detail::all_models());
+using MaterialModel =
+    decltype(detail::all_models(std::make_integer_sequence<int, detail::kModelCount>()));
 using MaterialLaw = decltype(detail::all_laws(MaterialModel()));
 
 }  // namespace scree

@@ -1,32 +1,11 @@
-// What a material's file provides. bingham.hpp is a short example to copy.
+// The return map, and the base of every solid's law.
 //
-// A material has two parts. Its model holds the keys of the case file, and lives on the host:
-//
-//   kModel                 Its name in the case file.
-//   each_parameter(visit)  Declares its keys.
-//   check(inputs)          Objects to values that do not fit together. This is optional.
-//   law(inputs)            Returns its law, or a LawVariant if its keys choose among several.
-//
-// Its law holds the constants that kernels need. The law of a solid derives from HenckyElastic, and
-// replaces what differs. Above all, those are its `State` and its `return_map`. In each step the
-// solver adds the whole deformation to the elastic strain, and the return map takes that trial
-// state back to the yield surface (Simo and Hughes 1998). A return map without branches or calls
-// is vectorised.
-//
-// A point stores the variables that its State lists, and checkpoints save them by name. The solver
-// gives these names a meaning, and leaves all others to the law:
-//
-//   "strain"      The elastic Hencky strain, which comes first in the State of a solid.
-//   "dilated"     The logarithm of the volume gained for good. It changes the porosity.
-//   "opened"      The logarithm of the volume gained while the grains were apart. It is corrected
-//                 against the grid (solver/mpm/transfer/volume_correction.hpp).
-//   "saturation"  The share of the pores that water fills. The solver keeps it up to date.
-//   "pressure"    The pressure of a fluid, in Pa.
+// In each step the solver adds the whole deformation to the elastic strain. The law's return_map
+// then takes that trial state back to the yield surface (Simo and Hughes 1998). The one here is the
+// identity. Sand's is in drucker_prager.hpp, with variants in sand.hpp, and every other material
+// has its own in its file. A return map without branches or calls is vectorised.
 #pragma once
 
-#include <array>
-
-#include "scree/physics/law_set.hpp"
 #include "scree/physics/materials/hencky.hpp"
 
 namespace scree {
@@ -71,78 +50,5 @@ struct HenckyElastic {
 
 template <class Law>
 concept SolidLaw = std::is_base_of_v<HenckyElastic, Law>;
-
-// What a model knows besides its own keys.
-struct LawInputs {
-  double density = 0;          // kg/m3, when dry
-  bool is_wet = false;         // whether water can meet it
-  double water_viscosity = 0;  // Pa s
-};
-
-// A model's reason to refuse a key. The numbers replace the braces in the text.
-struct Objection {
-  std::string_view key, text;
-  std::array<double, 2> numbers;
-};
-
-// The model of a solid derives from this. With a porosity, it can be the skeleton of a wet mixture.
-struct SolidModel {
-  double young = 1e6;  // Pa
-  double poisson = 0.3;
-  std::optional<double> porosity;
-  double grain_size = 1e-3;  // m
-
-  void each_parameter(const auto& visit) {
-    visit({"young", &young, "Pa", "Young's modulus", kPositive});
-    visit({"poisson", &poisson, "", "Poisson's ratio",
-           Range{.low = -1, .high = 0.5, .includes_low = false, .includes_high = false}});
-    visit({"porosity", &porosity, "", "The share of its volume that water can fill",
-           Range{.low = 0.15, .high = 1, .includes_high = false}, Condition{},
-           "1 − `density` / `grain_density`, or no pores"});
-    visit({"grain_size", &grain_size, "m", "Diameter of a grain. It sets the permeability too",
-           kPositive});
-  }
-  static std::optional<Objection> check(const LawInputs& /*inputs*/) { return {}; }
-
-  Elasticity elasticity() const { return Elasticity::from_young(young, poisson); }
-  bool has_pores() const { return porosity.has_value(); }
-  // The share of its volume that is solid.
-  double packing(double /*density*/) const { return 1 - porosity.value_or(0); }
-  // The density with any water that it holds at all times.
-  static double moist_density(double density) { return density; }
-};
-
-// A solid made of grains, whose porosity follows from their density unless it is given.
-struct GranularModel : SolidModel {
-  double grain_density = 2650;  // kg/m3
-
-  void each_parameter(const auto& visit) {
-    SolidModel::each_parameter(visit);
-    visit({"grain_density", &grain_density, "kg/m³", "Of the solid grains", kPositive});
-  }
-  // The grid cannot measure how full the pores of a denser bed are.
-  std::optional<Objection> check(const LawInputs& inputs) const {
-    if (!inputs.is_wet || packing(inputs.density) <= 0.85) return {};
-    return Objection{"density",
-                     "is {}, which leaves grains of {} kg/m3 a porosity under 0.15. Give the dry "
-                     "density, or `porosity`.",
-                     {inputs.density, grain_density}};
-  }
-
-  static bool has_pores() { return true; }
-  double packing(double density) const {
-    return porosity ? 1 - *porosity : density / grain_density;
-  }
-};
-
-// The solid share of a bed whose volume has grown by exp(dilated), to second order.
-SCREE_INLINE double packing_after(double initial, double plastic_volume_strain) {
-  return initial /
-         (1 + plastic_volume_strain + 0.5 * plastic_volume_strain * plastic_volume_strain);
-}
-
-// A material's file ends by specialising this for the next free number, with its model as `Model`.
-template <int Number>
-struct RegisteredMaterial {};
 
 }  // namespace scree

@@ -125,8 +125,8 @@ void find_node_contacts(const Space& space, const GridContacts& contacts,
 }
 
 // A node has mass up to a cell and a half above the material. When a block slides over a bed, such
-// nodes enter through its front, and with that face's normal they would act as a kerb. So a node
-// takes the normal of the face that is nearest to the centroid of its material.
+// nodes enter through its front, and with that face's normal they would stop the block like a step.
+// So a node takes the normal of the face that is nearest to the centroid of its material.
 void normals_from_centroids(const Space& space, const GridContacts& contacts,
                             const Array<Vec4>& centroids) {
   // Centroids are rounded to this fraction of a cell, so that round-off cannot choose between two

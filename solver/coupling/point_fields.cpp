@@ -21,6 +21,12 @@ FieldSet point_fields(const Scene& scene, mpm::Continuum* points) {
       return points->set_velocities(values, scene.materials);
     };
   }
+  for (const mpm::PointField& variable : mpm::own_variables(scene)) {
+    set.point_data.push_back({variable.name, variable.rows, false, [points, variable] {
+                                return points ? points->read_state(variable)
+                                              : std::vector<double>();
+                              }});
+  }
   return set;
 }
 

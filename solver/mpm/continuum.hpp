@@ -37,6 +37,7 @@ class Continuum {
   void restore(const SavedState& saved);
   void save(Snapshot& snapshot) const;
 
+  // A name such as "since_repacked" keeps its old spelling, so that old checkpoints open.
   static void serialize(auto& self, const auto& visit) {
     visit("since_repacked", self.since_volume_correction_);
     visit("top_speed", self.top_speed_);
@@ -70,8 +71,8 @@ class Continuum {
   // which they differ. Returns whether any do, on any rank.
   bool set_velocities(std::span<const double> velocities, std::span<const Material> materials);
 
-  // These are for a scene whose tiles sleep. review() comes first, then exchange_points() if there
-  // is anything to exchange, and then set_quiet_steps().
+  // These are for a scene whose tiles sleep. update_sleep() comes first, then exchange_points() if
+  // there is anything to exchange, and then set_quiet_steps().
   void update_sleep(int steps);
   std::span<const Batch> batches() const { return points_.batches.host; }
   std::vector<SettlingPoint> settling_points(const std::vector<int>& batches) const;
@@ -95,6 +96,9 @@ class Continuum {
   Totals totals() const;
   std::int64_t local_count() const { return points_.count; }
   std::vector<double> read(const PointColumn& column) const;
+  std::vector<double> read_state(const PointField& variable) const {
+    return read_variable(space_, points_, variable);
+  }
   // Collective.
   std::vector<NodeRecord> nodes();
 

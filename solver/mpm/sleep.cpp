@@ -7,14 +7,14 @@
 namespace scree::mpm {
 namespace {
 
-// The share of the sleepers' mass that they add to a node in a natural step. This value reflects
+// The share of the sleepers' mass that they add to a node in a reference step. This value reflects
 // the least of a pressure wave.
 constexpr double kAbsorbingMass = 0.3;
 
 // Motion that lasts this many steps is no passing wave, and would creep into the sleepers.
 constexpr int kSustainedSteps = 48;
 
-// The unit of speed is g h / c, which the weight of one cell gives to a wave.
+// The unit of speed is g h / c: the particle velocity of a wave whose stress is rho g h.
 SleepThresholds thresholds_of(const Scene& scene, int index, GridGeometry spacing) {
   constexpr double kFillMoves = 0.5, kLayerMoves = 2;
   // This is a share of the speed at which a shear wave would make the layer yield.

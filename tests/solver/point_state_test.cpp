@@ -1,5 +1,5 @@
 // What the points of each material store, and how that passes through checkpoints.
-#include "scree/solver/mpm/points/point_material.hpp"
+#include "scree/solver/mpm/continuum.hpp"
 #include "scree/tests/solver/scenes.hpp"
 
 namespace scree::test {
@@ -45,6 +45,25 @@ TEST(PointState, HoldsOnlyWhatTheMaterialNeeds) {
   EXPECT_EQ(names_of(scene, 2), "strain opened dilated ");
   EXPECT_EQ(mpm::PointMaterial(scene, 3).rows, mpm::kState + 6);
   EXPECT_EQ(mpm::PointMaterial(scene, 4).rows, mpm::kState);
+}
+
+TEST(PointState, VariablesOfALawsOwnCanBeRead) {
+  Scene scene = wet_solids();
+  EXPECT_TRUE(mpm::own_variables(scene).empty());
+  scene.materials[2].model = CamClay{.preconsolidation = 7e4};
+  const std::vector<mpm::PointField> variables = mpm::own_variables(scene);
+  ASSERT_EQ(variables.size(), 2U);
+  EXPECT_EQ(variables[1].name, "initial_preconsolidation");
+
+  const auto ranks = single_rank();
+  const World world(scene);
+  Timings timings;
+  mpm::Continuum points(Space(), scene, world, *ranks, timings);
+  points.start(scene, world, {}, [] {});
+  const std::vector<double> values = points.read_state(variables[1]);
+  const std::vector<double> materials = points.read({PointQuantity::kMaterial, "", 1, true});
+  ASSERT_EQ(values.size(), materials.size());
+  for (std::size_t p = 0; p < values.size(); ++p) EXPECT_EQ(values[p], materials[p] == 2 ? 7e4 : 0);
 }
 
 // A checkpoint in memory.

@@ -20,7 +20,7 @@ using NodeMarks = std::uint64_t;
 // Each node holds a momentum or a velocity, and its mass.
 struct Nodes {
   Array<Vec4> with_forces;    // with the step's forces
-  Array<Vec4> before_forces;  // without them, for the FLIP blend
+  Array<Vec4> before_forces;  // filled only when FLIP is blended in
 };
 
 class Grid {

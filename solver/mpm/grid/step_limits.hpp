@@ -13,13 +13,14 @@ class StepLimits {
   // With a longer step, a lone point vibrates ever more strongly.
   double critical_dt() const { return critical_dt_; }
   double slowest_wave() const { return slowest_wave_; }
-  // The step at which pure APIC damps as much as it should. Shorter steps blend in FLIP.
+  // The step at a Courant number of 1/3. Shorter steps blend in FLIP, so that the dissipation in a
+  // second stays the same.
   double reference_dt() const;
   // The stable step, when the fastest point or block has this speed.
   double cfl_dt(double speed) const;
   // The share of FLIP: how much a point keeps of the velocity that the grid cannot represent.
   double flip_fraction(double dt) const;
-  // Water's natural step and share of FLIP follow from the shortest waves on its surface.
+  // Water's reference step and share of FLIP follow from the shortest waves on its surface.
   double water_reference_dt() const;
   double water_flip_fraction(double dt) const;
 

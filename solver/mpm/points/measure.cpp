@@ -1,5 +1,8 @@
 #include "scree/solver/mpm/points/measure.hpp"
 
+#include <set>
+#include <stdexcept>
+
 namespace scree::mpm {
 namespace {
 
@@ -71,6 +74,42 @@ Totals sum_points(const Space& space, const Points& points, Vec3 gravity, double
   Totals total;
   for (const Totals& part : parts.to_host(space)) total += part;
   return total;
+}
+
+std::vector<PointField> own_variables(const Scene& scene) {
+  std::set<std::string> taken{"strain", "dilated", "opened"};
+  for (const PointColumn& column : kPointData) taken.emplace(column.name);
+  std::vector<PointField> variables;
+  for (int m = 0; m < std::ssize(scene.materials); ++m) {
+    for (const PointField& field : state_fields(scene, m)) {
+      if (taken.insert(field.name).second) variables.push_back({field.name, kNoRow, field.rows});
+    }
+  }
+  return variables;
+}
+
+std::vector<double> read_variable(const Space& space, const Points& points,
+                                  const PointField& variable) {
+  const int width = variable.rows;
+  DualArray<int> first_rows;
+  for (const BinPool& pool : points.pools) {
+    const auto found = std::ranges::find(pool.state_fields, variable.name, &PointField::name);
+    if (found != pool.state_fields.end() && found->rows != width)
+      throw std::logic_error("Two laws give the variable " + variable.name + " different types");
+    first_rows.host.push_back(found == pool.state_fields.end() ? kNoRow : found->first_row);
+  }
+  const Array<int> first_row = first_rows.to_device();
+  DualArray<double> values;
+  const Array<double> out = values.resize(points.count * width);
+  for_each_point(
+      space, "scree::mpm::read_variable", points.batches.host,
+      KOKKOS_LAMBDA(Point point, int material, std::int64_t n) {
+        const int first = first_row(material);
+        // VTK has yz before xz.
+        for (int c = 0; c < width; ++c)
+          out(n * width + c) = first == kNoRow ? 0 : point[first + (c < 4 ? c : 9 - c)];
+      });
+  return std::move(values.to_host(space));
 }
 
 std::vector<double> read_column(const Space& space, const Points& points, const PointColumn& column,

@@ -50,6 +50,14 @@ std::vector<SettlingPoint> read_settling_points(const Space& space, const Points
 // The potential energy and the angular momentum are about the local origin.
 Totals sum_points(const Space& space, const Points& points, Vec3 gravity, double cell);
 
+// The variables that the laws of a scene's materials have of their own, each once. They have no
+// `first_row`, since that differs between materials.
+std::vector<PointField> own_variables(const Scene& scene);
+
+// One of those for each point, or zero where its material lacks it. A tensor is in VTK's order.
+std::vector<double> read_variable(const Space& space, const Points& points,
+                                  const PointField& variable);
+
 // Positions are shifted by `origin`.
 std::vector<double> read_column(const Space& space, const Points& points, const PointColumn& column,
                                 Vec3 origin);

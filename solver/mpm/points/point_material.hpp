@@ -45,7 +45,7 @@ struct PointMaterial {
   double packing = 0, grain_size = 0;
   bool is_water = false, is_fixed = false;
   int rows = kState;
-  // The rows of the variables that have a meaning for the solver (see return_map.hpp).
+  // The rows of the variables that have a meaning for the solver (see material_interface.hpp).
   int separation_row = kNoRow, plastic_volume_row = kNoRow, saturation_row = kNoRow,
       pressure_row = kNoRow;
 
@@ -62,7 +62,7 @@ struct PointMaterial {
   SCREE_FUNCTION void initialise(PointView<Stride> point, const Sym3& stress) const {
     if (is_water) point[pressure_row] = -stress.zz;
     visit_solid([&]<class Law>(const Law& solid) {
-      typename Law::State state;
+      typename Law::State state{};
       solid.initialise(state, stress);
       point.set_state(state);
     });

@@ -23,9 +23,9 @@ SCREE_INLINE void advect(Bin<Lanes> bin, const AffineField<Lanes>& grid, const T
   }
 }
 
-// The FLIP blend (Zhu and Bridson 2005; with the affine part, Fei et al. 2021). `bare` comes in as
-// the grid's velocity before any force acted. It leaves as the share `flip` of the motion that the
-// point has beyond that.
+// The FLIP blend (Zhu and Bridson 2005; with the affine part, Fei et al. 2021). `before_forces`
+// comes in as the grid's velocity before any force acted. It leaves as the share `flip` of the
+// motion that the point has beyond that.
 template <int Lanes>
 SCREE_INLINE void find_flip_residual(Bin<Lanes> bin, AffineField<Lanes>& before_forces, double flip,
                                      double cell) {
@@ -61,7 +61,7 @@ struct MotionMonitor {
   }
 };
 
-// Field 0 of its sources and targets is Nodes::forced, and field 1 is Nodes::bare.
+// Field 0 of its sources and targets is Nodes::with_forces, and field 1 is Nodes::before_forces.
 struct G2p2gWork : PatchWork {
   TransferPlan plan;
   GridGeometry spacing;

@@ -1,4 +1,4 @@
-// The two ways in which work between points and nodes is mapped to hardware.
+// The two ways in which work between points and nodes is dispatched to hardware.
 //
 // The work is written once, for a bin of any width. A CPU thread takes a whole batch, 16 points at
 // a time across its vector lanes. A GPU team takes a batch in chunks, with a point to each thread.
@@ -82,7 +82,7 @@ struct PassView {
   Array<PatchTiles> patches;
 };
 
-// The mapping for a CPU. Unless there is only one thread, the patches of a pass must not overlap.
+// The dispatch for a CPU. Unless there is only one thread, the patches of a pass must not overlap.
 template <class Work, int WidthY>
 struct ThreadToBatch {
   Work work;

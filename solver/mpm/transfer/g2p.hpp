@@ -1,4 +1,6 @@
 // Grid to particle (G2P) for one point, as in APIC (Jiang et al. 2015).
+// This file only interpolates. With the result, advection.hpp moves the points, and g2p2g.cpp
+// updates their stress.
 #pragma once
 
 #include "scree/solver/mpm/transfer/stencil.hpp"

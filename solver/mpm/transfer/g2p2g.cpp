@@ -30,7 +30,10 @@ SCREE_INLINE void update_saturation(Bin<Lanes> bin, int row, const AffineField<L
     bin[lane][row] = saturation_after(bin[lane][row], grid.scalar(lane));
 }
 
-// In MLS-MPM (Hu et al. 2018), the stress is one more term of the affine momentum.
+// In MLS-MPM (Hu et al. 2018), the Kirchhoff stress tau is one more term of the affine momentum.
+// With the weight w, the cell h and the initial volume V0, P2G gives a node at the offset d
+//
+//   the mass w m, and the momentum w [m v + (m C - 4 dt V0 tau / h^2) d].
 template <int Lanes, class Law>
 SCREE_INLINE void affine_momenta(Bin<Lanes> bin, const Law& law, double density, double dt,
                                  double cell, AffineField<Lanes>& out) {

@@ -1,4 +1,5 @@
 // Particle to grid (P2G) for one point, as in APIC (Jiang et al. 2015).
+// This file only spreads a quantity over a stencil. g2p2g.cpp forms the mass and the momentum.
 #pragma once
 
 #include "scree/solver/mpm/transfer/stencil.hpp"

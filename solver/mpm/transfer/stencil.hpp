@@ -1,5 +1,5 @@
 // The quadratic B-spline stencils that p2g.hpp and g2p.hpp use.
-// `Layers` is the stencil's width in y: 3, or 1 in plane strain. `Lanes` is a bin's width, or 1 for
+// `WidthY` is the stencil's width in y: 3, or 1 in plane strain. `Lanes` is a bin's width, or 1 for
 // a GPU thread, which has one point.
 #pragma once
 

@@ -10,7 +10,7 @@
 
 namespace scree::mpm {
 
-// The interval in natural steps. The points of a pile that lands hardly move in that time.
+// The interval in reference steps. The points of a pile that lands hardly move in that time.
 inline constexpr double kCorrectVolumesEvery = 16;
 
 // Collective, and only between steps. If any points sleep, `wanted` marks the tiles that the others

@@ -8,7 +8,7 @@ namespace {
 
 using namespace mpm;
 
-// The diffusivity with which crowding evens out, in square cells for each natural step.
+// The diffusivity with which crowding evens out, in square cells for each reference step.
 constexpr double kShiftDiffusivity = 3;
 
 // Particle shifting. Points that only moved with the grid would crowd, thin out, and seep into
@@ -47,7 +47,7 @@ struct WaterG2p2g : G2p2gWork {
     monitor.observe(bin, allowed(stencils.tile));
   }
 
-  // The bare nodes also take mass times pressure, which is hydrostatic around each point.
+  // The nodes before forces also take mass times pressure, which is hydrostatic around each point.
   template <int Lanes>
   SCREE_INLINE void p2g(Bin<Lanes> bin, const Stencils<Lanes>& stencils, auto* momenta) const {
     const double cell = spacing.cell, push = -4 * plan.next_dt / (law.density * cell);

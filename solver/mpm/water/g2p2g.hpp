@@ -5,8 +5,8 @@
 
 namespace scree::water {
 
-// As mpm::g2p2g, for a pass of water. The scalar of the forced velocities is the pressure to add to
-// what a point keeps, and that of the bare ones is PressureCorrection::concentration.
+// As mpm::g2p2g, for a pass of water. The scalar of the velocities with forces is the pressure to
+// add to what a point keeps, and that of those before forces is PressureCorrection::concentration.
 void g2p2g(const Space& space, const mpm::Points& points, const mpm::Pass& pass,
            const mpm::Grid& grid, const NewtonianFluid& law, const mpm::TransferPlan& plan,
            const mpm::Nodes& velocities, const mpm::Nodes& momenta, mpm::TransferStatus* status);
