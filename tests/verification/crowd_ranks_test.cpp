@@ -187,6 +187,57 @@ spacing = [0, 0, 1]
   EXPECT_LT(blocks.column("run_out")[9], 0.01);
 }
 
+// The cubes are far apart and so on different ranks, of which only one owns the slab.
+TEST(CrowdOnRanks, BlocksReboundFromAFixedBlockOfAnotherRank) {
+  const Trial trial(R"(
+[run]
+duration = 0.1
+gravity = [0, 0, 0]
+[[block]]
+shape = "box"
+size = [100, 4, 1]
+position = [0, 0, 0]
+fixed = true
+restitution = 0.5
+[[block]]
+shape = "box"
+size = [1, 1, 1]
+position = [-45, 0, 1.2]
+velocity = [0, 0, -4]
+restitution = 0.5
+copies = [4, 1, 1]
+spacing = [30, 0, 0]
+)");
+  const std::vector<double> speeds = trial.complete({}, 3).blocks().column("vz");
+  EXPECT_THAT(std::vector(speeds.begin() + 1, speeds.end()),
+              testing::Each(testing::DoubleNear(2, 1e-6)));
+}
+
+TEST(Debris, SettlesBetweenStems) {
+  const Trial trial(R"(
+[run]
+duration = 1
+[[terrain]]
+profile = [[-5, 0], [5, 0]]
+width = 10
+[ground.default]
+rolling = 0.1
+[[forest]]
+polygon = [[-2, -2], [2, -2], [2, 2], [-2, 2]]
+stems_per_hectare = 10000
+diameter = 0.2
+capacity = 1e5
+[[debris]]
+polygon = [[-2, -2], [2, -2], [2, 2], [-2, 2]]
+count = 30
+shape = "angular"
+volume = 0.02
+)");
+  const std::vector<double> heights = trial.complete().blocks().column("z");
+  EXPECT_EQ(heights.size(), 30);
+  EXPECT_THAT(heights, testing::Each(testing::AllOf(testing::Gt(0), testing::Lt(1))));
+}
+
 TEST(CrowdOnRanks, FragmentsThatStrikeSandKeepTheTotalMomentum) {
   const Trial trial(R"(
 [run]

@@ -21,7 +21,7 @@ struct BlockVelocity {
   Vec3 velocity, spin;
 };
 
-// Every call is collective, but for drive() and the last group.
+// Every call is collective, but for drive(), all(), hulls(), any_present() and at_rest().
 class Blocks {
  public:
   // The world and the ranks outlive them. They are coupled if another module pushes them.

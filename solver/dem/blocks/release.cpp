@@ -2,7 +2,7 @@
 
 #include "scree/physics/contact/narrow_phase.hpp"
 #include "scree/solver/core/text.hpp"
-#include "scree/solver/dem/collision/sweep_and_prune.hpp"
+#include "scree/solver/dem/collision/broad_phase_sweep.hpp"
 #include "scree/solver/dem/collision/terrain_contacts.hpp"
 
 namespace scree::dem {

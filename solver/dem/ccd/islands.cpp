@@ -70,8 +70,8 @@ void store_members(const Space& space, const Workspace& work, const Array<int>& 
 
 // The islands of one launch. The kernel works on copies of their blocks, so that the launch can be
 // repeated if its events do not fit.
-struct Islands::Batch {
-  explicit Batch(BlockSet& blocks) : set(blocks), copies(set.hulls, set.bodies.has_barriers()) {}
+struct Islands::Launch {
+  explicit Launch(BlockSet& blocks) : set(blocks), copies(set.hulls, set.bodies.has_barriers()) {}
 
   void clear() { members.host.clear(), pairs.host.clear(), islands.host.clear(); }
   Island& begin_island() {
@@ -86,7 +86,7 @@ struct Islands::Batch {
     }
   }
   void find_islands(double dt);
-  std::optional<StepFailure> launch(const Space& space, StepTask task, std::vector<LoneRun>* runs);
+  std::optional<StepFailure> run(const Space& space, StepTask task, std::vector<LoneRun>* runs);
 
   BlockSet& set;
   Array<WarmStartCache> kept_warm_starts;  // These two have an item for each block of the set.
@@ -109,7 +109,7 @@ struct Islands::Batch {
   std::vector<int> roots, places;
 };
 
-void Islands::Batch::find_islands(double dt) {
+void Islands::Launch::find_islands(double dt) {
   clear();
   spheres.clear();
   const std::span blocks = set.bodies.blocks();
@@ -138,7 +138,7 @@ void Islands::Batch::find_islands(double dt) {
   }
 }
 
-std::optional<StepFailure> Islands::Batch::launch(const Space& space, StepTask task,
+std::optional<StepFailure> Islands::Launch::run(const Space& space, StepTask task,
                                                   std::vector<LoneRun>* runs) {
   // A host's pages cost nothing until they are written, but a GPU's do.
   constexpr int kEventsPerRun = 8192, kMaxRunsAllowedFor = 1024;
@@ -175,17 +175,17 @@ std::optional<StepFailure> Islands::Batch::launch(const Space& space, StepTask t
   return StepFailure{block.id, block.position};
 }
 
-Islands::Islands(BlockSet& set, bool keeps_contacts) : batch_(std::make_unique<Batch>(set)) {
+Islands::Islands(BlockSet& set, bool keeps_contacts) : launch_(std::make_unique<Launch>(set)) {
   if (!keeps_contacts || set.bodies.size() == 0) return;
-  batch_->kept_warm_starts = Array<WarmStartCache>("scree::dem::kept_forces", set.bodies.size());
-  batch_->kept_caches = Array<ContactCache>("scree::dem::kept_caches", set.bodies.size());
+  launch_->kept_warm_starts = Array<WarmStartCache>("scree::dem::kept_forces", set.bodies.size());
+  launch_->kept_caches = Array<ContactCache>("scree::dem::kept_caches", set.bodies.size());
 }
 
 Islands::~Islands() = default;
 
 std::optional<StepFailure> Islands::step(const Space& space, double time, double dt) {
-  batch_->find_islands(dt);
-  return batch_->launch(space, {time, dt}, nullptr);
+  launch_->find_islands(dt);
+  return launch_->run(space, {time, dt}, nullptr);
 }
 
 std::optional<StepFailure> Islands::step(const Space& space, std::span<const SmallIsland> islands,
@@ -193,39 +193,39 @@ std::optional<StepFailure> Islands::step(const Space& space, std::span<const Sma
   // The workspace is large, so a CPU takes batches that keep it in the cache.
   constexpr int kBatchSize = kRunsOnHost ? 256 : 16384;
   for (auto next = islands.begin(); next != islands.end();) {
-    batch_->clear();
-    while (next != islands.end() && batch_->members.size() < kBatchSize) batch_->add(*next++);
-    if (const auto failure = batch_->launch(space, {time, dt}, nullptr)) return failure;
+    launch_->clear();
+    while (next != islands.end() && launch_->members.size() < kBatchSize) launch_->add(*next++);
+    if (const auto failure = launch_->run(space, {time, dt}, nullptr)) return failure;
   }
   return std::nullopt;
 }
 
 std::optional<StepFailure> Islands::run_alone(const Space& space, std::vector<LoneRun>& runs) {
-  batch_->clear();
-  for (int i = 0; i < std::ssize(runs); ++i) batch_->add({1, {i}});
-  return batch_->launch(space, {}, &runs);
+  launch_->clear();
+  for (int i = 0; i < std::ssize(runs); ++i) launch_->add({1, {i}});
+  return launch_->run(space, {}, &runs);
 }
 
 void Islands::save(Snapshot& snapshot) const {
   std::vector<SavedForce> forces;
-  for (int id = 0; const WarmStartCache& cache : copy_to_host(batch_->kept_warm_starts)) {
+  for (int id = 0; const WarmStartCache& cache : copy_to_host(launch_->kept_warm_starts)) {
     cache.each([&](int other, Vec3 arm, Vec3 force) { forces.push_back({id, other, arm, force}); });
     ++id;
   }
   snapshot.add_all<SavedForce>("contacts", forces);
-  snapshot.add_all<ContactCache>("shortlists", copy_to_host(batch_->kept_caches));
+  snapshot.add_all<ContactCache>("shortlists", copy_to_host(launch_->kept_caches));
 }
 
 void Islands::restore(const SavedState& saved) {
-  if (batch_->set.bodies.size() == 0) return;
+  if (launch_->set.bodies.size() == 0) return;
   std::vector<SavedForce> forces(saved.rows("contacts/block"));
   saved.restore_all<SavedForce>("contacts", forces);
-  std::vector<WarmStartCache> warm_starts(batch_->set.bodies.size());
+  std::vector<WarmStartCache> warm_starts(launch_->set.bodies.size());
   for (const auto& [id, other, arm, force] : forces) warm_starts.at(id).store(other, arm, force);
-  batch_->kept_warm_starts = copy_to_device("scree::dem::kept_forces", warm_starts);
+  launch_->kept_warm_starts = copy_to_device("scree::dem::kept_forces", warm_starts);
   std::vector<ContactCache> caches(warm_starts.size());
   saved.restore_all<ContactCache>("shortlists", caches);
-  batch_->kept_caches = copy_to_device("scree::dem::kept_caches", caches);
+  launch_->kept_caches = copy_to_device("scree::dem::kept_caches", caches);
 }
 
 }  // namespace scree::dem

@@ -1,5 +1,6 @@
 // Steps blocks with continuous collision detection (CCD), an island to a thread. Each impact then
-// happens at its exact time. A few blocks are all stepped so, and a crowd sends its lone ones here.
+// happens at its exact time. A scene of a few blocks is stepped so, and a crowd sends some of its
+// small islands here. island_stepper.hpp has the method.
 #pragma once
 
 #include "scree/solver/dem/observers/block_set.hpp"
@@ -36,8 +37,8 @@ class Islands {
   void restore(const SavedState& saved);
 
  private:
-  struct Batch;
-  std::unique_ptr<Batch> batch_;
+  struct Launch;
+  std::unique_ptr<Launch> launch_;
 };
 
 }  // namespace scree::dem

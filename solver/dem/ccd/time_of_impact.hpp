@@ -14,8 +14,9 @@ SCREE_INLINE bool is_static(const Block& block) { return block.is_fixed || block
 
 class TimeOfImpact {
  public:
-  // Unless the substep `may_cut`, a contact that would close within it counts as closed now. If it
-  // `may_hit`, an impact that is due now ends the search for later ones.
+  // With `may_cut` the substep may end early at an impact. Without, a contact that would close within
+  // it counts as closed now. `may_hit` says that no impact has been resolved at this instant yet, so
+  // one that is due now ends the search for later ones.
   SCREE_INLINE TimeOfImpact(const Workspace& work, const Island& island, const WorldView& world,
                             double substep, bool may_cut, bool may_hit)
       : work_(work),
@@ -100,7 +101,7 @@ class TimeOfImpact {
     // Raising the block by its scar's depth has the effect of lowering the terrain.
     const Pose raised{body.pose.position + block.sink, body.pose.rotation};
     const PosedHull posed{hull, raised};
-    Motion motion{body.velocity, body.acceleration, body.spin};
+    SweptMotion motion{body.velocity, body.acceleration, body.spin};
     GroundListener listener{*this, i, block, body, manifold, skin};
     block.clear_for = 0;
     // The cache misses a layer of drag that the block is in without touching the ground.
@@ -124,7 +125,7 @@ class TimeOfImpact {
   }
 
   // Returns false if the block has no cache that is valid for the substep, and gets none.
-  SCREE_INLINE bool collide_from_cache(const PosedHull& posed, const Motion& motion,
+  SCREE_INLINE bool collide_from_cache(const PosedHull& posed, const SweptMotion& motion,
                                        const TerrainQuery& query, GroundListener& listener) const {
     ContactCache& cache = work_.caches[listener.i];
     const ContactCacheBuilder builder(cache, posed.hull, world_.terrain, listener.skin,

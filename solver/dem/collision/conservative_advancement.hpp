@@ -7,7 +7,7 @@
 
 namespace scree::dem {
 
-struct Motion {
+struct SweptMotion {
   Vec3 velocity, acceleration, spin;
   double top_spin = 0;  // rad/s that it can reach in flight
 };
@@ -20,7 +20,7 @@ class SweptHull {
   static constexpr double kMostSubsteps = 12;
 
   // Whatever comes within `closed` of the hull counts as a contact.
-  SCREE_FUNCTION SweptHull(const PosedHull& block, const Motion& motion, double substep,
+  SCREE_FUNCTION SweptHull(const PosedHull& block, const SweptMotion& motion, double substep,
                            double closed, double substeps_ahead = kMostSubsteps)
       : block_(block),
         motion_(motion),
@@ -128,7 +128,7 @@ class SweptHull {
   }
 
   const PosedHull& block_;
-  const Motion& motion_;
+  const SweptMotion& motion_;
   double substep_, closed_, clear_for_;
   double drift_;             // m/s at which it may near any plane, besides its present velocity
   double top_speed_;         // m/s, of its centre, on average over the time that it looks ahead

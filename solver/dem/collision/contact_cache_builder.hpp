@@ -10,7 +10,7 @@ namespace scree::dem {
 struct Drift {
   double shift, turn;
 
-  SCREE_INLINE Drift(const CacheBounds& bounds, const Pose& pose, const Motion& motion,
+  SCREE_INLINE Drift(const CacheBounds& bounds, const Pose& pose, const SweptMotion& motion,
                      double substep) {
     const Mat3 &now = pose.rotation, &then = bounds.pose.rotation;
     const Vec3 arm = now * bounds.pose.to_body(bounds.pivot);
@@ -42,7 +42,7 @@ class ContactCacheBuilder {
 
   // For a block that has just pressed on the ground at `pivot`. Returns false if no cache would
   // pay.
-  SCREE_OUTLINED bool begin(const Pose& pose, Vec3 pivot, const Motion& motion,
+  SCREE_OUTLINED bool begin(const Pose& pose, Vec3 pivot, const SweptMotion& motion,
                             double substep) const {
     constexpr double kWantedSubsteps = 12, kFewestSubsteps = 2;
     constexpr double kLeastTurn = 0.02, kMostTurn = 0.2;  // rad
@@ -71,7 +71,7 @@ class ContactCacheBuilder {
   SCREE_OUTLINED void make() const {
     const PosedHull block{hull_, bounds_.pose};
     const double longest = norm(bounds_.pivot - bounds_.pose.position) + hull_.outer_radius;
-    const Motion still;
+    const SweptMotion still;
     SweptHull swept(block, still, 0, 0);
     const auto is_clear = [&](const auto& patch, Vec3 centre, double radius) {
       swept.narrow(skin_ + bumps_ +

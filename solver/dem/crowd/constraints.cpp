@@ -25,7 +25,7 @@ class ConstraintBuilder {
         body_b_(view.solver_bodies[constraint.b]) {}
 
   // Returns the arm of the rolling resistance.
-  SCREE_INLINE double prepare(ContactRow& row, const ManifoldPoint& point) const {
+  SCREE_INLINE double prepare(SpeculativeContact& row, const ManifoldPoint& point) const {
     const Vec3 on_a = a_.pose.to_world(point.anchor_a);
     row.normal = b_.pose.rotation * point.normal;
     row.gap = dot(on_a - b_.pose.to_world(point.anchor_b), row.normal);
@@ -217,7 +217,7 @@ void Constraints::finish(const Space& space, const CrowdView& view, const WorldV
         ContactManifold& manifold = view.manifolds.pool[c.manifold];
         double force = 0, approach = 0;
         for (int r = 0; r < c.row_count; ++r) {
-          const ContactRow& row = all.row(c, r);
+          const SpeculativeContact& row = all.row(c, r);
           if (row.normal_impulse() <= 0) continue;
           force += row.normal_impulse() / view.dt;
           if (is_first_step) approach = max(approach, approach_at_start(view, c, row));

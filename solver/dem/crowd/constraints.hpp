@@ -21,7 +21,7 @@ struct ManifoldConstraint {
 };
 
 // A point may approach by its gap within the step, which makes the contact speculative.
-struct ContactRow : ContactConstraint {
+struct SpeculativeContact : ContactConstraint {
   double gap;
 };
 
@@ -35,7 +35,7 @@ struct BondConstraint {
 
 struct ConstraintView {
   ManifoldConstraint* manifolds;
-  ContactRow* rows;
+  SpeculativeContact* rows;
   RollingConstraint* rolling;  // one for each manifold
   BondConstraint* bonds;
   int count;
@@ -44,13 +44,13 @@ struct ConstraintView {
   SCREE_INLINE const ManifoldConstraint& ahead_of(int m) const {
     return manifolds[min(m + 12, count - 1)];
   }
-  SCREE_INLINE ContactRow& row(const ManifoldConstraint& c, int r) const {
+  SCREE_INLINE SpeculativeContact& row(const ManifoldConstraint& c, int r) const {
     return rows[c.first_row + r];
   }
 };
 
 SCREE_INLINE double approach_at_start(const CrowdView& view, const ManifoldConstraint& c,
-                                      const ContactRow& row) {
+                                      const SpeculativeContact& row) {
   return -dot(row.relative_velocity(view.frames[c.a].start, view.frames[c.b].start), row.normal);
 }
 
@@ -82,7 +82,7 @@ class Constraints {
   void colour(int body_count);
 
   DualArray<ManifoldConstraint> found_, sorted_;
-  Array<ContactRow> rows_;
+  Array<SpeculativeContact> rows_;
   Array<RollingConstraint> rolling_;
   Array<BondConstraint> bonds_;
   std::array<int, kGroundColour + 2> starts_{};

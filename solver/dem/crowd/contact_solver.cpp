@@ -46,7 +46,7 @@ class BodyPair {
   SCREE_INLINE double solve(const ConstraintView& all, int m, double per_dt) {
     double change = 0, normal_impulse = 0;
     for (int r = 0; r < c_.row_count; ++r) {
-      ContactRow& row = all.row(c_, r);
+      SpeculativeContact& row = all.row(c_, r);
       const Vec3 more =
           row.solve(row.relative_velocity(a_, b_) + per_dt * max(row.gap, 0.0) * row.normal);
       if (norm_squared(more) == 0) continue;
@@ -167,7 +167,7 @@ void correct_positions(const Space& space, const CrowdView& view, const Constrai
         };
         if (c.bond >= 0 && c.b != kGround) undo(b.shift - a.shift - all.bonds[c.bond].error);
         for (int r = 0; r < c.row_count; ++r) {
-          const ContactRow& row = all.row(c, r);
+          const SpeculativeContact& row = all.row(c, r);
           const Vec3 way = view.dt * row.relative_velocity(a, b) + a.shift - b.shift;
           const double excess = -slop - row.gap - dot(way, row.normal);
           if (excess > 0) undo(excess * row.normal);

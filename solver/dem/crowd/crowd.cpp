@@ -225,7 +225,7 @@ void Crowd::iterate(const Space& space, int iterations, int isolated_repeats) {
 
 std::optional<StepFailure> Crowd::move(const Space& space, double time) {
   const Array<int> own = own_awake();
-  integrate_positions(space, view(), own, set_.world, flag_.zeroed(space, 1).data(), left_over_);
+  integrate_positions(space, view(), own, set_.world, flag_.zeroed(space, 1).data(), ccd_fallback_);
   if (const int failed = flag_.to_host(space)[0]; failed > 0) {
     const BoundingSphere sphere = on_host(spheres_, failed - 1, failed)(0);
     return StepFailure{sphere.id, sphere.centre};
@@ -243,15 +243,15 @@ std::optional<StepFailure> Crowd::move(const Space& space, double time) {
       if (events_.close(space, set_.events)) break;
     }
   }
-  if (const auto failure = islands_.step(space, left_over_.to_host(space), time, dt_))
+  if (const auto failure = islands_.step(space, ccd_fallback_.to_host(space), time, dt_))
     return failure;
   return islands_.step(space, small_islands_.to_host(space), time, dt_);
 }
 
 // Lets all ranks know whether blocks remain, whether they rest, and whether any has failed.
 std::optional<StepFailure> Crowd::finish(const Space& space, std::optional<StepFailure> failure) {
-  const Census census = count_blocks(space, view());
-  std::array flags{census.present, census.restless, failure ? 1.0 : 0.0};
+  const BlockCounts counts = count_blocks(space, view());
+  std::array flags{counts.present, counts.restless, failure ? 1.0 : 0.0};
   ranks_.allreduce(flags, Reduction::kMax);
   any_present_ = flags[0] > 0;
   at_rest_ = flags[1] == 0;

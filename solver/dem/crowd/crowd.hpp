@@ -1,8 +1,9 @@
 // Steps many blocks together, with one time step for all and a limited number of iterations.
 //
 // A step finds every contact that may close within it, and lets each approach by no more than its
-// gap (speculative contacts). The blocks move, and the impact law then acts at the contacts that
-// were struck. Some small islands are left to continuous collision detection instead.
+// gap (speculative contacts). The impact law then acts at the contacts that were struck. Positions
+// advance with the velocities from before that, so a rebound shows in the next step. Some small
+// islands are left to continuous collision detection instead.
 //
 // Until the first step every rank holds all blocks. From then on it holds its own and their ghosts.
 #pragma once
@@ -14,7 +15,7 @@
 
 namespace scree::dem::crowd {
 
-// Every call is collective, but for the last three.
+// Every call is collective, but for is_divided(), any_present() and at_rest().
 class Crowd {
  public:
   // The set and the ranks outlive it.
@@ -81,7 +82,7 @@ class Crowd {
 
   // These last for one step. `awake_` ends with the ghosts.
   DualArray<int> awake_, chosen_, flag_;
-  DualArray<SmallIsland> small_islands_, left_over_;
+  DualArray<SmallIsland> small_islands_, ccd_fallback_;
   DynamicBvh own_tree_, ghost_tree_;
   Ghosts ghosts_;
   Constraints constraints_;

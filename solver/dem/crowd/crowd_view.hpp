@@ -61,12 +61,13 @@ struct CrowdView {
   int* incoming_levels;  // the highest wake level among the neighbours, less one
   BoundingSphere* spheres;
   Twist* step_motions;  // The blocks move with these, and then rebound.
-  // These four also have an item for kGround. The last is the latest iteration that changed a
-  // block's motion, and has an array of its own so that it stays in the cache.
+
+  // The remaining arrays also have an item for kGround.
   BodyFrame* frames;
   Twist* compressed;  // the motion between the two phases of the impacts
   CrowdBody* solver_bodies;
-  int* changed;
+  int* changed;  // The last iteration that changed the motion is kept apart, to stay in the cache.
+
   double dt;
 };
 

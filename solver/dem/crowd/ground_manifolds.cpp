@@ -84,7 +84,7 @@ class GroundCollider {
   SCREE_INLINE void add_terrain() {
     const Pose raised{pose_.position + body_.block.sink, pose_.rotation};
     const PosedHull posed{body_.hull, raised};
-    const Motion motion{twist_.velocity, {}, twist_.spin, norm(twist_.spin)};
+    const SweptMotion motion{twist_.velocity, {}, twist_.spin, norm(twist_.spin)};
     const double layer = world_.tallest_bump + world_.drag_reach;
     SweptHull swept(posed, motion, dt_, near_ + layer, 1);
     collide_terrain(

@@ -15,7 +15,7 @@ SCREE_INLINE EnergyChange energy_of(const ConstraintView& all, const ManifoldCon
                                     const Twist& b_before) {
   EnergyChange energy;
   for (int r = 0; r < c.row_count; ++r) {
-    const ContactRow& row = all.row(c, r);
+    const SpeculativeContact& row = all.row(c, r);
     energy.add(row.impulse, row.relative_velocity(a_before, b_before),
                row.relative_velocity(view.solver_bodies[c.a], view.solver_bodies[c.b]));
   }
@@ -28,7 +28,7 @@ SCREE_INLINE Impacts::Record record_of(const ConstraintView& all, const Manifold
   Impacts::Record record{0, -energy_of(all, c, view, a.start, b.start).total(), {}};
   double impulse = 0;
   for (int r = 0; r < c.row_count; ++r) {
-    const ContactRow& row = all.row(c, r);
+    const SpeculativeContact& row = all.row(c, r);
     if (row.normal_impulse() <= 0) continue;
     record.approach = max(record.approach, approach_at_start(view, c, row));
     record.point += row.normal_impulse() * row.arm_a, impulse += row.normal_impulse();
@@ -51,7 +51,7 @@ std::int64_t Impacts::begin_compression(const Space& space, const CrowdView& vie
         // A slower approach would not bounce clear of the slop, or is gravity's doing.
         const double slowest = sqrt(2 * g * slop_of(*view.frames[c.a].hull)) + kImpactSpeed;
         for (int r = 0; r < c.row_count; ++r) {
-          ContactRow& row = all.row(c, r);
+          SpeculativeContact& row = all.row(c, r);
           if (row.normal_impulse() > 0 && approach_at_start(view, c, row) > slowest)
             row.gap = 0, c.is_struck = true;
           else

@@ -22,9 +22,9 @@ void scale_restitution(const Space& space, const CrowdView& view, const Array<in
                        double share);
 
 // A block that needs continuous collision detection gets only its new velocity, and is listed in
-// `left_over`. Raises `failed` to the index plus one of a block whose motion is no longer finite.
+// `ccd_fallback`. Raises `failed` to the index plus one of a block whose motion is no longer finite.
 void integrate_positions(const Space& space, const CrowdView& view, const Array<int>& list,
-                         const WorldView& world, int* failed, DualArray<SmallIsland>& left_over);
+                         const WorldView& world, int* failed, DualArray<SmallIsland>& ccd_fallback);
 
 // Observes the blocks that integrate_positions() has moved. `before` gets a copy of each, and with
 // `is_repeated` they are first restored from it.

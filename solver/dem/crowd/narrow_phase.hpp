@@ -1,5 +1,6 @@
 // A crowd's narrow phase. It finds speculative contacts: all points that may close within the step,
-// if the blocks keep the velocities that their solver bodies have now.
+// if the blocks keep the velocities that their solver bodies have now. The kernels are in
+// pair_manifolds.cpp and ground_manifolds.cpp.
 #pragma once
 
 #include "scree/solver/dem/crowd/crowd_view.hpp"

@@ -80,7 +80,7 @@ std::int64_t update_wake_levels(const Space& space, const CrowdView& view, const
       });
 }
 
-Census count_blocks(const Space& space, const CrowdView& view) {
+BlockCounts count_blocks(const Space& space, const CrowdView& view) {
   // One sum carries both counts, each in 32 bits.
   const std::int64_t both = parallel_reduce(
       space, "scree::dem::crowd::count_blocks", view.own_count,

@@ -25,9 +25,9 @@ void wake_neighbours(const Space& space, const CrowdView& view, int body_count,
 std::int64_t update_wake_levels(const Space& space, const CrowdView& view, const Array<int>& list,
                                 bool may_sleep);
 
-struct Census {
+struct BlockCounts {
   double present = 0, restless = 0;
 };
-Census count_blocks(const Space& space, const CrowdView& view);
+BlockCounts count_blocks(const Space& space, const CrowdView& view);
 
 }  // namespace scree::dem::crowd

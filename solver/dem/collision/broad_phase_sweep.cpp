@@ -1,4 +1,4 @@
-#include "scree/solver/dem/collision/sweep_and_prune.hpp"
+#include "scree/solver/dem/collision/broad_phase_sweep.hpp"
 
 #include <algorithm>
 

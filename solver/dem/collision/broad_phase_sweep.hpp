@@ -1,4 +1,5 @@
-// A broad phase on the host, for a few blocks or for a check at the start. Crowds use a BVH.
+// Sweep and prune: the broad phase of islands, and of the check for overlap at the start. It runs on
+// the host. Crowds use a BVH instead.
 #pragma once
 
 #include <vector>
