@@ -211,8 +211,9 @@ Pose pose_at_middle(const dem::Block& block, double dt) {
 // Gravity and the block's last contact forces are taken to go on through the step.
 dem::Twist unloaded_motion(const dem::Block& block, Vec3 gravity, double dt) {
   if (block.is_fixed) return {block.velocity, {}};
-  return {block.velocity + dt * (gravity + block.support.force / block.mass),
-          block.world_inverse_inertia() * (block.angular_momentum + dt * block.support.torque)};
+  return {
+      block.velocity + dt * (gravity + block.contact_wrench.force / block.mass),
+      block.world_inverse_inertia() * (block.angular_momentum + dt * block.contact_wrench.torque)};
 }
 
 }  // namespace

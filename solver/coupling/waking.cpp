@@ -49,7 +49,8 @@ void Waking::support_blocks() {
     block.is_supported = block.is_supported && has_rested(block.rest_time);
     if (!block.is_supported || block.is_fixed) continue;
     block.velocity = block.angular_momentum = {};
-    block.load = {-block.mass * top_.gravity - block.support.force, -block.support.torque};
+    block.load = {-block.mass * top_.gravity - block.contact_wrench.force,
+                  -block.contact_wrench.torque};
   }
 }
 

@@ -33,10 +33,10 @@ struct RunSettings {
 
 // Whether the blocks are stepped together as a crowd. Blocks of different runs never are.
 inline bool is_crowd(const RunSettings& run, std::span<const BlockRelease> blocks) {
-  constexpr std::size_t kMostFollowed = 32;
+  constexpr std::size_t kMaxExactBlocks = 32;
   if (blocks.empty() || blocks.front().run != blocks.back().run) return false;
   return run.contacts == ContactMethod::kCrowd ||
-         (run.contacts == ContactMethod::kAutomatic && blocks.size() > kMostFollowed) ||
+         (run.contacts == ContactMethod::kAutomatic && blocks.size() > kMaxExactBlocks) ||
          std::ranges::any_of(blocks, &BlockRelease::needs_crowd);
 }
 

@@ -176,7 +176,7 @@ void Blocks::set_velocities(std::span<const BlockVelocity> changes) {
       block.velocity = wanted.velocity;
       if (wanted.spin != block.spin())
         block.angular_momentum = inverse(block.world_inverse_inertia()) * wanted.spin;
-      block.rest_time = block.clear_for = 0;
+      block.rest_time = block.safe_time = 0;
     });
   }
   if (crowd_) crowd_->notice_changes(Space());
@@ -341,8 +341,8 @@ BlockRecord Blocks::record(const Block& block, const Track& track, double time) 
   const WorldView& around = set_.world_on_host;
   if (block.exited && track.is_over_gap) record.lost_at = origin + track.adrift_at;
   if (record.fate != Fate::kStopped || block.is_held() || block.is_fixed) return record;
-  if (!block.is_supported &&
-      lies_in_gap(around, block.position + 2 * block.sink, set_.hulls[block.shape].outer_radius))
+  if (!block.is_supported && lies_in_gap(around, block.position + 2 * block.scar_offset,
+                                         set_.hulls[block.shape].outer_radius))
     record.lost_at = record.position;
   if (record.lost_at || height == kInfinity || !record.is_far_from(record.start)) return record;
   std::optional<Vec3> apex = track.has_apex ? std::optional(track.apex) : std::nullopt;

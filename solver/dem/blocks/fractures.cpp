@@ -164,7 +164,7 @@ int Fractures::store_piece(int id, const BodyRow& whole) {
   block.id = id, block.shape = set_.hulls.index_of(id), block.bump_seed = seed_;
   block.rest_time = piece.is_fixed ? kRestTime : 0;
   block.is_released = whole.block.is_released;
-  block.sink = whole.block.sink;
+  block.scar_offset = whole.block.scar_offset;
   // Its run-out and its angles count from where the whole began, but its passages are its own.
   if (!block.is_released) row.track.start = block.position;
   row.track.probed_at = block.position, row.track.passage = {}, row.track.zones_hash = -1;

@@ -57,7 +57,7 @@ struct Block {
   Vec3 velocity;
   Vec3 angular_momentum;  // about its centre, in world axes
   Wrench load;            // from points, water and grains, over the coming step
-  Wrench support;         // from persistent contacts, in the last step
+  Wrench contact_wrench;  // from persistent contacts, in the last step
 
   double rest_time = 0;  // s for which it has been slower than kRestSpeed
   bool is_fixed = false;
@@ -66,9 +66,9 @@ struct Block {
   bool is_supported = false;  // by sleeping points, or by the layer that they have become
   int held_by = -1;           // the fence in whose net it hangs
 
-  double clear_for = 0;           // s for which it cannot touch the terrain
+  double safe_time = 0;           // s for which it cannot touch the terrain
   double slip = 0, recovery = 0;  // m and 1/s, for slip-hardening friction
-  Vec3 sink;                      // from the floor of its scar to the surface
+  Vec3 scar_offset;               // from the floor of its scar to the surface
 
   // The other members come from the case, or last only for a step.
   static void serialize(auto& self, const auto& visit) {
@@ -77,14 +77,14 @@ struct Block {
     visit("orientation", self.orientation);
     visit("velocity", self.velocity);
     visit("angular_momentum", self.angular_momentum);
-    visit("support", self.support);
+    visit("support", self.contact_wrench);
     visit("calm", self.rest_time);
     visit("exited", self.exited);
     visit("held_by", self.held_by);
-    visit("clear_for", self.clear_for);
+    visit("clear_for", self.safe_time);
     visit("slip", self.slip);
     visit("recovery", self.recovery);
-    visit("sink", self.sink);
+    visit("sink", self.scar_offset);
     visit("is_released", self.is_released);
     visit("is_broken", self.is_broken);
     visit("is_borne", self.is_supported);
@@ -93,7 +93,7 @@ struct Block {
   SCREE_INLINE bool is_held() const { return held_by >= 0; }
   // A block that is gone is not stepped, and nothing collides with it.
   SCREE_INLINE bool is_gone() const { return exited || is_broken || is_held(); }
-  SCREE_INLINE bool is_sunk() const { return norm_squared(sink) > 0; }
+  SCREE_INLINE bool is_sunk() const { return norm_squared(scar_offset) > 0; }
   SCREE_INLINE bool is_loaded() const {
     return norm_squared(load.force) + norm_squared(load.torque) > 0;
   }

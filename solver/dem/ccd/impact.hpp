@@ -56,8 +56,10 @@ class Impact {
     const int other = i == contact.a ? contact.b : contact.a;
     const Block& block = work_.members.blocks[i];
     const Vec3 others = other == kGround ? Vec3{} : work_.members.blocks[other].velocity;
-    return impact_event(block, work_.id_of(other), time_, contact.point, others - block.velocity,
-                        approach);
+    Event impact = impact_event(block, work_.id_of(other), time_, contact.point,
+                                others - block.velocity, approach);
+    impact.height = plumb_height(block, block.position, world_);
+    return impact;
   }
   SCREE_INLINE double kinetic_after(int i) const {
     const IslandBody& body = work_.bodies[i];

@@ -76,8 +76,8 @@ class IslandStepper {
   // The limit in m for a substep. It is shorter where a scar or a bump must be resolved.
   SCREE_INLINE double max_travel(const Block& block, const Hull& hull) const {
     double limit = kMaxTravel * hull.inner_radius;
-    if (block.is_sunk()) limit = min(limit, max(0.5 * norm(block.sink), 0.1 * limit));
-    return block.clear_for < left_ ? min(limit, world_.narrowest_bump / 8) : limit;
+    if (block.is_sunk()) limit = min(limit, max(0.5 * norm(block.scar_offset), 0.1 * limit));
+    return block.safe_time < left_ ? min(limit, world_.narrowest_bump / 8) : limit;
   }
 
   // Chooses the substep, and finds the closed contacts and the next time of impact. Returns true if
@@ -94,7 +94,7 @@ class IslandStepper {
       if (is_static(block)) body.acceleration = {};
       body.shift = {};
       body.drag = {};
-      if (block.is_loaded()) block.clear_for = 0;
+      if (block.is_loaded()) block.safe_time = 0;
 
       const Hull& hull = work_.members.hull(i);
       const double turning = norm(body.spin), limit = max_travel(block, hull);
@@ -111,7 +111,7 @@ class IslandStepper {
     if (solver_.count == 0) return false;
     for_members([&](int, Block& block, IslandBody& body) {
       body.inverse_inertia = upper(block.world_inverse_inertia(body.pose.rotation));
-      block.clear_for = 0;
+      block.safe_time = 0;
     });
     return found.expects_impact();
   }
@@ -151,7 +151,7 @@ class IslandStepper {
         body.apply_moment(h * block.load.torque);
       else
         body.angular_momentum += h * block.load.torque;
-      block.support = {};
+      block.contact_wrench = {};
       body.slipping = nullptr;
       if (solver_.count == 0) work_.warm_starts[i].clear();
     });
@@ -171,10 +171,10 @@ class IslandStepper {
       const Vec3 force = c.impulse / h, torque = c.rolling.impulse / h;
       work_.warm_starts[c.a].store(work_.id_of(c.b), c.arm_a, force);
       if (c.ground && c.ground->hardens()) work_.bodies[c.a].slipping = c.ground;
-      Wrench& on_a = work_.members.blocks[c.a].support;
+      Wrench& on_a = work_.members.blocks[c.a].contact_wrench;
       on_a.add(force, c.arm_a), on_a.torque += torque;
       if (c.b == kGround) continue;
-      Wrench& on_b = work_.members.blocks[c.b].support;
+      Wrench& on_b = work_.members.blocks[c.b].contact_wrench;
       on_b.add(-force, c.arm_b), on_b.torque -= torque;
     }
   }
@@ -193,7 +193,7 @@ class IslandStepper {
           turned(block.orientation, mean_momentum * body.pose.rotation, block.inverse_inertia, h);
       block.velocity = body.velocity;
       block.angular_momentum = body.angular_momentum;
-      block.clear_for -= h;
+      block.safe_time -= h;
       block.update_slip(way, body.slipping, h);
       if (!is_observed) return;
       Observer(work_.members[i], world_, work_.queue)

@@ -139,7 +139,7 @@ void Islands::Launch::find_islands(double dt) {
 }
 
 std::optional<StepFailure> Islands::Launch::run(const Space& space, StepTask task,
-                                                  std::vector<LoneRun>* runs) {
+                                                std::vector<LoneRun>* runs) {
   // A host's pages cost nothing until they are written, but a GPU's do.
   constexpr int kEventsPerRun = 8192, kMaxRunsAllowedFor = 1024;
   const int count = members.size();

@@ -14,9 +14,9 @@ SCREE_INLINE bool is_static(const Block& block) { return block.is_fixed || block
 
 class TimeOfImpact {
  public:
-  // With `may_cut` the substep may end early at an impact. Without, a contact that would close within
-  // it counts as closed now. `may_hit` says that no impact has been resolved at this instant yet, so
-  // one that is due now ends the search for later ones.
+  // With `may_cut` the substep may end early at an impact. Without, a contact that would close
+  // within it counts as closed now. `may_hit` says that no impact has been resolved at this instant
+  // yet, so one that is due now ends the search for later ones.
   SCREE_INLINE TimeOfImpact(const Workspace& work, const Island& island, const WorldView& world,
                             double substep, bool may_cut, bool may_hit)
       : work_(work),
@@ -28,7 +28,7 @@ class TimeOfImpact {
     work.for_members(island, [&](int i, Block& block, IslandBody& body) {
       if (is_static(block)) return;
       ContactReducer manifold(contacts_ + count_, work.members.hull(i).inner_radius);
-      if (block.clear_for < substep && !world.terrain.empty())
+      if (block.safe_time < substep && !world.terrain.empty())
         add_terrain(i, block, body, manifold);
       if (!world.map_features.stem_grid.empty() || world.has_walls)
         add_stems_and_walls(i, manifold);
@@ -62,13 +62,13 @@ class TimeOfImpact {
 
     SCREE_INLINE bool accepts(const ContactPoint& found) const {
       return seeks_drag || toi.world_.planar || found.gap <= skin ||
-             toi.time_to_close({found.point - block.sink, found.normal, found.gap}, i, kGround) <
-                 toi.horizon();
+             toi.time_to_close({found.point - block.scar_offset, found.normal, found.gap}, i,
+                               kGround) < toi.horizon();
     }
 
     SCREE_FUNCTION void add_contact(ContactPoint found, int piece) {
       const Ground& ground = toi.world_.terrain.ground_at(piece, found.point);
-      found.point -= block.sink;
+      found.point -= block.scar_offset;
       const Vec3 velocity = body.at(found.point - body.pose.position);
       const double rise = dot(velocity, found.normal);
       body.drag.include(ground, found.gap, rise, toi.substep_);
@@ -99,11 +99,11 @@ class TimeOfImpact {
                              margins_for(body.travel + world_.drag_reach + bumps, skin), bumps > 0,
                              block.bump_seed};
     // Raising the block by its scar's depth has the effect of lowering the terrain.
-    const Pose raised{body.pose.position + block.sink, body.pose.rotation};
+    const Pose raised{body.pose.position + block.scar_offset, body.pose.rotation};
     const PosedHull posed{hull, raised};
     SweptMotion motion{body.velocity, body.acceleration, body.spin};
     GroundListener listener{*this, i, block, body, manifold, skin};
-    block.clear_for = 0;
+    block.safe_time = 0;
     // The cache misses a layer of drag that the block is in without touching the ground.
     if (work_.caches && collide_from_cache(posed, motion, query, listener) &&
         (world_.drag_reach == 0 || manifold.count() > 0))
@@ -116,7 +116,7 @@ class TimeOfImpact {
     listener.swept = &swept;
     listener.seeks_drag = world_.drag_reach > 0;
     search_terrain(posed, query, listener);
-    block.clear_for = swept.clear_for();
+    block.safe_time = swept.safe_time();
   }
 
   SCREE_OUTLINED static void search_terrain(const PosedHull& posed, const TerrainQuery& query,

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "scree/solver/dem/ccd/contact.hpp"
-#include "scree/solver/dem/collision/contact_cache.hpp"
 #include "scree/solver/dem/collision/broad_phase_sweep.hpp"
+#include "scree/solver/dem/collision/contact_cache.hpp"
 #include "scree/solver/dem/observers/observer.hpp"
 
 namespace scree::dem {

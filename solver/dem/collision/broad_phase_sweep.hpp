@@ -1,5 +1,5 @@
-// Sweep and prune: the broad phase of islands, and of the check for overlap at the start. It runs on
-// the host. Crowds use a BVH instead.
+// Sweep and prune: the broad phase of islands, and of the check for overlap at the start. It runs
+// on the host. Crowds use a BVH instead.
 #pragma once
 
 #include <vector>

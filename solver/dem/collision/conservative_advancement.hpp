@@ -17,19 +17,19 @@ struct SweptMotion {
 class SweptHull {
  public:
   // It looks this many substeps ahead.
-  static constexpr double kMostSubsteps = 12;
+  static constexpr double kMaxSubsteps = 12;
 
   // Whatever comes within `closed` of the hull counts as a contact.
   SCREE_FUNCTION SweptHull(const PosedHull& block, const SweptMotion& motion, double substep,
-                           double closed, double substeps_ahead = kMostSubsteps)
+                           double closed, double substeps_ahead = kMaxSubsteps)
       : block_(block),
         motion_(motion),
         substep_(substep),
         closed_(closed),
-        clear_for_(substeps_ahead * substep) {
+        safe_time_(substeps_ahead * substep) {
     acceleration_ = norm(motion.acceleration);
-    drift_ = motion.top_spin * block.hull.swing + 0.5 * acceleration_ * clear_for_;
-    top_speed_ = norm(motion.velocity) + 0.5 * acceleration_ * clear_for_;
+    drift_ = motion.top_spin * block.hull.swing + 0.5 * acceleration_ * safe_time_;
+    top_speed_ = norm(motion.velocity) + 0.5 * acceleration_ * safe_time_;
     // Precession adds at most 1 / sqrt(3) of the centripetal acceleration of a steady spin.
     max_acceleration_ = acceleration_ + 1.6 * square(motion.top_spin) *
                                             (block.hull.outer_radius - block.hull.rounding);
@@ -46,19 +46,19 @@ class SweptHull {
   }
 
   // The time in s for which all that was ruled out stays so, if only gravity and drag act.
-  SCREE_INLINE double clear_for() const { return clear_for_; }
+  SCREE_INLINE double safe_time() const { return safe_time_; }
   SCREE_INLINE void narrow(double closed) { closed_ = closed; }
 
   // The search may skip whatever lies farther than this from the centre.
   SCREE_INLINE double horizon() const {
-    return block_.hull.outer_radius + closed_ + top_speed_ * clear_for_;
+    return block_.hull.outer_radius + closed_ + top_speed_ * safe_time_;
   }
 
   SCREE_INLINE bool is_clear(double distance_squared) {
     const double reach = block_.hull.outer_radius + closed_;
     if (distance_squared <= square(reach + top_speed_ * substep_)) return false;
     if (distance_squared < square(horizon()))
-      clear_for_ = (sqrt(distance_squared) - reach) / top_speed_;
+      safe_time_ = (sqrt(distance_squared) - reach) / top_speed_;
     return true;
   }
 
@@ -73,7 +73,7 @@ class SweptHull {
     return is_clear_of_plane(axis, dot(axis, centre) + clear.distance, patch.highest(axis));
   }
 
-  SCREE_INLINE void stop_clear() { clear_for_ = 0; }
+  SCREE_INLINE void stop_clear() { safe_time_ = 0; }
 
   // A vertex no higher than this above a plane, at the start or at the end, may touch it.
   SCREE_INLINE double within_reach() const { return closed_ + sag_; }
@@ -103,33 +103,33 @@ class SweptHull {
     const double gap = bottom - top - closed_;
     if (gap <= 0) return false;
     const double closing = max(-dot(motion_.velocity, axis), 0.0) + drift_;
-    if (gap > closing * max(substep_, clear_for_)) return true;
-    if (clear_for_ > substep_) {
+    if (gap > closing * max(substep_, safe_time_)) return true;
+    if (safe_time_ > substep_) {
       const double time = max(gap / closing, time_to_fall(axis, bottom, gap));
       if (time > substep_) {
-        clear_for_ = min(clear_for_, time);
+        safe_time_ = min(safe_time_, time);
         return true;
       }
     }
     if (gap <= sag_ || PosedHull{block_.hull, end()}.lowest(axis) - top <= within_reach())
       return false;
-    clear_for_ = 0;
+    safe_time_ = 0;
     return true;
   }
 
   // A lower bound on the time in which the block drops by `gap`. If its vertices went straight
   // on, its height would be concave in time, and so above its chord. Drag may take any speed away.
   SCREE_INLINE double time_to_fall(Vec3 axis, double bottom, double gap) const {
-    const Vec3 tilted = axis + clear_for_ * cross(axis, motion_.spin);
+    const Vec3 tilted = axis + safe_time_ * cross(axis, motion_.spin);
     const double later =
         dot(axis, block_.pose.position) + block_.hull.lowest(tilted * block_.pose.rotation);
-    const double speed = (bottom - later) / clear_for_ + max(-dot(motion_.velocity, axis), 0.0);
+    const double speed = (bottom - later) / safe_time_ + max(-dot(motion_.velocity, axis), 0.0);
     return 2 * gap / (speed + sqrt(square(speed) + 2 * max_acceleration_ * gap));
   }
 
   const PosedHull& block_;
   const SweptMotion& motion_;
-  double substep_, closed_, clear_for_;
+  double substep_, closed_, safe_time_;
   double drift_;             // m/s at which it may near any plane, besides its present velocity
   double top_speed_;         // m/s, of its centre, on average over the time that it looks ahead
   double max_acceleration_;  // m/s2, of any of its points

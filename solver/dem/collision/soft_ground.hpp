@@ -14,7 +14,7 @@ SCREE_FUNCTION bool start_scar(Block& block, const Hull& hull, const Ground& gro
   if (ground.scar_strength <= 0 || block.is_sunk()) return false;
   const double depth = scar_depth(ground, block.mass, block.velocity.z);
   if (depth < kShallowest * hull.inner_radius) return false;
-  block.sink = depth * normal;
+  block.scar_offset = depth * normal;
   return true;
 }
 
@@ -24,9 +24,9 @@ SCREE_FUNCTION double climb_out(Block& block, Vec3 gravity, double substep) {
   constexpr double kRamp = 0.25;
   const double speed = norm(block.velocity), way = speed * substep;
   if (way < 1e-12) return 0;
-  const Vec3 rise = min(kRamp * way / norm(block.sink), 1.0) * block.sink;
+  const Vec3 rise = min(kRamp * way / norm(block.scar_offset), 1.0) * block.scar_offset;
   block.position += rise;
-  block.sink -= rise;
+  block.scar_offset -= rise;
   return 2 * max(-dot(gravity, rise), 0.0) / (square(speed) * way);
 }
 
@@ -39,7 +39,7 @@ SCREE_OUTLINED double plough(Block& block, const PosedHull& posed, const WorldVi
   const double clear = 2 * skin_of(hull) + world.tallest_bump;
   if (surface.distance + hull.lowest(up) > clear &&
       !comes_within(posed, world.terrain, skin_of(hull), clear)) {
-    block.sink = {};
+    block.scar_offset = {};
     return 0;
   }
   const Ground& ground = world.terrain.ground_at(surface.piece, block.position);

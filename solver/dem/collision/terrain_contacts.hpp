@@ -268,7 +268,7 @@ struct GapTest {
 // Whether any gap between the block and the terrain, without its bumps, is less than `least_gap`.
 SCREE_OUTLINED bool comes_within(const PosedHull& block, const TerrainView& terrain, double skin,
                                  double least_gap) {
-  const Motion still;
+  const SweptMotion still;
   const double margin = max(least_gap, skin);
   SweptHull swept(block, still, 0, margin);
   GapTest gaps{least_gap};

@@ -47,11 +47,11 @@ class GroundCollider {
   // These two receive the contacts from collide_terrain().
   SCREE_INLINE bool accepts(const ContactPoint& contact) const {
     return (world_.drag_reach > 0 && !drag_.lasts(dt_)) ||
-           may_close({contact.point - body_.block.sink, contact.normal, contact.gap});
+           may_close({contact.point - body_.block.scar_offset, contact.normal, contact.gap});
   }
   SCREE_FUNCTION void add_contact(ContactPoint contact, int piece) {
     const Ground& ground = world_.terrain.ground_at(piece, contact.point);
-    contact.point -= body_.block.sink;
+    contact.point -= body_.block.scar_offset;
     drag_.include(ground, contact.gap, -approach(contact), dt_);
     add(contact, piece, ground.scar_strength > 0 && !body_.block.is_sunk());
   }
@@ -82,7 +82,7 @@ class GroundCollider {
   }
 
   SCREE_INLINE void add_terrain() {
-    const Pose raised{pose_.position + body_.block.sink, pose_.rotation};
+    const Pose raised{pose_.position + body_.block.scar_offset, pose_.rotation};
     const PosedHull posed{body_.hull, raised};
     const SweptMotion motion{twist_.velocity, {}, twist_.spin, norm(twist_.spin)};
     const double layer = world_.tallest_bump + world_.drag_reach;
@@ -90,7 +90,7 @@ class GroundCollider {
     collide_terrain(
         posed, swept,
         {world_.terrain, margins(layer), world_.tallest_bump > 0, body_.block.bump_seed}, *this);
-    if (may_tunnel() && swept.clear_for() <= 0) needs_ccd_ = true;
+    if (may_tunnel() && swept.safe_time() <= 0) needs_ccd_ = true;
   }
 
   const WorldView& world_;
@@ -126,7 +126,7 @@ void collide_ground(const Space& space, const CrowdView& view, const Array<int>&
           return;
         near.swept = twist;
         near.needs_ccd = false;
-        const Vec3 position = frame.pose.position + view.bodies.blocks[i].sink;
+        const Vec3 position = frame.pose.position + view.bodies.blocks[i].scar_offset;
         const double moved =
             norm(position - manifold.position) +
             hull.outer_radius * norm(turn_between(manifold.orientation, frame.orientation));

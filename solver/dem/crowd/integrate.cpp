@@ -35,14 +35,14 @@ SCREE_INLINE bool integrate_position(const CrowdView& view, int i, const WorldVi
              turning = inertia * (solved.spin - frame.start.spin);
   const Vec3 momentum = block.angular_momentum + inertia * (motion.spin - frame.start.spin);
   // A block whose velocity changes by more than twice gravity was struck, which does not last.
-  block.support = norm_squared(gain) > 4 * norm_squared(dt * world.gravity)
-                      ? Wrench{}
-                      : Wrench{block.mass * (gain / dt - world.gravity) - block.load.force,
-                               turning / dt - block.load.torque};
+  block.contact_wrench = norm_squared(gain) > 4 * norm_squared(dt * world.gravity)
+                             ? Wrench{}
+                             : Wrench{block.mass * (gain / dt - world.gravity) - block.load.force,
+                                      turning / dt - block.load.torque};
   block.velocity = solved.velocity;
   block.angular_momentum += turning;
   block.position += solved.shift;
-  block.clear_for = 0;
+  block.safe_time = 0;
   const Ground* slipping = near.slipping;
   near.slipping = nullptr;
   near.needs_ccd = near.needs_ccd || outruns_its_contacts(view, i);
@@ -125,7 +125,8 @@ void scale_restitution(const Space& space, const CrowdView& view, const Array<in
 }
 
 void integrate_positions(const Space& space, const CrowdView& view, const Array<int>& list,
-                         const WorldView& world, int* failed, DualArray<SmallIsland>& ccd_fallback) {
+                         const WorldView& world, int* failed,
+                         DualArray<SmallIsland>& ccd_fallback) {
   for_blocks(
       space, "scree::dem::crowd::integrate_positions", list, KOKKOS_LAMBDA(int i) {
         if (is_solved_here(view, i) && !integrate_position(view, i, world))

@@ -22,7 +22,8 @@ void scale_restitution(const Space& space, const CrowdView& view, const Array<in
                        double share);
 
 // A block that needs continuous collision detection gets only its new velocity, and is listed in
-// `ccd_fallback`. Raises `failed` to the index plus one of a block whose motion is no longer finite.
+// `ccd_fallback`. Raises `failed` to the index plus one of a block whose motion is no longer
+// finite.
 void integrate_positions(const Space& space, const CrowdView& view, const Array<int>& list,
                          const WorldView& world, int* failed, DualArray<SmallIsland>& ccd_fallback);
 

@@ -15,7 +15,7 @@ SCREE_OUTLINED void probe_ground(const BodyRef& body, const WorldView& world) {
   } else if (!track.is_adrift) {
     track.is_adrift = true;
     track.adrift_at = block.position;
-    track.is_over_gap = is_over_gap(world.terrain, world.extent, block.position + block.sink,
+    track.is_over_gap = is_over_gap(world.terrain, world.extent, block.position + block.scar_offset,
                                     block.velocity, body.hull.outer_radius);
   }
 }
@@ -23,8 +23,8 @@ SCREE_OUTLINED void probe_ground(const BodyRef& body, const WorldView& world) {
 SCREE_OUTLINED bool has_fallen_through(const BodyRef& body, const WorldView& world) {
   probe_ground(body, world);
   return body.track.is_adrift &&
-         world.terrain.signed_distance_two_sided(body.block.position + body.block.sink).distance <
-             -body.hull.outer_radius;
+         world.terrain.signed_distance_two_sided(body.block.position + body.block.scar_offset)
+                 .distance < -body.hull.outer_radius;
 }
 
 // A block leaves for good through an open face, past the terrain's edge, or through a hole in it.
@@ -33,7 +33,7 @@ SCREE_INLINE bool has_exited(const BodyRef& body, const WorldView& world) {
   if (!world.open.contains(block.position)) return true;
   if (world.exit_height() == -kInfinity) return false;
   const Box reach = world.extent.grown(body.hull.outer_radius);
-  if (block.position.z + block.sink.z < reach.low.z) return true;
+  if (block.position.z + block.scar_offset.z < reach.low.z) return true;
   for (int axis = 0; axis < 2; ++axis) {
     const double beyond =
         block.position[axis] - clamp(block.position[axis], reach.low[axis], reach.high[axis]);

@@ -27,7 +27,7 @@ struct EventQueue {
 
 // The height above the ground. In a scar, the ground is sought from above its rim.
 SCREE_INLINE double plumb_height(const Block& block, Vec3 position, const WorldView& world) {
-  return position.z - world.ground_below(position + Vec3{0, 0, 2 * norm(block.sink)});
+  return position.z - world.ground_below(position + Vec3{0, 0, 2 * norm(block.scar_offset)});
 }
 
 // The energy in J that a stem or a fence can still absorb, as far as the block can know.
@@ -155,10 +155,10 @@ class Observer {
       to = state;
       block_.position = to.position = short_of;
       block_.held_by = next.owner;
-      block_.clear_for = 0;
+      block_.safe_time = 0;
     }
     if (kept == 1) return;
-    block_.clear_for = 0;
+    block_.safe_time = 0;
     block_.velocity = sqrt(kept) * block_.velocity;
     block_.angular_momentum = sqrt(kept) * block_.angular_momentum;
   }
@@ -287,7 +287,7 @@ class Observer {
     // The sine by which it may lie under the nearest rim, since the missing ground may slope.
     constexpr double kSteepest = 0.7;
     const TerrainView& terrain = world_.terrain;
-    const Vec3 raised = state.position + block_.sink;
+    const Vec3 raised = state.position + block_.scar_offset;
     // There may be a floor under a raster.
     if (!terrain.raster.empty() &&
         terrain.raster.height_at(plan(raised)) > raised.z + hull_.outer_radius)
