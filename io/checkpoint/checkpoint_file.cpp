@@ -11,7 +11,7 @@ namespace {
 
 constexpr const char* kInputs = "inputs";
 
-struct Shape {
+struct DatasetShape {
   std::int64_t rows;
   int columns;
   std::string checksum;
@@ -53,7 +53,7 @@ herr_t note_table(hid_t file, const char* name, const H5L_info_t* /*link*/, void
       !read_attribute(object, "checksum", checksum.size(), checksum.data())) {
     return -1;
   }
-  (*static_cast<std::map<std::string, Shape>*>(shapes))[name] = {
+  (*static_cast<std::map<std::string, DatasetShape>*>(shapes))[name] = {
       static_cast<std::int64_t>(size[0]), static_cast<int>(size[1]), checksum};
   return 0;
 }
@@ -69,7 +69,7 @@ bool read_rows(hid_t dataset, int columns, RowRange rows, double* values) {
 }
 
 // Collective. Each rank reads its share, a piece at a time.
-bool matches_checksum(hid_t dataset, const Shape& shape, const Communicator& ranks) {
+bool matches_checksum(hid_t dataset, const DatasetShape& shape, const Communicator& ranks) {
   constexpr std::int64_t kRowsAtOnce = 1 << 15;
   const std::int64_t end = shape.rows * (ranks.rank() + 1) / ranks.size();
   Checksum checksum;
@@ -118,7 +118,7 @@ struct CheckpointFile::Contents {
 
   Handle file;
   int format = 0;
-  std::map<std::string, Shape> shapes;
+  std::map<std::string, DatasetShape> shapes;
   bool listed;
 };
 
