@@ -25,7 +25,7 @@ class ConvexCollider {
 
   // Starts from an axis and the gap along it. That gap may narrow by `closing` before the next
   // call.
-  SCREE_INLINE void collide(Vec3 axis, double gap, double closing) {
+  SCREE_INLINE void collide(Vec3 axis, double gap, double closing, bool seeks_time_of_impact) {
     const bool has_faces = !a_.hull.is_sphere() && !b_.is_sphere();
     for (bool is_last = !has_faces;; is_last = true) {
       const ClosestPoints closest = gjk_closest_points(a_, b_, axis, gap, skin_, margin_);
@@ -33,9 +33,11 @@ class ConvexCollider {
       if (closest.gap > margin_) return;
       // A contact that only grazes a vertex or an edge has no clear normal, and would trip a block
       // that slides over a joint. It is left out until it overlaps, unless it is about to go deep.
+      // While it is open, it still bounds the time of impact.
       const bool is_flat = has_faces && clip_faces(closest);
       if (count == 0 && (!has_faces || (closest.edges_cross && !is_flat) ||
-                         closest.gap - closing < -0.25 * size_)) {
+                         closest.gap - closing < -0.25 * size_ ||
+                         (seeks_time_of_impact && closest.gap > skin_))) {
         normal = closest.normal;
         points[count++] = {a_.pose.to_body(closest.anchor_a), closest.anchor_b};
       }
@@ -105,7 +107,8 @@ SCREE_FUNCTION void collide_hulls(const PosedHull& first, const PosedHull& secon
       if (gap_along(posed, b.hull, axis) > margins.margin) return;
       if (!a.hull.is_sphere() || !b.hull.is_sphere()) axis = best_face_normal(posed, b.hull);
       ConvexCollider collider(posed, b.hull, margins.skin, margins.margin);
-      collider.collide(axis, gap_along(posed, b.hull, axis), margins.margin - margins.skin);
+      collider.collide(axis, gap_along(posed, b.hull, axis), margins.margin - margins.skin,
+                       margins.slope > 0);
       for (int n = 0; n < collider.count; ++n) {
         const auto& [on_a, on_b] = collider.points[n];
         emit(ContactPoint{a.pose.to_world(on_a), b.pose.rotation * collider.normal,

@@ -15,6 +15,7 @@ struct IslandSolver {
   Contact* contacts;
   int count;
   bool is_lone;  // The island has one block, so all contacts are with the ground.
+  bool is_cold;  // No forces are kept from the last step, so it may need far more iterations.
 
   SCREE_INLINE Twist relative_motion(const Contact& c) const {
     const IslandBody& a = bodies[c.a];
@@ -147,8 +148,9 @@ struct IslandSolver {
       mass_ratio =
           max(mass_ratio, max(a.inverse_mass / b.inverse_mass, b.inverse_mass / a.inverse_mass));
     }
-    return max(clamp(8000 / max(count, 1), 30, 400),
-               static_cast<int>(min(10 * sqrt(mass_ratio), double{kMaxIterations})));
+    return max(
+        clamp(8000 / max(count, 1), 30, 400),
+        static_cast<int>(min((is_cold ? 60 : 10) * sqrt(mass_ratio), double{kMaxIterations})));
   }
 
   // It ends with a Gauss-Seidel iteration, which leaves every impulse in its cone.

@@ -18,7 +18,8 @@ class IslandStepper {
       : work_(work),
         island_(island),
         world_(world),
-        solver_{work.bodies, work.contacts + island.first_contact(), 0, island.member_count == 1} {}
+        solver_{work.bodies, work.contacts + island.first_contact(), 0, island.member_count == 1,
+                work.caches == nullptr} {}
 
   SCREE_INLINE void begin_step(double start_time, double dt) {
     start_time_ = start_time;
