@@ -9,7 +9,7 @@ namespace {
 class Cover {
  public:
   explicit Cover(std::span<const Box> boxes) {
-    constexpr double kBoxesInCell = 64, kFewestAlong = 3, kMostAlong = 8;
+    constexpr double kBoxesInCell = 8, kFewestAlong = 3, kMostAlong = 8;
     along_ = floor(clamp(std::cbrt(static_cast<double>(boxes.size()) / kBoxesInCell), kFewestAlong,
                          kMostAlong));
     for (const Box& box : boxes) bounds.include(box);

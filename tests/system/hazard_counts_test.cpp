@@ -116,11 +116,12 @@ TEST(LostBlock, IsNotOneThatLeavesOverARaggedEdge) {
   EXPECT_EQ(results.summary("blocks.lost"), 0);
 }
 
+// The net covers every fragment, since one that it does not would wear it without being slowed.
 constexpr const char* kShower = R"(run.duration = 4
 terrain = [{ profile = [[-30, 30], [-24, 18], [0, 0], [60, 0]], width = 80 }]
 ground.default.preset = "firm-soil"
 block = [{ shape = "box", size = [4, 4, 4], position = [-10, 0, 12], fragments = 60 }]
-fence = [{ name = "toe", line = [[-1, -40], [-1, 40]], height = 4, capacity = 900e3 }]
+fence = [{ name = "toe", line = [[-1, -40], [-1, 40]], height = 9, capacity = 900e3 }]
 )";
 
 class WornFence : public OnRanks {};

@@ -12,13 +12,14 @@ namespace {
 
 // A block in a pile has about eight neighbours of its own to keep contacts with.
 constexpr double kBytesInIsland = 8 * ContactReducer::kCapacity * sizeof(Contact);
-// A block in a crowd, each corner of a hull that it shares with no other, and each pair of blocks
-// that are near.
-constexpr double kBytesInCrowd = 4200, kBytesPerCorner = 280, kBytesPerPair = 1300;
+// In a crowd every rank has each block's release, and each corner of a hull that no other shares.
+constexpr double kBytesPerRelease = 1500, kBytesPerCorner = 280;
+// The ranks divide the blocks' state, and the pairs of blocks that are near.
+constexpr double kBytesInCrowd = 1400, kBytesPerPair = 550;
 // While final/deposit.json is written, and while the surfaces are.
 constexpr double kWrittenBlock = 500, kWrittenShapeTriangle = 130, kDrawnTriangle = 60;
 // As shares of the state: a checkpoint's buffers, and the address space for contacts yet to come.
-constexpr double kSavedShare = 0.7, kReservedShare = 0.8;
+constexpr double kSavedShare = 0.5, kReservedShare = 1.2;
 
 // For each block, from a sample of them. Blocks that start apart are taken to end in a shallow
 // heap.
@@ -48,7 +49,7 @@ double pairs_in_crowd(const Scene& scene) {
   return pairs / static_cast<double>(sample);
 }
 
-double block_bytes(const Scene& scene) {
+double replicated_bytes(const Scene& scene) {
   const auto count = static_cast<double>(scene.blocks.size());
   if (count == 0 || !is_crowd(scene.run, scene.blocks)) return kBytesInIsland * count;
   std::set<std::pair<const Shape*, double>> hulls;
@@ -58,8 +59,7 @@ double block_bytes(const Scene& scene) {
     if (hulls.emplace(&shape, block.scale).second)
       corners += static_cast<double>(shape.hull.vertices.size());
   }
-  return count * (kBytesInCrowd + kBytesPerPair * pairs_in_crowd(scene)) +
-         kBytesPerCorner * corners;
+  return kBytesPerRelease * count + kBytesPerCorner * corners;
 }
 
 }  // namespace
@@ -75,16 +75,21 @@ Forecast forecast_blocks(const Scene& scene, const World& world, const Warn& war
     own_triangles += block.own_shape ? own : 0;
   }
   const auto count = static_cast<double>(scene.blocks.size());
-  const double bytes = block_bytes(scene), shapes = kWrittenShapeTriangle * own_triangles;
+  const bool in_crowd = is_crowd(scene.run, scene.blocks);
+  const double replicated = replicated_bytes(scene);
+  const double divided =
+      in_crowd ? count * (kBytesInCrowd + kBytesPerPair * pairs_in_crowd(scene)) : 0;
+  const double bytes = replicated + divided, shapes = kWrittenShapeTriangle * own_triangles;
   const double drawn = kWrittenBlock * count + max(shapes, kDrawnTriangle * triangles);
   return {.noun = "block",
           .count = count,
           .dt = count > 0 ? step_request(scene, scene.blocks).max_dt : 0,
-          .is_divided = is_crowd(scene.run, scene.blocks),
-          .advice = text("Every rank holds all its ", scene.blocks.size(),
+          .is_divided = in_crowd,
+          .advice = text("Every rank holds the shapes of its ", scene.blocks.size(),
                          " blocks: lower `fragments`, `copies` or `count`, widen the joints, or "
                          "use fewer ranks."),
-          .replicated = bytes,
+          .replicated = replicated,
+          .divided = divided,
           .held = shapes,
           .reserved = kReservedShare * bytes,
           .for_checkpoint = kSavedShare * bytes,

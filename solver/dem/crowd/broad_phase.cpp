@@ -73,21 +73,32 @@ SCREE_INLINE void find_neighbours(const CrowdView& view, int a, const DynamicBvh
   const int level = view.wake_levels[a] - 1;
   Surroundings& near = view.surroundings[a];
   int count = 0;
-  for (int tree = 0; tree < 2; ++tree) {
-    (tree == 0 ? own : ghosts).each_candidate(sphere.box(), [&](int b) {
-      const BoundingSphere& next = view.spheres[b];
-      if (b == a ||
-          norm_squared(next.centre - sphere.centre) > square(next.radius + sphere.radius) ||
-          view.wake_levels[b] == kGone)
-        return;
+  // Candidates are sifted without a branch, which could not be predicted.
+  constexpr int kRoom = 32;
+  int overlapping[kRoom], found = 0;
+  const auto flush = [&] {
+    for (int n = 0; n < found; ++n) {
+      const int b = overlapping[n];
+      if (b == a || view.wake_levels[b] == kGone) continue;
       if (count < Surroundings::kListed) near.neighbours[count] = b;
       ++count;
       raise_to(view.incoming_levels[b], level);
+      const BoundingSphere& next = view.spheres[b];
       if (sphere.size < next.size ||
           (sphere.size == next.size && sphere.size < kInfinity && sphere.id < next.id))
         pairs.add(b);
+    }
+    found = 0;
+  };
+  for (int tree = 0; tree < 2; ++tree) {
+    (tree == 0 ? own : ghosts).each_candidate(sphere.box(), [&](int b) {
+      const BoundingSphere& next = view.spheres[b];
+      overlapping[found] = b;
+      found += norm_squared(next.centre - sphere.centre) <= square(next.radius + sphere.radius);
+      if (found == kRoom) flush();
     });
   }
+  flush();
   near.neighbour_count = count;
 }
 
@@ -117,8 +128,6 @@ SCREE_INLINE SmallIsland island_around(const CrowdView& view, int start, int max
 // blocks.
 SCREE_INLINE bool needs_island_solver(const CrowdView& view, const SmallIsland& island) {
   constexpr double kFast = 0.2;  // m/s
-  constexpr double kStiffMassRatio = 20;
-  constexpr int kMaxInFlight = 4;
   bool is_fast = false, has_persistent_contact = false;
   double lightest = kInfinity, heaviest = 0;
   for (int m = 0; m < island.count; ++m) {

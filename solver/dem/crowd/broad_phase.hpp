@@ -11,6 +11,10 @@ namespace scree::dem::crowd {
 void broad_phase(const Space& space, const CrowdView& view, const Array<int>& list,
                  const DynamicBvhView& own, const DynamicBvhView& ghosts);
 
+// A small island may have so many blocks, or more if their masses differ by over that ratio.
+inline constexpr int kMaxInFlight = 4;
+inline constexpr double kStiffMassRatio = 20;
+
 // Finds and marks the islands of up to `max_members` blocks that are stepped with continuous
 // collision detection, exactly as if there were no crowd.
 void find_small_islands(const Space& space, const CrowdView& view, const Array<int>& list,

@@ -47,17 +47,22 @@ struct ContactManifold {
   int first_point = 0;
   short point_count = 0, point_capacity = 0;
 
+  Vec3 axis;  // the last normal or separating axis, in the frame of b
+
   // The points are all that can close within `margin`, from this pose of a in the frame of b.
   double margin = 0;
   Vec3 position;
   Quaternion orientation;
-  Vec3 axis;  // the last normal or separating axis, in the frame of b
 
   double normal_force = 0;  // N in the last step, without impacts
   Vec3 rolling_torque;
   double overlap = 0;  // m, at the start of the last step in which it was solved
 
-  SCREE_INLINE void clear() { point_count = 0, margin = normal_force = 0, rolling_torque = {}; }
+  // Most pairs stay apart, and then only the first members are touched.
+  SCREE_INLINE void clear() {
+    if (point_count > 0) normal_force = 0, rolling_torque = {};
+    point_count = 0, margin = 0;
+  }
 
   static void serialize(auto& self, const auto& visit) {
     visit("other", self.other);

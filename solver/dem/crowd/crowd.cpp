@@ -53,11 +53,15 @@ Crowd::Crowd(BlockSet& set, std::span<const BlockRelease> releases, const RunSet
       ghosts_(ranks),
       islands_(set, false),
       before_observing_(set.hulls, set.bodies.has_barriers()) {
+  double lightest = kInfinity, heaviest = 0;
   for (const Block& block : set.bodies.blocks()) {
+    heaviest = max(heaviest, block.mass);
+    lightest = releases[block.id].damage.rock.takes_damage() ? 0 : min(lightest, block.mass);
     partition_cell_ += std::cbrt(block.volume) / set.bodies.size();
     const Strength& anchor = releases[block.id].anchor;
     if (anchor.holds()) anchors_.push_back({block.id, {anchor}});
   }
+  max_island_ = heaviest > kStiffMassRatio * lightest ? SmallIsland::kMaxMembers : kMaxInFlight;
 }
 
 std::optional<StepFailure> Crowd::step(const Space& space, double time, double dt) {
@@ -147,8 +151,7 @@ void Crowd::find_pairs(const Space& space) {
   }
   list_awake(space, view(), body_count(), awake_);
   // Bonds are made from the manifolds of the first step, so every pair must be in the crowd then.
-  find_small_islands(space, view(), own_awake(), steps_ == 0 ? 1 : SmallIsland::kMaxMembers,
-                     small_islands_);
+  find_small_islands(space, view(), own_awake(), steps_ == 0 ? 1 : max_island_, small_islands_);
 }
 
 // The first iterations change the velocities, and with them which contacts may close. So the narrow

@@ -60,6 +60,7 @@ class Crowd {
   const Communicator& ranks_;
   int iterations_;
   bool may_sleep_;
+  int max_island_ = 0;                // It saves searching for islands that this crowd cannot have.
   std::vector<Owned<Bond>> anchors_;  // until the first step
   double partition_cell_ = 0;         // m
   Partition partition_;

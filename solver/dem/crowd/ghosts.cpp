@@ -103,12 +103,18 @@ void Ghosts::split_masses(const Space& space, const CrowdView& view,
   }
   from_pushers_.connect(ranks_, claims);
 
-  const char* const is_pushed = is_pushed_.to_device().data();
-  among_holders_.begin<std::int64_t>(space, 1, KOKKOS_LAMBDA(int i, int) { return is_pushed[i]; });
-  among_holders_.end<std::int64_t>(
-      space, KOKKOS_LAMBDA(int i, int, const Copies<std::int64_t>& others) {
-        view.solver_bodies[i].copies = max(static_cast<int>(others.sum_with(is_pushed[i])), 1);
-      });
+  is_pushed_.to_device();
+  // A block's mass is split among this rank and those that send it a copy.
+  splits_.host.clear();
+  for (const Claim& claim : claims_) splits_.host.push_back({claim.item, 1});
+  for (const auto& receiver : from_pushers_.receivers()) {
+    std::ranges::lower_bound(splits_.host, receiver.item, {}, &Split::index)->copies =
+        receiver.count + is_pushed_.host[receiver.item];
+  }
+  const Array<Split> splits = splits_.to_device();
+  parallel_for(
+      space, "scree::dem::crowd::split_masses", splits_.size(),
+      KOKKOS_LAMBDA(int n) { view.solver_bodies[splits(n).index].copies = splits(n).copies; });
 }
 
 void Ghosts::average(const Space& space, const CrowdView& view) {

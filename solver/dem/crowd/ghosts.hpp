@@ -30,12 +30,17 @@ class Ghosts {
   void split_masses(const Space& space, const CrowdView& view, const Constraints& constraints);
   void average(const Space& space, const CrowdView& view);
 
+  struct Split {
+    int index, copies;
+  };
+
  private:
   const Communicator& ranks_;
   int count_ = 0;
   std::vector<Box> extents_, reaches_;
-  std::vector<Claim> claims_;  // of every block that several ranks hold
+  std::vector<Claim> claims_;  // of every block that several ranks hold, sorted by index
   DualArray<char> is_pushed_;  // by this rank's constraints
+  DualArray<Split> splits_;
   HaloExchange from_owners_, among_holders_, from_pushers_;
 };
 

@@ -10,7 +10,7 @@ SCREE_OUTLINED void find_points(const Manifolds& manifolds, ContactManifold& man
                                 const PosedHull& a, const Hull& b, double gap, double slop,
                                 double closing) {
   ConvexCollider collider(a, b, slop, slop + manifold.margin);
-  collider.collide(manifold.axis, gap, closing);
+  collider.collide(manifold.axis, gap, closing, false);
   manifold.axis = collider.normal;
   ManifoldPoint points[ConvexCollider::kMaxPoints];
   for (int p = 0; p < collider.count; ++p)
@@ -80,6 +80,9 @@ SCREE_INLINE void make_bond(const CrowdView& view, int i, ContactManifold& manif
 void collide_pairs(const Space& space, const CrowdView& view, const Array<int>& list) {
   for_blocks(
       space, "scree::dem::crowd::collide_pairs", list, KOKKOS_LAMBDA(int i) {
+        const int next = min(i + 1, view.own_count - 1);
+        for (int n = 1; kRunsOnHost && n < view.manifolds.count(next); ++n)
+          prefetch_all(&view.manifolds.of(next, n), offsetof(ContactManifold, position));
         for (int n = 1; n < view.manifolds.count(i); ++n) {
           if (view.surroundings[i].in_small_island)
             view.manifolds.of(i, n).clear();
