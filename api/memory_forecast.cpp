@@ -31,13 +31,14 @@ constexpr double kReservedBlocks = 0.8;
 // For each face or rock while a land's surface is meshed and written, and while that surface is the
 // terrain of a fall.
 constexpr double kMeshedFace = 320, kMeshedCaveFace = 290, kDrawnRock = 3500, kFaceInAFall = 560;
-// For each fragment or block, with its shape and its contacts. Those of a slab take the least.
-constexpr double kLeastFragment = 25e3, kUsualFragment = 40e3, kLeastBlock = 3e3,
-                 kUsualBlock = 12e3;
+// For each fragment or block: the least that every rank needs for it, and what it usually takes
+// with its contacts.
+constexpr double kLeastFragment = 10e3, kUsualFragment = 33e3, kLeastBlock = 1.5e3,
+                 kUsualBlock = 8e3;
 
 constexpr const char* kFewerBlocks =
-    "Every rank holds all its {:.0f} blocks: lower `fragments`, `copies` or `count`, widen the "
-    "joints, or use fewer ranks.";
+    "Every rank holds the shapes of its {:.0f} blocks: lower `fragments`, `copies` or `count`, "
+    "widen the joints, or use fewer ranks.";
 
 // The bytes for one purpose, and how the user can lower them.
 struct MemoryUse {

@@ -15,8 +15,6 @@ void read_ends(io::CsvReader& rows, std::vector<Fall>& falls) {
   const PlaceColumns starts(rows, "0"), ends(rows);
   const std::size_t fate = rows.column("fate"), mass = rows.column("mass"),
                     run_out = rows.column("run_out");
-  // Results from before fragments have only rock, all of it released.
-  const bool has_kinds = rows.has_column("kind");
   while (rows.next()) {
     Fall fall{.key = keys.in(rows),
               .fate = std::string(rows.word(fate, kFates)),
@@ -24,9 +22,9 @@ void read_ends(io::CsvReader& rows, std::vector<Fall>& falls) {
               .run_out = rows.number(run_out),
               .start = starts.in(rows),
               .end = ends.in(rows)};
-    if (has_kinds && rows.number<int>(rows.column("released")) == 0) continue;
-    fall.kind = has_kinds ? rows.name(rows.column("kind")) : fall.kind;
-    fall.entry = has_kinds ? rows.number<int>(rows.column("entry")) : static_cast<int>(fall.key.id);
+    if (rows.number<int>(rows.column("released")) == 0) continue;
+    fall.kind = rows.name(rows.column("kind"));
+    fall.entry = rows.number<int>(rows.column("entry"));
     // A failed run may have left a block nowhere.
     if (std::isfinite(norm(fall.end) + norm(fall.start) + fall.run_out)) falls.push_back(fall);
   }
@@ -37,12 +35,6 @@ std::vector<Fall> read_ends(const Folder& folder) {
   // A single run writes the table at its end.
   if (!folder.is_complete() && !folder.has("blocks.csv")) return falls;
   folder.read("blocks.csv", [&](io::CsvReader& rows) {
-    if (rows.has_column("fate") && !rows.has_column("x0")) {
-      folder.warn(
-          "blocks.csv does not say where the blocks started, so their stops are left out. "
-          "Run the case again with this version of Scree.");
-      return;
-    }
     read_ends(rows, falls);
     if (!folder.is_complete()) return;
     if (const Json& released = folder.summary()["blocks"]["released"]; released != falls.size()) {

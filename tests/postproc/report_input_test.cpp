@@ -35,12 +35,6 @@ void expect_refusal_of_cut(const Trial& trial, const Arguments& names,
 
 std::size_t half_of(const std::string& text) { return text.size() / 2; }
 
-void keep_columns(const Trial& trial, const std::string& name, int count) {
-  const Outcome cut =
-      run_command({"cut", "-d,", "-f-" + std::to_string(count), name}, trial.folder().path());
-  trial.folder().write(name, cut.out);
-}
-
 TEST(ReportInput, MustBeAFolderOfResults) {
   const Trial trial(kThrowCase);
   expect_one_message(trial.scree({"report", "out"}), 2, "out: there is no such folder");
@@ -138,14 +132,6 @@ TEST(ReportInput, MayBeOfAnEarlierVersion) {
   stored.folder().write("out/case.toml", read_text(old / "case.toml"));
   stored.folder().write("out/history.csv", read_text(old / "out/history.csv"));
   EXPECT_THAT(open_report(stored).faults({"ledgers"}), testing::IsEmpty());
-
-  // blocks.csv has grown at its end.
-  const Trial trial(kThrowCase);
-  trial.complete();
-  keep_columns(trial, "out/blocks.csv", 26);
-  EXPECT_THAT(open_report(trial).text, HasSubstr("stopped\t1,000\t15.00"));
-  keep_columns(trial, "out/blocks.csv", 18);
-  EXPECT_THAT(open_report(trial).text, HasSubstr("does not say where the blocks started"));
 }
 
 TEST(ReportTools, AreNamedIfMissing) {
