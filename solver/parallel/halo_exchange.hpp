@@ -147,12 +147,12 @@ class HaloExchange {
     }
   };
 
- private:
   // Aligned for any vector type.
   struct alignas(64) CacheLine {
     std::byte bytes[64];
   };
 
+ private:
   static CacheLine* resize(DualArray<CacheLine>& buffer, std::size_t bytes) {
     return buffer.resize((bytes + sizeof(CacheLine) - 1) / sizeof(CacheLine)).data();
   }

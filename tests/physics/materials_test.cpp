@@ -9,8 +9,8 @@ double distance(const Sym3& a, const Sym3& b) { return std::sqrt(norm_squared(a 
 
 // Applies a small deformation many times.
 template <class Law>
-typename Law::State deformed(const Law& law, typename Law::State state, const Mat3& change,
-                             int times, double dt = 1) {
+auto deformed(const Law& law, typename Law::State state, const Mat3& change, int times,
+              double dt = 1) {
   for (int n = 0; n < times; ++n) {
     state.strain = strain_after(state.strain, change);
     state = law.return_map(state, {dt, (1 / dt) * change});

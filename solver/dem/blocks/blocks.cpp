@@ -143,6 +143,7 @@ void Blocks::restore(const SavedState& saved) {
   if (saved.rows("blocks/id") > 0) ids = saved.read_all("blocks/id");
   set_.bodies.each_field([&]<class Field>(std::vector<Field>& field) {
     std::vector<Indirect<Field>> rows;
+    rows.reserve(ids.size());
     for (const double id : ids) rows.push_back({&field.at(static_cast<std::size_t>(id))});
     saved.restore_all("blocks", std::span(rows));
   });

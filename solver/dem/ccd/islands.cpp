@@ -48,7 +48,10 @@ void load_members(const Space& space, const Workspace& store, const Array<int>& 
         } else {
           work.members.set(m, store.members[i]);
         }
-        if (!store.caches) return work.warm_starts[m].clear();
+        if (!store.caches) {
+          work.warm_starts[m].clear();
+          return;
+        }
         work.warm_starts[m] = store.warm_starts[i];
         work.caches[m] = store.caches[i];
       });

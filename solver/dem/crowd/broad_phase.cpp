@@ -14,7 +14,10 @@ class PairList {
   SCREE_INLINE void add(int b) {
     const BodyFrame &first = view_.frames[a_], &second = view_.frames[b];
     const int ours = part_count(*first.hull), theirs = part_count(*second.hull);
-    if (ours * theirs == 1) return add(b, 0);
+    if (ours * theirs == 1) {
+      add(b, 0);
+      return;
+    }
     const double travel = view_.spheres[a_].radius - first.hull->outer_radius +
                           view_.spheres[b].radius - second.hull->outer_radius;
     for (int parts = 0; parts < ours * theirs; ++parts) {
@@ -170,7 +173,10 @@ void broad_phase(const Space& space, const CrowdView& view, const Array<int>& li
         for (;;) {
           PairList pairs(view, a);
           find_neighbours(view, a, own, ghosts, pairs);
-          if (pairs.fits()) return pairs.drop_unmatched();
+          if (pairs.fits()) {
+            pairs.drop_unmatched();
+            return;
+          }
           if (!pairs.grow()) return;
         }
       });

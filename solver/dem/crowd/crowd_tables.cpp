@@ -45,7 +45,8 @@ struct SlottedManifold {
     for (int p = 0; p < manifold.point_count; ++p) {
       const Slot& slot = slots.at(p);
       ManifoldPoint point{slot.anchor_a, slot.anchor_b, manifold.axis, slot.force};
-      if constexpr (kIsGround) point.normal = slot.normal, point.surface = int(slot.surface);
+      if constexpr (kIsGround)
+        point.normal = slot.normal, point.surface = static_cast<int>(slot.surface);
       tables.points.push_back({owner, point});
     }
     if (kIsGround ? bond.strength.holds() : is_bonded != 0)
@@ -60,7 +61,8 @@ CrowdTables read_slotted_tables(const SavedState& saved) {
   CrowdTables tables;
   const std::vector<double> rows = saved.read_all("crowd/owner_stir_load", 3);
   for (std::size_t n = 0; n < rows.size(); n += 3)
-    tables.states.push_back({int(n / 3), {int(rows[n + 1]), int(rows[n + 2])}});
+    tables.states.push_back(
+        {static_cast<int>(n / 3), {static_cast<int>(rows[n + 1]), static_cast<int>(rows[n + 2])}});
   std::vector<SlottedManifold<GroundSlot, 8>> grounds(saved.rows("footings/id"));
   std::vector<SlottedManifold<PairSlot, 4>> pairs(saved.rows("pairs/other"));
   saved.restore_all("footings", std::span(grounds));

@@ -46,14 +46,16 @@ void Ghosts::find(std::span<const BoundingSphere> spheres, std::span<const int> 
   std::ranges::sort(shared);
   shared.erase(std::ranges::unique(shared).begin(), shared.end());
   claims_.clear();
-  for (const int i : shared) claims_.push_back({std::uint64_t(spheres[i].id), ranks_.rank(), i});
+  for (const int i : shared)
+    claims_.push_back({static_cast<std::uint64_t>(spheres[i].id), ranks_.rank(), i});
   std::vector<std::vector<int>> ids = sends;
   for (std::vector<int>& list : ids) {
     for (int& i : list) i = spheres[i].id;
   }
   ids = ranks_.alltoall(ids);
   for (int rank = 0, ghost = own; rank < ranks_.size(); ++rank) {
-    for (const int id : ids[rank]) claims_.push_back({std::uint64_t(id), rank, ghost++});
+    for (const int id : ids[rank])
+      claims_.push_back({static_cast<std::uint64_t>(id), rank, ghost++});
   }
   among_holders_.connect(ranks_, claims_);
 }

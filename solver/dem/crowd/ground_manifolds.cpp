@@ -120,7 +120,10 @@ void collide_ground(const Space& space, const CrowdView& view, const Array<int>&
         Surroundings& near = view.surroundings[i];
         ContactManifold& manifold = view.manifolds.ground(i);
         if (!view.solver_bodies[i].moves()) return;
-        if (near.in_small_island) return manifold.clear();
+        if (near.in_small_island) {
+          manifold.clear();
+          return;
+        }
         if (is_second_pass &&
             view.dt * (twist - near.swept).top_speed(hull) <= kReuseSlops * slop_of(hull))
           return;

@@ -12,7 +12,8 @@ auto first_of(const Array<T>& array, int count) {
 template <class T>
 void reserve(Array<T>& pool, int used, int wanted) {
   if (wanted <= static_cast<int>(pool.size())) return;
-  const Array<T> grown = uninitialised_array<T>("scree::dem::crowd::pool", 2 * std::size_t(wanted));
+  const Array<T> grown =
+      uninitialised_array<T>("scree::dem::crowd::pool", 2 * static_cast<std::size_t>(wanted));
   const auto kept = first_of(pool, used);
   Kokkos::deep_copy(first_of(grown, kept.size()), kept);
   pool = grown;

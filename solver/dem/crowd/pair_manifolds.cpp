@@ -50,7 +50,10 @@ SCREE_INLINE void update_manifold(const CrowdView& view, int i, ContactManifold&
   if (norm_squared(axis) == 0) axis = norm_squared(centre) > 0 ? unit(centre) : Vec3{0, 0, 1};
   const double gap = dot(axis, centre) + part_b.lowest(-axis) +
                      part_a.lowest(b.pose.rotation * axis * a.pose.rotation);
-  if (gap > slop + closing()) return manifold.clear();
+  if (gap > slop + closing()) {
+    manifold.clear();
+    return;
+  }
   manifold.margin = reuse + 1.25 * closing();
   manifold.position = position, manifold.orientation = turn();
   const Pose pose{centre, transpose(b.pose.rotation) * a.pose.rotation};

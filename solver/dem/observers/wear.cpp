@@ -65,7 +65,7 @@ void Wear::meet_net(const Event& load) {
 }
 
 // A stem is upright, so whatever leant on it lies within its diameter of there in plan.
-void Wear::wake_blocks_near(Vec3 broken_stem) {
+void Wear::wake_blocks_near(Vec3 broken_stem) const {
   const double reach = 2 * set_.world.map_features.stem_grid.widest;
   for (Block& block : set_.bodies.blocks()) {
     const double distance = norm(plan(block.position - broken_stem));

@@ -24,7 +24,7 @@ class Wear {
 
  private:
   void meet_net(const Event& load);
-  void wake_blocks_near(Vec3 broken_stem);
+  void wake_blocks_near(Vec3 broken_stem) const;
   void publish();
 
   BlockSet& set_;

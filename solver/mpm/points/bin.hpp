@@ -55,7 +55,7 @@ struct PointView {
 
   // The variables of a law's State take consecutive rows, in the order in which it lists them.
   template <class Law>
-  SCREE_INLINE typename Law::State state() const {
+  SCREE_INLINE auto state() const {
     typename Law::State loaded;
     loaded.each_variable(StateCopier<false>{&(*this)[kState]});
     return loaded;

@@ -34,6 +34,7 @@ SCREE_INLINE Vec3 value_of(PointQuantity quantity, Point point, int index,
 std::vector<SettlingPoint> read_settling_points(const Space& space, const Points& points,
                                                 const std::vector<int>& chosen) {
   std::vector<Batch> batches;
+  batches.reserve(chosen.size());
   for (const int b : chosen) batches.push_back(points.batches.host[b]);
   DualArray<SettlingPoint> settling;
   const Array<SettlingPoint> out = settling.resize(count_points(batches));

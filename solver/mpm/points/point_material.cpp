@@ -7,8 +7,8 @@ namespace scree::mpm {
 std::vector<PointField> state_fields(const Scene& scene, int material) {
   std::vector<PointField> fields;
   int row = kState;
-  const auto add = [&](const char* name, const auto& variable) {
-    fields.push_back({name, row, sizeof variable / sizeof(double)});
+  const auto add = [&]<class Variable>(const char* name, const Variable& /*variable*/) {
+    fields.push_back({name, row, kDoublesIn<Variable>});
     row += fields.back().rows;
   };
   scene.materials[material].law().visit([&]<class Law>(const Law& /*law*/) {

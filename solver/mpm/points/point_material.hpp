@@ -7,7 +7,12 @@
 namespace scree::mpm {
 
 template <class Law>
-inline constexpr int kStateRows = sizeof(typename Law::State) / sizeof(double);
+using StateOf = Law::State;
+template <class T>
+inline constexpr int kDoublesIn = int{sizeof(T)} / 8;
+
+template <class Law>
+inline constexpr int kStateRows = kDoublesIn<StateOf<Law>>;
 template <class... Laws>
 inline constexpr int kStateRows<LawVariant<Laws...>> = std::max({kStateRows<Laws>...});
 
