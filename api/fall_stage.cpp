@@ -79,7 +79,7 @@ double FallStage::write_rocks(const TriangleMesh& ground, const Warn& warn) cons
     record.id = id, record.fate = Fate::kStopped, record.position = block.position;
     record.release = {std::shared_ptr<void>(), &block};
   }
-  io::replace_text(folder_ / kRocks, io::deposit_json({}, records, 0));
+  io::write_deposit(folder_ / kRocks, {}, records, 0);
   if (const double share = volume / (tile.packing * beyond_rest(before_)); fabs(share - 1) > 0.2) {
     warn(
         fmt::format("{}: its blocks hold {:.0f} % of the rock that it releases, as few of their "

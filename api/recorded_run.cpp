@@ -160,9 +160,8 @@ void RecordedRun::record_last_state() {
     const RunRecord run{0, simulation_->time(), simulation_->steps(), simulation_->point_steps(),
                         std::move(blocks)};
     ledger_.close(run);
-    io::TableRows rows;
-    io::add_rows(rows, run, scene_, false);
-    recorder_->append(rows);
+    io::each_batch_of_rows(0, run.blocks,
+                           [&](const io::TableRows& rows) { recorder_->append(rows); });
   });
 }
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "scree/io/write/text_file.hpp"
 #include "scree/solver/dem/fracture/packed_shape.hpp"
 
 namespace scree::io {
@@ -21,15 +22,15 @@ std::vector<double> packed(const Shape& shape) {
   return values;
 }
 
-}  // namespace
-
-// The text is put together piece by piece, since a tree of all its numbers would take ten times the
-// memory.
-std::string deposit_json(const Scene& scene, std::span<const BlockRecord> blocks, double time) {
+// The text is written piece by piece, since all of it would take more memory than the blocks.
+void write_json(TextFile& out, const Scene& scene, std::span<const BlockRecord> blocks,
+                double time) {
+  constexpr std::size_t kBufferSize = 1 << 20;
   using Json = nlohmann::ordered_json;
   std::string text = fmt::format(R"({{"format":1,"time":{},"blocks":[)", Json(time).dump());
   const auto add = [&](const Json& item) {
     if (text.back() != '[') text += ',';
+    if (text.size() > kBufferSize) out.append(std::exchange(text, {}));
     text += item.dump();
   };
   std::map<const Shape*, std::size_t> known;
@@ -58,14 +59,15 @@ std::string deposit_json(const Scene& scene, std::span<const BlockRecord> blocks
          {"blows", blows}});
   }
   text += R"(],"shapes":[)";
-  // Or the text would be there twice while it grows.
-  constexpr std::size_t kMostLetters = 25;  // of a number and its comma
-  std::size_t letters = text.size() + kMostLetters;
-  for (const Shape* shape : shapes) letters += kMostLetters * (packed(*shape).size() + 1);
-  text.reserve(letters);
   for (const Shape* shape : shapes) add(packed(*shape));
-  text += "]}\n";
-  return text;
+  out.append(text + "]}\n");
+}
+
+}  // namespace
+
+void write_deposit(const std::filesystem::path& file, const Scene& scene,
+                   std::span<const BlockRecord> blocks, double time) {
+  replace_text(file, [&](TextFile& out) { write_json(out, scene, blocks, time); });
 }
 
 }  // namespace scree::io

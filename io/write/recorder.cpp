@@ -126,12 +126,12 @@ void Recorder::record_end() {
   const std::vector<BlockRecord> blocks = simulation_.blocks();
   on_first_rank(ranks_, [&] {
     if (scene_.watch.counts_volumes)
-      replace_text(folder_ / "final" / "deposit.json",
-                   deposit_json(scene_, blocks, simulation_.time()));
+      write_deposit(folder_ / "final" / "deposit.json", scene_, blocks, simulation_.time());
     if (series_[kBlocks].wanted) return;
-    TableRows rows;
-    add_rows(rows, {.blocks = blocks}, scene_, false);
-    replace_text(path_of(series_[kBlocks]), kTableHeads[kBlocks].columns + rows[kBlocks]);
+    replace_text(path_of(series_[kBlocks]), [&](TextFile& out) {
+      out.append(kTableHeads[kBlocks].columns);
+      each_batch_of_rows(0, blocks, [&](const TableRows& rows) { out.append(rows[kBlocks]); });
+    });
   });
   for (const Channel& channel : simulation_.channels()) {
     if (channel.written == Written::kInFramesAndAtEnd)

@@ -59,23 +59,35 @@ void add_rows(TableRows& rows, const RunRecord& run, const Scene& scene, bool wi
               m.velocity, m.spin, e.approach, m.kinetic, e.absorbed);
     }
   }
-  std::vector<int> pieces(run.blocks.size());
-  for (const BlockRecord& b : run.blocks) {
+  each_batch_of_rows(run.run, run.blocks, [&](const TableRows& more) {
+    for (const int table : {kBlocks, kFractures}) rows[table] += more[table];
+  });
+}
+
+void each_batch_of_rows(std::int64_t run, std::span<const BlockRecord> blocks,
+                        const std::function<void(const TableRows&)>& write) {
+  constexpr std::size_t kBufferSize = 1 << 20;
+  if (blocks.empty()) return;
+  std::vector<int> pieces(blocks.size());
+  for (const BlockRecord& b : blocks) {
     if (b.release->parent >= 0) ++pieces[b.release->parent];
   }
-  for (const BlockRecord& b : run.blocks) {
+  TableRows rows;
+  for (const BlockRecord& b : blocks) {
+    if (rows[kBlocks].size() > kBufferSize) write(std::exchange(rows, {}));
     const BlockRelease& given = *b.release;
     const char* kind = kBlockKinds[static_cast<int>(given.kind)];
     if (given.broke_at) {
-      add_row(rows[kFractures], run.run, b.id, *given.broke_at, b.position, kind, given.entry,
+      add_row(rows[kFractures], run, b.id, *given.broke_at, b.position, kind, given.entry,
               given.parent, b.mass, b.volume, b.kinetic, pieces[b.id]);
       continue;
     }
-    add_row(rows[kBlocks], run.run, b.id, fate_name(b.fate), b.mass, b.volume, b.position,
-            b.velocity, b.spin, b.orientation.w, b.orientation.v, b.kinetic, b.start, b.run_out(),
+    add_row(rows[kBlocks], run, b.id, fate_name(b.fate), b.mass, b.volume, b.position, b.velocity,
+            b.spin, b.orientation.w, b.orientation.v, b.kinetic, b.start, b.run_out(),
             b.reach_angle(), b.shadow_angle(), b.held_by, kind, given.entry, given.parent,
             b.is_released ? 1 : 0, b.damage);
   }
+  write(rows);
 }
 
 std::string history_row(double time, const Totals& totals) {

@@ -31,6 +31,9 @@ inline constexpr TableHead kHistoryHead{
 
 // Adds the rows for a run's events and for its blocks.
 void add_rows(TableRows& rows, const RunRecord& run, const Scene& scene, bool with_impacts);
+// Hands over the rows for its blocks a few at a time, as there may be millions.
+void each_batch_of_rows(std::int64_t run, std::span<const BlockRecord> blocks,
+                        const std::function<void(const TableRows&)>& write);
 
 std::string history_row(double time, const Totals& totals);
 std::string probe_columns(std::span<const Probe> probes);

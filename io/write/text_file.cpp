@@ -63,9 +63,13 @@ void TextFile::check(bool fine) const {
 }
 
 void replace_text(const std::filesystem::path& file, std::string_view text) {
+  replace_text(file, [&](TextFile& out) { out.append(text); });
+}
+
+void replace_text(const std::filesystem::path& file, const std::function<void(TextFile&)>& write) {
   const std::filesystem::path draft = file.string().append(kDraftSuffix);
   TextFile out(draft);
-  out.append(text);
+  write(out);
   out.close();
   claim(file);
   rename_file(draft, file);

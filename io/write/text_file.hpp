@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -40,6 +41,8 @@ class TextFile {
 // A reader sees the whole of the old text, or the whole of the new: it is drafted beside the file.
 inline constexpr std::string_view kDraftSuffix = ".part";
 void replace_text(const std::filesystem::path& file, std::string_view text);
+// For a text that is too long to hold.
+void replace_text(const std::filesystem::path& file, const std::function<void(TextFile&)>& write);
 
 void flush_to_disk(const std::filesystem::path& path);
 void rename_file(const std::filesystem::path& from, const std::filesystem::path& to);

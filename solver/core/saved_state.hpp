@@ -4,11 +4,13 @@
 // visit(name, field) for each field. The names are part of the checkpoint format.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -21,9 +23,21 @@ namespace scree {
 struct MayBeAbsent {};
 inline constexpr MayBeAbsent kMayBeAbsent;
 
-// A field is a number, which takes one column, or a struct of doubles, which takes one for each.
+// A field is a number, which takes one column, or a struct of doubles, which takes one for each. A
+// struct of floats names the `Wide` struct of doubles that it is saved as.
 template <class Field>
-inline constexpr int kColumnsOf = std::is_arithmetic_v<Field> ? 1 : int{sizeof(Field)} / 8;
+auto widened(const Field& field) {
+  if constexpr (std::is_arithmetic_v<Field>)
+    return static_cast<double>(field);
+  else if constexpr (requires { typename Field::Wide; })
+    return static_cast<typename Field::Wide>(field);
+  else
+    return field;
+}
+template <class Field>
+using Widened = decltype(widened(std::declval<Field>()));
+template <class Field>
+inline constexpr int kColumnsOf = int{sizeof(Widened<Field>)} / 8;
 
 struct SavedTable {
   int columns = 1;
@@ -46,29 +60,19 @@ class Snapshot {
   // Adds a table for each field that the items serialize, with a row for each item.
   template <class Item>
   void add_all(const std::string& group, std::span<const Item> items, bool divided = false) {
-    std::map<std::string, std::pair<int, std::vector<double>>> found;
-    if constexpr (std::is_default_constructible_v<Item>) {
-      const Item blank{};
-      Item::serialize(blank, [&]<class Field>(const char* name, const Field&, auto...) {
-        if (divided) found[name].first = kColumnsOf<Field>;
-      });
-    }
-    for (const Item& item : items) {
-      Item::serialize(
-          item, [&]<class Field>(const char* name, const Field& field, auto... /*absent*/) {
-            auto& [columns, values] = found[name];
-            columns = kColumnsOf<Field>;
-            if constexpr (std::is_arithmetic_v<Field>) {
-              values.push_back(static_cast<double>(field));
-            } else {
-              const auto parts = std::bit_cast<std::array<double, kColumnsOf<Field>>>(field);
-              values.insert(values.end(), parts.begin(), parts.end());
-            }
-          });
-    }
-    const std::string prefix = group + "/";
-    for (auto& [name, table] : found)
-      add(prefix + name, table.first, std::move(table.second), divided);
+    each_field(items, divided, [&](const char* name, int columns, int field) {
+      add(group + "/" + name, columns, values_of(items, field), divided);
+    });
+  }
+  // Likewise, but each table is copied only while it is written. The items must hold until the next
+  // step, or be kept by `owner`.
+  template <class Item>
+  void add_lazily(const std::string& group, std::span<const Item> items, bool divided,
+                  const std::shared_ptr<const void>& owner = {}) {
+    each_field(items, divided, [&](const char* name, int columns, int field) {
+      add(group + "/" + name, {columns, std::ssize(items), divided,
+                               [items, field, owner] { return values_of(items, field); }});
+    });
   }
   template <class Item>
   void add_one(const std::string& group, const Item& item) {
@@ -76,6 +80,37 @@ class Snapshot {
   }
 
  private:
+  // A rank without items of its own must still name the tables that are divided.
+  template <class Item>
+  static void each_field(std::span<const Item> items, bool divided, const auto& visit) {
+    int index = 0;
+    const auto name_field = [&]<class Field>(const char* name, const Field&, auto... /*absent*/) {
+      visit(name, kColumnsOf<Field>, index++);
+    };
+    if (!items.empty()) {
+      Item::serialize(items.front(), name_field);
+    } else if constexpr (std::is_default_constructible_v<Item>) {
+      const Item blank{};
+      if (divided) Item::serialize(blank, name_field);
+    }
+  }
+
+  template <class Item>
+  static std::vector<double> values_of(std::span<const Item> items, int wanted) {
+    std::vector<double> values;
+    for (const Item& item : items) {
+      int index = 0;
+      Item::serialize(item, [&]<class Field>(const char*, const Field& field, auto... /*absent*/) {
+        if (index++ != wanted) return;
+        values.reserve(items.size() * kColumnsOf<Field>);
+        for (const double part :
+             std::bit_cast<std::array<double, kColumnsOf<Field>>>(widened(field)))
+          values.push_back(part);
+      });
+    }
+    return values;
+  }
+
   std::map<std::string, SavedTable> tables_;
 };
 
@@ -97,24 +132,37 @@ class SavedState {
     return read(name, columns, std::array{RowRange{0, rows(name)}});
   }
 
+  // Reads each of `count` rows into item_at(row), unless that is null. It reads a batch of rows at
+  // a time, and none of a batch that it does not need.
   template <class Item>
-  void restore_all(const std::string& group, std::span<Item> items) const {
-    std::map<std::string, std::vector<double>> tables;
-    const std::array whole{RowRange{0, std::ssize(items)}};
-    for (std::size_t row = 0; row < items.size(); ++row) {
-      Item::serialize(items[row], [&]<class Field>(const char* name, Field& field, auto... absent) {
-        if (sizeof...(absent) > 0 && rows(group + "/" + name) == 0) return;
+  void restore_rows(const std::string& group, std::int64_t count, const auto& item_at) const {
+    constexpr std::int64_t kBatchSize = 16384;
+    std::array<RowRange, 1> batch{};
+    std::vector<std::vector<double>> tables;  // in the order of the fields; empty if absent
+    for (std::int64_t row = 0; row < count; ++row) {
+      if (row % kBatchSize == 0)
+        tables.clear(), batch = {{{row, std::min(kBatchSize, count - row)}}};
+      Item* const item = item_at(row);
+      if (item == nullptr) continue;
+      std::size_t index = 0;
+      Item::serialize(*item, [&]<class Field>(const char* name, Field& field, auto... absent) {
         constexpr int kColumns = kColumnsOf<Field>;
-        if (row == 0) tables[name] = read(group + "/" + name, kColumns, whole);
-        std::array<double, kColumns> parts{};
-        for (int c = 0; c < kColumns; ++c) parts[c] = tables[name][row * kColumns + c];
-        if constexpr (std::is_arithmetic_v<Field>) {
-          field = static_cast<Field>(parts[0]);
-        } else {
-          field = std::bit_cast<Field>(parts);
+        if (index == tables.size()) {
+          const bool is_absent = sizeof...(absent) > 0 && rows(group + "/" + name) == 0;
+          tables.push_back(is_absent ? std::vector<double>()
+                                     : read(group + "/" + name, kColumns, batch));
         }
+        const std::vector<double>& table = tables[index++];
+        if (table.empty()) return;
+        std::array<double, kColumns> parts{};
+        std::copy_n(table.begin() + row % kBatchSize * kColumns, kColumns, parts.begin());
+        field = static_cast<Field>(std::bit_cast<Widened<Field>>(parts));
       });
     }
+  }
+  template <class Item>
+  void restore_all(const std::string& group, std::span<Item> items) const {
+    restore_rows<Item>(group, std::ssize(items), [&](std::int64_t row) { return &items[row]; });
   }
   template <class Item>
   void restore_one(const std::string& group, Item& item) const {

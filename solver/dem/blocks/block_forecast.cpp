@@ -66,7 +66,7 @@ double replicated_bytes(const Scene& scene) {
 
 Forecast forecast_blocks(const Scene& scene, const World& world, const Warn& warn) {
   // This refuses blocks that cannot start where the case puts them.
-  release(scene, scene.blocks, world, Hulls(scene.shapes, scene.blocks), warn);
+  release(scene, scene.blocks, world, Hulls(scene.shapes, scene.blocks), warn, [](const Block&) {});
 
   double own_triangles = 0, triangles = 0;
   for (const BlockRelease& block : scene.blocks) {

@@ -57,13 +57,13 @@ void require_same_blocks(const SavedState& saved, const Releases& releases) {
       "another build. Restart with the build that wrote it");
 }
 
-// Lets a checkpoint's rows be read into items that lie in another order.
-template <class T>
-struct Indirect {
-  T* item;
-
-  static void serialize(auto& self, const auto& visit) { T::serialize(*self.item, visit); }
-};
+// The scene's own releases are not copied, as there may be millions.
+std::shared_ptr<const std::vector<BlockRelease>> shared(std::span<const BlockRelease> releases,
+                                                        const Scene& scene) {
+  if (releases.data() == scene.blocks.data() && releases.size() == scene.blocks.size())
+    return {std::shared_ptr<void>(), &scene.blocks};
+  return std::make_shared<const std::vector<BlockRelease>>(releases.begin(), releases.end());
+}
 
 bool has_fence(const Scene& scene) {
   return std::ranges::any_of(scene.lines, [](const Line& line) { return line.role.height > 0; });
@@ -78,26 +78,34 @@ bool has_barriers(const Scene& scene, const World& world) {
 
 Blocks::Blocks(const Scene& scene, std::span<const BlockRelease> releases, const World& world,
                const Communicator& ranks, const Warn& warn, bool is_coupled)
-    : world_(world),
+    : scene_(scene),
+      world_(world),
       ranks_(ranks),
       slowest_impact_(scene.watch.slowest_impact),
       is_coupled_(is_coupled),
+      is_crowd_(is_crowd(scene.run, releases)),
       set_{world.on_device(level_for(scene)),
            world.on_host(level_for(scene)),
            {scene.watch.map.shifted(plan(-world.origin())), slowest_impact_},
            {scene.shapes, releases},
-           {set_.hulls, has_barriers(scene, world)}} {
-  const std::vector<Block> blocks = release(scene, releases, world, set_.hulls, warn);
-  set_.bodies.resize(static_cast<int>(blocks.size()));
-  const Bodies bodies = set_.bodies.view(Side::kHost);
-  for (const Block& block : blocks) {
-    bodies.blocks[block.id] = block;
-    bodies.tracks[block.id] = {.start = block.position, .probed_at = block.position};
-    if (!releases[block.id].path.empty()) driven_.push_back(block.id);
-    releases_.push_back(std::make_shared<BlockRelease>(releases[block.id]));
+           {set_.hulls, has_barriers(scene, world)}},
+      given_(shared(releases, scene)) {
+  releases_.reserve(releases.size());
+  for (const BlockRelease& given : *given_) {
+    if (!given.path.empty()) driven_.push_back(static_cast<int>(releases_.size()));
+    releases_.emplace_back(given_, &given);
   }
+  const std::vector<bool> is_own = own_blocks(nullptr);
+  set_.bodies.resize(static_cast<int>(std::ranges::count(is_own, true)));
+  const Bodies bodies = set_.bodies.view(Side::kHost);
+  int stored = 0;
+  release(scene, releases, world, set_.hulls, warn, [&](const Block& block) {
+    if (!is_own[block.id]) return;
+    bodies.blocks[stored] = block;
+    bodies.tracks[stored++] = {.start = block.position, .probed_at = block.position};
+  });
   if (std::ranges::any_of(releases, [](auto& given) { return given.damage.rock.takes_damage(); })) {
-    fractures_.emplace(set_, releases_, scene.shapes, world.origin());
+    fractures_.emplace(set_, releases_, scene, world);
     set_.settings.slowest_impact = min(slowest_impact_, Fractures::kSlowestImpact);
   }
   const bool are_several =
@@ -109,23 +117,29 @@ Blocks::Blocks(const Scene& scene, std::span<const BlockRelease> releases, const
     period_.low[axis] = scene.domain->box.low[axis] - world.origin()[axis];
     period_.high[axis] = scene.domain->box.high[axis] - world.origin()[axis];
   }
-  if (is_crowd(scene.run, releases))
-    crowd_ = std::make_unique<crowd::Crowd>(set_, releases, scene.run, ranks);
+  if (is_crowd_)
+    crowd_ = std::make_unique<crowd::Crowd>(set_, releases, scene, ranks);
   else
     islands_.emplace(set_, true);
+  replicate();
 }
 
 Blocks::~Blocks() = default;
 
 const Communicator& Blocks::owners() const {
   static const std::unique_ptr<Communicator> kAlone = single_rank();
-  return crowd_ && crowd_->is_divided() ? ranks_ : *kAlone;
+  return is_crowd_ ? ranks_ : *kAlone;
+}
+
+std::vector<bool> Blocks::own_blocks(const SavedState* saved) const {
+  return is_crowd_ ? crowd::Crowd::own_blocks(releases_.size(), ranks_, saved)
+                   : std::vector<bool>(releases_.size(), true);
 }
 
 void Blocks::save(Snapshot& snapshot) {
   adopt_replica();
   set_.bodies.each_field([&]<class Field>(const std::vector<Field>& field) {
-    snapshot.add_all<Field>("blocks", field, owners().size() > 1);
+    snapshot.add_lazily<Field>("blocks", field, owners().size() > 1);
   });
   if (std::vector<double> kinds = debris_kinds(releases_); !kinds.empty())
     snapshot.add(kDebris, 2, std::move(kinds));
@@ -137,22 +151,31 @@ void Blocks::save(Snapshot& snapshot) {
 void Blocks::restore(const SavedState& saved) {
   if (fractures_) fractures_->restore(saved);
   require_same_blocks(saved, releases_);
+  const std::vector<bool> is_own = own_blocks(&saved);
+  set_.bodies.resize(0);
+  set_.bodies.resize(static_cast<int>(std::ranges::count(is_own, true)));
+  const std::span own = set_.bodies.blocks();
+  for (std::size_t id = 0, i = 0; id < is_own.size(); ++id) {
+    // A brittle block's release has been scaled since, which would round its mass otherwise.
+    const BlockRelease& given = id < given_->size() ? (*given_)[id] : *releases_[id];
+    if (is_own[id]) own[i++] = make_block(static_cast<int>(id), given, scene_, set_.hulls, world_);
+  }
   // Scree 0.1 stored no ids, and had its rows in their order.
   std::vector<double> ids(releases_.size());
   std::iota(ids.begin(), ids.end(), 0);
   if (saved.rows("blocks/id") > 0) ids = saved.read_all("blocks/id");
   set_.bodies.each_field([&]<class Field>(std::vector<Field>& field) {
-    std::vector<Indirect<Field>> rows;
-    rows.reserve(ids.size());
-    for (const double id : ids) rows.push_back({&field.at(static_cast<std::size_t>(id))});
-    saved.restore_all("blocks", std::span(rows));
+    saved.restore_rows<Field>("blocks", std::ssize(ids), [&](std::int64_t row) {
+      const int i = set_.bodies.find(static_cast<int>(ids[row]));
+      return i < 0 ? nullptr : &field[i];
+    });
   });
   if (wear_) wear_->restore(saved);
   // Another version may have chosen another origin.
   const std::vector<double> origin = saved.read_all("simulation/origin", 3);
   for (Block& block : set_.bodies.blocks())
     block.position += Vec3{origin.at(0), origin.at(1), origin.at(2)} - world_.origin();
-  crowd_ ? crowd_->restore(saved) : islands_->restore(saved);
+  crowd_ ? crowd_->restore(saved, is_own) : islands_->restore(saved);
   replicate();
 }
 
@@ -252,6 +275,7 @@ Error Blocks::too_fast(const StepFailure& failure) const {
 }
 
 void Blocks::conclude() {
+  if (crowd_) crowd_->release_scratch();
   const Bodies bodies = set_.bodies.view(Side::kHost);
   for (int i = 0; i < set_.bodies.size(); ++i) {
     const Block& block = bodies.blocks[i];

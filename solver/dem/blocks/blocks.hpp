@@ -24,7 +24,8 @@ struct BlockVelocity {
 // Every call is collective, but for drive(), all(), hulls(), any_present() and at_rest().
 class Blocks {
  public:
-  // The world and the ranks outlive them. They are coupled if another module pushes them.
+  // The world and the ranks outlive them, and the scene also outlives their records. They are
+  // coupled if another module pushes them.
   Blocks(const Scene& scene, std::span<const BlockRelease> releases, const World& world,
          const Communicator& ranks, const Warn& warn, bool is_coupled = false);
   ~Blocks();
@@ -68,18 +69,21 @@ class Blocks {
   // The ranks among which the blocks are divided: all of them, or else this one alone.
   const Communicator& owners() const;
   void edit(int id, const std::function<void(Block&)>& change);
+  std::vector<bool> own_blocks(const SavedState* saved) const;
   void adopt_replica() const;
   void replicate();
   BlockRecord record(const Block& block, const Track& track, double time) const;
   Error too_fast(const StepFailure& failure) const;
   void require_within_period() const;
 
+  const Scene& scene_;
   const World& world_;
   const Communicator& ranks_;
   double slowest_impact_;  // m/s, that the results want
-  bool is_coupled_;
+  bool is_coupled_, is_crowd_;
   BlockSet set_;
   std::vector<Block> replica_;
+  std::shared_ptr<const std::vector<BlockRelease>> given_;
   Releases releases_;
   std::vector<int> driven_;  // the ids of the blocks that follow a path
   Box period_ = kAllSpace;   // between the periodic sides

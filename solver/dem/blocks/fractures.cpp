@@ -35,16 +35,22 @@ struct BlockDamage {
 
 }  // namespace
 
-Fractures::Fractures(BlockSet& set, Releases& releases, std::span<const Shape> shapes, Vec3 origin)
-    : set_(set),
-      releases_(releases),
-      origin_(origin),
-      seed_(set.bodies.blocks().front().bump_seed) {
-  for (const auto& given : releases) {
-    if (!given->damage.rock.takes_damage() || (given->own_shape && given->scale == 1)) continue;
-    given->own_shape = std::make_shared<const Shape>(scaled(given->shape_in(shapes), given->scale));
-    given->scale = 1;
+Fractures::Fractures(BlockSet& set, Releases& releases, const Scene& scene, const World& world)
+    : set_(set), releases_(releases), scene_(scene), world_(world) {
+  for (int id = 0; id < std::ssize(releases); ++id) {
+    const BlockRelease& given = *releases[id];
+    if (!given.damage.rock.takes_damage() || (given.own_shape && given.scale == 1)) continue;
+    BlockRelease& own = edit(id);
+    own.own_shape = std::make_shared<const Shape>(scaled(own.shape_in(scene.shapes), own.scale));
+    own.scale = 1;
   }
+}
+
+// Copies on write, because the scene and earlier records may share the release.
+BlockRelease& Fractures::edit(int id) {
+  const auto copy = std::make_shared<BlockRelease>(*releases_.at(id));
+  releases_[id] = copy;
+  return *copy;
 }
 
 bool Fractures::add_impacts(std::size_t first_event, double time, const Communicator& ranks) {
@@ -108,10 +114,12 @@ std::vector<int> Fractures::add_damage(std::size_t first_event, double time,
 
   std::vector<int> failing;
   for (auto& [id, blow] : blows) {
-    FractureMap& damage = releases_[id]->damage;
+    BlockRelease& block = edit(id);
+    FractureMap& damage = block.damage;
+    const std::uint64_t seed = bump_seed(scene_, block);
     blow.time = time;
-    blow.seed = static_cast<double>(splitmix64(splitmix64(seed_ + id) + damage.blows.size()) >> 12);
-    if (damage.add(blow) && releases_[id]->own_shape->volume >= damage.rock.smallest &&
+    blow.seed = static_cast<double>(splitmix64(splitmix64(seed + id) + damage.blows.size()) >> 12);
+    if (damage.add(blow) && block.own_shape->volume >= damage.rock.smallest &&
         (failing.empty() || failing.back() != id))
       failing.push_back(id);
   }
@@ -137,7 +145,7 @@ BlockRelease Fractures::piece_of(int parent, Shape shape, bool is_fixed) const {
 // There are no pieces if the block cannot be cut.
 std::vector<BlockRelease> Fractures::break_block(const Block& block, double time) {
   const Pose pose = block.pose();
-  BlockRelease& whole = *releases_[block.id];
+  BlockRelease& whole = edit(block.id);
   Breakage breakage = break_up(*whole.own_shape, whole.damage, block.spin() * pose.rotation, time);
   std::vector<BlockRelease> pieces;
   for (Fragment& fragment : breakage.fragments) {
@@ -146,7 +154,7 @@ std::vector<BlockRelease> Fractures::break_block(const Block& block, double time
     const bool stays = block.is_fixed && !fragment.is_damaged && whole.path.empty();
     BlockRelease& piece = pieces.emplace_back(piece_of(block.id, std::move(fragment.shape), stays));
     piece.damage = std::move(fragment.damage);
-    piece.position = origin_ + (block.position + arm);
+    piece.position = world_.origin() + (block.position + arm);
     piece.orientation = block.orientation;
     piece.spin = pose.rotation * breakage.spin;
     piece.velocity = block.velocity + cross(piece.spin, arm);
@@ -158,10 +166,8 @@ std::vector<BlockRelease> Fractures::break_block(const Block& block, double time
 // Appends a piece to the store, and returns its index.
 int Fractures::store_piece(int id, const BodyRow& whole) {
   const BlockRelease& piece = *releases_[id];
-  BodyRow row{make_block(piece, *piece.own_shape, origin_, set_.world.planar), whole.track,
-              whole.barriers};
+  BodyRow row{make_block(id, piece, scene_, set_.hulls, world_), whole.track, whole.barriers};
   Block& block = row.block;
-  block.id = id, block.shape = set_.hulls.index_of(id), block.bump_seed = seed_;
   block.rest_time = piece.is_fixed ? kRestTime : 0;
   block.is_released = whole.block.is_released;
   block.scar_offset = whole.block.scar_offset;
@@ -197,21 +203,21 @@ void Fractures::restore(const SavedState& saved) {
   const std::vector<double> packed =
       rows.empty() ? std::vector<double>() : saved.read_all("pieces/shapes");
   std::span<const double> shapes = packed;
-  const int first = static_cast<int>(releases_.size());
   std::vector<BlockRelease> pieces;
   for (const auto& [parent, is_fixed, time, orientation] : rows) {
-    releases_.at(parent)->broke_at = time;
+    edit(parent).broke_at = time;
     pieces.push_back(piece_of(parent, unpack_shape(shapes), is_fixed));
     pieces.back().orientation = orientation;
     releases_.push_back(std::make_shared<BlockRelease>(pieces.back()));
   }
   set_.hulls.extend({}, pieces);
-  for (int id = first; id < std::ssize(releases_); ++id) store_piece(id, {});
 
   std::vector<BlockDamage> blows(saved.rows("blows/block"));
   saved.restore_all<BlockDamage>("blows", blows);
-  for (const auto& block : releases_) block->damage.blows.clear();
-  for (const auto& [id, blow] : blows) releases_.at(id)->damage.blows.push_back(blow);
+  for (int id = 0; id < std::ssize(releases_); ++id) {
+    if (!releases_[id]->damage.blows.empty()) edit(id).damage.blows.clear();
+  }
+  for (const auto& [id, blow] : blows) edit(id).damage.blows.push_back(blow);
 }
 
 }  // namespace scree::dem

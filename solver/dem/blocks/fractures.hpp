@@ -4,28 +4,30 @@
 
 #include "scree/solver/dem/observers/block_set.hpp"
 #include "scree/solver/parallel/communicator.hpp"
+#include "scree/solver/terrain/world.hpp"
 
 namespace scree::dem {
 
 // How each block began, by id, with its damage as it stands.
-using Releases = std::vector<std::shared_ptr<BlockRelease>>;
+using Releases = std::vector<std::shared_ptr<const BlockRelease>>;
 
 class Fractures {
  public:
   static constexpr double kSlowestImpact = 0.3;  // m/s; slower ones do no damage
 
-  // The set and the releases outlive it. The store must still hold all blocks.
-  Fractures(BlockSet& set, Releases& releases, std::span<const Shape> shapes, Vec3 origin);
+  // All arguments outlive it.
+  Fractures(BlockSet& set, Releases& releases, const Scene& scene, const World& world);
 
   // Collective. Takes the impacts among the set's events from `first_event` on, and appends the
   // pieces and their events. Returns whether any block has broken.
   bool add_impacts(std::size_t first_event, double time, const Communicator& ranks);
 
   void save(Snapshot& snapshot) const;
-  // Makes all pieces again, on every rank. Their motion is restored with that of the other blocks.
+  // Makes the releases and hulls of all pieces again. They are stored with the other blocks.
   void restore(const SavedState& saved);
 
  private:
+  BlockRelease& edit(int id);
   std::vector<int> add_damage(std::size_t first_event, double time, const Communicator& ranks);
   std::vector<BlockRelease> break_block(const Block& block, double time);
   BlockRelease piece_of(int parent, Shape shape, bool is_fixed) const;
@@ -33,8 +35,8 @@ class Fractures {
 
   BlockSet& set_;
   Releases& releases_;
-  Vec3 origin_;
-  std::uint64_t seed_;
+  const Scene& scene_;
+  const World& world_;
 };
 
 }  // namespace scree::dem

@@ -78,24 +78,23 @@ SCREE_FUNCTION double depth_of_overlap(const PosedHull& a, const PosedHull& b) {
 }
 
 // Of the first pair only, since a wrong spacing makes many. What was placed together fits.
-void warn_of_overlap(std::span<const Block> blocks, std::span<const BlockRelease> releases,
+void warn_of_overlap(std::span<const Vec3> positions, std::span<const BlockRelease> releases,
                      const Hulls& hulls, const Warn& warn) {
+  const auto hull = [&](int id) -> const Hull& { return hulls[hulls.index_of(id)]; };
   std::vector<Sphere> spheres;
-  spheres.reserve(blocks.size());
-  for (int id = 0; id < std::ssize(blocks); ++id)
-    spheres.push_back({blocks[id].position, hulls[blocks[id].shape].outer_radius, id});
+  spheres.reserve(positions.size());
+  for (int id = 0; id < std::ssize(positions); ++id)
+    spheres.push_back({positions[id], hull(id).outer_radius, id});
   std::vector<BlockPair> pairs;
   sweep_and_prune(spheres, pairs);
   for (const auto [a, b] : pairs) {
     const BlockRelease &first = releases[a], &second = releases[b];
     if ((first.is_fixed && second.is_fixed) || (first.is_placed && first.key(a) == second.key(b)))
       continue;
-    const Pose one = blocks[a].pose(), other = blocks[b].pose();
-    const double depth =
-        depth_of_overlap({hulls[blocks[a].shape], one}, {hulls[blocks[b].shape], other});
-    if (depth <=
-        (first.is_placed || second.is_placed ? 0.05 * hulls[blocks[b].shape].inner_radius : 0))
-      continue;
+    const Pose one{positions[a], rotation_matrix(first.orientation)},
+        other{positions[b], rotation_matrix(second.orientation)};
+    const double depth = depth_of_overlap({hull(a), one}, {hull(b), other});
+    if (depth <= (first.is_placed || second.is_placed ? 0.05 * hull(b).inner_radius : 0)) continue;
     warn(text(second.key(b), " starts ", depth, " m inside ", first.key(a),
               ". Blocks that overlap are shifted apart in the first steps"));
     return;
@@ -104,15 +103,20 @@ void warn_of_overlap(std::span<const Block> blocks, std::span<const BlockRelease
 
 }  // namespace
 
-Block make_block(const BlockRelease& given, const Shape& shape, Vec3 origin, bool planar) {
+Block make_block(int id, const BlockRelease& given, const Scene& scene, const Hulls& hulls,
+                 const World& world) {
+  const Shape& shape = given.shape_in(scene.shapes);
   const double volume = shape.volume * given.scale * square(given.scale);
-  Block block{.friction = given.friction,
+  Block block{.id = id,
+              .shape = hulls.index_of(id),
+              .friction = given.friction,
               .restitution = given.restitution,
               .rolling = given.rolling,
               .mass = given.density * volume,
               .volume = volume,
+              .bump_seed = bump_seed(scene, given),
               .bond = given.bond,
-              .position = given.position - origin,
+              .position = given.position - world.origin(),
               .orientation = given.orientation,
               .velocity = given.velocity,
               .is_fixed = given.is_fixed,
@@ -120,7 +124,8 @@ Block make_block(const BlockRelease& given, const Shape& shape, Vec3 origin, boo
   const Mat3 rotation = rotation_matrix(given.orientation);
   Mat3 inertia = given.density * std::pow(given.scale, 5) * shape.inertia;
   // With the same inertia about every axis, a block that is only pushed in the plane stays in it.
-  if (planar) inertia = diagonal(uniform(dot(rotation.y, inertia * rotation.y)));
+  if (scene.domain && scene.domain->plane_strain)
+    inertia = diagonal(uniform(dot(rotation.y, inertia * rotation.y)));
   block.inverse_inertia = inverse(inertia);
   block.max_inverse_inertia = max_row_sum(block.inverse_inertia);
   block.angular_momentum = rotation * (inertia * (given.spin * rotation));
@@ -147,21 +152,18 @@ double lift_needed(const Hull& hull, const Pose& pose, const TerrainView& terrai
   return free;
 }
 
-std::vector<Block> release(const Scene& scene, std::span<const BlockRelease> releases,
-                           const World& world, const Hulls& hulls, const Warn& warn) {
+void release(const Scene& scene, std::span<const BlockRelease> releases, const World& world,
+             const Hulls& hulls, const Warn& warn, const std::function<void(const Block&)>& take) {
   const WorldView around = world.on_host();
-  std::vector<Block> blocks;
-  blocks.reserve(releases.size());
+  std::vector<Vec3> positions;
+  positions.reserve(releases.size());
   // Blocks of different runs never meet, and each is the first of its own.
   const bool together = releases.empty() || releases.front().run == releases.back().run;
   std::string last_moved;
   for (const BlockRelease& given : releases) {
-    Block block = make_block(given, given.shape_in(scene.shapes), world.origin(), around.planar);
-    block.id = static_cast<int>(blocks.size());
-    block.shape = hulls.index_of(block.id);
-    block.bump_seed = splitmix64(splitmix64(scene.run.seed) + given.run);
+    Block block = make_block(static_cast<int>(positions.size()), given, scene, hulls, world);
     const Hull& hull = hulls[block.shape];
-    const std::string name = given.key(together ? blocks.size() : 0);
+    const std::string name = given.key(together ? block.id : 0);
     if (!given.is_fixed && (!given.is_placed || is_buried(block, around))) {
       const std::string key = given.kind == BlockKind::kDebris ? name : name + ".position";
       free_from_walls(block, hull, around, key);
@@ -172,10 +174,10 @@ std::vector<Block> release(const Scene& scene, std::span<const BlockRelease> rel
       warn(text(given.is_placed ? "a piece of " : "", name,
                 " starts inside the ground or a wall, and was moved ", moved, " m to free it"));
     }
-    blocks.push_back(block);
+    positions.push_back(block.position);
+    take(block);
   }
-  if (together) warn_of_overlap(blocks, releases, hulls, warn);
-  return blocks;
+  if (together) warn_of_overlap(positions, releases, hulls, warn);
 }
 
 }  // namespace scree::dem

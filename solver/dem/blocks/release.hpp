@@ -8,12 +8,19 @@
 
 namespace scree::dem {
 
-// The caller sets its id, its hull and its seed for the ground's roughness.
-Block make_block(const BlockRelease& given, const Shape& shape, Vec3 origin, bool planar);
+// All blocks of a run meet the same bumps.
+inline std::uint64_t bump_seed(const Scene& scene, const BlockRelease& given) {
+  return splitmix64(splitmix64(scene.run.seed) + given.run);
+}
 
-// A block that starts partly in the ground or a wall is moved clear of it, with a warning.
-std::vector<Block> release(const Scene& scene, std::span<const BlockRelease> releases,
-                           const World& world, const Hulls& hulls, const Warn& warn);
+// The block with that id, exactly where it was given.
+Block make_block(int id, const BlockRelease& given, const Scene& scene, const Hulls& hulls,
+                 const World& world);
+
+// Hands each block in turn to `take`. One that starts partly in the ground or a wall is first moved
+// clear of it, with a warning.
+void release(const Scene& scene, std::span<const BlockRelease> releases, const World& world,
+             const Hulls& hulls, const Warn& warn, const std::function<void(const Block&)>& take);
 
 // The shortest move along `way` that frees a block of the terrain, to within `tolerance`; infinite
 // if none up to `farthest` does.

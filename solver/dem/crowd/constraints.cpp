@@ -8,8 +8,10 @@
 namespace scree::dem::crowd {
 namespace {
 
-SCREE_INLINE const Ground* ground_of(const ManifoldPoint& point, const WorldView& world) {
-  return point.surface < 0 ? nullptr : &world.terrain.ground_at(point.surface, point.anchor_b);
+SCREE_INLINE const Ground* ground_of(const ManifoldPoint& point, const CrowdState& state,
+                                     const WorldView& world) {
+  if (point.surface < 0) return nullptr;
+  return &world.terrain.ground_at(point.surface, state.ground_origin + point.anchor_b);
 }
 
 class ConstraintBuilder {
@@ -27,8 +29,10 @@ class ConstraintBuilder {
   // Returns the arm of the rolling resistance.
   SCREE_INLINE double prepare(SpeculativeContact& row, const ManifoldPoint& point) const {
     const Vec3 on_a = a_.pose.to_world(point.anchor_a);
+    const Vec3 on_b = c_.b == kGround ? view_.states[c_.a].ground_origin + point.anchor_b
+                                      : b_.pose.to_world(point.anchor_b);
     row.normal = b_.pose.rotation * point.normal;
-    row.gap = dot(on_a - b_.pose.to_world(point.anchor_b), row.normal);
+    row.gap = dot(on_a - on_b, row.normal);
     if (world_.planar) {
       // A contact across the plane gets a gap that never closes.
       const bool is_across = fabs(row.normal.y) > 0.99;
@@ -41,14 +45,14 @@ class ConstraintBuilder {
     row.arm_a = in_plane(place - a_.pose.position);
     row.arm_b = in_plane(place - b_.pose.position);
     row.impulse = view_.dt * point.force;
-    row.min_normal_impulse = 0;
     row.prepare(mobility(row.arm_a, row.arm_b));
 
     const Block& block = view_.bodies.blocks[c_.a];
     const ContactCoefficients coefficients =
-        c_.b == kGround ? coefficients_on(block, point.surface, ground_of(point, world_),
-                                          body_a_.at(row.arm_a), row.normal)
-                        : coefficients_between(block, view_.bodies.blocks[c_.b]);
+        c_.b == kGround
+            ? coefficients_on(block, point.surface, ground_of(point, view_.states[c_.a], world_),
+                              body_a_.at(row.arm_a), row.normal)
+            : coefficients_between(block, view_.bodies.blocks[c_.b]);
     row.friction = coefficients.friction;
     row.restitution = coefficients.restitution;
     return coefficients.rolling > 0 ? coefficients.rolling * norm(row.arm_a) : 0;
@@ -66,6 +70,7 @@ class ConstraintBuilder {
     row.error = c_.b == kGround ? Vec3{} : max(norm(apart) - bond.yielded, 0.0) * unit(apart);
   }
 
+  SCREE_INLINE Vec3 offset() const { return in_plane(a_.pose.position - b_.pose.position); }
   SCREE_INLINE Sym3 inverse_inertia() const {
     return body_a_.inverse_inertia + body_b_.inverse_inertia;
   }
@@ -174,12 +179,15 @@ void Constraints::prepare(const Space& space, const CrowdView& view, const World
         }
         ContactManifold& manifold = view.manifolds.pool[c.manifold];
         const ConstraintBuilder builder(view, c, world);
-        double arm = 0;
-        manifold.overlap = 0;
+        double arm = 0, overlap = 0;
         for (int r = 0; r < c.row_count; ++r) {
-          arm = max(arm, builder.prepare(all.row(c, r), view.manifolds.point(manifold, r)));
-          manifold.overlap = max(manifold.overlap, -all.row(c, r).gap);
+          SpeculativeContact row{};
+          arm = max(arm, builder.prepare(row, view.manifolds.point(manifold, r)));
+          overlap = max(overlap, -row.gap);
+          all.set_row(c, r, row);
         }
+        manifold.overlap = static_cast<float>(overlap);
+        c.offset = builder.offset();
         c.has_rolling = arm > 0;
         if (c.has_rolling) {
           all.rolling[m] = {arm, 0, view.dt * manifold.rolling_torque};
@@ -217,22 +225,24 @@ void Constraints::finish(const Space& space, const CrowdView& view, const WorldV
         ContactManifold& manifold = view.manifolds.pool[c.manifold];
         double force = 0, approach = 0;
         for (int r = 0; r < c.row_count; ++r) {
-          const SpeculativeContact& row = all.row(c, r);
+          const SpeculativeContact row = all.row(c, r);
           if (row.normal_impulse() <= 0) continue;
           force += row.normal_impulse() / view.dt;
           if (is_first_step) approach = max(approach, approach_at_start(view, c, row));
           if (c.b != kGround) continue;
-          const Ground* ground = ground_of(view.manifolds.point(manifold, r), world);
+          const Ground* ground =
+              ground_of(view.manifolds.point(manifold, r), view.states[c.a], world);
           if (ground && ground->hardens()) view.surroundings[c.a].slipping = ground;
         }
         const double limit =
             2 * manifold.normal_force + view.bodies.blocks[c.a].mass * norm(world.gravity);
-        manifold.normal_force =
+        const double lasting =
             is_first_step && approach <= kImpactSpeed ? force : min(force, limit);
-        if (manifold.normal_force < force) {
-          const double share = manifold.normal_force / force;
+        manifold.normal_force = static_cast<float>(lasting);
+        if (lasting < force) {
+          const double share = lasting / force;
           for (int r = 0; r < c.row_count; ++r) {
-            Vec3& kept = view.manifolds.point(manifold, r).force;
+            Vec3f& kept = view.manifolds.point(manifold, r).force;
             kept = share * kept;
           }
           manifold.rolling_torque = share * manifold.rolling_torque;

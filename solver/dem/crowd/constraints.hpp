@@ -18,11 +18,19 @@ struct ManifoldConstraint {
   bool moves_a, moves_b;
   bool is_isolated = false;  // Its moving blocks have no other constraint.
   bool has_rolling = false, is_struck = false;
+  Vec3 offset;  // from the centre of b to that of a
 };
 
 // A point may approach by its gap within the step, which makes the contact speculative.
 struct SpeculativeContact : ContactConstraint {
   double gap;
+};
+
+// That as it lies in memory. The arm of b follows from that of a, so that rounding cannot add any
+// angular momentum.
+struct PackedContact {
+  Vec3f arm_a, normal, impulse, response;
+  float min_normal_impulse, friction, restitution, normal_mass, tangent_mass, gap;
 };
 
 // It holds the relative motion at zero, up to a limit on its force and on its torque.
@@ -35,7 +43,7 @@ struct BondConstraint {
 
 struct ConstraintView {
   ManifoldConstraint* manifolds;
-  SpeculativeContact* rows;
+  PackedContact* rows;
   RollingConstraint* rolling;  // one for each manifold
   BondConstraint* bonds;
   int count;
@@ -44,8 +52,25 @@ struct ConstraintView {
   SCREE_INLINE const ManifoldConstraint& ahead_of(int m) const {
     return manifolds[min(m + 12, count - 1)];
   }
-  SCREE_INLINE SpeculativeContact& row(const ManifoldConstraint& c, int r) const {
-    return rows[c.first_row + r];
+  SCREE_INLINE SpeculativeContact row(const ManifoldConstraint& c, int r) const {
+    const PackedContact& p = rows[c.first_row + r];
+    return {{p.arm_a, p.arm_a + c.offset, p.normal, p.impulse, p.min_normal_impulse, p.friction,
+             p.restitution, p.normal_mass, p.tangent_mass, p.response},
+            p.gap};
+  }
+  SCREE_INLINE void set_row(const ManifoldConstraint& c, int r,
+                            const SpeculativeContact& row) const {
+    const auto narrow = [](double value) { return static_cast<float>(value); };
+    rows[c.first_row + r] = {row.arm_a,
+                             row.normal,
+                             row.impulse,
+                             row.response,
+                             narrow(row.min_normal_impulse),
+                             narrow(row.friction),
+                             narrow(row.restitution),
+                             narrow(row.normal_mass),
+                             narrow(row.tangent_mass),
+                             narrow(row.gap)};
   }
 };
 
@@ -82,7 +107,7 @@ class Constraints {
   void colour(int body_count);
 
   DualArray<ManifoldConstraint> found_, sorted_;
-  Array<SpeculativeContact> rows_;
+  Array<PackedContact> rows_;
   Array<RollingConstraint> rolling_;
   Array<BondConstraint> bonds_;
   std::array<int, kGroundColour + 2> starts_{};

@@ -1,6 +1,8 @@
-// The contacts that a crowd keeps from one step to the next.
+// The contacts that a crowd keeps from one step to the next. They take most of its memory, so they
+// are stored as floats, and no place in them is far from its own origin.
 #pragma once
 
+#include "scree/physics/single_precision.hpp"
 #include "scree/solver/dem/bodies/block.hpp"
 
 namespace scree::dem::crowd {
@@ -11,10 +13,11 @@ SCREE_INLINE double slop_of(const Hull& hull) { return kSlop * hull.inner_radius
 // A manifold is reused until its bodies have moved against each other by this many slops.
 inline constexpr double kReuseSlops = 2;
 
-// Each anchor is in the frame of its own body, and the normal is in that of b.
+// Each anchor is in the frame of its own body, and the normal is in that of b. The ground's frame
+// has the world's axes, and a's CrowdState has its origin.
 struct ManifoldPoint {
-  Vec3 anchor_a, anchor_b, normal;
-  Vec3 force;       // on a, in world axes; it warm starts the next step
+  Vec3f anchor_a, anchor_b, normal;
+  Vec3f force;      // on a, in world axes; it warm starts the next step
   int surface = 0;  // if b is the ground: a piece of the terrain, a wall or a stem
 
   static void serialize(auto& self, const auto& visit) {
@@ -47,20 +50,20 @@ struct ContactManifold {
   int first_point = 0;
   short point_count = 0, point_capacity = 0;
 
-  Vec3 axis;  // the last normal or separating axis, in the frame of b
+  Vec3f axis;  // the last normal or separating axis, in the frame of b
 
   // The points are all that can close within `margin`, from this pose of a in the frame of b.
-  double margin = 0;
-  Vec3 position;
-  Quaternion orientation;
+  float margin = 0;
+  Vec3f position;
+  Quaternionf orientation;
 
-  double normal_force = 0;  // N in the last step, without impacts
-  Vec3 rolling_torque;
-  double overlap = 0;  // m, at the start of the last step in which it was solved
+  float normal_force = 0;  // N in the last step, without impacts
+  Vec3f rolling_torque;
+  float overlap = 0;  // m, at the start of the last step in which it was solved
 
   // Most pairs stay apart, and then only the first members are touched.
   SCREE_INLINE void clear() {
-    if (point_count > 0) normal_force = 0, rolling_torque = {};
+    if (point_count > 0) normal_force = 0, rolling_torque = Vec3{};
     point_count = 0, margin = 0;
   }
 

@@ -46,10 +46,11 @@ class BodyPair {
   SCREE_INLINE double solve(const ConstraintView& all, int m, double per_dt) {
     double change = 0, normal_impulse = 0;
     for (int r = 0; r < c_.row_count; ++r) {
-      SpeculativeContact& row = all.row(c_, r);
+      SpeculativeContact row = all.row(c_, r);
       const Vec3 more =
           row.solve(row.relative_velocity(a_, b_) + per_dt * max(row.gap, 0.0) * row.normal);
       if (norm_squared(more) == 0) continue;
+      all.rows[c_.first_row + r].impulse = row.impulse;
       apply(more, row.arm_a, row.arm_b);
       change = max(change, norm_squared(more) / square(row.normal_mass));
     }
@@ -114,8 +115,10 @@ void warm_start(const Space& space, const CrowdView& view, const Constraints& co
         const ManifoldConstraint& c = all.manifolds[m];
         if (all.prefetches) fetch(view, all, all.ahead_of(m));
         BodyPair pair(view, c);
-        for (int r = 0; r < c.row_count; ++r)
-          pair.apply(all.row(c, r).impulse, all.row(c, r).arm_a, all.row(c, r).arm_b);
+        for (int r = 0; r < c.row_count; ++r) {
+          const SpeculativeContact row = all.row(c, r);
+          pair.apply(row.impulse, row.arm_a, row.arm_b);
+        }
         if (c.has_rolling) pair.apply_moment(all.rolling[m].impulse);
         if (c.bond >= 0) {
           const BondConstraint& bond = all.bonds[c.bond];
@@ -167,7 +170,7 @@ void correct_positions(const Space& space, const CrowdView& view, const Constrai
         };
         if (c.bond >= 0 && c.b != kGround) undo(b.shift - a.shift - all.bonds[c.bond].error);
         for (int r = 0; r < c.row_count; ++r) {
-          const SpeculativeContact& row = all.row(c, r);
+          const SpeculativeContact row = all.row(c, r);
           const Vec3 way = view.dt * row.relative_velocity(a, b) + a.shift - b.shift;
           const double excess = -slop - row.gap - dot(way, row.normal);
           if (excess > 0) undo(excess * row.normal);

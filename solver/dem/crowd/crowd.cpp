@@ -41,36 +41,51 @@ void rebuild(DynamicBvh& tree, const Array<BoundingSphere>& spheres, int first, 
   tree.build(centres, indices);
 }
 
+double volume_of(const BlockRelease& block, const Scene& scene) {
+  return block.shape_in(scene.shapes).volume * std::pow(block.scale, 3);
+}
+
+double mean_size(std::span<const BlockRelease> releases, const Scene& scene) {
+  double sum = 0;
+  for (const BlockRelease& block : releases) sum += std::cbrt(volume_of(block, scene));
+  return sum / static_cast<double>(releases.size());
+}
+
 }  // namespace
 
-Crowd::Crowd(BlockSet& set, std::span<const BlockRelease> releases, const RunSettings& run,
+Crowd::Crowd(BlockSet& set, std::span<const BlockRelease> releases, const Scene& scene,
              const Communicator& ranks)
     : set_(set),
       ranks_(ranks),
-      iterations_(static_cast<int>(run.sweeps)),
-      may_sleep_(run.may_sleep),
-      partition_(ranks),
+      iterations_(static_cast<int>(scene.run.sweeps)),
+      may_sleep_(scene.run.may_sleep),
+      decomposition_(ranks, mean_size(releases, scene)),
       ghosts_(ranks),
       islands_(set, false),
       before_observing_(set.hulls, set.bodies.has_barriers()) {
   double lightest = kInfinity, heaviest = 0;
-  for (const Block& block : set.bodies.blocks()) {
-    heaviest = max(heaviest, block.mass);
-    lightest = releases[block.id].damage.rock.takes_damage() ? 0 : min(lightest, block.mass);
-    partition_cell_ += std::cbrt(block.volume) / set.bodies.size();
-    const Strength& anchor = releases[block.id].anchor;
-    if (anchor.holds()) anchors_.push_back({block.id, {anchor}});
+  for (const BlockRelease& block : releases) {
+    const double mass = block.density * volume_of(block, scene);
+    heaviest = max(heaviest, mass);
+    lightest = block.damage.rock.takes_damage() ? 0 : min(lightest, mass);
   }
   max_island_ = heaviest > kStiffMassRatio * lightest ? SmallIsland::kMaxMembers : kMaxInFlight;
+
+  CrowdTables tables = pack();
+  for (auto& [id, ground] : tables.manifolds) {
+    if (!releases[id].anchor.holds()) continue;
+    ground.bond = 0;
+    tables.bonds.push_back({id, {releases[id].anchor}});
+  }
+  unpack(tables);
 }
 
 std::optional<StepFailure> Crowd::step(const Space& space, double time, double dt) {
   dt_ = dt;
-  if (!is_started_) rebalance(space);
   wake_moving_blocks(space, view(), may_sleep_);
   list_awake(space, view(), set_.bodies.size(), awake_);
   if (!ranks_.any(awake_.size() > 0)) return finish(space, std::nullopt);
-  if (steps_ > 0 && steps_ % kRebuildEvery == 0) {
+  if (!is_balanced_ || steps_ % kRebuildEvery == 0) {
     rebalance(space);
     list_awake(space, view(), set_.bodies.size(), awake_);
   }
@@ -122,7 +137,7 @@ void Crowd::prepare_bodies(const Space& space) {
   update_frames(space, view(), is_stale_ ? list_range(0, own, chosen_) : awake_.device(), gravity);
   if (std::exchange(is_stale_, false) || steps_ % kRebuildEvery == 0)
     rebuild(own_tree_, spheres_, 0, own);
-  if (!is_divided()) return;
+  if (ranks_.size() == 1) return;
 
   {
     const auto spheres = on_host(spheres_, 0, own);
@@ -172,7 +187,7 @@ void Crowd::solve_contacts(const Space& space) {
     collide_ground(space, now, own, world, is_second);
     constraints_.build(space, now, own, body_count());
     ghosts_.split_masses(space, now, constraints_);
-    if (is_second || is_divided()) integrate_velocities(space, now, all, world.gravity);
+    if (is_second || ranks_.size() > 1) integrate_velocities(space, now, all, world.gravity);
     constraints_.prepare(space, now, world);
     warm_start(space, now, constraints_);
     ghosts_.average(space, now);
@@ -263,17 +278,17 @@ std::optional<StepFailure> Crowd::finish(const Space& space, std::optional<StepF
 }
 
 void Crowd::notice_changes(const Space& space) {
-  if (!is_started_) return;
   // A fracture on any rank moves the hulls, to which the frames point.
   is_stale_ = true;
-  if (set_.bodies.size() > static_cast<int>(states_.size())) unpack(pack());
+  // Even a fixed piece is woken once, so that it wakes what lay on the block that broke.
+  if (set_.bodies.size() > static_cast<int>(states_.size())) unpack(pack(kFastLevel));
   wake_moving_blocks(space, view(), true);
   finish(space, std::nullopt);
 }
 
 CrowdStats Crowd::stats() const {
   return {steps_, static_cast<std::int64_t>(ranks_.sum(static_cast<double>(block_steps_))),
-          ranks_.max(is_started_ ? deepest_overlap(Space(), view()) : 0)};
+          ranks_.max(deepest_overlap(Space(), view()))};
 }
 
 }  // namespace scree::dem::crowd

@@ -5,33 +5,39 @@
 // advance with the velocities from before that, so a rebound shows in the next step. Some small
 // islands are left to continuous collision detection instead.
 //
-// Until the first step every rank holds all blocks. From then on it holds its own and their ghosts.
+// A rank holds its own blocks and their ghosts. It may start with any, since they migrate before
+// the first step.
 #pragma once
 
+#include "scree/solver/dem/crowd/decomposition.hpp"
 #include "scree/solver/dem/crowd/ghosts.hpp"
 #include "scree/solver/dem/crowd/impacts.hpp"
 #include "scree/solver/geometry/dynamic_bvh.hpp"
-#include "scree/solver/parallel/partition.hpp"
 
 namespace scree::dem::crowd {
 
-// Every call is collective, but for is_divided(), any_present() and at_rest().
+// Every call is collective, but for any_present() and at_rest().
 class Crowd {
  public:
   // The set and the ranks outlive it.
-  Crowd(BlockSet& set, std::span<const BlockRelease> releases, const RunSettings& run,
+  Crowd(BlockSet& set, std::span<const BlockRelease> releases, const Scene& scene,
         const Communicator& ranks);
 
   std::optional<StepFailure> step(const Space& space, double time, double dt);
   // Call it when the host has changed blocks between two steps, or has appended any to the store.
   void notice_changes(const Space& space);
 
-  CrowdStats stats() const;
-  void save(Snapshot& snapshot) const;
-  // The store must hold all blocks.
-  void restore(const SavedState& saved);
+  // Frees what the next step makes anew, so that writing the results can use that memory.
+  void release_scratch() { constraints_ = {}; }
 
-  bool is_divided() const { return is_started_ && ranks_.size() > 1; }
+  CrowdStats stats() const;
+  void save(Snapshot& snapshot);
+  // Which of so many blocks this rank holds, at the start or from a checkpoint.
+  static std::vector<bool> own_blocks(std::size_t count, const Communicator& ranks,
+                                      const SavedState* saved = nullptr);
+  // The store must hold those blocks.
+  void restore(const SavedState& saved, const std::vector<bool>& is_own);
+
   bool any_present() const { return any_present_; }
   bool at_rest() const { return at_rest_; }
 
@@ -50,22 +56,20 @@ class Crowd {
   std::optional<StepFailure> finish(const Space& space, std::optional<StepFailure> failure);
 
   // Which rank holds which blocks, in migration.cpp.
-  CrowdTables pack() const;
+  CrowdTables pack(int new_wake_level = 0) const;
   void unpack(const CrowdTables& tables);
   void rebalance(const Space& space);
-  std::vector<int> choose_owners(const CrowdTables& tables);
-  void distribute(CrowdTables tables, std::span<const int> owners);
+  std::vector<int> choose_owners();
+  void migrate(CrowdTables& tables, std::span<const int> owners);
 
   BlockSet& set_;
   const Communicator& ranks_;
   int iterations_;
   bool may_sleep_;
-  int max_island_ = 0;                // It saves searching for islands that this crowd cannot have.
-  std::vector<Owned<Bond>> anchors_;  // until the first step
-  double partition_cell_ = 0;         // m
-  Partition partition_;
+  int max_island_ = 0;  // It saves searching for islands that this crowd cannot have.
+  Decomposition decomposition_;
 
-  bool is_started_ = false;
+  bool is_balanced_ = false;
   bool is_stale_ = true;  // Indices have changed, so all frames and the tree must be made anew.
   bool any_present_ = true, at_rest_ = false;
   std::int64_t steps_ = 0, block_steps_ = 0;

@@ -24,11 +24,12 @@ struct SlottedManifold {
   std::array<Slot, kSlots> slots;
   int id = 0, pair_count = 0, is_bonded = 0;
   DragInterval drag;
+  Vec3 position;
 
   static void serialize(auto& self, const auto& visit) {
     visit("count", self.manifold.point_count);
     visit("reach", self.manifold.margin);
-    visit("place", self.manifold.position);
+    visit("place", self.position);
     visit("turn", self.manifold.orientation);
     visit("borne", self.manifold.normal_force);
     visit(kIsGround ? "anchor" : "bond", self.bond);
@@ -42,9 +43,11 @@ struct SlottedManifold {
   }
 
   void append_to(CrowdTables& tables, int owner) {
+    const Vec3 origin = kIsGround ? position : Vec3{};
+    manifold.position = position - origin;
     for (int p = 0; p < manifold.point_count; ++p) {
       const Slot& slot = slots.at(p);
-      ManifoldPoint point{slot.anchor_a, slot.anchor_b, manifold.axis, slot.force};
+      ManifoldPoint point{slot.anchor_a, slot.anchor_b - origin, manifold.axis, slot.force};
       if constexpr (kIsGround)
         point.normal = slot.normal, point.surface = static_cast<int>(slot.surface);
       tables.points.push_back({owner, point});
@@ -69,7 +72,8 @@ CrowdTables read_slotted_tables(const SavedState& saved) {
   saved.restore_all("pairs", std::span(pairs));
   std::vector<bool> has_ground(tables.states.size());
   for (std::size_t pair = 0; auto& ground : grounds) {
-    tables.states.at(ground.id).item.drag = ground.drag;
+    CrowdState& state = tables.states.at(ground.id).item;
+    state.drag = ground.drag, state.ground_origin = ground.position;
     has_ground[ground.id] = true;
     ground.append_to(tables, ground.id);
     for (int n = 0; n < ground.pair_count; ++n) pairs.at(pair++).append_to(tables, ground.id);
@@ -82,12 +86,20 @@ CrowdTables read_slotted_tables(const SavedState& saved) {
 
 }  // namespace
 
-CrowdTables read_crowd_tables(const SavedState& saved) {
-  if (saved.rows("crowd/owner_stir_load") > 0) return read_slotted_tables(saved);
-  CrowdTables tables;
-  tables.each([&](const std::string& name, auto& table) {
-    table.resize(saved.rows(name + "/id"));
-    saved.restore_all(name, std::span(table));
+CrowdTables read_crowd_tables(const SavedState& saved, const std::vector<bool>& is_own) {
+  const bool is_slotted = saved.rows("crowd/owner_stir_load") > 0;
+  CrowdTables tables = is_slotted ? read_slotted_tables(saved) : CrowdTables{};
+  tables.each([&]<class Row>(const std::string& name, std::vector<Row>& table) {
+    std::erase_if(table, [&](const Row& row) { return !is_own.at(row.id); });
+    if (saved.rows(name + "/id") > 0) {
+      const std::vector<double> ids = saved.read_all(name + "/id");
+      const auto is_wanted = [&](double id) { return is_own.at(static_cast<std::size_t>(id)); };
+      table.reserve(std::ranges::count_if(ids, is_wanted));
+      saved.restore_rows<Row>(name, std::ssize(ids), [&](std::int64_t row) {
+        return is_wanted(ids[row]) ? &table.emplace_back() : nullptr;
+      });
+    }
+    std::ranges::stable_sort(table, {}, &Row::id);
   });
   return tables;
 }

@@ -24,7 +24,7 @@ class GroundCollider {
         reducer_(found_, body_.hull.inner_radius) {}
 
   // Returns whether the block needs continuous collision detection.
-  SCREE_INLINE bool collide(const Manifolds& manifolds, ContactManifold& manifold) {
+  SCREE_INLINE bool collide(const Manifolds& manifolds, ContactManifold& manifold, Vec3 origin) {
     drag_ = {};
     if (!world_.terrain.empty()) add_terrain();
     collide_stems_and_walls({body_.hull, pose_}, body_.barriers, world_, margins(0),
@@ -36,11 +36,12 @@ class GroundCollider {
     bool is_reusable = !needs_ccd_;
     for (int p = 0; p < reducer_.count(); ++p) {
       const Found& c = found_[p];
-      points[p] = {pose_.to_body(c.point), c.point - c.gap * c.normal, c.normal, {}, c.surface};
+      points[p] = {pose_.to_body(c.point), c.point - c.gap * c.normal - origin, c.normal, Vec3{},
+                   c.surface};
       is_reusable = is_reusable && c.surface != kStem;
     }
     manifolds.set_points(manifold, points, reducer_.count());
-    manifold.margin = is_reusable ? kReuseSlops * slop_ : 0;
+    manifold.margin = is_reusable ? static_cast<float>(kReuseSlops * slop_) : 0;
     return needs_ccd_;
   }
 
@@ -105,7 +106,8 @@ class GroundCollider {
 };
 
 SCREE_OUTLINED bool find_points(const CrowdView& view, int i, const WorldView& world) {
-  return GroundCollider(view, i, world).collide(view.manifolds, view.manifolds.ground(i));
+  return GroundCollider(view, i, world)
+      .collide(view.manifolds, view.manifolds.ground(i), view.states[i].ground_origin);
 }
 
 }  // namespace
@@ -131,11 +133,11 @@ void collide_ground(const Space& space, const CrowdView& view, const Array<int>&
         near.needs_ccd = false;
         const Vec3 position = frame.pose.position + view.bodies.blocks[i].scar_offset;
         const double moved =
-            norm(position - manifold.position) +
+            norm(position - view.states[i].ground_origin) +
             hull.outer_radius * norm(turn_between(manifold.orientation, frame.orientation));
         if (moved + view.dt * twist.top_speed(hull) < manifold.margin) return;
+        view.states[i].ground_origin = position, manifold.orientation = frame.orientation;
         near.needs_ccd = find_points(view, i, world);
-        manifold.position = position, manifold.orientation = frame.orientation;
       });
 }
 

@@ -15,7 +15,7 @@ SCREE_INLINE EnergyChange energy_of(const ConstraintView& all, const ManifoldCon
                                     const Twist& b_before) {
   EnergyChange energy;
   for (int r = 0; r < c.row_count; ++r) {
-    const SpeculativeContact& row = all.row(c, r);
+    const SpeculativeContact row = all.row(c, r);
     energy.add(row.impulse, row.relative_velocity(a_before, b_before),
                row.relative_velocity(view.solver_bodies[c.a], view.solver_bodies[c.b]));
   }
@@ -28,7 +28,7 @@ SCREE_INLINE Impacts::Record record_of(const ConstraintView& all, const Manifold
   Impacts::Record record{0, -energy_of(all, c, view, a.start, b.start).total(), {}};
   double impulse = 0;
   for (int r = 0; r < c.row_count; ++r) {
-    const SpeculativeContact& row = all.row(c, r);
+    const SpeculativeContact row = all.row(c, r);
     if (row.normal_impulse() <= 0) continue;
     record.approach = max(record.approach, approach_at_start(view, c, row));
     record.point += row.normal_impulse() * row.arm_a, impulse += row.normal_impulse();
@@ -51,11 +51,12 @@ std::int64_t Impacts::begin_compression(const Space& space, const CrowdView& vie
         // A slower approach would not bounce clear of the slop, or is gravity's doing.
         const double slowest = sqrt(2 * g * slop_of(*view.frames[c.a].hull)) + kImpactSpeed;
         for (int r = 0; r < c.row_count; ++r) {
-          SpeculativeContact& row = all.row(c, r);
+          SpeculativeContact row = all.row(c, r);
           if (row.normal_impulse() > 0 && approach_at_start(view, c, row) > slowest)
             row.gap = 0, c.is_struck = true;
           else
             row.restitution = 0;
+          all.set_row(c, r, row);
         }
         if (c.is_struck) schedule(view, c), ++struck;
       });
@@ -72,8 +73,11 @@ Impacts::Compression Impacts::begin_restitution(const Space& space, const CrowdV
         const ManifoldConstraint& c = all.manifolds[m];
         if (c.is_struck) records[m] = record_of(all, c, view), absorbed += records[m].absorbed;
         bool rebounds = false;
-        for (int r = 0; r < c.row_count; ++r)
-          rebounds = dem::begin_restitution(all.row(c, r)) || rebounds;
+        for (int r = 0; r < c.row_count; ++r) {
+          SpeculativeContact row = all.row(c, r);
+          rebounds = dem::begin_restitution(row) || rebounds;
+          all.set_row(c, r, row);
+        }
         if (c.has_rolling) all.rolling[m].impulse = {};
         if (rebounds) schedule(view, c), ++rebounding;
       },

@@ -50,10 +50,10 @@ struct Manifolds {
       const auto apart = [&](int p) { return norm_squared(fresh[p].anchor_a - before.anchor_a); };
       int nearest = 0;
       for (int p = 1; p < count; ++p) nearest = apart(p) < apart(nearest) ? p : nearest;
-      fresh[nearest].force += before.force;
+      fresh[nearest].force = fresh[nearest].force + before.force;
     }
     manifold.point_count = static_cast<short>(count);
-    if (count == 0) manifold.normal_force = 0, manifold.rolling_torque = {};
+    if (count == 0) manifold.normal_force = 0, manifold.rolling_torque = Vec3{};
     if (count > manifold.point_capacity)
       manifold.first_point = points.allocate(count), manifold.point_capacity = manifold.point_count;
     for (int p = 0; p < count; ++p) point(manifold, p) = fresh[p];
@@ -78,12 +78,14 @@ struct CrowdState {
   int cost = 0;   // its contact points in the last step, for the partition
   int owner = 0;  // the rank that packed it
   DragInterval drag;
+  Vec3 ground_origin;  // where it was when its contacts with the ground were found
 
   static void serialize(auto& self, const auto& visit) {
     visit("wake_level", self.wake_level);
     visit("cost", self.cost);
     visit("owner", self.owner);
     visit("drag", self.drag);
+    visit("ground_origin", self.ground_origin);
   }
 };
 
@@ -104,8 +106,8 @@ struct CrowdTables {
   }
 };
 
-// Reads a checkpoint's tables, also where it has the fixed slots of Scree 0.1.
-CrowdTables read_crowd_tables(const SavedState& saved);
+// Reads the rows of this rank's blocks, also from the fixed slots of Scree 0.1.
+CrowdTables read_crowd_tables(const SavedState& saved, const std::vector<bool>& is_own);
 
 class ManifoldStore {
  public:

@@ -10,7 +10,7 @@ SCREE_OUTLINED void find_points(const Manifolds& manifolds, ContactManifold& man
                                 const PosedHull& a, const Hull& b, double gap, double slop,
                                 double closing) {
   ConvexCollider collider(a, b, slop, slop + manifold.margin);
-  collider.collide(manifold.axis, gap, closing, false);
+  collider.collide(unit(manifold.axis), gap, closing, false);
   manifold.axis = collider.normal;
   ManifoldPoint points[ConvexCollider::kMaxPoints];
   for (int p = 0; p < collider.count; ++p)
@@ -46,15 +46,16 @@ SCREE_INLINE void update_manifold(const CrowdView& view, int i, ContactManifold&
 
   const Vec3 centre =
       is_convex ? position : b.pose.to_body(a.pose.to_world(part_a.centre)) - part_b.centre;
-  Vec3& axis = manifold.axis;
-  if (norm_squared(axis) == 0) axis = norm_squared(centre) > 0 ? unit(centre) : Vec3{0, 0, 1};
+  if (norm_squared(manifold.axis) == 0)
+    manifold.axis = norm_squared(centre) > 0 ? unit(centre) : Vec3{0, 0, 1};
+  const Vec3 axis = manifold.axis;
   const double gap = dot(axis, centre) + part_b.lowest(-axis) +
                      part_a.lowest(b.pose.rotation * axis * a.pose.rotation);
   if (gap > slop + closing()) {
     manifold.clear();
     return;
   }
-  manifold.margin = reuse + 1.25 * closing();
+  manifold.margin = static_cast<float>(reuse + 1.25 * closing());
   manifold.position = position, manifold.orientation = turn();
   const Pose pose{centre, transpose(b.pose.rotation) * a.pose.rotation};
   find_points(view.manifolds, manifold, {part_a, pose}, part_b, gap, slop, closing());

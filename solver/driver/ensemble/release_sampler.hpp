@@ -14,8 +14,7 @@ class ReleaseSampler {
                  const SavedState* saved = nullptr);
 
   // The debris comes last, and is the same in every run. `poll` is called now and then while a
-  // block
-  // is cut, at the same points on every rank, and may throw.
+  // block is cut, at the same points on every rank, and may throw.
   std::vector<BlockRelease> sample(
       std::int64_t run, const Warn& warn = [](const std::string&) {},
       const std::function<void()>& poll = [] {}) const;

@@ -1,0 +1,48 @@
+// Which rank should own the blocks at each place.
+//
+// Ranks wait for each other in every phase of a step, so both the work for bodies and that for
+// contacts should be even. In a flow those lie apart, with the front in flight and the rear dense.
+// The ranks therefore take stretches of a Morton curve, or slabs across an axis if that is faster.
+#pragma once
+
+#include "scree/physics/vector.hpp"
+#include "scree/solver/core/saved_state.hpp"
+#include "scree/solver/parallel/partition.hpp"
+
+namespace scree::dem::crowd {
+
+// The work for one block, in whole numbers.
+struct Workload {
+  Vec3 position;
+  double body, contacts;
+};
+
+class Decomposition {
+ public:
+  // `block_size` is the blocks' mean size in m.
+  Decomposition(const Communicator& ranks, double block_size)
+      : ranks_(ranks), block_size_(block_size), partition_(ranks) {}
+
+  int owner(Vec3 position) const { return partition_.owner(key(position)); }
+
+  // Both are collective. The first compares the curves, and the second only moves the cuts.
+  void divide(std::span<const Workload> blocks);
+  void rebalance(std::span<const Workload> blocks) { partition_.rebalance(weights(blocks)); }
+
+  void save(Snapshot& snapshot) const;
+  void restore(const SavedState& saved);
+
+ private:
+  static constexpr int kMorton = 3;  // The curves before it are the axes.
+
+  std::uint64_t key(Vec3 position) const;
+  std::vector<WeightedKey> weights(std::span<const Workload> blocks) const;
+  double step_cost(std::span<const Workload> blocks) const;
+
+  const Communicator& ranks_;
+  double block_size_;
+  int curve_ = kMorton;
+  Partition partition_;
+};
+
+}  // namespace scree::dem::crowd
