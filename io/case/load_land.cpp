@@ -85,8 +85,7 @@ void note_top(int index, const LayerEntry& layer, const landscape::LayerStacks& 
   if (!is_solid(layer.material)) return;
   const std::vector<double> old = before.thicknesses(layer.material),
                             now = land.stacks.thicknesses(layer.material),
-                            loose = before.thicknesses(landscape::LayerMaterial::kRocks,
-                                                       landscape::LayerMaterial::kSand);
+                            loose = before.thicknesses(landscape::kAnyLoose);
   for (std::size_t column = 0; column < now.size(); ++column) {
     if (!(now[column] > old[column]) || (layer.is_buried && loose[column] > 0)) continue;
     land.top_layer[column] = index;

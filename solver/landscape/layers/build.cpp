@@ -67,11 +67,9 @@ LayerStacks from_surface(const ColumnGrid& grid, std::span<const TerrainPiece> p
 }
 
 SCREE_FUNCTION void bury(Column& column, int ticks, LayerMaterial material, int lowest) {
-  const auto is_bedrock = [](LayerMaterial old) { return old == LayerMaterial::kBedrock; };
-  const int low =
-      static_cast<int>(max<std::int64_t>(column.sink(kMaxLevel, ticks, is_bedrock), lowest));
-  column.repaint(low, kMaxLevel,
-                 [&](LayerMaterial old) { return is_bedrock(old) ? material : old; });
+  const MaterialSet bedrock = set_of(LayerMaterial::kBedrock);
+  const std::int64_t low = max<std::int64_t>(column.sink(kMaxLevel, ticks, bedrock), lowest);
+  column.replace(static_cast<int>(low), kMaxLevel, bedrock, material);
 }
 
 }  // namespace

@@ -16,6 +16,7 @@ struct Stratum {
   }
   SCREE_INLINE int top() const { return static_cast<int>(bits >> 3); }
   SCREE_INLINE LayerMaterial material() const { return static_cast<LayerMaterial>(bits & 7); }
+  SCREE_INLINE bool is_in(MaterialSet set) const { return (set & set_of(material())) != 0; }
 };
 
 // Layers run upward from tick 0, with air above the last. A column without layers is nodata.
@@ -39,43 +40,48 @@ class Column {
     layers_[size_++] = Stratum::of(material, new_top);
   }
 
-  // Between two levels, each material becomes change(material).
-  template <class Change>
-  SCREE_INLINE void repaint(int low, int high, const Change& change) {
+  // Between two levels, all materials of the set become `material`.
+  SCREE_INLINE void replace(int low, int high, MaterialSet set, LayerMaterial material) {
     if (low >= high || size_ == 0) return;
     Stratum old[kMostLayers + 1];
     const int count = take_layers(old);
     for (int k = 0; k < count; ++k) {
       push(old[k].material(), min(old[k].top(), low));
-      push(change(old[k].material()), min(old[k].top(), high));
+      push(old[k].is_in(set) ? material : old[k].material(), min(old[k].top(), high));
       push(old[k].material(), old[k].top());
     }
-    trim();
+    if (size_ > 0 && layers_[size_ - 1].material() == LayerMaterial::kAir) --size_;
   }
   SCREE_FUNCTION void carve(int low, int high) {
-    repaint(low, high, [](LayerMaterial old) { return is_solid(old) ? LayerMaterial::kAir : old; });
+    replace(low, high, kAnySolid, LayerMaterial::kAir);
   }
   SCREE_FUNCTION void cast(int low, int high, LayerMaterial material) {
-    repaint(low, high, [=](LayerMaterial old) { return is_solid(old) ? old : material; });
+    replace(low, high, ~kAnySolid, material);
   }
 
-  // The level reached by going up through `amount` ticks of the materials for which counts() holds.
-  template <class Counts>
-  SCREE_INLINE std::int64_t rise(int from, std::int64_t amount, const Counts& counts) const {
+  // The joint thickness of the set's materials between two levels.
+  SCREE_INLINE int thickness(int low, int high, MaterialSet set) const {
+    int sum = 0;
+    for (int k = 0; k < size_; ++k) {
+      if (layers_[k].is_in(set)) sum += max(min(layers_[k].top(), high) - max(bottom(k), low), 0);
+    }
+    return sum;
+  }
+  // The level reached by going up through `amount` ticks of the set's materials.
+  SCREE_INLINE std::int64_t rise(int from, std::int64_t amount, MaterialSet set) const {
     for (int k = 0; k < size_; ++k) {
       const int start = max(bottom(k), from), room = layers_[k].top() - start;
-      if (room <= 0 || !counts(layers_[k].material())) continue;
+      if (room <= 0 || !layers_[k].is_in(set)) continue;
       if (amount <= room) return start + amount;
       amount -= room;
     }
     return max(top(), from) + amount;
   }
   // As rise(), but going down.
-  template <class Counts>
-  SCREE_INLINE std::int64_t sink(int from, std::int64_t amount, const Counts& counts) const {
+  SCREE_INLINE std::int64_t sink(int from, std::int64_t amount, MaterialSet set) const {
     for (int k = size_ - 1; k >= 0; --k) {
       const int start = min(layers_[k].top(), from), room = start - bottom(k);
-      if (room <= 0 || !counts(layers_[k].material())) continue;
+      if (room <= 0 || !layers_[k].is_in(set)) continue;
       if (amount <= room) return start - amount;
       amount -= room;
     }
@@ -85,19 +91,19 @@ class Column {
   // These three add or remove exactly `amount`, passing over the layers that are in the way.
   SCREE_FUNCTION void fill(int from, std::int64_t amount, LayerMaterial material) {
     if (amount <= 0) return;
-    const std::int64_t end = rise(from, amount, [](LayerMaterial old) { return !is_solid(old); });
+    const std::int64_t end = rise(from, amount, ~kAnySolid);
     cast(from, static_cast<int>(min<std::int64_t>(end, kMaxLevel)), material);
   }
   SCREE_FUNCTION void take_below(int from, std::int64_t amount) {
     if (amount <= 0) return;
-    const std::int64_t end = sink(from, amount, [](LayerMaterial old) { return is_solid(old); });
+    const std::int64_t end = sink(from, amount, kAnySolid);
     if (end < 1) is_overfull_ = true;
     carve(static_cast<int>(max<std::int64_t>(end, 1)), from);
   }
   // If there is too little solid above, the rest is taken from below.
   SCREE_FUNCTION void take_above(int from, std::int64_t amount) {
     if (amount <= 0) return;
-    const std::int64_t end = rise(from, amount, [](LayerMaterial old) { return is_solid(old); });
+    const std::int64_t end = rise(from, amount, kAnySolid);
     const std::int64_t lacking = end - max(top(), from);
     carve(from, static_cast<int>(min<std::int64_t>(end, kMaxLevel)));
     take_below(from, lacking);
@@ -105,7 +111,7 @@ class Column {
 
   // The top of the first solid at or below a height.
   SCREE_FUNCTION int ground_below(int from) const {
-    return static_cast<int>(sink(from, 0, [](LayerMaterial old) { return is_solid(old); }));
+    return static_cast<int>(sink(from, 0, kAnySolid));
   }
 
   // Between one bedrock and the next, loose layers drop, and water keeps its level.
@@ -134,9 +140,6 @@ class Column {
     old[count] = Stratum::of(LayerMaterial::kAir, kMaxLevel);
     size_ = 0;
     return count + 1;
-  }
-  SCREE_INLINE void trim() {
-    if (size_ > 0 && layers_[size_ - 1].material() == LayerMaterial::kAir) --size_;
   }
 
   int size_ = 0;

@@ -127,18 +127,12 @@ std::vector<Vec3> draped(const std::vector<Vec3>& path, const LayerStacks& stack
 }
 
 SCREE_FUNCTION void turn(Column& column, int low, int high, const Edit& edit) {
-  std::int64_t firm = 0;
-  for (int k = 0; k < column.size(); ++k) {
-    if (is_firm(column[k].material()))
-      firm += max(min(column[k].top(), high) - max(column.bottom(k), low), 0);
-  }
+  const int firm = column.thickness(low, high, kAnyFirm);
   if (firm == 0) return;
-  const auto sand = static_cast<std::int64_t>(edit.sand_share * static_cast<double>(firm));
-  const auto split =
-      static_cast<int>(column.sink(high, sand, [](LayerMaterial old) { return is_firm(old); }));
-  column.repaint(split, high,
-                 [](LayerMaterial old) { return is_firm(old) ? LayerMaterial::kSand : old; });
-  column.repaint(low, split, [&](LayerMaterial old) { return is_firm(old) ? edit.material : old; });
+  const auto sand = static_cast<std::int64_t>(edit.sand_share * firm);
+  const auto split = static_cast<int>(column.sink(high, sand, kAnyFirm));
+  column.replace(split, high, kAnyFirm, LayerMaterial::kSand);
+  column.replace(low, split, kAnyFirm, edit.material);
 }
 
 }  // namespace

@@ -24,6 +24,17 @@ SCREE_INLINE constexpr bool is_loose(LayerMaterial material) {
   return is_solid(material) && !is_firm(material);
 }
 
+// A set of materials, with one bit for each.
+using MaterialSet = unsigned;
+SCREE_INLINE constexpr MaterialSet set_of(LayerMaterial material) {
+  return 1U << index_of(material);
+}
+inline constexpr MaterialSet kAnyFirm =
+    set_of(LayerMaterial::kBedrock) | set_of(LayerMaterial::kWeak);
+inline constexpr MaterialSet kAnyLoose =
+    set_of(LayerMaterial::kRocks) | set_of(LayerMaterial::kSand);
+inline constexpr MaterialSet kAnySolid = kAnyFirm | kAnyLoose, kAnyMaterial = ~0U;
+
 // A number for each solid.
 struct PerSolid {
   double of[kSolids] = {};

@@ -76,14 +76,14 @@ std::vector<double> LayerStacks::heights() const {
   return copy_to_host(found);
 }
 
-std::vector<double> LayerStacks::thicknesses(LayerMaterial first, LayerMaterial last) const {
+std::vector<double> LayerStacks::thicknesses(MaterialSet set) const {
   const LayerStacksView land = view();
   const auto found = uninitialised_array<double>("scree::landscape::thicknesses", grid_.size());
   parallel_for(
       Space(), "scree::landscape::thicknesses", grid_.size(), KOKKOS_LAMBDA(int column) {
         int sum = 0;
         land.each_layer(column, [&](LayerMaterial own, int bottom, int top) {
-          if (own >= first && own <= last) sum += top - bottom;
+          if ((set & set_of(own)) != 0) sum += top - bottom;
         });
         found(column) = land.has_ground(column) ? sum * land.grid.tick : NAN;
       });

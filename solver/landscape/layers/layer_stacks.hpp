@@ -31,16 +31,11 @@ class LayerStacks {
   // The lowest and the highest floor in a window of columns, in ticks. The second is 0 on nodata.
   std::vector<int> floor_range(int i, int j, int wide, int deep) const;
 
-  // These three return a value for each column, in m, and NaN on nodata.
+  // These return a value for each column, in m, and NaN on nodata.
   std::vector<double> heights() const;
-  std::vector<double> thicknesses(LayerMaterial material) const {
-    return thicknesses(material, material);
-  }
-  std::vector<double> solids() const {
-    return thicknesses(LayerMaterial::kBedrock, LayerMaterial::kSand);
-  }
-  // The joint thickness of the materials from `first` to `last`.
-  std::vector<double> thicknesses(LayerMaterial first, LayerMaterial last) const;
+  std::vector<double> thicknesses(MaterialSet set) const;
+  std::vector<double> thicknesses(LayerMaterial one) const { return thicknesses(set_of(one)); }
+  std::vector<double> solids() const { return thicknesses(kAnySolid); }
 
   void save(Snapshot& snapshot) const;
   // Returns the saved stacks, which must be on the same grid as these.

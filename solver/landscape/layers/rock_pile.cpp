@@ -139,22 +139,17 @@ LayerStacks part_of(const LayerStacks& stacks, const Box& box, bool takes_overha
             lowest_roof = min(lowest_roof, above.level);
         });
         if (takes_overhangs) low = min(lowest_roof, high);
-        const auto is_taken = [&](LayerMaterial old) {
-          return takes_overhangs ? is_solid(old) : old == LayerMaterial::kRocks;
-        };
+        const MaterialSet rocks = set_of(LayerMaterial::kRocks),
+                          taken = takes_overhangs ? kAnySolid : rocks;
         if (gives_rest) {
-          column.repaint(low, high, [&](LayerMaterial old) {
-            return is_taken(old) ? LayerMaterial::kAir : old;
-          });
+          column.replace(low, high, taken, LayerMaterial::kAir);
           return;
         }
         const int top = column.top();
-        column.repaint(0, min(low, top),
-                       [](LayerMaterial /*old*/) { return LayerMaterial::kWeak; });
-        column.repaint(low, min(high, top), [&](LayerMaterial old) {
-          return is_taken(old) ? LayerMaterial::kRocks : LayerMaterial::kWeak;
-        });
-        column.repaint(high, top, [](LayerMaterial /*old*/) { return LayerMaterial::kWeak; });
+        column.replace(0, min(low, top), kAnyMaterial, LayerMaterial::kWeak);
+        column.replace(high, top, kAnyMaterial, LayerMaterial::kWeak);
+        column.replace(low, high, taken, LayerMaterial::kRocks);
+        column.replace(0, top, ~rocks, LayerMaterial::kWeak);
       });
 }
 

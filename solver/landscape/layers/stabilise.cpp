@@ -58,17 +58,13 @@ SCREE_INLINE void each_slot(const LayerStacksView& land, int column, LayerMateri
 }
 
 SCREE_FUNCTION void merge(Column& column, const LayerSlot& slot, LayerMaterial on_top) {
-  PerSolid amounts;
-  for (int k = 0; k < column.size(); ++k) {
-    if (is_loose(column[k].material()) && column.bottom(k) >= slot.floor &&
-        column[k].top() <= slot.roof)
-      amounts[column[k].material()] += column[k].top() - column.bottom(k);
-  }
   const LayerMaterial below =
       on_top == LayerMaterial::kSand ? LayerMaterial::kRocks : LayerMaterial::kSand;
+  const int lower = column.thickness(slot.floor, slot.roof, set_of(below)),
+            upper = column.thickness(slot.floor, slot.roof, set_of(on_top));
   column.carve(slot.floor, slot.roof);
-  column.fill(slot.floor, static_cast<int>(amounts[below]), below);
-  column.fill(slot.floor, static_cast<int>(amounts[on_top]), on_top);
+  column.fill(slot.floor, lower, below);
+  column.fill(slot.floor, upper, on_top);
 }
 
 LayerSlots layer_slots_of(const LayerStacks& stacks, LayerMaterial material, double skin) {
@@ -80,7 +76,7 @@ LayerSlots layer_slots_of(const LayerStacks& stacks, LayerMaterial material, dou
       KOKKOS_LAMBDA(int column, int& before, bool is_final) {
         if (is_final) starts(column) = before;
         if (column < columns)
-          each_slot(land, column, material, ticks, [&](const LayerSlot& /*shelf*/) { ++before; });
+          each_slot(land, column, material, ticks, [&](const LayerSlot& /*slot*/) { ++before; });
       });
   const auto all = uninitialised_array<LayerSlot>("scree::landscape::slots", count);
   parallel_for(
@@ -102,12 +98,10 @@ LayerStacks restacked(const LayerStacks& stacks, const LayerSlots& slots) {
         each_slot(land, number, material, slots.skin, [&](const LayerSlot& was) {
           const int gain = slots.all(--next).amount - was.amount;
           if (gain == 0) return;
-          const auto low = static_cast<int>(column.sink(
-              was.top(), max(-gain, 0), [&](LayerMaterial old) { return old == material; }));
-          if (gain < 0)
-            column.repaint(low, was.top(), [&](LayerMaterial old) {
-              return old == material ? LayerMaterial::kAir : old;
-            });
+          if (gain < 0) {
+            const auto low = static_cast<int>(column.sink(was.top(), -gain, set_of(material)));
+            column.replace(low, was.top(), set_of(material), LayerMaterial::kAir);
+          }
           column.fill(was.top(), gain, material);
           if (column.size() > kManyLayers) merge(column, was, material);
         });
