@@ -35,9 +35,9 @@ struct ToolView {
   double roughness, roughness_length;
   std::uint64_t seed;
 
-  // Calls visit(low, high), in m. The spans may overlap.
+  // Calls visit(low, high), in m. The spans may overlap. Returns false if a mesh has too many.
   template <class Visit>
-  SCREE_FUNCTION void each_span(const ColumnGrid& grid, Vec2 place, const Visit& visit) const {
+  SCREE_FUNCTION bool each_span(const ColumnGrid& grid, Vec2 place, const Visit& visit) const {
     const Vec2 own = place - grid.corner;
     const auto bump = [&](int kind) {
       return roughness > 0
@@ -46,15 +46,16 @@ struct ToolView {
     };
     place = place + Vec2{bump(0), bump(1)};
     const auto roughened = [&](double low, double high) { visit(low + bump(2), high + bump(3)); };
+    if (shape == ToolShape::kMesh)
+      return landscape::each_span(mesh, place - grid.corner, grid.cell, roughened);
     if (shape == ToolShape::kBox) {
       if (box.contains(at_height(place, box.low.z))) roughened(box.low.z, box.high.z);
-    } else if (shape == ToolShape::kMesh) {
-      landscape::each_span(mesh, place - grid.corner, grid.cell, roughened);
     } else if (shape == ToolShape::kSphere || shape == ToolShape::kTunnel) {
       for (int k = 0; k < max(corners - 1, 1); ++k) through_capsule(leg(k), place, roughened);
     } else {
       through_earthwork(place, roughened);
     }
+    return true;
   }
 
  private:
@@ -159,7 +160,7 @@ LayerStacks edited(const LayerStacks& stacks, const Tool& tool, const Edit& edit
   return rewritten(
       stacks, "scree::landscape::edit", KOKKOS_LAMBDA(int number, Column& column) {
         if (column.size() == 0) return;
-        view.each_span(grid, grid.centre(number), [&](double bottom, double top) {
+        const bool fits = view.each_span(grid, grid.centre(number), [&](double bottom, double top) {
           int low = max(grid.level(bottom), grid.floor);
           const int high = grid.level(top);
           // A berm does not fill the caves under it.
@@ -169,6 +170,7 @@ LayerStacks edited(const LayerStacks& stacks, const Tool& tool, const Edit& edit
           if (edit.mode == EditMode::kCarve) column.carve(low, high);
           if (edit.mode == EditMode::kTurn) turn(column, low, high, edit);
         });
+        if (!fits) column.mark_overfull();
       });
 }
 

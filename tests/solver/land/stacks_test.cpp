@@ -1,5 +1,5 @@
 // Making, editing and meshing the stacks, against the volumes of simple solids.
-#include "scree/solver/geometry/shape.hpp"
+#include "scree/solver/geometry/polyhedron.hpp"
 #include "scree/solver/landscape/layers/land_surface.hpp"
 #include "scree/tests/solver/land/lands.hpp"
 
@@ -94,6 +94,14 @@ TEST(Edits, RefuseMoreLayersThanAColumnHolds) {
                   stacks = without(stacks, box_tool({-9, -9, -0.2 * n}, {9, 9, -0.2 * n + 0.1}));
               }),
               HasSubstr("more than 95 layers"));
+}
+
+// The ray keeps only some of its crossings, which would no longer pair up.
+TEST(Edits, RefuseAToolWithTooManyFacesOverAColumn) {
+  landscape::Tool tool{.shape = ToolShape::kMesh};
+  for (int n = 1; n < 60; ++n)
+    append(tool.mesh, surface_of(polyhedron_of({{-1, -1, -5 - 0.05 * n}, {1, 1, -5 + 0.05 * n}})));
+  EXPECT_THAT(refusal([&] { without(plane_land(), tool); }), HasSubstr("more than 95 layers"));
 }
 
 // A wall stands where its columns end, and so up to half a cell off.
