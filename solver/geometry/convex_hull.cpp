@@ -10,7 +10,6 @@
 #include <string>
 
 #include "scree/solver/core/errors.hpp"
-#include "scree/solver/geometry/shape.hpp"
 
 namespace scree {
 namespace {
@@ -28,57 +27,37 @@ struct Facet {
   std::vector<int> corners;  // indices of input points, anticlockwise from outside
 };
 
-// One run of Qhull. Its messages are discarded, since a failed attempt is followed by another.
-class QhullRun {
- public:
-  QhullRun(std::vector<double> coordinates, std::string command)
-      : coordinates_(std::move(coordinates)), log_(open_memstream(&log_text_, &log_size_)) {
-    qh_zero(&qh_, log_);
-    status_ = qh_new_qhull(&qh_, 3, static_cast<int>(coordinates_.size() / 3), coordinates_.data(),
-                           False, command.data(), nullptr, log_);
-  }
-  QhullRun(const QhullRun&) = delete;
-  QhullRun& operator=(const QhullRun&) = delete;
-  ~QhullRun() {
-    int blocks_left = 0, bytes_left = 0;
-    qh_freeqhull(&qh_, False);
-    qh_memfreeshort(&qh_, &blocks_left, &bytes_left);
-    if (log_) std::fclose(log_);
-    std::free(log_text_);
-  }
+Facet facet_of(qhT* qh, facetT* given) {
+  Facet facet{{given->normal[0], given->normal[1], given->normal[2]}, {}};
+  setT* vertices = qh_facet3vertex(qh, given);
+  // Qhull lists them clockwise from outside.
+  for (int k = qh_setsize(qh, vertices) - 1; k >= 0; --k)
+    facet.corners.push_back(qh_pointid(qh, static_cast<vertexT*>(SETelem_(vertices, k))->point));
+  qh_settempfree(qh, &vertices);
+  return facet;
+}
 
-  bool succeeded() const {
-    return status_ == 0 && max(qh_.max_outside, -qh_.min_vertex) < kWidestFacet;
+// Returns no facets if Qhull fails. Its messages are discarded, since another attempt follows.
+std::vector<Facet> run_qhull(std::vector<double> coordinates, std::string command) {
+  char* log_text = nullptr;
+  std::size_t log_size = 0;
+  std::FILE* const log_file = open_memstream(&log_text, &log_size);
+  qhT qh{};
+  qh_zero(&qh, log_file);
+  const int status = qh_new_qhull(&qh, 3, static_cast<int>(coordinates.size() / 3),
+                                  coordinates.data(), False, command.data(), nullptr, log_file);
+  std::vector<Facet> facets;
+  if (status == 0 && max(qh.max_outside, -qh.min_vertex) < kWidestFacet) {
+    for (facetT* facet = qh.facet_list; facet && facet->next; facet = facet->next)
+      facets.push_back(facet_of(&qh, facet));
   }
-
-  std::vector<Facet> facets() {
-    std::vector<Facet> result;
-    for (facetT* facet = qh_.facet_list; facet && facet->next; facet = facet->next) {
-      result.push_back({{facet->normal[0], facet->normal[1], facet->normal[2]}, corners(facet)});
-    }
-    return result;
-  }
-
- private:
-  std::vector<int> corners(facetT* facet) {
-    setT* vertices = qh_facet3vertex(&qh_, facet);
-    std::vector<int> ids(qh_setsize(&qh_, vertices));
-    // Qhull lists them clockwise from outside.
-    for (std::size_t k = 0; k < ids.size(); ++k) {
-      ids[ids.size() - 1 - k] =
-          qh_pointid(&qh_, static_cast<vertexT*>(SETelem_(vertices, k))->point);
-    }
-    qh_settempfree(&qh_, &vertices);
-    return ids;
-  }
-
-  std::vector<double> coordinates_;
-  char* log_text_ = nullptr;
-  std::size_t log_size_ = 0;
-  std::FILE* log_;
-  qhT qh_{};
-  int status_ = 0;
-};
+  int blocks_left = 0, bytes_left = 0;
+  qh_freeqhull(&qh, False);
+  qh_memfreeshort(&qh, &blocks_left, &bytes_left);
+  if (log_file) std::fclose(log_file);
+  std::free(log_text);
+  return facets;
+}
 
 // Grows a tetrahedron from extreme points, and asks whether it has any height.
 bool spans_volume(std::span<const Vec3> points, double size) {
@@ -105,6 +84,7 @@ void drop_false_corners(std::vector<Facet>& facets, std::size_t point_count) {
   }
 }
 
+// Returns nothing unless the facets form a closed 2-manifold.
 std::optional<ConvexPolyhedron> assemble(std::vector<Facet> facets, std::span<const Vec3> points) {
   drop_false_corners(facets, points.size());
   ConvexPolyhedron hull;
@@ -142,9 +122,7 @@ ConvexPolyhedron convex_hull(std::span<const Vec3> points) {
     coordinates.insert(coordinates.end(), {scaled.x, scaled.y, scaled.z});
   }
   for (const char* command : kQhullCommands) {
-    QhullRun run(coordinates, command);
-    if (!run.succeeded()) continue;
-    if (auto hull = assemble(run.facets(), points)) return std::move(*hull);
+    if (auto hull = assemble(run_qhull(coordinates, command), points)) return std::move(*hull);
   }
   throw bad_input("the shape is too nearly degenerate to have a convex hull; simplify it");
 }

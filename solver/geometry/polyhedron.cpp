@@ -4,8 +4,6 @@
 #include <map>
 #include <optional>
 
-#include "scree/solver/geometry/shape.hpp"
-
 namespace scree {
 namespace {
 
