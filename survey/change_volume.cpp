@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "scree/solver/geometry/half_edges.hpp"
-#include "scree/solver/geometry/self_intersection.hpp"
+#include "scree/solver/geometry/repair.hpp"
 #include "scree/solver/geometry/shape.hpp"
 #include "scree/survey/marching_cubes.hpp"
 #include "scree/survey/mesh_cleanup.hpp"

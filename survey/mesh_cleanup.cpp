@@ -4,7 +4,6 @@
 #include <span>
 
 #include "scree/solver/geometry/half_edges.hpp"
-#include "scree/solver/geometry/weld.hpp"
 #include "scree/survey/disjoint_sets.hpp"
 
 namespace scree::survey {

@@ -8,7 +8,7 @@
 #include "scree/solver/core/text.hpp"
 #include "scree/solver/geometry/convex_decomposition.hpp"
 #include "scree/solver/geometry/primitives.hpp"
-#include "scree/solver/geometry/self_intersection.hpp"
+#include "scree/solver/geometry/repair.hpp"
 
 namespace scree::io {
 namespace {

@@ -1,7 +1,5 @@
 #include "scree/solver/geometry/height_field.hpp"
 
-#include "scree/solver/geometry/weld.hpp"
-
 namespace scree {
 namespace {
 

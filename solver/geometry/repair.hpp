@@ -6,9 +6,12 @@
 
 #include "scree/solver/core/errors.hpp"
 #include "scree/solver/geometry/shape.hpp"
-#include "scree/solver/geometry/triangle_mesh.hpp"
 
 namespace scree {
+
+// Merges vertices that lie within the tolerance, then drops the triangles that have collapsed or
+// that repeat another.
+void weld(TriangleMesh& mesh, double tolerance);
 
 // The normal of a polygon of the mesh's vertices, scaled by its area.
 Vec3 polygon_area_vector(const TriangleMesh& mesh, std::span<const int> corners);
@@ -24,5 +27,9 @@ std::optional<Shape> repair_solid(TriangleMesh& soup, const Warn& warn);
 
 // As repair_solid(), but an open surface becomes its convex hull, with a warning.
 Shape repair_rock(TriangleMesh soup, const Warn& warn);
+
+// A place where an edge of the welded mesh passes through one of its triangles, if there is any.
+// The repairs above do not mend that.
+std::optional<Vec3> find_self_intersection(const TriangleMesh& mesh);
 
 }  // namespace scree

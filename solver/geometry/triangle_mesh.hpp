@@ -53,4 +53,22 @@ inline void append(TriangleMesh& mesh, const TriangleMesh& part) {
     mesh.triangles.push_back({first + a, first + b, first + c});
 }
 
+inline void drop_unused_vertices(TriangleMesh& mesh) {
+  std::vector<bool> used(mesh.vertices.size());
+  for (const auto& triangle : mesh.triangles) {
+    for (const int corner : triangle) used[corner] = true;
+  }
+  std::vector<int> moved_to(mesh.vertices.size());
+  int kept = 0;
+  for (int v = 0; v < mesh.vertex_count(); ++v) {
+    if (!used[v]) continue;
+    moved_to[v] = kept;
+    mesh.vertices[kept++] = mesh.vertices[v];
+  }
+  mesh.vertices.resize(kept);
+  for (auto& triangle : mesh.triangles) {
+    for (int& corner : triangle) corner = moved_to[corner];
+  }
+}
+
 }  // namespace scree

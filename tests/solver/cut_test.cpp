@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "scree/solver/geometry/self_intersection.hpp"
+#include "scree/solver/geometry/repair.hpp"
 #include "scree/tests/solver/crowds.hpp"
 #include "scree/tests/solver/geometry/mesh_checks.hpp"
 #include "scree/tests/solver/geometry/part_checks.hpp"

@@ -1,5 +1,5 @@
 // Changes that are thin beside the spacing of the points, so that much of them is rim.
-#include "scree/solver/geometry/self_intersection.hpp"
+#include "scree/solver/geometry/repair.hpp"
 #include "scree/survey/clusters.hpp"
 #include "scree/tests/survey/scenes.hpp"
 

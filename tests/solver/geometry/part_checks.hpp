@@ -9,7 +9,7 @@
 #include "scree/solver/geometry/convex_decomposition.hpp"
 #include "scree/solver/geometry/polyhedron.hpp"
 #include "scree/solver/geometry/primitives.hpp"
-#include "scree/solver/geometry/weld.hpp"
+#include "scree/solver/geometry/repair.hpp"
 
 namespace scree::test {
 
