@@ -40,48 +40,41 @@ std::vector<Vec3> poisson_seeds(RandomStream& random) {
   return seeds;
 }
 
-struct Neighbour {
-  int seed;
-  Vec3 way;
-};
-
-// The nearest periodic copy of each other seed, nearest first.
-std::vector<Neighbour> neighbours_of(int own, std::span<const Vec3> seeds) {
-  std::vector<Neighbour> all;
-  for (int other = 0; other < std::ssize(seeds); ++other) {
-    const Vec3 way = seeds[other] - seeds[own];
-    if (other != own) all.push_back({other, way - whole_tiles(way)});
+// The Voronoi cell of a seed, relative to it. The nearest periodic copies of the others cut it.
+ConvexPolyhedron voronoi_cell(Vec3 own, std::span<const Vec3> seeds) {
+  std::vector<Vec3> ways;
+  for (const Vec3& other : seeds) {
+    if (other != own) ways.push_back(other - own - whole_tiles(other - own));
   }
-  std::ranges::sort(all, {}, [](const Neighbour& other) { return norm_squared(other.way); });
-  return all;
-}
-
-// The cell is relative to its seed.
-ConvexPolyhedron voronoi_cell(std::span<const Neighbour> neighbours) {
+  std::ranges::sort(ways, {}, [](Vec3 way) { return norm_squared(way); });
   ConvexPolyhedron cell = polyhedron_of({uniform(-kSide / 2), uniform(kSide / 2)});
-  for (const Neighbour& other : neighbours) {
-    if (norm(other.way) > 2 * bounding_radius(cell)) break;
-    cell = clipped(cell, {0.5 * other.way, unit(other.way)});
+  for (const Vec3& way : ways) {
+    if (norm(way) > 2 * bounding_radius(cell)) break;
+    cell = clipped(cell, {0.5 * way, unit(way)});
   }
   return cell;
 }
 
-// If a face is large enough, its centroid is a contact, which both of its cells find alike.
-std::optional<Vec3> contact_on(const ConvexPolyhedron& cell, const HullFace& face) {
-  const auto corner = [&](int k) { return cell.vertices[cell.corners[face.first + k]]; };
-  double area = 0;
-  Vec3 moment;
-  for (int k = 2; k < face.count; ++k) {
-    const double part = 0.5 * norm(cross(corner(k - 1) - corner(0), corner(k) - corner(0)));
-    area += part;
-    moment += part / 3 * (corner(0) + corner(k - 1) + corner(k));
+// The centroid of each face that is large enough is a contact, which both of its cells find alike.
+std::vector<Vec3> contacts_of(const ConvexPolyhedron& cell) {
+  std::vector<Vec3> contacts;
+  for (const HullFace& face : cell.faces) {
+    const auto corner = [&](int k) { return cell.vertices[cell.corners[face.first + k]]; };
+    double area = 0;
+    Vec3 moment;
+    for (int k = 2; k < face.count; ++k) {
+      const double part = 0.5 * norm(cross(corner(k - 1) - corner(0), corner(k) - corner(0)));
+      area += part;
+      moment += part / 3 * (corner(0) + corner(k - 1) + corner(k));
+    }
+    if (area >= kLeastContactArea) contacts.push_back(moment / area);
   }
-  return area >= kLeastContactArea ? std::optional(moment / area) : std::nullopt;
+  return contacts;
 }
 
 // Chips off the corners that stand out most, but never a contact.
-ConvexPolyhedron weathered(ConvexPolyhedron rock, std::span<const Vec3> contacts,
-                           RandomStream& random) {
+ConvexPolyhedron weathered(ConvexPolyhedron rock, RandomStream& random) {
+  const std::vector<Vec3> contacts = contacts_of(rock);
   const auto core = [&](Vec3 direction) { return max(support(contacts, direction), 0.3); };
   for (int chip = 0; chip < kChips; ++chip) {
     const Vec3 corner =
@@ -176,24 +169,12 @@ RockTile make_rock_tile(std::uint64_t seed, bool is_weathered) {
   RandomStream random(seed);
   const std::vector<Vec3> seeds = poisson_seeds(random);
   RockTile tile{.side = kSide};
-  for (int own = 0; own < std::ssize(seeds); ++own) {
-    const std::vector<Neighbour> neighbours = neighbours_of(own, seeds);
-    const ConvexPolyhedron cell = voronoi_cell(neighbours);
-    std::vector<Vec3> contacts;
-    for (const HullFace& face : cell.faces) {
-      const std::optional<Vec3> point = contact_on(cell, face);
-      if (!point) continue;
-      const Neighbour other = std::ranges::min(neighbours, {}, [&](const Neighbour& each) {
-        return norm_squared(each.way - 2 * face.offset * face.normal);
-      });
-      contacts.push_back(*point);
-      tile.contacts.push_back(
-          {own, other.seed, seeds[own] + other.way - seeds[other.seed], seeds[own] + *point});
-    }
+  for (const Vec3& own : seeds) {
+    const ConvexPolyhedron cell = voronoi_cell(own, seeds);
     const ConvexPolyhedron rock =
-        is_weathered ? weathered(cell, contacts, random) : transformed(cell, kTightFit);
+        is_weathered ? weathered(cell, random) : transformed(cell, kTightFit);
     const Vec3 centroid = centroid_of(rock);
-    tile.centres.push_back(seeds[own] + centroid);
+    tile.centres.push_back(own + centroid);
     tile.rocks.push_back(transformed(rock, 1, -centroid));
     tile.packing += volume_of(rock) / (kSide * kSide * kSide);
   }

@@ -10,19 +10,12 @@
 
 namespace scree::landscape {
 
-// Where two rocks touch. The other lies in the tile that is `shift` away.
-struct RockContact {
-  int rock, other;
-  Vec3 shift, point;
-};
-
 // The unit of length is one rock: on average, a rock and the pores around it have a volume of 1.
 struct RockTile {
   double side = 0;
   std::vector<Vec3> centres;            // the rocks' centres of mass
   std::vector<ConvexPolyhedron> rocks;  // relative to their centres
-  std::vector<RockContact> contacts;
-  double packing = 0;  // the share that is solid
+  double packing = 0;                   // the share that is solid
 };
 
 // Rocks that are not weathered fill the tile, as jointed bedrock does.

@@ -11,16 +11,17 @@ TEST(RockTile, HasRocksThatTouchAndDoNotOverlapEvenAcrossItsSides) {
   const auto depth = [&](int rock, Vec3 shift, Vec3 point) {
     return depth_in(tile.rocks[rock], point - tile.centres[rock] - shift);
   };
+  // Two rocks touch if a part of one lies within a hair's breadth of the other.
+  const auto touches = [&](int rock, int other, Vec3 shift) {
+    const Vec3 way = tile.centres[other] + shift - tile.centres[rock];
+    ConvexPolyhedron common = tile.rocks[rock];
+    if (norm(way) > bounding_radius(common) + bounding_radius(tile.rocks[other])) return false;
+    for (const HullFace& face : tile.rocks[other].faces)
+      common = clipped(common, {way + (face.offset + 1e-8) * face.normal, face.normal});
+    return !common.faces.empty();
+  };
   std::vector<int> contacts(tile.rocks.size());
   int across_sides = 0;
-  for (const auto& [rock, other, shift, point] : tile.contacts) {
-    EXPECT_NEAR(depth(rock, {}, point), 0, 1e-9);
-    EXPECT_NEAR(depth(other, shift, point), 0, 1e-9);
-    ++contacts[rock], across_sides += norm(shift) > 1 ? 1 : 0;
-  }
-  EXPECT_GE(std::ranges::min(contacts), 3);
-  EXPECT_GT(across_sides, 50);
-
   for (int a = 0; a < std::ssize(tile.rocks); ++a) {
     for (int b = 0; b < std::ssize(tile.rocks); ++b) {
       const Vec3 tiles = (tile.centres[a] - tile.centres[b]) / tile.side;
@@ -28,8 +29,13 @@ TEST(RockTile, HasRocksThatTouchAndDoNotOverlapEvenAcrossItsSides) {
           tile.side * Vec3{std::round(tiles.x), std::round(tiles.y), std::round(tiles.z)};
       for (const Vec3& corner : tile.rocks[a].vertices)
         ASSERT_TRUE(a == b || depth(b, shift, tile.centres[a] + corner) < 1e-9);
+      if (a == b || !touches(a, b, shift)) continue;
+      ++contacts[a];
+      across_sides += norm(shift) > 1 ? 1 : 0;
     }
   }
+  EXPECT_GE(std::ranges::min(contacts), 3);
+  EXPECT_GT(across_sides, 50);
   EXPECT_THAT(tile.packing, testing::AllOf(testing::Gt(0.6), testing::Lt(0.75)));
   EXPECT_GT(landscape::make_rock_tile(3, false).packing, 0.98);
 }
