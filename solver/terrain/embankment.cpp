@@ -34,19 +34,16 @@ std::vector<Section> sections_along(const Polyline& line, double spacing) {
   return sections;
 }
 
-SCREE_FUNCTION double ground_at(const TerrainView& terrain, Vec2 place, double sky) {
-  return terrain.ground_below(at_height(place, sky));
-}
-
 }  // namespace
 
 TriangleMesh build_embankment(const Embankment& bank, const Scene& scene) {
   constexpr int kStrides = 8, kMostStrides = 400;  // steps down a side: per height, and at most
   const Vec3 origin = at_height(bank.line.front(), 0);
   const Terrain terrain(scene, origin);
-  const auto ground = [surface = terrain.view(Side::kHost), sky = terrain.bounds().high.z + 1,
-                       origin](Vec2 place) {
-    return ground_at(surface, place - plan(origin), sky);
+  const TerrainView surface = terrain.view(Side::kHost);
+  const double sky = terrain.bounds().high.z + 1;
+  const auto ground = [&](Vec2 place) {
+    return surface.ground_below(at_height(place, sky) - origin);
   };
   const double run = 1 / tan(radians(bank.side_slope));
   const auto toe_of = [&](Vec3 top, Vec2 outward) {

@@ -50,14 +50,6 @@ SCREE_FUNCTION Leak crossing_at(const TerrainView& terrain, const Triangle& face
   return crossing;
 }
 
-template <class Visit>
-SCREE_FUNCTION void each_facet(const TerrainView& terrain, const Visit& visit) {
-  for (int f = 0; f < terrain.mesh.facet_count; ++f) visit(terrain.entry(f), terrain.triangle(f));
-  terrain.raster.each_facet(terrain.raster.whole(), [&](int /*facet*/, const Triangle& facet) {
-    visit(terrain.pieces[terrain.raster_piece].entry, facet);
-  });
-}
-
 struct Leaks {
   Leak thin, crossing;
 };
@@ -65,7 +57,7 @@ struct Leaks {
 // Returns the first leak of each kind.
 SCREE_FUNCTION Leaks find_leaks(const TerrainView& terrain, bool several_pieces, double cell) {
   Leaks leaks;
-  each_facet(terrain, [&](int piece, const Triangle& facet) {
+  const auto check = [&](int piece, const Triangle& facet) {
     // One side of any wall is steep or faces down, so nearly all of a raster can be skipped.
     if (leaks.thin.piece < 0 && facet.normal.z < 0.3) {
       const double thickness = thickness_at(terrain, facet, kThinnestWall * cell);
@@ -74,6 +66,10 @@ SCREE_FUNCTION Leaks find_leaks(const TerrainView& terrain, bool several_pieces,
     }
     if (leaks.crossing.piece < 0 && several_pieces)
       leaks.crossing = crossing_at(terrain, facet, piece, kLeastCrossing * cell);
+  };
+  for (int f = 0; f < terrain.mesh.facet_count; ++f) check(terrain.entry(f), terrain.triangle(f));
+  terrain.raster.each_facet(terrain.raster.whole(), [&](int /*facet*/, const Triangle& facet) {
+    check(terrain.pieces[terrain.raster_piece].entry, facet);
   });
   return leaks;
 }

@@ -88,10 +88,10 @@ void Terrain::add_raster(const HeightField& heights) {
   raster_ = heights;
   raster_piece_ = pieces_.size();
   if constexpr (kHostSeesDevice) return;
-  heights_.host.assign(heights.heights().begin(), heights.heights().end());
-  tiles_.host.assign(heights.tiles().begin(), heights.tiles().end());
-  heights_.to_device();
-  tiles_.to_device();
+  const std::span levels = heights.heights();
+  const std::span tiles = heights.tiles();
+  heights_ = copy_to_device("scree::terrain::heights", std::vector(levels.begin(), levels.end()));
+  tiles_ = copy_to_device("scree::terrain::tiles", std::vector(tiles.begin(), tiles.end()));
 }
 
 TerrainView Terrain::view(Side side) const {
@@ -99,7 +99,7 @@ TerrainView Terrain::view(Side side) const {
   if (!raster_.empty()) {
     raster = side == Side::kHost || kHostSeesDevice
                  ? raster_.view(origin_)
-                 : Raster(raster_.grid(), heights_.data(side), tiles_.data(side), origin_);
+                 : Raster(raster_.grid(), heights_.data(), tiles_.data(), origin_);
   }
   return {{vertices_.data(side),
            facets_.data(side) + first_front_,

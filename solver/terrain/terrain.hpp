@@ -36,8 +36,8 @@ class Terrain {
   HeightField raster_;
   int raster_piece_ = 0;
   // Copies of the raster, made only where the device cannot see the host's memory.
-  DualArray<double> heights_;
-  DualArray<RasterTile> tiles_;
+  Array<double> heights_;
+  Array<RasterTile> tiles_;
 
   DualArray<PieceGround> pieces_;
   PlanIndex zones_;
