@@ -5,7 +5,6 @@
 
 #include "scree/solver/core/errors.hpp"
 #include "scree/solver/geometry/cut_solid.hpp"
-#include "scree/solver/geometry/polyhedron.hpp"
 
 namespace scree {
 namespace {
@@ -52,68 +51,56 @@ std::vector<ReflexEdge> deepest_reflex_edges(const CutSolid& solid, const Convex
 }
 
 // Keeps the plane that leaves the least volume in the hulls of its sides. The earlier wins a tie.
-class PlaneSearch {
- public:
-  PlaneSearch(const CutSolid& solid, const ConvexPolyhedron& hull, double least_inner_radius)
-      : solid_(solid),
-        least_inner_radius_(least_inner_radius),
-        tie_(kTiedVolume * volume_of(hull)) {
-    add_samples(samples_, hull.vertices);
-    add_samples(samples_, solid.vertices());
-  }
+struct PlaneSearch {
+  const CutSolid& solid;
+  double least_inner_radius;
+  double tie;  // m3
+  std::vector<Vec3> samples;
+  double least_volume = kInfinity;
+  std::optional<Plane> best;
 
   bool try_plane(const Plane& plane) {
     const double volume = hull_volume_below(plane) + hull_volume_below(plane.flipped());
-    if (volume >= least_volume_ - tie_) return false;
-    least_volume_ = volume;
-    best_ = plane;
+    if (volume >= least_volume - tie) return false;
+    least_volume = volume;
+    best = plane;
     return true;
   }
 
-  const std::optional<Plane>& best() const { return best_; }
-
- private:
   // Returns infinity for a sliver. The samples lie in the solid, so its true hull is no thinner.
   double hull_volume_below(const Plane& plane) const {
     std::vector<Vec3> points, outline;
-    for (const SolidFace& face : solid_.faces) {
+    for (const SolidFace& face : solid.faces) {
       for (const auto& [from, to] : face.rim) {
-        if (solid_.is_below(plane, from) && !solid_.is_below(plane, to)) {
-          outline.push_back(solid_.crossing(plane, from, to));
+        if (solid.is_below(plane, from) && !solid.is_below(plane, to)) {
+          outline.push_back(solid.crossing(plane, from, to));
         }
       }
     }
     add_samples(points, outline);
-    std::ranges::copy_if(samples_, std::back_inserter(points),
-                         [&](Vec3 point) { return solid_.is_below(plane, point); });
+    std::ranges::copy_if(samples, std::back_inserter(points),
+                         [&](Vec3 point) { return solid.is_below(plane, point); });
     try {
       const ConvexPolyhedron hull = convex_hull(points);
       const MassProperties mass = mass_properties(surface_of(hull));
-      return depth_in(hull, mass.centre) < least_inner_radius_ ? kInfinity : mass.volume;
+      return depth_in(hull, mass.centre) < least_inner_radius ? kInfinity : mass.volume;
     } catch (const Error&) {
       return kInfinity;  // the points are flat, or there are none
     }
   }
-
-  const CutSolid& solid_;
-  double least_inner_radius_;
-  double tie_;
-  std::vector<Vec3> samples_;
-  double least_volume_ = kInfinity;
-  std::optional<Plane> best_;
 };
 
 // Shifts and tilts the best plane by ever smaller amounts, since a scan's edges are only hints.
 void refine(PlaneSearch& search, double radius) {
   for (const double amount : {0.3, 0.15, 0.07}) {
-    const std::array<Vec3, 2> axes = axes_across(search.best()->normal);
+    const std::array<Vec3, 2> axes = axes_across(search.best->normal);
     for (const Vec3& axis : axes) {
-      const auto [point, normal] = *search.best();
+      const auto [point, normal] = *search.best;
       if (!search.try_plane({point, unit(normal + amount * axis)})) {
         search.try_plane({point, unit(normal - amount * axis)});
       }
     }
-    const auto [point, normal] = *search.best();
+    const auto [point, normal] = *search.best;
     const Vec3 shift = 0.5 * amount * radius * normal;
     if (!search.try_plane({point + shift, normal})) search.try_plane({point - shift, normal});
   }
@@ -126,7 +113,9 @@ std::optional<Plane> best_splitting_plane(const CutSolid& solid, const ConvexPol
   const ConvexPart whole = as_part(hull);
   const std::vector<ReflexEdge> reflex_edges =
       deepest_reflex_edges(solid, hull, 0.25 * whole.outer_radius);
-  PlaneSearch search(solid, hull, least_inner_radius);
+  PlaneSearch search{solid, least_inner_radius, kTiedVolume * volume_of(hull)};
+  add_samples(search.samples, hull.vertices);
+  add_samples(search.samples, solid.vertices());
   for (const ReflexEdge& reflex_edge : reflex_edges) {
     for (const Vec3& normal :
          {reflex_edge.left, reflex_edge.right, unit(reflex_edge.left - reflex_edge.right)}) {
@@ -143,8 +132,8 @@ std::optional<Plane> best_splitting_plane(const CutSolid& solid, const ConvexPol
   for (const Vec3& axis : {Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}}) {
     search.try_plane({whole.centre, axis});
   }
-  if (search.best()) refine(search, whole.outer_radius);
-  return search.best();
+  if (search.best) refine(search, whole.outer_radius);
+  return search.best;
 }
 
 // The decomposition is greedy: it always cuts the piece whose hull has the most excess volume.

@@ -1,10 +1,9 @@
 #include "scree/solver/geometry/primitives.hpp"
 
-#include "scree/solver/core/errors.hpp"
-#include "scree/solver/geometry/polyhedron.hpp"
-
 #include "scree/physics/noise.hpp"
+#include "scree/solver/core/errors.hpp"
 #include "scree/solver/geometry/half_edges.hpp"
+#include "scree/solver/geometry/polyhedron.hpp"
 
 namespace scree {
 namespace {

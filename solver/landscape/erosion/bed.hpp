@@ -47,7 +47,7 @@ struct ParticleBatch {
   VolumeChanges changes;
 };
 
-// In kernels, each bed is a view with three functions:
+// In kernels, each bed is a view that holds the `batch`, and has three functions:
 //
 // - signed_distance(point) returns a GroundDistance, which need be right only within a cell.
 // - top(column) returns the height of the highest ground, in m.

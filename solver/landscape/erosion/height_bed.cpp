@@ -69,7 +69,7 @@ struct HeightBed final : Bed {
   using Bed::Bed;
 
   void erode(const ParticleBatch& batch) const override {
-    transport(batch, HeightView{batch, values.data()});
+    transport(HeightView{batch, values.data()});
   }
   std::int64_t greatest_move(const VolumeChanges& changes) const override {
     return greatest_in(changes);

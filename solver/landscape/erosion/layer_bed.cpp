@@ -120,7 +120,7 @@ struct LayerBed final : Bed {
   using Bed::Bed;
 
   std::size_t slot_count() const override { return std::size_t{kSlots} * stacks.layer_count(); }
-  void erode(const ParticleBatch& batch) const override { transport(batch, LayerView{batch}); }
+  void erode(const ParticleBatch& batch) const override { transport(LayerView{batch}); }
   std::int64_t greatest_move(const VolumeChanges& changes) const override {
     return greatest_in(changes, kSlots);
   }

@@ -11,12 +11,7 @@ namespace scree::erosion {
 template <class Bed>
 class Particle {
  public:
-  SCREE_INLINE Particle(const ParticleBatch& batch, const Bed& bed, std::int64_t id)
-      : batch_(batch),
-        law_(batch.law),
-        grid_(batch.land.grid),
-        bed_(bed),
-        random_(batch.seed + id) {}
+  SCREE_INLINE Particle(const Bed& bed, std::int64_t id) : bed_(bed), random_(batch_.seed + id) {}
 
   SCREE_FUNCTION SedimentBudget run() {
     if (!start()) return budget_;
@@ -210,10 +205,10 @@ class Particle {
     if (is_aloft || (ground.distance < grid_.cell && ground.normal.z > 0.5)) put_down(load_);
   }
 
-  const ParticleBatch& batch_;
-  const ParticleLaw& law_;
-  const ColumnGrid& grid_;
   const Bed& bed_;
+  const ParticleBatch& batch_ = bed_.batch;
+  const ParticleLaw& law_ = batch_.law;
+  const ColumnGrid& grid_ = batch_.land.grid;
   RandomStream random_;
 
   double radius_ = 0, volume_ = 0;  // the volume is in units of the grid, as is the load
@@ -228,10 +223,10 @@ class Particle {
 };
 
 template <class Bed>
-void transport(const ParticleBatch& batch, const Bed& bed) {
+void transport(const Bed& bed) {
   parallel_for_dynamic(
-      Space(), "scree::erosion::transport", batch.count, KOKKOS_LAMBDA(int n) {
-        batch.budgets(n) = Particle<Bed>(batch, bed, batch.first + n * batch.stride).run();
+      Space(), "scree::erosion::transport", bed.batch.count, KOKKOS_LAMBDA(int n) {
+        bed.batch.budgets(n) = Particle<Bed>(bed, bed.batch.first + n * bed.batch.stride).run();
       });
 }
 

@@ -341,9 +341,7 @@ struct VoxelBed final : Bed {
     voxels.values = values.data();
   }
 
-  void erode(const ParticleBatch& batch) const override {
-    transport(batch, VoxelView{batch, voxels});
-  }
+  void erode(const ParticleBatch& batch) const override { transport(VoxelView{batch, voxels}); }
   std::int64_t greatest_move(const VolumeChanges& changes) const override {
     return greatest_in(changes) * (voxels.is_distance() ? 2 : 1);
   }

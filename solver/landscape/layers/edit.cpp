@@ -3,8 +3,6 @@
 #include "scree/physics/noise.hpp"
 #include "scree/solver/core/errors.hpp"
 #include "scree/solver/core/text.hpp"
-#include "scree/solver/landscape/layers/column.hpp"
-#include "scree/solver/landscape/layers/settings.hpp"
 #include "scree/solver/landscape/layers/spans.hpp"
 #include "scree/solver/terrain/terrain.hpp"
 

@@ -173,6 +173,20 @@ class Mesher {
   std::map<std::array<int, 3>, int> on_sides_;
 };
 
+// For each column, the height of its highest water, or NaN.
+std::vector<double> water_levels(const LayerStacks& stacks) {
+  const LayerStacksView land = stacks.view();
+  const auto found = uninitialised_array<double>("scree::landscape::water", land.grid.size());
+  parallel_for(
+      Space(), "scree::landscape::water", land.grid.size(), KOKKOS_LAMBDA(int column) {
+        const int level = land.top_of_water(column);
+        const bool shows =
+            land.has_ground(column) && land.material_at(column, level - 1) == LayerMaterial::kWater;
+        found(column) = shows ? land.grid.height(level) : NAN;
+      });
+  return copy_to_host(found);
+}
+
 }  // namespace
 
 std::vector<double> cover_classes(const LayerStacks& stacks, const Settings& settings) {
@@ -184,19 +198,6 @@ std::vector<double> cover_classes(const LayerStacks& stacks, const Settings& set
         if (land.has_ground(column))
           found(column) =
               1 + index_of(land.cover(column, {land.top_of_ground(column)}, skin).greatest());
-      });
-  return copy_to_host(found);
-}
-
-std::vector<double> water_levels(const LayerStacks& stacks) {
-  const LayerStacksView land = stacks.view();
-  const auto found = uninitialised_array<double>("scree::landscape::water", land.grid.size());
-  parallel_for(
-      Space(), "scree::landscape::water", land.grid.size(), KOKKOS_LAMBDA(int column) {
-        const int level = land.top_of_water(column);
-        const bool shows =
-            land.has_ground(column) && land.material_at(column, level - 1) == LayerMaterial::kWater;
-        found(column) = shows ? land.grid.height(level) : NAN;
       });
   return copy_to_host(found);
 }

@@ -23,9 +23,6 @@ std::vector<std::uint8_t> solids_on(const LandSurface& skin);
 // For each column, 1 more than the index of the solid on top; 0 on nodata.
 std::vector<double> cover_classes(const LayerStacks& stacks, const Settings& settings);
 
-// For each column, the height of its highest water, or NaN.
-std::vector<double> water_levels(const LayerStacks& stacks);
-
 // The land as cubes of one cell or of several, each sampled in the column at its middle.
 struct VoxelVolume {
   Vec3 origin;  // the centre of the first
