@@ -2,9 +2,9 @@ scree_layer(scree_api_headers api)
 
 # What other programs link, as scree::scree.
 add_library(scree_run STATIC
-  case_runner.cpp console.cpp ensemble.cpp fall_stage.cpp launcher.cpp map_memory.cpp
-  memory_forecast.cpp prepared_case.cpp recorded_run.cpp resources.cpp run_folder.cpp session.cpp
-  stage_results.cpp stage_runner.cpp watchdog.cpp
+  case_runner.cpp console.cpp ensemble.cpp launcher.cpp map_memory.cpp memory_forecast.cpp
+  prepared_case.cpp recorded_run.cpp resources.cpp run_folder.cpp session.cpp stage_runner.cpp
+  watchdog.cpp
 )
 add_library(scree::scree ALIAS scree_run)
 set_target_properties(scree_run PROPERTIES EXPORT_NAME scree)

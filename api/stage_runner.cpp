@@ -1,13 +1,9 @@
 // Runs a case with stages, from its start or a checkpoint to its end or a stop. Every rank holds
 // the whole land.
-#include <fmt/core.h>
-
 #include "scree/api/case_runner.hpp"
 #include "scree/api/fall_stage.hpp"
 #include "scree/api/stage_results.hpp"
 #include "scree/physics/noise.hpp"
-#include "scree/solver/core/task.hpp"
-#include "scree/solver/landscape/erosion/erosion.hpp"
 #include "scree/solver/landscape/layers/edit.hpp"
 #include "scree/solver/landscape/layers/stabilise.hpp"
 
@@ -28,10 +24,7 @@ class StageRunner {
         ranks_(context.ranks),
         case_(prepare_land(std::move(input), context.warn, ranks_)),
         state_(case_.land.stacks),
-        results_(context, case_) {
-    ranks_.fail_together([&] {
-      if (const SavedState* saved = results_.restart_checkpoint()) state_.restore(*saved);
-    });
+        results_(context, case_, state_) {
     preparing_.reset();
   }
 
@@ -44,7 +37,7 @@ class StageRunner {
                              grid.cell));
     bool finished = false;
     try {
-      results_.open(state_);
+      results_.open();
       since_saving_ = {};
       finished = run_all();
       save();
@@ -52,10 +45,10 @@ class StageRunner {
       if (finished)
         closing.emplace(
             "Stopped with every stage in a checkpoint. Add --restart to write the results.");
-      results_.close(state_, finished);
+      results_.close(finished);
     } catch (const Error& failure) {
       erosion_.reset();
-      throw results_.save_after_failure(state_, failure);
+      throw results_.save_after_failure(failure);
     }
     context_.say(
         finished
@@ -70,7 +63,7 @@ class StageRunner {
   const io::Case& input() const { return case_.input; }
   std::size_t index() const { return state_.stages_done(); }
   const io::StageEntry& stage() const { return input().stages[index()]; }
-  std::string key() const { return "stage." + std::to_string(index()); }
+  std::string key() const { return state_.key(); }
   std::uint64_t seed() const { return splitmix64(splitmix64(input().run.seed) + index()); }
 
   bool wants_stop(double step_seconds) const {
@@ -87,11 +80,9 @@ class StageRunner {
     } catch (const Stopped&) {
       return std::nullopt;
     }
-    const landscape::LayerStacks& before = state_.stacks;
-    const double gain =
-        static_cast<double>(after->solid_volume() - before.solid_volume()) * before.grid().unit();
+    const double gain = volume_gained(state_.stacks, *after);
     state_.current.edited = gain;
-    if (stage().action <= Action::kTurn && after->volumes() == before.volumes())
+    if (stage().action <= Action::kTurn && after->volumes() == state_.stacks.volumes())
       context_.warn(input().place(key()) +
                     " changes nothing. Check its place, and that it is wider than a column");
     if (stage().action == Action::kPour && gain < 0.999 * stage().volume)
@@ -149,8 +140,8 @@ class StageRunner {
     std::optional<Context> inner;
     std::optional<CaseRunner> runner;
     run_interruptible([&] {
-      fall.emplace(case_, index(), state_.stacks, results_.folder(), ranks_);
-      if (!state_.has_begun) fall->write_start(state_.current, context_.warn);
+      fall.emplace(context_, case_, state_, results_.folder());
+      if (!state_.has_begun) fall->write_start();
       inner.emplace(context_.nested({.folder = fall->folder(),
                                      .overwrite = true,
                                      .restart = state_.has_begun,
@@ -164,7 +155,7 @@ class StageRunner {
     if (!std::exchange(state_.has_begun, true)) save();
     if (runner->run() != Status::kDone) return std::nullopt;
     results_.reclaim_catalyst();
-    return fall->land_after(state_.current, context_.warn);
+    return fall->land_after();
   }
 
   landscape::LayerStacks edit() {
@@ -213,7 +204,7 @@ class StageRunner {
       const bool was_fall = stage().action == Action::kFall;
       state_.current.seconds += stage_clock_.seconds();
       state_.end_stage(std::move(*after));
-      if (results_.wants_frames()) results_.show(state_.stacks);
+      results_.show(state_.stacks);
       if (index() == input().stages.size()) break;
       if (wants_stop(0)) return false;
       if (was_fall) save();
@@ -224,11 +215,7 @@ class StageRunner {
   void save() {
     if (erosion_) state_.has_begun = true;
     if (state_.has_begun) state_.current.seconds += std::exchange(stage_clock_, {}).seconds();
-    Snapshot snapshot;
-    state_.save(snapshot);
-    // The erosion's own layer stacks replace those of the state.
-    if (erosion_) erosion_->save(snapshot);
-    results_.write_checkpoint(state_, std::move(snapshot));
+    results_.write_checkpoint(erosion_ ? &*erosion_ : nullptr);
     since_saving_ = {};
   }
 

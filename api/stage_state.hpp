@@ -6,6 +6,12 @@
 
 namespace scree::api {
 
+// In m3 of solid.
+inline double volume_gained(const landscape::LayerStacks& before,
+                            const landscape::LayerStacks& after) {
+  return static_cast<double>(after.solid_volume() - before.solid_volume()) * before.grid().unit();
+}
+
 struct StageState {
   // The names of its tables in a checkpoint.
   static constexpr const char *kRecords = "stages/done", *kCurrent = "stages/current",
@@ -17,6 +23,10 @@ struct StageState {
   }
 
   std::size_t stages_done() const { return records.size() - 1; }
+  std::size_t stages_begun() const { return stages_done() + (has_begun ? 1 : 0); }
+  // The current stage's key in the case file.
+  std::string key() const { return "stage." + std::to_string(stages_done()); }
+
   // Enters the sediment budget of an erosion stage in the current record.
   void book(const erosion::SedimentBudget& ledger, const landscape::LayerStacks& after) {
     const auto volume = [&](std::int64_t units) {
@@ -31,7 +41,7 @@ struct StageState {
     current.left = volume(ledger.left);
     current.regridded =
         volume(after.solid_volume() - solid_before - ledger.deposited + ledger.eroded);
-    current.hits = static_cast<double>(ledger.hits),
+    current.hits = static_cast<double>(ledger.hits);
     current.batches = static_cast<double>(ledger.batches);
   }
 
@@ -68,8 +78,6 @@ struct StageState {
     const std::vector<double> counts = saved.read_all(kCounts);
     return {static_cast<std::size_t>(counts.at(0)), static_cast<std::size_t>(counts.at(1))};
   }
-
-  std::size_t stages_begun() const { return stages_done() + (has_begun ? 1 : 0); }
 
   landscape::LayerStacks stacks;
   std::vector<double> baseline;          // each column's solid, from which change is mapped
