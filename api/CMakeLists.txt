@@ -22,7 +22,7 @@ target_link_libraries(scree_run
 )
 
 # Studies, validation and reports, which need libraries that a linking program need not have.
-add_library(scree_workflows STATIC python.cpp report.cpp study.cpp study_sample.cpp validate.cpp)
+add_library(scree_workflows STATIC report.cpp study.cpp validate.cpp)
 target_link_libraries(scree_workflows
   PUBLIC scree_run scree_api_headers scree_case scree_catalyst scree_checkpoint scree_report
          scree_study scree_surveying scree_validate scree_write
@@ -30,6 +30,6 @@ target_link_libraries(scree_workflows
 
 # It finds the validation cases and the Python package when it runs.
 file(RELATIVE_PATH data_from_program "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}")
-set_property(SOURCE python.cpp PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE report.cpp PROPERTY COMPILE_DEFINITIONS
   SCREE_DATA_FROM_PROGRAM="${data_from_program}/scree" SCREE_SOURCE="${PROJECT_SOURCE_DIR}"
 )

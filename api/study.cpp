@@ -3,11 +3,12 @@
 
 #include <unordered_set>
 
-#include "scree/api/prepared_case.hpp"
+#include "scree/api/memory_forecast.hpp"
 #include "scree/api/stop_flag.hpp"
 #include "scree/api/watchdog.hpp"
 #include "scree/api/workflows.hpp"
 #include "scree/postproc/study/folder.hpp"
+#include "scree/postproc/study/gauge.hpp"
 #include "scree/postproc/study/journal.hpp"
 #include "scree/solver/core/task.hpp"
 
@@ -69,7 +70,6 @@ class SampleScheduler {
     SharedCounters counter(ranks_, 1);
     const std::int64_t count = std::ssize(trials);
     Progress progress(prints_, "sample", static_cast<double>(count), 0);
-    const int teams_on_node = max(ranks_.size_on_node() / team_->size(), 1);
     std::optional<Error> failure;
     for (;;) {
       const bool draws = team_->rank() == 0 && !stop_.poll();
@@ -77,8 +77,7 @@ class SampleScheduler {
           team_->min(static_cast<double>(draws ? counter.add(0, 1) : count)));
       if (next >= count) break;
       if (next > 0) progress.update(static_cast<double>(next));
-      const auto finding =
-          run_trial(plan_, trials[next], *team_, teams_on_node, [this] { return stop_.poll(); });
+      const std::optional<study::Finding> finding = run_trial(trials[next]);
       try {
         if (finding && team_->rank() == 0) journal_.add(trials[next], *finding);
       } catch (const Error& error) {
@@ -90,6 +89,77 @@ class SampleScheduler {
     ranks_.fail_together([&] {
       if (failure) throw Error(*failure);
     });
+  }
+
+  // Collective over the team, as is the next. It writes no file. A case that is refused or fails is
+  // a finding too, which is complete on the team's first rank. After a stop there is no finding.
+  std::optional<study::Finding> run_trial(const study::Trial& trial) {
+    const MpiCommunicator& team = *team_;
+    const Stopwatch clock;
+    std::vector<std::string> settings = trial.settings;
+    settings.emplace_back("maps.wanted=false");
+    std::string warning;
+    const Warn warn = [&](const std::string& message) {
+      if (warning.empty()) warning = message;
+    };
+    std::optional<study::Finding> finding;
+    try {
+      const auto prepared = prepare_case(*plan_.study.case_file, settings, warn, team);
+      team.fail_together([&] {
+        const int teams_on_node = max(ranks_.size_on_node() / team.size(), 1);
+        if (const auto shortage =
+                memory_shortage(*prepared, teams_on_node * team.size_on_node(), team.size()))
+          throw bad_input(*shortage);
+      });
+      study::Gauge gauge(plan_.experiments[trial.experiment].measures, prepared->loaded.scene,
+                         *prepared->world);
+      if (!measure(*prepared, gauge, prepared->named(warn))) return std::nullopt;
+      finding = gauge.finding(team);
+    } catch (const Error& error) {
+      finding = {.error = error.what()};
+    }
+    const double speaker = team.min(warning.empty() ? team.size() - 1 : team.rank());
+    finding->warning = team.broadcast(warning, static_cast<int>(speaker));
+    finding->seconds = clock.seconds();
+    return finding;
+  }
+
+  // Shows the case's runs to the gauge, and returns whether all are done. Unless the team steps
+  // each run together, each rank takes a stretch of them, so the first to fail is the same for any
+  // team.
+  bool measure(const PreparedCase& prepared, study::Gauge& gauge, const Warn& warn) try {
+    // The time between samples of a block's path, unless the case sets output.trajectories.
+    constexpr double kPathInterval = 0.01;  // s
+    const std::int64_t runs = prepared.input.ensemble.runs;
+    const double interval = prepared.input.output.trajectories;
+    const EnsembleContext context{prepared.loaded.scene, prepared.world, *prepared.release_sampler,
+                                  interval > 0 ? interval : kPathInterval,
+                                  gauge.needs_paths() ? runs : 0};
+    const bool together = prepared.divides_a_run();
+    const std::unique_ptr<Communicator> alone = single_rank();
+    const Communicator& sharing = together ? *team_ : *alone;
+    const auto give_up = [&] { return sharing.any(stop_.poll()); };
+    const RunObserver look = [&](const Simulation& simulation, bool is_last) {
+      if (together) gauge.look(simulation, sharing, is_last);
+    };
+    std::int64_t next = together ? 0 : runs * team_->rank() / team_->size();
+    const std::int64_t end = together ? runs : runs * (team_->rank() + 1) / team_->size();
+    team_->fail_together([&] {
+      while (next < end && !give_up()) {
+        std::vector<RunRecord> records;
+        if (context.is_lone()) {
+          run_alone(context, next, min(context.runs_per_range(), end - next), warn, records);
+        } else if (auto record = run_scene(context, next, sharing, give_up, warn, look)) {
+          records.push_back(std::move(*record));
+        }
+        next += std::ssize(records);
+        if (sharing.rank() > 0) continue;
+        for (const RunRecord& record : records) gauge.add(record);
+      }
+    });
+    return !team_->any(next < end);
+  } catch (const Error& error) {
+    throw prepared.named(error);
   }
 
   const study::Plan& plan_;

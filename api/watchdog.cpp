@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <condition_variable>
 #include <csignal>
 #include <cstdlib>
 #include <mutex>
@@ -34,42 +35,35 @@ void show_task(bool on_terminal) {
   offer_status(fmt::format("{} ({:.0f} s)", task->text, task->seconds), on_terminal);
 }
 
+void watch(const std::stop_token& over, bool prints, const std::function<bool()>& wants_stop) {
+  const bool on_terminal = output_is_terminal();
+  std::optional<Stopwatch> since_stop;
+  std::condition_variable_any timer;
+  std::unique_lock lock(mutex);
+  while (!timer.wait_for(lock, over, std::chrono::milliseconds(25),
+                         [&] { return over.stop_requested(); })) {
+    if (wants_stop() && !since_stop) since_stop.emplace();
+    if (since_stop && scopes > 0 &&
+        std::min(since_stop->seconds(), outermost_age.seconds()) >
+            (prints ? kGrace : kGraceOfOtherRanks)) {
+      if (prints) print(outermost_message + "\n");
+      std::_Exit(static_cast<int>(Status::kStopped));
+    }
+    if (prints) show_task(on_terminal);
+  }
+  clear_status();
+}
+
 }  // namespace
 
-Watchdog::Watchdog(bool prints, std::function<bool()> wants_stop)
-    : prints_(prints), wants_stop_(std::move(wants_stop)) {
+std::jthread start_watchdog(bool prints, std::function<bool()> wants_stop) {
   // The thread inherits the mask. Signals are for the main thread, which may be waiting for one.
   sigset_t all, before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
-  thread_ = std::thread(&Watchdog::watch, this);
+  std::jthread thread(watch, prints, std::move(wants_stop));
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
-}
-
-Watchdog::~Watchdog() {
-  {
-    const std::scoped_lock lock(mutex);
-    is_over_ = true;
-  }
-  over_.notify_one();
-  thread_.join();
-  clear_status();
-}
-
-void Watchdog::watch() {
-  const bool on_terminal = output_is_terminal();
-  std::optional<Stopwatch> since_stop;
-  std::unique_lock lock(mutex);
-  while (!over_.wait_for(lock, std::chrono::milliseconds(25), [this] { return is_over_; })) {
-    if (wants_stop_() && !since_stop) since_stop.emplace();
-    if (since_stop && scopes > 0 &&
-        std::min(since_stop->seconds(), outermost_age.seconds()) >
-            (prints_ ? kGrace : kGraceOfOtherRanks)) {
-      if (prints_) print(outermost_message + "\n");
-      std::_Exit(static_cast<int>(Status::kStopped));
-    }
-    if (prints_) show_task(on_terminal);
-  }
+  return thread;
 }
 
 Interruptible::Interruptible(const std::string& closing_message) {

@@ -2,30 +2,15 @@
 // save, so work that cannot pause, such as a library's, need not poll.
 #pragma once
 
-#include <condition_variable>
 #include <functional>
 #include <string>
 #include <thread>
 
 namespace scree::api {
 
-// The scree program has one. A program that links the library has none, and is never ended.
-class Watchdog {
- public:
-  // `wants_stop` is asked all the time, by the watchdog's thread alone.
-  Watchdog(bool prints, std::function<bool()> wants_stop);
-  ~Watchdog();
-  Watchdog(const Watchdog&) = delete;
-  Watchdog& operator=(const Watchdog&) = delete;
-
- private:
-  void watch();
-
-  bool prints_, is_over_ = false;
-  std::function<bool()> wants_stop_;
-  std::condition_variable over_;
-  std::thread thread_;
-};
+// The scree program has one. A program that links the library has none, and is never ended. It
+// watches until the thread is destroyed, and that thread alone asks `wants_stop`, all the time.
+[[nodiscard]] std::jthread start_watchdog(bool prints, std::function<bool()> wants_stop);
 
 // Marks a scope in which a kill would lose nothing, so that a stop ends the process with status 75.
 // The watchdog first waits a moment, in which short work can stop in its own way. Scopes may nest.

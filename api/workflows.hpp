@@ -2,16 +2,8 @@
 // for other programs does without.
 #pragma once
 
-#include <optional>
-
 #include "scree/api/context.hpp"
 #include "scree/survey/workers.hpp"
-
-namespace scree::study {
-struct Finding;
-struct Plan;
-struct Trial;
-}  // namespace scree::study
 
 namespace scree::api {
 
@@ -20,13 +12,6 @@ Status run_study(const Context& context);
 // Checks the study, and returns its ranks. If none are wanted, it takes as many as there is room
 // for.
 int ranks_for_study(const RunOptions& options, int wanted);
-
-// Collective over the team. Runs and measures one trial of a study, and writes no file. A case that
-// is refused or fails is a finding too, which is complete on the first rank. `wants_stop` speaks
-// for this rank, and if any says yes there is no finding.
-std::optional<study::Finding> run_trial(const study::Plan& plan, const study::Trial& trial,
-                                        const Communicator& team, int teams_on_node,
-                                        const std::function<bool()>& wants_stop);
 
 struct ValidationChoice {
   std::vector<std::string> names;
@@ -48,11 +33,6 @@ void compare_with_run(const std::filesystem::path& folder, const std::filesystem
 std::filesystem::path write_report(const std::filesystem::path& folder);
 // A compute node need not be able to draw, so here a failure is only a warning.
 void try_to_write_report(const std::filesystem::path& folder, const Warn& warn);
-
-// Runs a script in postproc/python with `input`, and returns what it prints. It takes
-// $SCREE_PYTHON, or else the first Python that has the script's modules. Any failure is one Error.
-std::string run_python(const std::string& script, const std::vector<std::string>& arguments,
-                       const std::string& input);
 
 // A file or folder that comes with the program, by its path in the source tree. It is bad input if
 // that is missing.

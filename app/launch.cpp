@@ -192,7 +192,7 @@ int run_on_ranks(Request request, const std::function<int()>& choose_ranks,
     context.warn(
         fmt::format("-n is ignored, as the launcher has set the ranks to {}.", world.size()));
   const bool is_first = world.rank() == 0;
-  const api::Watchdog watchdog(is_first, [&] {
+  const std::jthread watchdog = api::start_watchdog(is_first, [&] {
     if (is_first && stop_relayed()) is_relayed = true;
     return context.wants_stop();
   });

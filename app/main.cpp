@@ -196,7 +196,7 @@ int dispatch(int argc, char** argv) {
   if (silent) return 0;
   // These have nothing to save, so signals end them as they do any program.
   const api::Stopwatch clock;
-  const api::Watchdog watchdog(
+  const std::jthread watchdog = api::start_watchdog(
       true, [&] { return options.wall_limit && clock.seconds() >= options.run.wall_limit; });
   for (const SurveyCommand& step : survey_steps) {
     if (survey_command->got_subcommand(step.name)) return run_survey(step);

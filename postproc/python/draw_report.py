@@ -14,7 +14,7 @@ import re
 import sys
 from pathlib import Path
 
-UNFIT = 69  # as in api/python.cpp, which then tries another Python
+UNFIT = 69  # as in api/report.cpp, which then tries another Python
 
 
 def what_is_lacking() -> str:
