@@ -155,7 +155,7 @@ class Validator {
 
 }  // namespace
 
-Status run_validation(const Context& context, const ValidationChoice& choice) {
+Status run_validation(const ValidationChoice& choice, const Context& context) {
   return Validator(context, choice).run_all();
 }
 

@@ -18,7 +18,7 @@ struct ValidationChoice {
   bool is_full = false;
 };
 // Collective. Runs the validation cases, and compares them with their observations.
-Status run_validation(const Context& context, const ValidationChoice& choice);
+Status run_validation(const ValidationChoice& choice, const Context& context);
 // Checks the names, and returns the ranks as for a study.
 int ranks_for_validation(const ValidationChoice& choice, int wanted);
 

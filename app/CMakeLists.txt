@@ -16,9 +16,7 @@ foreach(name hazard profile sand)
 endforeach()
 file(CONFIGURE OUTPUT templates.inc CONTENT "@templates@" @ONLY)
 
-add_executable(scree
-  check.cpp launch.cpp main.cpp new.cpp stop_signals.cpp survey.cpp survey_flags.cpp wall_limit.cpp
-)
+add_executable(scree check.cpp launch.cpp main.cpp new.cpp survey.cpp survey_flags.cpp)
 target_include_directories(scree PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 set_property(SOURCE launch.cpp PROPERTY COMPILE_DEFINITIONS
   SCREE_MPIEXEC="${MPIEXEC_EXECUTABLE}" SCREE_MPIEXEC_RANKS_FLAG="${MPIEXEC_NUMPROC_FLAG}"

@@ -11,18 +11,56 @@
 
 #include <algorithm>
 #include <atomic>
+#include <csignal>
 #include <cstring>
+#include <ctime>
 
 #include "scree/api/launcher.hpp"
 #include "scree/api/resources.hpp"
 #include "scree/api/watchdog.hpp"
-#include "scree/app/stop_signals.hpp"
 
 namespace scree::app {
 namespace {
 
 using api::is_set;
 using api::kLaunched;
+
+// These ask a run to stop with a checkpoint.
+constexpr int kSignals[] = {SIGTERM, SIGINT, SIGUSR1};
+
+std::atomic<bool> signalled = false;
+std::atomic<double> first_interrupt = 0;  // s
+
+void note_signal(int signal) {
+  signalled = true;
+  if (signal != SIGINT) return;
+  timespec clock{};
+  clock_gettime(CLOCK_MONOTONIC, &clock);
+  const double now = static_cast<double>(clock.tv_sec) + 1e-9 * static_cast<double>(clock.tv_nsec);
+  if (first_interrupt == 0) first_interrupt = now;
+  // One interrupt can arrive twice: for the process, and for its group.
+  if (now - first_interrupt < 1) return;
+  std::signal(SIGINT, SIG_DFL);
+  std::raise(SIGINT);
+}
+
+sigset_t stop_signals() {
+  sigset_t set;
+  sigemptyset(&set);
+  for (const int signal : kSignals) sigaddset(&set, signal);
+  return set;
+}
+
+// From now on the signals only set a flag. A further SIGINT, a second or more after the first, ends
+// the process at once.
+void catch_stop_signals() {
+  struct sigaction action{};
+  action.sa_handler = note_signal;
+  action.sa_flags = SA_RESTART;
+  for (const int signal : kSignals) sigaction(signal, &action, nullptr);
+  const sigset_t set = stop_signals();
+  sigprocmask(SIG_UNBLOCK, &set, nullptr);
+}
 
 // Sets an environment variable, unless the user has set it.
 void set_default(const char* variable, const char* value) { setenv(variable, value, 0); }
@@ -152,13 +190,15 @@ int supervise(std::vector<std::string> command) {
 
   int status = 0;
   for (bool relayed = false; waitpid(child, &status, WNOHANG) == 0; sigsuspend(&unblocked)) {
-    if (stop_signalled() && !relayed) relayed = write(pipe[1], "\n", 1) == 1;
+    if (signalled && !relayed) relayed = write(pipe[1], "\n", 1) == 1;
   }
   return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
-}  // namespace
-
+// Has the MPI launcher run the program with these arguments, and returns the exit status.
+//
+// A launcher answers SIGTERM and SIGINT by killing its ranks, too soon for a checkpoint. So it
+// never gets them. Instead a line goes to its standard input, which it hands to the first rank.
 int launch(int ranks, const std::vector<std::string>& arguments) {
   prepare_launcher(ranks);
   setenv(kLaunched, api::output_is_terminal() ? "terminal" : "log", 1);
@@ -168,12 +208,24 @@ int launch(int ranks, const std::vector<std::string>& arguments) {
   return supervise(words);
 }
 
-int run_on_ranks(Request request, const std::function<int()>& choose_ranks,
+}  // namespace
+
+int run_as_child(int ranks, const std::vector<std::string>& arguments) {
+  catch_stop_signals();
+  const int status = launch(ranks, arguments);
+  for (const int signal : kSignals) std::signal(signal, SIG_DFL);
+  const sigset_t set = stop_signals();
+  sigprocmask(SIG_UNBLOCK, &set, nullptr);
+  return status;
+}
+
+int run_on_ranks(Request request, const std::function<int(int wanted)>& choose_ranks,
                  const std::function<Status(const api::Context&)>& work) {
   const api::Stopwatch clock;
   catch_stop_signals();
   if (!api::launcher_rank()) {
-    if (const int ranks = choose_ranks(); ranks > 1) return launch(ranks, request.arguments);
+    if (const int ranks = choose_ranks(request.ranks); ranks > 1)
+      return launch(ranks, request.arguments);
     prepare_single_rank();
   } else if (api::is_lone_batch_task()) {
     // In a step of Slurm's, Open MPI would insist on a plug-in, even with no other task to meet.
@@ -186,7 +238,7 @@ int run_on_ranks(Request request, const std::function<int()>& choose_ranks,
   const MpiCommunicator world(MPI_COMM_WORLD);
   api::require_connected(world.size());
   std::atomic<bool> is_relayed = false;
-  request.options.stop_requested = [&] { return stop_signalled() || is_relayed; };
+  request.options.stop_requested = [&] { return signalled || is_relayed; };
   const api::Context context{request.options, world, clock};
   if (request.ranks > 0 && request.ranks != world.size())
     context.warn(

@@ -14,14 +14,12 @@ struct Request {
 // Runs `work` on every rank, and returns the exit status. Its context tells of stop signals, and it
 // may throw on all ranks alike. `choose_ranks` is called only if no launcher has started the
 // program, so most mistakes show there, before any rank has started.
-int run_on_ranks(Request request, const std::function<int()>& choose_ranks,
+int run_on_ranks(Request request, const std::function<int(int wanted)>& choose_ranks,
                  const std::function<Status(const api::Context&)>& work);
 
-// Has the MPI launcher run the program with these arguments, and returns the exit status.
-//
-// A launcher answers SIGTERM and SIGINT by killing its ranks, too soon for a checkpoint. So it
-// never gets them. Instead a line goes to its standard input, which it hands to the first rank.
-int launch(int ranks, const std::vector<std::string>& arguments);
+// Has the MPI launcher run the program with these arguments, passes a stop on to it, and returns
+// its exit status. Afterwards the stop signals end this process again.
+int run_as_child(int ranks, const std::vector<std::string>& arguments);
 
 // The handler for std::terminate. An unexpected exception must not unwind the stack, since
 // destructors would wait for ranks that know nothing of it.

@@ -1,4 +1,6 @@
 // The command line.
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 #include <csignal>
 
@@ -7,82 +9,60 @@
 #include "scree/api/workflows.hpp"
 #include "scree/app/commands.hpp"
 #include "scree/app/launch.hpp"
-#include "scree/app/survey.hpp"
 #include "scree/app/wall_limit.hpp"
 #include "scree/io/case/validation.hpp"
 
 namespace scree::app {
 namespace {
 
+// What the command line has given.
 struct Options {
-  RunOptions run;
-  int ranks = 0;
+  Request request;
   std::optional<std::string> wall_limit;
   std::string template_name;
   api::ValidationChoice validation;
+  std::vector<SurveyCommand> survey_steps = survey_commands();
   std::string reference = "case";
 };
 
-void add_set_option(CLI::App& command, RunOptions& options, const std::string& help) {
-  command.add_option("--set", options.settings, help)
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
+constexpr const char* kOverwriteHelp = "Replace earlier results once the new ones are done";
+
+CLI::Option* add_positional(CLI::App& command, const char* name, auto& value,
+                            const std::string& help) {
+  return command.add_option(name, value, help)->type_name("");
+}
+
+void add_set_option(CLI::App& command, std::vector<std::string>& settings, const char* help) {
+  command.add_option("--set", settings, help)->type_name("KEY=VALUE")->allow_extra_args(false);
 }
 
 void add_case_options(CLI::App& command, RunOptions& options) {
-  command.add_option("CASE", options.case_file, "A case file, or a folder with a case.toml")
-      ->required()
-      ->type_name("");
-  add_set_option(command, options, "Change a key, as block.0.density=2600");
+  add_positional(command, "CASE", options.case_file, "A case file, or a folder with a case.toml")
+      ->required();
+  add_set_option(command, options.settings, "Change a key, as block.0.density=2600");
 }
 
-void add_study_options(CLI::App& command, RunOptions& options) {
-  command.add_option("STUDY", options.case_file, "A study file, or a folder with a study.toml")
-      ->required()
-      ->type_name("");
-  add_set_option(command, options, "Change a key of the study, as samples=512");
-}
-
-void add_validation_options(CLI::App& command, Options& options) {
-  command
-      .add_option("NAME", options.validation.names,
-                  "Validation cases, or folders with a validation.toml [all the cases]")
-      ->type_name("");
-  command.add_flag("--full", options.validation.is_full,
-                   "Finer and more runs, the slow cases and the refinement studies");
-  add_set_option(command, options.run, "Change a key of the case or of its validation.toml");
-}
-
-void add_wall_limit_option(CLI::App& command, Options& options, const std::string& help) {
-  command.add_option("--wall-limit", options.wall_limit, help + ", as 90s, 30m, 2h or 23:50:00")
+void add_wall_limit_option(CLI::App& command, Options& given, const std::string& help) {
+  command.add_option("--wall-limit", given.wall_limit, help + ", as 90s, 30m, 2h or 23:50:00")
       ->type_name("TIME");
 }
 
-void add_run_options(CLI::App& command, Options& options) {
-  command.add_option("-o,--output", options.run.folder, "Folder for results [results/<name>]")
+void add_run_options(CLI::App& command, Options& given) {
+  command
+      .add_option("-o,--output", given.request.options.folder,
+                  "Folder for results [results/<name>]")
       ->type_name("DIR");
-  command.add_option("-n,--ranks", options.ranks, "MPI ranks [as many as it gains from]")
+  command.add_option("-n,--ranks", given.request.ranks, "MPI ranks [as many as it gains from]")
       ->type_name("RANKS")
       ->check(CLI::Range(1, 1 << 20).description(""));
-  command.add_flag("--overwrite", options.run.overwrite,
-                   "Replace earlier results once the new ones are done");
-  command.add_flag("--restart", options.run.restart, "Go on from what was saved");
-  add_wall_limit_option(command, options, "Save and stop by then");
-}
-
-void add_new_options(CLI::App& command, Options& options) {
-  std::string names;
-  for (const std::string_view name : template_names())
-    names.append(names.empty() ? "" : ", ").append(name);
-  command.add_option("TEMPLATE", options.template_name, "One of " + names)
-      ->required()
-      ->type_name("");
-  command.add_option("DIR", options.run.folder, "Folder for the case")->required()->type_name("");
+  command.add_flag("--overwrite", given.request.options.overwrite, kOverwriteHelp);
+  command.add_flag("--restart", given.request.options.restart, "Go on from what was saved");
+  add_wall_limit_option(command, given, "Save and stop by then");
 }
 
 void add_survey_command(CLI::App& survey, SurveyCommand& options) {
   CLI::App& command = *survey.add_subcommand(options.name, options.help);
-  command.add_option("FILE", options.files, options.files_help)->required()->type_name("");
+  add_positional(command, "FILE", options.files, options.files_help)->required();
   command.add_option("-n,--threads", options.threads, "Threads [all cores]")
       ->type_name("N")
       ->check(CLI::Range(1, 4096).description(""));
@@ -91,11 +71,8 @@ void add_survey_command(CLI::App& survey, SurveyCommand& options) {
       .add_option("-o,--output", options.folder,
                   "Folder for results [results/survey-" + options.name + "]")
       ->type_name("DIR");
-  command.add_flag("--overwrite", options.overwrite,
-                   "Replace earlier results once the new ones are done");
-  command.add_option("--set", options.settings, "Change a key of the survey, as change.radius=0.3")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
+  command.add_flag("--overwrite", options.overwrite, kOverwriteHelp);
+  add_set_option(command, options.settings, "Change a key of the survey, as change.radius=0.3");
   for (SurveyFlag& flag : options.flags) {
     const std::size_t dot = flag.key.find('.');
     CLI::Option* option = flag.values.empty()
@@ -110,30 +87,56 @@ void add_survey_command(CLI::App& survey, SurveyCommand& options) {
   }
 }
 
+void add_commands(CLI::App& program, Options& given) {
+  RunOptions& options = given.request.options;
+  CLI::App& run = *program.add_subcommand("run", "Run a case");
+  add_case_options(run, options);
+  add_run_options(run, given);
+
+  CLI::App& study = *program.add_subcommand("study", "Vary a case's keys, or fit them");
+  add_positional(study, "STUDY", options.case_file, "A study file, or a folder with a study.toml")
+      ->required();
+  add_set_option(study, options.settings, "Change a key of the study, as samples=512");
+  add_run_options(study, given);
+
+  CLI::App& validate = *program.add_subcommand("validate", "Compare with measurements");
+  add_positional(validate, "NAME", given.validation.names,
+                 "Validation cases, or folders with a validation.toml [all the cases]");
+  validate.add_flag("--full", given.validation.is_full,
+                    "Finer and more runs, the slow cases and the refinement studies");
+  add_set_option(validate, options.settings, "Change a key of the case or of its validation.toml");
+  add_run_options(validate, given);
+
+  CLI::App& survey = *program.add_subcommand("survey", "From point clouds to a case");
+  for (SurveyCommand& step : given.survey_steps) add_survey_command(survey, step);
+  survey.require_subcommand(1);
+
+  CLI::App& describe = *program.add_subcommand("check", "Read a case and describe it");
+  add_case_options(describe, options);
+  add_wall_limit_option(describe, given, "Give up by then");
+
+  CLI::App& start = *program.add_subcommand("new", "Write a commented case to start from");
+  const std::string templates = fmt::format("One of {}", fmt::join(template_names(), ", "));
+  add_positional(start, "TEMPLATE", given.template_name, templates)->required();
+  add_positional(start, "DIR", options.folder, "Folder for the case")->required();
+
+  CLI::App& report = *program.add_subcommand("report", "Write DIR/report.html");
+  add_positional(report, "DIR", options.folder, "Folder of results")->required();
+
+  CLI::App& reference = *program.add_subcommand("reference", "Print every key of a file");
+  add_positional(reference, "KIND", given.reference, "Of which [case]")
+      ->check(CLI::IsMember({"case", "study", "survey", "validation"}));
+}
+
 std::string reference_of(const std::string& kind) {
   if (kind == "study") return io::study_reference_page();
   if (kind == "survey") return io::survey_reference_page();
   return kind == "case" ? io::reference_page() : io::validation_reference_page();
 }
 
-int run_case(const Request& request) {
-  const auto choose_ranks = [&] {
-    const io::Case input = api::read_case_to_run(request.options);
-    return request.ranks > 0 ? request.ranks : api::useful_ranks(input);
-  };
-  return run_on_ranks(request, choose_ranks, api::run_case);
-}
-
-int run_study(const Request& request) {
-  return run_on_ranks(
-      request, [&] { return api::ranks_for_study(request.options, request.ranks); },
-      api::run_study);
-}
-
-int run_validation(const Request& request, const api::ValidationChoice& choice) {
-  return run_on_ranks(
-      request, [&] { return api::ranks_for_validation(choice, request.ranks); },
-      [&](const api::Context& context) { return api::run_validation(context, choice); });
+int ranks_for_case(const RunOptions& options, int wanted) {
+  const io::Case input = api::read_case_to_run(options);
+  return wanted > 0 ? wanted : api::useful_ranks(input);
 }
 
 int make_report(const std::filesystem::path& folder) {
@@ -146,40 +149,17 @@ int dispatch(int argc, char** argv) {
   CLI::App program("Scree simulates rockfall, and the sand and soil that it meets.", "scree");
   program.set_version_flag("--version", version());
   program.require_subcommand(0, 1);
-  Options options;
-  CLI::App* run_command = program.add_subcommand("run", "Run a case");
-  add_case_options(*run_command, options.run);
-  add_run_options(*run_command, options);
-  CLI::App* study_command = program.add_subcommand("study", "Vary a case's keys, or fit them");
-  add_study_options(*study_command, options.run);
-  add_run_options(*study_command, options);
-  CLI::App* validate_command = program.add_subcommand("validate", "Compare with measurements");
-  add_validation_options(*validate_command, options);
-  add_run_options(*validate_command, options);
-  CLI::App* survey_command = program.add_subcommand("survey", "From point clouds to a case");
-  std::vector<SurveyCommand> survey_steps = survey_commands();
-  for (SurveyCommand& step : survey_steps) add_survey_command(*survey_command, step);
-  survey_command->require_subcommand(1);
-  CLI::App* check_command = program.add_subcommand("check", "Read a case and describe it");
-  add_case_options(*check_command, options.run);
-  add_wall_limit_option(*check_command, options, "Give up by then");
-  CLI::App* new_command = program.add_subcommand("new", "Write a commented case to start from");
-  add_new_options(*new_command, options);
-  CLI::App* report_command = program.add_subcommand("report", "Write DIR/report.html");
-  report_command->add_option("DIR", options.run.folder, "Folder of results")
-      ->required()
-      ->type_name("");
-  CLI::App* reference_command = program.add_subcommand("reference", "Print every key of a file");
-  reference_command->add_option("KIND", options.reference, "Of which [case]")
-      ->check(CLI::IsMember({"case", "study", "survey", "validation"}))
-      ->type_name("");
+  Options given;
+  given.request.arguments.assign(argv + 1, argv + argc);
+  add_commands(program, given);
+  RunOptions& options = given.request.options;
 
   // Under a launcher, the first rank alone does whatever needs no MPI. The others end with status
   // 0, or the launcher might stop it before it has spoken.
   const bool silent = api::launcher_rank().value_or(0) != 0;
   try {
     program.parse(argc, argv);
-    if (options.wall_limit) options.run.wall_limit = wall_limit_seconds(*options.wall_limit);
+    if (given.wall_limit) options.wall_limit = wall_limit_seconds(*given.wall_limit);
   } catch (const CLI::Success& request) {
     return silent ? 0 : program.exit(request);
   } catch (const CLI::ParseError& mistake) {
@@ -189,27 +169,32 @@ int dispatch(int argc, char** argv) {
     if (silent) return 0;
     throw;
   }
-  const Request request{options.run, options.ranks, {argv + 1, argv + argc}};
-  if (*run_command) return run_case(request);
-  if (*study_command) return run_study(request);
-  if (*validate_command) return run_validation(request, options.validation);
+  if (program.got_subcommand("run"))
+    return run_on_ranks(given.request, std::bind_front(ranks_for_case, options), api::run_case);
+  if (program.got_subcommand("study"))
+    return run_on_ranks(given.request, std::bind_front(api::ranks_for_study, options),
+                        api::run_study);
+  if (program.got_subcommand("validate")) {
+    return run_on_ranks(given.request, std::bind_front(api::ranks_for_validation, given.validation),
+                        std::bind_front(api::run_validation, given.validation));
+  }
   if (silent) return 0;
   // These have nothing to save, so signals end them as they do any program.
   const api::Stopwatch clock;
   const std::jthread watchdog = api::start_watchdog(
-      true, [&] { return options.wall_limit && clock.seconds() >= options.run.wall_limit; });
-  for (const SurveyCommand& step : survey_steps) {
-    if (survey_command->got_subcommand(step.name)) return run_survey(step);
+      true, [&] { return given.wall_limit && clock.seconds() >= options.wall_limit; });
+  for (const SurveyCommand& step : given.survey_steps) {
+    if (program.get_subcommand("survey")->got_subcommand(step.name)) return run_survey(step);
   }
-  if (*check_command) {
+  if (program.got_subcommand("check")) {
     const api::Interruptible checking("Stopped before the check was done.");
-    return check(options.run.case_file, options.run.settings);
+    return check(options.case_file, options.settings);
   }
-  if (*new_command) return start_case(options.template_name, options.run.folder);
-  if (*report_command) return make_report(options.run.folder);
-  if (!*reference_command)
+  if (program.got_subcommand("new")) return start_case(given.template_name, options.folder);
+  if (program.got_subcommand("report")) return make_report(options.folder);
+  if (!program.got_subcommand("reference"))
     throw bad_input("give a command, as in scree run CASE. See scree --help.");
-  api::print(reference_of(options.reference));
+  api::print(reference_of(given.reference));
   return 0;
 }
 

@@ -1,5 +1,4 @@
-#include "scree/app/survey.hpp"
-
+// scree survey: from point clouds to a case.
 #include <fmt/format.h>
 
 #include "scree/api/console.hpp"
@@ -7,14 +6,13 @@
 #include "scree/api/prepared_case.hpp"
 #include "scree/api/resources.hpp"
 #include "scree/api/workflows.hpp"
+#include "scree/app/commands.hpp"
 #include "scree/app/launch.hpp"
-#include "scree/app/stop_signals.hpp"
 #include "scree/io/case/key.hpp"
 #include "scree/io/read/text.hpp"
 #include "scree/postproc/survey/folder.hpp"
 #include "scree/postproc/survey/steps.hpp"
 #include "scree/solver/core/task.hpp"
-#include "scree/solver/driver/simulation.hpp"
 
 namespace scree::app {
 namespace {
@@ -100,10 +98,8 @@ int run_and_compare(const SurveyCommand& command, const fs::path& folder,
   const fs::path case_file = folder / "case.toml", results = folder / "run";
   std::vector<std::string> arguments{"run", case_file.string(), "-o", results.string()};
   if (command.overwrite) arguments.emplace_back("--overwrite");
-  catch_stop_signals();
-  const int status =
-      launch(min(api::useful_ranks(io::read_case(case_file)), workers.threads), arguments);
-  release_stop_signals();
+  const int ranks = min(api::useful_ranks(io::read_case(case_file)), workers.threads);
+  const int status = run_as_child(ranks, arguments);
   if (status == 0) return compare_and_report(folder, results, workers);
   finish(folder);
   api::print(fmt::format("The case has not run to its end. Once it has: scree survey compare {}\n",
@@ -111,8 +107,7 @@ int run_and_compare(const SurveyCommand& command, const fs::path& folder,
   return status;
 }
 
-}  // namespace
-
+// They print their findings, their warnings and the progress of a Task.
 survey::Workers printing_workers(int threads) {
   return {threads > 0 ? threads : api::usable_cores(), api::warning_printer(),
           [](const std::string& message) { api::print(message + "\n"); },
@@ -120,6 +115,8 @@ survey::Workers printing_workers(int threads) {
             Task::note(fmt::format("{}, {:.0f} %", part, 100 * share));
           }};
 }
+
+}  // namespace
 
 int run_survey(const SurveyCommand& command) {
   const survey::Workers workers = printing_workers(command.threads);

@@ -1,7 +1,7 @@
 // The commands of scree survey, and their options, which come from the keys of the survey file.
 #include <fmt/format.h>
 
-#include "scree/app/survey.hpp"
+#include "scree/app/commands.hpp"
 #include "scree/io/case/keys.hpp"
 #include "scree/io/case/schema.hpp"
 

@@ -1,6 +1,5 @@
 scree_test(fuzz_test
   SOURCES fuzz.cpp geometry_test.cpp mutator.cpp settings_test.cpp tables_test.cpp
-          "${PROJECT_SOURCE_DIR}/app/wall_limit.cpp"
   LIBRARIES scree_app_headers scree_case scree_legacy_vtk_samples scree_read scree_study
             scree_write GTest::gtest_main
 )
