@@ -1,10 +1,7 @@
 #include "scree/api/case_runner.hpp"
 
-#include <fmt/core.h>
-
 #include "scree/api/memory_forecast.hpp"
 #include "scree/io/checkpoint/inputs.hpp"
-#include "scree/postproc/hazard/results.hpp"
 
 namespace scree::api {
 
@@ -22,8 +19,9 @@ CaseRunner::CaseRunner(const Context& context, io::Case input, io::Catalyst* sha
   const int team_size = choose_team_size(*case_, context.ranks, context.warn);
   if (case_->input.ensemble.runs > 1) team_ = context.ranks.team(team_size);
   on_first_team([&] {
-    recorded_.emplace(context, *case_, *folder_, inputs_, team_ ? *team_ : context.ranks, ledger_,
-                      shared_catalyst);
+    recorded_ =
+        std::make_unique<RecordedRun>(context, *case_, *folder_, inputs_,
+                                      team_ ? *team_ : context.ranks, ledger_, shared_catalyst);
   });
   preparing_.reset();
 }
@@ -70,10 +68,8 @@ Status CaseRunner::run() {
   };
   open();
   Ending end;
-  noting_earlier_results([&] {
-    end = team_ ? run_ensemble(context_, *case_, *team_, ledger_, recorded_ ? &*recorded_ : nullptr)
-                : Ending{recorded_->run_to_end(must_stop)};
-  });
+  noting_earlier_results(
+      [&] { end = team_ ? run_ensemble() : Ending{recorded_->run_to_end(must_stop)}; });
   return close(end);
 }
 
@@ -85,28 +81,8 @@ Status CaseRunner::close(Ending end) {
   closing.reset();
   // This unlocks the folder, and completes the record of its files.
   folder_.reset();
-  if (context_.ranks.rank() == 0) report(end.is_finished);
+  if (context_.ranks.rank() == 0) recorded_->print_outcome(end.is_finished);
   return end.is_finished ? Status::kDone : Status::kStopped;
-}
-
-void CaseRunner::report(bool finished) const {
-  const RunTotals& totals = ledger_.sums().totals;
-  if (finished && team_ && totals.moving > 0) {
-    context_.warn(case_->named(fmt::format(
-        "{} of {} blocks were still moving at the end, so the results miss the rest of their way. "
-        "Lengthen run.duration",
-        totals.moving, totals.released())));
-  }
-  if (finished && team_ && totals.lost > 0)
-    context_.warn(case_->named(hazard::loss_warning(ledger_)));
-  if (finished && team_) {
-    context_.say(fmt::format("Of {} blocks, {} have stopped and {} have left the terrain",
-                             totals.released(), totals.stopped, totals.exited));
-  }
-  if (finished) {
-    for (const std::string& line : hazard::digest(ledger_)) context_.say(line);
-  }
-  context_.say(recorded_->closing_message(finished));
 }
 
 }  // namespace scree::api

@@ -1,7 +1,7 @@
 // Takes a case from its start or a checkpoint to its end or a stop, and writes its results.
 #pragma once
 
-#include "scree/api/ensemble.hpp"
+#include "scree/api/recorded_run.hpp"
 #include "scree/api/watchdog.hpp"
 
 namespace scree::api {
@@ -11,6 +11,11 @@ namespace scree::api {
 Status run_case(const Context& context);
 // For a case with stages. It is in stage_runner.cpp.
 Status run_stages(const Context& context, io::Case input);
+
+struct Ending {
+  bool is_finished = false;
+  bool is_saved = false;  // a checkpoint holds all the runs that are done
+};
 
 // For a case without stages. Every method is collective, and throws on all ranks alike.
 class CaseRunner {
@@ -32,7 +37,8 @@ class CaseRunner {
   // Only the first team has the recorded run.
   void on_first_team(const std::function<void()>& work) const;
   const SavedState* inspect_folder(const io::Case& input, const io::LoadedCase& loaded);
-  void report(bool finished) const;
+  // It is in ensemble.cpp. At the end, the first rank's ledger holds all the runs.
+  Ending run_ensemble();
 
   const Context& context_;
   std::optional<Interruptible> preparing_{kStoppedBeforeWriting};
@@ -41,7 +47,7 @@ class CaseRunner {
   std::unique_ptr<const PreparedCase> case_;
   std::unique_ptr<MpiCommunicator> team_;  // only in an ensemble
   hazard::Ledger ledger_;
-  std::optional<RecordedRun> recorded_;
+  std::unique_ptr<RecordedRun> recorded_;
 };
 
 }  // namespace scree::api

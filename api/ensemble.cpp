@@ -1,9 +1,13 @@
-#include "scree/api/ensemble.hpp"
-
+// Shares the runs of a case out among teams of ranks, as they become free.
+//
+// The work goes in rounds. In a round, each team claims one range of runs after another from a
+// shared counter. At its end, runs 0 to n - 1 are done, with no gaps. Their rows can
+// therefore be written in order, and a checkpoint needs only their number.
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "scree/api/case_runner.hpp"
 #include "scree/api/stop_flag.hpp"
 
 namespace scree::api {
@@ -120,11 +124,8 @@ class EnsembleScheduler {
     const Stopwatch round;
     double bytes = 0;
     for (bool closes = false; const auto first = claim_range(closes);) {
-      const auto begun = static_cast<double>(*first);
-      if (!progress_)
-        progress_.emplace(context_.prints(), "run", static_cast<double>(input_.ensemble.runs),
-                          begun);
-      progress_->update(begun);
+      if (!progress_) progress_.emplace(context_.prints(), "run", input_.ensemble.runs, *first);
+      progress_->update(static_cast<double>(*first));
       const Stopwatch running;
       RunRange range{*first, run_range(*first)};
       if (range.runs.empty()) return;
@@ -270,7 +271,7 @@ class EnsembleScheduler {
   const io::Case& input_;
   const MpiCommunicator &ranks_, &team_;
   hazard::Ledger& ledger_;
-  RecordedRun* recorded_;
+  RecordedRun* recorded_;  // open on the first team, and null on the others
   EnsembleContext shared_;
   SharedCounters counters_;
   StopFlag stop_;
@@ -294,9 +295,8 @@ class EnsembleScheduler {
 
 }  // namespace
 
-Ending run_ensemble(const Context& context, const PreparedCase& prepared,
-                    const MpiCommunicator& team, hazard::Ledger& ledger, RecordedRun* recorded) {
-  return EnsembleScheduler(context, prepared, team, ledger, recorded).run();
+Ending CaseRunner::run_ensemble() {
+  return EnsembleScheduler(context_, *case_, *team_, ledger_, recorded_.get()).run();
 }
 
 }  // namespace scree::api

@@ -43,16 +43,15 @@ RecordedRun::RecordedRun(const Context& context, const PreparedCase& prepared,
   } catch (const Error& error) {
     throw case_.named(error);
   }
-  if (restart_) on_first_rank(ranks_, [&] { restore_ledger(); });
-}
-
-void RecordedRun::restore_ledger() {
-  ledger_.merge(restart_->read_all(kLedgerTable));
-  if (const std::int64_t done = ledger_.sums().totals.runs; done > input_.ensemble.runs) {
-    throw bad_input(fmt::format("{} is {}, but {} runs are done in {}. Raise it.",
-                                input_.place("ensemble.runs"), input_.ensemble.runs, done,
-                                restart_->path().string()));
-  }
+  if (!restart_) return;
+  on_first_rank(ranks_, [&] {
+    ledger_.merge(restart_->read_all(kLedgerTable));
+    if (const std::int64_t done = ledger_.sums().totals.runs; done > input_.ensemble.runs) {
+      throw bad_input(fmt::format("{} is {}, but {} runs are done in {}. Raise it.",
+                                  input_.place("ensemble.runs"), input_.ensemble.runs, done,
+                                  restart_->path().string()));
+    }
+  });
 }
 
 std::int64_t RecordedRun::next_run() const {
@@ -271,15 +270,28 @@ std::string RecordedRun::progress_text() const {
   return fmt::format("{:.6g} s", simulation_->time());
 }
 
-std::string RecordedRun::closing_message(bool finished) const {
+void RecordedRun::print_outcome(bool finished) const {
   if (!finished) {
-    return fmt::format("Stopped at {}, with a checkpoint in {}. Add --restart to go on.",
-                       progress_text(), folder_.string());
+    context_.say(fmt::format("Stopped at {}, with a checkpoint in {}. Add --restart to go on.",
+                             progress_text(), folder_.string()));
+    return;
   }
   const RunTotals& totals = ledger_.sums().totals;
-  return fmt::format("Simulated {} in {} steps, which took {:.1f} s. The results are in {}",
-                     is_ensemble() ? counted(totals.runs, "run") : progress_text(), totals.steps,
-                     context_.clock.seconds(), folder_.string());
+  if (is_ensemble()) {
+    if (totals.moving > 0) {
+      context_.warn(case_.named(fmt::format(
+          "{} of {} blocks were still moving at the end, so the results miss the rest of their "
+          "way. Lengthen run.duration",
+          totals.moving, totals.released())));
+    }
+    if (totals.lost > 0) context_.warn(case_.named(hazard::loss_warning(ledger_)));
+    context_.say(fmt::format("Of {} blocks, {} have stopped and {} have left the terrain",
+                             totals.released(), totals.stopped, totals.exited));
+  }
+  for (const std::string& line : hazard::digest(ledger_)) context_.say(line);
+  context_.say(fmt::format("Simulated {} in {} steps, which took {:.1f} s. The results are in {}",
+                           is_ensemble() ? counted(totals.runs, "run") : progress_text(),
+                           totals.steps, context_.clock.seconds(), folder_.string()));
 }
 
 }  // namespace scree::api

@@ -46,7 +46,8 @@ class RecordedRun {
   std::int64_t next_run() const;
   bool is_restart() const { return restarted_at_.has_value(); }
   double checkpoint_seconds() const { return checkpoint_seconds_; }
-  std::string closing_message(bool finished) const;
+  // Tells the user how the case has ended. It is for the first rank only.
+  void print_outcome(bool finished) const;
 
  private:
   bool is_first() const { return ranks_.rank() == 0; }
@@ -57,7 +58,6 @@ class RecordedRun {
   // How far it has come, as "2.5 s" or "run 40 of 100".
   std::string progress_text() const;
 
-  void restore_ledger();
   // Saves what it can if the work throws.
   void guarded(const std::function<void()>& work);
   void take_events();

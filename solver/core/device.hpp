@@ -103,7 +103,6 @@ class Lane {
 
   SCREE_INLINE Lane(int rank, int size) : rank_(rank), size_(size) {}
   SCREE_INLINE Loop of(int count) const { return {rank_, count, size_}; }
-  SCREE_INLINE bool is_first() const { return rank_ == 0; }
 
  private:
   int rank_, size_;

@@ -3,7 +3,6 @@
 #include <iomanip>
 
 #include "scree/solver/core/text.hpp"
-#include "scree/solver/driver/check.hpp"
 #include "scree/solver/driver/modules.hpp"
 #include "scree/solver/terrain/world.hpp"
 
@@ -35,7 +34,7 @@ Simulation::Simulation(const Scene& scene, std::shared_ptr<const World> world,
                        std::span<const BlockRelease> blocks, const Communicator& ranks,
                        const Warn& warn, const SavedState* saved)
     : run_(scene.run), world_(std::move(world)), ranks_(ranks), clock_(scene.run.duration) {
-  check(scene, blocks);
+  check_scene(scene, blocks);
   const ModuleContext context{
       scene, *world_, blocks, ranks, clock_, timings_, warn, modules_, !has_only_blocks(scene)};
   for (const ModuleType& type : module_types(scene)) modules_.push_back(type.make(context));
@@ -74,34 +73,28 @@ Snapshot Simulation::snapshot() const {
   return snapshot;
 }
 
-void Simulation::advance() {
+void Simulation::step() try {
   StepRequest request{kInfinity};
   for (const auto& each : modules_) request = each->stable_step(request);
   Clock advanced = clock_;
   const double dt = advanced.advance(request);
-  const TimeStep step{.start = time(),
-                      .end = advanced.time(),
-                      .dt = dt,
-                      .next_dt = advanced.finished() ? dt : Clock(advanced).advance(request)};
-  for (const auto& each : modules_) each->begin_step(step);
+  const TimeStep this_step{.start = time(),
+                           .end = advanced.time(),
+                           .dt = dt,
+                           .next_dt = advanced.finished() ? dt : Clock(advanced).advance(request)};
+  for (const auto& each : modules_) each->begin_step(this_step);
 
   // Up to here, nothing that a checkpoint holds has changed.
   is_mid_step_ = true;
   clock_ = advanced;
   last_dt_ = dt;
   ++steps_;
-  for (const auto& each : modules_) each->advance_particles(step);
-  for (const auto& each : modules_) each->advance_bodies(step);
-  for (const auto& each : modules_) each->end_step(step);
+  for (const auto& each : modules_) each->advance_particles(this_step);
+  for (const auto& each : modules_) each->advance_bodies(this_step);
+  for (const auto& each : modules_) each->end_step(this_step);
   is_mid_step_ = false;
-}
-
-void Simulation::step() {
-  try {
-    advance();
-  } catch (const Error& error) {
-    throw Error(error.failure(), text("at ", time(), " s, step ", steps(), ": ", error.what()));
-  }
+} catch (const Error& error) {
+  throw Error(error.failure(), text("at ", time(), " s, step ", steps(), ": ", error.what()));
 }
 
 bool Simulation::finished() const {

@@ -12,6 +12,9 @@ namespace scree {
 // rank.
 std::shared_ptr<const World> make_world(const Scene& scene, const Warn& warn);
 
+// Makes the general checks and those of each module. It throws bad input that names the key.
+void check_scene(const Scene& scene, std::span<const BlockRelease> blocks);
+
 // One for each module that the scene needs. It throws bad input for a scene that cannot run, as the
 // Simulation would. The messages name the key but not the case file.
 std::vector<Forecast> forecast(const Scene& scene, const World& world, const Warn& warn);
@@ -85,7 +88,6 @@ class Simulation {
 
  private:
   void restore(const SavedState& saved);
-  void advance();
 
   RunSettings run_;
   std::shared_ptr<const World> world_;
