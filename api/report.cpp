@@ -1,5 +1,4 @@
-// Writes a report. The numbers are found here, and a Python script that comes with Scree draws
-// them.
+// Writes a report. The numbers are found here, and a Python script draws them.
 #include <fmt/format.h>
 #include <spawn.h>
 #include <sys/mman.h>

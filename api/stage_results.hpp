@@ -33,9 +33,21 @@ class StageResults {
         run_folder_(context, input_, true),
         frames_(folder() / "frames", ranks_),
         report_{.version = SCREE_VERSION, .ranks = ranks_.size()} {
-    if (const io::CheckpointFile* saved = restart_checkpoint()) restore(*saved);
+    const io::CheckpointFile* saved = restart_checkpoint();
+    on_first_rank(ranks_, [&] {
+      if (!saved) return;
+      // Only the stages that have begun must be the same, so later ones can be mended or added.
+      const auto [done, begun] = StageState::stages_in(*saved);
+      io::PhysicalInputs(io::case_until(input_, done, begun))
+          .require_same(saved->inputs(), saved->path());
+    });
     if (input_.catalyst && !input_.catalyst->scripts.empty())
       catalyst_.emplace(*input_.catalyst, folder(), ranks_, context_.warn);
+    ranks_.fail_together([&] {
+      if (!saved) return;
+      saved->restore_one(kCounts, counts_);
+      state_.restore(*saved);
+    });
   }
 
   const std::filesystem::path& folder() const { return run_folder_.path(); }
@@ -130,19 +142,6 @@ class StageResults {
     return input_.output.frames > 0 ||
            std::ranges::any_of(input_.stages,
                                [](const io::StageEntry& stage) { return stage.frames > 0; });
-  }
-
-  // Only the stages that have begun must be the same, so later ones can be mended or added.
-  void restore(const io::CheckpointFile& saved) {
-    on_first_rank(ranks_, [&] {
-      const auto [done, begun] = StageState::stages_in(saved);
-      io::PhysicalInputs(io::case_until(input_, done, begun))
-          .require_same(saved.inputs(), saved.path());
-    });
-    ranks_.fail_together([&] {
-      saved.restore_one(kCounts, counts_);
-      state_.restore(saved);
-    });
   }
 
   std::shared_ptr<landscape::LandSurface> surface_on_first_rank(
