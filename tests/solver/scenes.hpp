@@ -78,7 +78,7 @@ class Inspected : public Simulation {
   using Simulation::Simulation;
 
   CrowdStats crowd() const { return find<dem::Blocks>()->crowd_stats(); }
-  const grains::Assembly* grains() const { return find<grains::Assembly>(); }
+  grains::Assembly* grains() const { return find<grains::Assembly>(); }
   mpm::PointStats points() const { return continuum() ? continuum()->stats() : mpm::PointStats{}; }
   std::vector<NodeRecord> local_nodes() const { return continuum()->nodes(); }
   std::vector<double> local_points(const mpm::PointColumn& column) const {

@@ -1,7 +1,6 @@
 #include "scree/solver/dem/grains/assembly.hpp"
 
 #include "scree/solver/core/text.hpp"
-#include "scree/solver/dem/grains/assembly_state.hpp"
 #include "scree/solver/dem/grains/integrator.hpp"
 
 namespace scree::grains {
@@ -41,155 +40,150 @@ Box bounds_of(const Space& space, const StoreView& store) {
 
 }  // namespace
 
-AssemblyState::AssemblyState(const Scene& scene, const World& world, dem::Blocks& all_blocks,
-                             const Communicator& all_ranks, Timings& all_timings)
-    : blocks(all_blocks),
-      ranks(all_ranks),
-      timings(all_timings),
-      origin(world.origin()),
-      gravity(scene.run.gravity),
-      probes(scene.probes),
-      spreading_time(scene.granular.settings.spreading_time),
-      scales(scene),
-      params(scene, scales),
-      cells(cells_of(scene, scales, params.on_host(), origin)),
-      body_forces(scene, origin),
-      store(params),
-      walls(world),
-      decomposition(params.on_host(), scales.mean, ranks),
-      insertion(scene, scales, world, params.on_host(), ranks),
-      meters(scene, origin, params.on_host().mass, ranks),
-      sleep(scene, scales, params.on_host().period, origin, ranks) {
-  for (const Population& population : scene.granular.populations) {
-    if (population.moisture != scene.granular.populations.front().moisture)
-      is_water_spreading = true;
-    const Vec3 size = room_of(population, scene.domain).size();
-    if (population.motion == MotionType::kLid) lid.weight = population.pressure * size.x * size.y;
+Assembly::Assembly(const ModuleContext& context)
+    : scene_(context.scene),
+      clock_(context.clock),
+      blocks_(*find_solver<dem::Blocks>(context.earlier)),
+      ranks_(context.ranks),
+      timings_(context.timings),
+      origin_(context.world.origin()),
+      scales_(scene_),
+      request_{scales_.step, scene_.granular.settings.step.has_value(),
+               alignment_for(scales_.step)},
+      params_(scene_, scales_),
+      cells_(cells_of(scene_, scales_, params_.on_host(), origin_)),
+      body_forces_(scene_, origin_),
+      store_(params_),
+      walls_(context.world),
+      decomposition_(params_.on_host(), scales_.mean, ranks_),
+      insertion_(scene_, scales_, context.world, params_.on_host(), ranks_),
+      meters_(scene_, origin_, params_.on_host().mass, ranks_),
+      sleep_(scene_, scales_, params_.on_host().period, origin_, ranks_) {
+  for (const Population& population : scene_.granular.populations) {
+    if (population.moisture != scene_.granular.populations.front().moisture)
+      is_water_spreading_ = true;
+    const Vec3 size = room_of(population, scene_.domain).size();
+    if (population.motion == MotionType::kLid) lid_.weight = population.pressure * size.x * size.y;
   }
-  crushed.host = {0};
-  crushed.to_device();
+  crushed_.zeroed(space_, 1);
 }
 
-void AssemblyState::store_history() {
-  pairs.store_history(space, store.view(), ids());
-  walls.store_history(space, store.view(), ids());
+void Assembly::store_history() {
+  const int ids = insertion_.placed() * scales_.max_pebbles;
+  pairs_.store_history(space_, store_.view(), ids);
+  walls_.store_history(space_, store_.view(), ids);
 }
 
-void AssemblyState::distribute(std::vector<Grain> grains) {
-  decomposition.migrate(space, grains, pairs.histories(), walls.histories());
-  store.replace(space, grains);
-  lists = 0;
+void Assembly::distribute(std::vector<Grain> grains) {
+  decomposition_.migrate(space_, grains, pairs_.histories(), walls_.histories());
+  store_.replace(space_, grains);
+  lists_ = 0;
   build_lists();
 }
 
-void AssemblyState::redistribute(const std::vector<Grain>& arrivals) {
+void Assembly::redistribute(const std::vector<Grain>& arrivals) {
   store_history();
-  std::vector<Grain> grains = store.present(space);
-  for (std::size_t n = ranks.rank(); n < arrivals.size(); n += ranks.size())
+  std::vector<Grain> grains = store_.present(space_);
+  for (std::size_t n = ranks_.rank(); n < arrivals.size(); n += ranks_.size())
     grains.push_back(arrivals[n]);
   distribute(std::move(grains));
 }
 
-void AssemblyState::build_lists() {
+void Assembly::build_lists() {
   // A build costs as much for a sleeper as for a moving grain. With many sleepers, a wider skin
   // therefore pays, because it makes the list last longer.
-  std::array counts{1.0 * store.awake().count, 1.0 * store.view().grain_count};
-  ranks.allreduce(counts, Reduction::kSum);
-  params.set_verlet_skin(min(0.2 * sqrt(counts[1] / max(counts[0], 1.0)) + 0.01, 0.6) *
-                         min(scales.mean, 2 * scales.finest));
-  decomposition.find_ghosts(space, store);
-  const StoreView held = store.view();
+  std::array counts{1.0 * store_.awake().count, 1.0 * store_.view().grain_count};
+  ranks_.allreduce(counts, Reduction::kSum);
+  params_.set_verlet_skin(min(0.2 * sqrt(counts[1] / max(counts[0], 1.0)) + 0.01, 0.6) *
+                          min(scales_.mean, 2 * scales_.finest));
+  decomposition_.find_ghosts(space_, store_);
+  const StoreView held = store_.view();
   const double edge =
-      min(scales.coarsest, 1.3 * scales.mean) + held.params.gap + held.params.verlet_skin;
-  pairs.build(space, held,
-              CellGrid(bounds_of(space, held), edge, held.params.period, 8.0 * held.sphere_count));
-  walls.build(space, held);
+      min(scales_.coarsest, 1.3 * scales_.mean) + held.params.gap + held.params.verlet_skin;
+  pairs_.build(
+      space_, held,
+      CellGrid(bounds_of(space_, held), edge, held.params.period, 8.0 * held.sphere_count));
+  walls_.build(space_, held);
   skip_sleepers();
-  travel = 0;
-  ++lists;
+  travel_ = 0;
+  ++lists_;
 }
 
-void AssemblyState::skip_sleepers() {
-  pairs.skip_sleepers(space, store.view());
-  walls.skip_sleepers(space, store.view());
+void Assembly::skip_sleepers() {
+  pairs_.skip_sleepers(space_, store_.view());
+  walls_.skip_sleepers(space_, store_.view());
 }
 
-void AssemblyState::review() {
-  const BodyForceView field = body_forces.at(time);
+void Assembly::review() {
+  const BodyForceView field = body_forces_.at(time_);
   bool has_changed = false;
-  if (steps % kSlowUpdateSteps == 0) {
+  if (steps_ % kSlowUpdateSteps == 0) {
     // With a larger share, a grain with many contacts could give away more water than it has.
-    const double most_exchanged = 1.0 / (12 * scales.max_pebbles);
-    const double lapse = time - std::exchange(slow_update_time, time);
-    const SlowRates rates{min(lapse / spreading_time, most_exchanged),
-                          min(2 * lapse / sleep.rest_time(), 1.0)};
-    has_changed = is_water_spreading;
-    if (is_water_spreading || field.shelter > 0 || store.awake().count < store.view().grain_count)
-      slow_update(space, store.view(), pairs.view(), walls.view(), field, sleep.view(), rates, time,
-                  slow_sums);
+    const double most_exchanged = 1.0 / (12 * scales_.max_pebbles);
+    const double lapse = time_ - std::exchange(slow_update_time_, time_);
+    const SlowRates rates{min(lapse / scene_.granular.settings.spreading_time, most_exchanged),
+                          min(2 * lapse / sleep_.rest_time(), 1.0)};
+    has_changed = is_water_spreading_;
+    if (is_water_spreading_ || field.shelter > 0 ||
+        store_.awake().count < store_.view().grain_count)
+      slow_update(space_, store_.view(), pairs_.view(), walls_.view(), field, sleep_.view(), rates,
+                  time_, slow_sums_);
   }
-  if (const auto arrivals = insertion.pour(space, store.view(), blocks); !arrivals.empty()) {
+  if (const auto arrivals = insertion_.pour(space_, store_.view(), blocks_); !arrivals.empty()) {
     redistribute(arrivals);
-    sleep.activate(space, arrivals, time);
+    sleep_.activate(space_, arrivals, time_);
   }
-  if (!body_forces.is_steady(time)) sleep.activate_all(time);
-  has_changed = insertion.remove_exited(space, store.view()) || has_changed;
-  has_changed = sleep.review(space, store.view(), walls.view(), time) || has_changed;
+  if (!body_forces_.is_steady(time_)) sleep_.activate_all(time_);
+  has_changed = insertion_.remove_exited(space_, store_.view()) || has_changed;
+  has_changed = sleep_.review(space_, store_.view(), walls_.view(), time_) || has_changed;
   // The integrator never clears the loads on ghosts and sleepers, so this does.
-  store.refresh(space);
-  if (!ranks.any(has_changed)) return;
-  decomposition.update_ghosts(space, store);
+  store_.refresh(space_);
+  if (!ranks_.any(has_changed)) return;
+  decomposition_.update_ghosts(space_, store_);
   skip_sleepers();
 }
-
-Assembly::Assembly(const Scene& scene, const World& world, dem::Blocks& blocks,
-                   const Communicator& ranks, Timings& timings)
-    : state_(std::make_unique<AssemblyState>(scene, world, blocks, ranks, timings)) {}
-
-Assembly::~Assembly() = default;
 
 void Assembly::start() {
-  AssemblyState& p = *state_;
-  const std::vector<Grain> grains = p.insertion.at_start(p.blocks);
+  const std::vector<Grain> grains = insertion_.at_start(blocks_);
   for (const Grain& grain : grains) {
-    if (p.params.on_host().species_of(grain.sphere).motion == MotionType::kLid)
-      p.lid.mass += grain.sphere.mass;
+    if (params_.on_host().species_of(grain.sphere).motion == MotionType::kLid)
+      lid_.mass += grain.sphere.mass;
   }
-  p.walls.update_bodies(p.blocks, p.scales.step);
-  p.redistribute(grains);
-  p.review();
+  walls_.update_bodies(blocks_, scales_.step);
+  redistribute(grains);
+  review();
 }
 
-void Assembly::step(double time, double dt) {
-  AssemblyState& p = *state_;
-  const auto timed = p.timings.time(Phase::kGrains);
-  const StoreView store = p.store.view();
-  p.pairs.add_forces(p.space, store, dt, p.crushed.device().data());
-  p.walls.add_forces(p.space, store, dt, p.crushed.device().data());
-  p.walls.load_blocks(p.space, p.params.on_host(), p.ranks, p.blocks);
-  for (dem::Block& block : p.blocks.all()) {
-    if (!block.is_fixed) block.load.force += block.mass * p.body_forces.shaking(time);
+void Assembly::advance_particles(const TimeStep& step) {
+  const double dt = step.dt;
+  const auto timed = timings_.time(Phase::kGrains);
+  const StoreView store = store_.view();
+  pairs_.add_forces(space_, store, dt, crushed_.device().data());
+  walls_.add_forces(space_, store, dt, crushed_.device().data());
+  walls_.load_blocks(space_, params_.on_host(), ranks_, blocks_);
+  for (dem::Block& block : blocks_.all()) {
+    if (!block.is_fixed) block.load.force += block.mass * body_forces_.shaking(step.start);
   }
-  if (p.lid.mass > 0)
-    p.lid.speed += dt * (p.ranks.sum(lift_on_lid(p.space, p.store)) - p.lid.weight) / p.lid.mass;
+  if (lid_.mass > 0)
+    lid_.speed += dt * (ranks_.sum(lift_on_lid(space_, store_)) - lid_.weight) / lid_.mass;
   std::array worst{
-      integrate(p.space, p.store, p.body_forces.at(time), p.meters.on_device(), p.lid.speed, dt),
-      1.0 * p.crushed.to_host(p.space)[0]};
-  p.store.follow_clumps(p.space);
-  p.grain_steps += p.store.awake().count;
-  ++p.steps;
+      integrate(space_, store_, body_forces_.at(step.start), meters_.on_device(), lid_.speed, dt),
+      1.0 * crushed_.to_host(space_)[0]};
+  store_.follow_clumps(space_);
+  grain_steps_ += store_.awake().count;
+  ++steps_;
 
-  const auto waiting = p.timings.time(Phase::kWaiting);
-  p.ranks.allreduce(worst, Reduction::kMax);
-  p.travel += dt * worst[0];
-  p.pairs.note_displacement(dt * worst[0]);
+  const auto waiting = timings_.time(Phase::kWaiting);
+  ranks_.allreduce(worst, Reduction::kMax);
+  travel_ += dt * worst[0];
+  pairs_.note_displacement(dt * worst[0]);
   if (worst[1] > 0) {
     throw numerical_failure(
-        text("grain ", (static_cast<int>(worst[1]) - 1) / p.scales.max_pebbles,
+        text("grain ", (static_cast<int>(worst[1]) - 1) / scales_.max_pebbles,
              " is pressed in by nearly half its diameter, so it is too soft for "
              "this load or speed. Raise its `young`"));
   }
-  if (dt * worst[0] > p.scales.finest / 2) {
+  if (dt * worst[0] > scales_.finest / 2) {
     throw numerical_failure(
         text("a grain at ", worst[0],
              " m/s is too fast to follow. Raise its `young`, or let it leave by an "
@@ -197,29 +191,21 @@ void Assembly::step(double time, double dt) {
   }
 }
 
-void Assembly::follow(double time, double dt) {
-  AssemblyState& p = *state_;
-  const auto timed = p.timings.time(Phase::kSorting);
-  p.time = time;
-  p.walls.update_bodies(p.blocks, p.scales.step);
-  p.meters.after_step(p.space, time, dt);
-  if (p.travel + max(p.travel, p.walls.travel()) < p.params.on_host().verlet_skin) {
-    const auto fetching = p.timings.time(Phase::kHalo);
-    p.decomposition.update_ghosts(p.space, p.store);
-  } else if (p.lists < kListsPerMigration) {
-    p.store_history();
-    p.build_lists();
+void Assembly::end_step(const TimeStep& step) {
+  const auto timed = timings_.time(Phase::kSorting);
+  time_ = step.end;
+  walls_.update_bodies(blocks_, scales_.step);
+  meters_.after_step(space_, step.end, step.dt);
+  if (travel_ + max(travel_, walls_.travel()) < params_.on_host().verlet_skin) {
+    const auto fetching = timings_.time(Phase::kHalo);
+    decomposition_.update_ghosts(space_, store_);
+  } else if (lists_ < kListsPerMigration) {
+    store_history();
+    build_lists();
   } else {
-    p.redistribute({});
+    redistribute({});
   }
-  if (p.steps % kReviewSteps == 0) p.review();
-}
-
-double Assembly::longest_step() const { return state_->scales.step; }
-
-bool Assembly::at_rest() const {
-  return state_->sleep.at_rest(state_->time) && !state_->insertion.is_pouring() &&
-         !state_->is_water_spreading;
+  if (steps_ % kReviewSteps == 0) review();
 }
 
 }  // namespace scree::grains

@@ -1,64 +1,106 @@
 // The soft-sphere discrete element method (Cundall and Strack 1979) for a scene's grains.
 #pragma once
 
-#include <memory>
-
-#include "scree/solver/core/records.hpp"
-#include "scree/solver/core/saved_state.hpp"
-#include "scree/solver/core/timings.hpp"
-#include "scree/solver/dem/grains/records.hpp"
-#include "scree/solver/parallel/communicator.hpp"
-#include "scree/solver/scene/scene.hpp"
-
-namespace scree {
-class World;
-}
-namespace scree::dem {
-class Blocks;
-}
+#include "scree/solver/core/module.hpp"
+#include "scree/solver/dem/grains/coarse_graining.hpp"
+#include "scree/solver/dem/grains/decomposition.hpp"
+#include "scree/solver/dem/grains/flow_meters.hpp"
+#include "scree/solver/dem/grains/insertion.hpp"
+#include "scree/solver/dem/grains/slow_update.hpp"
+#include "scree/solver/dem/grains/walls.hpp"
 
 namespace scree::grains {
 
-struct AssemblyState;
-
-// Every call is collective unless it says otherwise. The state has the same bits on any number of
-// ranks and threads, because forces are summed in fixed point and no result depends on when a
-// neighbour list was built.
-class Assembly {
+// The state has the same bits on any number of ranks and threads, because forces are summed in
+// fixed point and no result depends on when a neighbour list was built.
+class Assembly final : public Module {
  public:
-  // All arguments but the scene must outlive the assembly.
-  Assembly(const Scene& scene, const World& world, dem::Blocks& blocks, const Communicator& ranks,
-           Timings& timings);
-  ~Assembly();
-  Assembly(const Assembly&) = delete;
-  Assembly& operator=(const Assembly&) = delete;
+  explicit Assembly(const ModuleContext& context);
 
-  // Call either start() or restore() before anything else.
-  void start();
-  void restore(const SavedState& saved, double time, double last_dt);
-  void save(Snapshot& snapshot) const;
+  std::any solver() override { return this; }
+  void start() override;
+  void restore(const SavedState& saved, double last_dt) override;
+  void save(Snapshot& snapshot) override;
+  static void serialize(auto& self, const auto& visit) {
+    visit("steps", self.steps_);
+    visit("lid_mass", self.lid_.mass);
+    visit("lid_speed", self.lid_.speed);
+    visit("audited_at", self.slow_update_time_);
+  }
 
-  // Computes the forces and moves the grains. It adds to the blocks' loads, so it precedes their
-  // step.
-  void step(double time, double dt);
-  // Follows the blocks' step. It updates the ghosts, the lists, insertion and sleep.
-  void follow(double time, double dt);
+  StepRequest stable_step(const StepRequest& earlier) override {
+    return request_.max_dt < earlier.max_dt ? request_ : earlier;
+  }
+  // Computes the forces, moves the grains, and adds to the blocks' loads.
+  void advance_particles(const TimeStep& step) override;
+  // Updates the ghosts, the lists, insertion and sleep.
+  void end_step(const TimeStep& step) override;
+  bool at_rest() const override {
+    return sleep_.at_rest(time_) && !insertion_.is_pouring() && !is_water_spreading_;
+  }
 
-  // These three are not collective.
-  double longest_step() const;
-  bool at_rest() const;
-  Vec3 cell_edges() const;
+  std::vector<Channel> channels() override;
+  void add_totals(Totals& totals) override;
+  void add_probes(std::vector<double>& row) override;
+  void add_summary(std::vector<SummaryItem>& items) override;
+  std::string count_text() override;
 
-  GrainStats stats() const;
-  // Moments and heights are about the world's origin.
-  Totals totals() const;
-  std::vector<double> probes() const;
-  // These two return this rank's share.
-  Picture picture() const;
-  std::vector<CellRecord> cells() const;
+  // These two are collective. The picture and the cells are this rank's share.
+  GrainStats stats();
+  std::vector<CellRecord> cells() { return coarse_grain(cells_, picture().grains, ranks_); }
+  Picture picture();
+  Vec3 cell_edges() const { return cells_.edge; }
 
  private:
-  std::unique_ptr<AssemblyState> state_;
+  struct Observation;
+
+  // A lid is a population that sinks and rises as one rigid body under a given pressure.
+  struct Lid {
+    double weight = 0;  // N
+    double mass = 0;    // kg, or 0 without a lid
+    double speed = 0;   // m/s, upwards
+  };
+
+  void store_history();
+  // Replaces this rank's grains, migrates them to their owners and builds the lists.
+  void distribute(std::vector<Grain> grains);
+  // Does that with the present grains and the `arrivals`, which are the same on all ranks.
+  void redistribute(const std::vector<Grain>& arrivals);
+  void build_lists();
+  void skip_sleepers();
+  // Runs every kReviewSteps steps. It inserts and removes grains, and decides which sleep.
+  void review();
+
+  Space space_;
+  const Scene& scene_;
+  const Clock& clock_;
+  dem::Blocks& blocks_;
+  const Communicator& ranks_;
+  Timings& timings_;
+  Vec3 origin_;
+  bool is_water_spreading_ = false;  // true if the populations differ in moisture
+
+  Scales scales_;
+  StepRequest request_;
+  ParameterStore params_;
+  CoarseGrid cells_;
+  BodyForces body_forces_;
+  GrainStore store_;
+  VerletList pairs_;
+  Walls walls_;
+  Decomposition decomposition_;
+  Insertion insertion_;
+  FlowMeters meters_;
+  Sleep sleep_;
+  Array<SlowSums> slow_sums_;
+  Lid lid_;
+  DualArray<int> crushed_;
+
+  double time_ = 0, slow_update_time_ = 0;
+  std::int64_t steps_ = 0;
+  std::int64_t grain_steps_ = 0;  // on this rank
+  double travel_ = 0;             // m, a bound on how far any sphere has moved since the last build
+  int lists_ = 0;                 // builds since the last migration
 };
 
 }  // namespace scree::grains

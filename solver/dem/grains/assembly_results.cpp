@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <tuple>
 
-#include "scree/solver/dem/grains/assembly_state.hpp"
+#include "scree/solver/core/text.hpp"
+#include "scree/solver/dem/grains/assembly.hpp"
 
 namespace scree::grains {
-namespace {
 
 // For a contact with a wall, one of these stands in place of the second sphere.
 inline constexpr int kFixedWall = -1, kFreeBlock = -2;
@@ -17,6 +17,8 @@ struct ContactSample {
   double overlap, energy;
   double arm, other_arm;  // m, from the contact point to either centre
 };
+
+namespace {
 
 // Evaluates every contact in which one of this rank's own spheres takes part, with a step of zero.
 std::vector<ContactSample> sample_contacts(const Space& space, const StoreView& store,
@@ -65,29 +67,39 @@ std::vector<ContactSample> sample_contacts(const Space& space, const StoreView& 
   return copy_to_host(Array<ContactSample>(all, count));
 }
 
+}  // namespace
+
 // This rank's grains and contacts, whose numbers are still to be summed over the ranks. They are in
 // the order of their ids, because the store's order changes at a restart.
-struct Observation {
-  explicit Observation(AssemblyState& p);
+struct Assembly::Observation {
+  explicit Observation(Assembly& all);
 
   StoreView store;
   std::vector<int> present;  // the grains that are not gone
   std::vector<ContactSample> contacts;
-  Vec3 origin;
 
-  Picture picture() const;
-  // Sums over the free grains, about the world's origin.
-  Totals totals(Vec3 gravity) const;
-  // The grains' force on the terrain, the domain's faces and fixed blocks, within a box.
-  Vec3 force_in(const Box& box) const;
   // Two ranks hold a contact across their border, and the owner of its first sphere counts it.
   bool counts(const ContactSample& contact) const { return contact.first < store.own_count; }
+
+  // The grains' force on the terrain, the domain's faces and fixed blocks, within a box.
+  Vec3 force_in(const Box& box, Vec3 origin) const {
+    Vec3 force;
+    for (const ContactSample& contact : contacts) {
+      const Sphere& sphere = store.spheres[contact.first];
+      // The slack lets a box end exactly at a wall.
+      const Box about = box.grown(1e-6 * sphere.radius);
+      if (contact.second == kFixedWall &&
+          about.contains(origin + sphere.position - contact.arm * contact.normal))
+        force -= contact.force;
+    }
+    return force;
+  }
 };
 
-Observation::Observation(AssemblyState& p)
-    : store(p.store.on_host(p.space)),
-      contacts(sample_contacts(p.space, p.store.view(), p.pairs.view(), p.walls.view())),
-      origin(p.origin) {
+Assembly::Observation::Observation(Assembly& all)
+    : store(all.store_.on_host(all.space_)),
+      contacts(
+          sample_contacts(all.space_, all.store_.view(), all.pairs_.view(), all.walls_.view())) {
   for (int n = 0; n < store.grain_count; ++n) {
     if (!store.grains[n].is_gone()) present.push_back(n);
   }
@@ -99,7 +111,9 @@ Observation::Observation(AssemblyState& p)
   });
 }
 
-Picture Observation::picture() const {
+Picture Assembly::picture() {
+  const Observation seen(*this);
+  const StoreView& store = seen.store;
   const Parameters& params = store.params;
   Picture picture;
   // These sum the contacts of each own sphere. The moments are about its centre.
@@ -110,25 +124,25 @@ Picture Observation::picture() const {
     moments[sphere] = moments[sphere] + outer(inward, force);
     forces[sphere] += force;
   };
-  for (const ContactSample& contact : contacts) {
+  for (const ContactSample& contact : seen.contacts) {
     add_force(contact.first, contact.arm * contact.normal, contact.force);
     add_force(contact.second, -contact.other_arm * contact.normal, -contact.force);
-    if (!counts(contact)) continue;
-    const Vec3 from = origin + store.spheres[contact.first].position;
+    if (!seen.counts(contact)) continue;
+    const Vec3 from = origin_ + store.spheres[contact.first].position;
     picture.forces.push_back({from, from - (contact.arm + contact.other_arm) * contact.normal,
                               contact.force, dot(contact.force, contact.normal),
                               contact.is_bridged ? 1.0 : 0.0});
   }
-  for (const int n : present) {
+  for (const int n : seen.present) {
     const Sphere& grain = store.grains[n];
     const int first = store.first_sphere(n), end = first + params.species_of(grain).pebbles;
     Mat3 moment;
     for (int k = first; k < end; ++k)
       moment = moment + moments[k] + outer(grain.position - store.spheres[k].position, forces[k]);
-    picture.grains.push_back({origin + grain.position, grain.velocity, grain.volume(), grain.mass,
+    picture.grains.push_back({origin_ + grain.position, grain.velocity, grain.volume(), grain.mass,
                               0.5 * plus_transpose(moment)});
     for (const Sphere& sphere : std::span(store.spheres + first, store.spheres + end)) {
-      picture.spheres.push_back({origin + sphere.position, sphere.velocity, sphere.spin,
+      picture.spheres.push_back({origin_ + sphere.position, sphere.velocity, sphere.spin,
                                  sphere.radius, 1.0 * params.number(grain), 1.0 * grain.population,
                                  kWaterDensity * grain.water / grain.mass,
                                  trace(moment) / (3 * grain.volume()),
@@ -138,9 +152,11 @@ Picture Observation::picture() const {
   return picture;
 }
 
-Totals Observation::totals(Vec3 gravity) const {
-  Totals totals;
-  for (const int n : present) {
+void Assembly::add_totals(Totals& totals) {
+  const Observation seen(*this);
+  const StoreView& store = seen.store;
+  Totals sum;
+  for (const int n : seen.present) {
     const Sphere& grain = store.grains[n];
     const Species& species = store.params.species_of(grain);
     if (!species.is_free()) continue;
@@ -148,107 +164,91 @@ Totals Observation::totals(Vec3 gravity) const {
     const Vec3 momentum = grain.mass * grain.velocity;
     const Vec3 own = grain.mass * square(2 * grain.radius) *
                      (rotation * each_product(species.inertia, grain.spin * rotation));
-    totals += {grain.mass,
-               0.5 * (dot(momentum, grain.velocity) + dot(own, grain.spin)),
-               -grain.mass * dot(gravity, grain.position),
-               0,
-               momentum,
-               cross(grain.position, momentum) + own};
+    sum += {grain.mass,
+            0.5 * (dot(momentum, grain.velocity) + dot(own, grain.spin)),
+            -grain.mass * dot(scene_.run.gravity, grain.position),
+            0,
+            momentum,
+            cross(grain.position, momentum) + own};
   }
-  for (const ContactSample& contact : contacts)
-    totals.elastic += counts(contact) ? contact.energy : 0;
-  return totals;
+  for (const ContactSample& contact : seen.contacts)
+    sum.elastic += seen.counts(contact) ? contact.energy : 0;
+  ranks_.allreduce({reinterpret_cast<double*>(&sum), kColumnsOf<Totals>}, Reduction::kSum);
+  sum.exited_mass = insertion_.exited().mass;
+  totals += sum;
 }
 
-Vec3 Observation::force_in(const Box& box) const {
-  Vec3 force;
-  for (const ContactSample& contact : contacts) {
-    const Sphere& sphere = store.spheres[contact.first];
-    // The slack lets a box end exactly at a wall.
-    const Box about = box.grown(1e-6 * sphere.radius);
-    if (contact.second == kFixedWall &&
-        about.contains(origin + sphere.position - contact.arm * contact.normal))
-      force -= contact.force;
-  }
-  return force;
-}
-
-}  // namespace
-
-Picture Assembly::picture() const { return Observation(*state_).picture(); }
-
-Vec3 Assembly::cell_edges() const { return state_->cells.edge; }
-
-std::vector<CellRecord> Assembly::cells() const {
-  return coarse_grain(state_->cells, picture().grains, state_->ranks);
-}
-
-Totals Assembly::totals() const {
-  Totals totals = Observation(*state_).totals(state_->gravity);
-  state_->ranks.allreduce({reinterpret_cast<double*>(&totals), kColumnsOf<Totals>},
-                          Reduction::kSum);
-  totals.exited_mass = state_->insertion.exited().mass;
-  return totals;
-}
-
-GrainStats Assembly::stats() const {
-  AssemblyState& p = *state_;
-  const Observation observation(p);
-  const StoreView& store = observation.store;
+GrainStats Assembly::stats() {
+  const Observation seen(*this);
+  const StoreView& store = seen.store;
   double contacts = 0, bridges = 0, overlaps = 0, deepest = 0, water = 0;
-  for (const ContactSample& contact : observation.contacts) {
-    if (!observation.counts(contact)) continue;
+  for (const ContactSample& contact : seen.contacts) {
+    if (!seen.counts(contact)) continue;
     const double radius = store.spheres[contact.second < 0 ? contact.first : contact.second].radius;
     const double overlap = max(contact.overlap, 0.0) / (2 * radius);
     contacts += overlap > 0 ? 1 : 0, bridges += contact.is_bridged ? 1 : 0;
     overlaps += overlap, deepest = max(deepest, overlap);
   }
-  for (const int n : observation.present) water += kWaterDensity * store.grains[n].water;
+  for (const int n : seen.present) water += kWaterDensity * store.grains[n].water;
   const auto all = [&](auto own) {
-    return static_cast<std::int64_t>(p.ranks.sum(static_cast<double>(own)));
+    return static_cast<std::int64_t>(ranks_.sum(static_cast<double>(own)));
   };
-  const Exited& exited = p.insertion.exited();
-  GrainStats stats{.placed = p.insertion.placed(),
-                   .present = all(observation.present.size()),
+  const Exited& exited = insertion_.exited();
+  GrainStats stats{.placed = insertion_.placed(),
+                   .present = all(seen.present.size()),
                    .exited = static_cast<std::int64_t>(exited.count),
-                   .awake = all(p.store.awake().count),
-                   .steps = all(p.grain_steps),
+                   .awake = all(store_.awake().count),
+                   .steps = all(grain_steps_),
                    .contacts = all(contacts),
                    .bridges = all(bridges),
-                   .most_overlap = p.ranks.max(deepest),
-                   .water = p.ranks.sum(water),
+                   .most_overlap = ranks_.max(deepest),
+                   .water = ranks_.sum(water),
                    .exited_water = exited.water};
-  stats.mean_overlap = p.ranks.sum(overlaps) / max(static_cast<double>(stats.contacts), 1.0);
+  stats.mean_overlap = ranks_.sum(overlaps) / max(static_cast<double>(stats.contacts), 1.0);
   return stats;
 }
 
-std::vector<double> Assembly::probes() const {
-  AssemblyState& p = *state_;
-  const std::vector<double> passed = p.meters.passed(p.space);
-  std::optional<Observation> observation;
-  std::optional<Picture> picture;
-  std::vector<double> row;
-  for (std::size_t meter = 0; const Probe& probe : p.probes) {
+void Assembly::add_probes(std::vector<double>& row) {
+  const std::vector<double> passed = meters_.passed(space_);
+  std::optional<Observation> seen;
+  std::optional<Picture> shown;
+  for (std::size_t meter = 0; const Probe& probe : scene_.probes) {
     if (probe.quantity == ProbeQuantity::kFlow) {
-      row.insert(row.end(), {p.meters.rates()[meter], passed[meter]});
+      row.insert(row.end(), {meters_.rates()[meter], passed[meter]});
       ++meter;
       continue;
     }
-    if (!observation) observation.emplace(p);
     Box box = probe.box;
-    if (p.cells.is_planar) box.low.y = p.cells.corner.y, box.high.y = box.low.y + p.cells.edge.y;
+    if (cells_.is_planar) box.low.y = cells_.corner.y, box.high.y = box.low.y + cells_.edge.y;
     std::vector<double> values;
     if (probe.quantity == ProbeQuantity::kForce) {
-      const Vec3 force = observation->force_in(box);
+      if (!seen) seen.emplace(*this);
+      const Vec3 force = seen->force_in(box, origin_);
       values = {force.x, force.y, force.z};
-      p.ranks.allreduce(values, Reduction::kSum);
+      ranks_.allreduce(values, Reduction::kSum);
     } else {
-      if (!picture) picture = observation->picture();
-      values = stress_in_box(box, picture->grains, p.ranks);
+      if (!shown) shown = picture();
+      values = stress_in_box(box, shown->grains, ranks_);
     }
     row.insert(row.end(), values.begin(), values.end());
   }
-  return row;
 }
+
+void Assembly::add_summary(std::vector<SummaryItem>& items) {
+  const GrainStats all = stats();
+  items.insert(items.end(), {{"/grains/placed", all.placed},
+                             {"/grains/final", all.present},
+                             {"/grains/exited", all.exited},
+                             {"/grains/awake", all.awake},
+                             {"/grains/grain_steps", all.steps},
+                             {"/grains/contacts", all.contacts},
+                             {"/grains/bridges", all.bridges},
+                             {"/grains/mean_overlap", all.mean_overlap},
+                             {"/grains/deepest_overlap", all.most_overlap},
+                             {"/grains/water", all.water},
+                             {"/grains/exited_water", all.exited_water}});
+}
+
+std::string Assembly::count_text() { return counted(stats().present, "grain"); }
 
 }  // namespace scree::grains

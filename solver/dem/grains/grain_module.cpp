@@ -1,17 +1,15 @@
 #include "scree/solver/dem/grains/grain_module.hpp"
 
 #include "scree/solver/core/text.hpp"
-#include "scree/solver/dem/blocks/blocks.hpp"
 #include "scree/solver/dem/grains/assembly.hpp"
-#include "scree/solver/dem/grains/scales.hpp"
 
 namespace scree::grains {
 namespace {
 
 // Without an assembly, the channels have their arrays and no points.
-Picture picture_of(const Assembly* grains) { return grains ? grains->picture() : Picture{}; }
+Picture picture_of(Assembly* grains) { return grains ? grains->picture() : Picture{}; }
 
-FieldSet sphere_fields(const Assembly* grains) {
+FieldSet sphere_fields(Assembly* grains) {
   const auto spheres = std::make_shared<std::vector<SphereRecord>>(picture_of(grains).spheres);
   const auto fetch = [&](auto member) { return each_of(spheres, member); };
   return {.point_count = std::ssize(*spheres),
@@ -26,7 +24,7 @@ FieldSet sphere_fields(const Assembly* grains) {
                          {"asleep", 1, true, fetch(&SphereRecord::is_asleep)}}};
 }
 
-FieldSet contact_fields(const Assembly* grains) {
+FieldSet contact_fields(Assembly* grains) {
   // Each end of a line is a point.
   const auto ends = std::make_shared<std::vector<ForceRecord>>();
   for (const ForceRecord& line : picture_of(grains).forces) {
@@ -42,7 +40,7 @@ FieldSet contact_fields(const Assembly* grains) {
                          {"bridge", 1, true, fetch(&ForceRecord::is_bridge)}}};
 }
 
-FieldSet average_fields(const Assembly* grains) {
+FieldSet average_fields(Assembly* grains) {
   const auto nodes = std::make_shared<std::vector<CellRecord>>();
   if (grains) *nodes = grains->cells();
   const auto fetch = [&](auto member) { return each_of(nodes, member); };
@@ -55,7 +53,7 @@ FieldSet average_fields(const Assembly* grains) {
           .cell_size = grains ? grains->cell_edges() : Vec3{}};
 }
 
-std::vector<Channel> channels_of(const Assembly* grains) {
+std::vector<Channel> channels_of(Assembly* grains) {
   constexpr Written kWritten = Written::kInFramesAndAtEnd;
   return {{"grains", kWritten, [grains] { return sphere_fields(grains); }},
           {"contacts", kWritten, [grains] { return contact_fields(grains); }},
@@ -83,58 +81,9 @@ Forecast forecast_grains(const Scene& scene, const World& /*world*/, const Warn&
           .for_checkpoint = 0.1 * bytes};
 }
 
-class GrainModule final : public Module {
- public:
-  explicit GrainModule(const ModuleContext& context)
-      : clock_(context.clock),
-        blocks_(*find_solver<dem::Blocks>(context.earlier)),
-        grains_(context.scene, context.world, blocks_, context.ranks, context.timings),
-        request_{grains_.longest_step(), context.scene.granular.settings.step.has_value(),
-                 alignment_for(grains_.longest_step())} {}
-
-  std::any solver() override { return &grains_; }
-  void start() override { grains_.start(); }
-  void restore(const SavedState& saved, double last_dt) override {
-    grains_.restore(saved, clock_.time(), last_dt);
-  }
-  void save(Snapshot& snapshot) override { grains_.save(snapshot); }
-
-  StepRequest stable_step(const StepRequest& earlier) override {
-    return request_.max_dt < earlier.max_dt ? request_ : earlier;
-  }
-  void advance_particles(const TimeStep& step) override { grains_.step(step.start, step.dt); }
-  void end_step(const TimeStep& step) override { grains_.follow(step.end, step.dt); }
-  bool at_rest() const override { return grains_.at_rest(); }
-
-  std::vector<Channel> channels() override { return channels_of(&grains_); }
-  void add_totals(Totals& totals) override { totals += grains_.totals(); }
-  void add_probes(std::vector<double>& row) override {
-    std::ranges::copy(grains_.probes(), std::back_inserter(row));
-  }
-  void add_summary(std::vector<SummaryItem>& items) override {
-    const GrainStats stats = grains_.stats();
-    items.insert(items.end(), {{"/grains/placed", stats.placed},
-                               {"/grains/final", stats.present},
-                               {"/grains/exited", stats.exited},
-                               {"/grains/awake", stats.awake},
-                               {"/grains/grain_steps", stats.steps},
-                               {"/grains/contacts", stats.contacts},
-                               {"/grains/bridges", stats.bridges},
-                               {"/grains/mean_overlap", stats.mean_overlap},
-                               {"/grains/deepest_overlap", stats.most_overlap},
-                               {"/grains/water", stats.water},
-                               {"/grains/exited_water", stats.exited_water}});
-  }
-  std::string count_text() override { return counted(grains_.stats().present, "grain"); }
-
- private:
-  const Clock& clock_;
-  dem::Blocks& blocks_;
-  Assembly grains_;
-  StepRequest request_;
-};
-
 }  // namespace
+
+std::vector<Channel> Assembly::channels() { return channels_of(this); }
 
 ModuleType grain_module() {
   return {.is_needed = [](const Scene& scene) { return scene.has_grains(); },
@@ -142,7 +91,7 @@ ModuleType grain_module() {
                       std::span<const BlockRelease> /*releases*/) { check_grains(scene); },
           .forecast = forecast_grains,
           .make = [](const ModuleContext& context) -> std::unique_ptr<Module> {
-            return std::make_unique<GrainModule>(context);
+            return std::make_unique<Assembly>(context);
           },
           .empty_channels = [](const Scene& /*scene*/) { return channels_of(nullptr); }};
 }

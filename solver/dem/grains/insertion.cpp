@@ -36,24 +36,24 @@ Insertion::Insertion(const Scene& scene, const Scales& scales, const World& worl
                      const Parameters& on_host, const Communicator& ranks)
     : params_(on_host),
       ranks_(ranks),
-      packer_(scene, world, on_host),
-      poured_(scene.granular.populations.size()) {
-  const WorldView around = world.on_host();
-  bounds_ = around.open;
+      around_(world.on_host()),
+      seed_(static_cast<std::uint64_t>(scene.run.seed)),
+      populations_(scene.granular.populations),
+      bounds_(around_.open),
+      poured_(populations_.size()) {
+  for (Population& population : populations_) {
+    population.box = room_of(population, scene.domain).shifted(-world.origin());
+    for (Vec3& vertex : population.mesh.vertices) vertex -= world.origin();
+    solids_.push_back(population.mesh.triangles.empty() ? CutSolid{} : solid_of(population.mesh));
+  }
   // A grain that vanished as soon as it entered a hole in the terrain would hold up nothing behind
   // it, so it may fall a little first.
   constexpr double kDrop = 5;  // grain widths
-  if (bounds_.low.z == -kInfinity) bounds_.low.z = around.exit_height() - kDrop * scales.widest;
+  if (bounds_.low.z == -kInfinity) bounds_.low.z = around_.exit_height() - kDrop * scales.widest;
 }
 
 void Insertion::number(std::vector<Grain>& grains) {
   for (Grain& grain : grains) grain.sphere.id = params_.max_pebbles * placed_++;
-}
-
-std::vector<Grain> Insertion::at_start(const dem::Blocks& blocks) {
-  std::vector<Grain> grains = packer_.at_start(blocks);
-  number(grains);
-  return grains;
 }
 
 bool Insertion::is_pouring() const {
@@ -64,7 +64,7 @@ bool Insertion::is_pouring() const {
 }
 
 bool Insertion::is_pouring(std::size_t n) const {
-  const Population& given = packer_.populations()[n];
+  const Population& given = populations_[n];
   return given.placing == Placing::kPoured && poured_[n] < static_cast<double>(*given.count);
 }
 
@@ -72,10 +72,9 @@ std::vector<Grain> Insertion::pour(const Space& space, const StoreView& store,
                                    const dem::Blocks& blocks) {
   // Only one population is poured at a time, because their boxes may overlap.
   for (std::size_t n = 0; n < poured_.size(); ++n) {
-    if (!is_pouring(n) || ranks_.any(count_in(space, store, packer_.populations()[n].box) > 0))
-      continue;
+    if (!is_pouring(n) || ranks_.any(count_in(space, store, populations_[n].box) > 0)) continue;
     std::vector<Grain> grains =
-        packer_.fill(static_cast<int>(n), static_cast<std::int64_t>(poured_[n]), blocks);
+        fill(static_cast<int>(n), static_cast<std::int64_t>(poured_[n]), blocks);
     if (grains.empty()) continue;
     poured_[n] += static_cast<double>(grains.size());
     number(grains);

@@ -1,8 +1,9 @@
 // Inserts grains at the start and by pouring, and removes those that leave the domain.
 #pragma once
 
+#include "scree/solver/dem/blocks/blocks.hpp"
 #include "scree/solver/dem/grains/grain_store.hpp"
-#include "scree/solver/dem/grains/packing.hpp"
+#include "scree/solver/geometry/cut_solid.hpp"
 
 namespace scree::grains {
 
@@ -24,7 +25,8 @@ class Insertion {
   Insertion(const Scene& scene, const Scales& scales, const World& world, const Parameters& on_host,
             const Communicator& ranks);
 
-  // Returns all the grains of the start, on every rank.
+  // Returns the grains of all populations that are not poured, on every rank. Later populations
+  // displace earlier ones. A population that gets no grain is bad input.
   std::vector<Grain> at_start(const dem::Blocks& blocks);
   // Refills the box of a poured population once it is empty, and returns all the new grains on
   // every rank.
@@ -42,10 +44,18 @@ class Insertion {
  private:
   bool is_pouring(std::size_t population) const;
   void number(std::vector<Grain>& grains);
+  // Fills a population's box once, around the obstacles. `poured` of its count have come before.
+  std::vector<Grain> fill(int index, std::int64_t poured, const dem::Blocks& blocks,
+                          std::span<const Grain> obstacles = {}) const;
+  bool is_free(const Sphere& sphere, const dem::Blocks& blocks) const;
 
   const Parameters& params_;
   const Communicator& ranks_;
-  Packer packer_;
+  WorldView around_;
+  std::uint64_t seed_;
+  // These are about the world's origin, and their boxes are cut to the domain.
+  std::vector<Population> populations_;
+  std::vector<CutSolid> solids_;
   Box bounds_;
   int placed_ = 0;
   std::vector<double> poured_;  // grains so far, for each population

@@ -1,13 +1,12 @@
 #include "scree/solver/dem/grains/integrator.hpp"
 
 #include "scree/physics/free_rotation.hpp"
+#include "scree/solver/dem/bodies/block.hpp"
 
 namespace scree::grains {
 namespace {
 
-struct Wrench {
-  Vec3 force, torque;
-};
+using dem::Wrench;
 
 // Sums the loads on a grain's spheres about its centre, and clears them.
 SCREE_INLINE Wrench take_wrench(const StoreView& store, int grain) {

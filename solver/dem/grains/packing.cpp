@@ -1,7 +1,8 @@
-#include "scree/solver/dem/grains/packing.hpp"
-
+// Generates the initial packing. Every rank places all grains alike, on the host.
+#include "scree/physics/noise.hpp"
 #include "scree/solver/core/text.hpp"
 #include "scree/solver/dem/grains/grading.hpp"
+#include "scree/solver/dem/grains/insertion.hpp"
 
 namespace scree::grains {
 namespace {
@@ -205,19 +206,7 @@ void scatter(GrainSampler& sampler, const Offer& offer) {
 
 }  // namespace
 
-Packer::Packer(const Scene& scene, const World& world, const Parameters& on_host)
-    : params_(on_host),
-      around_(world.on_host()),
-      seed_(static_cast<std::uint64_t>(scene.run.seed)),
-      populations_(scene.granular.populations) {
-  for (Population& population : populations_) {
-    population.box = room_of(population, scene.domain).shifted(-world.origin());
-    for (Vec3& vertex : population.mesh.vertices) vertex -= world.origin();
-    solids_.push_back(population.mesh.triangles.empty() ? CutSolid{} : solid_of(population.mesh));
-  }
-}
-
-bool Packer::is_free(const Sphere& sphere, const dem::Blocks& blocks) const {
+bool Insertion::is_free(const Sphere& sphere, const dem::Blocks& blocks) const {
   const double radius = sphere.radius * (1 - 1e-6);
   if (!around_.terrain.empty() &&
       around_.terrain.signed_distance(sphere.position).distance < radius)
@@ -230,8 +219,8 @@ bool Packer::is_free(const Sphere& sphere, const dem::Blocks& blocks) const {
   });
 }
 
-std::vector<Grain> Packer::fill(int index, std::int64_t poured, const dem::Blocks& blocks,
-                                std::span<const Grain> obstacles) const {
+std::vector<Grain> Insertion::fill(int index, std::int64_t poured, const dem::Blocks& blocks,
+                                   std::span<const Grain> obstacles) const {
   const Population& population = populations_[index];
   double widest = population.largest();
   for (const Grain& grain : obstacles) widest = max(widest, 2 * grain.sphere.radius);
@@ -255,7 +244,7 @@ std::vector<Grain> Packer::fill(int index, std::int64_t poured, const dem::Block
   return grains;
 }
 
-std::vector<Grain> Packer::at_start(const dem::Blocks& blocks) const {
+std::vector<Grain> Insertion::at_start(const dem::Blocks& blocks) {
   std::vector<Grain> all;
   for (int index = static_cast<int>(populations_.size()) - 1; index >= 0; --index) {
     const Population& population = populations_[index];
@@ -275,6 +264,7 @@ std::vector<Grain> Packer::at_start(const dem::Blocks& blocks) const {
     }
     all.insert(all.begin(), grains.begin(), grains.end());
   }
+  number(all);
   return all;
 }
 

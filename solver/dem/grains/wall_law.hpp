@@ -2,7 +2,7 @@
 // faces and the blocks.
 #pragma once
 
-#include "scree/physics/hull.hpp"
+#include "scree/physics/contact/posed_hull.hpp"
 #include "scree/solver/dem/grains/pair_law.hpp"
 #include "scree/solver/terrain/world.hpp"
 
@@ -97,8 +97,7 @@ SCREE_INLINE Clearance exact_clearance(const Hull& hull, Vec3 point, double reac
     return bound;
   Vec3 best = point - hull.vertices[0];
   for (int e = 0; e < hull.edge_count; ++e) {
-    const Segment edge{hull.vertices[hull.edges[e].from], hull.vertices[hull.edges[e].to]};
-    const Vec3 way = point - edge.nearest(point);
+    const Vec3 way = point - edge_of(hull, hull.edges[e]).nearest(point);
     if (norm_squared(way) < norm_squared(best)) best = way;
   }
   return {norm(best), unit(best)};
@@ -200,16 +199,12 @@ struct WallsView {
   SCREE_INLINE void add_body(const Sphere& sphere, int number, Penetrations& penetrations) const {
     const WallBody& body = bodies[number];
     if (body.reach < 0) return;
-    const Vec3 point = body.pose.to_body(sphere.position);
-    const Hull& whole = *body.hull;
-    for (int p = 0; p < max(whole.part_count, 1); ++p) {
+    PosedHull{*body.hull, body.pose}.each_part([&](const PosedHull& part) {
       const Clearance clear =
-          whole.part_count == 0
-              ? exact_clearance(whole, point, sphere.radius)
-              : exact_clearance(whole.parts[p], point - whole.parts[p].centre, sphere.radius);
+          exact_clearance(part.hull, part.pose.to_body(sphere.position), sphere.radius);
       penetrations.add({body.pose.rotation * clear.normal, sphere.radius - clear.distance,
                         body.friction, number, -6 - number, false});
-    }
+    });
   }
 };
 

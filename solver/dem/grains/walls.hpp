@@ -34,8 +34,8 @@ class Walls {
   WorldView around_;
   DualArray<WallBody> bodies_;
   std::vector<WallBody> listed_bodies_;
-  DualArray<FixedWrench>
-      body_loads_;  // both in units of force: the torque is over the block's reach
+  // Both parts are in units of force: the torque is over the block's reach.
+  DualArray<FixedWrench> body_loads_;
   HistoryTable histories_;
   Array<int> starts_, candidates_;
   Array<WallManifold> manifolds_;
