@@ -44,6 +44,8 @@ std::int64_t set_states(const Space& space, const StoreView& store, const CellGr
         if (state == grain.state) return;
         grain.state = state;
         grain.velocity = grain.spin = {};
+        // The slow update cannot be left to clear this, because a rank without sleepers skips it.
+        store.extras[n].residual_force = {};
         ++changes;
       });
 }
