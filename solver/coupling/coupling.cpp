@@ -3,47 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "scree/solver/coupling/newton.hpp"
-
 namespace scree::coupling {
-namespace {
 
 using mpm::kTileNodes;
 using mpm::Vec4;
-
-constexpr int kMostIterations = 60;
-
-constexpr int kResponseNumbers = sizeof(GridResponse) / sizeof(double);
-SCREE_INLINE double* numbers_of(GridResponse* response) {
-  return reinterpret_cast<double*>(response);
-}
-
-// A block that is near the grid on some rank.
-struct CoupledBlock {
-  int id;
-  const Hull* hull;  // on the device
-  Pose pose;
-  double friction;
-  dem::Twist motion;
-  bool has_converged = false;
-};
-
-struct NodeContact {
-  int node;  // in its tile
-  Vec3 arm, normal;
-};
-
-// A coupled block, and a tile that it may reach into.
-struct Overlap {
-  int coupled_block, tile;
-  bool counted;  // every copy of a shared tile is pushed, but only one pushes back
-  int next;      // in the ring of those that have the same tile
-};
-
-struct TileContacts {
-  int count;
-  NodeContact of[kTileNodes];
-};
 
 struct GridContacts {
   Array<CoupledBlock> coupled;
@@ -90,6 +53,15 @@ struct GridContacts {
     return true;
   }
 };
+
+namespace {
+
+constexpr int kMostIterations = 60;
+
+constexpr int kResponseNumbers = sizeof(GridResponse) / sizeof(double);
+SCREE_INLINE double* numbers_of(GridResponse* response) {
+  return reinterpret_cast<double*>(response);
+}
 
 // Finds the nodes inside each block, and marks those inside blocks that have faces.
 void find_node_contacts(const Space& space, const GridContacts& contacts,
@@ -203,6 +175,10 @@ void apply_impulses(const Space& space, const GridContacts& contacts) {
       });
 }
 
+std::vector<int> tiles_near(const mpm::Grid& grid, Vec3 centre, double radius) {
+  return grid.tiles_in(Box{centre, centre}.grown(radius));
+}
+
 // The load acts evenly over the step, so lever arms from its middle conserve angular momentum.
 Pose pose_at_middle(const dem::Block& block, double dt) {
   return {block.position + 0.5 * dt * block.velocity, block.pose().rotation};
@@ -218,88 +194,65 @@ dem::Twist unloaded_motion(const dem::Block& block, Vec3 gravity, double dt) {
 
 }  // namespace
 
-struct Coupling::Work {
-  std::vector<int> tiles;
-  std::vector<double> near;  // for each block: positive if it is near the grid on any rank
-  DualArray<CoupledBlock> coupled;
-  std::vector<NewtonSolver> solvers;
-  DualArray<Overlap> overlaps;
-  Array<TileContacts> held;
-  std::vector<int> first_in_tile;
-  Array<mpm::NodeMarks> touched;
-  DualArray<GridResponse> responses;
-  std::vector<GridResponse> totals;  // of the partners that are not settled
+void Coupling::add_overlap(int tile, bool is_counted) {
+  const int own = overlaps_.size();
+  overlaps_.host.push_back({coupled_.size(), tile, is_counted, own});
+  if (first_in_tile_[tile] < 0) first_in_tile_[tile] = own;
+  overlaps_.host[own].next = std::exchange(overlaps_.host[first_in_tile_[tile]].next, own);
+}
 
-  const std::vector<int>& tiles_within(const mpm::Grid& grid, Vec3 centre, double radius) {
-    tiles.clear();
-    grid.tiles_in(Box{centre, centre}.grown(radius), tiles);
-    return tiles;
-  }
-
-  void add_overlap(int tile, bool is_counted) {
-    const int own = overlaps.size();
-    overlaps.host.push_back({coupled.size(), tile, is_counted, own});
-    if (first_in_tile[tile] < 0) first_in_tile[tile] = own;
-    overlaps.host[own].next = std::exchange(overlaps.host[first_in_tile[tile]].next, own);
-  }
-
-  void choose_blocks(const mpm::Grid& grid, const dem::Blocks& blocks, double dt) {
-    coupled.host.clear();
-    solvers.clear();
-    overlaps.host.clear();
-    first_in_tile.assign(grid.tiles().size(), -1);
-    for (int id = 0; id < static_cast<int>(near.size()); ++id) {
-      const dem::Block& block = blocks.all()[id];
-      if (near[id] == 0 || block.is_gone()) continue;
-      const Pose pose = pose_at_middle(block, dt);
-      const double radius = blocks.hulls()[block.shape].outer_radius;
-      for (const int tile : tiles_within(grid, pose.position, radius)) {
-        const Box nodes = grid.spacing().nodes_of(grid.tiles()[tile]);
-        if (nodes.distance_squared(pose.position) <= square(radius))
-          add_overlap(tile, grid.owns(tile));
-      }
-      const dem::Twist motion = unloaded_motion(block, grid.boundary().world.gravity, dt);
-      coupled.host.push_back(
-          {id, blocks.hulls().on_device() + block.shape, pose, block.friction, motion});
-      solvers.emplace_back(block, motion);
+void Coupling::choose_blocks(const mpm::Grid& grid, const dem::Blocks& blocks, double dt) {
+  coupled_.host.clear();
+  solvers_.clear();
+  overlaps_.host.clear();
+  first_in_tile_.assign(grid.tiles().size(), -1);
+  for (int id = 0; id < static_cast<int>(near_.size()); ++id) {
+    const dem::Block& block = blocks.all()[id];
+    if (near_[id] == 0 || block.is_gone()) continue;
+    const Pose pose = pose_at_middle(block, dt);
+    const double radius = blocks.hulls()[block.shape].outer_radius;
+    for (const int tile : tiles_near(grid, pose.position, radius)) {
+      const Box nodes = grid.spacing().nodes_of(grid.tiles()[tile]);
+      if (nodes.distance_squared(pose.position) <= square(radius))
+        add_overlap(tile, grid.owns(tile));
     }
+    const dem::Twist motion = unloaded_motion(block, grid.boundary().world.gravity, dt);
+    coupled_.host.push_back(
+        {id, blocks.hulls().on_device() + block.shape, pose, block.friction, motion});
+    solvers_.emplace_back(block, motion);
   }
+}
 
-  void sum_responses(const Space& space, const GridContacts& contacts, const Communicator& ranks) {
-    find_responses(
-        space, contacts,
-        kRunsOnHost ? responses.resize(overlaps.size()) : responses.zeroed(space, coupled.size()));
-    totals.assign(coupled.size(), {});
-    responses.to_host(space);
-    for (int r = 0; r < responses.size(); ++r) {
-      const int coupled_block = kRunsOnHost ? overlaps.host[r].coupled_block : r;
-      if (!coupled.host[coupled_block].has_converged) totals[coupled_block] += responses.host[r];
-    }
-    ranks.allreduce({numbers_of(totals.data()), totals.size() * kResponseNumbers}, Reduction::kSum);
+void Coupling::sum_responses(const GridContacts& contacts) {
+  find_responses(space_, contacts,
+                 kRunsOnHost ? responses_.resize(overlaps_.size())
+                             : responses_.zeroed(space_, coupled_.size()));
+  totals_.assign(coupled_.size(), {});
+  responses_.to_host(space_);
+  for (int r = 0; r < responses_.size(); ++r) {
+    const int coupled_block = kRunsOnHost ? overlaps_.host[r].coupled_block : r;
+    if (!coupled_.host[coupled_block].has_converged) totals_[coupled_block] += responses_.host[r];
   }
-};
-
-Coupling::Coupling(const Space& space, const Communicator& ranks)
-    : space_(space), ranks_(ranks), work_(std::make_unique<Work>()) {}
-Coupling::~Coupling() = default;
+  ranks_.allreduce({numbers_of(totals_.data()), totals_.size() * kResponseNumbers},
+                   Reduction::kSum);
+}
 
 std::optional<double> Coupling::fastest_near(const mpm::Grid& grid, const dem::Blocks& blocks,
                                              double time) {
-  std::vector<double>& near = work_->near;
-  near.clear();
+  near_.clear();
   if (!blocks.any_present()) return {};
   for (const dem::Block& block : blocks.all()) {
     const double reach = blocks.hulls()[block.shape].outer_radius + norm(block.velocity) * time +
                          grid.spacing().cell;
     const bool is_felt = !block.is_gone() && !block.is_supported;
-    near.push_back(is_felt && !work_->tiles_within(grid, block.position, reach).empty() ? 1 : 0);
+    near_.push_back(is_felt && !tiles_near(grid, block.position, reach).empty() ? 1 : 0);
   }
-  ranks_.allreduce(near, Reduction::kMax);
+  ranks_.allreduce(near_, Reduction::kMax);
 
   std::optional<double> fastest;
-  for (std::size_t id = 0; id < near.size(); ++id) {
+  for (std::size_t id = 0; id < near_.size(); ++id) {
     const dem::Block& block = blocks.all()[id];
-    if (near[id] > 0)
+    if (near_[id] > 0)
       fastest = max(fastest.value_or(0), block.top_speed(blocks.hulls()[block.shape]));
   }
   return fastest;
@@ -307,35 +260,33 @@ std::optional<double> Coupling::fastest_near(const mpm::Grid& grid, const dem::B
 
 void Coupling::exchange_momentum(mpm::Continuum& points, dem::Blocks& blocks, double dt) {
   const mpm::Grid& grid = points.grid();
-  Work& work = *work_;
-  work.choose_blocks(grid, blocks, dt);
-  if (work.solvers.empty()) return;
-  ensure_capacity(work.held, "scree::coupling::held", work.overlaps.size());
-  const GridContacts contacts{work.coupled.to_device(), work.overlaps.to_device(), work.held,
+  choose_blocks(grid, blocks, dt);
+  if (solvers_.empty()) return;
+  ensure_capacity(held_, "scree::coupling::held", overlaps_.size());
+  const GridContacts contacts{coupled_.to_device(), overlaps_.to_device(), held_,
                               grid.velocities().with_forces, grid.boundary()};
-  ensure_capacity(work.touched, "scree::coupling::touched", grid.tiles().size());
-  find_node_contacts(space_, contacts, work.touched);
+  ensure_capacity(touched_, "scree::coupling::touched", grid.tiles().size());
+  find_node_contacts(space_, contacts, touched_);
   const auto has_faces = [&](const CoupledBlock& block) {
     return !blocks.hulls()[blocks.all()[block.id].shape].is_sphere();
   };
-  if (std::ranges::any_of(work.coupled.host, has_faces))
-    normals_from_centroids(space_, contacts, points.centroids(work.touched));
+  if (std::ranges::any_of(coupled_.host, has_faces))
+    normals_from_centroids(space_, contacts, points.centroids(touched_));
 
   // Even if this does not converge, blocks and nodes take opposite impulses, so momentum is exact.
   for (int iteration = 0; iteration < kMostIterations; ++iteration) {
-    for (int p = 0; p < work.coupled.size(); ++p)
-      work.coupled.host[p].motion = work.solvers[p].trial();
-    work.coupled.to_device();
-    work.sum_responses(space_, contacts, ranks_);
-    for (int p = 0; p < work.coupled.size(); ++p) {
-      CoupledBlock& coupled_block = work.coupled.host[p];
+    for (int p = 0; p < coupled_.size(); ++p) coupled_.host[p].motion = solvers_[p].trial();
+    coupled_.to_device();
+    sum_responses(contacts);
+    for (int p = 0; p < coupled_.size(); ++p) {
+      CoupledBlock& coupled_block = coupled_.host[p];
       if (coupled_block.has_converged) continue;
-      const dem::Wrench& taken = work.totals[p].taken;
+      const dem::Wrench& taken = totals_[p].taken;
       blocks.all()[coupled_block.id].load = {-taken.force / dt, -taken.torque / dt};
-      work.solvers[p].improve(work.totals[p]);
-      coupled_block.has_converged = work.solvers[p].converged();
+      solvers_[p].improve(totals_[p]);
+      coupled_block.has_converged = solvers_[p].converged();
     }
-    if (std::ranges::all_of(work.solvers, &NewtonSolver::converged)) break;
+    if (std::ranges::all_of(solvers_, &NewtonSolver::converged)) break;
   }
   apply_impulses(space_, contacts);
 }

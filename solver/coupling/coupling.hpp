@@ -6,17 +6,44 @@
 // outweigh the block.
 #pragma once
 
+#include "scree/solver/coupling/newton.hpp"
 #include "scree/solver/dem/blocks/blocks.hpp"
 #include "scree/solver/mpm/continuum.hpp"
 
 namespace scree::coupling {
 
+// A block that is near the grid on some rank.
+struct CoupledBlock {
+  int id;
+  const Hull* hull;  // on the device
+  Pose pose;
+  double friction;
+  dem::Twist motion;
+  bool has_converged = false;
+};
+
+struct NodeContact {
+  int node;  // in its tile
+  Vec3 arm, normal;
+};
+
+// A coupled block, and a tile that it may reach into.
+struct Overlap {
+  int coupled_block, tile;
+  bool counted;  // every copy of a shared tile is pushed, but only one pushes back
+  int next;      // in the ring of those that have the same tile
+};
+
+struct TileContacts {
+  int count;
+  NodeContact of[mpm::kTileNodes];
+};
+
+struct GridContacts;
+
 class Coupling {
  public:
-  Coupling(const Space& space, const Communicator& ranks);
-  ~Coupling();
-  Coupling(const Coupling&) = delete;
-  Coupling& operator=(const Coupling&) = delete;
+  Coupling(const Space& space, const Communicator& ranks) : space_(space), ranks_(ranks) {}
 
   // Collective. Returns the speed of the fastest block that can reach the grid within `time`, if
   // any can.
@@ -30,10 +57,21 @@ class Coupling {
                                                  double dt);
 
  private:
-  struct Work;
+  void choose_blocks(const mpm::Grid& grid, const dem::Blocks& blocks, double dt);
+  void add_overlap(int tile, bool is_counted);
+  void sum_responses(const GridContacts& contacts);
+
   Space space_;
   const Communicator& ranks_;
-  std::unique_ptr<Work> work_;
+  std::vector<double> near_;  // for each block: positive if it is near the grid on any rank
+  DualArray<CoupledBlock> coupled_;
+  std::vector<NewtonSolver> solvers_;
+  DualArray<Overlap> overlaps_;
+  Array<TileContacts> held_;
+  std::vector<int> first_in_tile_;
+  Array<mpm::NodeMarks> touched_;
+  DualArray<GridResponse> responses_;
+  std::vector<GridResponse> totals_;  // of the blocks that have not converged
 };
 
 }  // namespace scree::coupling

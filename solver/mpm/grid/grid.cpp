@@ -173,12 +173,14 @@ Array<Vec4> Grid::borrow_nodes(const Space& space) const {
 
 int Grid::find(Tile tile) const { return index_of(keys_, tile.key()); }
 
-void Grid::tiles_in(const Box& box, std::vector<int>& found) const {
+std::vector<int> Grid::tiles_in(const Box& box) const {
+  std::vector<int> found;
   const Box within = intersection(box, bounds_.grown(0.5 * spacing_.cell));
-  if (within.empty()) return;
+  if (within.empty()) return found;
   for_tiles(spacing_.tile_of_node(within.low), spacing_.tile_of_node(within.high), [&](Tile tile) {
     if (const int index = find(tile); index != kAbsent) found.push_back(index);
   });
+  return found;
 }
 
 }  // namespace scree::mpm

@@ -56,8 +56,8 @@ class Grid {
   GridGeometry spacing() const { return spacing_; }
   bool owns(int tile) const { return halo_.owns(tile); }
 
-  // Appends the index of each tile that has a node in the box.
-  void tiles_in(const Box& box, std::vector<int>& found) const;
+  // Returns the index of each tile that has a node in the box.
+  std::vector<int> tiles_in(const Box& box) const;
   int find(Tile tile) const;
 
  private:

@@ -1,4 +1,8 @@
-#include "scree/solver/mpm/water/correction.hpp"
+// The correction step of the projection: it applies the pressure to the water, the solids and the
+// blocks.
+#include <algorithm>
+
+#include "scree/solver/mpm/water/fluid_solver.hpp"
 
 namespace scree::water {
 namespace {
@@ -98,8 +102,7 @@ SCREE_FUNCTION Vec3 move_solid(const NodeState& fields, int node, Vec3 impulse) 
   return mass * (free - held);
 }
 
-}  // namespace
-
+// Each node takes the mean of its edges' changes of flux.
 void find_corrections(const Space& space, const NodeList& owned, const NodeState& fields,
                       const Array<PressureCorrection>& corrections) {
   for_each_node(
@@ -129,6 +132,7 @@ void find_corrections(const Space& space, const NodeList& owned, const NodeState
       });
 }
 
+// Points also reach nodes in the air and in the boundary. Those take their neighbours' corrections.
 // A push from within fine sand is weakened, because it would otherwise throw the free water beside
 // it.
 void extrapolate_corrections(const Space& space, const NodeList& owned, const NodeState& fields,
@@ -157,6 +161,7 @@ void extrapolate_corrections(const Space& space, const NodeList& owned, const No
       });
 }
 
+// Leaves the nodes as G2P expects them. `kept` is the share of its own pressure that a point keeps.
 void apply_corrections(const Space& space, const NodeList& held, const NodeState& fields,
                        const Array<PressureCorrection>& corrections, double kept) {
   for_each_node(
@@ -194,44 +199,56 @@ void apply_corrections(const Space& space, const NodeList& held, const NodeState
       });
 }
 
-void find_loads(const Space& space, const Array<TileShare>& shares, const NodeState& fields,
-                const Array<dem::Wrench>& loads) {
-  const double face = fields.cell_volume() / fields.cell();
-  parallel_for(
-      space, "scree::water::find_loads", static_cast<int>(shares.size()), KOKKOS_LAMBDA(int s) {
-        dem::Wrench load;
-        for (int n = 0; n < kTileNodes; ++n) {
-          const int node = shares(s).tile * kTileNodes + n;
-          if (fields.geometry(node).block() != shares(s).index || fields.pressure(node) == 0)
-            continue;
-          const dem::Wrench surface = fields.block_surface(node);
-          load.force += face * fields.pressure(node) * surface.force;
-          load.torque += face * fields.pressure(node) * surface.torque;
-        }
-        loads(s) = load;
-      });
+}  // namespace
+
+void FluidSolver::correct_velocities() {
+  // Points in a corner reach nodes that are this many edges from any that the pressure acts on.
+  constexpr int kExtrapolations = 3;
+  find_corrections(space_, graph_.owned(), fields_, corrections_);
+  graph_.share(space_, corrections_);
+  for (int n = 0; n < kExtrapolations; ++n) {
+    extrapolate_corrections(space_, graph_.owned(), fields_, corrections_, extrapolated_);
+    std::swap(corrections_, extrapolated_);
+    graph_.share(space_, corrections_);
+  }
+  apply_corrections(space_, graph_.held(), fields_, corrections_, kept_pressure(fields_.dt));
 }
 
-void sum_boundary_forces(const Space& space, const Array<TileShare>& shares,
-                         const Array<Box>& boxes, const NodeState& fields,
-                         const Array<dem::Wrench>& sums) {
+// Sums the pressure's force and torque on each block.
+void FluidSolver::load_bodies() {
+  if (bodies_.host.empty()) return;
+  const NodeState& fields = fields_;
   const double face = fields.cell_volume() / fields.cell();
-  parallel_for(
-      space, "scree::water::sum_boundary_forces", static_cast<int>(shares.size()),
-      KOKKOS_LAMBDA(int s) {
-        Vec3 force;
-        for (int n = 0; n < kTileNodes; ++n) {
-          const int node = shares(s).tile * kTileNodes + n;
-          if (!boxes(shares(s).index).contains(fields.place(node))) continue;
-          force += fields.boundary_forces(node);
-          if (fields.pressure(node) == 0) continue;
-          fields.neighbours.each(node, [&](int other, int direction) {
-            force[axis_of(direction)] -= sign_of(direction) * face * fields.pressure(node) *
-                                         fields.open(node, other, direction);
-          });
-        }
-        sums(s) = {force, {}};
-      });
+  const auto add_load = KOKKOS_LAMBDA(int block, int node, dem::Wrench& load) {
+    if (fields.geometry(node).block() != block || fields.pressure(node) == 0) return;
+    const dem::Wrench surface = fields.block_surface(node);
+    load.force += face * fields.pressure(node) * surface.force;
+    load.torque += face * fields.pressure(node) * surface.torque;
+  };
+  const auto loads = body_sums_.sum(space_, ranks_, "scree::water::find_loads", add_load);
+  for (int b = 0; b < bodies_.size(); ++b) bodies_.host[b].load = loads[b];
+  fields_.bodies = bodies_.to_device();
+}
+
+std::vector<Vec3> FluidSolver::boundary_forces() {
+  std::vector<Vec3> forces(probe_boxes_.size());
+  if (std::ranges::all_of(probe_boxes_.host, &Box::empty)) return forces;
+  probe_sums_.set_boxes(grid_, probe_boxes_.host);
+  const NodeState& fields = fields_;
+  const Array<Box> boxes = probe_boxes_.device();
+  const double face = fields.cell_volume() / fields.cell();
+  const auto add_force = KOKKOS_LAMBDA(int probe, int node, dem::Wrench& sum) {
+    if (!boxes(probe).contains(fields.place(node))) return;
+    sum.force += fields.boundary_forces(node);
+    if (fields.pressure(node) == 0) return;
+    fields.neighbours.each(node, [&](int other, int direction) {
+      sum.force[axis_of(direction)] -=
+          sign_of(direction) * face * fields.pressure(node) * fields.open(node, other, direction);
+    });
+  };
+  const auto sums = probe_sums_.sum(space_, ranks_, "scree::water::boundary_forces", add_force);
+  std::ranges::transform(sums, forces.begin(), &dem::Wrench::force);
+  return forces;
 }
 
 }  // namespace scree::water

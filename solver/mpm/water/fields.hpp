@@ -7,7 +7,7 @@
 
 #include "scree/physics/fluids/mixture.hpp"
 #include "scree/physics/fluids/water.hpp"
-#include "scree/solver/mpm/water/immersed_body.hpp"
+#include "scree/solver/dem/bodies/block.hpp"
 #include "scree/solver/mpm/water/neighbours.hpp"
 
 namespace scree::water {
@@ -80,6 +80,24 @@ struct NodeEdge {
   double push = 0;      // outward
 };
 
+// A block, as the water sees it for a step.
+struct ImmersedBody {
+  const Hull* hull;  // on the device
+  Pose pose;         // in the middle of the step
+  double radius;     // m; 0 for a block that is gone
+  double inverse_mass;
+  Mat3 inverse_inertia;
+  double lightness;      // m2/kg: one over the mass behind a unit of its broadest face
+  dem::Twist unloaded;   // at the end of the step, were there no water
+  dem::Wrench load;      // from the water
+  bool stands_in_water;  // where it is near the ground
+
+  SCREE_INLINE dem::Twist motion(double dt) const {
+    return {unloaded.velocity + dt * inverse_mass * load.force,
+            unloaded.spin + dt * (inverse_inertia * load.torque)};
+  }
+};
+
 // A solid box, out of one of whose faces water flows.
 struct Nozzle {
   Box box;
@@ -102,11 +120,6 @@ struct Nozzle {
     }
     return share;
   }
-};
-
-// A tile, and the block or the probe that sums over it.
-struct TileShare {
-  int index, tile;
 };
 
 struct NodeState {

@@ -2,13 +2,11 @@
 // of its own (Bandara and Soga 2015). Every call that changes the nodes is collective.
 #pragma once
 
-#include <optional>
-
 #include "scree/solver/core/timings.hpp"
 #include "scree/solver/mpm/grid/step_limits.hpp"
-#include "scree/solver/mpm/water/correction.hpp"
-#include "scree/solver/mpm/water/g2p2g.hpp"
-#include "scree/solver/mpm/water/pressure.hpp"
+#include "scree/solver/mpm/transfer/g2p2g.hpp"
+#include "scree/solver/mpm/water/box_sums.hpp"
+#include "scree/solver/mpm/water/fields.hpp"
 
 namespace scree::water {
 
@@ -21,6 +19,9 @@ class FluidSolver {
   void rebuild(const Partition& partition);
 
   void clear_momenta();
+  // As mpm::g2p2g, for a pass of water. The scalar of the velocities with forces is the pressure to
+  // add to what a point keeps, and that of those before forces is
+  // PressureCorrection::concentration.
   void g2p2g(const mpm::Points& points, const mpm::Pass& pass, mpm::TransferPlan plan,
              mpm::TransferStatus* status) const;
   void sum_momenta();
@@ -41,12 +42,19 @@ class FluidSolver {
   // The force on the boundary in each probe's box, over the last step.
   std::vector<Vec3> boundary_forces();
 
- private:
-  double kept_pressure(double dt) const;
-  void list_shares(std::span<const Box> boxes);
-  std::vector<dem::Wrench> sum_shares(std::size_t count);
+  // The stages of those calls, in their order. They are public because nvcc allows no kernel in a
+  // private function.
   void find_submerged();
+  void find_fluxes();
   void load_bodies();
+  int project();
+  void compress();
+  void correct_velocities();
+
+ private:
+  // The share of its own pressure that a point keeps.
+  double kept_pressure(double dt) const;
+  void p2g_skeleton(const mpm::Points& points);
 
   Space space_;
   const Communicator& ranks_;
@@ -54,7 +62,6 @@ class FluidSolver {
   mpm::Grid& grid_;
   mpm::StepLimits limits_;
   bool has_solids_;
-  std::optional<Projection> projection_;
 
   NodeGraph graph_;
   NodeState fields_;
@@ -63,8 +70,12 @@ class FluidSolver {
   DualArray<ImmersedBody> bodies_;
   DualArray<Nozzle> nozzles_;
   DualArray<Box> probe_boxes_;
-  DualArray<TileShare> shares_;
-  DualArray<dem::Wrench> sums_;
+  BoxSums body_sums_, probe_sums_;
+
+  std::unique_ptr<pressure::Solver> solver_;  // only for a projection
+  DualArray<int> row_starts_;                 // of each owned tile
+  DualArray<pressure::Row> rows_;
+  DualArray<double> changes_;
 };
 
 }  // namespace scree::water

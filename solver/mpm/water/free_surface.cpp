@@ -1,4 +1,6 @@
-#include "scree/solver/mpm/water/free_surface.hpp"
+// The kernels that come before the pressure solve. They find the solids around each node, the free
+// surface, and the fluxes.
+#include "scree/solver/mpm/water/fluid_solver.hpp"
 
 namespace scree::water {
 namespace {
@@ -172,8 +174,6 @@ SCREE_FUNCTION LevelSet level_set_at(const NodeState& fields, int node) {
   return {fill, fullness, depth, static_cast<double>(kind)};
 }
 
-}  // namespace
-
 void find_geometry(const Space& space, const NodeList& nodes, const NodeState& fields) {
   for_each_node(
       space, "scree::water::find_geometry", nodes, KOKKOS_LAMBDA(int node) {
@@ -197,28 +197,7 @@ void find_geometry(const Space& space, const NodeList& nodes, const NodeState& f
       });
 }
 
-void find_submerged(const Space& space, const Array<TileShare>& shares, const NodeState& fields,
-                    const Array<dem::Wrench>& votes) {
-  constexpr double kLeastRoom = 0.4;
-  parallel_for(
-      space, "scree::water::find_submerged", static_cast<int>(shares.size()), KOKKOS_LAMBDA(int s) {
-        double wet = 0;
-        for (int n = 0; n < kTileNodes; ++n) {
-          const NodeGeometry& site = fields.geometry(shares(s).tile * kTileNodes + n);
-          if (site.block() == shares(s).index && site.near_ground > 0 &&
-              site.open_fraction > kLeastRoom)
-            wet += site.water > 0.5 * site.pores ? 1 : -1;
-        }
-        votes(s) = {{wet}, {}};
-      });
-}
-
-void find_level_sets(const Space& space, const NodeList& nodes, const NodeState& fields) {
-  for_each_node(
-      space, "scree::water::find_level_sets", nodes,
-      KOKKOS_LAMBDA(int node) { fields.level_sets(node) = level_set_at(fields, node); });
-}
-
+// Gives the solids their buoyancy over `time`, and then applies their boundary conditions.
 void apply_buoyancy(const Space& space, const NodeList& nodes, const NodeState& fields,
                     double time) {
   const Vec3 lift =
@@ -236,9 +215,53 @@ void apply_buoyancy(const Space& space, const NodeList& nodes, const NodeState& 
       });
 }
 
-void find_fluxes(const Space& space, const NodeList& nodes, const NodeState& fields) {
+}  // namespace
+
+void FluidSolver::find_free_surface(const mpm::Points& points, std::span<const ImmersedBody> bodies,
+                                    double buoyancy_dt) {
+  std::swap(momenta_, fields_.water_nodes);
+  fields_.solids = grid_.velocities().with_forces;
+  bodies_.host.assign(bodies.begin(), bodies.end());
+  fields_.bodies = bodies_.to_device();
+  if (has_solids_) p2g_skeleton(points);
+  find_geometry(space_, graph_.owned(), fields_);
+  graph_.share(space_, fields_.geometry);
+  find_submerged();
+  const NodeState& fields = fields_;
   for_each_node(
-      space, "scree::water::find_fluxes", nodes, KOKKOS_LAMBDA(int node) {
+      space_, "scree::water::find_level_sets", graph_.owned(),
+      KOKKOS_LAMBDA(int node) { fields.level_sets(node) = level_set_at(fields, node); });
+  graph_.share(space_, fields_.level_sets);
+  if (has_solids_) apply_buoyancy(space_, graph_.held(), fields_, buoyancy_dt);
+}
+
+// Finds which blocks stand in water. It also lists their tiles for the rest of the step.
+void FluidSolver::find_submerged() {
+  if (bodies_.host.empty()) return;
+  std::vector<Box> reaches;
+  for (const ImmersedBody& body : bodies_.host) {
+    const Box centre{body.pose.position, body.pose.position};
+    reaches.push_back(body.radius > 0 ? centre.grown(body.radius + 2 * fields_.cell()) : Box{});
+  }
+  body_sums_.set_boxes(grid_, reaches);
+  // The x of a force counts the wet nodes less the dry ones around the block's foot.
+  const NodeState& fields = fields_;
+  const auto vote = KOKKOS_LAMBDA(int block, int node, dem::Wrench& sum) {
+    constexpr double kLeastRoom = 0.4;
+    const NodeGeometry& site = fields.geometry(node);
+    if (site.block() == block && site.near_ground > 0 && site.open_fraction > kLeastRoom)
+      sum.force.x += site.water > 0.5 * site.pores ? 1 : -1;
+  };
+  const auto votes = body_sums_.sum(space_, ranks_, "scree::water::find_submerged", vote);
+  for (int b = 0; b < bodies_.size(); ++b) bodies_.host[b].stands_in_water = votes[b].force.x > 0;
+  fields_.bodies = bodies_.to_device();
+}
+
+// It also sets each node's pressure to that which the points brought.
+void FluidSolver::find_fluxes() {
+  const NodeState& fields = fields_;
+  for_each_node(
+      space_, "scree::water::find_fluxes", graph_.owned(), KOKKOS_LAMBDA(int node) {
         const double mass = fields.water_nodes.with_forces(node).scalar();
         if (mass <= 0) {
           fields.fluxes(node) = {
@@ -252,6 +275,7 @@ void find_fluxes(const Space& space, const NodeList& nodes, const NodeState& fie
                                mixture.mobility()};
         fields.pressures(node) = {fields.water_nodes.before_forces(node).scalar() / mass};
       });
+  graph_.share(space_, fields_.fluxes);
 }
 
 }  // namespace scree::water

@@ -1,7 +1,7 @@
-#include "scree/solver/mpm/water/g2p2g.hpp"
-
+// The transfers between the water's nodes and the points of water and of solids.
 #include "scree/physics/fluids/mixture.hpp"
 #include "scree/solver/mpm/transfer/advection.hpp"
+#include "scree/solver/mpm/water/fluid_solver.hpp"
 
 namespace scree::water {
 namespace {
@@ -91,26 +91,28 @@ struct SkeletonP2g : PatchWork {
 
 }  // namespace
 
-void g2p2g(const Space& space, const Points& points, const Pass& pass, const Grid& grid,
-           const NewtonianFluid& law, const TransferPlan& plan, const Nodes& velocities,
-           const Nodes& momenta, TransferStatus* status) {
+void FluidSolver::g2p2g(const Points& points, const Pass& pass, TransferPlan plan,
+                        TransferStatus* status) const {
+  plan.flip = limits_.water_flip_fraction(plan.dt);
+  plan.kept_pressure = kept_pressure(plan.dt);
+  const Nodes& velocities = fields_.water_nodes;
   const bool has_g2p = plan.travel > 0;
   const PatchWork fields{{has_g2p ? velocities.with_forces.data() : nullptr,
                           has_g2p ? velocities.before_forces.data() : nullptr},
-                         {momenta.with_forces.data(), momenta.before_forces.data()}};
-  for_batches(space, "scree::water::g2p2g", points, grid, pass,
-              WaterG2p2g{{fields, plan, grid.spacing(), status}, law});
+                         {momenta_.with_forces.data(), momenta_.before_forces.data()}};
+  for_batches(space_, "scree::water::g2p2g", points, grid_, pass,
+              WaterG2p2g{{fields, plan, grid_.spacing(), status}, fields_.water});
 }
 
-void p2g_skeleton(const Space& space, const Points& points, Grid& grid,
-                  const Array<Vec4>& skeleton) {
+// Finds the solids' volume and drag coefficients at the nodes.
+void FluidSolver::p2g_skeleton(const Points& points) {
+  graph_.fit(space_, fields_.skeleton, "scree::water::skeleton");
+  const PatchWork fields{.targets = {fields_.skeleton.data()}};
   for (const Pass& pass : points.solid_passes()) {
-    for_batches(
-        space, "scree::water::p2g_skeleton", points, grid, pass,
-        SkeletonP2g{
-            {.targets = {skeleton.data()}}, points.material_of(pass), grid.spacing().cell_volume});
+    for_batches(space_, "scree::water::p2g_skeleton", points, grid_, pass,
+                SkeletonP2g{fields, points.material_of(pass), grid_.spacing().cell_volume});
   }
-  grid.halo().add_copies(space, {skeleton});
+  grid_.halo().add_copies(space_, {fields_.skeleton});
 }
 
 }  // namespace scree::water

@@ -1,8 +1,9 @@
+// Solves for the change of pressure that balances the volume at each node. It is either explicit,
+// or an incremental pressure projection (Chorin 1968).
+//
 // A row is scaled so that an open edge in free water has a conductance of 1. Its residual is in Pa.
-#include "scree/solver/mpm/water/pressure.hpp"
-
-#include "scree/solver/core/errors.hpp"
 #include "scree/solver/mpm/seeding/fills.hpp"
+#include "scree/solver/mpm/water/fluid_solver.hpp"
 
 namespace scree::water {
 namespace {
@@ -53,57 +54,17 @@ SCREE_FUNCTION Row row_of(const NodeState& fields, int node) {
   return row;
 }
 
-void count_rows(const Space& space, const NodeList& owned, const NodeState& fields,
-                const Array<int>& counts) {
-  parallel_for(
-      space, "scree::water::count_rows", static_cast<int>(counts.size()), KOKKOS_LAMBDA(int t) {
-        int count = 0;
-        for (int n = 0; n < owned.per_tile(); ++n)
-          count += fields.level_sets(owned.in_tile(owned.tiles(t), n)).has_pressure();
-        counts(t) = count;
-      });
-}
-
-void number_rows(const Space& space, const NodeList& owned, const NodeState& fields,
-                 const Array<int>& starts, double first) {
-  parallel_for(
-      space, "scree::water::number_rows", static_cast<int>(starts.size()), KOKKOS_LAMBDA(int t) {
-        double row = first + starts(t);
-        for (int n = 0; n < owned.per_tile(); ++n) {
-          const int node = owned.in_tile(owned.tiles(t), n);
-          if (fields.level_sets(node).has_pressure()) fields.pressures(node).row = row++;
-        }
-      });
-}
-
-void fill_rows(const Space& space, const NodeList& owned, const NodeState& fields, double first,
-               const Array<Row>& rows) {
-  for_each_node(
-      space, "scree::water::fill_rows", owned, KOKKOS_LAMBDA(int node) {
-        if (fields.level_sets(node).has_pressure())
-          rows(static_cast<int>(fields.pressures(node).row - first)) = row_of(fields, node);
-      });
-}
-
-void take_solution(const Space& space, const NodeList& owned, const NodeState& fields, double first,
-                   const Array<double>& changes) {
-  for_each_node(
-      space, "scree::water::take_solution", owned, KOKKOS_LAMBDA(int node) {
-        NodePressure& solved = fields.pressures(node);
-        if (!fields.level_sets(node).has_pressure()) return;
-        solved.change = changes(static_cast<int>(solved.row - first));
-        solved.pressure += solved.change;
-      });
-}
-
 }  // namespace
 
+// For weakly compressible water. What flows into a node is stored there, and raises its pressure.
 // The water is made softer where the free surface or a light block would make the step unstable.
-void compress(const Space& space, const NodeList& owned, const NodeState& fields) {
+void FluidSolver::compress() {
+  graph_.share(space_, fields_.pressures);
+  const NodeState& fields = fields_;
   const double storage =
       fields.water.density * square(fields.cell() / fields.dt) / fields.bulk_modulus;
   for_each_node(
-      space, "scree::water::compress", owned, KOKKOS_LAMBDA(int node) {
+      space_, "scree::water::compress", graph_.owned(), KOKKOS_LAMBDA(int node) {
         if (!fields.level_sets(node).has_pressure()) return;
         const Row row = row_of(fields, node);
         const double by_block =
@@ -113,36 +74,63 @@ void compress(const Space& space, const NodeList& owned, const NodeState& fields
             row.residual / max(storage * fields.geometry(node).pores, stable);
       });
   for_each_node(
-      space, "scree::water::raise_pressure", owned, KOKKOS_LAMBDA(int node) {
+      space_, "scree::water::raise_pressure", graph_.owned(), KOKKOS_LAMBDA(int node) {
         fields.pressures(node).pressure += fields.pressures(node).change;
       });
 }
 
-Projection::Projection(const Communicator& ranks)
-    : ranks_(ranks), solver_(ranks.pressure_solver()) {
-  if (!solver_) throw bad_input("incompressible water needs PETSc, which this program lacks");
-}
+// Returns the number of iterations.
+int FluidSolver::project() {
+  const auto timed = timings_.time(Phase::kPressure);
+  const NodeState& fields = fields_;
+  const NodeList owned = graph_.owned();
 
-int Projection::project(const Space& space, NodeGraph& graph, const NodeState& fields,
-                        std::span<const ImmersedBody> bodies) {
-  const NodeList owned = graph.owned();
-  count_rows(space, owned, fields, starts_.resize(owned.tiles.size()));
+  // The nodes that have a pressure are numbered tile by tile, and rank by rank.
+  const Array<int> counts = row_starts_.resize(owned.tiles.size());
+  parallel_for(
+      space_, "scree::water::count_rows", row_starts_.size(), KOKKOS_LAMBDA(int t) {
+        counts(t) = 0;
+        for (int n = 0; n < owned.per_tile(); ++n)
+          counts(t) += fields.level_sets(owned.in_tile(owned.tiles(t), n)).has_pressure();
+      });
   int count = 0;
-  for (int& start : starts_.to_host(space)) count += std::exchange(start, count);
+  for (int& start : row_starts_.to_host(space_)) count += std::exchange(start, count);
   const double first = ranks_.exclusive_sum(count);
-  number_rows(space, owned, fields, starts_.to_device(), first);
-  graph.share(space, fields.pressures);
-  fill_rows(space, owned, fields, first, rows_.resize(count));
+  const Array<int> starts = row_starts_.to_device();
+  parallel_for(
+      space_, "scree::water::number_rows", row_starts_.size(), KOKKOS_LAMBDA(int t) {
+        double row = first + starts(t);
+        for (int n = 0; n < owned.per_tile(); ++n) {
+          const int node = owned.in_tile(owned.tiles(t), n);
+          if (fields.level_sets(node).has_pressure()) fields.pressures(node).row = row++;
+        }
+      });
+  graph_.share(space_, fields.pressures);
 
+  const Array<Row> rows = rows_.resize(count);
+  for_each_node(
+      space_, "scree::water::fill_rows", owned, KOKKOS_LAMBDA(int node) {
+        if (fields.level_sets(node).has_pressure())
+          rows(static_cast<int>(fields.pressures(node).row - first)) = row_of(fields, node);
+      });
   const double cell_mass = fields.water.density * fields.cell_volume();
-  gives_.clear();
-  for (const ImmersedBody& body : bodies)
-    gives_.push_back({cell_mass * body.inverse_mass, cell_mass * body.inverse_inertia});
+  std::vector<pressure::BlockGive> gives;
+  gives.reserve(bodies_.size());
+  for (const ImmersedBody& body : bodies_.host)
+    gives.push_back({cell_mass * body.inverse_mass, cell_mass * body.inverse_inertia});
   // The residual of an outflow of a nanometre a second is negligible.
   const double negligible = 1e-9 * fields.water.density * fields.cell() / fields.dt;
   changes_.host.assign(count, 0);
-  const int iterations = solver_->solve(rows_.to_host(space), gives_, negligible, changes_.host);
-  take_solution(space, owned, fields, first, changes_.to_device());
+  const int iterations = solver_->solve(rows_.to_host(space_), gives, negligible, changes_.host);
+
+  const Array<double> changes = changes_.to_device();
+  for_each_node(
+      space_, "scree::water::take_solution", owned, KOKKOS_LAMBDA(int node) {
+        NodePressure& solved = fields.pressures(node);
+        if (!fields.level_sets(node).has_pressure()) return;
+        solved.change = changes(static_cast<int>(solved.row - first));
+        solved.pressure += solved.change;
+      });
   return iterations;
 }
 

@@ -15,7 +15,6 @@ class Probes {
   void note_forces(std::vector<Vec3> forces) { forces_ = std::move(forces); }
   // Collective. Returns three numbers for a force, and one for any other probe.
   std::vector<double> read(const Space& space, const mpm::Points& points,
-
                            const Communicator& ranks) const;
 
   void save(Snapshot& snapshot) const;
