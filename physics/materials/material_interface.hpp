@@ -19,7 +19,7 @@
 //   "strain"      The elastic Hencky strain, which comes first in the State of a solid.
 //   "dilated"     The plastic volume strain, with expansion positive. It changes the porosity.
 //   "opened"      The separation strain: the expansion while the grains were apart. It is corrected
-//                 against the grid (solver/mpm/transfer/volume_correction.hpp).
+//                 against the grid (solver/mpm/transfer/volume_correction.cpp).
 //   "saturation"  The share of the pores that water fills. The solver keeps it up to date.
 //   "pressure"    The pressure of a fluid, in Pa.
 #pragma once

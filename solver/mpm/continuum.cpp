@@ -2,15 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 
 #include "scree/solver/core/errors.hpp"
 #include "scree/solver/core/text.hpp"
-#include "scree/solver/mpm/points/saved_points.hpp"
-#include "scree/solver/mpm/seeding/fills.hpp"
-#include "scree/solver/mpm/transfer/centroids.hpp"
-#include "scree/solver/mpm/transfer/sample.hpp"
-#include "scree/solver/mpm/transfer/volume_correction.hpp"
 
 namespace scree::mpm {
 namespace {
@@ -20,6 +14,12 @@ constexpr double kRunaway = 1e4;
 // The most cells that water may cross in a step. An impact can throw it several times as fast as it
 // came, and a sort can follow a point this far.
 constexpr double kFarthestSplash = 2.5;
+
+struct VelocityChange {
+  int batch;
+  Point point;
+  Vec3 velocity;
+};
 
 void bring_to_rest(const Space& space, const Points& points) {
   const Array<PointMaterial> materials = points.materials.device();
@@ -124,10 +124,6 @@ void Continuum::update_sleep(int steps) {
   if (any_awake() && ranks_.any(sleep_->update_sleep(points_, grid_, steps, dt_))) p2g_dt_ = 0;
 }
 
-std::vector<SettlingPoint> Continuum::settling_points(const std::vector<int>& batches) const {
-  return read_settling_points(space_, points_, batches);
-}
-
 void Continuum::exchange_points(std::span<const int> settled, std::span<const NewPoint> woken) {
   std::vector<Batch>& all = points_.batches.host;
   double count = 0;
@@ -171,11 +167,6 @@ void Continuum::relax_initial_stress(double depth) {
   p2g_dt_ = top_speed_ = 0;
 }
 
-void Continuum::update_grid(double dt, std::span<const water::ImmersedBody> bodies) {
-  update_nodes(dt, 1, bodies);
-  dt_ = dt;
-}
-
 void Continuum::solve_pressure(std::span<water::ImmersedBody> bodies, double time) {
   const auto timed = timings_.time(Phase::kWater);
   if (const std::optional<int> iterations = fluid_->solve_pressure(bodies, time, dt_)) {
@@ -190,12 +181,6 @@ void Continuum::add_inflow(double from, double to) {
   if (new_points.empty()) return;
   stats_.added += std::ssize(new_points);
   sort_points(new_points);
-}
-
-std::vector<double> Continuum::probes() const { return probes_.read(space_, points_, ranks_); }
-
-Array<Vec4> Continuum::centroids(const Array<NodeMarks>& wanted) {
-  return find_centroids(space_, points_, grid_, wanted);
 }
 
 void Continuum::update_nodes(double dt, double damping_factor,
@@ -278,9 +263,9 @@ void Continuum::g2p2g_passes(const TransferPlan& plan, bool at_border) {
     if (pass.at_border != at_border) continue;
     if (pass.material == water_) {
       fluid_->g2p2g(points_, pass, plan, status_.device().data());
-      continue;
+    } else {
+      mpm::g2p2g(space_, points_, pass, grid_, plan, status_.device().data());
     }
-    mpm::g2p2g(space_, points_, pass, grid_, plan, status_.device().data());
   }
 }
 
@@ -297,6 +282,43 @@ void Continuum::sort_points(std::span<const NewPoint> new_points) {
   stats_.exited += std::llround(sums[0]);
   exited_mass_ += sums[1];
   rebuild_grid();
+}
+
+bool Continuum::set_velocities(std::span<const double> velocities,
+                               std::span<const Material> materials) {
+  const std::vector<double> before = read({PointQuantity::kVelocity, "", 3, false});
+  std::vector<VelocityChange> changes;
+  ranks_.fail_together([&] {
+    std::size_t at = 0;
+    for (int b = 0; b < points_.batches.size(); ++b) {
+      const Batch& batch = points_.batches.host[b];
+      for (int p = 0; p < batch.count; ++p, at += 3) {
+        const Vec3 velocity{velocities[at], velocities[at + 1], velocities[at + 2]};
+        if (velocity == Vec3{before[at], before[at + 1], before[at + 2]}) continue;
+        if (materials[batch.material].is_fixed())
+          throw bad_input("the material \"" + materials[batch.material].name + "\" is fixed");
+        if (world_view_.planar && velocity.y != 0)
+          throw bad_input("with domain.plane_strain, its y component must be 0");
+        changes.push_back({b, batch[p], velocity});
+      }
+    }
+  });
+  if (!ranks_.any(!changes.empty())) return false;
+
+  const Array<VelocityChange> listed = copy_to_device("scree::mpm::velocity_changes", changes);
+  parallel_for(
+      space_, "scree::mpm::set_velocities", static_cast<int>(changes.size()),
+      KOKKOS_LAMBDA(int n) { listed(n).point.set(kVelocity, listed(n).velocity); });
+  space_.fence();
+  for (const VelocityChange& change : changes) {
+    points_.batches.host[change.batch].quiet_steps = 0;
+    top_speed_ = max(top_speed_, norm(change.velocity));
+  }
+  points_.batches.to_device();
+  top_speed_ = ranks_.max(top_speed_);
+  // This also has the next step repeat the P2G, whose momenta are out of date.
+  count_awake();
+  return true;
 }
 
 // Describes the fastest point by its tile, since its own position may no longer be a number.
@@ -322,22 +344,10 @@ std::string Continuum::fastest_point() const {
 }
 
 Totals Continuum::totals() const {
-  const Totals local = sum_points(space_, points_, world_view_.gravity, grid_.spacing().cell);
-  auto values = std::bit_cast<std::array<double, sizeof(Totals) / sizeof(double)>>(local);
-  ranks_.allreduce(values, Reduction::kSum);
-  auto totals = std::bit_cast<Totals>(values);
+  Totals totals = sum_points(space_, points_, world_view_.gravity, grid_.spacing().cell);
+  ranks_.allreduce({reinterpret_cast<double*>(&totals), kColumnsOf<Totals>}, Reduction::kSum);
   totals.exited_mass = exited_mass_;
   return totals;
-}
-
-std::vector<double> Continuum::read(const PointColumn& column) const {
-  return read_column(space_, points_, column, origin_);
-}
-
-std::vector<NodeRecord> Continuum::nodes() {
-  std::vector<NodeRecord> records = sample_nodes(space_, points_, grid_);
-  for (NodeRecord& node : records) node.position += origin_;
-  return records;
 }
 
 }  // namespace scree::mpm

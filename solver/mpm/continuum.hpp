@@ -2,15 +2,11 @@
 // among the ranks. Every call that changes them is collective.
 #pragma once
 
-#include "scree/solver/core/records.hpp"
-#include "scree/solver/core/saved_state.hpp"
-#include "scree/solver/core/timings.hpp"
 #include "scree/solver/mpm/points/measure.hpp"
 #include "scree/solver/mpm/seeding/inflows.hpp"
 #include "scree/solver/mpm/seeding/seed.hpp"
 #include "scree/solver/mpm/sleep.hpp"
-#include "scree/solver/mpm/transfer/g2p2g.hpp"
-#include "scree/solver/mpm/transfer/sample.hpp"
+#include "scree/solver/mpm/transfer/auxiliary.hpp"
 #include "scree/solver/mpm/water/fluid_solver.hpp"
 #include "scree/solver/mpm/water/probes.hpp"
 
@@ -53,8 +49,13 @@ class Continuum {
   }
 
   // A step has two halves. Between them the grid holds velocities, which blocks may change.
-  void update_grid(double dt, std::span<const water::ImmersedBody> bodies);
-  Array<Vec4> centroids(const Array<NodeMarks>& wanted);  // see find_centroids
+  void update_grid(double dt, std::span<const water::ImmersedBody> bodies) {
+    update_nodes(dt, 1, bodies);
+    dt_ = dt;
+  }
+  Array<Vec4> centroids(const Array<NodeMarks>& wanted) {
+    return find_centroids(space_, points_, grid_, wanted);
+  }
   // Solves for the water's pressure and sets the bodies' loads. It is called after the blocks have
   // met the solids.
   void solve_pressure(std::span<water::ImmersedBody> bodies, double time);
@@ -75,7 +76,9 @@ class Continuum {
   // there is anything to exchange, and then set_quiet_steps().
   void update_sleep(int steps);
   std::span<const Batch> batches() const { return points_.batches.host; }
-  std::vector<SettlingPoint> settling_points(const std::vector<int>& batches) const;
+  std::vector<SettlingPoint> settling_points(const std::vector<int>& chosen) const {
+    return read_settling_points(space_, points_, chosen);
+  }
   // Removes this rank's `settled` batches, which are in ascending order. Adds the `woken` points,
   // which are the same on all ranks.
   void exchange_points(std::span<const int> settled, std::span<const NewPoint> woken);
@@ -86,7 +89,7 @@ class Continuum {
   bool has_water() const { return fluid_.has_value(); }
   bool has_inflows() const { return !inflows_.empty(); }
   // Collective. Returns three numbers for a force, and one for any other probe.
-  std::vector<double> probes() const;
+  std::vector<double> probes() const { return probes_.read(space_, points_, ranks_); }
 
   const Grid& grid() const { return grid_; }
   const StepLimits& limits() const { return limits_; }
@@ -95,12 +98,14 @@ class Continuum {
   // Collective. The totals are about the local origin.
   Totals totals() const;
   std::int64_t local_count() const { return points_.count; }
-  std::vector<double> read(const PointColumn& column) const;
+  std::vector<double> read(const PointColumn& column) const {
+    return read_column(space_, points_, column, origin_);
+  }
   std::vector<double> read_state(const PointField& variable) const {
     return read_variable(space_, points_, variable);
   }
   // Collective.
-  std::vector<NodeRecord> nodes();
+  std::vector<NodeRecord> nodes() { return sample_nodes(space_, points_, grid_, origin_); }
 
  private:
   void update_nodes(double dt, double damping_factor, std::span<const water::ImmersedBody> bodies);

@@ -72,21 +72,15 @@ void count_quiet_steps(const Space& space, const Points& points,
       });
 }
 
-bool any_fell_asleep(const Space& space, const Array<int>& flags, int count) {
-  return parallel_reduce(
-             space, "scree::mpm::any_fell_asleep", count,
-             KOKKOS_LAMBDA(int b, std::int64_t& sum) { sum += flags(b) < 0 ? 1 : 0; }) > 0;
-}
-
-void flag_awake(const Space& space, const Array<Batch>& batches, const Array<int>& flags) {
-  parallel_for(
-      space, "scree::mpm::flag_awake", static_cast<int>(batches.size()),
-      KOKKOS_LAMBDA(int b) { flags(b) = batches(b).is_asleep() ? 0 : 1; });
-}
-
-// A tile's mark is kept in its first node, so that the halo can sum it across ranks.
-void add_marks(const Space& space, const Array<PatchTiles>& patches, const Array<int>& flags,
-               const Array<Vec4>& sums, int tiles) {
+// Collective. Marks each tile of the grid that a flagged batch on any rank reaches. A tile's mark
+// passes through its first node in `sums`, so that the halo can add it up across ranks.
+Array<int> mark_tiles(const Space& space, Grid& grid, const Array<int>& flags, Array<Vec4>& sums,
+                      Array<int>& marks) {
+  const int tiles = static_cast<int>(grid.tiles().size());
+  if (sums.size() < grid.tiles().size() * kTileNodes)
+    sums = Array<Vec4>("scree::mpm::mark_sums", 2 * grid.tiles().size() * kTileNodes);
+  ensure_capacity(marks, "scree::mpm::marks", tiles);
+  const Array<PatchTiles> patches = grid.patches();
   parallel_for(
       space, "scree::mpm::clear_marks", tiles,
       KOKKOS_LAMBDA(int tile) { sums(tile * kTileNodes) = Vec4{}; });
@@ -97,23 +91,11 @@ void add_marks(const Space& space, const Array<PatchTiles>& patches, const Array
           if (tile != Grid::kAbsent) add_atomically(sums(tile * kTileNodes), Vec4::kScalar, 1);
         }
       });
-}
-
-void read_marks(const Space& space, const Array<Vec4>& sums, const Array<int>& marks, int tiles) {
+  grid.halo().add_copies(space, {sums});
   parallel_for(
       space, "scree::mpm::read_marks", tiles,
       KOKKOS_LAMBDA(int tile) { marks(tile) = sums(tile * kTileNodes).scalar() > 0 ? 1 : 0; });
-}
-
-void wake_marked(const Space& space, const Array<Batch>& batches, const Array<PatchTiles>& patches,
-                 const Array<int>& marks) {
-  parallel_for(
-      space, "scree::mpm::wake_marked", static_cast<int>(batches.size()), KOKKOS_LAMBDA(int b) {
-        for (const int tile : patches(b).of) {
-          if (tile != Grid::kAbsent && marks(tile) != 0)
-            batches(b).quiet_steps = min(batches(b).quiet_steps, 0);
-        }
-      });
+  return marks;
 }
 
 // Gives the nodes the mass of the sleepers, and the force of their stress.
@@ -142,23 +124,6 @@ struct SleeperP2g : PatchWork {
   }
 };
 
-// The grid adds the weight of the absorbing mass later, so only the rest of the weight is added
-// here.
-void start_momenta(const Space& space, const Array<Vec4>& sleepers, const Array<int>& wanted,
-                   int tiles, double dt, double absorbing, Vec3 gravity,
-                   const Array<Vec4>& momenta) {
-  parallel_for_lanes<kTileNodes>(
-      space, "scree::mpm::start_momenta", tiles, KOKKOS_LAMBDA(int tile, Lane lane) {
-        if (wanted(tile) == 0) return;
-        for (const int node : lane.of(kTileNodes)) {
-          const int n = tile * kTileNodes + node;
-          const double mass = sleepers(n).scalar();
-          momenta(n) = vec4(dt * (sleepers(n).vector() + (1 - absorbing) * mass * gravity),
-                            absorbing * mass);
-        }
-      });
-}
-
 }  // namespace
 
 TileSleep::TileSleep(const Space& space, const Scene& scene, GridGeometry spacing)
@@ -168,32 +133,36 @@ TileSleep::TileSleep(const Space& space, const Scene& scene, GridGeometry spacin
   thresholds_.to_device();
 }
 
-void TileSleep::mark(Grid& grid, const Array<int>& flags, Array<int>& marks) {
-  const int tiles = static_cast<int>(grid.tiles().size());
-  if (sums_.size() < grid.tiles().size() * kTileNodes)
-    sums_ = Array<Vec4>("scree::mpm::mark_sums", 2 * grid.tiles().size() * kTileNodes);
-  ensure_capacity(marks, "scree::mpm::marks", tiles);
-  add_marks(space_, grid.patches(), flags, sums_, tiles);
-  grid.halo().add_copies(space_, {sums_});
-  read_marks(space_, sums_, marks, tiles);
-}
-
 bool TileSleep::update_sleep(Points& points, Grid& grid, int steps, double dt) {
   // In very short steps, a free fall from rest would otherwise count as quiet.
   const double threshold_scale = reference_dt_ > 0 ? min(4 * dt / reference_dt_, 1.0) : 1;
   ensure_capacity(flags_, "scree::mpm::flags", points.batches.size());
   count_quiet_steps(space_, points, thresholds_.device(), steps, threshold_scale, flags_);
-  mark(grid, flags_, woken_);
-  wake_marked(space_, points.batches.device(), grid.patches(), woken_);
+  const Array<int> flags = flags_, marks = mark_tiles(space_, grid, flags_, sums_, woken_);
+  const Array<Batch> batches = points.batches.device();
+  const Array<PatchTiles> patches = grid.patches();
+  const std::int64_t fallen_asleep = parallel_reduce(
+      space_, "scree::mpm::wake_marked", points.batches.size(),
+      KOKKOS_LAMBDA(int b, std::int64_t& count) {
+        count += flags(b) < 0 ? 1 : 0;
+        for (const int tile : patches(b).of) {
+          if (tile != Grid::kAbsent && marks(tile) != 0)
+            batches(b).quiet_steps = min(batches(b).quiet_steps, 0);
+        }
+      });
   points.batches.to_host(space_);
-  return any_fell_asleep(space_, flags_, points.batches.size());
+  return fallen_asleep > 0;
 }
 
 const int* TileSleep::wanted(const Points& points, Grid& grid) {
   if (std::exchange(is_known_, true)) return wanted_.data();
   ensure_capacity(flags_, "scree::mpm::flags", points.batches.size());
-  flag_awake(space_, points.batches.device(), flags_);
-  mark(grid, flags_, wanted_);
+  const Array<int> flags = flags_;
+  const Array<Batch> batches = points.batches.device();
+  parallel_for(
+      space_, "scree::mpm::flag_awake", points.batches.size(),
+      KOKKOS_LAMBDA(int b) { flags(b) = batches(b).is_asleep() ? 0 : 1; });
+  mark_tiles(space_, grid, flags_, sums_, wanted_);
 
   ensure_capacity(nodes_, "scree::mpm::sleepers", grid.tiles().size() * kTileNodes);
   grid.clear(space_, nodes_);
@@ -206,11 +175,24 @@ const int* TileSleep::wanted(const Points& points, Grid& grid) {
   return wanted_.data();
 }
 
+// The grid adds the weight of the absorbing mass later, so only the rest of the weight is added
+// here.
 void TileSleep::add_sleeper_momenta(const Points& points, Grid& grid, double dt) {
-  wanted(points, grid);
-  start_momenta(space_, nodes_, wanted_, static_cast<int>(grid.tiles().size()), dt,
-                min(kAbsorbingMass * dt / reference_dt_, 1.0), gravity_,
-                grid.momenta().with_forces);
+  const int* const is_wanted = wanted(points, grid);
+  const Array<Vec4> sleepers = nodes_, momenta = grid.momenta().with_forces;
+  const double absorbing = min(kAbsorbingMass * dt / reference_dt_, 1.0);
+  const Vec3 gravity = gravity_;
+  parallel_for_lanes<kTileNodes>(
+      space_, "scree::mpm::start_momenta", static_cast<int>(grid.tiles().size()),
+      KOKKOS_LAMBDA(int tile, Lane lane) {
+        if (is_wanted[tile] == 0) return;
+        for (const int node : lane.of(kTileNodes)) {
+          const int n = tile * kTileNodes + node;
+          const double mass = sleepers(n).scalar();
+          momenta(n) = vec4(dt * (sleepers(n).vector() + (1 - absorbing) * mass * gravity),
+                            absorbing * mass);
+        }
+      });
 }
 
 }  // namespace scree::mpm

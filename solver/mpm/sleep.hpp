@@ -37,9 +37,6 @@ class TileSleep {
   void add_sleeper_momenta(const Points& points, Grid& grid, double dt);
 
  private:
-  // Marks each tile of the grid that a flagged batch on any rank reaches.
-  void mark(Grid& grid, const Array<int>& flags, Array<int>& marks);
-
   Space space_;
   DualArray<SleepThresholds> thresholds_;
   Vec3 gravity_;

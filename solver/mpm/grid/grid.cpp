@@ -57,33 +57,6 @@ void find_ground(const Space& space, const Boundary& now, const Boundary& before
       });
 }
 
-void divide_by_mass(const Space& space, const Array<Vec4>& nodes, int tile_count) {
-  parallel_for_lanes<kTileNodes>(
-      space, "scree::mpm::divide_by_mass", tile_count, KOKKOS_LAMBDA(int tile, Lane lane) {
-        for (const int n : lane.of(kTileNodes)) {
-          Vec4& node = nodes(tile * kTileNodes + n);
-          if (node.scalar() > 0) node = (1 / node.scalar()) * node;
-        }
-      });
-}
-
-void update_nodes(const Space& space, const Array<Vec4>& nodes, const Boundary& boundary, double dt,
-                  double damping_factor, bool applies_boundary) {
-  const Vec3 fall = dt * boundary.world.gravity;
-  parallel_for_lanes<kTileNodes>(
-      space, "scree::mpm::update_nodes", static_cast<int>(boundary.tiles.size()),
-      KOKKOS_LAMBDA(int tile, Lane lane) {
-        const bool held = applies_boundary && boundary.reaches(tile);
-        for (const int n : lane.of(kTileNodes)) {
-          Vec4& node = nodes(tile * kTileNodes + n);
-          const double mass = node.scalar();
-          if (mass <= 0) continue;
-          const Vec3 velocity = damping_factor * (node.vector() / mass + fall);
-          node = vec4(held ? boundary.constrain(tile, n, velocity) : velocity, mass);
-        }
-      });
-}
-
 }  // namespace
 
 void Grid::rebuild(const Space& space, const Points& points, const Partition& partition,
@@ -162,8 +135,28 @@ void Grid::clear_momenta(const Space& space, bool uses_flip) const {
 void Grid::update(const Space& space, double dt, double damping_factor, bool uses_flip,
                   bool applies_boundary) {
   std::swap(momenta_, velocities_);
-  update_nodes(space, velocities_.with_forces, boundary(), dt, damping_factor, applies_boundary);
-  if (uses_flip) divide_by_mass(space, velocities_.before_forces, tiles_.size());
+  const Array<Vec4> nodes = velocities_.with_forces, before_forces = velocities_.before_forces;
+  const Boundary conditions = boundary();
+  const Vec3 fall = dt * world_view_.gravity;
+  parallel_for_lanes<kTileNodes>(
+      space, "scree::mpm::update_nodes", tiles_.size(), KOKKOS_LAMBDA(int tile, Lane lane) {
+        const bool held = applies_boundary && conditions.reaches(tile);
+        for (const int n : lane.of(kTileNodes)) {
+          Vec4& node = nodes(tile * kTileNodes + n);
+          const double mass = node.scalar();
+          if (mass <= 0) continue;
+          const Vec3 velocity = damping_factor * (node.vector() / mass + fall);
+          node = vec4(held ? conditions.constrain(tile, n, velocity) : velocity, mass);
+        }
+      });
+  if (!uses_flip) return;
+  parallel_for_lanes<kTileNodes>(
+      space, "scree::mpm::divide_by_mass", tiles_.size(), KOKKOS_LAMBDA(int tile, Lane lane) {
+        for (const int n : lane.of(kTileNodes)) {
+          Vec4& node = before_forces(tile * kTileNodes + n);
+          if (node.scalar() > 0) node = (1 / node.scalar()) * node;
+        }
+      });
 }
 
 Array<Vec4> Grid::borrow_nodes(const Space& space) const {

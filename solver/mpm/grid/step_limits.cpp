@@ -62,10 +62,6 @@ double StepLimits::cfl_dt(double speed) const {
 
 double StepLimits::water_reference_dt() const { return kRippleCourant * sqrt(cell_ / gravity_); }
 
-double StepLimits::water_flip_fraction(double dt) const {
-  return max(1 - dt / water_reference_dt(), 0.0);
-}
-
 // Each APIC transfer loses a little energy, so more steps would make a material more viscous. With
 // this share of FLIP, the loss depends on the time and not on the number of steps. All solids must
 // have the same share, or momentum would not be conserved where they meet.

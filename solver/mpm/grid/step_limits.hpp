@@ -22,7 +22,7 @@ class StepLimits {
   double flip_fraction(double dt) const;
   // Water's reference step and share of FLIP follow from the shortest waves on its surface.
   double water_reference_dt() const;
-  double water_flip_fraction(double dt) const;
+  double water_flip_fraction(double dt) const { return max(1 - dt / water_reference_dt(), 0.0); }
 
  private:
   double cell_, transfer_loss_;

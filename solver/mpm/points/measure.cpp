@@ -36,16 +36,13 @@ std::vector<SettlingPoint> read_settling_points(const Space& space, const Points
   std::vector<Batch> batches;
   batches.reserve(chosen.size());
   for (const int b : chosen) batches.push_back(points.batches.host[b]);
-  DualArray<SettlingPoint> settling;
-  const Array<SettlingPoint> out = settling.resize(count_points(batches));
   const Array<PointMaterial> materials = points.materials.device();
-  for_each_point(
-      space, "scree::mpm::read_settling_points", batches,
-      KOKKOS_LAMBDA(Point point, int material, std::int64_t n) {
-        out(n) = {point.vector(kPosition), point[kMass],
-                  point.or_zero(materials(material).plastic_volume_row), point[kId], material};
+  return read_points<SettlingPoint>(
+      space, "scree::mpm::read_settling_points", batches, 1,
+      KOKKOS_LAMBDA(Point point, int material, SettlingPoint* out) {
+        *out = {point.vector(kPosition), point[kMass],
+                point.or_zero(materials(material).plastic_volume_row), point[kId], material};
       });
-  return std::move(settling.to_host(space));
 }
 
 Totals sum_points(const Space& space, const Points& points, Vec3 gravity, double cell) {
@@ -100,33 +97,27 @@ std::vector<double> read_variable(const Space& space, const Points& points,
     first_rows.host.push_back(found == pool.state_fields.end() ? kNoRow : found->first_row);
   }
   const Array<int> first_row = first_rows.to_device();
-  DualArray<double> values;
-  const Array<double> out = values.resize(points.count * width);
-  for_each_point(
-      space, "scree::mpm::read_variable", points.batches.host,
-      KOKKOS_LAMBDA(Point point, int material, std::int64_t n) {
+  return read_points<double>(
+      space, "scree::mpm::read_variable", points.batches.host, width,
+      KOKKOS_LAMBDA(Point point, int material, double* out) {
         const int first = first_row(material);
         // VTK has yz before xz.
         for (int c = 0; c < width; ++c)
-          out(n * width + c) = first == kNoRow ? 0 : point[first + (c < 4 ? c : 9 - c)];
+          out[c] = first == kNoRow ? 0 : point[first + (c < 4 ? c : 9 - c)];
       });
-  return std::move(values.to_host(space));
 }
 
 std::vector<double> read_column(const Space& space, const Points& points, const PointColumn& column,
                                 Vec3 origin) {
   const int width = column.components;
   const PointQuantity quantity = column.quantity;
-  DualArray<double> values;
-  const Array<double> out = values.resize(points.count * width);
   const Array<PointMaterial> materials = points.materials.device();
-  for_each_point(
-      space, "scree::mpm::read_column", points.batches.host,
-      KOKKOS_LAMBDA(Point point, int material, std::int64_t n) {
+  return read_points<double>(
+      space, "scree::mpm::read_column", points.batches.host, width,
+      KOKKOS_LAMBDA(Point point, int material, double* out) {
         const Vec3 value = value_of(quantity, point, material, materials(material), origin);
-        for (int c = 0; c < width; ++c) out(n * width + c) = value[c];
+        for (int c = 0; c < width; ++c) out[c] = value[c];
       });
-  return std::move(values.to_host(space));
 }
 
 }  // namespace scree::mpm

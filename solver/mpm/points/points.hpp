@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scree/solver/core/device.hpp"
+#include "scree/solver/core/saved_state.hpp"
 #include "scree/solver/mpm/points/point_material.hpp"
 #include "scree/solver/parallel/partition.hpp"
 
@@ -70,6 +71,20 @@ void for_each_point(const Space& space, const char* label, std::span<const Batch
   space.fence();
 }
 
+// Returns `width` values for each point of these batches. A kernel writes them by calling
+// read(point, material, values).
+template <class Value, class Read>
+std::vector<Value> read_points(const Space& space, const char* label,
+                               std::span<const Batch> batches, int width, const Read& read) {
+  DualArray<Value> values;
+  Value* const out = values.resize(count_points(batches) * width).data();
+  for_each_point(
+      space, label, batches, KOKKOS_LAMBDA(Point point, int material, std::int64_t n) {
+        read(point, material, out + n * width);
+      });
+  return std::move(values.to_host(space));
+}
+
 std::vector<WeightedKey> weights_of(std::span<const Batch> groups);
 
 struct Exited {
@@ -93,5 +108,12 @@ struct Additions {
 // than the next tile.
 Exited sort(const Space& space, Points& points, GridGeometry spacing, const Box& keep,
             const Additions& additions, Partition& partition, const Communicator& ranks);
+
+void save_points(const Space& space, const Points& points, const Partition& partition,
+                 Snapshot& snapshot);
+
+// Collective. On as many ranks as saved them, each point returns to its rank and its lane.
+void restore_points(const Space& space, const SavedState& saved, Points& points,
+                    Partition& partition, const Communicator& ranks);
 
 }  // namespace scree::mpm

@@ -1,7 +1,9 @@
+// The points in a checkpoint. One table lists the batches. In their order, each common field has a
+// table with a row for every point, and each state variable has one for the points of its material.
 // At a restart, only the list of batches travels between ranks. Each then reads its own points.
-#include "scree/solver/mpm/points/saved_points.hpp"
-
 #include <numeric>
+
+#include "scree/solver/mpm/points/points.hpp"
 
 namespace scree::mpm {
 namespace {
@@ -53,13 +55,10 @@ FieldTable in_format_1(FieldTable table) {
 
 std::vector<double> read_field(const Space& space, std::span<const Batch> batches, int first_row,
                                int rows) {
-  DualArray<double> table;
-  const Array<double> out = table.resize(count_points(batches) * rows);
-  for_each_point(
-      space, "scree::mpm::read_field", batches, KOKKOS_LAMBDA(Point point, int, std::int64_t n) {
-        for (int c = 0; c < rows; ++c) out(n * rows + c) = point[first_row + c];
+  return read_points<double>(
+      space, "scree::mpm::read_field", batches, rows, KOKKOS_LAMBDA(Point point, int, double* out) {
+        for (int c = 0; c < rows; ++c) out[c] = point[first_row + c];
       });
-  return std::move(table.to_host(space));
 }
 
 void write_field(const Space& space, std::span<const Batch> batches, int first_row, int rows,

@@ -116,11 +116,7 @@ void FillLattices::add(const Scene& scene, int index) {
                            lattice.counts.y,
                            " points wide. Give it a smaller polygon, or widen grid.cell"));
     }
-    Profiles& profiles = profiles_[index] =
-        profiles_of(fill,
-                    {lattice.box, lattice.pitch, static_cast<int>(lattice.counts.x),
-                     static_cast<int>(lattice.counts.y)},
-                    world_);
+    Profiles& profiles = profiles_[index] = profiles_of(fill, lattice, world_);
     const std::vector<double>& heights = profiles.heights.host;
     if (heights.empty())
       throw bad_input(scene.fill_key(index) +

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "scree/solver/mpm/points/point_material.hpp"
-#include "scree/solver/mpm/points/tile.hpp"
-#include "scree/solver/mpm/seeding/profiles.hpp"
+#include "scree/solver/terrain/world.hpp"
 
 namespace scree::mpm {
 
@@ -62,6 +61,15 @@ struct FillLattice {
     return inside;
   }
 };
+
+// Describes a fill that is not a box by the heights at which each column of sites enters and leaves
+// it. The columns are in the order of the sites.
+struct Profiles {
+  DualArray<int> starts;      // for each column, and one more
+  DualArray<double> heights;  // ascending, in pairs
+};
+
+Profiles profiles_of(const Fill& fill, const FillLattice& lattice, const World& world);
 
 struct Fills {
   static constexpr int kNone = FillLattice::kNone;

@@ -29,27 +29,23 @@ Inflows::Inflows(const Scene& scene, const World& world) {
 std::vector<NewPoint> Inflows::between(double from, double to) const {
   std::vector<NewPoint> new_points;
   for (int m = 0; m < std::ssize(inlets_); ++m) {
-    const Inlet& inlet = inlets_[m];
-    const double rate = fabs(inlet.lattice.velocity[inlet.axis]) / inlet.lattice.pitch[inlet.axis];
-    const auto layers_by = [&](double time) { return std::llround(min(time, inlet.until) * rate); };
-    for (std::int64_t layer = layers_by(from); layer < layers_by(to); ++layer)
-      add_layer(m, layer, max(to - (layer + 0.5) / rate, 0.0), new_points);
+    const auto& [lattice, until, axis, sites] = inlets_[m];
+    const double rate = fabs(lattice.velocity[axis]) / lattice.pitch[axis];
+    const std::int64_t end = std::llround(min(to, until) * rate);
+    for (std::int64_t layer = std::llround(min(from, until) * rate); layer < end; ++layer) {
+      const double age = max(to - (layer + 0.5) / rate, 0.0);
+      double number = layer * static_cast<double>(sites.size());
+      for (const Vec3& site : sites) {
+        const PointView<1> point = new_points.emplace_back(NewPoint{lattice.material}).point.view();
+        point.set(kPosition, site + age * lattice.velocity);
+        point.set(kVelocity, lattice.velocity);
+        point[kMass] = lattice.point_mass();
+        point[kId] = first_id_ + number++ * static_cast<double>(inlets_.size()) + m;
+        lattice.bulk.initialise(point, {});
+      }
+    }
   }
   return new_points;
-}
-
-void Inflows::add_layer(int inlet, double layer, double age,
-                        std::vector<NewPoint>& new_points) const {
-  const auto& [lattice, until, axis, sites] = inlets_[inlet];
-  double number = layer * static_cast<double>(sites.size());
-  for (const Vec3& site : sites) {
-    const PointView<1> point = new_points.emplace_back(NewPoint{lattice.material}).point.view();
-    point.set(kPosition, site + age * lattice.velocity);
-    point.set(kVelocity, lattice.velocity);
-    point[kMass] = lattice.point_mass();
-    point[kId] = first_id_ + number++ * static_cast<double>(inlets_.size()) + inlet;
-    lattice.bulk.initialise(point, {});
-  }
 }
 
 }  // namespace scree::mpm

@@ -24,8 +24,6 @@ class Inflows {
     std::vector<Vec3> sites;  // on its face, but not in the terrain
   };
 
-  void add_layer(int inlet, double layer, double age, std::vector<NewPoint>& new_points) const;
-
   std::vector<Inlet> inlets_;
   double first_id_ = 0, top_speed_ = 0;
 };

@@ -1,7 +1,7 @@
-#include "scree/solver/mpm/seeding/profiles.hpp"
-
+// Finds where the vertical columns of a lattice enter and leave a mesh, a layer or a level.
 #include <algorithm>
 
+#include "scree/solver/mpm/seeding/fills.hpp"
 #include "scree/solver/terrain/plan_index.hpp"
 
 namespace scree::mpm {
@@ -9,36 +9,38 @@ namespace {
 
 using Crossings = std::vector<std::pair<int, double>>;  // column and height
 
-Vec2 foot_of(const SiteColumns& columns, int x, int y) {
-  return plan(columns.box.low + each_product({x + 0.5, y + 0.5, 0}, columns.pitch));
+Vec2 foot_of(const FillLattice& lattice, int x, int y) {
+  return plan(lattice.box.low + each_product({x + 0.5, y + 0.5, 0}, lattice.pitch));
 }
 
-void cross_triangle(const SiteColumns& columns, Vec3 a, Vec3 b, Vec3 c, Crossings& crossings) {
+void cross_triangle(const FillLattice& lattice, Vec3 a, Vec3 b, Vec3 c, Crossings& crossings) {
   // The nudge keeps the columns off the edges of a mesh with round coordinates.
-  const Vec2 nudge{1.234e-7 * columns.pitch.x, 0.567e-7 * columns.pitch.y};
+  const Vec2 nudge{1.234e-7 * lattice.pitch.x, 0.567e-7 * lattice.pitch.y};
   const double area = cross(plan(b - a), plan(c - a));
   if (area == 0) return;
-  const Vec3 low = each_min(each_min(a, b), c) - columns.box.low;
-  const Vec3 high = each_max(each_max(a, b), c) - columns.box.low;
-  const auto index = [&](double offset, int axis, int count) {
-    return static_cast<int>(clamp(offset / columns.pitch[axis], 0.0, count - 1.0));
+  const Vec3 low = each_min(each_min(a, b), c) - lattice.box.low;
+  const Vec3 high = each_max(each_max(a, b), c) - lattice.box.low;
+  const int rows = static_cast<int>(lattice.counts.y);
+  const auto index = [&](Vec3 offset, int axis) {
+    return static_cast<int>(
+        clamp(offset[axis] / lattice.pitch[axis], 0.0, lattice.counts[axis] - 1));
   };
-  for (int x = index(low.x, 0, columns.across); x <= index(high.x, 0, columns.across); ++x) {
-    for (int y = index(low.y, 1, columns.rows); y <= index(high.y, 1, columns.rows); ++y) {
-      const Vec2 foot = foot_of(columns, x, y) + nudge;
+  for (int x = index(low, 0); x <= index(high, 0); ++x) {
+    for (int y = index(low, 1); y <= index(high, 1); ++y) {
+      const Vec2 foot = foot_of(lattice, x, y) + nudge;
       const double of_a = cross(plan(b) - foot, plan(c) - foot) / area;
       const double of_b = cross(plan(c) - foot, plan(a) - foot) / area;
       const double of_c = cross(plan(a) - foot, plan(b) - foot) / area;
       if (min(min(of_a, of_b), of_c) > 0)
-        crossings.emplace_back(x * columns.rows + y, of_a * a.z + of_b * b.z + of_c * c.z);
+        crossings.emplace_back(x * rows + y, of_a * a.z + of_b * b.z + of_c * c.z);
     }
   }
 }
 
-Crossings cross_mesh(const TriangleMesh& mesh, const SiteColumns& columns, Vec3 origin) {
+Crossings cross_mesh(const TriangleMesh& mesh, const FillLattice& lattice, Vec3 origin) {
   Crossings crossings;
   for (const auto& [a, b, c] : mesh.triangles) {
-    cross_triangle(columns, mesh.vertices[a] - origin, mesh.vertices[b] - origin,
+    cross_triangle(lattice, mesh.vertices[a] - origin, mesh.vertices[b] - origin,
                    mesh.vertices[c] - origin, crossings);
   }
   std::ranges::sort(crossings);
@@ -46,34 +48,35 @@ Crossings cross_mesh(const TriangleMesh& mesh, const SiteColumns& columns, Vec3 
 }
 
 // A layer lies on the highest ground, and a level stands on whatever is under it.
-Crossings cross_area(const Fill& fill, const SiteColumns& columns, const World& world) {
+Crossings cross_area(const Fill& fill, const FillLattice& lattice, const World& world) {
   const PlanIndex file(fill.area, world.origin());
   const PlanIndexView area = file.view(Side::kHost);
   const WorldView view = world.on_host();
+  const int rows = static_cast<int>(lattice.counts.y);
   Crossings crossings;
-  for (int column = 0; column < columns.across * columns.rows; ++column) {
-    const Vec2 foot = foot_of(columns, column / columns.rows, column % columns.rows);
+  for (int column = 0; column < lattice.counts.x * lattice.counts.y; ++column) {
+    const Vec2 foot = foot_of(lattice, column / rows, column % rows);
     if (!fill.area.empty() && !area.holds(foot)) continue;
-    const double ground = view.ground_below(at_height(foot, columns.box.high.z));
+    const double ground = view.ground_below(at_height(foot, lattice.box.high.z));
     if (ground == -kInfinity) continue;
     const bool is_layer = fill.shape == FillShape::kLayer;
-    crossings.emplace_back(column, is_layer ? ground : columns.box.low.z);
+    crossings.emplace_back(column, is_layer ? ground : lattice.box.low.z);
     crossings.emplace_back(column,
-                           is_layer ? ground + fill.depth * (1 + 1e-9) : columns.box.high.z);
+                           is_layer ? ground + fill.depth * (1 + 1e-9) : lattice.box.high.z);
   }
   return crossings;
 }
 
 }  // namespace
 
-Profiles profiles_of(const Fill& fill, const SiteColumns& columns, const World& world) {
+Profiles profiles_of(const Fill& fill, const FillLattice& lattice, const World& world) {
   const Crossings crossings = fill.shape == FillShape::kMesh
-                                  ? cross_mesh(fill.mesh, columns, world.origin())
-                                  : cross_area(fill, columns, world);
+                                  ? cross_mesh(fill.mesh, lattice, world.origin())
+                                  : cross_area(fill, lattice, world);
   Profiles profiles;
   std::vector<double>& heights = profiles.heights.host;
   auto next = crossings.begin();
-  for (int column = 0; column < columns.across * columns.rows; ++column) {
+  for (int column = 0; column < lattice.counts.x * lattice.counts.y; ++column) {
     profiles.starts.host.push_back(static_cast<int>(heights.size()));
     for (; next != crossings.end() && next->first == column; ++next)
       heights.push_back(next->second);

@@ -76,34 +76,6 @@ struct SeedSites {
   }
 };
 
-void count_sites(const Space& space, const SeedSites& sites, const Array<Batch>& batches) {
-  parallel_for(
-      space, "scree::mpm::count_sites", static_cast<int>(batches.size()), KOKKOS_LAMBDA(int b) {
-        int count = 0;
-        sites.each(batches(b), [&](const FillLattice&, Vec3, Vec3) { ++count; });
-        batches(b).count = count;
-      });
-}
-
-void make_points(const Space& space, const SeedSites& sites, const Array<Batch>& batches) {
-  parallel_for(
-      space, "scree::mpm::make_points", static_cast<int>(batches.size()), KOKKOS_LAMBDA(int b) {
-        const Batch batch = batches(b);
-        int made = 0;
-        sites.each(batch, [&](const FillLattice& lattice, Vec3 index, Vec3 place) {
-          const Point point = batch[made++];
-          point.set(kPosition, place);
-          point.set(kVelocity, lattice.velocity);
-          point[kMass] = lattice.point_mass() * sites.shore_share(lattice, place);
-          point[kId] = lattice.id(index);
-          lattice.bulk.initialise(point, sites.fills.initial_stress(lattice, place));
-          if (const int row = lattice.bulk.saturation_row; row != kNoRow)
-            point[row] = sites.fills.is_wet(lattice, place) ? 1 : lattice.saturation;
-        });
-      });
-  space.fence();
-}
-
 // Returns this rank's share of the tiles that the fills reach, once for each material.
 std::vector<Batch> tiles_to_count(std::span<const FillLattice> lattices, GridGeometry spacing,
                                   const Communicator& ranks) {
@@ -134,7 +106,13 @@ Points seed(const Space& space, const Scene& scene, const World& world,
 
   DualArray<Batch> counted;
   counted.host = tiles_to_count(lattices.all(), sites.spacing, ranks);
-  count_sites(space, sites, counted.to_device());
+  const Array<Batch> tiles = counted.to_device();
+  parallel_for(
+      space, "scree::mpm::count_sites", counted.size(), KOKKOS_LAMBDA(int b) {
+        int count = 0;
+        sites.each(tiles(b), [&](const FillLattice&, Vec3, Vec3) { ++count; });
+        tiles(b).count = count;
+      });
   std::erase_if(counted.to_host(space), [](const Batch& batch) { return batch.count == 0; });
 
   partition.divide(weights_of(counted.host));
@@ -144,7 +122,23 @@ Points seed(const Space& space, const Scene& scene, const World& world,
   Points points(scene);
   points.arrange(joined(ranks.alltoall(dealt)), partition);
   points.clear_bins(space);
-  make_points(space, sites, points.batches.device());
+  const Array<Batch> batches = points.batches.device();
+  parallel_for(
+      space, "scree::mpm::make_points", points.batches.size(), KOKKOS_LAMBDA(int b) {
+        const Batch batch = batches(b);
+        int made = 0;
+        sites.each(batch, [&](const FillLattice& lattice, Vec3 index, Vec3 place) {
+          const Point point = batch[made++];
+          point.set(kPosition, place);
+          point.set(kVelocity, lattice.velocity);
+          point[kMass] = lattice.point_mass() * sites.shore_share(lattice, place);
+          point[kId] = lattice.id(index);
+          lattice.bulk.initialise(point, sites.fills.initial_stress(lattice, place));
+          if (const int row = lattice.bulk.saturation_row; row != kNoRow)
+            point[row] = sites.fills.is_wet(lattice, place) ? 1 : lattice.saturation;
+        });
+      });
+  space.fence();
   return points;
 }
 

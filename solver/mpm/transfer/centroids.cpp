@@ -1,5 +1,5 @@
-#include "scree/solver/mpm/transfer/centroids.hpp"
-
+// Finds the centroids of the material at the nodes, by a P2G of the first moments of mass.
+#include "scree/solver/mpm/transfer/auxiliary.hpp"
 #include "scree/solver/mpm/transfer/dispatch.hpp"
 
 namespace scree::mpm {

@@ -1,5 +1,5 @@
-#include "scree/solver/mpm/transfer/sample.hpp"
-
+// Averages the points onto the grid for output.
+#include "scree/solver/mpm/transfer/auxiliary.hpp"
 #include "scree/solver/mpm/transfer/dispatch.hpp"
 
 namespace scree::mpm {
@@ -26,7 +26,8 @@ struct SampleP2g : PatchWork {
 
 }  // namespace
 
-std::vector<NodeRecord> sample_nodes(const Space& space, const Points& points, Grid& grid) {
+std::vector<NodeRecord> sample_nodes(const Space& space, const Points& points, Grid& grid,
+                                     Vec3 origin) {
   const std::span<const Tile> tiles = grid.tiles();
   DualArray<Vec4> motion, load;
   motion.host.resize(tiles.size() * kTileNodes);
@@ -44,9 +45,9 @@ std::vector<NodeRecord> sample_nodes(const Space& space, const Points& points, G
   for (int n = 0; n < motion.size(); ++n) {
     const double mass = motion.host[n].scalar();
     if (mass <= 0 || !grid.owns(n / kTileNodes)) continue;
-    records.push_back({grid.spacing().node_position(tiles[n / kTileNodes], n % kTileNodes),
-                       mass / grid.spacing().cell_volume, motion.host[n].vector() / mass,
-                       load.host[n].scalar() / mass});
+    const Vec3 place = grid.spacing().node_position(tiles[n / kTileNodes], n % kTileNodes);
+    records.push_back({place + origin, mass / grid.spacing().cell_volume,
+                       motion.host[n].vector() / mass, load.host[n].scalar() / mass});
   }
   return records;
 }

@@ -1,8 +1,14 @@
+// Corrects the volume by which each point has opened, against the packing that the grid sees.
+//
+// A point's own record goes wrong in two ways. All the points in a cell are squeezed alike, so the
+// one that has opened least props the others open. And across a gap wider than its stencil, a point
+// cannot tell how far its neighbours have gone. Without the correction, a pile swells at every
+// impact.
+//
 // Here a node's x is the volume opened, and its y is the volume of the closed material, both as
 // shares of a cell. Its z is the share of the cell that the boundary leaves free, and its scalar
 // says how full that room is.
-#include "scree/solver/mpm/transfer/volume_correction.hpp"
-
+#include "scree/solver/mpm/transfer/auxiliary.hpp"
 #include "scree/solver/mpm/transfer/dispatch.hpp"
 
 namespace scree::mpm {

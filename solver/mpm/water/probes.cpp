@@ -9,7 +9,6 @@ namespace {
 
 using namespace mpm;
 
-constexpr const char* kForces = "probes/forces";
 // A batch's points reach this many samples on a vertical line, which are a cell apart.
 constexpr int kSamples = 10;
 
@@ -120,10 +119,7 @@ double surface_of(const ProbeColumn& column, double room) {
 }  // namespace
 
 Probes::Probes(const Scene& scene, const World& world, GridGeometry spacing)
-    : forces_(scene.probes.size()),
-      spacing_(spacing),
-      origin_(world.origin()),
-      gravity_(scene.run.gravity) {
+    : spacing_(spacing), origin_(world.origin()), gravity_(scene.run.gravity) {
   const WorldView view = world.on_host();
   for (const Probe& probe : scene.probes) {
     Vec3 place = probe.position - origin_;
@@ -140,10 +136,9 @@ Probes::Probes(const Scene& scene, const World& world, GridGeometry spacing)
 std::vector<double> Probes::read(const Space& space, const Points& points,
                                  const Communicator& ranks) const {
   std::vector<double> values;
-  for (std::size_t g = 0; g < probes_.size(); ++g) {
-    const auto& [quantity, place, share] = probes_[g];
+  for (const auto& [quantity, place, share, force] : probes_) {
     if (quantity == ProbeQuantity::kForce) {
-      values.insert(values.end(), {forces_[g].x, forces_[g].y, forces_[g].z});
+      values.insert(values.end(), {force.x, force.y, force.z});
       continue;
     }
     DualArray<BatchColumn> batch_columns = batch_columns_at(points, place, spacing_);
@@ -158,19 +153,6 @@ std::vector<double> Probes::read(const Space& space, const Points& points,
     }
   }
   return values;
-}
-
-void Probes::save(Snapshot& snapshot) const {
-  std::vector<double> values;
-  for (const Vec3& force : forces_) values.insert(values.end(), {force.x, force.y, force.z});
-  if (!values.empty()) snapshot.add(kForces, 3, std::move(values));
-}
-
-void Probes::restore(const SavedState& saved) {
-  if (forces_.empty()) return;
-  const std::vector<double> values = saved.read_all(kForces, 3);
-  for (std::size_t g = 0; g < forces_.size(); ++g)
-    forces_[g] = {values.at(3 * g), values.at(3 * g + 1), values.at(3 * g + 2)};
 }
 
 }  // namespace scree::water
