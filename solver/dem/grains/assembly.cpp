@@ -1,26 +1,13 @@
 #include "scree/solver/dem/grains/assembly.hpp"
 
 #include "scree/solver/core/text.hpp"
-#include "scree/solver/dem/grains/integrator.hpp"
 
 namespace scree::grains {
 namespace {
 
 // The grains are sorted and migrated once in so many builds of the Verlet list.
 constexpr int kListsPerMigration = 12;
-
-CoarseGrid cells_of(const Scene& scene, const Scales& scales, const Parameters& params,
-                    Vec3 origin) {
-  CoarseGrid cells{origin, uniform(scene.granular.settings.cell.value_or(4 * scales.mean)),
-                   params.period, params.is_planar};
-  for (int axis = 0; axis < 2; ++axis) {
-    if (const double length = params.period.length[axis]; length > 0)
-      cells.edge[axis] = length / max(std::round(length / cells.edge[axis]), 1.0);
-  }
-  if (params.is_planar)
-    cells.edge.y = scene.domain->box.size().y, cells.corner.y -= cells.edge.y / 2;
-  return cells;
-}
+constexpr int kSlowUpdateSteps = 4 * kReviewSteps;
 
 // Kokkos starts a reduction from the default value, and joins its parts with +=.
 struct Bounds {
@@ -51,11 +38,10 @@ Assembly::Assembly(const ModuleContext& context)
       request_{scales_.step, scene_.granular.settings.step.has_value(),
                alignment_for(scales_.step)},
       params_(scene_, scales_),
-      cells_(cells_of(scene_, scales_, params_.on_host(), origin_)),
       body_forces_(scene_, origin_),
       store_(params_),
       walls_(context.world),
-      decomposition_(params_.on_host(), scales_.mean, ranks_),
+      partition_(ranks_),
       insertion_(scene_, scales_, context.world, params_.on_host(), ranks_),
       meters_(scene_, origin_, params_.on_host().mass, ranks_),
       sleep_(scene_, scales_, params_.on_host().period, origin_, ranks_) {
@@ -74,13 +60,6 @@ void Assembly::store_history() {
   walls_.store_history(space_, store_.view(), ids);
 }
 
-void Assembly::distribute(std::vector<Grain> grains) {
-  decomposition_.migrate(space_, grains, pairs_.histories(), walls_.histories());
-  store_.replace(space_, grains);
-  lists_ = 0;
-  build_lists();
-}
-
 void Assembly::redistribute(const std::vector<Grain>& arrivals) {
   store_history();
   std::vector<Grain> grains = store_.present(space_);
@@ -96,7 +75,7 @@ void Assembly::build_lists() {
   ranks_.allreduce(counts, Reduction::kSum);
   params_.set_verlet_skin(min(0.2 * sqrt(counts[1] / max(counts[0], 1.0)) + 0.01, 0.6) *
                           min(scales_.mean, 2 * scales_.finest));
-  decomposition_.find_ghosts(space_, store_);
+  find_ghosts();
   const StoreView held = store_.view();
   const double edge =
       min(scales_.coarsest, 1.3 * scales_.mean) + held.params.gap + held.params.verlet_skin;
@@ -115,20 +94,9 @@ void Assembly::skip_sleepers() {
 }
 
 void Assembly::review() {
-  const BodyForceView field = body_forces_.at(time_);
-  bool has_changed = false;
-  if (steps_ % kSlowUpdateSteps == 0) {
-    // With a larger share, a grain with many contacts could give away more water than it has.
-    const double most_exchanged = 1.0 / (12 * scales_.max_pebbles);
-    const double lapse = time_ - std::exchange(slow_update_time_, time_);
-    const SlowRates rates{min(lapse / scene_.granular.settings.spreading_time, most_exchanged),
-                          min(2 * lapse / sleep_.rest_time(), 1.0)};
-    has_changed = is_water_spreading_;
-    if (is_water_spreading_ || field.shelter > 0 ||
-        store_.awake().count < store_.view().grain_count)
-      slow_update(space_, store_.view(), pairs_.view(), walls_.view(), field, sleep_.view(), rates,
-                  time_, slow_sums_);
-  }
+  const bool is_slow_update = steps_ % kSlowUpdateSteps == 0;
+  if (is_slow_update) slow_update(body_forces_.at(time_));
+  bool has_changed = is_slow_update && is_water_spreading_;
   if (const auto arrivals = insertion_.pour(space_, store_.view(), blocks_); !arrivals.empty()) {
     redistribute(arrivals);
     sleep_.activate(space_, arrivals, time_);
@@ -139,7 +107,7 @@ void Assembly::review() {
   // The integrator never clears the loads on ghosts and sleepers, so this does.
   store_.refresh(space_);
   if (!ranks_.any(has_changed)) return;
-  decomposition_.update_ghosts(space_, store_);
+  update_ghosts();
   skip_sleepers();
 }
 
@@ -164,11 +132,7 @@ void Assembly::advance_particles(const TimeStep& step) {
   for (dem::Block& block : blocks_.all()) {
     if (!block.is_fixed) block.load.force += block.mass * body_forces_.shaking(step.start);
   }
-  if (lid_.mass > 0)
-    lid_.speed += dt * (ranks_.sum(lift_on_lid(space_, store_)) - lid_.weight) / lid_.mass;
-  std::array worst{
-      integrate(space_, store_, body_forces_.at(step.start), meters_.on_device(), lid_.speed, dt),
-      1.0 * crushed_.to_host(space_)[0]};
+  std::array worst{integrate(step.start, dt), 1.0 * crushed_.to_host(space_)[0]};
   store_.follow_clumps(space_);
   grain_steps_ += store_.awake().count;
   ++steps_;
@@ -198,7 +162,7 @@ void Assembly::end_step(const TimeStep& step) {
   meters_.after_step(space_, step.end, step.dt);
   if (travel_ + max(travel_, walls_.travel()) < params_.on_host().verlet_skin) {
     const auto fetching = timings_.time(Phase::kHalo);
-    decomposition_.update_ghosts(space_, store_);
+    update_ghosts();
   } else if (lists_ < kListsPerMigration) {
     store_history();
     build_lists();

@@ -2,14 +2,24 @@
 #pragma once
 
 #include "scree/solver/core/module.hpp"
-#include "scree/solver/dem/grains/coarse_graining.hpp"
-#include "scree/solver/dem/grains/decomposition.hpp"
+#include "scree/solver/dem/grains/body_forces.hpp"
 #include "scree/solver/dem/grains/flow_meters.hpp"
 #include "scree/solver/dem/grains/insertion.hpp"
-#include "scree/solver/dem/grains/slow_update.hpp"
+#include "scree/solver/dem/grains/records.hpp"
+#include "scree/solver/dem/grains/sleep.hpp"
+#include "scree/solver/dem/grains/verlet_list.hpp"
 #include "scree/solver/dem/grains/walls.hpp"
+#include "scree/solver/parallel/halo_exchange.hpp"
+#include "scree/solver/parallel/partition.hpp"
 
 namespace scree::grains {
+
+// The sums over one sphere's contacts in a slow update, in fixed point.
+struct SlowSums {
+  FixedVec3 force;
+  std::int64_t pressed;  // the sum of the forces' magnitudes
+  std::int64_t water, cover;
+};
 
 // The state has the same bits on any number of ranks and threads, because forces are summed in
 // fixed point and no result depends on when a neighbour list was built.
@@ -33,6 +43,9 @@ class Assembly final : public Module {
   }
   // Computes the forces, moves the grains, and adds to the blocks' loads.
   void advance_particles(const TimeStep& step) override;
+  // Applies and clears the loads. Returns the speed of the fastest sphere, or infinity if any speed
+  // is not a number. It is public only because nvcc allows no kernel in a private function.
+  double integrate(double time, double dt);
   // Updates the ghosts, the lists, insertion and sleep.
   void end_step(const TimeStep& step) override;
   bool at_rest() const override {
@@ -47,9 +60,9 @@ class Assembly final : public Module {
 
   // These two are collective. The picture and the cells are this rank's share.
   GrainStats stats();
-  std::vector<CellRecord> cells() { return coarse_grain(cells_, picture().grains, ranks_); }
+  std::vector<CellRecord> cells();
   Picture picture();
-  Vec3 cell_edges() const { return cells_.edge; }
+  Vec3 cell_edges() const;
 
  private:
   struct Observation;
@@ -66,10 +79,16 @@ class Assembly final : public Module {
   void distribute(std::vector<Grain> grains);
   // Does that with the present grains and the `arrivals`, which are the same on all ranks.
   void redistribute(const std::vector<Grain>& arrivals);
+  void migrate(std::vector<Grain>& grains);
+  void find_ghosts();
+  void update_ghosts() { halo_.update(space_, store_.view().spheres); }
   void build_lists();
   void skip_sleepers();
   // Runs every kReviewSteps steps. It inserts and removes grains, and decides which sleep.
   void review();
+  void slow_update(const BodyForceView& field);
+  // Returns the columns of a stress probe, from the grains whose centres are in the box.
+  std::vector<double> stress_in(const Box& box, const std::vector<GrainRecord>& grains) const;
 
   Space space_;
   const Scene& scene_;
@@ -83,12 +102,12 @@ class Assembly final : public Module {
   Scales scales_;
   StepRequest request_;
   ParameterStore params_;
-  CoarseGrid cells_;
   BodyForces body_forces_;
   GrainStore store_;
   VerletList pairs_;
   Walls walls_;
-  Decomposition decomposition_;
+  Partition partition_;
+  HaloExchange halo_;
   Insertion insertion_;
   FlowMeters meters_;
   Sleep sleep_;

@@ -219,7 +219,10 @@ void Assembly::add_probes(std::vector<double>& row) {
       continue;
     }
     Box box = probe.box;
-    if (cells_.is_planar) box.low.y = cells_.corner.y, box.high.y = box.low.y + cells_.edge.y;
+    if (params_.on_host().is_planar) {
+      box.low.y = origin_.y - cell_edges().y / 2;
+      box.high.y = box.low.y + cell_edges().y;
+    }
     std::vector<double> values;
     if (probe.quantity == ProbeQuantity::kForce) {
       if (!seen) seen.emplace(*this);
@@ -228,7 +231,7 @@ void Assembly::add_probes(std::vector<double>& row) {
       ranks_.allreduce(values, Reduction::kSum);
     } else {
       if (!shown) shown = picture();
-      values = stress_in_box(box, shown->grains, ranks_);
+      values = stress_in(box, shown->grains);
     }
     row.insert(row.end(), values.begin(), values.end());
   }

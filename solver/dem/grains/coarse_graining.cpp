@@ -1,9 +1,9 @@
-#include "scree/solver/dem/grains/coarse_graining.hpp"
-
+// Coarse graining: continuum fields from grains. The stress has a part from the contacts (Weber
+// 1966) and a kinetic part from the motion about the mean.
 #include <array>
 #include <map>
 
-#include "scree/solver/core/saved_state.hpp"
+#include "scree/solver/dem/grains/assembly.hpp"
 
 namespace scree::grains {
 namespace {
@@ -32,8 +32,8 @@ using Index = std::array<std::int64_t, 3>;
 
 }  // namespace
 
-std::vector<double> stress_in_box(const Box& box, const std::vector<GrainRecord>& grains,
-                                  const Communicator& ranks) {
+std::vector<double> Assembly::stress_in(const Box& box,
+                                        const std::vector<GrainRecord>& grains) const {
   struct {
     Sums sums;
     double height = 0, height_squared = 0;  // these and the drift are weighted by mass
@@ -46,7 +46,7 @@ std::vector<double> stress_in_box(const Box& box, const std::vector<GrainRecord>
     all.height += grain.mass * height, all.height_squared += grain.mass * square(height);
     all.drift += grain.mass * height * grain.velocity;
   }
-  ranks.allreduce({reinterpret_cast<double*>(&all), kColumnsOf<decltype(all)>}, Reduction::kSum);
+  ranks_.allreduce({reinterpret_cast<double*>(&all), kColumnsOf<decltype(all)>}, Reduction::kSum);
   // The shear rate is the slope of a least-squares line through the horizontal velocity against the
   // height. The mean flow that it describes is no part of the stress.
   const double spread =
@@ -67,23 +67,35 @@ std::vector<double> stress_in_box(const Box& box, const std::vector<GrainRecord>
           norm(shear)};
 }
 
-std::vector<CellRecord> coarse_grain(const CoarseGrid& cells,
-                                     const std::vector<GrainRecord>& grains,
-                                     const Communicator& ranks) {
+Vec3 Assembly::cell_edges() const {
+  const Parameters& params = params_.on_host();
+  Vec3 edge = uniform(scene_.granular.settings.cell.value_or(4 * scales_.mean));
+  for (int axis = 0; axis < 2; ++axis) {
+    if (const double length = params.period.length[axis]; length > 0)
+      edge[axis] = length / max(std::round(length / edge[axis]), 1.0);
+  }
+  if (params.is_planar) edge.y = scene_.domain->box.size().y;
+  return edge;
+}
+
+// Averages with linear weights onto nodes at the centres of the cells. Only the nodes that have
+// grains nearby are returned.
+std::vector<CellRecord> Assembly::cells() {
+  const Parameters& params = params_.on_host();
+  const Vec3 edge = cell_edges(), low = origin_ - Vec3{0, params.is_planar ? edge.y / 2 : 0, 0};
+  const Picture shown = picture();
   std::map<Index, Sums> nodes;
-  for (const GrainRecord& grain : grains) {
+  for (const GrainRecord& grain : shown.grains) {
     for (int corner = 0; corner < 8; ++corner) {
       Index index{};
       double weight = 1;
       for (int axis = 0; axis < 3; ++axis) {
-        const double place =
-            axis == 1 && cells.is_planar
-                ? 0
-                : (grain.position[axis] - cells.corner[axis]) / cells.edge[axis] - 0.5;
+        const double place = axis == 1 && params.is_planar
+                                 ? 0
+                                 : (grain.position[axis] - low[axis]) / edge[axis] - 0.5;
         double node = floor(place) + (corner >> axis & 1);
         weight *= 1 - fabs(place - node);
-        if (const double count = std::round(cells.period.length[axis] / cells.edge[axis]);
-            count > 0)
+        if (const double count = std::round(params.period.length[axis] / edge[axis]); count > 0)
           node -= count * floor(node / count);
         index[axis] = static_cast<std::int64_t>(node);
       }
@@ -94,20 +106,20 @@ std::vector<CellRecord> coarse_grain(const CoarseGrid& cells,
     Index index;
     Sums sums;
   };
-  std::vector<std::vector<Share>> outgoing(ranks.size());
+  std::vector<std::vector<Share>> outgoing(ranks_.size());
   for (const auto& [index, sums] : std::exchange(nodes, {})) {
     const auto patch = static_cast<std::uint64_t>((index[0] >> 3) + 31 * (index[1] >> 3));
-    outgoing[patch % ranks.size()].push_back({index, sums});
+    outgoing[patch % ranks_.size()].push_back({index, sums});
   }
-  for (const auto& [index, sums] : joined(ranks.alltoall(outgoing))) nodes[index] += sums;
+  for (const auto& [index, sums] : joined(ranks_.alltoall(outgoing))) nodes[index] += sums;
 
-  const double room = cells.edge.x * cells.edge.y * cells.edge.z;
+  const double room = edge.x * edge.y * edge.z;
   std::vector<CellRecord> records;
   records.reserve(nodes.size());
   for (const auto& [index, sums] : nodes) {
-    Vec3 position = cells.corner;
+    Vec3 position = low;
     for (int axis = 0; axis < 3; ++axis)
-      position[axis] += (static_cast<double>(index[axis]) + 0.5) * cells.edge[axis];
+      position[axis] += (static_cast<double>(index[axis]) + 0.5) * edge[axis];
     const Sym3 stress = sums.stress(room);
     records.push_back({position, sums.velocity(), sums.volume / room, trace(stress) / 3, stress});
   }

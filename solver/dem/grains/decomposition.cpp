@@ -1,23 +1,40 @@
-#include "scree/solver/dem/grains/decomposition.hpp"
-
+// The domain decomposition of the grains. Each rank owns a stretch of a Morton curve, and has
+// ghosts of the spheres near it. Both ranks of a pair compute it alike, so no force is sent back.
 #include <algorithm>
 #include <unordered_map>
 
+#include "scree/solver/dem/grains/assembly.hpp"
 #include "scree/solver/parallel/ghost_search.hpp"
 #include "scree/solver/parallel/migration.hpp"
 #include "scree/solver/parallel/morton.hpp"
 
 namespace scree::grains {
+namespace {
 
-void Decomposition::send_leavers(const Space& space, std::vector<Grain>& grains,
-                                 HistoryTable& pairs, HistoryTable& walls) {
+// In the order of the curve, neighbours in space are neighbours in memory.
+std::vector<Grain> sorted_along_curve(const std::vector<Grain>& grains, double cell) {
+  std::vector<std::pair<std::uint64_t, int>> order(grains.size());
+  for (int n = 0; n < std::ssize(grains); ++n)
+    order[n] = {morton_key(grains[n].sphere.position, cell), n};
+  std::ranges::sort(order);
+  std::vector<Grain> sorted;
+  sorted.reserve(grains.size());
+  for (const auto& [key, n] : order) sorted.push_back(grains[n]);
+  return sorted;
+}
+
+}  // namespace
+
+// Balances the work, and moves grains and their histories to their owners.
+void Assembly::migrate(std::vector<Grain>& grains) {
+  const Parameters& params = params_.on_host();
   // A sleeper still costs something, because it is listed and takes part in the slow updates.
   constexpr double kAwakeWork = 7, kAsleepWork = 1;
   std::vector<WeightedKey> weights;
   for (const auto& [grain, extras] : grains) {
     const double work = grain.is_awake() ? kAwakeWork : kAsleepWork;
     weights.push_back(
-        {morton_key(grain.position, cell_), work * params_.species_of(grain).pebbles});
+        {morton_key(grain.position, scales_.mean), work * params.species_of(grain).pebbles});
   }
   partition_.rebalance(weights);
 
@@ -25,11 +42,11 @@ void Decomposition::send_leavers(const Space& space, std::vector<Grain>& grains,
   std::unordered_map<int, int> leavers;  // the new owners, by the grains' numbers
   for (std::size_t n = 0; n < weights.size(); ++n) {
     owners.push_back(partition_.owner(weights[n].key));
-    if (owners[n] != ranks_.rank()) leavers[params_.number(grains[n].sphere)] = owners[n];
+    if (owners[n] != ranks_.rank()) leavers[params.number(grains[n].sphere)] = owners[n];
   }
   const std::vector<Grain> arrivals = Migration(ranks_, owners).send(grains);
   std::erase_if(grains,
-                [&](const Grain& grain) { return leavers.contains(params_.number(grain.sphere)); });
+                [&](const Grain& grain) { return leavers.contains(params.number(grain.sphere)); });
   grains.insert(grains.end(), arrivals.begin(), arrivals.end());
 
   // A copy of each history follows either of its spheres. Those left behind do no harm.
@@ -39,45 +56,40 @@ void Decomposition::send_leavers(const Space& space, std::vector<Grain>& grains,
     for (const auto sphere : spheres) {
       owners.clear();
       for (const ContactHistory& history : histories) {
-        const auto leaver = leavers.find(history.*sphere / params_.max_pebbles);
+        const auto leaver = leavers.find(history.*sphere / params.max_pebbles);
         owners.push_back(leaver == leavers.end() ? ranks_.rank() : leaver->second);
       }
       const std::vector<ContactHistory> copies = Migration(ranks_, owners).send(histories);
       histories.insert(histories.end(), copies.begin(), copies.end());
     }
-    table.replace(space, std::move(histories));
+    table.replace(space_, std::move(histories));
   };
-  follow(pairs, {&ContactHistory::first, &ContactHistory::second});
-  follow(walls, {&ContactHistory::first});
+  follow(pairs_.histories(), {&ContactHistory::first, &ContactHistory::second});
+  follow(walls_.histories(), {&ContactHistory::first});
 }
 
-void Decomposition::migrate(const Space& space, std::vector<Grain>& grains, HistoryTable& pairs,
-                            HistoryTable& walls) {
-  if (ranks_.size() > 1) send_leavers(space, grains, pairs, walls);
-  std::vector<std::pair<std::uint64_t, int>> order(grains.size());
-  for (int n = 0; n < std::ssize(grains); ++n)
-    order[n] = {morton_key(grains[n].sphere.position, cell_), n};
-  std::ranges::sort(order);
-  std::vector<Grain> sorted;
-  sorted.reserve(grains.size());
-  for (const auto& [key, n] : order) sorted.push_back(grains[n]);
-  grains = std::move(sorted);
+void Assembly::distribute(std::vector<Grain> grains) {
+  if (ranks_.size() > 1) migrate(grains);
+  grains = sorted_along_curve(grains, scales_.mean);
+  store_.replace(space_, grains);
+  lists_ = 0;
+  build_lists();
 }
 
-void Decomposition::find_ghosts(const Space& space, GrainStore& store) {
+void Assembly::find_ghosts() {
   if (ranks_.size() == 1) return;
-  const StoreView held = store.on_host(space);
+  const StoreView held = store_.on_host(space_);
   // The boxes of two spheres meet if the Verlet list could hold their pair.
-  const double margin = (params_.gap + params_.verlet_skin) / 2;
+  const double margin = (held.params.gap + held.params.verlet_skin) / 2;
   std::vector<Box> boxes(held.own_count);
   for (int n = 0; n < held.own_count; ++n) {
     const Sphere& sphere = held.spheres[n];
     if (!sphere.is_gone())
       boxes[n] = Box{sphere.position, sphere.position}.grown(sphere.radius + margin);
   }
-  const auto sends = scree::find_ghosts(ranks_, boxes, boxes, params_.period.length);
-  store.make_room_for_ghosts(space, halo_.connect_ghosts(ranks_, sends, held.own_count));
-  update_ghosts(space, store);
+  const auto sends = scree::find_ghosts(ranks_, boxes, boxes, held.params.period.length);
+  store_.make_room_for_ghosts(space_, halo_.connect_ghosts(ranks_, sends, held.own_count));
+  update_ghosts();
 }
 
 }  // namespace scree::grains

@@ -1,7 +1,6 @@
-#include "scree/solver/dem/grains/integrator.hpp"
-
+// Moves the awake grains by the leapfrog method (Verlet 1967).
 #include "scree/physics/free_rotation.hpp"
-#include "scree/solver/dem/bodies/block.hpp"
+#include "scree/solver/dem/grains/assembly.hpp"
 
 namespace scree::grains {
 namespace {
@@ -54,8 +53,7 @@ SCREE_INLINE double accelerate(const StoreView& store, int n, Wrench load, doubl
   return square(norm(grain.velocity) + norm(grain.spin) * grain.radius * 2 * species.reach);
 }
 
-}  // namespace
-
+// The force with which this rank's free grains push the lid up, in N.
 double lift_on_lid(const Space& space, const GrainStore& held) {
   const StoreView store = held.view();
   const int* const awake = held.awake().items.data();
@@ -68,17 +66,22 @@ double lift_on_lid(const Space& space, const GrainStore& held) {
       }));
 }
 
-double integrate(const Space& space, const GrainStore& held, const BodyForceView& field,
-                 const Array<FlowMeter>& meters, double lid_speed, double dt) {
-  if (held.awake().count == 0) return 0;
-  const StoreView store = held.view();
-  const int* const awake = held.awake().items.data();
-  FlowMeter* const first_meter = meters.data();
-  const int meter_count = static_cast<int>(meters.size());
+}  // namespace
+
+double Assembly::integrate(double time, double dt) {
+  if (lid_.mass > 0)
+    lid_.speed += dt * (ranks_.sum(lift_on_lid(space_, store_)) - lid_.weight) / lid_.mass;
+  if (store_.awake().count == 0) return 0;
+  const StoreView store = store_.view();
+  const int* const awake = store_.awake().items.data();
+  const BodyForceView field = body_forces_.at(time);
+  FlowMeter* const first_meter = meters_.on_device().data();
+  const int meter_count = static_cast<int>(meters_.rates().size());
+  const double lid_speed = lid_.speed;
   double fastest = 0;
   Kokkos::parallel_reduce(
       "scree::grains::integrate",
-      Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>(space, 0, held.awake().count),
+      Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>(space_, 0, store_.awake().count),
       KOKKOS_LAMBDA(int item, double& most) {
         const int n = awake[item];
         Sphere& grain = store.grains[n];

@@ -1,4 +1,6 @@
-#include "scree/solver/dem/grains/slow_update.hpp"
+// Updates what changes slowly: how water spreads between grains, how they shelter each other from
+// the wind, and whether a sleeper is still in balance. It runs seldom, but for sleepers too.
+#include "scree/solver/dem/grains/assembly.hpp"
 
 namespace scree::grains {
 namespace {
@@ -96,14 +98,24 @@ void apply_sums(const Space& space, const StoreView& store, const BodyForceView&
 
 }  // namespace
 
-void slow_update(const Space& space, const StoreView& store, const VerletView& pairs,
-                 const WallsView& walls, const BodyForceView& field, const SleepTiles& tiles,
-                 const SlowRates& rates, double time, Array<SlowSums>& sums) {
-  ensure_capacity(sums, "scree::grains::sums", store.sphere_count);
-  Kokkos::deep_copy(space, Array<SlowSums>(sums.data(), store.sphere_count), SlowSums{});
-  sum_pairs(space, store, pairs, field, rates.moisture_exchange, sums.data());
-  sum_walls(space, store, walls, sums.data());
-  apply_sums(space, store, field, tiles, time, rates.averaging, sums.data());
+void Assembly::slow_update(const BodyForceView& field) {
+  const double lapse = time_ - std::exchange(slow_update_time_, time_);
+  const StoreView store = store_.view();
+  if (!is_water_spreading_ && field.shelter <= 0 && store_.awake().count == store.grain_count)
+    return;
+
+  // This share of the difference in moisture passes each contact. With more than the bound, a grain
+  // with many contacts could give away more water than it has.
+  const double moisture_exchange =
+      min(lapse / scene_.granular.settings.spreading_time, 1.0 / (12 * scales_.max_pebbles));
+  // The share of the new force in the running mean, which ignores passing waves.
+  const double averaging = min(2 * lapse / sleep_.rest_time(), 1.0);
+  ensure_capacity(slow_sums_, "scree::grains::sums", store.sphere_count);
+  SlowSums* const sums = slow_sums_.data();
+  Kokkos::deep_copy(space_, Array<SlowSums>(sums, store.sphere_count), SlowSums{});
+  sum_pairs(space_, store, pairs_.view(), field, moisture_exchange, sums);
+  sum_walls(space_, store, walls_.view(), sums);
+  apply_sums(space_, store, field, sleep_.view(), time_, averaging, sums);
 }
 
 }  // namespace scree::grains
