@@ -218,7 +218,7 @@ TEST_F(MemoryTest, ACaseThatCannotFitIsRefusedFirstWithItsOwnCure) {
   };
   for (const auto& [kind, settings, cure] : std::vector<Excess>{
            {kFragments, {"block.0.fragments=1000000"}, "1000000 blocks: lower `fragments`"},
-           {kCrowd, {"block.0.copies=[100, 100, 15]"}, "150000 blocks: lower"},
+           {kCrowd, {"block.0.copies=[100, 100, 30]"}, "300000 blocks: lower"},
            {kMaps, {"ensemble.runs=1000000", "maps.cell=0.05"}, "enlarge maps.cell"},
            {{"Frames", kFrames.text, "slope.asc", 3500}, {}, "set output.frames to 0"},
            {kSand, {"grid.cell=0.01"}, "enlarge grid.cell"},

@@ -13,13 +13,15 @@ namespace {
 // A block in a pile has about eight neighbours of its own to keep contacts with.
 constexpr double kBytesInIsland = 8 * ContactReducer::kCapacity * sizeof(Contact);
 // In a crowd every rank has each block's release, and each corner of a hull that no other shares.
-constexpr double kBytesPerRelease = 1500, kBytesPerCorner = 280;
+constexpr double kBytesPerRelease = 450, kBytesPerCorner = 200;
 // The ranks divide the blocks' state, and the pairs of blocks that are near.
-constexpr double kBytesInCrowd = 1400, kBytesPerPair = 550;
-// While final/deposit.json is written, and while the surfaces are.
-constexpr double kWrittenBlock = 500, kWrittenShapeTriangle = 130, kDrawnTriangle = 60;
+constexpr double kBytesInCrowd = 1400, kBytesPerPair = 270;
+// For each triangle of a fragment: the shape that the scene holds.
+constexpr double kBytesPerOwnTriangle = 85;
+// While the blocks' records are written, and while their surfaces are.
+constexpr double kWrittenBlock = 260, kDrawnTriangle = 60;
 // As shares of the state: a checkpoint's buffers, and the address space for contacts yet to come.
-constexpr double kSavedShare = 0.5, kReservedShare = 1.2;
+constexpr double kSavedShare = 0.2, kReservedShare = 1.2;
 
 // For each block, from a sample of them. Blocks that start apart are taken to end in a shallow
 // heap.
@@ -79,8 +81,8 @@ Forecast forecast_blocks(const Scene& scene, const World& world, const Warn& war
   const double replicated = replicated_bytes(scene);
   const double divided =
       in_crowd ? count * (kBytesInCrowd + kBytesPerPair * pairs_in_crowd(scene)) : 0;
-  const double bytes = replicated + divided, shapes = kWrittenShapeTriangle * own_triangles;
-  const double drawn = kWrittenBlock * count + max(shapes, kDrawnTriangle * triangles);
+  const double bytes = replicated + divided, shapes = kBytesPerOwnTriangle * own_triangles;
+  const double drawn = kWrittenBlock * count + kDrawnTriangle * triangles;
   return {.noun = "block",
           .count = count,
           .dt = count > 0 ? step_request(scene, scene.blocks).max_dt : 0,
@@ -93,7 +95,7 @@ Forecast forecast_blocks(const Scene& scene, const World& world, const Warn& war
           .held = shapes,
           .reserved = kReservedShare * bytes,
           .for_checkpoint = kSavedShare * bytes,
-          .for_results = scene.watch.counts_volumes ? drawn : kWrittenBlock * count + shapes,
+          .for_results = scene.watch.counts_volumes ? drawn : kWrittenBlock * count,
           .for_frames = drawn};
 }
 

@@ -126,6 +126,13 @@ void Crowd::reserve(int body_count) {
   Kokkos::deep_copy(Kokkos::subview(changed_, 0), kUnchanged);
 }
 
+void Crowd::release_scratch() {
+  const auto shrink = [](auto&... arrays) { (Kokkos::realloc(arrays, 1), ...); };
+  shrink(surroundings_, spheres_, step_motions_, frames_, compressed_, solver_bodies_);
+  constraints_ = {};
+  is_stale_ = true;
+}
+
 Array<int> Crowd::own_awake() const {
   return Kokkos::subview(awake_.device(), std::pair(0, awake_.size() - ghosts_.count()));
 }
@@ -134,6 +141,7 @@ Array<int> Crowd::own_awake() const {
 void Crowd::prepare_bodies(const Space& space) {
   const int own = set_.bodies.size();
   const Vec3 gravity = set_.world.gravity;
+  reserve(own);
   update_frames(space, view(), is_stale_ ? list_range(0, own, chosen_) : awake_.device(), gravity);
   if (std::exchange(is_stale_, false) || steps_ % kRebuildEvery == 0)
     rebuild(own_tree_, spheres_, 0, own);

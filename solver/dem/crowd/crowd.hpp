@@ -28,7 +28,7 @@ class Crowd {
   void notice_changes(const Space& space);
 
   // Frees what the next step makes anew, so that writing the results can use that memory.
-  void release_scratch() { constraints_ = {}; }
+  void release_scratch();
 
   CrowdStats stats() const;
   void save(Snapshot& snapshot);
