@@ -109,6 +109,7 @@ Array<T> collect(const Space& space, const char* label, int count, DualArray<T>&
   int total = out.size() + out.size() / 8 + 16;
   for (int room = -1; total > room;) {
     room = total;
+    if (std::cmp_greater(room, out.host.capacity())) out.host.reserve(std::size_t{2} * room);
     T* const items = out.resize(room).data();
     total = parallel_scan(
         space, label, count, KOKKOS_LAMBDA(int i, int& before, bool is_final) {

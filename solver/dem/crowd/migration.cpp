@@ -37,7 +37,8 @@ void move_rows(const Communicator& ranks, std::vector<T>& rows, const std::vecto
   std::sort(order.begin() + stayers, order.end());
   std::ranges::inplace_merge(order, order.begin() + stayers);
   std::vector<T> sorted;
-  sorted.reserve(order.size());
+  // Ghosts can then follow without a copy. The spare room costs no memory until it is used.
+  sorted.reserve(order.size() + order.size() / 2);
   for (const auto& [id, n] : order)
     sorted.push_back(n < rows.size() ? rows[n] : arrivals[n - rows.size()]);
   rows = std::move(sorted);

@@ -82,7 +82,11 @@ ReleaseSampler::ReleaseSampler(Recipes recipes, const Scene& scene, const World&
 
 std::vector<BlockRelease> ReleaseSampler::sample(std::int64_t run, const Warn& warn,
                                                  const std::function<void()>& poll) const {
+  std::size_t count = recipes_.lying.size();
+  for (const BlockRecipe& recipe : recipes_.blocks)
+    count += recipe.copies[0] * recipe.copies[1] * recipe.copies[2];
   std::vector<BlockRelease> blocks;
+  blocks.reserve(count);
   for (const BlockRecipe& recipe : recipes_.blocks) {
     const auto [columns, rows, layers] = recipe.copies;
     for (std::int64_t n = 0; n < columns * rows * layers; ++n) {
