@@ -33,7 +33,7 @@ constexpr double kReservedBlocks = 0.8;
 constexpr double kMeshedFace = 320, kMeshedCaveFace = 290, kDrawnRock = 3500, kFaceInAFall = 560;
 // For each fragment or block: the least that every rank needs for it, and what it usually takes
 // with its contacts.
-constexpr double kLeastFragment = 7e3, kUsualFragment = 17e3, kLeastBlock = 500,
+constexpr double kLeastFragment = 7e3, kUsualFragment = 17e3, kLeastBlock = 300,
                  kUsualBlock = 4.3e3;
 
 constexpr const char* kFewerBlocks =

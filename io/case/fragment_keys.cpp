@@ -66,7 +66,7 @@ Keys hold_keys(HoldEntry& hold, const HoldNames& names, Condition applies) {
 
 Keys fracture_keys(BlockEntry& block) {
   FractureEntry& entry = block.fracture;
-  FractureLaw& rock = block.recipe.release.damage.rock;
+  FractureLaw& rock = block.recipe.release.damage.edit().rock;
   const Condition breaks{"with `fracture.breaks`", entry.fracture.has_value()};
   return {
       Key{"fracture.breaks", &entry.fracture, "J/m²",

@@ -84,7 +84,7 @@ Shape make_shape(const ShapeRecipe& form, const Warn& warn) {
 
 FractureLaw fracture_law_of(const BlockEntry& block) {
   const FractureEntry& entry = block.fracture;
-  FractureLaw rock = block.recipe.release.damage.rock;
+  FractureLaw rock = block.recipe.release.damage->rock;
   rock.fracture = entry.fracture.value_or(0);
   rock.crack = entry.crack.value_or(rock.fracture / 2);
   rock.dent = entry.dent.value_or(rock.crack / 5);
@@ -139,7 +139,7 @@ BlockRecipe recipe_of(const Case& input, const BlockEntry& block, BlockKind kind
     recipe.volumes.most = block.volume_range->most;
   }
   release.shape = recipe.shapes.front();
-  release.damage.rock = fracture_law_of(block);
+  release.damage.edit().rock = fracture_law_of(block);
   return recipe;
 }
 
@@ -161,7 +161,7 @@ std::vector<ImpactDamage> earlier_blows(const std::filesystem::path& file, doubl
   if (fabs(slenderness(then) / slenderness(now) - 1) > 1e-6)
     throw bad_input(
         fmt::format("{}: {} had another shape in it. Put that back", file.string(), block.key(0)));
-  return earlier[0].damage.blows;
+  return earlier[0].damage->blows;
 }
 
 }  // namespace
@@ -184,12 +184,12 @@ void add_blocks(const Case& input, const Warn& warn, LoadedCase& loaded) {
     release.position = block.position.value_or(scene.shapes[release.shape].given_centre);
     if (block.source && !scene.terrain.empty()) release.position = terrain_bounds(scene).centre();
     for (const std::vector<double>& row : block.path.values)
-      release.path.push_back({row[0], {row[1], row[2], row[3]}});
-    if (!release.path.empty()) release.position = release.path.front().position;
-    release.anchor = strength_of(block.anchor);
-    release.bond = strength_of(block.bond);
+      release.supports.edit().path.push_back({row[0], {row[1], row[2], row[3]}});
+    if (!release.supports->path.empty()) release.position = release.supports->path.front().position;
+    release.supports.edit().anchor = strength_of(block.anchor);
+    release.supports.edit().bond = strength_of(block.bond);
     if (const auto& file = block.fracture.from) {
-      release.damage.blows = placed(input, release.key(0) + ".fracture.from", [&] {
+      release.damage.edit().blows = placed(input, release.key(0) + ".fracture.from", [&] {
         return earlier_blows(*file, block.fracture.since, release, scene.shapes);
       });
     }
@@ -216,8 +216,8 @@ void add_debris(const Case& input, const Warn& warn, LoadedCase& loaded) {
         if (debris.is_released)
           block.kind = BlockKind::kRock, block.entry += static_cast<int>(input.blocks.size());
         block.is_fixed = debris.block.recipe.release.is_fixed;
-        block.damage.rock = fracture_law_of(debris.block);
-        if (!block.damage.rock.takes_damage() || block.own_shape->rounding > 0) block.damage = {};
+        block.damage.edit().rock = fracture_law_of(debris.block);
+        if (!block.damage->rock.takes_damage() || block.own_shape->rounding > 0) block.damage = {};
         loaded.recipes.lying.push_back(std::move(block));
       }
       continue;

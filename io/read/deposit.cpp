@@ -63,7 +63,8 @@ BlockRelease block_of(const Json& entry, std::span<const std::shared_ptr<const S
               fabs(square(block.orientation.w) + norm_squared(block.orientation.v) - 1) < 1e-6,
           "a block");
   for (const Json& row : entry.at("blows")) {
-    ImpactDamage& blow = block.damage.blows.emplace_back(numbers<ImpactDamage>(row, "a blow"));
+    ImpactDamage& blow =
+        block.damage.edit().blows.emplace_back(numbers<ImpactDamage>(row, "a blow"));
     require(blow.radius > 0 && blow.amount >= 0 && blow.seed >= 0 && blow.seed < 0x1p53, "a blow");
     blow.time -= age;
   }

@@ -41,7 +41,7 @@ void write_json(TextFile& out, const Scene& scene, std::span<const BlockRecord> 
     const auto [shape, is_new] = known.try_emplace(&given.shape_in(scene.shapes), known.size());
     if (is_new) shapes.push_back(shape->first);
     Json blows = Json::array();
-    for (const ImpactDamage& blow : given.damage.blows) blows.push_back(numbers(blow));
+    for (const ImpactDamage& blow : given.damage->blows) blows.push_back(numbers(blow));
     add({{"id", block.id},
          {"kind", kBlockKinds[static_cast<int>(given.kind)]},
          {"entry", given.entry},

@@ -20,7 +20,7 @@ std::int64_t whole_lines(const std::filesystem::path& file, std::int64_t limit) 
   return bytes;
 }
 
-bool takes_damage(const BlockRelease& block) { return block.damage.rock.takes_damage(); }
+bool takes_damage(const BlockRelease& block) { return block.damage->rock.takes_damage(); }
 
 }  // namespace
 

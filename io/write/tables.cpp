@@ -77,8 +77,8 @@ void each_batch_of_rows(std::int64_t run, std::span<const BlockRecord> blocks,
     if (rows[kBlocks].size() > kBufferSize) write(std::exchange(rows, {}));
     const BlockRelease& given = *b.release;
     const char* kind = kBlockKinds[static_cast<int>(given.kind)];
-    if (given.broke_at) {
-      add_row(rows[kFractures], run, b.id, *given.broke_at, b.position, kind, given.entry,
+    if (given.damage->broke_at) {
+      add_row(rows[kFractures], run, b.id, *given.damage->broke_at, b.position, kind, given.entry,
               given.parent, b.mass, b.volume, b.kinetic, pieces[b.id]);
       continue;
     }

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 
 #include "scree/physics/rotation.hpp"
+#include "scree/solver/core/copy_on_write.hpp"
 #include "scree/solver/scene/fracture_map.hpp"
 
 namespace scree {
@@ -29,6 +29,12 @@ struct Waypoint {
   Vec3 position;
 };
 
+struct Supports {
+  std::vector<Waypoint> path;  // along which a fixed block is driven
+  Strength anchor, bond;       // to the slope, and to the blocks that it touches
+};
+
+// Every rank holds all releases, so the parts that few blocks have of their own are shared.
 struct BlockRelease {
   int shape = 0;  // index into Scene::shapes
   double density = 2700;
@@ -47,17 +53,16 @@ struct BlockRelease {
   int entry = -1;          // which [[block]] or [[debris]] of the case it comes from
   bool is_placed = false;  // it fits among its neighbours, and must not be moved to free it
   bool is_fixed = false;
-  std::vector<Waypoint> path;  // along which a fixed one is driven
-  Strength anchor, bond;       // to the slope, and to the blocks that it touches
-  FractureMap damage;
-  int parent = -1;                 // from which it broke
-  std::optional<double> broke_at;  // s
+  int parent = -1;  // from which it broke
+  CopyOnWrite<Supports> supports;
+  CopyOnWrite<FractureMap> damage;
 
   const Shape& shape_in(std::span<const Shape> shapes) const {
     return own_shape ? *own_shape : shapes[shape];
   }
   bool needs_crowd() const {
-    return is_placed || is_fixed || anchor.holds() || bond.holds() || damage.rock.takes_damage();
+    return is_placed || is_fixed || supports->anchor.holds() || supports->bond.holds() ||
+           damage->rock.takes_damage();
   }
   // Its table in the case file, as "block.2".
   std::string key(std::size_t id) const {

@@ -2,6 +2,8 @@
 // piece can take its part along.
 #pragma once
 
+#include <optional>
+
 #include "scree/physics/damage.hpp"
 #include "scree/solver/geometry/shape.hpp"
 
@@ -11,6 +13,7 @@ namespace scree {
 struct FractureMap {
   FractureLaw rock;
   std::vector<ImpactDamage> blows;  // in the order of time
+  std::optional<double> broke_at;   // s
 
   double at(Vec3 place, double time) const;
   // The most that the place has had. Dents and cracks stay when the damage recovers.

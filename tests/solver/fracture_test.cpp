@@ -17,7 +17,7 @@ BlockRecord struck_slab(int count, double spread, double recovery) {
   Scene scene = space_scene(count + 0.5);
   BlockRelease& slab = add_block(scene, box_shape({12, 4, 0.4}), {0, 0, -0.2});
   slab.is_fixed = true;
-  slab.damage.rock = {0.5 * kBlow, 4 * kBlow, 9.5 * kBlow, 0.5, 0, 0, recovery};
+  slab.damage.edit().rock = {0.5 * kBlow, 4 * kBlow, 9.5 * kBlow, 0.5, 0, 0, recovery};
   for (int n = 0; n < count; ++n) {
     const Vec3 velocity{0, 1, -5}, target{spread * (n - 4.5), 0, 0.2};
     add_block(scene, sphere_shape(0.2), target - (n + 0.5) * velocity).velocity = velocity;
@@ -29,7 +29,7 @@ BlockRecord struck_slab(int count, double spread, double recovery) {
 TEST(Fracture, TenImpactsInOnePlaceBreakASlab) {
   const BlockRecord slab = struck_slab(10, 0, kInfinity);
   EXPECT_EQ(slab.fate, Fate::kBroken);
-  EXPECT_NEAR(slab.release->broke_at.value_or(0), 9.5, 0.01);
+  EXPECT_NEAR(slab.release->damage->broke_at.value_or(0), 9.5, 0.01);
 }
 
 TEST(Fracture, OneDoesNotNorTenSpreadOutNorTenWithTimeToRecover) {
@@ -80,7 +80,7 @@ TEST(Fracture, BreakingKeepsMassAndBothMomentaAndAddsNoEnergy) {
       Scene scene = space_scene(1);
       BlockRelease& block = add_block(scene, shape, {});
       block.spin = {1, 2, 3}, block.velocity = {0, 1, 0};
-      block.damage.rock = {.crack = threshold / 2, .fracture = threshold, .pieces = 12};
+      block.damage.edit().rock = {.crack = threshold / 2, .fracture = threshold, .pieces = 12};
       add_block(scene, sphere_shape(0.4), {-4, 0.3, 0}).velocity = {15, 0, 0};
       Running run(scene);
       while (run.block(1).velocity.x == 15 && !run->finished()) run->step();
@@ -104,7 +104,7 @@ TEST(Fracture, FallingBlockBreaksAgainAndAgainAndItsPiecesComeToRest) {
   scene.run.stop_at_rest = true;
   BlockRelease& block = add_block(scene, eota_shape({2, 2, 2}), {0, 0, 20});
   block.orientation = turn_about({1, 2, 0}, 30);
-  block.damage.rock = {.crack = 1e3, .fracture = 4e3, .smallest = 0.05};
+  block.damage.edit().rock = {.crack = 1e3, .fracture = 4e3, .smallest = 0.05};
   double volume = 0, energy = kInfinity, highest = 0;
   int grandchildren = 0;
   Running run(scene);

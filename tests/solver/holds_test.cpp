@@ -10,7 +10,7 @@ constexpr double kWeight = 2700 * kGravity;
 TEST(Anchor, HoldsUpToItsForce) {
   const auto fall = [](double force) {
     Scene scene = crowd_scene(2);
-    add_block(scene, kCube, {0, 0, 100}).anchor = {force};
+    add_block(scene, kCube, {0, 0, 100}).supports.edit().anchor = {force};
     return 100 - Running(scene).finish().block().position.z;
   };
   EXPECT_LT(fall(1.02 * kWeight), 1e-9);
@@ -20,7 +20,8 @@ TEST(Anchor, HoldsUpToItsForce) {
 TEST(Anchor, HoldsUpToItsTorque) {
   const auto fall = [](double torque) {
     Scene scene = crowd_scene(2);
-    add_block(scene, box_shape({4, 1, 0.5}), {0, 0, 100}).anchor = {100 * kWeight, torque};
+    add_block(scene, box_shape({4, 1, 0.5}), {0, 0, 100}).supports.edit().anchor = {100 * kWeight,
+                                                                                    torque};
     add_block(scene, kCube, {1.5, 0, 100.75});
     return 100 - Running(scene).finish().block().position.z;
   };
@@ -34,7 +35,7 @@ TEST(Anchor, TakesItsForceTimesItsGiveFromABlowAtAnyStep) {
       Scene scene = space_scene(1);
       scene.run.step = step;
       // The two go on together with half the energy.
-      add_block(scene, kCube, {}).anchor = {.force = 2e4, .give = 0.05};
+      add_block(scene, kCube, {}).supports.edit().anchor = {.force = 2e4, .give = 0.05};
       add_block(scene, kCube, {-1.1, 0, 0}).velocity = {sqrt(4 * energy / 2700), 0, 0};
       return Running(scene).finish().block().velocity.x;
     };
@@ -47,7 +48,7 @@ TEST(Bond, CantileverHoldsUpToItsTorque) {
   const auto fall = [](double torque) {
     Scene scene = crowd_scene(2);
     for (int n = 0; n < 3; ++n)
-      add_block(scene, kCube, {1.0 * n, 0, 100}).bond = {2.5 * kWeight, torque};
+      add_block(scene, kCube, {1.0 * n, 0, 100}).supports.edit().bond = {2.5 * kWeight, torque};
     scene.blocks[0].is_fixed = true;
     return 100 - Running(scene).finish().block(2).position.z;
   };
@@ -60,7 +61,7 @@ TEST(Bond, KeepsABodyTogetherInFlight) {
   Scene scene = space_scene(2);
   for (const double x : {-0.5, 0.5}) {
     BlockRelease& block = add_block(scene, kCube, {x, 0, 0});
-    block.bond = {1e4}, block.spin = {0, 0, 2}, block.velocity = {0, 2 * x, 0};
+    block.supports.edit().bond = {1e4}, block.spin = {0, 0, 2}, block.velocity = {0, 2 * x, 0};
   }
   const auto apart = [&] {
     Running run(scene);
@@ -69,7 +70,7 @@ TEST(Bond, KeepsABodyTogetherInFlight) {
   };
   // It takes 5.4 kN.
   EXPECT_NEAR(apart(), 1, 0.005);
-  scene.blocks[0].bond.force = 5e3;
+  scene.blocks[0].supports.edit().bond.force = 5e3;
   EXPECT_GT(apart(), 2);
 }
 
@@ -78,7 +79,7 @@ TEST(DrivenBlock, FollowsItsPathAndPushesWhatSleeps) {
   scene.run.stop_at_rest = true;
   BlockRelease& blade = add_block(scene, box_shape({0.5, 4, 2}), {-2, 0, 1});
   blade.is_fixed = true;
-  blade.path = {{1.5, {-2, 0, 1}}, {5.5, {2, 0, 1}}};
+  blade.supports.edit().path = {{1.5, {-2, 0, 1}}, {5.5, {2, 0, 1}}};
   add_block(scene, kCube, {0, 0, 0.5});
   Running run(scene);
   EXPECT_EQ(run.finish().block(0).position, (Vec3{2, 0, 1}));
@@ -93,7 +94,7 @@ TEST(DrivenBlock, LetsGoOfItsPassengerWheneverItStops) {
     Scene scene = crowd_scene(2);
     BlockRelease& belt = add_block(scene, box_shape({8, 4, 1}), {0, 0, 0.5});
     belt.is_fixed = true;
-    belt.path = {{0, {0, 0, 0.5}}, {time, {time, 0, 0.5}}};
+    belt.supports.edit().path = {{0, {0, 0, 0.5}}, {time, {time, 0, 0.5}}};
     add_block(scene, kCube, {0, 0, 1.5}).velocity = {1, 0, 0};
     ASSERT_NEAR(Running(scene).finish().block(1).position.x, time + 0.5 / (0.7 * kGravity), 0.01);
   }

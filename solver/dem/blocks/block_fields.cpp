@@ -51,16 +51,16 @@ FieldSet block_surfaces(const Scene& scene, std::vector<BlockRecord> records, do
   bool any_brittle = false;
   for (const BlockRecord& block : *blocks) {
     const BlockRelease& given = *block.release;
-    any_brittle = any_brittle || given.damage.rock.takes_damage();
+    any_brittle = any_brittle || given.damage->rock.takes_damage();
     if (!block.is_present() || ranks.rank() > 0) continue;
     const Shape& shape = given.shape_in(scene.shapes);
     meshes.push_back({borrowed(shape.surface), block.id});
-    if (given.damage.blows.empty()) {
+    if (given.damage->blows.empty()) {
       damage.resize(damage.size() + shape.surface.vertices.size());
       marks.resize(damage.size());
       continue;
     }
-    DamagedSurface damaged = damaged_surface(shape, given.damage, time);
+    DamagedSurface damaged = damaged_surface(shape, *given.damage, time);
     damage.insert(damage.end(), damaged.damage.begin(), damaged.damage.end());
     marks.insert(marks.end(), damaged.marks.begin(), damaged.marks.end());
     meshes.back().mesh = std::make_shared<const TriangleMesh>(std::move(damaged.mesh));

@@ -13,7 +13,7 @@ namespace {
 // A block in a pile has about eight neighbours of its own to keep contacts with.
 constexpr double kBytesInIsland = 8 * ContactReducer::kCapacity * sizeof(Contact);
 // In a crowd every rank has each block's release, and each corner of a hull that no other shares.
-constexpr double kBytesPerRelease = 450, kBytesPerCorner = 200;
+constexpr double kBytesPerRelease = 300, kBytesPerCorner = 200;
 // The ranks divide the blocks' state, and the pairs of blocks that are near.
 constexpr double kBytesInCrowd = 1400, kBytesPerPair = 270;
 // For each triangle of a fragment: the shape that the scene holds.

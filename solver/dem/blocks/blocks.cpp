@@ -92,7 +92,7 @@ Blocks::Blocks(const Scene& scene, std::span<const BlockRelease> releases, const
       given_(shared(releases, scene)) {
   releases_.reserve(releases.size());
   for (const BlockRelease& given : *given_) {
-    if (!given.path.empty()) driven_.push_back(static_cast<int>(releases_.size()));
+    if (!given.supports->path.empty()) driven_.push_back(static_cast<int>(releases_.size()));
     releases_.emplace_back(given_, &given);
   }
   const std::vector<bool> is_own = own_blocks(nullptr);
@@ -104,7 +104,8 @@ Blocks::Blocks(const Scene& scene, std::span<const BlockRelease> releases, const
     bodies.blocks[stored] = block;
     bodies.tracks[stored++] = {.start = block.position, .probed_at = block.position};
   });
-  if (std::ranges::any_of(releases, [](auto& given) { return given.damage.rock.takes_damage(); })) {
+  if (std::ranges::any_of(releases,
+                          [](auto& given) { return given.damage->rock.takes_damage(); })) {
     fractures_.emplace(set_, releases_, scene, world);
     set_.settings.slowest_impact = min(slowest_impact_, Fractures::kSlowestImpact);
   }
@@ -186,7 +187,7 @@ void Blocks::edit(int id, const std::function<void(Block&)>& change) {
 
 void Blocks::drive(double time, double dt) {
   for (const int id : driven_) {
-    const std::vector<Waypoint>& path = releases_[id]->path;
+    const std::vector<Waypoint>& path = releases_[id]->supports->path;
     edit(id, [&](Block& block) {
       block.velocity = (place_on(path, time + dt) - place_on(path, time)) / dt;
       block.rest_time = time < path.back().time ? 0 : kRestTime;
@@ -215,7 +216,7 @@ void Blocks::step(const Space& space, double time, double dt) {
   if (period_ != kAllSpace) require_within_period();
   bool has_changed = wear_ && wear_->add_loads(known, owners());
   for (const int id : driven_) {
-    const Vec3 position = place_on(releases_[id]->path, time + dt) - world_.origin();
+    const Vec3 position = place_on(releases_[id]->supports->path, time + dt) - world_.origin();
     edit(id, [&](Block& block) { block.position = position; });
   }
   if (!crowd_) return;
@@ -346,7 +347,7 @@ BlockRecord Blocks::record(const Block& block, const Track& track, double time) 
   const int id = block.id;
   const Vec3 origin = world_.origin(), spin = block.spin();
   const double height = plumb_height(block, block.position, set_.world_on_host);
-  const FractureMap& damage = releases_[id]->damage;
+  const FractureMap& damage = *releases_[id]->damage;
   BlockRecord record{id,
                      fate_of(block),
                      block.mass,

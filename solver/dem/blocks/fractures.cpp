@@ -39,7 +39,7 @@ Fractures::Fractures(BlockSet& set, Releases& releases, const Scene& scene, cons
     : set_(set), releases_(releases), scene_(scene), world_(world) {
   for (int id = 0; id < std::ssize(releases); ++id) {
     const BlockRelease& given = *releases[id];
-    if (!given.damage.rock.takes_damage() || (given.own_shape && given.scale == 1)) continue;
+    if (!given.damage->rock.takes_damage() || (given.own_shape && given.scale == 1)) continue;
     BlockRelease& own = edit(id);
     own.own_shape = std::make_shared<const Shape>(scaled(own.shape_in(scene.shapes), own.scale));
     own.scale = 1;
@@ -98,7 +98,7 @@ std::vector<int> Fractures::add_damage(std::size_t first_event, double time,
   std::vector<BlockDamage> blows;
   for (const Event& event : std::span(set_.events).subspan(first_event)) {
     const BlockRelease& block = *releases_[event.block];
-    const FractureLaw& rock = block.damage.rock;
+    const FractureLaw& rock = block.damage->rock;
     if (event.kind != EventKind::kImpact || !rock.takes_damage() || event.approach < kSlowestImpact)
       continue;
     const ImpactDamage blow =
@@ -115,7 +115,7 @@ std::vector<int> Fractures::add_damage(std::size_t first_event, double time,
   std::vector<int> failing;
   for (auto& [id, blow] : blows) {
     BlockRelease& block = edit(id);
-    FractureMap& damage = block.damage;
+    FractureMap& damage = block.damage.edit();
     const std::uint64_t seed = bump_seed(scene_, block);
     blow.time = time;
     blow.seed = static_cast<double>(splitmix64(splitmix64(seed + id) + damage.blows.size()) >> 12);
@@ -128,37 +128,38 @@ std::vector<int> Fractures::add_damage(std::size_t first_event, double time,
 
 BlockRelease Fractures::piece_of(int parent, Shape shape, bool is_fixed) const {
   const BlockRelease& whole = *releases_[parent];
-  return {.density = whole.density,
-          .friction = whole.friction,
-          .restitution = whole.restitution,
-          .rolling = whole.rolling,
-          .run = whole.run,
-          .own_shape = std::make_shared<const Shape>(std::move(shape)),
-          .kind = whole.kind,
-          .entry = whole.entry,
-          .is_placed = true,
-          .is_fixed = is_fixed,
-          .damage = {whole.damage.rock, {}},
-          .parent = parent};
+  BlockRelease piece{.density = whole.density,
+                     .friction = whole.friction,
+                     .restitution = whole.restitution,
+                     .rolling = whole.rolling,
+                     .run = whole.run,
+                     .own_shape = std::make_shared<const Shape>(std::move(shape)),
+                     .kind = whole.kind,
+                     .entry = whole.entry,
+                     .is_placed = true,
+                     .is_fixed = is_fixed,
+                     .parent = parent};
+  piece.damage.edit().rock = whole.damage->rock;
+  return piece;
 }
 
 // There are no pieces if the block cannot be cut.
 std::vector<BlockRelease> Fractures::break_block(const Block& block, double time) {
   const Pose pose = block.pose();
   BlockRelease& whole = edit(block.id);
-  Breakage breakage = break_up(*whole.own_shape, whole.damage, block.spin() * pose.rotation, time);
+  Breakage breakage = break_up(*whole.own_shape, *whole.damage, block.spin() * pose.rotation, time);
   std::vector<BlockRelease> pieces;
   for (Fragment& fragment : breakage.fragments) {
     const Vec3 arm = pose.rotation * fragment.shape.given_centre;
     // Nothing is left of a driven block to drive.
-    const bool stays = block.is_fixed && !fragment.is_damaged && whole.path.empty();
+    const bool stays = block.is_fixed && !fragment.is_damaged && whole.supports->path.empty();
     BlockRelease& piece = pieces.emplace_back(piece_of(block.id, std::move(fragment.shape), stays));
-    piece.damage = std::move(fragment.damage);
+    piece.damage.edit() = std::move(fragment.damage);
     piece.position = world_.origin() + (block.position + arm);
     piece.orientation = block.orientation;
     piece.spin = pose.rotation * breakage.spin;
     piece.velocity = block.velocity + cross(piece.spin, arm);
-    whole.broke_at = time;
+    whole.damage.edit().broke_at = time;
   }
   return pieces;
 }
@@ -186,10 +187,10 @@ void Fractures::save(Snapshot& snapshot) const {
   std::vector<BlockDamage> blows;
   for (int id = 0; id < std::ssize(releases_); ++id) {
     const BlockRelease& block = *releases_[id];
-    for (const ImpactDamage& blow : block.damage.blows) blows.push_back({id, blow});
+    for (const ImpactDamage& blow : block.damage->blows) blows.push_back({id, blow});
     if (block.parent < 0) continue;
-    pieces.push_back({block.parent, block.is_fixed, releases_[block.parent]->broke_at.value_or(0),
-                      block.orientation});
+    pieces.push_back({block.parent, block.is_fixed,
+                      releases_[block.parent]->damage->broke_at.value_or(0), block.orientation});
     pack(*block.own_shape, shapes);
   }
   snapshot.add_all<BlockDamage>("blows", blows);
@@ -205,7 +206,7 @@ void Fractures::restore(const SavedState& saved) {
   std::span<const double> shapes = packed;
   std::vector<BlockRelease> pieces;
   for (const auto& [parent, is_fixed, time, orientation] : rows) {
-    edit(parent).broke_at = time;
+    edit(parent).damage.edit().broke_at = time;
     pieces.push_back(piece_of(parent, unpack_shape(shapes), is_fixed));
     pieces.back().orientation = orientation;
     releases_.push_back(std::make_shared<BlockRelease>(pieces.back()));
@@ -215,9 +216,9 @@ void Fractures::restore(const SavedState& saved) {
   std::vector<BlockDamage> blows(saved.rows("blows/block"));
   saved.restore_all<BlockDamage>("blows", blows);
   for (int id = 0; id < std::ssize(releases_); ++id) {
-    if (!releases_[id]->damage.blows.empty()) edit(id).damage.blows.clear();
+    if (!releases_[id]->damage->blows.empty()) edit(id).damage.edit().blows.clear();
   }
-  for (const auto& [id, blow] : blows) edit(id).damage.blows.push_back(blow);
+  for (const auto& [id, blow] : blows) edit(id).damage.edit().blows.push_back(blow);
 }
 
 }  // namespace scree::dem

@@ -115,7 +115,7 @@ Block make_block(int id, const BlockRelease& given, const Scene& scene, const Hu
               .mass = given.density * volume,
               .volume = volume,
               .bump_seed = bump_seed(scene, given),
-              .bond = given.bond,
+              .bond = given.supports->bond,
               .position = given.position - world.origin(),
               .orientation = given.orientation,
               .velocity = given.velocity,

@@ -142,6 +142,7 @@ void Constraints::colour(int body_count) {
   }
   std::inclusive_scan(starts_.begin(), starts_.end(), starts_.begin());
   auto next = starts_;
+  sorted_.host.reserve(found_.host.capacity());
   sorted_.host.resize(found_.size());
   for (ManifoldConstraint& c : found_.host) {
     c.is_isolated = degrees_[c.a] <= 1 && (c.b == kGround || degrees_[c.b] <= 1);

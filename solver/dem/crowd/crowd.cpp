@@ -67,15 +67,15 @@ Crowd::Crowd(BlockSet& set, std::span<const BlockRelease> releases, const Scene&
   for (const BlockRelease& block : releases) {
     const double mass = block.density * volume_of(block, scene);
     heaviest = max(heaviest, mass);
-    lightest = block.damage.rock.takes_damage() ? 0 : min(lightest, mass);
+    lightest = block.damage->rock.takes_damage() ? 0 : min(lightest, mass);
   }
   max_island_ = heaviest > kStiffMassRatio * lightest ? SmallIsland::kMaxMembers : kMaxInFlight;
 
   CrowdTables tables = pack();
   for (auto& [id, ground] : tables.manifolds) {
-    if (!releases[id].anchor.holds()) continue;
+    if (!releases[id].supports->anchor.holds()) continue;
     ground.bond = 0;
-    tables.bonds.push_back({id, {releases[id].anchor}});
+    tables.bonds.push_back({id, {releases[id].supports->anchor}});
   }
   unpack(tables);
 }

@@ -100,8 +100,7 @@ std::vector<RestingPose> settle(std::span<const BlockRelease> blocks,
   for (std::size_t id = 0; id < all.size(); ++id) {
     BlockRelease& block = all[id];
     block.is_fixed = id >= blocks.size();
-    block.run = 0, block.restitution = 0, block.path = {}, block.damage = {};
-    block.anchor = block.bond = {};
+    block.run = 0, block.restitution = 0, block.supports = {}, block.damage = {};
   }
   const Scene bare{.run = {.seed = scene.run.seed, .contacts = ContactMethod::kCrowd},
                    .shapes = scene.shapes};

@@ -120,7 +120,9 @@ void ReleaseSampler::add(BlockRelease block, const BlockRecipe& recipe, const Dr
     const Vec3 arm = pose.rotation * shape.given_centre;
     piece.position += arm;
     piece.velocity += cross(block.spin, arm);
-    for (Waypoint& waypoint : piece.path) waypoint.position += arm;
+    if (!piece.supports->path.empty()) {
+      for (Waypoint& waypoint : piece.supports.edit().path) waypoint.position += arm;
+    }
     piece.own_shape = std::make_shared<const Shape>(std::move(shape));
     piece.scale = 1;
     piece.is_placed = true;

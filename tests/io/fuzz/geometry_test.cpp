@@ -113,7 +113,7 @@ TEST(Fuzzed, Deposit) {
       EXPECT_TRUE(is_finite(found.position));
       const double mass = found.density * std::pow(found.scale, 3) * found.own_shape->volume;
       EXPECT_TRUE(std::isnormal(mass)) << mass;
-      for (const ImpactDamage& blow : found.damage.blows)
+      for (const ImpactDamage& blow : found.damage->blows)
         EXPECT_TRUE(is_finite(blow.point) && is_finite(blow.lean) && is_finite(blow.time));
     }
   });

@@ -162,7 +162,7 @@ TEST(Bed, FollowsATrapdoorHoweverSlow) {
   Scene scene = bin_scene(3.5, 6, 6);
   BlockRelease& floor = add_block(scene, box_shape({0.2, 0.2, 0.02}), {0.03, 0.03, 0.1});
   floor.is_fixed = true,
-  floor.path = {{2.5, floor.position}, {3.5, floor.position - Vec3{0, 0, 0.001}}};
+  floor.supports.edit().path = {{2.5, floor.position}, {3.5, floor.position - Vec3{0, 0, 0.001}}};
   Population& population = add_grains(scene, {0, 0, 11}, {6, 6, 31});
   population.rolling_friction = 0.1, population.restitution = 0.2;
   Running run(scene);
