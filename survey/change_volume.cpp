@@ -169,10 +169,10 @@ Marched surface_at(const Points& seeds, double cell, const ChangeVolumeSearch& s
 void remove_self_intersections(TriangleMesh& mesh, const Points& marched, double cell) {
   constexpr int kLocalRounds = 30, kRounds = 40;
   for (int round = 0; round < kRounds; ++round) {
-    const std::optional<Vec3> crossing = find_self_intersection(mesh);
-    if (!crossing) return;
+    const PointCloud crossings(find_self_intersections(mesh));
+    if (crossings.size() == 0) return;
     for (int v = 0; v < mesh.vertex_count(); ++v) {
-      if (round >= kLocalRounds || norm(mesh.vertices[v] - *crossing) < 2 * cell)
+      if (round >= kLocalRounds || crossings.any_within(mesh.vertices[v], 2 * cell))
         mesh.vertices[v] = (mesh.vertices[v] + marched[v]) / 2;
     }
   }

@@ -67,11 +67,12 @@ Shape make_shape(const ShapeRecipe& form, const Warn& warn) {
     return form.primitive == Primitive::kBox ? box_shape(size) : eota_shape(size);
   }
   Shape shape = read_rock(*form.file, form.up, warn);
-  if (const auto crossing = form.is_cut ? find_self_intersection(shape.surface) : std::nullopt) {
+  const auto crossings = form.is_cut ? find_self_intersections(shape.surface) : std::vector<Vec3>();
+  if (!crossings.empty()) {
     throw bad_input(
         fmt::format("{}: the surface passes through itself at {}, so it has no clear "
                     "inside to cut. Mend it there",
-                    form.file->string(), place_text(*crossing + shape.given_centre)));
+                    form.file->string(), place_text(crossings[0] + shape.given_centre)));
   }
   constexpr double kNoticeable = 0.25;  // of the volume
   constexpr int kUsualParts = 8;

@@ -339,20 +339,24 @@ Shape repair_rock(TriangleMesh soup, const Warn& warn) {
   return hull;
 }
 
-std::optional<Vec3> find_self_intersection(const TriangleMesh& mesh) {
+std::vector<Vec3> find_self_intersections(const TriangleMesh& mesh) {
   const double tolerance = 1e-5 * norm(mesh.bounds().size());
   const Bvh tree = bvh_of(mesh, 4);
-  const auto triangle = [&](int t) { return std::apply(triangle_of, mesh.corners(t)); };
-  std::optional<Vec3> point;
-  for (int t = 0; t < mesh.triangle_count() && !point; ++t) {
-    const Box box = bounds_of(mesh.corners(t));
-    tree.view().each_near(box, [&](int item) {
-      const int other = tree.order[item];
-      if (!point && other != t && box.meets(bounds_of(mesh.corners(other))))
-        point = pierces(triangle(t), triangle(other), tolerance);
+  std::vector<Triangle> triangles;
+  std::vector<Box> boxes;
+  for (const int t : tree.order) {
+    triangles.push_back(std::apply(triangle_of, mesh.corners(t)));
+    boxes.push_back(bounds_of(mesh.corners(t)));
+  }
+  std::vector<Vec3> points;
+  for (int a = 0; a < mesh.triangle_count(); ++a) {
+    tree.view().each_near(boxes[a], [&](int b) {
+      if (b == a || !boxes[a].meets(boxes[b])) return;
+      if (const auto point = pierces(triangles[a], triangles[b], tolerance))
+        points.push_back(*point);
     });
   }
-  return point;
+  return points;
 }
 
 }  // namespace scree

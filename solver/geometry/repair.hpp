@@ -28,8 +28,8 @@ std::optional<Shape> repair_solid(TriangleMesh& soup, const Warn& warn);
 // As repair_solid(), but an open surface becomes its convex hull, with a warning.
 Shape repair_rock(TriangleMesh soup, const Warn& warn);
 
-// A place where an edge of the welded mesh passes through one of its triangles, if there is any.
-// The repairs above do not mend that.
-std::optional<Vec3> find_self_intersection(const TriangleMesh& mesh);
+// The places where an edge of the welded mesh passes through one of its triangles. The repairs
+// above do not mend those.
+std::vector<Vec3> find_self_intersections(const TriangleMesh& mesh);
 
 }  // namespace scree

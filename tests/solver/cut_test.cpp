@@ -95,9 +95,9 @@ TEST(Cut, SliversAreLeftOnTheirNeighboursOrRefused) {
 
 TEST(Cut, SurfaceThatCrossesItselfIsFound) {
   TriangleMesh mesh = dented_ball().surface;
-  EXPECT_FALSE(find_self_intersection(mesh));
+  EXPECT_TRUE(find_self_intersections(mesh).empty());
   mesh.vertices[0] = -3 * mesh.vertices[0];
-  EXPECT_TRUE(find_self_intersection(mesh));
+  EXPECT_FALSE(find_self_intersections(mesh).empty());
 }
 
 TEST(Cut, FragmentsStartAtRestAndFallAsOne) {

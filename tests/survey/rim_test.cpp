@@ -43,7 +43,7 @@ TEST(Rim, CountsTowardsGainsAndLosses) {
       const auto clusters = clusters_between(sign > 0 ? level : slope, change, sign);
       ASSERT_EQ(clusters.size(), 1) << mound.name;
       EXPECT_NEAR(clusters[0].body.volume / mound.volume, 1, 0.07) << mound.name << sign;
-      EXPECT_FALSE(find_self_intersection(clusters[0].body.surface)) << mound.name;
+      EXPECT_TRUE(find_self_intersections(clusters[0].body.surface).empty()) << mound.name;
     }
   }
 }

@@ -62,16 +62,18 @@ std::vector<float> convolved(const LayerStacks& stacks, const SampleGrid& sample
              found = uninitialised_array<float>("scree::landscape::convolved", samples.count());
   const double half = smoothing * land.grid.cell / land.grid.tick;
   parallel_for(
-      Space(), "scree::landscape::convolve_z", wide * deep * levels, KOKKOS_LAMBDA(int n) {
+      Space(), "scree::landscape::convolve_z", wide * deep, KOKKOS_LAMBDA(int n) {
         const int column = land.grid.column(samples.first[0] - smoothing + n % wide,
-                                            samples.first[1] - smoothing + n / wide % deep);
-        const int k = samples.first[2] + n / (wide * deep);
-        const double level = (node_height(land.grid, k) - land.grid.base) / land.grid.tick;
-        vertical(n) =
-            land.has_ground(column)
-                ? static_cast<float>(
-                      land.solids_between(column, level - half, level + half).sum() / half - 1)
-                : kNone;
+                                            samples.first[1] - smoothing + n / wide);
+        for (int k = 0; k < levels; ++k) {
+          const double level =
+              (node_height(land.grid, samples.first[2] + k) - land.grid.base) / land.grid.tick;
+          vertical(k * wide * deep + n) =
+              land.has_ground(column)
+                  ? static_cast<float>(
+                        land.solids_between(column, level - half, level + half).sum() / half - 1)
+                  : kNone;
+        }
       });
   parallel_for(
       Space(), "scree::landscape::convolve_x", wide * deep * levels, KOKKOS_LAMBDA(int n) {
