@@ -27,9 +27,14 @@ CaseRunner::CaseRunner(const Context& context, io::Case input, io::Catalyst* sha
 }
 
 // This comes before any block is cut or settled, so that a refusal does not wait for that.
-const SavedState* CaseRunner::inspect_folder(const io::Case& input, const io::LoadedCase& loaded) {
+const SavedState* CaseRunner::inspect_folder(io::Case& input, io::LoadedCase& loaded) {
   const io::CheckpointFile* checkpoint =
       folder_.emplace(context_, input, loaded.map.columns > 0).restart_checkpoint();
+  if (checkpoint) {
+    io::keep_earlier_defaults(checkpoint->inputs(), input.materials, loaded.scene.grid);
+    loaded.scene.materials = input.materials;
+    if (input.grid) input.grid = loaded.scene.grid;
+  }
   on_first_rank(context_.ranks, [&] {
     const io::PhysicalInputs inputs(input);
     if (checkpoint) inputs.require_same(checkpoint->inputs(), checkpoint->path());

@@ -36,7 +36,7 @@ class CaseRunner {
  private:
   // Only the first team has the recorded run.
   void on_first_team(const std::function<void()>& work) const;
-  const SavedState* inspect_folder(const io::Case& input, const io::LoadedCase& loaded);
+  const SavedState* inspect_folder(io::Case& input, io::LoadedCase& loaded);
   // It is in ensemble.cpp. At the end, the first rank's ledger holds all the runs.
   Ending run_ensemble();
 

@@ -25,7 +25,7 @@ struct PreparedCase {
 
 // Collective. It is called once the files are read, before any block is cut or settled, and returns
 // the checkpoint of a restart or null.
-using AfterReading = std::function<const SavedState*(const io::Case&, const io::LoadedCase&)>;
+using AfterReading = std::function<const SavedState*(io::Case&, io::LoadedCase&)>;
 
 // Collective. Reads the case's files, and makes the solver's checks. Needs Kokkos.
 std::unique_ptr<const PreparedCase> prepare_case(io::Case input, const Warn& warn,

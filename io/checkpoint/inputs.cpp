@@ -140,4 +140,26 @@ void PhysicalInputs::require_same(const std::string& earlier,
   if (!before.empty()) refuse(before.begin()->first, "absent", before.begin()->second);
 }
 
+void keep_earlier_defaults(const std::string& earlier, std::vector<Material>& materials,
+                           GridSettings& grid) {
+  const auto was = [&](const std::string& key, std::string_view value) {
+    return earlier.find(fmt::format("\n{}{}{}\n", key, kEquals, value)) != std::string::npos;
+  };
+  if (!grid.transfer_loss && was("grid.transfer_loss", "1")) grid.transfer_loss = 1;
+  for (Material& material : materials) {
+    const std::string path = "material." + material.name;
+    std::visit(
+        [&](auto& model) {
+          if constexpr (requires { model.young; }) {
+            if (!model.young && was(path + ".young", "1000000")) model.young = SolidModel::kYoung;
+          }
+        },
+        material.model);
+    Sand* const sand = std::get_if<Sand>(&material.model);
+    if (sand && sand->match == MohrCoulombMatch::kAll &&
+        was(path + ".match", in_quotes("plane-strain")))
+      sand->match = MohrCoulombMatch::kPlaneStrain;
+  }
+}
+
 }  // namespace scree::io

@@ -27,4 +27,10 @@ class PhysicalInputs {
   std::vector<Input> inputs_;
 };
 
+// The defaults of `young`, `match` and `transfer_loss` have changed since Scree 0.1. A run that
+// began with the old ones keeps them, as its strains mean nothing with another stiffness. `earlier`
+// is the text of its inputs.
+void keep_earlier_defaults(const std::string& earlier, std::vector<Material>& materials,
+                           GridSettings& grid);
+
 }  // namespace scree::io

@@ -28,11 +28,13 @@ struct DruckerPrager : HenckyElastic {
     double dilation, separation_strain;       // the elastic and the open part of the expansion
     double pressure, shear_stress, cohesion;  // Pa; the shear stress is sqrt(J2)
     double apex_dilation;                     // the dilation at the cone's tip
+    double stiffness_share;
 
     // Expansion is elastic up to the tip of the cone. Any more of it opens the material.
-    SCREE_INLINE void split_expansion(double expansion) {
+    SCREE_INLINE void split_expansion(double elastic, double opened) {
+      const double expansion = elastic + stiffness_share * opened;
       dilation = min(expansion, apex_dilation);
-      separation_strain = min(expansion - dilation, double{kMostExpansion});
+      separation_strain = min((expansion - dilation) / stiffness_share, double{kMostExpansion});
     }
     // The radial return: it scales the deviator down until the shear stress is at most `limit`.
     SCREE_INLINE Sym3 radial_return(double limit) const {
@@ -44,13 +46,14 @@ struct DruckerPrager : HenckyElastic {
   double slope = 0;
   double intercept = 0;  // Pa
 
-  SCREE_INLINE Trial split(const auto& state, double full_cohesion) const {
+  SCREE_INLINE Trial split(const auto& state, double full_cohesion, double share = 1) const {
     constexpr double kNotZero = 1e-30;
     Trial trial{deviator(state.strain)};
     trial.cohesion = full_cohesion * max(1 - state.separation_strain * (1 / kOpenedWhenLoose), 0.0);
     // With little friction the tip would lie far out in tension, so the tension is cut off earlier.
     trial.apex_dilation = trial.cohesion * (1 / (max(slope, 0.5) * elasticity.bulk));
-    trial.split_expansion(trace(state.strain) + state.separation_strain);
+    trial.stiffness_share = share;
+    trial.split_expansion(trace(state.strain), state.separation_strain);
     trial.pressure = -elasticity.bulk * trial.dilation;
     trial.shear_stress =
         elasticity.shear * sqrt(2 * norm_squared(trial.deviatoric_strain)) + kNotZero;

@@ -40,9 +40,11 @@ SCREE_INLINE Sym3 double_commutator(const Mat3& e, const Sym3& d) {
 // point's update together. In principal axes, a stretching d adds d_ij x coth x to the strain,
 // where x = e_i - e_j. Its series 1 + x^2/3 - x^4/45 is within 0.02 % up to a stretch ratio of 2
 // and 2 % up to 4.5, and in any axes a factor x^2 is a double commutator.
-SCREE_INLINE Sym3 strain_after(const Sym3& strain, const Mat3& change) {
+//
+// Only the share `stiffness` of the stretching counts, for a law that is softer than its moduli.
+SCREE_INLINE Sym3 strain_after(const Sym3& strain, const Mat3& change, double stiffness = 1) {
   const Sym3 green = 0.5 * (plus_transpose(change) + upper(change * transpose(change)));
-  const Sym3 stretching = green - upper(full(green) * full(green));
+  const Sym3 stretching = stiffness * (green - upper(full(green) * full(green)));
 
   const Mat3 turn = rotation_matrix({2, 0.5 * curl(change)});
   const Sym3 turned = upper(turn * full(strain) * transpose(turn));

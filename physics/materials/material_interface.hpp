@@ -46,13 +46,16 @@ struct Objection {
 
 // The model of a solid derives from this. With a porosity, it can be the skeleton of a wet mixture.
 struct SolidModel {
-  double young = 1e6;  // Pa
+  static constexpr double kYoung = 1e6;  // Pa, unless the model has another default
+
+  std::optional<double> young;  // Pa
   double poisson = 0.3;
   std::optional<double> porosity;
   double grain_size = 1e-3;  // m
 
   void each_parameter(const auto& visit) {
-    visit({"young", &young, "Pa", "Young's modulus", kPositive});
+    visit({"young", &young, "Pa", "Young's modulus", kPositive, Condition{},
+           "1e6; for sand, 1e8 with a `stiffening_pressure` of 5e5"});
     visit({"poisson", &poisson, "", "Poisson's ratio",
            Range{.low = -1, .high = 0.5, .includes_low = false, .includes_high = false}});
     visit({"porosity", &porosity, "", "The share of its volume that water can fill",
@@ -63,7 +66,7 @@ struct SolidModel {
   }
   static std::optional<Objection> check(const LawInputs& /*inputs*/) { return {}; }
 
-  Elasticity elasticity() const { return Elasticity::from_young(young, poisson); }
+  Elasticity elasticity() const { return Elasticity::from_young(young.value_or(kYoung), poisson); }
   bool has_pores() const { return porosity.has_value(); }
   // The share of its volume that is solid.
   double packing(double /*density*/) const { return 1 - porosity.value_or(0); }

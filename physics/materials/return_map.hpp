@@ -2,8 +2,8 @@
 //
 // In each step the solver adds the whole deformation to the elastic strain. The law's return_map
 // then takes that trial state back to the yield surface (Simo and Hughes 1998). The one here is the
-// identity. Sand's is in drucker_prager.hpp, with variants in sand.hpp, and every other material
-// has its own in its file. A return map without branches or calls is vectorised.
+// identity. Sand's are in mohr_coulomb.hpp, drucker_prager.hpp and sand.hpp, and every other
+// material has its own in its file. A return map without branches or calls is vectorised.
 #pragma once
 
 #include "scree/physics/materials/hencky.hpp"
@@ -16,8 +16,9 @@ inline constexpr double kMostExpansion = 2;
 
 // The step over which a return map is taken.
 struct Increment {
-  double dt = 0;           // s
-  Mat3 velocity_gradient;  // 1/s
+  double dt = 0;               // s
+  Mat3 velocity_gradient;      // 1/s
+  double stiffness_share = 1;  // as the law gave it before the step
 };
 
 // The law of a solid that never yields. Stresses are Kirchhoff's, with tension positive.
@@ -31,6 +32,9 @@ struct HenckyElastic {
   // These moduli set the time step, so a law must never be stiffer.
   Elasticity elasticity;
 
+  // The share of those moduli that acts in the next step. The strain then stands for the stress,
+  // and is less than the true one.
+  SCREE_INLINE static double stiffness_share(const Sym3& /*strain*/) { return 1; }
   SCREE_INLINE static State return_map(const State& trial, const Increment& /*step*/) {
     return trial;
   }

@@ -2,7 +2,7 @@
 // Mohr-Coulomb in triaxial compression and extension. A flat cap rises as the soil compacts.
 #pragma once
 
-#include "scree/physics/materials/drucker_prager.hpp"
+#include "scree/physics/materials/mohr_coulomb.hpp"
 #include "scree/physics/plan.hpp"
 
 namespace scree {
@@ -29,12 +29,8 @@ struct MatsuokaNakai : DruckerPrager {
   // The value of sqrt(J2) at yield, over p tan(phi) + c. The surface I1 I2 / I3 = k is a cubic in
   // it, whose root is cos(acos(-z) / 3). A fit and one Newton step find the root without a branch.
   SCREE_INLINE double lode_factor(const Sym3& deviatoric_strain) const {
-    constexpr double kNotZero = 1e-90;
-    const double second = 0.5 * norm_squared(deviatoric_strain);
-    const double lode = -1.5 * std::numbers::sqrt3 * determinant(full(deviatoric_strain)) /
-                        (second * sqrt(second) + kNotZero);
-    const double z = lode_scale * clamp(lode, -1.0, 1.0), w = sqrt(0.5 * (1 - z));
-    double root = 0.5 + w * (std::numbers::inv_sqrt3 + w * (-0.1007 + w * 0.0233));
+    const double z = lode_scale * lode_sine(deviatoric_strain);
+    double root = cosine_of_a_third(-z);
     root -= (root * (4 * root * root - 3) + z) / (12 * root * root - 3);
     return roundness * 0.5 * std::numbers::sqrt3 / root;
   }

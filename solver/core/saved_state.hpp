@@ -30,7 +30,7 @@ auto widened(const Field& field) {
   if constexpr (std::is_arithmetic_v<Field>)
     return static_cast<double>(field);
   else if constexpr (requires { typename Field::Wide; })
-    return static_cast<typename Field::Wide>(field);
+    return static_cast<Field::Wide>(field);
   else
     return field;
 }

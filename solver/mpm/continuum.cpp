@@ -67,6 +67,7 @@ Continuum::Continuum(const Space& space, const Scene& scene, const World& world,
 void Continuum::start(const Scene& scene, const World& world, std::vector<Obstacle> obstacles,
                       const std::function<void()>& support_blocks) {
   points_ = seed(space_, scene, world, std::move(obstacles), partition_, ranks_);
+  points_.leapfrog.closed = world_view_.closed;
   rebuild_grid();
   stats_.initial = stats_.present;
 
@@ -85,6 +86,7 @@ void Continuum::start(const Scene& scene, const World& world, std::vector<Obstac
 // The grid is not saved. The first step repeats the P2G, which gives the same bits.
 void Continuum::restore(const SavedState& saved) {
   saved.restore_one("continuum", *this);
+  points_.leapfrog.closed = world_view_.closed;
   probes_.restore(saved);
   restore_points(space_, saved, points_, partition_, ranks_);
   rebuild_grid();
@@ -177,7 +179,7 @@ void Continuum::solve_pressure(std::span<water::ImmersedBody> bodies, double tim
 }
 
 void Continuum::add_inflow(double from, double to) {
-  const std::vector<NewPoint> new_points = inflows_.between(from, to);
+  const std::vector<NewPoint> new_points = inflows_.between(from, to, points_.leapfrog.lead);
   if (new_points.empty()) return;
   stats_.added += std::ssize(new_points);
   sort_points(new_points);
@@ -187,7 +189,9 @@ void Continuum::update_nodes(double dt, double damping_factor,
                              std::span<const water::ImmersedBody> bodies) {
   if (p2g_dt_ != dt) g2p2g({.next_dt = dt});
   const auto timed = timings_.time(Phase::kGrid);
-  grid_.update(space_, dt, damping_factor, limits_.flip_fraction(dt) > 0, !fluid_);
+  grid_.find_old_velocities(space_);
+  if (sleep_) sleep_->add_sleeper_momenta(points_, grid_, dt);
+  grid_.update(space_, dt, damping_factor, !fluid_);
   if (!fluid_) return;
   const auto timed_water = timings_.time(Phase::kWater);
   fluid_->find_free_surface(points_, bodies, damping_factor * dt);
@@ -196,6 +200,7 @@ void Continuum::update_nodes(double dt, double damping_factor,
 void Continuum::advance_points(double next_dt) {
   const bool strayed = g2p2g({.dt = dt_,
                               .travel = dt_,
+                              .catch_up = dt_ / 2 - std::exchange(points_.leapfrog.lead, dt_ / 2),
                               .flip = limits_.flip_fraction(dt_),
                               .next_dt = next_dt,
                               .has_saturation = has_water()});
@@ -212,34 +217,28 @@ void Continuum::advance_points(double next_dt) {
   if (strayed || (fluid_ && fluid_->lacks_footprints(partition_))) sort_points();
 
   since_volume_correction_ += dt_;
-  const auto opens = [](const PointMaterial& material) {
-    return material.separation_row != kNoRow;
-  };
   if (since_volume_correction_ >= kCorrectVolumesEvery * limits_.reference_dt() &&
-      std::ranges::any_of(points_.materials.host, opens)) {
+      limits_.reference_dt() > 0) {
     const auto timed = timings_.time(Phase::kPoints);
-    correct_volumes(space_, points_, grid_, sleep_ ? sleep_->wanted(points_, grid_) : nullptr);
-    since_volume_correction_ = 0;
+    correct_volumes(space_, points_, grid_, sleep_ ? sleep_->wanted(points_, grid_) : nullptr,
+                    std::exchange(since_volume_correction_, 0));
   }
 }
 
 // The batches at the rank's border go first, so that their momenta travel while the others are
 // worked on.
 bool Continuum::g2p2g(TransferPlan plan) {
-  plan.next_uses_flip = limits_.flip_fraction(plan.next_dt) > 0;
   plan.gravity = world_view_.gravity;
   plan.closed = world_view_.closed;
   // Without some slack, a steady outflow would call for a sort at every step.
   plan.keep = keep_.grown(0.5 * grid_.spacing().cell);
   const auto timed = timings_.time(Phase::kGrid);
-  grid_.clear_momenta(space_, plan.next_uses_flip);
-  if (sleep_) sleep_->add_sleeper_momenta(points_, grid_, plan.next_dt);
+  grid_.clear_momenta(space_);
   if (fluid_) fluid_->clear_momenta();
   status_.zeroed(space_, 1);
 
   const auto halo = timings_.time(Phase::kHalo);
-  const NodeFields momenta{grid_.momenta().with_forces, grid_.momenta().before_forces,
-                           plan.next_uses_flip ? 2 : 1};
+  const NodeFields momenta{grid_.momenta().with_forces, grid_.momenta().before_forces, 2};
   g2p2g_passes(plan, true);
   grid_.halo().begin_sum(space_, momenta);
   g2p2g_passes(plan, false);
@@ -306,9 +305,14 @@ bool Continuum::set_velocities(std::span<const double> velocities,
   if (!ranks_.any(!changes.empty())) return false;
 
   const Array<VelocityChange> listed = copy_to_device("scree::mpm::velocity_changes", changes);
+  const double lead = points_.leapfrog.lead;
   parallel_for(
-      space_, "scree::mpm::set_velocities", static_cast<int>(changes.size()),
-      KOKKOS_LAMBDA(int n) { listed(n).point.set(kVelocity, listed(n).velocity); });
+      space_, "scree::mpm::set_velocities", static_cast<int>(changes.size()), KOKKOS_LAMBDA(int n) {
+        const Point point = listed(n).point;
+        point.set(kPosition,
+                  point.vector(kPosition) + lead * (listed(n).velocity - point.vector(kVelocity)));
+        point.set(kVelocity, listed(n).velocity);
+      });
   space_.fence();
   for (const VelocityChange& change : changes) {
     points_.batches.host[change.batch].quiet_steps = 0;

@@ -105,7 +105,7 @@ struct SleeperP2g : PatchWork {
   Vec3 gravity;
 
   template <int Lanes>
-  SCREE_INLINE void p2g(Bin<Lanes> bin, const Stencils<Lanes>& stencils, auto* forces) const {
+  SCREE_INLINE void p2g(Bin<Lanes> bin, const Stencils<Lanes>& stencils, auto& forces) const {
     AffineField<Lanes> carried;
     for (int lane = 0; material.is_fixed && lane < Lanes; ++lane) {
       const double mass = FixedSkeleton::kMassScale * bin[lane][kMass];
@@ -120,7 +120,7 @@ struct SleeperP2g : PatchWork {
                     mass * push * full(law.stress(bin[lane].template state<Law>())));
       }
     });
-    forces->p2g(stencils, carried);
+    forces.p2g(stencils, carried);
   }
 };
 
@@ -172,6 +172,7 @@ const int* TileSleep::wanted(const Points& points, Grid& grid) {
     for_batches(space_, "scree::mpm::p2g_sleepers", points, grid, pass,
                 SleeperP2g{fields, grid.spacing().cell, points.material_of(pass), gravity_});
   }
+  grid.halo().add_copies(space_, {nodes_});
   return wanted_.data();
 }
 
@@ -183,14 +184,14 @@ void TileSleep::add_sleeper_momenta(const Points& points, Grid& grid, double dt)
   const double absorbing = min(kAbsorbingMass * dt / reference_dt_, 1.0);
   const Vec3 gravity = gravity_;
   parallel_for_lanes<kTileNodes>(
-      space_, "scree::mpm::start_momenta", static_cast<int>(grid.tiles().size()),
+      space_, "scree::mpm::add_sleepers", static_cast<int>(grid.tiles().size()),
       KOKKOS_LAMBDA(int tile, Lane lane) {
         if (is_wanted[tile] == 0) return;
         for (const int node : lane.of(kTileNodes)) {
           const int n = tile * kTileNodes + node;
           const double mass = sleepers(n).scalar();
-          momenta(n) = vec4(dt * (sleepers(n).vector() + (1 - absorbing) * mass * gravity),
-                            absorbing * mass);
+          momenta(n) += vec4(dt * (sleepers(n).vector() + (1 - absorbing) * mass * gravity),
+                             absorbing * mass);
         }
       });
 }

@@ -33,7 +33,7 @@ class TileSleep {
   void invalidate() { is_known_ = false; }
   // Marks the tiles that awake batches reach.
   const int* wanted(const Points& points, Grid& grid);
-  // Starts the grid's momenta with what the sleepers bring to a step.
+  // Adds what the sleepers bring to a step to the grid's momenta, which the ranks have summed.
   void add_sleeper_momenta(const Points& points, Grid& grid, double dt);
 
  private:

@@ -142,8 +142,8 @@ struct Domain {
 struct GridSettings {
   double cell = 0;
   std::optional<double> step;
-  std::int64_t points_per_edge = 2;  // along each edge of a cell
-  double transfer_loss = 1;          // of a solid, as a share of APIC's own
+  std::int64_t points_per_edge = 2;     // along each edge of a cell
+  std::optional<double> transfer_loss;  // of a solid, as a share of APIC's own
   bool may_sleep = false;
   bool in_teams = false;  // not a key: lets tests run the GPU's mapping on a host
 };

@@ -77,11 +77,9 @@ Measurement m1_blocks(Stopwatch& stopwatch) {
 Measurement cushion(Stopwatch& stopwatch) {
   Scene scene = sand_scene(0.1, 0.05, {{-1.5, -1.5, 0}, {1.5, 1.5, 1}});
   scene.domain = {{{-1.5, -1.5, 0}, {1.5, 1.5, 3}}};
-  scene.grid.transfer_loss = 0.1;
   Sand sand;
   sand.young = 5e7;
   sand.friction_angle = 35;
-  sand.match = MohrCoulombMatch::kTriaxial;
   scene.materials = {{.density = 1600, .model = sand}};
   BlockRelease& sphere = add_block(scene, sphere_shape(0.45), {0, 0, 1.46});
   sphere.density = 2620;

@@ -12,8 +12,9 @@ template <class Law>
 auto deformed(const Law& law, typename Law::State state, const Mat3& change, int times,
               double dt = 1) {
   for (int n = 0; n < times; ++n) {
-    state.strain = strain_after(state.strain, change);
-    state = law.return_map(state, {dt, (1 / dt) * change});
+    const double share = law.stiffness_share(state.strain);
+    state.strain = strain_after(state.strain, change, share);
+    state = law.return_map(state, {dt, (1 / dt) * change, share});
   }
   return state;
 }
@@ -21,7 +22,7 @@ auto deformed(const Law& law, typename Law::State state, const Mat3& change, int
 // The law that the sand's keys choose, which must be of this type.
 template <class Law>
 Law law_of(Sand sand) {
-  sand.young = 1e8;
+  if (!sand.stiffening_pressure) sand.young = 1e8;
   std::optional<Law> found;
   sand.law({.density = 1500}).visit([&]<class Chosen>(const Chosen& law) {
     if constexpr (std::is_same_v<Chosen, Law>) found = law;
@@ -61,7 +62,7 @@ TEST(Hencky, RotationOnlyTurnsTheStrain) {
 }
 
 // The friction angle that the stress shows, for principal axes x and z.
-double shown_angle(const DruckerPrager& law, const Mat3& change) {
+double shown_angle(const auto& law, const Mat3& change) {
   const Sym3 stress = law.elasticity.stress(deformed(law, {isotropic(-1e-4)}, change, 3000).strain);
   return std::asin((stress.zz - stress.xx) / (stress.zz + stress.xx)) * 180 / kPi;
 }
@@ -101,6 +102,79 @@ TEST(Bingham, SteadyShearTakesItsYieldStressAndAViscousOne) {
     for (const double rate : {0.1, 50.0})
       EXPECT_NEAR(stress_after(0.02, rate, steps), 400 + 30 * rate, 0.1);
   }
+}
+
+TEST(MohrCoulomb, ShowsItsAngleInCompressionExtensionAndPlaneStrain) {
+  for (const double angle : {15, 30, 45}) {
+    Sand model;
+    model.friction_angle = angle;
+    for (const double middle : {1.0, -1.0, 0.0, 0.4}) {
+      const Mat3 change = 1e-6 * diagonal({1 - middle / 3, 2 * middle / 3, -1 - middle / 3});
+      EXPECT_NEAR(shown_angle(law_of<MohrCoulomb>(model), change), angle, 0.1) << middle;
+    }
+  }
+}
+
+// Compresses along z, at a constant stress on the sides.
+template <class Law>
+auto triaxial(const Law& law, double confining, double shortening) {
+  constexpr int kSteps = 20'000;
+  typename Law::State state{};
+  law.initialise(state, isotropic(-confining));
+  const double axial = -shortening / kSteps;
+  for (int n = 0; n < kSteps; ++n) {
+    const auto after = [&](double side) {
+      return deformed(law, state, diagonal({side, side, axial}), 1);
+    };
+    double low = 0, high = -3 * axial;
+    for (int halving = 0; halving < 30; ++halving)
+      (law.stress(after((low + high) / 2)).xx < -confining ? low : high) = (low + high) / 2;
+    state = after(low);
+  }
+  return state;
+}
+
+TEST(MohrCoulomb, HasItsTriaxialStrengthWithCohesionHoweverSoft) {
+  for (const double stiffening : {0.0, 5e5}) {
+    Sand model;
+    model.friction_angle = 35, model.cohesion = 2e4, model.stiffening_pressure = stiffening;
+    const auto law = law_of<MohrCoulomb>(model);
+    const double root = std::tan(radians(45 + 35 / 2.0));
+    EXPECT_NEAR(-law.stress(triaxial(law, 1e3, 0.02)).zz, 1e3 * square(root) + 2 * 2e4 * root, 400);
+  }
+}
+
+TEST(MohrCoulomb, StiffensWithTheRootOfThePressureAndStoresItsWork) {
+  Sand model;
+  model.stiffening_pressure = 5e5;
+  const auto law = law_of<MohrCoulomb>(model);
+  const double bulk = 1e8 / (3 * (1 - 2 * 0.3));
+  MohrCoulomb::State state{};
+  double work = 0;
+  for (const double pressure : {2e4, 1e5, 4e5, 1e6}) {
+    double before = 0;
+    while (-law.stress(state).xx < pressure) {
+      before = -law.stress(state).xx;
+      state = deformed(law, state, diagonal(uniform(-1e-7)), 1);
+      work += 3e-7 * before;
+    }
+    const double tangent = (-law.stress(state).xx - before) / 3e-7;
+    EXPECT_NEAR(tangent / bulk, std::sqrt(min(pressure / 5e5, 1.0)), 0.005);
+    EXPECT_NEAR(law.energy(state) / work, 1, 0.005);
+  }
+}
+
+TEST(DilatantSand, ExpandsAtItsAngleUpToItsLimitWithoutMoreFriction) {
+  Sand model;
+  model.friction_angle = 38, model.dilatancy_angle = 10, model.dilatancy_limit = 0.05;
+  const auto law = law_of<DilatantSand>(model);
+  const auto early = triaxial(law, 1e4, 0.02), late = triaxial(law, 1e4, 0.06);
+  const double sine = std::sin(radians(10));
+  EXPECT_NEAR(
+      (late.plastic_volume_strain - early.plastic_volume_strain) / 0.04 / (2 * sine / (1 - sine)),
+      1, 0.07);
+  EXPECT_NEAR(-law.stress(late).zz / 1e4, square(std::tan(radians(45 + 19))), 0.02);
+  EXPECT_NEAR(triaxial(law, 1e4, 0.4).plastic_volume_strain, 0.05, 1e-3);
 }
 
 TEST(MuIRheology, SteadyShearFollowsMuOfI) {

@@ -8,7 +8,7 @@ namespace {
 // Water runs into four solids that stand side by side, so that every variable changes.
 Scene wet_solids() {
   Sand dilatant, wall;
-  dilatant.dilatancy = 2, dilatant.damp_cohesion = 300;
+  dilatant.young = 1e6, dilatant.dilatancy = 2, dilatant.damp_cohesion = 300;
   wall.is_fixed = true;
   Soil soil;
   soil.yield_pressure = 500;

@@ -67,7 +67,9 @@ inline BlockRelease& add_block(Scene& scene, const Shape& shape, Vec3 position) 
 inline Scene sand_scene(double duration, double cell, const Box& fill) {
   Scene scene = empty_scene(duration);
   scene.grid.cell = cell;
-  scene.materials = {{.name = "sand", .density = 1500}};
+  Sand sand;
+  sand.young = 1e6;
+  scene.materials = {{.name = "sand", .density = 1500, .model = sand}};
   scene.fills = {{0, fill}};
   return scene;
 }

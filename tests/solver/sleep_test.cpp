@@ -64,7 +64,6 @@ double energy_left(Vec3 velocity, double awake_until) {
   scene.domain = {{{-1, 0, 0}, bar.high}, Wall::kSlip, Wall::kSlip, true};
   scene.materials[0] = {.density = 1000, .model = Elastic{{.young = 1e7, .poisson = 0}}};
   scene.grid.may_sleep = true;
-  scene.grid.transfer_loss = 0.1;
   constexpr int kSlices = 20;
   for (int n = 0; n < kSlices; ++n) {
     scene.fills.push_back({0,

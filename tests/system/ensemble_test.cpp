@@ -34,7 +34,7 @@ constexpr const char* kSandCase = R"(
   ensemble.runs = 4
   domain.box = [[0, 0, 0], [0.8, 0.8, 2]]
   grid.cell = 0.1
-  material.sand.density = 1500
+  material.sand = { density = 1500, young = 1e6 }
   fill = [{ material = "sand", box = [[0, 0, 0], [0.8, 0.8, 0.3]] }]
   block = [{ shape = "eota", volume = 0.02, position = [0.4, 0.4, 0.55], velocity = [0, 0, -3], orientation = "random" }]
   output = { trajectories = 0.02, frames = 0.05 })";

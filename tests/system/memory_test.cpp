@@ -79,7 +79,7 @@ constexpr Kind kCrowd{"CrowdWithCheckpoints", R"(
 constexpr Kind kSand{"DryPoints", R"(
   run.duration = 0.0002
   grid.cell = 0.05
-  material.sand.density = 1500
+  material.sand = { density = 1500, young = 1e6 }
   fill = [{ material = "sand", box = [[0, 0, 0], [4, 4, 0.4]] }])"};
 constexpr Kind kGrains{"Grains", R"(
   run.duration = 0.0002
@@ -107,7 +107,7 @@ constexpr Kind kKinds[] = {kMesh,
                            {"ThinLayerOfPoints", R"(
       run.duration = 0.0002
       grid.cell = 0.05
-      material.sand.density = 1500
+      material.sand = { density = 1500, young = 1e6 }
       fill = [{ material = "sand", box = [[0, 0, 0], [10, 10, 0.05]] }])"},
                            {"Water", R"(
       run.duration = 0.01

@@ -12,7 +12,7 @@ inline constexpr const char* kRestartCase = R"(
   ground.smooth.friction = 0.2
   domain = { box = [[-2, -1, -1], [0.9, 1, 2]], walls = "open" }
   grid.cell = 0.05
-  material.sand = { density = 1500 }
+  material.sand = { density = 1500, young = 1e6 }
   material.rubber = { model = "elastic", density = 1100, young = 6e5 }
   fill = [{ material = "sand", box = [[0, -0.2, -0.3], [0.7, 0.2, 0.15]], velocity = [3, 0.5, 0] },
           { material = "rubber", box = [[0.2, -0.1, 0.05], [0.4, 0.1, 0.15]] }]

@@ -60,7 +60,7 @@ TEST(Restart, KeepsABedAsleepAndTheTimeThatABlockHasRested) {
     run.duration = 5
     domain.box = [[0, 0, 0], [0.4, 0.4, 3]]
     grid.cell = 0.05
-    material.sand = { density = 1500, cohesion = 500 }
+    material.sand = { density = 1500, young = 1e6, cohesion = 500 }
     fill = [{ material = "sand", box = [[0, 0, 0], [0.4, 0.4, 0.15]] }]
     block = [{ shape = "box", size = [0.2, 0.2, 0.2], position = [0.2, 0.2, 0.9] }]
     checkpoint.every = 9)");

@@ -27,6 +27,7 @@ velocity = [0, 0, -3]
 cell = 0.1
 [material.sand]
 density = 1500
+young = 1e6
 [[fill]]
 material = "sand"
 box = [[0, 0, 0], [0.4, 0.4, 0.2]]

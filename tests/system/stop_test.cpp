@@ -18,7 +18,7 @@ constexpr const char* kEndlessCase = R"(
   ground.hard.restitution = 1
   block = [{ shape = "sphere", radius = 0.2, position = [5, 0, 1] }]
   grid.cell = 0.1
-  material.sand = { density = 1500, cohesion = 5000 }
+  material.sand = { density = 1500, young = 1e6, cohesion = 5000 }
   fill = [{ material = "sand", box = [[0, 0, 0], [0.8, 0.4, 0.2]] }]
   output.history = 100)";
 
@@ -159,7 +159,7 @@ TEST_P(StopOnRanks, ByANumericalFailureSavesTheStateAndSaysWhereAndWhen) {
   const Trial trial(R"(
     run = { duration = 1, gravity = [0, 0, -1e4] }
     grid = { cell = 0.1, step = 1e-3 }
-    material.sand.density = 1500
+    material.sand = { density = 1500, young = 1e6 }
     fill = [{ material = "sand", box = [[500000, 0, 0], [500000.4, 0.4, 0.4]] }]
     checkpoint.every = 0.004)");
   const Outcome outcome = trial.run({}, ranks());

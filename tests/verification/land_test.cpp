@@ -41,7 +41,7 @@ TEST(Land, HoldsBlocksAndPointsInACave) {
     stage = [{ do = "carve", shape = "box", box = [[-2, -1, -3], [2, 1, -1]] }, { do = "fall" }]
     block = [{ shape = "box", size = [0.4, 0.4, 0.4], position = [-1, 0, -2] }]
     grid.cell = 0.1
-    material.sand = { density = 1500, cohesion = 3000 }
+    material.sand = { density = 1500, young = 1e6, cohesion = 3000 }
     fill = [{ material = "sand", box = [[0.6, -0.2, -3.4], [1, 0.2, -2.6]] }])");
   const Results fall(trial.complete().folder() / "stages/1-fall");
   EXPECT_NEAR(fall.blocks().column("z")[0], -2.8, 0.005);

@@ -29,7 +29,7 @@ TEST(Ranks, AgreeOnABlockThatStrikesSlidingSand) {
     run.duration = 0.08
     terrain = [{ profile = [[-1, 0.3], [3, -0.5]], width = 3, roughness = 0.02, roughness_length = 0.4 }]
     grid.cell = 0.04
-    material.sand = { density = 1500 }
+    material.sand = { density = 1500, young = 1e6 }
     material.rubber = { model = "elastic", density = 1100, young = 6e5 }
     fill = [{ material = "sand", box = [[0, -0.3, -0.2], [0.8, 0.3, 0.25]], velocity = [3, 0.5, 0] },
             { material = "rubber", box = [[0.6, -0.1, 0.1], [0.8, 0.1, 0.25]] }]
@@ -87,7 +87,7 @@ TEST(Ranks, TrafficOfOneDoesNotGrowWithTheirNumber) {
   const Trial trial(R"(
     run = { duration = 0.02, gravity = [0, 0, 0], stop_at_rest = false }
     grid.cell = 0.05
-    material.sand.density = 1500
+    material.sand = { density = 1500, young = 1e6 }
     fill = [{ material = "sand", box = [[0, 0, 0], [1, 1, 1]], velocity = [9, 0, 0] }])");
   const auto traffic = [&](int ranks) {
     const Results results =
@@ -107,7 +107,7 @@ TEST(Ranks, EightPointsRunOnSevenRanks) {
     run.duration = 0.3
     domain.box = [[0, 0, 0], [1, 1, 1]]
     grid.cell = 0.1
-    material.sand.density = 1500
+    material.sand = { density = 1500, young = 1e6 }
     fill = [{ material = "sand", box = [[0.5, 0.5, 0.1], [0.6, 0.6, 0.2]] }]
     output.frames = 0.1)");
   expect_agreement(trial, {}, {7});
@@ -124,7 +124,7 @@ TEST(Ranks, JetThroughAnOpenSideLeavesNothingButAClosedLedger) {
     run = { duration = 0.3, gravity = [0, 0, 0], stop_at_rest = false }
     domain = { box = [[0, 0, 0], [1, 0.4, 0.4]], walls = "open", floor = "slip" }
     grid.cell = 0.05
-    material.sand.density = 1500
+    material.sand = { density = 1500, young = 1e6 }
     fill = [{ material = "sand", box = [[0, 0.1, 0.1], [0.8, 0.3, 0.3]], velocity = [5, 0, 0] }]
     output.frames = 0.1)");
   const Results results = trial.complete({}, 3);
@@ -141,7 +141,7 @@ TEST(Ranks, BlockStrikingFreeSandKeepsTotalMomentum) {
   const Trial trial(R"(
     run = { duration = 0.05, gravity = [0, 0, 0] }
     grid.cell = 0.04
-    material.sand.density = 1500
+    material.sand = { density = 1500, young = 1e6 }
     fill = [{ material = "sand", box = [[0, 0, 0], [0.4, 0.48, 0.48]] }]
     block = [{ shape = "eota", size = [0.24, 0.24, 0.24], position = [-0.2, 0.2, 0.27], velocity = [8, 1, -1] }]
     output.history = 0.001)");

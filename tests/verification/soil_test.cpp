@@ -152,7 +152,8 @@ TEST(Waking, AgreesOnThreeRanksAndGoesOnFromACheckpoint) {
 TEST(Waking, BearsAFlowOfSand) {
   const Trial trial(kSlope);
   const Results results = trial.complete(
-      {"block=[]", "run.duration=1.5", "material.sand={density = 1500, friction_angle = 15}",
+      {"block=[]", "run.duration=1.5",
+       "material.sand={density = 1500, young = 1e6, friction_angle = 15}",
        R"(fill=[{ material = "sand", box = [[-6, -0.5, 2.5], [-5, 0.5, 3.5]], velocity = [4, 0, -1] }])"});
   const std::vector<double> places = results.points("position"), ids = results.points("id");
   int grains = 0;

@@ -127,15 +127,14 @@ void Grid::clear(const Space& space, const Array<Vec4>& nodes) const {
       });
 }
 
-void Grid::clear_momenta(const Space& space, bool uses_flip) const {
+void Grid::clear_momenta(const Space& space) const {
   clear(space, momenta_.with_forces);
-  if (uses_flip) clear(space, momenta_.before_forces);
+  clear(space, momenta_.before_forces);
 }
 
-void Grid::update(const Space& space, double dt, double damping_factor, bool uses_flip,
-                  bool applies_boundary) {
+void Grid::update(const Space& space, double dt, double damping_factor, bool applies_boundary) {
   std::swap(momenta_, velocities_);
-  const Array<Vec4> nodes = velocities_.with_forces, before_forces = velocities_.before_forces;
+  const Array<Vec4> nodes = velocities_.with_forces;
   const Boundary conditions = boundary();
   const Vec3 fall = dt * world_view_.gravity;
   parallel_for_lanes<kTileNodes>(
@@ -149,19 +148,24 @@ void Grid::update(const Space& space, double dt, double damping_factor, bool use
           node = vec4(held ? conditions.constrain(tile, n, velocity) : velocity, mass);
         }
       });
-  if (!uses_flip) return;
+}
+
+void Grid::find_old_velocities(const Space& space) const {
+  const Nodes nodes = momenta_;
   parallel_for_lanes<kTileNodes>(
       space, "scree::mpm::divide_by_mass", tiles_.size(), KOKKOS_LAMBDA(int tile, Lane lane) {
         for (const int n : lane.of(kTileNodes)) {
-          Vec4& node = before_forces(tile * kTileNodes + n);
-          if (node.scalar() > 0) node = (1 / node.scalar()) * node;
+          const double mass = nodes.with_forces(tile * kTileNodes + n).scalar();
+          Vec4& node = nodes.before_forces(tile * kTileNodes + n);
+          if (mass > 0) node = (1 / mass) * node;
         }
       });
 }
 
-Array<Vec4> Grid::borrow_nodes(const Space& space) const {
+NodeFields Grid::borrow_nodes(const Space& space) const {
   clear(space, velocities_.with_forces);
-  return velocities_.with_forces;
+  clear(space, velocities_.before_forces);
+  return {velocities_.with_forces, velocities_.before_forces, 2};
 }
 
 int Grid::find(Tile tile) const { return index_of(keys_, tile.key()); }

@@ -17,10 +17,10 @@ struct PatchTiles {
 // A bit for each node of a tile.
 using NodeMarks = std::uint64_t;
 
-// Each node holds a momentum or a velocity, and its mass.
+// Each node holds a momentum or a velocity.
 struct Nodes {
-  Array<Vec4> with_forces;    // with the step's forces
-  Array<Vec4> before_forces;  // filled only when FLIP is blended in
+  Array<Vec4> with_forces;    // with the step's forces, and with the node's mass
+  Array<Vec4> before_forces;  // for FLIP; for solids, with the mean of their last volume increments
 };
 
 class Grid {
@@ -34,16 +34,17 @@ class Grid {
                const Communicator& ranks);
 
   void clear(const Space& space, const Array<Vec4>& nodes) const;
-  void clear_momenta(const Space& space, bool uses_flip) const;
+  void clear_momenta(const Space& space) const;
+  // Divides the momenta before forces by the masses that are on the nodes so far.
+  void find_old_velocities(const Space& space) const;
   // The grid update. It divides the momenta by the masses, adds gravity, and scales the velocities
   // by `damping_factor`. With `applies_boundary` it applies the boundary conditions, which are
   // otherwise left to the water's solver.
-  void update(const Space& space, double dt, double damping_factor, bool uses_flip,
-              bool applies_boundary);
+  void update(const Space& space, double dt, double damping_factor, bool applies_boundary);
 
   // Returns zeroed nodes for other work. They are free from the end of a step to the start of the
   // next.
-  Array<Vec4> borrow_nodes(const Space& space) const;
+  NodeFields borrow_nodes(const Space& space) const;
   Halo& halo() { return halo_; }
 
   const Nodes& momenta() const { return momenta_; }

@@ -5,8 +5,7 @@
 namespace scree::mpm {
 namespace {
 
-// The Courant numbers of the pressure wave. An automatic step is a little longer than the natural
-// one, so that rounding it down seldom calls for the FLIP blend, which costs more.
+// The Courant numbers of the pressure wave, in the reference step and in an automatic one.
 constexpr double kNaturalCourant = 1.0 / 3;
 constexpr double kAutomaticCourant = 0.38;
 // The Courant number of the wave and the material's own speed together.
@@ -62,11 +61,16 @@ double StepLimits::cfl_dt(double speed) const {
 
 double StepLimits::water_reference_dt() const { return kRippleCourant * sqrt(cell_ / gravity_); }
 
-// Each APIC transfer loses a little energy, so more steps would make a material more viscous. With
-// this share of FLIP, the loss depends on the time and not on the number of steps. All solids must
-// have the same share, or momentum would not be conserved where they meet.
+// Each APIC transfer loses the motion that the grid cannot hold. At every step of a stiff solid,
+// that would act as a large viscosity. So the loss has a rate that depends on neither the stiffness
+// nor the step. It is just enough to calm the points in the time in which a few cells would
+// collapse. All solids must have the same share, or momentum would not be conserved where they
+// meet.
 double StepLimits::flip_fraction(double dt) const {
-  return fastest_wave_ > 0 ? 1 - transfer_loss_ * min(dt / reference_dt(), 1.0) : 0;
+  constexpr double kLossRate = 0.5;  // in units of sqrt(g / cell)
+  if (fastest_wave_ == 0) return 0;
+  if (transfer_loss_) return 1 - *transfer_loss_ * min(dt / reference_dt(), 1.0);
+  return max(1 - kLossRate * dt * sqrt(gravity_ / cell_), 0.0);
 }
 
 }  // namespace scree::mpm

@@ -13,8 +13,7 @@ class StepLimits {
   // With a longer step, a lone point vibrates ever more strongly.
   double critical_dt() const { return critical_dt_; }
   double slowest_wave() const { return slowest_wave_; }
-  // The step at a Courant number of 1/3. Shorter steps blend in FLIP, so that the dissipation in a
-  // second stays the same.
+  // The step at a Courant number of 1/3.
   double reference_dt() const;
   // The stable step, when the fastest point or block has this speed.
   double cfl_dt(double speed) const;
@@ -25,7 +24,8 @@ class StepLimits {
   double water_flip_fraction(double dt) const { return max(1 - dt / water_reference_dt(), 0.0); }
 
  private:
-  double cell_, transfer_loss_;
+  double cell_;
+  std::optional<double> transfer_loss_;
   double fastest_wave_ = 0, slowest_wave_ = kInfinity;
   double critical_dt_ = kInfinity;
   bool has_water_;

@@ -15,6 +15,7 @@ std::vector<PointField> state_fields(const Scene& scene, int material) {
     typename Law::State().each_variable(add);
     if (row != kState + kStateRows<Law>)
       throw std::logic_error("A law's each_variable must list every member of its State");
+    if constexpr (SolidLaw<Law>) add("b_bar", std::array<double, kBBarRows>());
   });
   const auto starts_damp = [&](const Fill& fill) {
     return fill.material == material && fill.saturation > 0;

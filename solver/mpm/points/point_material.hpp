@@ -16,8 +16,11 @@ inline constexpr int kStateRows = kDoublesIn<StateOf<Law>>;
 template <class... Laws>
 inline constexpr int kStateRows<LawVariant<Laws...>> = std::max({kStateRows<Laws>...});
 
+// After its law's state, a solid that deforms has two rows for the B-bar method (g2p2g.cpp).
+inline constexpr int kBBarRows = 2;
+
 // No point has more rows than this. The last is for a saturation that its law does not list.
-inline constexpr int kMostRows = kState + kStateRows<MaterialLaw> + 1;
+inline constexpr int kMostRows = kState + kStateRows<MaterialLaw> + kBBarRows + 1;
 
 // A point outside the bins, because it is new or on its way to another rank.
 struct PointRows {

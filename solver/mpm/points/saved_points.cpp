@@ -154,7 +154,8 @@ void restore_points(const Space& space, const SavedState& saved, Points& points,
         ranges.push_back({first, 0});
       ranges.back().count += own[b].batch.count;
     }
-    if (count_points(batches) == 0) continue;
+    // Format 1 has no rows for the B-bar method, which may start from zero.
+    if (count_points(batches) == 0 || (has_format_1 && table.field.name == "b_bar")) continue;
     DualArray<double> values;
     values.host = saved.read(table.name, table.columns, ranges);
     write_field(space, batches, table.field.first_row, table.field.rows, values.to_device(),

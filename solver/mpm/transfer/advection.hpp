@@ -7,42 +7,24 @@
 
 namespace scree::mpm {
 
-// Gives each point the grid's velocity and its gradient (APIC), and moves it.
+// Moves each point with the grid, and gives it the grid's velocity and its gradient (APIC). It also
+// keeps the share `flip` of the motion that it had beyond the grid's velocity before any force
+// acted (FLIP: Zhu and Bridson 2005; with the affine part, Fei et al. 2021).
 template <int Lanes>
-SCREE_INLINE void advect(Bin<Lanes> bin, const AffineField<Lanes>& grid, const TransferPlan& plan,
+SCREE_INLINE void advect(Bin<Lanes> bin, const AffineField<Lanes>& after,
+                         const AffineField<Lanes>& before, const TransferPlan& plan,
                          double per_cell) {
   const Box closed = plan.closed;
-  const double travel = plan.travel;
+  const double travel = plan.travel, catch_up = plan.catch_up, flip = plan.flip;
   SCREE_INDEPENDENT
   for (int lane = 0; lane < Lanes; ++lane) {
-    const Vec3 velocity = grid.value(lane);
-    const Vec3 position = bin[lane].vector(kPosition) + travel * velocity;
+    const Vec3 position =
+        bin[lane].vector(kPosition) + travel * after.value(lane) + catch_up * before.value(lane);
     bin[lane].set(kPosition, each_min(each_max(position, closed.low), closed.high));
-    bin[lane].set(kVelocity, velocity);
-    bin[lane].set(kAffine, per_cell * grid.gradient(lane));
-  }
-}
-
-// The FLIP blend (Zhu and Bridson 2005; with the affine part, Fei et al. 2021). `before_forces`
-// comes in as the grid's velocity before any force acted. It leaves as the share `flip` of the
-// motion that the point has beyond that.
-template <int Lanes>
-SCREE_INLINE void find_flip_residual(Bin<Lanes> bin, AffineField<Lanes>& before_forces, double flip,
-                                     double cell) {
-  SCREE_INDEPENDENT
-  for (int lane = 0; lane < Lanes; ++lane) {
-    before_forces.set(lane, flip * (bin[lane].vector(kVelocity) - before_forces.value(lane)), 0,
-                      flip * (cell * bin[lane].matrix(kAffine) - before_forces.gradient(lane)));
-  }
-}
-
-template <int Lanes>
-SCREE_INLINE void add_flip_residual(Bin<Lanes> bin, const AffineField<Lanes>& residual,
-                                    double per_cell) {
-  SCREE_INDEPENDENT
-  for (int lane = 0; lane < Lanes; ++lane) {
-    bin[lane].set(kVelocity, bin[lane].vector(kVelocity) + residual.value(lane));
-    bin[lane].set(kAffine, bin[lane].matrix(kAffine) + per_cell * residual.gradient(lane));
+    bin[lane].set(kVelocity,
+                  after.value(lane) + flip * (bin[lane].vector(kVelocity) - before.value(lane)));
+    bin[lane].set(kAffine, flip * bin[lane].matrix(kAffine) +
+                               per_cell * (after.gradient(lane) - flip * before.gradient(lane)));
   }
 }
 
@@ -63,6 +45,8 @@ struct MotionMonitor {
 
 // Field 0 of its sources and targets is Nodes::with_forces, and field 1 is Nodes::before_forces.
 struct G2p2gWork : PatchWork {
+  static constexpr int kFields = 2;
+
   TransferPlan plan;
   GridGeometry spacing;
   TransferStatus* status;

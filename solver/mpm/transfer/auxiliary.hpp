@@ -16,9 +16,11 @@ Array<Vec4> find_centroids(const Space& space, const Points& points, Grid& grid,
 // move in that time.
 inline constexpr double kCorrectVolumesEvery = 16;
 
-// Corrects the volume by which each point has opened. Collective, and only between steps. If any
+// Corrects the volume by which each point has opened, and smooths the pressure of those that have
+// flowed over the interval in s. Collective, and only between steps. If any
 // points sleep, `wanted` marks the tiles that the others reach.
-void correct_volumes(const Space& space, const Points& points, Grid& grid, const int* wanted);
+void correct_volumes(const Space& space, const Points& points, Grid& grid, const int* wanted,
+                     double interval);
 
 // The points around a node of the grid, averaged by mass.
 struct NodeRecord {

@@ -43,7 +43,7 @@ struct MarkedMomentP2g {
   PatchMarks middles;  // of the stencils that reach a marked node
 
   template <int Lanes>
-  SCREE_INLINE void p2g(Bin<Lanes> bin, const Stencils<Lanes>& stencils, auto* moments) const {
+  SCREE_INLINE void p2g(Bin<Lanes> bin, const Stencils<Lanes>& stencils, auto& moments) const {
     // Prefetches the rows of position and mass, two bins ahead.
     constexpr int kRowBytes = kLanes * sizeof(double);
     for (int byte = kPosition * kRowBytes; Lanes > 1 && byte < kState * kRowBytes; byte += 64)
@@ -59,7 +59,7 @@ struct MarkedMomentP2g {
       // A node takes the point's mass, and that times the offset from the node to the point.
       const int lane = Lanes == 1 ? 0 : chosen[n];
       const double mass = bin[lane][kMass];
-      moments->p2g_point(
+      moments.p2g_point(
           stencils, lane,
           {vec4({}, mass), vec4({-mass, 0, 0}, 0), vec4({0, -mass, 0}, 0), vec4({0, 0, -mass}, 0)});
     }
@@ -85,8 +85,8 @@ struct MomentP2g : PatchWork {
 
 Array<Vec4> find_centroids(const Space& space, const Points& points, Grid& grid,
                            const Array<NodeMarks>& wanted) {
-  grid.clear_momenta(space, false);
   const Array<Vec4> nodes = grid.momenta().with_forces;
+  grid.clear(space, nodes);
   const MomentP2g work{{.targets = {nodes.data()}}, wanted.data()};
   for (const Pass& pass : points.solid_passes())
     for_batches(space, "scree::mpm::p2g_moments", points, grid, pass, work);

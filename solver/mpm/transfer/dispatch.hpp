@@ -13,6 +13,8 @@ enum class BatchFilter { kAll, kAwake, kSleepers };
 // The base of every transfer between points and nodes. A transfer replaces g2p(), p2g() or both.
 struct PatchWork {
   static constexpr int kMostFields = 2;
+  // The number of its sources and of its targets. A transfer that has two says so again.
+  static constexpr int kFields = 1;
 
   // G2P reads the sources, and P2G adds to the targets. Each is skipped if its first field is null.
   const Vec4* sources[kMostFields] = {};
@@ -35,9 +37,9 @@ struct PatchWork {
   struct BatchSummary {};
 
   template <class... Unused>
-  SCREE_INLINE void g2p(Unused&&... /*bin, stencils, patches, notes*/) const {}
+  SCREE_INLINE void g2p(Unused&&... /*bin, stencils, patch, notes*/) const {}
   template <class... Unused>
-  SCREE_INLINE void p2g(Unused&&... /*bin, stencils, patches*/) const {}
+  SCREE_INLINE void p2g(Unused&&... /*bin, stencils, patch*/) const {}
   // A report may call once_for_batch(number, act). One of the batch's threads then calls act with
   // the largest of their numbers.
   template <class... Unused>
@@ -59,8 +61,8 @@ SCREE_INLINE decltype(auto) p2g_work_of(const Work& work,
 // P2G, since G2P may have moved the points.
 template <int Lanes, int WidthY, class Work, class P2gWork>
 SCREE_INLINE void transfer_bin(const Work& work, const P2gWork& p2g_work, const Batch& batch,
-                               int first, double per_cell, const Patch<Lanes, WidthY>* sources,
-                               Patch<Lanes, WidthY>* targets, auto& summary) {
+                               int first, double per_cell, const auto& sources, auto& targets,
+                               auto& summary) {
   const Bin<Lanes> bin{batch[first].first};
   if (work.sources[0]) {
     Stencils<Lanes> stencils;
@@ -92,21 +94,18 @@ struct ThreadToBatch {
     const Batch batch = pass.batches(pass.first + index);
     const PatchTiles tiles = pass.patches(pass.first + index);
     if (work.skips(batch, tiles)) return;
-    Patch<kLanes, WidthY> sources[Work::kMostFields], targets[Work::kMostFields];
-    for (int f = 0; f < Work::kMostFields; ++f) {
-      if (work.sources[f]) sources[f].load(work.sources[f], tiles);
-      if (work.targets[f]) targets[f].clear();
-    }
+    Patch<WidthY, Work::kFields> sources, targets;
+    if (work.sources[0]) sources.load(work.sources, tiles);
+    if (work.targets[0]) targets.clear();
 
     typename Work::template BatchSummary<kLanes> summary;
     const auto& p2g_work = p2g_work_of(work, tiles);
     for (int first = 0; first < batch.count; first += kLanes)
-      transfer_bin(work, p2g_work, batch, first, pass.per_cell, sources, targets, summary);
+      transfer_bin<kLanes, WidthY>(work, p2g_work, batch, first, pass.per_cell, sources, targets,
+                                   summary);
     work.report(summary, [](double number, const auto& act) { act(number); });
 
-    for (int f = 0; f < Work::kMostFields; ++f) {
-      if (work.targets[f]) targets[f].add_to(work.targets[f], tiles);
-    }
+    if (work.targets[0]) targets.add_to(work.targets, tiles);
   }
 };
 
@@ -135,16 +134,15 @@ struct TeamToBatch {
 
     typename Work::template BatchSummary<1> summary;
     const auto& p2g_work = p2g_work_of(work, tiles);
-    const int fields = work.targets[1] ? 2 : 1;
+    const int fields = Work::kFields;
     int flushed = 0;
     for (Chunk chunk{0, kStaged / fields}; chunk.first < batch.count;
          chunk.first += chunk.capacity) {
       team_for(team, min(batch.count - chunk.first, chunk.capacity), [&](int n) {
         const int p = chunk.first + n;
         fetch_ahead(batch, p + kTeamSize);
-        Patch<1, WidthY> patches[] = {{scratch, 0, work.sources[0], chunk, p},
-                                      {scratch, 1, work.sources[1], chunk, p}};
-        transfer_bin(work, p2g_work, batch, p, pass.per_cell, patches, patches, summary);
+        TeamPatch<WidthY> patch(scratch, work.sources, chunk, p);
+        transfer_bin<1, WidthY>(work, p2g_work, batch, p, pass.per_cell, patch, patch, summary);
       });
       const int cells = scratch.cell_count - flushed;
       team_for(team, fields * cells * Vec4::kParts, [&](int item) {

@@ -6,21 +6,25 @@
 namespace scree::mpm {
 namespace {
 
-// The elastic predictor, and then the law's plastic corrector. As two loops, they need fewer
-// registers.
-template <int Lanes, class Law>
-SCREE_INLINE void update_stress(Bin<Lanes> bin, const Law law, double dt) {
-  SCREE_INDEPENDENT
-  for (int lane = 0; lane < Lanes; ++lane) {
-    HenckyElastic::State trial = bin[lane].template state<HenckyElastic>();
-    trial.strain = strain_after(trial.strain, dt * bin[lane].matrix(kAffine));
-    bin[lane].set_state(trial);
-  }
-  SCREE_INDEPENDENT
-  for (int lane = 0; lane < Lanes; ++lane) {
-    bin[lane].set_state(
-        law.return_map(bin[lane].template state<Law>(), {dt, bin[lane].matrix(kAffine)}));
-  }
+// The strain leads the motion by the time in which sound crosses this share of a cell. That damps
+// waves a few cells long, as Rayleigh's damping by stiffness does, but it resists no steady flow.
+constexpr double kStrainLead = 0.15;
+
+// A point feels its own change of volume with a bulk modulus of at most this many times its stress.
+// With none, points would bunch up in long shear. With all of it, flow at constant volume would
+// lock.
+constexpr double kLocalStiffness = 30;
+
+// The B-bar method (Hughes 1980; in MPM, Zhao, Jiang and Choo 2023) replaces a point's increment of
+// volume by the mean around it. That mean takes a P2G, and so arrives a step late. The correction
+// of the last step therefore stands in for this step's, and is put right in the next.
+//
+// `rows` holds the point's last increment, and the correction that stood in for that one's. Returns
+// the volume strain to add.
+SCREE_INLINE double b_bar_correction(Point rows, double increment, double last_mean, double share) {
+  const double correction = share * (last_mean - rows[0]), added = 2 * correction - rows[1];
+  rows[0] = increment, rows[1] = correction;
+  return added;
 }
 
 template <int Lanes>
@@ -30,62 +34,84 @@ SCREE_INLINE void update_saturation(Bin<Lanes> bin, int row, const AffineField<L
     bin[lane][row] = saturation_after(bin[lane][row], grid.scalar(lane));
 }
 
-// In MLS-MPM (Hu et al. 2018), the Kirchhoff stress tau is one more term of the affine momentum.
-// With the weight w, the cell h and the initial volume V0, P2G gives a node at the offset d
-//
-//   the mass w m, and the momentum w [m v + (m C - 4 dt V0 tau / h^2) d].
-template <int Lanes, class Law>
-SCREE_INLINE void affine_momenta(Bin<Lanes> bin, const Law& law, double density, double dt,
-                                 double cell, AffineField<Lanes>& out) {
-  const double push = -4 * dt / (density * cell);
-  SCREE_INDEPENDENT
-  for (int lane = 0; lane < Lanes; ++lane) {
-    const double mass = bin[lane][kMass];
-    const Mat3 stress = full(law.stress(bin[lane].template state<Law>()));
-    out.set(lane, mass * bin[lane].vector(kVelocity), mass,
-            mass * (cell * bin[lane].matrix(kAffine) + push * stress));
-  }
-}
-
 template <class Law>
 struct SolidG2p2g : G2p2gWork {
+  static constexpr int kBBarRow = kState + kStateRows<Law>;
+
   Law law;
   double density;
+  double strain_lead;  // s
   int saturation_row;
 
   template <int Lanes>
-  SCREE_INLINE void g2p(Bin<Lanes> bin, const Stencils<Lanes>& stencils, const auto* velocities,
+  SCREE_INLINE void g2p(Bin<Lanes> bin, const Stencils<Lanes>& stencils, const auto& velocities,
                         MotionMonitor<Lanes>& monitor) const {
-    const double cell = spacing.cell, per_cell = 1 / cell;
-    AffineField<Lanes> carried, residual;
-    // A GPU would hold all 27 saturations in registers until it knew whether they are wanted, so
-    // there they have a G2P of their own.
-    if (Lanes == 1 && plan.has_saturation) {
-      velocities[0].g2p(stencils, carried);
-      update_saturation(bin, saturation_row, carried);
-    }
-    // For the same reason, no branch lies between the main G2P and the use of its results.
-    const bool uses_flip = plan.flip > 0;
-    if (uses_flip) {
-      velocities[1].g2p(stencils, residual);
-      find_flip_residual(bin, residual, plan.flip, cell);
-    }
-    velocities[0].g2p(stencils, carried);
-    advect(bin, carried, plan, per_cell);
-    if (Lanes > 1 && plan.has_saturation) update_saturation(bin, saturation_row, carried);
-    update_stress(bin, law, plan.dt);
-    if (uses_flip) add_flip_residual(bin, residual, per_cell);
+    AffineField<Lanes> after, before;
+    velocities.g2p(stencils, after, before);
+    advect(bin, after, before, plan, 1 / spacing.cell);
+    if (plan.has_saturation) update_saturation(bin, saturation_row, after);
+    update_stress(bin, after, before);
     monitor.observe(bin, allowed(stencils.tile));
   }
 
+  // The elastic predictor, and then the law's plastic corrector. As separate loops, they need fewer
+  // registers.
   template <int Lanes>
-  SCREE_INLINE void p2g(Bin<Lanes> bin, const Stencils<Lanes>& stencils, auto* momenta) const {
-    AffineField<Lanes> carried;
-    affine_momenta(bin, law, density, plan.next_dt, spacing.cell, carried);
-    momenta[0].p2g(stencils, carried);
-    if (!plan.next_uses_flip) return;
-    affine_momenta(bin, law, density, 0, spacing.cell, carried);
-    momenta[1].p2g(stencils, carried);
+  SCREE_INLINE void update_stress(Bin<Lanes> bin, const AffineField<Lanes>& after,
+                                  const AffineField<Lanes>& before) const {
+    const Law own = law;
+    const double dt = plan.dt, per_dt = 1 / dt, scale = dt / spacing.cell, lead = strain_lead / dt;
+    const double sideways = spacing.planar ? 0.5 : 1.0 / 3, per_bulk = 1 / own.elasticity.bulk;
+    alignas(64) double changes[9 * Lanes], shares[Lanes];
+    const auto change_of = [&](int lane) { return PointView<Lanes>{changes + lane}; };
+    SCREE_INDEPENDENT
+    for (int lane = 0; lane < Lanes; ++lane) {
+      // The velocity gradient L changes at the rate grad(a) - L L, so a steady spin has no lead.
+      Mat3 plain = scale * after.gradient(lane);
+      change_of(lane).set(0,
+                          plain + lead * (plain - scale * before.gradient(lane) - plain * plain));
+    }
+    SCREE_INDEPENDENT
+    for (int lane = 0; lane < Lanes; ++lane) {
+      auto state = bin[lane].template state<Law>();
+      const double share = shares[lane] = own.stiffness_share(state.strain);
+      const double level = sqrt(norm_squared(own.stress(state))) * per_bulk / share;
+      Mat3 change = change_of(lane).matrix(0);
+      const double volume =
+          share * b_bar_correction({&bin[lane][kBBarRow]},
+                                   trace(change) - 0.5 * trace(change * change),
+                                   before.scalar(lane), max(1 - kLocalStiffness * level, 0.0));
+      Sym3 strain = strain_after(state.strain, change, share);
+      strain.xx += sideways * volume, strain.zz += sideways * volume;
+      strain.yy += (1 - 2 * sideways) * volume;
+      bin[lane].set_state(HenckyElastic::State{strain});
+    }
+    SCREE_INDEPENDENT
+    for (int lane = 0; lane < Lanes; ++lane) {
+      bin[lane].set_state(own.return_map(bin[lane].template state<Law>(),
+                                         {dt, per_dt * change_of(lane).matrix(0), shares[lane]}));
+    }
+  }
+
+  // In MLS-MPM (Hu et al. 2018), the Kirchhoff stress tau is one more term of the affine momentum.
+  // With the weight w, the cell h and the initial volume V0, P2G gives a node at the offset d
+  //
+  //   the mass w m, and the momentum w [m v + (m C - 4 dt V0 tau / h^2) d].
+  template <int Lanes>
+  SCREE_INLINE void p2g(Bin<Lanes> bin, const Stencils<Lanes>& stencils, auto& momenta) const {
+    const Law own = law;
+    const double cell = spacing.cell, push = -4 * plan.next_dt / (density * cell);
+    AffineField<Lanes> with_forces, before_forces;
+    SCREE_INDEPENDENT
+    for (int lane = 0; lane < Lanes; ++lane) {
+      const double mass = bin[lane][kMass];
+      Vec3 momentum = mass * bin[lane].vector(kVelocity);
+      Mat3 affine = mass * cell * bin[lane].matrix(kAffine);
+      with_forces.set(lane, momentum, mass,
+                      affine + mass * push * full(own.stress(bin[lane].template state<Law>())));
+      before_forces.set(lane, momentum, mass * bin[lane][kBBarRow], affine);
+    }
+    momenta.p2g(stencils, with_forces, before_forces);
   }
 };
 
@@ -94,24 +120,21 @@ struct FixedG2p2g : G2p2gWork {
   int saturation_row;
 
   template <int Lanes>
-  SCREE_INLINE void g2p(Bin<Lanes> bin, const Stencils<Lanes>& stencils, const auto* velocities,
+  SCREE_INLINE void g2p(Bin<Lanes> bin, const Stencils<Lanes>& stencils, const auto& velocities,
                         MotionMonitor<Lanes>& /*monitor*/) const {
-    AffineField<Lanes> carried;
-    velocities[0].g2p(stencils, carried);
-    update_saturation(bin, saturation_row, carried);
+    AffineField<Lanes> after, before;
+    velocities.g2p(stencils, after, before);
+    update_saturation(bin, saturation_row, after);
   }
 
   template <int Lanes>
-  SCREE_INLINE void p2g(Bin<Lanes> bin, const Stencils<Lanes>& stencils, auto* momenta) const {
-    AffineField<Lanes> carried;
-    for (int field = 0; field < (plan.next_uses_flip ? 2 : 1); ++field) {
-      const Vec3 velocity = field == 0 ? -plan.next_dt * plan.gravity : Vec3{};
-      for (int lane = 0; lane < Lanes; ++lane) {
-        const double mass = FixedSkeleton::kMassScale * bin[lane][kMass];
-        carried.set(lane, mass * velocity, mass, Mat3{});
-      }
-      momenta[field].p2g(stencils, carried);
+  SCREE_INLINE void p2g(Bin<Lanes> bin, const Stencils<Lanes>& stencils, auto& momenta) const {
+    AffineField<Lanes> with_forces, before_forces{};
+    for (int lane = 0; lane < Lanes; ++lane) {
+      const double mass = FixedSkeleton::kMassScale * bin[lane][kMass];
+      with_forces.set(lane, -mass * plan.next_dt * plan.gravity, mass, Mat3{});
     }
+    momenta.p2g(stencils, with_forces, before_forces);
   }
 };
 
@@ -124,9 +147,8 @@ void g2p2g(const Space& space, const Points& points, const Pass& pass, const Gri
   const bool has_g2p = material.is_fixed ? plan.has_saturation : plan.dt > 0;
   const PatchWork fields{
       .sources = {has_g2p ? grid.velocities().with_forces.data() : nullptr,
-                  plan.flip > 0 ? grid.velocities().before_forces.data() : nullptr},
-      .targets = {grid.momenta().with_forces.data(),
-                  plan.next_uses_flip ? grid.momenta().before_forces.data() : nullptr},
+                  grid.velocities().before_forces.data()},
+      .targets = {grid.momenta().with_forces.data(), grid.momenta().before_forces.data()},
       .filter = BatchFilter::kAwake};
   const G2p2gWork common{fields, plan, grid.spacing(), status};
   if (material.is_fixed) {
@@ -136,8 +158,10 @@ void g2p2g(const Space& space, const Points& points, const Pass& pass, const Gri
   material.law.visit([&]<class Law>(const Law& law) {
     if constexpr (SolidLaw<Law>) {
       static_assert(offsetof(typename Law::State, strain) == 0, "A State starts with its strain");
+      const double lead =
+          kStrainLead * grid.spacing().cell / law.elasticity.wave_speed(material.density);
       for_batches(space, "scree::mpm::g2p2g", points, grid, pass,
-                  SolidG2p2g<Law>{common, law, material.density, material.saturation_row});
+                  SolidG2p2g<Law>{common, law, material.density, lead, material.saturation_row});
     }
   });
 }

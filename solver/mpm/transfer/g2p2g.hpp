@@ -7,11 +7,11 @@
 namespace scree::mpm {
 
 struct TransferPlan {
-  double dt = 0;       // s, of the step that ends; 0 for a P2G alone
-  double travel = 0;   // s for which the points move: dt, or 0 to hold them in place
-  double flip = 0;     // the share of FLIP in the blend with APIC
-  double next_dt = 0;  // s, of the step that begins
-  bool next_uses_flip = false;
+  double dt = 0;                // s, of the step that ends; 0 for a P2G alone
+  double travel = 0;            // s for which the points move: dt, or 0 to hold them in place
+  double catch_up = 0;          // s by which their lead grows (see Leapfrog), when the step changes
+  double flip = 0;              // the share of FLIP in the blend with APIC
+  double next_dt = 0;           // s, of the step that begins
   bool has_saturation = false;  // whether the scalars of the nodes hold the saturation
   double kept_pressure = 0;     // the share of its own pressure that a point of water keeps
   Vec3 gravity;

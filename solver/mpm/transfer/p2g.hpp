@@ -15,12 +15,6 @@ SCREE_INLINE Value shifted(const Value& value, int cells, const Value& slope) {
 
 }  // namespace detail
 
-// A point's quantity and its derivatives, as in AffineField. A Value is a Quad or one of its parts.
-template <class Value>
-struct Terms {
-  Value value, by_x, by_y, by_z;
-};
-
 // Adds a point's shares to its stencil, whose nodes are `AlongX` and `AlongY` apart.
 template <int WidthY, int AlongX, int AlongY, int Lanes, class Value>
 SCREE_INLINE void p2g_stencil(const Stencils<Lanes>& stencils, int lane, const Terms<Value>& terms,

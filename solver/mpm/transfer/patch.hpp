@@ -2,52 +2,90 @@
 #pragma once
 
 #include "scree/solver/mpm/transfer/g2p.hpp"
+#include "scree/solver/mpm/transfer/node_pair.hpp"
 #include "scree/solver/mpm/transfer/p2g.hpp"
 
 namespace scree::mpm {
 
-template <int Lanes, int WidthY>
+// It holds one field or two. Each call takes as many quantities as there are fields.
+template <int WidthY, int Fields>
 class Patch {
  public:
-  SCREE_INLINE void load(const Vec4* grid, const PatchTiles& tiles) {
-    for_each_node(tiles, [&](int here, int there) { nodes_[here] = grid[there]; });
+  using Field = AffineField<kLanes>;
+
+  SCREE_INLINE void load(const Vec4* const* grids, const PatchTiles& tiles) {
+    for_each_node(tiles, [&](int here, int there) {
+      nodes_[here] = joined(grids[0][there], grids[Fields - 1][there]);
+    });
   }
   SCREE_INLINE void clear() {
     for (int i = 0; i < kPatchEdge; ++i) {
-      for (int n = 0; n < (WidthY == 1 ? kAlongY : kAlongX); ++n) nodes_[i * kAlongX + n] = Vec4{};
+      for (int n = 0; n < (WidthY == 1 ? kAlongY : kAlongX); ++n) nodes_[i * kAlongX + n] = Node{};
     }
   }
-  SCREE_INLINE void add_to(Vec4* grid, const PatchTiles& tiles) const {
-    for_each_node(tiles, [&](int here, int there) { grid[there] += nodes_[here]; });
+  SCREE_INLINE void add_to(Vec4* const* grids, const PatchTiles& tiles) const {
+    for_each_node(tiles, [&](int here, int there) {
+      grids[0][there] += first_of(nodes_[here]);
+      if constexpr (Fields == 2) grids[1][there] += nodes_[here].second();
+    });
   }
 
   // Spare lanes get zeros.
-  SCREE_INLINE void g2p(const Stencils<Lanes>& stencils, AffineField<Lanes>& out) const {
+  SCREE_INLINE void g2p(const Stencils<kLanes>& stencils, Field& first, auto&... second) const {
+    static_assert(1 + sizeof...(second) == Fields);
+    const auto store = [&](int term, int lane, const Node& value) {
+      first.store(term, lane, first_of(value));
+      if constexpr (Fields == 2) (second.store(term, lane, value.second()), ...);
+    };
     for (int lane = 0; lane < stencils.count; ++lane) {
       stencils.fetch_ahead(lane, 0);
-      g2p_stencil<WidthY>(nodes_ + stencils.middle[lane], stencils, lane, out);
+      const Terms<Node> terms =
+          g2p_stencil<WidthY, Node>(nodes_ + stencils.middle[lane], stencils, lane);
+      store(0, lane, terms.value), store(1, lane, terms.by_x);
+      store(2, lane, terms.by_y), store(3, lane, terms.by_z);
     }
-    for (int lane = stencils.count; lane < Lanes; ++lane) {
-      for (int term = 0; term < 4; ++term) out.store(term, lane, Vec4{});
+    for (int lane = stencils.count; lane < kLanes; ++lane) {
+      for (int term = 0; term < 4; ++term) store(term, lane, Node{});
     }
   }
 
-  SCREE_INLINE void p2g(const Stencils<Lanes>& stencils, const AffineField<Lanes>& in) {
+  SCREE_INLINE void p2g(const Stencils<kLanes>& stencils, const Field& first,
+                        const auto&... second) {
+    static_assert(1 + sizeof...(second) == Fields);
     for (int lane = 0; lane < stencils.count; ++lane) {
       stencils.fetch_ahead(lane, 1);
-      p2g_point(stencils, lane,
-                {in.load(0, lane), in.load(1, lane), in.load(2, lane), in.load(3, lane)});
+      const auto term = [&](int n) { return joined(first.load(n, lane), second.load(n, lane)...); };
+      p2g_point(stencils, lane, {term(0), term(1), term(2), term(3)});
     }
   }
-  SCREE_INLINE void p2g_point(const Stencils<Lanes>& stencils, int lane, const Terms<Vec4>& terms) {
+
+  using Node = std::conditional_t<Fields == 2, NodePair, Vec4>;
+
+  SCREE_INLINE void p2g_point(const Stencils<kLanes>& stencils, int lane,
+                              const Terms<Node>& terms) {
     p2g_stencil<WidthY, kAlongX, kAlongY>(stencils, lane, terms, nodes_ + stencils.middle[lane]);
   }
 
-  SCREE_INLINE double peak(const Stencils<Lanes>& stencils, int lane) const {
-    return peak_of<WidthY>(nodes_ + stencils.middle[lane]);
+  // The largest scalar of the first field that a point reaches.
+  SCREE_INLINE double peak(const Stencils<kLanes>& stencils, int lane) const {
+    return peak_of<WidthY>(
+        [&](int node) { return first_of(nodes_[stencils.middle[lane] + node]); });
   }
 
  private:
+  SCREE_INLINE static Node joined(const Vec4& first, [[maybe_unused]] const Vec4& second = {}) {
+    if constexpr (Fields == 2)
+      return paired(first, second);
+    else
+      return first;
+  }
+  SCREE_INLINE static Vec4 first_of(const Node& node) {
+    if constexpr (Fields == 2)
+      return node.first();
+    else
+      return node;
+  }
+
   template <class Visit>
   SCREE_INLINE static void for_each_node(const PatchTiles& tiles, const Visit& visit) {
     for (int n = 0; n < kPatchTiles; ++n) {
@@ -64,7 +102,7 @@ class Patch {
     }
   }
 
-  alignas(64) Vec4 nodes_[kPatchNodes];
+  alignas(64) Node nodes_[kPatchNodes];
 };
 
 }  // namespace scree::mpm

@@ -7,11 +7,13 @@ namespace {
 
 // The first field takes momentum and mass. The scalar of the second takes mass times pressure.
 struct SampleP2g : PatchWork {
+  static constexpr int kFields = 2;
+
   double cell;
   PointMaterial material;
 
   template <int Lanes>
-  SCREE_INLINE void p2g(Bin<Lanes> bin, const Stencils<Lanes>& stencils, auto* sums) const {
+  SCREE_INLINE void p2g(Bin<Lanes> bin, const Stencils<Lanes>& stencils, auto& sums) const {
     AffineField<Lanes> motion, load;
     for (int lane = 0; lane < Lanes; ++lane) {
       const double mass = bin[lane][kMass];
@@ -19,8 +21,7 @@ struct SampleP2g : PatchWork {
                  mass * cell * bin[lane].matrix(kAffine));
       load.set(lane, {}, mass * material.pressure_of(bin[lane]), Mat3{});
     }
-    sums[0].p2g(stencils, motion);
-    sums[1].p2g(stencils, load);
+    sums.p2g(stencils, motion, load);
   }
 };
 

@@ -52,6 +52,12 @@ struct AffineField {
   }
 };
 
+// One point's quantity and its derivatives. A Value is a Vec4, a pair of those, or one part of one.
+template <class Value>
+struct Terms {
+  Value value, by_x, by_y, by_z;
+};
+
 // Quadratic B-spline weights for each lane and axis.
 template <int Lanes>
 struct Stencils {

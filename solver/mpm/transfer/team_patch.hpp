@@ -75,33 +75,31 @@ struct TeamScratch {
   }
 };
 
-// What one thread sees of one field, for its point.
+// What one thread sees of the fields, for its point. It has the interface of a Patch.
 template <int WidthY>
-class Patch<1, WidthY> {
+class TeamPatch {
  public:
-  SCREE_INLINE Patch(TeamScratch& scratch, int field, const Vec4* source, Chunk chunk, int point)
-      : scratch_(scratch), field_(field), source_(source), chunk_(chunk), point_(point) {}
+  SCREE_INLINE TeamPatch(TeamScratch& scratch, const Vec4* const* sources, Chunk chunk, int point)
+      : scratch_(scratch), sources_(sources), chunk_(chunk), point_(point) {}
 
-  SCREE_INLINE void g2p(const Stencils<1>& stencils, AffineField<1>& out) const {
-    g2p_stencil<WidthY>(nodes_of(stencils), stencils, 0, out);
+  SCREE_INLINE void g2p(const Stencils<1>& stencils, auto&... fields) const {
+    int field = 0;
+    (interpolate(nodes_of(stencils, field++), stencils, fields), ...);
   }
 
-  SCREE_INLINE void p2g(const Stencils<1>& stencils, const AffineField<1>& in) {
-    p2g_point(stencils, 0, {in.load(0, 0), in.load(1, 0), in.load(2, 0), in.load(3, 0)});
+  SCREE_INLINE void p2g(const Stencils<1>& stencils, const auto&... fields) {
+    int field = 0;
+    (stage(field++, {fields.load(0, 0), fields.load(1, 0), fields.load(2, 0), fields.load(3, 0)}),
+     ...);
+    scratch_.enlist(chunk_, point_, stencils);
   }
-  // A point that adds to one of the target fields must add to all of them, with the same stencil.
   SCREE_INLINE void p2g_point(const Stencils<1>& stencils, int /*lane*/, const Terms<Vec4>& terms) {
-    auto& staged = scratch_.terms;
-    const int slot = chunk_.slot(point_, field_);
-    staged[0][slot] = terms.value;
-    staged[1][slot] = terms.by_x;
-    staged[2][slot] = terms.by_y;
-    staged[3][slot] = terms.by_z;
-    if (field_ == 0) scratch_.enlist(chunk_, point_, stencils);
+    stage(0, terms);
+    scratch_.enlist(chunk_, point_, stencils);
   }
 
   SCREE_INLINE double peak(const Stencils<1>& stencils, int /*lane*/) const {
-    return peak_of<WidthY>(nodes_of(stencils));
+    return peak_of<WidthY>([nodes = nodes_of(stencils, 0)](int node) { return nodes[node]; });
   }
 
  private:
@@ -111,13 +109,27 @@ class Patch<1, WidthY> {
 
     SCREE_INLINE Vec4 operator[](int node) const { return grid[index[node]]; }
   };
-  SCREE_INLINE Nodes nodes_of(const Stencils<1>& stencils) const {
-    return {source_, scratch_.grid_index + stencils.middle[0]};
+
+  SCREE_INLINE static void interpolate(const Nodes& nodes, const Stencils<1>& stencils,
+                                       AffineField<1>& out) {
+    const Terms<Vec4> terms = g2p_stencil<WidthY, Vec4>(nodes, stencils, 0);
+    out.store(0, 0, terms.value), out.store(1, 0, terms.by_x);
+    out.store(2, 0, terms.by_y), out.store(3, 0, terms.by_z);
+  }
+  SCREE_INLINE void stage(int field, const Terms<Vec4>& terms) {
+    auto& staged = scratch_.terms;
+    const int slot = chunk_.slot(point_, field);
+    staged[0][slot] = terms.value;
+    staged[1][slot] = terms.by_x;
+    staged[2][slot] = terms.by_y;
+    staged[3][slot] = terms.by_z;
+  }
+  SCREE_INLINE Nodes nodes_of(const Stencils<1>& stencils, int field) const {
+    return {sources_[field], scratch_.grid_index + stencils.middle[0]};
   }
 
   TeamScratch& scratch_;
-  int field_;
-  const Vec4* source_;
+  const Vec4* const* sources_;
   Chunk chunk_;
   int point_;
 };

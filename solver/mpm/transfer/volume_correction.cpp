@@ -1,13 +1,17 @@
-// Corrects the volume by which each point has opened, against the packing that the grid sees.
+// Corrects each point's volume against its neighbours', in two ways.
 //
-// A point's own record goes wrong in two ways. All the points in a cell are squeezed alike, so the
-// one that has opened least props the others open. And across a gap wider than its stencil, a point
-// cannot tell how far its neighbours have gone. Without the correction, a pile swells at every
-// impact.
+// The first is for the volume by which sand has opened. All the points in a cell are squeezed
+// alike, so the one that has opened least props the others open. And across a gap wider than its
+// stencil, a point cannot tell how far its neighbours have gone. Without the correction, a pile
+// swells at every impact.
 //
-// Here a node's x is the volume opened, and its y is the volume of the closed material, both as
-// shares of a cell. Its z is the share of the cell that the boundary leaves free, and its scalar
-// says how full that room is.
+// The second smooths the pressure where points flow. Flow mixes points of different histories, and
+// the grid cannot feel a difference between those in one cell, so nothing else would remove it.
+//
+// In the first field, a node's x is the volume opened, and its y is the volume of the closed
+// material, both as shares of a cell. Its z is the share of the cell that the boundary leaves free,
+// and its scalar says how full that room is. In the second field, its vector is the offset to the
+// centroid of its points in cells, and its scalar is their mean pressure.
 #include "scree/solver/mpm/transfer/auxiliary.hpp"
 #include "scree/solver/mpm/transfer/dispatch.hpp"
 
@@ -18,41 +22,116 @@ namespace {
 constexpr double kParted = 0.02;
 // Nodes with less room than this lie too deep in the boundary to say how full it is there.
 constexpr double kLeastRoom = 0.4;
+// A point takes on its neighbours' pressure over this much plastic shear. An elastic one never
+// does.
+constexpr double kSmoothingStrain = 0.1;
 
 // Volumes are averaged, not their logarithms. These are exp(x) - 1 to second order, and its
 // inverse.
 SCREE_INLINE double volume_gained(double opened) { return opened + 0.5 * opened * opened; }
 SCREE_INLINE double opened_by(double volume) { return sqrt(1 + 2 * volume) - 1; }
 
-struct VolumeP2g : PatchWork {
-  double cells_per_mass;
-  int separation_row, plastic_volume_row;
+template <int Lanes>
+struct Pressures {
+  double of[Lanes] = {};
 
-  template <int Lanes>
-  SCREE_INLINE void p2g(Bin<Lanes> bin, const Stencils<Lanes>& stencils, auto* volumes) const {
-    const RowValues<Lanes> opened(bin, separation_row), dilated(bin, plastic_volume_row);
-    AffineField<Lanes> carried;
-    for (int lane = 0; lane < Lanes; ++lane) {
-      const double volume =
-          cells_per_mass * bin[lane][kMass] * (1 + volume_gained(dilated.of[lane]));
-      carried.set(lane, {volume * volume_gained(opened.of[lane]), volume}, 0, Mat3{});
-    }
-    volumes->p2g(stencils, carried);
+  SCREE_INLINE Pressures(Bin<Lanes> bin, const PointMaterial& material) {
+    material.visit_solid([&]<class Law>(const Law& law) {
+      for (int lane = 0; lane < Lanes; ++lane)
+        of[lane] = trace(law.stress(bin[lane].template state<Law>())) * (-1.0 / 3);
+    });
   }
 };
 
-struct VolumeG2p : PatchWork {
-  int separation_row;
+// Until find_means, the first field's z is volume times pressure, and the second has the volume's
+// first moment and the volume.
+struct VolumeP2g : PatchWork {
+  static constexpr int kFields = 2;
+
+  PointMaterial material;
+  double cells_per_mass;
 
   template <int Lanes>
-  SCREE_INLINE void g2p(Bin<Lanes> bin, const Stencils<Lanes>& stencils, const auto* volumes,
-                        BatchSummary<Lanes>& /*notes*/) const {
-    AffineField<Lanes> seen;
-    volumes->g2p(stencils, seen);
-    for (int lane = 0; lane < stencils.count; ++lane) {
-      bin[lane][separation_row] =
-          corrected_opening(seen.value(lane), [&] { return volumes->peak(stencils, lane); });
+  SCREE_INLINE void p2g(Bin<Lanes> bin, const Stencils<Lanes>& stencils, auto& patch) const {
+    const RowValues<Lanes> opened(bin, material.separation_row),
+        dilated(bin, material.plastic_volume_row);
+    const Pressures<Lanes> pressures(bin, material);
+    const double has_pressure = material.is_fixed ? 0 : 1;
+    AffineField<Lanes> volumes, moments;
+    for (int lane = 0; lane < Lanes; ++lane) {
+      const double volume =
+          cells_per_mass * bin[lane][kMass] * (1 + volume_gained(dilated.of[lane]));
+      volumes.set(lane, volume * Vec3{volume_gained(opened.of[lane]), 1, pressures.of[lane]}, 0,
+                  Mat3{});
+      moments.set(lane, {}, has_pressure * volume, -has_pressure * volume * identity());
     }
+    patch.p2g(stencils, volumes, moments);
+  }
+};
+
+// A node's mean belongs to its centroid, which at a surface lies inside the material. So the
+// interpolated mean is extrapolated from the interpolated centroid to the point, and a hydrostatic
+// pressure stays as it is. The damping is for sheets and lone points, which have no gradient
+// across.
+template <int Lanes>
+SCREE_INLINE double smoothed_pressure(const AffineField<Lanes>& means, int lane) {
+  constexpr double kDamping = 0.003;
+  Mat3 jacobian = identity() + means.gradient(lane);
+  const Vec3 way = inverse(transpose(jacobian) * jacobian + kDamping * identity()) *
+                   (-means.value(lane) * jacobian);
+  return means.scalar(lane) + dot(way, means.scalar_gradient(lane));
+}
+
+// The plastic shear strain that a point would take in that time, at its present rate.
+template <class Law>
+SCREE_INLINE double plastic_shear(const Law& law, Point point, double time, double share) {
+  auto trial = point.state<Law>();
+  const Increment step{time, point.matrix(kAffine), share};
+  trial.strain =
+      trial.strain + 0.5 * time * share * deviator(plus_transpose(step.velocity_gradient));
+  return sqrt(2 * norm_squared(deviator(trial.strain - law.return_map(trial, step).strain))) /
+         share;
+}
+
+struct VolumeG2p : PatchWork {
+  static constexpr int kFields = 2;
+
+  PointMaterial material;
+  double interval;  // s since the last correction
+
+  template <int Lanes>
+  SCREE_INLINE void g2p(Bin<Lanes> bin, const Stencils<Lanes>& stencils, const auto& patch,
+                        BatchSummary<Lanes>& /*notes*/) const {
+    AffineField<Lanes> volumes, means;
+    patch.g2p(stencils, volumes, means);
+    smooth_pressures(bin, means);
+    for (int lane = 0; material.separation_row != kNoRow && lane < stencils.count; ++lane) {
+      bin[lane][material.separation_row] =
+          corrected_opening(volumes.value(lane), [&] { return patch.peak(stencils, lane); });
+    }
+  }
+
+  template <int Lanes>
+  SCREE_INLINE void smooth_pressures(Bin<Lanes> bin, const AffineField<Lanes>& means) const {
+    const Pressures<Lanes> pressures(bin, material);
+    const double time = interval;
+    double compliances[Lanes] = {};
+    int row = 0;
+    material.visit_solid([&]<class Law>(const Law law) {
+      row = kState + kStateRows<Law> + 1;
+      SCREE_INDEPENDENT
+      for (int lane = 0; lane < Lanes; ++lane) {
+        const double share = law.stiffness_share(bin[lane].template state<Law>().strain);
+        compliances[lane] =
+            min(plastic_shear(law, bin[lane], time, share) * (1 / kSmoothingStrain), 1.0) /
+            (share * law.elasticity.bulk);
+      }
+    });
+    // The next P2G is already done. So the change waits in the row whose volume strain the B-bar
+    // method takes back in the next step.
+    SCREE_INDEPENDENT
+    for (int lane = 0; lane < Lanes; ++lane)
+      bin[lane][row] += compliances[lane] * (smoothed_pressure(means, lane) - pressures.of[lane]);
   }
 
   // Returns the neighbours' mean, but no more than the space that is free around the point. Sand
@@ -67,14 +146,16 @@ struct VolumeG2p : PatchWork {
   }
 };
 
-void find_room(const Space& space, const Array<Vec4>& nodes, const Boundary& boundary) {
+void find_means(const Space& space, const NodeFields& fields, const Boundary& boundary) {
   parallel_for_lanes<kTileNodes>(
-      space, "scree::mpm::find_room", static_cast<int>(boundary.tiles.size()),
+      space, "scree::mpm::find_means", static_cast<int>(boundary.tiles.size()),
       KOKKOS_LAMBDA(int tile, Lane lane) {
         for (const int n : lane.of(kTileNodes)) {
-          Vec4& node = nodes(tile * kTileNodes + n);
+          Vec4 &node = fields.first(tile * kTileNodes + n),
+               &mean = fields.second(tile * kTileNodes + n);
           const Vec3 sums = node.vector();
           if (sums.y <= 0) continue;
+          if (mean.scalar() > 0) mean = (1 / mean.scalar()) * vec4(mean.vector(), sums.z);
           const double room = boundary.room(tile, n);
           node = vec4({sums.x, sums.y, room}, room > kLeastRoom ? sums.y / room : 0);
         }
@@ -83,24 +164,25 @@ void find_room(const Space& space, const Array<Vec4>& nodes, const Boundary& bou
 
 }  // namespace
 
-void correct_volumes(const Space& space, const Points& points, Grid& grid, const int* wanted) {
-  const Array<Vec4> nodes = grid.borrow_nodes(space);
+void correct_volumes(const Space& space, const Points& points, Grid& grid, const int* wanted,
+                     double interval) {
+  const NodeFields nodes = grid.borrow_nodes(space);
   for (const Pass& pass : points.solid_passes()) {
     const PointMaterial& material = points.material_of(pass);
     for_batches(space, "scree::mpm::p2g_volumes", points, grid, pass,
-                VolumeP2g{{.targets = {nodes.data()}, .wanted = wanted},
-                          1 / (material.density * grid.spacing().cell_volume),
-                          material.separation_row,
-                          material.plastic_volume_row});
+                VolumeP2g{{.targets = {nodes.first.data(), nodes.second.data()}, .wanted = wanted},
+                          material,
+                          1 / (material.density * grid.spacing().cell_volume)});
   }
-  grid.halo().add_copies(space, {nodes});
-  find_room(space, nodes, grid.boundary());
-  for (const Pass& pass : points.passes) {
-    const int separation_row = points.material_of(pass).separation_row;
-    if (separation_row == kNoRow) continue;
-    for_batches(
-        space, "scree::mpm::g2p_volumes", points, grid, pass,
-        VolumeG2p{{.sources = {nodes.data()}, .filter = BatchFilter::kAwake}, separation_row});
+  grid.halo().add_copies(space, nodes);
+  find_means(space, nodes, grid.boundary());
+  for (const Pass& pass : points.solid_passes()) {
+    if (points.material_of(pass).is_fixed) continue;
+    for_batches(space, "scree::mpm::g2p_volumes", points, grid, pass,
+                VolumeG2p{{.sources = {nodes.first.data(), nodes.second.data()},
+                           .filter = BatchFilter::kAwake},
+                          points.material_of(pass),
+                          interval});
   }
 }
 

@@ -29,27 +29,24 @@ struct WaterG2p2g : G2p2gWork {
   NewtonianFluid law;
 
   template <int Lanes>
-  SCREE_INLINE void g2p(Bin<Lanes> bin, const Stencils<Lanes>& stencils, const auto* velocities,
+  SCREE_INLINE void g2p(Bin<Lanes> bin, const Stencils<Lanes>& stencils, const auto& velocities,
                         MotionMonitor<Lanes>& monitor) const {
     const double cell = spacing.cell, per_cell = 1 / cell, kept = plan.kept_pressure;
-    AffineField<Lanes> carried, residual;
-    velocities[1].g2p(stencils, residual);
-    shift_points(bin, residual, min(kShiftDiffusivity * (1 - plan.flip), 1.0), cell);
-    find_flip_residual(bin, residual, plan.flip, cell);
-    velocities[0].g2p(stencils, carried);
-    advect(bin, carried, plan, per_cell);
-    add_flip_residual(bin, residual, per_cell);
+    AffineField<Lanes> after, before;
+    velocities.g2p(stencils, after, before);
+    shift_points(bin, before, min(kShiftDiffusivity * (1 - plan.flip), 1.0), cell);
+    advect(bin, after, before, plan, per_cell);
     SCREE_INDEPENDENT
     for (int lane = 0; lane < Lanes; ++lane) {
-      const double before = bin[lane].template state<NewtonianFluid>().pressure;
-      bin[lane].set_state(NewtonianFluid::State{kept * before + carried.scalar(lane)});
+      const double own = bin[lane].template state<NewtonianFluid>().pressure;
+      bin[lane].set_state(NewtonianFluid::State{kept * own + after.scalar(lane)});
     }
     monitor.observe(bin, allowed(stencils.tile));
   }
 
   // The nodes before forces also take mass times pressure, which is hydrostatic around each point.
   template <int Lanes>
-  SCREE_INLINE void p2g(Bin<Lanes> bin, const Stencils<Lanes>& stencils, auto* momenta) const {
+  SCREE_INLINE void p2g(Bin<Lanes> bin, const Stencils<Lanes>& stencils, auto& momenta) const {
     const double cell = spacing.cell, push = -4 * plan.next_dt / (law.density * cell);
     const Vec3 rise = cell * law.density * plan.gravity;
     const NewtonianFluid water = law;
@@ -64,8 +61,7 @@ struct WaterG2p2g : G2p2gWork {
                       mass * (cell * gradient + push * full(water.viscous_stress(gradient))));
       before_forces.set(lane, momentum, mass * pressure, mass * cell * gradient, mass * rise);
     }
-    momenta[0].p2g(stencils, with_forces);
-    momenta[1].p2g(stencils, before_forces);
+    momenta.p2g(stencils, with_forces, before_forces);
   }
 };
 
@@ -74,7 +70,7 @@ struct SkeletonP2g : PatchWork {
   double cell_volume;
 
   template <int Lanes>
-  SCREE_INLINE void p2g(Bin<Lanes> bin, const Stencils<Lanes>& stencils, auto* skeleton) const {
+  SCREE_INLINE void p2g(Bin<Lanes> bin, const Stencils<Lanes>& stencils, auto& skeleton) const {
     const double solid_per_mass = material.packing / (material.density * cell_volume);
     const RowValues<Lanes> dilated(bin, material.plastic_volume_row);
     AffineField<Lanes> carried;
@@ -85,7 +81,7 @@ struct SkeletonP2g : PatchWork {
       const DarcyForchheimer bed = DarcyForchheimer::of_bed(packing, material.grain_size);
       carried.set(lane, solid / packing * Vec3{packing, bed.viscous, bed.inertial}, 0, Mat3{});
     }
-    skeleton->p2g(stencils, carried);
+    skeleton.p2g(stencils, carried);
   }
 };
 
