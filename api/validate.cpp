@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "scree/api/case_runner.hpp"
+#include "scree/api/run_series.hpp"
 #include "scree/api/workflows.hpp"
 #include "scree/postproc/survey/folder.hpp"
 #include "scree/postproc/survey/steps.hpp"
@@ -12,7 +13,6 @@ namespace scree::api {
 namespace {
 
 namespace fs = std::filesystem;
-using Start = validate::Folder::Start;
 
 // The exit status when a case misses its observations. The public Status has no name for it.
 // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange)
@@ -29,7 +29,8 @@ class Validator {
       : context_(context),
         options_(context.options),
         ranks_(context.ranks),
-        is_full_(choice.is_full) {
+        is_full_(choice.is_full),
+        series_{context} {
     const Interruptible preparing(kStoppedBeforeWriting);
     // Each run gives its own warnings.
     const auto rehearse = [&](const validate::Trial& trial) {
@@ -44,10 +45,10 @@ class Validator {
     });
     const validate::Leave leave{options_.overwrite, options_.restart};
     on_first_rank(ranks_, [&] {
-      path_ = options_.folder.empty() ? validate::default_folder(leave) : options_.folder;
-      folder_.emplace(path_, plans_, leave, version());
+      series_.folder = options_.folder.empty() ? validate::default_folder(leave) : options_.folder;
+      folder_.emplace(series_.folder, plans_, leave, version());
     });
-    path_ = ranks_.broadcast(path_.string(), 0);
+    series_.folder = ranks_.broadcast(series_.folder.string(), 0);
   }
 
   Status run_all() {
@@ -58,73 +59,54 @@ class Validator {
       validate::Outcome& outcome = outcomes_.emplace_back(plan);
       for (std::size_t trial = 0; trial < plan.trials.size(); ++trial) {
         if (run_trial(trial, outcome)) continue;
-        context_.say(stop_message());
+        context_.say(series_.stop_message());
         return Status::kStopped;
       }
     }
-    between_runs("Judging the results", [&] { conclude(); });
+    series_.between_runs("Judging the results", [&] { conclude(); });
     return ranks_.any(ranks_.rank() == 0 && validate::any_misses(outcomes_)) ? kMissed
                                                                              : Status::kDone;
   }
 
  private:
-  std::string stop_message() const {
-    return fmt::format("Stopped, with the runs so far in {}. Add --restart to go on.",
-                       path_.string());
-  }
-  // Work for the first rank, which a restart would do again.
-  void between_runs(const char* name, const std::function<void()>& work) const {
-    const Interruptible scope(stop_message());
-    const Task task(name);
-    on_first_rank(ranks_, work);
-  }
-
   // Returns whether the trial came to an end. A numerical failure is an end too, since it is a
   // verdict on the solver.
   bool run_trial(std::size_t index, validate::Outcome& outcome) {
     const validate::Plan& plan = outcome.plan;
     const validate::Trial& trial = plan.trials[index];
-    RunOptions run{.case_file = trial.case_file,
-                   .settings = trial.settings,
-                   .folder = path_ / plan.name / trial.name,
-                   .overwrite = options_.overwrite || options_.restart,
-                   .quiet = true};
-    Start start = Start::kAnew;
-    on_first_rank(ranks_, [&] { start = folder_->begin(plan, trial); });
-    run.restart = ranks_.any(start == Start::kGoOn);
-    RunOutcome ended;
-    if (ranks_.any(start == Start::kDone)) {
-      context_.say(fmt::format("Reusing {}/{}", plan.name, trial.name));
-    } else {
-      if (ranks_.any(context_.wants_stop())) return false;
-      context_.say(fmt::format("Running {}/{}", plan.name, trial.name));
-      ended = trial.survey ? survey_and_run(*trial.survey, run)
-                           : outcome_of([&] { return run_case(context_.nested(run)); });
-    }
+    const fs::path name = fs::path(plan.name) / trial.name;
+    const RunOutcome ended = series_.run(
+        name,
+        {.case_file = trial.case_file, .settings = trial.settings, .folder = name, .quiet = true},
+        [&] { return folder_->sealed(plan, trial).begin(); },
+        [&](const RunOptions& run) {
+          return trial.survey ? survey_and_run(*trial.survey, run)
+                              : outcome_of([&] { return run_case(context_.nested(run)); });
+        });
     if (ended.status == Status::kStopped) return false;
     if (ended.status == Status::kNumericalFailure) {
       outcome.take_failure(index, ended.error);
       return true;
     }
     if (ended.status != Status::kDone) throw Error(static_cast<Failure>(ended.status), ended.error);
-    between_runs("Measuring the run", [&] {
-      folder_->end(plan, trial);
-      outcome.take(index, run.folder);
+    series_.between_runs("Measuring the run", [&] {
+      folder_->sealed(plan, trial).end();
+      outcome.take(index, series_.folder / (trial.survey ? name / "run" : name));
     });
     return true;
   }
 
   // The run goes into a folder within the survey's.
-  RunOutcome survey_and_run(const io::Survey& input, RunOptions& run) const {
+  RunOutcome survey_and_run(const io::Survey& input, RunOptions run) const {
     const fs::path folder = run.folder;
     const survey::Workers workers{usable_cores(), context_.warn};
-    between_runs("Surveying", [&] {
+    series_.between_runs("Surveying", [&] {
       survey::carry_out(survey::Step::kCase, input, folder, run.overwrite, workers);
     });
     run.case_file = folder / "case.toml", run.folder = folder / "run";
     RunOutcome ended = outcome_of([&] { return run_case(context_.nested(run)); });
     if (ended.status != Status::kDone) return ended;
-    between_runs("Comparing", [&] {
+    series_.between_runs("Comparing", [&] {
       compare_with_run(folder, run.folder, workers);
       try_to_write_report(folder, workers.warn);
     });
@@ -138,19 +120,20 @@ class Validator {
     }
     folder_->publish(outcomes_, {version(), is_full_, options_.settings, ranks_.size(),
                                  context_.clock.seconds()});
-    try_to_write_report(path_, context_.warn);
+    try_to_write_report(series_.folder, context_.warn);
     context_.say(fmt::format("\nIn all, {}. That took {:.0f} s. The results are in {}",
-                             validate::tally(outcomes_), context_.clock.seconds(), path_.string()));
+                             validate::tally(outcomes_), context_.clock.seconds(),
+                             series_.folder.string()));
   }
 
   const Context& context_;
   const RunOptions& options_;
   const MpiCommunicator& ranks_;
   bool is_full_;
+  RunSeries series_;
   std::vector<validate::Plan> plans_;
   std::vector<validate::Outcome> outcomes_;  // filled on the first rank
-  fs::path path_;
-  std::optional<validate::Folder> folder_;  // on the first rank
+  std::optional<validate::Folder> folder_;   // on the first rank
 };
 
 }  // namespace

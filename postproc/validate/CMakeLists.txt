@@ -8,6 +8,7 @@ add_library(scree_validate STATIC
   plan.cpp
   point_quantities.cpp
   scars.cpp
+  sealed_run.cpp
   survey_quantities.cpp
   table.cpp
 )

@@ -1,12 +1,10 @@
 #include "scree/postproc/validate/folder.hpp"
 
+#include <fmt/core.h>
+
 #include <charconv>
 
-#include "scree/io/checkpoint/checksum.hpp"
 #include "scree/io/checkpoint/input_files.hpp"
-#include "scree/io/checkpoint/inputs.hpp"
-#include "scree/io/write/result_folder.hpp"
-#include "scree/io/write/result_names.hpp"
 #include "scree/io/write/text_file.hpp"
 #include "scree/postproc/survey/folder.hpp"
 #include "scree/postproc/survey/steps.hpp"
@@ -18,17 +16,6 @@ namespace fs = std::filesystem;
 
 constexpr const char *kNumbers = "validation.json", *kChecks = "validation.csv",
                      *kRefinements = "refinements.csv", *kReport = "report.html";
-
-bool is_there(const fs::path& path) {
-  std::error_code ignored;
-  return fs::exists(path, ignored);
-}
-
-std::string text_if_any(const fs::path& file) {
-  std::string text;
-  std::getline(std::ifstream(file), text, '\0');
-  return text;
-}
 
 io::Paths inputs_of(std::span<const Plan> plans) {
   std::vector<io::Paths> inputs;
@@ -69,75 +56,34 @@ Folder::Folder(fs::path folder, std::span<const Plan> plans, Leave leave, std::s
 }
 
 void Folder::check(std::span<const Plan> plans) const {
-  const auto holds = [&](io::Writer writer, auto... names) {
-    const io::OwnFiles files(folder_, writer);
-    return (files.owns(names) || ...);
-  };
-  const auto refuse = [](const fs::path& folder, const char* complaint) {
-    throw bad_input(
-        fmt::format("{}: {} or choose another folder with -o.", folder.string(), complaint));
-  };
-  if (holds(io::Writer::kRun, "summary.json", "history.csv") ||
-      holds(io::Writer::kStudy, "study.json") || is_there(folder_ / "journal"))
-    refuse(folder_, "this folder holds the results of a run or a study. Move them,");
+  check_folder_of_runs(files_, {kNumbers, kChecks, kRefinements, kReport}, leave_);
   const io::Paths inputs = inputs_of(plans);
   std::vector<std::string> names{kNumbers, kChecks, kReport};
   if (std::ranges::any_of(plans, [](const Plan& plan) { return !plan.ladders.empty(); }))
     names.emplace_back(kRefinements);
   files_.check(names, inputs);
   const bool has_leave = leave_.overwrite || leave_.restart;
-  if (!has_leave && holds(io::Writer::kValidation, kNumbers, kChecks, kRefinements, kReport))
-    refuse(folder_, "this folder holds results. Add --restart to reuse them, add --overwrite,");
   for (const Plan& plan : plans) {
     for (const Trial& trial : plan.trials) {
-      const fs::path results = folder_ / plan.name / trial.name;
-      files_.check(std::vector<std::string>{seal_file(plan, trial).lexically_relative(folder_)},
-                   {});
+      const SealedRun run = sealed(plan, trial);
+      files_.check(std::vector<std::string>{run.seal_file().lexically_relative(folder_)}, {});
       if (trial.survey) {
-        survey::check_folder(results, *trial.survey, has_leave);
-        io::OwnFiles(results, io::Writer::kSurvey).check({}, inputs);
-        survey::check_run_folder(results / "run", *trial.survey, has_leave);
-        continue;
+        survey::check_folder(run.results, *trial.survey, has_leave);
+        io::OwnFiles(run.results, io::Writer::kSurvey).check({}, inputs);
+        survey::check_run_folder(run.results / "run", *trial.survey, has_leave);
+      } else {
+        run.check(inputs);
       }
-      const Start start = start_of(plan, trial);
-      if (start == Start::kDone) continue;
-      if (start == Start::kAnew && leave_.restart && !leave_.overwrite &&
-          is_there(results / "case.toml"))
-        refuse(results, "this is of other inputs or another version. Add --overwrite as well,");
-      io::check_result_folder(results, {io::result_names(trial.input, trial.input.maps.wanted),
-                                        inputs, leave_.overwrite, start == Start::kGoOn});
     }
   }
 }
 
-fs::path Folder::seal_file(const Plan& plan, const Trial& trial) const {
-  return folder_ / plan.name / (trial.name + ".done");
-}
-
-std::string Folder::seal(const Trial& trial) const {
-  return io::checksum_of(version_ + io::resolved_case(trial.input) +
-                         io::PhysicalInputs(trial.input).files()) +
-         "\n";
-}
-
-Folder::Start Folder::start_of(const Plan& plan, const Trial& trial) const {
-  const fs::path results = folder_ / plan.name / trial.name;
-  if (!leave_.restart || trial.survey ||
-      !text_if_any(results / "case.toml").ends_with(io::resolved_case(trial.input)))
-    return Start::kAnew;
-  const std::string earlier = text_if_any(seal_file(plan, trial));
-  if (earlier.empty()) return Start::kGoOn;
-  return earlier == seal(trial) && is_there(results / "summary.json") ? Start::kDone : Start::kAnew;
-}
-
-Folder::Start Folder::begin(const Plan& plan, const Trial& trial) const {
-  const Start start = start_of(plan, trial);
-  if (start != Start::kDone) io::remove_own(seal_file(plan, trial));
-  return start;
-}
-
-void Folder::end(const Plan& plan, const Trial& trial) const {
-  io::replace_text(seal_file(plan, trial), seal(trial));
+// A survey is never reused.
+SealedRun Folder::sealed(const Plan& plan, const Trial& trial) const {
+  return {folder_ / plan.name / trial.name,
+          trial.input,
+          {leave_.overwrite, leave_.restart && !trial.survey},
+          version_};
 }
 
 void Folder::publish(std::span<const Outcome> outcomes, const Effort& effort) const {

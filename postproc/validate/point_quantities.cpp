@@ -1,6 +1,7 @@
 // The outline of sand, water and grains, and what probes have seen of them.
 #include "scree/io/read/frame_file.hpp"
 #include "scree/postproc/report/columns.hpp"
+#include "scree/postproc/report/front.hpp"
 #include "scree/postproc/validate/subject.hpp"
 #include "scree/solver/scene/probe_columns.hpp"
 
@@ -37,7 +38,6 @@ Curve surface(const Subject& subject) {
                     }));
 }
 
-// Points beyond a gap of a cell have left the body, as stray grains and spray do in a test.
 double front_in(const Subject& subject, const report::Frame& frame) {
   const io::Case& input = subject.folder.input();
   std::vector<double> reaches;
@@ -45,11 +45,7 @@ double front_in(const Subject& subject, const report::Frame& frame) {
     reaches.push_back(is_plane(input) ? subject.axis.station(plan(place))
                                       : norm(plan(place) - subject.axis.origin));
   }
-  if (reaches.empty()) return NAN;
-  std::ranges::sort(reaches);
-  std::size_t last = reaches.size() / 2;
-  while (last + 1 < reaches.size() && reaches[last + 1] - reaches[last] <= input.grid->cell) ++last;
-  return reaches[last] + half_spacing(*input.grid);
+  return report::front_of(std::move(reaches), 0.5, input.grid->cell) + half_spacing(*input.grid);
 }
 
 Curve front(const Subject& subject) {
