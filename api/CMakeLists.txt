@@ -3,8 +3,8 @@ scree_layer(scree_api_headers api)
 # What other programs link, as scree::scree.
 add_library(scree_run STATIC
   case_runner.cpp console.cpp ensemble.cpp launcher.cpp map_memory.cpp memory_forecast.cpp
-  prepared_case.cpp recorded_run.cpp resources.cpp run_folder.cpp session.cpp stage_runner.cpp
-  watchdog.cpp
+  prepared_case.cpp recorded_run.cpp resolution.cpp resources.cpp run_folder.cpp session.cpp
+  stage_runner.cpp watchdog.cpp
 )
 add_library(scree::scree ALIAS scree_run)
 set_target_properties(scree_run PROPERTIES EXPORT_NAME scree)
@@ -22,10 +22,10 @@ target_link_libraries(scree_run
 )
 
 # Studies, validation and reports, which need libraries that a linking program need not have.
-add_library(scree_workflows STATIC report.cpp study.cpp validate.cpp)
+add_library(scree_workflows STATIC converge.cpp report.cpp study.cpp validate.cpp)
 target_link_libraries(scree_workflows
-  PUBLIC scree_run scree_api_headers scree_case scree_catalyst scree_checkpoint scree_report
-         scree_study scree_surveying scree_validate scree_write
+  PUBLIC scree_run scree_api_headers scree_case scree_catalyst scree_checkpoint scree_converge
+         scree_report scree_report_methods scree_study scree_surveying scree_validate scree_write
 )
 
 # It finds the validation cases and the Python package when it runs.

@@ -26,6 +26,8 @@ class CaseRunner {
   // Does all the rest.
   Status run();
 
+  const PreparedCase& prepared() const { return *case_; }
+
   // A caller may instead step a single run itself, between open() and close().
   void open();
   RecordedRun& recorded() { return *recorded_; }

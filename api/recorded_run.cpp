@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "scree/api/resolution.hpp"
 #include "scree/io/write/features.hpp"
 #include "scree/io/write/result_folder.hpp"
 #include "scree/postproc/hazard/cover_change.hpp"
@@ -58,6 +59,11 @@ std::int64_t RecordedRun::next_run() const {
   return max<std::int64_t>(ledger_.sums().totals.runs, shown_run_counts() ? 1 : 0);
 }
 
+void RecordedRun::watch(Watcher watcher) {
+  watcher_ = std::move(watcher);
+  if (restart_) ranks_.fail_together([&] { watcher_->restore(*restart_); });
+}
+
 void RecordedRun::open() {
   on_first_rank(ranks_, [&] {
     if (scene_.watch.map.columns > 0) io::make_folder(folder_ / "maps");
@@ -68,6 +74,9 @@ void RecordedRun::open() {
                            threads > 1 ? " of " + counted(threads, "thread") : "",
                            is_ensemble() ? counted(input_.ensemble.runs, "run") + " of " : "",
                            simulation_->count_text()));
+  if (context_.prints()) {
+    for (const std::string& note : resolution_notes(case_)) context_.say("Note: " + note);
+  }
   io::Observer observer;
   if (catalyst_) {
     observer = {input_.catalyst->every,
@@ -98,6 +107,7 @@ bool RecordedRun::step(const MustStop& must_stop) {
     const Stopwatch stepping;
     simulation.step();
     take_events();
+    if (watcher_) watcher_->look(simulation);
     stops = !simulation.finished() && must_stop(stepping.seconds());
     profiler_->count_step(stepping.seconds());
 
@@ -169,6 +179,7 @@ Snapshot RecordedRun::snapshot() {
   case_.release_sampler->save(snapshot);
   recorder_->save(snapshot);
   profiler_->save(snapshot);
+  if (watcher_) watcher_->save(snapshot);
   // It may be large, so it is handed over rather than copied.
   const auto packed =
       std::make_shared<std::vector<double>>(is_first() ? ledger_.packed() : std::vector<double>());

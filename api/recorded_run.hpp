@@ -21,6 +21,15 @@ class RecordedRun {
               std::string inputs, const MpiCommunicator& team, hazard::Ledger& ledger,
               io::Catalyst* shared_catalyst);
 
+  // Something else that follows the run, and keeps its state in the checkpoints.
+  struct Watcher {
+    std::function<void(const Simulation&)> look;  // after each step
+    std::function<void(Snapshot&)> save;
+    std::function<void(const SavedState&)> restore;
+  };
+  // Before open().
+  void watch(Watcher watcher);
+
   // Begins or resumes the results, once the folder is open.
   void open();
 
@@ -85,6 +94,7 @@ class RecordedRun {
   io::Catalyst* catalyst_;
   std::optional<io::Recorder> recorder_;
   std::optional<Profiler> profiler_;
+  std::optional<Watcher> watcher_;
 };
 
 }  // namespace scree::api

@@ -2,6 +2,8 @@
 // for other programs does without.
 #pragma once
 
+#include <optional>
+
 #include "scree/api/context.hpp"
 #include "scree/survey/workers.hpp"
 
@@ -21,6 +23,17 @@ struct ValidationChoice {
 Status run_validation(const ValidationChoice& choice, const Context& context);
 // Checks the names, and returns the ranks as for a study.
 int ranks_for_validation(const ValidationChoice& choice, int wanted);
+
+// What is not given has a default that follows from the case.
+struct ConvergenceChoice {
+  std::optional<double> ratio;   // of one cell to the next
+  std::optional<int> finer;      // how many of the three are finer than the case's
+  std::optional<double> window;  // s, over which the forces on blocks are averaged
+};
+// Collective. Runs the case on three cells, and estimates the error of each result.
+Status run_convergence(const ConvergenceChoice& choice, const Context& context);
+// Checks the case, and returns the ranks as for its finest run.
+int ranks_for_convergence(const ConvergenceChoice& choice, const RunOptions& options, int wanted);
 
 // The rest are for one process, and need no MPI.
 

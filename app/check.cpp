@@ -7,6 +7,7 @@
 #include "scree/api/console.hpp"
 #include "scree/api/memory_forecast.hpp"
 #include "scree/api/prepared_case.hpp"
+#include "scree/api/resolution.hpp"
 #include "scree/app/commands.hpp"
 #include "scree/io/case/keys.hpp"
 #include "scree/io/catalyst/catalyst.hpp"
@@ -200,6 +201,7 @@ void describe_needs(const api::PreparedCase& prepared) {
   for (const Forecast& forecast : prepared.forecasts) {
     if (!forecast.amount.empty()) print_row(forecast.noun + "s", forecast.amount);
   }
+  for (const std::string& note : api::resolution_notes(prepared)) print_row("resolution", note);
   for (const Forecast& forecast : prepared.forecasts) {
     if (forecast.dt == 0) continue;
     print_row(forecast.noun + " step", fmt::format("{:.3g} s, about {:.0f} steps", forecast.dt,

@@ -21,6 +21,7 @@ struct Options {
   std::optional<std::string> wall_limit;
   std::string template_name;
   api::ValidationChoice validation;
+  api::ConvergenceChoice convergence;
   std::vector<SurveyCommand> survey_steps = survey_commands();
   std::string reference = "case";
 };
@@ -92,6 +93,22 @@ void add_commands(CLI::App& program, Options& given) {
   CLI::App& run = *program.add_subcommand("run", "Run a case");
   add_case_options(run, options);
   add_run_options(run, given);
+
+  CLI::App& converge =
+      *program.add_subcommand("converge", "Run a case on three cells, and estimate its errors");
+  add_case_options(converge, options);
+  converge.add_option("--ratio", given.convergence.ratio, "Of one cell to the next [about 1.5]")
+      ->type_name("R");
+  converge
+      .add_option("--finer", given.convergence.finer,
+                  "How many of the cells are finer than the case's: 0, 1 or 2 [as few as will do]")
+      ->type_name("N")
+      ->check(CLI::Range(0, 2).description(""));
+  converge
+      .add_option("--window", given.convergence.window,
+                  "Seconds over which forces on blocks are averaged [a few steps]")
+      ->type_name("S");
+  add_run_options(converge, given);
 
   CLI::App& study = *program.add_subcommand("study", "Vary a case's keys, or fit them");
   add_positional(study, "STUDY", options.case_file, "A study file, or a folder with a study.toml")
@@ -171,6 +188,11 @@ int dispatch(int argc, char** argv) {
   }
   if (program.got_subcommand("run"))
     return run_on_ranks(given.request, std::bind_front(ranks_for_case, options), api::run_case);
+  if (program.got_subcommand("converge")) {
+    return run_on_ranks(given.request,
+                        std::bind_front(api::ranks_for_convergence, given.convergence, options),
+                        std::bind_front(api::run_convergence, given.convergence));
+  }
   if (program.got_subcommand("study"))
     return run_on_ranks(given.request, std::bind_front(api::ranks_for_study, options),
                         api::run_study);

@@ -18,3 +18,4 @@ target_link_libraries(scree_hazard PUBLIC scree_postproc_headers scree_solver PR
 add_subdirectory(report)
 add_subdirectory(survey)
 add_subdirectory(validate)
+add_subdirectory(converge)

@@ -1,4 +1,5 @@
 scree_test(hazard_test SOURCES statistics_test.cpp LIBRARIES scree_hazard GTest::gmock_main)
+scree_test(converge_test SOURCES richardson_test.cpp LIBRARIES scree_converge GTest::gtest_main)
 scree_test(report_methods_test
   SOURCES report_methods_test.cpp
   LIBRARIES scree_report_methods GTest::gmock_main

@@ -2,6 +2,7 @@ scree_test(system_test
   SOURCES
     bad_input_test.cpp
     command_line_test.cpp
+    converge_test.cpp
     ensemble_test.cpp
     features_test.cpp
     first_release_test.cpp
