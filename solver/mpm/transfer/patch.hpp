@@ -73,7 +73,7 @@ class Patch {
   }
 
  private:
-  SCREE_INLINE static Node joined(const Vec4& first, [[maybe_unused]] const Vec4& second = {}) {
+  SCREE_INLINE static Node joined(const Vec4& first, [[maybe_unused]] const Vec4& second = Vec4()) {
     if constexpr (Fields == 2)
       return paired(first, second);
     else
