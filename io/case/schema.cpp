@@ -123,7 +123,8 @@ std::vector<Table> tables_of(Case& input) {
       table("granular", input.granular, "What all grains share."),
       table("wind", input.wind, "Air that drags on grains. Without it there is none."),
       table("probe", input.probes,
-            "Columns of `probes.csv`, in a case with [water](water.md) or [grains](grains.md)."),
+            "Columns of `probes.csv`, in a case with [points](water.md#probes) or "
+            "[grains](grains.md)."),
       table(
           "maps", input.maps,
           "A case with blocks gets maps if it has a raster, several runs, fragments, debris, or a "

@@ -61,8 +61,10 @@ void check_probes(const Case& input, bool is_wet) {
     const bool is_of_grains = probe.quantity >= ProbeQuantity::kFlow;
     if (is_of_grains && !input.has_grains())
       refuse(input, key, "needs grains. Add a [[grains]], or remove the probe.");
-    if (!is_wet && (probe.quantity < ProbeQuantity::kForce || !input.has_grains()))
+    if (!is_wet && probe.quantity < ProbeQuantity::kForce)
       refuse(input, key, "needs water. Add a fill of it, or remove the probe.");
+    if (!input.has_points() && !input.has_grains())
+      refuse(input, key, "needs sand, water or grains. Add a [[fill]], or remove the probe.");
     if (!names.insert(probe.name).second)
       refuse(input, key + ".name", "is taken. Give each its own, to tell their columns apart.");
     if (!input.domain || probe.quantity >= ProbeQuantity::kForce) continue;

@@ -190,6 +190,7 @@ class PointModule final : public Module {
   // G2P, and the P2G of the next step.
   void advance_particles(const TimeStep& step) override {
     if (is_awake_) {
+      points_.note_forces(step.end);
       points_.advance_points(step.next_dt);
       points_.add_inflow(step.start, step.end);
     }

@@ -60,7 +60,7 @@ Continuum::Continuum(const Space& space, const Scene& scene, const World& world,
       points_(scene),
       grid_(world_view_, geometry_of(scene, world_view_.planar)),
       probes_(scene, world, grid_.spacing()) {
-  if (scene.tiles_sleep()) sleep_.emplace(space, scene, grid_.spacing());
+  if (scene.tiles_sleep()) sleep_.emplace(space, scene, grid_.spacing(), probes_.reaches());
   if (water_ >= 0) fluid_.emplace(space, scene, origin_, grid_, ranks, timings);
 }
 
@@ -187,6 +187,7 @@ void Continuum::update_nodes(double dt, double damping_factor,
                              std::span<const water::ImmersedBody> bodies) {
   if (p2g_dt_ != dt) g2p2g({.next_dt = dt});
   const auto timed = timings_.time(Phase::kGrid);
+  if (!fluid_) probes_.find_forces(space_, grid_, ranks_, dt);
   grid_.update(space_, dt, damping_factor, limits_.flip_fraction(dt) > 0, !fluid_);
   if (!fluid_) return;
   const auto timed_water = timings_.time(Phase::kWater);

@@ -126,8 +126,12 @@ struct SleeperP2g : PatchWork {
 
 }  // namespace
 
-TileSleep::TileSleep(const Space& space, const Scene& scene, GridGeometry spacing)
-    : space_(space), gravity_(scene.run.gravity), reference_dt_(StepLimits(scene).reference_dt()) {
+TileSleep::TileSleep(const Space& space, const Scene& scene, GridGeometry spacing,
+                     const Array<Box>& probed)
+    : space_(space),
+      probed_(probed),
+      gravity_(scene.run.gravity),
+      reference_dt_(StepLimits(scene).reference_dt()) {
   for (int m = 0; m < std::ssize(scene.materials); ++m)
     thresholds_.host.push_back(thresholds_of(scene, m, spacing));
   thresholds_.to_device();
@@ -159,9 +163,17 @@ const int* TileSleep::wanted(const Points& points, Grid& grid) {
   ensure_capacity(flags_, "scree::mpm::flags", points.batches.size());
   const Array<int> flags = flags_;
   const Array<Batch> batches = points.batches.device();
+  const Array<Box> probed = probed_;
+  const GridGeometry spacing = grid.spacing();
   parallel_for(
-      space_, "scree::mpm::flag_awake", points.batches.size(),
-      KOKKOS_LAMBDA(int b) { flags(b) = batches(b).is_asleep() ? 0 : 1; });
+      space_, "scree::mpm::flag_awake", points.batches.size(), KOKKOS_LAMBDA(int b) {
+        const Box reach =
+            spacing.points_of(batches(b).tile).grown((kDrift + kSplineReach) * spacing.cell);
+        flags(b) = batches(b).is_asleep() ? 0 : 1;
+        for (std::size_t n = 0; n < probed.size(); ++n) {
+          if (probed(n).meets(reach)) flags(b) = 1;
+        }
+      });
   mark_tiles(space_, grid, flags_, sums_, wanted_);
 
   ensure_capacity(nodes_, "scree::mpm::sleepers", grid.tiles().size() * kTileNodes);

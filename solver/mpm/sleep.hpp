@@ -24,14 +24,15 @@ struct SleepThresholds {
 // Every call that takes a grid is collective.
 class TileSleep {
  public:
-  TileSleep(const Space& space, const Scene& scene, GridGeometry spacing);
+  // Sleepers also press on the nodes in the `probed` boxes, where their force is measured.
+  TileSleep(const Space& space, const Scene& scene, GridGeometry spacing, const Array<Box>& probed);
 
   // Adds these steps to the quiet steps of each batch that neither moves nor is woken. Returns
   // whether any of this rank's batches has fallen asleep.
   bool update_sleep(Points& points, Grid& grid, int steps, double dt);
   // Call this after a sort, or when any batch falls asleep or wakes.
   void invalidate() { is_known_ = false; }
-  // Marks the tiles that awake batches reach.
+  // Marks the tiles that awake batches reach, and those that are probed.
   const int* wanted(const Points& points, Grid& grid);
   // Starts the grid's momenta with what the sleepers bring to a step.
   void add_sleeper_momenta(const Points& points, Grid& grid, double dt);
@@ -39,6 +40,7 @@ class TileSleep {
  private:
   Space space_;
   DualArray<SleepThresholds> thresholds_;
+  Array<Box> probed_;
   Vec3 gravity_;
   double reference_dt_;
   bool is_known_ = false;

@@ -80,6 +80,39 @@ TEST(Bed, BeginsInEquilibriumOnAFloorAndOnTerrain) {
   }
 }
 
+TEST(Probe, BearsADryBedOnAFloorAndOnTerrainAwakeOrAsleep) {
+  for (const auto& [floor, sleeps] :
+       {std::pair(0.0, false), {-0.12, false}, {0, true}, {-0.12, true}}) {
+    Scene scene = sand_scene(0.3, 0.05, {{0, -0.5, 0}, {3, 0.5, 0.3}});
+    scene.domain = {{{0, -0.5, floor}, {3, 0.5, 1}}, Wall::kSlip, Wall::kStick, true};
+    if (floor < 0) scene.terrain = {{height_field(square_of(4), 1, 1)}};
+    scene.grid.may_sleep = sleeps;
+    // It keeps one end of the bed awake.
+    add_block(scene, box_shape({0.2, 1, 0.2}), {0.2, 0, 0.4}).density = 1;
+    scene.granular.settings.rate_window = 0.1;
+    scene.probes = {{.quantity = ProbeQuantity::kForce, .box = {{-1, -1, 0}, {4, 1, 0}}}};
+    const double weight = 1500 * 0.9 * kGravity;
+    EXPECT_NEAR(-Running(scene).finish()->probes()[2], weight, 0.01 * weight);
+  }
+}
+
+TEST(Probe, MeanForcesAddUpToTheMomentumThatAWallTakes) {
+  Scene scene = sand_scene(0.1, 0.05, {{0.1, -0.5, 0.5}, {0.4, 0.5, 0.8}});
+  scene.domain = {{{0, -0.5, 0}, {3, 0.5, 2}}, Wall::kSlip, Wall::kStick, true};
+  scene.run.gravity = {};
+  scene.fills[0].velocity = {-3, 0, 0};
+  scene.granular.settings.rate_window = 0.02;
+  scene.probes = {{.quantity = ProbeQuantity::kForce, .box = {{0, -1, 0}, {0, 1, 2}}}};
+  Running run(scene);
+  const double before = run->totals().momentum.x;
+  double impulse = 0;
+  run.finish([&] {
+    if (fabs(std::remainder(run->time(), 0.02)) < 1e-9) impulse += 0.02 * run->probes()[0];
+  });
+  EXPECT_LT(impulse, 0.5 * before);
+  EXPECT_NEAR(impulse, before - run->totals().momentum.x, 1e-9 * fabs(before));
+}
+
 TEST(Bed, InTheAirFallsFreeOfStress) {
   Running run(layered_bed());
   run.finish();

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "scree/solver/mpm/grid/boundary.hpp"
-
 namespace scree::water {
 namespace {
 
@@ -119,7 +117,10 @@ double surface_of(const ProbeColumn& column, double room) {
 }  // namespace
 
 Probes::Probes(const Scene& scene, const World& world, GridGeometry spacing)
-    : spacing_(spacing), origin_(world.origin()), gravity_(scene.run.gravity) {
+    : spacing_(spacing),
+      origin_(world.origin()),
+      gravity_(scene.run.gravity),
+      interval_(scene.granular.settings.rate_window) {
   const WorldView view = world.on_host();
   for (const Probe& probe : scene.probes) {
     Vec3 place = probe.position - origin_;
@@ -130,13 +131,46 @@ Probes::Probes(const Scene& scene, const World& world, GridGeometry spacing)
     probes_.push_back({probe.quantity, place,
                        share(heights.x) * share(heights.y) *
                            (probe.quantity == ProbeQuantity::kSurface ? 1 : share(up))});
+    const Box reach = probe.box.shifted(-origin_).grown(kSplineReach * spacing_.cell);
+    reaches_.host.push_back(probe.quantity == ProbeQuantity::kForce ? reach : Box{});
+  }
+  reaches_.to_device();
+}
+
+void Probes::find_forces(const Space& space, const Grid& grid, const Communicator& ranks,
+                         double dt) {
+  if (std::ranges::all_of(reaches_.host, &Box::empty)) return;
+  sums_.set_boxes(grid, reaches_.host);
+  const Array<Box> boxes = reaches_.device();
+  const Array<Vec4> momenta = grid.momenta().with_forces;
+  const Boundary boundary = grid.boundary();
+  const auto add_force = KOKKOS_LAMBDA(int probe, int node, dem::Wrench& sum) {
+    const int tile = node / kTileNodes, n = node % kTileNodes;
+    const double mass = momenta(node).scalar();
+    const Vec3 place = boundary.spacing.node_position(boundary.tiles(tile), n);
+    if (mass <= 0 || !boxes(probe).contains(place)) return;
+    const Vec3 free = momenta(node).vector() / mass + dt * boundary.world.gravity;
+    sum.force += mass / dt * (free - boundary.constrain(tile, n, free));
+  };
+  step_forces_.clear();
+  for (const dem::Wrench& sum : sums_.sum(space, ranks, "scree::water::find_forces", add_force))
+    step_forces_.push_back(sum.force);
+}
+
+// A row falls on the first step that ends within half a step of its time, as in Schedule.
+void Probes::end_step(double time, double dt) {
+  for (std::size_t n = 0; n < step_forces_.size(); ++n) {
+    Sensor& probe = probes_[n];
+    probe.force = (probe.span * probe.force + dt * step_forces_[n]) / (probe.span + dt);
+    const double row = interval_ > 0 ? floor((time + dt / 2) / interval_) : probe.row + 1;
+    probe.span = std::exchange(probe.row, row) == row ? probe.span + dt : 0;
   }
 }
 
 std::vector<double> Probes::read(const Space& space, const Points& points,
                                  const Communicator& ranks) const {
   std::vector<double> values;
-  for (const auto& [quantity, place, share, force] : probes_) {
+  for (const auto& [quantity, place, share, force, span, row] : probes_) {
     if (quantity == ProbeQuantity::kForce) {
       values.insert(values.end(), {force.x, force.y, force.z});
       continue;

@@ -1,8 +1,7 @@
 // Reads the scene's probes. Pressure and surface come from the points, as the grid would see them.
 #pragma once
 
-#include "scree/solver/mpm/points/points.hpp"
-#include "scree/solver/terrain/world.hpp"
+#include "scree/solver/mpm/water/box_sums.hpp"
 
 namespace scree::water {
 
@@ -10,10 +9,16 @@ class Probes {
  public:
   Probes(const Scene& scene, const World& world, mpm::GridGeometry spacing);
 
-  // Takes a force for each probe.
-  void note_forces(std::span<const Vec3> forces) {
-    for (std::size_t n = 0; n < forces.size(); ++n) probes_[n].force = forces[n];
-  }
+  // For each probe, the box of the nodes that can act on it. It is empty unless that is of a force.
+  Array<Box> reaches() const { return reaches_.device(); }
+
+  // Takes each probe's force in this step, as the water's solver has found it.
+  void note_forces(std::vector<Vec3> forces) { step_forces_ = std::move(forces); }
+  // Collective. Without water, this finds those forces from the momenta, before the grid update.
+  void find_forces(const Space& space, const mpm::Grid& grid, const Communicator& ranks, double dt);
+  // Adds the step that ends at this time to the mean forces.
+  void end_step(double time, double dt);
+
   // Collective. Returns three numbers for a force, and one for any other probe.
   std::vector<double> read(const Space& space, const mpm::Points& points,
                            const Communicator& ranks) const;
@@ -25,15 +30,25 @@ class Probes {
   struct Sensor {
     ProbeQuantity quantity;
     Vec3 place;
-    double room;  // the share of its surroundings that the boundary leaves free
-    Vec3 force;   // N, in the last step
+    double room;      // the share of its surroundings that the boundary leaves free
+    Vec3 force;       // N, the mean since the last row
+    double span = 0;  // s, over which the next step continues that mean
+    double row = 0;   // the number of the last row that was due
 
-    static void serialize(auto& self, const auto& visit) { visit("forces", self.force); }
+    static void serialize(auto& self, const auto& visit) {
+      visit("forces", self.force);
+      visit("spans", self.span, kMayBeAbsent);
+      visit("rows", self.row, kMayBeAbsent);
+    }
   };
 
   std::vector<Sensor> probes_;
   mpm::GridGeometry spacing_;
   Vec3 origin_, gravity_;
+  double interval_;  // s, between rows
+  DualArray<Box> reaches_;
+  BoxSums sums_;
+  std::vector<Vec3> step_forces_;
 };
 
 }  // namespace scree::water
