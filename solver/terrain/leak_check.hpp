@@ -6,7 +6,7 @@
 
 namespace scree {
 
-// Warns of a wall that is under two cells thick, and of pieces that cut through each other.
+// Warns of a wall that is under two cells thick.
 void warn_of_leaks(const Scene& scene, const World& world, const Warn& warn);
 
 }  // namespace scree

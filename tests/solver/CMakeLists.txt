@@ -10,5 +10,6 @@ target_sources(scree_kernel_tests PRIVATE
   holds_test.cpp impact_law_test.cpp
   mapping_test.cpp gjk_test.cpp pile_test.cpp point_state_test.cpp points_test.cpp protection_test.cpp
   raster_test.cpp release_test.cpp saturated_test.cpp sheet_test.cpp sleep_test.cpp
+  solid_ground_test.cpp
 )
 scree_test(kernel_test SOURCES main.cpp LIBRARIES scree_kernel_tests)

@@ -190,18 +190,6 @@ TEST(Boundary, WallOfTwoCellsHoldsSandAndAThinnerOneGetsAWarning) {
               testing::ElementsAre(testing::HasSubstr("terrain.0 is 0.03 m thick")));
 }
 
-TEST(Boundary, PiecesThatCrossGetAWarningAndPiecesThatMeetDoNot) {
-  Scene scene = sand_scene(1, 0.05, {{0, 0, 0}, {0.1, 0.1, 0.1}});
-  const auto warnings_with = [&](const Profile& second) {
-    scene.terrain = {{extrude_profile(Profile{{-1, 0}, {5, 0}}, 4, false)},
-                     {extrude_profile(second, 2, false)}};
-    return Running(scene).warnings();
-  };
-  EXPECT_THAT(warnings_with({{1, -0.1}, {1, 1.2}, {1.4, 1.2}, {1.4, -0.1}}),
-              testing::ElementsAre(testing::HasSubstr("runs into another piece at (1.")));
-  EXPECT_THAT(warnings_with({{5, 0}, {6, 2}}), testing::IsEmpty());
-}
-
 TEST(Step, UnstableOneIsRefusedAndTooLongOneFails) {
   Scene scene = sand_scene(1, 0.05, {{0, 0, 0}, {0.1, 0.1, 0.1}});
   scene.grid.step = 0.002;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "scree/solver/terrain/solid.hpp"
+
 namespace scree::mpm {
 namespace {
 
@@ -23,7 +25,7 @@ SCREE_FUNCTION double friction_under(const Boundary& boundary, Vec3 place,
 
 SCREE_FUNCTION bool query_tile(const Boundary& boundary, int tile) {
   const GridGeometry spacing = boundary.spacing;
-  const TerrainView& terrain = boundary.world.terrain;
+  const SolidGround terrain(boundary.world, spacing.cell);
   const double reach = kSplineReach * spacing.cell;
   const Box box = spacing.nodes_of(boundary.tiles(tile));
   if (terrain.signed_distance(box.centre()).distance > 0.5 * norm(box.size()) + reach) return false;

@@ -4,6 +4,7 @@
 
 #include "scree/solver/core/errors.hpp"
 #include "scree/solver/core/text.hpp"
+#include "scree/solver/terrain/solid.hpp"
 
 namespace scree::mpm {
 namespace {
@@ -178,7 +179,7 @@ std::vector<double> estimate_points(const Scene& scene, const World& world) {
         index[axis] = floor(std::fmod(sample * stride[axis], 1.0) * lattice.counts[axis]);
       }
       const Vec3 site = lattice.site(index);
-      if (fills.has_site(f, site) && fills.world.terrain.signed_distance(site).distance > 0) ++kept;
+      if (fills.has_site(f, site) && !SolidGround(fills.world, fills.cell).contains(site)) ++kept;
     }
     points.push_back(lattice.site_count() * kept / kSamples);
   }

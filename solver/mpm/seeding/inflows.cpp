@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "scree/solver/terrain/solid.hpp"
+
 namespace scree::mpm {
 
 Inflows::Inflows(const Scene& scene, const World& world) {
@@ -20,7 +22,8 @@ Inflows::Inflows(const Scene& scene, const World& world) {
         Vec3 site = lattice.site(index);
         site[axis] = (lattice.velocity[axis] > 0 ? lattice.box.high : lattice.box.low)[axis];
         if (view.planar) site.y = 0;
-        if (view.terrain.signed_distance(site).distance > 0) inlet.sites.push_back(site);
+        if (SolidGround(view, scene.grid.cell).signed_distance(site).distance > 0)
+          inlet.sites.push_back(site);
       }
     }
   }

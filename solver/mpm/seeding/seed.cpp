@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "scree/solver/mpm/seeding/fills.hpp"
+#include "scree/solver/terrain/solid.hpp"
 
 namespace scree::mpm {
 namespace {
@@ -14,12 +15,16 @@ struct SeedSites {
   GridGeometry spacing;
   Array<Obstacle> obstacles;
 
+  SCREE_INLINE SignedDistance ground_at(Vec3 place) const {
+    return SolidGround(fills.world, spacing.cell).signed_distance(place);
+  }
+
   // Calls visit(lattice, index, place) for each site of the batch's tile and material.
   template <class Visit>
   SCREE_FUNCTION void each(const Batch& batch, const Visit& visit) const {
     const Box box = spacing.points_of(batch.tile);
     const double radius = 0.5 * norm(box.size());
-    const double height = fills.world.terrain.signed_distance(box.centre()).distance;
+    const double height = ground_at(box.centre()).distance;
     if (height < -radius) return;
     const bool obstructed = is_obstructed(box.centre(), radius);
 
@@ -30,7 +35,7 @@ struct SeedSites {
         Vec3 place = lattice.site(index);
         if (spacing.planar) place.y = 0;
         if (spacing.tile_of_point(place) != batch.tile || !fills.has_site(f, place)) return;
-        if (height <= radius && fills.world.terrain.signed_distance(place).distance <= 0) return;
+        if (height <= radius && ground_at(place).distance <= 0) return;
         if (!obstructed || !is_obstructed(place, 0)) visit(lattice, index, place);
       });
     }
@@ -40,10 +45,10 @@ struct SeedSites {
   // just the room that is there. A staircase would make the surface rough along the shore.
   SCREE_FUNCTION double shore_share(const FillLattice& lattice, Vec3 place) const {
     if (!lattice.bulk.is_water || lattice.pores_of != FillLattice::kNone) return 1;
-    const SignedDistance ground = fills.world.terrain.signed_distance(place);
+    const SignedDistance ground = ground_at(place);
     const int axis = main_axis(ground.normal);
     const double step = lattice.pitch[axis] * fabs(ground.normal[axis]);
-    if (ground.distance >= step) return 1;
+    if (ground.distance <= 0 || ground.distance >= step) return 1;
     Vec3 behind = place;
     behind[axis] -= copysign(lattice.pitch[axis], ground.normal[axis]);
     const double ends = lattice.box.contains(behind) ? 0.5 + ground.distance / step : 1;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scree/solver/mpm/grid/boundary.hpp"
+#include "scree/solver/terrain/solid.hpp"
 
 namespace scree::water {
 namespace {
@@ -126,7 +127,8 @@ Probes::Probes(const Scene& scene, const World& world, GridGeometry spacing)
     if (view.planar) place.y = 0;
     const Vec3 heights = each_min(place - view.closed.low, view.closed.high - place);
     const auto share = [&](double height) { return share_above(height / spacing_.cell); };
-    const double up = min(heights.z, view.terrain.signed_distance(place).distance);
+    const double up =
+        min(heights.z, SolidGround(view, spacing_.cell).signed_distance(place).distance);
     probes_.push_back({probe.quantity, place,
                        share(heights.x) * share(heights.y) *
                            (probe.quantity == ProbeQuantity::kSurface ? 1 : share(up))});
