@@ -228,6 +228,7 @@ void Continuum::advance_points(double next_dt) {
 // worked on.
 bool Continuum::g2p2g(TransferPlan plan) {
   plan.next_uses_flip = limits_.flip_fraction(plan.next_dt) > 0;
+  plan.stable_dt = max(max(plan.dt, plan.next_dt), limits_.cfl_dt(top_speed_));
   plan.gravity = world_view_.gravity;
   plan.closed = world_view_.closed;
   // Without some slack, a steady outflow would call for a sort at every step.

@@ -59,8 +59,8 @@ class Continuum {
   // Solves for the water's pressure and sets the bodies' loads. It is called after the blocks have
   // met the solids.
   void solve_pressure(std::span<water::ImmersedBody> bodies, double time);
-  // Adds the step, which ends at this time, to the probes' mean forces. It precedes the G2P.
-  void note_forces(double time) { probes_.end_step(time, dt_); }
+  // Adds the step that ends at this time to the probes' mean forces. It precedes the G2P.
+  void note_forces(double time) { probes_.end_step(space_, points_, ranks_, time, dt_); }
   // Does the G2P of this step and the P2G of the next. The P2G is repeated if the next step turns
   // out to have another length.
   void advance_points(double next_dt);

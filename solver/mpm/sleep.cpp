@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scree/solver/mpm/transfer/dispatch.hpp"
+#include "scree/solver/mpm/transfer/ground_contact.hpp"
 
 namespace scree::mpm {
 namespace {
@@ -98,7 +99,7 @@ Array<int> mark_tiles(const Space& space, Grid& grid, const Array<int>& flags, A
   return marks;
 }
 
-// Gives the nodes the mass of the sleepers, and the force of their stress.
+// Gives the nodes the mass of the sleepers, and the forces of their stress and their contacts.
 struct SleeperP2g : PatchWork {
   double cell;
   PointMaterial material;
@@ -120,6 +121,7 @@ struct SleeperP2g : PatchWork {
                     mass * push * full(law.stress(bin[lane].template state<Law>())));
       }
     });
+    add_contact_impulses(bin, material.contact_row, 1, cell, carried);
     forces->p2g(stencils, carried);
   }
 };

@@ -145,10 +145,14 @@ TEST_P(FirstReleasePoints, GoOnAsInAnUnbrokenRun) {
   const auto last = [](const CsvTable& table, const char* name) {
     return table.column(name).back();
   };
-  const double mass = last(expected, "mass") + last(expected, "exited_mass");
-  EXPECT_NEAR(last(found, "mass") + last(found, "exited_mass"), mass, 1e-3 * mass);
-  for (const char* name : {"kinetic", "elastic"})
-    EXPECT_NEAR(last(found, name), last(expected, name), 0.05 * last(expected, name)) << name;
+  // Fills are now fitted to the terrain, which changes their mass and when they strike it.
+  const auto added = [&](const CsvTable& table) {
+    return last(table, "mass") + last(table, "exited_mass") - table.column("mass").front();
+  };
+  EXPECT_NEAR(added(found), added(expected), 1e-3 * last(expected, "mass"));
+  const double kinetic = last(expected, "kinetic"), energy = kinetic + last(expected, "elastic");
+  EXPECT_NEAR(last(found, "kinetic"), kinetic, 0.05 * kinetic);
+  EXPECT_NEAR(last(found, "kinetic") + last(found, "elastic"), energy, 0.05 * energy);
 }
 
 using FirstReleaseBodies = FirstRelease;

@@ -1,4 +1,5 @@
-// The boundary conditions that the terrain and the domain's faces impose on the nodes.
+// The boundary conditions that the terrain and the domain's faces impose on the nodes. Solids meet
+// the terrain at their points instead (transfer/ground_contact.hpp), unless they are bonded to it.
 #pragma once
 
 #include "scree/physics/contact/coulomb.hpp"
@@ -18,6 +19,8 @@ struct NodeGround {
   Vec3 normal;
   double friction;  // infinite under a layer that wakes, which is bonded to its bed
   double height;    // cells above the terrain
+  // In cells. Within the node's cell, the terrain is no farther than this from the node's plane.
+  double unevenness = 0;
 };
 
 // The share of a node's B-spline that is above a plane so many cells below it.
@@ -55,16 +58,28 @@ struct Boundary {
   }
 
   SCREE_INLINE Vec3 constrain_water(int tile, int node, Vec3 velocity) const {
-    return constrain(tile, node, velocity, false);
-  }
-  SCREE_INLINE Vec3 constrain(int tile, int node, Vec3 velocity, bool has_friction = true) const {
     if (on_terrain(tile)) {
       const NodeGround& under = ground(tile * kTileNodes + node);
-      if (under.height < kHeldWithin && has_friction && under.friction == kInfinity) return {};
-      if (under.height < kHeldWithin)
-        velocity += coulomb_change(velocity, under.normal, has_friction ? under.friction : 0);
+      if (under.height < kHeldWithin) velocity += coulomb_change(velocity, under.normal, 0);
     }
-    const Vec3 position = spacing.node_position(tiles(tile), node);
+    return constrain_at_faces(spacing.node_position(tiles(tile), node), velocity);
+  }
+  // For a solid.
+  SCREE_INLINE Vec3 constrain(int tile, int node, Vec3 velocity) const {
+    Vec3 position = spacing.node_position(tiles(tile), node);
+    if (on_terrain(tile)) {
+      const NodeGround& under = ground(tile * kTileNodes + node);
+      if (under.height < kHeldWithin && under.friction == kInfinity) return {};
+      // The floor must not bear what rests on terrain that covers it, which would then lose its
+      // friction. Where the two coincide, only a floor that sticks counts.
+      const double cover =
+          (position.z - world.closed.low.z) / spacing.cell * under.normal.z - under.height;
+      if (under.normal.z > 0.5 && cover > (world.floor_sticks ? 1e-6 : -1e-6))
+        position.z = max(position.z, free_of_faces().low.z);
+    }
+    return constrain_at_faces(position, velocity);
+  }
+  SCREE_INLINE Vec3 constrain_at_faces(Vec3 position, Vec3 velocity) const {
     const Box free = free_of_faces();
     SCREE_UNROLL
     for (int axis = 0; axis < 3; ++axis) {

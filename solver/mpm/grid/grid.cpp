@@ -43,6 +43,24 @@ SCREE_FUNCTION bool query_tile(const Boundary& boundary, int tile) {
   return any;
 }
 
+// No plane can stand for an edge, a corner, a plate or a sheet. Those count as far as a point may
+// have passed them in a step.
+SCREE_FUNCTION double unevenness_at(const Boundary& boundary, Vec3 place, const NodeGround& plane) {
+  constexpr double kSharp = 0.5;  // rad
+  if (fabs(plane.height) >= kSplineReach) return plane.height > 0 ? 0 : kInfinity;
+  const TerrainView& terrain = boundary.world.terrain;
+  const double cell = boundary.spacing.cell;
+  const double corner = boundary.spacing.planar ? 0.5 : 0.75;  // of the cell, squared
+  double most = 0;
+  terrain.near(place, square(kSplineReach * cell), [&](int f, const Triangle& facet) {
+    const Vec3 way = (closest_point_on(facet, place) - place) / cell;
+    const double turn = norm(facet.normal - plane.normal), left = corner - norm_squared(way);
+    if ((turn > kSharp || terrain.sheet(f) != 0) && norm(way) < kSplineReach) most = kInfinity;
+    if (left > 0) most = max(most, fabs(plane.height + dot(plane.normal, way)) + turn * sqrt(left));
+  });
+  return most;
+}
+
 // Only tiles that are new to the grid ask the terrain.
 void find_ground(const Space& space, const Boundary& now, const Boundary& before,
                  const Array<int>& old_index) {
@@ -52,9 +70,14 @@ void find_ground(const Space& space, const Boundary& now, const Boundary& before
         const int old = old_index(tile);
         now.on_terrain(tile) =
             old == Grid::kAbsent ? query_tile(now, tile) : before.on_terrain(old);
-        if (old == Grid::kAbsent || !now.on_terrain(tile)) return;
-        for (int node = 0; node < kTileNodes; ++node) {
-          now.ground(tile * kTileNodes + node) = before.ground(old * kTileNodes + node);
+        for (int node = 0; node < kTileNodes && now.on_terrain(tile); ++node) {
+          NodeGround& plane = now.ground(tile * kTileNodes + node);
+          if (old != Grid::kAbsent) {
+            plane = before.ground(old * kTileNodes + node);
+          } else if (!now.spacing.planar || node / kTileEdge % kTileEdge == 0) {
+            plane.unevenness =
+                unevenness_at(now, now.spacing.node_position(now.tiles(tile), node), plane);
+          }
         }
       });
 }
@@ -119,6 +142,8 @@ void Grid::query_terrain(const Space& space, std::span<const TileKey> old_keys) 
   DualArray<int> old_index;
   for (const TileKey key : keys_) old_index.host.push_back(index_of(old_keys, key));
   find_ground(space, boundary(), before, old_index.to_device());
+  ground_view_.host = {{world_view_, spacing_, on_terrain_.data(), ground_.data()}};
+  ground_view_.to_device();
   space.fence();
 }
 

@@ -14,6 +14,38 @@ struct PatchTiles {
   int of[kPatchTiles];
 };
 
+// No point touches terrain that is more cells away than this. Its nearest node is then within a
+// spline's reach of the terrain.
+inline constexpr double kContactReach = 0.6;
+
+// Half the edge of a cube of this volume, or of a square in plane strain. Unlike cbrt, Halley's
+// iteration vectorises. It is within 0.1 % for up to four points along a cell.
+SCREE_INLINE double point_radius(double volume, const GridGeometry& spacing) {
+  const double cells = volume / spacing.cell_volume;
+  double edge = 0.5;
+  SCREE_UNROLL
+  for (int n = 0; n < 3; ++n) {
+    const double guess = edge * edge * (spacing.planar ? 1 : edge);
+    const double weight = spacing.planar ? 3 : 2;
+    edge *= (guess + weight * cells) / (weight * guess + cells);
+  }
+  return 0.5 * spacing.cell * edge;
+}
+
+// The terrain as the points see it, while the grid stays as it is.
+struct GroundView {
+  WorldView world;
+  GridGeometry spacing;
+  const int* on_terrain;  // these two are as in Boundary
+  const NodeGround* nodes;
+
+  SCREE_INLINE bool reaches(const PatchTiles& tiles) const {
+    bool any = false;
+    for (const int tile : tiles.of) any = any || (tile >= 0 && on_terrain[tile] != 0);
+    return any;
+  }
+};
+
 // A bit for each node of a tile.
 using NodeMarks = std::uint64_t;
 
@@ -53,6 +85,8 @@ class Grid {
   Boundary boundary() const {
     return {world_view_, spacing_, tiles_.device(), on_terrain_, ground_};
   }
+  // On the device. It is null without terrain.
+  const GroundView* ground() const { return ground_view_.data(Side::kDevice); }
   GridGeometry spacing() const { return spacing_; }
   bool owns(int tile) const { return halo_.owns(tile); }
 
@@ -72,6 +106,7 @@ class Grid {
   Nodes momenta_, velocities_;
   Array<int> on_terrain_;
   Array<NodeGround> ground_;
+  DualArray<GroundView> ground_view_;
   Halo halo_;
 };
 

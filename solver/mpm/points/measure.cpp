@@ -75,7 +75,7 @@ Totals sum_points(const Space& space, const Points& points, Vec3 gravity, double
 }
 
 std::vector<PointField> own_variables(const Scene& scene) {
-  std::set<std::string> taken{"strain", "dilated", "opened"};
+  std::set<std::string> taken{"strain", "dilated", "opened", "contact"};
   for (const PointColumn& column : kPointData) taken.emplace(column.name);
   std::vector<PointField> variables;
   for (int m = 0; m < std::ssize(scene.materials); ++m) {

@@ -23,6 +23,9 @@ std::vector<PointField> state_fields(const Scene& scene, int material) {
   if (can_get_wet && !scene.materials[material].is_water() &&
       std::ranges::count(fields, "saturation", &PointField::name) == 0)
     add("saturation", 0.0);
+  if (!scene.terrain.empty() && !scene.materials[material].is_water() &&
+      !scene.materials[material].is_fixed())
+    fields.push_back({"contact", row, kContactRows});
   return fields;
 }
 
@@ -47,6 +50,7 @@ PointMaterial::PointMaterial(const Scene& scene, int index) {
     if (field.name == "opened") separation_row = field.first_row;
     if (field.name == "dilated") plastic_volume_row = field.first_row;
     if (field.name == "saturation") saturation_row = field.first_row;
+    if (field.name == "contact") contact_row = field.first_row;
     if (field.name == "pressure") pressure_row = field.first_row;
   }
 }

@@ -16,8 +16,11 @@ inline constexpr int kStateRows = kDoublesIn<StateOf<Law>>;
 template <class... Laws>
 inline constexpr int kStateRows<LawVariant<Laws...>> = std::max({kStateRows<Laws>...});
 
-// No point has more rows than this. The last is for a saturation that its law does not list.
-inline constexpr int kMostRows = kState + kStateRows<MaterialLaw> + 1;
+// A point's contact with the terrain is its force in N, and then the offset at which that acts.
+inline constexpr int kContactArm = 3, kContactRows = 6;
+
+// No point has more rows than this. One is for a saturation that its law does not list.
+inline constexpr int kMostRows = kState + kStateRows<MaterialLaw> + 1 + kContactRows;
 
 // A point outside the bins, because it is new or on its way to another rank.
 struct PointRows {
@@ -36,7 +39,7 @@ struct PointField {
 };
 
 // The variables that the points of a scene's material store from the row kState on. They are those
-// of its law, and the saturation of a solid that can get wet.
+// of its law, the saturation of a solid that can get wet, and its contact if there is terrain.
 std::vector<PointField> state_fields(const Scene& scene, int material);
 
 struct PointMaterial {
@@ -53,6 +56,7 @@ struct PointMaterial {
   // The rows of the variables that have a meaning for the solver (see material_interface.hpp).
   int separation_row = kNoRow, plastic_volume_row = kNoRow, saturation_row = kNoRow,
       pressure_row = kNoRow;
+  int contact_row = kNoRow;
 
   // Calls visitor(law) if it is the law of a solid that deforms.
   template <class Visitor>

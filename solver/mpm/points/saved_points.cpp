@@ -154,7 +154,10 @@ void restore_points(const Space& space, const SavedState& saved, Points& points,
         ranges.push_back({first, 0});
       ranges.back().count += own[b].batch.count;
     }
-    if (count_points(batches) == 0) continue;
+    // Older checkpoints have no contacts, which then build up in a few steps.
+    if (count_points(batches) == 0 ||
+        (table.field.name == "contact" && saved.rows(table.name) == 0))
+      continue;
     DualArray<double> values;
     values.host = saved.read(table.name, table.columns, ranges);
     write_field(space, batches, table.field.first_row, table.field.rows, values.to_device(),

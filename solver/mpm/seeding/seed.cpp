@@ -3,8 +3,9 @@
 #include "scree/solver/mpm/seeding/seed.hpp"
 
 #include <algorithm>
+#include <deque>
 
-#include "scree/solver/mpm/seeding/fills.hpp"
+#include "scree/solver/mpm/seeding/surface_fit.hpp"
 #include "scree/solver/terrain/solid.hpp"
 
 namespace scree::mpm {
@@ -14,6 +15,8 @@ struct SeedSites {
   Fills fills;
   GridGeometry spacing;
   Array<Obstacle> obstacles;
+  WorldView substrate;
+  Array<TerrainView> meshes;  // the surface of each fill; empty unless that is a mesh
 
   SCREE_INLINE SignedDistance ground_at(Vec3 place) const {
     return SolidGround(fills.world, spacing.cell).signed_distance(place);
@@ -53,6 +56,18 @@ struct SeedSites {
     behind[axis] -= copysign(lattice.pitch[axis], ground.normal[axis]);
     const double ends = lattice.box.contains(behind) ? 0.5 + ground.distance / step : 1;
     return min(ends, 0.5 + ground.distance / step);
+  }
+
+  // Solids, and the water in their pores, are fitted to their surface.
+  SCREE_FUNCTION FittedSite fitted(const FillLattice& lattice, Vec3 site,
+                                   bool is_near_terrain) const {
+    if (lattice.bulk.is_water && lattice.pores_of == FillLattice::kNone)
+      return {site, shore_share(lattice, site)};
+    SignedDistance ground{.normal = {0, 0, 1}};
+    if (is_near_terrain) ground = SolidGround(substrate, spacing.cell).signed_distance(site);
+    if (spacing.planar) ground.normal = unit(Vec3{ground.normal.x, 0, ground.normal.z});
+    const auto fill = lattice.bulk.is_water ? lattice.pores_of : &lattice - fills.lattices;
+    return fit_site(lattice, meshes(fill), ground, spacing, site);
   }
 
   SCREE_FUNCTION bool is_obstructed(Vec3 place, double within) const {
@@ -106,8 +121,20 @@ Points seed(const Space& space, const Scene& scene, const World& world,
   const FillLattices lattices(scene, world);
   DualArray<Obstacle> solids;
   solids.host = std::move(obstacles);
-  const SeedSites sites{
-      lattices.view(Side::kDevice), {scene.grid.cell, world.on_host().planar}, solids.to_device()};
+  std::deque<Terrain> surfaces;
+  DualArray<TerrainView> meshes;
+  for (const Fill& fill : scene.fills) {
+    Scene alone;
+    if (fill.shape == FillShape::kMesh) alone.terrain = {{fill.mesh}};
+    meshes.host.push_back(surfaces.emplace_back(alone, world.origin()).view(Side::kDevice));
+  }
+  const double cell = scene.grid.cell;
+  const bool planar = world.on_host().planar;
+  const SeedSites sites{lattices.view(Side::kDevice),
+                        {cell, planar, square(cell) * (planar ? scene.domain->box.size().y : cell)},
+                        solids.to_device(),
+                        world.on_device(TerrainLevel::kSubstrate),
+                        meshes.to_device()};
 
   DualArray<Batch> counted;
   counted.host = tiles_to_count(lattices.all(), sites.spacing, ranks);
@@ -132,15 +159,25 @@ Points seed(const Space& space, const Scene& scene, const World& world,
       space, "scree::mpm::make_points", points.batches.size(), KOKKOS_LAMBDA(int b) {
         const Batch batch = batches(b);
         int made = 0;
-        sites.each(batch, [&](const FillLattice& lattice, Vec3 index, Vec3 place) {
+        const Box box = sites.spacing.points_of(batch.tile);
+        const bool is_near_terrain =
+            sites.substrate.terrain.signed_distance(box.centre()).distance < norm(box.size());
+        sites.each(batch, [&](const FillLattice& lattice, Vec3 index, Vec3 site) {
           const Point point = batch[made++];
+          const auto [place, share, arm, area] = sites.fitted(lattice, site, is_near_terrain);
           point.set(kPosition, place);
           point.set(kVelocity, lattice.velocity);
-          point[kMass] = lattice.point_mass() * sites.shore_share(lattice, place);
+          point[kMass] = lattice.point_mass() * share;
           point[kId] = lattice.id(index);
-          lattice.bulk.initialise(point, sites.fills.initial_stress(lattice, place));
+          const Sym3 stress =
+              sites.fills.initial_stress(lattice, lattice.holds(place) ? place : site);
+          lattice.bulk.initialise(point, stress);
+          if (const int row = lattice.bulk.contact_row; row != kNoRow && area > 0) {
+            point.set(row, area * (full(stress) * unit(arm)));
+            point.set(row + kContactArm, arm);
+          }
           if (const int row = lattice.bulk.saturation_row; row != kNoRow)
-            point[row] = sites.fills.is_wet(lattice, place) ? 1 : lattice.saturation;
+            point[row] = sites.fills.is_wet(lattice, site) ? 1 : lattice.saturation;
         });
       });
   space.fence();

@@ -2,6 +2,7 @@
 
 #include "scree/physics/fluids/mixture.hpp"
 #include "scree/solver/mpm/transfer/advection.hpp"
+#include "scree/solver/mpm/transfer/ground_contact.hpp"
 
 namespace scree::mpm {
 namespace {
@@ -52,11 +53,13 @@ struct SolidG2p2g : G2p2gWork {
   Law law;
   double density;
   int saturation_row;
+  GroundContact contact;
 
   template <int Lanes>
   SCREE_INLINE void g2p(Bin<Lanes> bin, const Stencils<Lanes>& stencils, const auto* velocities,
                         MotionMonitor<Lanes>& monitor) const {
     const double cell = spacing.cell, per_cell = 1 / cell;
+    contact.unload_dashpots(bin);
     AffineField<Lanes> carried, residual;
     // A GPU would hold all 27 saturations in registers until it knew whether they are wanted, so
     // there they have a G2P of their own.
@@ -75,6 +78,7 @@ struct SolidG2p2g : G2p2gWork {
     if (Lanes > 1 && plan.has_saturation) update_saturation(bin, saturation_row, carried);
     update_stress(bin, law, plan.dt);
     if (uses_flip) add_flip_residual(bin, residual, per_cell);
+    contact.update(bin, stencils, carried, plan);
     monitor.observe(bin, allowed(stencils.tile));
   }
 
@@ -82,6 +86,7 @@ struct SolidG2p2g : G2p2gWork {
   SCREE_INLINE void p2g(Bin<Lanes> bin, const Stencils<Lanes>& stencils, auto* momenta) const {
     AffineField<Lanes> carried;
     affine_momenta(bin, law, density, plan.next_dt, spacing.cell, carried);
+    add_contact_impulses(bin, contact.row, plan.next_dt, spacing.cell, carried);
     momenta[0].p2g(stencils, carried);
     if (!plan.next_uses_flip) return;
     affine_momenta(bin, law, density, 0, spacing.cell, carried);
@@ -129,6 +134,8 @@ void g2p2g(const Space& space, const Points& points, const Pass& pass, const Gri
                   plan.next_uses_flip ? grid.momenta().before_forces.data() : nullptr},
       .filter = BatchFilter::kAwake};
   const G2p2gWork common{fields, plan, grid.spacing(), status};
+  const GroundContact contact{grid.ground(), material.contact_row, material.density,
+                              plan.stable_dt};
   if (material.is_fixed) {
     for_batches(space, "scree::mpm::g2p2g_fixed", points, grid, pass,
                 FixedG2p2g{common, material.saturation_row});
@@ -137,7 +144,7 @@ void g2p2g(const Space& space, const Points& points, const Pass& pass, const Gri
     if constexpr (SolidLaw<Law>) {
       static_assert(offsetof(typename Law::State, strain) == 0, "A State starts with its strain");
       for_batches(space, "scree::mpm::g2p2g", points, grid, pass,
-                  SolidG2p2g<Law>{common, law, material.density, material.saturation_row});
+                  SolidG2p2g<Law>{common, law, material.density, material.saturation_row, contact});
     }
   });
 }

@@ -7,10 +7,11 @@
 namespace scree::mpm {
 
 struct TransferPlan {
-  double dt = 0;       // s, of the step that ends; 0 for a P2G alone
-  double travel = 0;   // s for which the points move: dt, or 0 to hold them in place
-  double flip = 0;     // the share of FLIP in the blend with APIC
-  double next_dt = 0;  // s, of the step that begins
+  double dt = 0;         // s, of the step that ends; 0 for a P2G alone
+  double travel = 0;     // s for which the points move: dt, or 0 to hold them in place
+  double flip = 0;       // the share of FLIP in the blend with APIC
+  double next_dt = 0;    // s, of the step that begins
+  double stable_dt = 0;  // s, which sets the stiffness of contacts with the terrain
   bool next_uses_flip = false;
   bool has_saturation = false;  // whether the scalars of the nodes hold the saturation
   double kept_pressure = 0;     // the share of its own pressure that a point of water keeps

@@ -116,6 +116,36 @@ double surface_of(const ProbeColumn& column, double room) {
   return NAN;
 }
 
+// The force of this rank's points on the terrain in a box.
+Vec3 contact_force(const Space& space, const Points& points, GridGeometry spacing, const Box& box) {
+  struct BatchForce {
+    int batch, row;
+    Vec3 force;
+  };
+  DualArray<BatchForce> listed;
+  for (int b = 0; b < points.batches.size(); ++b) {
+    const Batch& batch = points.batches.host[b];
+    const int row = points.materials.host[batch.material].contact_row;
+    if (row != kNoRow &&
+        box.meets(spacing.points_of(batch.tile).grown((kDrift + kContactReach) * spacing.cell)))
+      listed.host.push_back({b, row});
+  }
+  const Array<Batch> batches = points.batches.device();
+  const Array<BatchForce> sums = listed.to_device();
+  parallel_for(
+      space, "scree::water::sum_contacts", listed.size(), KOKKOS_LAMBDA(int n) {
+        auto& [b, row, force] = sums(n);
+        for (int p = 0; p < batches(b).count; ++p) {
+          const Point point = batches(b)[p];
+          if (box.contains(point.vector(kPosition) + point.vector(row + kContactArm)))
+            force -= point.vector(row);
+        }
+      });
+  Vec3 total;
+  for (const BatchForce& sum : listed.to_host(space)) total += sum.force;
+  return total;
+}
+
 }  // namespace
 
 Probes::Probes(const Scene& scene, const World& world, GridGeometry spacing)
@@ -161,10 +191,20 @@ void Probes::find_forces(const Space& space, const Grid& grid, const Communicato
 }
 
 // A row falls on the first step that ends within half a step of its time, as in Schedule.
-void Probes::end_step(double time, double dt) {
-  for (std::size_t n = 0; n < step_forces_.size(); ++n) {
+void Probes::end_step(const Space& space, const Points& points, const Communicator& ranks,
+                      double time, double dt) {
+  // A contact counts if it is this close to the probe's own box, in cells.
+  constexpr double kSlack = 0.25;
+  if (std::ranges::all_of(reaches_.host, &Box::empty)) return;
+  std::vector<Vec3> contacts;
+  for (const Box& reach : reaches_.host)
+    contacts.push_back(contact_force(space, points, spacing_,
+                                     reach.grown((kSlack - kSplineReach) * spacing_.cell)));
+  ranks.allreduce({&contacts.front().x, 3 * contacts.size()}, Reduction::kSum);
+  for (std::size_t n = 0; n < probes_.size(); ++n) {
     Sensor& probe = probes_[n];
-    probe.force = (probe.span * probe.force + dt * step_forces_[n]) / (probe.span + dt);
+    probe.force =
+        (probe.span * probe.force + dt * (step_forces_[n] + contacts[n])) / (probe.span + dt);
     const double row = interval_ > 0 ? floor((time + dt / 2) / interval_) : probe.row + 1;
     probe.span = std::exchange(probe.row, row) == row ? probe.span + dt : 0;
   }

@@ -16,8 +16,10 @@ class Probes {
   void note_forces(std::vector<Vec3> forces) { step_forces_ = std::move(forces); }
   // Collective. Without water, this finds those forces from the momenta, before the grid update.
   void find_forces(const Space& space, const mpm::Grid& grid, const Communicator& ranks, double dt);
-  // Adds the step that ends at this time to the mean forces.
-  void end_step(double time, double dt);
+  // Collective. Adds the points' contacts with the terrain to the forces of the step that ends at
+  // this time, and those to the mean forces.
+  void end_step(const Space& space, const mpm::Points& points, const Communicator& ranks,
+                double time, double dt);
 
   // Collective. Returns three numbers for a force, and one for any other probe.
   std::vector<double> read(const Space& space, const mpm::Points& points,
