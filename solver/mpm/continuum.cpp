@@ -5,6 +5,7 @@
 
 #include "scree/solver/core/errors.hpp"
 #include "scree/solver/core/text.hpp"
+#include "scree/solver/mpm/transfer/contact_sums.hpp"
 
 namespace scree::mpm {
 namespace {
@@ -228,7 +229,7 @@ void Continuum::advance_points(double next_dt) {
 // worked on.
 bool Continuum::g2p2g(TransferPlan plan) {
   plan.next_uses_flip = limits_.flip_fraction(plan.next_dt) > 0;
-  plan.stable_dt = max(max(plan.dt, plan.next_dt), limits_.cfl_dt(top_speed_));
+  plan.stable_dt = max(max(plan.dt, plan.next_dt), limits_.contact_dt(top_speed_));
   plan.gravity = world_view_.gravity;
   plan.closed = world_view_.closed;
   // Without some slack, a steady outflow would call for a sort at every step.
@@ -347,6 +348,8 @@ std::string Continuum::fastest_point() const {
 
 Totals Continuum::totals() const {
   Totals totals = sum_points(space_, points_, world_view_.gravity, grid_.spacing().cell);
+  totals.elastic +=
+      contact_energy(space_, points_, grid_.spacing(), limits_.contact_dt(top_speed_));
   ranks_.allreduce({reinterpret_cast<double*>(&totals), kColumnsOf<Totals>}, Reduction::kSum);
   totals.exited_mass = exited_mass_;
   return totals;

@@ -22,7 +22,8 @@ StepLimits::StepLimits(const Scene& scene)
     : cell_(scene.grid.cell),
       transfer_loss_(scene.grid.transfer_loss),
       has_water_(scene.water() >= 0),
-      gravity_(max(norm(scene.run.gravity), norm(RunSettings{}.gravity))) {
+      gravity_(max(norm(scene.run.gravity), norm(RunSettings{}.gravity))),
+      given_dt_(scene.grid.step.value_or(0)) {
   if (has_water_) {
     const Material& material = scene.materials[scene.water()];
     const Water& water = *material.as<Water>();

@@ -18,6 +18,9 @@ class StepLimits {
   double reference_dt() const;
   // The stable step, when the fastest point or block has this speed.
   double cfl_dt(double speed) const;
+  // The step for which the contacts with the terrain must be stable. A shorter one leaves them
+  // alone.
+  double contact_dt(double speed) const { return max(cfl_dt(speed), given_dt_); }
   // The share of FLIP: how much a point keeps of the velocity that the grid cannot represent.
   double flip_fraction(double dt) const;
   // Water's reference step and share of FLIP follow from the shortest waves on its surface.
@@ -32,6 +35,7 @@ class StepLimits {
   double gravity_;
   double water_sound_ = 0;  // m/s, if it is compressible
   double viscous_dt_ = kInfinity;
+  double given_dt_;  // by the case, or 0
 };
 
 }  // namespace scree::mpm

@@ -86,7 +86,6 @@ struct NearestNodes {
 struct Footing {
   Vec3 normal;
   double distance;  // m
-  double friction;
 
   // Moves a place out to `skin` from the terrain. A point that an old checkpoint has underground
   // rises by a skin in each step.
@@ -104,7 +103,7 @@ SCREE_FUNCTION Footing footing_at(const GroundView& ground, Vec3 place) {
     found = SolidGround(ground.world, ground.spacing.cell).signed_distance(place);
   const Vec3 normal =
       ground.spacing.planar ? unit(Vec3{found.normal.x, 0, found.normal.z}) : found.normal;
-  return {normal, found.distance, ground.world.terrain.ground_at(found.piece, place).friction};
+  return {normal, found.distance};
 }
 
 // Keeps a point that has moved by `step` out of the terrain, where no plane can stand for that. The
@@ -146,21 +145,24 @@ struct GroundContact {
   double density;            // kg/m3
   double stable_dt;          // s
 
-  // This comes before G2P changes the points' velocities. It leaves the springs' forces. A dashpot
-  // takes its point's own velocity, because that is still known here.
+  // The spring's part of a point's contact force. The dashpot takes the point's own velocity, and
+  // not the grid's, because that is still known after the step.
+  SCREE_INLINE static Vec3 spring_force(Point point, int row, double stable_dt) {
+    Vec3 force = point.vector(row);
+    const double dashpot = (norm_squared(force) > 0 ? kDashpot / stable_dt : 0) * point[kMass];
+    return force + dashpot * foot_velocity(point.vector(kVelocity), point.matrix(kAffine),
+                                           point.vector(row + kContactArm));
+  }
+
+  // This comes before G2P changes the points' velocities. It leaves the springs' forces.
   template <int Lanes>
   SCREE_INLINE void unload_dashpots(Bin<Lanes> bin) const {
     if (!any_contact(bin, row)) return;
     const int first = row;
-    const double rate = kDashpot / stable_dt;
+    const double dt = stable_dt;
     SCREE_INDEPENDENT
-    for (int lane = 0; lane < Lanes; ++lane) {
-      Vec3 force = bin[lane].vector(first);
-      const double dashpot = (norm_squared(force) > 0 ? rate : 0) * bin[lane][kMass];
-      bin[lane].set(first, force + dashpot * foot_velocity(bin[lane].vector(kVelocity),
-                                                           bin[lane].matrix(kAffine),
-                                                           bin[lane].vector(first + kContactArm)));
-    }
+    for (int lane = 0; lane < Lanes; ++lane)
+      bin[lane].set(first, spring_force(bin[lane], first, dt));
   }
 
   // This follows G2P, which took the motion `grid` from the nodes. It keeps the points out of the
@@ -179,7 +181,7 @@ struct GroundContact {
   template <int Lanes>
   struct Footings {
     alignas(64) double normal[3][Lanes] = {};
-    double arm[Lanes] = {}, friction[Lanes] = {};
+    double friction[Lanes] = {};
     double radius[Lanes], reach[Lanes];
   };
 
@@ -206,34 +208,66 @@ struct GroundContact {
       if (ground->on_terrain[tile] == 0) continue;
       const NodeGround& plane = ground->nodes[tile * kTileNodes + nearest.node[lane]];
       const Vec3 offset = nearest.offset(lane);
-      Footing footing{plane.normal, cell * (plane.height + dot(plane.normal, offset)),
-                      plane.friction};
-      if (footing.distance - cell * plane.unevenness > out.reach[lane]) continue;
-
+      const double height = cell * (plane.height + dot(plane.normal, offset));
+      const double doubt = 1.01 * cell * plane.unevenness, radius = out.radius[lane],
+                   reach = out.reach[lane];
       const Point point = bin[lane];
-      const double radius = out.radius[lane];
-      double skin = max(kSkin * radius, 1.01 * cell * plane.unevenness);
-      if (skin > kThickestSkin * radius) {
-        const Vec3 step = plan.travel * grid.value(lane);
-        if (cell * (plane.height - norm(offset)) > max(out.reach[lane], norm(step))) continue;
-        skin = kSkin * radius;
-        footing = keep_off_facets(*ground, point, step, skin);
-        put(point, point.vector(kPosition), plan);
-      } else if (footing.distance < skin && plan.travel > 0) {
-        put(point,
-            footing.lifted(point.vector(kPosition), skin, plan.travel * norm(grid.value(lane))),
-            plan);
+      Vec3 normal;
+      if (doubt > kThickestSkin * radius) {
+        const double least = max(height - doubt, cell * (plane.height - norm(offset)));
+        normal =
+            meet_facets(point, least, plan.travel * grid.value(lane), kSkin * radius, reach, plan);
+      } else if (height <= reach) {
+        const double skin = max(kSkin * radius, doubt);
+        Footing footing{plane.normal, height};
+        if (height < skin && plan.travel > 0)
+          put(point,
+              footing.lifted(point.vector(kPosition), skin, plan.travel * norm(grid.value(lane))),
+              plan);
+        normal = take_footing(point, footing, skin, reach);
       }
       // The nodes hold a layer that is bonded to its bed.
-      if (footing.distance > out.reach[lane] || plane.friction == kInfinity) continue;
+      if (normal == Vec3{} || plane.friction == kInfinity) continue;
       any = true;
-      for (int axis = 0; axis < 3; ++axis) out.normal[axis][lane] = footing.normal[axis];
-      out.friction[lane] = footing.friction;
-      // The arm vanishes at the skin, or a point that cannot sink could go on flattening.
-      out.arm[lane] =
-          clamp(min(footing.distance, 4 * (footing.distance - skin)), 0.0, kLongestArm * cell);
+      for (int axis = 0; axis < 3; ++axis) out.normal[axis][lane] = normal[axis];
+      out.friction[lane] = plane.friction;
     }
     return any;
+  }
+
+  // Sets the point's arm, and returns the normal if it can touch. The arm vanishes at the skin, or
+  // a point that cannot sink could go on flattening. Out of reach, it is the way to the terrain.
+  SCREE_INLINE Vec3 take_footing(Point point, const Footing& footing, double skin,
+                                 double reach) const {
+    const double length = clamp(min(footing.distance, 4 * (footing.distance - skin)), 0.0,
+                                kLongestArm * ground->spacing.cell);
+    const bool touches = footing.distance <= reach;
+    point.set(row + kContactArm,
+              -(touches ? length : min(footing.distance, ground->spacing.cell)) * footing.normal);
+    return touches ? footing.normal : Vec3{};
+  }
+
+  // The same, where no plane can stand for the terrain, which is at least `least` away. To ask the
+  // terrain is slow. So a point that was clear of its skin keeps its arm until it enters another
+  // box of a fine lattice, in which it cannot get through that skin. The nodes' cells end with
+  // boxes.
+  SCREE_INLINE Vec3 meet_facets(Point point, double least, Vec3 step, double skin, double reach,
+                                const TransferPlan& plan) const {
+    if (least > reach && square(least) > norm_squared(step)) {
+      point.set(row + kContactArm, Vec3{});
+      return {};
+    }
+    const double cell = ground->spacing.cell, per_box = (2 * ceil(cell / skin) + 1) / cell;
+    const Vec3 place = point.vector(kPosition), arm = point.vector(row + kContactArm);
+    bool is_known = plan.travel > 0 && norm(arm) > 1e-6 * cell;
+    for (int axis = 0; axis < 3; ++axis) {
+      is_known = is_known && floor(per_box * place[axis] + 0.5) ==
+                                 floor(per_box * (place[axis] - step[axis]) + 0.5);
+    }
+    if (is_known) return norm(arm) <= reach ? -unit(arm) : Vec3{};
+    const Footing footing = keep_off_facets(*ground, point, step, skin);
+    put(point, point.vector(kPosition), plan);
+    return take_footing(point, footing, skin, reach);
   }
 
   SCREE_INLINE static void put(Point point, Vec3 place, const TransferPlan& plan) {
@@ -249,7 +283,7 @@ struct GroundContact {
     SCREE_INDEPENDENT
     for (int lane = 0; lane < Lanes; ++lane) {
       Vec3 normal{footings.normal[0][lane], footings.normal[1][lane], footings.normal[2][lane]};
-      Vec3 arm = -footings.arm[lane] * normal, spring = bin[lane].vector(first);
+      Vec3 arm = bin[lane].vector(first + kContactArm), spring = bin[lane].vector(first);
       Vec3 velocity = foot_velocity(grid.value(lane), per_cell * grid.gradient(lane), arm);
       const double mass = bin[lane][kMass], friction = footings.friction[lane];
       const double stiffness = kSpring * mass * square(per_dt);
@@ -268,7 +302,6 @@ struct GroundContact {
           max(dot(trial, normal) + (slides > 0 ? stiffness - softer : 0) * dt * leaving, 0.0);
       bin[lane].set(first, pressing * normal +
                                min(friction * pressing, needed) / max(needed, 1e-300) * shear);
-      bin[lane].set(first + kContactArm, arm);
     }
   }
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scree/solver/mpm/transfer/contact_sums.hpp"
 #include "scree/solver/terrain/solid.hpp"
 
 namespace scree::water {
@@ -114,36 +115,6 @@ double surface_of(const ProbeColumn& column, double room) {
     if (here > 0.5) return level + (here - 0.5) / (here - above);
   }
   return NAN;
-}
-
-// The force of this rank's points on the terrain in a box.
-Vec3 contact_force(const Space& space, const Points& points, GridGeometry spacing, const Box& box) {
-  struct BatchForce {
-    int batch, row;
-    Vec3 force;
-  };
-  DualArray<BatchForce> listed;
-  for (int b = 0; b < points.batches.size(); ++b) {
-    const Batch& batch = points.batches.host[b];
-    const int row = points.materials.host[batch.material].contact_row;
-    if (row != kNoRow &&
-        box.meets(spacing.points_of(batch.tile).grown((kDrift + kContactReach) * spacing.cell)))
-      listed.host.push_back({b, row});
-  }
-  const Array<Batch> batches = points.batches.device();
-  const Array<BatchForce> sums = listed.to_device();
-  parallel_for(
-      space, "scree::water::sum_contacts", listed.size(), KOKKOS_LAMBDA(int n) {
-        auto& [b, row, force] = sums(n);
-        for (int p = 0; p < batches(b).count; ++p) {
-          const Point point = batches(b)[p];
-          if (box.contains(point.vector(kPosition) + point.vector(row + kContactArm)))
-            force -= point.vector(row);
-        }
-      });
-  Vec3 total;
-  for (const BatchForce& sum : listed.to_host(space)) total += sum.force;
-  return total;
 }
 
 }  // namespace
