@@ -5,6 +5,7 @@
 
 #include "scree/solver/core/errors.hpp"
 #include "scree/solver/core/text.hpp"
+#include "scree/solver/mpm/transfer/contact_sums.hpp"
 
 namespace scree::mpm {
 namespace {
@@ -60,7 +61,7 @@ Continuum::Continuum(const Space& space, const Scene& scene, const World& world,
       points_(scene),
       grid_(world_view_, geometry_of(scene, world_view_.planar)),
       probes_(scene, world, grid_.spacing()) {
-  if (scene.tiles_sleep()) sleep_.emplace(space, scene, grid_.spacing());
+  if (scene.tiles_sleep()) sleep_.emplace(space, scene, grid_.spacing(), probes_.reaches());
   if (water_ >= 0) fluid_.emplace(space, scene, origin_, grid_, ranks, timings);
 }
 
@@ -191,6 +192,7 @@ void Continuum::update_nodes(double dt, double damping_factor,
   const auto timed = timings_.time(Phase::kGrid);
   grid_.find_old_velocities(space_);
   if (sleep_) sleep_->add_sleeper_momenta(points_, grid_, dt);
+  if (!fluid_) probes_.find_forces(space_, grid_, ranks_, dt);
   grid_.update(space_, dt, damping_factor, !fluid_);
   if (!fluid_) return;
   const auto timed_water = timings_.time(Phase::kWater);
@@ -228,6 +230,7 @@ void Continuum::advance_points(double next_dt) {
 // The batches at the rank's border go first, so that their momenta travel while the others are
 // worked on.
 bool Continuum::g2p2g(TransferPlan plan) {
+  plan.stable_dt = max(max(plan.dt, plan.next_dt), limits_.contact_dt(top_speed_));
   plan.gravity = world_view_.gravity;
   plan.closed = world_view_.closed;
   // Without some slack, a steady outflow would call for a sort at every step.
@@ -349,6 +352,8 @@ std::string Continuum::fastest_point() const {
 
 Totals Continuum::totals() const {
   Totals totals = sum_points(space_, points_, world_view_.gravity, grid_.spacing().cell);
+  totals.elastic +=
+      contact_energy(space_, points_, grid_.spacing(), limits_.contact_dt(top_speed_));
   ranks_.allreduce({reinterpret_cast<double*>(&totals), kColumnsOf<Totals>}, Reduction::kSum);
   totals.exited_mass = exited_mass_;
   return totals;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scree/solver/mpm/transfer/dispatch.hpp"
+#include "scree/solver/mpm/transfer/ground_contact.hpp"
 
 namespace scree::mpm {
 namespace {
@@ -98,7 +99,7 @@ Array<int> mark_tiles(const Space& space, Grid& grid, const Array<int>& flags, A
   return marks;
 }
 
-// Gives the nodes the mass of the sleepers, and the force of their stress.
+// Gives the nodes the mass of the sleepers, and the forces of their stress and their contacts.
 struct SleeperP2g : PatchWork {
   double cell;
   PointMaterial material;
@@ -120,14 +121,19 @@ struct SleeperP2g : PatchWork {
                     mass * push * full(law.stress(bin[lane].template state<Law>())));
       }
     });
+    add_contact_impulses(bin, material.contact_row, 1, cell, carried);
     forces.p2g(stencils, carried);
   }
 };
 
 }  // namespace
 
-TileSleep::TileSleep(const Space& space, const Scene& scene, GridGeometry spacing)
-    : space_(space), gravity_(scene.run.gravity), reference_dt_(StepLimits(scene).reference_dt()) {
+TileSleep::TileSleep(const Space& space, const Scene& scene, GridGeometry spacing,
+                     const Array<Box>& probed)
+    : space_(space),
+      probed_(probed),
+      gravity_(scene.run.gravity),
+      reference_dt_(StepLimits(scene).reference_dt()) {
   for (int m = 0; m < std::ssize(scene.materials); ++m)
     thresholds_.host.push_back(thresholds_of(scene, m, spacing));
   thresholds_.to_device();
@@ -159,9 +165,17 @@ const int* TileSleep::wanted(const Points& points, Grid& grid) {
   ensure_capacity(flags_, "scree::mpm::flags", points.batches.size());
   const Array<int> flags = flags_;
   const Array<Batch> batches = points.batches.device();
+  const Array<Box> probed = probed_;
+  const GridGeometry spacing = grid.spacing();
   parallel_for(
-      space_, "scree::mpm::flag_awake", points.batches.size(),
-      KOKKOS_LAMBDA(int b) { flags(b) = batches(b).is_asleep() ? 0 : 1; });
+      space_, "scree::mpm::flag_awake", points.batches.size(), KOKKOS_LAMBDA(int b) {
+        const Box reach =
+            spacing.points_of(batches(b).tile).grown((kDrift + kSplineReach) * spacing.cell);
+        flags(b) = batches(b).is_asleep() ? 0 : 1;
+        for (std::size_t n = 0; n < probed.size(); ++n) {
+          if (probed(n).meets(reach)) flags(b) = 1;
+        }
+      });
   mark_tiles(space_, grid, flags_, sums_, wanted_);
 
   ensure_capacity(nodes_, "scree::mpm::sleepers", grid.tiles().size() * kTileNodes);

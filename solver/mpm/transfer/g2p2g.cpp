@@ -2,6 +2,7 @@
 
 #include "scree/physics/fluids/mixture.hpp"
 #include "scree/solver/mpm/transfer/advection.hpp"
+#include "scree/solver/mpm/transfer/ground_contact.hpp"
 
 namespace scree::mpm {
 namespace {
@@ -42,15 +43,18 @@ struct SolidG2p2g : G2p2gWork {
   double density;
   double strain_lead;  // s
   int saturation_row;
+  GroundContact contact;
 
   template <int Lanes>
   SCREE_INLINE void g2p(Bin<Lanes> bin, const Stencils<Lanes>& stencils, const auto& velocities,
                         MotionMonitor<Lanes>& monitor) const {
+    contact.unload_dashpots(bin);
     AffineField<Lanes> after, before;
     velocities.g2p(stencils, after, before);
     advect(bin, after, before, plan, 1 / spacing.cell);
     if (plan.has_saturation) update_saturation(bin, saturation_row, after);
     update_stress(bin, after, before);
+    contact.update(bin, stencils, after, plan);
     monitor.observe(bin, allowed(stencils.tile));
   }
 
@@ -111,6 +115,7 @@ struct SolidG2p2g : G2p2gWork {
                       affine + mass * push * full(own.stress(bin[lane].template state<Law>())));
       before_forces.set(lane, momentum, mass * bin[lane][kBBarRow], affine);
     }
+    add_contact_impulses(bin, contact.row, plan.next_dt, cell, with_forces);
     momenta.p2g(stencils, with_forces, before_forces);
   }
 };
@@ -151,6 +156,8 @@ void g2p2g(const Space& space, const Points& points, const Pass& pass, const Gri
       .targets = {grid.momenta().with_forces.data(), grid.momenta().before_forces.data()},
       .filter = BatchFilter::kAwake};
   const G2p2gWork common{fields, plan, grid.spacing(), status};
+  const GroundContact contact{grid.ground(), material.contact_row, material.density,
+                              plan.stable_dt};
   if (material.is_fixed) {
     for_batches(space, "scree::mpm::g2p2g_fixed", points, grid, pass,
                 FixedG2p2g{common, material.saturation_row});
@@ -160,8 +167,9 @@ void g2p2g(const Space& space, const Points& points, const Pass& pass, const Gri
       static_assert(offsetof(typename Law::State, strain) == 0, "A State starts with its strain");
       const double lead =
           kStrainLead * grid.spacing().cell / law.elasticity.wave_speed(material.density);
-      for_batches(space, "scree::mpm::g2p2g", points, grid, pass,
-                  SolidG2p2g<Law>{common, law, material.density, lead, material.saturation_row});
+      for_batches(
+          space, "scree::mpm::g2p2g", points, grid, pass,
+          SolidG2p2g<Law>{common, law, material.density, lead, material.saturation_row, contact});
     }
   });
 }

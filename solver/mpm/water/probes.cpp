@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "scree/solver/mpm/grid/boundary.hpp"
+#include "scree/solver/mpm/transfer/contact_sums.hpp"
+#include "scree/solver/terrain/solid.hpp"
 
 namespace scree::water {
 namespace {
@@ -119,24 +120,71 @@ double surface_of(const ProbeColumn& column, double room) {
 }  // namespace
 
 Probes::Probes(const Scene& scene, const World& world, GridGeometry spacing)
-    : spacing_(spacing), origin_(world.origin()), gravity_(scene.run.gravity) {
+    : spacing_(spacing),
+      origin_(world.origin()),
+      gravity_(scene.run.gravity),
+      interval_(scene.granular.settings.rate_window) {
   const WorldView view = world.on_host();
   for (const Probe& probe : scene.probes) {
     Vec3 place = probe.position - origin_;
     if (view.planar) place.y = 0;
     const Vec3 heights = each_min(place - view.closed.low, view.closed.high - place);
     const auto share = [&](double height) { return share_above(height / spacing_.cell); };
-    const double up = min(heights.z, view.terrain.signed_distance(place).distance);
+    const double up =
+        min(heights.z, SolidGround(view, spacing_.cell).signed_distance(place).distance);
     probes_.push_back({probe.quantity, place,
                        share(heights.x) * share(heights.y) *
                            (probe.quantity == ProbeQuantity::kSurface ? 1 : share(up))});
+    const Box reach = probe.box.shifted(-origin_).grown(kSplineReach * spacing_.cell);
+    reaches_.host.push_back(probe.quantity == ProbeQuantity::kForce ? reach : Box{});
+  }
+  reaches_.to_device();
+}
+
+void Probes::find_forces(const Space& space, const Grid& grid, const Communicator& ranks,
+                         double dt) {
+  if (std::ranges::all_of(reaches_.host, &Box::empty)) return;
+  sums_.set_boxes(grid, reaches_.host);
+  const Array<Box> boxes = reaches_.device();
+  const Array<Vec4> momenta = grid.momenta().with_forces;
+  const Boundary boundary = grid.boundary();
+  const auto add_force = KOKKOS_LAMBDA(int probe, int node, dem::Wrench& sum) {
+    const int tile = node / kTileNodes, n = node % kTileNodes;
+    const double mass = momenta(node).scalar();
+    const Vec3 place = boundary.spacing.node_position(boundary.tiles(tile), n);
+    if (mass <= 0 || !boxes(probe).contains(place)) return;
+    const Vec3 free = momenta(node).vector() / mass + dt * boundary.world.gravity;
+    sum.force += mass / dt * (free - boundary.constrain(tile, n, free));
+  };
+  step_forces_.clear();
+  for (const dem::Wrench& sum : sums_.sum(space, ranks, "scree::water::find_forces", add_force))
+    step_forces_.push_back(sum.force);
+}
+
+// A row falls on the first step that ends within half a step of its time, as in Schedule.
+void Probes::end_step(const Space& space, const Points& points, const Communicator& ranks,
+                      double time, double dt) {
+  // A contact counts if it is this close to the probe's own box, in cells.
+  constexpr double kSlack = 0.25;
+  if (std::ranges::all_of(reaches_.host, &Box::empty)) return;
+  std::vector<Vec3> contacts;
+  for (const Box& reach : reaches_.host)
+    contacts.push_back(contact_force(space, points, spacing_,
+                                     reach.grown((kSlack - kSplineReach) * spacing_.cell)));
+  ranks.allreduce({&contacts.front().x, 3 * contacts.size()}, Reduction::kSum);
+  for (std::size_t n = 0; n < probes_.size(); ++n) {
+    Sensor& probe = probes_[n];
+    probe.force =
+        (probe.span * probe.force + dt * (step_forces_[n] + contacts[n])) / (probe.span + dt);
+    const double row = interval_ > 0 ? floor((time + dt / 2) / interval_) : probe.row + 1;
+    probe.span = std::exchange(probe.row, row) == row ? probe.span + dt : 0;
   }
 }
 
 std::vector<double> Probes::read(const Space& space, const Points& points,
                                  const Communicator& ranks) const {
   std::vector<double> values;
-  for (const auto& [quantity, place, share, force] : probes_) {
+  for (const auto& [quantity, place, share, force, span, row] : probes_) {
     if (quantity == ProbeQuantity::kForce) {
       values.insert(values.end(), {force.x, force.y, force.z});
       continue;
