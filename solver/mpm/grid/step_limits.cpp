@@ -68,10 +68,9 @@ double StepLimits::water_reference_dt() const { return kRippleCourant * sqrt(cel
 // collapse. All solids must have the same share, or momentum would not be conserved where they
 // meet.
 double StepLimits::flip_fraction(double dt) const {
-  constexpr double kLossRate = 0.5;  // in units of sqrt(g / cell)
   if (fastest_wave_ == 0) return 0;
   if (transfer_loss_) return 1 - *transfer_loss_ * min(dt / reference_dt(), 1.0);
-  return max(1 - kLossRate * dt * sqrt(gravity_ / cell_), 0.0);
+  return max(1 - dt * sqrt(gravity_ / cell_), 0.0);
 }
 
 }  // namespace scree::mpm

@@ -66,7 +66,8 @@ struct SolidG2p2g : G2p2gWork {
     const Law own = law;
     const double dt = plan.dt, per_dt = 1 / dt, scale = dt / spacing.cell, lead = strain_lead / dt;
     const double sideways = spacing.planar ? 0.5 : 1.0 / 3, per_bulk = 1 / own.elasticity.bulk;
-    alignas(64) double changes[9 * Lanes], shares[Lanes];
+    alignas(64) double changes[9 * Lanes], shares[Lanes], means[Lanes];
+    for (int lane = 0; lane < Lanes; ++lane) means[lane] = before.scalar(lane);
     const auto change_of = [&](int lane) { return PointView<Lanes>{changes + lane}; };
     SCREE_INDEPENDENT
     for (int lane = 0; lane < Lanes; ++lane) {
@@ -83,8 +84,8 @@ struct SolidG2p2g : G2p2gWork {
       Mat3 change = change_of(lane).matrix(0);
       const double volume =
           share * b_bar_correction({&bin[lane][kBBarRow]},
-                                   trace(change) - 0.5 * trace(change * change),
-                                   before.scalar(lane), max(1 - kLocalStiffness * level, 0.0));
+                                   trace(change) - 0.5 * trace(change * change), means[lane],
+                                   max(1 - kLocalStiffness * level, 0.0));
       Sym3 strain = strain_after(state.strain, change, share);
       strain.xx += sideways * volume, strain.zz += sideways * volume;
       strain.yy += (1 - 2 * sideways) * volume;
@@ -109,11 +110,15 @@ struct SolidG2p2g : G2p2gWork {
     SCREE_INDEPENDENT
     for (int lane = 0; lane < Lanes; ++lane) {
       const double mass = bin[lane][kMass];
-      Vec3 momentum = mass * bin[lane].vector(kVelocity);
-      Mat3 affine = mass * cell * bin[lane].matrix(kAffine);
-      with_forces.set(lane, momentum, mass,
-                      affine + mass * push * full(own.stress(bin[lane].template state<Law>())));
-      before_forces.set(lane, momentum, mass * bin[lane][kBBarRow], affine);
+      before_forces.set(lane, mass * bin[lane].vector(kVelocity), mass * bin[lane][kBBarRow],
+                        mass * cell * bin[lane].matrix(kAffine));
+    }
+    SCREE_INDEPENDENT
+    for (int lane = 0; lane < Lanes; ++lane) {
+      const double mass = bin[lane][kMass];
+      const Mat3 stress = full(own.stress(bin[lane].template state<Law>()));
+      with_forces.set(lane, mass * bin[lane].vector(kVelocity), mass,
+                      mass * (cell * bin[lane].matrix(kAffine) + push * stress));
     }
     add_contact_impulses(bin, contact.row, plan.next_dt, cell, with_forces);
     momenta.p2g(stencils, with_forces, before_forces);

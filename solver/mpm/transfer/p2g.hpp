@@ -21,7 +21,7 @@ SCREE_INLINE void p2g_stencil(const Stencils<Lanes>& stencils, int lane, const T
                               Value* middle) {
   const auto weight = [&](int axis, int n) { return stencils.weight[axis][n][lane]; };
   const double below = weight(2, 0), level = weight(2, 1), above = weight(2, 2);
-  const auto [value, by_x, by_y, by_z] = terms;
+  const Value value = terms.value, by_x = terms.by_x, by_y = terms.by_y, by_z = terms.by_z;
   const Value at_middle = value - stencils.offset[0][lane] * by_x -
                           stencils.offset[1][lane] * by_y - stencils.offset[2][lane] * by_z;
   SCREE_UNROLL

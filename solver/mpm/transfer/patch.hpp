@@ -26,7 +26,7 @@ class Patch {
   SCREE_INLINE void add_to(Vec4* const* grids, const PatchTiles& tiles) const {
     for_each_node(tiles, [&](int here, int there) {
       grids[0][there] += first_of(nodes_[here]);
-      if constexpr (Fields == 2) grids[1][there] += nodes_[here].second();
+      if constexpr (Fields == 2) grids[1][there] += second_of(nodes_[here]);
     });
   }
 
@@ -35,7 +35,7 @@ class Patch {
     static_assert(1 + sizeof...(second) == Fields);
     const auto store = [&](int term, int lane, const Node& value) {
       first.store(term, lane, first_of(value));
-      if constexpr (Fields == 2) (second.store(term, lane, value.second()), ...);
+      if constexpr (Fields == 2) (second.store(term, lane, second_of(value)), ...);
     };
     for (int lane = 0; lane < stencils.count; ++lane) {
       stencils.fetch_ahead(lane, 0);
@@ -78,12 +78,6 @@ class Patch {
       return paired(first, second);
     else
       return first;
-  }
-  SCREE_INLINE static Vec4 first_of(const Node& node) {
-    if constexpr (Fields == 2)
-      return node.first();
-    else
-      return node;
   }
 
   template <class Visit>
