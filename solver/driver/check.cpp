@@ -2,7 +2,6 @@
 #include "scree/solver/core/text.hpp"
 #include "scree/solver/driver/modules.hpp"
 #include "scree/solver/driver/simulation.hpp"
-#include "scree/solver/terrain/leak_check.hpp"
 
 namespace scree {
 namespace {
@@ -127,7 +126,6 @@ void check_scene(const Scene& scene, std::span<const BlockRelease> blocks) {
 
 std::shared_ptr<const World> make_world(const Scene& scene, const Warn& warn) {
   auto world = std::make_shared<const World>(scene);
-  if (scene.has_points() && scene.grid.cell > 0) warn_of_leaks(scene, *world, warn);
   const std::span stems(world->on_host().map_features.stem_grid.stems, scene.stems.size());
   if (const auto lost = std::ranges::count(stems, -kInfinity, &StandingStem::top); lost > 0) {
     warn(text("forest: ", lost, " of the ", stems.size(),

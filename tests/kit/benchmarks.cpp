@@ -50,6 +50,7 @@ Scene collapsing_sand(double duration, Vec3 size) {
   Scene scene = sand_scene(duration, 0.0125, {{}, size});
   scene.domain = {{{-1, -1, 0}, {2, 2, 1}}, Wall::kOpen};
   scene.grid.step = 1.5e-4;
+  std::get<Sand>(scene.materials[0].model).match = MohrCoulombMatch::kPlaneStrain;
   return scene;
 }
 

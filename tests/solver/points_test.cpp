@@ -213,14 +213,14 @@ Scene sand_behind_a_wall(double face, double thickness) {
   return scene;
 }
 
-TEST(Boundary, WallOfTwoCellsHoldsSandAndAThinnerOneGetsAWarning) {
+TEST(Boundary, WallHoldsSandHoweverThin) {
   for (const double face : {0.5, 0.51, 0.525, 0.54}) {
-    Running run(sand_behind_a_wall(face, 0.1));
-    EXPECT_THAT(run.warnings(), testing::IsEmpty());
-    for (const Vec3& place : run.finish().vectors(kPosition)) ASSERT_LT(place.x, face + 0.025);
+    for (const double thickness : {0.1, 0.01}) {
+      Running run(sand_behind_a_wall(face, thickness));
+      EXPECT_THAT(run.warnings(), testing::IsEmpty());
+      for (const Vec3& place : run.finish().vectors(kPosition)) ASSERT_LT(place.x, face);
+    }
   }
-  EXPECT_THAT(Running(sand_behind_a_wall(0.53, 0.03)).warnings(),
-              testing::ElementsAre(testing::HasSubstr("terrain.0 is 0.03 m thick")));
 }
 
 TEST(Step, UnstableOneIsRefusedAndTooLongOneFails) {

@@ -106,11 +106,9 @@ double coarse_depth(Arguments settings) {
   return 0.0125 - end.column("z")[0];
 }
 
-TEST(SphereDrop, DependsOnTheTransferLossAndNotOnTheStep) {
-  const double depth = coarse_depth({});
+TEST(SphereDrop, DoesNotDependOnTheStep) {
   // The chosen step is 63 microseconds.
-  EXPECT_NEAR(coarse_depth({"grid.step=1.58e-5"}) / depth, 1, 0.15);
-  EXPECT_GT(coarse_depth({"grid.transfer_loss=0.1"}) / depth, 1.15);
+  EXPECT_NEAR(coarse_depth({"grid.step=1.58e-5"}) / coarse_depth({}), 1, 0.03);
 }
 
 }  // namespace

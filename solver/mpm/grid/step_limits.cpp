@@ -64,8 +64,8 @@ double StepLimits::water_reference_dt() const { return kRippleCourant * sqrt(cel
 
 // Each APIC transfer loses the motion that the grid cannot hold. At every step of a stiff solid,
 // that would act as a large viscosity. So the loss has a rate that depends on neither the stiffness
-// nor the step. It is just enough to calm the points in the time in which a few cells would
-// collapse. All solids must have the same share, or momentum would not be conserved where they
+// nor the step. It is just enough to calm the points in the time in which they would fall a cell.
+// All solids must have the same share, or momentum would not be conserved where they
 // meet.
 double StepLimits::flip_fraction(double dt) const {
   if (fastest_wave_ == 0) return 0;

@@ -66,12 +66,13 @@ SCREE_INLINE void transfer_bin(const Work& work, const P2gWork& p2g_work, const 
   const Bin<Lanes> bin{batch[first].first};
   if (work.sources[0]) {
     Stencils<Lanes> stencils;
-    stencils.template find<WidthY>(batch, first, per_cell);
     stencils.tiles = &tiles;
+    stencils.template find<WidthY>(batch, first, per_cell);
     work.g2p(bin, stencils, sources, summary);
   }
   if (work.targets[0]) {
     Stencils<Lanes> stencils;
+    stencils.tiles = &tiles;
     stencils.template find<WidthY>(batch, first, per_cell);
     p2g_work.p2g(bin, stencils, targets);
   }
