@@ -11,6 +11,12 @@ namespace scree::mpm {
 inline constexpr int kAlongY = kPatchEdge, kAlongX = kPatchEdge * kPatchEdge;
 inline constexpr int kPatchNodes = kPatchEdge * kAlongX;
 
+// One point's quantity and its derivatives. A Value is a Vec4, a pair of those, or one part of one.
+template <class Value>
+struct Terms {
+  Value value, by_x, by_y, by_z;
+};
+
 // For each lane, a quantity and its derivatives along x, y and z, with lengths in cells. They are
 // plain doubles so that a loop across lanes can vectorise, and quads for the loops over nodes.
 template <int Lanes>
@@ -50,12 +56,10 @@ struct AffineField {
   SCREE_INLINE void store(int term, int lane, const Vec4& value) {
     memcpy(terms[term][lane], &value, sizeof value);
   }
-};
-
-// One point's quantity and its derivatives. A Value is a Vec4, a pair of those, or one part of one.
-template <class Value>
-struct Terms {
-  Value value, by_x, by_y, by_z;
+  SCREE_INLINE void store(int lane, const Terms<Vec4>& all) {
+    store(0, lane, all.value), store(1, lane, all.by_x);
+    store(2, lane, all.by_y), store(3, lane, all.by_z);
+  }
 };
 
 // Quadratic B-spline weights for each lane and axis.

@@ -84,7 +84,7 @@ class TeamPatch {
 
   SCREE_INLINE void g2p(const Stencils<1>& stencils, auto&... fields) const {
     int field = 0;
-    (interpolate(nodes_of(stencils, field++), stencils, fields), ...);
+    (fields.store(0, g2p_stencil<WidthY, Vec4>(nodes_of(stencils, field++), stencils, 0)), ...);
   }
 
   SCREE_INLINE void p2g(const Stencils<1>& stencils, const auto&... fields) {
@@ -110,12 +110,6 @@ class TeamPatch {
     SCREE_INLINE Vec4 operator[](int node) const { return grid[index[node]]; }
   };
 
-  SCREE_INLINE static void interpolate(const Nodes& nodes, const Stencils<1>& stencils,
-                                       AffineField<1>& out) {
-    const Terms<Vec4> terms = g2p_stencil<WidthY, Vec4>(nodes, stencils, 0);
-    out.store(0, 0, terms.value), out.store(1, 0, terms.by_x);
-    out.store(2, 0, terms.by_y), out.store(3, 0, terms.by_z);
-  }
   SCREE_INLINE void stage(int field, const Terms<Vec4>& terms) {
     auto& staged = scratch_.terms;
     const int slot = chunk_.slot(point_, field);

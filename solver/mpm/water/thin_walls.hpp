@@ -74,9 +74,9 @@ class PointStencil {
       values.of[n] =
           sees(n) ? grid[node(n)] : mpm::vec4(ghost, mean.scalar() + dot(slope, offset(n)));
     if (planar_) {
-      mpm::g2p_stencil<1>(values, stencils_, lane_, out);
+      out.store(lane_, mpm::g2p_stencil<1, Vec4>(values, stencils_, lane_));
     } else {
-      mpm::g2p_stencil<3>(values, stencils_, lane_, out);
+      out.store(lane_, mpm::g2p_stencil<3, Vec4>(values, stencils_, lane_));
     }
   }
 
