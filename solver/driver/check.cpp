@@ -2,6 +2,7 @@
 #include "scree/solver/core/text.hpp"
 #include "scree/solver/driver/modules.hpp"
 #include "scree/solver/driver/simulation.hpp"
+#include "scree/solver/terrain/world.hpp"
 
 namespace scree {
 namespace {
