@@ -64,11 +64,11 @@ struct MatsuokaNakai : DruckerPrager {
   }
 
   // K0 = 1 - sin(phi) (Jaky 1944).
-  double lateral_stress_ratio() const { return 1 - slope / sqrt(1 + square(slope)); }
+  SCREE_INLINE double lateral_stress_ratio() const { return 1 - slope / sqrt(1 + square(slope)); }
 
   // The stress in an infinite slope with that upward normal, under a weight in N for each m2 in
   // plan. As the slope steepens, the stress along it rises to the one that bears the most shear.
-  Sym3 stress_in_slope(double weight, Vec3 normal) const {
+  SCREE_FUNCTION Sym3 stress_in_slope(double weight, Vec3 normal) const {
     const double steepness = 1 / square(normal.z) - 1, at_rest = lateral_stress_ratio();
     const double used = steepness > 0 ? min(steepness / square(slope), 1.0) : 0;
     const double ratio = at_rest + used * (1 + 2 * min(steepness, square(slope)) - at_rest);

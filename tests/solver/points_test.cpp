@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "scree/tests/solver/scenes.hpp"
+#include "scree/tests/solver/runs.hpp"
 
 namespace scree::test {
 namespace {
@@ -111,6 +111,26 @@ TEST(Probe, MeanForcesAddUpToTheMomentumThatAWallTakes) {
   });
   EXPECT_LT(impulse, 0.5 * before);
   EXPECT_NEAR(impulse, before - run->totals().momentum.x, 1e-9 * fabs(before));
+}
+
+TEST(Bed, BeginsInEquilibriumOnASlope) {
+  for (const double angle : {15, 28}) {
+    const double rise = std::tan(radians(angle));
+    Scene scene = sand_scene(0.5, 0.05, {});
+    scene.domain = {{{0, -0.5, -3}, {4, 0.5, 1}}, Wall::kStick, Wall::kStick, true};
+    scene.terrain = {
+        {height_field(square_of(5), 1, 1, [&](double x, double) { return -rise * x; })}};
+    scene.fills[0].shape = FillShape::kLayer, scene.fills[0].depth = 0.4;
+    scene.fills[0].area = area_of({rectangle({-1, -1}, {5, 1})});
+    std::get<Sand>(scene.materials[0].model).friction_angle = 35;
+    std::get<Sand>(scene.materials[0].model).young = 1e7;
+    Running run(scene);
+    const std::vector<Vec3> before = run.vectors(kPosition),
+                            after = run.finish().vectors(kPosition);
+    double squares = 0;
+    for (std::size_t p = 0; p < before.size(); ++p) squares += norm_squared(after[p] - before[p]);
+    EXPECT_LT(sqrt(squares / static_cast<double>(before.size())), 1e-4) << angle;
+  }
 }
 
 TEST(Bed, InTheAirFallsFreeOfStress) {

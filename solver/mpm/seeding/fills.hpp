@@ -53,6 +53,24 @@ struct FillLattice {
     const auto column = static_cast<int>(x * counts.y + y);
     for (int n = starts[column]; n < starts[column + 1]; n += 2) visit(heights[n], heights[n + 1]);
   }
+  // The upward normal of its top over a place. Beside a step, the gentler side counts.
+  SCREE_FUNCTION Vec3 top_normal(Vec3 place) const {
+    const auto top_at = [&](Vec3 at) {
+      double highest = -kInfinity;
+      each_interval(at, [&](double /*bottom*/, double top) { highest = max(highest, top); });
+      return highest;
+    };
+    Vec3 normal{0, 0, 1};
+    for (int axis = 0; axis < 2; ++axis) {
+      Vec3 step;
+      step[axis] = pitch[axis];
+      const double ahead = top_at(place + step) - top_at(place),
+                   behind = top_at(place) - top_at(place - step);
+      const double rise = fabs(ahead) < fabs(behind) ? ahead : behind;
+      if (fabs(rise) < kInfinity) normal[axis] = -rise / pitch[axis];
+    }
+    return unit(normal);
+  }
   SCREE_INLINE bool holds(Vec3 place) const {
     bool inside = false;
     each_interval(place, [&](double bottom, double top) {
@@ -140,9 +158,13 @@ struct Fills {
   // The geostatic stress of a solid, or the hydrostatic stress of water.
   SCREE_FUNCTION Sym3 initial_stress(const FillLattice& fill, Vec3 place) const {
     if (fill.bulk.is_water) return isotropic(-overburden(fill, place));
-    const double vertical = -max(overburden(fill, place), 0.0);
-    const double lateral = fill.bulk.lateral_stress_ratio * vertical;
-    return {lateral, lateral, vertical, 0, 0, 0};
+    // A bed is taken for an infinite slope, with the friction that its K0 stands for. The top of a
+    // mesh says little about how it is held.
+    const double sine = 1 - fill.bulk.lateral_stress_ratio;
+    const MatsuokaNakai bed{{{}, sine / sqrt(max(1 - square(sine), 1e-6))}};
+    return bed.stress_in_slope(max(overburden(fill, place), 0.0), fill.shape == FillShape::kMesh
+                                                                      ? Vec3{0, 0, 1}
+                                                                      : fill.top_normal(place));
   }
 };
 
