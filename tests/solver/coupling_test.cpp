@@ -24,17 +24,23 @@ TEST_P(FreeStrike, KeepsMomentaAndAddsNoEnergy) {
   block.velocity = {6, 0.5, 1};
   block.spin = {3, -8, 5};
 
-  Running run(scene);
-  const Totals start = run->totals();
-  run.finish([&] {
-    const Totals now = run->totals();
-    ASSERT_LT(norm(now.momentum - start.momentum), 1e-12 * norm(start.momentum));
-    ASSERT_LT(norm(now.angular_momentum - start.angular_momentum),
-              1e-11 * norm(start.angular_momentum));
-    ASSERT_LT(now.kinetic + now.elastic, start.kinetic * (1 + 1e-9));
-  });
-  EXPECT_LT(run.block().velocity.x, 5);
-  EXPECT_GT(run.top_point_speed(), 1e-3);
+  // APIC keeps angular momentum exactly. With FLIP, a point moves with the grid and not with its
+  // own velocity, which leaves a small error.
+  for (const auto& [loss, tolerance] :
+       {std::pair<std::optional<double>, double>{1, 1e-11}, {{}, 1e-3}}) {
+    scene.grid.transfer_loss = loss;
+    Running run(scene);
+    const Totals start = run->totals();
+    run.finish([&, within = tolerance] {
+      const Totals now = run->totals();
+      ASSERT_LT(norm(now.momentum - start.momentum), 1e-12 * norm(start.momentum));
+      ASSERT_LT(norm(now.angular_momentum - start.angular_momentum),
+                within * norm(start.angular_momentum));
+      ASSERT_LT(now.kinetic + now.elastic, start.kinetic * (1 + 1e-9));
+    });
+    EXPECT_LT(run.block().velocity.x, 5);
+    EXPECT_GT(run.top_point_speed(), 1e-3);
+  }
 }
 
 // The lightest is 5,000 times less dense than the sand.

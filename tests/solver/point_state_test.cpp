@@ -37,13 +37,13 @@ std::string names_of(const Scene& scene, int material) {
 
 TEST(PointState, HoldsOnlyWhatTheMaterialNeeds) {
   Scene scene = wet_solids();
-  EXPECT_EQ(names_of(scene, 0), "strain opened dilated saturation ");
+  EXPECT_EQ(names_of(scene, 0), "strain opened dilated saturation b_bar ");
   EXPECT_EQ(names_of(scene, 1), "pressure ");
-  EXPECT_EQ(names_of(scene, 3), "strain saturation ");
+  EXPECT_EQ(names_of(scene, 3), "strain b_bar saturation ");
   EXPECT_EQ(names_of(scene, 4), "saturation ");
   scene.fills = {{2, {{}, uniform(1)}}};
-  EXPECT_EQ(names_of(scene, 2), "strain opened dilated ");
-  EXPECT_EQ(mpm::PointMaterial(scene, 3).rows, mpm::kState + 6);
+  EXPECT_EQ(names_of(scene, 2), "strain opened dilated b_bar ");
+  EXPECT_EQ(mpm::PointMaterial(scene, 3).rows, mpm::kState + 6 + mpm::kBBarRows);
   EXPECT_EQ(mpm::PointMaterial(scene, 4).rows, mpm::kState);
 }
 
@@ -121,15 +121,21 @@ TEST(PointState, RestartsToTheSameBitsFromEitherFormat) {
   for (const char* name : {"material_0/dilated", "material_1/pressure", "material_2/dilated"})
     EXPECT_LT(std::ranges::count(half.values.at(name), 0), half.rows(name)) << name;
 
-  for (const Tables& saved : {half, in_format_1(half, 5)}) {
+  const auto continued = [&](const Tables& saved) {
     const std::unique_ptr<Communicator> ranks = single_rank();
     const Warn quiet = [](const std::string&) {};
     Simulation rest(scene, make_world(scene, quiet), scene.blocks, *ranks, quiet, &saved);
     while (!rest.finished()) rest.step();
     rest.conclude();
-    for (const auto& [name, values] : Tables(rest.snapshot()).values)
-      EXPECT_TRUE(values == end.values.at(name)) << name;
+    return Tables(rest.snapshot()).values;
+  };
+  EXPECT_TRUE(continued(half) == end.values);
+  // Format 1 has all else.
+  Tables without_b_bar = half;
+  for (auto& [name, values] : without_b_bar.values) {
+    if (name.ends_with("/b_bar")) std::ranges::fill(values, 0);
   }
+  EXPECT_TRUE(continued(in_format_1(half, 5)) == continued(without_b_bar));
 }
 
 }  // namespace

@@ -120,6 +120,7 @@ TEST(Bed, BeginsInEquilibriumOnASlope) {
     scene.domain = {{{0, -0.5, -3}, {4, 0.5, 1}}, Wall::kStick, Wall::kStick, true};
     scene.terrain = {
         {height_field(square_of(5), 1, 1, [&](double x, double) { return -rise * x; })}};
+    scene.fills[0].box = scene.domain->box;
     scene.fills[0].shape = FillShape::kLayer, scene.fills[0].depth = 0.4;
     scene.fills[0].area = area_of({rectangle({-1, -1}, {5, 1})});
     std::get<Sand>(scene.materials[0].model).friction_angle = 35;

@@ -9,7 +9,7 @@ namespace {
 
 // The strain leads the motion by the time in which sound crosses this share of a cell. That damps
 // waves a few cells long, as Rayleigh's damping by stiffness does, but it resists no steady flow.
-constexpr double kStrainLead = 0.15;
+constexpr double kStrainLead = 0.3;
 
 // A point feels its own change of volume with a bulk modulus of at most this many times its stress.
 // With none, points would bunch up in long shear. With all of it, flow at constant volume would
@@ -26,6 +26,24 @@ SCREE_INLINE double b_bar_correction(Point rows, double increment, double last_m
   const double correction = share * (last_mean - rows[0]), added = 2 * correction - rows[1];
   rows[0] = increment, rows[1] = correction;
   return added;
+}
+
+constexpr double kLockingRatio = 2.5;
+// The share of the B-bar correction that a law needs. Elastic solids and those that can open lock
+// only if they are nearly incompressible. Otherwise it would just hide the gaps in thrown sand.
+template <class Law>
+SCREE_INLINE double averaged_share(const Law& law) {
+  if constexpr (std::is_base_of_v<DruckerPrager, Law> || std::is_same_v<Law, HenckyElastic>)
+    return max(1 - kLockingRatio * law.elasticity.shear / law.elasticity.bulk, 0.0);
+  return 1;
+}
+
+// The lead of the strain in s. It shortens the stable step, so it gives way to a long one.
+double strain_lead(const PointMaterial& material, double cell, double dt) {
+  const Elasticity& moduli = material.elasticity;
+  const double critical = cell * sqrt(material.density / max(3 * moduli.bulk, 2 * moduli.shear));
+  return clamp(0.45 * (square(critical) - square(dt)) / max(dt, 1e-300), 0.0,
+               kStrainLead * cell / moduli.wave_speed(material.density));
 }
 
 template <int Lanes>
@@ -66,6 +84,7 @@ struct SolidG2p2g : G2p2gWork {
     const Law own = law;
     const double dt = plan.dt, per_dt = 1 / dt, scale = dt / spacing.cell, lead = strain_lead / dt;
     const double sideways = spacing.planar ? 0.5 : 1.0 / 3, per_bulk = 1 / own.elasticity.bulk;
+    const double averaged = averaged_share(own);
     alignas(64) double changes[9 * Lanes], shares[Lanes], means[Lanes];
     for (int lane = 0; lane < Lanes; ++lane) means[lane] = before.scalar(lane);
     const auto change_of = [&](int lane) { return PointView<Lanes>{changes + lane}; };
@@ -85,7 +104,7 @@ struct SolidG2p2g : G2p2gWork {
       const double volume =
           share * b_bar_correction({&bin[lane][kBBarRow]},
                                    trace(change) - 0.5 * trace(change * change), means[lane],
-                                   max(1 - kLocalStiffness * level, 0.0));
+                                   averaged * max(1 - kLocalStiffness * level, 0.0));
       Sym3 strain = strain_after(state.strain, change, share);
       strain.xx += sideways * volume, strain.zz += sideways * volume;
       strain.yy += (1 - 2 * sideways) * volume;
@@ -170,8 +189,7 @@ void g2p2g(const Space& space, const Points& points, const Pass& pass, const Gri
   material.law.visit([&]<class Law>(const Law& law) {
     if constexpr (SolidLaw<Law>) {
       static_assert(offsetof(typename Law::State, strain) == 0, "A State starts with its strain");
-      const double lead =
-          kStrainLead * grid.spacing().cell / law.elasticity.wave_speed(material.density);
+      const double lead = strain_lead(material, grid.spacing().cell, plan.dt);
       for_batches(
           space, "scree::mpm::g2p2g", points, grid, pass,
           SolidG2p2g<Law>{common, law, material.density, lead, material.saturation_row, contact});

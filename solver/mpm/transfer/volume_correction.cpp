@@ -1,4 +1,4 @@
-// Corrects each point's volume against its neighbours', in two ways.
+// Corrects each point's volume against its neighbours', in three ways.
 //
 // The first is for the volume by which sand has opened. All the points in a cell are squeezed
 // alike, so the one that has opened least props the others open. And across a gap wider than its
@@ -7,6 +7,10 @@
 //
 // The second smooths the pressure where points flow. Flow mixes points of different histories, and
 // the grid cannot feel a difference between those in one cell, so nothing else would remove it.
+//
+// The third holds the packing of points that flow to the volume that they believe they have. The
+// two drift apart, because a point's strain is integrated over a velocity that the grid has
+// smoothed.
 //
 // In the first field, a node's x is the volume opened, and its y is the volume of the closed
 // material, both as shares of a cell. Its z is the share of the cell that the boundary leaves free,
@@ -25,6 +29,17 @@ constexpr double kLeastRoom = 0.4;
 // A point takes on its neighbours' pressure over this much plastic shear. An elastic one never
 // does.
 constexpr double kSmoothingStrain = 0.1;
+
+// Where flow has packed points too densely, they expand as if dilatant: by this much of the excess
+// in a unit of plastic shear, up to a limit. Their disorder alone shows as the slack.
+constexpr double kExpansionRate = 2;
+constexpr double kMostDilatancy = 0.15;
+constexpr double kPackingSlack = 0.02;
+// Sand that bears a load although its points are too sparse contracts likewise. That holds only
+// where some node is this full, since a thin sheet is sparse too. These numbers were chosen so
+// that thrown, shaken and collapsing sand keeps its volume.
+constexpr double kContractionRate = 30;
+constexpr double kThickEnough = 0.75;
 
 // Volumes are averaged, not their logarithms. These are exp(x) - 1 to second order, and its
 // inverse.
@@ -104,44 +119,59 @@ struct VolumeG2p : PatchWork {
                         BatchSummary<Lanes>& /*notes*/) const {
     AffineField<Lanes> volumes, means;
     patch.g2p(stencils, volumes, means);
-    smooth_pressures(bin, means);
+    double fullest[Lanes] = {};
     for (int lane = 0; material.separation_row != kNoRow && lane < stencils.count; ++lane) {
-      bin[lane][material.separation_row] =
-          corrected_opening(volumes.value(lane), [&] { return patch.peak(stencils, lane); });
+      fullest[lane] = patch.peak(stencils, lane);
+      bin[lane][material.separation_row] = corrected_opening(volumes.value(lane), fullest[lane]);
     }
+    correct_pressures(bin, volumes, means, fullest);
   }
 
   template <int Lanes>
-  SCREE_INLINE void smooth_pressures(Bin<Lanes> bin, const AffineField<Lanes>& means) const {
+  SCREE_INLINE void correct_pressures(Bin<Lanes> bin, const AffineField<Lanes>& volumes,
+                                      const AffineField<Lanes>& means,
+                                      const double* fullest) const {
     const Pressures<Lanes> pressures(bin, material);
-    const double time = interval;
-    double compliances[Lanes] = {};
+    const double time = interval, compliance = 1 / material.elasticity.bulk;
+    double shears[Lanes] = {}, shares[Lanes] = {};
     int row = 0;
     material.visit_solid([&]<class Law>(const Law law) {
       row = kState + kStateRows<Law> + 1;
       SCREE_INDEPENDENT
       for (int lane = 0; lane < Lanes; ++lane) {
-        const double share = law.stiffness_share(bin[lane].template state<Law>().strain);
-        compliances[lane] =
-            min(plastic_shear(law, bin[lane], time, share) * (1 / kSmoothingStrain), 1.0) /
-            (share * law.elasticity.bulk);
+        shares[lane] = law.stiffness_share(bin[lane].template state<Law>().strain);
+        shears[lane] = plastic_shear(law, bin[lane], time, shares[lane]);
       }
     });
     // The next P2G is already done. So the change waits in the row whose volume strain the B-bar
     // method takes back in the next step.
     SCREE_INDEPENDENT
-    for (int lane = 0; lane < Lanes; ++lane)
-      bin[lane][row] += compliances[lane] * (smoothed_pressure(means, lane) - pressures.of[lane]);
+    for (int lane = 0; lane < Lanes; ++lane) {
+      const double smoothed = smoothed_pressure(means, lane);
+      const double shear = min(shears[lane], 1.0), strain = compliance / shares[lane];
+      const Vec3 seen = volumes.value(lane);
+      const double excess = seen.y / max(seen.z, 1e-30) - 1 - compliance * smoothed;
+      // It may at most double the pressure at once, or stiff material would ring.
+      const double expansion =
+          min(shear * clamp(kExpansionRate * (excess - kPackingSlack), 0.0, double{kMostDilatancy}),
+              strain * max(smoothed, 0.0));
+      // Next to a surface, the packing is short by about the offset of the centroid.
+      const double shortfall = -excess - norm(means.value(lane));
+      const double contraction = (min(fullest[lane] - kThickEnough, smoothed) > 0 ? shear : 0) *
+                                 clamp(kContractionRate * shortfall, 0.0, 1.0);
+      bin[lane][row] +=
+          min(shear * (1 / kSmoothingStrain), 1.0) * strain * (smoothed - pressures.of[lane]) +
+          expansion - contraction;
+    }
   }
 
   // Returns the neighbours' mean, but no more than the space that is free around the point. Sand
   // that has come apart is at least as open as the fullest node that it reaches. At a surface, that
   // node is still full.
-  template <class Fullest>
-  SCREE_INLINE static double corrected_opening(Vec3 seen, const Fullest& fullest) {
+  SCREE_INLINE static double corrected_opening(Vec3 seen, double fullest) {
     if (seen.x <= 0) return 0;
     const double mean = opened_by(seen.x / seen.y), most = log(seen.z / seen.y);
-    const double least = mean > kParted ? -log(fullest()) : 0;
+    const double least = mean > kParted ? -log(fullest) : 0;
     return clamp(min(max(mean, least), most), 0.0, double{kMostExpansion});
   }
 };
