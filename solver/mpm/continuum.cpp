@@ -209,6 +209,7 @@ void Continuum::advance_points(double next_dt) {
                                  " m/s crossed more than a cell in a step of ", dt_,
                                  " s. Shorten grid.step, or leave it out to have it chosen"));
   }
+  if (fluid_ && fluid_->limit_energy(points_)) p2g_dt_ = 0;
   if (strayed || (fluid_ && fluid_->lacks_footprints(partition_))) sort_points();
 
   since_volume_correction_ += dt_;

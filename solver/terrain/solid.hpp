@@ -43,14 +43,37 @@ class SolidGround {
     return depth_of(point, nearest);
   }
 
+  struct Hit {
+    double share = kInfinity;  // of the path; infinite if it is free
+    Vec3 normal;               // towards the path's start
+    bool is_from_behind = false;
+  };
+
+  // The first facet that a path crosses, from either side.
+  SCREE_OUTLINED Hit first_hit(const Segment& path) const {
+    Hit first;
+    const auto test = [&](int /*f*/, const Triangle& facet) {
+      const double share = crossing_of(facet, path);
+      const bool from_behind = facet.height(path.from) <= 0;
+      if (share < first.share)
+        first = {share, from_behind ? -facet.normal : facet.normal, from_behind};
+    };
+    each_along(path, test);
+    if (terrain_.raster.empty()) return first;
+    const Raster& raster = terrain_.raster;
+    raster.each_facet(raster.within(plan(path.at(0.5)), 0.5 * norm(path.span()) + kSlack), test);
+    return first;
+  }
+
   // Where a point ends that would move along a path, but may cross no facet and slides on it
   // instead. Its velocity loses the part that is into such a facet.
   SCREE_OUTLINED Vec3 slide(Segment path, Vec3& velocity) const {
     constexpr double kSkin = 1e-3;  // cells
     constexpr int kMostFacets = 4;
     for (int met = 0; met < kMostFacets; ++met) {
-      const Stop stop = first_stop(path);
-      if (stop.share == kInfinity) return path.to;
+      const Hit stop = first_hit(path);
+      // A point that is in the ground already may leave it.
+      if (stop.share == kInfinity || (stop.is_from_behind && contains(path.from))) return path.to;
       const Vec3 normal = world_.planar ? unit(Vec3{stop.normal.x, 0, stop.normal.z}) : stop.normal;
       path.to += (dot(path.at(stop.share) - path.to, normal) + kSkin * cell_) * normal;
       path.to = each_min(each_max(path.to, world_.closed.low), world_.closed.high);
@@ -65,23 +88,22 @@ class SolidGround {
   static constexpr double kSlack = 1e-7;  // m
   static constexpr double kSteep = 0.5;   // the z of a normal
 
-  struct Stop {
-    double share = kInfinity;
-    Vec3 normal;
-  };
-
-  // A point that is in the ground already may leave it.
-  SCREE_FUNCTION Stop first_stop(const Segment& path) const {
-    Stop first;
-    terrain_.near(path.at(0.5), square(0.5 * norm(path.span()) + kSlack),
-                  [&](int /*f*/, const Triangle& facet) {
-                    const double share = crossing_of(facet, path);
-                    if (share >= first.share) return;
-                    const bool from_front = facet.height(path.from) > 0;
-                    if (from_front || !contains(path.from))
-                      first = {share, from_front ? facet.normal : -facet.normal};
-                  });
-    return first;
+  // Calls visit(facet, triangle) for at least the facets of the meshes that a segment crosses.
+  template <class Visit>
+  SCREE_INLINE void each_along(const Segment& path, const Visit& visit) const {
+    const auto cost = [&](const Box& box) {
+      Interval within;
+      for (int axis = 0; axis < 3; ++axis) {
+        within.keep_below(path.from[axis] - box.high[axis] - kSlack,
+                          path.to[axis] - box.high[axis] - kSlack);
+        within.keep_below(box.low[axis] - path.from[axis] - kSlack,
+                          box.low[axis] - path.to[axis] - kSlack);
+      }
+      return within.empty() ? 1.0 : 0.0;
+    };
+    terrain_.mesh.tree.cheapest_first(
+        cost, 0, [](double, int) { return false; },
+        [&](int f) { visit(f, terrain_.mesh.triangle(f)); });
   }
 
   // Calls visit(facet, sign) for each facet of the meshes that a ray crosses. The sign is 1 where
@@ -92,23 +114,10 @@ class SolidGround {
     // The offset keeps the ray off the edges of a mesh with round coordinates.
     const Vec3 start = point + Vec3{1.2345e-8, 0.5678e-8, 0.3141e-8};
     const Segment ray{start, start + (norm(start - all.centre()) + norm(all.size())) * direction};
-    const auto cost = [&](const Box& box) {
-      Interval within;
-      for (int axis = 0; axis < 3; ++axis) {
-        within.keep_below(ray.from[axis] - box.high[axis] - kSlack,
-                          ray.to[axis] - box.high[axis] - kSlack);
-        within.keep_below(box.low[axis] - ray.from[axis] - kSlack,
-                          box.low[axis] - ray.to[axis] - kSlack);
-      }
-      return within.empty() ? 1.0 : 0.0;
-    };
-    terrain_.mesh.tree.cheapest_first(
-        cost, 0, [](double, int) { return false; },
-        [&](int f) {
-          const Triangle facet = terrain_.mesh.triangle(f);
-          if (crossing_of(facet, ray, 0) < kInfinity)
-            visit(f, dot(facet.normal, direction) > 0 ? 1 : -1);
-        });
+    each_along(ray, [&](int f, const Triangle& facet) {
+      if (crossing_of(facet, ray, 0) < kInfinity)
+        visit(f, dot(facet.normal, direction) > 0 ? 1 : -1);
+    });
   }
 
   // The winding number of one sheet, or with 0 that of all the facets that belong to no sheet.

@@ -59,16 +59,19 @@ SCREE_INLINE decltype(auto) p2g_work_of(const Work& work,
 // P2G, since G2P may have moved the points.
 template <int Lanes, int WidthY, class Work, class P2gWork>
 SCREE_INLINE void transfer_bin(const Work& work, const P2gWork& p2g_work, const Batch& batch,
-                               int first, double per_cell, const Patch<Lanes, WidthY>* sources,
-                               Patch<Lanes, WidthY>* targets, auto& summary) {
+                               const PatchTiles& tiles, int first, double per_cell,
+                               const Patch<Lanes, WidthY>* sources, Patch<Lanes, WidthY>* targets,
+                               auto& summary) {
   const Bin<Lanes> bin{batch[first].first};
   if (work.sources[0]) {
     Stencils<Lanes> stencils;
+    stencils.tiles = &tiles;
     stencils.template find<WidthY>(batch, first, per_cell);
     work.g2p(bin, stencils, sources, summary);
   }
   if (work.targets[0]) {
     Stencils<Lanes> stencils;
+    stencils.tiles = &tiles;
     stencils.template find<WidthY>(batch, first, per_cell);
     p2g_work.p2g(bin, stencils, targets);
   }
@@ -101,7 +104,7 @@ struct ThreadToBatch {
     typename Work::template BatchSummary<kLanes> summary;
     const auto& p2g_work = p2g_work_of(work, tiles);
     for (int first = 0; first < batch.count; first += kLanes)
-      transfer_bin(work, p2g_work, batch, first, pass.per_cell, sources, targets, summary);
+      transfer_bin(work, p2g_work, batch, tiles, first, pass.per_cell, sources, targets, summary);
     work.report(summary, [](double number, const auto& act) { act(number); });
 
     for (int f = 0; f < Work::kMostFields; ++f) {
@@ -144,7 +147,7 @@ struct TeamToBatch {
         fetch_ahead(batch, p + kTeamSize);
         Patch<1, WidthY> patches[] = {{scratch, 0, work.sources[0], chunk, p},
                                       {scratch, 1, work.sources[1], chunk, p}};
-        transfer_bin(work, p2g_work, batch, p, pass.per_cell, patches, patches, summary);
+        transfer_bin(work, p2g_work, batch, tiles, p, pass.per_cell, patches, patches, summary);
       });
       const int cells = scratch.cell_count - flushed;
       team_for(team, fields * cells * Vec4::kParts, [&](int item) {

@@ -61,7 +61,8 @@ struct Stencils {
   int middle[Lanes];          // that node's place in the patch
 
   Tile tile;
-  int count;  // of the lanes that hold points
+  const PatchTiles* tiles;  // for a transfer that reads other fields of the grid
+  int count;                // of the lanes that hold points
   const char* next_bin;
   int bin_bytes;
 

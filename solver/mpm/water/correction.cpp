@@ -2,6 +2,7 @@
 // blocks.
 #include <algorithm>
 
+#include "scree/solver/mpm/water/bed_friction.hpp"
 #include "scree/solver/mpm/water/fluid_solver.hpp"
 
 namespace scree::water {
@@ -37,8 +38,7 @@ SCREE_FUNCTION Vec3 held_by_block(const NodeState& fields, int node, Vec3 veloci
 
 SCREE_INLINE bool is_cut_by_terrain(const NodeState& fields, int node) {
   constexpr double kClear = 0.95;
-  return fields.boundary.on_terrain(node / kTileNodes) &&
-         mpm::share_above(fields.boundary.ground(node).height) < kClear;
+  return fields.has_terrain() && mpm::share_above(fields.cuts(node).distance) < kClear;
 }
 
 // The speed of the fastest thing that can drive a node: a block, or a neighbour with more water.
@@ -51,7 +51,7 @@ SCREE_FUNCTION double driving_speed_at(const NodeState& fields, int node) {
     const ImmersedBody& body = fields.bodies(site.block());
     driving_speed = norm(body.motion(fields.dt).at(fields.arm(body, node)));
   }
-  fields.neighbours.each(node, [&](int other, int /*direction*/) {
+  fields.each_connected(node, [&](int other, int /*direction*/) {
     if (fields.geometry(other).water > kMore * site.water)
       driving_speed = max(driving_speed, norm(fields.fluxes(other).velocity));
   });
@@ -102,6 +102,29 @@ SCREE_FUNCTION Vec3 move_solid(const NodeState& fields, int node, Vec3 impulse) 
   return mass * (free - held);
 }
 
+// Notes the rate of shear at a node that is near a wall without slip, but clear of it.
+SCREE_INLINE void measure_shear(const NodeState& fields, int node, PressureCorrection& correction) {
+  if (!is_near_rough_boundary(fields, node) || fields.geometry(node).water <= 0) return;
+  const NodePlane wall = nearest_wall(fields, node);
+  if (wall.height < kShearMeasuredFrom || wall.height == kInfinity) return;
+  const Vec4& before_forces = fields.water_nodes.before_forces(node);
+  correction.shear =
+      before_forces.vector() / (fields.water_nodes.with_forces(node).scalar() * wall.height);
+  correction.shear_weight = fields.geometry(node).water;
+}
+
+// A node that is too near the wall to measure the shear takes the mean of its neighbours'.
+SCREE_INLINE void extrapolate_shear(const NodeState& fields, int node,
+                                    const Array<PressureCorrection>& from,
+                                    PressureCorrection& correction) {
+  if (correction.shear_weight > 0 || !is_near_rough_boundary(fields, node)) return;
+  fields.each_connected(node, [&](int other, int /*direction*/) {
+    correction.shear += from(other).shear_weight * from(other).shear;
+    correction.shear_weight += from(other).shear_weight;
+  });
+  if (correction.shear_weight > 0) correction.shear = correction.shear / correction.shear_weight;
+}
+
 // Each node takes the mean of its edges' changes of flux.
 void find_corrections(const Space& space, const NodeList& owned, const NodeState& fields,
                       const Array<PressureCorrection>& corrections) {
@@ -128,6 +151,7 @@ void find_corrections(const Space& space, const NodeList& owned, const NodeState
         if (fields.neighbours.planar) correction.known[1] = 1;
         correction.value[PressureCorrection::kChange] = fields.pressures(node).change;
         correction.known[PressureCorrection::kChange] = has_pressure ? 1 : 0;
+        measure_shear(fields, node, correction);
         corrections(node) = correction;
       });
 }
@@ -145,7 +169,7 @@ void extrapolate_corrections(const Space& space, const NodeList& owned, const No
         for (int part = 0; mobility > 0 && part < PressureCorrection::kParts; ++part) {
           if (correction.known[part] > 0) continue;
           double sum = 0, count = 0;
-          fields.neighbours.each(node, [&](int other, int /*direction*/) {
+          fields.each_connected(node, [&](int other, int /*direction*/) {
             if (from(other).known[part] == 0) return;
             const double weakened = part == PressureCorrection::kChange
                                         ? 1
@@ -157,6 +181,7 @@ void extrapolate_corrections(const Space& space, const NodeList& owned, const No
           correction.value[part] = sum / count;
           correction.known[part] = 1;
         }
+        if (mobility > 0) extrapolate_shear(fields, node, from, correction);
         to(node) = correction;
       });
 }
@@ -184,14 +209,15 @@ void apply_corrections(const Space& space, const NodeList& held, const NodeState
                               : 0;
         const Vec3 free =
             held_by_block(fields, node, before + mixture.water_inverse_mass * impulses.water);
-        const Vec3 velocity = limited_velocity(
-            fields, node, correction.driving_speed, before,
-            fields.boundary.constrain_water(node / kTileNodes, node % kTileNodes, free));
+        const double brought = before_forces.scalar() / mass;
+        const bool is_pressed = correction.known[PressureCorrection::kChange] > 0 && brought > 0;
+        const Vec3 along = limited_velocity(fields, node, correction.driving_speed, before,
+                                            held_by_boundary(fields, node, is_pressed, free));
+        const Vec3 velocity = with_friction(fields, node, correction.shear, brought, along);
         fields.boundary_forces(node) =
             (move_solid(fields, node, wet_volume * impulses.sand) + mass * (free - velocity)) /
             fields.dt;
 
-        const double brought = before_forces.scalar() / mass;
         with_forces = mpm::vec4(
             velocity, correction.known[PressureCorrection::kChange] *
                           ((1 - kept) * brought + correction.value[PressureCorrection::kChange]));

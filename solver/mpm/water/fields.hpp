@@ -9,10 +9,17 @@
 #include "scree/physics/fluids/water.hpp"
 #include "scree/solver/dem/bodies/block.hpp"
 #include "scree/solver/mpm/water/neighbours.hpp"
+#include "scree/solver/mpm/water/terrain_cuts.hpp"
 
 namespace scree::water {
 
 using mpm::Vec4;
+
+// The quadratic B-spline.
+SCREE_INLINE double spline(double cells) {
+  const double far = fabs(cells);
+  return far < 0.5 ? 0.75 - far * far : 0.5 * square(max(1.5 - far, 0.0));
+}
 
 // How the boundary, the blocks and the skeleton divide a node's cell.
 struct NodeGeometry {
@@ -22,6 +29,7 @@ struct NodeGeometry {
   double distance;                     // from the terrain and the blocks
   double body;                         // 1 more than the index of the nearest block, if one is near
   double near_ground;                  // 1 near the terrain or a face
+  double severed;                      // as in TerrainCut
   // The shares of the three upward edges that the boundary leaves open, and that a block covers.
   Vec3 open, covered;
 
@@ -69,6 +77,8 @@ struct PressureCorrection {
   double borders_water;
   double concentration;  // points are shifted down its slope
   double driving_speed;  // m/s, of the fastest thing beside it that can drive it
+  Vec3 shear;            // m/s for each cell above a wall without slip
+  double shear_weight;   // 0 if that is not known
 };
 
 // The edge from a node to its neighbour. Its `open` and `covered` shares are as in NodeGeometry.
@@ -130,6 +140,7 @@ struct NodeState {
   double time = 0, dt = 0;
   Array<ImmersedBody> bodies;
   Array<Nozzle> nozzles;
+  Array<TerrainCut> cuts;  // for the tiles that this rank holds
 
   mpm::Nodes water_nodes;  // the second scalar is mass times pressure
   Array<Vec4> solids;      // velocity and mass
@@ -141,7 +152,12 @@ struct NodeState {
   Array<MixtureFlux> fluxes;
   Array<NodePressure> pressures;
 
+  SCREE_INLINE bool has_terrain() const { return cuts.size() > 0; }
   SCREE_INLINE double cell() const { return boundary.spacing.cell; }
+  // The pressure under a cell of still water.
+  SCREE_INLINE double cell_pressure() const {
+    return water.density * norm(boundary.world.gravity) * cell();
+  }
   SCREE_INLINE double cell_volume() const { return boundary.spacing.cell_volume; }
   SCREE_INLINE Vec3 place(int node) const {
     return boundary.spacing.node_position(boundary.tiles(node / kTileNodes), node % kTileNodes);
@@ -153,6 +169,19 @@ struct NodeState {
   // The share of the edge from a node to its neighbour that the boundary leaves open.
   SCREE_INLINE double open(int node, int other, int direction) const {
     return geometry(sign_of(direction) > 0 ? node : other).open[axis_of(direction)];
+  }
+
+  // Calls visit(other, direction) for each neighbour that is not behind a thin wall.
+  template <class Visit>
+  SCREE_INLINE void each_connected(int node, const Visit& visit) const {
+    neighbours.each(node, [&](int other, int direction) {
+      if (!is_severed(node, other, direction)) visit(other, direction);
+    });
+  }
+  SCREE_INLINE bool is_severed(int node, int other, int direction) const {
+    if (!has_terrain()) return false;
+    const auto bits = static_cast<int>(geometry(sign_of(direction) > 0 ? node : other).severed);
+    return (bits >> axis_of(direction) & 1) == 1;
   }
 
   // The mixture at a node. To the water, a solid that the boundary holds is fixed.

@@ -45,6 +45,7 @@ void FluidSolver::rebuild(const Partition& partition) {
   graph_.connect(grid_, partition, ranks_);
   fields_.neighbours = graph_.neighbours();
   fields_.boundary = grid_.boundary();
+  fields_.cuts = cuts_.rebuild(space_, grid_);
   for (mpm::Nodes* nodes : {&momenta_, &fields_.water_nodes}) {
     graph_.fit(space_, nodes->with_forces, "scree::water::nodes");
     graph_.fit(space_, nodes->before_forces, "scree::water::bare_nodes");
@@ -94,6 +95,9 @@ std::optional<int> FluidSolver::solve_pressure(std::span<ImmersedBody> bodies, d
   load_bodies();
   std::ranges::copy(bodies_.host, bodies.begin());
   correct_velocities();
+  // The budget leaves out the work of solids and nozzles, and the energy of compression.
+  if (solver_ && !has_solids_ && nozzles_.host.empty())
+    limiter_.begin_step(space_, grid_.tiles().size());
   return iterations;
 }
 

@@ -6,7 +6,7 @@
 #include "scree/solver/mpm/grid/step_limits.hpp"
 #include "scree/solver/mpm/transfer/g2p2g.hpp"
 #include "scree/solver/mpm/water/box_sums.hpp"
-#include "scree/solver/mpm/water/fields.hpp"
+#include "scree/solver/mpm/water/energy_limiter.hpp"
 
 namespace scree::water {
 
@@ -25,6 +25,10 @@ class FluidSolver {
   void g2p2g(const mpm::Points& points, const mpm::Pass& pass, mpm::TransferPlan plan,
              mpm::TransferStatus* status) const;
   void sum_momenta();
+  // Call this after each step's G2P. It returns whether it has changed the points' velocities.
+  bool limit_energy(const mpm::Points& points) {
+    return limiter_.end_step(space_, ranks_, points, fields_, bodies_.host);
+  }
 
   // The grid must hold the solids' velocities, before any boundary condition. They gain their
   // buoyancy over `buoyancy_dt`.
@@ -64,6 +68,8 @@ class FluidSolver {
   bool has_solids_;
 
   NodeGraph graph_;
+  TerrainCuts cuts_;
+  EnergyLimiter limiter_;
   NodeState fields_;
   mpm::Nodes momenta_;
   Array<PressureCorrection> corrections_, extrapolated_;

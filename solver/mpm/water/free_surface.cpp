@@ -43,17 +43,42 @@ SCREE_INLINE double both_free(double a, double b, double cosine) {
   return free > 1e-6 ? free : 0;
 }
 
-SCREE_INLINE void cut_by_terrain(const mpm::NodeGround& ground, Clearance& nearest,
-                                 NodeGeometry& site) {
-  const double cosine = dot(ground.normal, nearest.normal);
-  site.open_fraction_without_walls = share_above(ground.height);
-  site.open_fraction = both_free(site.open_fraction, site.open_fraction_without_walls, cosine);
-  site.distance = clamp(ground.height, -double{kFar}, double{kFar});
-  for (int axis = 0; axis < 3; ++axis) {
-    site.open[axis] = both_free(site.open[axis],
-                                share_outside(ground.height + 0.5 * ground.normal[axis]), cosine);
+// The share of the face across an edge that is in front of a plane. It is exact, so that a uniform
+// flow along a slope has no divergence.
+SCREE_INLINE double share_of_face(const NodePlane& plane, int axis) {
+  // This keeps round-off from deciding whether a face that lies in the plane is open.
+  constexpr double kLeastSpan = 0.01;
+  const double first = fabs(plane.normal[(axis + 1) % 3]),
+               second = fabs(plane.normal[(axis + 2) % 3]);
+  const double wide = max(max(first, second), double{kLeastSpan}), narrow = min(first, second);
+  const double height = plane.height + 0.5 * plane.normal[axis];
+  const double cut = max(0.5 * (wide + narrow) - fabs(height), 0.0);
+  const double tail =
+      cut < narrow ? 0.5 * square(cut) / (wide * narrow) : (cut - 0.5 * narrow) / wide;
+  return height > 0 ? 1 - tail : tail;
+}
+
+SCREE_INLINE void cut_by_terrain(const TerrainCut& cut, Clearance& nearest, NodeGeometry& site) {
+  Vec3 open = uniform(1);
+  double room = 1;
+  for (int n = 0; n < cut.plane_count; ++n) {
+    const NodePlane& plane = cut.planes[n];
+    double cosine = n > 0 ? dot(plane.normal, cut.planes[0].normal) : 0;
+    if (n > 1) cosine = max(cosine, dot(plane.normal, cut.planes[1].normal));
+    room = both_free(room, share_above(plane.height), cosine);
+    for (int axis = 0; axis < 3; ++axis)
+      open[axis] = both_free(open[axis], share_of_face(plane, axis), cosine);
   }
-  if (ground.height < nearest.distance) nearest = {ground.height, ground.normal};
+  const double cosine = dot(cut.planes[0].normal, nearest.normal);
+  site.open_fraction_without_walls = room;
+  site.open_fraction = both_free(site.open_fraction, room, cosine);
+  site.distance = max(cut.distance, -double{kFar});
+  site.severed = cut.severed;
+  for (int axis = 0; axis < 3; ++axis) {
+    const bool is_severed = (cut.severed >> axis & 1) == 1;
+    site.open[axis] = is_severed ? 0 : both_free(site.open[axis], open[axis], cosine);
+  }
+  if (cut.distance < nearest.distance) nearest = {cut.distance, cut.planes[0].normal};
 }
 
 SCREE_FUNCTION void cut_by_nozzle(const NodeState& fields, const Nozzle& nozzle, Vec3 place,
@@ -110,8 +135,11 @@ SCREE_INLINE double fill_around(const NodeState& fields, int node) {
   double most = 0;
   for (int direction = 0; direction < kDirections; direction += 2) {
     if (!fields.neighbours.has(direction)) continue;
-    const NodeGeometry& below = fields.geometry(fields.neighbours.next(node, direction));
-    const NodeGeometry& above = fields.geometry(fields.neighbours.next(node, direction + 1));
+    const int down = fields.neighbours.next(node, direction),
+              up = fields.neighbours.next(node, direction + 1);
+    if (fields.is_severed(node, down, direction) || fields.is_severed(node, up, direction + 1))
+      continue;
+    const NodeGeometry &below = fields.geometry(down), &above = fields.geometry(up);
     if (min(below.open_fraction, above.open_fraction) > kLeastRoom)
       most = max(most, min(below.water / below.pores, above.water / above.pores));
   }
@@ -135,7 +163,7 @@ SCREE_INLINE double rise_of_room(const NodeState& fields, int node, double blend
   constexpr double kSpread = 0.19;
   double clear = fields.geometry(node).open_fraction_without_walls;
   Vec3 slope;
-  fields.neighbours.each(node, [&](int other, int direction) {
+  fields.each_connected(node, [&](int other, int direction) {
     const double beside = fields.geometry(other).open_fraction_without_walls;
     clear += blend * beside;
     slope[axis_of(direction)] += sign_of(direction) * beside;
@@ -152,7 +180,7 @@ SCREE_FUNCTION LevelSet level_set_at(const NodeState& fields, int node) {
   const double blend = max(kClearEnough - site.open_fraction_without_walls, 0.0);
   if (site.water == 0 && blend == 0) return {};
   double water = site.water, pores = site.pores, open = 0, covered = 0;
-  fields.neighbours.each(node, [&](int other, int direction) {
+  fields.each_connected(node, [&](int other, int direction) {
     water += blend * fields.geometry(other).water;
     pores += blend * fields.geometry(other).pores;
     open += fields.open(node, other, direction);
@@ -183,9 +211,8 @@ void find_geometry(const Space& space, const NodeList& nodes, const NodeState& f
                           .distance = kFar,
                           .open = uniform(1)};
         Clearance ground = cut_by_faces(fields, place, site);
-        if (fields.boundary.on_terrain(node / kTileNodes) &&
-            fields.boundary.ground(node).height < kFar)
-          cut_by_terrain(fields.boundary.ground(node), ground, site);
+        if (fields.has_terrain() && fields.cuts(node).distance < kFar)
+          cut_by_terrain(fields.cuts(node), ground, site);
         site.near_ground = ground.distance < kSplineReach ? 1 : 0;
         for (std::size_t n = 0; n < fields.nozzles.size(); ++n)
           cut_by_nozzle(fields, fields.nozzles(n), place, site);

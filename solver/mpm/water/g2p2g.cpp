@@ -2,6 +2,7 @@
 #include "scree/physics/fluids/mixture.hpp"
 #include "scree/solver/mpm/transfer/advection.hpp"
 #include "scree/solver/mpm/water/fluid_solver.hpp"
+#include "scree/solver/mpm/water/thin_walls.hpp"
 
 namespace scree::water {
 namespace {
@@ -25,18 +26,61 @@ SCREE_INLINE void shift_points(Bin<Lanes> bin, const AffineField<Lanes>& concent
   }
 }
 
+// The points of a bin as they were before G2P.
+template <int Lanes>
+struct Starts {
+  Vec3 position[Lanes], velocity[Lanes];
+
+  SCREE_INLINE explicit Starts(Bin<Lanes> bin) {
+    for (int lane = 0; lane < Lanes; ++lane) {
+      position[lane] = bin[lane].vector(kPosition);
+      velocity[lane] = bin[lane].vector(kVelocity);
+    }
+  }
+};
+
+// The work of gravity is taken at the mean velocity over the step, so that free fall gains nothing.
+template <int Lanes>
+SCREE_INLINE void add_to_budget(Bin<Lanes> bin, const Starts<Lanes>& starts,
+                                const TransferPlan& plan, double cell_pressure,
+                                EnergyBudget& budget) {
+  EnergyBudget sum;
+  for (int lane = 0; lane < Lanes; ++lane) {
+    const Vec3 before = starts.velocity[lane], after = bin[lane].vector(kVelocity);
+    const Vec3 shift = bin[lane].vector(kPosition) - starts.position[lane] - plan.travel * after;
+    const double mass = bin[lane][kMass];
+    const double limited =
+        mass * limited_share(bin[lane].template state<NewtonianFluid>().pressure, cell_pressure);
+    sum.gained += mass * (0.5 * dot(after + before, after - before - plan.dt * plan.gravity) -
+                          dot(plan.gravity, shift));
+    sum.mass += limited;
+    sum.kinetic += 0.5 * limited * norm_squared(after);
+  }
+  Kokkos::atomic_add(&budget.gained, sum.gained);
+  Kokkos::atomic_add(&budget.mass, sum.mass);
+  Kokkos::atomic_add(&budget.kinetic, sum.kinetic);
+}
+
 struct WaterG2p2g : G2p2gWork {
   NewtonianFluid law;
+  PointsAtTerrain terrain;
+  EnergyBudget* budgets;
+  double cell_pressure;  // Pa
 
   template <int Lanes>
   SCREE_INLINE void g2p(Bin<Lanes> bin, const Stencils<Lanes>& stencils, const auto* velocities,
                         MotionMonitor<Lanes>& monitor) const {
     const double cell = spacing.cell, per_cell = 1 / cell, kept = plan.kept_pressure;
     AffineField<Lanes> carried, residual;
+    const Starts<Lanes> starts(bin);
     velocities[1].g2p(stencils, residual);
+    velocities[0].g2p(stencils, carried);
+    terrain.each_at_thin_wall(bin, stencils, [&](const PointStencil<Lanes>& stencil) {
+      stencil.g2p(sources[1], {}, false, residual);
+      stencil.g2p(sources[0], (1 - kept) * cell * law.density * plan.gravity, true, carried);
+    });
     shift_points(bin, residual, min(kShiftDiffusivity * (1 - plan.flip), 1.0), cell);
     find_flip_residual(bin, residual, plan.flip, cell);
-    velocities[0].g2p(stencils, carried);
     advect(bin, carried, plan, per_cell);
     add_flip_residual(bin, residual, per_cell);
     SCREE_INDEPENDENT
@@ -44,6 +88,8 @@ struct WaterG2p2g : G2p2gWork {
       const double before = bin[lane].template state<NewtonianFluid>().pressure;
       bin[lane].set_state(NewtonianFluid::State{kept * before + carried.scalar(lane)});
     }
+    terrain.keep_out(bin, stencils, starts.position);
+    if (budgets) add_to_budget(bin, starts, plan, cell_pressure, budgets[stencils.tiles->of[0]]);
     monitor.observe(bin, allowed(stencils.tile));
   }
 
@@ -64,6 +110,10 @@ struct WaterG2p2g : G2p2gWork {
                       mass * (cell * gradient + push * full(water.viscous_stress(gradient))));
       before_forces.set(lane, momentum, mass * pressure, mass * cell * gradient, mass * rise);
     }
+    terrain.each_at_thin_wall(bin, stencils, [&](const PointStencil<Lanes>& stencil) {
+      stencil.p2g(with_forces, targets[0]);
+      stencil.p2g(before_forces, targets[1]);
+    });
     momenta[0].p2g(stencils, with_forces);
     momenta[1].p2g(stencils, before_forces);
   }
@@ -100,8 +150,14 @@ void FluidSolver::g2p2g(const Points& points, const Pass& pass, TransferPlan pla
   const PatchWork fields{{has_g2p ? velocities.with_forces.data() : nullptr,
                           has_g2p ? velocities.before_forces.data() : nullptr},
                          {momenta_.with_forces.data(), momenta_.before_forces.data()}};
+  const PointsAtTerrain terrain{fields_.boundary.world, grid_.spacing(),
+                                fields_.has_terrain() ? fields_.cuts.data() : nullptr};
   for_batches(space_, "scree::water::g2p2g", points, grid_, pass,
-              WaterG2p2g{{fields, plan, grid_.spacing(), status}, fields_.water});
+              WaterG2p2g{{fields, plan, grid_.spacing(), status},
+                         fields_.water,
+                         terrain,
+                         limiter_.budgets(),
+                         fields_.cell_pressure()});
 }
 
 // Finds the solids' volume and drag coefficients at the nodes.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scree/solver/mpm/grid/boundary.hpp"
+#include "scree/solver/mpm/water/fields.hpp"
 #include "scree/solver/terrain/solid.hpp"
 
 namespace scree::water {
@@ -24,11 +24,6 @@ struct BatchColumn {
   int batch, first_sample;
   VolumeSample samples[kSamples];
 };
-
-SCREE_INLINE double spline(double cells) {
-  const double far = fabs(cells);
-  return far < 0.5 ? 0.75 - far * far : 0.5 * square(max(1.5 - far, 0.0));
-}
 
 void sample_columns(const Space& space, const Points& points, Vec3 place, GridGeometry spacing,
                     Vec3 gravity, const Array<BatchColumn>& batch_columns) {
