@@ -26,6 +26,18 @@ bool has_only_water(const Case& input) {
          std::ranges::all_of(input.inflows, is_wet);
 }
 
+bool has_water(const Case& input) {
+  const auto is_wet = [&](const auto& entry) { return is_water(input, entry.material); };
+  return std::ranges::any_of(input.fills, is_wet) || std::ranges::any_of(input.inflows, is_wet);
+}
+
+// Whether water runs differently on a ground than on some other of the case.
+bool differs_for_water(const Case& input, const std::string& name) {
+  const double own = input.grounds[index_named(input.grounds, name)].ground.manning;
+  return std::ranges::any_of(input.grounds,
+                             [&](const GroundEntry& other) { return other.ground.manning != own; });
+}
+
 struct Table {
   const char* name;
   bool is_given;
@@ -46,13 +58,13 @@ void check_ground(const Case& input, GroundEntry given, std::string_view matter,
   for (std::size_t n = 0; n < given_keys.size(); ++n) {
     const Key& key = given_keys[n];
     const auto* const number = std::get_if<double*>(&key.slot);
-    if ((has_friction && key.name == "friction") || (number && **number == 0) ||
-        value_text(key) == value_text(usual_keys[n]))
+    if ((has_friction && key.name == "friction") || (key.name == "manning" && has_water(input)) ||
+        (number && **number == 0) || value_text(key) == value_text(usual_keys[n]))
       continue;
     refuse(input, fmt::format("ground.{}.{}", given.name, key.name),
            fmt::format("would be ignored, as {} {}, and the case has no blocks. Remove it.", matter,
                        has_friction ? "feel only the ground's friction"
-                                    : "feel neither friction nor any other law of the ground"));
+                                    : "feel only the ground's `manning`"));
   }
 }
 
@@ -68,7 +80,9 @@ void check_without_blocks(const Case& input) {
   refuse_any(input, {{"line", !input.observers.empty()}, {"section", !input.sections.empty()}},
              counts);
   for (std::size_t n = 0; n < input.zones.size(); ++n) {
-    if (!input.zones[n].ground || only_water) refuse(input, fmt::format("zone.{}", n), counts);
+    const std::optional<std::string>& ground = input.zones[n].ground;
+    if (!ground || (only_water && !differs_for_water(input, *ground)))
+      refuse(input, fmt::format("zone.{}", n), counts);
   }
   for (const GroundEntry& ground : input.grounds) check_ground(input, ground, matter, !only_water);
   for (std::size_t n = 0; n < input.stages.size(); ++n) {

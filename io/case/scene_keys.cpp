@@ -158,6 +158,8 @@ Keys keys_of(GroundEntry& entry) {
           .in(kNotNegative),
       Key{"roughness_length", &ground.roughness_length, "m", "Rough width of such a bump"}.in(
           {.low = 1e-3}),
+      Key{"manning", &ground.manning, "s/m^(1/3)", "Manning's n, the bed's resistance to water"}.in(
+          kNotNegative),
   };
   ground.laws.each([&](auto& law) { add_parameters(keys, law); });
   return keys;

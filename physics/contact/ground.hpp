@@ -27,6 +27,8 @@ struct Ground {
   double roughness = 0;           // m, the height of the tallest bumps
   double roughness_length = 0.5;  // m, about their width
 
+  double manning = 0.03;  // s/m^(1/3), for water
+
   GroundLaws laws;
 
   SCREE_INLINE bool hardens() const { return friction_max > friction; }

@@ -62,7 +62,7 @@ TEST(WaterOnTerrain, ViscousSheetRunsAtNusseltsSpeed) {
 
 // Without friction it would gain 11 m/s.
 TEST(WaterOnTerrain, TurbulentSheetRunsAtManningsSpeed) {
-  const Trial trial(R"(
+  const std::string text = R"(
     run.duration = 4
     domain = { box = [[0, -0.5, -2], [400, 0.5, 170]], plane_strain = true }
     terrain = [{ profile = [[0, 120], [400, 0]], width = 2 }]
@@ -72,11 +72,17 @@ TEST(WaterOnTerrain, TurbulentSheetRunsAtManningsSpeed) {
     material = "water"
     depth = 0.522
     polygon = [[20, -2], [50, -2], [50, 2], [20, 2]]
-    velocity = [10, 0, -3])");
+    velocity = [10, 0, -3])";
+  const Trial trial(text);
   const double angle = std::atan(0.3);
   const auto [depth, speed] = sheet_at(trial.complete(), 80, angle, 1000);
   const double expected = std::cbrt(depth * depth) * std::sqrt(std::sin(angle)) / 0.03;
   EXPECT_NEAR(speed, expected, 0.05 * expected);
+
+  const Trial rougher(text);
+  const Sheet slower = sheet_at(rougher.complete({"ground.default.manning=0.06"}), 66, angle, 1000);
+  const double halved = 0.5 * expected * std::cbrt(std::pow(slower.depth / depth, 2));
+  EXPECT_NEAR(slower.speed, halved, 0.05 * halved);
 }
 
 }  // namespace

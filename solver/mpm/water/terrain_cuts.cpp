@@ -10,8 +10,6 @@ namespace {
 
 // The least height of an anchor, in cells.
 constexpr double kLift = 0.25;
-// Of a clean natural channel, in s/m^(1/3).
-constexpr double kManning = 0.03;
 
 struct CutFinder {
   WorldView world;
@@ -99,7 +97,8 @@ struct CutFinder {
     if (foot.z == -kInfinity) return {};
     const SignedDistance bed = world.terrain.signed_distance(foot);
     const Vec3 normal = in_plane(copysign(1.0, bed.normal.z) * bed.normal);
-    return {{normal, dot(place - foot, normal) / spacing.cell}, kManning};
+    return {{normal, dot(place - foot, normal) / spacing.cell},
+            world.terrain.ground_at(bed.piece, foot).manning};
   }
 
   SCREE_OUTLINED TerrainCut cut_at(Vec3 node) const {
