@@ -61,7 +61,7 @@ struct Stencils {
   int middle[Lanes];          // that node's place in the patch
 
   Tile tile;
-  const PatchTiles* tiles;  // of its patch, during G2P
+  const PatchTiles* tiles;  // of its patch
   int count;                // of the lanes that hold points
   const char* next_bin;
   int bin_bytes;
