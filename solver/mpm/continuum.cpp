@@ -68,6 +68,7 @@ Continuum::Continuum(const Space& space, const Scene& scene, const World& world,
 void Continuum::start(const Scene& scene, const World& world, std::vector<Obstacle> obstacles,
                       const std::function<void()>& support_blocks) {
   points_ = seed(space_, scene, world, std::move(obstacles), partition_, ranks_);
+  points_.leapfrog.closed = world_view_.closed;
   rebuild_grid();
   stats_.initial = stats_.present;
 
@@ -87,6 +88,7 @@ void Continuum::start(const Scene& scene, const World& world, std::vector<Obstac
 void Continuum::restore(const SavedState& saved) {
   saved.restore_one("continuum", *this);
   probes_.restore(saved);
+  points_.leapfrog.closed = world_view_.closed;
   restore_points(space_, saved, points_, partition_, ranks_);
   rebuild_grid();
 }
@@ -178,7 +180,7 @@ void Continuum::solve_pressure(std::span<water::ImmersedBody> bodies, double tim
 }
 
 void Continuum::add_inflow(double from, double to) {
-  const std::vector<NewPoint> new_points = inflows_.between(from, to);
+  const std::vector<NewPoint> new_points = inflows_.between(from, to, points_.leapfrog.lead);
   if (new_points.empty()) return;
   stats_.added += std::ssize(new_points);
   sort_points(new_points);
@@ -198,6 +200,7 @@ void Continuum::update_nodes(double dt, double damping_factor,
 void Continuum::advance_points(double next_dt) {
   const bool strayed = g2p2g({.dt = dt_,
                               .travel = dt_,
+                              .catch_up = dt_ / 2 - std::exchange(points_.leapfrog.lead, dt_ / 2),
                               .flip = limits_.flip_fraction(dt_),
                               .next_dt = next_dt,
                               .has_saturation = has_water()});
@@ -310,9 +313,14 @@ bool Continuum::set_velocities(std::span<const double> velocities,
   if (!ranks_.any(!changes.empty())) return false;
 
   const Array<VelocityChange> listed = copy_to_device("scree::mpm::velocity_changes", changes);
+  const double lead = points_.leapfrog.lead;
   parallel_for(
-      space_, "scree::mpm::set_velocities", static_cast<int>(changes.size()),
-      KOKKOS_LAMBDA(int n) { listed(n).point.set(kVelocity, listed(n).velocity); });
+      space_, "scree::mpm::set_velocities", static_cast<int>(changes.size()), KOKKOS_LAMBDA(int n) {
+        const Point point = listed(n).point;
+        point.set(kPosition,
+                  point.vector(kPosition) + lead * (listed(n).velocity - point.vector(kVelocity)));
+        point.set(kVelocity, listed(n).velocity);
+      });
   space_.fence();
   for (const VelocityChange& change : changes) {
     points_.batches.host[change.batch].quiet_steps = 0;

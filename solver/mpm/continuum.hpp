@@ -37,6 +37,7 @@ class Continuum {
   static void serialize(auto& self, const auto& visit) {
     visit("since_repacked", self.since_volume_correction_);
     visit("top_speed", self.top_speed_);
+    visit("lead", self.points_.leapfrog.lead, kMayBeAbsent);
     visit("initial", self.stats_.initial);
     visit("exited", self.stats_.exited);
     visit("exited_mass", self.exited_mass_);

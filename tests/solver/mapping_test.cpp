@@ -88,8 +88,11 @@ TEST(Teams, FindTheirPointsSortedByCell) {
   scene.grid.in_teams = true;
   std::vector<std::array<double, 3>> cells;
   Running run(scene);
-  for (const Vec3 position : run.finish().vectors(PointQuantity::kPosition)) {
-    const Vec3 place = position / scene.grid.cell;
+  const std::vector<Vec3> positions = run.finish().vectors(PointQuantity::kPosition),
+                          velocities = run.vectors(PointQuantity::kVelocity);
+  for (std::size_t p = 0; p < positions.size(); ++p) {
+    // They are sorted by where they will be half a step later.
+    const Vec3 place = (positions[p] + run->last_dt() / 2 * velocities[p]) / scene.grid.cell;
     const std::array cell{std::round(place.x), std::round(place.y), std::round(place.z)};
     if (cells.empty() || cells.back() != cell) cells.push_back(cell);
   }

@@ -120,6 +120,14 @@ TEST(Bed, InTheAirFallsFreeOfStress) {
     ASSERT_LT(norm(velocity - Vec3{0, 0, -0.3 * kGravity}), 1e-10);
 }
 
+TEST(Fill, FallsExactlyWhileTheStepChanges) {
+  Scene scene = sand_scene(1, 0.1, {{0, 0, 0}, {0.2, 0.2, 0.2}});
+  scene.fills[0].velocity = {0, 0, 2};
+  const Totals end = Running(scene).finish()->totals();
+  EXPECT_NEAR(end.potential / (end.mass * kGravity), 0.1 + 2 - kGravity / 2, 1e-9);
+  EXPECT_NEAR(end.momentum.z / end.mass, 2 - kGravity, 1e-9);
+}
+
 TEST(Bed, CohesionHoldsAWallThatFallsWithoutIt) {
   Scene scene = sand_scene(0.6, 0.025, {{0, 0, 0}, {0.4, 1, 0.4}});
   scene.domain = {{{0, 0, 0}, {2, 1, 1}}, Wall::kSlip, Wall::kStick, true};

@@ -7,10 +7,10 @@ namespace scree::mpm {
 namespace {
 
 SCREE_INLINE Vec3 value_of(PointQuantity quantity, Point point, int index,
-                           const PointMaterial& material, Vec3 origin) {
+                           const PointMaterial& material, const Leapfrog& leapfrog, Vec3 origin) {
   switch (quantity) {
     case PointQuantity::kPosition:
-      return origin + point.vector(kPosition);
+      return origin + leapfrog.position_of(point);
     case PointQuantity::kId:
       return {point[kId]};
     case PointQuantity::kMaterial:
@@ -50,6 +50,7 @@ Totals sum_points(const Space& space, const Points& points, Vec3 gravity, double
   const Array<Totals> sums = parts.resize(points.batches.size());
   const Array<Batch> batches = points.batches.device();
   const Array<PointMaterial> materials = points.materials.device();
+  const Leapfrog leapfrog = points.leapfrog;
   parallel_for(
       space, "scree::mpm::sum_points", points.batches.size(), KOKKOS_LAMBDA(int b) {
         const Batch batch = batches(b);
@@ -57,7 +58,7 @@ Totals sum_points(const Space& space, const Points& points, Vec3 gravity, double
         for (int p = 0; p < batch.count; ++p) {
           const Point point = batch[p];
           const double mass = point[kMass];
-          const Vec3 position = point.vector(kPosition), velocity = point.vector(kVelocity);
+          const Vec3 position = leapfrog.position_of(point), velocity = point.vector(kVelocity);
           // An APIC point also spins, with an inertia of a quarter of a cell squared.
           const Vec3 spin = 0.25 * cell * cell * curl(point.matrix(kAffine));
           sum += {mass,
@@ -111,11 +112,13 @@ std::vector<double> read_column(const Space& space, const Points& points, const 
                                 Vec3 origin) {
   const int width = column.components;
   const PointQuantity quantity = column.quantity;
+  const Leapfrog leapfrog = points.leapfrog;
   const Array<PointMaterial> materials = points.materials.device();
   return read_points<double>(
       space, "scree::mpm::read_column", points.batches.host, width,
       KOKKOS_LAMBDA(Point point, int material, double* out) {
-        const Vec3 value = value_of(quantity, point, material, materials(material), origin);
+        const Vec3 value =
+            value_of(quantity, point, material, materials(material), leapfrog, origin);
         for (int c = 0; c < width; ++c) out[c] = value[c];
       });
 }

@@ -14,6 +14,19 @@ struct Pass {
   bool at_border;  // their patches may have nodes that other ranks hold too
 };
 
+// Points move by the leapfrog method, so their stored positions are half a step ahead of their
+// velocities. That makes free fall exact.
+struct Leapfrog {
+  double lead = 0;  // s
+  Box closed;       // the domain's closed faces
+
+  // The position at the time of the velocity, which results show.
+  SCREE_INLINE Vec3 position_of(Point point) const {
+    const Vec3 position = point.vector(kPosition) - lead * point.vector(kVelocity);
+    return each_min(each_max(position, closed.low), closed.high);
+  }
+};
+
 struct SortBuffers;
 
 // The memory of one material's bins. They are consecutive among all of this rank's bins.
@@ -33,6 +46,7 @@ struct Points {
   std::vector<Pass> passes;
   int bin_count = 0;
   std::int64_t count = 0;
+  Leapfrog leapfrog;
   bool in_teams = false;                      // whether a host maps work to them as a GPU would
   std::shared_ptr<SortBuffers> sort_buffers;  // a GPU keeps them, since it allocates slowly
 

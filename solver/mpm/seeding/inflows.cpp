@@ -29,7 +29,7 @@ Inflows::Inflows(const Scene& scene, const World& world) {
   }
 }
 
-std::vector<NewPoint> Inflows::between(double from, double to) const {
+std::vector<NewPoint> Inflows::between(double from, double to, double lead) const {
   std::vector<NewPoint> new_points;
   for (int m = 0; m < std::ssize(inlets_); ++m) {
     const auto& [lattice, until, axis, sites] = inlets_[m];
@@ -40,7 +40,7 @@ std::vector<NewPoint> Inflows::between(double from, double to) const {
       double number = layer * static_cast<double>(sites.size());
       for (const Vec3& site : sites) {
         const PointView<1> point = new_points.emplace_back(NewPoint{lattice.material}).point.view();
-        point.set(kPosition, site + age * lattice.velocity);
+        point.set(kPosition, site + (age + lead) * lattice.velocity);
         point.set(kVelocity, lattice.velocity);
         point[kMass] = lattice.point_mass();
         point[kId] = first_id_ + number++ * static_cast<double>(inlets_.size()) + m;

@@ -14,7 +14,7 @@ class Inflows {
   bool empty() const { return inlets_.empty(); }
   double top_speed() const { return top_speed_; }
   // The points that enter between two times, where they are at the later one.
-  std::vector<NewPoint> between(double from, double to) const;
+  std::vector<NewPoint> between(double from, double to, double lead) const;
 
  private:
   struct Inlet {

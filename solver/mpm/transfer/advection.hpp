@@ -12,11 +12,12 @@ template <int Lanes>
 SCREE_INLINE void advect(Bin<Lanes> bin, const AffineField<Lanes>& grid, const TransferPlan& plan,
                          double per_cell) {
   const Box closed = plan.closed;
-  const double travel = plan.travel;
+  const double travel = plan.travel, catch_up = plan.catch_up;
   SCREE_INDEPENDENT
   for (int lane = 0; lane < Lanes; ++lane) {
     const Vec3 velocity = grid.value(lane);
-    const Vec3 position = bin[lane].vector(kPosition) + travel * velocity;
+    const Vec3 position =
+        bin[lane].vector(kPosition) + travel * velocity + catch_up * bin[lane].vector(kVelocity);
     bin[lane].set(kPosition, each_min(each_max(position, closed.low), closed.high));
     bin[lane].set(kVelocity, velocity);
     bin[lane].set(kAffine, per_cell * grid.gradient(lane));

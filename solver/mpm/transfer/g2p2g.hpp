@@ -9,6 +9,7 @@ namespace scree::mpm {
 struct TransferPlan {
   double dt = 0;         // s, of the step that ends; 0 for a P2G alone
   double travel = 0;     // s for which the points move: dt, or 0 to hold them in place
+  double catch_up = 0;   // s by which their lead grows (see Leapfrog), when the step changes
   double flip = 0;       // the share of FLIP in the blend with APIC
   double next_dt = 0;    // s, of the step that begins
   double stable_dt = 0;  // s, which sets the stiffness of contacts with the terrain

@@ -47,7 +47,8 @@ SCREE_INLINE void add_to_budget(Bin<Lanes> bin, const Starts<Lanes>& starts,
   EnergyBudget sum;
   for (int lane = 0; lane < Lanes; ++lane) {
     const Vec3 before = starts.velocity[lane], after = bin[lane].vector(kVelocity);
-    const Vec3 shift = bin[lane].vector(kPosition) - starts.position[lane] - plan.travel * after;
+    const Vec3 shift = bin[lane].vector(kPosition) - starts.position[lane] - plan.travel * after -
+                       plan.catch_up * before;
     const double mass = bin[lane][kMass];
     const double limited =
         mass * limited_share(bin[lane].template state<NewtonianFluid>().pressure, cell_pressure);
