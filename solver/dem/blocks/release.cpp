@@ -124,8 +124,7 @@ Block make_block(int id, const BlockRelease& given, const Scene& scene, const Hu
   const Mat3 rotation = rotation_matrix(given.orientation);
   Mat3 inertia = given.density * std::pow(given.scale, 5) * shape.inertia;
   // With the same inertia about every axis, a block that is only pushed in the plane stays in it.
-  if (scene.domain && scene.domain->plane_strain)
-    inertia = diagonal(uniform(dot(rotation.y, inertia * rotation.y)));
+  if (world.on_host().planar) inertia = diagonal(uniform(dot(rotation.y, inertia * rotation.y)));
   block.inverse_inertia = inverse(inertia);
   block.max_inverse_inertia = max_row_sum(block.inverse_inertia);
   block.angular_momentum = rotation * (inertia * (given.spin * rotation));
