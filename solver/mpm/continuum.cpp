@@ -89,6 +89,7 @@ void Continuum::restore(const SavedState& saved) {
   saved.restore_one("continuum", *this);
   points_.leapfrog.closed = world_view_.closed;
   probes_.restore(saved);
+  points_.leapfrog.closed = world_view_.closed;
   restore_points(space_, saved, points_, partition_, ranks_);
   rebuild_grid();
 }
