@@ -107,6 +107,26 @@ Curve shares_of_free_fall(const Subject& subject) {
   });
 }
 
+// Of the first block, over time.
+template <class Value>
+Curve history_of(const Subject& subject, const Value& value) {
+  Curve values;
+  if (subject.falls.paths.empty()) return values;
+  const Path& path = subject.falls.paths.begin()->second;
+  for (const report::PathPoint& point : path) values.push_back({point.time, value(path, point)});
+  return values;
+}
+
+Curve descent_history(const Subject& subject) {
+  return history_of(subject, [](const Path& path, const report::PathPoint& point) {
+    return path.front().position.z - point.position.z;
+  });
+}
+
+Curve speed_history(const Subject& subject) {
+  return history_of(subject, [](const Path& /*path*/, const auto& point) { return point.speed; });
+}
+
 Vec3 acceleration_at(const Path& path, std::size_t n) {
   const auto velocity = [&](std::size_t from) {
     return (path[from + 1].position - path[from].position) /
@@ -185,6 +205,12 @@ void add_block_quantities(const io::Case& input, std::vector<Quantity>& known) {
   const double interval = input.output.trajectories;
   known.push_back(Quantity{"plunge", "Greatest descent", "m", plunges}.needs(
       interval > 0, "output.trajectories"));
+  for (Quantity history : {Quantity{"block.descent", "Descent", "m", descent_history},
+                           Quantity{"block.speed", "Speed", "m/s", speed_history}}) {
+    known.push_back(std::move(history)
+                        .against(Form::kCurve, "Time (s)")
+                        .needs(interval > 0, "output.trajectories"));
+  }
   const auto traced = [&](Quantity quantity) -> Quantity {
     return std::move(quantity)
         .against(Form::kCloud, "Height of fall (m)")

@@ -57,9 +57,10 @@ Continuum::Continuum(const Space& space, const Scene& scene, const World& world,
       limits_(scene),
       water_(scene.water()),
       inflows_(scene, world),
+      contact_(scene, world),
       partition_(ranks),
       points_(scene),
-      grid_(world_view_, geometry_of(scene, world_view_.planar)),
+      grid_(world_view_, geometry_of(scene, world_view_.planar), contact_.body_count()),
       probes_(scene, world, grid_.spacing()) {
   if (scene.tiles_sleep()) sleep_.emplace(space, scene, grid_.spacing(), probes_.reaches());
   if (water_ >= 0) fluid_.emplace(space, scene, origin_, grid_, ranks, timings);
@@ -89,7 +90,6 @@ void Continuum::restore(const SavedState& saved) {
   saved.restore_one("continuum", *this);
   points_.leapfrog.closed = world_view_.closed;
   probes_.restore(saved);
-  points_.leapfrog.closed = world_view_.closed;
   restore_points(space_, saved, points_, partition_, ranks_);
   rebuild_grid();
 }
@@ -193,6 +193,7 @@ void Continuum::update_nodes(double dt, double damping_factor,
   const auto timed = timings_.time(Phase::kGrid);
   grid_.find_old_velocities(space_);
   if (sleep_) sleep_->add_sleeper_momenta(points_, grid_, dt);
+  contact_.join_momenta(space_, grid_);
   if (!fluid_) probes_.find_forces(space_, grid_, ranks_, dt);
   grid_.update(space_, dt, damping_factor, !fluid_);
   if (!fluid_) return;
@@ -201,11 +202,16 @@ void Continuum::update_nodes(double dt, double damping_factor,
 }
 
 void Continuum::advance_points(double next_dt) {
+  since_volume_correction_ += dt_;
+  const bool corrects_volumes =
+      limits_.reference_dt() > 0 &&
+      since_volume_correction_ >= kCorrectVolumesEvery * limits_.reference_dt();
   const bool strayed = g2p2g({.dt = dt_,
                               .travel = dt_,
                               .catch_up = dt_ / 2 - std::exchange(points_.leapfrog.lead, dt_ / 2),
                               .flip = limits_.flip_fraction(dt_),
                               .next_dt = next_dt,
+                              .has_p2g = !corrects_volumes,
                               .has_saturation = has_water()});
   stats_.steps += awake_;
   if (top_speed_ > kRunaway) {
@@ -220,9 +226,7 @@ void Continuum::advance_points(double next_dt) {
   if (fluid_ && fluid_->limit_energy(points_)) p2g_dt_ = 0;
   if (strayed || (fluid_ && fluid_->lacks_footprints(partition_))) sort_points();
 
-  since_volume_correction_ += dt_;
-  if (since_volume_correction_ >= kCorrectVolumesEvery * limits_.reference_dt() &&
-      limits_.reference_dt() > 0) {
+  if (corrects_volumes) {
     const auto timed = timings_.time(Phase::kPoints);
     correct_volumes(space_, points_, grid_, sleep_ ? sleep_->wanted(points_, grid_) : nullptr,
                     std::exchange(since_volume_correction_, 0));
@@ -238,6 +242,7 @@ bool Continuum::g2p2g(TransferPlan plan) {
   // Without some slack, a steady outflow would call for a sort at every step.
   plan.keep = keep_.grown(0.5 * grid_.spacing().cell);
   const auto timed = timings_.time(Phase::kGrid);
+  if (plan.dt > 0) contact_.part_velocities(space_, points_, grid_);
   grid_.clear_momenta(space_);
   if (fluid_) fluid_->clear_momenta();
   status_.zeroed(space_, 1);
@@ -248,8 +253,9 @@ bool Continuum::g2p2g(TransferPlan plan) {
   grid_.halo().begin_sum(space_, momenta);
   g2p2g_passes(plan, false);
   grid_.halo().end_sum(space_, momenta);
+  grid_.bodies().add_copies(space_, momenta);
   if (fluid_) fluid_->sum_momenta();
-  p2g_dt_ = plan.next_dt;
+  p2g_dt_ = plan.has_p2g ? plan.next_dt : 0;
   if (plan.dt == 0) return false;
 
   const auto waiting = timings_.time(Phase::kWaiting);

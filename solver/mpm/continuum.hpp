@@ -2,6 +2,7 @@
 // among the ranks. Every call that changes them is collective.
 #pragma once
 
+#include "scree/solver/mpm/body_contact.hpp"
 #include "scree/solver/mpm/points/measure.hpp"
 #include "scree/solver/mpm/seeding/inflows.hpp"
 #include "scree/solver/mpm/seeding/seed.hpp"
@@ -130,6 +131,7 @@ class Continuum {
   StepLimits limits_;
   int water_;
   Inflows inflows_;
+  BodyContact contact_;
 
   Partition partition_;
   Points points_;

@@ -178,15 +178,16 @@ const int* TileSleep::wanted(const Points& points, Grid& grid) {
       });
   mark_tiles(space_, grid, flags_, sums_, wanted_);
 
-  ensure_capacity(nodes_, "scree::mpm::sleepers", grid.tiles().size() * kTileNodes);
+  ensure_capacity(nodes_, "scree::mpm::sleepers", std::size_t{kTileNodes} * grid.tiles_with_bodies());
   grid.clear(space_, nodes_);
   const PatchWork fields{
-      .targets = {nodes_.data()}, .wanted = wanted_.data(), .filter = BatchFilter::kSleepers};
+      .targets = {nodes_.data()}, .wanted = wanted_.data(), .filter = BatchFilter::kSleepers, .by_body = true};
   for (const Pass& pass : points.solid_passes()) {
     for_batches(space_, "scree::mpm::p2g_sleepers", points, grid, pass,
                 SleeperP2g{fields, grid.spacing().cell, points.material_of(pass), gravity_});
   }
   grid.halo().add_copies(space_, {nodes_});
+  grid.bodies().add_copies(space_, {nodes_});
   return wanted_.data();
 }
 
@@ -197,10 +198,11 @@ void TileSleep::add_sleeper_momenta(const Points& points, Grid& grid, double dt)
   const Array<Vec4> sleepers = nodes_, momenta = grid.momenta().with_forces;
   const double absorbing = min(kAbsorbingMass * dt / reference_dt_, 1.0);
   const Vec3 gravity = gravity_;
+  const int common = static_cast<int>(grid.tiles().size());
   parallel_for_lanes<kTileNodes>(
-      space_, "scree::mpm::add_sleepers", static_cast<int>(grid.tiles().size()),
+      space_, "scree::mpm::add_sleepers", grid.tiles_with_bodies(),
       KOKKOS_LAMBDA(int tile, Lane lane) {
-        if (is_wanted[tile] == 0) return;
+        if (tile < common && is_wanted[tile] == 0) return;
         for (const int node : lane.of(kTileNodes)) {
           const int n = tile * kTileNodes + node;
           const double mass = sleepers(n).scalar();

@@ -7,7 +7,14 @@ namespace {
 
 // A claim as its home sees it. Its number on the claimant is also its slot in that rank's outbox.
 struct Request {
-  std::uint64_t key;
+  struct Name {
+    std::uint64_t key;
+    int part;
+
+    auto operator<=>(const Name&) const = default;
+  };
+
+  Name key;
   RemoteIndex claim;
   bool offers, wants;
 };
@@ -64,8 +71,10 @@ int HaloExchange::connect(const Communicator& ranks, std::span<Claim> claims, in
   if (ranks.size() == 1) return 0;
   senders_.host.clear(), receivers_.host.clear(), sources_.clear();
   std::vector<std::vector<Request>> requests(ranks.size());
-  for (int n = 0; const Claim& claim : claims)
-    requests[claim.home].push_back({claim.key, {ranks.rank(), n++}, claim.offers, claim.wants});
+  for (int n = 0; const Claim& claim : claims) {
+    requests[claim.home].push_back(
+        {{claim.key, claim.part}, {ranks.rank(), n++}, claim.offers, claim.wants});
+  }
   const auto replies = match(joined(ranks.alltoall(requests)), ranks.size());
   int ghosts = 0;
   for (const auto& [claim, source] : joined(ranks.alltoall(replies))) {

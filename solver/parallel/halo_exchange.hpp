@@ -22,6 +22,7 @@ struct Claim {
   int item;            // this rank's number for it
   bool offers = true;  // this rank sends its copy to the others that want one
   bool wants = true;   // this rank receives a copy from each of the others that offer one
+  int part = 0;        // tells apart items that have the same key
 };
 
 // The other ranks' copies of one value, in the order of those ranks.

@@ -162,6 +162,8 @@ struct Fill {
   Vec3 velocity;
   std::optional<double> side_slope;  // the sides lean inward from the box's foot at this angle
   double saturation = 0;             // at 1, the pores hold points of water
+  std::optional<std::string> body;
+  std::optional<double> friction;  // against other bodies
 
   FillShape shape = FillShape::kBox;  // `box` bounds any of them
   TriangleMesh mesh;                  // closed

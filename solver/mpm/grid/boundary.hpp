@@ -57,6 +57,11 @@ struct Boundary {
     return share_above(heights.x) * share_above(heights.y) * share_above(up);
   }
 
+  // Whether the terrain has an edge or a thin part here, so that the room is only a guess.
+  SCREE_INLINE bool is_sharp(int tile, int node) const {
+    return on_terrain(tile) && ground(tile * kTileNodes + node).unevenness == kInfinity;
+  }
+
   SCREE_INLINE Vec3 constrain_water(int tile, int node, Vec3 velocity) const {
     if (on_terrain(tile)) {
       const NodeGround& under = ground(tile * kTileNodes + node);

@@ -122,12 +122,14 @@ void Grid::rebuild(const Space& space, const Points& points, const Partition& pa
   tiles_.to_device();
   patches_.to_device();
 
+  halo_.connect(tiles_.host, partition, ranks);
+  if (has_bodies_) bodies_.find(space, points, tiles_.host, patches_.host, halo_, partition, ranks);
+  const std::size_t node_count = std::size_t{kTileNodes} * tiles_with_bodies();
   for (Nodes* nodes : {&momenta_, &velocities_}) {
-    ensure_capacity(nodes->with_forces, "scree::mpm::nodes", keys_.size() * kTileNodes);
-    ensure_capacity(nodes->before_forces, "scree::mpm::bare_nodes", keys_.size() * kTileNodes);
+    ensure_capacity(nodes->with_forces, "scree::mpm::nodes", node_count);
+    ensure_capacity(nodes->before_forces, "scree::mpm::bare_nodes", node_count);
   }
   query_terrain(space, old_keys);
-  halo_.connect(tiles_.host, partition, ranks);
 }
 
 void Grid::query_terrain(const Space& space, std::span<const TileKey> old_keys) {
@@ -149,7 +151,7 @@ void Grid::query_terrain(const Space& space, std::span<const TileKey> old_keys) 
 
 void Grid::clear(const Space& space, const Array<Vec4>& nodes) const {
   parallel_for_lanes<kTileNodes>(
-      space, "scree::mpm::clear", tiles_.size(), KOKKOS_LAMBDA(int tile, Lane lane) {
+      space, "scree::mpm::clear", tiles_with_bodies(), KOKKOS_LAMBDA(int tile, Lane lane) {
         for (const int node : lane.of(kTileNodes)) nodes(tile * kTileNodes + node) = Vec4{};
       });
 }
@@ -180,7 +182,7 @@ void Grid::update(const Space& space, double dt, double damping_factor, bool app
 void Grid::find_old_velocities(const Space& space) const {
   const Nodes nodes = momenta_;
   parallel_for_lanes<kTileNodes>(
-      space, "scree::mpm::divide_by_mass", tiles_.size(), KOKKOS_LAMBDA(int tile, Lane lane) {
+      space, "scree::mpm::divide_by_mass", tiles_with_bodies(), KOKKOS_LAMBDA(int tile, Lane lane) {
         for (const int n : lane.of(kTileNodes)) {
           const double mass = nodes.with_forces(tile * kTileNodes + n).scalar();
           Vec4& node = nodes.before_forces(tile * kTileNodes + n);

@@ -2,17 +2,11 @@
 // is rebuilt whenever they are sorted.
 #pragma once
 
+#include "scree/solver/mpm/grid/body_tiles.hpp"
 #include "scree/solver/mpm/grid/boundary.hpp"
-#include "scree/solver/mpm/grid/halo.hpp"
 #include "scree/solver/mpm/points/points.hpp"
 
 namespace scree::mpm {
-
-// The tiles of a batch's patch, as indices into the grid. Those that plane strain lacks are
-// kAbsent.
-struct PatchTiles {
-  int of[kPatchTiles];
-};
 
 // No point touches terrain that is more cells away than this. Its nearest node is then within a
 // spline's reach of the terrain.
@@ -57,14 +51,17 @@ struct Nodes {
 
 class Grid {
  public:
-  static constexpr int kAbsent = -1;
+  static constexpr int kAbsent = PatchTiles::kAbsent;
 
-  Grid(const WorldView& world, GridGeometry spacing) : world_view_(world), spacing_(spacing) {}
+  Grid(const WorldView& world, GridGeometry spacing, int body_count)
+      : world_view_(world), spacing_(spacing), has_bodies_(body_count > 1) {}
 
   // Collective.
   void rebuild(const Space& space, const Points& points, const Partition& partition,
                const Communicator& ranks);
 
+  // The nodes of the bodies' own tiles follow those of the common ones.
+  int tiles_with_bodies() const { return tiles_.size() + bodies_.count(); }
   void clear(const Space& space, const Array<Vec4>& nodes) const;
   void clear_momenta(const Space& space) const;
   // Divides the momenta before forces by the masses that are on the nodes so far.
@@ -78,11 +75,15 @@ class Grid {
   // next.
   NodeFields borrow_nodes(const Space& space) const;
   Halo& halo() { return halo_; }
+  BodyTiles& bodies() { return bodies_; }
+  const BodyTiles& bodies() const { return bodies_; }
 
   const Nodes& momenta() const { return momenta_; }
   const Nodes& velocities() const { return velocities_; }
   std::span<const Tile> tiles() const { return tiles_.host; }
   Array<PatchTiles> patches() const { return patches_.device(); }
+  // The same, but with a body's own tiles where it meets another.
+  Array<PatchTiles> body_patches() const { return has_bodies_ ? bodies_.patches() : patches(); }
   Boundary boundary() const {
     return {world_view_, spacing_, tiles_.device(), on_terrain_, ground_};
   }
@@ -100,6 +101,7 @@ class Grid {
 
   WorldView world_view_;
   GridGeometry spacing_;
+  bool has_bodies_;
   std::vector<TileKey> keys_;  // ascending
   DualArray<Tile> tiles_;
   Box bounds_;
@@ -109,6 +111,7 @@ class Grid {
   Array<NodeGround> ground_;
   DualArray<GroundView> ground_view_;
   Halo halo_;
+  BodyTiles bodies_;
 };
 
 }  // namespace scree::mpm

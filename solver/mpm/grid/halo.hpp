@@ -22,8 +22,10 @@ struct NodeFields {
 // Each holder of a tile fetches the others' copies, so a sum takes one round of messages.
 class Halo {
  public:
-  // Collective. Finds which of this rank's tiles other ranks hold too.
-  void connect(std::span<const Tile> tiles, const Partition& partition, const Communicator& ranks);
+  // Collective. Finds which of this rank's tiles other ranks hold too. If each has a body, they
+  // must also agree in that.
+  void connect(std::span<const Tile> tiles, const Partition& partition, const Communicator& ranks,
+               std::span<const int> bodies = {});
 
   // Collective. Gives every copy of a node the sum of all its copies, with the same bits. Between
   // the two halves, other tiles may be worked on.
@@ -33,6 +35,9 @@ class Halo {
     begin_sum(space, fields);
     end_sum(space, fields);
   }
+
+  // Collective. Gives every copy of a tile the bits that any of them has.
+  void unite(const Space& space, const Array<std::uint64_t>& bits);
 
   // True on exactly one of the ranks that hold the tile.
   bool owns(int tile) const { return owned_[tile]; }

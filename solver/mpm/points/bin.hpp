@@ -112,13 +112,14 @@ SCREE_INLINE int bins_for(int points) { return (points + kLanes - 1) / kLanes; }
 // A batch that has been quiet for so many steps is asleep.
 inline constexpr int kAsleep = 128;
 
-// The points of one material in one tile. They fill consecutive bins.
+// The points of one material and one body in one tile. They fill consecutive bins.
 struct Batch {
   Tile tile;
   int material = 0;
   int count = 0;
   int first_bin = 0;  // among all of this rank's bins
   int quiet_steps = 0;
+  int body = 0;
   int rows = 0;            // in each bin
   double* bins = nullptr;  // on the device
 

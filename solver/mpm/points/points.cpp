@@ -1,6 +1,7 @@
 #include "scree/solver/mpm/points/points.hpp"
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 #include <unordered_map>
 
@@ -18,21 +19,22 @@ std::vector<int> Points::arrange(std::span<const Batch> groups, const Partition&
   // A single thread needs no colours, and without them it finds the last batch's nodes still in the
   // cache. A GPU needs none either, since its teams add atomically.
   const bool coloured = kRunsOnHost && Space().concurrency() > 1;
+  // Two bodies in one tile reach the same nodes, so each body has colours of its own.
   using Kind = std::tuple<int, bool, int>;  // of a pass: its material, at_border and colour
-  std::vector<std::tuple<Kind, TileKey, int>> order;
+  std::vector<std::tuple<Kind, TileKey, int, int>> order;
   std::vector<Batch> merged;
   std::vector<int> batch_of, slots;  // for each group; the slots count from its batch at first
-  std::vector<std::unordered_map<TileKey, int>> merged_index(pools.size());
+  std::map<std::pair<int, int>, std::unordered_map<TileKey, int>> merged_index;
   for (const Batch& group : groups) {
     const Tile tile = group.tile;
 
     const auto [entry, is_new] =
-        merged_index[group.material].try_emplace(tile.key(), merged.size());
+        merged_index[{group.material, group.body}].try_emplace(tile.key(), merged.size());
     if (is_new) {
       const bool at_border = !partition.owns((tile - kDiagonal).key(), (tile + kDiagonal).key());
-      order.emplace_back(Kind{group.material, at_border, coloured ? tile.colour() : 0},
-                         entry->first, entry->second);
-      merged.push_back({tile, group.material, 0, 0, group.quiet_steps});
+      order.emplace_back(Kind{group.material, at_border, coloured ? kPatchTiles * group.body + tile.colour() : 0},
+                         entry->first, group.body, entry->second);
+      merged.push_back({tile, group.material, 0, 0, group.quiet_steps, group.body});
     }
     Batch& batch = merged[batch_of.emplace_back(entry->second)];
     slots.push_back(std::exchange(batch.count, batch.count + group.count));
@@ -54,7 +56,7 @@ std::vector<int> Points::arrange(std::span<const Batch> groups, const Partition&
   bin_count = 0;
   count = 0;
   Kind last_kind;
-  for (const auto& [kind, key, index] : order) {
+  for (const auto& [kind, key, body, index] : order) {
     Batch& batch = merged[index];
     if (std::exchange(last_kind, kind) != kind || passes.empty())
       passes.push_back({batch.material, batches.size(), 0, std::get<bool>(kind)});

@@ -108,7 +108,7 @@ struct Exited {
 struct NewPoint {
   int material;
   PointRows point;
-  int quiet_steps = 0;  // as its batch's
+  int quiet_steps = 0, body = 0;  // as its batch's
 };
 
 // What a sort adds. It must be the same on all ranks.

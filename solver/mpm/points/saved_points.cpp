@@ -10,6 +10,7 @@ namespace {
 
 constexpr const char* kBatches = "partition/batches";
 constexpr const char* kQuietSteps = "partition/calm";
+constexpr const char* kBodies = "partition/bodies";  // absent from format 1, which has one body
 constexpr const char* kCuts = "partition/cuts";
 constexpr int kBatchColumns = 5;  // tile, material, count
 constexpr int kAllMaterials = -1;
@@ -82,6 +83,9 @@ std::vector<SavedBatch> distribute_batches(const SavedState& saved, int material
   const RowRange share{start(ranks.rank()), start(ranks.rank() + 1) - start(ranks.rank())};
   const std::vector<double> table = saved.read(kBatches, kBatchColumns, std::array{share});
   const std::vector<double> quiet_steps = saved.read(kQuietSteps, 1, std::array{share});
+  const std::vector<double> bodies = saved.rows(kBodies) > 0
+                                         ? saved.read(kBodies, 1, std::array{share})
+                                         : std::vector<double>(share.count);
   std::vector<Batch> batches;
   std::vector<std::int64_t> before(material_count);
   for (std::int64_t b = 0; b < share.count; ++b) {
@@ -89,7 +93,8 @@ std::vector<SavedBatch> distribute_batches(const SavedState& saved, int material
     batches.push_back({.tile = {column(0), column(1), column(2)},
                        .material = column(3),
                        .count = column(4),
-                       .quiet_steps = static_cast<int>(quiet_steps[b])});
+                       .quiet_steps = static_cast<int>(quiet_steps[b]),
+.body = static_cast<int>(bodies[b])});
     before.at(column(3)) += column(4);
   }
   for (std::int64_t& count : before)
@@ -113,13 +118,15 @@ std::vector<SavedBatch> distribute_batches(const SavedState& saved, int material
 
 void save_points(const Space& space, const Points& points, const Partition& partition,
                  Snapshot& snapshot) {
-  std::vector<double> listed, quiet_steps;
+  std::vector<double> listed, quiet_steps, bodies;
   for (const Batch& batch : points.batches.host) {
     for (const int value : {batch.tile.x, batch.tile.y, batch.tile.z, batch.material, batch.count})
       listed.push_back(value);
     quiet_steps.push_back(batch.quiet_steps);
+    bodies.push_back(batch.body);
   }
   snapshot.add(kQuietSteps, 1, std::move(quiet_steps), true);
+  snapshot.add(kBodies, 1, std::move(bodies), true);
   snapshot.add(kBatches, kBatchColumns, std::move(listed), true);
   snapshot.add(kCuts, 2, partition.cuts());
   for (const FieldTable& table : tables_of(points)) {

@@ -182,7 +182,7 @@ Groups find_groups(std::span<const Batch> batches, std::span<Moves> moves, Exite
       int& count = moves[b].of[move];
       if (count > 0)
         groups.add({batches[b].tile + step_of(move), batches[b].material, count, 0,
-                    batches[b].quiet_steps},
+                    batches[b].quiet_steps, batches[b].body},
                    &count);
     }
     exited.count += std::exchange(moves[b].of[kExit], kNowhere);
@@ -210,7 +210,7 @@ Migration plan_migration(Groups& groups, const Partition& partition, const Commu
 
 Batch group_of(const NewPoint& new_point, GridGeometry spacing) {
   return {spacing.tile_of_point(new_point.point.position()), new_point.material, 1, 0,
-          new_point.quiet_steps};
+          new_point.quiet_steps, new_point.body};
 }
 
 // Appends the groups of the additions that this rank owns, and returns their points.

@@ -42,6 +42,13 @@ inline constexpr Tile kDiagonal{1, 1, 1};
 // The offset from a patch's first tile to its nth.
 SCREE_INLINE Tile patch_offset(int n) { return {n >> 2, n >> 1 & 1, n & 1}; }
 
+// The tiles of a batch's patch, as indices into the grid.
+struct PatchTiles {
+  static constexpr int kAbsent = -1;  // for those that plane strain lacks
+
+  int of[kPatchTiles];
+};
+
 // In plane strain there is one layer of nodes, at y = 0.
 struct GridGeometry {
   double cell = 1;

@@ -4,6 +4,7 @@
 
 #include "scree/solver/core/errors.hpp"
 #include "scree/solver/core/text.hpp"
+#include "scree/solver/mpm/seeding/bodies.hpp"
 #include "scree/solver/terrain/solid.hpp"
 
 namespace scree::mpm {
@@ -72,6 +73,7 @@ FillLattices::FillLattices(const Scene& scene, const World& world)
     pores.bulk = PointMaterial(scene, scene.water());
     on_host_.push_back(pores);
   }
+  frictions_ = assign_bodies(scene, world, on_host_);
   double first_id = 0;
   for (FillLattice& lattice : on_host_) {
     lattice.first_id = first_id;

@@ -25,6 +25,7 @@ struct FillLattice {
   const double* heights;
   int pores_of = kNone;  // the fill in which this is the water
   double share = 1;      // of each site that it takes
+  int body = 0;
 
   SCREE_INLINE double site_count() const { return counts.x * counts.y * counts.z; }
   SCREE_INLINE Vec3 site(Vec3 index) const {
@@ -175,6 +176,8 @@ class FillLattices {
 
   std::span<const FillLattice> all() const { return on_host_; }
   Fills view(Side side) const;
+  // The coefficient of friction of each body.
+  const std::vector<double>& frictions() const { return frictions_; }
 
  private:
   void add(const Scene& scene, int index);
@@ -185,6 +188,7 @@ class FillLattices {
   std::vector<Profiles> profiles_;
   std::vector<FillLattice> on_host_;
   DualArray<FillLattice> on_device_;
+  std::vector<double> frictions_;
 };
 
 // The axis along which an inflow mostly flows.

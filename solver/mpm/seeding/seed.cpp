@@ -22,7 +22,7 @@ struct SeedSites {
     return SolidGround(fills.world, spacing.cell).signed_distance(place);
   }
 
-  // Calls visit(lattice, index, place) for each site of the batch's tile and material.
+  // Calls visit(lattice, index, place) for each site of the batch's tile, material and body.
   template <class Visit>
   SCREE_FUNCTION void each(const Batch& batch, const Visit& visit) const {
     const Box box = spacing.points_of(batch.tile);
@@ -33,7 +33,7 @@ struct SeedSites {
 
     for (int f = 0; f < fills.count + fills.pore_count; ++f) {
       const FillLattice& lattice = fills.lattices[f];
-      if (lattice.material != batch.material) continue;
+      if (lattice.material != batch.material || lattice.body != batch.body) continue;
       each_index_near(lattice, box, [&](Vec3 index) {
         Vec3 place = lattice.site(index);
         if (spacing.planar) place.y = 0;
@@ -96,7 +96,7 @@ struct SeedSites {
   }
 };
 
-// Returns this rank's share of the tiles that the fills reach, once for each material.
+// Returns this rank's share of the tiles that the fills reach, once for each material and body.
 std::vector<Batch> tiles_to_count(std::span<const FillLattice> lattices, GridGeometry spacing,
                                   const Communicator& ranks) {
   std::vector<Batch> batches;
@@ -105,10 +105,10 @@ std::vector<Batch> tiles_to_count(std::span<const FillLattice> lattices, GridGeo
     for_tiles(spacing.tile_of_point(lattice.box.low), spacing.tile_of_point(lattice.box.high),
               [&](Tile tile) {
                 if (static_cast<int>(tile.key() % ranks.size()) == ranks.rank())
-                  batches.push_back({tile, lattice.material});
+                  batches.push_back({.tile = tile, .material = lattice.material, .body = lattice.body});
               });
   }
-  const auto name = [](const Batch& batch) { return std::pair(batch.tile.key(), batch.material); };
+  const auto name = [](const Batch& batch) { return std::tuple(batch.tile.key(), batch.material, batch.body); };
   std::ranges::sort(batches, {}, name);
   batches.erase(std::ranges::unique(batches, {}, name).begin(), batches.end());
   return batches;

@@ -12,13 +12,16 @@ namespace scree::mpm {
 Array<Vec4> find_centroids(const Space& space, const Points& points, Grid& grid,
                            const Array<NodeMarks>& wanted);
 
+// The same for each body, on its own tiles, but with the volume in cells in place of the mass.
+Array<Vec4> find_body_moments(const Space& space, const Points& points, Grid& grid);
+
 // The interval of the volume correction, in reference steps. The points of a pile that lands hardly
 // move in that time.
 inline constexpr double kCorrectVolumesEvery = 16;
 
-// Corrects the volume by which each point has opened, and smooths the pressure of those that have
-// flowed over the interval in s. Collective, and only between steps. If any
-// points sleep, `wanted` marks the tiles that the others reach.
+// Corrects the volume by which each point has opened. Of those that have flowed over the interval
+// in s, it smooths the pressure and evens out the packing. Collective, and only between a G2P and
+// the next P2G. If any points sleep, `wanted` marks the tiles that the others reach.
 void correct_volumes(const Space& space, const Points& points, Grid& grid, const int* wanted,
                      double interval);
 

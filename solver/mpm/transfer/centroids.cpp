@@ -81,6 +81,20 @@ struct MomentP2g : PatchWork {
   }
 };
 
+struct BodyMomentP2g : PatchWork {
+  double cells_per_mass;
+
+  template <int Lanes>
+  SCREE_INLINE void p2g(Bin<Lanes> bin, const Stencils<Lanes>& stencils, auto& patch) const {
+    AffineField<Lanes> moments;
+    for (int lane = 0; lane < Lanes; ++lane) {
+      const double volume = cells_per_mass * bin[lane][kMass];
+      moments.set(lane, {}, volume, -volume * identity());
+    }
+    patch.p2g(stencils, moments);
+  }
+};
+
 }  // namespace
 
 Array<Vec4> find_centroids(const Space& space, const Points& points, Grid& grid,
@@ -91,6 +105,20 @@ Array<Vec4> find_centroids(const Space& space, const Points& points, Grid& grid,
   for (const Pass& pass : points.solid_passes())
     for_batches(space, "scree::mpm::p2g_moments", points, grid, pass, work);
   grid.halo().add_copies(space, {nodes});
+  return nodes;
+}
+
+Array<Vec4> find_body_moments(const Space& space, const Points& points, Grid& grid) {
+  const Array<Vec4> nodes = grid.momenta().with_forces;
+  grid.clear(space, nodes);
+  const PatchWork fields{
+      .targets = {nodes.data()}, .wanted = grid.bodies().marks(), .by_body = true};
+  for (const Pass& pass : points.solid_passes()) {
+    const double density = points.material_of(pass).density;
+    for_batches(space, "scree::mpm::p2g_body_moments", points, grid, pass,
+                BodyMomentP2g{fields, 1 / (density * grid.spacing().cell_volume)});
+  }
+  grid.bodies().add_copies(space, {nodes});
   return nodes;
 }
 

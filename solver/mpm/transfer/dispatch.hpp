@@ -22,6 +22,8 @@ struct PatchWork {
   // If it is given, this has a mark for each tile. Batches that reach no marked tile are skipped.
   const int* wanted = nullptr;
   BatchFilter filter = BatchFilter::kAll;
+  // Whether a body uses tiles of its own where it meets another.
+  bool by_body = false;
 
   SCREE_INLINE bool skips(const Batch& batch, const PatchTiles& tiles) const {
     if (filter == (batch.is_asleep() ? BatchFilter::kAwake : BatchFilter::kSleepers)) return true;
@@ -84,6 +86,7 @@ struct PassView {
   double per_cell;  // 1/m
   Array<Batch> batches;
   Array<PatchTiles> patches;
+  Array<PatchTiles> node_patches;  // the tiles that are read and added to
 };
 
 // The dispatch for a CPU. Unless there is only one thread, the patches of a pass must not overlap.
@@ -96,8 +99,9 @@ struct ThreadToBatch {
     const Batch batch = pass.batches(pass.first + index);
     const PatchTiles tiles = pass.patches(pass.first + index);
     if (work.skips(batch, tiles)) return;
+    const PatchTiles nodes = pass.node_patches(pass.first + index);
     Patch<WidthY, Work::kFields> sources, targets;
-    if (work.sources[0]) sources.load(work.sources, tiles);
+    if (work.sources[0]) sources.load(work.sources, nodes);
     if (work.targets[0]) targets.clear();
 
     typename Work::template BatchSummary<kLanes> summary;
@@ -107,7 +111,7 @@ struct ThreadToBatch {
                                    targets, summary);
     work.report(summary, [](double number, const auto& act) { act(number); });
 
-    if (work.targets[0]) targets.add_to(work.targets, tiles);
+    if (work.targets[0]) targets.add_to(work.targets, nodes);
   }
 };
 
@@ -132,7 +136,8 @@ struct TeamToBatch {
     if (batch.count == 0 || work.skips(batch, tiles)) return;
     TeamScratch& scratch = scratch_of(team);
     fetch_ahead(batch, team.team_rank());
-    team_for(team, kPatchNodes, [&](int node) { scratch.prepare(node, tiles); });
+    const PatchTiles& nodes = pass.node_patches(pass.first + team.league_rank());
+    team_for(team, kPatchNodes, [&](int node) { scratch.prepare(node, nodes); });
 
     typename Work::template BatchSummary<1> summary;
     const auto& p2g_work = p2g_work_of(work, tiles);
@@ -204,7 +209,7 @@ void launch(const Space& space, const char* label, bool in_teams, const PassView
 template <class Work>
 void for_batches(const Space& space, const char* label, const Points& points, const Grid& grid,
                  const Pass& pass, const Work& work) {
-  const PassView view{pass.first, 1 / grid.spacing().cell, points.batches.device(), grid.patches()};
+  const PassView view{pass.first, 1 / grid.spacing().cell, points.batches.device(), grid.patches(), work.by_body ? grid.body_patches() : grid.patches()};
   if (grid.spacing().planar) {
     launch<1>(space, label, points.in_teams, view, pass.count, work);
   } else {

@@ -177,8 +177,9 @@ void g2p2g(const Space& space, const Points& points, const Pass& pass, const Gri
   const PatchWork fields{
       .sources = {has_g2p ? grid.velocities().with_forces.data() : nullptr,
                   grid.velocities().before_forces.data()},
-      .targets = {grid.momenta().with_forces.data(), grid.momenta().before_forces.data()},
-      .filter = BatchFilter::kAwake};
+      .targets = {plan.has_p2g ? grid.momenta().with_forces.data() : nullptr, grid.momenta().before_forces.data()},
+      .filter = BatchFilter::kAwake,
+.by_body = true};
   const G2p2gWork common{fields, plan, grid.spacing(), status};
   const GroundContact contact{grid.ground(), material.contact_row, material.density,
                               plan.stable_dt};

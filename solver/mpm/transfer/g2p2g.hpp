@@ -13,6 +13,7 @@ struct TransferPlan {
   double flip = 0;              // the share of FLIP in the blend with APIC
   double next_dt = 0;           // s, of the step that begins
   double stable_dt = 0;         // s, which sets the stiffness of contacts with the terrain
+  bool has_p2g = true;          // without it, the solids take only the G2P
   bool has_saturation = false;  // whether the scalars of the nodes hold the saturation
   double kept_pressure = 0;     // the share of its own pressure that a point of water keeps
   Vec3 gravity;

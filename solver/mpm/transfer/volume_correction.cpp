@@ -9,13 +9,14 @@
 // the grid cannot feel a difference between those in one cell, so nothing else would remove it.
 //
 // The third holds the packing of points that flow to the volume that they believe they have. The
-// two drift apart, because a point's strain is integrated over a velocity that the grid has
-// smoothed.
+// two drift apart, because points sample the strain only where they are. Points that overfill a
+// node are shifted away from it (the delta correction of Baumgarten and Kamrin 2023), and sand that
+// bears a load although it is too sparse contracts.
 //
-// In the first field, a node's x is the volume opened, and its y is the volume of the closed
-// material, both as shares of a cell. Its z is the share of the cell that the boundary leaves free,
-// and its scalar says how full that room is. In the second field, its vector is the offset to the
-// centroid of its points in cells, and its scalar is their mean pressure.
+// In the first field, a node's x is the volume opened, its y is the volume of the closed material,
+// and its z is how much of that has no room, all as shares of a cell. Its scalar says how full the
+// room is. In the second field, its vector is the offset to the centroid of its points in cells,
+// and its scalar is their mean pressure.
 #include "scree/solver/mpm/transfer/auxiliary.hpp"
 #include "scree/solver/mpm/transfer/dispatch.hpp"
 
@@ -24,20 +25,17 @@ namespace {
 
 // Sand that has opened by more than this has come apart, and has not just sheared or vibrated.
 constexpr double kParted = 0.02;
-// Nodes with less room than this lie too deep in the boundary to say how full it is there.
+// Nodes with less room than this lie too deep in the boundary to count as more than full.
 constexpr double kLeastRoom = 0.4;
-// A point takes on its neighbours' pressure over this much plastic shear. An elastic one never
-// does.
-constexpr double kSmoothingStrain = 0.1;
-
-// Where flow has packed points too densely, they expand as if dilatant: by this much of the excess
-// in a unit of plastic shear, up to a limit. Their disorder alone shows as the slack.
-constexpr double kExpansionRate = 2;
-constexpr double kMostDilatancy = 0.15;
-constexpr double kPackingSlack = 0.02;
-// Sand that bears a load although its points are too sparse contracts likewise. That holds only
-// where some node is this full, since a thin sheet is sparse too. These numbers were chosen so
-// that thrown, shaken and collapsing sand keeps its volume.
+// A point takes on its neighbours' pressure over a plastic shear of this many times its elastic one.
+constexpr double kSmoothingStrain = 0.25;
+// The diffusivity of overfill, in square cells for a unit of plastic shear and for one correction.
+constexpr double kShiftRate = 20;
+constexpr double kMostShiftRate = 0.5;
+// In cells. It is less than the skin that keeps a point off the terrain.
+constexpr double kLongestShift = 0.03;
+// Loaded sand loses this much of its shortfall in a unit of plastic shear. That holds only where
+// some node is this full, since a thin sheet is sparse too.
 constexpr double kContractionRate = 30;
 constexpr double kThickEnough = 0.75;
 
@@ -48,12 +46,16 @@ SCREE_INLINE double opened_by(double volume) { return sqrt(1 + 2 * volume) - 1; 
 
 template <int Lanes>
 struct Pressures {
-  double of[Lanes] = {};
+  double of[Lanes] = {}, dilation[Lanes] = {};
 
   SCREE_INLINE Pressures(Bin<Lanes> bin, const PointMaterial& material) {
-    material.visit_solid([&]<class Law>(const Law& law) {
-      for (int lane = 0; lane < Lanes; ++lane)
-        of[lane] = trace(law.stress(bin[lane].template state<Law>())) * (-1.0 / 3);
+    material.visit_solid([&]<class Law>(const Law law) {
+      SCREE_INDEPENDENT
+      for (int lane = 0; lane < Lanes; ++lane) {
+        auto state = bin[lane].template state<Law>();
+        of[lane] = trace(law.stress(state)) * (-1.0 / 3);
+        dilation[lane] = trace(state.strain);
+      }
     });
   }
 };
@@ -75,7 +77,7 @@ struct VolumeP2g : PatchWork {
     AffineField<Lanes> volumes, moments;
     for (int lane = 0; lane < Lanes; ++lane) {
       const double volume =
-          cells_per_mass * bin[lane][kMass] * (1 + volume_gained(dilated.of[lane]));
+          cells_per_mass * bin[lane][kMass] * (1 + volume_gained(dilated.of[lane] + pressures.dilation[lane]));
       volumes.set(lane, volume * Vec3{volume_gained(opened.of[lane]), 1, pressures.of[lane]}, 0,
                   Mat3{});
       moments.set(lane, {}, has_pressure * volume, -has_pressure * volume * identity());
@@ -97,22 +99,38 @@ SCREE_INLINE double smoothed_pressure(const AffineField<Lanes>& means, int lane)
   return means.scalar(lane) + dot(way, means.scalar_gradient(lane));
 }
 
-// The plastic shear strain that a point would take in that time, at its present rate.
-template <class Law>
-SCREE_INLINE double plastic_shear(const Law& law, Point point, double time, double share) {
-  auto trial = point.state<Law>();
-  const Increment step{time, point.matrix(kAffine), share};
-  trial.strain =
-      trial.strain + 0.5 * time * share * deviator(plus_transpose(step.velocity_gradient));
-  return sqrt(2 * norm_squared(deviator(trial.strain - law.return_map(trial, step).strain))) /
-         share;
-}
+// The shear strain that each point would take until the next correction, at its present rate.
+template <int Lanes>
+struct Shears {
+  double plastic[Lanes] = {}, elastic[Lanes] = {};
+  double stiffness_share[Lanes] = {};
+  int b_bar_row = 0;
+
+  SCREE_INLINE Shears(Bin<Lanes> bin, const PointMaterial& material, double time) {
+    material.visit_solid([&]<class Law>(const Law law) {
+      b_bar_row = kState + kStateRows<Law>;
+      SCREE_INDEPENDENT
+      for (int lane = 0; lane < Lanes; ++lane) {
+        auto trial = bin[lane].template state<Law>();
+        const double share = stiffness_share[lane] = law.stiffness_share(trial.strain);
+        Increment step{time, bin[lane].matrix(kAffine), share};
+        trial.strain =
+            trial.strain + 0.5 * time * share * deviator(plus_transpose(step.velocity_gradient));
+        Sym3 kept = deviator(law.return_map(trial, step).strain);
+        plastic[lane] = min(sqrt(2 * norm_squared(deviator(trial.strain) - kept)) / share, 1.0);
+        elastic[lane] = sqrt(2 * norm_squared(kept)) / share;
+      }
+    });
+  }
+};
 
 struct VolumeG2p : PatchWork {
   static constexpr int kFields = 2;
 
   PointMaterial material;
   double interval;  // s since the last correction
+  double cell;
+  Box closed;
 
   template <int Lanes>
   SCREE_INLINE void g2p(Bin<Lanes> bin, const Stencils<Lanes>& stencils, const auto& patch,
@@ -122,57 +140,61 @@ struct VolumeG2p : PatchWork {
     double fullest[Lanes] = {};
     for (int lane = 0; material.separation_row != kNoRow && lane < stencils.count; ++lane) {
       fullest[lane] = patch.peak(stencils, lane);
-      bin[lane][material.separation_row] = corrected_opening(volumes.value(lane), fullest[lane]);
+      bin[lane][material.separation_row] =
+          corrected_opening(volumes.value(lane), volumes.scalar(lane), fullest[lane]);
     }
-    correct_pressures(bin, volumes, means, fullest);
+    const Shears<Lanes> shears(bin, material, interval);
+    correct_pressures(bin, volumes, means, shears, fullest);
+    shift(bin, volumes, shears);
   }
 
+  // The change waits in the row whose volume strain the B-bar method takes back in the next step.
+  // The law's return map then sees it.
   template <int Lanes>
   SCREE_INLINE void correct_pressures(Bin<Lanes> bin, const AffineField<Lanes>& volumes,
-                                      const AffineField<Lanes>& means,
+                                      const AffineField<Lanes>& means, const Shears<Lanes>& shears,
                                       const double* fullest) const {
     const Pressures<Lanes> pressures(bin, material);
-    const double time = interval, compliance = 1 / material.elasticity.bulk;
-    double shears[Lanes] = {}, shares[Lanes] = {};
-    int row = 0;
-    material.visit_solid([&]<class Law>(const Law law) {
-      row = kState + kStateRows<Law> + 1;
-      SCREE_INDEPENDENT
-      for (int lane = 0; lane < Lanes; ++lane) {
-        shares[lane] = law.stiffness_share(bin[lane].template state<Law>().strain);
-        shears[lane] = plastic_shear(law, bin[lane], time, shares[lane]);
-      }
-    });
-    // The next P2G is already done. So the change waits in the row whose volume strain the B-bar
-    // method takes back in the next step.
+    const double compliance = 1 / material.elasticity.bulk;
+    const int row = shears.b_bar_row + 1;
     SCREE_INDEPENDENT
     for (int lane = 0; lane < Lanes; ++lane) {
-      const double smoothed = smoothed_pressure(means, lane);
-      const double shear = min(shears[lane], 1.0), strain = compliance / shares[lane];
-      const Vec3 seen = volumes.value(lane);
-      const double excess = seen.y / max(seen.z, 1e-30) - 1 - compliance * smoothed;
-      // It may at most double the pressure at once, or stiff material would ring.
-      const double expansion =
-          min(shear * clamp(kExpansionRate * (excess - kPackingSlack), 0.0, double{kMostDilatancy}),
-              strain * max(smoothed, 0.0));
+      const double smoothed = smoothed_pressure(means, lane), shear = shears.plastic[lane];
+      const double forgotten = shear / (shear + kSmoothingStrain * shears.elastic[lane] + 1e-30);
       // Next to a surface, the packing is short by about the offset of the centroid.
-      const double shortfall = -excess - norm(means.value(lane));
+      const double shortfall = 1 - volumes.scalar(lane) - norm(means.value(lane));
       const double contraction = (min(fullest[lane] - kThickEnough, smoothed) > 0 ? shear : 0) *
                                  clamp(kContractionRate * shortfall, 0.0, 1.0);
       bin[lane][row] +=
-          min(shear * (1 / kSmoothingStrain), 1.0) * strain * (smoothed - pressures.of[lane]) +
-          expansion - contraction;
+          forgotten * compliance / shears.stiffness_share[lane] * (smoothed - pressures.of[lane]) -
+          contraction;
+    }
+  }
+
+  template <int Lanes>
+  SCREE_INLINE void shift(Bin<Lanes> bin, const AffineField<Lanes>& volumes,
+                          const Shears<Lanes>& shears) const {
+    const Box box = closed;
+    const double length = cell;
+    SCREE_INDEPENDENT
+    for (int lane = 0; lane < Lanes; ++lane) {
+      Vec3 uphill = volumes.gradient(lane).z;
+      const double rate = min(min(kShiftRate * shears.plastic[lane], +kMostShiftRate),
+                              kLongestShift / (norm(uphill) + 1e-30));
+      Vec3 position = bin[lane].vector(kPosition) - rate * length * uphill;
+      bin[lane].set(kPosition, each_min(each_max(position, box.low), box.high));
     }
   }
 
   // Returns the neighbours' mean, but no more than the space that is free around the point. Sand
   // that has come apart is at least as open as the fullest node that it reaches. At a surface, that
   // node is still full.
-  SCREE_INLINE static double corrected_opening(Vec3 seen, double fullest) {
-    if (seen.x <= 0) return 0;
-    const double mean = opened_by(seen.x / seen.y), most = log(seen.z / seen.y);
+  SCREE_INLINE static double corrected_opening(Vec3 seen, double fullness, double fullest) {
+    if (seen.x <= 0 || fullness >= 1) return 0;
+    const double mean = opened_by(seen.x / seen.y);
     const double least = mean > kParted ? -log(fullest) : 0;
-    return clamp(min(max(mean, least), most), 0.0, double{kMostExpansion});
+    const double wanted = max(mean, least);
+    return min(wanted <= 1 - fullness ? wanted : min(wanted, -log(fullness)), +kMostExpansion);
   }
 };
 
@@ -187,7 +209,9 @@ void find_means(const Space& space, const NodeFields& fields, const Boundary& bo
           if (sums.y <= 0) continue;
           if (mean.scalar() > 0) mean = (1 / mean.scalar()) * vec4(mean.vector(), sums.z);
           const double room = boundary.room(tile, n);
-          node = vec4({sums.x, sums.y, room}, room > kLeastRoom ? sums.y / room : 0);
+          const double fullness = sums.y / (room > kLeastRoom ? room : max(room, sums.y));
+          const double overfill = max(sums.y - (boundary.is_sharp(tile, n) ? 1 : room), 0.0);
+          node = vec4({sums.x, sums.y, overfill}, fullness);
         }
       });
 }
@@ -212,7 +236,7 @@ void correct_volumes(const Space& space, const Points& points, Grid& grid, const
                 VolumeG2p{{.sources = {nodes.first.data(), nodes.second.data()},
                            .filter = BatchFilter::kAwake},
                           points.material_of(pass),
-                          interval});
+                          interval, grid.spacing().cell, grid.boundary().world.closed});
   }
 }
 
