@@ -146,9 +146,11 @@ Keys keys_of(FillEntry& entry) {
            "Of a solid with pores: 0 is dry, 1 fills them with the case's water, and between is "
            "damp"}
            .in(kFraction),
-       Key{"body", &entry.fill.body, "", "A name. Fills of different bodies slide on each other and part"}
+       Key{"body", &entry.fill.body, "",
+           "A name. Fills of different bodies slide on each other and part"}
            .only({"without `level`", !entry.level})
-           .otherwise("one body with the unnamed fills that it touches, if they start at its velocity"),
+           .otherwise(
+               "one body with the unnamed fills that it touches, if they start at its velocity"),
        Key{"friction", &entry.fill.friction, "", "Against other bodies. Of two, the lower acts"}
            .in(kNotNegative)
            .only({"without `level`", !entry.level})

@@ -99,11 +99,17 @@ void find_node_contacts(const Space& space, const GridContacts& contacts,
 // A node has mass up to a cell and a half above the material. When a block slides over a bed, such
 // nodes enter through its front, and with that face's normal they would stop the block like a step.
 // So a node takes the normal of the face that is nearest to the centroid of its material.
+//
+// At an edge that has sunk in, the centroid also leans towards a second face. Material must enter
+// through neither, so the node takes the blend of the two that it approaches.
 void normals_from_centroids(const Space& space, const GridContacts& contacts,
                             const Array<Vec4>& centroids) {
   // Centroids are rounded to this fraction of a cell, so that round-off cannot choose between two
   // faces.
   constexpr double kPlaces = 1000;
+  // In cells. The spacing of the points alone makes a centroid lean by less than the first. A node
+  // feels no material beyond the second.
+  constexpr double kLeastLean = 0.15, kReach = 1.25;
   parallel_for_lanes<kTileNodes>(
       space, "scree::coupling::normals_from_centroids", contacts.count(),
       KOKKOS_LAMBDA(int o, Lane lane) {
@@ -115,13 +121,27 @@ void normals_from_centroids(const Space& space, const GridContacts& contacts,
           NodeContact& held = contacts.held(o).of[n];
           const Vec4 moment = centroids(overlap.tile * kTileNodes + held.node);
           if (moment.scalar() <= 0) continue;
-          Vec3 centre = spacing.node_position(contacts.boundary.tiles(overlap.tile), held.node);
-          for (int axis = 0; axis < 3; ++axis) {
-            const double cells = moment.vector()[axis] / moment.scalar();
-            centre[axis] += spacing.cell * floor(kPlaces * cells + 0.5) / kPlaces;
-          }
-          held.normal =
-              contacts.normal(block, block.hull->clearance(block.pose.to_body(centre)), held.arm);
+          Vec3 offset;
+          for (int axis = 0; axis < 3; ++axis)
+            offset[axis] = floor(kPlaces * moment.vector()[axis] / moment.scalar() + 0.5) / kPlaces;
+          const Vec3 place =
+              spacing.node_position(contacts.boundary.tiles(overlap.tile), held.node);
+          const auto clearance_at = [&](Vec3 cells) {
+            return block.hull->clearance(block.pose.to_body(place + spacing.cell * cells));
+          };
+          held.normal = contacts.normal(block, clearance_at(offset), held.arm);
+
+          const Vec3 lean = across(offset, held.normal);
+          if (norm(lean) <= kLeastLean) continue;
+          const Clearance beyond = clearance_at(kReach * unit(lean));
+          if (beyond.distance <= 0) continue;
+          const Vec3 second = contacts.normal(block, beyond, held.arm);
+          const Vec3 approach = block.motion.at(held.arm) -
+                                contacts.nodes(overlap.tile * kTileNodes + held.node).vector();
+          const double weight = min(norm(lean) / kLeastLean - 1, 1.0) * dot(approach, second);
+          if (weight > 0)
+            held.normal =
+                unit(max(dot(approach, held.normal), 0.0) * held.normal + weight * second);
         }
       });
 }

@@ -74,10 +74,10 @@ struct InterfaceNodes {
     Vec4 &one = nodes(a * kTileNodes + node), &other = nodes(b * kTileNodes + node);
     if (one.scalar() <= 0 || other.scalar() <= 0) return;
     const auto common = static_cast<int>(boundary.tiles.size());
-    const Vec3 change = contact_change(
-        BodyAtNode(moments(a * kTileNodes + node)), BodyAtNode(moments(b * kTileNodes + node)),
-        one.vector() - other.vector(),
-        min(frictions(bodies(a - common)), frictions(bodies(b - common))));
+    const Vec3 change =
+        contact_change(BodyAtNode(moments(a * kTileNodes + node)),
+                       BodyAtNode(moments(b * kTileNodes + node)), one.vector() - other.vector(),
+                       min(frictions(bodies(a - common)), frictions(bodies(b - common))));
     const double share = other.scalar() / (one.scalar() + other.scalar());
     one += vec4(share * change, 0);
     other += vec4((share - 1) * change, 0);

@@ -160,12 +160,12 @@ void Continuum::relax_initial_stress(double depth) {
   const double dt = limits_.cfl_dt(0);
   // This damps the slowest vibration critically. That is a quarter wave over the depth.
   const double phase = max(0.5 * kPi * limits_.slowest_wave() * dt / depth, 8.0 / kMostSteps);
-  // A bed that started without stress would reach this speed. A faster bed is failing.
+  // Undamped, a bed without stress would reach this speed. One that comes near it is failing.
   const double failing = norm(world_view_.gravity) * depth / limits_.slowest_wave();
   for (int n = 1; n < 8 / phase + kCheckEvery; ++n) {
     update_nodes(dt, exp(-2 * phase), {});
     g2p2g({.dt = dt, .next_dt = dt});
-    if (n % kCheckEvery == 0 && top_speed_ > 0.5 * failing) break;
+    if (n % kCheckEvery == 0 && top_speed_ > 0.2 * failing) break;
   }
   bring_to_rest(space_, points_);
   p2g_dt_ = top_speed_ = 0;

@@ -178,10 +178,13 @@ const int* TileSleep::wanted(const Points& points, Grid& grid) {
       });
   mark_tiles(space_, grid, flags_, sums_, wanted_);
 
-  ensure_capacity(nodes_, "scree::mpm::sleepers", std::size_t{kTileNodes} * grid.tiles_with_bodies());
+  ensure_capacity(nodes_, "scree::mpm::sleepers",
+                  std::size_t{kTileNodes} * grid.tiles_with_bodies());
   grid.clear(space_, nodes_);
-  const PatchWork fields{
-      .targets = {nodes_.data()}, .wanted = wanted_.data(), .filter = BatchFilter::kSleepers, .by_body = true};
+  const PatchWork fields{.targets = {nodes_.data()},
+                         .wanted = wanted_.data(),
+                         .filter = BatchFilter::kSleepers,
+                         .by_body = true};
   for (const Pass& pass : points.solid_passes()) {
     for_batches(space_, "scree::mpm::p2g_sleepers", points, grid, pass,
                 SleeperP2g{fields, grid.spacing().cell, points.material_of(pass), gravity_});

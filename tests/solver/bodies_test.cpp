@@ -66,10 +66,8 @@ TEST(Bodies, CollideWhereTheyTouchAndRebound) {
 // A block on a bed, under gravity that leans as on a slope of 30 degrees.
 Scene block_on_a_bed(double height) {
   const double top = -1 + height;
-  Scene scene = rubber(0.6,
-                       {{{{-0.4, 0, top}, {0.4, 1, top + 0.2}}, {}},
-                        {{{-1, 0, -1}, {2, 1, top}}, {}}},
-                       1e7);
+  Scene scene = rubber(
+      0.6, {{{{-0.4, 0, top}, {0.4, 1, top + 0.2}}, {}}, {{{-1, 0, -1}, {2, 1, top}}, {}}}, 1e7);
   scene.run.gravity = kGravity * Vec3{sin(radians(30)), 0, -cos(radians(30))};
   return scene;
 }

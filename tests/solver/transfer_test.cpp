@@ -1,7 +1,6 @@
 // What the transfer between points and nodes must keep, and what must not change a flow.
 #include <gtest/gtest.h>
 
-#include "scree/solver/mpm/continuum.hpp"
 #include "scree/tests/solver/scenes.hpp"
 
 namespace scree::test {

@@ -55,7 +55,12 @@ SCREE_FUNCTION double unevenness_at(const Boundary& boundary, Vec3 place, const 
   terrain.near(place, square(kSplineReach * cell), [&](int f, const Triangle& facet) {
     const Vec3 way = (closest_point_on(facet, place) - place) / cell;
     const double turn = norm(facet.normal - plane.normal), left = corner - norm_squared(way);
-    if ((turn > kSharp || terrain.sheet(f) != 0) && norm(way) < kSplineReach) most = kInfinity;
+    const auto has_air_behind = [&] {
+      return terrain.sheet(f) != 0 && !SolidGround(boundary.world, cell)
+                                           .contains(place + cell * (way - 0.01 * facet.normal));
+    };
+    if (most < kInfinity && norm(way) < kSplineReach && (turn > kSharp || has_air_behind()))
+      most = kInfinity;
     if (left > 0) most = max(most, fabs(plane.height + dot(plane.normal, way)) + turn * sqrt(left));
   });
   return most;

@@ -9,7 +9,10 @@ void Halo::connect(std::span<const Tile> tiles, const Partition& partition,
   for (int t = 0; t < std::ssize(tiles) && ranks.size() > 1; ++t) {
     const TileKey key = tiles[t].key();
     if (!partition.owns((tiles[t] - kDiagonal).key(), key))
-      claims.push_back({.key = key, .home = partition.owner(key), .item = t, .part = bodies.empty() ? 0 : bodies[t]});
+      claims.push_back({.key = key,
+                        .home = partition.owner(key),
+                        .item = t,
+                        .part = bodies.empty() ? 0 : bodies[t]});
   }
   exchange_.connect(ranks, claims);
   // The lowest rank that holds a tile owns it.

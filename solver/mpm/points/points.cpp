@@ -32,8 +32,9 @@ std::vector<int> Points::arrange(std::span<const Batch> groups, const Partition&
         merged_index[{group.material, group.body}].try_emplace(tile.key(), merged.size());
     if (is_new) {
       const bool at_border = !partition.owns((tile - kDiagonal).key(), (tile + kDiagonal).key());
-      order.emplace_back(Kind{group.material, at_border, coloured ? kPatchTiles * group.body + tile.colour() : 0},
-                         entry->first, group.body, entry->second);
+      order.emplace_back(
+          Kind{group.material, at_border, coloured ? kPatchTiles * group.body + tile.colour() : 0},
+          entry->first, group.body, entry->second);
       merged.push_back({tile, group.material, 0, 0, group.quiet_steps, group.body});
     }
     Batch& batch = merged[batch_of.emplace_back(entry->second)];

@@ -94,7 +94,7 @@ std::vector<SavedBatch> distribute_batches(const SavedState& saved, int material
                        .material = column(3),
                        .count = column(4),
                        .quiet_steps = static_cast<int>(quiet_steps[b]),
-.body = static_cast<int>(bodies[b])});
+                       .body = static_cast<int>(bodies[b])});
     before.at(column(3)) += column(4);
   }
   for (std::int64_t& count : before)

@@ -209,8 +209,12 @@ Migration plan_migration(Groups& groups, const Partition& partition, const Commu
 }
 
 Batch group_of(const NewPoint& new_point, GridGeometry spacing) {
-  return {spacing.tile_of_point(new_point.point.position()), new_point.material, 1, 0,
-          new_point.quiet_steps, new_point.body};
+  return {spacing.tile_of_point(new_point.point.position()),
+          new_point.material,
+          1,
+          0,
+          new_point.quiet_steps,
+          new_point.body};
 }
 
 // Appends the groups of the additions that this rank owns, and returns their points.

@@ -60,7 +60,8 @@ double friction_of(const Material& material) {
       material.model);
 }
 
-// Returns a label for each fill, and a last one for the layers that wake. Those of a body are equal.
+// Returns a label for each fill, and a last one for the layers that wake. Those of a body are
+// equal.
 std::vector<int> label_fills(const Scene& scene, const World& world,
                              std::span<const FillLattice> lattices) {
   const int count = static_cast<int>(scene.fills.size());
@@ -73,7 +74,8 @@ std::vector<int> label_fills(const Scene& scene, const World& world,
     for (int b = 0; b < a; ++b) {
       if (lattices[b].bulk.is_water || labels[a] == labels[b] || fill.body != scene.fills[b].body)
         continue;
-      if (fill.body || (fill.velocity == scene.fills[b].velocity && touch(lattices[a], lattices[b])))
+      if (fill.body ||
+          (fill.velocity == scene.fills[b].velocity && touch(lattices[a], lattices[b])))
         join(a, b);
     }
     if (!scene.mantle.empty() && !fill.body && fill.velocity == Vec3{} &&

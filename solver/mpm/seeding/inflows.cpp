@@ -39,7 +39,9 @@ std::vector<NewPoint> Inflows::between(double from, double to, double lead) cons
       const double age = max(to - (layer + 0.5) / rate, 0.0);
       double number = layer * static_cast<double>(sites.size());
       for (const Vec3& site : sites) {
-        const PointView<1> point = new_points.emplace_back(NewPoint{.material = lattice.material, .body = lattice.body}).point.view();
+        const PointView<1> point =
+            new_points.emplace_back(NewPoint{.material = lattice.material, .body = lattice.body})
+                .point.view();
         point.set(kPosition, site + (age + lead) * lattice.velocity);
         point.set(kVelocity, lattice.velocity);
         point[kMass] = lattice.point_mass();

@@ -102,13 +102,16 @@ std::vector<Batch> tiles_to_count(std::span<const FillLattice> lattices, GridGeo
   std::vector<Batch> batches;
   for (const FillLattice& lattice : lattices) {
     if (lattice.shape == FillShape::kInflow) continue;
-    for_tiles(spacing.tile_of_point(lattice.box.low), spacing.tile_of_point(lattice.box.high),
-              [&](Tile tile) {
-                if (static_cast<int>(tile.key() % ranks.size()) == ranks.rank())
-                  batches.push_back({.tile = tile, .material = lattice.material, .body = lattice.body});
-              });
+    for_tiles(
+        spacing.tile_of_point(lattice.box.low), spacing.tile_of_point(lattice.box.high),
+        [&](Tile tile) {
+          if (static_cast<int>(tile.key() % ranks.size()) == ranks.rank())
+            batches.push_back({.tile = tile, .material = lattice.material, .body = lattice.body});
+        });
   }
-  const auto name = [](const Batch& batch) { return std::tuple(batch.tile.key(), batch.material, batch.body); };
+  const auto name = [](const Batch& batch) {
+    return std::tuple(batch.tile.key(), batch.material, batch.body);
+  };
   std::ranges::sort(batches, {}, name);
   batches.erase(std::ranges::unique(batches, {}, name).begin(), batches.end());
   return batches;

@@ -209,7 +209,8 @@ void launch(const Space& space, const char* label, bool in_teams, const PassView
 template <class Work>
 void for_batches(const Space& space, const char* label, const Points& points, const Grid& grid,
                  const Pass& pass, const Work& work) {
-  const PassView view{pass.first, 1 / grid.spacing().cell, points.batches.device(), grid.patches(), work.by_body ? grid.body_patches() : grid.patches()};
+  const PassView view{pass.first, 1 / grid.spacing().cell, points.batches.device(), grid.patches(),
+                      work.by_body ? grid.body_patches() : grid.patches()};
   if (grid.spacing().planar) {
     launch<1>(space, label, points.in_teams, view, pass.count, work);
   } else {

@@ -174,12 +174,12 @@ void g2p2g(const Space& space, const Points& points, const Pass& pass, const Gri
   const PointMaterial& material = points.material_of(pass);
   // A fixed skeleton takes nothing from the grid but its saturation.
   const bool has_g2p = material.is_fixed ? plan.has_saturation : plan.dt > 0;
-  const PatchWork fields{
-      .sources = {has_g2p ? grid.velocities().with_forces.data() : nullptr,
-                  grid.velocities().before_forces.data()},
-      .targets = {plan.has_p2g ? grid.momenta().with_forces.data() : nullptr, grid.momenta().before_forces.data()},
-      .filter = BatchFilter::kAwake,
-.by_body = true};
+  const PatchWork fields{.sources = {has_g2p ? grid.velocities().with_forces.data() : nullptr,
+                                     grid.velocities().before_forces.data()},
+                         .targets = {plan.has_p2g ? grid.momenta().with_forces.data() : nullptr,
+                                     grid.momenta().before_forces.data()},
+                         .filter = BatchFilter::kAwake,
+                         .by_body = true};
   const G2p2gWork common{fields, plan, grid.spacing(), status};
   const GroundContact contact{grid.ground(), material.contact_row, material.density,
                               plan.stable_dt};

@@ -10,34 +10,38 @@
 //
 // The third holds the packing of points that flow to the volume that they believe they have. The
 // two drift apart, because points sample the strain only where they are. Points that overfill a
-// node are shifted away from it (the delta correction of Baumgarten and Kamrin 2023), and sand that
-// bears a load although it is too sparse contracts.
+// node are shifted away from it (the delta correction of Baumgarten and Kamrin 2023). A shift
+// cannot lift a rigid plug, so a shear zone that is too dense throughout also expands.
 //
 // In the first field, a node's x is the volume opened, its y is the volume of the closed material,
-// and its z is how much of that has no room, all as shares of a cell. Its scalar says how full the
-// room is. In the second field, its vector is the offset to the centroid of its points in cells,
-// and its scalar is their mean pressure.
+// both as shares of a cell. Its z is the overfill, and its scalar is the fullness, both as shares
+// of the room that the boundary leaves. In the second field, its vector is the offset to the
+// centroid of its points in cells, and its scalar is their mean pressure.
 #include "scree/solver/mpm/transfer/auxiliary.hpp"
 #include "scree/solver/mpm/transfer/dispatch.hpp"
+#include "scree/solver/mpm/transfer/ground_contact.hpp"
 
 namespace scree::mpm {
 namespace {
 
 // Sand that has opened by more than this has come apart, and has not just sheared or vibrated.
 constexpr double kParted = 0.02;
-// Nodes with less room than this lie too deep in the boundary to count as more than full.
+// Nodes with less room than this, or at an edge of the terrain, never count as more than full.
 constexpr double kLeastRoom = 0.4;
-// A point takes on its neighbours' pressure over a plastic shear of this many times its elastic one.
+// A point takes on its neighbours' pressure over a shear of this many times its elastic one.
 constexpr double kSmoothingStrain = 0.25;
 // The diffusivity of overfill, in square cells for a unit of plastic shear and for one correction.
 constexpr double kShiftRate = 20;
 constexpr double kMostShiftRate = 0.5;
-// In cells. It is less than the skin that keeps a point off the terrain.
-constexpr double kLongestShift = 0.03;
-// Loaded sand loses this much of its shortfall in a unit of plastic shear. That holds only where
-// some node is this full, since a thin sheet is sparse too.
-constexpr double kContractionRate = 30;
-constexpr double kThickEnough = 0.75;
+constexpr double kLongestShift = 0.05;  // cells
+// The overfill of a node with less room than this is too noisy to count in full.
+constexpr double kTightest = 0.1;
+// Points expand by this much of their overfill in a unit of plastic shear. Sand would keep what the
+// disorder of its points adds, so it has some slack.
+constexpr double kExpansionRate = 8;
+constexpr double kSlackOfSand = 0.015;
+// At once, that may add this many times the pressure. With more, stiff material would ring.
+constexpr double kMostPressureRise = 3;
 
 // Volumes are averaged, not their logarithms. These are exp(x) - 1 to second order, and its
 // inverse.
@@ -76,8 +80,8 @@ struct VolumeP2g : PatchWork {
     const double has_pressure = material.is_fixed ? 0 : 1;
     AffineField<Lanes> volumes, moments;
     for (int lane = 0; lane < Lanes; ++lane) {
-      const double volume =
-          cells_per_mass * bin[lane][kMass] * (1 + volume_gained(dilated.of[lane] + pressures.dilation[lane]));
+      const double volume = cells_per_mass * bin[lane][kMass] *
+                            (1 + volume_gained(dilated.of[lane] + pressures.dilation[lane]));
       volumes.set(lane, volume * Vec3{volume_gained(opened.of[lane]), 1, pressures.of[lane]}, 0,
                   Mat3{});
       moments.set(lane, {}, has_pressure * volume, -has_pressure * volume * identity());
@@ -102,7 +106,7 @@ SCREE_INLINE double smoothed_pressure(const AffineField<Lanes>& means, int lane)
 // The shear strain that each point would take until the next correction, at its present rate.
 template <int Lanes>
 struct Shears {
-  double plastic[Lanes] = {}, elastic[Lanes] = {};
+  double total[Lanes] = {}, plastic[Lanes] = {}, elastic[Lanes] = {};
   double stiffness_share[Lanes] = {};
   int b_bar_row = 0;
 
@@ -114,10 +118,11 @@ struct Shears {
         auto trial = bin[lane].template state<Law>();
         const double share = stiffness_share[lane] = law.stiffness_share(trial.strain);
         Increment step{time, bin[lane].matrix(kAffine), share};
-        trial.strain =
-            trial.strain + 0.5 * time * share * deviator(plus_transpose(step.velocity_gradient));
+        Sym3 shear = 0.5 * time * deviator(plus_transpose(step.velocity_gradient));
+        trial.strain = trial.strain + share * shear;
         Sym3 kept = deviator(law.return_map(trial, step).strain);
         plastic[lane] = min(sqrt(2 * norm_squared(deviator(trial.strain) - kept)) / share, 1.0);
+        total[lane] = sqrt(2 * norm_squared(shear));
         elastic[lane] = sqrt(2 * norm_squared(kept)) / share;
       }
     });
@@ -131,68 +136,93 @@ struct VolumeG2p : PatchWork {
   double interval;  // s since the last correction
   double cell;
   Box closed;
+  const GroundView* ground;  // on the device, if there is terrain
 
   template <int Lanes>
   SCREE_INLINE void g2p(Bin<Lanes> bin, const Stencils<Lanes>& stencils, const auto& patch,
                         BatchSummary<Lanes>& /*notes*/) const {
     AffineField<Lanes> volumes, means;
     patch.g2p(stencils, volumes, means);
-    double fullest[Lanes] = {};
     for (int lane = 0; material.separation_row != kNoRow && lane < stencils.count; ++lane) {
-      fullest[lane] = patch.peak(stencils, lane);
-      bin[lane][material.separation_row] =
-          corrected_opening(volumes.value(lane), volumes.scalar(lane), fullest[lane]);
+      bin[lane][material.separation_row] = corrected_opening(
+          volumes.value(lane), volumes.scalar(lane), [&] { return patch.peak(stencils, lane); });
     }
     const Shears<Lanes> shears(bin, material, interval);
-    correct_pressures(bin, volumes, means, shears, fullest);
-    shift(bin, volumes, shears);
+    correct_pressures(bin, volumes, means, shears);
+    shift(bin, stencils, volumes, shears);
   }
 
   // The change waits in the row whose volume strain the B-bar method takes back in the next step.
   // The law's return map then sees it.
   template <int Lanes>
   SCREE_INLINE void correct_pressures(Bin<Lanes> bin, const AffineField<Lanes>& volumes,
-                                      const AffineField<Lanes>& means, const Shears<Lanes>& shears,
-                                      const double* fullest) const {
+                                      const AffineField<Lanes>& means,
+                                      const Shears<Lanes>& shears) const {
     const Pressures<Lanes> pressures(bin, material);
     const double compliance = 1 / material.elasticity.bulk;
     const int row = shears.b_bar_row + 1;
+    // In sand, a point whose pressure is too high is too strong to yield with its neighbours. So
+    // all of its shear counts.
+    const bool is_granular = material.separation_row != kNoRow;
+    const double* const sheared = is_granular ? shears.total : shears.plastic;
+    const double fullest = is_granular ? 1 + kSlackOfSand : 1;
     SCREE_INDEPENDENT
     for (int lane = 0; lane < Lanes; ++lane) {
-      const double smoothed = smoothed_pressure(means, lane), shear = shears.plastic[lane];
+      const double smoothed = smoothed_pressure(means, lane), shear = sheared[lane];
       const double forgotten = shear / (shear + kSmoothingStrain * shears.elastic[lane] + 1e-30);
-      // Next to a surface, the packing is short by about the offset of the centroid.
-      const double shortfall = 1 - volumes.scalar(lane) - norm(means.value(lane));
-      const double contraction = (min(fullest[lane] - kThickEnough, smoothed) > 0 ? shear : 0) *
-                                 clamp(kContractionRate * shortfall, 0.0, 1.0);
-      bin[lane][row] +=
-          forgotten * compliance / shears.stiffness_share[lane] * (smoothed - pressures.of[lane]) -
-          contraction;
+      const double strain = compliance / shears.stiffness_share[lane];
+      const double expansion =
+          min(kExpansionRate * shears.plastic[lane] * max(volumes.scalar(lane) - fullest, 0.0),
+              kMostPressureRise * strain * max(smoothed, 0.0));
+      bin[lane][row] += forgotten * strain * (smoothed - pressures.of[lane]) + expansion;
     }
   }
 
   template <int Lanes>
-  SCREE_INLINE void shift(Bin<Lanes> bin, const AffineField<Lanes>& volumes,
-                          const Shears<Lanes>& shears) const {
-    const Box box = closed;
+  SCREE_INLINE void shift(Bin<Lanes> bin, const Stencils<Lanes>& stencils,
+                          const AffineField<Lanes>& volumes, const Shears<Lanes>& shears) const {
+    alignas(64) double ways[3 * Lanes];
+    const auto way_of = [&](int lane) { return PointView<Lanes>{ways + lane}; };
     const double length = cell;
     SCREE_INDEPENDENT
     for (int lane = 0; lane < Lanes; ++lane) {
       Vec3 uphill = volumes.gradient(lane).z;
       const double rate = min(min(kShiftRate * shears.plastic[lane], +kMostShiftRate),
                               kLongestShift / (norm(uphill) + 1e-30));
-      Vec3 position = bin[lane].vector(kPosition) - rate * length * uphill;
+      way_of(lane).set(0, -rate * length * uphill);
+    }
+    if (ground && ground->reaches(*stencils.tiles)) {
+      const NearestNodes<Lanes> nearest(bin, stencils.tile, ground->spacing);
+      for (int lane = 0; lane < stencils.count; ++lane) {
+        const int tile = stencils.tiles->of[nearest.tile[lane]];
+        if (ground->on_terrain[tile] == 0) continue;
+        way_of(lane).set(0, clear_of(ground->nodes[tile * kTileNodes + nearest.node[lane]],
+                                     nearest.offset(lane), way_of(lane).vector(0)));
+      }
+    }
+    const Box box = closed;
+    SCREE_INDEPENDENT
+    for (int lane = 0; lane < Lanes; ++lane) {
+      Vec3 position = bin[lane].vector(kPosition) + way_of(lane).vector(0);
       bin[lane].set(kPosition, each_min(each_max(position, box.low), box.high));
     }
+  }
+
+  // The part of a shift that cannot lead into the terrain. The offset is from the plane's node.
+  SCREE_INLINE static Vec3 clear_of(const NodeGround& plane, Vec3 offset, Vec3 way) {
+    constexpr double kNear = 0.25;  // cells
+    if (plane.unevenness > kNear) return plane.height - norm(offset) > kNear ? way : Vec3{};
+    if (plane.height + dot(plane.normal, offset) > kNear + plane.unevenness) return way;
+    return way - min(dot(way, plane.normal), 0.0) * plane.normal;
   }
 
   // Returns the neighbours' mean, but no more than the space that is free around the point. Sand
   // that has come apart is at least as open as the fullest node that it reaches. At a surface, that
   // node is still full.
-  SCREE_INLINE static double corrected_opening(Vec3 seen, double fullness, double fullest) {
+  SCREE_INLINE static double corrected_opening(Vec3 seen, double fullness, const auto& fullest) {
     if (seen.x <= 0 || fullness >= 1) return 0;
     const double mean = opened_by(seen.x / seen.y);
-    const double least = mean > kParted ? -log(fullest) : 0;
+    const double least = mean > kParted ? -log(fullest()) : 0;
     const double wanted = max(mean, least);
     return min(wanted <= 1 - fullness ? wanted : min(wanted, -log(fullness)), +kMostExpansion);
   }
@@ -209,8 +239,11 @@ void find_means(const Space& space, const NodeFields& fields, const Boundary& bo
           if (sums.y <= 0) continue;
           if (mean.scalar() > 0) mean = (1 / mean.scalar()) * vec4(mean.vector(), sums.z);
           const double room = boundary.room(tile, n);
-          const double fullness = sums.y / (room > kLeastRoom ? room : max(room, sums.y));
-          const double overfill = max(sums.y - (boundary.is_sharp(tile, n) ? 1 : room), 0.0);
+          const bool is_sharp = boundary.is_sharp(tile, n);
+          const double fullness =
+              sums.y / (room > kLeastRoom && !is_sharp ? room : max(room, sums.y));
+          const double limit = is_sharp ? 1 : room;
+          const double overfill = max(sums.y - limit, 0.0) / max(limit, +kTightest);
           node = vec4({sums.x, sums.y, overfill}, fullness);
         }
       });
@@ -236,7 +269,10 @@ void correct_volumes(const Space& space, const Points& points, Grid& grid, const
                 VolumeG2p{{.sources = {nodes.first.data(), nodes.second.data()},
                            .filter = BatchFilter::kAwake},
                           points.material_of(pass),
-                          interval, grid.spacing().cell, grid.boundary().world.closed});
+                          interval,
+                          grid.spacing().cell,
+                          grid.boundary().world.closed,
+                          grid.ground()});
   }
 }
 
