@@ -68,7 +68,7 @@ LayerStacks from_surface(const ColumnGrid& grid, std::span<const TerrainPiece> p
 
 SCREE_FUNCTION void bury(Column& column, int ticks, LayerMaterial material, int lowest) {
   const MaterialSet bedrock = set_of(LayerMaterial::kBedrock);
-  const std::int64_t low = max<std::int64_t>(column.sink(kMaxLevel, ticks, bedrock), lowest);
+  const auto low = max<std::int64_t>(column.sink(kMaxLevel, ticks, bedrock), lowest);
   column.replace(static_cast<int>(low), kMaxLevel, bedrock, material);
 }
 

@@ -35,7 +35,7 @@ bool EnergyLimiter::end_step(const Space& space, const Communicator& ranks,
   for (const ImmersedBody& body : bodies)
     gained += work_on(body, fields.dt, fields.boundary.world.gravity);
   // A gain that is lost in round-off is not worth another P2G.
-  if (!(kinetic > 0 && gained > 1e-9 * kinetic)) return false;
+  if (kinetic <= 0 || gained <= 1e-9 * kinetic) return false;
   // The errors of a small wave are large beside its energy, but they cancel over a period. So the
   // loss is bounded by a share that vanishes with the Courant and Froude numbers of the cell.
   constexpr double kFirmness = 3, kMostLoss = 0.5;

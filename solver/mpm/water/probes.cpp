@@ -164,6 +164,7 @@ void Probes::end_step(const Space& space, const Points& points, const Communicat
   constexpr double kSlack = 0.25;
   if (std::ranges::all_of(reaches_.host, &Box::empty)) return;
   std::vector<Vec3> contacts;
+  contacts.reserve(reaches_.host.size());
   for (const Box& reach : reaches_.host)
     contacts.push_back(contact_force(space, points, spacing_,
                                      reach.grown((kSlack - kSplineReach) * spacing_.cell)));
