@@ -8,6 +8,10 @@ namespace scree::coupling {
 using mpm::kTileNodes;
 using mpm::Vec4;
 
+// A block acts on the nodes within this many cells of it. The outermost of them then lie on its
+// surface on average.
+constexpr double kContactBand = 0.5;
+
 struct GridContacts {
   Array<CoupledBlock> coupled;
   Array<Overlap> overlaps;
@@ -17,9 +21,11 @@ struct GridContacts {
 
   int count() const { return static_cast<int>(overlaps.size()); }
 
-  SCREE_FUNCTION static Clearance clearance(const CoupledBlock& block, Vec3 place) {
-    if (norm_squared(place - block.pose.position) > square(block.hull->outer_radius))
-      return {kInfinity, {}};
+  SCREE_INLINE double reach(const CoupledBlock& block) const {
+    return block.hull->outer_radius + kContactBand * boundary.spacing.cell;
+  }
+  SCREE_FUNCTION Clearance clearance(const CoupledBlock& block, Vec3 place) const {
+    if (norm_squared(place - block.pose.position) > square(reach(block))) return {kInfinity, {}};
     return block.hull->clearance(block.pose.to_body(place));
   }
   SCREE_FUNCTION Vec3 normal(const CoupledBlock& block, const Clearance& clear, Vec3 arm) const {
@@ -32,7 +38,7 @@ struct GridContacts {
   SCREE_INLINE int find_near(const Overlap& overlap, Lane lane, int* near) const {
     const CoupledBlock& block = coupled(overlap.coupled_block);
     const mpm::Tile tile = boundary.tiles(overlap.tile);
-    const double limit = square(block.hull->outer_radius);
+    const double limit = square(reach(block));
     int count = 0;
     for (const int node : lane.of(kTileNodes)) {
       const Vec3 way = boundary.spacing.node_position(tile, node) - block.pose.position;
@@ -63,7 +69,7 @@ SCREE_INLINE double* numbers_of(GridResponse* response) {
   return reinterpret_cast<double*>(response);
 }
 
-// Finds the nodes inside each block, and marks those inside blocks that have faces.
+// Finds and marks the nodes that each block acts on.
 void find_node_contacts(const Space& space, const GridContacts& contacts,
                         const Array<mpm::NodeMarks>& touched) {
   Kokkos::deep_copy(space, touched, 0);
@@ -83,16 +89,16 @@ void find_node_contacts(const Space& space, const GridContacts& contacts,
         for (int n = 0; n < count; ++n) {
           const int node = near[n];
           const Vec3 place = spacing.node_position(contacts.boundary.tiles(overlap.tile), node);
-          const Clearance clear = GridContacts::clearance(block, place);
-          if (clear.distance > 0 || !contacts.is_deepest(o, place, clear.distance)) continue;
+          const Clearance clear = contacts.clearance(block, place);
+          const double distance = clear.distance / spacing.cell;
+          if (distance >= kContactBand || !contacts.is_deepest(o, place, clear.distance)) continue;
           marks |= mpm::NodeMarks{1} << node;
           Vec3 arm = place - block.pose.position;
           if (spacing.planar) arm.y = 0;
           const int slot = kRunsOnHost ? held.count++ : Kokkos::atomic_fetch_add(&held.count, 1);
-          held.of[slot] = {node, arm, contacts.normal(block, clear, arm)};
+          held.of[slot] = {node, arm, contacts.normal(block, clear, arm), distance};
         }
-        if (marks != 0 && !block.hull->is_sphere())
-          Kokkos::atomic_fetch_or(&touched(overlap.tile), marks);
+        if (marks != 0) Kokkos::atomic_fetch_or(&touched(overlap.tile), marks);
       });
 }
 
@@ -102,24 +108,51 @@ void find_node_contacts(const Space& space, const GridContacts& contacts,
 //
 // At an edge that has sunk in, the centroid also leans towards a second face. Material must enter
 // through neither, so the node takes the blend of the two that it approaches.
-void normals_from_centroids(const Space& space, const GridContacts& contacts,
-                            const Array<Vec4>& centroids) {
-  // Centroids are rounded to this fraction of a cell, so that round-off cannot choose between two
-  // faces.
-  constexpr double kPlaces = 1000;
+SCREE_INLINE Vec3 normal_at_centroid(const GridContacts& contacts, const CoupledBlock& block,
+                                     const NodeContact& held, Vec3 offset, Vec3 velocity,
+                                     const Clearance& at_centroid, const auto& clearance_at) {
   // In cells. The spacing of the points alone makes a centroid lean by less than the first. A node
   // feels no material beyond the second.
   constexpr double kLeastLean = 0.15, kReach = 1.25;
+  const Vec3 first = contacts.normal(block, at_centroid, held.arm), lean = across(offset, first);
+  if (norm(lean) <= kLeastLean) return first;
+  const Clearance beyond = clearance_at(kReach * unit(lean));
+  if (beyond.distance <= 0) return first;
+  const Vec3 second = contacts.normal(block, beyond, held.arm);
+  const Vec3 approach = block.motion.at(held.arm) - velocity;
+  const double weight = min(norm(lean) / kLeastLean - 1, 1.0) * dot(approach, second);
+  return weight > 0 ? unit(max(dot(approach, first), 0.0) * first + weight * second) : first;
+}
+
+// How fast a node may approach a block whose surface advances at `advance`. To stop each node as it
+// enters would jolt the block, and would push material that it has not reached yet. So a node is
+// braked gradually as the surface passes it, and as the gap to its material closes. The clearance
+// and the offset are those of its centroid, in cells.
+SCREE_INLINE double allowed_approach(double advance, double distance, double clearance,
+                                     double offset) {
+  // The last three were chosen so that an impact on a coarse grid follows that on a fine one.
+  constexpr double kPointRadius = 0.25, kHeldDepth = 0.25, kRamp = 0.8, kWidestGap = 0.5;
+  // This is a fit to the depth of a half-space's centroid below its surface.
+  const double gap = clearance - kPointRadius - 1.3 * square(max(0.75 - offset, 0.0));
+  if (gap > kWidestGap) return kInfinity;
+  return max(advance, 0.0) * (kRamp * max(distance + kHeldDepth, 0.0) + max(gap, 0.0) / kWidestGap);
+}
+
+// Completes each contact from where the node's material is.
+void meet_centroids(const Space& space, const GridContacts& contacts,
+                    const Array<Vec4>& centroids) {
+  // Centroids are rounded to this fraction of a cell, so that round-off cannot choose between two
+  // faces.
+  constexpr double kPlaces = 1000;
   parallel_for_lanes<kTileNodes>(
-      space, "scree::coupling::normals_from_centroids", contacts.count(),
-      KOKKOS_LAMBDA(int o, Lane lane) {
+      space, "scree::coupling::meet_centroids", contacts.count(), KOKKOS_LAMBDA(int o, Lane lane) {
         const Overlap overlap = contacts.overlaps(o);
         const CoupledBlock& block = contacts.coupled(overlap.coupled_block);
         const mpm::GridGeometry spacing = contacts.boundary.spacing;
-        if (block.hull->is_sphere()) return;
         for (const int n : lane.of(contacts.held(o).count)) {
           NodeContact& held = contacts.held(o).of[n];
-          const Vec4 moment = centroids(overlap.tile * kTileNodes + held.node);
+          const int node = overlap.tile * kTileNodes + held.node;
+          const Vec4 moment = centroids(node);
           if (moment.scalar() <= 0) continue;
           Vec3 offset;
           for (int axis = 0; axis < 3; ++axis)
@@ -129,21 +162,25 @@ void normals_from_centroids(const Space& space, const GridContacts& contacts,
           const auto clearance_at = [&](Vec3 cells) {
             return block.hull->clearance(block.pose.to_body(place + spacing.cell * cells));
           };
-          held.normal = contacts.normal(block, clearance_at(offset), held.arm);
-
-          const Vec3 lean = across(offset, held.normal);
-          if (norm(lean) <= kLeastLean) continue;
-          const Clearance beyond = clearance_at(kReach * unit(lean));
-          if (beyond.distance <= 0) continue;
-          const Vec3 second = contacts.normal(block, beyond, held.arm);
-          const Vec3 approach = block.motion.at(held.arm) -
-                                contacts.nodes(overlap.tile * kTileNodes + held.node).vector();
-          const double weight = min(norm(lean) / kLeastLean - 1, 1.0) * dot(approach, second);
-          if (weight > 0)
-            held.normal =
-                unit(max(dot(approach, held.normal), 0.0) * held.normal + weight * second);
+          const Clearance clear = clearance_at(offset);
+          if (!block.hull->is_sphere()) {
+            held.normal = normal_at_centroid(contacts, block, held, offset,
+                                             contacts.nodes(node).vector(), clear, clearance_at);
+          }
+          held.allowed =
+              allowed_approach(dot(block.motion.at(held.arm), held.normal), held.distance,
+                               clear.distance / spacing.cell, norm(offset));
         }
       });
+}
+
+// A node's velocity relative to the block, less the approach that it is allowed. It is zero unless
+// the node presses on the block.
+SCREE_INLINE Vec3 pressing_velocity(const CoupledBlock& block, const NodeContact& held,
+                                    Vec3 velocity) {
+  const Vec3 relative = velocity - block.motion.at(held.arm);
+  return dot(relative, held.normal) < -held.allowed ? relative + held.allowed * held.normal
+                                                    : Vec3{};
 }
 
 // A CPU leaves a response for each overlap, to be summed in a fixed order. A GPU adds them up for
@@ -160,7 +197,7 @@ void find_responses(const Space& space, const GridContacts& contacts,
         for (const int n : lane.of(overlap.counted ? contacts.held(o).count : 0)) {
           const NodeContact& held = contacts.held(o).of[n];
           const Vec4 node = contacts.nodes(overlap.tile * kTileNodes + held.node);
-          const Vec3 relative = node.vector() - block.motion.at(held.arm);
+          const Vec3 relative = pressing_velocity(block, held, node.vector());
           if (dot(relative, held.normal) >= 0) continue;
           response.add(node.scalar() * coulomb_change(relative, held.normal, block.friction),
                        node.scalar() * coulomb_jacobian(relative, held.normal, block.friction),
@@ -186,8 +223,8 @@ void apply_impulses(const Space& space, const GridContacts& contacts) {
         for (const int n : lane.of(contacts.held(o).count)) {
           const NodeContact& held = contacts.held(o).of[n];
           Vec4& node = contacts.nodes(overlap.tile * kTileNodes + held.node);
-          const Vec3 change = coulomb_change(node.vector() - block.motion.at(held.arm), held.normal,
-                                             block.friction);
+          const Vec3 change = coulomb_change(pressing_velocity(block, held, node.vector()),
+                                             held.normal, block.friction);
           node = mpm::vec4(
               contacts.boundary.constrain(overlap.tile, held.node, node.vector() + change),
               node.scalar());
@@ -230,7 +267,8 @@ void Coupling::choose_blocks(const mpm::Grid& grid, const dem::Blocks& blocks, d
     const dem::Block& block = blocks.all()[id];
     if (near_[id] == 0 || block.is_gone()) continue;
     const Pose pose = pose_at_middle(block, dt);
-    const double radius = blocks.hulls()[block.shape].outer_radius;
+    const double radius =
+        blocks.hulls()[block.shape].outer_radius + kContactBand * grid.spacing().cell;
     for (const int tile : tiles_near(grid, pose.position, radius)) {
       const Box nodes = grid.spacing().nodes_of(grid.tiles()[tile]);
       if (nodes.distance_squared(pose.position) <= square(radius))
@@ -287,11 +325,7 @@ void Coupling::exchange_momentum(mpm::Continuum& points, dem::Blocks& blocks, do
                               grid.velocities().with_forces, grid.boundary()};
   ensure_capacity(touched_, "scree::coupling::touched", grid.tiles().size());
   find_node_contacts(space_, contacts, touched_);
-  const auto has_faces = [&](const CoupledBlock& block) {
-    return !blocks.hulls()[blocks.all()[block.id].shape].is_sphere();
-  };
-  if (std::ranges::any_of(coupled_.host, has_faces))
-    normals_from_centroids(space_, contacts, points.centroids(touched_));
+  meet_centroids(space_, contacts, points.centroids(touched_));
 
   // Even if this does not converge, blocks and nodes take opposite impulses, so momentum is exact.
   for (int iteration = 0; iteration < kMostIterations; ++iteration) {

@@ -25,6 +25,8 @@ struct CoupledBlock {
 struct NodeContact {
   int node;  // in its tile
   Vec3 arm, normal;
+  double distance;     // cells outside the block
+  double allowed = 0;  // m/s: how fast it may approach the block
 };
 
 // A coupled block, and a tile that it may reach into.

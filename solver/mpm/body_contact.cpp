@@ -47,11 +47,14 @@ SCREE_FUNCTION Vec3 contact_change(const BodyAtNode& a, const BodyAtNode& b, Vec
   // Two half-spaces that meet at the node have their centroids 13/16 of a cell apart. The rest
   // allows for the spacing of the points, and the logarithm is a fit for faces off the node.
   constexpr double kTouching = 0.92, kOffNode = 0.138;
+  // Corners that pass each other are near along the normal, but far apart in all.
+  constexpr double kDiagonal = 0.95;
   const Vec3 apart = a.centroid - b.centroid;
   if (norm(apart) < kMixed) return -relative;
   const Vec3 normal = contact_normal(a, b);
   const double balance = 4 * a.volume * b.volume / square(a.volume + b.volume);
-  if (dot(apart, normal) > kTouching - kOffNode * log(balance)) return {};
+  if (max(dot(apart, normal), kDiagonal * norm(apart)) > kTouching - kOffNode * log(balance))
+    return {};
   return coulomb_change(relative, normal, friction);
 }
 

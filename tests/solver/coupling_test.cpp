@@ -24,11 +24,13 @@ TEST_P(FreeStrike, KeepsMomentaAndAddsNoEnergy) {
   block.velocity = {6, 0.5, 1};
   block.spin = {3, -8, 5};
 
-  // APIC keeps angular momentum exactly. With FLIP, a point moves with the grid and not with its
-  // own velocity, which leaves a small error.
-  for (const auto& [loss, tolerance] :
-       {std::pair<std::optional<double>, double>{1, 1e-11}, {{}, 1e-3}}) {
-    scene.grid.transfer_loss = loss;
+  // APIC and the coupling keep angular momentum exactly, which an elastic body shows. Points that
+  // flow are shifted, and with FLIP they do not move with their own velocity. Each leaves an error.
+  for (const auto& [is_exact, tolerance] : {std::pair(false, 1e-3), {true, 1e-11}}) {
+    if (is_exact) {
+      scene.grid.transfer_loss = 1;
+      scene.materials[0].model = Elastic{{.young = 1e6}};
+    }
     Running run(scene);
     const Totals start = run->totals();
     run.finish([&, within = tolerance] {

@@ -1,6 +1,7 @@
 // Points on their own: filling, equilibrium, boundaries and ledgers.
 #include <gmock/gmock.h>
 
+#include <map>
 #include <set>
 
 #include "scree/tests/solver/runs.hpp"
@@ -126,10 +127,17 @@ TEST(Bed, BeginsInEquilibriumOnASlope) {
     std::get<Sand>(scene.materials[0].model).friction_angle = 35;
     std::get<Sand>(scene.materials[0].model).young = 1e7;
     Running run(scene);
-    const std::vector<Vec3> before = run.vectors(kPosition),
-                            after = run.finish().vectors(kPosition);
+    const auto places_by_id = [&] {
+      const std::vector<Vec3> places = run.vectors(kPosition);
+      std::map<double, Vec3> by_id;
+      for (std::size_t p = 0; const double id : run.scalars(PointQuantity::kId))
+        by_id[id] = places[p++];
+      return by_id;
+    };
+    const std::map<double, Vec3> before = places_by_id();
+    run.finish();
     double squares = 0;
-    for (std::size_t p = 0; p < before.size(); ++p) squares += norm_squared(after[p] - before[p]);
+    for (const auto& [id, place] : places_by_id()) squares += norm_squared(place - before.at(id));
     EXPECT_LT(sqrt(squares / static_cast<double>(before.size())), 1e-4) << angle;
   }
 }

@@ -70,11 +70,10 @@ TEST(Locking, AStripOnClayBearsPrandtlsLoadWhateverPoissonsRatio) {
   }
 }
 
-// Far from its toe, a wide deposit has a vertical stress of the weight above, and a pressure
-// between the active and the passive one. Without smoothing, single points have five times that or
-// none.
+// Sand of little friction comes to rest at nearly the pressure of the weight above it. Without
+// smoothing, single points have five times that or none. The deposit is 16 cells deep.
 TEST(Locking, ADepositHasASmoothPressure) {
-  Scene scene = sand_scene(1.5, 0.025, {{0, 0, 0}, {0.2, 1, 0.6}});
+  Scene scene = sand_scene(4, 0.0125, {{0, 0, 0}, {0.2, 1, 0.6}});
   scene.domain = {{{0, 0, 0}, {0.6, 1, 1}}, Wall::kSlip, Wall::kStick, true};
   std::get<Sand>(scene.materials[0].model).friction_angle = 10;
   Running run(scene);
@@ -84,7 +83,7 @@ TEST(Locking, ADepositHasASmoothPressure) {
   for (std::size_t p = 0; p < places.size(); ++p) {
     double top = 0;
     for (const Vec3& other : places) {
-      if (fabs(other.x - places[p].x) < 0.0125) top = max(top, other.z);
+      if (fabs(other.x - places[p].x) < 0.00625) top = max(top, other.z + 0.003125);
     }
     const double weight = 1500 * kGravity * (top - places[p].z);
     error += square(pressures[p] - weight), size += square(weight);

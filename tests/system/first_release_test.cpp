@@ -131,28 +131,30 @@ using FirstReleasePoints = FirstRelease;
 INSTANTIATE_TEST_SUITE_P(, FirstReleasePoints,
                          testing::Values("coupled", "wet", "explicit", "waking"), folder_name);
 
-// The tolerance leaves room for better methods, since the release made the first part of the run.
-TEST_P(FirstReleasePoints, GoOnAsInAnUnbrokenRun) {
+// The release found its part of the run by other methods, so an unbroken run is no reference.
+// A state that was misread would show as a jump in the first steps, or as energy from nowhere.
+TEST_P(FirstReleasePoints, GoOnWithoutAJump) {
   const double restart = stored_.summary("time");
-  const std::string longer = "run.duration=" + std::to_string(restart + 0.02);
-  restart_on_two_ranks({"--set", longer});
+  const auto last = [](const Results& results, const char* name) {
+    return results.history().column(name).back();
+  };
+  const auto energy = [&](const Results& results) {
+    return last(results, "kinetic") + last(results, "elastic") + last(results, "potential");
+  };
+  const double stirred = last(stored_, "kinetic") + last(stored_, "elastic");
+
+  restart_on_two_ranks({"--set", "run.duration=" + std::to_string(restart + 1e-4)});
   EXPECT_EQ(now_.summary("restarted_at"), restart);
   expect_series_kept();
+  EXPECT_GT(now_.summary("steps"), stored_.summary("steps"));
+  EXPECT_NEAR(last(now_, "kinetic"), last(stored_, "kinetic"), 0.05 * stirred);
+  EXPECT_NEAR(last(now_, "elastic"), last(stored_, "elastic"), 0.05 * stirred);
 
-  const Trial whole(read_text(fixture() / "case.toml"));
-  const Results unbroken = whole.complete({longer});
-  const CsvTable found = now_.history(), expected = unbroken.history();
-  const auto last = [](const CsvTable& table, const char* name) {
-    return table.column(name).back();
-  };
-  // Fills are now fitted to the terrain, which changes their mass and when they strike it.
-  const auto added = [&](const CsvTable& table) {
-    return last(table, "mass") + last(table, "exited_mass") - table.column("mass").front();
-  };
-  EXPECT_NEAR(added(found), added(expected), 1e-3 * last(expected, "mass"));
-  const double kinetic = last(expected, "kinetic"), energy = kinetic + last(expected, "elastic");
-  EXPECT_NEAR(last(found, "kinetic"), kinetic, 0.05 * kinetic);
-  EXPECT_NEAR(last(found, "kinetic") + last(found, "elastic"), energy, 0.05 * energy);
+  // An inflow brings energy with its mass, as from a height of under 1 m.
+  restart_on_two_ranks({"--set", "run.duration=" + std::to_string(restart + 0.02)});
+  const double added = last(now_, "mass") - last(stored_, "mass");
+  EXPECT_GT(added, -1e-12 * last(stored_, "mass"));
+  EXPECT_LT(energy(now_), energy(stored_) + 9.81 * added + 0.01 * stirred);
 }
 
 using FirstReleaseBodies = FirstRelease;

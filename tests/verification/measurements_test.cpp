@@ -27,7 +27,7 @@ TEST_P(ValidationCase, DoesNotMiss) { expect_no_miss(ValidationTrial(GetParam())
 
 INSTANTIATE_TEST_SUITE_P(Each, ValidationCase,
                          testing::Values("bui-collapse", "chant-sura", "ehime", "port-hills",
-                                         "waking"));
+                                         "viroulet", "waking", "water-entry"));
 
 TEST(Collapse, OfLowCylindersAndColumnsFollowsTheirLaws) {
   // The tall ones take minutes.

@@ -44,6 +44,31 @@ TEST(Ranks, AgreeOnABlockThatStrikesSlidingSand) {
   expect_agreement(trial, {"grid.step=2e-4"}, {3});
 }
 
+// The ranks' borders cut through the interface of the two bodies.
+TEST(Ranks, AgreeOnBodiesThatSlideAndRestartToTheSameBits) {
+  constexpr const char* kCase = R"(
+    run.duration = 0.1
+    checkpoint.every = 9
+    domain.box = [[-1, -1, 0], [2, 1, 1]]
+    grid.cell = 0.05
+    material.rubber = { model = "elastic", density = 1100, young = 6e5 }
+    block = [{ shape = "sphere", radius = 0.1, density = 500, position = [0.3, 0, 0.42] }]
+    [[fill]]
+    material = "rubber"
+    box = [[0, -0.2, 0], [1.2, 0.2, 0.15]]
+    [[fill]]
+    material = "rubber"
+    box = [[0.1, -0.15, 0.15], [0.8, 0.15, 0.31]]
+    velocity = [2, 0.3, -0.2]
+    friction = 0.2)";
+  const Trial whole(kCase), halves(kCase);
+  expect_agreement(whole, {}, {3});
+  halves.complete({"run.duration=0.05"}, 3);
+  const Outcome outcome = halves.run({"--restart"}, 3);
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(state_of(halves.results()), state_of(whole.results()));
+}
+
 // The body crosses twenty tiles, so the ranks' borders are redrawn through it again and again.
 TEST(Ranks, DriftingBodyStaysUniformAndFreeOfStress) {
   const Trial trial(R"(

@@ -9,7 +9,7 @@ namespace {
 
 // The strain leads the motion by the time in which sound crosses this share of a cell. That damps
 // waves a few cells long, as Rayleigh's damping by stiffness does, but it resists no steady flow.
-constexpr double kStrainLead = 0.3;
+constexpr double kStrainLead = 0.2;
 
 // A point feels its own change of volume with a bulk modulus of at most this many times its stress.
 // With none, points would bunch up in long shear. With all of it, flow at constant volume would

@@ -144,8 +144,9 @@ struct VolumeG2p : PatchWork {
     AffineField<Lanes> volumes, means;
     patch.g2p(stencils, volumes, means);
     for (int lane = 0; material.separation_row != kNoRow && lane < stencils.count; ++lane) {
-      bin[lane][material.separation_row] = corrected_opening(
-          volumes.value(lane), volumes.scalar(lane), [&] { return patch.peak(stencils, lane); });
+      double& opened = bin[lane][material.separation_row];
+      opened = corrected_opening(opened, volumes.value(lane), volumes.scalar(lane),
+                                 [&] { return patch.peak(stencils, lane); });
     }
     const Shears<Lanes> shears(bin, material, interval);
     correct_pressures(bin, volumes, means, shears);
@@ -218,11 +219,12 @@ struct VolumeG2p : PatchWork {
 
   // Returns the neighbours' mean, but no more than the space that is free around the point. Sand
   // that has come apart is at least as open as the fullest node that it reaches. At a surface, that
-  // node is still full.
-  SCREE_INLINE static double corrected_opening(Vec3 seen, double fullness, const auto& fullest) {
+  // node is still full. Nor does it share its own opening, or a crack would never quite close.
+  SCREE_INLINE static double corrected_opening(double own, Vec3 seen, double fullness,
+                                               const auto& fullest) {
     if (seen.x <= 0 || fullness >= 1) return 0;
     const double mean = opened_by(seen.x / seen.y);
-    const double least = mean > kParted ? -log(fullest()) : 0;
+    const double least = mean > kParted ? max(own, -log(fullest())) : 0;
     const double wanted = max(mean, least);
     return min(wanted <= 1 - fullness ? wanted : min(wanted, -log(fullness)), +kMostExpansion);
   }
