@@ -109,12 +109,25 @@ void find_node_contacts(const Space& space, const GridContacts& contacts,
 // At an edge that has sunk in, the centroid also leans towards a second face. Material must enter
 // through neither, so the node takes the blend of the two that it approaches.
 SCREE_INLINE Vec3 normal_at_centroid(const GridContacts& contacts, const CoupledBlock& block,
-                                     const NodeContact& held, Vec3 offset, Vec3 velocity,
-                                     const Clearance& at_centroid, const auto& clearance_at) {
+                                     const NodeContact& held, Vec3 place, Vec3 offset,
+                                     Vec3 velocity) {
   // In cells. The spacing of the points alone makes a centroid lean by less than the first. A node
   // feels no material beyond the second.
   constexpr double kLeastLean = 0.15, kReach = 1.25;
-  const Vec3 first = contacts.normal(block, at_centroid, held.arm), lean = across(offset, first);
+  // A node outside the block is judged as it will be when it enters. At an edge, it may be outside
+  // a second face too.
+  const double cell = contacts.boundary.spacing.cell;
+  Vec3 entry = -max(held.distance, 0.0) * held.normal;
+  const auto clearance_at = [&](Vec3 cells) {
+    return block.hull->clearance(block.pose.to_body(place + cell * (entry + cells)));
+  };
+  const Clearance nearest = clearance_at(offset);
+  Vec3 first = contacts.normal(block, nearest, held.arm);
+  if (const double outside = nearest.distance / cell - dot(offset, first); outside > 1e-3) {
+    entry -= outside * first;
+    first = contacts.normal(block, clearance_at(offset), held.arm);
+  }
+  const Vec3 lean = across(offset, first);
   if (norm(lean) <= kLeastLean) return first;
   const Clearance beyond = clearance_at(kReach * unit(lean));
   if (beyond.distance <= 0) return first;
@@ -159,17 +172,18 @@ void meet_centroids(const Space& space, const GridContacts& contacts,
             offset[axis] = floor(kPlaces * moment.vector()[axis] / moment.scalar() + 0.5) / kPlaces;
           const Vec3 place =
               spacing.node_position(contacts.boundary.tiles(overlap.tile), held.node);
-          const auto clearance_at = [&](Vec3 cells) {
-            return block.hull->clearance(block.pose.to_body(place + spacing.cell * cells));
-          };
-          const Clearance clear = clearance_at(offset);
+          const Clearance clear =
+              block.hull->clearance(block.pose.to_body(place + spacing.cell * offset));
           if (!block.hull->is_sphere()) {
-            held.normal = normal_at_centroid(contacts, block, held, offset,
-                                             contacts.nodes(node).vector(), clear, clearance_at);
+            held.normal = normal_at_centroid(contacts, block, held, place, offset,
+                                             contacts.nodes(node).vector());
           }
-          held.allowed =
-              allowed_approach(dot(block.motion.at(held.arm), held.normal), held.distance,
-                               clear.distance / spacing.cell, norm(offset));
+          // The node may lie deeper behind its material's face than behind its own nearest.
+          const double clearance = clear.distance / spacing.cell;
+          const double distance =
+              min(held.distance, clearance - dot(offset, contacts.normal(block, clear, held.arm)));
+          held.allowed = allowed_approach(dot(block.motion.at(held.arm), held.normal), distance,
+                                          clearance, norm(offset));
         }
       });
 }

@@ -27,15 +27,18 @@ struct BodyAtNode {
 // one that parts the centroids most wins, but a face counts for more than a corner. A corner that
 // slides over a face then does not dig in.
 SCREE_FUNCTION Vec3 contact_normal(const BodyAtNode& a, const BodyAtNode& b) {
-  constexpr double kFlatnessOfLine = 0.75;
+  // The line counts for less the more the two differ, or the tail of a thin flow would sink into
+  // its bed.
+  constexpr double kFlatnessOfLine = 0.75, kUnlike = 0.9;
   const Vec3 apart = a.centroid - b.centroid;
   // The high power chooses, but smoothly enough that round-off cannot.
   const auto weighted = [&](Vec3 way, double flatness) {
     const Vec3 normal = way / max(norm(way), 1e-9);
     return pow(max(flatness * dot(normal, apart), 0.0), 32) * normal;
   };
-  return unit(weighted(a.centroid, a.flatness()) + weighted(-b.centroid, b.flatness()) +
-              weighted(apart, kFlatnessOfLine));
+  const double of_a = a.flatness(), of_b = b.flatness();
+  return unit(weighted(a.centroid, of_a) + weighted(-b.centroid, of_b) +
+              weighted(apart, kFlatnessOfLine * (1 - kUnlike * fabs(of_a - of_b))));
 }
 
 // The change in the velocity of a relative to b. Sharing a node is not yet contact: the centroids

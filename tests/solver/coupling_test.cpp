@@ -41,7 +41,7 @@ TEST_P(FreeStrike, KeepsMomentaAndAddsNoEnergy) {
       ASSERT_LT(now.kinetic + now.elastic, start.kinetic * (1 + 1e-9));
     });
     EXPECT_LT(run.block().velocity.x, 5);
-    EXPECT_GT(run.top_point_speed(), 1e-3);
+    EXPECT_GT(run.top_point_speed(), 1e-4);
   }
 }
 

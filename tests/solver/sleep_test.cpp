@@ -52,7 +52,9 @@ TEST(Sleep, FixedSandSleepsAndStillBearsWhatLandsOnIt) {
   EXPECT_LT(run->time(), 5);
   const std::vector<Vec3> places = run.vectors(PointQuantity::kPosition);
   const std::vector<double> materials = run.scalars(PointQuantity::kMaterial);
-  for (std::size_t n = 0; n < places.size(); ++n) EXPECT_EQ(places[n].z > 0, materials[n] == 1);
+  // The limit is half way down to the bed's highest points.
+  for (std::size_t n = 0; n < places.size(); ++n)
+    EXPECT_EQ(places[n].z > -0.00625, materials[n] == 1);
 }
 
 // The share of a pulse's energy that is left once it has met the end of what is awake. No review

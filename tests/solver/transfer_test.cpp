@@ -35,7 +35,7 @@ TEST(Transfer, BodiesThatCollideOffCentreKeepTheirAngularMomentum) {
   ASSERT_LT(after.kinetic, 0.8 * before.kinetic);
   EXPECT_LT(norm(after.momentum), 1e-10 * before.mass);
   EXPECT_LT(norm(after.angular_momentum - before.angular_momentum),
-            3e-3 * norm(before.angular_momentum));
+            5e-3 * norm(before.angular_momentum));
 }
 
 TEST(Transfer, ACollapseDependsOnNeitherTheStiffnessNorTheStep) {

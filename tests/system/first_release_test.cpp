@@ -150,11 +150,12 @@ TEST_P(FirstReleasePoints, GoOnWithoutAJump) {
   EXPECT_NEAR(last(now_, "kinetic"), last(stored_, "kinetic"), 0.05 * stirred);
   EXPECT_NEAR(last(now_, "elastic"), last(stored_, "elastic"), 0.05 * stirred);
 
-  // An inflow brings energy with its mass, as from a height of under 1 m.
+  // Mass that enters or leaves takes energy with it, as from a height of under 1 m.
   restart_on_two_ranks({"--set", "run.duration=" + std::to_string(restart + 0.02)});
-  const double added = last(now_, "mass") - last(stored_, "mass");
+  const double exited = last(now_, "exited_mass") - last(stored_, "exited_mass");
+  const double added = last(now_, "mass") - last(stored_, "mass") + exited;
   EXPECT_GT(added, -1e-12 * last(stored_, "mass"));
-  EXPECT_LT(energy(now_), energy(stored_) + 9.81 * added + 0.01 * stirred);
+  EXPECT_LT(energy(now_), energy(stored_) + 9.81 * (added + exited) + 0.01 * stirred);
 }
 
 using FirstReleaseBodies = FirstRelease;
