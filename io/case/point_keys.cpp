@@ -93,9 +93,9 @@ Keys keys_of(GridSettings& grid) {
       Key{"points_per_edge", &grid.points_per_edge, "", "Points along each edge of a cell"}.in(
           {.low = 1, .high = 4}),
       Key{"transfer_loss", &grid.transfer_loss, "",
-          "The share of APIC's own damping that solids feel. That grows with their stiffness"}
+          "The share of APIC's own damping that solids feel, which grows with their stiffness"}
           .in({.low = 0.01, .high = 1})
-          .otherwise("[a small loss](methods.md#points) that does not"),
+          .otherwise("[a small, steady loss](methods.md#points)"),
       Key{"sleep", &grid.may_sleep, "",
           "[Tiles at rest](soil.md#sleeping-tiles) are skipped. They always are if a layer wakes"},
   };
