@@ -101,6 +101,7 @@ struct ImmersedBody {
   dem::Twist unloaded;   // at the end of the step, were there no water
   dem::Wrench load;      // from the water
   bool stands_in_water;  // where it is near the ground
+  bool meets_air;
 
   SCREE_INLINE dem::Twist motion(double dt) const {
     return {unloaded.velocity + dt * inverse_mass * load.force,

@@ -84,6 +84,7 @@ std::optional<int> FluidSolver::solve_pressure(std::span<ImmersedBody> bodies, d
   for (int b = 0; b < bodies_.size(); ++b) bodies_.host[b].unloaded = bodies[b].unloaded;
   find_fluxes();
   load_bodies();
+  ventilate();
 
   std::optional<int> iterations;
   if (solver_) {

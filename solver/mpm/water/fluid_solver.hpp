@@ -51,6 +51,7 @@ class FluidSolver {
   void find_submerged();
   void find_fluxes();
   void load_bodies();
+  void ventilate();
   int project();
   void compress();
   void correct_velocities();

@@ -262,7 +262,7 @@ void FluidSolver::find_free_surface(const mpm::Points& points, std::span<const I
   if (has_solids_) apply_buoyancy(space_, graph_.held(), fields_, buoyancy_dt);
 }
 
-// Finds which blocks stand in water. It also lists their tiles for the rest of the step.
+// Finds which blocks stand in water or meet air. It also lists their tiles for the rest of the step.
 void FluidSolver::find_submerged() {
   if (bodies_.host.empty()) return;
   std::vector<Box> reaches;
@@ -271,16 +271,21 @@ void FluidSolver::find_submerged() {
     reaches.push_back(body.radius > 0 ? centre.grown(body.radius + 2 * fields_.cell()) : Box{});
   }
   body_sums_.set_boxes(grid_, reaches);
-  // The x of a force counts the wet nodes less the dry ones around the block's foot.
+  // The x of a force counts the wet nodes less the dry ones around the block's foot. Its y
+  // counts the nodes of air beside the block.
   const NodeState& fields = fields_;
   const auto vote = KOKKOS_LAMBDA(int block, int node, dem::Wrench& sum) {
-    constexpr double kLeastRoom = 0.4;
+    constexpr double kLeastRoom = 0.4, kMostWaterInAir = 0.1;
     const NodeGeometry& site = fields.geometry(node);
-    if (site.block() == block && site.near_ground > 0 && site.open_fraction > kLeastRoom)
-      sum.force.x += site.water > 0.5 * site.pores ? 1 : -1;
+    if (site.block() != block || site.open_fraction <= kLeastRoom) return;
+    if (site.near_ground > 0) sum.force.x += site.water > 0.5 * site.pores ? 1 : -1;
+    if (site.distance < 1 && site.water < kMostWaterInAir * site.pores) ++sum.force.y;
   };
   const auto votes = body_sums_.sum(space_, ranks_, "scree::water::find_submerged", vote);
-  for (int b = 0; b < bodies_.size(); ++b) bodies_.host[b].stands_in_water = votes[b].force.x > 0;
+  for (int b = 0; b < bodies_.size(); ++b) {
+    bodies_.host[b].stands_in_water = votes[b].force.x > 0;
+    bodies_.host[b].meets_air = votes[b].force.y > 0;
+  }
   fields_.bodies = bodies_.to_device();
 }
 

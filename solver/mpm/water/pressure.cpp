@@ -2,6 +2,8 @@
 // or an incremental pressure projection (Chorin 1968).
 //
 // A row is scaled so that an open edge in free water has a conductance of 1. Its residual is in Pa.
+#include <algorithm>
+
 #include "scree/solver/mpm/seeding/fills.hpp"
 #include "scree/solver/mpm/water/fluid_solver.hpp"
 
@@ -54,24 +56,61 @@ SCREE_FUNCTION Row row_of(const NodeState& fields, int node) {
   return row;
 }
 
+// The change of a node's pressure if the others keep theirs. Compressible water stores what flows
+// in. It is made softer where the free surface or a light block would make the step unstable.
+SCREE_FUNCTION double local_change(const NodeState& fields, int node) {
+  const Row row = row_of(fields, node);
+  const double storage =
+      fields.water.density * square(fields.cell() / fields.dt) / fields.bulk_modulus;
+  const double by_block =
+      row.block == kNone ? 0 : fields.bodies(row.block).lightness * fields.cell();
+  const double stable = 1.6 * row.diagonal + 6 * by_block * fields.water.density;
+  return row.residual / max(storage * fields.geometry(node).pores, stable);
+}
+
+// Whether air can reach the block's surface at a node, and the water would have to pull on it.
+SCREE_FUNCTION bool separates(const NodeState& fields, int node) {
+  constexpr double kMostSolid = 0.1;
+  const NodeGeometry& site = fields.geometry(node);
+  return site.body > 0 && fields.bodies(site.block()).meets_air &&
+         fields.level_sets(node).kind() == NodeKind::kWet &&
+         fields.skeleton(node).vector().x < kMostSolid &&
+         norm_squared(fields.block_surface(node).force) > 0 &&
+         fields.pressure(node) + local_change(fields, node) < 0;
+}
+
 }  // namespace
 
-// For weakly compressible water. What flows into a node is stored there, and raises its pressure.
-// The water is made softer where the free surface or a light block would make the step unstable.
+// Flow separation: a node that would suck on a block becomes part of the free surface, so a cavity
+// opens behind a block that plunges in. This is one step of an active set method for the separating
+// boundary condition of Batty, Bertails and Bridson (2007).
+void FluidSolver::ventilate() {
+  if (std::ranges::none_of(bodies_.host, &ImmersedBody::meets_air)) return;
+  graph_.share(space_, fields_.pressures);
+  const NodeState& fields = fields_;
+  // The mark waits in the node's change, so that its neighbours do not see it yet.
+  for_each_node(
+      space_, "scree::water::find_separation", graph_.owned(),
+      KOKKOS_LAMBDA(int node) { fields.pressures(node).change = separates(fields, node) ? 1 : 0; });
+  for_each_node(
+      space_, "scree::water::ventilate", graph_.owned(), KOKKOS_LAMBDA(int node) {
+        if (fields.pressures(node).change == 0) return;
+        fields.pressures(node) = {};
+        fields.level_sets(node).depth = 0;
+        fields.level_sets(node).code = static_cast<double>(NodeKind::kDry);
+      });
+  graph_.share(space_, fields_.level_sets);
+  load_bodies();
+}
+
+// For weakly compressible water.
 void FluidSolver::compress() {
   graph_.share(space_, fields_.pressures);
   const NodeState& fields = fields_;
-  const double storage =
-      fields.water.density * square(fields.cell() / fields.dt) / fields.bulk_modulus;
   for_each_node(
       space_, "scree::water::compress", graph_.owned(), KOKKOS_LAMBDA(int node) {
-        if (!fields.level_sets(node).has_pressure()) return;
-        const Row row = row_of(fields, node);
-        const double by_block =
-            row.block == kNone ? 0 : fields.bodies(row.block).lightness * fields.cell();
-        const double stable = 1.6 * row.diagonal + 6 * by_block * fields.water.density;
-        fields.pressures(node).change =
-            row.residual / max(storage * fields.geometry(node).pores, stable);
+        if (fields.level_sets(node).has_pressure())
+          fields.pressures(node).change = local_change(fields, node);
       });
   for_each_node(
       space_, "scree::water::raise_pressure", graph_.owned(), KOKKOS_LAMBDA(int node) {
