@@ -223,6 +223,19 @@ position = [0.5, 0.05, 0.5])"));
   EXPECT_NEAR(trial.complete().blocks().column("vz")[0], expected, -0.06 * expected);
 }
 
+TEST_P(InBothModes, WaterDoesNotHoldBackABlockThatIsThrownOutOfIt) {
+  // Were the water to stick, its added mass would take over half of the speed.
+  const Trial trial(tank(1, 0.0125, 0.04, level(0.3) + R"([[block]]
+shape = "box"
+size = [0.1, 0.1, 0.1]
+density = 300
+position = [0.5, 0.05, 0.32]
+velocity = [0, 0, 2])"));
+  const double in_free_flight = 2 - 0.04 * kG;
+  EXPECT_NEAR(trial.complete(mode()).blocks().column("vz")[0], in_free_flight,
+              0.1 * in_free_flight);
+}
+
 TEST(Water, LakeOnSlopingTerrainStaysNearlyStill) {
   const Trial trial(tank(1, 0.025, 2, level(0.31) + probe("deep", "pressure", 0.5, 0.11) + R"(
 [[terrain]]
