@@ -24,8 +24,7 @@ void draw_blocks(Scene& scene, BlockRecipe recipe) {
   scene.blocks = ReleaseSampler({{}, {recipe}}, scene, *make_world(scene, warn), warn).sample(0);
 }
 
-double time_to_end(
-    Running& run, Stopwatch& stopwatch, const std::function<void()>& look = [] {}) {
+double time_to_end(Running& run, Stopwatch& stopwatch, const std::function<void()>& look = [] {}) {
   stopwatch.start();
   while (!run->finished()) {
     run->step();

@@ -35,8 +35,7 @@ void Halo::end_sum(const Space& space, const NodeFields& fields) {
 }
 
 void Halo::unite(const Space& space, const Array<std::uint64_t>& bits) {
-  exchange_.begin<std::uint64_t>(
-      space, 1, KOKKOS_LAMBDA(int tile, int) { return bits(tile); });
+  exchange_.begin<std::uint64_t>(space, 1, KOKKOS_LAMBDA(int tile, int) { return bits(tile); });
   exchange_.end<std::uint64_t>(
       space, KOKKOS_LAMBDA(int tile, int, const Copies<std::uint64_t>& copies) {
         for (int copy = 0; copy < copies.count; ++copy) bits(tile) |= copies[copy];

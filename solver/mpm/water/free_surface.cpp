@@ -262,7 +262,7 @@ void FluidSolver::find_free_surface(const mpm::Points& points, std::span<const I
   if (has_solids_) apply_buoyancy(space_, graph_.held(), fields_, buoyancy_dt);
 }
 
-// Finds which blocks stand in water or meet air. It also lists their tiles for the rest of the step.
+// Finds which blocks stand in water or meet air. It also lists their tiles for the step.
 void FluidSolver::find_submerged() {
   if (bodies_.host.empty()) return;
   std::vector<Box> reaches;
