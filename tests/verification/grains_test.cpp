@@ -155,7 +155,7 @@ TEST(GrainValidation, ColumnRunsAsFarAsTheSandThatItsStudyWritesOnRanks) {
   const Outcome outcome = trial.validate(
       {"variant.continuum.case='" + (trial.folder().path() / "sand.toml").string() + "'"}, 2);
   ASSERT_EQ(outcome.status, 0) << outcome.out << outcome.err;
-  EXPECT_EQ(trial.verdict("run-out"), "agrees");
+  EXPECT_EQ(trial.verdict("middle"), "agrees");
 }
 
 }  // namespace
