@@ -106,6 +106,18 @@ SCREE_FUNCTION Footing footing_at(const GroundView& ground, Vec3 place) {
   return {normal, found.distance};
 }
 
+// In an inner corner, the normals of both surfaces are blended. A contact with only the nearer
+// would lose its force each time that they change places, and let the point creep into the tip.
+SCREE_OUTLINED Vec3 blended_normal(const GroundView& ground, Vec3 place, const Footing& nearest,
+                                   double radius) {
+  const Footing other = footing_at(ground, place + radius * nearest.normal);
+  const double cosine = dot(other.normal, nearest.normal);
+  const double farther = other.distance - radius * cosine - nearest.distance;
+  const double weight = clamp(1 - farther / radius, 0.0, 1.0);
+  // Between walls that face each other, no way leads out.
+  return cosine > -0.95 ? unit(nearest.normal + weight * other.normal) : nearest.normal;
+}
+
 // Keeps a point that has moved by `step` out of the terrain, where no plane can stand for that. The
 // sign of a distance cannot tell that it has passed through something thin, so its path is
 // followed.
@@ -265,8 +277,10 @@ struct GroundContact {
                                  floor(per_box * (place[axis] - step[axis]) + 0.5);
     }
     if (is_known) return norm(arm) <= reach ? -unit(arm) : Vec3{};
-    const Footing footing = keep_off_facets(*ground, point, step, skin);
+    Footing footing = keep_off_facets(*ground, point, step, skin);
     put(point, point.vector(kPosition), plan);
+    if (footing.distance <= reach)
+      footing.normal = blended_normal(*ground, point.vector(kPosition), footing, skin / kSkin);
     return take_footing(point, footing, skin, reach);
   }
 

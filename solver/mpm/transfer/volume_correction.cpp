@@ -30,6 +30,9 @@ constexpr double kParted = 0.02;
 constexpr double kLeastRoom = 0.4;
 // A point takes on its neighbours' pressure over a shear of this many times its elastic one.
 constexpr double kSmoothingStrain = 0.25;
+// A shear that may be only a vibration leaves this share of the pressure unsmoothed. Otherwise the
+// stress that an impact has locked into a deposit would diffuse away.
+constexpr double kUnsmoothed = 0.08;
 // The diffusivity of overfill, in square cells for a unit of plastic shear and for one correction.
 constexpr double kShiftRate = 20;
 constexpr double kMostShiftRate = 0.5;
@@ -169,13 +172,16 @@ struct VolumeG2p : PatchWork {
     const double fullest = is_granular ? 1 + kSlackOfSand : 1;
     SCREE_INDEPENDENT
     for (int lane = 0; lane < Lanes; ++lane) {
-      const double smoothed = smoothed_pressure(means, lane), shear = sheared[lane];
-      const double forgotten = shear / (shear + kSmoothingStrain * shears.elastic[lane] + 1e-30);
+      const double smoothed = smoothed_pressure(means, lane), gap = smoothed - pressures.of[lane];
+      const double most = kUnsmoothed * max(smoothed, 0.0), slight = clamp(gap, -most, most);
+      const double over = kSmoothingStrain * shears.elastic[lane] + 1e-30;
+      const double rise = slight * shears.plastic[lane] / (shears.plastic[lane] + over) +
+                          (gap - slight) * sheared[lane] / (sheared[lane] + over);
       const double strain = compliance / shears.stiffness_share[lane];
       const double expansion =
           min(kExpansionRate * shears.plastic[lane] * max(volumes.scalar(lane) - fullest, 0.0),
               kMostPressureRise * strain * max(smoothed, 0.0));
-      bin[lane][row] += forgotten * strain * (smoothed - pressures.of[lane]) + expansion;
+      bin[lane][row] += strain * rise + expansion;
     }
   }
 
