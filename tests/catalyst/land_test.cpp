@@ -43,7 +43,7 @@ terrain = [{ profile = [[-6, 0], [6, 0]], width = 12 }]
 land.cell = 0.5
 layer = [{ material = "sand", thickness = 1, buried = true, wakes = "loam" }]
 grid.cell = 0.25
-material.loam = { model = "soil", density = 1500, cohesion = 4e3 }
+material.loam = { model = "soil", density = 1500, young = 1e7, cohesion = 4e3 }
 block = [{ shape = "sphere", radius = 0.5, fixed = true, path = [[0, 0, 0, 0.6], [0.2, 0, 0, -0.1], [0.6, 0, 0, 3], [9, 0, 0, 4]] }]
 catalyst = { scripts = [], every = 1.5 }
 )");

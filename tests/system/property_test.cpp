@@ -55,8 +55,8 @@ INSTANTIATE_TEST_SUITE_P(, RandomScene,
                          testing::Values(Family{"Falls", &RandomScenes::falls, 12, 1e-3},
                                          Family{"Fragments", &RandomScenes::fragments, 6, 1e-3},
                                          Family{"Solids", &RandomScenes::solids, 6, 1e-3},
-                                         Family{"Water", &RandomScenes::water, 2, 0.03},
-                                         Family{"Ditches", &RandomScenes::ditches, 2, 0.03},
+                                         Family{"Water", &RandomScenes::water, 2, 2e-3},
+                                         Family{"Ditches", &RandomScenes::ditches, 2, 2e-3},
                                          Family{"Grains", &RandomScenes::grains, 3, 1e-3}));
 
 TEST_P(RandomScene, KeepsItsLedgersLosesEnergyAndRestartsToTheBit) {

@@ -84,7 +84,10 @@ TEST(Rondon, LooseColumnBuildsPressureAndDenseOneSuction) {
   const Outcome outcome = trial.validate({"slow=false"});
   ASSERT_EQ(outcome.status, 0) << outcome.out << outcome.err;
   for (const auto& [variant, sign] : {std::pair{"loose", 1.0}, {"dense", -1.0}}) {
-    const std::vector<double> pressures = probes_of(trial.run_of(variant)).column("under");
+    const CsvTable probes = probes_of(trial.run_of(variant));
+    std::vector<double> pressures = probes.column("under");
+    // Later, the dense column has crept so far that its pressure is gone.
+    pressures.resize(std::ranges::count_if(probes.column("time"), [](double t) { return t <= 4; }));
     const auto [least, most] = std::ranges::minmax(pressures);
     EXPECT_GT(std::pow((most - pressures[0]) / (pressures[0] - least), sign), 5) << variant;
   }

@@ -29,6 +29,28 @@ TEST(WaterOnTerrain, PondStaysBehindAWallOfAnyThickness) {
   }
 }
 
+// The flow is one or two cells deep, so drops of it are pinched in the folds of the gully.
+TEST(WaterOnTerrain, ThinDebrisFlowGainsNoEnergyInAGullyOrAtItsDam) {
+  const auto data = outside_data("tirol");
+  if (!data) GTEST_SKIP() << "The terrain is avaAlr.tif, from AvaFrame";
+  const Trial trial(fmt::format(R"(
+    run.duration = 14
+    terrain = [{{ file = '{}' }},
+      {{ line = [[255620, 380418], [255680, 380418]], height = 10, width = 4, side_slope = 85 }}]
+    ground.default.friction = 0.3
+    domain = {{ box = [[255600, 380405, 1430], [255700, 380570, 1540]], walls = "open" }}
+    grid.cell = 2.6
+    material.slurry = {{ model = "water", density = 1200, viscosity = 0.5 }}
+    material.debris = {{ density = 1450, young = 2e7, grain_size = 0.005, dilatancy = 4 }}
+    [[fill]]
+    material = "debris"
+    depth = 4
+    saturation = 1
+    polygon = [[255646, 380523], [255664, 380523], [255664, 380553], [255646, 380553]])",
+                                (*data / "avaAlr.tif").string()));
+  EXPECT_LT(energy_gained(trial.complete().history()), 2e-3);
+}
+
 struct Sheet {
   double depth, speed;
 };

@@ -21,7 +21,6 @@ struct NodeGround {
   double height;    // cells above the terrain
   // In cells. Within the node's cell, the terrain is no farther than this from the node's plane.
   double unevenness = 0;
-  double room = 1;  // the share of the node's B-spline that is clear of the terrain
 };
 
 // The share of a node's B-spline that is above a plane so many cells below it.
@@ -54,8 +53,8 @@ struct Boundary {
         each_min(position - world.closed.low, world.closed.high - position) / spacing.cell;
     // Terrain may lie on the floor, so only the nearer of the two counts.
     const double up =
-        min(share_above(heights.z), on_terrain(tile) ? ground(tile * kTileNodes + node).room : 1.0);
-    return share_above(heights.x) * share_above(heights.y) * up;
+        on_terrain(tile) ? min(heights.z, ground(tile * kTileNodes + node).height) : heights.z;
+    return share_above(heights.x) * share_above(heights.y) * share_above(up);
   }
 
   // Whether the terrain has an edge or a thin part here, so that the room is only a guess.

@@ -66,25 +66,6 @@ SCREE_FUNCTION double unevenness_at(const Boundary& boundary, Vec3 place, const 
   return most;
 }
 
-// In an inner corner there is less room than above the nearest plane. Sand would seem loose there,
-// and bear no load. The B-spline is integrated with binomial weights, which have its variance.
-SCREE_FUNCTION double room_at(const Boundary& boundary, Vec3 place, const NodeGround& plane) {
-  const double above = share_above(plane.height);
-  if (plane.unevenness < kInfinity || above == 0) return above;
-  const double apart = 0.55 * boundary.spacing.cell;
-  const SolidGround solid(boundary.world, boundary.spacing.cell);
-  const bool planar = boundary.spacing.planar;
-  double room = 0;
-  for (int n = 0; n < (planar ? 16 : 64); ++n) {
-    const Vec3 offset{n % 4 - 1.5, planar ? 0 : (n >> 4) - 1.5, (n >> 2) % 4 - 1.5};
-    const auto weight = [&](int axis) { return fabs(offset[axis]) < 1 ? 0.375 : 0.125; };
-    const double height = solid.signed_distance(place + apart * offset).distance;
-    room +=
-        weight(0) * (planar ? 1 : weight(1)) * weight(2) * clamp(0.5 + height / apart, 0.0, 1.0);
-  }
-  return min(room, above);
-}
-
 // Only tiles that are new to the grid ask the terrain.
 void find_ground(const Space& space, const Boundary& now, const Boundary& before,
                  const Array<int>& old_index) {
@@ -99,9 +80,8 @@ void find_ground(const Space& space, const Boundary& now, const Boundary& before
           if (old != Grid::kAbsent) {
             plane = before.ground(old * kTileNodes + node);
           } else if (!now.spacing.planar || node / kTileEdge % kTileEdge == 0) {
-            const Vec3 place = now.spacing.node_position(now.tiles(tile), node);
-            plane.unevenness = unevenness_at(now, place, plane);
-            plane.room = room_at(now, place, plane);
+            plane.unevenness =
+                unevenness_at(now, now.spacing.node_position(now.tiles(tile), node), plane);
           }
         }
       });

@@ -36,9 +36,14 @@ SCREE_FUNCTION Vec3 held_by_block(const NodeState& fields, int node, Vec3 veloci
   return velocity + coulomb_change(velocity - surface, normal, 0);
 }
 
-SCREE_INLINE bool is_cut_by_terrain(const NodeState& fields, int node) {
-  constexpr double kClear = 0.95;
-  return fields.has_terrain() && mpm::share_above(fields.cuts(node).distance) < kClear;
+// Where a slope cuts a node's edges, the pressure and the ground disagree on the direction along
+// it. Together they would speed its water up in every step. So would the pressure of a drop that
+// is pinched in a gap. Only gravity may make such a node faster than what drives it.
+SCREE_INLINE bool is_speed_limited(const NodeState& fields, int node) {
+  constexpr double kClear = 0.95, kSpray = 0.1;
+  const NodeGeometry& site = fields.geometry(node);
+  return site.water < kSpray || (site.body > 0 && !fields.level_sets(node).has_pressure()) ||
+         (fields.has_terrain() && mpm::share_above(fields.cuts(node).distance) < kClear);
 }
 
 // The speed of the fastest thing that can drive a node: a block, or a neighbour with more water.
@@ -58,12 +63,9 @@ SCREE_FUNCTION double driving_speed_at(const NodeState& fields, int node) {
   return driving_speed;
 }
 
-// Where a slope cuts a node's edges, the pressure and the ground disagree on the direction along
-// it. Together they would speed its water up in every step. So only gravity may make the node
-// faster than what drives it.
 SCREE_INLINE Vec3 limited_velocity(const NodeState& fields, int node, double driving_speed,
                                    Vec3 before, Vec3 velocity) {
-  if (!is_cut_by_terrain(fields, node)) return velocity;
+  if (!is_speed_limited(fields, node)) return velocity;
   const double most =
       max(driving_speed, norm(before) + fields.dt * norm(fields.boundary.world.gravity));
   return norm(velocity) > most ? most * unit(velocity) : velocity;
@@ -92,11 +94,15 @@ SCREE_FUNCTION double concentration_at(const NodeState& fields, int node) {
   return excess > 0 ? beyond : -clamp((emptiest - 0.5) / 0.3, 0.0, 1.0) * beyond;
 }
 
-// Gives the node's solid an impulse, and returns the impulse that the boundary takes.
-SCREE_FUNCTION Vec3 move_solid(const NodeState& fields, int node, Vec3 impulse) {
+// Gives the node's solid an impulse, and returns the impulse that the boundary takes. A pressure
+// that may not speed the water up may not throw the solid either.
+SCREE_FUNCTION Vec3 move_solid(const NodeState& fields, int node, Vec3 impulse,
+                               double driving_speed) {
   const double mass = fields.solids(node).scalar();
   if (mass <= 0) return {};
-  const Vec3 free = fields.solids(node).vector() - fields.reactions(node) + impulse / mass;
+  const Vec3 before = fields.solids(node).vector();
+  const Vec3 free = limited_velocity(fields, node, driving_speed, before, before + impulse / mass) -
+                    fields.reactions(node);
   const Vec3 held = fields.boundary.constrain(node / kTileNodes, node % kTileNodes, free);
   fields.solids(node) = mpm::vec4(held, fields.level_sets(node).saturation());
   return mass * (free - held);
@@ -134,7 +140,7 @@ void find_corrections(const Space& space, const NodeList& owned, const NodeState
         const bool has_pressure = fields.level_sets(node).has_pressure();
         PressureCorrection correction{.concentration =
                                           mobility > 0 ? concentration_at(fields, node) : 0};
-        if (mobility > 0 && is_cut_by_terrain(fields, node))
+        if (mobility > 0 && is_speed_limited(fields, node))
           correction.driving_speed = driving_speed_at(fields, node);
         fields.neighbours.each(node, [&](int other, int direction) {
           if (mobility <= 0 || !(has_pressure || fields.level_sets(other).has_pressure())) return;
@@ -195,7 +201,7 @@ void apply_corrections(const Space& space, const NodeList& held, const NodeState
              &before_forces = fields.water_nodes.before_forces(node);
         const double mass = with_forces.scalar();
         if (mass <= 0) {
-          fields.boundary_forces(node) = move_solid(fields, node, {}) / fields.dt;
+          fields.boundary_forces(node) = move_solid(fields, node, {}, kInfinity) / fields.dt;
           return;
         }
         const PressureCorrection& correction = corrections(node);
@@ -214,9 +220,9 @@ void apply_corrections(const Space& space, const NodeList& held, const NodeState
         const Vec3 along = limited_velocity(fields, node, correction.driving_speed, before,
                                             held_by_boundary(fields, node, is_pressed, free));
         const Vec3 velocity = with_friction(fields, node, correction.shear, brought, along);
-        fields.boundary_forces(node) =
-            (move_solid(fields, node, wet_volume * impulses.sand) + mass * (free - velocity)) /
-            fields.dt;
+        const Vec3 by_solid = move_solid(fields, node, wet_volume * impulses.sand,
+                                         max(correction.driving_speed, norm(before)));
+        fields.boundary_forces(node) = (by_solid + mass * (free - velocity)) / fields.dt;
 
         with_forces = mpm::vec4(
             velocity, correction.known[PressureCorrection::kChange] *
