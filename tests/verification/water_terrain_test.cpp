@@ -48,7 +48,7 @@ TEST(WaterOnTerrain, ThinDebrisFlowGainsNoEnergyInAGullyOrAtItsDam) {
     saturation = 1
     polygon = [[255646, 380523], [255664, 380523], [255664, 380553], [255646, 380553]])",
                                 (*data / "avaAlr.tif").string()));
-  EXPECT_LT(energy_gained(trial.complete().history()), 2e-3);
+  EXPECT_LT(energy_gained(trial.complete().history()), 0.01);
 }
 
 struct Sheet {

@@ -21,6 +21,8 @@ struct NodeGround {
   double height;    // cells above the terrain
   // In cells. Within the node's cell, the terrain is no farther than this from the node's plane.
   double unevenness = 0;
+  // At an edge, the share of the node's B-spline that is clear of the terrain, once it is known.
+  double room = -1;
 };
 
 // The share of a node's B-spline that is above a plane so many cells below it.
@@ -46,18 +48,21 @@ struct Boundary {
            !free_of_faces().contains(nodes.high);
   }
 
-  // The share of a node's surroundings that material can fill.
-  SCREE_INLINE double room(int tile, int node) const {
+  // The share of a node's surroundings that material can fill, given the share that the terrain
+  // leaves.
+  SCREE_INLINE double room(int tile, int node, double over_terrain) const {
     const Vec3 position = spacing.node_position(tiles(tile), node);
     const Vec3 heights =
         each_min(position - world.closed.low, world.closed.high - position) / spacing.cell;
     // Terrain may lie on the floor, so only the nearer of the two counts.
-    const double up =
-        on_terrain(tile) ? min(heights.z, ground(tile * kTileNodes + node).height) : heights.z;
-    return share_above(heights.x) * share_above(heights.y) * share_above(up);
+    return share_above(heights.x) * share_above(heights.y) *
+           min(share_above(heights.z), over_terrain);
+  }
+  SCREE_INLINE double share_over_plane(int tile, int node) const {
+    return on_terrain(tile) ? share_above(ground(tile * kTileNodes + node).height) : 1;
   }
 
-  // Whether the terrain has an edge or a thin part here, so that the room is only a guess.
+  // Whether the terrain has an edge or a thin part here, for which no plane can stand.
   SCREE_INLINE bool is_sharp(int tile, int node) const {
     return on_terrain(tile) && ground(tile * kTileNodes + node).unevenness == kInfinity;
   }

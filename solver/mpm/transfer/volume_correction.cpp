@@ -27,7 +27,10 @@ namespace {
 // Sand that has opened by more than this has come apart, and has not just sheared or vibrated.
 constexpr double kParted = 0.02;
 // Nodes with less room than this, or at an edge of the terrain, never count as more than full.
+// Their points may be wedged in, where expansion would only pump up their pressure.
 constexpr double kLeastRoom = 0.4;
+// A node that is emptier than this over its plane is not full in any but the sharpest corner.
+constexpr double kLeastFill = 0.15;
 // A point takes on its neighbours' pressure over a shear of this many times its elastic one.
 constexpr double kSmoothingStrain = 0.25;
 // A shear that may be only a vibration leaves this share of the pressure unsmoothed. Otherwise the
@@ -43,8 +46,9 @@ constexpr double kTightest = 0.1;
 // disorder of its points adds, so it has some slack.
 constexpr double kExpansionRate = 8;
 constexpr double kSlackOfSand = 0.015;
-// At once, that may add this many times the pressure. With more, stiff material would ring.
-constexpr double kMostPressureRise = 3;
+// At once, that may add this share of the pressure. More would add energy to material that is
+// struck.
+constexpr double kMostPressureRise = 0.5;
 
 // Volumes are averaged, not their logarithms. These are exp(x) - 1 to second order, and its
 // inverse.
@@ -236,6 +240,27 @@ struct VolumeG2p : PatchWork {
   }
 };
 
+// The share of a node's B-spline that is clear of the terrain, at an edge or a thin part. If an
+// inner corner were taken for a plane, it would seem empty and points would be shifted into it. The
+// binomial weights have the spline's variance. The result is costly, so the node keeps it.
+SCREE_OUTLINED double share_at_edge(const Boundary& boundary, int tile, int node) {
+  double& room = boundary.ground(tile * kTileNodes + node).room;
+  if (room >= 0) return room;
+  const Vec3 place = boundary.spacing.node_position(boundary.tiles(tile), node);
+  const double apart = 0.55 * boundary.spacing.cell;
+  const SolidGround solid(boundary.world, boundary.spacing.cell);
+  const bool planar = boundary.spacing.planar;
+  room = 0;
+  for (int n = 0; n < (planar ? 16 : 64); ++n) {
+    const Vec3 offset{n % 4 - 1.5, planar ? 0 : (n >> 4) - 1.5, (n >> 2) % 4 - 1.5};
+    const auto weight = [&](int axis) { return fabs(offset[axis]) < 1 ? 0.375 : 0.125; };
+    const double height = solid.signed_distance(place + apart * offset).distance;
+    room +=
+        weight(0) * (planar ? 1 : weight(1)) * weight(2) * clamp(0.5 + height / apart, 0.0, 1.0);
+  }
+  return room;
+}
+
 void find_means(const Space& space, const NodeFields& fields, const Boundary& boundary) {
   parallel_for_lanes<kTileNodes>(
       space, "scree::mpm::find_means", static_cast<int>(boundary.tiles.size()),
@@ -246,12 +271,14 @@ void find_means(const Space& space, const NodeFields& fields, const Boundary& bo
           const Vec3 sums = node.vector();
           if (sums.y <= 0) continue;
           if (mean.scalar() > 0) mean = (1 / mean.scalar()) * vec4(mean.vector(), sums.z);
-          const double room = boundary.room(tile, n);
-          const bool is_sharp = boundary.is_sharp(tile, n);
-          const double fullness =
-              sums.y / (room > kLeastRoom && !is_sharp ? room : max(room, sums.y));
-          const double limit = is_sharp ? 1 : room;
-          const double overfill = max(sums.y - limit, 0.0) / max(limit, +kTightest);
+          const double over_plane = boundary.room(tile, n, boundary.share_over_plane(tile, n));
+          const bool is_at_edge = boundary.is_sharp(tile, n) && sums.y > kLeastFill * over_plane;
+          const double room =
+              is_at_edge ? boundary.room(tile, n, share_at_edge(boundary, tile, n)) : over_plane;
+          // Beside a sheet, material on one side only is full too.
+          const double most = room > kLeastRoom && !is_at_edge ? room : kInfinity;
+          const double fullness = sums.y / clamp(sums.y, min(over_plane, room), most);
+          const double overfill = max(sums.y - room, 0.0) / max(room, +kTightest);
           node = vec4({sums.x, sums.y, overfill}, fullness);
         }
       });
