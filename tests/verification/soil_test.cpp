@@ -64,7 +64,17 @@ TEST(Waking, ALaterBlockMeetsTheChangedGround) {
         .blocks()
         .column("z")[1];
   };
-  const double beside = height_of_box(5), print = std::ranges::min(soil(trial.results(), "change"));
+  const double beside = height_of_box(5);
+  const std::vector<double> changes = soil(trial.results(), "change"),
+                            places = trial.results().dataset("final/soil.hdf", "VTKHDF/Points");
+  // The mean of the punch's print, under where the box will land.
+  double print = 0, count = 0;
+  for (std::size_t n = 0; n < changes.size(); ++n) {
+    if (std::abs(places[3 * n]) < 0.4 && std::abs(places[3 * n + 1]) < 0.4)
+      print += changes[n], ++count;
+  }
+  print /= count;
+  fmt::print("The print is {:.3f} m deep\n", -print);
   EXPECT_LT(print, -0.2);
   EXPECT_NEAR(height_of_box(0) - beside, print, 0.125);
 }
