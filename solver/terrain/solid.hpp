@@ -286,7 +286,9 @@ class SolidGround {
     search.best.distance = -max(fabs(nearest.distance), kReach * cell_);
     terrain_.near(point, search.limit, [&](int f, const Triangle& facet) {
       if (!offer(search, closest_point_on(facet, point), facet.normal, f)) return;
-      const Box box = bounds_of(facet.corners).grown(kThinnestGap * cell_);
+      Box box;
+      for (const Vec3& corner : facet.corners) box.include(corner);
+      box = box.grown(kThinnestGap * cell_);
       // The other facet is near both this one and the point, so the smaller ball is searched.
       const double around = 0.25 * norm_squared(box.size());
       terrain_.near(

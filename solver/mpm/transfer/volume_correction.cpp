@@ -29,13 +29,14 @@ constexpr double kParted = 0.02;
 // Nodes with less room than this, or at an edge of the terrain, never count as more than full.
 // Their points may be wedged in, where expansion would only pump up their pressure.
 constexpr double kLeastRoom = 0.4;
-// A node that is emptier than this over its plane is not full in any but the sharpest corner.
+// A node that is less full than this is not overfull in any but the sharpest corner, so the plane
+// of its nearest facet will do.
 constexpr double kLeastFill = 0.15;
 // A point takes on its neighbours' pressure over a shear of this many times its elastic one.
 constexpr double kSmoothingStrain = 0.25;
-// A shear that may be only a vibration leaves this share of the pressure unsmoothed. Otherwise the
-// stress that an impact has locked into a deposit would diffuse away.
-constexpr double kUnsmoothed = 0.08;
+// Elastic shear may be only a vibration, so it smooths no difference below this share of the
+// pressure. Otherwise the residual stress of an impact would diffuse out of a deposit.
+constexpr double kDeadBand = 0.08;
 // The diffusivity of overfill, in square cells for a unit of plastic shear and for one correction.
 constexpr double kShiftRate = 20;
 constexpr double kMostShiftRate = 0.5;
@@ -176,11 +177,12 @@ struct VolumeG2p : PatchWork {
     const double fullest = is_granular ? 1 + kSlackOfSand : 1;
     SCREE_INDEPENDENT
     for (int lane = 0; lane < Lanes; ++lane) {
-      const double smoothed = smoothed_pressure(means, lane), gap = smoothed - pressures.of[lane];
-      const double most = kUnsmoothed * max(smoothed, 0.0), slight = clamp(gap, -most, most);
-      const double over = kSmoothingStrain * shears.elastic[lane] + 1e-30;
-      const double rise = slight * shears.plastic[lane] / (shears.plastic[lane] + over) +
-                          (gap - slight) * sheared[lane] / (sheared[lane] + over);
+      const double smoothed = smoothed_pressure(means, lane);
+      const double difference = smoothed - pressures.of[lane];
+      const double band = kDeadBand * max(smoothed, 0.0), in_band = clamp(difference, -band, band);
+      const double scale = kSmoothingStrain * shears.elastic[lane] + 1e-30;
+      const double rise = in_band * shears.plastic[lane] / (shears.plastic[lane] + scale) +
+                          (difference - in_band) * sheared[lane] / (sheared[lane] + scale);
       const double strain = compliance / shears.stiffness_share[lane];
       const double expansion =
           min(kExpansionRate * shears.plastic[lane] * max(volumes.scalar(lane) - fullest, 0.0),
