@@ -1,6 +1,7 @@
 #include "scree/api/case_runner.hpp"
 
 #include "scree/api/memory_forecast.hpp"
+#include "scree/io/case/grounds.hpp"
 #include "scree/io/checkpoint/inputs.hpp"
 
 namespace scree::api {
@@ -32,6 +33,8 @@ const SavedState* CaseRunner::inspect_folder(io::Case& input, io::LoadedCase& lo
       folder_.emplace(context_, input, loaded.map.columns > 0).restart_checkpoint();
   if (checkpoint) {
     io::keep_earlier_defaults(checkpoint->inputs(), input.materials, loaded.scene.grid);
+    io::keep_earlier_grounds(checkpoint->inputs(), input);
+    io::renew_grounds(input, loaded.scene);
     loaded.scene.materials = input.materials;
     if (input.grid) input.grid = loaded.scene.grid;
   }

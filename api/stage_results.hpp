@@ -24,7 +24,7 @@ namespace scree::api {
 class StageResults {
  public:
   // Makes every check, and changes no file. A restart restores the state. The arguments outlive it.
-  StageResults(const Context& context, const PreparedLand& prepared, StageState& state)
+  StageResults(const Context& context, PreparedLand& prepared, StageState& state)
       : context_(context),
         ranks_(context.ranks),
         case_(prepared),
@@ -34,6 +34,7 @@ class StageResults {
         frames_(folder() / "frames", ranks_),
         report_{.version = SCREE_VERSION, .ranks = ranks_.size()} {
     const io::CheckpointFile* saved = restart_checkpoint();
+    if (saved) io::keep_earlier_grounds(saved->inputs(), prepared.input);
     on_first_rank(ranks_, [&] {
       if (!saved) return;
       // Only the stages that have begun must be the same, so later ones can be mended or added.

@@ -57,4 +57,11 @@ SCREE_FUNCTION Noise value_noise(Vec2 place, std::uint64_t seed) {
           {6 * u * (1 - u) * (by_x + t * by_both), 6 * v * (1 - v) * (by_y + s * by_both)}};
 }
 
+// The lattice of value noise has level lines, so here the seed shifts it too.
+SCREE_INLINE Noise shifted_noise(Vec2 place, std::uint64_t seed) {
+  const Vec2 shift{0x1p-32 * static_cast<double>(seed >> 32),
+                   0x1p-32 * static_cast<std::uint32_t>(seed)};
+  return value_noise(place + shift, seed);
+}
+
 }  // namespace scree

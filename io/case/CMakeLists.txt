@@ -7,6 +7,7 @@ add_library(scree_case STATIC
   grain_checks.cpp
   grain_keys.cpp
   ground_parts.cpp
+  grounds.cpp
   key.cpp
   keyed_file.cpp
   land_checks.cpp

@@ -23,8 +23,8 @@ namespace scree::io {
 using Paths = std::vector<std::filesystem::path>;
 using Profile = std::vector<std::array<double, 2>>;
 
-// This ground exists, with the default values, even where the case does not define it.
-inline constexpr const char* kDefaultGround = "default";
+// These grounds exist even where the case does not define them.
+inline constexpr const char *kDefaultGround = "default", *kEmbankmentGround = "embankment";
 
 struct TerrainEntry {
   std::optional<std::filesystem::path> file;
@@ -51,7 +51,17 @@ struct GroundEntry {
   int preset = 0;
 };
 
-enum class Primitive { kEota, kBox, kSphere, kEquant, kElongate, kPlaty, kMixed, kAngular };
+enum class Primitive {
+  kEota,
+  kBox,
+  kSphere,
+  kEquant,
+  kElongate,
+  kPlaty,
+  kMixed,
+  kAngular,
+  kNatural
+};
 
 struct Orientation {
   bool random = false;
@@ -86,6 +96,7 @@ struct BlockEntry {
   std::optional<std::int64_t> parts;
   std::optional<std::int64_t> corners;
   Primitive shape = Primitive::kEota;
+  std::optional<double> fullness;
   std::optional<Vec3> size;
   std::optional<double> radius;
   std::optional<Limits> volume_range;
@@ -160,6 +171,7 @@ struct EnsembleSettings {
   std::int64_t runs = 1;
   std::optional<std::int64_t> ranks_per_run;
   std::int64_t show = 0;
+  bool draws_grounds = false;
 };
 
 struct MapSettings {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "scree/io/case/grounds.hpp"
 #include "scree/io/case/suggest.hpp"
 
 namespace scree::io {
@@ -53,35 +54,13 @@ void check_references(const Case& input, std::string_view user,
 }
 
 void link_grounds(Case& input) {
+  complete_grounds(input);
+  const auto references = ground_references(input);
   std::vector<Reference> used;
-  add_references(used, input.terrain, "terrain", "ground", &TerrainEntry::ground);
-  add_references(used, input.zones, "zone", "ground", &ZoneEntry::ground);
-  const auto add_covers = [&](const std::string& table, const GroundNames& names) {
-    for (int s = 0; s < landscape::kSolids; ++s) {
-      if (names[s])
-        used.push_back(
-            {fmt::format("{}.grounds.{}", table, landscape::kLayerMaterialNames[s]), *names[s]});
-    }
-  };
-  if (input.land) add_covers("land", input.land->grounds);
-  for (std::size_t n = 0; n < input.terrain.size(); ++n)
-    add_covers(fmt::format("terrain.{}", n), input.terrain[n].grounds);
-  if (std::ranges::count(used, kDefaultGround, &Reference::name) > 0 &&
-      std::ranges::count(input.grounds, kDefaultGround, &GroundEntry::name) == 0) {
-    input.grounds.push_back({.name = kDefaultGround});
-  }
+  used.reserve(references.size());
+  for (const auto& [key, name] : references) used.push_back({key, name});
   check_references(input, "terrain", used, "ground", names_of(input.grounds));
-  for (const auto& [name, ground, preset] : input.grounds) {
-    if (ground.scar_strength > 0 && ground.scar_strength < 1e5) {
-      refuse(input, fmt::format("ground.{}.scar_strength", name),
-             fmt::format("is {} Pa, which is softer than any soil. Give it in Pa, as 15e6.",
-                         ground.scar_strength));
-    }
-    if (ground.roughness <= ground.roughness_length / 2) continue;
-    refuse(input, fmt::format("ground.{}.roughness", name),
-           fmt::format("is {} m, which is over half its roughness_length of {} m. Lengthen that.",
-                       ground.roughness, ground.roughness_length));
-  }
+  check_grounds(input);
 }
 
 void check_points(const Case& input) {

@@ -38,12 +38,12 @@ bool differs_for_water(const Case& input, const std::string& name) {
                              [&](const GroundEntry& other) { return other.ground.manning != own; });
 }
 
-struct Table {
+struct GivenTable {
   const char* name;
   bool is_given;
 };
 
-void refuse_any(const Case& input, std::initializer_list<Table> tables, std::string_view why) {
+void refuse_any(const Case& input, std::initializer_list<GivenTable> tables, std::string_view why) {
   for (const auto& [name, is_given] : tables) {
     if (is_given) refuse(input, fmt::format("{}.0", name), why);
   }

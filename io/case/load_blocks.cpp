@@ -22,8 +22,11 @@ struct ShapeRecipe {
   std::int64_t parts, corners;  // 0 if they are not given
   int variant;
   bool is_cut;  // then or later, and so must be a true solid
+  std::optional<double> fullness;
 
-  auto tied() const { return std::tie(file, up, primitive, size, parts, corners, variant, is_cut); }
+  auto tied() const {
+    return std::tie(file, up, primitive, size, parts, corners, variant, is_cut, fullness);
+  }
   bool operator<(const ShapeRecipe& other) const { return tied() < other.tied(); }
 };
 
@@ -55,6 +58,11 @@ std::vector<ShapeRecipe> forms_of(const BlockEntry& block) {
   constexpr int kSplinters = 24;
   for (int n = 0; n < kSplinters && block.shape == Primitive::kAngular; ++n)
     forms.push_back({.primitive = block.shape, .variant = n});
+  constexpr int kNaturalRocks = 32;
+  for (int n = 0; n < kNaturalRocks && block.shape == Primitive::kNatural; ++n) {
+    add(block.shape, block.size.value_or(natural_proportions(n, kNaturalRocks)));
+    forms.back().variant = n, forms.back().fullness = block.fullness;
+  }
   if (forms.empty()) add(block.shape, block.size.value_or(uniform(1)));
   return forms;
 }
@@ -63,6 +71,8 @@ Shape make_shape(const ShapeRecipe& form, const Warn& warn) {
   const Vec3 size{form.size[0], form.size[1], form.size[2]};
   if (!form.file) {
     if (form.primitive == Primitive::kAngular) return angular_shape(form.variant);
+    if (form.primitive == Primitive::kNatural)
+      return natural_shape(size, form.variant, form.fullness);
     if (form.primitive == Primitive::kSphere) return sphere_shape(size.x);
     return form.primitive == Primitive::kBox ? box_shape(size) : eota_shape(size);
   }

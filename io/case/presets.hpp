@@ -10,60 +10,93 @@ namespace scree::io {
 struct GroundPreset {
   std::string_view name;
   Ground ground;
-  std::string_view origin;  // of its values
+  std::string_view use;
+  std::string_view evidence;  // It follows the word "which".
 };
+
+// The spreads hold the ranges that scripts/fit-presets gives. Those of the presets that no test has
+// met are wider.
+inline constexpr GroundSpread kFittedSoil{.friction = 1.5, .strength = 1.4, .roughness_slope = 1.6};
+inline constexpr GroundSpread kChosenSoil{
+    .friction = 1.5, .strength = 2, .stone_size = 2, .roughness_slope = 1.6};
 
 // The first is no preset.
 inline constexpr GroundPreset kGroundPresets[] = {
-    {"none", {}, ""},
+    {"none", {}, "", ""},
     {"bedrock",
-     {.friction = 0.8,
-      .restitution = 0.1,
-      .friction_max = 2,
-      .hardening = 4,
-      .recovery = 200,
-      .rolling = 0.02},
-     "Friction: RAMMS::ROCKFALL's extra hard set, at second hand. Restitution: within the range "
-     "that Sala (2018) studied. Rolling: our choice"},
+     {.friction = 0.86,
+      .restitution = 0.46,
+      .rolling = 0.1,
+      .laws = {{.crushing_speed = 20}},
+      .spread = {.friction = 1.15, .restitution = 1.25}},
+     "Bare, sound rock, and concrete",
+     "was fitted to the 75 rebounds of Wang et al. (2018), of blocks of 0.1 and 0.2 m at up to 9 "
+     "m/s. Its lower rebound of faster blocks is our choice"},
     {"road",
-     {.friction = 0.8,
-      .drag = 0.05,
-      .friction_max = 2,
-      .hardening = 4,
-      .recovery = 200,
-      .rolling = 0.03},
-     "Friction: as bedrock. Drag and rolling: our choice"},
+     {.friction = 0.7, .strength = 5e6, .young = 200e6, .spread = kChosenSoil},
+     "Asphalt and compacted gravel",
+     "is our choice, ten times as strong as a meadow, and has met no test"},
     {"talus",
-     {.friction = 0.55, .drag = 0.2, .friction_max = 2, .rolling = 0.1, .roughness = 0.1},
-     "Friction: as firm soil. Drag: within Sala's range. Rolling and roughness: our choice, for "
-     "stones of about 10 cm"},
+     {.friction = 0.7,
+      .strength = 800e3,
+      .young = 30e6,
+      .stone_size = 0.2,
+      .roughness_slope = 0.15,
+      .spread = kChosenSoil},
+     "Scree and ballast. Give your own `stone_size`",
+     "is our choice, as firm soil under stones of 0.2 m. It sorts blocks by their size, and has "
+     "met no test"},
     {"firm-soil",
-     {.friction = 0.55, .drag = 0.1, .friction_max = 2, .rolling = 0.05},
-     "Friction and restitution: the set of Leine et al. (2014) for firm alpine ground. Drag: "
-     "within Sala's range. Rolling: our choice"},
+     {.friction = 0.7,
+      .strength = 800e3,
+      .young = 25e6,
+      .roughness_slope = 0.15,
+      .spread = kChosenSoil},
+     "Dry or stony soil, and embankments",
+     "is our choice, a little firmer than the soils that were fitted, and has met no test of its "
+     "own"},
     {"meadow",
-     {.friction = 0.55, .friction_max = 2, .rolling = 0.05, .scar_strength = 15e6},
-     "Scars: the fit of Lu et al. (2019) to the Chant Sura slope. Friction and rolling: as firm "
-     "soil"},
+     {.friction = 0.4,
+      .strength = 500e3,
+      .young = 10e6,
+      .roughness_slope = 0.15,
+      .spread = kFittedSoil},
+     "Grass on a slope",
+     "was fitted to the run-outs, speeds, spins and jumps of 40 to 79 kg at Tschamut, and to four "
+     "impacts of 780 kg at Chant Sura"},
     {"soft-soil",
-     {.friction = 0.2,
-      .drag = 0.3,
-      .friction_max = 2,
-      .hardening = 1,
-      .recovery = 50,
-      .rolling = 0.15},
-     "Friction: RAMMS::ROCKFALL's extra soft set, at second hand. Drag: the top of Sala's range. "
-     "Rolling: our choice"},
+     {.friction = 0.4,
+      .strength = 150e3,
+      .young = 4e6,
+      .roughness_slope = 0.15,
+      .spread = kChosenSoil},
+     "Wet or tilled soil, and loose sand",
+     "is our choice, a third as strong as a meadow, and has met no test"},
     {"quarry-waste",
-     {.friction = 0.45, .rolling = 0.08, .roughness = 0.05},
-     "**Calibrated** together with the next at [Authume](validation.md#field-tests): loose debris "
-     "at 35°, on a mesh of 2 to 3 m, for blocks of 0.2 to 1.8 t"},
+     {.friction = 0.4,
+      .strength = 390e3,
+      .young = 10e6,
+      .roughness_slope = 0.15,
+      .spread = kFittedSoil},
+     "Slopes of fine debris",
+     "was fitted in its strength to 41 stops of 0.2 to 1.8 t at Authume, and is a meadow "
+     "otherwise"},
     {"quarry-floor",
-     {.rolling = 0.25, .scar_strength = 200e6},
-     "**Calibrated** there too: benches, their walls and the floor"},
+     {.friction = 0.4,
+      .strength = 650e3,
+      .young = 200e6,
+      .roughness_slope = 0.15,
+      .spread = kFittedSoil},
+     "Benches and floors under a little debris",
+     "was fitted in its strength and stiffness to 41 stops at Authume, and is a meadow otherwise"},
     {"water",
-     {.friction = 2, .drag = 2, .drag_depth = 0.5, .rolling = 0.5},
-     "Our choice, and no model of water: it stops a block within a few metres"},
+     {.friction = 2, .drag = 2, .drag_depth = 0.5, .rolling = 0.5, .spread = {.friction = 1.5}},
+     "A lake, where only the stop matters",
+     "is our choice, and no model of water: it stops a block within a few metres"},
 };
+
+// That of a ground of which a case says nothing.
+inline constexpr int kUsualPreset = 4;
+static_assert(kGroundPresets[kUsualPreset].name == "firm-soil");
 
 }  // namespace scree::io

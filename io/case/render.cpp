@@ -50,20 +50,30 @@ std::string markdown_table(const std::vector<Key>& keys) {
 
 std::string preset_table() {
   std::string text =
-      "\n## Ground presets\n\nThese are values to start from. Only two have been calibrated "
-      "against "
-      "a field test, and [others miss it](validation.md#field-tests).\n\n| Preset | Differs from "
-      "the defaults in | From |\n|---|---|---|\n";
+      "\n## Ground presets\n\nThe ranges in brackets are those of [`ensemble.draw_grounds`]"
+      "(ground.md#uncertainty).\n\n| Preset | For | Values | Evidence |\n|---|---|---|---|\n";
   for (const GroundPreset& preset : std::span(kGroundPresets).subspan(1)) {
     GroundEntry plain, entry{.ground = preset.ground};
     const Keys defaults = keys_of(plain), keys = keys_of(entry);
+    const auto number = [](const Key& key) { return *std::get<double*>(key.slot); };
     std::vector<std::string> values;
     for (std::size_t k = 0; k < keys.size(); ++k) {
-      if (const auto value = value_text(keys[k]); value && value != value_text(defaults[k]))
-        values.push_back(fmt::format("{} {}", keys[k].name, *value));
+      const Key& key = keys[k];
+      const auto spread = std::ranges::find(keys, fmt::format("spread.{}", key.name), &Key::name);
+      const bool has_range = spread != keys.end() && number(*spread) > 1 && number(key) > 0;
+      if (key.name.starts_with("spread.") ||
+          (!has_range && value_text(key) == value_text(defaults[k])))
+        continue;
+      const double scale = key.unit == "Pa" ? 1e-6 : 1, value = scale * number(key);
+      std::string range;
+      if (has_range)
+        range =
+            fmt::format(" ({:.2g} to {:.2g})", value / number(*spread), value * number(*spread));
+      values.push_back(
+          fmt::format("`{}` {:g}{}{}", key.name, value, range, scale < 1 ? " MPa" : ""));
     }
-    text +=
-        fmt::format("| `{}` | {} | {} |\n", preset.name, fmt::join(values, ", "), preset.origin);
+    text += fmt::format("| `{}` | {} | {} | It {} |\n", preset.name, preset.use,
+                        fmt::join(values, ", "), preset.evidence);
   }
   return text;
 }

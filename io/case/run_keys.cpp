@@ -32,6 +32,9 @@ Keys keys_of(EnsembleSettings& ensemble) {
           "With several runs of points or of a crowd, the ranks that share one run"}
           .in({.low = 1, .high = 1e6})
           .otherwise("as few as fit the memory"),
+      Key{"draw_grounds", &ensemble.draws_grounds, "",
+          "Each run draws what its blocks feel of each ground, within [its "
+          "spread](ground.md#uncertainty)"},
       Key{"show", &ensemble.show, "", "The run that `history.csv`, frames and Catalyst show"}.in(
           kNotNegative),
   };

@@ -101,7 +101,8 @@ Keys keys_of(TerrainEntry& piece) {
                  .in({.low = 10, .high = 90})
                  .only(with_line),
              Key{"flip", &piece.options.flip, "", "Swap which side is air"}.only(without_line),
-             Key{"ground", &piece.ground, "", "The NAME of a `[ground.NAME]`"},
+             Key{"ground", &piece.ground, "",
+                 R"(The NAME of a `[ground.NAME]`. Under blocks, an embankment has "embankment")"},
              Key{"built", &piece.is_built, "",
                  "As an embankment does, it keeps that ground in any zone and releases no blocks. "
                  "For a "
@@ -126,10 +127,22 @@ Keys keys_of(TerrainEntry& piece) {
 Keys keys_of(GroundEntry& entry) {
   Ground& ground = entry.ground;
   Keys keys{
-      Key{"preset", presets_for(entry), "", "[Starting values](#ground-presets) for the other keys"}
+      Key{"preset", presets_for(entry), "",
+          R"([Starting values](#ground-presets) for the other keys. Under blocks, a ground without any key is "firm-soil")"}
           .first(),
       Key{"friction", &ground.friction, "", "Coulomb coefficient for blocks and points"}.in(
           kNotNegative),
+      Key{"strength", &ground.strength, "Pa",
+          "The pressure at which [soil](ground.md) yields under a block; 0 is rigid ground"}
+          .in(kNotNegative),
+      Key{"young", &ground.young, "Pa", "Young's modulus of that soil, which sets its rebound"}.in(
+          kPositive),
+      Key{"stone_size", &ground.stone_size, "m",
+          "Diameter of the stones on it, which hold back blocks that are not much larger"}
+          .in(kNotNegative),
+      Key{"roughness_slope", &ground.roughness_slope, "",
+          "RMS slope of its undulation over a few metres. Each run draws what the terrain lacks"}
+          .in({.low = 0, .high = 0.5}),
       Key{"restitution", &ground.restitution, "", "Normal restitution for blocks"}.in(kFraction),
       Key{"drag", &ground.drag, "1/m", "Soft ground brakes a block by drag x speed² / 2"}.in(
           kNotNegative),
@@ -147,12 +160,15 @@ Keys keys_of(GroundEntry& entry) {
           "The moment against rolling, over the normal force and its arm"}
           .in(kFraction),
       Key{"scar_strength", &ground.scar_strength, "Pa",
-          "The soil's modulus M, from which the depth of scars follows; 0 leaves none"}
+          "The modulus M in the scarring law of Lu et al.; 0 turns it off. To give it drops a "
+          "preset's `strength`, `stone_size` and `roughness_slope`"}
           .in(kNotNegative),
       Key{"scar_drag", &ground.scar_drag, "",
           "Cs in the soil's force, (1 + Cs) x density x area x speed² / 2"}
           .in(kNotNegative),
-      Key{"scar_density", &ground.scar_density, "kg/m³", "Of that soil"}.in(kPositive),
+      Key{"scar_density", &ground.scar_density, "kg/m³",
+          "Of the soil, under that law or with a `strength`"}
+          .in(kPositive),
       Key{"roughness", &ground.roughness, "m",
           "Height of bumps that each run draws anew, finer than the mesh"}
           .in(kNotNegative),
@@ -162,7 +178,17 @@ Keys keys_of(GroundEntry& entry) {
           kNotNegative),
   };
   ground.laws.each([&](auto& law) { add_parameters(keys, law); });
-  return keys;
+  const auto spread = [](const char* name, double& factor, const char* help) {
+    return Key{name, &factor, "", help}.in({.low = 1, .high = 100});
+  };
+  return keys +
+         Keys{spread("spread.friction", ground.spread.friction,
+                     "With `ensemble.draw_grounds`, each run multiplies or divides `friction` by "
+                     "up to this"),
+              spread("spread.restitution", ground.spread.restitution, "Likewise"),
+              spread("spread.strength", ground.spread.strength, "Likewise, and `young` with it"),
+              spread("spread.stone_size", ground.spread.stone_size, "Likewise"),
+              spread("spread.roughness_slope", ground.spread.roughness_slope, "Likewise")};
 }
 
 Keys shape_keys(BlockEntry& block) {
@@ -173,6 +199,7 @@ Keys shape_keys(BlockEntry& block) {
   const bool has_volume = is_power || !volumes.values.empty() || block.mass_file;
   const bool has_sides =
       !scanned && (block.shape == Primitive::kEota || block.shape == Primitive::kBox);
+  const bool is_natural = !scanned && block.shape == Primitive::kNatural;
   const bool round = !scanned && block.shape == Primitive::kSphere;
   const Condition with_file{"with `file` or `files`", scanned};
   return {
@@ -190,18 +217,23 @@ Keys shape_keys(BlockEntry& block) {
           .only(with_file)
           .otherwise("all"),
       Key{"shape",
-          one_of(block.shape,
-                 {"eota", "box", "sphere", "equant", "elongate", "platy", "mixed", "angular"}),
+          one_of(block.shape, {"eota", "box", "sphere", "equant", "elongate", "platy", "mixed",
+                               "angular", "natural"}),
           "",
           "The EOTA test block is a cube with bevelled edges. Equant, elongate and platy are that "
           "with sides of 1:1:1, 2:1:1 and 2:2:1, and mixed is any of those three. Angular is any "
-          "of 24 splinters"}
+          "of 24 splinters. Natural is any of 32 rocks that are formed as scanned ones are"}
           .only({"without `file` or `files`", !scanned})
           .required(),
       Key{"size", &block.size, "m", "The bounding box; unequal sides stretch the shape"}
           .in(kPositive)
-          .only({R"(with shape "eota" or "box")", has_sides})
+          .only({R"(with shape "eota", "box" or "natural")", has_sides || is_natural})
           .required(!has_volume),
+      Key{"fullness", &block.fullness, "",
+          "The rock's volume over that of its bounding box, if you have measured both"}
+          .in({.low = 0.3, .high = 0.7})
+          .only({R"(with shape "natural")", is_natural})
+          .otherwise("that of scanned rocks, about 0.42"),
       Key{"radius", &block.radius, "m", "Of the sphere"}
           .in(kPositive)
           .only({R"(with shape "sphere")", round})
@@ -213,7 +245,7 @@ Keys shape_keys(BlockEntry& block) {
           "log-normal, the median"}
           .in(kPositive)
           .only({R"(without volume_law "power")", !is_power})
-          .required(is_log || !(scanned || has_sides || round || block.mass_file))
+          .required(is_log || !(scanned || has_sides || is_natural || round || block.mass_file))
           .otherwise("the shape's own"),
       Key{"volume_range", &block.volume_range, "m³",
           "Where the law is cut off. A power law needs it"}

@@ -32,7 +32,7 @@ struct ObservedEntry {
   std::optional<std::filesystem::path> stops, profile;
   LayerOptions options;
   PlainColumns table;
-  Polyline along;
+  Polyline along, mapped;
   std::optional<std::string> of;
   std::vector<double> values;
   std::optional<double> error;

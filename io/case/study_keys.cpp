@@ -25,7 +25,8 @@ std::vector<Key> top_level_keys(Study& study) {
       Key{"ranks_per_sample", &study.ranks_per_sample, "", "The ranks that share one sample"}.in(
           {.low = 1, .high = 1e6}),
       Key{"results", &study.results, "",
-          "[What is measured](studies.md#results) in each sample. A calibration needs none"},
+          "[What is measured](studies.md#results) in each sample. In a calibration, the design "
+          "values that it must determine"},
       Key{"material", &study.material, "",
           "Writes `material.toml`, with [the sand that matches the case's grains]"
           "(grains.md#from-grains-to-a-continuum) under this NAME"}
@@ -61,6 +62,12 @@ Keys keys_of(ObservedEntry& entry) {
           "[A layer](input-files.md#layers) of the points where blocks have stopped"},
   };
   const Keys last{
+      Key{"mapped", &entry.mapped, "m",
+          "The polygon that was searched for stops. Neither observed nor simulated ones count "
+          "outside it"}
+          .in({.low = 3})
+          .only(with_stops)
+          .otherwise("everywhere"),
       Key{"profile", &entry.profile, "",
           "A CSV file with x and z of the last surface of sand or water"}
           .only({"without `stops`", !entry.stops}),

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <sstream>
 
+#include "scree/io/case/grounds.hpp"
+#include "scree/io/case/keys.hpp"
 #include "scree/io/case/schema.hpp"
 #include "scree/io/checkpoint/checksum.hpp"
 #include "scree/io/read/vrt.hpp"
@@ -57,6 +59,16 @@ std::optional<std::string> physical_value(const Key& key) {
     if (value->ends_with(",]")) value->erase(value->size() - 2, 1);
   }
   return value;
+}
+
+std::map<std::string, std::string> values_in(const std::string& text) {
+  std::map<std::string, std::string> values;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t split = std::min(line.find(kEquals), line.size());
+    values[line.substr(0, split)] = line.substr(std::min(split + kEquals.size(), line.size()));
+  }
+  return values;
 }
 
 std::string shortened(const std::string& value) {
@@ -121,12 +133,7 @@ void PhysicalInputs::require_same(const std::string& earlier,
                     case_.is_staged ? "the stages that have not begun"
                                     : "the duration of one run or the number of several"));
   };
-  std::map<std::string, std::string> before;
-  std::istringstream lines(earlier);
-  for (std::string line; std::getline(lines, line);) {
-    const std::size_t split = std::min(line.find(kEquals), line.size());
-    before[line.substr(0, split)] = line.substr(std::min(split + kEquals.size(), line.size()));
-  }
+  std::map<std::string, std::string> before = values_in(earlier);
   for (const Input& input : inputs_) {
     const auto then = before.extract(input.key);
     // A key may be younger than the checkpoint.
@@ -159,6 +166,38 @@ void keep_earlier_defaults(const std::string& earlier, std::vector<Material>& ma
     if (sand && sand->match == MohrCoulombMatch::kAll &&
         was(path + ".match", in_quotes("plane-strain")))
       sand->match = MohrCoulombMatch::kPlaneStrain;
+  }
+}
+
+void keep_earlier_grounds(const std::string& earlier, Case& input) {
+  const std::map<std::string, std::string> before = values_in(earlier);
+  const auto was = [&](const std::string& key, std::string_view value) {
+    return before.contains(key) && before.at(key) == value;
+  };
+  if (!input.lines.contains("ground.embankment")) {
+    for (int n = 0; TerrainEntry & piece : input.terrain) {
+      if (was(fmt::format("terrain.{}.ground", n++), in_quotes(kDefaultGround)) &&
+          piece.ground == kEmbankmentGround)
+        piece.ground = kDefaultGround;
+    }
+    link_implicit_grounds(input);
+  }
+  for (GroundEntry& entry : input.grounds) {
+    const std::string path = "ground." + entry.name + ".", spread = path + "spread.friction";
+    // Every preset now has a spread, and none had one then.
+    if (entry.preset == 0 || !before.contains(path + "friction") ||
+        (before.contains(spread) && !was(spread, "1")))
+      continue;
+    GroundEntry plain;
+    const Keys keys = keys_of(entry), defaults = keys_of(plain);
+    for (std::size_t k = 0; k < keys.size(); ++k) {
+      const std::string key = path + std::string(keys[k].name);
+      double* const* number = std::get_if<double*>(&keys[k].slot);
+      if (!number || input.lines.contains(key)) continue;
+      **number =
+          before.contains(key) ? std::stod(before.at(key)) : *std::get<double*>(defaults[k].slot);
+    }
+    if (!input.lines.contains(path + "preset")) entry.preset = 0;
   }
 }
 

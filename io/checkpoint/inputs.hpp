@@ -33,4 +33,8 @@ class PhysicalInputs {
 void keep_earlier_defaults(const std::string& earlier, std::vector<Material>& materials,
                            GridSettings& grid);
 
+// Likewise for the presets, and for the grounds of which a case says nothing. Whatever the case
+// does not give takes the value that it had.
+void keep_earlier_grounds(const std::string& earlier, Case& input);
+
 }  // namespace scree::io

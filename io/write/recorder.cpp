@@ -40,6 +40,7 @@ Recorder::Recorder(std::filesystem::path folder, const Case& input, Observer obs
                {kTableHeads[kImpacts], settings_.impacts.has_value()},
                {kTableHeads[kCrossings], !scene.lines.empty()},
                {kTableHeads[kFractures], std::ranges::any_of(scene.blocks, takes_damage)},
+               {kTableHeads[kScars], settings_.impacts.has_value()},
                {kHistoryHead, true, Schedule(settings_.history)},
                {{"probes", probe_columns_.c_str()},
                 !scene.probes.empty(),
@@ -74,8 +75,11 @@ void Recorder::resume(const SavedState& saved, const Warn& warn) {
   on_first_rank(ranks_, [&] { make_folders(); });
   for (Series& series : series_) {
     const std::string group = std::string("output/") + series.head.name;
-    series.schedule.resume(saved, group, time, dt);
-    const auto bytes = static_cast<std::int64_t>(saved.read_all(group + "/bytes").at(0));
+    // A table may be younger than the checkpoint.
+    const bool is_saved = saved.rows(group + "/bytes") > 0;
+    if (is_saved) series.schedule.resume(saved, group, time, dt);
+    const auto bytes =
+        static_cast<std::int64_t>(is_saved ? saved.read_all(group + "/bytes").at(0) : 0);
     on_first_rank(ranks_, [&] { resume(series, bytes, warn); });
   }
   frame_schedule_.resume(saved, "output/frames", time, dt);

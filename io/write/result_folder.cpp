@@ -22,7 +22,7 @@ constexpr const char* kCase = "case.toml";
 // They grow as the run goes on.
 constexpr const char* kTables[] = {"blocks.csv",  "history.csv",   "trajectories.csv",
                                    "impacts.csv", "crossings.csv", "fractures.csv",
-                                   "probes.csv"};
+                                   "scars.csv",   "probes.csv"};
 
 // Written at the end. Without the summary, which comes last, the others are of no finished run.
 bool is_last(const std::string& name, bool several_runs) {

@@ -38,7 +38,7 @@ std::vector<std::string> result_names(const Case& input, bool has_maps) {
   add_frames(input.has_grains(), "grains|contacts|grid");
   add(true, {"history.csv", "blocks.csv"});
   add(has_paths, {"trajectories.csv"});
-  add(input.output.impacts.has_value(), {"impacts.csv"});
+  add(input.output.impacts.has_value(), {"impacts.csv", "scars.csv"});
   add(!input.probes.empty(), {"probes.csv"});
   add(has_lines, {"crossings.csv", "lines.csv", "design.csv"});
   add(has_zones, {"zones.csv"});

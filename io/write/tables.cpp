@@ -57,6 +57,9 @@ void add_rows(TableRows& rows, const RunRecord& run, const Scene& scene, bool wi
     } else if (with_impacts && (e.kind == EventKind::kImpact || e.kind == EventKind::kStrike)) {
       add_row(rows[kImpacts], run.run, e.block, m.time, e.point, target_name(e), e.index,
               m.velocity, m.spin, e.approach, m.kinetic, e.absorbed);
+    } else if (with_impacts && e.kind == EventKind::kScar) {
+      add_row(rows[kScars], run.run, e.block, m.time, e.point, e.duration, e.height, e.station,
+              e.absorbed, m.kinetic, e.kinetic_after);
     }
   }
   each_batch_of_rows(run.run, run.blocks, [&](const TableRows& more) {

@@ -9,7 +9,15 @@
 namespace scree::io {
 
 // The tables to which every run adds rows.
-enum RunTable : int { kBlocks, kTrajectories, kImpacts, kCrossings, kFractures, kRunTables };
+enum RunTable : int {
+  kBlocks,
+  kTrajectories,
+  kImpacts,
+  kCrossings,
+  kFractures,
+  kScars,
+  kRunTables
+};
 using TableRows = std::array<std::string, kRunTables>;
 
 struct TableHead {
@@ -25,6 +33,7 @@ inline constexpr std::array<TableHead, kRunTables> kTableHeads{{
      "run,id,time,x,y,z,line,outcome,station,vx,vy,vz,speed,across,spin,kinetic,absorbed,height,"
      "top_height,normal_height\n"},
     {"fractures", "run,id,time,x,y,z,kind,entry,parent,mass,volume,kinetic,pieces\n"},
+    {"scars", "run,id,time,x,y,z,duration,depth,length,absorbed,kinetic_in,kinetic_out\n"},
 }};
 inline constexpr TableHead kHistoryHead{
     "history", "time,mass,kinetic,potential,px,py,pz,lx,ly,lz,elastic,exited_mass\n"};

@@ -1,10 +1,15 @@
-// How a piece of terrain meets what falls on it. The initial values are the case file's defaults.
+// How a piece of terrain meets what falls on it. The initial values are those of the preset "none".
 #pragma once
 
 #include "scree/physics/ground/list.hpp"
 #include "scree/physics/noise.hpp"
 
 namespace scree {
+
+// The factors by which a ground's true values may lie above or below those that are given.
+struct GroundSpread {
+  double friction = 1, restitution = 1, strength = 1, stone_size = 1, roughness_slope = 1;
+};
 
 struct Ground {
   double friction = 0.7;
@@ -20,19 +25,54 @@ struct Ground {
 
   double rolling = 0;  // the resisting moment, over the normal force and its arm
 
-  double scar_strength = 0;  // Pa; 0 leaves no scars
+  double scar_strength = 0;  // Pa, of Lu et al.'s law; 0 turns that off
   double scar_drag = 1.5;
-  double scar_density = 1700;  // kg/m3
+  double scar_density = 1700;  // kg/m3, of the soil under either law
 
   double roughness = 0;           // m, the height of the tallest bumps
   double roughness_length = 0.5;  // m, about their width
+
+  double strength = 0;         // Pa, the pressure at which soil yields; 0 is rigid ground
+  double young = 20e6;         // Pa, of that soil
+  double stone_size = 0;       // m
+  double roughness_slope = 0;  // RMS, of the undulation over a few metres
 
   double manning = 0.03;  // s/m^(1/3), for water
 
   GroundLaws laws;
 
+  GroundSpread spread;
+  int number = 0;         // among the case's grounds
+  bool is_drawn = false;  // Each run draws its own values within the spread.
+
+  SCREE_INLINE bool yields() const { return strength > 0; }
   SCREE_INLINE bool hardens() const { return friction_max > friction; }
-  SCREE_INLINE ContactCoefficients coefficients(const ContactState& state) const {
+
+  // The ground as the run with this seed meets it. Each value's logarithm is uniform.
+  SCREE_FUNCTION Ground in_run(std::uint64_t seed) const {
+    Ground drawn = *this;
+    if (!is_drawn) return drawn;
+    RandomStream random(seed + splitmix64(number));
+    const auto factor = [&](double most) { return pow(most, 2 * random.next() - 1); };
+    const double grip = factor(spread.friction), firmness = factor(spread.strength);
+    drawn.friction *= grip, drawn.friction_max *= grip;
+    drawn.strength *= firmness, drawn.young *= firmness;
+    drawn.restitution = min(restitution * factor(spread.restitution), 1.0);
+    drawn.stone_size *= factor(spread.stone_size);
+    drawn.roughness_slope *= factor(spread.roughness_slope);
+    return drawn;
+  }
+
+  // The tangent of the mean angle by which stones tilt the ground's reaction against a block's
+  // motion. It is half the pivoting angle of a sphere of that volume, in a row of stones.
+  SCREE_INLINE double stone_resistance(double volume) const {
+    if (stone_size == 0) return 0;
+    const double sine = stone_size / (stone_size + pow(6 / kPi * volume, 1.0 / 3));
+    return sine / (1 + sqrt(1 - square(sine)));
+  }
+
+  // Those of the surface itself, without its stones and its sinkage.
+  SCREE_INLINE ContactCoefficients surface_coefficients(const ContactState& state) const {
     ContactCoefficients result{friction, restitution, rolling};
     if (hardens())
       result.friction += (2 / kPi) * (friction_max - friction) * atan(hardening * state.slip);
@@ -40,13 +80,24 @@ struct Ground {
     return result;
   }
 
+  // Those of a rigid contact.
+  SCREE_INLINE ContactCoefficients coefficients(const ContactState& state) const {
+    ContactCoefficients result = surface_coefficients(state);
+    const double stones = stone_resistance(state.volume);
+    result.friction += stones, result.rolling += stones;
+    if (!yields()) return result;
+    // Soil that a block does not plough still sinks under its weight. A sphere that rolls presses
+    // on half a disc, whose centroid lies this far ahead.
+    const double arm = 0.6 * sqrt(state.weight / (kPi * strength));
+    result.rolling += min(arm / pow(0.75 / kPi * state.volume, 1.0 / 3), 0.5);
+    return result;
+  }
+
   // The height and slope of the bumps that lie on the surface.
   SCREE_INLINE Noise bump_at(Vec2 place, std::uint64_t seed) const {
     if (roughness == 0) return {0, {}};
-    // A bump spans two cells of the noise. Its lattice has level lines, so the seed shifts it too.
-    const Vec2 shift{0x1p-32 * static_cast<double>(seed >> 32),
-                     0x1p-32 * static_cast<std::uint32_t>(seed)};
-    const Noise noise = value_noise((2 / roughness_length) * place + shift, seed);
+    // A bump spans two cells of the noise.
+    const Noise noise = shifted_noise((2 / roughness_length) * place, seed);
     return {0.5 * roughness * (1 + noise.value), (roughness / roughness_length) * noise.gradient};
   }
 };
@@ -63,6 +114,7 @@ class DragInterval {
     until_ = max(until_, rise > 0 ? -outside / rise : kInfinity);
   }
 
+  SCREE_INLINE bool acts() const { return drag_ > 0; }
   SCREE_INLINE bool lasts(double dt) const { return from_ == 0 && until_ >= dt; }
 
   // The exact result of dv/dt = -drag |v| v / 2, in a step that may since have been cut short.

@@ -2,8 +2,7 @@
 // surface, and the soil above that drags on what is buried of the block.
 #pragma once
 
-#include "scree/physics/contact/ground.hpp"
-#include "scree/physics/contact/posed_hull.hpp"
+#include "scree/physics/contact/penetration.hpp"
 
 namespace scree {
 
@@ -16,24 +15,6 @@ SCREE_FUNCTION double scar_depth(const Ground& ground, double mass, double verti
 // The force is this times speed² / 2.
 SCREE_INLINE double scar_resistance(const Ground& ground, double buried_area) {
   return (1 + ground.scar_drag) * ground.scar_density * buried_area;
-}
-
-// Of the part of a face where height + dot(up, x) is negative.
-SCREE_FUNCTION double area_under(const Hull& hull, const HullFace& face, Vec3 up, double height) {
-  Vec3 twice, first, last;
-  int count = 0;
-  const auto add = [&](Vec3 point) {
-    if (count++ == 0) first = last = point;
-    twice += cross(last - first, point - first);
-    last = point;
-  };
-  for (int k = 0; k < face.count; ++k) {
-    const Segment side = side_of(hull, face, k);
-    const double from = height + dot(up, side.from), to = height + dot(up, side.to);
-    if (from < 0) add(side.from);
-    if ((from < 0) != (to < 0)) add(side.at(from / (from - to)));
-  }
-  return 0.5 * dot(twice, face.normal);
 }
 
 // What is buried of the hull's front, as seen along the unit vector `heading`. The hull's centre is
@@ -50,7 +31,10 @@ SCREE_FUNCTION double buried_area(const Hull& hull, Vec3 up, double height, Vec3
   double area = 0;
   for (int f = 0; f < hull.face_count; ++f) {
     const double facing = dot(hull.faces[f].normal, heading);
-    if (facing > 0) area += facing * area_under(hull, hull.faces[f], up, height);
+    if (facing <= 0) continue;
+    each_buried_triangle(hull, hull.faces[f], {up, height}, [&](Vec3 a, Vec3 b, Vec3 c) {
+      area += 0.5 * dot(cross(b - a, c - a), heading);
+    });
   }
   return area;
 }

@@ -10,6 +10,8 @@ struct ContactState {
   Vec3 velocity;  // of the block's point that touches
   Vec3 normal;    // of the ground
   double mass;    // kg
+  double volume;  // m3
+  double weight;  // N
   double slip;    // m, on ground that hardens
 };
 

@@ -10,16 +10,6 @@
 namespace scree::report {
 namespace {
 
-std::string_view fit_of(std::string_view preset) {
-  if (preset == "quarry-waste" || preset == "quarry-floor")
-    return "which was fitted to 41 stops on one path of the Authume quarry, and to no other site";
-  if (preset == "meadow") {
-    return "of which only the scars were fitted, by Lu et al. (2019) to the Chant Sura slope, and "
-           "no run-out";
-  }
-  return "whose values are from the literature or chosen, and were not fitted in Scree";
-}
-
 // The keys that differ from the preset's, or without one from the defaults.
 std::vector<std::string_view> own_keys(io::GroundEntry entry) {
   io::GroundEntry start{entry.name, io::kGroundPresets[entry.preset].ground, entry.preset};
@@ -32,10 +22,10 @@ std::vector<std::string_view> own_keys(io::GroundEntry entry) {
 }
 
 std::string origin_of(const io::GroundEntry& entry) {
-  const std::string_view preset = io::kGroundPresets[entry.preset].name;
-  const std::string start = entry.preset == 0
-                                ? "Scree's default values, which were fitted to nothing"
-                                : fmt::format("the preset \"{}\", {}", preset, fit_of(preset));
+  const io::GroundPreset& preset = io::kGroundPresets[entry.preset];
+  const std::string start =
+      entry.preset == 0 ? "Scree's default values, which were fitted to nothing"
+                        : fmt::format("the preset \"{}\", which {}", preset.name, preset.evidence);
   const std::vector<std::string_view> own = own_keys(entry);
   if (own.empty()) return fmt::format("Ground \"{}\" has {}.", entry.name, start);
   return fmt::format(

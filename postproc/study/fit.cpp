@@ -138,6 +138,51 @@ Misfit misfit_in(const Region& region, std::span<const Evaluation> samples, cons
   return misfit;
 }
 
+// Points of the region whose misfit is at most `most`. They are where rays from the best point
+// leave that set, and where each factor is at the end of its interval.
+Design plausible_points(const Misfit& misfit, const Region& region, const Fit& found, double most) {
+  constexpr int kRays = 200, kHalvings = 12;
+  const std::size_t size = found.best.size();
+  Design points{found.best};
+  for (const Point& aim : latin_hypercube(kRays, size, Dice(0, Dice::kDesign))) {
+    Point inside = found.best, outside(size), middle(size);
+    for (std::size_t k = 0; k < size; ++k)
+      outside[k] = std::lerp(region.low[k], region.high[k], aim[k]);
+    for (int halving = 0; halving < kHalvings; ++halving) {
+      std::ranges::transform(inside, outside, middle.begin(),
+                             [](double a, double b) { return (a + b) / 2; });
+      (misfit.at(middle) <= most ? inside : outside) = middle;
+    }
+    points.push_back(inside);
+  }
+  for (std::size_t k = 0; k < size; ++k) {
+    for (const double end : {found.low[k], found.high[k]}) {
+      Region slice = region;
+      Point start = found.best;
+      start[k] = slice.low[k] = slice.high[k] = end;
+      points.push_back(minimise(misfit, slice, start).point);
+    }
+  }
+  return points;
+}
+
+// The first of the plausible points is the best.
+Prediction predict(const Region& region, std::span<const Evaluation> samples, std::size_t result,
+                   const Design& plausible) {
+  Design points;
+  std::vector<double> values;
+  for (const Evaluation& sample : samples) {
+    if (!std::isfinite(sample.results[result].value)) continue;
+    points.push_back(sample.point), values.push_back(sample.results[result].value);
+  }
+  if (points.size() <= Response::terms_for(region.low.size())) return {};
+  const Response surface(region, points, Eigen::VectorXd::Map(values.data(), std::ssize(values)));
+  values.clear();
+  for (const Point& point : plausible) values.push_back(surface.at(point)[0]);
+  const auto [low, high] = std::ranges::minmax(values);
+  return {values.front(), low, high};
+}
+
 // Its intervals end at the region's sides.
 Fit fit_in(const Region& region, std::span<const Evaluation> samples,
            std::span<const Target> targets) {
@@ -153,6 +198,9 @@ Fit fit_in(const Region& region, std::span<const Evaluation> samples,
     found.high.push_back(last_plausible(misfit, region, best, k, region.high[k], most));
   }
   found.correlations = correlations_at(misfit, best, found.widening);
+  const Design plausible = plausible_points(misfit, region, found, most);
+  for (std::size_t result = targets.size(); result < samples.front().results.size(); ++result)
+    found.predictions.push_back(predict(region, samples, result, plausible));
   return found;
 }
 
@@ -169,8 +217,9 @@ Region next_region(Region region, const Fit& found) {
   return region;
 }
 
-bool is_usable(const Evaluation& sample) {
-  return std::ranges::all_of(sample.results, [](Estimate e) { return std::isfinite(e.value); });
+bool is_usable(const Evaluation& sample, std::size_t targets) {
+  return std::ranges::all_of(std::span(sample.results).first(targets),
+                             [](Estimate e) { return std::isfinite(e.value); });
 }
 
 }  // namespace
@@ -194,7 +243,7 @@ Fit fit(const Search& search, std::span<const Target> targets, const Model& mode
     for (auto point = points.begin(); const std::vector<Estimate>& results : model(points))
       samples.push_back({*point++, results});
     std::erase_if(samples, [&](const Evaluation& sample) {
-      return !is_usable(sample) || !region.contains(sample.point);
+      return !is_usable(sample, targets.size()) || !region.contains(sample.point);
     });
     if (samples.size() < search.fewest_samples()) {
       throw numerical_failure(fmt::format(

@@ -16,7 +16,8 @@ struct Target {
   double value, error;  // a standard error, above 0
 };
 
-// For each point, an estimate of each target. One with a NaN is not used.
+// For each point, an estimate of each target, and then of any design values. A point that lacks a
+// target is not used.
 using Model = std::function<std::vector<std::vector<Estimate>>(const Design&)>;
 
 struct Search {
@@ -28,6 +29,16 @@ struct Search {
   std::size_t samples_in_a_round() const;
 };
 
+// A design value at the best point, and over all that fit the targets as well at 95 %. It is NaN if
+// too few samples have it.
+struct Prediction {
+  double value = NAN, low = NAN, high = NAN;
+
+  // No plausible fit changes it by more than this share.
+  static constexpr double kTolerance = 0.2;
+  bool is_determined() const { return max(high - value, value - low) <= kTolerance * fabs(value); }
+};
+
 struct Fit {
   Point best;
   // 95 % intervals, each with the other factors free. One that the samples do not close reaches to
@@ -36,6 +47,7 @@ struct Fit {
   std::vector<Point> correlations;
   // By how much they were widened, since the targets are missed by more than their errors.
   double widening = 1;
+  std::vector<Prediction> predictions;
 };
 
 // A numerical failure, if too few samples can be used.

@@ -150,6 +150,15 @@ Json fit_json(const Plan& plan, const Outcome& outcome) {
     json["factors"].push_back(
         {{"value", value}, {"low", low}, {"high", high}, {"verdict", verdict}});
   }
+  json["design_values"] = Json::array();
+  for (std::size_t n = 0; n < fit.predictions.size(); ++n) {
+    const Prediction& found = fit.predictions[n];
+    json["design_values"].push_back({{"name", plan.study.results[n]},
+                                     {"value", found.value},
+                                     {"low", found.low},
+                                     {"high", found.high},
+                                     {"is_determined", found.is_determined()}});
+  }
   for (const Observations& set : plan.observations)
     json["observed"].push_back(observations_json(set, outcome.samples.back()));
   return json;

@@ -35,16 +35,23 @@ class Observer {
 
   Observations stops(const io::Georeference& place, const Warn& warn) && {
     if (input_.blocks.empty()) refuse(study_, path_ + ".stops", "needs a case with blocks.");
-    const Polyline points = io::placed(study_, path_ + ".stops", [&] {
+    Polyline points = io::placed(study_, path_ + ".stops", [&] {
       return io::read_stops(*entry_.stops, entry_.options, entry_.table, place, warn);
     });
+    const std::size_t outside = std::erase_if(points, std::not_fn(inside_of(entry_.mapped)));
+    if (points.empty())
+      refuse(study_, path_ + ".mapped", "holds none of the stops. Check its CRS.");
+    if (outside > 0) {
+      warn(fmt::format("{}: {} of the stops lie outside it, and do not count",
+                       study_.place(path_ + ".mapped"), outside));
+    }
     Vec2 centre = points.front();
     for (const Vec2 point : points)
       centre = centre + 1 / static_cast<double>(points.size()) * (point - points.front());
     const auto add_axis = [&](const char* name, Vec2 direction) {
       Values values;
       for (const Vec2 point : points) values.push_back(dot(point - centre, direction));
-      add_spread(name, stop_along(centre, direction), values);
+      add_spread(name, stop_along(centre, direction, entry_.mapped), values);
     };
     const Vec2 along = long_axis(points, centre);
     add_axis("along the stops' long axis", along);

@@ -24,6 +24,8 @@ void calibrate(const Plan& plan, const Sampling& sampling, Outcome& outcome) {
       each_comparison(plan.observations, false, [&](std::size_t experiment, const Comparison& c) {
         results.back().push_back(sample.value(experiment, c.measure));
       });
+      for (std::size_t result = 0; result < plan.study.results.size(); ++result)
+        results.back().push_back(sample.value(0, result));
       sample.round = round;
       outcome.samples.push_back(std::move(sample));
     }

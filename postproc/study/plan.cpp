@@ -115,6 +115,20 @@ std::size_t experiment_with(const Settings& settings, std::vector<Experiment>& e
   return index;
 }
 
+// What a fit is for, if the study names no results.
+std::vector<std::string> usual_design_values(const io::Case& input) {
+  if (input.blocks.empty()) return {};
+  std::vector<std::string> names;
+  const auto add = [&](const std::string& line) {
+    for (const char* value : {"kinetic", "top_height"})
+      names.push_back(fmt::format("line.{}.{}.p95", line, value));
+  };
+  for (const io::FenceEntry& fence : input.fences) add(fence.name);
+  for (const io::LineEntry& line : input.observers) add(line.name);
+  if (names.empty()) names.emplace_back("run_out.p95");
+  return names;
+}
+
 void check_samples(const Plan& plan) {
   const Search search = plan.search();
   if (search.samples_in_a_round() >= search.fewest_samples()) return;
@@ -149,6 +163,10 @@ Plan make_plan(io::Study given, std::string_view version, const Rehearsal& rehea
     for (const std::string& name : results_for_sand(study, case_with(study, 0, 0))) {
       if (std::ranges::count(study.results, name) == 0) plan.study.results.push_back(name);
     }
+  }
+  if (study.is_fit() && study.results.empty()) {
+    check_values(study);
+    plan.study.results = usual_design_values(case_with(study, 0, kInside));
   }
   plan.experiments = {{{}, measures_of(study)}};
   if (study.is_fit()) {

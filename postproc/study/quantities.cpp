@@ -220,10 +220,25 @@ std::vector<Quantity> quantities_of(const io::Case& input) {
   return all;
 }
 
-Quantity stop_along(Vec2 origin, Vec2 direction) {
-  return of_blocks(
-      fmt::format("stop from {} {} along {} {}", origin.x, origin.y, direction.x, direction.y), "m",
-      [=](Block b) { return dot(plan(b.position) - origin, direction); });
+std::function<bool(Vec2)> inside_of(const Polyline& polygon) {
+  if (polygon.empty()) return [](Vec2 /*place*/) { return true; };
+  return [index = std::make_shared<const PlanIndex>(Area{{{{polygon}}}})](Vec2 place) {
+    return index->view(Side::kHost).holds(place);
+  };
+}
+
+Quantity stop_along(Vec2 origin, Vec2 direction, const Polyline& within) {
+  std::string name =
+      fmt::format("stop from {} {} along {} {}", origin.x, origin.y, direction.x, direction.y);
+  for (const Vec2 corner : within) name += fmt::format(", within {} {}", corner.x, corner.y);
+  const auto add = [=, is_inside = inside_of(within)](const Scene&, const RunRecord& run,
+                                                      Values& values) {
+    for (Block block : run.blocks) {
+      if (block.counts() && is_inside(plan(block.position)))
+        values.push_back(dot(plan(block.position) - origin, direction));
+    }
+  };
+  return {name, "m", add};
 }
 
 Quantity surface_at(Vec2 place) {

@@ -32,8 +32,10 @@ struct Quantity {
 // All that have a name in a study of this case.
 std::vector<Quantity> quantities_of(const io::Case& input);
 
-// How far each block ends from `origin` along a unit direction.
-Quantity stop_along(Vec2 origin, Vec2 direction);
+// How far each block ends from `origin` along a unit direction. With a polygon, only those in it.
+Quantity stop_along(Vec2 origin, Vec2 direction, const Polyline& within);
+// Tells whether a place is in the polygon. An empty one holds all places.
+std::function<bool(Vec2)> inside_of(const Polyline& polygon);
 // The last height of the points there, or else of the ground.
 Quantity surface_at(Vec2 place);
 

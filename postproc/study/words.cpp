@@ -74,6 +74,17 @@ void of_results(const Plan& plan, const Outcome& outcome, Lines& lines) {
   }
 }
 
+std::string with_unit(const std::string& text, const std::string& unit) {
+  return unit.empty() ? text : text + " " + unit;
+}
+
+std::string prediction_text(const Plan& plan, const Outcome& outcome, std::size_t result) {
+  const auto [value, low, high] = outcome.fit->predictions[result];
+  if (std::isnan(value)) return "too few samples have it";
+  return with_unit(fmt::format("fits that are as good give {:.4g} to {:.4g}", low, high),
+                   plan.experiments[0].measures[result].quantity.unit);
+}
+
 void of_fit(const Plan& plan, const Outcome& outcome, Lines& lines) {
   const Sample& best = outcome.samples.back();
   bool tests = false;
@@ -99,10 +110,11 @@ void of_fit(const Plan& plan, const Outcome& outcome, Lines& lines) {
     lines.push_back(fmt::format("{} is {} within its range.", plan.study.factors[k].name(),
                                 fitted(plan, *outcome.fit, k).verdict));
   }
-}
-
-std::string with_unit(const std::string& text, const std::string& unit) {
-  return unit.empty() ? text : text + " " + unit;
+  for (std::size_t n = 0; n < outcome.fit->predictions.size(); ++n) {
+    if (outcome.fit->predictions[n].is_determined()) continue;
+    lines.push_back(fmt::format("The observations do not determine {}: {}.", plan.study.results[n],
+                                prediction_text(plan, outcome, n)));
+  }
 }
 
 std::string miss_text(const Miss& miss, const std::string& unit) {
@@ -117,6 +129,11 @@ Lines fit_digest(const Plan& plan, const Outcome& outcome) {
     const auto [value, low, high, verdict] = fitted(plan, *outcome.fit, k);
     lines.push_back(fmt::format("{} = {:.4g} ({:.4g} to {:.4g}), {}", plan.study.factors[k].name(),
                                 value, low, high, verdict));
+  }
+  for (std::size_t n = 0; n < outcome.fit->predictions.size(); ++n) {
+    lines.push_back(fmt::format("{} = {:.4g}; {}", plan.study.results[n],
+                                outcome.samples.back().value(0, n).value,
+                                prediction_text(plan, outcome, n)));
   }
   for (const Observations& set : plan.observations) {
     const auto text = [&](bool left_out) {
@@ -135,8 +152,11 @@ Fitted fitted(const Plan& plan, const Fit& fit, std::size_t factor) {
     return level_at(plan.study.factors[factor], point[factor]).number;
   };
   const bool has_low = fit.low[factor] > 0, has_high = fit.high[factor] < 1;
+  const char* closed = std::ranges::all_of(fit.predictions, &Prediction::is_determined)
+                           ? "determined"
+                           : "bounded, but too loosely for the design values";
   return {number(fit.best), number(fit.low), number(fit.high),
-          has_low ? (has_high ? "determined" : "bounded only from below")
+          has_low ? (has_high ? closed : "bounded only from below")
                   : (has_high ? "bounded only from above" : "not determined")};
 }
 

@@ -2,6 +2,7 @@ add_library(scree_validate STATIC
   block_quantities.cpp
   comparison.cpp
   folder.cpp
+  impacts.cpp
   json.cpp
   land_quantities.cpp
   outcome.cpp

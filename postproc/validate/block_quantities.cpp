@@ -49,18 +49,9 @@ Curve plunges(const Subject& subject) {
   return values;
 }
 
-// The length of the vector in these columns of blocks.csv.
 Curve at_the_end(const Subject& subject, const std::string& vector) {
   Curve values;
-  subject.folder.read("blocks.csv", [&](io::CsvReader& rows) {
-    const report::KeyColumns keys(rows);
-    const std::size_t x = rows.column(vector + "x"), y = rows.column(vector + "y"),
-                      z = rows.column(vector + "z");
-    while (rows.next()) {
-      if (subject.falls.find(keys.in(rows)))
-        values.push_back({NAN, norm(Vec3{rows.number(x), rows.number(y), rows.number(z)})});
-    }
-  });
+  for (const Vec3 value : vectors_at_the_end(subject, vector)) values.push_back({NAN, norm(value)});
   return values;
 }
 
@@ -183,6 +174,20 @@ void add_line(const std::string& line, std::vector<Quantity>& known) {
 }
 
 }  // namespace
+
+std::vector<Vec3> vectors_at_the_end(const Subject& subject, const std::string& prefix) {
+  std::vector<Vec3> values;
+  subject.folder.read("blocks.csv", [&](io::CsvReader& rows) {
+    const report::KeyColumns keys(rows);
+    const std::size_t x = rows.column(prefix + "x"), y = rows.column(prefix + "y"),
+                      z = rows.column(prefix + "z");
+    while (rows.next()) {
+      if (subject.falls.find(keys.in(rows)))
+        values.push_back({rows.number(x), rows.number(y), rows.number(z)});
+    }
+  });
+  return values;
+}
 
 void add_block_quantities(const io::Case& input, std::vector<Quantity>& known) {
   if (input.blocks.empty()) return;

@@ -47,6 +47,7 @@ void add_grain_quantities(const io::Case& input, std::vector<Quantity>& known);
 void add_land_quantities(std::vector<Quantity>& known);
 // Of a survey and the case that it has made, which have no others either.
 void add_survey_quantities(std::vector<Quantity>& known);
+void add_impact_quantities(const io::Case& input, std::vector<Quantity>& known);
 void add_scar_quantities(const io::Case& input, std::vector<Quantity>& known);
 
 }  // namespace scree::validate

@@ -1,5 +1,5 @@
-// The marks that blocks leave: in layers that wake, in a bed of points, or else in ground that has
-// a scarring law.
+// The marks that blocks leave: in layers that wake, in a bed of points, in ground that has a
+// strength, or else under Lu et al.'s scarring law.
 #include "scree/io/read/frame_file.hpp"
 #include "scree/postproc/validate/comparison.hpp"
 #include "scree/postproc/validate/subject.hpp"
@@ -12,6 +12,7 @@ constexpr double kNoFacet = 0.1;
 
 struct Scar {
   double depth, length;
+  double energy_kept = NAN;
 };
 
 // From depths against the station along the axis.
@@ -84,24 +85,50 @@ std::vector<Scar> scars_in_ground(const Subject& subject) {
   return scars;
 }
 
+// The deepest of each block, as the solver lists them.
+std::vector<Scar> scars_in_soil(const Subject& subject) {
+  std::map<report::BlockKey, Scar> deepest;
+  subject.folder.read("scars.csv", [&](io::CsvReader& rows) {
+    const report::KeyColumns keys(rows);
+    const std::size_t depth = rows.column("depth"), length = rows.column("length"),
+                      before = rows.column("kinetic_in"), after = rows.column("kinetic_out");
+    while (rows.next()) {
+      Scar& scar = deepest[keys.in(rows)];
+      if (rows.number(depth) > scar.depth)
+        scar = {rows.number(depth), rows.number(length), rows.number(after) / rows.number(before)};
+    }
+  });
+  std::vector<Scar> scars;
+  scars.reserve(deepest.size());
+  for (const auto& [key, scar] : deepest) scars.push_back(scar);
+  return scars;
+}
+
 }  // namespace
 
 void add_scar_quantities(const io::Case& input, std::vector<Quantity>& known) {
   if (input.blocks.empty()) return;
+  const bool has_soil =
+      !input.has_points() &&
+      std::ranges::any_of(input.grounds, [](const auto& entry) { return entry.ground.yields(); });
   const auto find = input.wakes()        ? scars_in_layers
                     : input.has_points() ? scars_in_bed
+                    : has_soil           ? scars_in_soil
                                          : scars_in_ground;
-  const auto add = [&](const char* name, const char* label, double Scar::* size) {
+  const auto add = [&](const char* name, const char* label, const char* unit, double Scar::* size) {
     const auto read = [=](const Subject& subject) {
       Curve sizes;
       for (const Scar& scar : find(subject)) sizes.push_back({NAN, scar.*size});
       return sizes;
     };
-    known.push_back(Quantity{name, label, "m", read}.needs(input.wakes() || input.output.frames > 0,
-                                                           "output.frames"));
+    known.push_back(
+        Quantity{name, label, unit, read}
+            .needs(!has_soil || input.output.impacts.has_value(), "output.impacts")
+            .needs(has_soil || input.wakes() || input.output.frames > 0, "output.frames"));
   };
-  add("scar_depth", "Depth of a scar", &Scar::depth);
-  add("scar_length", "Length of a scar", &Scar::length);
+  add("scar_depth", "Depth of a scar", "m", &Scar::depth);
+  add("scar_length", "Length of a scar", "m", &Scar::length);
+  if (has_soil) add("energy_kept", "Share of the energy that is kept", "", &Scar::energy_kept);
 }
 
 }  // namespace scree::validate

@@ -17,5 +17,7 @@ struct Subject {
 
 // The height of sand or water along the axis, or else of the ground.
 Curve surface_in(const Subject& subject, const report::Frame& frame);
+// Of each block, from the three columns of blocks.csv that start with the prefix.
+std::vector<Vec3> vectors_at_the_end(const Subject& subject, const std::string& prefix);
 
 }  // namespace scree::validate

@@ -17,6 +17,7 @@ enum class EventKind {
   kSample,    // a row of the trajectory is due
   kImpact,    // on the block `index`, or on the terrain or a wall if that is negative
   kStrike,    // on the stem `index`
+  kScar,      // it has left a scar in soil, or come to rest in it
   kPassage,   // it has left the map's cell `index`
   kCrossing,  // of the line `index`
   kArrival,   // it is in the zone `index`; may be told more than once
@@ -46,6 +47,10 @@ struct Event {
   double station = 0;        // m along the line
   double top_height = 0;     // m, plumb, of the block's highest point
   double normal_height = 0;  // m from the centre to the nearest ground
+
+  // Of a scar, whose depth is `height` and whose length is `station`.
+  double duration = 0;       // s
+  double kinetic_after = 0;  // J
 };
 
 }  // namespace scree

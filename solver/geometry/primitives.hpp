@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "scree/solver/geometry/shape.hpp"
@@ -15,6 +16,11 @@ Shape box_shape(Vec3 size);
 Shape eota_shape(Vec3 size);
 // An angular fragment of rock with about twenty faces. The seed decides its form.
 Shape angular_shape(std::uint64_t seed);
+// A rock with these extents, that is about as round as scanned ones. The seed decides its form.
+// `fullness` is its volume over that of its box. To reach that, it is made more or less regular.
+Shape natural_shape(Vec3 size, std::uint64_t seed, std::optional<double> fullness = {});
+// The extents of rock n in a set whose proportions scatter as those of scanned rocks do.
+Vec3 natural_proportions(int n, int count);
 Shape sphere_shape(double radius);
 
 // Extrudes a line of (x, z) points from y = -width/2 to width/2, into a welded, oriented mesh.

@@ -19,8 +19,7 @@ TEST(CalibrationReport, OfARunOnTheDefaultGroundSaysThatItIsNotCalibrated) {
   trial.complete();
   const std::string top = read_first(trial);
   EXPECT_THAT(top, HasSubstr("The ground is not calibrated for this site. "));
-  EXPECT_THAT(top,
-              HasSubstr(R"("default" has Scree's default values, which were fitted to nothing)"));
+  EXPECT_THAT(top, HasSubstr(R"("default" has the preset "firm-soil", which is our choice)"));
 }
 
 TEST(CalibrationReport, OfAnEnsembleTellsPresetsFromTheUsersOwnValues) {
@@ -39,10 +38,10 @@ TEST(CalibrationReport, OfAnEnsembleTellsPresetsFromTheUsersOwnValues) {
   const std::string top = read_first(trial);
   for (const char* part :
        {"not calibrated for this site, unless the user's own values were fitted to it",
-        R"("slope" has the preset "talus", whose values are from the literature or chosen)",
+        R"("slope" has the preset "talus", which is our choice)",
         R"("bench" has the user's own friction, drag, which)",
-        R"("quarry-floor", which was fitted to 41 stops on one path of the Authume quarry)",
-        R"("meadow", of which only the scars were fitted)"})
+        R"("quarry-floor", which was fitted in its strength and stiffness to 41 stops)",
+        R"("meadow", which was fitted to the run-outs)"})
     EXPECT_THAT(top, HasSubstr(part));
   EXPECT_THAT(top, Not(HasSubstr("spare")));
 }

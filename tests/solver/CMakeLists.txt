@@ -10,7 +10,8 @@ target_sources(scree_kernel_tests PRIVATE
   cut_test.cpp ensemble_test.cpp fence_test.cpp fracture_test.cpp ground_contact_test.cpp
   ground_laws_test.cpp
   holds_test.cpp impact_law_test.cpp
-  mapping_test.cpp gjk_test.cpp pile_test.cpp point_state_test.cpp points_test.cpp protection_test.cpp
+  mapping_test.cpp gjk_test.cpp penetration_test.cpp pile_test.cpp
+  point_state_test.cpp points_test.cpp protection_test.cpp
   raster_test.cpp release_test.cpp saturated_test.cpp sheet_test.cpp sleep_test.cpp
   solid_ground_test.cpp transfer_test.cpp
 )

@@ -26,8 +26,9 @@ class ValidationCase : public testing::TestWithParam<std::string> {};
 TEST_P(ValidationCase, DoesNotMiss) { expect_no_miss(ValidationTrial(GetParam())); }
 
 INSTANTIATE_TEST_SUITE_P(Each, ValidationCase,
-                         testing::Values("bui-collapse", "chant-sura", "ehime", "port-hills",
-                                         "viroulet", "waking", "water-entry"));
+                         testing::Values("bui-collapse", "chant-sura", "ehime", "ploughing",
+                                         "port-hills", "viroulet", "waking", "wang",
+                                         "water-entry"));
 
 TEST(Collapse, OfLowCylindersAndColumnsFollowsTheirLaws) {
   // The tall ones take minutes.
@@ -52,6 +53,24 @@ TEST(Authume, AgreesOnP1AndMissesWithHalfTheFriction) {
   expect_no_miss(trial);
   EXPECT_THAT(trial.checks().texts("verdict"), Each(Ne("skipped")));
   EXPECT_EQ(trial.validate({"--overwrite", "ground.soft.friction=0.225"}).status, 1);
+}
+
+TEST(Tschamut, AgreesAndMissesOnSmoothGround) {
+  if (!outside_data("tschamut")) GTEST_SKIP() << "The data are at doi:10.16904/envidat.34";
+  const ValidationTrial trial("tschamut");
+  expect_no_miss(trial);
+  EXPECT_THAT(trial.checks().texts("verdict"), Each(Ne("skipped")));
+  EXPECT_EQ(
+      trial.validate({"--overwrite", "ground.meadow.roughness_slope=0", "ensemble.runs=50"}).status,
+      1);
+}
+
+TEST(CubeTosses, EndWhereTheyWereMeasuredTo) {
+  if (!outside_data("lab/cube_tosses"))
+    GTEST_SKIP() << "The data are at github.com/DAIRLab/contact-nets";
+  const Outcome outcome = run_command(
+      {source_folder() / "scripts/validate-cube", "--program", program_path()}, source_folder());
+  EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
 }
 
 TEST(Authume, P2DiffersOnlyInItsRelease) {

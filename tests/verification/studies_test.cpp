@@ -88,6 +88,42 @@ TEST(Calibration, RecoversFrictionAndSpeedFromClosedFormsAndDoubtsTheDensity) {
   EXPECT_NEAR(again.blocks().column("x").at(0), 49 / braking, 0.02);
 }
 
+TEST(Calibration, CallsNoKeyDeterminedWhileTheDesignValuesAreNot) {
+  const auto said = [](double error) {
+    const StudyTrial trial(kSlidingTile, fmt::format(R"(
+      method = "calibrate"
+      results = "run_out.p95"
+      vary = [{{ key = "ground.default.friction", range = [0.1, 1], log = true }}]
+      observed = [{{ name = "stop", of = "x", values = 4, error = {}, set = "block.0.velocity.0=5" }}])",
+                                                     error));
+    return trial.study().out;
+  };
+  EXPECT_THAT(said(0.05), testing::HasSubstr("), determined"));
+  EXPECT_THAT(said(0.7), testing::HasSubstr("), bounded, but too loosely for the design values"));
+}
+
+// The tiles' starts scatter evenly over 8 m, and only the stops beyond 6 m were mapped.
+TEST(Calibration, CountsOnlyTheStopsInTheMappedArea) {
+  const Trial field(kSlidingTile);
+  const Arguments settings{"terrain.0.profile.0.0=-9", "terrain.0.width=12",   "line=[]",
+                           "block.0.scatter=4",        "block.0.velocity.0=7", "ensemble.runs=600"};
+  Arguments truth = settings;
+  truth.insert(truth.end(), {"ground.default.friction=0.5", "run.seed=9"});
+  const Results stops = field.complete(truth);
+  const StudyTrial trial(kSlidingTile,
+                         fmt::format(R"(
+    method = "calibrate"
+    set = ["{}"]
+    vary = [{{ key = "ground.default.friction", range = [0.35, 0.7] }}]
+    [[observed]]
+    name = "stops"
+    stops = "{}/blocks.csv"
+    mapped = [[6, -9], [30, -9], [30, 9], [6, 9]])",
+                                     fmt::join(settings, R"(", ")"), stops.folder().string()));
+  EXPECT_THAT(trial.study().err, testing::HasSubstr("of the stops lie outside it"));
+  expect_recovered(trial, 0, 0.5, 0.15);
+}
+
 std::string salas(const char* name) {
   return read_text(source_folder() / "cases/studies/sala" / name);
 }

@@ -116,7 +116,7 @@ std::vector<int> Fractures::add_damage(std::size_t first_event, double time,
   for (auto& [id, blow] : blows) {
     BlockRelease& block = edit(id);
     FractureMap& damage = block.damage.edit();
-    const std::uint64_t seed = bump_seed(scene_, block);
+    const std::uint64_t seed = ground_seed(scene_, block);
     blow.time = time;
     blow.seed = static_cast<double>(splitmix64(splitmix64(seed + id) + damage.blows.size()) >> 12);
     if (damage.add(blow) && block.own_shape->volume >= damage.rock.smallest &&
@@ -172,6 +172,7 @@ int Fractures::store_piece(int id, const BodyRow& whole) {
   block.rest_time = piece.is_fixed ? kRestTime : 0;
   block.is_released = whole.block.is_released;
   block.scar_offset = whole.block.scar_offset;
+  block.scar = whole.block.scar;
   // Its run-out and its angles count from where the whole began, but its passages are its own.
   if (!block.is_released) row.track.start = block.position;
   row.track.probed_at = block.position, row.track.passage = {}, row.track.zones_hash = -1;

@@ -3,7 +3,7 @@
 #include "scree/physics/contact/narrow_phase.hpp"
 #include "scree/solver/core/text.hpp"
 #include "scree/solver/dem/collision/broad_phase_sweep.hpp"
-#include "scree/solver/dem/collision/terrain_contacts.hpp"
+#include "scree/solver/dem/collision/scar_floor.hpp"
 
 namespace scree::dem {
 namespace {
@@ -28,7 +28,8 @@ SCREE_FUNCTION bool overlaps(const Hull& hull, const Pose& pose, const TerrainVi
 SCREE_FUNCTION bool is_buried(const Block& block, const WorldView& around) {
   return !around.closed.contains(block.position) ||
          (!around.terrain.empty() &&
-          around.terrain.signed_distance_two_sided(block.position).distance < 0);
+          around.terrain.signed_distance_two_sided(block.position + block.scar_offset).distance <
+              0);
 }
 
 void free_from_terrain(Block& block, const Hull& hull, const WorldView& around,
@@ -114,7 +115,7 @@ Block make_block(int id, const BlockRelease& given, const Scene& scene, const Hu
               .rolling = given.rolling,
               .mass = given.density * volume,
               .volume = volume,
-              .bump_seed = bump_seed(scene, given),
+              .ground_seed = ground_seed(scene, given),
               .bond = given.supports->bond,
               .position = given.position - world.origin(),
               .orientation = given.orientation,
@@ -163,6 +164,7 @@ void release(const Scene& scene, std::span<const BlockRelease> releases, const W
     Block block = make_block(static_cast<int>(positions.size()), given, scene, hulls, world);
     const Hull& hull = hulls[block.shape];
     const std::string name = given.key(together ? block.id : 0);
+    if (given.is_placed && !given.is_fixed) seat_in_soil(block, hull, around.terrain);
     if (!given.is_fixed && (!given.is_placed || is_buried(block, around))) {
       const std::string key = given.kind == BlockKind::kDebris ? name : name + ".position";
       free_from_walls(block, hull, around, key);

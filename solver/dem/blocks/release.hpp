@@ -9,7 +9,7 @@
 namespace scree::dem {
 
 // All blocks of a run meet the same bumps.
-inline std::uint64_t bump_seed(const Scene& scene, const BlockRelease& given) {
+inline std::uint64_t ground_seed(const Scene& scene, const BlockRelease& given) {
   return splitmix64(splitmix64(scene.run.seed) + given.run);
 }
 

@@ -5,6 +5,7 @@
 #include "scree/physics/hull.hpp"
 #include "scree/solver/core/records.hpp"
 #include "scree/solver/core/saved_state.hpp"
+#include "scree/solver/dem/bodies/scar.hpp"
 #include "scree/solver/scene/block_release.hpp"
 
 namespace scree::dem {
@@ -42,6 +43,10 @@ SCREE_INLINE double max_row_sum(const Mat3& m) {
   return max(max(sum(m.x), sum(m.y)), sum(m.z));
 }
 
+// A block that has been this slow for this long is taken to rock in its place.
+inline constexpr double kRockingSpeed = 0.2;  // m/s
+inline constexpr double kRockingTime = 2;     // s
+
 struct Block {
   int id = 0;     // the same on all ranks
   int shape = 0;  // index into the Hulls
@@ -49,7 +54,7 @@ struct Block {
   double mass = 0, volume = 0;
   Mat3 inverse_inertia;            // in its own frame
   double max_inverse_inertia = 0;  // a bound on the eigenvalues of that
-  std::uint64_t bump_seed = 0;     // for the roughness of the ground in its run
+  std::uint64_t ground_seed = 0;   // for what its run draws of the ground
   Strength bond;
 
   Vec3 position;
@@ -59,7 +64,8 @@ struct Block {
   Wrench load;            // from points, water and grains, over the coming step
   Wrench contact_wrench;  // from persistent contacts, in the last step
 
-  double rest_time = 0;  // s for which it has been slower than kRestSpeed
+  double rest_time = 0;     // s for which it has been slower than kRestSpeed
+  double rocking_time = 0;  // s for which a polyhedron has been slower than kRockingSpeed
   bool is_fixed = false;
   bool is_released = true;  // Until then it is part of the slope, and no result counts it.
   bool exited = false, is_broken = false;
@@ -69,6 +75,7 @@ struct Block {
   double safe_time = 0;           // s for which it cannot touch the terrain
   double slip = 0, recovery = 0;  // m and 1/s, for slip-hardening friction
   Vec3 scar_offset;               // from the floor of its scar to the surface
+  Scar scar;
 
   // The other members come from the case, or last only for a step.
   static void serialize(auto& self, const auto& visit) {
@@ -79,21 +86,24 @@ struct Block {
     visit("angular_momentum", self.angular_momentum);
     visit("support", self.contact_wrench);
     visit("calm", self.rest_time);
+    visit("rocking_time", self.rocking_time, kMayBeAbsent);
     visit("exited", self.exited);
     visit("held_by", self.held_by);
     visit("clear_for", self.safe_time);
     visit("slip", self.slip);
     visit("recovery", self.recovery);
     visit("sink", self.scar_offset);
+    visit("scar", self.scar, kMayBeAbsent);
     visit("is_released", self.is_released);
     visit("is_broken", self.is_broken);
     visit("is_borne", self.is_supported);
   }
 
+  SCREE_INLINE bool is_rocking() const { return rocking_time > kRockingTime; }
   SCREE_INLINE bool is_held() const { return held_by >= 0; }
   // A block that is gone is not stepped, and nothing collides with it.
   SCREE_INLINE bool is_gone() const { return exited || is_broken || is_held(); }
-  SCREE_INLINE bool is_sunk() const { return norm_squared(scar_offset) > 0; }
+  SCREE_INLINE bool is_sunk() const { return scar.is_open() || norm_squared(scar_offset) > 0; }
   SCREE_INLINE bool is_loaded() const {
     return norm_squared(load.force) + norm_squared(load.torque) > 0;
   }

@@ -3,7 +3,7 @@
 
 #include "scree/solver/dem/ccd/island_solver.hpp"
 #include "scree/solver/dem/ccd/workspace.hpp"
-#include "scree/solver/dem/collision/soft_ground.hpp"
+#include "scree/solver/dem/collision/soil_contact.hpp"
 
 namespace scree::dem {
 
@@ -31,6 +31,7 @@ class Impact {
         work_.bodies[i].fastest = c;
       }
     }
+    tilt_rough_ground();
     // A rebound that would hardly clear the skin is left out, so that bouncing comes to an end.
     const double min_bounce = 4 * sqrt(norm(world_.gravity) * skin);
     const auto result =
@@ -69,10 +70,39 @@ class Impact {
 
   SCREE_FUNCTION bool sinks_in(const Contact& contact, double approach) const {
     const BodyRef body = work_.members[contact.a];
-    if (!start_scar(body.block, body.hull, *contact.ground, contact.normal)) return false;
-    if (approach > work_.queue.slowest_impact)
-      work_.queue.push(event(contact.a, contact, approach));
+    const Ground& ground = *contact.ground;
+    if (ground.yields() ? !enter_soil(body.block, body.hull, ground,
+                                      {contact.point, contact.normal}, approach, world_, time_)
+                        : !start_scar(body.block, body.hull, ground, contact.normal))
+      return false;
+    if (approach <= work_.queue.slowest_impact) return true;
+    Event impact = event(contact.a, contact, approach);
+    // Soil takes its time. The blow is the energy that stopping the approach would absorb.
+    const Mat3 mobility = work_.bodies[contact.a].mobility(contact.arm_a);
+    if (ground.yields())
+      impact.absorbed = 0.5 * square(approach) / dot(contact.normal, mobility * contact.normal);
+    work_.queue.push(impact);
     return true;
+  }
+
+  // On rigid ground the undulation only tilts an impact. A slope that falls away faster than the
+  // block approaches is not struck.
+  SCREE_FUNCTION void tilt_rough_ground() const {
+    for (Contact* c = solver_.contacts; c < solver_.contacts + solver_.count; ++c) {
+      if (!c->ground || c->ground->yields() || c->ground->roughness_slope == 0) continue;
+      const double approach = solver_.approach(*c);
+      if (approach < Scar::kSeatingSpeed) continue;
+      const BodyRef body = work_.members[c->a];
+      const double slope = decorrelation(body.block.velocity, c->normal, world_.gravity) *
+                           missing_slope(world_.terrain, c->ground->in_run(body.block.ground_seed),
+                                         body.hull, c->point, c->normal);
+      const std::uint64_t seed = body.block.ground_seed;
+      const Vec3 way = way_to_first_crossing(c->point, c->normal, body.block.velocity,
+                                             world_.gravity, slope, seed);
+      Vec3 normal = undulation_at(c->point + way, c->normal, slope, seed).normal;
+      if (world_.planar) normal = unit(Vec3{normal.x, 0, normal.z});
+      if (dot(solver_.relative_motion(*c).velocity, normal) < 0) c->normal = normal;
+    }
   }
 
   SCREE_FUNCTION IslandSolver::ImpactResult strike_stem(const Contact& contact,

@@ -51,7 +51,7 @@ class IslandStepper {
         --cuts_left_;
       }
       if (solver_.count > 0) move_contacts_to_midpoint();
-      integrate_velocities();
+      integrate_velocities(time);
       if (solver_.count > 0) solve_contacts();
     }
     warp.reconverge();
@@ -77,7 +77,8 @@ class IslandStepper {
   // The limit in m for a substep. It is shorter where a scar or a bump must be resolved.
   SCREE_INLINE double max_travel(const Block& block, const Hull& hull) const {
     double limit = kMaxTravel * hull.inner_radius;
-    if (block.is_sunk()) limit = min(limit, max(0.5 * norm(block.scar_offset), 0.1 * limit));
+    if (block.is_sunk() && !block.scar.is_open())
+      limit = min(limit, max(0.5 * norm(block.scar_offset), 0.1 * limit));
     return block.safe_time < left_ ? min(limit, world_.narrowest_bump / 8) : limit;
   }
 
@@ -103,6 +104,7 @@ class IslandStepper {
                     (hull.outer_radius - hull.rounding) * turning;
       if (body.travel * substep_ > limit) substep_ = limit / body.travel;
       if (turning * substep_ > kMaxTurn) substep_ = kMaxTurn / turning;
+      if (block.scar.is_ploughed()) substep_ = min(substep_, block.scar.max_step);
     });
     for_members([&](int, const Block&, IslandBody& body) { body.travel *= substep_; });
 
@@ -142,7 +144,7 @@ class IslandStepper {
     }
   }
 
-  SCREE_INLINE void integrate_velocities() const {
+  SCREE_INLINE void integrate_velocities(double time) const {
     const double h = substep_;
     for_members([&](int i, Block& block, IslandBody& body) {
       body.velocity += body.drag.velocity_change(body.velocity, h);
@@ -154,8 +156,22 @@ class IslandStepper {
         body.angular_momentum += h * block.load.torque;
       block.contact_wrench = {};
       body.slipping = nullptr;
+      if (block.scar.is_ploughed() && !is_static(block)) plough(i, block, body, time);
       if (solver_.count == 0) work_.warm_starts[i].clear();
     });
+  }
+
+  // The ground's other laws act on a block in its soil, as they would on one that touches it.
+  SCREE_FUNCTION void plough(int i, Block& block, IslandBody& body, double time) const {
+    const auto [moment, ground] =
+        plough_soil(block, work_.posed(i), body, world_, work_.queue, time, substep_);
+    body.angular_momentum += moment;
+    block.safe_time = 0;
+    if (!ground) return;
+    if (ground->hardens()) body.slipping = ground;
+    if (body.drag.acts()) return;
+    body.drag.include(*ground, 0, 0, substep_);
+    body.velocity += body.drag.velocity_change(body.velocity, substep_);
   }
 
   SCREE_FUNCTION void solve_contacts() const {

@@ -75,9 +75,9 @@ class TimeOfImpact {
       const double horizon = toi.horizon();
       const bool closed = toi.is_closed(found, i, kGround, skin);
       if (closed) {
-        Contact c =
-            toi.make_contact(found, i, kGround, skin,
-                             coefficients_on(block, piece, &ground, velocity, found.normal));
+        Contact c = toi.make_contact(
+            found, i, kGround, skin,
+            coefficients_on(block, piece, &ground, velocity, found.normal, toi.world_.gravity));
         c.ground = &ground;
         manifold.add(c);
         if (toi.may_hit_ && toi.may_cut_ && rise < -kImpactSpeed) toi.expects_impact_ = true;
@@ -97,7 +97,7 @@ class TimeOfImpact {
     const double skin = skin_of(hull), bumps = world_.tallest_bump;
     const TerrainQuery query{world_.terrain,
                              margins_for(body.travel + world_.drag_reach + bumps, skin), bumps > 0,
-                             block.bump_seed};
+                             block.ground_seed};
     // Raising the block by its scar's depth has the effect of lowering the terrain.
     const Pose raised{body.pose.position + block.scar_offset, body.pose.rotation};
     const PosedHull posed{hull, raised};
@@ -155,7 +155,7 @@ class TimeOfImpact {
                               if (!is_closed(found, i, kGround, margins.skin)) return;
                               Contact c = make_contact(
                                   found, i, kGround, margins.skin,
-                                  coefficients_on(body.block, surface, nullptr, {}, {}));
+                                  coefficients_on(body.block, surface, nullptr, {}, {}, {}));
                               c.stem = stem;
                               manifold.add(c);
                             });

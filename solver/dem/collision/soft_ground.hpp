@@ -23,7 +23,7 @@ SCREE_FUNCTION bool start_scar(Block& block, const Hull& hull, const Ground& gro
 SCREE_FUNCTION double climb_out(Block& block, Vec3 gravity, double substep) {
   constexpr double kRamp = 0.25;
   const double speed = norm(block.velocity), way = speed * substep;
-  if (way < 1e-12) return 0;
+  if (way < 1e-12 || norm_squared(block.scar_offset) == 0) return 0;
   const Vec3 rise = min(kRamp * way / norm(block.scar_offset), 1.0) * block.scar_offset;
   block.position += rise;
   block.scar_offset -= rise;
@@ -63,7 +63,7 @@ SCREE_OUTLINED double canopy_drag(const Block& block, const WorldView& world) {
 // Returns the velocity after both kinds of drag have acted for a substep.
 SCREE_INLINE Vec3 apply_soft_drag(Vec3 velocity, Block& block, const PosedHull& posed,
                                   const WorldView& world, double substep) {
-  if (block.is_sunk()) {
+  if (block.is_sunk() && !block.scar.is_open()) {
     const double drag = plough(block, posed, world, substep);
     velocity = velocity / (1 + 0.5 * drag * norm(velocity) * substep);
   }

@@ -16,7 +16,7 @@ struct TerrainQuery {
   const TerrainView& terrain;
   ContactMargin margins;
   bool has_bumps = false;
-  std::uint64_t bump_seed = 0;
+  std::uint64_t ground_seed = 0;
 };
 
 // Collides one convex part with one facet, in world coordinates. A candidate that the listener
@@ -66,7 +66,7 @@ class FacetCollider {
     double gap = facet_.height(tip);
     if (query_.has_bumps && f_ > kNoFacet) {
       const Noise bump =
-          terrain_.ground_at(terrain_.piece(f_), vertex).bump_at(plan(vertex), query_.bump_seed);
+          terrain_.ground_at(terrain_.piece(f_), vertex).bump_at(plan(vertex), query_.ground_seed);
       tip.z -= bump.value;
       gap -= bump.value * normal.z;
       normal -= at_height(normal.z * bump.gradient, 0);
@@ -265,14 +265,15 @@ struct GapTest {
   }
 };
 
-// Whether any gap between the block and the terrain, without its bumps, is less than `least_gap`.
+// Whether any gap between the block and the terrain is less than `least_gap`. The terrain's bumps
+// count only if their greatest height is given.
 SCREE_OUTLINED bool comes_within(const PosedHull& block, const TerrainView& terrain, double skin,
-                                 double least_gap) {
+                                 double least_gap, double bumps = 0, std::uint64_t seed = 0) {
   const SweptMotion still;
-  const double margin = max(least_gap, skin);
+  const double margin = max(least_gap, skin) + bumps;
   SweptHull swept(block, still, 0, margin);
   GapTest gaps{least_gap};
-  collide_terrain(block, swept, {terrain, {margin, skin, 0}}, gaps);
+  collide_terrain(block, swept, {terrain, {margin, skin, 0}, bumps > 0, seed}, gaps);
   return gaps.found;
 }
 

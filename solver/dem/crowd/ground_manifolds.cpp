@@ -8,7 +8,7 @@ namespace scree::dem::crowd {
 namespace {
 
 // What one whole step cannot get right is left to continuous collision detection: an approach of
-// more than the block's inner radius, a new scar, or a blow to a stem.
+// more than the block's inner radius, an impact on soil or on rough ground, or a blow to a stem.
 class GroundCollider {
  public:
   SCREE_INLINE GroundCollider(const CrowdView& view, int i, const WorldView& world)
@@ -54,7 +54,7 @@ class GroundCollider {
     const Ground& ground = world_.terrain.ground_at(piece, contact.point);
     contact.point -= body_.block.scar_offset;
     drag_.include(ground, contact.gap, -approach(contact), dt_);
-    add(contact, piece, ground.scar_strength > 0 && !body_.block.is_sunk());
+    add(contact, piece, is_rough_or_soft(ground));
   }
 
  private:
@@ -67,6 +67,10 @@ class GroundCollider {
   }
   SCREE_INLINE bool may_close(const ContactPoint& contact) const {
     return contact.gap <= near_ + dt_ * max(1.25 * approach(contact), 0.0);
+  }
+  SCREE_INLINE bool is_rough_or_soft(const Ground& ground) const {
+    return ground.yields() || ground.roughness_slope > 0 ||
+           (ground.scar_strength > 0 && !body_.block.is_sunk());
   }
   SCREE_INLINE bool may_tunnel() const { return travel_ > body_.hull.inner_radius; }
   SCREE_INLINE ContactMargin margins(double more) const {
@@ -90,7 +94,7 @@ class GroundCollider {
     SweptHull swept(posed, motion, dt_, near_ + layer, 1);
     collide_terrain(
         posed, swept,
-        {world_.terrain, margins(layer), world_.tallest_bump > 0, body_.block.bump_seed}, *this);
+        {world_.terrain, margins(layer), world_.tallest_bump > 0, body_.block.ground_seed}, *this);
     if (may_tunnel() && swept.safe_time() <= 0) needs_ccd_ = true;
   }
 

@@ -45,7 +45,7 @@ SCREE_INLINE bool integrate_position(const CrowdView& view, int i, const WorldVi
   block.safe_time = 0;
   const Ground* slipping = near.slipping;
   near.slipping = nullptr;
-  near.needs_ccd = near.needs_ccd || outruns_its_contacts(view, i);
+  near.needs_ccd = near.needs_ccd || outruns_its_contacts(view, i) || block.scar.is_ploughed();
   if (near.needs_ccd) {
     // Its velocity already has this step's gravity and load.
     block.load = {-block.mass * world.gravity, {}};
