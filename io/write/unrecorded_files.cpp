@@ -31,8 +31,8 @@ constexpr const char* kValidation = R"(^\{"cases":\[\{"cautions":)";
 constexpr Signature kOfRuns[] = {
     {R"(summary\.json)", kSummary},
     {R"(case\.toml)", "^# The case as Scree ran it"},
-    {R"((blocks|trajectories|impacts|crossings|fractures)\.csv)",
-     "^run,id,(fate,mass,volume|mass,x,y,z,speed,spin|time,x,y,z,(on|line|kind)),"},
+    {R"((blocks|trajectories|impacts|crossings|fractures|scars)\.csv)",
+     "^run,id,(fate,mass,volume|mass,x,y,z,speed,spin|time,x,y,z,(on|line|kind|duration)),"},
     {R"(history\.csv)", "^time,mass,kinetic,potential,px,"},
     {R"(probes\.csv)", "^time,", "\n[[probe]]"},
     {R"(lines\.csv)", "^line,height,capacity,released,reached,"},

@@ -71,7 +71,15 @@ struct Ground {
     return sine / (1 + sqrt(1 - square(sine)));
   }
 
-  // Those of the surface itself, without its stones and its sinkage.
+  // Topsoil settles under a load that lasts, at far less than the pressure that an impact needs.
+  // This is the rolling resistance that it adds, for a block that travels `rate` radii a second.
+  // Both constants were chosen so that bevelled blocks stop on a meadow of 10 degrees.
+  SCREE_INLINE double settling_resistance(double rate) const {
+    constexpr double kPressure = 16e3, kRate = 18;  // Pa and 1/s
+    return yields() ? min(sqrt(kPressure / strength), 0.5) / (1 + square(rate / kRate)) : 0;
+  }
+
+  // Those of the surface itself, without its stones and its settling.
   SCREE_INLINE ContactCoefficients surface_coefficients(const ContactState& state) const {
     ContactCoefficients result{friction, restitution, rolling};
     if (hardens())
@@ -84,12 +92,7 @@ struct Ground {
   SCREE_INLINE ContactCoefficients coefficients(const ContactState& state) const {
     ContactCoefficients result = surface_coefficients(state);
     const double stones = stone_resistance(state.volume);
-    result.friction += stones, result.rolling += stones;
-    if (!yields()) return result;
-    // Soil that a block does not plough still sinks under its weight. A sphere that rolls presses
-    // on half a disc, whose centroid lies this far ahead.
-    const double arm = 0.6 * sqrt(state.weight / (kPi * strength));
-    result.rolling += min(arm / pow(0.75 / kPi * state.volume, 1.0 / 3), 0.5);
+    result.friction += stones, result.rolling += stones + settling_resistance(0);
     return result;
   }
 

@@ -27,7 +27,9 @@ SCREE_INLINE double rim_slope(const Hull& hull, double depth) {
 // surface which it meets. The factor was fitted to drops on soil that is resolved as points.
 SCREE_INLINE SoilPlane with_bow_wave(const SoilPlane& soil, double rim, Vec3 velocity) {
   constexpr double kTilt = 0.2;
-  const Vec3 up = unit(soil.up - kTilt * rim * across(unit(velocity), soil.up));
+  constexpr double kSlow = 1;  // m/s; a block that hardly moves has heaped nothing up
+  const Vec3 heading = velocity / sqrt(norm_squared(velocity) + square(kSlow));
+  const Vec3 up = unit(soil.up - kTilt * rim * across(heading, soil.up));
   return {up, soil.height * dot(up, soil.up)};
 }
 
@@ -62,7 +64,7 @@ struct Patch {
 
 class BuriedSurface {
  public:
-  static constexpr int kCapacity = 24;
+  static constexpr int kCapacity = 40;
 
   // `heading` only turns the pattern on a sphere, so that it is symmetric about the motion.
   SCREE_FUNCTION BuriedSurface(const Hull& hull, const SoilPlane& soil, Vec3 heading) {
@@ -129,10 +131,15 @@ class BuriedSurface {
       patches_[count_++] = patch;
       return;
     }
+    // Patches that face other ways count as far apart.
+    const auto distance = [&](const Patch& other) {
+      return norm_squared(other.arm - patch.arm) +
+             16 * norm_squared(patch.arm) * (1 - dot(unit(other.area), unit(patch.area)));
+    };
     Patch* nearest = patches_;
+    double least = kInfinity;
     for (Patch& other : patches_) {
-      if (norm_squared(other.arm - patch.arm) < norm_squared(nearest->arm - patch.arm))
-        nearest = &other;
+      if (const double apart = distance(other); apart < least) least = apart, nearest = &other;
     }
     const double share = norm(patch.area) / (norm(patch.area) + norm(nearest->area));
     nearest->arm += share * (patch.arm - nearest->arm);
@@ -151,8 +158,8 @@ struct Penetrator {
   Vec3 impulse, moment;  // that it has taken
 
   SCREE_INLINE Vec3 at(Vec3 arm) const { return velocity + cross(spin, arm); }
-  SCREE_INLINE void apply(Vec3 push, Vec3 arm) {
-    const Vec3 turn = cross(arm, push);
+  SCREE_INLINE void apply(Vec3 push, Vec3 arm) { apply_at_centre(push, cross(arm, push)); }
+  SCREE_INLINE void apply_at_centre(Vec3 push, Vec3 turn) {
     velocity += inverse_mass * push, spin += inverse_inertia * turn;
     impulse += push, moment += turn;
   }
@@ -183,28 +190,47 @@ SCREE_FUNCTION void penetrate(Penetrator& body, const BuriedSurface& surface, co
                               const SoilLaw& law, double dt) {
   struct Row {
     Vec3 normal, shear;
-    double pressure, least, bearing, most;  // impulses
+    double pressure, least, bearing, most, frictionless;  // impulses
     double normal_mass, tangent_mass;
   } rows[BuriedSurface::kCapacity];
   const double turning =
       body.inverse_inertia.x.x + body.inverse_inertia.y.y + body.inverse_inertia.z.z;
+  const double rising = dot(unit(body.velocity), soil.up);
   for (int i = 0; i < surface.count(); ++i) {
     const Patch& patch = surface[i];
     const double area = norm(patch.area);
     const Vec3 normal = patch.area / area, lever = cross(patch.arm, normal);
-    const double advance = max(dot(body.at(patch.arm), normal), 0.0);
+    const Vec3 velocity = body.at(patch.arm);
+    const double advance = max(dot(velocity, normal), 0.0);
+    // A true rebound is over within millimetres, so a patch that clearly recedes feels no friction.
+    const double elastic = dt * area * law.elastic_share * law.strength,
+                 receding = clamp(max(rising, -4 * dot(unit(velocity), normal)), 0.0, 1.0);
     const double bearing = dt * area * law.bearing_pressure(soil.depth(patch.arm)),
                  inertial = dt * area * law.inertial_pressure(advance);
     rows[i] = {normal,
                {},
-               0,
-               dt * area * law.elastic_share * law.strength,
+               advance > 1e-3 * norm(velocity) ? bearing + inertial : 0,
+               elastic,
                bearing,
                bearing + inertial,
+               receding * elastic,
                1 / (body.inverse_mass + dot(lever, body.inverse_inertia * lever)),
                1 / (body.inverse_mass + 0.5 * turning * norm_squared(patch.arm))};
   }
-  // Most impulses are at their bounds, so few iterations are needed.
+  // Most patches that advance are at their bounds. Starting from those, as far as they take energy,
+  // keeps a symmetric impact symmetric, and leaves few iterations to do.
+  Vec3 force, torque;
+  for (int i = 0; i < surface.count(); ++i) {
+    force -= rows[i].pressure * rows[i].normal;
+    torque -= rows[i].pressure * cross(surface[i].arm, rows[i].normal);
+  }
+  const double power = -dot(force, body.velocity) - dot(torque, body.spin);
+  const double curvature =
+      body.inverse_mass * norm_squared(force) + dot(torque, body.inverse_inertia * torque);
+  const double share = power < curvature ? power / curvature : 1;
+  for (int i = 0; i < surface.count(); ++i) rows[i].pressure *= share;
+  body.apply_at_centre(share * force, share * torque);
+
   for (int left = 4; left > 0; --left) {
     double change = 0, total = 0;
     for (int i = 0; i < surface.count(); ++i) {
@@ -213,9 +239,8 @@ SCREE_FUNCTION void penetrate(Penetrator& body, const BuriedSurface& surface, co
       const double pressure =
           clamp(row.pressure + row.normal_mass * dot(velocity, row.normal), row.least, row.most);
       if (pressure == 0 && row.pressure == 0) continue;
-      // The soil itself shears at its static strength, so its inertia adds no friction. Its
-      // rebound is over too soon to slip.
-      const double limit = law.friction * (min(pressure, row.bearing) - row.least);
+      // The soil itself shears at its static strength, so its inertia adds no friction.
+      const double limit = law.friction * (min(pressure, row.bearing) - row.frictionless);
       Vec3 shear = across(row.shear - row.tangent_mass * velocity, row.normal);
       if (norm_squared(shear) > square(limit)) shear = limit / norm(shear) * shear;
       const Vec3 push = (row.pressure - pressure) * row.normal + shear - row.shear;
@@ -227,18 +252,16 @@ SCREE_FUNCTION void penetrate(Penetrator& body, const BuriedSurface& surface, co
   }
 }
 
-// Adds what grows with the soil's push along `up`: a force of `tilt` times that against the motion
-// of the centre, and a moment of `arm` times that against the spin.
-SCREE_FUNCTION void resist(Penetrator& body, Vec3 up, double tilt, double arm) {
-  const double push = dot(body.impulse, up);
-  if (push <= 0) return;
-  if (tilt > 0) {
+// Applies up to so much impulse against the motion of the centre along the surface, and up to so
+// much angular impulse against the spin.
+SCREE_FUNCTION void resist(Penetrator& body, Vec3 up, double most_impulse, double most_moment) {
+  if (most_impulse > 0) {
     const Vec3 slide = across(body.velocity, up);
-    body.apply(-min(tilt * push, norm(slide) / body.inverse_mass) * unit(slide), {});
+    body.apply(-min(most_impulse, norm(slide) / body.inverse_mass) * unit(slide), {});
   }
-  if (arm == 0 || norm_squared(body.spin) == 0) return;
+  if (most_moment == 0 || norm_squared(body.spin) == 0) return;
   const Vec3 axis = unit(body.spin), response = body.inverse_inertia * axis;
-  const double moment = min(arm * push, norm(body.spin) / dot(axis, response));
+  const double moment = min(most_moment, norm(body.spin) / dot(axis, response));
   body.spin -= moment * response, body.moment -= moment * axis;
 }
 

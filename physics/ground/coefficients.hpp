@@ -11,7 +11,6 @@ struct ContactState {
   Vec3 normal;    // of the ground
   double mass;    // kg
   double volume;  // m3
-  double weight;  // N
   double slip;    // m, on ground that hardens
 };
 

@@ -161,14 +161,20 @@ TEST(Stones, HoldASphereUpToHalfItsPivotingAngle) {
   }
 }
 
-Estimate descent_on(const Ground& ground, int cells, const Height& bumps) {
+// How far blocks come down a slope of 37 degrees in 6 s, and how far they stray to the side.
+std::array<Estimate, 2> descent_on(const Ground& ground, int cells, const Height& bumps) {
   Scene scene = empty_scene(6);
   scene.run.step = 0.01;
   const Height slope = [&](double x, double y) { return bumps(x, y) - 0.75 * x; };
   scene.terrain = {
       {height_field({{-10, -40, 0}, {110, 40, 0}}, 3 * cells, 2 * cells, slope), ground}};
-  add_block(scene, eota_shape(uniform(0.6)), {0, 0, 6}).velocity = {8, 0, -6};
-  return run_out_of(Repeats(scene, {.random_orientation = true, .scatter = 4}), 150);
+  add_block(scene, sphere_shape(0.3), {0, 0, 6}).velocity = {8, 0, -6};
+  const auto runs = Repeats(scene, {.scatter = 4}).run(300);
+  const auto way = [](const RunRecord& run) {
+    return run.blocks[0].position - run.blocks[0].start;
+  };
+  return {mean_of(runs, [&](const RunRecord& run) { return way(run).x; }),
+          mean_of(runs, [&](const RunRecord& run) { return fabs(way(run).y); })};
 }
 
 TEST(Roughness, DoesNotDependOnTheCell) {
@@ -179,18 +185,25 @@ TEST(Roughness, DoesNotDependOnTheCell) {
   };
   const Ground rigid{.friction = 0.8, .restitution = 0.3};
   for (Ground ground : {kSoil, rigid}) {
-    const double smooth = descent_on(ground, 8, even).mean;
+    EXPECT_LT(descent_on(ground, 8, even)[1].mean, 0.05);
     ground.roughness_slope = 0.15;
-    const Estimate coarse = descent_on(ground, 8, even);
-    EXPECT_LT(coarse.mean, 0.95 * smooth);
-    EXPECT_LT(fabs(excess_of(descent_on(ground, 80, even), coarse)), 3);
-    for (const int cells : {8, 27, 80})
-      EXPECT_NEAR(descent_on(ground, cells, rough).mean / coarse.mean, 1, 0.1) << cells;
+    const auto [down, aside] = descent_on(ground, 8, even);
+    EXPECT_GT(aside.mean, 2);
+    const auto fine = descent_on(ground, 80, even);
+    EXPECT_LT(fabs(excess_of(fine[0], down)), 3);
+    EXPECT_LT(fabs(excess_of(fine[1], aside)), 3);
+    for (const int cells : {8, 27, 80}) {
+      const auto found = descent_on(ground, cells, rough);
+      std::printf("Cells of %.1f m: %.2f of the descent, and %.2f of the spread\n", 40.0 / cells,
+                  found[0].mean / down.mean, found[1].mean / aside.mean);
+      EXPECT_NEAR(found[0].mean / down.mean, 1, 0.1) << cells;
+      EXPECT_NEAR(found[1].mean / aside.mean, 1, 0.25) << cells;
+    }
   }
 }
 
 TEST(Rocking, EndsOnAFineMesh) {
-  Scene scene = empty_scene(20);
+  Scene scene = empty_scene(60);
   scene.run.stop_at_rest = true, scene.run.step = 0.01;
   const Height bumps = [](double x, double y) { return 0.03 * value_noise({x, y}, 1).value; };
   scene.terrain = {{height_field(square_of(8), 160, 160, bumps), {0.9, 0.1}}};

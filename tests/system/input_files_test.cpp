@@ -85,7 +85,7 @@ TEST_F(TiledSlope, IsDescribedFileByFileAndGroundByGround) {
   for (const char* part : {"east.tif", "20 x 20 cells of 2 m", "LV95", "2 tiles", "1 of 1 features",
                            R"-(diameter from "Diameter (cm)" in cm)-",
                            R"(other columns: "species")", "capacities of 2000 to 2000 kJ",
-                           R"("default": preset "none", friction 0.4)", "hardening 4 1/m"})
+                           R"("default": preset "none", friction 0.4)", "restitution 0.46"})
     EXPECT_THAT(outcome.out, HasSubstr(part));
 }
 

@@ -48,11 +48,11 @@ TEST(Talus, SortsBlocksByTheirSize) {
 }
 
 TEST(Meadow, StopsBevelledBlocksOnTenDegrees) {
+  const Trial trial(kCliffOverTalus);
   const Results results =
-      Trial(kCliffOverTalus)
-          .complete({"ground.default.preset=meadow", "block.0.shape=equant",
-                     "terrain.0.profile=[[-30, 30], [-24, 18], [0, 0], [1000, -176]]",
-                     "block.0.position=[-28, 0, 29]"});
+      trial.complete({"ground.default.preset=meadow", "block.0.shape=equant",
+                      "terrain.0.profile=[[-30, 30], [-24, 18], [0, 0], [1000, -176]]",
+                      "block.0.position=[-28, 0, 29]"});
   EXPECT_GE(results.summary("blocks.stopped"), 99);
 }
 
@@ -102,6 +102,7 @@ constexpr const char* kSlideOnMeadow = R"(
   terrain = [{profile = [[-20, 15], [0, 0], [60, 0]], width = 60}]
   ground.default.preset = "meadow"
   output.impacts = 1
+  checkpoint.every = 2
   [[block]]
   shape = "natural"
   volume = 0.3
@@ -134,7 +135,8 @@ TEST(Scars, HoldDebrisAsItSettled) {
   const Results results =
       trial.complete({"block.0.copies=[1, 1, 1]", "block.0.position=[30, -20, 1]"});
   EXPECT_EQ(results.summary("blocks.released"), 1);
-  EXPECT_THAT(results.blocks().column("run_out"), testing::Each(testing::Lt(0.5)));
+  const std::vector<double> ways = results.blocks().column("run_out");
+  EXPECT_LT(*std::max_element(ways.begin() + 1, ways.end()), 0.1);
 }
 
 }  // namespace

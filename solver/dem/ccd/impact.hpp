@@ -101,7 +101,14 @@ class Impact {
                                              world_.gravity, slope, seed);
       Vec3 normal = undulation_at(c->point + way, c->normal, slope, seed).normal;
       if (world_.planar) normal = unit(Vec3{normal.x, 0, normal.z});
-      if (dot(solver_.relative_motion(*c).velocity, normal) < 0) c->normal = normal;
+      // Another part of the block meets the tilted ground first.
+      const Mat3& rotation = work_.bodies[c->a].pose.rotation;
+      const auto support = [&](Vec3 up) {
+        return rotation * body.hull.lowest_vertex(up * rotation) - body.hull.rounding * up;
+      };
+      Vec3 arm = c->arm_a + support(normal) - support(c->normal);
+      if (world_.planar) arm.y = 0;
+      if (dot(work_.bodies[c->a].at(arm), normal) < 0) c->normal = normal, c->arm_a = arm;
     }
   }
 

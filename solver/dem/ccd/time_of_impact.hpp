@@ -75,9 +75,9 @@ class TimeOfImpact {
       const double horizon = toi.horizon();
       const bool closed = toi.is_closed(found, i, kGround, skin);
       if (closed) {
-        Contact c = toi.make_contact(
-            found, i, kGround, skin,
-            coefficients_on(block, piece, &ground, velocity, found.normal, toi.world_.gravity));
+        Contact c =
+            toi.make_contact(found, i, kGround, skin,
+                             coefficients_on(block, piece, &ground, velocity, found.normal));
         c.ground = &ground;
         manifold.add(c);
         if (toi.may_hit_ && toi.may_cut_ && rise < -kImpactSpeed) toi.expects_impact_ = true;
@@ -155,7 +155,7 @@ class TimeOfImpact {
                               if (!is_closed(found, i, kGround, margins.skin)) return;
                               Contact c = make_contact(
                                   found, i, kGround, margins.skin,
-                                  coefficients_on(body.block, surface, nullptr, {}, {}, {}));
+                                  coefficients_on(body.block, surface, nullptr, {}, {}));
                               c.stem = stem;
                               manifold.add(c);
                             });

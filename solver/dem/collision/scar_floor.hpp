@@ -19,6 +19,9 @@ SCREE_INLINE double penetration_time(const Block& block, const Hull& hull, const
   return sqrt(block.mass / (2 * kPi * hull.inner_radius * ground.strength));
 }
 
+// It takes at least so many substeps.
+inline constexpr double kPenetrationSteps = 5;
+
 // Moves the floor along the scar's normal.
 SCREE_INLINE Vec3 offset_for(const Block& block, double floor_depth) {
   const Vec3 normal = block.scar.normal;
@@ -37,14 +40,20 @@ SCREE_FUNCTION void lower_floor(Block& block, const Hull& hull, const Twist& mot
     block.scar_offset = offset_for(block, wanted);
 }
 
+// Whether any gap between the block and a floor at this offset is less than `gap`.
+SCREE_INLINE bool is_near_floor(const Block& block, const PosedHull& posed, const WorldView& world,
+                                Vec3 offset, double gap) {
+  const Pose raised{posed.pose.position + offset, posed.pose.rotation};
+  return comes_within({posed.hull, raised}, world.terrain, skin_of(posed.hull), gap,
+                      world.tallest_bump, block.ground_seed);
+}
+
 // Raises the floor to that depth, or else until the terrain touches another part of the block.
 SCREE_OUTLINED void raise_floor(Block& block, const PosedHull& posed, const WorldView& world,
                                 double depth) {
   const double skin = skin_of(posed.hull);
   const auto overlaps = [&](double floor_depth) {
-    const Pose raised{posed.pose.position + offset_for(block, floor_depth), posed.pose.rotation};
-    return comes_within({posed.hull, raised}, world.terrain, skin, -skin, world.tallest_bump,
-                        block.ground_seed);
+    return is_near_floor(block, posed, world, offset_for(block, floor_depth), -0.5 * skin);
   };
   double high = max(depth, 0.0), low = dot(block.scar_offset, block.scar.normal);
   if (high > low - skin) return;
@@ -83,7 +92,7 @@ SCREE_OUTLINED bool enter_soil(Block& block, const Hull& hull, const Ground& giv
                                        scar.rms_slope, block.ground_seed);
   }
   scar.normal = normal;
-  scar.max_step = duration / 4;
+  scar.max_step = duration / kPenetrationSteps;
   scar.slow_time = 0;
   scar.datum =
       undulation_at(block.position + scar.phase, normal, scar.rms_slope, block.ground_seed).height;
@@ -103,7 +112,7 @@ SCREE_FUNCTION void seat_in_soil(Block& block, const Hull& hull, const TerrainVi
       !comes_within({hull, pose}, terrain, skin_of(hull), 0))
     return;
   block.scar = {.normal = surface.normal,
-                .max_step = penetration_time(block, hull, ground) / 4,
+                .max_step = penetration_time(block, hull, ground) / kPenetrationSteps,
                 .slow_time = Scar::kSeatingTime,
                 .rim_slope = rim_slope(hull, depth)};
   block.scar_offset = depth * surface.normal;

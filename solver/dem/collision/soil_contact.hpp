@@ -58,19 +58,22 @@ class SoilContact {
     const BuriedSurface surface(hull_, soil, heading);
     extend(scar.mark, surface);
     const ContactCoefficients coefficients = ground_.surface_coefficients(
-        {start_.velocity, normal_, block.mass, block.volume, 0, block.slip});
+        {start_.velocity, normal_, block.mass, block.volume, block.slip});
     SoilLaw law{ground_.strength, ground_.scar_density, norm(world_.gravity),
                 coefficients.friction};
     if (scar.elastic > block.mass * square(Scar::kSeatingSpeed)) {
       law.elastic_share = max(elastic_share(ground_, hull_.inner_radius, scar.mark.depth),
                               square(coefficients.restitution));
     }
+    const double arm = -hull_.lowest(plane_.up), weight = block.mass * norm(world_.gravity),
+                 settling = ground_.settling_resistance(norm(heading) / arm);
     for (;; law.elastic_share = scar.elastic = 0) {
       Penetrator body{free.velocity * rotation, free.spin * rotation, 1 / block.mass,
                       block.inverse_inertia};
       penetrate(body, surface, soil, law, dt_);
-      resist(body, plane_.up, ground_.stone_resistance(block.volume),
-             coefficients.rolling * fabs(plane_.height + burial_));
+      const double push = max(dot(body.impulse, plane_.up), 0.0);
+      resist(body, plane_.up, ground_.stone_resistance(block.volume) * push,
+             arm * (coefficients.rolling * push + settling * min(push, weight * dt_)));
       Wrench result{rotation * body.impulse, rotation * body.moment};
       if (world_.planar) result = {{result.force.x, 0, result.force.z}, {0, result.torque.y, 0}};
       const double work = 0.5 * (dot(result.force, start_.velocity + rotation * body.velocity) +
@@ -88,10 +91,11 @@ class SoilContact {
   SCREE_FUNCTION bool update(Block& block, Twist& motion) const {
     Scar& scar = block.scar;
     scar.normal = normal_;
-    const bool is_slow = motion.top_speed(hull_) < Scar::kSeatingSpeed;
+    const bool is_slow = motion.top_speed(hull_) < Scar::kSeatingSpeed || block.is_rocking();
     scar.slow_time = is_slow ? scar.slow_time + dt_ : 0;
     // A rebound follows its blow at once, or the waves have carried its energy away.
-    scar.elastic *= scar.is_seated() ? 0 : max(1 - dt_ / (20 * scar.max_step), 0.0);
+    scar.elastic *=
+        scar.is_seated() ? 0 : max(1 - dt_ / (5 * kPenetrationSteps * scar.max_step), 0.0);
     const double way = dt_ * norm(motion.velocity);
     fade_undulation(scar, way);
 
@@ -101,13 +105,15 @@ class SoilContact {
       scar.slow_time = 0;
       return true;
     }
-    const double depth = overlap_ + dot(middle_.position - posed_.pose.position, normal_);
     if (!ground_.yields()) {
-      raise_floor(block, posed_, world_, depth);
+      raise_floor(block, posed_, world_,
+                  overlap_ + dot(middle_.position - posed_.pose.position, normal_));
       const double drag = overlap_ > 0 ? climb_out(block, world_.gravity, dt_) : 0;
       motion.velocity = motion.velocity / (1 + 0.5 * drag * way);
     } else if (scar.is_seated()) {
-      raise_floor(block, posed_, world_, depth);
+      raise_floor(block, posed_, world_, 0);
+      // Without a floor to stand on, it still needs the soil.
+      if (!is_near_floor(block, posed_, world_, block.scar_offset, 2 * skin)) scar.slow_time = 0;
     } else {
       lower_floor(block, hull_, motion, depth_ + ground_.roughness, world_.gravity);
     }

@@ -19,10 +19,8 @@ SCREE_INLINE ContactCoefficients coefficients_between(const Block& a, const Bloc
 inline constexpr double kRockingResistance = 0.01;
 
 SCREE_INLINE ContactCoefficients coefficients_on_ground(const Block& block, const Ground& ground,
-                                                        Vec3 velocity, Vec3 normal, Vec3 gravity) {
-  const ContactState state{
-      velocity,  normal, block.mass, block.volume, block.mass * fabs(dot(gravity, normal)),
-      block.slip};
+                                                        Vec3 velocity, Vec3 normal) {
+  const ContactState state{velocity, normal, block.mass, block.volume, block.slip};
   ContactCoefficients result = ground.is_drawn
                                    ? ground.in_run(block.ground_seed).coefficients(state)
                                    : ground.coefficients(state);
@@ -34,9 +32,8 @@ SCREE_INLINE ContactCoefficients coefficients_on_ground(const Block& block, cons
 
 // `ground` is null unless the surface is terrain. The velocity is that of the block's point.
 SCREE_INLINE ContactCoefficients coefficients_on(const Block& block, int surface,
-                                                 const Ground* ground, Vec3 velocity, Vec3 normal,
-                                                 Vec3 gravity) {
-  if (ground) return coefficients_on_ground(block, *ground, velocity, normal, gravity);
+                                                 const Ground* ground, Vec3 velocity, Vec3 normal) {
+  if (ground) return coefficients_on_ground(block, *ground, velocity, normal);
   if (surface == kSlipWall) return {0, 0, 0};
   return {surface == kStem ? kStemFriction : 1, 0, block.rolling};
 }

@@ -51,7 +51,7 @@ class ConstraintBuilder {
     const ContactCoefficients coefficients =
         c_.b == kGround
             ? coefficients_on(block, point.surface, ground_of(point, view_.states[c_.a], world_),
-                              body_a_.at(row.arm_a), row.normal, world_.gravity)
+                              body_a_.at(row.arm_a), row.normal)
             : coefficients_between(block, view_.bodies.blocks[c_.b]);
     row.friction = coefficients.friction;
     row.restitution = coefficients.restitution;

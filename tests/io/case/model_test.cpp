@@ -55,7 +55,7 @@ TEST(Model, KeysReplaceAPresetWhereverTheyStand) {
   const Ground ground = case_from(io::resolved_case(input)).grounds.at(0).ground;
   EXPECT_EQ(ground.friction, 0.33);
   EXPECT_EQ(ground.rolling, 0.5);
-  EXPECT_EQ(ground.friction_max, 2);
+  EXPECT_EQ(ground.restitution, 0.46);
 }
 
 TEST(Model, NamedShapesHaveTheirProportions) {
