@@ -14,8 +14,8 @@ struct GroundPreset {
   std::string_view evidence;  // It follows the word "which".
 };
 
-// The spreads hold the ranges that scripts/fit-presets gives. Those of the presets that no test has
-// met are wider.
+// This spread is about as wide as the ranges that scripts/fit-presets gives. That of the soils
+// which no test has met is wider.
 inline constexpr GroundSpread kFittedSoil{.friction = 1.5, .strength = 1.4, .roughness_slope = 1.6};
 inline constexpr GroundSpread kChosenSoil{
     .friction = 1.5, .strength = 2, .stone_size = 2, .roughness_slope = 1.6};
@@ -74,7 +74,7 @@ inline constexpr GroundPreset kGroundPresets[] = {
      "is our choice, a third as strong as a meadow, and has met no test"},
     {"quarry-waste",
      {.friction = 0.4,
-      .strength = 560e3,
+      .strength = 530e3,
       .young = 8e6,
       .roughness_slope = 0.15,
       .spread = kFittedSoil},
@@ -83,7 +83,7 @@ inline constexpr GroundPreset kGroundPresets[] = {
      "otherwise"},
     {"quarry-floor",
      {.friction = 0.4,
-      .strength = 570e3,
+      .strength = 500e3,
       .young = 200e6,
       .roughness_slope = 0.15,
       .spread = kFittedSoil},

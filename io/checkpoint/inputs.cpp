@@ -17,7 +17,8 @@ constexpr std::string_view kEquals = " = ", kFile = "a file of ";
 // Any other key is physical, so a new one is guarded without further thought.
 bool may_change(std::string_view table, std::string_view key) {
   return table == "output" || table == "checkpoint" || table == "catalyst" ||
-         (table == "stage" && key == "frames") || (table == "ensemble" && key != "show") ||
+         (table == "stage" && key == "frames") ||
+         (table == "ensemble" && key != "show" && key != "draw_grounds") ||
          (table == "run" && (key == "duration" || key == "stop_at_rest"));
 }
 

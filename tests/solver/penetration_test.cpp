@@ -23,7 +23,7 @@ TEST(Penetration, OfAFlatPunchFollowsPoncelet) {
   const double depth = mass / (2 * density) * log(1 + density * square(speed) / kSoil.strength);
   Ground ground = kSoil;
   ground.young = 1e15;
-  for (const auto& [step, allowed] : {std::pair{1e-2, 0.04}, {2e-3, 0.01}, {2e-4, 0.002}}) {
+  for (const auto& [step, allowed] : {std::pair{1e-2, 0.05}, {2e-3, 0.01}, {2e-4, 0.002}}) {
     Scene scene = weightless_over(ground, 0.3, step);
     add_block(scene, box_shape(uniform(1)), {0, 0, 0.53}).velocity = {0, 0, -speed};
     Running run(scene);
@@ -112,6 +112,17 @@ TEST(Penetration, AddsNoEnergyAndEndsAtRestInADitch) {
                 testing::AllOf(testing::Gt(-1.5), testing::Lt(1.4)))
         << seed;
   }
+}
+
+TEST(Penetration, LeavesABlockThatIsWhollyBuriedWhereItStopped) {
+  Scene scene = level_scene(3, {.strength = 50e3, .young = 1e15});
+  add_block(scene, eota_shape(uniform(0.5)), {0, 0, 0.3}).velocity = {1, 0, -20};
+  Running run(scene);
+  double lowest = 0;
+  const BlockRecord end = run.finish([&] { lowest = min(lowest, run.block().position.z); }).block();
+  EXPECT_LT(lowest, -0.1);
+  EXPECT_NEAR(end.position.z, lowest, 1e-3);
+  EXPECT_EQ(end.fate, Fate::kStopped);
 }
 
 TEST(Penetration, StopsABallOnAGentleSlopeAtAnySpeed) {

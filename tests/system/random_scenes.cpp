@@ -37,18 +37,28 @@ std::string RandomScenes::run(double duration) {
 }
 
 std::string RandomScenes::slope() {
+  // The totals do not hold the elastic energy of soil, so this one has no rebound.
+  const bool has_strength = chance(0.4);
+  const std::string soil = drawn(has_strength ? R"(
+    ground.default.strength = <5e4 2e6>
+    ground.default.young = 1e15
+    ground.default.restitution = 0)"
+                                              : R"(
+    ground.default.restitution = <0|<0 0.9>>
+    ground.default.scar_strength = <0|0|<5e6 2e8>>)");
   return drawn(R"(
     run.step = <0.001|0.002|0.005|0.01>
     terrain = [{ profile = [[-3, 16], [<3 6>, <8 11>], [<8 11>, <4 8>], [<13 22>, <4 6>]], )"
                R"(width = <6 14>, roughness = <0|<0 0.4>>, roughness_length = <0.8 3> }]
     ground.default.friction = <0.1 1>
-    ground.default.restitution = <0|<0 0.9>>
     ground.default.drag = <0|<0 0.4>>
     ground.default.friction_max = <0|<0.5 2>>
     ground.default.rolling = <0|<0 0.3>>
     ground.default.roughness = <0|0|<0 0.1>>
-    ground.default.scar_strength = <0|0|<5e6 2e8>>
-    ground.default.crushing_speed = <0|<2 10>>)");
+    ground.default.stone_size = <0|<0 0.4>>
+    ground.default.roughness_slope = <0|<0 0.25>>
+    ground.default.crushing_speed = <0|<2 10>>)") +
+         soil;
 }
 
 std::string RandomScenes::protection() {

@@ -85,6 +85,27 @@ TEST(Ground, OfWhichNothingIsSaidIsFirmSoilAndSoIsAnEmbankment) {
               HasSubstr("stone_size 0 m, roughness_slope 0,"));
 }
 
+// Those were the grounds of a case that named none, before it got firm soil.
+TEST(Ground, StaysRigidThroughTheRestartOfARunThatBeganSo) {
+  const Trial trial(R"(
+    run.duration = 4
+    checkpoint.every = 1
+    terrain = [{profile = [[-20, 0], [40, 0]], width = 40}, {line = [[20, -9], [20, 9]], height = 3, width = 1}]
+    block = [{shape = "eota", volume = 1, position = [0, 0, 2], velocity = [14, 0, 0]}])");
+  Arguments rigid{"ground.default.preset=none", "terrain.1.ground=default"};
+  const std::string unbroken = read_text(trial.complete(rigid).folder() / "blocks.csv");
+  rigid.emplace_back("run.duration=1");
+  trial.complete(rigid);
+  EXPECT_THAT(trial.run({"--restart", "--set=ensemble.draw_grounds=true"}).err,
+              HasSubstr("draw_grounds is true, but was false"));
+  for (const char* duration : {"--set=run.duration=2", "--set=run.duration=4"}) {
+    const Outcome outcome = trial.run({"--restart", duration});
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+  }
+  EXPECT_EQ(read_text(trial.results().folder() / "blocks.csv"), unbroken);
+  EXPECT_NE(read_text(trial.complete().folder() / "blocks.csv"), unbroken);
+}
+
 TEST(Ground, RefusesSlipsOfUnitAndTwoLawsForOneSoil) {
   const Trial trial(kCliffOverTalus);
   for (const auto& [keys, cause] : {std::pair{"strength = 400", "Give it in Pa"},
@@ -132,11 +153,17 @@ TEST(Scars, HoldDebrisAsItSettled) {
     volume = 0.2
     count = 40
     polygon = [[-12, 15], [-2, 15], [-2, 25], [-12, 25]])");
-  const Results results =
-      trial.complete({"block.0.copies=[1, 1, 1]", "block.0.position=[30, -20, 1]"});
-  EXPECT_EQ(results.summary("blocks.released"), 1);
-  const std::vector<double> ways = results.blocks().column("run_out");
-  EXPECT_LT(*std::max_element(ways.begin() + 1, ways.end()), 0.1);
+  const auto farthest = [&](const std::string& profile) {
+    const Results results =
+        trial.complete({"block.0.copies=[1, 1, 1]", "block.0.position=[30, -20, 1]",
+                        "terrain.0.profile=" + profile});
+    EXPECT_EQ(results.summary("blocks.released"), 1);
+    const std::vector<double> ways = results.blocks().column("run_out");
+    return *std::max_element(ways.begin() + 1, ways.end());
+  };
+  EXPECT_LT(farthest("[[-20, 4], [60, -12]]"), 0.02);
+  // They slide into the corner, where a scar in both surfaces is only roughly found again.
+  EXPECT_LT(farthest("[[-20, 15], [0, 0], [60, 0]]"), 0.3);
 }
 
 }  // namespace

@@ -19,8 +19,9 @@ struct ScarMark {
 // It holds only doubles, so that it can be saved whole.
 struct Scar {
   // A block is seated on the floor of its scar once it has been this slow for this long.
-  static constexpr double kSeatingSpeed = 0.1;  // m/s
-  static constexpr double kSeatingTime = 0.05;  // s
+  static constexpr double kSeatingSpeed = 0.1;    // m/s
+  static constexpr double kSeatingTime = 0.05;    // s
+  static constexpr double kUnseatingSpeed = 0.3;  // m/s
 
   Vec3 normal;           // of the terrain; it is zero while the block is not in such soil
   double max_step = 0;   // s, that resolves the penetration
@@ -35,6 +36,11 @@ struct Scar {
   SCREE_INLINE bool is_open() const { return norm_squared(normal) > 0; }
   SCREE_INLINE bool is_seated() const { return slow_time >= kSeatingTime; }
   SCREE_INLINE bool is_ploughed() const { return is_open() && !is_seated(); }
+  // Position correction is no force, so the soil cannot resist it, and it must not press a block
+  // in.
+  SCREE_INLINE Vec3 allowed(Vec3 shift) const {
+    return is_ploughed() ? shift - min(dot(shift, normal), 0.0) * normal : shift;
+  }
 };
 
 }  // namespace scree::dem

@@ -205,7 +205,7 @@ class IslandStepper {
           is_observed ? motion_state(block, block.spin(body.pose.rotation), time) : MotionState{};
       const Vec3 mean_momentum = 0.5 * (block.angular_momentum + body.angular_momentum);
       const Vec3 way = 0.5 * h * (block.velocity + body.velocity);
-      block.position += way + body.shift;
+      block.position += way + block.scar.allowed(body.shift);
       block.orientation =
           turned(block.orientation, mean_momentum * body.pose.rotation, block.inverse_inertia, h);
       block.velocity = body.velocity;

@@ -72,7 +72,7 @@ SCREE_OUTLINED bool enter_soil(Block& block, const Hull& hull, const Ground& giv
   const Vec3 normal = contact.normal, surface = contact.point + block.scar_offset;
   Scar& scar = block.scar;
   if (dot(normal, scar.normal) > kSameSurface &&
-      (!scar.is_seated() || approach < Scar::kSeatingSpeed))
+      (!scar.is_seated() || approach < Scar::kUnseatingSpeed))
     return false;
   const Ground ground = given.in_run(block.ground_seed);
   const double duration = penetration_time(block, hull, ground);
@@ -116,6 +116,14 @@ SCREE_FUNCTION void seat_in_soil(Block& block, const Hull& hull, const TerrainVi
                 .slow_time = Scar::kSeatingTime,
                 .rim_slope = rim_slope(hull, depth)};
   block.scar_offset = depth * surface.normal;
+  // In a corner, it lay in the other surface too. Alternating projections make it touch both.
+  for (int round = 0; round < 24; ++round) {
+    if (round < 20) block.scar_offset = offset_for(block, depth);
+    const Pose raised{pose.position + block.scar_offset, pose.rotation};
+    const ContactPoint worst = deepest_overlap({hull, raised}, terrain, skin_of(hull));
+    if (worst.gap > -skin_of(hull)) return;
+    block.scar_offset -= worst.gap * worst.normal;
+  }
 }
 
 }  // namespace scree::dem

@@ -111,7 +111,8 @@ class SoilContact {
       const double drag = overlap_ > 0 ? climb_out(block, world_.gravity, dt_) : 0;
       motion.velocity = motion.velocity / (1 + 0.5 * drag * way);
     } else if (scar.is_seated()) {
-      raise_floor(block, posed_, world_, 0);
+      // The narrow phase sees no floor that lies above the block's centre.
+      raise_floor(block, posed_, world_, overlap_ - 0.5 * hull_.inner_radius);
       // Without a floor to stand on, it still needs the soil.
       if (!is_near_floor(block, posed_, world_, block.scar_offset, 2 * skin)) scar.slow_time = 0;
     } else {

@@ -277,4 +277,23 @@ SCREE_OUTLINED bool comes_within(const PosedHull& block, const TerrainView& terr
   return gaps.found;
 }
 
+struct OverlapTest {
+  ContactPoint deepest{};
+
+  SCREE_INLINE bool accepts(const ContactPoint& contact) const { return contact.gap < deepest.gap; }
+  SCREE_INLINE void add_contact(const ContactPoint& contact, int /*piece*/) {
+    if (accepts(contact)) deepest = contact;
+  }
+};
+
+// Its gap is 0 if the block does not overlap the terrain.
+SCREE_OUTLINED ContactPoint deepest_overlap(const PosedHull& block, const TerrainView& terrain,
+                                            double skin) {
+  const SweptMotion still;
+  SweptHull swept(block, still, 0, skin);
+  OverlapTest overlaps;
+  collide_terrain(block, swept, {terrain, {skin, skin, 0}}, overlaps);
+  return overlaps.deepest;
+}
+
 }  // namespace scree::dem

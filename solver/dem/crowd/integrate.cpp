@@ -41,7 +41,7 @@ SCREE_INLINE bool integrate_position(const CrowdView& view, int i, const WorldVi
                                       turning / dt - block.load.torque};
   block.velocity = solved.velocity;
   block.angular_momentum += turning;
-  block.position += solved.shift;
+  block.position += block.scar.allowed(solved.shift);
   block.safe_time = 0;
   const Ground* slipping = near.slipping;
   near.slipping = nullptr;

@@ -54,7 +54,7 @@ SCREE_INLINE bool end_step(const BodyRef& body, const WorldView& world, double d
       norm_squared(block.velocity) < square(kRockingSpeed) && !body.hull.is_sphere();
   block.rocking_time = may_rock ? block.rocking_time + dt : 0;
   if (block.scar.is_seated() && !block.is_rocking() &&
-      block.top_speed(body.hull) >= Scar::kSeatingSpeed)
+      block.top_speed(body.hull) >= Scar::kUnseatingSpeed)
     block.scar.slow_time = 0;
   block.exited = has_exited(body, world);
   if (block.exited) probe_ground(body, world);
