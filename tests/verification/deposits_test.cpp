@@ -105,7 +105,8 @@ constexpr const char* kBoulder =
 
 TEST(Debris, LiesStillUntilItIsStruckUnlessItIsFixed) {
   const Trial trial(kHeap);
-  const Results still = trial.complete({"run.sleep=false", "run.stop_at_rest=false"});
+  const Results still =
+      trial.complete({"ground.default.preset=none", "run.sleep=false", "run.stop_at_rest=false"});
   EXPECT_EQ(still.blocks().size(), 80);
   EXPECT_THAT(still.blocks().column("run_out"), Each(testing::Lt(2e-3)));
   EXPECT_THAT(still.blocks().column("x"), Each(DoubleNear(0, 2)));

@@ -60,7 +60,8 @@ TEST(DrawnGrounds, WidenTheSpreadOfAnEnsemble) {
   const Trial trial(kCliffOverTalus);
   const auto width = [&](const std::string& draws) {
     const Results results =
-        trial.complete({"block.0.shape=equant", "run.step=0.01", "ensemble.draw_grounds=" + draws});
+        trial.complete({"ground.default={preset = 'firm-soil', roughness_slope = 0}",
+                        "block.0.shape=equant", "run.step=0.01", "ensemble.draw_grounds=" + draws});
     return percentile(results, 0.9) - percentile(results, 0.1);
   };
   EXPECT_GT(width("true"), 1.3 * width("false"));
