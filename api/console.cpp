@@ -1,6 +1,6 @@
 #include "scree/api/console.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <cstdio>

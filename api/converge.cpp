@@ -1,5 +1,5 @@
 // Runs a case on three cells, and estimates the error of each result.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/api/case_runner.hpp"
 #include "scree/api/run_series.hpp"

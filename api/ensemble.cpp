@@ -3,7 +3,7 @@
 // The work goes in rounds. In a round, each team claims one range of runs after another from a
 // shared counter. At its end, runs 0 to n - 1 are done, with no gaps. Their rows can
 // therefore be written in order, and a checkpoint needs only their number.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 // land, and makes the next land from its results.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/api/context.hpp"
 #include "scree/api/prepared_case.hpp"

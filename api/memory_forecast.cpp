@@ -2,7 +2,7 @@
 // against.
 #include "scree/api/memory_forecast.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "scree/api/prepared_case.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/api/console.hpp"
 #include "scree/api/memory_forecast.hpp"

@@ -1,5 +1,6 @@
 // Writes a report. The numbers are found here, and a Python script draws them.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>

@@ -1,6 +1,6 @@
 #include "scree/api/resolution.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <numeric>

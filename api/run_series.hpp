@@ -1,7 +1,7 @@
 // Ordinary runs that one command makes in turn, each in a folder within its own.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/api/context.hpp"
 #include "scree/api/watchdog.hpp"

@@ -1,7 +1,7 @@
 // The results' folder of a case with stages: its checkpoints, its frames and its last files.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

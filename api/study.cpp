@@ -1,5 +1,5 @@
 // Checks a study, runs its samples, and writes what they add up to.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_set>
 

@@ -1,5 +1,5 @@
 // Runs the validation cases, and compares them with their observations.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/api/case_runner.hpp"
 #include "scree/api/run_series.hpp"

@@ -1,5 +1,6 @@
 // scree check: reads everything, says what it understood, and runs nothing.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numeric>
 #include <set>

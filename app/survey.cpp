@@ -1,5 +1,6 @@
 // scree survey: from point clouds to a case.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "scree/api/console.hpp"
 #include "scree/api/launcher.hpp"

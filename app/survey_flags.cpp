@@ -1,5 +1,6 @@
 // The commands of scree survey, and their options, which come from the keys of the survey file.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "scree/app/commands.hpp"
 #include "scree/io/case/keys.hpp"

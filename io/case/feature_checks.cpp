@@ -1,5 +1,5 @@
 // Refuses a feature that none of the case's matter would feel. docs/methods.md has the table.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/case/cross_checks.hpp"
 #include "scree/io/case/keys.hpp"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/case/cross_checks.hpp"
 #include "scree/io/case/suggest.hpp"

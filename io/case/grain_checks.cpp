@@ -1,5 +1,5 @@
 // What keys of different tables must agree on, where there are grains.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/case/cross_checks.hpp"
 

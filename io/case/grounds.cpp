@@ -1,6 +1,6 @@
 #include "scree/io/case/grounds.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/case/keys.hpp"
 #include "scree/io/case/presets.hpp"

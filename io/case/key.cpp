@@ -1,6 +1,7 @@
 #include "scree/io/case/key.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace scree::io {
 namespace {

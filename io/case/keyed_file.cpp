@@ -1,6 +1,6 @@
 #include "scree/io/case/keyed_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/read/text.hpp"
 

@@ -1,5 +1,5 @@
 // From the case's blocks to shapes and recipes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tuple>
 

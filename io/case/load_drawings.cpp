@@ -1,5 +1,5 @@
 // From what the case draws on the map to sources, zones, forests and lines.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/case/loaded_case.hpp"
 #include "scree/io/case/unit_checks.hpp"

@@ -1,5 +1,5 @@
 // From the case's fills and inflows to the scene's.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/case/loaded_case.hpp"
 

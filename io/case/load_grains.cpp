@@ -1,7 +1,7 @@
 // From the case's grains and wind to the scene's.
 #include "scree/io/case/load_grains.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/case/loaded_case.hpp"
 #include "scree/io/read/flow_file.hpp"

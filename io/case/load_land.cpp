@@ -1,6 +1,6 @@
 #include "scree/io/case/load_land.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/read/value_raster.hpp"
 #include "scree/solver/landscape/layers/build.hpp"

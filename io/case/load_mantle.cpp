@@ -1,5 +1,5 @@
 // Finds where the layers that wake can do so.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

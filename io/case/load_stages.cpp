@@ -1,5 +1,5 @@
 // From the case's stages to tools, erosion and the cases of falls.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/case/load_land.hpp"
 #include "scree/io/read/flow_file.hpp"

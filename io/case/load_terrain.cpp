@@ -1,5 +1,5 @@
 // From the case's terrain tables to the scene's pieces.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

@@ -1,6 +1,6 @@
 #include "scree/io/case/loaded_case.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/case/load_land.hpp"
 #include "scree/io/case/unit_checks.hpp"

@@ -1,5 +1,6 @@
 // The keys of the domain, the grid and its points.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 

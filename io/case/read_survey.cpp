@@ -1,5 +1,5 @@
 // Reads a survey file, and checks what spans several of its keys.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,5 +1,5 @@
 // Walks a parsed file along the schema.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

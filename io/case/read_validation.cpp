@@ -1,5 +1,5 @@
 // Reads a validation file, and checks what spans several of its keys.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/case/cross_checks.hpp"
 #include "scree/io/case/document.hpp"

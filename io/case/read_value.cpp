@@ -1,5 +1,6 @@
 // From a TOML value to the variable that a key is bound to.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <glob.h>
 
 #include <algorithm>

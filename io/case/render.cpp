@@ -1,5 +1,6 @@
 // The schema as text: with a case's values in TOML, and with the defaults in Markdown.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,5 +1,5 @@
 // What spans several keys of the layers that wake.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/case/cross_checks.hpp"
 

@@ -1,6 +1,7 @@
 #include "scree/io/case/suggest.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "scree/io/case/unit_checks.hpp"
 #include "scree/io/case/keys.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/case/loaded_case.hpp"
 

@@ -1,5 +1,5 @@
 // The checks of materials, and of the keys of different tables that water brings together.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

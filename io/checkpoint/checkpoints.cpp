@@ -1,6 +1,7 @@
 #include "scree/io/checkpoint/checkpoints.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <regex>

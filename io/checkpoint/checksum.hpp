@@ -2,7 +2,7 @@
 // checkpoint format.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

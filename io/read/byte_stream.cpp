@@ -1,6 +1,6 @@
 #include "scree/io/read/byte_stream.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

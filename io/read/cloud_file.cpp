@@ -1,6 +1,6 @@
 #include "scree/io/read/cloud_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/read/degrees.hpp"
 #include "scree/io/read/las.hpp"

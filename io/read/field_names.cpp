@@ -1,6 +1,7 @@
 #include "scree/io/read/field_names.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "scree/io/read/file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 

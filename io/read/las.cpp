@@ -1,6 +1,6 @@
 #include "scree/io/read/las.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/read/binary.hpp"
 #include "scree/io/read/byte_stream.hpp"

@@ -1,6 +1,6 @@
 #include "scree/io/read/las_units.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/read/binary.hpp"
 #include "scree/io/read/gdal.hpp"

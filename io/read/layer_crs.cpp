@@ -1,7 +1,7 @@
 #include "scree/io/read/layer_crs.hpp"
 
 #include <cpl_json.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <ogrsf_frmts.h>
 
 #include "scree/io/read/text.hpp"

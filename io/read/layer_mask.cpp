@@ -1,6 +1,7 @@
 #include "scree/io/read/layer_mask.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <climits>

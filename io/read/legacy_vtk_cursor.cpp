@@ -1,6 +1,6 @@
 #include "scree/io/read/legacy_vtk_cursor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "scree/io/read/mosaic.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gdal_alg.h>
 #include <gdalwarper.h>
 

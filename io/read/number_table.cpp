@@ -1,6 +1,6 @@
 #include "scree/io/read/number_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
 // Wavefront OBJ. Only vertices and faces matter here.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,6 @@
 #include "scree/io/read/placement.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
 // Stanford PLY, as text or binary. A text file keeps all its digits, whatever type it declares.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

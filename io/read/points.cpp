@@ -1,5 +1,5 @@
 // Rows of x, y and z, as scanners, spreadsheets and people write them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "scree/io/read/projection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 

@@ -1,6 +1,6 @@
 #include "scree/io/read/raster.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "scree/io/read/gdal.hpp"

@@ -1,6 +1,6 @@
 #include "scree/io/read/raster_gaps.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <queue>

@@ -1,6 +1,6 @@
 #include "scree/io/read/raster_units.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/read/gdal.hpp"
 #include "scree/io/read/projection.hpp"

@@ -1,6 +1,6 @@
 #include "scree/io/read/readers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/read/gdal_scope.hpp"
 #include "scree/io/read/intake.hpp"

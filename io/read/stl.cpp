@@ -1,5 +1,5 @@
 // STL, as text or binary. The stored normals are ignored, since the mesh is wound afresh.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,7 +1,7 @@
 #include "scree/io/read/text.hpp"
 
 #include <cpl_string.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <iconv.h>
 
 #include <algorithm>

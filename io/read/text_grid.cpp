@@ -1,6 +1,6 @@
 #include "scree/io/read/text_grid.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "scree/io/read/value_raster.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/read/gdal.hpp"
 #include "scree/io/read/intake.hpp"

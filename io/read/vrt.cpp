@@ -1,7 +1,7 @@
 #include "scree/io/read/vrt.hpp"
 
 #include <cpl_minixml.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "scree/io/write/csv_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "scree/io/write/frames.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "scree/io/write/channels.hpp"
 #include "scree/io/write/own_files.hpp"

@@ -1,6 +1,6 @@
 #include "scree/io/write/geotiff.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "scree/io/write/land_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

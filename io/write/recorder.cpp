@@ -1,6 +1,6 @@
 #include "scree/io/write/recorder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 

@@ -1,6 +1,6 @@
 #include "scree/io/write/stage_tables.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <nlohmann/json.hpp>

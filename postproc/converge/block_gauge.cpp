@@ -1,6 +1,6 @@
 #include "scree/postproc/converge/block_gauge.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace scree::converge {
 namespace {

@@ -1,6 +1,6 @@
 #include "scree/postproc/converge/folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/checkpoint/input_files.hpp"
 #include "scree/io/write/text_file.hpp"

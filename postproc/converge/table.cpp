@@ -1,6 +1,7 @@
 #include "scree/postproc/converge/table.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #include "scree/io/write/tables.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/write/text_file.hpp"
 #include "scree/postproc/hazard/confidence.hpp"

@@ -1,5 +1,6 @@
 // What the ground of a run was fitted to. docs/validation.md has the evidence.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -1,5 +1,5 @@
 // What was counted at fences, lines and zones.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <set>

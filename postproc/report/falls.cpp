@@ -1,6 +1,6 @@
 #include "scree/postproc/report/falls.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/postproc/report/thinning.hpp"
 

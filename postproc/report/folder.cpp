@@ -1,6 +1,6 @@
 #include "scree/postproc/report/folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/write/result_folder.hpp"
 

@@ -1,5 +1,5 @@
 // The site from above.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/postproc/report/labels.hpp"
 #include "scree/postproc/report/parts.hpp"

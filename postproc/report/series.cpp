@@ -1,5 +1,5 @@
 // What is drawn as curves: the ledgers, the probes, and the volumes along sections.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/postproc/report/parts.hpp"
 #include "scree/postproc/report/thinning.hpp"

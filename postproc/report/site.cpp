@@ -1,6 +1,6 @@
 #include "scree/postproc/report/site.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace scree::report {
 namespace {

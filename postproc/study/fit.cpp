@@ -1,6 +1,6 @@
 #include "scree/postproc/study/fit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlopt.h>
 
 #include <Eigen/LU>

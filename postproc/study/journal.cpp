@@ -2,6 +2,7 @@
 #include "scree/postproc/study/journal.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <fstream>
 #include <sstream>

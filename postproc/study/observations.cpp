@@ -1,6 +1,6 @@
 #include "scree/postproc/study/observations.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/case/loaded_case.hpp"
 

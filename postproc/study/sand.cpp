@@ -1,6 +1,6 @@
 #include "scree/postproc/study/sand.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/case/key.hpp"
 #include "scree/io/case/load_grains.hpp"

@@ -1,5 +1,6 @@
 // A study's outcome in sentences, for the terminal and the report alike.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "scree/postproc/study/results.hpp"
 

@@ -1,6 +1,7 @@
 #include "scree/postproc/survey/case_text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "scree/io/case/key.hpp"
 

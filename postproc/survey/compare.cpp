@@ -1,5 +1,5 @@
 // The simulated deposit goes through the same measure as the scanned one.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/case/loaded_case.hpp"
 #include "scree/io/read/frame_file.hpp"

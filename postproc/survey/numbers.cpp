@@ -1,6 +1,7 @@
 #include "scree/postproc/survey/numbers.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "scree/io/read/naming_file.hpp"
 #include "scree/io/write/number_cell.hpp"

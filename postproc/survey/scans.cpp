@@ -1,6 +1,6 @@
 #include "scree/postproc/survey/scans.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/case/loaded_case.hpp"
 #include "scree/io/read/cloud_file.hpp"

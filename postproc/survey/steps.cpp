@@ -1,6 +1,6 @@
 #include "scree/postproc/survey/steps.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 

@@ -1,6 +1,6 @@
 #include "scree/postproc/validate/folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

@@ -1,6 +1,6 @@
 #include "scree/postproc/validate/outcome.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/postproc/report/parts.hpp"
 #include "scree/postproc/validate/subject.hpp"

@@ -1,6 +1,6 @@
 #include "scree/postproc/validate/plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scree/io/case/cross_checks.hpp"
 #include "scree/io/case/loaded_case.hpp"

@@ -1,6 +1,6 @@
 #include "scree/postproc/validate/sealed_run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 

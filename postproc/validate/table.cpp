@@ -1,5 +1,6 @@
 // The table of checks, in words and as CSV.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "scree/io/write/number_cell.hpp"
 #include "scree/io/write/tables.hpp"

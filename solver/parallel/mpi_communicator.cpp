@@ -68,7 +68,12 @@ class PetscStarForest final : public StarForest {
 
  private:
   PetscSF forest_ = nullptr;
-  PetscInt wanted_, senders_ = 0;
+  PetscInt wanted_;
+#if PETSC_VERSION_GE(3, 22, 0)
+  PetscMPIInt senders_ = 0;
+#else
+  PetscInt senders_ = 0;
+#endif
   Traffic& traffic_;
   std::map<int, MPI_Datatype> types_;  // by width
   // These belong to the exchange that is under way.

@@ -27,7 +27,11 @@ constexpr std::pair<const char*, const char*> kHypreDefaults[] = {
 void check(PetscErrorCode code) {
   if (code == 0) return;
   const char* kind = nullptr;
+#if PETSC_VERSION_GE(3, 25, 0)
+  const char* detail = nullptr;
+#else
   char* detail = nullptr;
+#endif
   PetscErrorMessage(code, &kind, &detail);
   const std::string cause = text("PETSc says: ", detail && *detail ? detail : kind);
   if (code == PETSC_ERR_MEM) throw std::runtime_error(cause);

@@ -1,7 +1,7 @@
 // Rasters of a known surface.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gdal_priv.h>
 #include <gdal_utils.h>
 #include <gtest/gtest.h>

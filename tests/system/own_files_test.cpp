@@ -1,5 +1,5 @@
 // A command replaces or deletes only what Scree wrote, and never what it reads.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 

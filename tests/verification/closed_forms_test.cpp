@@ -1,5 +1,5 @@
 // The program against closed forms, with errors that fall under refinement.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cmath>

@@ -1,5 +1,5 @@
 // Terrain files as surveys give them, through to the blocks' paths.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cmath>

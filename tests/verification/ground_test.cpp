@@ -1,5 +1,5 @@
 // The presets and the natural rocks, on whole slopes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>

@@ -1,5 +1,5 @@
 // Maps, design values and shares against a closed form, and on real terrain.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>

@@ -1,5 +1,5 @@
 // The shipped validation cases. Each holds its own tolerances, so most need only not to miss.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <cmath>

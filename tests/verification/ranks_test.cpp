@@ -1,5 +1,5 @@
 // The number of ranks must show only as round-off.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cmath>

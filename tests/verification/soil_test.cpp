@@ -1,5 +1,5 @@
 // Layers that wake, and settle again.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <cmath>

@@ -1,5 +1,6 @@
 // Studies and calibrations whose answers are known, and the shipped ones.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include <cmath>

@@ -1,7 +1,7 @@
 // A tank of water in plane strain, and readings from it.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

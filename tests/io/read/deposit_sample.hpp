@@ -1,6 +1,7 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "scree/solver/dem/fracture/packed_shape.hpp"
 #include "scree/solver/geometry/primitives.hpp"

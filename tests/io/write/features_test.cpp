@@ -1,6 +1,6 @@
 #include "scree/io/write/features.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <ogrsf_frmts.h>
 
 #include <thread>
