@@ -1,6 +1,7 @@
 // The chosen cells of a raster.
 #pragma once
 
+#include <cstdint>
 #include <span>
 
 #include "scree/io/read/placement.hpp"

@@ -1,6 +1,7 @@
 // Builds messages. The solver uses no formatting library, so that it needs only Kokkos.
 #pragma once
 
+#include <cstdint>
 #include <sstream>
 #include <string>
 

@@ -1,6 +1,7 @@
 // Cuts a source mass into convex fragments. The initial values are the case file's defaults.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 
 #include "scree/solver/core/errors.hpp"

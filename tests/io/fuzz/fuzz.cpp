@@ -1,6 +1,7 @@
 #include "fuzz.hpp"
 
 #include <atomic>
+#include <cstdint>
 #include <cstdlib>
 #include <new>
 

@@ -1,6 +1,7 @@
 #include "mutator.hpp"
 
 #include <cmath>
+#include <cstdint>
 
 #include "scree/tests/io/read/mesh_samples.hpp"
 

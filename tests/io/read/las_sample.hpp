@@ -1,6 +1,8 @@
 // The bytes of a small LAS file.
 #pragma once
 
+#include <cstdint>
+
 #include "mesh_samples.hpp"
 
 namespace scree::test {

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "layer_fixture.hpp"
 
 namespace scree::test {

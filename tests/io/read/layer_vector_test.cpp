@@ -1,5 +1,6 @@
 #include <ogrsf_frmts.h>
 
+#include <algorithm>
 #include <numbers>
 
 #include "layer_fixture.hpp"

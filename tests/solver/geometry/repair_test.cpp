@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "scree/solver/geometry/repair.hpp"
 
 #include "mesh_checks.hpp"
