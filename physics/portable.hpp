@@ -10,7 +10,7 @@
 // SCREE_OUTLINED for what is large or seldom reached.
 #define SCREE_FUNCTION KOKKOS_INLINE_FUNCTION
 #define SCREE_OUTLINED __attribute__((noinline)) KOKKOS_INLINE_FUNCTION
-#if defined(__CUDACC__) || defined(__HIPCC__)
+#if defined(__CUDACC__) || defined(__HIPCC__) || defined(SYCL_LANGUAGE_VERSION)
 #define SCREE_DEVICE_COMPILER
 #define SCREE_INLINE KOKKOS_FORCEINLINE_FUNCTION
 #define SCREE_UNROLL
