@@ -52,7 +52,12 @@ function(scree_form_units target)
     string(REGEX REPLACE "[][;\\]" "{" text "${text}") # CMake's lists cannot hold these.
     scree_private_names("${text}" names)
     scree_mentioned_names("${text}" mentioned)
-    foreach(unit RANGE 1000)
+    # VTK has a renamed copy of nlohmann-json with the same include guards, so only one can be read.
+    set(first_unit 0)
+    if(text MATCHES "#include [^\n]*[</]vtk(_guards|[A-Z])")
+      set(first_unit 100)
+    endif()
+    foreach(unit RANGE ${first_unit} 1000)
       list(LENGTH files_${unit} count)
       set(others ${names_${unit}})
       list(REMOVE_ITEM others ${names} ${mentioned})
