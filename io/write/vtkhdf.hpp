@@ -1,4 +1,4 @@
-// VTKHDF 1.0, the version that ParaView 5.11 reads: an unstructured grid in one partition.
+// VTKHDF 1.0, the version that ParaView 5.11 reads: an unstructured grid in partitions.
 #pragma once
 
 #include <filesystem>

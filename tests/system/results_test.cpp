@@ -1,3 +1,6 @@
+#include <numeric>
+#include <set>
+
 #include "scree/tests/system/small_case.hpp"
 
 namespace scree::test {
@@ -22,21 +25,34 @@ std::vector<double> counting(std::size_t count, double stride = 1) {
   return values;
 }
 
-// The counts, cells and points of a VTKHDF file agree.
-void expect_whole_grid(const Results& results, const std::filesystem::path& file, int corners) {
+// The counts, cells and points of a VTKHDF file agree, in each of so many partitions.
+void expect_whole_grid(const Results& results, const std::filesystem::path& file, int corners,
+                       std::size_t partitions = 1) {
   SCOPED_TRACE(file);
   const auto read = [&](const std::string& name) {
     return results.dataset(file, "VTKHDF/" + name);
   };
-  const std::size_t points = read("Points").size() / 3, cells = read("Types").size();
-  EXPECT_THAT(read("NumberOfPoints"), ElementsAre(points));
-  EXPECT_THAT(read("NumberOfCells"), ElementsAre(cells));
-  EXPECT_THAT(read("NumberOfConnectivityIds"), ElementsAre(corners * cells));
-  EXPECT_EQ(read("Offsets"), counting(cells + 1, corners));
-  std::vector<double> used = read("Connectivity");
-  std::ranges::sort(used);
-  used.erase(std::ranges::unique(used).begin(), used.end());
-  EXPECT_EQ(used, counting(points));
+  const std::vector<double> points = read("NumberOfPoints"), cells = read("NumberOfCells"),
+                            connectivity = read("Connectivity");
+  ASSERT_EQ(points.size(), partitions);
+  ASSERT_EQ(cells.size(), partitions);
+  EXPECT_EQ(3 * std::reduce(points.begin(), points.end()), read("Points").size());
+  EXPECT_EQ(std::reduce(cells.begin(), cells.end()), read("Types").size());
+  EXPECT_LE(std::ranges::max(cells) - std::ranges::min(cells), 1);
+  ASSERT_EQ(connectivity.size(), corners * read("Types").size());
+
+  std::vector<double> offsets, lengths;
+  auto next = connectivity.begin();
+  for (std::size_t p = 0; p < partitions; ++p) {
+    const auto count = static_cast<int>(cells[p]);
+    std::ranges::copy(counting(count + 1, corners), std::back_inserter(offsets));
+    lengths.push_back(corners * count);
+    const std::set<double> used(next, next + corners * count);
+    next += corners * count;
+    EXPECT_THAT(used, testing::ElementsAreArray(counting(static_cast<std::size_t>(points[p]))));
+  }
+  EXPECT_EQ(read("Offsets"), offsets);
+  EXPECT_EQ(read("NumberOfConnectivityIds"), lengths);
 }
 
 TEST(Results, TablesHaveTheirColumns) {
@@ -113,7 +129,7 @@ TEST_P(Frames, HoldEveryPointOnce) {
   EXPECT_EQ(frames[1].file, "frames/points_000001.hdf");
   EXPECT_EQ(frames[2].time, results.summary("time"));
   for (const auto& frame : frames) {
-    expect_whole_grid(results, frame.file, 1);
+    expect_whole_grid(results, frame.file, 1, 4);
     const std::vector<double> ids = results.points("id", frame.file);
     EXPECT_EQ(ids.size(), 3 * kSmallCasePoints);
     EXPECT_EQ(std::ranges::adjacent_find(ids), ids.end());
@@ -139,6 +155,19 @@ TEST_P(Frames, ShowBlocksWhereTheyAreAndTerrainOnce) {
   ASSERT_EQ(terrain.size(), 1);
   expect_whole_grid(results, terrain[0].file, 3);
   EXPECT_THAT(results.dataset(terrain[0].file, "VTKHDF/PointData/piece"), ElementsAre(0, 0, 0, 0));
+}
+
+TEST_P(Frames, OfFewPointsHaveNoEmptyPartition) {
+  const Trial trial(kSmallCase);
+  // The rows are one point wide, and long enough to lie on several ranks.
+  for (const auto& [end, count] : {std::pair("-0.65", 3), std::pair("0.75", 31)}) {
+    const Results results = trial.complete(
+        {"block=[]", "terrain=[]", "run.duration=0.001", "domain.box=[[-1, -1, -1], [1, 1, 1]]",
+         std::string("fill.0.box=[[-0.8, 0, 0], [") + end + ", 0.05, 0.05]]"},
+        ranks());
+    ASSERT_EQ(results.summary("points.final"), count);
+    expect_whole_grid(results, "final/points.hdf", 1, std::min(count, 4));
+  }
 }
 
 TEST_P(Frames, StayValidWhenNoPointIsLeft) {
