@@ -1,7 +1,9 @@
 #!/usr/bin/env bash
-# Runs a case over as many turns in the queue as it needs. The results go to results/job-<id>.
+# Runs a case or a study over as many turns in the queue as it needs. The results go to
+# results/job-<id>.
 #
 #   sbatch run.sbatch CASE [--set KEY=VALUE]...
+#   sbatch run.sbatch --study STUDY [--set KEY=VALUE]...
 #
 #SBATCH --job-name=scree
 #SBATCH --ntasks=64
@@ -14,6 +16,8 @@ set -u
 
 export OMP_NUM_THREADS=${SLURM_CPUS_PER_TASK:-1} OMP_PROC_BIND=close OMP_PLACES=cores
 export SRUN_CPUS_PER_TASK=$OMP_NUM_THREADS
+# This is srun's --wait. If a rank is killed, the others would wait for it until the time limit.
+export SLURM_WAIT=${SLURM_WAIT:-30}
 
 # Unless the site has a default, srun starts tasks that MPI does not connect. This is its --mpi.
 if [[ -z ${SLURM_MPI_TYPE:-} && ! $(scontrol show config) =~ MpiDefault\ *=\ *(pmi|cray) ]]; then
@@ -21,11 +25,26 @@ if [[ -z ${SLURM_MPI_TYPE:-} && ! $(scontrol show config) =~ MpiDefault\ *=\ *(p
   if [[ $(ldd "$(command -v scree)") == *libopen-pal* ]]; then SLURM_MPI_TYPE=pmix; fi
 fi
 
-# A requeued job keeps its id. With both flags, the run begins only if it has no checkpoint.
-srun scree run "$@" -o "results/job-$SLURM_JOB_ID" --restart --overwrite
+command=run
+if [[ ${1:-} == --study ]]; then
+  command=study
+  shift
+fi
+# A requeued job keeps its id.
+results=results/job-$SLURM_JOB_ID
+
+# A checkpoint's name counts the steps and runs that are done, and a study's journal its samples.
+saved_work() {
+  find "$results" -name 'step_*.h5' 2>/dev/null | sort
+  cat "$results"/journal/*/*.txt 2>/dev/null | wc -l
+}
+before=$(saved_work)
+
+# With both flags, the work begins anew only if nothing of it is saved.
+srun scree "$command" "$@" -o "$results" --restart --overwrite
 status=$?
-# Without a checkpoint the preparation has outlasted the job, and would do so in every turn.
-if ((status == 75)) && compgen -G "results/job-$SLURM_JOB_ID/checkpoints/step_*.h5" >/dev/null; then
-  exec scontrol requeue "$SLURM_JOB_ID"
+if ((status == 75)); then
+  [[ $(saved_work) == "$before" ]] || exec scontrol requeue "$SLURM_JOB_ID"
+  echo "This turn has saved nothing new, and nor would the next. Give the job more time." >&2
 fi
 exit "$status"

@@ -107,6 +107,30 @@ TEST(Launcher, SlurmScriptsChooseAPluginUnlessTheSiteOrTheUserHas) {
   }
 }
 
+// The stand-in for srun stops at once, and has by then saved what it is told to.
+TEST(Launcher, TheSlurmScriptRequeuesOnlyAfterATurnThatHasSavedSomething) {
+  const Trial trial("");
+  write_script(trial, "srun",
+               R"(echo "$2 $3"; mkdir -p "$5/${SAVES%/*}"; echo >>"$5/$SAVES"; exit 75)");
+  write_script(trial, "scontrol", R"(echo "told $*")");
+  const auto turn = [&](const std::string& saves, const Arguments& arguments) {
+    return run_command(Arguments{"env", "SLURM_JOB_ID=7", "SLURM_MPI_TYPE=pmix", "SAVES=" + saves,
+                                 "PATH=" + trial.folder().path().string() + ":/usr/bin:/bin",
+                                 "bash", source_folder() / "scripts/slurm/run.sbatch"} +
+                           arguments,
+                       trial.folder().path());
+  };
+  EXPECT_EQ(turn("./nothing", {"a"}).out, "run a\n");
+  EXPECT_EQ(turn("checkpoints/step_1.h5", {"a"}).out, "run a\ntold requeue 7\n");
+  const Outcome stuck = turn("checkpoints/step_1.h5", {"a"});
+  EXPECT_EQ(stuck.out, "run a\n");
+  EXPECT_EQ(stuck.status, 75);
+  EXPECT_THAT(stuck.err, HasSubstr("Give the job more time"));
+  for (int again = 0; again < 2; ++again)
+    EXPECT_EQ(turn("journal/x/1-0.txt", {"--study", "b"}).out, "study b\ntold requeue 7\n");
+  EXPECT_EQ(turn("./nothing", {"--study", "b"}).out, "study b\n");
+}
+
 TEST(MpiError, StopsTheJobAndLeavesTheWorldsHandlerAlone) {
   const Trial trial("");
   for (const auto& [task, handler] : {std::pair("all", "fatal\n"),
