@@ -19,8 +19,8 @@ TEST_P(ParallelRead, GivesEachOfTwoRanksHalfOfEveryFrame) {
                    "sh", "OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
                    "OMPI_MCA_rmaps_base_oversubscribe=1",
                    "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe", launcher_path(), "-n",
-                   "2", "pvbatch", "--disable-registry", "--", tool("read_shares.py"),
-                   "out/frames/points.hdf.series"},
+                   "2", "pvbatch", "--symmetric", "--disable-registry", "--",
+                   tool("read_shares.py"), "out/frames/points.hdf.series"},
                   trial.folder().path());
   ASSERT_EQ(outcome.status, 0) << outcome.err;
 

@@ -1,27 +1,28 @@
-"""For pvbatch: writes shares.csv, with a row for each vertex that a rank has read of each frame."""
+"""For pvbatch --symmetric: lists in shares.csv each vertex that a rank has read of each frame."""
 
 import sys
 from pathlib import Path
 
+from mpi4py import MPI
 from paraview import simple
 
-# The filter runs on every rank, and this script only on the first.
-TAG = """
-from vtkmodules.vtkParallelCore import vtkMultiProcessController
-rank = vtkMultiProcessController.GetGlobalController().GetLocalProcessId()
-data = self.GetInputDataObject(0, 0)
-with open(f"shares_{rank}.csv", "a") as table:
-    for part in inputs[0] if data.IsA("vtkCompositeDataSet") else [inputs[0]]:
+ranks = MPI.COMM_WORLD
+series = simple.OpenDataFile(sys.argv[1])
+rows = []
+for frame, time in enumerate(series.TimestepValues):
+    series.UpdatePipeline(time)
+    data = series.GetClientSideObject().GetOutputDataObject(0)
+    parts = [data]
+    # ParaView 6 leaves the partitions apart.
+    if data.IsA("vtkPartitionedDataSet"):
+        parts = [data.GetPartition(p) for p in range(data.GetNumberOfPartitions())]
+    for part in (each for each in parts if each):
+        ids = part.GetPointData().GetArray("id")
         for cell in range(part.GetNumberOfCells()):
             point = part.GetCell(cell).GetPointId(0)
-            row = [FRAME, rank, part.PointData["id"][point], *part.GetPoint(point)]
-            print(*row, sep=",", file=table)
-"""
+            row = [frame, ranks.rank, ids.GetValue(point), *part.GetPoint(point)]
+            rows.append(",".join(map(str, row)) + "\n")
 
-series = simple.OpenDataFile(sys.argv[1])
-for frame, time in enumerate(series.TimestepValues):
-    simple.ProgrammableFilter(series, Script=TAG.replace("FRAME", str(frame))).UpdatePipeline(time)
-    # Gathering this waits for all ranks.
-    simple.GetActiveSource().GetDataInformation()
-rows = [file.read_text() for file in sorted(Path().glob("shares_*.csv"))]
-Path("shares.csv").write_text("".join(["frame,rank,id,x,y,z\n", *rows]))
+rows = ranks.allreduce(rows)
+if ranks.rank == 0:
+    Path("shares.csv").write_text("".join(["frame,rank,id,x,y,z\n", *rows]))
