@@ -13,7 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kOverride = "SCREE_CATALYST_PLUGIN";
-constexpr const char* kFileName = "scree-catalyst.so";
+constexpr const char* kFileName = SCREE_PLUGIN_FILE;
 
 bool is_file(const fs::path& path) {
   std::error_code ignored;

@@ -24,7 +24,16 @@ table_started = False
 
 
 def local_data(source: Any) -> Any:
-    return dataset_adapter.WrapDataObject(source.GetClientSideObject().GetOutputDataObject(0))
+    """Catalyst 2 wraps a rank's grid in a partitioned dataset."""
+    source.UpdatePipeline()
+    data = source.GetClientSideObject().GetOutputDataObject(0)
+    grid = data.GetPartition(0) if data.IsA("vtkPartitionedDataSet") else data
+    return dataset_adapter.WrapDataObject(grid)
+
+
+def values_of(grid: Any, name: str) -> Any:
+    """Catalyst 2 gives a rank without points no arrays."""
+    return np.asarray(grid.PointData[name] if grid.GetNumberOfPoints() else [])
 
 
 # These two take a rank's own values, of which there may be none, and answer for all ranks.
@@ -38,8 +47,8 @@ def largest(values: Any) -> float:
 
 def measure(time: float, step: int) -> dict[str, float]:
     sand, rock = local_data(points), local_data(blocks)
-    mass, speed = np.asarray(sand.PointData["mass"]), np.asarray(sand.PointData["speed"])
-    position = np.asarray(sand.Points).reshape(-1, 3)
+    mass, speed = values_of(sand, "mass"), values_of(sand, "speed")
+    position = np.asarray(sand.Points if len(mass) else []).reshape(-1, 3)
     all_mass = total(mass)
     centre = [total(mass * along) / all_mass if all_mass else math.nan for along in position.T]
     return {
@@ -53,9 +62,9 @@ def measure(time: float, step: int) -> dict[str, float]:
         "y": centre[1],
         "z": centre[2],
         "top_speed": largest(speed),
-        "top_pressure": largest(np.asarray(sand.PointData["pressure"])),
-        "blocks": round(total(len(np.unique(np.asarray(rock.PointData["id"]))))),
-        "top_block_speed": largest(np.asarray(rock.PointData["speed"])),
+        "top_pressure": largest(values_of(sand, "pressure")),
+        "blocks": round(total(len(np.unique(values_of(rock, "id"))))),
+        "top_block_speed": largest(values_of(rock, "speed")),
     }
 
 

@@ -5,6 +5,7 @@ Needs no display. With SCREE_CATALYST_LIVE=HOST:PORT it also serves Catalyst Liv
 """
 
 import os
+from typing import Any
 
 from paraview import catalyst, simple
 from vtkmodules.vtkParallelCore import vtkMultiProcessController
@@ -16,14 +17,26 @@ ORIGIN: list[float] | None = None  # None is the middle of the grid, or else of 
 ranks = vtkMPI4PyCommunicator.ConvertToPython(
     vtkMultiProcessController.GetGlobalController().GetCommunicator()
 )
-sources = {
-    channel: simple.TrivialProducer(registrationName=channel)
-    for channel in ("grid", "blocks", "terrain")
-}
+
+
+def output_of(source: Any) -> Any:
+    source.UpdatePipeline()
+    return source.GetClientSideObject().GetOutputDataObject(0)
+
+
+def plain_grid(channel: str) -> Any:
+    """Catalyst 2 gives a partitioned dataset, which a .pvtp file cannot hold."""
+    source = simple.TrivialProducer(registrationName=channel)
+    if not output_of(source).IsA("vtkPartitionedDataSet"):
+        return source
+    return simple.MergeBlocks(source, registrationName=f"{channel} merged", MergePoints=0)
+
+
+sources = {channel: plain_grid(channel) for channel in ("grid", "blocks", "terrain")}
 
 
 def middle(channel: str) -> list[float] | None:
-    part = sources[channel].GetClientSideObject().GetOutputDataObject(0)
+    part = output_of(sources[channel])
     boxes = ranks.allreduce([part.GetBounds()] if part.GetNumberOfPoints() else [])
     sides = list(zip(*boxes, strict=True))
     return [(min(sides[i]) + max(sides[i + 1])) / 2 for i in (0, 2, 4)] if boxes else None

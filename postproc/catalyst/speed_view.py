@@ -58,8 +58,15 @@ options = catalyst.Options()
 options.ExtractsOutputDirectory = "view"
 
 
-def local_data(source: Any) -> Any:
+def output_of(source: Any) -> Any:
+    source.UpdatePipeline()
     return source.GetClientSideObject().GetOutputDataObject(0)
+
+
+def local_data(source: Any) -> Any:
+    """Catalyst 2 wraps a rank's grid in a partitioned dataset."""
+    data = output_of(source)
+    return data.GetPartition(0) if data.IsA("vtkPartitionedDataSet") else data
 
 
 def claim_whole_picture(middle: Any, half_height: float) -> None:
@@ -95,7 +102,7 @@ def catalyst_initialize() -> None:
 
     seen = map(view.GetActiveCamera().GetViewTransformObject().TransformPoint, corners)
     reach = max((max(abs(x) * SIZE[1] / SIZE[0], abs(y)) for x, y, _ in seen), default=1)
-    spacing = local_data(points).GetFieldData().GetArray("spacing").GetValue(0)
+    spacing = output_of(points).GetFieldData().GetArray("spacing").GetValue(0)
     view.CameraParallelScale = half_height = 1.15 * reach + spacing
     # A little wider than their spacing, so that a bed looks closed.
     grains.PointSize = max(2, math.ceil(1.4 * spacing * SIZE[1] / (2 * half_height)))
@@ -105,8 +112,8 @@ def catalyst_initialize() -> None:
 def catalyst_execute(info: Any) -> None:
     global fastest
     for source in (points, blocks):
-        speeds = local_data(source).GetPointData().GetArray("speed")
-        fastest = max(fastest, speeds.GetRange()[1])
+        if speeds := local_data(source).GetPointData().GetArray("speed"):
+            fastest = max(fastest, speeds.GetRange()[1])
     # Each rank colours its own points, so all need the same scale.
     fastest = ranks.allreduce(fastest, MPI.MAX)
     top = TOP_SPEED or fastest
