@@ -81,7 +81,7 @@ void add_terrain(const PreparedCase& prepared, std::vector<MemoryUse>& needs) {
   needs.push_back(
       {.advice =
            facets * kHeldTriangle > raster_bytes(prepared.loaded.scene)
-               ? "Every rank holds the terrain's meshes: crop or coarsen them, or use fewer ranks."
+               ? "Every rank reads the terrain's meshes: crop or coarsen them, or use fewer ranks."
                : "Crop or coarsen the terrain's raster.",
        .held = facets * kHeldTriangle + raster_bytes(prepared.loaded.scene)});
   const bool has_frames = prepared.input.output.frames > 0;
@@ -223,7 +223,9 @@ std::string memory_text(const PreparedCase& prepared) {
     return ranks * held + sum_of(needs_of(prepared, of_maps, ranks, team_size), ranks, team_size);
   };
   if (maps.most_bytes(runs) > held / 10) maps.try_runs(prepared);
-  return text_of(total(1), total(2) - total(1) - raster_bytes(prepared.loaded.scene));
+  const double shared =
+      raster_bytes(prepared.loaded.scene) + static_cast<double>(prepared.world->mesh_bytes());
+  return text_of(total(1), total(2) - total(1) - shared);
 }
 
 std::string memory_text(const PreparedLand& prepared) {

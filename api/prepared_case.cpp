@@ -97,7 +97,7 @@ std::unique_ptr<const PreparedCase> prepare_case(io::Case input, const Warn& war
     named("nothing will move, as the case has no [[block]] and no [[fill]]");
   try {
     ranks.fail_together([&] {
-      prepared->world = make_world(scene, named);
+      prepared->world = make_world(scene, named, &ranks);
       prepared->release_sampler = std::make_unique<ReleaseSampler>(prepared->loaded.recipes, scene,
                                                                    *prepared->world, named, saved);
       scene.blocks = prepared->release_sampler->sample(prepared->input.ensemble.show, named);

@@ -57,6 +57,10 @@ class Profiler {
                                    most(&Traffic::collectives), most(&Traffic::collective_bytes)},
                   .peak_bytes = max(ranks_.sum(peak_memory()), teams_.peak_bytes),
                   .most_peak_bytes = max(ranks_.max(peak_memory()), teams_.most_peak_bytes)};
+    const DeviceTraffic device = simulation_.timings().step_traffic();
+    for (const auto part :
+         {&DeviceTraffic::bytes, &DeviceTraffic::fences, &DeviceTraffic::launches})
+      cost.device.*part = std::llround(ranks_.max(static_cast<double>(device.*part)));
     ranks_.allreduce(cost.most_seconds, Reduction::kMax);
     ranks_.allreduce(cost.mean_seconds, Reduction::kSum);
     for (double& sum : cost.mean_seconds) sum /= ranks_.size();

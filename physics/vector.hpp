@@ -74,4 +74,7 @@ SCREE_INLINE Box intersection(const Box& a, const Box& b) {
   return {each_max(a.low, b.low), each_min(a.high, b.high)};
 }
 
+inline constexpr Box kAllSpace{{-kInfinity, -kInfinity, -kInfinity},
+                               {kInfinity, kInfinity, kInfinity}};
+
 }  // namespace scree

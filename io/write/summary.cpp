@@ -24,7 +24,10 @@ Json cost_json(const Cost& cost) {
         {"messages", whole(traffic.messages)},
         {"bytes", whole(traffic.bytes)},
         {"collectives", whole(traffic.collectives)},
-        {"collective_bytes", whole(traffic.collective_bytes)}}},
+        {"collective_bytes", whole(traffic.collective_bytes)},
+        {"device_bytes", cost.device.bytes},
+        {"fences", cost.device.fences},
+        {"launches", cost.device.launches}}},
   };
   for (std::size_t phase = 0; phase < kPhaseNames.size(); ++phase) {
     const double mean = cost.mean_seconds[phase], most = cost.most_seconds[phase];
@@ -90,7 +93,7 @@ std::string summary_json(const Simulation& simulation, const RunReport& report) 
   if (report.error) summary["error"] = *report.error;
   if (report.restarted_at) summary["restarted_at"] = *report.restarted_at;
   if (!report.script_failures.empty()) summary["catalyst_failures"] = report.script_failures;
-  summary.update(cost_json(report.cost));
+  summary.merge_patch(cost_json(report.cost));
   // A path in a message need not be UTF-8.
   return summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

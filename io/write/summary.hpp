@@ -30,6 +30,7 @@ struct Cost {
   std::int64_t steps = 0;
   PhaseSeconds mean_seconds{}, most_seconds{};  // over the ranks
   Traffic most_traffic;
+  DeviceTraffic device;  // of the busiest rank's steps, without the pressure solve
   double peak_bytes = 0, most_peak_bytes = 0;  // summed over the ranks, and of the largest
 };
 

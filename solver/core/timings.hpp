@@ -5,6 +5,8 @@
 #include <chrono>
 #include <string_view>
 
+#include "scree/solver/core/device_traffic.hpp"
+
 namespace scree {
 
 enum class Phase {
@@ -48,6 +50,8 @@ class Timings {
   Scope time(Phase phase) { return {*this, phase}; }
   // The time in each phase, up to the last change of phase.
   const PhaseSeconds& seconds() const { return seconds_; }
+  // Likewise, the traffic of all phases but the pressure solve and those that write results.
+  const DeviceTraffic& step_traffic() const { return step_traffic_; }
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -58,6 +62,8 @@ class Timings {
   Phase phase_ = Phase::kOther;
   Clock::time_point since_ = Clock::now();
   PhaseSeconds seconds_{};
+  DeviceTraffic counted_ = device_traffic;
+  DeviceTraffic step_traffic_;
 };
 
 }  // namespace scree

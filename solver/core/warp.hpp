@@ -21,4 +21,27 @@ class Warp {
 #endif
 };
 
+// Work in two halves that trade values. Two adjacent threads of a GPU take a half each, and trade
+// by a shuffle. Anywhere else, one thread takes both.
+struct HalfPair {
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+  static constexpr int kThreads = 2;
+#else
+  static constexpr int kThreads = 1;
+#endif
+  static constexpr int kHalvesInThread = 2 / kThreads;
+
+  // Each half gets the other's value. All threads of the warp must make the call.
+  SCREE_INLINE static void trade(double (&values)[kHalvesInThread]) {
+#if defined(__CUDA_ARCH__)
+    values[0] = __shfl_xor_sync(0xffffffff, values[0], 1);
+#elif defined(__HIP_DEVICE_COMPILE__)
+    values[0] = __shfl_xor(values[0], 1);
+#else
+    const double first = values[0];
+    values[0] = values[1], values[1] = first;
+#endif
+  }
+};
+
 }  // namespace scree

@@ -1,11 +1,9 @@
 #include "scree/solver/coupling/coupling.hpp"
 
-#include <algorithm>
-#include <utility>
-
 namespace scree::coupling {
 
 using mpm::kTileNodes;
+using mpm::Overlap;
 using mpm::Vec4;
 
 // A block acts on the nodes within this many cells of it. The outermost of them then lie on its
@@ -14,12 +12,13 @@ constexpr double kContactBand = 0.5;
 
 struct GridContacts {
   Array<CoupledBlock> coupled;
-  Array<Overlap> overlaps;
+  mpm::OverlapView overlaps;
+  const char* is_owned;  // Every copy of a shared tile is pushed, but only one pushes back.
   Array<TileContacts> held;
   Array<Vec4> nodes;
   mpm::Boundary boundary;
 
-  int count() const { return static_cast<int>(overlaps.size()); }
+  int count() const { return overlaps.count; }
 
   SCREE_INLINE double reach(const CoupledBlock& block) const {
     return block.hull->outer_radius + kContactBand * boundary.spacing.cell;
@@ -36,7 +35,7 @@ struct GridContacts {
   // Lists the nodes with mass in the block's bounding sphere. It has no branch, which would often
   // be mispredicted.
   SCREE_INLINE int find_near(const Overlap& overlap, Lane lane, int* near) const {
-    const CoupledBlock& block = coupled(overlap.coupled_block);
+    const CoupledBlock& block = coupled(overlap.item);
     const mpm::Tile tile = boundary.tiles(overlap.tile);
     const double limit = square(reach(block));
     int count = 0;
@@ -49,14 +48,15 @@ struct GridContacts {
     return count;
   }
   // A node inside several blocks belongs to the one it is deepest in.
-  SCREE_FUNCTION bool is_deepest(int overlap, Vec3 place, double distance) const {
-    const int coupled_block = overlaps(overlap).coupled_block;
-    for (int o = overlaps(overlap).next; o != overlap; o = overlaps(o).next) {
-      const int other = overlaps(o).coupled_block;
+  SCREE_FUNCTION bool is_deepest(const Overlap& overlap, Vec3 place, double distance) const {
+    bool wins = true;
+    overlaps.each_at(overlap.tile, [&](int other) {
+      if (other == overlap.item || !wins) return;
       const double rival = clearance(coupled(other), place).distance;
-      if (rival < distance || (rival == distance && other < coupled_block)) return false;
-    }
-    return true;
+      wins =
+          rival > distance || (rival == distance && coupled(other).id > coupled(overlap.item).id);
+    });
+    return wins;
   }
 };
 
@@ -72,15 +72,15 @@ SCREE_INLINE double* numbers_of(GridResponse* response) {
 // Finds and marks the nodes that each block acts on.
 void find_node_contacts(const Space& space, const GridContacts& contacts,
                         const Array<mpm::NodeMarks>& touched) {
-  Kokkos::deep_copy(space, touched, 0);
+  fill_array(space, touched, 0);
   parallel_for(
       space, "scree::coupling::release_nodes", contacts.count(),
       KOKKOS_LAMBDA(int o) { contacts.held(o).count = 0; });
   parallel_for_lanes<kTileNodes>(
       space, "scree::coupling::find_node_contacts", contacts.count(),
       KOKKOS_LAMBDA(int o, Lane lane) {
-        const Overlap overlap = contacts.overlaps(o);
-        const CoupledBlock& block = contacts.coupled(overlap.coupled_block);
+        const Overlap overlap = contacts.overlaps.of[o];
+        const CoupledBlock& block = contacts.coupled(overlap.item);
         const mpm::GridGeometry spacing = contacts.boundary.spacing;
         TileContacts& held = contacts.held(o);
         mpm::NodeMarks marks = 0;
@@ -91,7 +91,8 @@ void find_node_contacts(const Space& space, const GridContacts& contacts,
           const Vec3 place = spacing.node_position(contacts.boundary.tiles(overlap.tile), node);
           const Clearance clear = contacts.clearance(block, place);
           const double distance = clear.distance / spacing.cell;
-          if (distance >= kContactBand || !contacts.is_deepest(o, place, clear.distance)) continue;
+          if (distance >= kContactBand || !contacts.is_deepest(overlap, place, clear.distance))
+            continue;
           marks |= mpm::NodeMarks{1} << node;
           Vec3 arm = place - block.pose.position;
           if (spacing.planar) arm.y = 0;
@@ -159,8 +160,8 @@ void meet_centroids(const Space& space, const GridContacts& contacts,
   constexpr double kPlaces = 1000;
   parallel_for_lanes<kTileNodes>(
       space, "scree::coupling::meet_centroids", contacts.count(), KOKKOS_LAMBDA(int o, Lane lane) {
-        const Overlap overlap = contacts.overlaps(o);
-        const CoupledBlock& block = contacts.coupled(overlap.coupled_block);
+        const Overlap overlap = contacts.overlaps.of[o];
+        const CoupledBlock& block = contacts.coupled(overlap.item);
         const mpm::GridGeometry spacing = contacts.boundary.spacing;
         for (const int n : lane.of(contacts.held(o).count)) {
           NodeContact& held = contacts.held(o).of[n];
@@ -198,17 +199,18 @@ SCREE_INLINE Vec3 pressing_velocity(const CoupledBlock& block, const NodeContact
 }
 
 // A CPU leaves a response for each overlap, to be summed in a fixed order. A GPU adds them up for
-// each block, so that less must be copied.
+// each block at once.
 void find_responses(const Space& space, const GridContacts& contacts,
-                    const Array<GridResponse>& responses) {
+                    const Array<GridResponse>& responses, GridResponse* parts) {
   constexpr int kLanes = 8;
   parallel_for_lanes<kLanes>(
       space, "scree::coupling::find_responses", contacts.count(), KOKKOS_LAMBDA(int o, Lane lane) {
-        const Overlap overlap = contacts.overlaps(o);
-        const CoupledBlock& block = contacts.coupled(overlap.coupled_block);
+        const Overlap overlap = contacts.overlaps.of[o];
+        const CoupledBlock& block = contacts.coupled(overlap.item);
         if (block.has_converged) return;
         GridResponse response{};
-        for (const int n : lane.of(overlap.counted ? contacts.held(o).count : 0)) {
+        for (const int n :
+             lane.of(contacts.is_owned[overlap.tile] != 0 ? contacts.held(o).count : 0)) {
           const NodeContact& held = contacts.held(o).of[n];
           const Vec4 node = contacts.nodes(overlap.tile * kTileNodes + held.node);
           const Vec3 relative = pressing_velocity(block, held, node.vector());
@@ -218,13 +220,18 @@ void find_responses(const Space& space, const GridContacts& contacts,
                        held.arm);
         }
         if (kRunsOnHost) {
-          responses(o) = response;
+          parts[o] = response;
           return;
         }
         for (int n = 0; n < kResponseNumbers; ++n) {
           if (const double term = numbers_of(&response)[n]; term != 0)
-            Kokkos::atomic_add(numbers_of(&responses(overlap.coupled_block)) + n, term);
+            Kokkos::atomic_add(numbers_of(&responses(overlap.item)) + n, term);
         }
+      });
+  parallel_for(
+      space, "scree::coupling::sum_responses", kRunsOnHost ? contacts.overlaps.item_count : 0,
+      KOKKOS_LAMBDA(int b) {
+        if (!contacts.coupled(b).has_converged) responses(b) = contacts.overlaps.sum(parts, b);
       });
 }
 
@@ -232,8 +239,8 @@ void find_responses(const Space& space, const GridContacts& contacts,
 void apply_impulses(const Space& space, const GridContacts& contacts) {
   parallel_for_lanes<kTileNodes>(
       space, "scree::coupling::apply_impulses", contacts.count(), KOKKOS_LAMBDA(int o, Lane lane) {
-        const Overlap overlap = contacts.overlaps(o);
-        const CoupledBlock& block = contacts.coupled(overlap.coupled_block);
+        const Overlap overlap = contacts.overlaps.of[o];
+        const CoupledBlock& block = contacts.coupled(overlap.item);
         for (const int n : lane.of(contacts.held(o).count)) {
           const NodeContact& held = contacts.held(o).of[n];
           Vec4& node = contacts.nodes(overlap.tile * kTileNodes + held.node);
@@ -246,134 +253,121 @@ void apply_impulses(const Space& space, const GridContacts& contacts) {
       });
 }
 
-std::vector<int> tiles_near(const mpm::Grid& grid, Vec3 centre, double radius) {
-  return grid.tiles_in(Box{centre, centre}.grown(radius));
-}
-
-// The load acts evenly over the step, so lever arms from its middle conserve angular momentum.
-Pose pose_at_middle(const dem::Block& block, double dt) {
-  return {block.position + 0.5 * dt * block.velocity, block.pose().rotation};
-}
-
-// Gravity and the block's last contact forces are taken to go on through the step.
-dem::Twist unloaded_motion(const dem::Block& block, Vec3 gravity, double dt) {
-  if (block.is_fixed) return {block.velocity, {}};
-  return {
-      block.velocity + dt * (gravity + block.contact_wrench.force / block.mass),
-      block.world_inverse_inertia() * (block.angular_momentum + dt * block.contact_wrench.torque)};
+// Takes a step of Newton's method for each block, and returns how many have not converged. The
+// loads are always those of the motion that the nodes have responded to.
+std::int64_t improve(const Space& space, const Array<CoupledBlock>& coupled, NewtonSolver* solvers,
+                     const Array<GridResponse>& responses, dem::Wrench* loads, double dt,
+                     bool is_last) {
+  return parallel_reduce(
+      space, "scree::coupling::improve", static_cast<int>(coupled.size()),
+      KOKKOS_LAMBDA(int b, std::int64_t& unconverged) {
+        CoupledBlock& block = coupled(b);
+        if (!block.has_converged) {
+          loads[b] = {-responses(b).taken.force / dt, -responses(b).taken.torque / dt};
+          solvers[b].improve(responses(b));
+          block.has_converged = solvers[b].converged() || is_last;
+        }
+        responses(b) = {};
+        if (block.has_converged) return;
+        block.motion = solvers[b].trial();
+        ++unconverged;
+      });
 }
 
 }  // namespace
 
-void Coupling::add_overlap(int tile, bool is_counted) {
-  const int own = overlaps_.size();
-  overlaps_.host.push_back({coupled_.size(), tile, is_counted, own});
-  if (first_in_tile_[tile] < 0) first_in_tile_[tile] = own;
-  overlaps_.host[own].next = std::exchange(overlaps_.host[first_in_tile_[tile]].next, own);
-}
-
-void Coupling::choose_blocks(const mpm::Grid& grid, const dem::Blocks& blocks, double dt) {
-  coupled_.host.clear();
-  solvers_.clear();
-  overlaps_.host.clear();
-  first_in_tile_.assign(grid.tiles().size(), -1);
-  for (int id = 0; id < static_cast<int>(near_.size()); ++id) {
-    const dem::Block& block = blocks.all()[id];
-    if (near_[id] == 0 || block.is_gone()) continue;
-    const Pose pose = pose_at_middle(block, dt);
-    const double radius =
-        blocks.hulls()[block.shape].outer_radius + kContactBand * grid.spacing().cell;
-    for (const int tile : tiles_near(grid, pose.position, radius)) {
-      const Box nodes = grid.spacing().nodes_of(grid.tiles()[tile]);
-      if (nodes.distance_squared(pose.position) <= square(radius))
-        add_overlap(tile, grid.owns(tile));
-    }
-    const dem::Twist motion = unloaded_motion(block, grid.boundary().world.gravity, dt);
-    coupled_.host.push_back(
-        {id, blocks.hulls().on_device() + block.shape, pose, block.friction, motion});
-    solvers_.emplace_back(block, motion);
-  }
-}
-
-void Coupling::sum_responses(const GridContacts& contacts) {
-  find_responses(space_, contacts,
-                 kRunsOnHost ? responses_.resize(overlaps_.size())
-                             : responses_.zeroed(space_, coupled_.size()));
-  totals_.assign(coupled_.size(), {});
-  responses_.to_host(space_);
-  for (int r = 0; r < responses_.size(); ++r) {
-    const int coupled_block = kRunsOnHost ? overlaps_.host[r].coupled_block : r;
-    if (!coupled_.host[coupled_block].has_converged) totals_[coupled_block] += responses_.host[r];
-  }
-  ranks_.allreduce({numbers_of(totals_.data()), totals_.size() * kResponseNumbers},
-                   Reduction::kSum);
-}
-
-std::optional<double> Coupling::fastest_near(const mpm::Grid& grid, const dem::Blocks& blocks,
-                                             double time) {
-  near_.clear();
-  if (!blocks.any_present()) return {};
-  for (const dem::Block& block : blocks.all()) {
-    const double reach = blocks.hulls()[block.shape].outer_radius + norm(block.velocity) * time +
-                         grid.spacing().cell;
-    const bool is_felt = !block.is_gone() && !block.is_supported;
-    near_.push_back(is_felt && !tiles_near(grid, block.position, reach).empty() ? 1 : 0);
-  }
-  ranks_.allreduce(near_, Reduction::kMax);
-
-  std::optional<double> fastest;
-  for (std::size_t id = 0; id < near_.size(); ++id) {
-    const dem::Block& block = blocks.all()[id];
-    if (near_[id] > 0)
-      fastest = max(fastest.value_or(0), block.top_speed(blocks.hulls()[block.shape]));
-  }
+std::optional<double> Coupling::fastest_near(const mpm::Grid& grid, double time) {
+  const std::optional<double> fastest = held_.fastest_near(grid, blocks_, time);
+  is_near_ = fastest.has_value();
   return fastest;
 }
 
-void Coupling::exchange_momentum(mpm::Continuum& points, dem::Blocks& blocks, double dt) {
-  const mpm::Grid& grid = points.grid();
-  choose_blocks(grid, blocks, dt);
-  if (solvers_.empty()) return;
-  ensure_capacity(held_, "scree::coupling::held", overlaps_.size());
-  const GridContacts contacts{coupled_.to_device(), overlaps_.to_device(), held_,
-                              grid.velocities().with_forces, grid.boundary()};
-  ensure_capacity(touched_, "scree::coupling::touched", grid.tiles().size());
-  find_node_contacts(space_, contacts, touched_);
-  meet_centroids(space_, contacts, points.centroids(touched_));
+water::ImmersedBodies Coupling::begin_step(const mpm::Continuum& points, double dt) {
+  immersed_ = {};
+  is_coupled_ = is_near_ || (points.has_water() && blocks_.any_present());
+  if (!is_coupled_) return {};
+  const auto coupled = coupled_ = held_.fetch(blocks_, points.grid().boundary().world.gravity, dt);
+  fill_array(space_, reserve_view(loads_, "scree::coupling::loads", coupled.size()), {});
+  if (!points.has_water()) return {};
 
-  // Even if this does not converge, blocks and nodes take opposite impulses, so momentum is exact.
-  for (int iteration = 0; iteration < kMostIterations; ++iteration) {
-    for (int p = 0; p < coupled_.size(); ++p) coupled_.host[p].motion = solvers_[p].trial();
-    coupled_.to_device();
-    sum_responses(contacts);
-    for (int p = 0; p < coupled_.size(); ++p) {
-      CoupledBlock& coupled_block = coupled_.host[p];
-      if (coupled_block.has_converged) continue;
-      const dem::Wrench& taken = totals_[p].taken;
-      blocks.all()[coupled_block.id].load = {-taken.force / dt, -taken.torque / dt};
-      solvers_[p].improve(totals_[p]);
-      coupled_block.has_converged = solvers_[p].converged();
-    }
-    if (std::ranges::all_of(solvers_, &NewtonSolver::converged)) break;
-  }
-  apply_impulses(space_, contacts);
+  const auto immersed = immersed_ =
+      reserve_view(immersed_buffer_, "scree::coupling::immersed", coupled.size());
+  parallel_for(
+      space_, "scree::coupling::immerse", static_cast<int>(coupled.size()), KOKKOS_LAMBDA(int b) {
+        const CoupledBlock& block = coupled(b);
+        const double inverse_mass = block.is_fixed ? 0 : 1 / block.mass;
+        immersed(b) = {block.id,
+                       block.hull,
+                       block.pose,
+                       block.is_gone ? 0 : block.hull->outer_radius,
+                       inverse_mass,
+                       block.is_fixed ? Mat3{} : block.inverse_inertia,
+                       block.volume * inverse_mass / (2 * block.hull->inner_radius),
+                       block.motion};
+      });
+  return {immersed, held_.own_count(), held_.index_of_id(), &held_.among_holders()};
 }
 
-std::vector<water::ImmersedBody> Coupling::bodies(const dem::Blocks& blocks, Vec3 gravity,
-                                                  double dt) {
-  std::vector<water::ImmersedBody> bodies;
-  for (const dem::Block& block : blocks.all()) {
-    const Hull& hull = blocks.hulls()[block.shape];
-    const double inverse_mass = block.is_fixed ? 0 : 1 / block.mass;
-    const Mat3 inverse_inertia = block.is_fixed ? Mat3{} : block.world_inverse_inertia();
-    dem::Twist motion = unloaded_motion(block, gravity, dt);
-    motion.velocity += dt * inverse_mass * block.load.force;
-    motion.spin += dt * (inverse_inertia * block.load.torque);
-    bodies.push_back({blocks.hulls().on_device() + block.shape, pose_at_middle(block, dt),
-                      block.is_gone() ? 0 : hull.outer_radius, inverse_mass, inverse_inertia,
-                      block.volume * inverse_mass / (2 * hull.inner_radius), motion});
+void Coupling::exchange_momentum(mpm::Continuum& points, double dt) {
+  if (!is_near_ || !points.has_solids()) return;
+  const mpm::Grid& grid = points.grid();
+  const Array<CoupledBlock> coupled = coupled_;
+  const int count = static_cast<int>(coupled.size());
+  const double band = kContactBand * grid.spacing().cell;
+  const mpm::OverlapView overlaps = overlaps_.find(
+      space_, grid, count, KOKKOS_LAMBDA(int b) {
+        const CoupledBlock& block = coupled(b);
+        if (!block.is_felt) return mpm::Reach{};
+        return mpm::Reach{{block.pose.position, block.pose.position},
+                          block.hull->outer_radius + band};
+      });
+  ensure_capacity(contacts_, "scree::coupling::contacts", overlaps.count);
+  const GridContacts contacts{coupled,
+                              overlaps,
+                              grid.owned().device().data(),
+                              contacts_,
+                              grid.velocities().with_forces,
+                              grid.boundary()};
+  const auto touched = reserve_view(touched_, "scree::coupling::touched", grid.tiles().size());
+  find_node_contacts(space_, contacts, touched);
+  meet_centroids(space_, contacts, points.centroids(touched));
+
+  NewtonSolver* const solvers = reserve_view(solvers_, "scree::coupling::solvers", count).data();
+  const auto responses = reserve_view(responses_, "scree::coupling::responses", count);
+  ensure_capacity(parts_, "scree::coupling::parts", kRunsOnHost ? overlaps.count : 0);
+  parallel_for(
+      space_, "scree::coupling::start_newton", count, KOKKOS_LAMBDA(int b) {
+        const CoupledBlock& block = coupled(b);
+        solvers[b] = {block.mass, block.inverse_inertia, block.is_fixed, block.motion};
+        responses(b) = {};
+      });
+  // Even if this does not converge, blocks and nodes take opposite impulses, so momentum is exact.
+  dem::Wrench* const loads = loads_.data();
+  for (int iteration = 1;; ++iteration) {
+    find_responses(space_, contacts, responses, parts_.data());
+    held_.among_holders().sum(space_, responses.data());
+    const bool is_last = iteration == kMostIterations;
+    if (!ranks_.any(improve(space_, coupled, solvers, responses, loads, dt, is_last) > 0)) break;
   }
-  return bodies;
+  apply_impulses(space_, contacts);
+
+  const Array<water::ImmersedBody> immersed = immersed_;
+  parallel_for(
+      space_, "scree::coupling::preload", static_cast<int>(immersed.size()), KOKKOS_LAMBDA(int b) {
+        water::ImmersedBody& body = immersed(b);
+        body.unloaded.velocity += dt * body.inverse_mass * loads[b].force;
+        body.unloaded.spin += dt * (body.inverse_inertia * loads[b].torque);
+      });
+}
+
+void Coupling::end_step() {
+  if (!is_coupled_) return;
+  const Array<water::ImmersedBody> immersed = immersed_;
+  dem::Wrench* const loads = loads_.data();
+  parallel_for(
+      space_, "scree::coupling::add_water_loads", static_cast<int>(immersed.size()),
+      KOKKOS_LAMBDA(int b) { loads[b] += immersed(b).load; });
+  blocks_.add_loads(space_, loads);
 }
 
 }  // namespace scree::coupling

@@ -3,24 +3,15 @@
 // Each node that approaches its block takes an impulse within Coulomb's cone, and the block takes
 // the opposite at the same place. The impulses depend on the block's velocity, so Newton's method
 // finds both together. With the block's old velocity, the step would be unstable once the nodes
-// outweigh the block.
+// outweigh the block. All of it runs in kernels, and the sums over a block's nodes pass only
+// between the ranks that hold it.
 #pragma once
 
+#include "scree/solver/coupling/held_blocks.hpp"
 #include "scree/solver/coupling/newton.hpp"
-#include "scree/solver/dem/blocks/blocks.hpp"
 #include "scree/solver/mpm/continuum.hpp"
 
 namespace scree::coupling {
-
-// A block that is near the grid on some rank.
-struct CoupledBlock {
-  int id;
-  const Hull* hull;  // on the device
-  Pose pose;
-  double friction;
-  dem::Twist motion;
-  bool has_converged = false;
-};
 
 struct NodeContact {
   int node;  // in its tile
@@ -29,51 +20,43 @@ struct NodeContact {
   double allowed = 0;  // m/s: how fast it may approach the block
 };
 
-// A coupled block, and a tile that it may reach into.
-struct Overlap {
-  int coupled_block, tile;
-  bool counted;  // every copy of a shared tile is pushed, but only one pushes back
-  int next;      // in the ring of those that have the same tile
-};
-
 struct TileContacts {
   int count;
   NodeContact of[mpm::kTileNodes];
 };
 
-struct GridContacts;
-
+// Every call is collective. A step makes them in this order.
 class Coupling {
  public:
-  Coupling(const Space& space, const Communicator& ranks) : space_(space), ranks_(ranks) {}
+  Coupling(const Space& space, const Communicator& ranks, dem::Blocks& blocks)
+      : space_(space), ranks_(ranks), blocks_(blocks), held_(space, ranks) {}
 
-  // Collective. Returns the speed of the fastest block that can reach the grid within `time`, if
-  // any can.
-  std::optional<double> fastest_near(const mpm::Grid& grid, const dem::Blocks& blocks, double time);
-
-  // Collective. Changes the grid's velocities, and sets the loads of the blocks last found near it.
-  void exchange_momentum(mpm::Continuum& points, dem::Blocks& blocks, double dt);
-
-  // The blocks as the water sees them, with whatever load they have so far.
-  static std::vector<water::ImmersedBody> bodies(const dem::Blocks& blocks, Vec3 gravity,
-                                                 double dt);
+  // Returns the speed of the fastest block that can reach the grid within `time`, if any can.
+  std::optional<double> fastest_near(const mpm::Grid& grid, double time);
+  // Returns the blocks as the water sees them, or none if there is no water.
+  water::ImmersedBodies begin_step(const mpm::Continuum& points, double dt);
+  // Changes the solids' velocities on the grid, and finds the loads on the blocks.
+  void exchange_momentum(mpm::Continuum& points, double dt);
+  // Hands the loads of the solids and of the water to the blocks.
+  void end_step();
 
  private:
-  void choose_blocks(const mpm::Grid& grid, const dem::Blocks& blocks, double dt);
-  void add_overlap(int tile, bool is_counted);
-  void sum_responses(const GridContacts& contacts);
-
   Space space_;
   const Communicator& ranks_;
-  std::vector<double> near_;  // for each block: positive if it is near the grid on any rank
-  DualArray<CoupledBlock> coupled_;
-  std::vector<NewtonSolver> solvers_;
-  DualArray<Overlap> overlaps_;
-  Array<TileContacts> held_;
-  std::vector<int> first_in_tile_;
+  dem::Blocks& blocks_;
+  HeldBlocks held_;
+  bool is_near_ = false, is_coupled_ = false;  // in this step, on any rank
+
+  // The first two have an item for each held block. The others are buffers, which may be longer.
+  Array<CoupledBlock> coupled_;
+  Array<water::ImmersedBody> immersed_;
+  Array<water::ImmersedBody> immersed_buffer_;
+  Array<dem::Wrench> loads_;
+  Array<NewtonSolver> solvers_;
+  Array<GridResponse> responses_, parts_;  // of each block, and of each overlap
+  mpm::TileOverlaps overlaps_;
+  Array<TileContacts> contacts_;
   Array<mpm::NodeMarks> touched_;
-  DualArray<GridResponse> responses_;
-  std::vector<GridResponse> totals_;  // of the blocks that have not converged
 };
 
 }  // namespace scree::coupling

@@ -33,19 +33,21 @@ struct GridResponse {
 class NewtonSolver {
  public:
   // `unloaded` is the motion that the block would end the step with if it touched no node.
-  NewtonSolver(const dem::Block& block, const dem::Twist& unloaded)
-      : mass_(block.mass),
-        inertia_(inverse(block.world_inverse_inertia())),
-        inverse_inertia_(block.world_inverse_inertia()),
+  SCREE_FUNCTION NewtonSolver(double mass, const Mat3& inverse_inertia, bool is_fixed,
+                              const dem::Twist& unloaded)
+      : mass_(mass),
+        inertia_(inverse(inverse_inertia)),
+        inverse_inertia_(inverse_inertia),
         unloaded_(unloaded),
         trial_(unloaded),
-        converged_(block.is_fixed) {}
+        converged_(is_fixed) {}
+  NewtonSolver() = default;
 
-  const dem::Twist& trial() const { return trial_; }
-  bool converged() const { return converged_; }
+  SCREE_INLINE const dem::Twist& trial() const { return trial_; }
+  SCREE_INLINE bool converged() const { return converged_; }
   // Takes the nodes' response to the trial motion, and chooses the next trial unless it has
   // converged.
-  void improve(const GridResponse& response) {
+  SCREE_FUNCTION void improve(const GridResponse& response) {
     if (converged_) return;
     const Vec3 force = mass_ * (trial_.velocity - unloaded_.velocity) + response.taken.force;
     const Vec3 torque = inertia_ * (trial_.spin - unloaded_.spin) + response.taken.torque;
@@ -84,7 +86,7 @@ class NewtonSolver {
   // Shorter steps would not get past a kink in the friction law, so this one is always taken.
   static constexpr double kShortestStep = 1.0 / 16;
 
-  double mass_;
+  double mass_ = 0;
   Mat3 inertia_, inverse_inertia_;
   dem::Twist unloaded_, trial_, best_;
   dem::Twist change_;

@@ -127,7 +127,7 @@ class PointModule final : public Module {
         has_blocks_(!context.releases.empty()),
         blocks_(*find_solver<dem::Blocks>(context.earlier)),
         points_(space_, scene_, world_, ranks_, timings_),
-        coupling_(space_, ranks_) {
+        coupling_(space_, ranks_, blocks_) {
     if (!scene_.tiles_sleep()) return;
     waking_.emplace(scene_, world_, points_, blocks_, ranks_,
                     dem::step_request(scene_, context.releases).max_dt);
@@ -137,7 +137,7 @@ class PointModule final : public Module {
 
   void start() override {
     std::vector<mpm::Obstacle> obstacles;
-    for (const dem::Block& block : blocks_.all())
+    for (const dem::Block& block : blocks_.gathered())
       obstacles.push_back({blocks_.hulls().on_device() + block.shape, block.pose()});
     points_.start(scene_, world_, std::move(obstacles), [this] {
       if (waking_) waking_->review();
@@ -160,7 +160,7 @@ class PointModule final : public Module {
     if (!has_points()) return earlier;
     const auto timed = timings_.time(Phase::kCoupling);
     const std::optional<double> block_speed =
-        coupling_.fastest_near(points_.grid(), blocks_, 2 * earlier.max_dt);
+        coupling_.fastest_near(points_.grid(), 2 * earlier.max_dt);
     is_awake_ = must_step(block_speed.has_value());
     if (!is_awake_) return earlier;
     const mpm::StepLimits& limits = points_.limits();
@@ -173,18 +173,11 @@ class PointModule final : public Module {
   // Updates the grid, and lets the blocks exchange momentum with its nodes.
   void begin_step(const TimeStep& step) override {
     if (!is_awake_) return;
-    points_.update_grid(step.dt, immersed_bodies(step.dt));
-    {
-      const auto timed = timings_.time(Phase::kCoupling);
-      coupling_.exchange_momentum(points_, blocks_, step.dt);
-    }
-    if (!points_.has_water()) return;
-    std::vector<water::ImmersedBody> bodies = immersed_bodies(step.dt);
-    points_.solve_pressure(bodies, step.start);
-    for (std::size_t id = 0; id < bodies.size(); ++id) {
-      blocks_.all()[id].load.force += bodies[id].load.force;
-      blocks_.all()[id].load.torque += bodies[id].load.torque;
-    }
+    const auto timed = timings_.time(Phase::kCoupling);
+    points_.update_grid(step.dt, coupling_.begin_step(points_, step.dt));
+    coupling_.exchange_momentum(points_, step.dt);
+    if (points_.has_water()) points_.solve_pressure(step.start);
+    coupling_.end_step();
   }
 
   // G2P, and the P2G of the next step.
@@ -234,12 +227,16 @@ class PointModule final : public Module {
                                {"/points/final", stats.present},
                                {"/points/exited", stats.exited},
                                {"/points/imbalance", stats.imbalance}});
+    if (ranks_.size() > 1)
+      items.insert(items.end(), {{"/traffic/sorts", stats.sorts},
+                                 {"/traffic/sorting_ranks", stats.sorting_ranks}});
     if (stats.woken > 0)
       items.insert(items.end(),
                    {{"/points/woken", stats.woken}, {"/points/settled", stats.settled}});
     if (stats.solves > 0) {
       items.insert(items.end(), {{"/pressure/solves", stats.solves},
-                                 {"/pressure/iterations", stats.iterations}});
+                                 {"/pressure/iterations", stats.iterations},
+                                 {"/pressure/set_ups", stats.set_ups}});
     }
   }
   std::string count_text() override { return counted(points_.stats().present, "point"); }
@@ -256,11 +253,6 @@ class PointModule final : public Module {
     if (never_rests()) return true;
     if (waking_) return points_.any_awake();
     return is_block_near || !has_blocks_ || !rest_.may_sleep(norm(gravity_));
-  }
-
-  std::vector<water::ImmersedBody> immersed_bodies(double dt) const {
-    if (!points_.has_water()) return {};
-    return Coupling::bodies(blocks_, gravity_, dt);
   }
 
   Space space_;

@@ -125,8 +125,9 @@ void check_scene(const Scene& scene, std::span<const BlockRelease> blocks) {
   }
 }
 
-std::shared_ptr<const World> make_world(const Scene& scene, const Warn& warn) {
-  auto world = std::make_shared<const World>(scene);
+std::shared_ptr<const World> make_world(const Scene& scene, const Warn& warn,
+                                        const Communicator* ranks) {
+  auto world = std::make_shared<const World>(scene, ranks);
   const std::span stems(world->on_host().map_features.stem_grid.stems, scene.stems.size());
   if (const auto lost = std::ranges::count(stems, -kInfinity, &StandingStem::top); lost > 0) {
     warn(text("forest: ", lost, " of the ", stems.size(),

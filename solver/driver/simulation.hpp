@@ -10,7 +10,8 @@ namespace scree {
 
 // Builds the terrain and what stands on it, for any number of runs. It needs Kokkos, but no other
 // rank.
-std::shared_ptr<const World> make_world(const Scene& scene, const Warn& warn);
+std::shared_ptr<const World> make_world(const Scene& scene, const Warn& warn,
+                                        const Communicator* ranks = nullptr);
 
 // Makes the general checks and those of each module. It throws bad input that names the key.
 void check_scene(const Scene& scene, std::span<const BlockRelease> blocks);

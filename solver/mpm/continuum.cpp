@@ -16,6 +16,10 @@ constexpr double kRunaway = 1e4;
 // came, and a sort can follow a point this far.
 constexpr double kFarthestSplash = 2.5;
 
+// A point calls for a sort once it is this many cells past an open face. Without that slack, a
+// steady outflow would call for one at every step.
+constexpr double kExitSlack = 0.5;
+
 struct VelocityChange {
   int batch;
   Point point;
@@ -24,9 +28,8 @@ struct VelocityChange {
 
 void bring_to_rest(const Space& space, const Points& points) {
   const Array<PointMaterial> materials = points.materials.device();
-  for_each_point(
-      space, "scree::mpm::bring_to_rest", points.batches.host,
-      KOKKOS_LAMBDA(Point point, int material, std::int64_t) {
+  for_all_points(
+      space, "scree::mpm::bring_to_rest", points, KOKKOS_LAMBDA(Point point, int material) {
         point.stop();
         if (const int row = materials(material).separation_row; row != kNoRow) point[row] = 0;
       });
@@ -90,6 +93,7 @@ void Continuum::restore(const SavedState& saved) {
   saved.restore_one("continuum", *this);
   points_.leapfrog.closed = world_view_.closed;
   probes_.restore(saved);
+  if (fluid_) fluid_->restore(saved);
   restore_points(space_, saved, points_, partition_, ranks_);
   rebuild_grid();
 }
@@ -97,6 +101,7 @@ void Continuum::restore(const SavedState& saved) {
 void Continuum::save(Snapshot& snapshot) const {
   snapshot.add_one("continuum", *this);
   probes_.save(snapshot);
+  if (fluid_) fluid_->save(snapshot);
   save_points(space_, points_, partition_, snapshot);
 }
 
@@ -108,10 +113,10 @@ void Continuum::rebuild_grid() {
 }
 
 void Continuum::count_awake() {
-  double own = 0;
+  auto own = static_cast<double>(points_.count);
   was_asleep_.clear();
-  for (const Batch& batch : batches()) {
-    own += batch.is_asleep() ? 0 : batch.count;
+  for (const Batch& batch : sleep_ ? batches() : std::span<const Batch>()) {
+    own -= batch.is_asleep() ? batch.count : 0;
     was_asleep_.push_back(batch.is_asleep());
   }
   const double all = sleep_ ? ranks_.sum(own) : static_cast<double>(stats_.present);
@@ -129,14 +134,14 @@ void Continuum::update_sleep(int steps) {
 }
 
 void Continuum::exchange_points(std::span<const int> settled, std::span<const NewPoint> woken) {
-  std::vector<Batch>& all = points_.batches.host;
   double count = 0;
-  for (int removed = 0; const int b : settled) {
-    const auto batch = all.begin() + b - removed++;
-    count += batch->count;
-    all.erase(batch);
-  }
-  points_.batches.to_device();
+  points_.batches.edit_on_host([&](std::vector<Batch>& all) {
+    for (int removed = 0; const int b : settled) {
+      const auto batch = all.begin() + b - removed++;
+      count += batch->count;
+      all.erase(batch);
+    }
+  });
   stats_.settled += std::llround(ranks_.sum(count));
   stats_.woken += std::ssize(woken);
   sort_points(woken);
@@ -144,11 +149,12 @@ void Continuum::exchange_points(std::span<const int> settled, std::span<const Ne
 
 void Continuum::set_quiet_steps(std::span<const int> quiet_steps) {
   bool has_changed = false;
-  for (std::size_t b = 0; b < quiet_steps.size(); ++b) {
-    points_.batches.host[b].quiet_steps = quiet_steps[b];
-    has_changed = has_changed || points_.batches.host[b].is_asleep() != was_asleep_[b];
-  }
-  points_.batches.to_device();
+  points_.batches.edit_on_host([&](std::vector<Batch>& all) {
+    for (std::size_t b = 0; b < quiet_steps.size(); ++b) {
+      all[b].quiet_steps = quiet_steps[b];
+      has_changed = has_changed || all[b].is_asleep() != was_asleep_[b];
+    }
+  });
   if (ranks_.any(has_changed)) count_awake();
 }
 
@@ -171,11 +177,12 @@ void Continuum::relax_initial_stress(double depth) {
   p2g_dt_ = top_speed_ = 0;
 }
 
-void Continuum::solve_pressure(std::span<water::ImmersedBody> bodies, double time) {
+void Continuum::solve_pressure(double time) {
   const auto timed = timings_.time(Phase::kWater);
-  if (const std::optional<int> iterations = fluid_->solve_pressure(bodies, time, dt_)) {
+  if (const auto cost = fluid_->solve_pressure(time, dt_)) {
     ++stats_.solves;
-    stats_.iterations += *iterations;
+    stats_.iterations += cost->iterations;
+    stats_.set_ups += cost->set_ups;
   }
   probes_.note_forces(fluid_->boundary_forces());
 }
@@ -188,7 +195,7 @@ void Continuum::add_inflow(double from, double to) {
 }
 
 void Continuum::update_nodes(double dt, double damping_factor,
-                             std::span<const water::ImmersedBody> bodies) {
+                             const water::ImmersedBodies& bodies) {
   if (p2g_dt_ != dt) g2p2g({.next_dt = dt});
   const auto timed = timings_.time(Phase::kGrid);
   grid_.find_old_velocities(space_);
@@ -224,7 +231,7 @@ void Continuum::advance_points(double next_dt) {
                                  " s. Shorten grid.step, or leave it out to have it chosen"));
   }
   if (fluid_ && fluid_->limit_energy(points_)) p2g_dt_ = 0;
-  if (strayed || (fluid_ && fluid_->lacks_footprints(partition_))) sort_points();
+  if (strayed || (fluid_ && fluid_->lacks_footprints(partition_))) sort_strays();
 
   if (corrects_volumes) {
     const auto timed = timings_.time(Phase::kPoints);
@@ -239,8 +246,7 @@ bool Continuum::g2p2g(TransferPlan plan) {
   plan.stable_dt = max(max(plan.dt, plan.next_dt), limits_.contact_dt(top_speed_));
   plan.gravity = world_view_.gravity;
   plan.closed = world_view_.closed;
-  // Without some slack, a steady outflow would call for a sort at every step.
-  plan.keep = keep_.grown(0.5 * grid_.spacing().cell);
+  plan.keep = keep_.grown(kExitSlack * grid_.spacing().cell);
   const auto timed = timings_.time(Phase::kGrid);
   if (plan.dt > 0) contact_.part_velocities(space_, points_, grid_);
   grid_.clear_momenta(space_);
@@ -280,17 +286,36 @@ void Continuum::g2p2g_passes(const TransferPlan& plan, bool at_border) {
 }
 
 void Continuum::sort_points(std::span<const NewPoint> new_points) {
+  sort_with({.keep = keep_, .new_points = new_points});
+}
+
+// A rank sorts only if its own points have used up half of their drift, so slow ranks never call
+// for a sort of their own. Points are removed only when one has called for that. Their fate then
+// does not depend on which ranks have sorted when.
+void Continuum::sort_strays() {
   const auto timed = timings_.time(Phase::kSorting);
-  Additions additions{new_points};
-  if (fluid_) {
-    for (const Tile tile : fluid_->footprints()) additions.empty_batches.push_back({tile, water_});
+  const Drift drift = measure_drift(space_, points_, grid_.spacing(),
+                                    keep_.grown(kExitSlack * grid_.spacing().cell));
+  if (ranks_.any(drift.has_left)) {
+    sort_points();
+    return;
   }
-  const Exited exited =
-      sort(space_, points_, grid_.spacing(), keep_, additions, partition_, ranks_);
-  std::array sums{exited.count, exited.mass};
+  // Batches fall asleep as a whole, so with sleep they must be the same on any number of ranks.
+  sort_with({.moves_points = drift.cells > (sleep_ ? 0 : kDrift / 2)});
+}
+
+void Continuum::sort_with(SortRequest request) {
+  const auto timed = timings_.time(Phase::kSorting);
+  if (fluid_) {
+    for (const Tile tile : fluid_->footprints()) request.empty_batches.push_back({tile, water_});
+  }
+  const SortOutcome own = sort(space_, points_, grid_.spacing(), request, partition_, ranks_);
+  std::array sums{own.exited, own.exited_mass, own.copied};
   ranks_.allreduce(sums, Reduction::kSum);
   stats_.exited += std::llround(sums[0]);
   exited_mass_ += sums[1];
+  ++stats_.sorts;
+  stats_.sorting_ranks += std::llround(sums[2]);
   rebuild_grid();
 }
 
@@ -301,7 +326,7 @@ bool Continuum::set_velocities(std::span<const double> velocities,
   ranks_.fail_together([&] {
     std::size_t at = 0;
     for (int b = 0; b < points_.batches.size(); ++b) {
-      const Batch& batch = points_.batches.host[b];
+      const Batch& batch = batches()[b];
       for (int p = 0; p < batch.count; ++p, at += 3) {
         const Vec3 velocity{velocities[at], velocities[at + 1], velocities[at + 2]};
         if (velocity == Vec3{before[at], before[at + 1], before[at + 2]}) continue;
@@ -324,12 +349,11 @@ bool Continuum::set_velocities(std::span<const double> velocities,
                   point.vector(kPosition) + lead * (listed(n).velocity - point.vector(kVelocity)));
         point.set(kVelocity, listed(n).velocity);
       });
-  space_.fence();
-  for (const VelocityChange& change : changes) {
-    points_.batches.host[change.batch].quiet_steps = 0;
-    top_speed_ = max(top_speed_, norm(change.velocity));
-  }
-  points_.batches.to_device();
+  fence(space_);
+  points_.batches.edit_on_host([&](std::vector<Batch>& all) {
+    for (const VelocityChange& change : changes) all[change.batch].quiet_steps = 0;
+  });
+  for (const VelocityChange& change : changes) top_speed_ = max(top_speed_, norm(change.velocity));
   top_speed_ = ranks_.max(top_speed_);
   // This also has the next step repeat the P2G, whose momenta are out of date.
   count_awake();
@@ -343,7 +367,7 @@ std::string Continuum::fastest_point() const {
   double top = -1;
   std::int64_t point = 0, id = 0;
   Tile tile;
-  for (const Batch& batch : points_.batches.host) {
+  for (const Batch& batch : batches()) {
     for (int p = 0; p < batch.count; ++p, ++point) {
       const double* v = &velocities[3 * point];
       const double speed = std::fmin(norm(Vec3{v[0], v[1], v[2]}), kInfinity);

@@ -20,7 +20,9 @@ struct PointStats {
   std::int64_t steps = 0;               // points times the steps that each took awake
   // The most that the busiest rank has held, over the mean, since the start or the restart.
   double imbalance = 1;
-  std::int64_t solves = 0, iterations = 0;  // of the water's pressure
+  // How often the ranks have met for a sort since then, and how many have copied their points.
+  std::int64_t sorts = 0, sorting_ranks = 0;
+  std::int64_t solves = 0, iterations = 0, set_ups = 0;  // of the water's pressure
 };
 
 class Continuum {
@@ -48,19 +50,20 @@ class Continuum {
     visit("settled", self.stats_.settled);
     visit("solves", self.stats_.solves);
     visit("iterations", self.stats_.iterations);
+    visit("set_ups", self.stats_.set_ups, kMayBeAbsent);
   }
 
   // A step has two halves. Between them the grid holds velocities, which blocks may change.
-  void update_grid(double dt, std::span<const water::ImmersedBody> bodies) {
+  void update_grid(double dt, const water::ImmersedBodies& bodies) {
     update_nodes(dt, 1, bodies);
     dt_ = dt;
   }
   Array<Vec4> centroids(const Array<NodeMarks>& wanted) {
     return find_centroids(space_, points_, grid_, wanted);
   }
-  // Solves for the water's pressure and sets the bodies' loads. It is called after the blocks have
-  // met the solids.
-  void solve_pressure(std::span<water::ImmersedBody> bodies, double time);
+  // Solves for the water's pressure and sets those bodies' loads. It is called after the blocks
+  // have met the solids.
+  void solve_pressure(double time);
   // Adds the step that ends at this time to the probes' mean forces. It precedes the G2P.
   void note_forces(double time) { probes_.end_step(space_, points_, ranks_, time, dt_); }
   // Does the G2P of this step and the P2G of the next. The P2G is repeated if the next step turns
@@ -79,7 +82,7 @@ class Continuum {
   // These are for a scene whose tiles sleep. update_sleep() comes first, then exchange_points() if
   // there is anything to exchange, and then set_quiet_steps().
   void update_sleep(int steps);
-  std::span<const Batch> batches() const { return points_.batches.host; }
+  std::span<const Batch> batches() const { return points_.batches.host(); }
   std::vector<SettlingPoint> settling_points(const std::vector<int>& chosen) const {
     return read_settling_points(space_, points_, chosen);
   }
@@ -91,6 +94,7 @@ class Continuum {
   bool any_awake() const { return awake_ > 0; }
 
   bool has_water() const { return fluid_.has_value(); }
+  bool has_solids() const { return !fluid_ || fluid_->has_solids(); }
   bool has_inflows() const { return !inflows_.empty(); }
   // Collective. Returns three numbers for a force, and one for any other probe.
   std::vector<double> probes() const { return probes_.read(space_, points_, ranks_); }
@@ -112,10 +116,12 @@ class Continuum {
   std::vector<NodeRecord> nodes() { return sample_nodes(space_, points_, grid_, origin_); }
 
  private:
-  void update_nodes(double dt, double damping_factor, std::span<const water::ImmersedBody> bodies);
+  void update_nodes(double dt, double damping_factor, const water::ImmersedBodies& bodies);
   // Returns whether a point has strayed.
   bool g2p2g(TransferPlan plan);
   void g2p2g_passes(const TransferPlan& plan, bool at_border);
+  void sort_strays();
+  void sort_with(SortRequest request);
   void relax_initial_stress(double depth);
   // This follows any change in which tiles hold points.
   void rebuild_grid();

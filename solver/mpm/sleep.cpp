@@ -41,11 +41,9 @@ SleepThresholds thresholds_of(const Scene& scene, int index, GridGeometry spacin
 }
 
 // Flags a batch with 1 if it wakes its neighbours, and with -1 if it has just fallen asleep.
-void count_quiet_steps(const Space& space, const Points& points,
-                       const Array<SleepThresholds>& thresholds, int steps, double threshold_scale,
-                       const Array<int>& flags) {
-  const Array<Batch> batches = points.batches.device();
-
+void count_quiet_steps(const Space& space, Points& points, const Array<SleepThresholds>& thresholds,
+                       int steps, double threshold_scale, const Array<int>& flags) {
+  const Array<Batch> batches = points.batches.modify();
   parallel_for(
       space, "scree::mpm::count_quiet_steps", points.batches.size(), KOKKOS_LAMBDA(int b) {
         Batch& batch = batches(b);
@@ -77,9 +75,9 @@ void count_quiet_steps(const Space& space, const Points& points,
 // passes through its first node in `sums`, so that the halo can add it up across ranks.
 Array<int> mark_tiles(const Space& space, Grid& grid, const Array<int>& flags, Array<Vec4>& sums,
                       Array<int>& marks) {
-  const int tiles = static_cast<int>(grid.tiles().size());
-  if (sums.size() < grid.tiles().size() * kTileNodes)
-    sums = Array<Vec4>("scree::mpm::mark_sums", 2 * grid.tiles().size() * kTileNodes);
+  const int tiles = grid.tiles().size();
+  if (const std::size_t nodes = std::size_t{kTileNodes} * tiles; sums.size() < nodes)
+    sums = Array<Vec4>("scree::mpm::mark_sums", 2 * nodes);
   ensure_capacity(marks, "scree::mpm::marks", tiles);
   const Array<PatchTiles> patches = grid.patches();
   parallel_for(
@@ -145,7 +143,7 @@ bool TileSleep::update_sleep(Points& points, Grid& grid, int steps, double dt) {
   ensure_capacity(flags_, "scree::mpm::flags", points.batches.size());
   count_quiet_steps(space_, points, thresholds_.device(), steps, threshold_scale, flags_);
   const Array<int> flags = flags_, marks = mark_tiles(space_, grid, flags_, sums_, woken_);
-  const Array<Batch> batches = points.batches.device();
+  const Array<Batch> batches = points.batches.modify();
   const Array<PatchTiles> patches = grid.patches();
   const std::int64_t fallen_asleep = parallel_reduce(
       space_, "scree::mpm::wake_marked", points.batches.size(),
@@ -156,7 +154,6 @@ bool TileSleep::update_sleep(Points& points, Grid& grid, int steps, double dt) {
             batches(b).quiet_steps = min(batches(b).quiet_steps, 0);
         }
       });
-  points.batches.to_host(space_);
   return fallen_asleep > 0;
 }
 
@@ -201,7 +198,7 @@ void TileSleep::add_sleeper_momenta(const Points& points, Grid& grid, double dt)
   const Array<Vec4> sleepers = nodes_, momenta = grid.momenta().with_forces;
   const double absorbing = min(kAbsorbingMass * dt / reference_dt_, 1.0);
   const Vec3 gravity = gravity_;
-  const int common = static_cast<int>(grid.tiles().size());
+  const int common = grid.tiles().size();
   parallel_for_lanes<kTileNodes>(
       space_, "scree::mpm::add_sleepers", grid.tiles_with_bodies(),
       KOKKOS_LAMBDA(int tile, Lane lane) {

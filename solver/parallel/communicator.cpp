@@ -1,6 +1,7 @@
 #include "scree/solver/parallel/communicator.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "scree/solver/core/errors.hpp"
 
@@ -11,6 +12,7 @@ class SerialCommunicator final : public Communicator {
   int rank() const override { return 0; }
   int size() const override { return 1; }
   int size_on_node() const override { return 1; }
+  const Communicator& half() const override { return *this; }
   void allreduce(std::span<double> /*values*/, Reduction /*reduction*/) const override {}
   std::string broadcast(std::string text, int /*from*/) const override { return text; }
   double exclusive_sum(double /*value*/) const override { return 0; }
@@ -22,6 +24,10 @@ class SerialCommunicator final : public Communicator {
   void alltoall_bytes(std::span<const std::span<const std::byte>> outgoing,
                       const Allocate& allocate) const override {
     std::ranges::copy(outgoing[0], static_cast<std::byte*>(allocate(0, outgoing[0].size())));
+  }
+  void allgather_items(const void* own, std::size_t count, std::size_t item_bytes,
+                       void* all) const override {
+    std::memcpy(all, own, count * item_bytes);
   }
 };
 

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "scree/solver/parallel/pressure_solver.hpp"
+#include "scree/solver/parallel/linear_solver.hpp"
 
 namespace scree {
 
@@ -27,6 +27,8 @@ struct RemoteIndex {
 class StarForest {
  public:
   virtual ~StarForest() = default;
+  // Whether the arrays are to lie on the device. Otherwise they must lie on the host.
+  virtual bool takes_device_memory() const = 0;
   // An item is `width` doubles. Both arrays must be left alone until end() returns.
   virtual void begin(const double* offered, double* fetched, int width) = 0;
   virtual void end() = 0;
@@ -54,6 +56,9 @@ class Communicator {
   virtual int size() const = 0;
   // How many of the ranks share this one's memory.
   virtual int size_on_node() const = 0;
+  // Returns the half of the ranks that this one is in. Only the first call is collective.
+  virtual const Communicator& half() const = 0;
+  static int size_of_first_half(int size) { return (size + 1) / 2; }
   // Reduces in place. Counts travel as doubles too, which is exact up to 9e15.
   virtual void allreduce(std::span<double> values, Reduction reduction) const = 0;
   virtual std::string broadcast(std::string text, int from) const = 0;
@@ -67,7 +72,7 @@ class Communicator {
   using Fill = std::function<void(std::byte*)>;
   virtual std::shared_ptr<const std::byte> share_on_node(std::size_t size, const Fill& fill) const;
   // Returns null without PETSc. This call is not collective.
-  virtual std::unique_ptr<pressure::Solver> pressure_solver() const { return nullptr; }
+  virtual std::unique_ptr<LinearSolver> linear_solver() const { return nullptr; }
   // Returns the traffic so far. This call is not collective.
   virtual Traffic traffic() const = 0;
 
@@ -107,7 +112,11 @@ class Communicator {
   // Returns the items of all ranks, in their order.
   template <class T>
   std::vector<T> allgather(const std::vector<T>& own) const {
-    return size() == 1 ? own : joined(alltoall(std::vector(size(), own)));
+    static_assert(std::is_trivially_copyable_v<T>);
+    if (size() == 1) return own;
+    std::vector<T> all(static_cast<std::size_t>(sum(static_cast<double>(own.size()))));
+    if (!all.empty()) allgather_items(own.data(), own.size(), sizeof(T), all.data());
+    return all;
   }
 
   // Runs work that may throw an Error on some ranks only. If it does, all throw the same one.
@@ -118,6 +127,8 @@ class Communicator {
   using Allocate = std::function<void*(int from, std::size_t byte_count)>;
   virtual void alltoall_bytes(std::span<const std::span<const std::byte>> outgoing,
                               const Allocate& allocate) const = 0;
+  virtual void allgather_items(const void* own, std::size_t count, std::size_t item_bytes,
+                               void* all) const = 0;
 
  private:
   double reduced(double value, Reduction reduction) const {

@@ -1,5 +1,5 @@
-// A stretch of a Morton curve is no box, and may even lie in two pieces. Each rank therefore
-// describes its region by many small boxes, which it sends to the ranks that they may concern.
+// A rank's matter may fill little of its bounding box, as on a slope. Each rank therefore describes
+// its region by many small boxes, which it sends to the ranks that they may concern.
 #include "scree/solver/parallel/ghost_search.hpp"
 
 namespace scree {
@@ -43,7 +43,7 @@ struct Need {
 
 // Sends each rank the parts of this rank's region, and of its periodic images, that meet its items.
 std::vector<Need> exchange_needs(const Communicator& ranks, const Cover& region,
-                                 const Box& own_items, Vec3 period) {
+                                 std::span<const Box> items, Vec3 period) {
   std::vector<Vec3> shifts;
   for (const double i : {-1, 0, 1}) {
     for (const double j : {-1, 0, 1}) {
@@ -51,7 +51,6 @@ std::vector<Need> exchange_needs(const Communicator& ranks, const Cover& region,
         shifts.push_back({i * period.x, j * period.y, 0});
     }
   }
-  const std::vector<Box> items = ranks.allgather(std::vector{own_items});
   std::vector<std::vector<Need>> needs(ranks.size());
   for (int rank = 0; rank < ranks.size(); ++rank) {
     for (const Vec3 shift : shifts) {
@@ -67,15 +66,26 @@ std::vector<Need> exchange_needs(const Communicator& ranks, const Cover& region,
 
 }  // namespace
 
-std::vector<std::vector<int>> find_ghosts(const Communicator& ranks, std::span<const Box> extents,
-                                          std::span<const Box> reaches, Vec3 period) {
-  std::vector<std::vector<int>> sends(ranks.size());
-  if (ranks.size() == 1) return sends;
+void GhostSearch::update_bounds(const Box& own) {
+  constexpr double kMargin = 0.1;  // of the diagonal
+  const auto holds = [&](const Box& known) {
+    return own.empty() || (known.contains(own.low) && known.contains(own.high));
+  };
+  if (!ranks_.any(bounds_.empty() || !holds(bounds_[ranks_.rank()]))) return;
+  bounds_ =
+      ranks_.allgather(std::vector{own.empty() ? own : own.grown(kMargin * norm(own.size()))});
+}
+
+std::vector<std::vector<int>> GhostSearch::find(std::span<const Box> extents,
+                                                std::span<const Box> reaches, Vec3 period) {
+  std::vector<std::vector<int>> sends(ranks_.size());
+  if (ranks_.size() == 1) return sends;
   const Cover own(extents);
   const Cover region = reaches.data() == extents.data() ? own : Cover(reaches);
+  update_bounds(own.bounds);
   // Most cells meet no other rank's region, so most items need no test.
   std::vector<std::vector<Need>> near(own.cells.size());
-  for (const Need& need : exchange_needs(ranks, region, own.bounds, period)) {
+  for (const Need& need : exchange_needs(ranks_, region, bounds_, period)) {
     for (std::size_t cell = 0; cell < near.size(); ++cell) {
       if (own.cells[cell].meets(need.box)) near[cell].push_back(need);
     }

@@ -6,13 +6,24 @@
 
 namespace scree {
 
-// Collective. Returns, for each rank, the items of this rank whose extent may meet the reach of
-// one of that rank's items, in rising order. It misses none, but may list some more.
-//
-// There is an extent and a reach for each item, and either may be empty. Space repeats after
-// `period` along x and y, where that is not zero. The search assumes nothing of the partition, so
-// items may have drifted from where they were assigned.
-std::vector<std::vector<int>> find_ghosts(const Communicator& ranks, std::span<const Box> extents,
-                                          std::span<const Box> reaches, Vec3 period = {});
+class GhostSearch {
+ public:
+  explicit GhostSearch(const Communicator& ranks) : ranks_(ranks) {}
+
+  // Collective. Returns, for each rank, the items of this rank whose extent may meet one of that
+  // rank's reaches, in rising order. It misses none, but may list some more.
+  //
+  // Any extent or reach may be empty. Space repeats after `period` along x and y, where that is not
+  // zero. The search assumes nothing of the partition, so items may have drifted from where they
+  // were assigned.
+  std::vector<std::vector<int>> find(std::span<const Box> extents, std::span<const Box> reaches,
+                                     Vec3 period = {});
+
+ private:
+  void update_bounds(const Box& own);
+
+  const Communicator& ranks_;
+  std::vector<Box> bounds_;  // of each rank's extents, with a margin, so that they seldom change
+};
 
 }  // namespace scree

@@ -89,6 +89,39 @@ int HaloExchange::connect(const Communicator& ranks, std::span<Claim> claims, in
   return ghosts;
 }
 
+void HaloExchange::connect_to(const Communicator& ranks, std::span<const RemoteIndex> wanted,
+                              int first_ghost) {
+  if (ranks.size() == 1) return;
+  senders_.host.clear(), receivers_.host.clear(), sources_.clear();
+  std::vector<std::vector<int>> requests(ranks.size()), slots(ranks.size());
+  for (const auto& [rank, index] : wanted) requests[rank].push_back(index);
+  for (int rank = 0; const std::vector<int>& items : ranks.alltoall(requests)) {
+    if (!items.empty()) slots[rank] = {senders_.size()};
+    for (const int item : items) senders_.host.push_back({item, senders_.size()});
+    ++rank;
+  }
+  slots = ranks.alltoall(slots);
+  for (const auto& [rank, index] : wanted)
+    add_copy(first_ghost + receivers_.size(), {rank, slots[rank][0]++}, ranks.rank());
+  finish_connecting(ranks, senders_.size());
+}
+
+void HaloExchange::send(const Space& space, int doubles_in_item) {
+  const Side side = forest_->takes_device_memory() ? Side::kDevice : Side::kHost;
+  if (side == Side::kHost) outbox_.to_host(space);
+  if (side == Side::kDevice) fence(space);
+  forest_->begin(reinterpret_cast<const double*>(outbox_.data(side)),
+                 reinterpret_cast<double*>(const_cast<CacheLine*>(inbox_.data(side))),
+                 doubles_in_item);
+}
+
+const HaloExchange::CacheLine* HaloExchange::receive() {
+  forest_->end();
+  if (!forest_->takes_device_memory()) return inbox_.to_device().data();
+  fence_all_streams();
+  return inbox_.data(Side::kDevice);
+}
+
 void HaloExchange::add_copy(int item, RemoteIndex source, int own_rank) {
   std::vector<Receiver>& all = receivers_.host;
   if (all.empty() || all.back().item != item)

@@ -2,7 +2,7 @@
 //
 // An item is whatever the caller numbers, such as a tile of nodes, a block or a grain. A kernel
 // packs the items into one buffer, a star forest moves it in one round of messages, and a second
-// kernel unpacks it. On a GPU only that buffer passes through the host.
+// kernel unpacks it. The buffers stay on the device if PETSc and MPI can work there.
 #pragma once
 
 #include <cstdint>
@@ -63,7 +63,11 @@ class HaloExchange {
   // Returns how many have.
   int connect(const Communicator& ranks, std::span<Claim> claims, int first_ghost = 0);
 
+  // Gives this rank a ghost of each of the `wanted` items, numbered from `first_ghost` on.
+  void connect_to(const Communicator& ranks, std::span<const RemoteIndex> wanted, int first_ghost);
+
   const std::vector<Receiver>& receivers() const { return receivers_.host; }
+  Array<Receiver> receivers_on_device() const { return receivers_.device(); }
   // Where each copy comes from.
   int source_rank(int copy) const { return sources_[copy].rank; }
 
@@ -80,8 +84,7 @@ class HaloExchange {
         PackKernel<T, Pack>{senders_.device().data(),
                             reinterpret_cast<T*>(resize(outbox_, slots_ * bytes)), width, pack});
     resize(inbox_, sources_.size() * bytes);
-    forest_->begin(reinterpret_cast<const double*>(outbox_.to_host(space).data()),
-                   reinterpret_cast<double*>(inbox_.host.data()), bytes / sizeof(double));
+    send(space, static_cast<int>(bytes / sizeof(double)));
   }
 
   // Waits for the messages, and calls unpack(item, k, copies) in a kernel for each value of each
@@ -89,8 +92,7 @@ class HaloExchange {
   template <class T, int Lanes = 1, class Unpack>
   void end(const Space& space, const Unpack& unpack) {
     if (!forest_) return;
-    forest_->end();
-    const T* const inbox = reinterpret_cast<const T*>(inbox_.to_device().data());
+    const T* const inbox = reinterpret_cast<const T*>(receive());
     parallel_for_lanes<Lanes>(
         space, "scree::halo::unpack", receivers_.size(),
         UnpackKernel<T, Unpack>{receivers_.device().data(), inbox, width_, unpack});
@@ -101,6 +103,13 @@ class HaloExchange {
   void update(const Space& space, T* field, int width = 1) {
     begin<T, Lanes>(space, width, FieldAccess<T>{field, width});
     end<T, Lanes>(space, FieldAccess<T>{field, width});
+  }
+
+  // Gives every holder of an item in a device array the sum of all its copies, with the same bits.
+  template <class T>
+  void sum(const Space& space, T* field) {
+    begin<T>(space, 1, FieldAccess<T>{field, 1});
+    end<T>(space, FieldSum<T>{field});
   }
 
   // The kernels are public because CUDA cannot launch private types.
@@ -148,6 +157,15 @@ class HaloExchange {
     }
   };
 
+  template <class T>
+  struct FieldSum {
+    T* field;
+
+    SCREE_INLINE void operator()(int item, int /*k*/, const Copies<T>& copies) const {
+      field[item] = copies.sum_with(field[item]);
+    }
+  };
+
   // Aligned for any vector type.
   struct alignas(64) CacheLine {
     std::byte bytes[64];
@@ -157,6 +175,8 @@ class HaloExchange {
   static CacheLine* resize(DualArray<CacheLine>& buffer, std::size_t bytes) {
     return buffer.resize((bytes + sizeof(CacheLine) - 1) / sizeof(CacheLine)).data();
   }
+  void send(const Space& space, int doubles_in_item);
+  const CacheLine* receive();
   void add_copy(int item, RemoteIndex source, int own_rank);
   void finish_connecting(const Communicator& ranks, int slots);
 

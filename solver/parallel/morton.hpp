@@ -25,13 +25,25 @@ SCREE_INLINE std::uint64_t morton_key(int x, int y, int z) {
   return morton_bits(x) << 2 | morton_bits(y) << 1 | morton_bits(z);
 }
 
-// The key of the cubic cell of that edge which holds the position.
-SCREE_INLINE std::uint64_t morton_key(Vec3 position, double edge) {
-  const auto cell = [&](double x) {
+// The coordinates of a cubic cell.
+struct Cell {
+  int x, y, z;
+
+  SCREE_INLINE int operator[](int axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
+};
+
+// The cell of that edge which holds the position.
+SCREE_INLINE Cell cell_at(Vec3 position, double edge) {
+  const auto along = [&](double x) {
     constexpr double kFarthest = kFarthestMortonCell;
     return static_cast<int>(clamp(floor(x / edge), -kFarthest, kFarthest));
   };
-  return morton_key(cell(position.x), cell(position.y), cell(position.z));
+  return {along(position.x), along(position.y), along(position.z)};
+}
+
+SCREE_INLINE std::uint64_t morton_key(Vec3 position, double edge) {
+  const Cell cell = cell_at(position, edge);
+  return morton_key(cell.x, cell.y, cell.z);
 }
 
 }  // namespace scree

@@ -9,8 +9,10 @@
 #include <iostream>
 #include <limits>
 #include <map>
+#include <numeric>
 
 #include "scree/solver/parallel/node_memory.hpp"
+#include "scree/solver/parallel/petsc_memory.hpp"
 
 namespace scree {
 namespace {
@@ -43,6 +45,7 @@ class PetscStarForest final : public StarForest {
                           PETSC_COPY_VALUES));
     check(PetscSFSetUp(forest_));
     check(PetscSFGetRootRanks(forest_, &senders_, nullptr, nullptr, nullptr, nullptr));
+    check(PetscOptionsGetBool(nullptr, nullptr, "-use_gpu_aware_mpi", &is_gpu_aware_, nullptr));
   }
   ~PetscStarForest() override {
     PetscSFDestroy(&forest_);
@@ -51,6 +54,9 @@ class PetscStarForest final : public StarForest {
   PetscStarForest(const PetscStarForest&) = delete;
   PetscStarForest& operator=(const PetscStarForest&) = delete;
 
+  bool takes_device_memory() const override {
+    return kPetscKnowsKernelMemory && is_gpu_aware_ == PETSC_TRUE;
+  }
   void begin(const double* offered, double* fetched, int width) override {
     const auto [known, is_new] = types_.try_emplace(width);
     if (is_new) {
@@ -60,7 +66,9 @@ class PetscStarForest final : public StarForest {
     item_ = known->second;
     offered_ = offered;
     fetched_ = fetched;
-    check(PetscSFBcastBegin(forest_, item_, offered_, fetched_, MPI_REPLACE));
+    const PetscMemType memory = takes_device_memory() ? kKernelMemory : PETSC_MEMTYPE_HOST;
+    check(PetscSFBcastWithMemTypeBegin(forest_, item_, memory, offered_, memory, fetched_,
+                                       MPI_REPLACE));
     traffic_.messages += senders_;
     traffic_.bytes += static_cast<double>(sizeof(double)) * wanted_ * width;
   }
@@ -75,6 +83,7 @@ class PetscStarForest final : public StarForest {
   PetscInt senders_ = 0;
 #endif
   Traffic& traffic_;
+  PetscBool is_gpu_aware_ = PETSC_TRUE;
   std::map<int, MPI_Datatype> types_;  // by width
   // These belong to the exchange that is under way.
   MPI_Datatype item_ = MPI_DATATYPE_NULL;
@@ -162,6 +171,14 @@ std::unique_ptr<MpiCommunicator> MpiCommunicator::team(int size) const {
   return team;
 }
 
+const Communicator& MpiCommunicator::half() const {
+  if (!half_) {
+    half_ = team(size_of_first_half(size_));
+    half_->traffic_ = traffic_;
+  }
+  return *half_;
+}
+
 std::shared_ptr<const std::byte> MpiCommunicator::share_on_node(std::size_t size,
                                                                 const Fill& fill) const {
   if (max(size_on_node_) == 1) return Communicator::share_on_node(size, fill);
@@ -211,7 +228,7 @@ std::unique_ptr<StarForest> MpiCommunicator::make_star_forest(std::span<const Re
                                                               int offered) const {
   if (size_ == 1) return nullptr;
   count_collective(0);
-  return std::make_unique<PetscStarForest>(communicator_, wanted, offered, traffic_);
+  return std::make_unique<PetscStarForest>(communicator_, wanted, offered, *traffic_);
 }
 
 void MpiCommunicator::alltoall_bytes(std::span<const std::span<const std::byte>> outgoing,
@@ -222,8 +239,8 @@ void MpiCommunicator::alltoall_bytes(std::span<const std::span<const std::byte>>
     MPI_Irecv(allocate(sender, bytes), message_size(bytes), MPI_BYTE, sender, 0, communicator_,
               &requests.emplace_back());
     if (sender == rank_) continue;
-    ++traffic_.messages;
-    traffic_.bytes += static_cast<double>(bytes);
+    ++traffic_->messages;
+    traffic_->bytes += static_cast<double>(bytes);
   }
   for (int other = 0; other < size_; ++other) {
     if (outgoing[other].empty()) continue;
@@ -233,10 +250,26 @@ void MpiCommunicator::alltoall_bytes(std::span<const std::span<const std::byte>>
   MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
 }
 
+void MpiCommunicator::allgather_items(const void* own, std::size_t count, std::size_t item_bytes,
+                                      void* all) const {
+  const int own_count = message_size(count);
+  std::vector<int> counts(size_), starts(size_);
+  MPI_Allgather(&own_count, 1, MPI_INT, counts.data(), 1, MPI_INT, communicator_);
+  count_collective(sizeof(int) * size_);
+  const int total = message_size(std::reduce(counts.begin(), counts.end(), std::uint64_t{0}));
+  std::exclusive_scan(counts.begin(), counts.end(), starts.begin(), 0);
+  MPI_Datatype item = MPI_DATATYPE_NULL;
+  MPI_Type_contiguous(message_size(item_bytes), MPI_BYTE, &item);
+  MPI_Type_commit(&item);
+  MPI_Allgatherv(own, own_count, item, all, counts.data(), starts.data(), item, communicator_);
+  MPI_Type_free(&item);
+  count_collective(item_bytes * total);
+}
+
 void MpiCommunicator::count_collective(std::size_t bytes) const {
   if (size_ == 1) return;
-  ++traffic_.collectives;
-  traffic_.collective_bytes += static_cast<double>(bytes);
+  ++traffic_->collectives;
+  traffic_->collective_bytes += static_cast<double>(bytes);
 }
 
 }  // namespace scree

@@ -29,6 +29,7 @@ struct RunSettings {
   ContactMethod contacts = ContactMethod::kAutomatic;
   std::int64_t sweeps = 24;  // of a crowd's contacts in a step, at most
   bool may_sleep = true;
+  bool as_on_gpu = false;  // not a key: lets tests run a GPU's mappings and algorithms on a host
 };
 
 // Whether the blocks are stepped together as a crowd. Blocks of different runs never are.
@@ -145,7 +146,6 @@ struct GridSettings {
   std::int64_t points_per_edge = 2;     // along each edge of a cell
   std::optional<double> transfer_loss;  // of a solid, as a share of APIC's own
   bool may_sleep = false;
-  bool in_teams = false;  // not a key: lets tests run the GPU's mapping on a host
 };
 
 enum class FillShape {

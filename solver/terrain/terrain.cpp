@@ -1,8 +1,10 @@
 #include "scree/solver/terrain/terrain.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 
+#include "scree/solver/parallel/communicator.hpp"
 #include "scree/solver/terrain/back_faces.hpp"
 
 namespace scree {
@@ -37,12 +39,15 @@ std::span<const Facet> fit_discs(const FacetMesh& mesh, int index, std::span<Bou
 
 }  // namespace
 
-Terrain::Terrain(const Scene& scene, Vec3 origin, TerrainLevel level)
+Terrain::Terrain(const Scene& scene, Vec3 origin, TerrainLevel level, const Communicator* ranks)
     : origin_(origin), zones_(origin) {
+  std::vector<MeshPiece> meshes;
   for (int entry = 0; const TerrainPiece& top : scene.terrain) {
     const TerrainPiece& piece =
         level == TerrainLevel::kSubstrate && entry == 0 ? scene.mantle.bed : top;
-    piece.heights.empty() ? add_mesh(piece) : add_raster(piece.heights);
+    if (!piece.heights.empty()) add_raster(piece.heights);
+    if (piece.heights.empty() && piece.mesh.triangle_count() > 0)
+      meshes.push_back({&piece, pieces_.size()});
     if (piece.grounds.empty()) pieces_.host.push_back({piece.ground, piece.is_built, entry});
     for (const Ground& ground : piece.grounds)
       pieces_.host.push_back({ground, piece.is_built, entry});
@@ -56,20 +61,74 @@ Terrain::Terrain(const Scene& scene, Vec3 origin, TerrainLevel level)
   zones_.close();
   zone_grounds_.to_device();
   pieces_.to_device();
-  if (facets_.host.empty()) return;
+  if (meshes.empty()) return;
 
+  if (ranks && ranks->max(ranks->size_on_node()) > 1)
+    share_mesh(*ranks, [&] { build_mesh(scene, meshes); });
+  else
+    build_mesh(scene, meshes);
+  if constexpr (kHostSeesDevice) return;
+  const auto copy_to_gpu = []<class T>(MeshArray<T>& array) {
+    array.copy = uninitialised_array<T>("scree::terrain::mesh", array.size());
+    upload(Space(), array.values().data(), array.copy.data(), array.copy.size());
+  };
+  copy_to_gpu(vertices_), copy_to_gpu(facets_), copy_to_gpu(nodes_), copy_to_gpu(discs_);
+}
+
+void Terrain::build_mesh(const Scene& scene, std::span<const MeshPiece> meshes) {
+  for (const MeshPiece& piece : meshes) add_mesh(piece);
   build_bvh();
   link_shared_edges();
   link_seams();
   prepend_back_faces(scene);
   mark_exposed_edges();
-  vertices_.to_device();
-  facets_.to_device();
-  nodes_.to_device();
-  discs_.to_device();
 }
 
-void Terrain::add_mesh(const TerrainPiece& piece) {
+// Whichever ranks write a node's memory build the mesh, and they first tell the others its sizes.
+void Terrain::share_mesh(const Communicator& ranks, const std::function<void()>& build) {
+  bool is_built = false;
+  const auto build_once = [&] {
+    if (!std::exchange(is_built, true)) build();
+  };
+  std::array<int, 5> sizes{};
+  const auto told = ranks.share_on_node(sizeof sizes, [&](std::byte* bytes) {
+    build_once();
+    sizes = {vertices_.size(), facets_.size(), nodes_.size(), discs_.size(), first_front_};
+    std::memcpy(bytes, sizes.data(), sizeof sizes);
+  });
+  std::memcpy(sizes.data(), told.get(), sizeof sizes);
+
+  // Each array starts on a cache line. They are freed as they are copied, to keep the peak low.
+  const auto each_array = [&](const auto& visit) {
+    std::size_t at = 0;
+    const auto next = [&]<class T>(MeshArray<T>& array, std::size_t count) {
+      visit(array, at, count);
+      at += (count * sizeof(T) + 63) / 64 * 64;
+    };
+    next(vertices_, sizes[0]), next(facets_, sizes[1]), next(nodes_, sizes[2]),
+        next(discs_, sizes[3]);
+    return at;
+  };
+  const std::size_t size = each_array([](auto&, std::size_t, std::size_t) {});
+  shared_memory_ = ranks.share_on_node(size, [&](std::byte* bytes) {
+    build_once();
+    each_array([&]<class T>(MeshArray<T>& array, std::size_t at, std::size_t count) {
+      std::memcpy(bytes + at, std::exchange(array.host, {}).data(), count * sizeof(T));
+    });
+  });
+  each_array([&]<class T>(MeshArray<T>& array, std::size_t at, std::size_t count) {
+    array.shared = {reinterpret_cast<const T*>(shared_memory_.get() + at), count};
+  });
+  first_front_ = sizes[4];
+}
+
+std::size_t Terrain::mesh_bytes() const {
+  return vertices_.values().size_bytes() + facets_.values().size_bytes() +
+         nodes_.values().size_bytes() + discs_.values().size_bytes();
+}
+
+void Terrain::add_mesh(const MeshPiece& added) {
+  const TerrainPiece& piece = *added.given;
   const TriangleMesh& mesh = piece.mesh;
   const int first = vertices_.size();
   const std::vector<Vec3>& given = mesh.vertices;
@@ -80,7 +139,7 @@ void Terrain::add_mesh(const TerrainPiece& piece) {
     facets_.host.push_back({triangle_of(given[a], given[b], given[c]).normal,
                             {first + a, first + b, first + c},
                             {kNoFacet, kNoFacet, kNoFacet},
-                            pieces_.size() + (piece.grounds.empty() ? 0 : piece.ground_of[t])});
+                            added.first_ground + (piece.grounds.empty() ? 0 : piece.ground_of[t])});
   }
 }
 
@@ -103,7 +162,7 @@ TerrainView Terrain::view(Side side) const {
   }
   return {{vertices_.data(side),
            facets_.data(side) + first_front_,
-           {nodes_.host.empty() ? nullptr : nodes_.data(side)},
+           {nodes_.size() == 0 ? nullptr : nodes_.data(side)},
            discs_.data(side),
            facets_.size() - first_front_},
           raster,
@@ -114,7 +173,7 @@ TerrainView Terrain::view(Side side) const {
 }
 
 Box Terrain::bounds() const {
-  Box box = nodes_.host.empty() ? Box{} : nodes_.host[0].box;
+  Box box = nodes_.size() == 0 ? Box{} : nodes_.values()[0].box;
   if (!raster_.empty()) box.include(raster_.bounds().shifted(-origin_));
   return box;
 }

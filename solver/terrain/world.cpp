@@ -38,9 +38,9 @@ void allow_for(const Ground& ground, WorldView& around) {
 
 }  // namespace
 
-World::World(const Scene& scene)
+World::World(const Scene& scene, const Communicator* ranks)
     : origin_(choose_origin(scene)),
-      terrain_(scene, origin_),
+      terrain_(scene, origin_, TerrainLevel::kTop, ranks),
       map_features_(scene, terrain_, origin_) {
   WorldView& around = view_;
   around.gravity = scene.run.gravity;
@@ -51,7 +51,8 @@ World::World(const Scene& scene)
   for (const Zone& zone : scene.zones) allow_for(zone.ground.value_or(Ground{}), around);
   around.extent = terrain_.bounds();
   if (!scene.mantle.empty()) {
-    around.extent.include(substrate_.emplace(scene, origin_, TerrainLevel::kSubstrate).bounds());
+    around.extent.include(
+        substrate_.emplace(scene, origin_, TerrainLevel::kSubstrate, ranks).bounds());
     around.mantle_depth = scene.mantle.deepest;
   }
   if (!around.extent.empty()) {

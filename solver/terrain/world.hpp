@@ -6,9 +6,6 @@
 
 namespace scree {
 
-inline constexpr Box kAllSpace{{-kInfinity, -kInfinity, -kInfinity},
-                               {kInfinity, kInfinity, kInfinity}};
-
 // The part of the world that kernels take by value.
 struct WorldView {
   Vec3 gravity;
@@ -43,8 +40,12 @@ struct WorldView {
 
 class World {
  public:
-  explicit World(const Scene& scene);
+  // With `ranks` the call is collective, and those of a node share the terrain's memory.
+  explicit World(const Scene& scene, const Communicator* ranks = nullptr);
 
+  std::size_t mesh_bytes() const {
+    return terrain_.mesh_bytes() + (substrate_ ? substrate_->mesh_bytes() : 0);
+  }
   // The user's coordinates of the solver's zero. A grid node lies there.
   Vec3 origin() const { return origin_; }
   // Things are placed on the top. They move on the substrate, since layers that wake become points.

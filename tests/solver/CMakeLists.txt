@@ -6,7 +6,7 @@ add_subdirectory(land)
 
 target_sources(scree_kernel_tests PRIVATE
   block_motion_test.cpp block_terrain_test.cpp bodies_test.cpp clock_test.cpp coupling_test.cpp
-  crowd_test.cpp
+  crowd_test.cpp device_test.cpp
   cut_test.cpp ensemble_test.cpp fence_test.cpp fracture_test.cpp ground_contact_test.cpp
   ground_laws_test.cpp
   holds_test.cpp impact_law_test.cpp

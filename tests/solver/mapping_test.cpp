@@ -39,7 +39,7 @@ std::map<double, std::array<Vec3, 3>> points_by_id(const Scene& scene) {
 // The root of the summed squares by which the points differ between the two mappings.
 double difference_in_teams(Scene scene) {
   const auto by_lanes = points_by_id(scene);
-  scene.grid.in_teams = true;
+  scene.run.as_on_gpu = true;
   const auto by_teams = points_by_id(scene);
   EXPECT_EQ(by_teams.size(), by_lanes.size());
   double apart = 0;
@@ -85,7 +85,7 @@ TEST(Teams, FindTheirPointsSortedByCell) {
   Scene scene = crash(false);
   scene.blocks.clear();
   scene.fills.pop_back();
-  scene.grid.in_teams = true;
+  scene.run.as_on_gpu = true;
   std::vector<std::array<double, 3>> cells;
   Running run(scene);
   const std::vector<Vec3> positions = run.finish().vectors(PointQuantity::kPosition),
@@ -104,7 +104,7 @@ TEST(Nodes, HoldThePointsMassAndMomentumAndLeaveTheStepsAlone) {
   for (const bool in_teams : {false, true}) {
     Scene scene = crash(false);
     scene.blocks.clear();
-    scene.grid.in_teams = in_teams;
+    scene.run.as_on_gpu = in_teams;
     Running watched(scene);
     watched.finish([&] {
       Totals on_grid;

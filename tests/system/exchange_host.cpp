@@ -35,17 +35,17 @@ TEST(Partition, IsEvenAndItsGhostsIncludeAllThatAreInReach) {
   constexpr int kCount = 3000;
   RandomStream random(1);
   std::vector<Box> all, own;
-  std::vector<WeightedKey> weights;
+  std::vector<WeightedCell> weights;
   for (int id = 0; id < kCount; ++id) {
     const Vec3 centre = random.in({{}, uniform(1)});
     all.push_back(Box{centre, centre}.grown(id % 500 == 0 ? 0.1 : 0.02));
-    if (id % ranks->size() == ranks->rank()) weights.push_back({morton_key(centre, 0.01), 1});
+    if (id % ranks->size() == ranks->rank()) weights.push_back({cell_at(centre, 0.01), 1});
   }
   Partition partition(*ranks);
   partition.rebalance(weights);
   DualArray<double> ids;
   for (int id = 0; id < kCount; ++id) {
-    if (partition.owner(morton_key(all[id].centre(), 0.01)) != ranks->rank()) continue;
+    if (partition.owner(cell_at(all[id].centre(), 0.01)) != ranks->rank()) continue;
     own.push_back(all[id]);
     ids.host.push_back(id);
   }
@@ -53,7 +53,7 @@ TEST(Partition, IsEvenAndItsGhostsIncludeAllThatAreInReach) {
 
   HaloExchange halo;
   const int ghosts =
-      halo.connect_ghosts(*ranks, find_ghosts(*ranks, own, own, {1, 0, 0}), ids.size());
+      halo.connect_ghosts(*ranks, GhostSearch(*ranks).find(own, own, {1, 0, 0}), ids.size());
   ids.host.resize(ids.size() + ghosts, -1);
   halo.update(Space(), ids.to_device().data());
   const std::set<double> held(ids.to_host(Space()).begin(), ids.host.end());
@@ -62,12 +62,30 @@ TEST(Partition, IsEvenAndItsGhostsIncludeAllThatAreInReach) {
   EXPECT_LT(ids.size(), 0.8 * kCount);
 }
 
-void sum_over_holders(HaloExchange& halo, double* values) {
-  halo.begin<double>(Space(), 1, KOKKOS_LAMBDA(int item, int) { return values[item]; });
-  halo.end<double>(
-      Space(), KOKKOS_LAMBDA(int item, int, const Copies<double>& copies) {
-        values[item] = copies.sum_with(values[item]);
-      });
+// Slabs of a bar have two faces each, however the cells are dealt out at first. The bar is longer
+// than one histogram.
+TEST(Partition, CutsABarIntoSlabs) {
+  constexpr int kSlab = 100, kWidth = 4;
+  std::vector<WeightedCell> weights;
+  for (int n = ranks->rank(); n < kSlab * ranks->size() * kWidth; n += ranks->size())
+    weights.push_back({{n % kWidth, n / kWidth - 150, 7}, 1});
+  Partition partition(*ranks);
+  partition.divide(weights);
+  for (const auto& [cell, weight] : weights)
+    EXPECT_EQ(partition.owner(cell), (cell.y + 150) / kSlab);
+  const int first = kSlab * ranks->rank() - 150;
+  EXPECT_TRUE(partition.subdomain().contains({0, first, 7}, {kWidth - 1, first + kSlab - 1, 7}));
+  EXPECT_FALSE(partition.subdomain().contains({0, first - 1, 7}, {kWidth - 1, first + kSlab, 7}));
+  EXPECT_FALSE(partition.rebalance(weights));
+}
+
+// Rank r brings r items.
+TEST(Communicator, GathersInTheOrderOfTheRanksWithoutMessagesOfItsOwn) {
+  std::vector<int> all;
+  for (int rank = 0; rank < ranks->size(); ++rank) all.insert(all.end(), rank, rank);
+  const double before = ranks->traffic().messages;
+  EXPECT_EQ(ranks->allgather(std::vector(ranks->rank(), ranks->rank())), all);
+  EXPECT_EQ(ranks->traffic().messages, before);
 }
 
 // A key's bits tell which ranks hold it, and each of those brings its own bit.
@@ -83,7 +101,7 @@ TEST(HaloExchange, GivesEveryHolderTheSumOfAllCopies) {
   EXPECT_EQ(halo.connect(*ranks, claims), 0);
   DualArray<double> values;
   values.host.assign(claims.size(), static_cast<double>(own_bit));
-  sum_over_holders(halo, values.to_device().data());
+  halo.sum(Space(), values.to_device().data());
   for (const Claim& claim : claims) EXPECT_EQ(values.to_host(Space())[claim.item], claim.key);
 }
 

@@ -127,6 +127,64 @@ TEST(Ranks, TrafficOfOneDoesNotGrowWithTheirNumber) {
   }
 }
 
+// Each rank has its own piece of a channel, with 40 blocks that sink through its water into its
+// sand.
+TEST(Ranks, NorDoesItWithBlocksAndWater) {
+  const Trial trial(R"(
+    run = { duration = 0.01, stop_at_rest = false }
+    grid.cell = 0.05
+    material.sand = { density = 1600, young = 1e6, porosity = 0.4 }
+    material.water = { model = "water", density = 1000 }
+    fill = [{ material = "sand", box = [[0, 0, 0], [1, 1, 1]] },
+            { material = "water", box = [[0, 0, 0], [1, 1, 1]] }]
+    [[block]]
+    shape = "box"
+    size = [0.11, 0.11, 0.11]
+    position = [0.08, 0.1, 0.16]
+    velocity = [0, 0, -1]
+    spacing = [0.16, 0.2, 0.15])");
+  const auto traffic = [&](int ranks) {
+    const double length = 1.6 * ranks;
+    const Results results =
+        trial.complete({fmt::format("domain.box=[[0, 0, 0], [{}, 0.4, 1]]", length),
+                        fmt::format("fill.0.box=[[0, 0, 0], [{}, 0.4, 0.1]]", length),
+                        fmt::format("fill.1.box=[[0, 0, 0], [{}, 0.4, 0.3]]", length),
+                        fmt::format("block.0.copies=[{}, 2, 2]", 10 * ranks)},
+                       ranks);
+    // No step reduces so much as one number for each block. The first divides the crowd.
+    EXPECT_LT(results.summary("traffic.collective_bytes") / results.summary("traffic.steps"),
+              2000 + 8 * 40 * ranks);
+    return std::array{results.summary("traffic.messages"), results.summary("traffic.bytes"),
+                      results.summary("traffic.collectives")};
+  };
+  const auto few = traffic(3), many = traffic(9);
+  for (std::size_t kind = 0; kind < few.size(); ++kind) {
+    EXPECT_GT(few[kind], 0);
+    EXPECT_LT(many[kind], 1.5 * few[kind]) << kind;
+  }
+}
+
+// One heap flies out through an open face, a second drifts slowly, and a third lies still.
+TEST(Ranks, OnlyThoseWhosePointsHaveDriftedSort) {
+  const Trial trial(R"(
+    run = { duration = 0.1, gravity = [0, 0, 0], stop_at_rest = false }
+    domain = { box = [[0, 0, 0], [6, 3, 1]], walls = "open" }
+    grid.cell = 0.05
+    material.sand = { density = 1500, young = 1e6 }
+    fill = [{ material = "sand", box = [[0.5, 1.6, 0.2], [0.9, 2, 0.6]], velocity = [0, 10.4, 0] },
+            { material = "sand", box = [[2.5, 1.6, 0.2], [2.9, 2, 0.6]], velocity = [0, 1, 0] },
+            { material = "sand", box = [[4.5, 1.6, 0.2], [4.9, 2, 0.6]] }])");
+  const Results alone = trial.complete({}, 1);
+  const Columns state = state_of(alone);
+  const double exited = alone.summary("points.exited");
+  const Results shared = trial.complete({}, 3);
+  EXPECT_GT(exited, 0);
+  EXPECT_EQ(shared.summary("points.exited"), exited);
+  EXPECT_LT(difference(state, state_of(shared)), 1e-10);
+  EXPECT_GT(shared.summary("traffic.sorts"), 10);
+  EXPECT_LT(shared.summary("traffic.sorting_ranks"), 2 * shared.summary("traffic.sorts"));
+}
+
 TEST(Ranks, EightPointsRunOnSevenRanks) {
   const Trial trial(R"(
     run.duration = 0.3

@@ -120,7 +120,8 @@ std::vector<FieldArray> block_state(const Scene& scene, std::vector<BlockRecord>
       {"height", 1, false, each_of(all, &BlockRecord::height)},
       {"kind", 1, true, each_of(all, [](Record b) { return static_cast<int>(b.release->kind); })},
       {"entry", 1, true, each_of(all, [](Record b) { return b.release->entry; })},
-      {"damage", 1, false, each_of(all, &BlockRecord::damage)}};
+      {"damage", 1, false, each_of(all, &BlockRecord::damage)},
+      {"impulse", 3, false, each_of(all, &BlockRecord::impulse)}};
 }
 
 }  // namespace scree::dem

@@ -6,8 +6,6 @@
 namespace scree::dem {
 namespace {
 
-constexpr const char* kImpulses = "loads/impulse";
-
 class BlockModule final : public Module {
  public:
   explicit BlockModule(const ModuleContext& context)
@@ -15,21 +13,14 @@ class BlockModule final : public Module {
         ranks_(context.ranks),
         clock_(context.clock),
         timings_(context.timings),
-        is_coupled_(context.is_coupled),
         released_(std::ssize(context.releases)),
         blocks_(context.scene, context.releases, context.world, context.ranks, context.warn,
                 context.is_coupled),
         request_(step_request(context.scene, context.releases)) {}
 
   std::any solver() override { return &blocks_; }
-  void restore(const SavedState& saved, double /*last_dt*/) override {
-    blocks_.restore(saved);
-    if (saved.rows(kImpulses) > 0) impulses_ = saved.read_all(kImpulses, 3);
-  }
-  void save(Snapshot& snapshot) override {
-    blocks_.save(snapshot);
-    if (!impulses_.empty()) snapshot.add(kImpulses, 3, impulses_);
-  }
+  void restore(const SavedState& saved, double /*last_dt*/) override { blocks_.restore(saved); }
+  void save(Snapshot& snapshot) override { blocks_.save(snapshot); }
 
   StepRequest stable_step(const StepRequest& earlier) override {
     return earlier.max_dt < request_.max_dt ? earlier : request_;
@@ -37,7 +28,6 @@ class BlockModule final : public Module {
   void begin_step(const TimeStep& step) override { blocks_.drive(step.start, step.dt); }
   void advance_bodies(const TimeStep& step) override {
     const auto timed = timings_.time(Phase::kBlocks);
-    if (is_coupled_) add_impulses(step.dt);
     blocks_.step(space_, step.start, step.dt);
   }
   bool at_rest() const override { return blocks_.at_rest(); }
@@ -49,7 +39,7 @@ class BlockModule final : public Module {
                                                         : Written::kNever;
     return {{"blocks", written,
              [this] { return block_surfaces(scene_, records(), clock_.time(), ranks_); },
-             [this] { return state(); }}};
+             [this] { return block_state(scene_, records(), blocks_, ranks_); }}};
   }
   void add_totals(Totals& totals) override { totals += blocks_.totals(); }
   void add_summary(std::vector<SummaryItem>& items) override {
@@ -74,39 +64,14 @@ class BlockModule final : public Module {
   // Collective.
   std::vector<BlockRecord> records() { return blocks_.records(clock_.time()); }
 
-  // Collective.
-  std::vector<FieldArray> state() {
-    std::vector<BlockRecord> all = records();
-    const auto impulses = [this, size = 3 * all.size()] {
-      std::vector<double> values = impulses_;
-      values.resize(size);
-      return values;
-    };
-    std::vector<FieldArray> arrays = block_state(scene_, std::move(all), blocks_, ranks_);
-    arrays.push_back({"impulse", 3, false, impulses});
-    return arrays;
-  }
-
-  void add_impulses(double dt) {
-    const std::span<const Block> all = blocks_.all();
-    impulses_.resize(3 * all.size());
-    for (std::size_t id = 0; id < all.size(); ++id) {
-      for (int axis = 0; axis < 3; ++axis)
-        impulses_[3 * id + axis] += dt * all[id].load.force[axis];
-    }
-  }
-
   Space space_;
   const Scene& scene_;
   const Communicator& ranks_;
   const Clock& clock_;
   Timings& timings_;
-  bool is_coupled_;
   std::int64_t released_;
   Blocks blocks_;
   StepRequest request_;
-  // N s, that other modules have given each block so far, as x, y and z. Later blocks have none.
-  std::vector<double> impulses_;
 };
 
 }  // namespace

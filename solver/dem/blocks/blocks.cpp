@@ -12,7 +12,7 @@
 namespace scree::dem {
 namespace {
 
-Fate fate_of(const Block& block) {
+SCREE_INLINE Fate fate_of(const Block& block) {
   if (block.is_broken) return Fate::kBroken;
   if (block.exited) return Fate::kExited;
   return block.is_held() || has_rested(block.rest_time) ? Fate::kStopped : Fate::kMoving;
@@ -74,6 +74,31 @@ bool has_barriers(const Scene& scene, const World& world) {
   return has_fence(scene) || !world.on_host().map_features.stem_grid.empty();
 }
 
+BlockCensus take_census(const Bodies& bodies, int count) {
+  BlockCensus census{};
+  if (count == 0) return census;
+  parallel_reduce_to(
+      Space(), "scree::dem::take_census", count,
+      KOKKOS_LAMBDA(int i, double& present, double& moving) {
+        present += bodies.blocks[i].is_gone() ? 0 : 1;
+        moving += fate_of(bodies.blocks[i]) == Fate::kMoving ? 1 : 0;
+      },
+      census.present, census.moving);
+  return census;
+}
+
+void add_impulses(const Space& space, const Bodies& bodies, int count, double dt) {
+  parallel_for(
+      space, "scree::dem::add_impulses", count,
+      KOKKOS_LAMBDA(int i) { bodies.tracks[i].impulse += dt * bodies.blocks[i].load.force; });
+}
+
+void clear_loads(const Space& space, const Bodies& bodies, int count) {
+  parallel_for(
+      space, "scree::dem::clear_loads", count,
+      KOKKOS_LAMBDA(int i) { bodies.blocks[i].load = {}; });
+}
+
 }  // namespace
 
 Blocks::Blocks(const Scene& scene, std::span<const BlockRelease> releases, const World& world,
@@ -84,6 +109,7 @@ Blocks::Blocks(const Scene& scene, std::span<const BlockRelease> releases, const
       slowest_impact_(scene.watch.slowest_impact),
       is_coupled_(is_coupled),
       is_crowd_(is_crowd(scene.run, releases)),
+      needs_replica_(is_coupled && (scene.has_grains() || scene.tiles_sleep())),
       set_{world.on_device(level_for(scene)),
            world.on_host(level_for(scene)),
            {scene.watch.map.shifted(plan(-world.origin())), slowest_impact_},
@@ -177,48 +203,82 @@ void Blocks::restore(const SavedState& saved) {
   for (Block& block : set_.bodies.blocks())
     block.position += Vec3{origin.at(0), origin.at(1), origin.at(2)} - world_.origin();
   crowd_ ? crowd_->restore(saved, is_own) : islands_->restore(saved);
+  census_.reset();
   replicate();
 }
 
-void Blocks::edit(int id, const std::function<void(Block&)>& change) {
-  if (const int i = set_.bodies.find(id); i >= 0) change(set_.bodies.blocks()[i]);
-  if (!replica_.empty()) change(replica_[id]);
+template <class Change>
+void Blocks::edit(std::span<const Change> changes) {
+  if (changes.empty()) return;
+  census_.reset();
+  auto* const listed = reinterpret_cast<Change*>(
+      reserve_view(changes_, "scree::dem::changes", changes.size_bytes()).data());
+  upload(Space(), changes.data(), listed, changes.size());
+  apply_changes(Space(), set_.bodies, Array<Change>(listed, changes.size()));
+  for (const Change& change : replica_.empty() ? changes.first(0) : changes)
+    change(replica_[change.id]);
 }
 
 void Blocks::drive(double time, double dt) {
+  std::vector<DrivenVelocity> changes;
   for (const int id : driven_) {
     const std::vector<Waypoint>& path = releases_[id]->supports->path;
-    edit(id, [&](Block& block) {
-      block.velocity = (place_on(path, time + dt) - place_on(path, time)) / dt;
-      block.rest_time = time < path.back().time ? 0 : kRestTime;
-    });
+    changes.push_back({id, (place_on(path, time + dt) - place_on(path, time)) / dt,
+                       time < path.back().time ? 0 : kRestTime});
   }
+  edit<DrivenVelocity>(changes);
 }
 
 void Blocks::set_velocities(std::span<const BlockVelocity> changes) {
-  for (const BlockVelocity& wanted : changes) {
-    edit(wanted.id, [&](Block& block) {
-      block.velocity = wanted.velocity;
-      if (wanted.spin != block.spin())
-        block.angular_momentum = inverse(block.world_inverse_inertia()) * wanted.spin;
-      block.rest_time = block.safe_time = 0;
-    });
-  }
+  edit(changes);
   if (crowd_) crowd_->notice_changes(Space());
+}
+
+OwnedBlocks Blocks::owned() {
+  adopt_replica();
+  return {set_.bodies.view(Side::kDevice),
+          is_crowd_ || ranks_.rank() == 0 ? set_.bodies.size() : 0};
+}
+
+void Blocks::add_loads(const Space& space, const Wrench* loads) {
+  const OwnedBlocks mine = owned();
+  Block* const blocks = mine.bodies.blocks;
+  const int count = mine.count;
+  if (ranks_.size() == 1 || (is_crowd_ && replica_.empty())) {
+    parallel_for(
+        space, "scree::dem::add_loads", count,
+        KOKKOS_LAMBDA(int i) { blocks[i].load += loads[i]; });
+    return;
+  }
+  // Other ranks have copies of the blocks, which must stay alike.
+  const Array<AddedLoad> own = added_loads_.collect(
+      space, "scree::dem::list_loads", count,
+      KOKKOS_LAMBDA(int i, const Appender<AddedLoad>& append) {
+        if (loads[i].force != Vec3{} || loads[i].torque != Vec3{}) append({blocks[i].id, loads[i]});
+      });
+  edit<AddedLoad>(ranks_.allgather(copy_to_host(own)));
+}
+
+std::vector<Block> Blocks::gathered() const {
+  adopt_replica();
+  const std::span own = set_.bodies.blocks();
+  return owners().allgather(std::vector(own.begin(), own.end()));
 }
 
 void Blocks::step(const Space& space, double time, double dt) {
   if (!any_present()) return;
   adopt_replica();
+  census_.reset();
+  if (is_coupled_) add_impulses(space, set_.bodies.view(Side::kDevice), set_.bodies.size(), dt);
   const std::size_t known = set_.events.size();
   if (const auto failure = crowd_ ? crowd_->step(space, time, dt) : islands_->step(space, time, dt))
     throw too_fast(*failure);
   if (period_ != kAllSpace) require_within_period();
   bool has_changed = wear_ && wear_->add_loads(known, owners());
-  for (const int id : driven_) {
-    const Vec3 position = place_on(releases_[id]->supports->path, time + dt) - world_.origin();
-    edit(id, [&](Block& block) { block.position = position; });
-  }
+  std::vector<DrivenPosition> driven;
+  for (const int id : driven_)
+    driven.push_back({id, place_on(releases_[id]->supports->path, time + dt) - world_.origin()});
+  edit<DrivenPosition>(driven);
   if (!crowd_) return;
 
   if (fractures_ && fractures_->add_impacts(known, time + dt, owners())) {
@@ -233,19 +293,19 @@ void Blocks::step(const Space& space, double time, double dt) {
       });
   set_.events.resize(set_.events.size() - unwanted.size());
   // The loads on the blocks that did not move are spent too.
-  for (Block& block : is_coupled_ ? set_.bodies.blocks() : std::span<Block>()) block.load = {};
+  if (is_coupled_) clear_loads(space, set_.bodies.view(Side::kDevice), set_.bodies.size());
   if (has_changed) crowd_->notice_changes(space);
   replicate();
 }
 
-// Takes over what points, water and grains have changed through all().
+// Takes over what grains and sleeping points have changed through all().
 void Blocks::adopt_replica() const {
   if (replica_.empty()) return;
   for (Block& block : set_.bodies.blocks()) block = replica_[block.id];
 }
 
 void Blocks::replicate() {
-  if (!is_coupled_ || owners().size() == 1) return;
+  if (!needs_replica_ || owners().size() == 1) return;
   const std::span own = set_.bodies.blocks();
   replica_.resize(releases_.size());
   for (const Block& block : ranks_.allgather(std::vector(own.begin(), own.end())))
@@ -265,6 +325,7 @@ void Blocks::require_within_period() const {
 }
 
 void Blocks::run_alone(const Space& space, std::vector<LoneRun>& runs) {
+  census_.reset();
   if (const auto failure = islands_->run_alone(space, runs)) throw too_fast({0, failure->position});
 }
 
@@ -364,6 +425,7 @@ BlockRecord Blocks::record(const Block& block, const Track& track, double time) 
                      block.is_released,
                      releases_[id],
                      damage.blows.empty() ? 0 : damage.peak(time) / damage.rock.fracture};
+  record.impulse = track.impulse;
   const WorldView& around = set_.world_on_host;
   if (block.exited && track.is_over_gap) record.lost_at = origin + track.adrift_at;
   if (record.fate != Fate::kStopped || block.is_held() || block.is_fixed) return record;
@@ -379,16 +441,14 @@ BlockRecord Blocks::record(const Block& block, const Track& track, double time) 
   return record;
 }
 
-bool Blocks::any_present() const {
-  return crowd_ ? crowd_->any_present()
-                : !std::ranges::all_of(set_.bodies.blocks(), &Block::is_gone);
+const BlockCensus& Blocks::census() const {
+  if (!census_) census_ = take_census(set_.bodies.view(Side::kDevice), set_.bodies.size());
+  return *census_;
 }
 
-bool Blocks::at_rest() const {
-  if (crowd_) return crowd_->at_rest();
-  return std::ranges::none_of(set_.bodies.blocks(),
-                              [](const Block& block) { return fate_of(block) == Fate::kMoving; });
-}
+bool Blocks::any_present() const { return crowd_ ? crowd_->any_present() : census().present > 0; }
+
+bool Blocks::at_rest() const { return crowd_ ? crowd_->at_rest() : census().moving == 0; }
 
 StepRequest step_request(const Scene& scene, std::span<const BlockRelease> blocks) {
   // A small share of the time in which the smallest block would fall its own radius. A crowd's few

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "scree/solver/core/clock.hpp"
+#include "scree/solver/dem/blocks/block_changes.hpp"
 #include "scree/solver/dem/blocks/fractures.hpp"
 #include "scree/solver/dem/blocks/release.hpp"
 #include "scree/solver/dem/ccd/islands.hpp"
@@ -16,12 +17,17 @@ class Crowd;
 }
 class Wear;
 
-struct BlockVelocity {
-  int id;
-  Vec3 velocity, spin;
+struct BlockCensus {
+  double present, moving;
 };
 
-// Every call is collective, but for drive(), all(), hulls(), any_present() and at_rest().
+// The blocks for which a rank answers, on the device.
+struct OwnedBlocks {
+  Bodies bodies;
+  int count;
+};
+
+// Every call is collective, but for drive(), owned(), all(), hulls(), any_present() and at_rest().
 class Blocks {
  public:
   // The world and the ranks outlive them, and the scene also outlives their records. They are
@@ -55,12 +61,24 @@ class Blocks {
   void save(Snapshot& snapshot);
   void restore(const SavedState& saved);
 
-  // All blocks by id, for points, water and grains to push. Every rank must change them alike. A
-  // crowd on several ranks keeps this copy only in a scene that has any of those.
-  std::span<Block> all() { return replica_.empty() ? set_.bodies.blocks() : replica_; }
+  // Each block is on one rank here. Islands, which all ranks step, are on the first.
+  OwnedBlocks owned();
+  // Adds a load to each of those, from an array on the device.
+  void add_loads(const Space& space, const Wrench* loads);
+  // The ids run from 0 to here.
+  int id_count() const { return static_cast<int>(releases_.size()); }
+
+  // All blocks by id, on the host. Every rank must change them alike. A crowd on several ranks
+  // keeps this copy only for grains and for points that sleep.
+  std::span<Block> all() {
+    census_.reset();
+    return replica_.empty() ? set_.bodies.blocks() : replica_;
+  }
   std::span<const Block> all() const {
     return replica_.empty() ? std::span<const Block>(set_.bodies.blocks()) : replica_;
   }
+  // A copy of all blocks, in no fixed order, for any scene.
+  std::vector<Block> gathered() const;
   const Hulls& hulls() const { return set_.hulls; }
   bool any_present() const;
   bool at_rest() const;
@@ -68,7 +86,10 @@ class Blocks {
  private:
   // The ranks among which the blocks are divided: all of them, or else this one alone.
   const Communicator& owners() const;
-  void edit(int id, const std::function<void(Block&)>& change);
+  // Calls each change with its block, in a kernel. All ranks have the same list.
+  template <class Change>
+  void edit(std::span<const Change> changes);
+  const BlockCensus& census() const;
   std::vector<bool> own_blocks(const SavedState* saved) const;
   void adopt_replica() const;
   void replicate();
@@ -80,9 +101,12 @@ class Blocks {
   const World& world_;
   const Communicator& ranks_;
   double slowest_impact_;  // m/s, that the results want
-  bool is_coupled_, is_crowd_;
+  bool is_coupled_, is_crowd_, needs_replica_;
   BlockSet set_;
   std::vector<Block> replica_;
+  mutable std::optional<BlockCensus> census_;  // of islands, until they change
+  Collection<AddedLoad> added_loads_;
+  Array<std::byte> changes_;  // for edit()
   std::shared_ptr<const std::vector<BlockRelease>> given_;
   Releases releases_;
   std::vector<int> driven_;  // the ids of the blocks that follow a path

@@ -176,6 +176,7 @@ int Fractures::store_piece(int id, const BodyRow& whole) {
   // Its run-out and its angles count from where the whole began, but its passages are its own.
   if (!block.is_released) row.track.start = block.position;
   row.track.probed_at = block.position, row.track.passage = {}, row.track.zones_hash = -1;
+  row.track.impulse = {};
   const int index = set_.bodies.size();
   set_.bodies.resize(index + 1);
   set_.bodies.view(Side::kHost).set(index, row);

@@ -21,6 +21,9 @@ struct Wrench {
     force += push;
     torque += cross(arm, push);
   }
+  SCREE_INLINE void operator+=(const Wrench& other) {
+    force += other.force, torque += other.torque;
+  }
 };
 
 // The linear and angular velocity of a rigid body.

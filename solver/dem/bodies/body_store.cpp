@@ -1,7 +1,5 @@
 #include "scree/solver/dem/bodies/body_store.hpp"
 
-#include <algorithm>
-
 namespace scree::dem {
 
 void BodyStore::resize(int count) {
@@ -19,7 +17,7 @@ void BodyStore::reserve_ghosts(int count) {
 }
 
 Bodies BodyStore::view(Side side) const {
-  if (std::exchange(current_, side) != side && !kHostSeesDevice) {
+  if (std::exchange(current_, side) != side) {
     each_array([&](auto& array) {
       if (side == Side::kHost)
         array.to_host(Space());
@@ -30,12 +28,6 @@ Bodies BodyStore::view(Side side) const {
   const auto data = [&]<class T>(DualArray<T>& array) { return const_cast<T*>(array.data(side)); };
   return {data(blocks_), hulls_.data(side), data(tracks_),
           has_barriers_ ? data(barriers_) : nullptr};
-}
-
-int BodyStore::find(int id) const {
-  const std::span own = blocks();
-  const auto found = std::ranges::lower_bound(own, id, {}, &Block::id);
-  return found != own.end() && found->id == id ? static_cast<int>(found - own.begin()) : -1;
 }
 
 }  // namespace scree::dem

@@ -2,6 +2,7 @@
 // copied only when the host asks for them.
 #pragma once
 
+#include "scree/solver/core/algorithms.hpp"
 #include "scree/solver/dem/bodies/block.hpp"
 #include "scree/solver/dem/bodies/hulls.hpp"
 #include "scree/solver/dem/bodies/track.hpp"
@@ -30,6 +31,10 @@ struct Bodies {
   Track* tracks;
   BarrierHistory* barriers;
 
+  // Returns the index of a block among the first so many, which are sorted by id, or -1.
+  SCREE_INLINE int find(int id, int count) const {
+    return binary_search(count, id, [&](int i) { return blocks[i].id; });
+  }
   SCREE_INLINE const Hull& hull(int i) const { return hulls[blocks[i].shape]; }
   SCREE_INLINE BodyRef operator[](int i) const {
     return {blocks[i], hull(i), tracks[i], barriers ? barriers + i : nullptr};
@@ -67,7 +72,7 @@ class BodyStore {
   // These three work on the host, and on the rank's own blocks.
   std::span<Block> blocks() const { return {view(Side::kHost).blocks, tracks_.host.size()}; }
   // Returns the index of a block, or -1 if another rank owns it.
-  int find(int id) const;
+  int find(int id) const { return view(Side::kHost).find(id, size()); }
   // Calls visit(std::vector) for each field. It may reorder or resize them, if it treats all alike.
   void each_field(const auto& visit) {
     resize(size());

@@ -20,6 +20,7 @@ struct Track {
   Vec3 apex;               // where it first crossed a line that marks the top of the talus
   Vec3 probed_at;          // where it last looked for ground below it
   Vec3 adrift_at;          // where it first found none
+  Vec3 impulse;            // N s, that points, water and grains have given it
   bool has_apex = false;
   bool is_adrift = false;    // There is no ground below it.
   bool is_over_gap = false;  // It is adrift over a gap inside the terrain.
@@ -34,6 +35,7 @@ struct Track {
     visit("is_adrift", self.is_adrift, kMayBeAbsent);
     visit("is_over_gap", self.is_over_gap, kMayBeAbsent);
     visit("adrift_at", self.adrift_at, kMayBeAbsent);
+    visit("impulse", self.impulse, kMayBeAbsent);
   }
 };
 

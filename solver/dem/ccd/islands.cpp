@@ -69,6 +69,59 @@ void store_members(const Space& space, const Workspace& work, const Array<int>& 
       });
 }
 
+// The spheres that contain the blocks throughout the step. A block that is gone has none.
+void find_spheres(const Space& space, const Bodies& bodies, Vec3 gravity, double dt,
+                  const Array<Sphere>& spheres) {
+  parallel_for(
+      space, "scree::dem::find_spheres", static_cast<int>(spheres.size()), KOKKOS_LAMBDA(int i) {
+        const Block& block = bodies.blocks[i];
+        const Hull& hull = bodies.hull(i);
+        const double speed =
+            block.top_speed(hull) + norm(gravity + block.load.force / block.mass) * dt;
+        spheres(i) = {block.position, hull.outer_radius + skin_of(hull) + speed * dt,
+                      block.is_gone() ? -1 : i};
+      });
+}
+
+// Every two members of a small island are a pair.
+void lay_out(const Space& space, const Array<SmallIsland>& small, DualArray<Island>& all_islands,
+             DualArray<int>& all_members, DualArray<BlockPair>& all_pairs) {
+  const int count = static_cast<int>(small.size());
+  const Array<Island> islands = all_islands.resize(count);
+  const Array<int> members = all_members.resize(parallel_scan(
+      space, "scree::dem::number_members", count, KOKKOS_LAMBDA(int i, int& before, bool is_final) {
+        const int size = small(i).count;
+        if (is_final) islands(i) = {before, size, 0, size * (size - 1) / 2};
+        before += size;
+      }));
+  const Array<BlockPair> pairs = all_pairs.resize(parallel_scan(
+      space, "scree::dem::number_pairs", count, KOKKOS_LAMBDA(int i, int& before, bool is_final) {
+        if (is_final) islands(i).first_pair = before;
+        before += islands(i).pair_count;
+      }));
+  parallel_for(
+      space, "scree::dem::list_members", count, KOKKOS_LAMBDA(int i) {
+        const int first = islands(i).first_member;
+        for (int n = 0, pair = islands(i).first_pair; n < small(i).count; ++n) {
+          members(first + n) = small(i).members[n];
+          for (int m = 0; m < n; ++m) pairs(pair++) = {first + m, first + n};
+        }
+      });
+}
+
+// Returns the index in the store of the first block of an island that has failed, or else -1.
+int first_failure(const Space& space, const Array<int>& failed, const Array<Island>& islands,
+                  const Array<int>& members) {
+  int lowest = 0;
+  parallel_reduce_to(
+      space, "scree::dem::find_failure", static_cast<int>(islands.size()),
+      KOKKOS_LAMBDA(int i, int& least) {
+        if (failed(i) != 0) least = min(least, members(islands(i).first_member));
+      },
+      Kokkos::Min<int>(lowest));
+  return lowest == std::numeric_limits<int>::max() ? -1 : lowest;
+}
+
 }  // namespace
 
 // The islands of one launch. The kernel works on copies of their blocks, so that the launch can be
@@ -76,19 +129,9 @@ void store_members(const Space& space, const Workspace& work, const Array<int>& 
 struct Islands::Launch {
   explicit Launch(BlockSet& blocks) : set(blocks), copies(set.hulls, set.bodies.has_barriers()) {}
 
-  void clear() { members.host.clear(), pairs.host.clear(), islands.host.clear(); }
-  Island& begin_island() {
-    return islands.host.emplace_back(Island{members.size(), 0, pairs.size(), 0});
-  }
-  void add(const SmallIsland& small) {
-    Island& island = begin_island();
-    for (; island.member_count < small.count; ++island.member_count) {
-      for (int m = island.first_member; m < members.size(); ++m, ++island.pair_count)
-        pairs.host.push_back({m, members.size()});
-      members.host.push_back(small.members[island.member_count]);
-    }
-  }
-  void find_islands(double dt);
+  // Both of these set the members, the pairs and the islands on the device.
+  void find_islands(const Space& space, double dt);
+  void take_each_alone(int count);
   std::optional<StepFailure> run(const Space& space, StepTask task, std::vector<LoneRun>* runs);
 
   BlockSet& set;
@@ -98,7 +141,7 @@ struct Islands::Launch {
   DualArray<int> members;  // indices into the set
   DualArray<BlockPair> pairs;
   DualArray<Island> islands;
-  DualArray<int> failed;
+  Array<int> failed;
   DualArray<LoneRun> lone_runs;
   BodyStore copies;
   Array<IslandBody> bodies;
@@ -108,25 +151,19 @@ struct Islands::Launch {
   EventBuffer events;
 
   // These serve find_islands(), and are members so that a step allocates nothing.
-  std::vector<Sphere> spheres;
+  DualArray<Sphere> spheres;
   std::vector<int> roots, places;
 };
 
-void Islands::Launch::find_islands(double dt) {
-  clear();
-  spheres.clear();
-  const std::span blocks = set.bodies.blocks();
-  for (int i = 0; i < std::ssize(blocks); ++i) {
-    const Block& block = blocks[i];
-    if (block.is_gone()) continue;
-    const Hull& hull = set.hulls[block.shape];
-    const double speed =
-        block.top_speed(hull) + norm(set.world.gravity + block.load.force / block.mass) * dt;
-    spheres.push_back({block.position, hull.outer_radius + skin_of(hull) + speed * dt, i});
-    members.host.push_back(i);
-  }
-  sweep_and_prune(spheres, pairs.host);
-  roots.resize(blocks.size()), places.resize(blocks.size());
+// There are few blocks, so the host sweeps their spheres.
+void Islands::Launch::find_islands(const Space& space, double dt) {
+  members.host.clear(), pairs.host.clear(), islands.host.clear();
+  const int count = set.bodies.size();
+  find_spheres(space, set.bodies.view(Side::kDevice), set.world.gravity, dt, spheres.resize(count));
+  std::erase_if(spheres.to_host(space), [](const Sphere& sphere) { return sphere.id < 0; });
+  for (const Sphere& sphere : spheres.host) members.host.push_back(sphere.id);
+  sweep_and_prune(spheres.host, pairs.host);
+  roots.resize(count), places.resize(count);
   find_roots(pairs.host, roots);
   std::ranges::sort(members.host, {}, [&](int i) { return std::pair(roots[i], i); });
   for (int m = 0; m < members.size(); ++m) places[members.host[m]] = m;
@@ -139,6 +176,13 @@ void Islands::Launch::find_islands(double dt) {
     ++island.member_count;
     for (; pair < pairs.size() && pairs.host[pair].first == m; ++pair) ++island.pair_count;
   }
+  members.to_device(), pairs.to_device(), islands.to_device();
+}
+
+void Islands::Launch::take_each_alone(int count) {
+  members.host.resize(count), pairs.host.clear(), islands.host.resize(count);
+  for (int i = 0; i < count; ++i) members.host[i] = i, islands.host[i] = {i, 1, 0, 0};
+  members.to_device(), islands.to_device();
 }
 
 std::optional<StepFailure> Islands::Launch::run(const Space& space, StepTask task,
@@ -148,33 +192,33 @@ std::optional<StepFailure> Islands::Launch::run(const Space& space, StepTask tas
   const int count = members.size();
   const int expected_events = runs ? kEventsPerRun * min(count, kMaxRunsAllowedFor) : count;
   if (copies.size() < count) copies.resize(count);
+  ensure_capacity(failed, "scree::dem::failed", islands.size());
   ensure_capacity(bodies, "scree::dem::island_bodies", count);
   ensure_capacity(warm_starts, "scree::dem::warm_starts", count);
   ensure_capacity(caches, "scree::dem::contact_caches", kept_caches.size());
   ensure_capacity(contacts, "scree::dem::island_contacts",
                   ContactReducer::kCapacity * (count + pairs.size()));
 
-  const Array<int> indices = members.to_device();
+  const Array<int> indices = members.device();
   const Workspace store{set.bodies.view(Side::kDevice), nullptr, kept_warm_starts.data(),
                         kept_caches.data()};
   Workspace work{copies.view(Side::kDevice), bodies.data(),  warm_starts.data(), caches.data(),
-                 pairs.to_device().data(),   contacts.data()};
+                 pairs.device().data(),      contacts.data()};
   do {
     if (runs) lone_runs.host = *runs;
     if (runs) task.runs = lone_runs.to_device().data();
     work.queue = events.open(set.settings, expected_events);
     load_members(space, store, indices, work);
-    step_islands(space, work, islands.to_device(), set.world, task, failed.resize(islands.size()));
+    step_islands(space, work, islands.device(), set.world, task, failed);
   } while (!events.close(space, set.events));
   if (runs) *runs = lone_runs.to_host(space);
 
-  const auto first = std::ranges::find(failed.to_host(space), 1);
-  if (first == failed.host.end()) {
+  const int first = first_failure(space, failed, islands.device(), indices);
+  if (first < 0) {
     store_members(space, work, indices, store);
     return std::nullopt;
   }
-  const Island& island = islands.host[first - failed.host.begin()];
-  const Block& block = set.bodies.blocks()[members.host[island.first_member]];
+  const Block& block = set.bodies.blocks()[first];
   return StepFailure{block.id, block.position};
 }
 
@@ -187,25 +231,24 @@ Islands::Islands(BlockSet& set, bool keeps_contacts) : launch_(std::make_unique<
 Islands::~Islands() = default;
 
 std::optional<StepFailure> Islands::step(const Space& space, double time, double dt) {
-  launch_->find_islands(dt);
+  launch_->find_islands(space, dt);
   return launch_->run(space, {time, dt}, nullptr);
 }
 
-std::optional<StepFailure> Islands::step(const Space& space, std::span<const SmallIsland> islands,
+std::optional<StepFailure> Islands::step(const Space& space, const Array<SmallIsland>& islands,
                                          double time, double dt) {
   // The workspace is large, so a CPU takes batches that keep it in the cache.
-  constexpr int kBatchSize = kRunsOnHost ? 256 : 16384;
-  for (auto next = islands.begin(); next != islands.end();) {
-    launch_->clear();
-    while (next != islands.end() && launch_->members.size() < kBatchSize) launch_->add(*next++);
+  constexpr std::size_t kBatchSize = kRunsOnHost ? 192 : 16384;
+  for (std::size_t first = 0; first < islands.size(); first += kBatchSize) {
+    const Array<SmallIsland> batch(islands.data() + first, min(kBatchSize, islands.size() - first));
+    lay_out(space, batch, launch_->islands, launch_->members, launch_->pairs);
     if (const auto failure = launch_->run(space, {time, dt}, nullptr)) return failure;
   }
   return std::nullopt;
 }
 
 std::optional<StepFailure> Islands::run_alone(const Space& space, std::vector<LoneRun>& runs) {
-  launch_->clear();
-  for (int i = 0; i < std::ssize(runs); ++i) launch_->add({1, {i}});
+  launch_->take_each_alone(static_cast<int>(runs.size()));
   return launch_->run(space, {}, &runs);
 }
 

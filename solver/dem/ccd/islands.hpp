@@ -28,7 +28,7 @@ class Islands {
 
   // Finds the islands among all blocks of the set.
   std::optional<StepFailure> step(const Space& space, double time, double dt);
-  std::optional<StepFailure> step(const Space& space, std::span<const SmallIsland> islands,
+  std::optional<StepFailure> step(const Space& space, const Array<SmallIsland>& islands,
                                   double time, double dt);
   // Takes each block through a run of its own, to the end.
   std::optional<StepFailure> run_alone(const Space& space, std::vector<LoneRun>& runs);

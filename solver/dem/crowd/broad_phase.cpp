@@ -183,9 +183,9 @@ void broad_phase(const Space& space, const CrowdView& view, const Array<int>& li
 }
 
 void find_small_islands(const Space& space, const CrowdView& view, const Array<int>& list,
-                        int max_members, DualArray<SmallIsland>& islands) {
-  collect(
-      space, "scree::dem::crowd::find_small_islands", static_cast<int>(list.size()), islands,
+                        int max_members, Collection<SmallIsland>& islands) {
+  islands.collect(
+      space, "scree::dem::crowd::find_small_islands", static_cast<int>(list.size()),
       KOKKOS_LAMBDA(int n, const Appender<SmallIsland>& append) {
         const int i = list(n);
         SmallIsland island;

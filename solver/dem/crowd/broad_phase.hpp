@@ -18,7 +18,7 @@ inline constexpr double kStiffMassRatio = 20;
 // Finds and marks the islands of up to `max_members` blocks that are stepped with continuous
 // collision detection, exactly as if there were no crowd.
 void find_small_islands(const Space& space, const CrowdView& view, const Array<int>& list,
-                        int max_members, DualArray<SmallIsland>& islands);
+                        int max_members, Collection<SmallIsland>& islands);
 
 SCREE_INLINE int part_count(const Hull& hull) { return max(hull.part_count, 1); }
 SCREE_INLINE const Hull& part_of(const Hull& hull, int part) {

@@ -1,8 +1,5 @@
 #include "scree/solver/dem/crowd/constraints.hpp"
 
-#include <bit>
-#include <numeric>
-
 #include "scree/solver/dem/constraints/coefficients.hpp"
 
 namespace scree::dem::crowd {
@@ -104,9 +101,9 @@ SCREE_INLINE bool yield(Bond& bond, const BondConstraint& row, const CrowdView& 
 }  // namespace
 
 void Constraints::build(const Space& space, const CrowdView& view, const Array<int>& list,
-                        int body_count) {
-  collect(
-      space, "scree::dem::crowd::find_constraints", static_cast<int>(list.size()), found_,
+                        int body_count, bool colours_in_parallel) {
+  found_.collect(
+      space, "scree::dem::crowd::find_constraints", static_cast<int>(list.size()),
       KOKKOS_LAMBDA(int n, const Appender<ManifoldConstraint>& append) {
         const int a = list(n);
         const ManifoldRange range = view.manifolds.ranges[a];
@@ -122,42 +119,26 @@ void Constraints::build(const Space& space, const CrowdView& view, const Array<i
         }
         view.states[a].cost = cost;
       });
-  found_.to_host(space);
-  colour(body_count);
-}
+  const int count = found_.size();
+  const auto sorted = reserve_view(sorted_, "scree::dem::crowd::constraints", count);
+  colouring_.sort(space, found_.items(), body_count, colours_in_parallel, sorted);
 
-// Greedy colouring in a fixed order makes the result independent of the threads.
-void Constraints::colour(int body_count) {
-  colours_at_.resize(body_count), degrees_.resize(body_count);
-  starts_ = {};
-  // Until the rows are numbered, `first_row` holds the colour.
-  for (ManifoldConstraint& c : found_.host) {
-    c.first_row = c.b == kGround
-                      ? kGroundColour
-                      : min(std::countr_one(colours_at_[c.a] | colours_at_[c.b]), kOverflow);
-    const std::uint64_t bit = c.b == kGround ? 0 : std::uint64_t{1} << c.first_row;
-    if (c.moves_a) colours_at_[c.a] |= bit, ++degrees_[c.a];
-    if (c.moves_b) colours_at_[c.b] |= bit, ++degrees_[c.b];
-    ++starts_[c.first_row + 1];
-  }
-  std::inclusive_scan(starts_.begin(), starts_.end(), starts_.begin());
-  auto next = starts_;
-  sorted_.host.reserve(found_.host.capacity());
-  sorted_.host.resize(found_.size());
-  for (ManifoldConstraint& c : found_.host) {
-    c.is_isolated = degrees_[c.a] <= 1 && (c.b == kGround || degrees_[c.b] <= 1);
-    sorted_.host[next[c.first_row]++] = c;
-  }
-  int rows = 0, bonds = 0;
-  for (ManifoldConstraint& c : sorted_.host) {
-    c.first_row = std::exchange(rows, rows + c.row_count);
-    if (c.bond >= 0) c.bond = bonds++;
-    for (const int i : {c.a, max(c.b, 0)}) colours_at_[i] = degrees_[i] = 0;
-  }
+  const int rows = parallel_scan(
+      space, "scree::dem::crowd::number_rows", count,
+      KOKKOS_LAMBDA(int m, int& before, bool is_final) {
+        if (is_final) sorted(m).first_row = before;
+        before += sorted(m).row_count;
+      });
+  const int bonds = parallel_scan(
+      space, "scree::dem::crowd::number_bonds", view.manifolds.bonds.capacity > 0 ? count : 0,
+      KOKKOS_LAMBDA(int m, int& before, bool is_final) {
+        if (sorted(m).bond < 0) return;
+        if (is_final) sorted(m).bond = before;
+        ++before;
+      });
   ensure_capacity(rows_, "scree::dem::crowd::rows", rows);
-  ensure_capacity(rolling_, "scree::dem::crowd::rolling", sorted_.size());
+  ensure_capacity(rolling_, "scree::dem::crowd::rolling", count);
   ensure_capacity(bonds_, "scree::dem::crowd::bonds", bonds);
-  sorted_.to_device();
 }
 
 void Constraints::prepare(const Space& space, const CrowdView& view, const WorldView& world) const {

@@ -3,23 +3,11 @@
 #pragma once
 
 #include "scree/solver/dem/constraints/contact_constraint.hpp"
+#include "scree/solver/dem/crowd/colouring.hpp"
 #include "scree/solver/dem/crowd/crowd_view.hpp"
 #include "scree/solver/terrain/world.hpp"
 
 namespace scree::dem::crowd {
-
-// All the constraints of one manifold.
-struct ManifoldConstraint {
-  int a, b;
-  int manifold;  // index into the pool
-  int first_row;
-  int bond;  // index into the bond constraints, or -1
-  short row_count;
-  bool moves_a, moves_b;
-  bool is_isolated = false;  // Its moving blocks have no other constraint.
-  bool has_rolling = false, is_struck = false;
-  Vec3 offset;  // from the centre of b to that of a
-};
 
 // A point may approach by its gap within the step, which makes the contact speculative.
 struct SpeculativeContact : ContactConstraint {
@@ -81,12 +69,9 @@ SCREE_INLINE double approach_at_start(const CrowdView& view, const ManifoldConst
 
 class Constraints {
  public:
-  // What finds no free colour goes to kOverflow, and is solved in one thread. The ground comes
-  // last, so that no iteration ends with a block pressed into it.
-  static constexpr int kOverflow = 63, kGroundColour = 64;
-
   // Finds and colours the listed blocks' manifolds that can act. `body_count` includes the ghosts.
-  void build(const Space& space, const CrowdView& view, const Array<int>& list, int body_count);
+  void build(const Space& space, const CrowdView& view, const Array<int>& list, int body_count,
+             bool colours_in_parallel);
   // Computes the rows, with the impulses that the contacts' last forces would give.
   void prepare(const Space& space, const CrowdView& view, const WorldView& world) const;
   // Hands the forces back to the manifolds, for the next warm start.
@@ -95,24 +80,20 @@ class Constraints {
   void finish(const Space& space, const CrowdView& view, const WorldView& world,
               bool is_first_step) const;
 
-  const std::vector<ManifoldConstraint>& on_host() const { return sorted_.host; }
   ConstraintView view() const {
     constexpr int kFitInCache = 4000;
-    return {sorted_.device().data(), rows_.data(),   rolling_.data(),
-            bonds_.data(),           sorted_.size(), kRunsOnHost && sorted_.size() > kFitInCache};
+    return {sorted_.data(), rows_.data(),  rolling_.data(),
+            bonds_.data(),  found_.size(), kRunsOnHost && found_.size() > kFitInCache};
   }
-  int start(int colour) const { return starts_[colour]; }
+  int start(int colour) const { return colouring_.start(colour); }
 
  private:
-  void colour(int body_count);
-
-  DualArray<ManifoldConstraint> found_, sorted_;
+  Collection<ManifoldConstraint> found_;
+  Colouring colouring_;
+  Array<ManifoldConstraint> sorted_;
   Array<PackedContact> rows_;
   Array<RollingConstraint> rolling_;
   Array<BondConstraint> bonds_;
-  std::array<int, kGroundColour + 2> starts_{};
-  std::vector<std::uint64_t> colours_at_;  // a bit for each colour that a block has
-  std::vector<int> degrees_;
 };
 
 }  // namespace scree::dem::crowd

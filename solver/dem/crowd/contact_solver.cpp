@@ -8,9 +8,9 @@ constexpr double kTolerance = 2e-5;  // m/s
 template <class Visit>
 void for_colours(const Space& space, const char* label, const Constraints& constraints,
                  const Visit& visit) {
-  for (int colour = 0; colour <= Constraints::kGroundColour; ++colour) {
+  for (int colour = 0; colour <= Colouring::kGroundColour; ++colour) {
     const int first = constraints.start(colour), count = constraints.start(colour + 1) - first;
-    const int each = colour == Constraints::kOverflow ? max(count, 1) : 1;
+    const int each = colour == Colouring::kOverflow ? max(count, 1) : 1;
     parallel_for(
         space, label, count / each, KOKKOS_LAMBDA(int i) {
           for (int m = first + i * each; m < first + (i + 1) * each; ++m) visit(m);

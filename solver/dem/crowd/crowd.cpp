@@ -1,7 +1,5 @@
 #include "scree/solver/dem/crowd/crowd.hpp"
 
-#include <numeric>
-
 #include "scree/solver/dem/crowd/broad_phase.hpp"
 #include "scree/solver/dem/crowd/contact_solver.hpp"
 #include "scree/solver/dem/crowd/integrate.hpp"
@@ -14,6 +12,12 @@ namespace {
 // The steps between two rebalancings of the ranks, and between two builds of the BVH.
 constexpr int kRebuildEvery = 16;
 
+struct CentreOfSphere {
+  const BoundingSphere* spheres;
+
+  SCREE_INLINE Vec3 operator()(int i) const { return spheres[i].centre; }
+};
+
 struct BoxOfSphere {
   const BoundingSphere* spheres;
 
@@ -21,24 +25,14 @@ struct BoxOfSphere {
 };
 
 template <class T>
-auto on_host(const Array<T>& array, int first, int end) {
-  return Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(),
-                                             Kokkos::subview(array, std::pair(first, end)));
+Array<T> slice(const Array<T>& array, int first, int end) {
+  return Array<T>(array.data() + first, end - first);
 }
 
-Array<int> list_range(int first, int end, DualArray<int>& list) {
-  list.host.resize(end - first);
-  std::iota(list.host.begin(), list.host.end(), first);
-  return list.to_device();
-}
-
-void rebuild(DynamicBvh& tree, const Array<BoundingSphere>& spheres, int first, int end) {
-  const auto listed = on_host(spheres, first, end);
-  std::vector<Vec3> centres(end - first);
-  std::vector<int> indices(end - first);
-  for (int i = first; i < end; ++i)
-    centres[i - first] = listed(i - first).centre, indices[i - first] = i;
-  tree.build(centres, indices);
+Array<int> list_range(const Space& space, int first, int end, Collection<int>& list) {
+  return list.collect(
+      space, "scree::dem::crowd::list_range", end - first,
+      KOKKOS_LAMBDA(int n, const Appender<int>& append) { append(first + n); });
 }
 
 double volume_of(const BlockRelease& block, const Scene& scene) {
@@ -59,7 +53,9 @@ Crowd::Crowd(BlockSet& set, std::span<const BlockRelease> releases, const Scene&
       ranks_(ranks),
       iterations_(static_cast<int>(scene.run.sweeps)),
       may_sleep_(scene.run.may_sleep),
-      decomposition_(ranks, mean_size(releases, scene)),
+      as_on_gpu_(scene.run.as_on_gpu || !kRunsOnHost),
+      block_size_(mean_size(releases, scene)),
+      decomposition_(ranks, block_size_),
       ghosts_(ranks),
       islands_(set, false),
       before_observing_(set.hulls, set.bodies.has_barriers()) {
@@ -123,7 +119,7 @@ void Crowd::reserve(int body_count) {
   const auto grow = [size](auto&... arrays) { (Kokkos::resize(arrays, size), ...); };
   grow(surroundings_, wake_levels_, incoming_levels_, spheres_, step_motions_, frames_, compressed_,
        solver_bodies_, changed_);
-  Kokkos::deep_copy(Kokkos::subview(changed_, 0), kUnchanged);
+  fill_array(Space(), slice(changed_, 0, 1), int{kUnchanged});
 }
 
 void Crowd::release_scratch() {
@@ -134,7 +130,7 @@ void Crowd::release_scratch() {
 }
 
 Array<int> Crowd::own_awake() const {
-  return Kokkos::subview(awake_.device(), std::pair(0, awake_.size() - ghosts_.count()));
+  return slice(awake_.items(), 0, awake_.size() - ghosts_.count());
 }
 
 // Updates the frames of the blocks that are awake, and fetches the ghosts.
@@ -142,21 +138,28 @@ void Crowd::prepare_bodies(const Space& space) {
   const int own = set_.bodies.size();
   const Vec3 gravity = set_.world.gravity;
   reserve(own);
-  update_frames(space, view(), is_stale_ ? list_range(0, own, chosen_) : awake_.device(), gravity);
+  update_frames(space, view(), is_stale_ ? list_range(space, 0, own, chosen_) : awake_.items(),
+                gravity);
   if (std::exchange(is_stale_, false) || steps_ % kRebuildEvery == 0)
-    rebuild(own_tree_, spheres_, 0, own);
+    rebuild(space, own_tree_, 0, own);
   if (ranks_.size() == 1) return;
 
-  {
-    const auto spheres = on_host(spheres_, 0, own);
-    const auto levels = on_host(wake_levels_, 0, own);
-    ghosts_.find({spheres.data(), spheres.size()}, {levels.data(), levels.size()});
-  }
+  read_on_host(slice(spheres_, 0, own), [&](auto spheres) {
+    read_on_host(slice(wake_levels_, 0, own), [&](auto levels) { ghosts_.find(spheres, levels); });
+  });
   set_.bodies.reserve_ghosts(ghosts_.count());
   reserve(body_count());
   ghosts_.fetch(space, view());
-  update_frames(space, view(), list_range(own, body_count(), chosen_), gravity);
-  rebuild(ghost_tree_, spheres_, own, body_count());
+  update_frames(space, view(), list_range(space, own, body_count(), chosen_), gravity);
+  rebuild(space, ghost_tree_, own, body_count());
+}
+
+void Crowd::rebuild(const Space& space, DynamicBvh& tree, int first, int end) const {
+  const CentreOfSphere centres{spheres_.data()};
+  if (as_on_gpu_)
+    tree.build_along_curve(space, first, end, centres, block_size_);
+  else
+    tree.build_by_medians(space, first, end, centres);
 }
 
 // Runs the broad phase on the blocks that are awake, and then on those that they wake in turn.
@@ -164,7 +167,7 @@ void Crowd::find_pairs(const Space& space) {
   const BoxOfSphere boxes{spheres_.data()};
   const DynamicBvhView own = own_tree_.refit(space, boxes),
                        ghosts = ghost_tree_.refit(space, boxes);
-  for (Array<int> list = awake_.device();; list = chosen_.device()) {
+  for (Array<int> list = awake_.items();; list = chosen_.items()) {
     do {
       broad_phase(space, view(), list, own, ghosts);
     } while (manifolds_.grow_if_full(space));
@@ -184,7 +187,7 @@ void Crowd::solve_contacts(const Space& space) {
   constexpr int kFirstStepFactor = 30, kPositionIterations = 3;
   const bool is_first_step = steps_ == 0;
   const int iterations = is_first_step ? kFirstStepFactor * iterations_ : iterations_;
-  const Array<int> own = own_awake(), all = awake_.device();
+  const Array<int> own = own_awake(), all = awake_.items();
   const WorldView& world = set_.world;
   integrate_velocities(space, view(), all, world.gravity);
   for (const bool is_second : {false, true}) {
@@ -193,7 +196,7 @@ void Crowd::solve_contacts(const Space& space) {
     collide_pairs(space, now, own);
     if (is_first_step && !is_second) make_bonds(space, now, own);
     collide_ground(space, now, own, world, is_second);
-    constraints_.build(space, now, own, body_count());
+    constraints_.build(space, now, own, body_count(), as_on_gpu_);
     ghosts_.split_masses(space, now, constraints_);
     if (is_second || ranks_.size() > 1) integrate_velocities(space, now, all, world.gravity);
     constraints_.prepare(space, now, world);
@@ -219,7 +222,7 @@ void Crowd::resolve_impacts(const Space& space, double time) {
     return;
   iterate(space, iterations, kIsolatedRepeats);
 
-  record_velocities(space, now, awake_.device(), now.compressed);
+  record_velocities(space, now, awake_.items(), now.compressed);
   const auto [absorbed, rebounding] = impacts_.begin_restitution(space, now, constraints_);
   double scale = 1;
   if (ranks_.any(rebounding > 0)) {
@@ -228,7 +231,7 @@ void Crowd::resolve_impacts(const Space& space, double time) {
     std::array sums{added.linear, added.quadratic, absorbed};
     ranks_.allreduce(sums, Reduction::kSum);
     scale = EnergyChange{sums[0], sums[1]}.scale_to_add(max(sums[2], 0.0));
-    if (scale < 1) scale_restitution(space, now, awake_.device(), scale);
+    if (scale < 1) scale_restitution(space, now, awake_.items(), scale);
   }
   const double slowest = set_.settings.slowest_impact;
   if (slowest < kInfinity)
@@ -253,14 +256,14 @@ std::optional<StepFailure> Crowd::move(const Space& space, double time) {
   const Array<int> own = own_awake();
   integrate_positions(space, view(), own, set_.world, flag_.zeroed(space, 1).data(), ccd_fallback_);
   if (const int failed = flag_.to_host(space)[0]; failed > 0) {
-    const BoundingSphere sphere = on_host(spheres_, failed - 1, failed)(0);
+    const BoundingSphere sphere = copy_to_host(slice(spheres_, failed - 1, failed))[0];
     return StepFailure{sphere.id, sphere.centre};
   }
   // The copies that can undo the observer are made for a few blocks at a time, to save memory.
   constexpr int kBatchSize = kRunsOnHost ? 1024 : 65536;
   const int count = Observer::is_needed(set_.world, {.map = set_.settings.map}) ? own.size() : 0;
   for (int first = 0; first < count; first += kBatchSize) {
-    const Array<int> batch = Kokkos::subview(own, std::pair(first, min(first + kBatchSize, count)));
+    const Array<int> batch = slice(own, first, min(first + kBatchSize, count));
     const int size = static_cast<int>(batch.size());
     if (before_observing_.size() < size) before_observing_.resize(size);
     for (bool is_repeated = false;; is_repeated = true) {
@@ -269,9 +272,8 @@ std::optional<StepFailure> Crowd::move(const Space& space, double time) {
       if (events_.close(space, set_.events)) break;
     }
   }
-  if (const auto failure = islands_.step(space, ccd_fallback_.to_host(space), time, dt_))
-    return failure;
-  return islands_.step(space, small_islands_.to_host(space), time, dt_);
+  if (const auto failure = islands_.step(space, ccd_fallback_.items(), time, dt_)) return failure;
+  return islands_.step(space, small_islands_.items(), time, dt_);
 }
 
 // Lets all ranks know whether blocks remain, whether they rest, and whether any has failed.

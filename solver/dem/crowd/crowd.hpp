@@ -48,6 +48,7 @@ class Crowd {
   int body_count() const { return set_.bodies.size() + ghosts_.count(); }
   Array<int> own_awake() const;
   void prepare_bodies(const Space& space);
+  void rebuild(const Space& space, DynamicBvh& tree, int first, int end) const;
   void find_pairs(const Space& space);
   void solve_contacts(const Space& space);
   void resolve_impacts(const Space& space, double time);
@@ -65,7 +66,8 @@ class Crowd {
   BlockSet& set_;
   const Communicator& ranks_;
   int iterations_;
-  bool may_sleep_;
+  bool may_sleep_, as_on_gpu_;
+  double block_size_;   // m, their mean
   int max_island_ = 0;  // It saves searching for islands that this crowd cannot have.
   Decomposition decomposition_;
 
@@ -86,8 +88,9 @@ class Crowd {
   Array<CrowdBody> solver_bodies_;
 
   // These last for one step. `awake_` ends with the ghosts.
-  DualArray<int> awake_, chosen_, flag_;
-  DualArray<SmallIsland> small_islands_, ccd_fallback_;
+  Collection<int> awake_, chosen_;
+  DualArray<int> flag_;
+  Collection<SmallIsland> small_islands_, ccd_fallback_;
   DynamicBvh own_tree_, ghost_tree_;
   Ghosts ghosts_;
   Constraints constraints_;

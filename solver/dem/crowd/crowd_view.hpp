@@ -89,34 +89,4 @@ void for_blocks(const Space& space, const char* label, const Array<int>& list, c
       space, label, static_cast<int>(list.size()), KOKKOS_LAMBDA(int n) { body(list(n)); });
 }
 
-template <class T>
-struct Appender {
-  T* items;
-  int room;
-  int& count;
-
-  SCREE_INLINE void operator()(const T& item) const {
-    if (count < room) items[count] = item;
-    ++count;
-  }
-};
-
-// Stream compaction: fills `out` on the device with what body(i, Appender<T>) appends, in the order
-// of i. The body may be called several times for each i.
-template <class T, class Body>
-Array<T> collect(const Space& space, const char* label, int count, DualArray<T>& out,
-                 const Body& body) {
-  int total = out.size() + out.size() / 8 + 16;
-  for (int room = -1; total > room;) {
-    room = total;
-    if (std::cmp_greater(room, out.host.capacity())) out.host.reserve(std::size_t{2} * room);
-    T* const items = out.resize(room).data();
-    total = parallel_scan(
-        space, label, count, KOKKOS_LAMBDA(int i, int& before, bool is_final) {
-          body(i, Appender<T>{items, is_final ? room : 0, before});
-        });
-  }
-  return out.resize(total);
-}
-
 }  // namespace scree::dem::crowd

@@ -2,21 +2,19 @@
 
 #include <algorithm>
 
-#include "scree/solver/parallel/morton.hpp"
-
 namespace scree::dem::crowd {
 
-std::uint64_t Decomposition::key(Vec3 position) const {
+Cell Decomposition::cell(Vec3 position) const {
   constexpr double kSlicesOfBlock = 8;
-  if (curve_ == kMorton) return morton_key(position, block_size_);
-  return morton_key({position[curve_], 0, 0}, block_size_ / kSlicesOfBlock);
+  if (layout_ == kBoxes) return cell_at(position, block_size_);
+  return cell_at({position[layout_], 0, 0}, block_size_ / kSlicesOfBlock);
 }
 
-std::vector<WeightedKey> Decomposition::weights(std::span<const Workload> blocks) const {
-  std::vector<WeightedKey> all;
+std::vector<WeightedCell> Decomposition::weights(std::span<const Workload> blocks) const {
+  std::vector<WeightedCell> all;
   all.reserve(blocks.size());
   for (const Workload& block : blocks)
-    all.push_back({key(block.position), block.body + block.contacts});
+    all.push_back({cell(block.position), block.body + block.contacts});
   return all;
 }
 
@@ -42,29 +40,29 @@ double Decomposition::step_cost(std::span<const Workload> blocks) const {
 }
 
 void Decomposition::divide(std::span<const Workload> blocks) {
-  // Another curve moves half of the blocks, so it must gain more than this share.
+  // Another layout moves half of the blocks, so it must gain more than this share.
   constexpr double kLeastGain = 0.02;
-  const int current = curve_;
+  const int current = layout_;
   int best = current;
   double least = kInfinity;
   std::vector<double> cuts;
-  for (curve_ = 0; curve_ <= kMorton; ++curve_) {
+  for (layout_ = 0; layout_ <= kBoxes; ++layout_) {
     partition_.divide(weights(blocks));
-    const double cost = (curve_ == current ? 1 - kLeastGain : 1) * step_cost(blocks);
-    if (cost < least) least = cost, best = curve_, cuts = partition_.cuts();
+    const double cost = (layout_ == current ? 1 - kLeastGain : 1) * step_cost(blocks);
+    if (cost < least) least = cost, best = layout_, cuts = partition_.cuts();
   }
-  curve_ = best;
+  layout_ = best;
   partition_.set_cuts(cuts);
 }
 
 void Decomposition::save(Snapshot& snapshot) const {
-  snapshot.add("crowd/cuts", 2, partition_.cuts());
-  snapshot.add("crowd/curve", 1, {static_cast<double>(curve_)});
+  snapshot.add(kSavedCuts, Partition::kCutColumns, partition_.cuts());
+  snapshot.add("crowd/layout", 1, {static_cast<double>(layout_)});
 }
 
 void Decomposition::restore(const SavedState& saved) {
-  partition_.set_cuts(saved.read_all("crowd/cuts", 2));
-  curve_ = clamp(static_cast<int>(saved.read_all("crowd/curve").at(0)), 0, kMorton);
+  partition_.set_cuts(saved.read_all(kSavedCuts, Partition::kCutColumns));
+  layout_ = clamp(static_cast<int>(saved.read_all("crowd/layout").at(0)), 0, kBoxes);
 }
 
 }  // namespace scree::dem::crowd

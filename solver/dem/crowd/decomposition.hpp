@@ -2,7 +2,7 @@
 //
 // Ranks wait for each other in every phase of a step, so both the work for bodies and that for
 // contacts should be even. In a flow those lie apart, with the front in flight and the rear dense.
-// The ranks therefore take stretches of a Morton curve, or slabs across an axis if that is faster.
+// The ranks therefore take boxes, or slabs across an axis if that is faster.
 #pragma once
 
 #include "scree/physics/vector.hpp"
@@ -23,25 +23,26 @@ class Decomposition {
   Decomposition(const Communicator& ranks, double block_size)
       : ranks_(ranks), block_size_(block_size), partition_(ranks) {}
 
-  int owner(Vec3 position) const { return partition_.owner(key(position)); }
+  int owner(Vec3 position) const { return partition_.owner(cell(position)); }
 
-  // Both are collective. The first compares the curves, and the second only moves the cuts.
+  // Both are collective. The first compares the layouts, and the second only moves the cuts.
   void divide(std::span<const Workload> blocks);
   void rebalance(std::span<const Workload> blocks) { partition_.rebalance(weights(blocks)); }
 
+  static constexpr const char* kSavedCuts = "crowd/bisections";
   void save(Snapshot& snapshot) const;
   void restore(const SavedState& saved);
 
  private:
-  static constexpr int kMorton = 3;  // The curves before it are the axes.
+  static constexpr int kBoxes = 3;  // The layouts before it are slabs across the axes.
 
-  std::uint64_t key(Vec3 position) const;
-  std::vector<WeightedKey> weights(std::span<const Workload> blocks) const;
+  Cell cell(Vec3 position) const;
+  std::vector<WeightedCell> weights(std::span<const Workload> blocks) const;
   double step_cost(std::span<const Workload> blocks) const;
 
   const Communicator& ranks_;
   double block_size_;
-  int curve_ = kMorton;
+  int layout_ = kBoxes;
   Partition partition_;
 };
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "scree/solver/parallel/ghost_search.hpp"
-
 namespace scree::dem::crowd {
 namespace {
 
@@ -31,40 +29,22 @@ SCREE_INLINE Share share_of(const CrowdView& view, int i) {
 }  // namespace
 
 void Ghosts::find(std::span<const BoundingSphere> spheres, std::span<const int> wake_levels) {
-  extents_.clear(), reaches_.clear();
+  extents_.clear(), reaches_.clear(), ids_.clear();
   for (std::size_t i = 0; i < spheres.size(); ++i) {
     extents_.push_back(wake_levels[i] == kGone ? Box{} : spheres[i].box());
     // A fixed block that stands still needs no ghosts, however large it is.
     const bool is_still = spheres[i].size == kInfinity && wake_levels[i] == 0;
     reaches_.push_back(is_still ? Box{} : extents_.back());
+    ids_.push_back(spheres[i].id);
   }
-  const std::vector<std::vector<int>> sends = find_ghosts(ranks_, extents_, reaches_);
-  const int own = static_cast<int>(spheres.size());
-  count_ = from_owners_.connect_ghosts(ranks_, sends, own);
-
-  std::vector<int> shared = joined(sends);
-  std::ranges::sort(shared);
-  shared.erase(std::ranges::unique(shared).begin(), shared.end());
-  claims_.clear();
-  for (const int i : shared)
-    claims_.push_back({static_cast<std::uint64_t>(spheres[i].id), ranks_.rank(), i});
-  std::vector<std::vector<int>> ids = sends;
-  for (std::vector<int>& list : ids) {
-    for (int& i : list) i = spheres[i].id;
-  }
-  ids = ranks_.alltoall(ids);
-  for (int rank = 0, ghost = own; rank < ranks_.size(); ++rank) {
-    for (const int id : ids[rank])
-      claims_.push_back({static_cast<std::uint64_t>(id), rank, ghost++});
-  }
-  among_holders_.connect(ranks_, claims_);
+  halo_.connect(extents_, ids_, reaches_);
 }
 
 void Ghosts::fetch(const Space& space, const CrowdView& view) {
-  from_owners_.begin<GhostBlock>(
+  halo_.from_owners().begin<GhostBlock>(
       space, 1,
       KOKKOS_LAMBDA(int i, int) { return GhostBlock{view.bodies.blocks[i], view.wake_levels[i]}; });
-  from_owners_.end<GhostBlock>(
+  halo_.from_owners().end<GhostBlock>(
       space, KOKKOS_LAMBDA(int i, int, const Copies<GhostBlock>& owner) {
         view.bodies.blocks[i] = owner[0].block;
         view.wake_levels[i] = owner[0].wake_level, view.incoming_levels[i] = 0;
@@ -73,8 +53,9 @@ void Ghosts::fetch(const Space& space, const CrowdView& view) {
 
 void Ghosts::share_incoming_levels(const Space& space, const CrowdView& view) {
   int* const levels = view.incoming_levels;
-  among_holders_.begin<std::int64_t>(space, 1, KOKKOS_LAMBDA(int i, int) { return levels[i]; });
-  among_holders_.end<std::int64_t>(
+  halo_.among_holders().begin<std::int64_t>(
+      space, 1, KOKKOS_LAMBDA(int i, int) { return levels[i]; });
+  halo_.among_holders().end<std::int64_t>(
       space, KOKKOS_LAMBDA(int i, int, const Copies<std::int64_t>& others) {
         for (int n = 0; n < others.count; ++n)
           levels[i] = max(levels[i], static_cast<int>(others[n]));
@@ -83,8 +64,9 @@ void Ghosts::share_incoming_levels(const Space& space, const CrowdView& view) {
 
 void Ghosts::update_velocities(const Space& space, const CrowdView& view) {
   CrowdBody* const bodies = view.solver_bodies;
-  from_owners_.begin<Twist>(space, 1, KOKKOS_LAMBDA(int i, int) { return bodies[i].twist(); });
-  from_owners_.end<Twist>(
+  halo_.from_owners().begin<Twist>(
+      space, 1, KOKKOS_LAMBDA(int i, int) { return bodies[i].twist(); });
+  halo_.from_owners().end<Twist>(
       space,
       KOKKOS_LAMBDA(int i, int, const Copies<Twist>& owner) { bodies[i].twist() = owner[0]; });
 }
@@ -92,23 +74,26 @@ void Ghosts::update_velocities(const Space& space, const CrowdView& view) {
 void Ghosts::split_masses(const Space& space, const CrowdView& view,
                           const Constraints& constraints) {
   if (ranks_.size() == 1) return;
-  is_pushed_.host.assign(view.own_count + count_, 0);
-  for (const ManifoldConstraint& c : constraints.on_host()) {
-    if (c.moves_a) is_pushed_.host[c.a] = 1;
-    if (c.moves_b) is_pushed_.host[c.b] = 1;
-  }
+  const Array<char> is_pushed = is_pushed_.zeroed(space, view.own_count + count());
+  const ConstraintView all = constraints.view();
+  parallel_for(
+      space, "scree::dem::crowd::mark_pushed", all.count, KOKKOS_LAMBDA(int m) {
+        const ManifoldConstraint& c = all.manifolds[m];
+        if (c.moves_a) is_pushed(c.a) = 1;
+        if (c.moves_b) is_pushed(c.b) = 1;
+      });
+  is_pushed_.to_host(space);
   // Only the ranks that push a block, and its owner, need its velocity.
   std::vector<Claim> claims;
-  for (Claim claim : claims_) {
+  for (Claim claim : halo_.claims()) {
     claim.offers = is_pushed_.host[claim.item] != 0;
     if (claim.offers || claim.item < view.own_count) claims.push_back(claim);
   }
   from_pushers_.connect(ranks_, claims);
 
-  is_pushed_.to_device();
   // A block's mass is split among this rank and those that send it a copy.
   splits_.host.clear();
-  for (const Claim& claim : claims_) splits_.host.push_back({claim.item, 1});
+  for (const Claim& claim : halo_.claims()) splits_.host.push_back({claim.item, 1});
   for (const auto& receiver : from_pushers_.receivers()) {
     std::ranges::lower_bound(splits_.host, receiver.item, {}, &Split::index)->copies =
         receiver.count + is_pushed_.host[receiver.item];

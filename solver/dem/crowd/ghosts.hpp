@@ -5,17 +5,17 @@
 // 2012).
 #pragma once
 
+#include "scree/solver/dem/bodies/block_halo.hpp"
 #include "scree/solver/dem/crowd/constraints.hpp"
-#include "scree/solver/parallel/halo_exchange.hpp"
 
 namespace scree::dem::crowd {
 
 // Every call but count() is collective, and does nothing on a single rank.
 class Ghosts {
  public:
-  explicit Ghosts(const Communicator& ranks) : ranks_(ranks) {}
+  explicit Ghosts(const Communicator& ranks) : ranks_(ranks), halo_(ranks) {}
 
-  int count() const { return count_; }
+  int count() const { return halo_.ghost_count(); }
 
   // Chooses this step's ghosts from the spheres and wake levels of the rank's own blocks.
   void find(std::span<const BoundingSphere> spheres, std::span<const int> wake_levels);
@@ -36,12 +36,12 @@ class Ghosts {
 
  private:
   const Communicator& ranks_;
-  int count_ = 0;
+  BlockHalo halo_;
   std::vector<Box> extents_, reaches_;
-  std::vector<Claim> claims_;  // of every block that several ranks hold, sorted by index
+  std::vector<int> ids_;
   DualArray<char> is_pushed_;  // by this rank's constraints
   DualArray<Split> splits_;
-  HaloExchange from_owners_, among_holders_, from_pushers_;
+  HaloExchange from_pushers_;
 };
 
 }  // namespace scree::dem::crowd

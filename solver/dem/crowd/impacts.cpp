@@ -3,8 +3,6 @@
 namespace scree::dem::crowd {
 namespace {
 
-using Range = Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>;
-
 // Makes the solver visit the manifold in its first iteration.
 SCREE_INLINE void schedule(const CrowdView& view, const ManifoldConstraint& c) {
   raise_to(view.changed[c.moves_a ? c.a : c.b], 0);
@@ -67,8 +65,8 @@ Impacts::Compression Impacts::begin_restitution(const Space& space, const CrowdV
   const ConstraintView all = constraints.view();
   Record* const records = records_.data();
   Compression sums;
-  Kokkos::parallel_reduce(
-      "scree::dem::crowd::begin_restitution", Range(space, 0, all.count),
+  parallel_reduce_to(
+      space, "scree::dem::crowd::begin_restitution", all.count,
       KOKKOS_LAMBDA(int m, double& absorbed, double& rebounding) {
         const ManifoldConstraint& c = all.manifolds[m];
         if (c.is_struck) records[m] = record_of(all, c, view), absorbed += records[m].absorbed;
@@ -89,8 +87,8 @@ EnergyChange Impacts::restitution_energy(const Space& space, const CrowdView& vi
                                          const Constraints& constraints) {
   const ConstraintView all = constraints.view();
   EnergyChange sum;
-  Kokkos::parallel_reduce(
-      "scree::dem::crowd::restitution_energy", Range(space, 0, all.count),
+  parallel_reduce_to(
+      space, "scree::dem::crowd::restitution_energy", all.count,
       KOKKOS_LAMBDA(int m, double& linear, double& quadratic) {
         const ManifoldConstraint& c = all.manifolds[m];
         if (max(view.changed[c.a], view.changed[c.b]) == kUnchanged) return;
@@ -106,8 +104,8 @@ void Impacts::report(const Space& space, const CrowdView& view, const Constraint
                      double time, double slowest, double scale, std::vector<Event>& events) {
   const ConstraintView all = constraints.view();
   const Record* const records = records_.data();
-  collect(
-      space, "scree::dem::crowd::report_impacts", all.count, events_,
+  events_.collect(
+      space, "scree::dem::crowd::report_impacts", all.count,
       KOKKOS_LAMBDA(int m, const Appender<Event>& append) {
         const ManifoldConstraint& c = all.manifolds[m];
         if (!c.is_struck || records[m].approach <= slowest) return;
@@ -123,7 +121,7 @@ void Impacts::report(const Space& space, const CrowdView& view, const Constraint
           append(event);
         }
       });
-  const std::vector<Event>& found = events_.to_host(space);
+  const std::vector<Event> found = copy_to_host(events_.items());
   events.insert(events.end(), found.begin(), found.end());
 }
 

@@ -37,7 +37,7 @@ class Impacts {
 
  private:
   Array<Record> records_;
-  DualArray<Event> events_;
+  Collection<Event> events_;
 };
 
 }  // namespace scree::dem::crowd

@@ -126,14 +126,14 @@ void scale_restitution(const Space& space, const CrowdView& view, const Array<in
 
 void integrate_positions(const Space& space, const CrowdView& view, const Array<int>& list,
                          const WorldView& world, int* failed,
-                         DualArray<SmallIsland>& ccd_fallback) {
+                         Collection<SmallIsland>& ccd_fallback) {
   for_blocks(
       space, "scree::dem::crowd::integrate_positions", list, KOKKOS_LAMBDA(int i) {
         if (is_solved_here(view, i) && !integrate_position(view, i, world))
           raise_to(*failed, i + 1);
       });
-  collect(
-      space, "scree::dem::crowd::list_ccd_fallback", static_cast<int>(list.size()), ccd_fallback,
+  ccd_fallback.collect(
+      space, "scree::dem::crowd::list_ccd_fallback", static_cast<int>(list.size()),
       KOKKOS_LAMBDA(int n, const Appender<SmallIsland>& append) {
         const int i = list(n);
         if (view.surroundings[i].needs_ccd && is_solved_here(view, i)) append({1, {i}});

@@ -25,7 +25,8 @@ void scale_restitution(const Space& space, const CrowdView& view, const Array<in
 // `ccd_fallback`. Raises `failed` to the index plus one of a block whose motion is no longer
 // finite.
 void integrate_positions(const Space& space, const CrowdView& view, const Array<int>& list,
-                         const WorldView& world, int* failed, DualArray<SmallIsland>& ccd_fallback);
+                         const WorldView& world, int* failed,
+                         Collection<SmallIsland>& ccd_fallback);
 
 // Observes the blocks that integrate_positions() has moved. `before` gets a copy of each, and with
 // `is_repeated` they are first restored from it.

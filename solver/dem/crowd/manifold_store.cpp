@@ -4,8 +4,8 @@ namespace scree::dem::crowd {
 namespace {
 
 template <class T>
-auto first_of(const Array<T>& array, int count) {
-  return Kokkos::subview(array, std::pair(0, min(count, static_cast<int>(array.size()))));
+Array<T> first_of(const Array<T>& array, int count) {
+  return Array<T>(array.data(), min(count, static_cast<int>(array.size())));
 }
 
 // The spare room costs a host no memory until it is used.
@@ -15,24 +15,31 @@ void reserve(Array<T>& pool, int used, int wanted) {
   const Array<T> grown =
       uninitialised_array<T>("scree::dem::crowd::pool", 2 * static_cast<std::size_t>(wanted));
   const auto kept = first_of(pool, used);
-  Kokkos::deep_copy(first_of(grown, kept.size()), kept);
+  Kokkos::deep_copy(first_of(grown, static_cast<int>(kept.size())), kept);
+  device_traffic += {.fences = 1, .launches = 1};
   pool = grown;
 }
 
+// Returns an empty pool with room for so many items.
 template <class T>
-auto on_host(const Array<T>& pool, int used) {
-  return Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), first_of(pool, used));
+Array<T> pool_for(int count) {
+  Array<T> pool;
+  reserve(pool, 0, count);
+  return pool;
 }
 
 // Makes a pool from a table, and calls adjust(item, id) on each item in turn.
 template <class T>
 Array<T> pool_of(const std::vector<Owned<T>>& table, const auto& adjust) {
-  Array<T> pool;
-  reserve(pool, 0, static_cast<int>(table.size()));
-  const auto used = first_of(pool, static_cast<int>(table.size()));
-  const auto mirror = Kokkos::create_mirror_view(used);
-  for (std::size_t n = 0; n < table.size(); ++n) adjust(mirror(n) = table[n].item, table[n].id);
-  Kokkos::deep_copy(used, mirror);
+  constexpr std::size_t kBatchSize = 4096;
+  const Array<T> pool = pool_for<T>(static_cast<int>(table.size()));
+  std::vector<T> batch;
+  for (std::size_t n = 0; n < table.size(); batch.clear()) {
+    T* const place = pool.data() + n;
+    for (; n < table.size() && batch.size() < kBatchSize; ++n)
+      adjust(batch.emplace_back(table[n].item), table[n].id);
+    upload(Space(), batch.data(), place, batch.size());
+  }
   return pool;
 }
 
@@ -69,23 +76,56 @@ bool ManifoldStore::is_fragmented(const Space& space) {
 
 void ManifoldStore::pack(CrowdTables& tables) const {
   const std::vector<int>& used = used_.to_host(Space());
-  const auto ranges = on_host(ranges_, static_cast<int>(ranges_.size()));
-  const auto pool = on_host(pool_, used[kManifolds]);
-  const auto points = on_host(points_, used[kPoints]);
-  const auto bonds = on_host(bonds_, used[kBonds]);
-  tables.manifolds.reserve(pool.size());
-  tables.points.reserve(points.size());
-  for (std::size_t i = 0; i < ranges.size(); ++i) {
-    const int id = tables.states[i].id;
-    for (int n = 0; n < ranges(i).count; ++n) {
-      ContactManifold manifold = pool(ranges(i).first + n);
-      for (int p = 0; p < manifold.point_count; ++p)
-        tables.points.push_back({id, points(manifold.first_point + p)});
-      // Threads allocate bonds in any order, which must not reach a checkpoint.
-      if (manifold.bond >= 0) tables.bonds.push_back({id, bonds(std::exchange(manifold.bond, 0))});
-      tables.manifolds.push_back({id, manifold});
+  const std::vector<ManifoldRange> ranges = copy_to_host(ranges_);
+  const std::vector<Bond> bonds = copy_to_host(first_of(bonds_, used[kBonds]));
+  const auto add_rows = [&](std::span<const ContactManifold> pool,
+                            std::span<const ManifoldPoint> points) {
+    tables.manifolds.reserve(pool.size());
+    tables.points.reserve(points.size());
+    for (std::size_t i = 0; i < ranges.size(); ++i) {
+      const int id = tables.states[i].id;
+      for (ContactManifold manifold : pool.subspan(ranges[i].first, ranges[i].count)) {
+        for (int p = 0; p < manifold.point_count; ++p)
+          tables.points.push_back({id, points[manifold.first_point + p]});
+        // Threads allocate bonds in any order, which must not reach a checkpoint.
+        if (manifold.bond >= 0)
+          tables.bonds.push_back({id, bonds[std::exchange(manifold.bond, 0)]});
+        tables.manifolds.push_back({id, manifold});
+      }
     }
-  }
+  };
+  read_on_host(first_of(pool_, used[kManifolds]), [&](auto pool) {
+    read_on_host(first_of(points_, used[kPoints]), [&](auto points) { add_rows(pool, points); });
+  });
+}
+
+// One pool at a time is copied, to save memory.
+void ManifoldStore::compact(const Space& space) {
+  std::vector<int>& used = used_.to_host(space);
+  const Manifolds old = view();
+  const auto pool = pool_for<ContactManifold>(used[kManifolds]);
+  used[kManifolds] = parallel_scan(
+      space, "scree::dem::crowd::compact_manifolds", static_cast<int>(ranges_.size()),
+      KOKKOS_LAMBDA(int i, int& before, bool is_final) {
+        const int count = old.count(i);
+        for (int n = 0; is_final && n < count; ++n) pool(before + n) = old.of(i, n);
+        if (is_final) old.ranges[i] = {before, count, count};
+        before += count;
+      });
+  pool_ = pool;
+  const auto points = pool_for<ManifoldPoint>(used[kPoints]);
+  used[kPoints] = parallel_scan(
+      space, "scree::dem::crowd::compact_points", used[kManifolds],
+      KOKKOS_LAMBDA(int m, int& before, bool is_final) {
+        ContactManifold& manifold = pool(m);
+        for (int p = 0; is_final && p < manifold.point_count; ++p)
+          points(before + p) = old.point(manifold, p);
+        if (is_final) manifold.first_point = before, manifold.point_capacity = manifold.point_count;
+        before += manifold.point_count;
+      });
+  points_ = points;
+  used_.to_device();
+  packed_size_ = used[kManifolds] + used[kPoints];
 }
 
 void ManifoldStore::unpack(const CrowdTables& tables) {

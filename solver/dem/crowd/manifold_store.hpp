@@ -1,11 +1,11 @@
 // Where a crowd's manifolds lie in memory, and the tables in which they travel.
 //
 // Each block keeps its own manifolds, so a sleeping block costs no work, and a migrating one takes
-// its contacts along. Lists that outgrow their place move to the end of a pool. Packing and
-// unpacking removes the holes that they leave.
+// its contacts along. Lists that outgrow their place move to the end of a pool. The holes
+// that they leave are removed now and then.
 #pragma once
 
-#include "scree/solver/core/device.hpp"
+#include "scree/solver/core/algorithms.hpp"
 #include "scree/solver/dem/crowd/contact_manifold.hpp"
 
 namespace scree::dem::crowd {
@@ -120,6 +120,8 @@ class ManifoldStore {
   bool grow_if_full(const Space& space);
   // Whether holes may take up a fifth of the pools.
   bool is_fragmented(const Space& space);
+  // Removes the holes, as packing and unpacking would, but on the device.
+  void compact(const Space& space);
 
   // The tables' states say which blocks there are. Unpacking replaces all that the store holds.
   void pack(CrowdTables& tables) const;

@@ -47,7 +47,8 @@ void move_rows(const Communicator& ranks, std::vector<T>& rows, const std::vecto
 // On as many ranks as wrote the checkpoint, each block goes back to its owner, so that the run
 // keeps its bits.
 bool keeps_owners(const SavedState& saved, const Communicator& ranks) {
-  return saved.rows("crowd/cuts") > 0 && saved.read_all("crowd/ranks").at(0) == ranks.size();
+  return saved.rows(Decomposition::kSavedCuts) > 0 &&
+         saved.read_all("crowd/ranks").at(0) == ranks.size();
 }
 
 }  // namespace
@@ -80,7 +81,7 @@ void Crowd::unpack(const CrowdTables& tables) {
   reserve(set_.bodies.size());
   levels.resize(wake_levels_.size());
   wake_levels_ = copy_to_device("scree::dem::crowd::wake_levels", levels);
-  Kokkos::deep_copy(incoming_levels_, 0);
+  fill_array(Space(), incoming_levels_, 0);
   is_stale_ = true;
 }
 
@@ -97,9 +98,13 @@ void Crowd::rebalance(const Space& space) {
   is_balanced_ = true;
   if (!migrates && !manifolds_.is_fragmented(space)) return;
   release_scratch();
+  if (!migrates) {
+    manifolds_.compact(space);
+    return;
+  }
   CrowdTables tables = pack();
   manifolds_ = {};
-  if (migrates) migrate(tables, owners);
+  migrate(tables, owners);
   unpack(tables);
 }
 

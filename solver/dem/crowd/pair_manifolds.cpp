@@ -106,8 +106,8 @@ void make_bonds(const Space& space, const CrowdView& view, const Array<int>& lis
 
 double deepest_overlap(const Space& space, const CrowdView& view) {
   double deepest = 0;
-  Kokkos::parallel_reduce(
-      "scree::dem::crowd::deepest_overlap", Kokkos::RangePolicy<Space>(space, 0, view.own_count),
+  parallel_reduce_to(
+      space, "scree::dem::crowd::deepest_overlap", view.own_count,
       KOKKOS_LAMBDA(int i, double& most) {
         const Block& block = view.bodies.blocks[i];
         for (int n = 0; n < view.manifolds.count(i) && !block.is_gone(); ++n) {

@@ -33,18 +33,18 @@ void wake_moving_blocks(const Space& space, const CrowdView& view, bool may_slee
       });
 }
 
-void list_awake(const Space& space, const CrowdView& view, int body_count, DualArray<int>& list) {
-  collect(
-      space, "scree::dem::crowd::list_awake", body_count, list,
+void list_awake(const Space& space, const CrowdView& view, int body_count, Collection<int>& list) {
+  list.collect(
+      space, "scree::dem::crowd::list_awake", body_count,
       KOKKOS_LAMBDA(int i, const Appender<int>& append) {
         if (i >= view.own_count || view.wake_levels[i] > 0) append(i);
       });
 }
 
 void wake_neighbours(const Space& space, const CrowdView& view, int body_count,
-                     DualArray<int>& risen) {
-  const Array<int> own = collect(
-      space, "scree::dem::crowd::list_risen", view.own_count, risen,
+                     Collection<int>& risen) {
+  const Array<int> own = risen.collect(
+      space, "scree::dem::crowd::list_risen", view.own_count,
       KOKKOS_LAMBDA(int i, const Appender<int>& append) {
         if (rises(view, i)) append(i);
       });

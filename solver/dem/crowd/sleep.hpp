@@ -15,11 +15,11 @@ inline constexpr int kSlowLevel = 4, kFastLevel = 32;
 void wake_moving_blocks(const Space& space, const CrowdView& view, bool may_sleep);
 
 // Lists the own blocks that are awake, and then the ghosts up to `body_count`.
-void list_awake(const Space& space, const CrowdView& view, int body_count, DualArray<int>& list);
+void list_awake(const Space& space, const CrowdView& view, int body_count, Collection<int>& list);
 
 // Raises the levels to what the neighbours have passed on, and lists the own blocks that rose.
 void wake_neighbours(const Space& space, const CrowdView& view, int body_count,
-                     DualArray<int>& risen);
+                     Collection<int>& risen);
 
 // Sets the levels for the next step. Returns the number of blocks that remain in motion.
 std::int64_t update_wake_levels(const Space& space, const CrowdView& view, const Array<int>& list,

@@ -18,9 +18,8 @@ struct Bounds {
 
 Box bounds_of(const Space& space, const StoreView& store) {
   Bounds all;
-  Kokkos::parallel_reduce(
-      "scree::grains::bounds",
-      Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>(space, 0, store.sphere_count),
+  parallel_reduce_to(
+      space, "scree::grains::bounds", store.sphere_count,
       KOKKOS_LAMBDA(int n, Bounds& own) { own.box.include(store.spheres[n].position); }, all);
   return all.box;
 }
@@ -42,6 +41,7 @@ Assembly::Assembly(const ModuleContext& context)
       store_(params_),
       walls_(context.world),
       partition_(ranks_),
+      ghost_search_(ranks_),
       insertion_(scene_, scales_, context.world, params_.on_host(), ranks_),
       meters_(scene_, origin_, params_.on_host().mass, ranks_),
       sleep_(scene_, scales_, params_.on_host().period, origin_, ranks_) {

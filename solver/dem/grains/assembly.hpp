@@ -9,6 +9,7 @@
 #include "scree/solver/dem/grains/sleep.hpp"
 #include "scree/solver/dem/grains/verlet_list.hpp"
 #include "scree/solver/dem/grains/walls.hpp"
+#include "scree/solver/parallel/ghost_search.hpp"
 #include "scree/solver/parallel/halo_exchange.hpp"
 #include "scree/solver/parallel/partition.hpp"
 
@@ -107,6 +108,7 @@ class Assembly final : public Module {
   VerletList pairs_;
   Walls walls_;
   Partition partition_;
+  GhostSearch ghost_search_;
   HaloExchange halo_;
   Insertion insertion_;
   FlowMeters meters_;

@@ -1,10 +1,9 @@
-// The domain decomposition of the grains. Each rank owns a stretch of a Morton curve, and has
+// The domain decomposition of the grains. Each rank owns a part of space, and has
 // ghosts of the spheres near it. Both ranks of a pair compute it alike, so no force is sent back.
 #include <algorithm>
 #include <unordered_map>
 
 #include "scree/solver/dem/grains/assembly.hpp"
-#include "scree/solver/parallel/ghost_search.hpp"
 #include "scree/solver/parallel/migration.hpp"
 #include "scree/solver/parallel/morton.hpp"
 
@@ -30,18 +29,18 @@ void Assembly::migrate(std::vector<Grain>& grains) {
   const Parameters& params = params_.on_host();
   // A sleeper still costs something, because it is listed and takes part in the slow updates.
   constexpr double kAwakeWork = 7, kAsleepWork = 1;
-  std::vector<WeightedKey> weights;
+  std::vector<WeightedCell> weights;
   for (const auto& [grain, extras] : grains) {
     const double work = grain.is_awake() ? kAwakeWork : kAsleepWork;
     weights.push_back(
-        {morton_key(grain.position, scales_.mean), work * params.species_of(grain).pebbles});
+        {cell_at(grain.position, scales_.mean), work * params.species_of(grain).pebbles});
   }
   partition_.rebalance(weights);
 
   std::vector<int> owners;
   std::unordered_map<int, int> leavers;  // the new owners, by the grains' numbers
   for (std::size_t n = 0; n < weights.size(); ++n) {
-    owners.push_back(partition_.owner(weights[n].key));
+    owners.push_back(partition_.owner(weights[n].cell));
     if (owners[n] != ranks_.rank()) leavers[params.number(grains[n].sphere)] = owners[n];
   }
   const std::vector<Grain> arrivals = Migration(ranks_, owners).send(grains);
@@ -87,7 +86,7 @@ void Assembly::find_ghosts() {
     if (!sphere.is_gone())
       boxes[n] = Box{sphere.position, sphere.position}.grown(sphere.radius + margin);
   }
-  const auto sends = scree::find_ghosts(ranks_, boxes, boxes, held.params.period.length);
+  const auto sends = ghost_search_.find(boxes, boxes, held.params.period.length);
   store_.make_room_for_ghosts(space_, halo_.connect_ghosts(ranks_, sends, held.own_count));
   update_ghosts();
 }

@@ -21,7 +21,7 @@ void place_pebbles(const Space& space, const StoreView& store, const int* chosen
 }
 
 void clear_loads(const Space& space, const StoreView& store) {
-  Kokkos::deep_copy(space, Array<FixedWrench>(store.loads, store.sphere_count), FixedWrench{});
+  fill_array(space, Array<FixedWrench>(store.loads, store.sphere_count), FixedWrench{});
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
-// Stream compaction and prefix sums, from which the neighbour lists are built.
+// Lists of indices, from which the neighbour lists are built.
 #pragma once
 
-#include "scree/solver/core/device.hpp"
+#include "scree/solver/core/algorithms.hpp"
 
 namespace scree::grains {
 
@@ -29,16 +29,5 @@ struct IndexList {
     }
   };
 };
-
-// Turns counts into their starts, in place. The total is stored after the last, and returned.
-inline int exclusive_scan(const Space& space, int* counts, int size) {
-  return parallel_scan(
-      space, "scree::grains::exclusive_scan", size + 1,
-      KOKKOS_LAMBDA(int n, int& before, bool is_final) {
-        const int own = n < size ? counts[n] : 0;
-        if (is_final) counts[n] = before;
-        before += own;
-      });
-}
 
 }  // namespace scree::grains

@@ -79,9 +79,8 @@ double Assembly::integrate(double time, double dt) {
   const int meter_count = static_cast<int>(meters_.rates().size());
   const double lid_speed = lid_.speed;
   double fastest = 0;
-  Kokkos::parallel_reduce(
-      "scree::grains::integrate",
-      Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>(space_, 0, store_.awake().count),
+  parallel_reduce_to(
+      space_, "scree::grains::integrate", store_.awake().count,
       KOKKOS_LAMBDA(int item, double& most) {
         const int n = awake[item];
         Sphere& grain = store.grains[n];

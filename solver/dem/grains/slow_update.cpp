@@ -112,7 +112,7 @@ void Assembly::slow_update(const BodyForceView& field) {
   const double averaging = min(2 * lapse / sleep_.rest_time(), 1.0);
   ensure_capacity(slow_sums_, "scree::grains::sums", store.sphere_count);
   SlowSums* const sums = slow_sums_.data();
-  Kokkos::deep_copy(space_, Array<SlowSums>(sums, store.sphere_count), SlowSums{});
+  fill_array(space_, Array<SlowSums>(sums, store.sphere_count), SlowSums{});
   sum_pairs(space_, store, pairs_.view(), field, moisture_exchange, sums);
   sum_walls(space_, store, walls_.view(), sums);
   apply_sums(space_, store, field, sleep_.view(), time_, averaging, sums);

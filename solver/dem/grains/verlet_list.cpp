@@ -12,7 +12,7 @@ constexpr int kRow = 16;
 // A counting sort. Afterwards, the entries of cell c are those from starts[c] to starts[c + 1].
 void sort_into_cells(const Space& space, const StoreView& store, const CellGrid& grid, int* cells,
                      int* starts, Entry* entries) {
-  Kokkos::deep_copy(space, Array<int>(starts, grid.size() + 2), 0);
+  fill_array(space, Array<int>(starts, grid.size() + 2), 0);
   int* const ends = starts + 1;
   parallel_for(
       space, "scree::grains::count_cells", store.sphere_count, KOKKOS_LAMBDA(int n) {

@@ -40,8 +40,7 @@ bool EventBuffer::close(const Space& space, std::vector<Event>& events) {
   }
   if (count == 0) return true;
   events.resize(events.size() + count);
-  Kokkos::deep_copy(Kokkos::View<Event*, Kokkos::HostSpace>(&events[events.size() - count], count),
-                    Kokkos::subview(events_, std::pair(0, count)));
+  download(space, events_.data(), &events[events.size() - count], count);
   return true;
 }
 

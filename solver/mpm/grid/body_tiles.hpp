@@ -19,25 +19,28 @@ struct Interface {
 class BodyTiles {
  public:
   // Collective. Every rank that holds an interface gets the tiles of all its bodies.
-  void find(const Space& space, const Points& points, std::span<const Tile> common_tiles,
-            std::span<const PatchTiles> common_patches, Halo& common_halo,
-            const Partition& partition, const Communicator& ranks);
+  void find(const Space& space, const Points& points, const Array<Tile>& common_tiles,
+            const Array<PatchTiles>& common_patches, Halo& common_halo, const Partition& partition,
+            const Communicator& ranks);
 
   // Collective. Sums the bodies' own nodes over the ranks. The arrays begin with the common nodes.
   void add_copies(const Space& space, const NodeFields& fields);
 
-  int count() const { return bodies_.size(); }
-  Array<Interface> interfaces() const { return interfaces_.device(); }
+  int count() const { return count_; }
+  Array<Interface> interfaces() const { return interfaces_.items(); }
   // The body of each of its tiles, counted from 0.
-  Array<int> bodies() const { return bodies_.device(); }
-  // For each common tile: is it an interface?
-  const int* marks() const { return marks_.data(Side::kDevice); }
-  Array<PatchTiles> patches() const { return patches_.device(); }
+  Array<int> bodies() const { return bodies_; }
+  // For each common tile: the first of its bodies' own tiles if it is an interface, or else 0.
+  const int* marks() const { return marks_.data(); }
+  Array<PatchTiles> patches() const { return patches_; }
 
  private:
-  DualArray<Interface> interfaces_;
-  DualArray<int> bodies_, marks_;
-  DualArray<PatchTiles> patches_;
+  int common_count_ = 0, count_ = 0;
+  Collection<Interface> interfaces_;
+  Array<std::uint64_t> present_;  // a bit for each body that reaches a common tile
+  Array<int> bodies_, marks_;
+  Array<Tile> tiles_;
+  Array<PatchTiles> patches_;
   Halo halo_;
 };
 

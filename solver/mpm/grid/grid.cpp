@@ -1,18 +1,9 @@
 #include "scree/solver/mpm/grid/grid.hpp"
 
-#include <algorithm>
-#include <unordered_map>
-
 #include "scree/solver/terrain/solid.hpp"
 
 namespace scree::mpm {
 namespace {
-
-int index_of(std::span<const TileKey> keys, TileKey key) {
-  const auto found = std::ranges::lower_bound(keys, key);
-  return found != keys.end() && *found == key ? static_cast<int>(found - keys.begin())
-                                              : Grid::kAbsent;
-}
 
 SCREE_FUNCTION double friction_under(const Boundary& boundary, Vec3 place,
                                      const SignedDistance& ground) {
@@ -89,69 +80,86 @@ void find_ground(const Space& space, const Boundary& now, const Boundary& before
 
 }  // namespace
 
+// Sorts the tiles of all patches by their keys, and numbers the distinct ones.
+void Grid::find_tiles(const Space& space, const Points& points) {
+  const Array<Batch> batches = points.batches.device();
+  const GridGeometry spacing = spacing_;
+  const int per_patch = spacing.planar ? kPatchTiles / 2 : kPatchTiles;
+  const int count = per_patch * (patch_count_ = points.batches.size());
+  const auto reached = reserve_view(reached_, "scree::mpm::reached_tiles", count);
+  const auto patches = reserve_view(patches_, "scree::mpm::patches", patch_count_);
+  parallel_for(
+      space, "scree::mpm::list_patches", patch_count_, KOKKOS_LAMBDA(int b) {
+        for (int n = 0, at = b * per_patch; n < kPatchTiles; ++n) {
+          patches(b).of[n] = kAbsent;
+          if (spacing.patch_has(n))
+            reached(at++) = {(batches(b).tile + patch_offset(n)).key(), 0, 0, b * kPatchTiles + n};
+        }
+      });
+  sort_items(space, reached);
+
+  const int old_count = tiles_.size();
+  std::swap(keys_, old_keys_);
+  const TileKey* const old_keys = old_keys_.data();
+  const auto keys = reserve_view(keys_, "scree::mpm::tile_keys", count);
+  const int distinct = parallel_scan(
+      space, "scree::mpm::number_tiles", count, KOKKOS_LAMBDA(int n, int& before, bool is_final) {
+        const SortItem item = reached(n);
+        const bool is_first = n == 0 || item.key != reached(n - 1).key;
+        before += is_first ? 1 : 0;
+        if (!is_final) return;
+        patches(item.index / kPatchTiles).of[item.index % kPatchTiles] = before - 1;
+        if (is_first) keys(before - 1) = item.key;
+      });
+
+  bounds_.host = {{diagonal_from({}, 2 * kFarthestTile), diagonal_from({}, -2 * kFarthestTile)}};
+  TileLookup::Bounds* const bounds = bounds_.to_device().data();
+  const Array<Tile> tiles = tiles_.resize(distinct);
+  const auto old_indices = reserve_view(old_indices_, "scree::mpm::old_indices", distinct);
+  parallel_for(
+      space, "scree::mpm::describe_tiles", count, KOKKOS_LAMBDA(int n) {
+        if (n > 0 && reached(n).key == reached(n - 1).key) return;
+        const int b = reached(n).index / kPatchTiles, part = reached(n).index % kPatchTiles;
+        const int index = patches(b).of[part];
+        const Tile tile = tiles(index) = batches(b).tile + patch_offset(part);
+        old_indices(index) = find_sorted(old_keys, old_count, reached(n).key);
+        const auto widen = [](int& low, int& high, int coordinate) {
+          Kokkos::atomic_fetch_min(&low, coordinate);
+          Kokkos::atomic_fetch_max(&high, coordinate);
+        };
+        widen(bounds->low.x, bounds->high.x, tile.x);
+        widen(bounds->low.y, bounds->high.y, tile.y);
+        widen(bounds->low.z, bounds->high.z, tile.z);
+      });
+}
+
 void Grid::rebuild(const Space& space, const Points& points, const Partition& partition,
                    const Communicator& ranks) {
-  // Each tile is in up to eight patches, so only the distinct ones are sorted.
-  const std::vector<Batch>& batches = points.batches.host;
-  std::unordered_map<TileKey, int> seen(2 * batches.size());
-  std::vector<std::pair<TileKey, int>> order;
-  std::vector<Tile> found;
-  patches_.host.resize(batches.size());
-  for (std::size_t b = 0; b < batches.size(); ++b) {
-    for (int n = 0; n < kPatchTiles; ++n) {
-      int& index = patches_.host[b].of[n] = kAbsent;
-      if (!spacing_.patch_has(n)) continue;
-      const Tile tile = batches[b].tile + patch_offset(n);
-      const auto [entry, is_new] = seen.try_emplace(tile.key(), found.size());
-      index = entry->second;
-      if (!is_new) continue;
-      order.emplace_back(*entry);
-      found.push_back(tile);
-    }
-  }
-  std::ranges::sort(order);
-
-  const std::vector<TileKey> old_keys = std::exchange(keys_, {});
-  tiles_.host.clear();
-  bounds_ = {};
-  std::vector<int> sorted_index(found.size());
-  for (const auto& [key, index] : order) {
-    sorted_index[index] = tiles_.size();
-    keys_.push_back(key);
-    tiles_.host.push_back(found[index]);
-    bounds_.include(spacing_.nodes_of(found[index]));
-  }
-  for (PatchTiles& patch : patches_.host) {
-    for (int& index : patch.of) index = index == kAbsent ? kAbsent : sorted_index[index];
-  }
-  tiles_.to_device();
-  patches_.to_device();
-
-  halo_.connect(tiles_.host, partition, ranks);
-  if (has_bodies_) bodies_.find(space, points, tiles_.host, patches_.host, halo_, partition, ranks);
+  ++version_;
+  find_tiles(space, points);
+  halo_.connect(space, tiles_.device(), partition, ranks);
+  if (has_bodies_) bodies_.find(space, points, tiles_.device(), patches(), halo_, partition, ranks);
   const std::size_t node_count = std::size_t{kTileNodes} * tiles_with_bodies();
   for (Nodes* nodes : {&momenta_, &velocities_}) {
     ensure_capacity(nodes->with_forces, "scree::mpm::nodes", node_count);
     ensure_capacity(nodes->before_forces, "scree::mpm::bare_nodes", node_count);
   }
-  query_terrain(space, old_keys);
+  query_terrain(space);
 }
 
-void Grid::query_terrain(const Space& space, std::span<const TileKey> old_keys) {
+void Grid::query_terrain(const Space& space) {
+  const std::size_t count = tiles_.size();
   if (world_view_.terrain.empty()) {
-    ensure_capacity(on_terrain_, "scree::mpm::on_terrain", keys_.size());
-    Kokkos::deep_copy(space, on_terrain_, 0);
+    fill_array(space, reserve_view(on_terrain_, "scree::mpm::on_terrain", count), 0);
     return;
   }
   const Boundary before = boundary();
-  on_terrain_ = Array<int>("scree::mpm::on_terrain", keys_.size());
-  ground_ = uninitialised_array<NodeGround>("scree::mpm::ground", keys_.size() * kTileNodes);
-  DualArray<int> old_index;
-  for (const TileKey key : keys_) old_index.host.push_back(index_of(old_keys, key));
-  find_ground(space, boundary(), before, old_index.to_device());
+  on_terrain_ = uninitialised_array<int>("scree::mpm::on_terrain", count);
+  ground_ = uninitialised_array<NodeGround>("scree::mpm::ground", count * kTileNodes);
+  find_ground(space, boundary(), before, old_indices());
   ground_view_.host = {{world_view_, spacing_, on_terrain_.data(), ground_.data()}};
+  // This also waits for the kernel, before the old arrays are freed.
   ground_view_.to_device();
-  space.fence();
 }
 
 void Grid::clear(const Space& space, const Array<Vec4>& nodes) const {
@@ -200,18 +208,6 @@ NodeFields Grid::borrow_nodes(const Space& space) const {
   clear(space, velocities_.with_forces);
   clear(space, velocities_.before_forces);
   return {velocities_.with_forces, velocities_.before_forces, 2};
-}
-
-int Grid::find(Tile tile) const { return index_of(keys_, tile.key()); }
-
-std::vector<int> Grid::tiles_in(const Box& box) const {
-  std::vector<int> found;
-  const Box within = intersection(box, bounds_.grown(0.5 * spacing_.cell));
-  if (within.empty()) return found;
-  for_tiles(spacing_.tile_of_node(within.low), spacing_.tile_of_node(within.high), [&](Tile tile) {
-    if (const int index = find(tile); index != kAbsent) found.push_back(index);
-  });
-  return found;
 }
 
 }  // namespace scree::mpm

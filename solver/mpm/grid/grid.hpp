@@ -49,6 +49,37 @@ struct Nodes {
   Array<Vec4> before_forces;  // for FLIP; for solids, with the mean of their last volume increments
 };
 
+// Finds the tiles of a grid in a kernel.
+struct TileLookup {
+  // The lowest and the highest coordinates of any tile.
+  struct Bounds {
+    Tile low, high;
+  };
+
+  GridGeometry spacing;
+  const TileKey* keys;  // ascending
+  int count;
+  const Bounds* bounds;
+
+  // Returns the index of a tile, or Grid::kAbsent.
+  SCREE_INLINE int find(Tile tile) const { return find_sorted(keys, count, tile.key()); }
+
+  // Calls visit(index) for each tile that has a node within `radius` of the box.
+  template <class Visit>
+  SCREE_INLINE void each_near(const Box& box, double radius, const Visit& visit) const {
+    if (count == 0 || box.empty()) return;
+    const Tile low = spacing.tile_of_node(box.low - uniform(radius)), first = bounds->low;
+    const Tile high = spacing.tile_of_node(box.high + uniform(radius)), last = bounds->high;
+    for_tiles({max(low.x, first.x), max(low.y, first.y), max(low.z, first.z)},
+              {min(high.x, last.x), min(high.y, last.y), min(high.z, last.z)}, [&](Tile tile) {
+                const Box nodes = spacing.nodes_of(tile);
+                const Vec3 gap = each_max(each_max(nodes.low - box.high, box.low - nodes.high), {});
+                if (norm_squared(gap) > square(radius)) return;
+                if (const int index = find(tile); index >= 0) visit(index);
+              });
+  }
+};
+
 class Grid {
  public:
   static constexpr int kAbsent = PatchTiles::kAbsent;
@@ -62,6 +93,8 @@ class Grid {
 
   // The nodes of the bodies' own tiles follow those of the common ones.
   int tiles_with_bodies() const { return tiles_.size() + bodies_.count(); }
+  // It tells apart the grids before and after a rebuild.
+  std::int64_t version() const { return version_; }
   void clear(const Space& space, const Array<Vec4>& nodes) const;
   void clear_momenta(const Space& space) const;
   // Divides the momenta before forces by the masses that are on the nodes so far.
@@ -80,8 +113,10 @@ class Grid {
 
   const Nodes& momenta() const { return momenta_; }
   const Nodes& velocities() const { return velocities_; }
-  std::span<const Tile> tiles() const { return tiles_.host; }
-  Array<PatchTiles> patches() const { return patches_.device(); }
+  const DeviceArray<Tile>& tiles() const { return tiles_; }
+  // For each tile: its index before the last rebuild, or kAbsent.
+  Array<int> old_indices() const { return Array<int>(old_indices_.data(), tiles_.size()); }
+  Array<PatchTiles> patches() const { return Array<PatchTiles>(patches_.data(), patch_count_); }
   // The same, but with a body's own tiles where it meets another.
   Array<PatchTiles> body_patches() const { return has_bodies_ ? bodies_.patches() : patches(); }
   Boundary boundary() const {
@@ -90,22 +125,28 @@ class Grid {
   // On the device. It is null without terrain.
   const GroundView* ground() const { return ground_view_.data(Side::kDevice); }
   GridGeometry spacing() const { return spacing_; }
-  bool owns(int tile) const { return halo_.owns(tile); }
+  const DeviceArray<char>& owned() const { return halo_.owned(); }
+  TileLookup lookup() const {
+    return {spacing_, keys_.data(), tiles_.size(), bounds_.data(Side::kDevice)};
+  }
 
-  // Returns the index of each tile that has a node in the box.
-  std::vector<int> tiles_in(const Box& box) const;
-  int find(Tile tile) const;
+  // It is public because nvcc allows no kernel in a private function.
+  void find_tiles(const Space& space, const Points& points);
 
  private:
-  void query_terrain(const Space& space, std::span<const TileKey> old_keys);
+  void query_terrain(const Space& space);
 
   WorldView world_view_;
   GridGeometry spacing_;
   bool has_bodies_;
-  std::vector<TileKey> keys_;  // ascending
-  DualArray<Tile> tiles_;
-  Box bounds_;
-  DualArray<PatchTiles> patches_;
+  std::int64_t version_ = 0;
+  Array<SortItem> reached_;  // by the patches
+  Array<TileKey> keys_, old_keys_;
+  DeviceArray<Tile> tiles_;
+  Array<int> old_indices_;
+  DualArray<TileLookup::Bounds> bounds_;
+  Array<PatchTiles> patches_;
+  int patch_count_ = 0;
   Nodes momenta_, velocities_;
   Array<int> on_terrain_;
   Array<NodeGround> ground_;

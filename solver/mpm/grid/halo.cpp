@@ -2,23 +2,29 @@
 
 namespace scree::mpm {
 
-void Halo::connect(std::span<const Tile> tiles, const Partition& partition,
-                   const Communicator& ranks, std::span<const int> bodies) {
+void Halo::connect(const Space& space, const Array<Tile>& tiles, const Partition& partition,
+                   const Communicator& ranks, const int* bodies) {
+  const Array<char> owned = owned_.resize(tiles.size());
+  fill_array(space, owned, 1);
+  if (ranks.size() == 1) return;
   // Another rank can hold a tile only if it owns points whose patch covers it.
+  const Subdomain own = partition.subdomain();
+  border_.collect(
+      space, "scree::mpm::find_border", static_cast<int>(tiles.size()),
+      KOKKOS_LAMBDA(int t, const Appender<BorderTile>& append) {
+        if (!own.contains(diagonal_from(tiles(t), -1).cell(), tiles(t).cell()))
+          append({tiles(t), t, bodies ? bodies[t] : 0});
+      });
   std::vector<Claim> claims;
-  for (int t = 0; t < std::ssize(tiles) && ranks.size() > 1; ++t) {
-    const TileKey key = tiles[t].key();
-    if (!partition.owns((tiles[t] - kDiagonal).key(), key))
-      claims.push_back({.key = key,
-                        .home = partition.owner(key),
-                        .item = t,
-                        .part = bodies.empty() ? 0 : bodies[t]});
-  }
+  for (const auto& [tile, index, body] : copy_to_host(border_.items()))
+    claims.push_back(
+        {.key = tile.key(), .home = partition.owner(tile.cell()), .item = index, .part = body});
   exchange_.connect(ranks, claims);
   // The lowest rank that holds a tile owns it.
-  owned_.assign(tiles.size(), true);
-  for (const auto& shared : exchange_.receivers())
-    owned_[shared.item] = shared.from_lower_ranks == 0;
+  const auto shared = exchange_.receivers_on_device();
+  parallel_for(
+      space, "scree::mpm::find_owned", static_cast<int>(shared.size()),
+      KOKKOS_LAMBDA(int n) { owned(shared(n).item) = shared(n).from_lower_ranks == 0 ? 1 : 0; });
 }
 
 void Halo::begin_sum(const Space& space, const NodeFields& fields) {

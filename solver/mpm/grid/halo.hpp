@@ -1,6 +1,7 @@
 // The tiles of nodes that several ranks hold, and the sums over them.
 #pragma once
 
+#include "scree/solver/core/algorithms.hpp"
 #include "scree/solver/mpm/grid/vec4.hpp"
 #include "scree/solver/mpm/points/tile.hpp"
 #include "scree/solver/parallel/halo_exchange.hpp"
@@ -24,8 +25,8 @@ class Halo {
  public:
   // Collective. Finds which of this rank's tiles other ranks hold too. If each has a body, they
   // must also agree in that.
-  void connect(std::span<const Tile> tiles, const Partition& partition, const Communicator& ranks,
-               std::span<const int> bodies = {});
+  void connect(const Space& space, const Array<Tile>& tiles, const Partition& partition,
+               const Communicator& ranks, const int* bodies = nullptr);
 
   // Collective. Gives every copy of a node the sum of all its copies, with the same bits. Between
   // the two halves, other tiles may be worked on.
@@ -39,12 +40,18 @@ class Halo {
   // Collective. Gives every copy of a tile the bits that any of them has.
   void unite(const Space& space, const Array<std::uint64_t>& bits);
 
-  // True on exactly one of the ranks that hold the tile.
-  bool owns(int tile) const { return owned_[tile]; }
+  // For each tile: 1 on exactly one of the ranks that hold it, and 0 on the others.
+  const DeviceArray<char>& owned() const { return owned_; }
+
+  struct BorderTile {
+    Tile tile;
+    int index, body;
+  };
 
  private:
   HaloExchange exchange_;
-  std::vector<bool> owned_;
+  Collection<BorderTile> border_;
+  DeviceArray<char> owned_;
 };
 
 }  // namespace scree::mpm

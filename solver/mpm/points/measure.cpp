@@ -35,7 +35,7 @@ std::vector<SettlingPoint> read_settling_points(const Space& space, const Points
                                                 const std::vector<int>& chosen) {
   std::vector<Batch> batches;
   batches.reserve(chosen.size());
-  for (const int b : chosen) batches.push_back(points.batches.host[b]);
+  for (const int b : chosen) batches.push_back(points.batches.host()[b]);
   const Array<PointMaterial> materials = points.materials.device();
   return read_points<SettlingPoint>(
       space, "scree::mpm::read_settling_points", batches, 1,
@@ -99,7 +99,7 @@ std::vector<double> read_variable(const Space& space, const Points& points,
   }
   const Array<int> first_row = first_rows.to_device();
   return read_points<double>(
-      space, "scree::mpm::read_variable", points.batches.host, width,
+      space, "scree::mpm::read_variable", points.batches.host(), width,
       KOKKOS_LAMBDA(Point point, int material, double* out) {
         const int first = first_row(material);
         // VTK has yz before xz.
@@ -115,7 +115,7 @@ std::vector<double> read_column(const Space& space, const Points& points, const 
   const Leapfrog leapfrog = points.leapfrog;
   const Array<PointMaterial> materials = points.materials.device();
   return read_points<double>(
-      space, "scree::mpm::read_column", points.batches.host, width,
+      space, "scree::mpm::read_column", points.batches.host(), width,
       KOKKOS_LAMBDA(Point point, int material, double* out) {
         const Vec3 value =
             value_of(quantity, point, material, materials(material), leapfrog, origin);

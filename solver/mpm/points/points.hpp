@@ -1,7 +1,7 @@
 // This rank's points, sorted by tile.
 #pragma once
 
-#include "scree/solver/core/device.hpp"
+#include "scree/solver/core/algorithms.hpp"
 #include "scree/solver/core/saved_state.hpp"
 #include "scree/solver/mpm/points/point_material.hpp"
 #include "scree/solver/parallel/partition.hpp"
@@ -28,6 +28,7 @@ struct Leapfrog {
 };
 
 struct SortBuffers;
+struct ArrangeBuffers;
 
 // The memory of one material's bins. They are consecutive among all of this rank's bins.
 struct BinPool {
@@ -42,13 +43,15 @@ struct Points {
 
   DualArray<PointMaterial> materials;
   std::vector<BinPool> pools;  // one for each material
-  DualArray<Batch> batches;
+  DeviceArray<Batch> batches;
   std::vector<Pass> passes;
   int bin_count = 0;
   std::int64_t count = 0;
   Leapfrog leapfrog;
-  bool in_teams = false;                      // whether a host maps work to them as a GPU would
-  std::shared_ptr<SortBuffers> sort_buffers;  // a GPU keeps them, since it allocates slowly
+  bool in_teams = false;  // whether a host maps work to them as a GPU would
+  // A GPU keeps these, since it allocates slowly.
+  std::shared_ptr<SortBuffers> sort_buffers;
+  std::shared_ptr<ArrangeBuffers> arrange_buffers;
 
   const PointMaterial& material_of(const Pass& pass) const { return materials.host[pass.material]; }
   std::vector<Pass> solid_passes() const {
@@ -58,14 +61,31 @@ struct Points {
   }
 
   // Merges groups of points into batches, and makes room for their bins, which the caller fills.
-  // Returns the slot (bin x lanes + lane) at which each group starts.
-  std::vector<int> arrange(std::span<const Batch> groups, const Partition& partition);
-  // The batch, with its points in the bins from `first_bin` on.
-  Batch placed(Batch batch, int first_bin) const;
+  // Gives each group the slot (bin x lanes + lane) at which it starts. One with a negative count
+  // is left out.
+  void arrange(const Space& space, const Array<Batch>& groups, const Partition& partition,
+               const Array<int>& slots);
+  // The same, from the host.
+  std::vector<int> arrange(const Space& space, const std::vector<Batch>& groups,
+                           const Partition& partition);
   void clear_bins(const Space& space) const;
 };
 
 std::int64_t count_points(std::span<const Batch> batches);
+
+// The GPU threads that share a batch.
+inline constexpr int kBatchLanes = 128;
+
+// Calls body(point, material) in a kernel, for all points.
+template <class Body>
+void for_all_points(const Space& space, const char* label, const Points& points, const Body& body) {
+  const Array<Batch> batches = points.batches.device();
+  parallel_for_lanes<kBatchLanes>(
+      space, label, points.batches.size(), KOKKOS_LAMBDA(int b, Lane lane) {
+        const Batch batch = batches(b);
+        for (const int p : lane.of(batch.count)) body(batch[p], batch.material);
+      });
+}
 
 // Calls body(point, material, n) in a kernel, where n numbers the points of these batches from 0.
 template <class Body>
@@ -82,7 +102,7 @@ void for_each_point(const Space& space, const char* label, std::span<const Batch
       space, label, listed.size(), KOKKOS_LAMBDA(int b) {
         for (int p = 0; p < batch(b).count; ++p) body(batch(b)[p], batch(b).material, start(b) + p);
       });
-  space.fence();
+  fence(space);
 }
 
 // Returns `width` values for each point of these batches. A kernel writes them by calling
@@ -99,11 +119,15 @@ std::vector<Value> read_points(const Space& space, const char* label,
   return std::move(values.to_host(space));
 }
 
-std::vector<WeightedKey> weights_of(std::span<const Batch> groups);
+std::vector<WeightedCell> weights_of(std::span<const Batch> groups);
 
-struct Exited {
-  double count = 0, mass = 0;
+// How far this rank's points are from where the last sort put them.
+struct Drift {
+  double cells = 0;       // beyond its tile, of the farthest point
+  bool has_left = false;  // whether any is outside the box
 };
+
+Drift measure_drift(const Space& space, const Points& points, GridGeometry spacing, const Box& box);
 
 struct NewPoint {
   int material;
@@ -111,17 +135,24 @@ struct NewPoint {
   int quiet_steps = 0, body = 0;  // as its batch's
 };
 
-// What a sort adds. It must be the same on all ranks.
-struct Additions {
-  std::span<const NewPoint> new_points;
-  std::vector<Batch> empty_batches;  // which only make the grid reach there
+struct SortRequest {
+  // Without this, the rank's points stay in their batches. They are then copied only if the cuts
+  // move, or to make room for others.
+  bool moves_points = true;
+  Box keep = kAllSpace;                  // Points outside it are removed.
+  std::span<const NewPoint> new_points;  // the same on all ranks
+  std::vector<Batch> empty_batches;      // They only make the grid reach there, on any rank.
 };
 
-// Collective. Moves each point to its tile, on the rank that now owns it, and removes those outside
-// `keep`, and those of batches that have been taken off the list. No point may have gone farther
-// than the next tile.
-Exited sort(const Space& space, Points& points, GridGeometry spacing, const Box& keep,
-            const Additions& additions, Partition& partition, const Communicator& ranks);
+struct SortOutcome {
+  double exited = 0, exited_mass = 0;
+  double copied = 0;  // 1 if this rank has copied its points
+};
+
+// Collective. Moves each point to its tile, on the rank that now owns it, and removes those of
+// batches that have been taken off the list. No point may have gone farther than the next tile.
+SortOutcome sort(const Space& space, Points& points, GridGeometry spacing,
+                 const SortRequest& request, Partition& partition, const Communicator& ranks);
 
 void save_points(const Space& space, const Points& points, const Partition& partition,
                  Snapshot& snapshot);

@@ -10,9 +10,9 @@ namespace {
 
 constexpr const char* kBatches = "partition/batches";
 constexpr const char* kQuietSteps = "partition/calm";
-constexpr const char* kBodies = "partition/bodies";  // absent from format 1, which has one body
-constexpr const char* kCuts = "partition/cuts";
-constexpr int kBatchColumns = 5;  // tile, material, count
+constexpr const char* kBodies = "partition/bodies";    // absent from format 1, which has one body
+constexpr const char* kCuts = "partition/bisections";  // absent from format 1
+constexpr int kBatchColumns = 5;                       // tile, material, count
 constexpr int kAllMaterials = -1;
 
 // Where a field of some material's points lies in a checkpoint.
@@ -101,13 +101,13 @@ std::vector<SavedBatch> distribute_batches(const SavedState& saved, int material
     count = std::llround(ranks.exclusive_sum(static_cast<double>(count)));
 
   if (saved.rows(kCuts) == ranks.size() - 1) {
-    partition.set_cuts(saved.read_all(kCuts, 2));
+    partition.set_cuts(saved.read_all(kCuts, Partition::kCutColumns));
   } else {
     partition.divide(weights_of(batches));
   }
   std::vector<std::vector<SavedBatch>> dealt(ranks.size());
   for (const Batch& batch : batches) {
-    dealt[partition.owner(batch.tile.key())].push_back(
+    dealt[partition.owner(batch.tile.cell())].push_back(
         {batch, std::reduce(before.begin(), before.end()), before[batch.material]});
     before[batch.material] += batch.count;
   }
@@ -119,7 +119,7 @@ std::vector<SavedBatch> distribute_batches(const SavedState& saved, int material
 void save_points(const Space& space, const Points& points, const Partition& partition,
                  Snapshot& snapshot) {
   std::vector<double> listed, quiet_steps, bodies;
-  for (const Batch& batch : points.batches.host) {
+  for (const Batch& batch : points.batches.host()) {
     for (const int value : {batch.tile.x, batch.tile.y, batch.tile.z, batch.material, batch.count})
       listed.push_back(value);
     quiet_steps.push_back(batch.quiet_steps);
@@ -128,9 +128,9 @@ void save_points(const Space& space, const Points& points, const Partition& part
   snapshot.add(kQuietSteps, 1, std::move(quiet_steps), true);
   snapshot.add(kBodies, 1, std::move(bodies), true);
   snapshot.add(kBatches, kBatchColumns, std::move(listed), true);
-  snapshot.add(kCuts, 2, partition.cuts());
+  snapshot.add(kCuts, Partition::kCutColumns, partition.cuts());
   for (const FieldTable& table : tables_of(points)) {
-    std::vector<Batch> batches = points.batches.host;
+    std::vector<Batch> batches = points.batches.host();
     std::erase_if(batches, [&](const Batch& batch) { return !table.applies_to(batch); });
     snapshot.add(table.name, {table.columns, count_points(batches), true, [space, batches, table] {
                                 return read_field(space, batches, table.field.first_row,
@@ -145,7 +145,7 @@ void restore_points(const Space& space, const SavedState& saved, Points& points,
       distribute_batches(saved, points.materials.size(), partition, ranks);
   std::vector<Batch> groups(own.size());
   std::ranges::transform(own, groups.begin(), &SavedBatch::batch);
-  const std::vector<int> slots = points.arrange(groups, partition);
+  const std::vector<int> slots = points.arrange(space, groups, partition);
   points.clear_bins(space);
 
   const bool has_format_1 = saved.rows("points/strain") > 0;
@@ -155,7 +155,11 @@ void restore_points(const Space& space, const SavedState& saved, Points& points,
     std::vector<RowRange> ranges;
     for (std::size_t b = 0; b < own.size(); ++b) {
       if (!table.applies_to(own[b].batch)) continue;
-      batches.push_back(points.placed(own[b].batch, slots[b] / kLanes));
+      // Only empty batches share their first bin with a later one.
+      const std::vector<Batch>& placed = points.batches.host();
+      if (own[b].batch.count > 0)
+        batches.push_back(
+            std::ranges::upper_bound(placed, slots[b] / kLanes, {}, &Batch::first_bin)[-1]);
       const std::int64_t first = table.holds_all ? own[b].before_all : own[b].before_own;
       if (ranges.empty() || ranges.back().first + ranges.back().count != first)
         ranges.push_back({first, 0});

@@ -1,7 +1,5 @@
-// A counting sort that also carries points between ranks. Kernels touch the points; the host only
-// plans where each group of them goes.
-#include <algorithm>
-
+// A counting sort that also carries points between ranks. It runs in kernels. With several ranks,
+// the host plans which groups of points leave.
 #include "scree/solver/mpm/points/points.hpp"
 #include "scree/solver/parallel/migration.hpp"
 
@@ -12,13 +10,11 @@ namespace {
 constexpr int kMoves = 28, kExit = kMoves - 1;
 // A point's target is a slot, the outbox entry kFirstPosted - target, or nowhere.
 constexpr int kNowhere = -1, kFirstPosted = -2;
-// The GPU threads that share a batch.
-constexpr int kBatchLanes = 128;
 
 SCREE_INLINE int move_of(Tile step) {
   return clamp(step.x + 1, 0, 2) * 9 + clamp(step.y + 1, 0, 2) * 3 + clamp(step.z + 1, 0, 2);
 }
-Tile step_of(int move) { return {move / 9 - 1, move / 3 % 3 - 1, move % 3 - 1}; }
+SCREE_INLINE Tile step_of(int move) { return {move / 9 - 1, move / 3 % 3 - 1, move % 3 - 1}; }
 
 // For each move out of a batch: first how many points make it, then the first one's target.
 struct Moves {
@@ -26,26 +22,22 @@ struct Moves {
   double exited_mass;
 };
 
-// The first so many items of a buffer, which grows if it must.
-template <class T>
-Array<T> part_of(Array<T>& buffer, const char* label, int count) {
-  ensure_capacity(buffer, label, count);
-  return Array<T>(buffer.data(), count);
-}
-
 // Leaves each point's move in `targets`.
-void count_moves(const Space& space, const Points& points, GridGeometry spacing, Box keep,
-                 const Array<Moves>& moves, const Array<int>& targets) {
+void count_moves(const Space& space, const Points& points, GridGeometry spacing,
+                 const SortRequest& request, const Array<Moves>& moves, const Array<int>& targets) {
   const Array<Batch> batches = points.batches.device();
-  Kokkos::deep_copy(space, targets, int{kNowhere});
+  const Box keep = request.keep;
+  const bool moves_points = request.moves_points;
+  fill_array(space, targets, int{kNowhere});
   parallel_for_lanes<kBatchLanes>(
       space, "scree::mpm::find_moves", points.batches.size(), KOKKOS_LAMBDA(int b, Lane lane) {
         const Batch batch = batches(b);
         for (const int p : lane.of(batch.count)) {
+          int& move = targets(batch.first_bin * kLanes + p) = move_of({});
+          if (!moves_points) continue;
           const Vec3 position = batch[p].vector(kPosition);
-          targets(batch.first_bin * kLanes + p) =
-              keep.contains(position) ? move_of(spacing.tile_of_point(position) - batch.tile)
-                                      : kExit;
+          move = keep.contains(position) ? move_of(spacing.tile_of_point(position) - batch.tile)
+                                         : kExit;
         }
       });
   parallel_for(
@@ -81,11 +73,6 @@ void assign_targets(const Space& space, const Array<Batch>& batches, const Array
       });
 }
 
-struct Arrivals {
-  DualArray<PointRows> points;
-  DualArray<int> slots;
-};
-
 // Which of its tile's cells a point is in, along a Morton curve.
 SCREE_INLINE int cell_in_tile(Vec3 position, double cell) {
   int index = 0;
@@ -102,7 +89,8 @@ void order_by_cell(const Space& space, const Array<Batch>& from, const Array<int
                    const Array<PointRows>& inbox, const Array<int>& slots, const Points& points,
                    double cell, Array<int>& buffer) {
   // For each slot: first its point's cell, and then the slot that the point is to have instead.
-  const Array<int> order = part_of(buffer, "scree::mpm::order", points.bin_count * kLanes);
+  const Array<int> order =
+      reserve_view(buffer, "scree::mpm::order", std::size_t{kLanes} * points.bin_count);
   const Array<Batch> batches = points.batches.device();
   const int old_slots = static_cast<int>(targets.size()), arrivals = static_cast<int>(slots.size());
   parallel_for_lanes<kBatchLanes>(
@@ -161,51 +149,48 @@ void move_rows(const Space& space, const BinPool& from, const BinPool& to, int r
             destination[b * bin_size + row * kLanes + lane] = moved(first_slot + b * kLanes + lane);
         });
   }
-  space.fence();
 }
 
-// The groups of points that make the same move out of the same batch.
-struct Groups {
-  std::vector<Batch> batches;      // with the tile that each is bound for
-  std::vector<int*> first_target;  // where in Moves its first target is due
-
-  void add(const Batch& batch, int* due) {
-    batches.push_back(batch);
-    first_target.push_back(due);
-  }
+// A group is the points that make the same move out of the same batch.
+struct Origin {
+  int batch, move;
 };
 
-Groups find_groups(std::span<const Batch> batches, std::span<Moves> moves, Exited& exited) {
-  Groups groups;
-  for (std::size_t b = 0; b < batches.size(); ++b) {
-    for (int move = 0; move < kExit; ++move) {
-      int& count = moves[b].of[move];
-      if (count > 0)
-        groups.add({batches[b].tile + step_of(move), batches[b].material, count, 0,
-                    batches[b].quiet_steps, batches[b].body},
-                   &count);
-    }
-    exited.count += std::exchange(moves[b].of[kExit], kNowhere);
-    exited.mass += moves[b].exited_mass;
-  }
-  return groups;
+// Lists the groups, and counts the points that exit.
+Array<Origin> find_groups(const Space& space, const Array<Moves>& moves,
+                          Collection<Origin>& origins, SortOutcome& outcome) {
+  const int count = static_cast<int>(moves.size());
+  parallel_reduce_to(
+      space, "scree::mpm::count_exits", count,
+      KOKKOS_LAMBDA(int b, double& points, double& mass) {
+        points += moves(b).of[kExit], mass += moves(b).exited_mass;
+        moves(b).of[kExit] = kNowhere;
+      },
+      outcome.exited, outcome.exited_mass);
+  return origins.collect(
+      space, "scree::mpm::find_groups", count,
+      KOKKOS_LAMBDA(int b, const Appender<Origin>& append) {
+        for (int move = 0; move < kExit; ++move) {
+          if (moves(b).of[move] > 0) append({b, move});
+        }
+      });
 }
 
-// Plans the migration of the groups that other ranks now own, and gives them their places in the
-// outbox. Leaves the rest in `groups`, followed by those that arrive.
-Migration plan_migration(Groups& groups, const Partition& partition, const Communicator& ranks) {
-  const Groups all = std::exchange(groups, {});
-  std::vector<int> owners, counts;
-  for (std::size_t g = 0; g < all.batches.size(); ++g) {
-    owners.push_back(partition.owner(all.batches[g].tile.key()));
-    counts.push_back(all.batches[g].count);
-    if (owners[g] == ranks.rank()) groups.add(all.batches[g], all.first_target[g]);
-  }
-  Migration migration(ranks, owners, counts);
-  for (int n = 0; const int g : migration.leavers())
-    *all.first_target[g] = kFirstPosted - migration.outbox_starts()[n++];
-  for (const Batch& group : migration.send(all.batches)) groups.batches.push_back(group);
-  return migration;
+// Describes each group as a batch, with the tile that it is bound for. The others follow them.
+Array<Batch> describe_groups(const Space& space, const Array<Batch>& batches,
+                             const Array<Moves>& moves, const Array<Origin>& origins,
+                             std::span<const Batch> others, Array<Batch>& buffer) {
+  const Array<Batch> groups =
+      reserve_view(buffer, "scree::mpm::groups", origins.size() + others.size());
+  parallel_for(
+      space, "scree::mpm::describe_groups", static_cast<int>(origins.size()), KOKKOS_LAMBDA(int g) {
+        const Origin from = origins(g);
+        Batch& group = groups(g) = batches(from.batch);
+        group.tile = group.tile + step_of(from.move);
+        group.count = moves(from.batch).of[from.move];
+      });
+  upload(space, others.data(), groups.data() + origins.size(), others.size());
+  return groups;
 }
 
 Batch group_of(const NewPoint& new_point, GridGeometry spacing) {
@@ -217,80 +202,175 @@ Batch group_of(const NewPoint& new_point, GridGeometry spacing) {
           new_point.body};
 }
 
-// Appends the groups of the additions that this rank owns, and returns their points.
-std::vector<PointRows> take_own(const Additions& additions, GridGeometry spacing,
-                                const Partition& partition, int rank, std::vector<Batch>& groups) {
-  const auto take = [&](const Batch& group) {
-    const bool is_own = partition.owner(group.tile.key()) == rank;
-    if (is_own) groups.push_back(group);
-    return is_own;
-  };
-  std::ranges::for_each(additions.empty_batches, take);
-  std::vector<PointRows> points;
-  for (const NewPoint& new_point : additions.new_points) {
-    if (take(group_of(new_point, spacing))) points.push_back(new_point.point);
+// A group that goes to another rank, and the target of its first point.
+struct Leaver {
+  int group, target;
+};
+
+// What leaves this rank, and what joins it from other ranks or from the request.
+struct Exchange {
+  bool have_cuts_moved;
+  Migration migration;
+  std::vector<Leaver> leavers;
+  std::vector<Batch> joining;
+  std::vector<PointRows> new_points;  // of the last of those groups
+};
+
+// Collective. `groups` are this rank's, and may be left out if it is the only one.
+Exchange plan_exchange(std::vector<Batch> groups, const SortRequest& request, GridGeometry spacing,
+                       Partition& partition, const Communicator& ranks) {
+  const int own_groups = static_cast<int>(groups.size());
+  std::vector<Batch> weighed = groups;
+  for (std::size_t n = ranks.rank(); n < request.new_points.size(); n += ranks.size())
+    weighed.push_back(group_of(request.new_points[n], spacing));
+  const bool have_cuts_moved = partition.rebalance(weights_of(weighed));
+
+  groups.insert(groups.end(), request.empty_batches.begin(), request.empty_batches.end());
+  std::vector<int> owners, counts;
+  for (const Batch& group : groups)
+    owners.push_back(partition.owner(group.tile.cell())), counts.push_back(group.count);
+  Exchange exchange{have_cuts_moved, {ranks, owners, counts}};
+  const Migration& migration = exchange.migration;
+  for (int n = 0; const int g : migration.leavers()) {
+    const int posted = migration.outbox_starts()[n++];
+    if (g < own_groups) exchange.leavers.push_back({g, kFirstPosted - posted});
   }
-  return points;
+  exchange.joining = migration.send(groups);
+  for (std::size_t g = own_groups; g < groups.size(); ++g) {
+    if (owners[g] == ranks.rank()) exchange.joining.push_back(groups[g]);
+  }
+  for (const NewPoint& new_point : request.new_points) {
+    const Batch group = group_of(new_point, spacing);
+    if (partition.owner(group.tile.cell()) != ranks.rank()) continue;
+    exchange.joining.push_back(group);
+    exchange.new_points.push_back(new_point.point);
+  }
+  return exchange;
+}
+
+// Takes the leavers out of the groups, and gives them their targets in place of slots.
+void post_leavers(const Space& space, const Array<Leaver>& leavers, const Array<Batch>& groups,
+                  const Array<int>& slots) {
+  parallel_for(
+      space, "scree::mpm::post_leavers", static_cast<int>(leavers.size()), KOKKOS_LAMBDA(int n) {
+        groups(leavers(n).group).count = -1;
+        slots(leavers(n).group) = leavers(n).target;
+      });
+}
+
+// Hands the groups' slots to the moves that they came from, and to each point that joins.
+void hand_out_slots(const Space& space, const Array<Batch>& groups, const Array<int>& slots,
+                    const Array<Origin>& origins, const Array<Moves>& moves,
+                    const Array<int>& slots_of_joining) {
+  const int own = static_cast<int>(origins.size());
+  parallel_for(
+      space, "scree::mpm::aim_moves", own,
+      KOKKOS_LAMBDA(int g) { moves(origins(g).batch).of[origins(g).move] = slots(g); });
+  parallel_scan(
+      space, "scree::mpm::aim_arrivals", static_cast<int>(groups.size()) - own,
+      KOKKOS_LAMBDA(int n, int& before, bool is_final) {
+        const int count = groups(own + n).count;
+        for (int p = 0; is_final && p < count; ++p)
+          slots_of_joining(before + p) = slots(own + n) + p;
+        before += count;
+      });
 }
 
 }  // namespace
 
+Drift measure_drift(const Space& space, const Points& points, GridGeometry spacing,
+                    const Box& box) {
+  const Array<Batch> batches = points.batches.device();
+  const Box kept = box;
+  double farthest = 0, outside = 0;
+  // On a GPU a thread takes one lane of each bin, so that neighbouring threads read together.
+  constexpr int kShares = kRunsOnHost ? 1 : kLanes;
+  parallel_reduce_to(
+      space, "scree::mpm::measure_drift", points.batches.size() * kShares,
+      KOKKOS_LAMBDA(int n, double& most, double& left) {
+        const Batch batch = batches(n / kShares);
+        Box bounds;
+        for (int p = n % kShares; p < batch.count; p += kShares)
+          bounds.include(batch[p].vector(kPosition));
+        if (bounds.empty()) return;
+        left += kept.contains(bounds.low) && kept.contains(bounds.high) ? 0 : 1;
+        if (spacing.tile_of_point(bounds.low) == batch.tile &&
+            spacing.tile_of_point(bounds.high) == batch.tile)
+          return;
+        const Box own = spacing.points_of(batch.tile);
+        const Vec3 beyond = each_max(own.low - bounds.low, bounds.high - own.high) / spacing.cell;
+        most = max(most, max(beyond[longest_axis(beyond)], 1e-9));
+      },
+      Kokkos::Max<double>(farthest), outside);
+  return {max(farthest, 0.0), outside > 0};
+}
+
 struct SortBuffers {
-  DualArray<Moves> moves;
-  DualArray<Batch> old_batches;
-  Array<int> targets, order;
+  Array<Moves> moves;
+  Collection<Origin> origins;
+  Array<Batch> groups;
+  DeviceArray<Batch> old_batches;
+  DualArray<Leaver> leavers;
+  Array<int> targets, order, slots, slots_of_joining;
   Array<double> moved_row;
 };
 
-Exited sort(const Space& space, Points& points, GridGeometry spacing, const Box& keep,
-            const Additions& additions, Partition& partition, const Communicator& ranks) {
-  const auto buffers = points.sort_buffers ? points.sort_buffers : std::make_shared<SortBuffers>();
-  if (!kRunsOnHost) points.sort_buffers = buffers;
-  DualArray<Moves>& moves = buffers->moves;
-  const auto targets = part_of(buffers->targets, "scree::mpm::targets", points.bin_count * kLanes);
-  count_moves(space, points, spacing, keep, moves.resize(points.batches.size()), targets);
-  Exited exited;
-  Groups here = find_groups(points.batches.host, moves.to_host(space), exited);
+SortOutcome sort(const Space& space, Points& points, GridGeometry spacing,
+                 const SortRequest& request, Partition& partition, const Communicator& ranks) {
+  const auto kept = points.sort_buffers ? points.sort_buffers : std::make_shared<SortBuffers>();
+  if (!kRunsOnHost) points.sort_buffers = kept;
+  SortBuffers& buffers = *kept;
+  const Array<Batch> old_batches = points.batches.device();
+  const auto moves = reserve_view(buffers.moves, "scree::mpm::moves", old_batches.size());
+  const auto targets =
+      reserve_view(buffers.targets, "scree::mpm::targets", std::size_t{kLanes} * points.bin_count);
+  count_moves(space, points, spacing, request, moves, targets);
+  SortOutcome outcome;
+  const Array<Origin> origins = find_groups(space, moves, buffers.origins, outcome);
+  const auto groups_with = [&](std::span<const Batch> others) {
+    return describe_groups(space, old_batches, moves, origins, others, buffers.groups);
+  };
 
-  std::vector<Batch> weighed = here.batches;
-  for (std::size_t n = ranks.rank(); n < additions.new_points.size(); n += ranks.size())
-    weighed.push_back(group_of(additions.new_points[n], spacing));
-  partition.rebalance(weights_of(weighed));
-  const Migration migration = plan_migration(here, partition, ranks);
-  const std::vector<PointRows> own_new_points =
-      take_own(additions, spacing, partition, ranks.rank(), here.batches);
-
-  const std::vector<BinPool> old_pools = points.pools;
-  std::swap(buffers->old_batches, points.batches);
-  const std::vector<int> slots = points.arrange(here.batches, partition);
-  Arrivals arrivals;
-  for (std::size_t g = 0; g < slots.size(); ++g) {
-    if (g < here.first_target.size()) {
-      *here.first_target[g] = slots[g];
-    } else {
-      for (int p = 0; p < here.batches[g].count; ++p) arrivals.slots.host.push_back(slots[g] + p);
-    }
+  const Exchange exchange =
+      plan_exchange(ranks.size() > 1 ? copy_to_host(groups_with({})) : std::vector<Batch>(),
+                    request, spacing, partition, ranks);
+  DualArray<PointRows> outbox;
+  if (!request.moves_points && !exchange.have_cuts_moved && exchange.joining.empty()) {
+    exchange.migration.send(space, std::move(outbox));
+    return outcome;
   }
 
-  DualArray<PointRows> outbox;
-  assign_targets(space, buffers->old_batches.device(), moves.to_device(), targets,
-                 outbox.resize(migration.outbox_starts().back()));
-  arrivals.points = migration.send(space, std::move(outbox));
-  arrivals.points.host.insert(arrivals.points.host.end(), own_new_points.begin(),
-                              own_new_points.end());
+  const Array<Batch> groups = groups_with(exchange.joining);
+  const auto slots = reserve_view(buffers.slots, "scree::mpm::slots", groups.size());
+  buffers.leavers.host = exchange.leavers;
+  post_leavers(space, buffers.leavers.to_device(), groups, slots);
+  const std::vector<BinPool> old_pools = points.pools;
+  std::swap(buffers.old_batches, points.batches);
+  points.arrange(space, groups, partition, slots);
+  const auto slots_of_joining =
+      reserve_view(buffers.slots_of_joining, "scree::mpm::slots", count_points(exchange.joining));
+  hand_out_slots(space, groups, slots, origins, moves, slots_of_joining);
 
-  const Array<PointRows> inbox = arrivals.points.to_device();
-  const Array<int> arrival_slots = arrivals.slots.to_device();
+  assign_targets(space, old_batches, moves, targets,
+                 outbox.resize(exchange.migration.outbox_starts().back()));
+  DualArray<PointRows> joining = exchange.migration.send(space, std::move(outbox));
+  joining.host.insert(joining.host.end(), exchange.new_points.begin(), exchange.new_points.end());
+  const Array<PointRows> inbox =
+      exchange.new_points.empty() ? joining.device() : joining.to_device();
   if (points.in_teams || !kRunsOnHost)
-    order_by_cell(space, buffers->old_batches.device(), targets, inbox, arrival_slots, points,
-                  spacing.cell, buffers->order);
-  const auto moved = part_of(buffers->moved_row, "scree::mpm::moved", points.bin_count * kLanes);
-  Kokkos::deep_copy(space, moved, 0.0);
+    order_by_cell(space, old_batches, targets, inbox, slots_of_joining, points, spacing.cell,
+                  buffers.order);
+  const auto moved =
+      reserve_view(buffers.moved_row, "scree::mpm::moved", std::size_t{kLanes} * points.bin_count);
+  fill_array(space, moved, 0.0);
   for (int m = 0; m < points.materials.size(); ++m) {
     move_rows(space, old_pools[m], points.pools[m], points.materials.host[m].rows, targets, inbox,
-              arrival_slots, moved);
+              slots_of_joining, moved);
   }
-  return exited;
+  // The old pools and the inbox are freed on return.
+  fence(space);
+  outcome.copied = 1;
+  return outcome;
 }
 
 }  // namespace scree::mpm

@@ -33,11 +33,12 @@ struct Tile {
   // In cells.
   SCREE_INLINE Vec3 corner() const { return kTileEdge * Vec3{1.0 * x, 1.0 * y, 1.0 * z}; }
 
-  TileKey key() const { return morton_key(x, y, z); }
+  SCREE_INLINE TileKey key() const { return morton_key(x, y, z); }
+  SCREE_INLINE Cell cell() const { return {x, y, z}; }
 };
 
-// A key grows with each coordinate, so the keys of a box of tiles lie between those of its corners.
-inline constexpr Tile kDiagonal{1, 1, 1};
+// The tile that lies so many further along each axis.
+SCREE_INLINE Tile diagonal_from(Tile tile, int steps) { return tile + Tile{steps, steps, steps}; }
 
 // The offset from a patch's first tile to its nth.
 SCREE_INLINE Tile patch_offset(int n) { return {n >> 2, n >> 1 & 1, n & 1}; }
@@ -85,8 +86,9 @@ struct GridGeometry {
 };
 
 // Visits the tiles from `low` to `high`, both included.
+SCREE_ANY_CALLER
 template <class Visit>
-void for_tiles(Tile low, Tile high, const Visit& visit) {
+SCREE_FUNCTION void for_tiles(Tile low, Tile high, const Visit& visit) {
   for (int x = low.x; x <= high.x; ++x) {
     for (int y = low.y; y <= high.y; ++y) {
       for (int z = low.z; z <= high.z; ++z) visit(Tile{x, y, z});

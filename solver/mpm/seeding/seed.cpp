@@ -152,10 +152,11 @@ Points seed(const Space& space, const Scene& scene, const World& world,
 
   partition.divide(weights_of(counted.host));
   std::vector<std::vector<Batch>> dealt(ranks.size());
-  for (const Batch& batch : counted.host) dealt[partition.owner(batch.tile.key())].push_back(batch);
+  for (const Batch& batch : counted.host)
+    dealt[partition.owner(batch.tile.cell())].push_back(batch);
 
   Points points(scene);
-  points.arrange(joined(ranks.alltoall(dealt)), partition);
+  points.arrange(space, joined(ranks.alltoall(dealt)), partition);
   points.clear_bins(space);
   const Array<Batch> batches = points.batches.device();
   parallel_for(
@@ -183,7 +184,7 @@ Points seed(const Space& space, const Scene& scene, const World& world,
             point[row] = sites.fills.is_wet(lattice, site) ? 1 : lattice.saturation;
         });
       });
-  space.fence();
+  fence(space);
   return points;
 }
 

@@ -5,8 +5,7 @@
 namespace scree::mpm {
 namespace {
 
-struct BatchSum {
-  int batch, row;
+struct ContactSum {
   Vec3 force;
   double energy = 0;
 };
@@ -23,37 +22,30 @@ SCREE_FUNCTION double spring_energy(Point point, int row, double stable_dt) {
   return max(now, 0.0) * max(before, 0.0) / (2 * stiffness);
 }
 
-// Sums over the contacts in a box, batch by batch, so that the order is fixed.
-BatchSum sum_contacts(const Space& space, const Points& points, GridGeometry spacing,
-                      const Box& box, double stable_dt) {
-  DualArray<BatchSum> listed;
-  for (int b = 0; b < points.batches.size(); ++b) {
-    const Batch& batch = points.batches.host[b];
-    const int row = points.materials.host[batch.material].contact_row;
-    const Box reach = spacing.points_of(batch.tile).grown((kDrift + kContactReach) * spacing.cell);
-    if (row != kNoRow && box.meets(reach)) listed.host.push_back({b, row});
-  }
+ContactSum sum_contacts(const Space& space, const Points& points, GridGeometry spacing, Box box,
+                        double stable_dt) {
   const Array<Batch> batches = points.batches.device();
-  const Array<BatchSum> sums = listed.to_device();
-  parallel_for(
-      space, "scree::mpm::sum_contacts", listed.size(), KOKKOS_LAMBDA(int n) {
-        BatchSum& sum = sums(n);
-        const Batch batch = batches(sum.batch);
+  const Array<PointMaterial> materials = points.materials.device();
+  ContactSum total;
+  parallel_reduce_to(
+      space, "scree::mpm::sum_contacts", points.batches.size(),
+      KOKKOS_LAMBDA(int b, double& x, double& y, double& z, double& energy) {
+        const Batch batch = batches(b);
+        const int row = materials(batch.material).contact_row;
+        const Box reach =
+            spacing.points_of(batch.tile).grown((kDrift + kContactReach) * spacing.cell);
+        if (row == kNoRow || !box.meets(reach)) return;
         for (int p = 0; p < batch.count; ++p) {
           const Point point = batch[p];
-          const Vec3 force = point.vector(sum.row);
+          const Vec3 force = point.vector(row);
           if (force == Vec3{} ||
-              !box.contains(point.vector(kPosition) + point.vector(sum.row + kContactArm)))
+              !box.contains(point.vector(kPosition) + point.vector(row + kContactArm)))
             continue;
-          sum.force -= force;
-          sum.energy += spring_energy(point, sum.row, stable_dt);
+          x -= force.x, y -= force.y, z -= force.z;
+          energy += spring_energy(point, row, stable_dt);
         }
-      });
-  BatchSum total{};
-  for (const BatchSum& sum : listed.to_host(space)) {
-    total.force += sum.force;
-    total.energy += sum.energy;
-  }
+      },
+      total.force.x, total.force.y, total.force.z, total.energy);
   return total;
 }
 

@@ -152,13 +152,17 @@ struct TeamToBatch {
         transfer_bin<1, WidthY>(work, p2g_work, batch, tiles, p, pass.per_cell, patch, patch,
                                 summary);
       });
-      const int cells = scratch.cell_count - flushed;
-      team_for(team, fields * cells * Vec4::kParts, [&](int item) {
-        const int nth = item / Vec4::kParts, field = nth < cells ? 0 : 1;
-        scratch.flush<WidthY>(chunk, flushed + nth - field * cells, field, item % Vec4::kParts,
+      // The loop is rounded up to whole teams, so that every thread of a warp joins the shuffles.
+      const int pairs = scratch.pair_count - flushed, size = team.team_size();
+      const int items = fields * pairs * Vec4::kParts * HalfPair::kThreads;
+      team_for(team, (items + size - 1) / size * size, [&](int item) {
+        const int part = item / HalfPair::kThreads, nth = part / Vec4::kParts;
+        const int field = nth < pairs ? 0 : 1;
+        scratch.flush<WidthY>(chunk, flushed + nth - field * pairs, item % HalfPair::kThreads,
+                              field, part % Vec4::kParts, item < items,
                               field == 0 ? work.targets[0] : work.targets[1]);
       });
-      flushed += cells;
+      flushed += pairs;
     }
     work.report(summary, [&](double number, const auto& act) {
       team.team_reduce(Kokkos::Max<double>(number));
@@ -190,6 +194,7 @@ struct TeamToBatch {
 template <int WidthY, class Work>
 void launch(const Space& space, const char* label, bool in_teams, const PassView& pass, int count,
             const Work& work) {
+  ++device_traffic.launches;
   if constexpr (kRunsOnHost) {
     if (!in_teams) {
       // The schedule is dynamic because batches at a surface are much smaller than those inside.

@@ -29,7 +29,7 @@ struct SampleP2g : PatchWork {
 
 std::vector<NodeRecord> sample_nodes(const Space& space, const Points& points, Grid& grid,
                                      Vec3 origin) {
-  const std::span<const Tile> tiles = grid.tiles();
+  const std::span<const Tile> tiles = grid.tiles().host();
   DualArray<Vec4> motion, load;
   motion.host.resize(tiles.size() * kTileNodes);
   load.host.resize(tiles.size() * kTileNodes);
@@ -45,7 +45,7 @@ std::vector<NodeRecord> sample_nodes(const Space& space, const Points& points, G
   std::vector<NodeRecord> records;
   for (int n = 0; n < motion.size(); ++n) {
     const double mass = motion.host[n].scalar();
-    if (mass <= 0 || !grid.owns(n / kTileNodes)) continue;
+    if (mass <= 0 || grid.owned().host()[n / kTileNodes] == 0) continue;
     const Vec3 place = grid.spacing().node_position(tiles[n / kTileNodes], n % kTileNodes);
     records.push_back({place + origin, mass / grid.spacing().cell_volume,
                        motion.host[n].vector() / mass, load.host[n].scalar() / mass});

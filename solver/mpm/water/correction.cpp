@@ -27,7 +27,7 @@ SCREE_FUNCTION Vec3 held_by_block(const NodeState& fields, int node, Vec3 veloci
   constexpr double kInside = -1e-6;  // cells
   const NodeGeometry& site = fields.geometry(node);
   if (site.body == 0 || site.distance > kInside) return velocity;
-  const ImmersedBody& body = fields.bodies(site.block());
+  const ImmersedBody& body = fields.bodies.at(site);
   const Clearance clear = body.hull->clearance(body.pose.to_body(fields.place(node)));
   if (clear.distance > kInside * fields.cell()) return velocity;
   Vec3 normal = body.pose.rotation * clear.normal;
@@ -53,7 +53,7 @@ SCREE_FUNCTION double driving_speed_at(const NodeState& fields, int node) {
   const NodeGeometry& site = fields.geometry(node);
   double driving_speed = 0;
   if (site.body > 0) {
-    const ImmersedBody& body = fields.bodies(site.block());
+    const ImmersedBody& body = fields.bodies.at(site);
     driving_speed = norm(body.motion(fields.dt).at(fields.arm(body, node)));
   }
   fields.each_connected(node, [&](int other, int /*direction*/) {
@@ -248,24 +248,27 @@ void FluidSolver::correct_velocities() {
 
 // Sums the pressure's force and torque on each block.
 void FluidSolver::load_bodies() {
-  if (bodies_.host.empty()) return;
+  if (!fields_.bodies.among_holders) return;
   const NodeState& fields = fields_;
   const double face = fields.cell_volume() / fields.cell();
   const auto add_load = KOKKOS_LAMBDA(int block, int node, dem::Wrench& load) {
-    if (fields.geometry(node).block() != block || fields.pressure(node) == 0) return;
+    if (fields.geometry(node).block_id() != fields.bodies(block).id || fields.pressure(node) == 0)
+      return;
     const dem::Wrench surface = fields.block_surface(node);
     load.force += face * fields.pressure(node) * surface.force;
     load.torque += face * fields.pressure(node) * surface.torque;
   };
-  const auto loads = body_sums_.sum(space_, ranks_, "scree::water::find_loads", add_load);
-  for (int b = 0; b < bodies_.size(); ++b) bodies_.host[b].load = loads[b];
-  fields_.bodies = bodies_.to_device();
+  const Array<dem::Wrench> loads = body_sums_.sum(space_, "scree::water::find_loads", add_load);
+  fields.bodies.among_holders->sum(space_, loads.data());
+  const ImmersedBodies bodies = fields.bodies;
+  parallel_for(
+      space_, "scree::water::set_loads", bodies.size(),
+      KOKKOS_LAMBDA(int b) { bodies(b).load = loads(b); });
 }
 
 std::vector<Vec3> FluidSolver::boundary_forces() {
-  std::vector<Vec3> forces(probe_boxes_.size());
-  if (std::ranges::all_of(probe_boxes_.host, &Box::empty)) return forces;
-  probe_sums_.set_boxes(grid_, probe_boxes_.host);
+  if (std::ranges::all_of(probe_boxes_.host, &Box::empty))
+    return std::vector<Vec3>(probe_boxes_.size());
   const NodeState& fields = fields_;
   const Array<Box> boxes = probe_boxes_.device();
   const double face = fields.cell_volume() / fields.cell();
@@ -278,9 +281,7 @@ std::vector<Vec3> FluidSolver::boundary_forces() {
           sign_of(direction) * face * fields.pressure(node) * fields.open(node, other, direction);
     });
   };
-  const auto sums = probe_sums_.sum(space_, ranks_, "scree::water::boundary_forces", add_force);
-  std::ranges::transform(sums, forces.begin(), &dem::Wrench::force);
-  return forces;
+  return probe_sums_.sum(space_, grid_, ranks_, boxes, "scree::water::boundary_forces", add_force);
 }
 
 }  // namespace scree::water

@@ -31,7 +31,7 @@ class EnergyLimiter {
   EnergyBudget* budgets() const { return open_; }
   // Collective. It does nothing unless a step has begun, and returns whether it slowed the points.
   bool end_step(const Space& space, const Communicator& ranks, const mpm::Points& points,
-                const NodeState& fields, std::span<const ImmersedBody> bodies);
+                const NodeState& fields);
 
  private:
   DualArray<EnergyBudget> budgets_;

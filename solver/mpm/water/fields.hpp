@@ -8,6 +8,7 @@
 #include "scree/physics/fluids/mixture.hpp"
 #include "scree/physics/fluids/water.hpp"
 #include "scree/solver/dem/bodies/block.hpp"
+#include "scree/solver/mpm/grid/tile_overlaps.hpp"
 #include "scree/solver/mpm/water/neighbours.hpp"
 #include "scree/solver/mpm/water/terrain_cuts.hpp"
 
@@ -27,13 +28,13 @@ struct NodeGeometry {
   double open_fraction;                // left by the boundary and the blocks
   double open_fraction_without_walls;  // the same, but for the domain's faces
   double distance;                     // from the terrain and the blocks
-  double body;                         // 1 more than the index of the nearest block, if one is near
+  double body;                         // 1 more than the id of the nearest block, if one is near
   double near_ground;                  // 1 near the terrain or a face
   double severed;                      // as in TerrainCut
   // The shares of the three upward edges that the boundary leaves open, and that a block covers.
   Vec3 open, covered;
 
-  SCREE_INLINE int block() const { return static_cast<int>(body) - 1; }
+  SCREE_INLINE int block_id() const { return static_cast<int>(body) - 1; }
   // The share of the room that is solid. It is bounded because it cannot be measured deep in the
   // boundary.
   SCREE_INLINE double solid_share(double grains) const {
@@ -67,7 +68,13 @@ struct MixtureFlux {
 
 struct NodePressure {
   double pressure, change;  // Pa; the change is that of this step
-  double row;               // in the linear system
+  double row;  // in the linear system: kRowsOfRank times its rank, plus its index there
+
+  static constexpr double kRowsOfRank = 1U << 31;
+  SCREE_INLINE RemoteIndex place() const {
+    const double rank = floor(row / kRowsOfRank);
+    return {static_cast<int>(rank), static_cast<int>(row - rank * kRowsOfRank)};
+  }
 };
 
 // What the pressure does to a node: Mixture's push along three axes, and the pressure's change.
@@ -92,6 +99,7 @@ struct NodeEdge {
 
 // A block, as the water sees it for a step.
 struct ImmersedBody {
+  int id;
   const Hull* hull;  // on the device
   Pose pose;         // in the middle of the step
   double radius;     // m; 0 for a block that is gone
@@ -106,6 +114,20 @@ struct ImmersedBody {
   SCREE_INLINE dem::Twist motion(double dt) const {
     return {unloaded.velocity + dt * inverse_mass * load.force,
             unloaded.spin + dt * (inverse_inertia * load.torque)};
+  }
+};
+
+// The blocks that a rank holds for the water, on the device: its own, and then ghosts.
+struct ImmersedBodies {
+  Array<ImmersedBody> all;
+  int own_count = 0;
+  const int* index_of_id = nullptr;       // null if the indices are the ids
+  HaloExchange* among_holders = nullptr;  // null if no rank has any
+
+  SCREE_INLINE int size() const { return static_cast<int>(all.size()); }
+  SCREE_INLINE ImmersedBody& operator()(int index) const { return all(index); }
+  SCREE_INLINE ImmersedBody& at(const NodeGeometry& site) const {
+    return all(index_of_id ? index_of_id[site.block_id()] : site.block_id());
   }
 };
 
@@ -139,7 +161,8 @@ struct NodeState {
   NewtonianFluid water;
   double bulk_modulus = kInfinity;  // Pa
   double time = 0, dt = 0;
-  Array<ImmersedBody> bodies;
+  ImmersedBodies bodies;
+  mpm::OverlapView overlaps;  // of the bodies
   Array<Nozzle> nozzles;
   Array<TerrainCut> cuts;  // for the tiles that this rank holds
 
@@ -247,7 +270,7 @@ struct NodeState {
   // The block's surface beside a node, facing into the block, in cell faces and with its moment.
   SCREE_FUNCTION dem::Wrench block_surface(int node) const {
     dem::Wrench surface;
-    const Vec3 from_centre = arm(bodies(geometry(node).block()), node);
+    const Vec3 from_centre = arm(bodies.at(geometry(node)), node);
     neighbours.each(node, [&](int other, int direction) {
       Vec3 area;
       area[axis_of(direction)] = sign_of(direction) * opening(node, other, direction).covered;

@@ -1,8 +1,8 @@
 #include "scree/solver/mpm/water/fluid_solver.hpp"
 
 #include <algorithm>
+#include <set>
 
-#include "scree/solver/core/errors.hpp"
 #include "scree/solver/mpm/seeding/fills.hpp"
 
 namespace scree::water {
@@ -21,8 +21,7 @@ FluidSolver::FluidSolver(const Space& space, const Scene& scene, Vec3 origin, mp
   const Water& water = *material.as<Water>();
   fields_.water = water.law({material.density});
   if (water.pressure == PressureMethod::kProjection) {
-    solver_ = ranks.pressure_solver();
-    if (!solver_) throw bad_input("incompressible water needs PETSc, which this program lacks");
+    solver_.emplace(space, ranks);
   } else {
     fields_.bulk_modulus = material.density * square(water.sound_speed);
   }
@@ -42,7 +41,7 @@ FluidSolver::FluidSolver(const Space& space, const Scene& scene, Vec3 origin, mp
 }
 
 void FluidSolver::rebuild(const Partition& partition) {
-  graph_.connect(grid_, partition, ranks_);
+  graph_.connect(space_, grid_, partition, ranks_);
   fields_.neighbours = graph_.neighbours();
   fields_.boundary = grid_.boundary();
   fields_.cuts = cuts_.rebuild(space_, grid_);
@@ -77,50 +76,66 @@ void FluidSolver::sum_momenta() {
   grid_.halo().add_copies(space_, {momenta_.with_forces, momenta_.before_forces, 2});
 }
 
-std::optional<int> FluidSolver::solve_pressure(std::span<ImmersedBody> bodies, double time,
-                                               double dt) {
+std::optional<SolveCost> FluidSolver::solve_pressure(double time, double dt) {
   fields_.time = time;
   fields_.dt = dt;
-  for (int b = 0; b < bodies_.size(); ++b) bodies_.host[b].unloaded = bodies[b].unloaded;
   find_fluxes();
   load_bodies();
   ventilate();
 
-  std::optional<int> iterations;
+  std::optional<SolveCost> cost;
   if (solver_) {
-    iterations = project();
+    cost = project();
   } else {
     compress();
   }
   graph_.share(space_, fields_.pressures);
   load_bodies();
-  std::ranges::copy(bodies_.host, bodies.begin());
   correct_velocities();
   // The budget leaves out the work of solids and nozzles, and the energy of compression.
   if (solver_ && !has_solids_ && nozzles_.host.empty())
     limiter_.begin_step(space_, grid_.tiles().size());
-  return iterations;
+  return cost;
 }
 
 std::vector<mpm::Tile> FluidSolver::footprints() const {
-  // The points around a block reach this far into it.
-  constexpr double kReached = 1.5;  // cells
-  const mpm::GridGeometry spacing = grid_.spacing();
   std::vector<mpm::Tile> tiles;
-  for (const ImmersedBody& body : bodies_.host) {
-    if (!body.stands_in_water || body.radius <= kReached * spacing.cell) continue;
-    const Box box = Box{body.pose.position, body.pose.position}.grown(body.radius);
-    mpm::for_tiles(spacing.tile_of_node(box.low), spacing.tile_of_node(box.high),
-                   [&](mpm::Tile tile) { tiles.push_back(tile); });
-  }
+  for (const auto& [low, high] : footprints_)
+    mpm::for_tiles(low, high, [&](mpm::Tile tile) { tiles.push_back(tile); });
   return tiles;
 }
 
-bool FluidSolver::lacks_footprints(const Partition& partition) const {
-  const std::vector<mpm::Tile> tiles = footprints();
-  return !tiles.empty() && ranks_.any(std::ranges::any_of(tiles, [&](mpm::Tile tile) {
-    return partition.owner(tile.key()) == ranks_.rank() && grid_.find(tile) == mpm::Grid::kAbsent;
-  }));
+// Each footprint goes to the ranks that own any of its tiles, and those look for them.
+bool FluidSolver::lacks_footprints(const Partition& partition) {
+  if (!any_has_footprint_) return false;
+  std::vector<std::vector<TileRange>> outgoing(ranks_.size());
+  for (const TileRange& range : footprints_) {
+    std::set<int> owners;
+    mpm::for_tiles(range.low, range.high,
+                   [&](mpm::Tile tile) { owners.insert(partition.owner(tile.cell())); });
+    for (const int owner : owners) outgoing[owner].push_back(range);
+  }
+  wanted_footprints_.host = joined(ranks_.alltoall(outgoing));
+  const Array<TileRange> ranges = wanted_footprints_.to_device();
+  const Subdomain own = partition.subdomain();
+  const mpm::TileLookup lookup = grid_.lookup();
+  const std::int64_t missing = parallel_reduce(
+      space_, "scree::water::check_footprints", wanted_footprints_.size(),
+      KOKKOS_LAMBDA(int n, std::int64_t& count) {
+        mpm::for_tiles(ranges(n).low, ranges(n).high, [&](mpm::Tile tile) {
+          if (own.contains(tile.cell(), tile.cell()) && lookup.find(tile) == mpm::Grid::kAbsent)
+            ++count;
+        });
+      });
+  return ranks_.any(missing > 0);
+}
+
+void FluidSolver::save(Snapshot& snapshot) const {
+  if (solver_) solver_->save(snapshot);
+}
+
+void FluidSolver::restore(const SavedState& saved) {
+  if (solver_) solver_->restore(saved);
 }
 
 }  // namespace scree::water

@@ -5,15 +5,29 @@
 #include "scree/solver/core/timings.hpp"
 #include "scree/solver/mpm/grid/step_limits.hpp"
 #include "scree/solver/mpm/transfer/g2p2g.hpp"
-#include "scree/solver/mpm/water/box_sums.hpp"
 #include "scree/solver/mpm/water/energy_limiter.hpp"
+#include "scree/solver/mpm/water/node_sums.hpp"
+#include "scree/solver/mpm/water/pressure_solver.hpp"
 
 namespace scree::water {
+
+// From `low` to `high`, both included.
+struct TileRange {
+  mpm::Tile low, high;
+};
+
+// A block's surface beside a node that has a pressure, as in NodeState::block_surface.
+struct BlockFace {
+  int row, body;
+  dem::Wrench surface;
+};
 
 class FluidSolver {
  public:
   FluidSolver(const Space& space, const Scene& scene, Vec3 origin, mpm::Grid& grid,
               const Communicator& ranks, Timings& timings);
+
+  bool has_solids() const { return has_solids_; }
 
   // Call this after the grid is rebuilt.
   void rebuild(const Partition& partition);
@@ -27,21 +41,24 @@ class FluidSolver {
   void sum_momenta();
   // Call this after each step's G2P. It returns whether it has changed the points' velocities.
   bool limit_energy(const mpm::Points& points) {
-    return limiter_.end_step(space_, ranks_, points, fields_, bodies_.host);
+    return limiter_.end_step(space_, ranks_, points, fields_);
   }
 
   // The grid must hold the solids' velocities, before any boundary condition. They gain their
   // buoyancy over `buoyancy_dt`.
-  void find_free_surface(const mpm::Points& points, std::span<const ImmersedBody> bodies,
+  void find_free_surface(const mpm::Points& points, const ImmersedBodies& bodies,
                          double buoyancy_dt);
-  // Sets the bodies' loads, and the velocities of the water and the solids. Returns the iterations,
-  // if there was a projection.
-  std::optional<int> solve_pressure(std::span<ImmersedBody> bodies, double time, double dt);
+  // Sets those bodies' loads, and the velocities of the water and the solids. Returns the
+  // cost, if there was a projection.
+  std::optional<SolveCost> solve_pressure(double time, double dt);
 
   // The grid must reach under a large block that stands in water, although no points do. These are
-  // the tiles that it took up in the last step.
+  // the tiles that the rank's own blocks took up in the last step.
   std::vector<mpm::Tile> footprints() const;
-  bool lacks_footprints(const Partition& partition) const;
+  bool lacks_footprints(const Partition& partition);
+
+  void save(Snapshot& snapshot) const;
+  void restore(const SavedState& saved);
 
   // The force on the boundary in each probe's box, over the last step.
   std::vector<Vec3> boundary_forces();
@@ -52,7 +69,11 @@ class FluidSolver {
   void find_fluxes();
   void load_bodies();
   void ventilate();
-  int project();
+  SolveCost project();
+  PressureMatrix assemble();
+  void list_block_faces();
+  void add_block_terms(const double* pressures, double* outflows);
+  void take_solution(const double* changes);
   void compress();
   void correct_velocities();
 
@@ -74,15 +95,22 @@ class FluidSolver {
   NodeState fields_;
   mpm::Nodes momenta_;
   Array<PressureCorrection> corrections_, extrapolated_;
-  DualArray<ImmersedBody> bodies_;
   DualArray<Nozzle> nozzles_;
   DualArray<Box> probe_boxes_;
-  BoxSums body_sums_, probe_sums_;
+  NodeSums body_sums_;
+  BoxForces probe_sums_;
+  Collection<TileRange> found_footprints_;
+  std::vector<TileRange> footprints_;
+  DualArray<TileRange> wanted_footprints_;
+  bool any_meets_air_ = false, any_has_footprint_ = false;  // on any rank
 
-  std::unique_ptr<pressure::Solver> solver_;  // only for a projection
-  DualArray<int> row_starts_;                 // of each owned tile
-  DualArray<pressure::Row> rows_;
-  DualArray<double> changes_;
+  std::optional<PressureSolver> solver_;  // only for a projection
+  Collection<NodeName> row_names_;
+  Array<MatrixRow> rows_;
+  Array<double> residuals_;
+  Collection<RemoteEntry> remote_entries_;
+  Collection<BlockFace> faces_;
+  Array<int> face_starts_;  // of each overlap
 };
 
 }  // namespace scree::water

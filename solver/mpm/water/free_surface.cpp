@@ -97,23 +97,23 @@ SCREE_FUNCTION void cut_by_nozzle(const NodeState& fields, const Nozzle& nozzle,
   site.open_fraction_without_walls = max(site.open_fraction_without_walls - taken, 0.0);
 }
 
-SCREE_FUNCTION void cut_by_blocks(const NodeState& fields, Vec3 place, Vec3 ground_normal,
+SCREE_FUNCTION void cut_by_blocks(const NodeState& fields, int tile, Vec3 place, Vec3 ground_normal,
                                   NodeGeometry& site) {
   const double cell = fields.cell();
   Clearance nearest{kFar * cell, {}};
-  for (int b = 0; b < static_cast<int>(fields.bodies.size()); ++b) {
+  fields.overlaps.each_at(tile, [&](int b) {
     const ImmersedBody& body = fields.bodies(b);
-    if (body.radius == 0 ||
-        norm_squared(place - body.pose.position) > square(body.radius + kFar * cell))
-      continue;
+    if (norm_squared(place - body.pose.position) > square(body.radius + kFar * cell)) return;
     const Clearance clear = body.hull->clearance(body.pose.to_body(place));
-    if (clear.distance >= nearest.distance) continue;
+    if (clear.distance > nearest.distance ||
+        (clear.distance == nearest.distance && body.id > site.block_id()))
+      return;
     nearest = clear;
-    site.body = b + 1;
-  }
+    site.body = body.id + 1;
+  });
   if (site.body == 0) return;
 
-  const ImmersedBody& body = fields.bodies(site.block());
+  const ImmersedBody& body = fields.bodies.at(site);
   const double cosine = dot(body.pose.rotation * nearest.normal, ground_normal);
   const double distance = nearest.distance / cell, free = share_above(distance);
   site.open_fraction = both_free(site.open_fraction, free, cosine);
@@ -196,7 +196,7 @@ SCREE_FUNCTION LevelSet level_set_at(const NodeState& fields, int node) {
   if (depth > NodeState::kLeastDepth && covered < open - 1e-9) {
     kind = NodeKind::kWet;
   } else if (open > 0 && site.body > 0 && site.near_ground > 0 && site.open_fraction < kNarrow &&
-             fields.bodies(site.block()).stands_in_water) {
+             fields.bodies.at(site).stands_in_water) {
     kind = NodeKind::kBuried;
   }
   return {fill, fullness, depth, static_cast<double>(kind)};
@@ -216,7 +216,7 @@ void find_geometry(const Space& space, const NodeList& nodes, const NodeState& f
         site.near_ground = ground.distance < kSplineReach ? 1 : 0;
         for (std::size_t n = 0; n < fields.nozzles.size(); ++n)
           cut_by_nozzle(fields, fields.nozzles(n), place, site);
-        cut_by_blocks(fields, place, ground.normal, site);
+        cut_by_blocks(fields, node / kTileNodes, place, ground.normal, site);
         site.water = fields.water_nodes.with_forces(node).scalar() /
                      (fields.water.density * fields.cell_volume());
         site.pores = site.open_fraction * (1 - site.solid_share(fields.skeleton(node).vector().x));
@@ -244,12 +244,19 @@ void apply_buoyancy(const Space& space, const NodeList& nodes, const NodeState& 
 
 }  // namespace
 
-void FluidSolver::find_free_surface(const mpm::Points& points, std::span<const ImmersedBody> bodies,
+void FluidSolver::find_free_surface(const mpm::Points& points, const ImmersedBodies& bodies,
                                     double buoyancy_dt) {
   std::swap(momenta_, fields_.water_nodes);
   fields_.solids = grid_.velocities().with_forces;
-  bodies_.host.assign(bodies.begin(), bodies.end());
-  fields_.bodies = bodies_.to_device();
+  fields_.bodies = bodies;
+  const double reach = kFar * fields_.cell();
+  body_sums_.find_tiles(
+      space_, grid_, bodies.size(), KOKKOS_LAMBDA(int b) {
+        const ImmersedBody& body = bodies(b);
+        if (body.radius == 0) return mpm::Reach{};
+        return mpm::Reach{{body.pose.position, body.pose.position}, body.radius + reach};
+      });
+  fields_.overlaps = body_sums_.overlaps();
   if (has_solids_) p2g_skeleton(points);
   find_geometry(space_, graph_.owned(), fields_);
   graph_.share(space_, fields_.geometry);
@@ -262,31 +269,46 @@ void FluidSolver::find_free_surface(const mpm::Points& points, std::span<const I
   if (has_solids_) apply_buoyancy(space_, graph_.held(), fields_, buoyancy_dt);
 }
 
-// Finds which blocks stand in water or meet air. It also lists their tiles for the step.
+// Finds which blocks stand in water or meet air.
 void FluidSolver::find_submerged() {
-  if (bodies_.host.empty()) return;
-  std::vector<Box> reaches;
-  for (const ImmersedBody& body : bodies_.host) {
-    const Box centre{body.pose.position, body.pose.position};
-    reaches.push_back(body.radius > 0 ? centre.grown(body.radius + 2 * fields_.cell()) : Box{});
-  }
-  body_sums_.set_boxes(grid_, reaches);
+  footprints_.clear();
+  any_meets_air_ = any_has_footprint_ = false;
+  if (!fields_.bodies.among_holders) return;
   // The x of a force counts the wet nodes less the dry ones around the block's foot. Its y
   // counts the nodes of air beside the block.
   const NodeState& fields = fields_;
   const auto vote = KOKKOS_LAMBDA(int block, int node, dem::Wrench& sum) {
     constexpr double kLeastRoom = 0.4, kMostWaterInAir = 0.1;
     const NodeGeometry& site = fields.geometry(node);
-    if (site.block() != block || site.open_fraction <= kLeastRoom) return;
+    if (site.block_id() != fields.bodies(block).id || site.open_fraction <= kLeastRoom) return;
     if (site.near_ground > 0) sum.force.x += site.water > 0.5 * site.pores ? 1 : -1;
     if (site.distance < 1 && site.water < kMostWaterInAir * site.pores) ++sum.force.y;
   };
-  const auto votes = body_sums_.sum(space_, ranks_, "scree::water::find_submerged", vote);
-  for (int b = 0; b < bodies_.size(); ++b) {
-    bodies_.host[b].stands_in_water = votes[b].force.x > 0;
-    bodies_.host[b].meets_air = votes[b].force.y > 0;
-  }
-  fields_.bodies = bodies_.to_device();
+  const Array<dem::Wrench> votes = body_sums_.sum(space_, "scree::water::find_submerged", vote);
+  fields.bodies.among_holders->sum(space_, votes.data());
+  const ImmersedBodies bodies = fields.bodies;
+  const std::int64_t in_air = parallel_reduce(
+      space_, "scree::water::count_votes", bodies.size(),
+      KOKKOS_LAMBDA(int b, std::int64_t& count) {
+        bodies(b).stands_in_water = votes(b).force.x > 0;
+        bodies(b).meets_air = votes(b).force.y > 0;
+        count += bodies(b).meets_air ? 1 : 0;
+      });
+
+  // The points around a block reach this many cells into it.
+  constexpr double kReached = 1.5;
+  const mpm::GridGeometry spacing = grid_.spacing();
+  footprints_ = copy_to_host(found_footprints_.collect(
+      space_, "scree::water::find_footprints", bodies.own_count,
+      KOKKOS_LAMBDA(int b, const Appender<TileRange>& append) {
+        const ImmersedBody& body = bodies(b);
+        if (!body.stands_in_water || body.radius <= kReached * spacing.cell) return;
+        append({spacing.tile_of_node(body.pose.position - uniform(body.radius)),
+                spacing.tile_of_node(body.pose.position + uniform(body.radius))});
+      }));
+  std::array counts{static_cast<double>(in_air), static_cast<double>(footprints_.size())};
+  ranks_.allreduce(counts, Reduction::kSum);
+  any_meets_air_ = counts[0] > 0, any_has_footprint_ = counts[1] > 0;
 }
 
 // It also sets each node's pressure to that which the points brought.

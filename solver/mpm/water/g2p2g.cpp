@@ -42,9 +42,7 @@ struct Starts {
 // The work of gravity is taken at the mean velocity over the step, so that free fall gains nothing.
 template <int Lanes>
 SCREE_INLINE void add_to_budget(Bin<Lanes> bin, const Starts<Lanes>& starts,
-                                const TransferPlan& plan, double cell_pressure,
-                                EnergyBudget& budget) {
-  EnergyBudget sum;
+                                const TransferPlan& plan, double cell_pressure, EnergyBudget& sum) {
   for (int lane = 0; lane < Lanes; ++lane) {
     const Vec3 before = starts.velocity[lane], after = bin[lane].vector(kVelocity);
     const Vec3 shift = bin[lane].vector(kPosition) - starts.position[lane] - plan.travel * after -
@@ -57,10 +55,13 @@ SCREE_INLINE void add_to_budget(Bin<Lanes> bin, const Starts<Lanes>& starts,
     sum.mass += limited;
     sum.kinetic += 0.5 * limited * norm_squared(after);
   }
-  Kokkos::atomic_add(&budget.gained, sum.gained);
-  Kokkos::atomic_add(&budget.mass, sum.mass);
-  Kokkos::atomic_add(&budget.kinetic, sum.kinetic);
 }
+
+template <int Lanes>
+struct WaterSummary : MotionMonitor<Lanes> {
+  EnergyBudget budget;
+  int tile = 0;
+};
 
 struct WaterG2p2g : G2p2gWork {
   NewtonianFluid law;
@@ -69,8 +70,20 @@ struct WaterG2p2g : G2p2gWork {
   double cell_pressure;  // Pa
 
   template <int Lanes>
+  using BatchSummary = WaterSummary<Lanes>;
+
+  template <int Lanes, class Once>
+  SCREE_INLINE void report(const WaterSummary<Lanes>& summary, const Once& once_for_batch) const {
+    G2p2gWork::report(summary, once_for_batch);
+    if (summary.budget.gained == 0 && summary.budget.mass == 0) return;
+    Kokkos::atomic_add(&budgets[summary.tile].gained, summary.budget.gained);
+    Kokkos::atomic_add(&budgets[summary.tile].mass, summary.budget.mass);
+    Kokkos::atomic_add(&budgets[summary.tile].kinetic, summary.budget.kinetic);
+  }
+
+  template <int Lanes>
   SCREE_INLINE void g2p(Bin<Lanes> bin, const Stencils<Lanes>& stencils, const auto& velocities,
-                        MotionMonitor<Lanes>& monitor) const {
+                        WaterSummary<Lanes>& summary) const {
     const double cell = spacing.cell, per_cell = 1 / cell, kept = plan.kept_pressure;
     AffineField<Lanes> after, before;
     const Starts<Lanes> starts(bin);
@@ -87,8 +100,9 @@ struct WaterG2p2g : G2p2gWork {
       bin[lane].set_state(NewtonianFluid::State{kept * own + after.scalar(lane)});
     }
     terrain.keep_out(bin, stencils, starts.position);
-    if (budgets) add_to_budget(bin, starts, plan, cell_pressure, budgets[stencils.tiles->of[0]]);
-    monitor.observe(bin, allowed(stencils.tile));
+    if (budgets) add_to_budget(bin, starts, plan, cell_pressure, summary.budget);
+    summary.tile = stencils.tiles->of[0];
+    summary.observe(bin, allowed(stencils.tile));
   }
 
   // The nodes before forces also take mass times pressure, which is hydrostatic around each point.

@@ -1,7 +1,6 @@
 #include "scree/solver/mpm/water/neighbours.hpp"
 
 #include <map>
-#include <numeric>
 
 namespace scree::water {
 namespace {
@@ -9,29 +8,33 @@ namespace {
 using mpm::Tile;
 using mpm::TileKey;
 
-Tile beside(Tile tile, int direction) {
+SCREE_INLINE Tile beside(Tile tile, int direction) {
   const int axis = axis_of(direction), sign = sign_of(direction);
   return tile + Tile{axis == 0 ? sign : 0, axis == 1 ? sign : 0, axis == 2 ? sign : 0};
 }
 
 // Offers the owned tiles that other ranks may hold or border, and asks for those that this rank
 // holds or borders.
-std::vector<Claim> claims_of(const mpm::Grid& grid, const Partition& partition) {
+std::vector<Claim> claims_of(const Space& space, const mpm::Grid& grid, const Partition& partition,
+                             Collection<TileClaim>& found) {
+  const Subdomain own = partition.subdomain();
+  const mpm::TileLookup lookup = grid.lookup();
+  const Array<Tile> tiles = grid.tiles().device();
+  const Array<char> owned = grid.owned().device();
+  found.collect(
+      space, "scree::water::find_claims", lookup.count,
+      KOKKOS_LAMBDA(int t, const Appender<TileClaim>& append) {
+        const Tile tile = tiles(t);
+        if (own.contains(diagonal_from(tile, -2).cell(), diagonal_from(tile, 1).cell())) return;
+        append({tile, t, owned(t) != 0});
+        for (int direction = 0; direction < kDirections && owned(t) != 0; ++direction) {
+          const Tile next = beside(tile, direction);
+          if (lookup.find(next) == mpm::Grid::kAbsent) append({next, Claim::kNewGhost, false});
+        }
+      });
   std::map<TileKey, Claim> by_key;
-  const auto claim = [&](TileKey key, int item, bool is_owner) {
-    by_key[key] = {key, partition.owner(key), item, is_owner, !is_owner};
-  };
-  for (int t = 0; t < std::ssize(grid.tiles()); ++t) {
-    const Tile tile = grid.tiles()[t];
-    if (partition.owns((tile - mpm::kDiagonal - mpm::kDiagonal).key(),
-                       (tile + mpm::kDiagonal).key()))
-      continue;
-    claim(tile.key(), t, grid.owns(t));
-    for (int direction = 0; direction < kDirections && grid.owns(t); ++direction) {
-      const Tile next = beside(tile, direction);
-      if (grid.find(next) == mpm::Grid::kAbsent) claim(next.key(), Claim::kNewGhost, false);
-    }
-  }
+  for (const auto& [tile, item, is_owner] : copy_to_host(found.items()))
+    by_key[tile.key()] = {tile.key(), partition.owner(tile.cell()), item, is_owner, !is_owner};
   std::vector<Claim> claims;
   claims.reserve(by_key.size());
   for (const auto& [key, one] : by_key) claims.push_back(one);
@@ -40,32 +43,42 @@ std::vector<Claim> claims_of(const mpm::Grid& grid, const Partition& partition) 
 
 }  // namespace
 
-void NodeGraph::connect(const mpm::Grid& grid, const Partition& partition,
+void NodeGraph::connect(const Space& space, const mpm::Grid& grid, const Partition& partition,
                         const Communicator& ranks) {
-  const std::span<const Tile> tiles = grid.tiles();
+  const mpm::TileLookup lookup = grid.lookup();
   planar_ = grid.spacing().planar;
-  std::map<TileKey, int> places;
-  for (const Tile& tile : tiles) places.emplace(tile.key(), places.size());
-
-  std::vector<Claim> claims = claims_of(grid, partition);
-  halo_.connect(ranks, claims, static_cast<int>(tiles.size()));
-  for (const Claim& claim : claims) {
-    if (claim.item != Claim::kNewGhost) places.emplace(claim.key, claim.item);
-  }
-  empty_tile_ = static_cast<int>(places.size());
-
-  held_.host.resize(tiles.size());
-  std::iota(held_.host.begin(), held_.host.end(), 0);
-  owned_.host = held_.host;
-  std::erase_if(owned_.host, [&](int tile) { return !grid.owns(tile); });
-  neighbours_.host.resize(tiles.size());
-  for (const int tile : owned_.host) {
-    for (int direction = 0; direction < kDirections; ++direction) {
-      const auto found = places.find(beside(tiles[tile], direction).key());
-      neighbours_.host[tile].tiles[direction] = found == places.end() ? empty_tile_ : found->second;
+  ghosts_.host.clear();
+  if (ranks.size() > 1) {
+    std::vector<Claim> claims = claims_of(space, grid, partition, claims_);
+    halo_.connect(ranks, claims, lookup.count);
+    for (const Claim& claim : claims) {
+      if (claim.item >= lookup.count) ghosts_.host.push_back({claim.key, claim.item});
     }
   }
-  owned_.to_device(), held_.to_device(), neighbours_.to_device();
+  const Array<GhostTile> ghosts = ghosts_.to_device();
+  const int empty = empty_tile_ = lookup.count + ghosts_.size();
+
+  const Array<Tile> tiles = grid.tiles().device();
+  const Array<char> is_owned = grid.owned().device();
+  held_.collect(
+      space, "scree::water::list_held", lookup.count,
+      KOKKOS_LAMBDA(int t, const Appender<int>& append) { append(t); });
+  const Array<int> owned = owned_.collect(
+      space, "scree::water::list_owned", lookup.count,
+      KOKKOS_LAMBDA(int t, const Appender<int>& append) {
+        if (is_owned(t) != 0) append(t);
+      });
+  const auto neighbours = reserve_view(neighbours_, "scree::water::neighbours", lookup.count);
+  parallel_for(
+      space, "scree::water::find_neighbours", owned_.size() * kDirections, KOKKOS_LAMBDA(int n) {
+        const int tile = owned(n / kDirections), direction = n % kDirections;
+        const Tile next = beside(tiles(tile), direction);
+        int& index = neighbours(tile).tiles[direction] = lookup.find(next);
+        if (index != mpm::Grid::kAbsent) return;
+        const int ghost = binary_search(static_cast<int>(ghosts.size()), next.key(),
+                                        [&](int g) { return ghosts(g).key; });
+        index = ghost < 0 ? empty : ghosts(ghost).index;
+      });
 }
 
 }  // namespace scree::water

@@ -63,20 +63,33 @@ void for_each_node(const Space& space, const char* label, const NodeList& nodes,
   parallel_for(space, label, nodes.size(), KOKKOS_LAMBDA(int index) { body(nodes[index]); });
 }
 
+// A tile near the rank's border, with its index or Claim::kNewGhost.
+struct TileClaim {
+  mpm::Tile tile;
+  int item;
+  bool is_owner;
+};
+
+struct GhostTile {
+  mpm::TileKey key;
+  int index;
+};
+
 class NodeGraph {
  public:
   // Collective.
-  void connect(const mpm::Grid& grid, const Partition& partition, const Communicator& ranks);
+  void connect(const Space& space, const mpm::Grid& grid, const Partition& partition,
+               const Communicator& ranks);
 
-  NodeNeighbours neighbours() const { return {neighbours_.device(), planar_}; }
-  NodeList owned() const { return {owned_.device(), planar_}; }
-  NodeList held() const { return {held_.device(), planar_}; }
+  NodeNeighbours neighbours() const { return {neighbours_, planar_}; }
+  NodeList owned() const { return {owned_.items(), planar_}; }
+  NodeList held() const { return {held_.items(), planar_}; }
 
   // Makes the field the right size, and all zeros.
   template <class Node>
   void fit(const Space& space, Array<Node>& field, const char* label) const {
     ensure_capacity(field, label, node_count());
-    Kokkos::deep_copy(space, doubles_of(field), 0.0);
+    fill_array(space, doubles_of(field), 0.0);
   }
   // Collective. Copies each owner's nodes, which are made of doubles, to the other ranks.
   template <class Node>
@@ -94,8 +107,10 @@ class NodeGraph {
 
   bool planar_ = false;
   int empty_tile_ = 0;
-  DualArray<int> owned_, held_;
-  DualArray<TileNeighbours> neighbours_;
+  Collection<int> owned_, held_;
+  Array<TileNeighbours> neighbours_;
+  Collection<TileClaim> claims_;
+  DualArray<GhostTile> ghosts_;  // in the order of their keys
   HaloExchange halo_;
 };
 

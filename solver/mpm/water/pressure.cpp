@@ -2,16 +2,17 @@
 // or an incremental pressure projection (Chorin 1968).
 //
 // A row is scaled so that an open edge in free water has a conductance of 1. Its residual is in Pa.
-#include <algorithm>
-
 #include "scree/solver/mpm/seeding/fills.hpp"
 #include "scree/solver/mpm/water/fluid_solver.hpp"
 
 namespace scree::water {
 namespace {
 
-using pressure::kNone;
-using pressure::Row;
+// One node's balance of volume.
+struct Balance {
+  double conductances[kDirections];
+  double diagonal, residual;
+};
 
 // The nozzles' flow into a node, in m/s through a cell's face.
 SCREE_FUNCTION double inflow(const NodeState& fields, int node) {
@@ -29,25 +30,24 @@ SCREE_FUNCTION double inflow(const NodeState& fields, int node) {
   return sum;
 }
 
-SCREE_FUNCTION Row row_of(const NodeState& fields, int node) {
-  Row row{.block = fields.geometry(node).block()};
-  for (std::int64_t& column : row.columns) column = kNone;
+SCREE_INLINE double conductance_of(const NodeState& fields, const NodeEdge& edge) {
+  return edge.open * edge.mobility * fields.water.density / edge.length;
+}
+
+SCREE_FUNCTION Balance balance_of(const NodeState& fields, int node) {
+  Balance row{};
   double outflow = -inflow(fields, node);
   fields.neighbours.each(node, [&](int other, int direction) {
     const NodeEdge edge = fields.edge(node, other, direction);
     if (edge.open <= 0) return;
     outflow += edge.open * (edge.velocity + edge.mobility * edge.push);
-    row.conductances[direction] = edge.open * edge.mobility * fields.water.density / edge.length;
+    row.conductances[direction] = conductance_of(fields, edge);
     row.diagonal += row.conductances[direction];
-    if (fields.level_sets(other).has_pressure())
-      row.columns[direction] = static_cast<std::int64_t>(fields.pressures(other).row);
   });
-  if (row.block != kNone) {
+  if (const NodeGeometry& site = fields.geometry(node); site.body > 0) {
     const dem::Wrench surface = fields.block_surface(node);
-    const dem::Twist motion = fields.bodies(row.block).motion(fields.dt);
-    row.area = surface.force;
-    row.moment = surface.torque;
-    outflow += dot(row.area, motion.velocity) + dot(row.moment, motion.spin);
+    const dem::Twist motion = fields.bodies.at(site).motion(fields.dt);
+    outflow += dot(surface.force, motion.velocity) + dot(surface.torque, motion.spin);
   }
   row.residual = -outflow * fields.water.density * fields.cell() / fields.dt;
   // Water that is shut in on all sides would otherwise have no definite pressure.
@@ -59,20 +59,20 @@ SCREE_FUNCTION Row row_of(const NodeState& fields, int node) {
 // The change of a node's pressure if the others keep theirs. Compressible water stores what flows
 // in. It is made softer where the free surface or a light block would make the step unstable.
 SCREE_FUNCTION double local_change(const NodeState& fields, int node) {
-  const Row row = row_of(fields, node);
+  const Balance row = balance_of(fields, node);
   const double storage =
       fields.water.density * square(fields.cell() / fields.dt) / fields.bulk_modulus;
-  const double by_block =
-      row.block == kNone ? 0 : fields.bodies(row.block).lightness * fields.cell();
+  const NodeGeometry& site = fields.geometry(node);
+  const double by_block = site.body > 0 ? fields.bodies.at(site).lightness * fields.cell() : 0;
   const double stable = 1.6 * row.diagonal + 6 * by_block * fields.water.density;
-  return row.residual / max(storage * fields.geometry(node).pores, stable);
+  return row.residual / max(storage * site.pores, stable);
 }
 
 // Whether air can reach the block's surface at a node, and the water would have to pull on it.
 SCREE_FUNCTION bool separates(const NodeState& fields, int node) {
   constexpr double kMostSolid = 0.1;
   const NodeGeometry& site = fields.geometry(node);
-  return site.body > 0 && fields.bodies(site.block()).meets_air &&
+  return site.body > 0 && fields.bodies.at(site).meets_air &&
          fields.level_sets(node).kind() == NodeKind::kWet &&
          fields.skeleton(node).vector().x < kMostSolid &&
          norm_squared(fields.block_surface(node).force) > 0 &&
@@ -85,7 +85,7 @@ SCREE_FUNCTION bool separates(const NodeState& fields, int node) {
 // opens behind a block that plunges in. This is one step of an active set method for the separating
 // boundary condition of Batty, Bertails and Bridson (2007).
 void FluidSolver::ventilate() {
-  if (std::ranges::none_of(bodies_.host, &ImmersedBody::meets_air)) return;
+  if (!any_meets_air_) return;
   graph_.share(space_, fields_.pressures);
   const NodeState& fields = fields_;
   // The mark waits in the node's change, so that its neighbours do not see it yet.
@@ -118,59 +118,129 @@ void FluidSolver::compress() {
       });
 }
 
-// Returns the number of iterations.
-int FluidSolver::project() {
-  const auto timed = timings_.time(Phase::kPressure);
+// The nodes that have a pressure are numbered tile by tile.
+PressureMatrix FluidSolver::assemble() {
   const NodeState& fields = fields_;
   const NodeList owned = graph_.owned();
-
-  // The nodes that have a pressure are numbered tile by tile, and rank by rank.
-  const Array<int> counts = row_starts_.resize(owned.tiles.size());
-  parallel_for(
-      space_, "scree::water::count_rows", row_starts_.size(), KOKKOS_LAMBDA(int t) {
-        counts(t) = 0;
-        for (int n = 0; n < owned.per_tile(); ++n)
-          counts(t) += fields.level_sets(owned.in_tile(owned.tiles(t), n)).has_pressure();
-      });
-  int count = 0;
-  for (int& start : row_starts_.to_host(space_)) count += std::exchange(start, count);
-  const double first = ranks_.exclusive_sum(count);
-  const Array<int> starts = row_starts_.to_device();
-  parallel_for(
-      space_, "scree::water::number_rows", row_starts_.size(), KOKKOS_LAMBDA(int t) {
-        double row = first + starts(t);
-        for (int n = 0; n < owned.per_tile(); ++n) {
-          const int node = owned.in_tile(owned.tiles(t), n);
-          if (fields.level_sets(node).has_pressure()) fields.pressures(node).row = row++;
-        }
+  const int rank = ranks_.rank();
+  const Array<NodeName> names = row_names_.collect(
+      space_, "scree::water::number_rows", owned.size(),
+      KOKKOS_LAMBDA(int n, const Appender<NodeName>& append) {
+        const int node = owned[n];
+        if (!fields.level_sets(node).has_pressure()) return;
+        if (append.is_final)
+          fields.pressures(node).row = NodePressure::kRowsOfRank * rank + append.count;
+        append({fields.boundary.tiles(node / kTileNodes).key(), node % kTileNodes});
       });
   graph_.share(space_, fields.pressures);
 
-  const Array<Row> rows = rows_.resize(count);
+  const auto rows = reserve_view(rows_, "scree::water::rows", names.size());
+  const auto residuals = reserve_view(residuals_, "scree::water::residuals", names.size());
   for_each_node(
       space_, "scree::water::fill_rows", owned, KOKKOS_LAMBDA(int node) {
-        if (fields.level_sets(node).has_pressure())
-          rows(static_cast<int>(fields.pressures(node).row - first)) = row_of(fields, node);
+        if (!fields.level_sets(node).has_pressure()) return;
+        const Balance balance = balance_of(fields, node);
+        const int own = fields.pressures(node).place().index;
+        MatrixRow row{.diagonal = balance.diagonal};
+        for (int& column : row.columns) column = own;
+        fields.neighbours.each(node, [&](int other, int direction) {
+          const RemoteIndex place = fields.pressures(other).place();
+          if (!fields.level_sets(other).has_pressure() || place.rank != rank) return;
+          row.columns[direction] = place.index;
+          row.conductances[direction] = balance.conductances[direction];
+        });
+        rows(own) = row, residuals(own) = balance.residual;
       });
-  const double cell_mass = fields.water.density * fields.cell_volume();
-  std::vector<pressure::BlockGive> gives;
-  gives.reserve(bodies_.size());
-  for (const ImmersedBody& body : bodies_.host)
-    gives.push_back({cell_mass * body.inverse_mass, cell_mass * body.inverse_inertia});
-  // The residual of an outflow of a nanometre a second is negligible.
-  const double negligible = 1e-9 * fields.water.density * fields.cell() / fields.dt;
-  changes_.host.assign(count, 0);
-  const int iterations = solver_->solve(rows_.to_host(space_), gives, negligible, changes_.host);
+  remote_entries_.collect(
+      space_, "scree::water::find_remote_entries", ranks_.size() > 1 ? owned.size() : 0,
+      KOKKOS_LAMBDA(int n, const Appender<RemoteEntry>& append) {
+        const int node = owned[n];
+        if (!fields.level_sets(node).has_pressure()) return;
+        fields.neighbours.each(node, [&](int other, int direction) {
+          const RemoteIndex place = fields.pressures(other).place();
+          if (!fields.level_sets(other).has_pressure() || place.rank == rank) return;
+          const double conductance = conductance_of(fields, fields.edge(node, other, direction));
+          if (conductance > 0)
+            append({fields.pressures(node).place().index, direction, place, conductance});
+        });
+      });
+  return {names, rows, remote_entries_.items()};
+}
 
-  const Array<double> changes = changes_.to_device();
+void FluidSolver::list_block_faces() {
+  const NodeState& fields = fields_;
+  const char* const owned = grid_.owned().device().data();
+  const auto starts =
+      reserve_view(face_starts_, "scree::water::face_starts", fields.overlaps.count);
+  faces_.collect(
+      space_, "scree::water::list_block_faces", fields.overlaps.count,
+      KOKKOS_LAMBDA(int o, const Appender<BlockFace>& append) {
+        if (append.is_final) starts(o) = append.count;
+        const mpm::Overlap overlap = fields.overlaps.of[o];
+        for (int n = 0; owned[overlap.tile] != 0 && n < kTileNodes; ++n) {
+          const int node = overlap.tile * kTileNodes + n;
+          if (fields.level_sets(node).has_pressure() &&
+              fields.geometry(node).block_id() == fields.bodies(overlap.item).id)
+            append(
+                {fields.pressures(node).place().index, overlap.item, fields.block_surface(node)});
+        }
+      });
+}
+
+// A block gives way to the pressure. That adds J G J^T to the matrix, where G is its inverse mass
+// and inertia, and the rows of J are the faces' areas and moments. It is applied without being
+// formed.
+void FluidSolver::add_block_terms(const double* pressures, double* outflows) {
+  const Array<BlockFace> faces = faces_.items();
+  const Array<int> starts = face_starts_;
+  const int overlaps = fields_.overlaps.count, face_count = faces_.size();
+  const Array<dem::Wrench> loads = body_sums_.sum_overlaps(
+      space_, "scree::water::press_on_blocks", KOKKOS_LAMBDA(int o) {
+        dem::Wrench load;
+        for (int f = starts(o); f < (o + 1 < overlaps ? starts(o + 1) : face_count); ++f) {
+          const double pressure = pressures[faces(f).row];
+          load += {pressure * faces(f).surface.force, pressure * faces(f).surface.torque};
+        }
+        return load;
+      });
+  const ImmersedBodies bodies = fields_.bodies;
+  bodies.among_holders->sum(space_, loads.data());
+  const double cell_mass = fields_.water.density * fields_.cell_volume();
+  parallel_for(
+      space_, "scree::water::give_way", face_count, KOKKOS_LAMBDA(int f) {
+        const BlockFace& face = faces(f);
+        const ImmersedBody& body = bodies(face.body);
+        const dem::Wrench& load = loads(face.body);
+        outflows[face.row] +=
+            cell_mass * (body.inverse_mass * dot(face.surface.force, load.force) +
+                         dot(face.surface.torque, body.inverse_inertia * load.torque));
+      });
+}
+
+void FluidSolver::take_solution(const double* changes) {
+  const NodeState& fields = fields_;
   for_each_node(
-      space_, "scree::water::take_solution", owned, KOKKOS_LAMBDA(int node) {
+      space_, "scree::water::take_solution", graph_.owned(), KOKKOS_LAMBDA(int node) {
         NodePressure& solved = fields.pressures(node);
         if (!fields.level_sets(node).has_pressure()) return;
-        solved.change = changes(static_cast<int>(solved.row - first));
+        solved.change = changes[solved.place().index];
         solved.pressure += solved.change;
       });
-  return iterations;
+}
+
+SolveCost FluidSolver::project() {
+  PressureProblem problem{
+      .matrix = assemble(),
+      .residuals = residuals_.data(),
+      .take_solution = [this](const double* changes) { take_solution(changes); },
+      // The residual of an outflow of a nanometre a second is negligible.
+      .negligible = 1e-9 * fields_.water.density * fields_.cell() / fields_.dt};
+  if (fields_.bodies.among_holders) {
+    list_block_faces();
+    problem.add_blocks = [this](const double* in, double* out) { add_block_terms(in, out); };
+  }
+  const auto timed = timings_.time(Phase::kPressure);
+  return solver_->solve(problem);
 }
 
 }  // namespace scree::water

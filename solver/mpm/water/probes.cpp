@@ -70,7 +70,7 @@ struct ProbeColumn {
 DualArray<BatchColumn> batch_columns_at(const Points& points, Vec3 place, GridGeometry spacing) {
   DualArray<BatchColumn> batch_columns;
   for (int b = 0; b < points.batches.size(); ++b) {
-    const Box reach = spacing.points_of(points.batches.host[b].tile)
+    const Box reach = spacing.points_of(points.batches.host()[b].tile)
                           .grown((kDrift + kSplineReach) * spacing.cell);
     if (reach.contains({place.x, place.y, reach.low.z}))
       batch_columns.host.push_back(
@@ -140,7 +140,6 @@ Probes::Probes(const Scene& scene, const World& world, GridGeometry spacing)
 void Probes::find_forces(const Space& space, const Grid& grid, const Communicator& ranks,
                          double dt) {
   if (std::ranges::all_of(reaches_.host, &Box::empty)) return;
-  sums_.set_boxes(grid, reaches_.host);
   const Array<Box> boxes = reaches_.device();
   const Array<Vec4> momenta = grid.momenta().with_forces;
   const Boundary boundary = grid.boundary();
@@ -152,9 +151,7 @@ void Probes::find_forces(const Space& space, const Grid& grid, const Communicato
     const Vec3 free = momenta(node).vector() / mass + dt * boundary.world.gravity;
     sum.force += mass / dt * (free - boundary.constrain(tile, n, free));
   };
-  step_forces_.clear();
-  for (const dem::Wrench& sum : sums_.sum(space, ranks, "scree::water::find_forces", add_force))
-    step_forces_.push_back(sum.force);
+  step_forces_ = sums_.sum(space, grid, ranks, boxes, "scree::water::find_forces", add_force);
 }
 
 // A row falls on the first step that ends within half a step of its time, as in Schedule.

@@ -1,7 +1,7 @@
 // Reads the scene's probes. Pressure and surface come from the points, as the grid would see them.
 #pragma once
 
-#include "scree/solver/mpm/water/box_sums.hpp"
+#include "scree/solver/mpm/water/node_sums.hpp"
 
 namespace scree::water {
 
@@ -49,7 +49,7 @@ class Probes {
   Vec3 origin_, gravity_;
   double interval_;  // s, between rows
   DualArray<Box> reaches_;
-  BoxSums sums_;
+  BoxForces sums_;
   std::vector<Vec3> step_forces_;
 };
 

@@ -115,23 +115,15 @@ struct CutFinder {
 Array<TerrainCut> TerrainCuts::rebuild(const Space& space, const mpm::Grid& grid) {
   const mpm::Boundary boundary = grid.boundary();
   if (boundary.world.terrain.empty()) return {};
-  const std::vector<mpm::TileKey> old_keys = std::exchange(keys_, {});
-  DualArray<int> old_tiles;
-  for (const mpm::Tile& tile : grid.tiles()) {
-    const auto found = std::ranges::lower_bound(old_keys, keys_.emplace_back(tile.key()));
-    old_tiles.host.push_back(found != old_keys.end() && *found == keys_.back()
-                                 ? static_cast<int>(found - old_keys.begin())
-                                 : mpm::Grid::kAbsent);
-  }
   std::swap(cuts_, spare_);
-  ensure_capacity(cuts_, "scree::water::terrain_cuts", (keys_.size() + 1) * kTileNodes);
+  ensure_capacity(cuts_, "scree::water::terrain_cuts", (boundary.tiles.size() + 1) * kTileNodes);
   const Array<TerrainCut> now = cuts_, before = spare_;
-  const Array<int> old = old_tiles.to_device();
+  const Array<int> old = grid.old_indices();
   const Array<mpm::Tile> tiles = boundary.tiles;
   const CutFinder finder{boundary.world, grid.spacing()};
   const NodeList layout{.planar = finder.spacing.planar};
   parallel_for(
-      space, "scree::water::find_terrain_cuts", old_tiles.size() * layout.per_tile(),
+      space, "scree::water::find_terrain_cuts", grid.tiles().size() * layout.per_tile(),
       KOKKOS_LAMBDA(int index) {
         const int tile = index / layout.per_tile(),
                   node = layout.in_tile(0, index % layout.per_tile());
@@ -140,7 +132,6 @@ Array<TerrainCut> TerrainCuts::rebuild(const Space& space, const mpm::Grid& grid
                 ? finder.cut_at(finder.spacing.node_position(tiles(tile), node))
                 : before(old(tile) * kTileNodes + node);
       });
-  space.fence();
   return cuts_;
 }
 

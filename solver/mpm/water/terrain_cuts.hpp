@@ -34,11 +34,10 @@ struct TerrainCut {
 
 class TerrainCuts {
  public:
-  // Call this after the grid is rebuilt. Without terrain, the result is empty.
+  // Call this once after each rebuild of the grid. Without terrain, the result is empty.
   Array<TerrainCut> rebuild(const Space& space, const mpm::Grid& grid);
 
  private:
-  std::vector<mpm::TileKey> keys_;  // ascending
   Array<TerrainCut> cuts_, spare_;
 };
 
