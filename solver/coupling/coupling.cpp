@@ -253,24 +253,37 @@ void apply_impulses(const Space& space, const GridContacts& contacts) {
       });
 }
 
-// Takes a step of Newton's method for each block, and returns how many have not converged. The
-// loads are always those of the motion that the nodes have responded to.
-std::int64_t improve(const Space& space, const Array<CoupledBlock>& coupled, NewtonSolver* solvers,
-                     const Array<GridResponse>& responses, dem::Wrench* loads, double dt,
-                     bool is_last) {
+// Takes a step of Newton's method for each of the rank's own blocks, and returns how many have not
+// converged. The loads are always those of the motion that the nodes have responded to.
+std::int64_t improve(const Space& space, const Array<CoupledBlock>& coupled, int own_count,
+                     NewtonSolver* solvers, const Array<GridResponse>& responses,
+                     dem::Wrench* loads, double dt, bool is_last) {
   return parallel_reduce(
       space, "scree::coupling::improve", static_cast<int>(coupled.size()),
       KOKKOS_LAMBDA(int b, std::int64_t& unconverged) {
         CoupledBlock& block = coupled(b);
-        if (!block.has_converged) {
+        if (b < own_count && !block.has_converged) {
           loads[b] = {-responses(b).taken.force / dt, -responses(b).taken.torque / dt};
           solvers[b].improve(responses(b));
           block.has_converged = solvers[b].converged() || is_last;
+          if (!block.has_converged) block.motion = solvers[b].trial(), ++unconverged;
         }
         responses(b) = {};
-        if (block.has_converged) return;
-        block.motion = solvers[b].trial();
-        ++unconverged;
+      });
+}
+
+struct Trial {
+  dem::Twist motion;
+  bool has_converged;
+};
+
+void send_trials(const Space& space, const Array<CoupledBlock>& coupled, HaloExchange& to_ghosts) {
+  to_ghosts.begin<Trial>(
+      space, 1,
+      KOKKOS_LAMBDA(int b, int) { return Trial{coupled(b).motion, coupled(b).has_converged}; });
+  to_ghosts.end<Trial>(
+      space, KOKKOS_LAMBDA(int b, int, const Copies<Trial>& owner) {
+        coupled(b).motion = owner[0].motion, coupled(b).has_converged = owner[0].has_converged;
       });
 }
 
@@ -305,7 +318,7 @@ water::ImmersedBodies Coupling::begin_step(const mpm::Continuum& points, double 
                        block.volume * inverse_mass / (2 * block.hull->inner_radius),
                        block.motion};
       });
-  return {immersed, held_.own_count(), held_.index_of_id(), &held_.among_holders()};
+  return {immersed, held_.own_count(), held_.index_of_id(), &held_.halo()};
 }
 
 void Coupling::exchange_momentum(mpm::Continuum& points, double dt) {
@@ -345,12 +358,17 @@ void Coupling::exchange_momentum(mpm::Continuum& points, double dt) {
   dem::Wrench* const loads = loads_.data();
   for (int iteration = 1;; ++iteration) {
     find_responses(space_, contacts, responses, parts_.data());
-    held_.among_holders().sum(space_, responses.data());
-    const bool is_last = iteration == kMostIterations;
-    if (!ranks_.any(improve(space_, coupled, solvers, responses, loads, dt, is_last) > 0)) break;
+    held_.halo().reduce(space_, responses.data());
+    const std::int64_t unconverged = improve(space_, coupled, held_.own_count(), solvers, responses,
+                                             loads, dt, iteration == kMostIterations);
+    // A motion changes only while its block has not converged, so the last need not be sent.
+    if (!ranks_.any(unconverged > 0)) break;
+    send_trials(space_, coupled, held_.halo().from_owners());
   }
   apply_impulses(space_, contacts);
 
+  if (!points.has_water()) return;
+  held_.halo().from_owners().update(space_, loads);
   const Array<water::ImmersedBody> immersed = immersed_;
   parallel_for(
       space_, "scree::coupling::preload", static_cast<int>(immersed.size()), KOKKOS_LAMBDA(int b) {

@@ -3,8 +3,8 @@
 // Each node that approaches its block takes an impulse within Coulomb's cone, and the block takes
 // the opposite at the same place. The impulses depend on the block's velocity, so Newton's method
 // finds both together. With the block's old velocity, the step would be unstable once the nodes
-// outweigh the block. All of it runs in kernels, and the sums over a block's nodes pass only
-// between the ranks that hold it.
+// outweigh the block. All of it runs in kernels, on the block's owner. Only the ranks that
+// hold a block send that their sums over its nodes.
 #pragma once
 
 #include "scree/solver/coupling/held_blocks.hpp"

@@ -56,6 +56,7 @@ void HeldBlocks::list(const mpm::Grid& grid, const dem::OwnedBlocks& own, double
     extents.push_back(extent), ids.push_back(id);
   for (const mpm::Tile tile : grid.tiles().host()) tiles.push_back(grid.spacing().nodes_of(tile));
   halo_.connect(extents, ids, tiles);
+  halo_.connect_to_owners();
   grid_version_ = grid.version();
 }
 

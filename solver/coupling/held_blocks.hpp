@@ -38,7 +38,7 @@ class HeldBlocks {
   int own_count() const { return own_count_; }
   // On the device. It is null if the indices are the ids.
   const int* index_of_id() const { return ranks_.size() > 1 ? indices_.data() : nullptr; }
-  HaloExchange& among_holders() { return halo_.among_holders(); }
+  dem::BlockHalo& halo() { return halo_; }
 
   // These are public because nvcc allows no kernel in a private function.
   struct Travel {

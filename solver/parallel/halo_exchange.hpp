@@ -105,7 +105,7 @@ class HaloExchange {
     end<T, Lanes>(space, FieldAccess<T>{field, width});
   }
 
-  // Gives every holder of an item in a device array the sum of all its copies, with the same bits.
+  // Adds the copies that each item of a device array receives to it, in the order of the ranks.
   template <class T>
   void sum(const Space& space, T* field) {
     begin<T>(space, 1, FieldAccess<T>{field, 1});

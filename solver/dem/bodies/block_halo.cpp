@@ -24,7 +24,13 @@ void BlockHalo::connect(std::span<const Box> extents, std::span<const int> ids,
     for (const int id : ghost_ids[rank])
       claims_.push_back({static_cast<std::uint64_t>(id), rank, ghost++});
   }
-  among_holders_.connect(ranks_, claims_);
+}
+
+void BlockHalo::connect_to_owners() {
+  std::vector<Claim> claims = claims_;
+  for (Claim& claim : claims)
+    claim.wants = claim.home == ranks_.rank(), claim.offers = !claim.wants;
+  to_owners_.connect(ranks_, claims);
 }
 
 }  // namespace scree::dem

@@ -23,14 +23,28 @@ class BlockHalo {
   // Of every block that several ranks hold, sorted by index. Its key is its id.
   const std::vector<Claim>& claims() const { return claims_; }
   HaloExchange& from_owners() { return from_owners_; }
-  HaloExchange& among_holders() { return among_holders_; }
+
+  // Call this after connect(), if the next two are needed. Their values pass through the owner,
+  // since a block may have dozens of holders.
+  void connect_to_owners();
+  // Adds the ghosts' values in a device array to their owners'.
+  template <class T>
+  void reduce(const Space& space, T* field) {
+    to_owners_.sum(space, field);
+  }
+  // Gives every holder that sum.
+  template <class T>
+  void sum(const Space& space, T* field) {
+    reduce(space, field);
+    from_owners_.update(space, field);
+  }
 
  private:
   const Communicator& ranks_;
   GhostSearch search_;
   int ghost_count_ = 0;
   std::vector<Claim> claims_;
-  HaloExchange from_owners_, among_holders_;
+  HaloExchange from_owners_, to_owners_;
 };
 
 }  // namespace scree::dem

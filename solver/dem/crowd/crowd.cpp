@@ -55,7 +55,7 @@ Crowd::Crowd(BlockSet& set, std::span<const BlockRelease> releases, const Scene&
       may_sleep_(scene.run.may_sleep),
       as_on_gpu_(scene.run.as_on_gpu || !kRunsOnHost),
       block_size_(mean_size(releases, scene)),
-      decomposition_(ranks, block_size_),
+      decomposition_(ranks, block_size_, scene.has_points()),
       ghosts_(ranks),
       islands_(set, false),
       before_observing_(set.hulls, set.bodies.has_barriers()) {

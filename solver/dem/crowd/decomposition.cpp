@@ -40,6 +40,10 @@ double Decomposition::step_cost(std::span<const Workload> blocks) const {
 }
 
 void Decomposition::divide(std::span<const Workload> blocks) {
+  if (needs_boxes_) {
+    rebalance(blocks);
+    return;
+  }
   // Another layout moves half of the blocks, so it must gain more than this share.
   constexpr double kLeastGain = 0.02;
   const int current = layout_;

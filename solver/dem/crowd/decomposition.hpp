@@ -19,9 +19,10 @@ struct Workload {
 
 class Decomposition {
  public:
-  // `block_size` is the blocks' mean size in m.
-  Decomposition(const Communicator& ranks, double block_size)
-      : ranks_(ranks), block_size_(block_size), partition_(ranks) {}
+  // `block_size` is the blocks' mean size in m. Among points they must take boxes, as the points
+  // do, or each rank would hold blocks of many others.
+  Decomposition(const Communicator& ranks, double block_size, bool needs_boxes)
+      : ranks_(ranks), block_size_(block_size), needs_boxes_(needs_boxes), partition_(ranks) {}
 
   int owner(Vec3 position) const { return partition_.owner(cell(position)); }
 
@@ -42,6 +43,7 @@ class Decomposition {
 
   const Communicator& ranks_;
   double block_size_;
+  bool needs_boxes_;
   int layout_ = kBoxes;
   Partition partition_;
 };

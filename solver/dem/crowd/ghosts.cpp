@@ -38,6 +38,8 @@ void Ghosts::find(std::span<const BoundingSphere> spheres, std::span<const int> 
     ids_.push_back(spheres[i].id);
   }
   halo_.connect(extents_, ids_, reaches_);
+  std::vector<Claim> claims = halo_.claims();
+  among_holders_.connect(ranks_, claims);
 }
 
 void Ghosts::fetch(const Space& space, const CrowdView& view) {
@@ -53,9 +55,8 @@ void Ghosts::fetch(const Space& space, const CrowdView& view) {
 
 void Ghosts::share_incoming_levels(const Space& space, const CrowdView& view) {
   int* const levels = view.incoming_levels;
-  halo_.among_holders().begin<std::int64_t>(
-      space, 1, KOKKOS_LAMBDA(int i, int) { return levels[i]; });
-  halo_.among_holders().end<std::int64_t>(
+  among_holders_.begin<std::int64_t>(space, 1, KOKKOS_LAMBDA(int i, int) { return levels[i]; });
+  among_holders_.end<std::int64_t>(
       space, KOKKOS_LAMBDA(int i, int, const Copies<std::int64_t>& others) {
         for (int n = 0; n < others.count; ++n)
           levels[i] = max(levels[i], static_cast<int>(others[n]));

@@ -41,7 +41,7 @@ class Ghosts {
   std::vector<int> ids_;
   DualArray<char> is_pushed_;  // by this rank's constraints
   DualArray<Split> splits_;
-  HaloExchange from_pushers_;
+  HaloExchange among_holders_, from_pushers_;
 };
 
 }  // namespace scree::dem::crowd

@@ -248,7 +248,7 @@ void FluidSolver::correct_velocities() {
 
 // Sums the pressure's force and torque on each block.
 void FluidSolver::load_bodies() {
-  if (!fields_.bodies.among_holders) return;
+  if (!fields_.bodies.halo) return;
   const NodeState& fields = fields_;
   const double face = fields.cell_volume() / fields.cell();
   const auto add_load = KOKKOS_LAMBDA(int block, int node, dem::Wrench& load) {
@@ -259,7 +259,7 @@ void FluidSolver::load_bodies() {
     load.torque += face * fields.pressure(node) * surface.torque;
   };
   const Array<dem::Wrench> loads = body_sums_.sum(space_, "scree::water::find_loads", add_load);
-  fields.bodies.among_holders->sum(space_, loads.data());
+  fields.bodies.halo->sum(space_, loads.data());
   const ImmersedBodies bodies = fields.bodies;
   parallel_for(
       space_, "scree::water::set_loads", bodies.size(),

@@ -8,6 +8,7 @@
 #include "scree/physics/fluids/mixture.hpp"
 #include "scree/physics/fluids/water.hpp"
 #include "scree/solver/dem/bodies/block.hpp"
+#include "scree/solver/dem/bodies/block_halo.hpp"
 #include "scree/solver/mpm/grid/tile_overlaps.hpp"
 #include "scree/solver/mpm/water/neighbours.hpp"
 #include "scree/solver/mpm/water/terrain_cuts.hpp"
@@ -121,8 +122,8 @@ struct ImmersedBody {
 struct ImmersedBodies {
   Array<ImmersedBody> all;
   int own_count = 0;
-  const int* index_of_id = nullptr;       // null if the indices are the ids
-  HaloExchange* among_holders = nullptr;  // null if no rank has any
+  const int* index_of_id = nullptr;  // null if the indices are the ids
+  dem::BlockHalo* halo = nullptr;    // null if no rank has any
 
   SCREE_INLINE int size() const { return static_cast<int>(all.size()); }
   SCREE_INLINE ImmersedBody& operator()(int index) const { return all(index); }

@@ -273,7 +273,7 @@ void FluidSolver::find_free_surface(const mpm::Points& points, const ImmersedBod
 void FluidSolver::find_submerged() {
   footprints_.clear();
   any_meets_air_ = any_has_footprint_ = false;
-  if (!fields_.bodies.among_holders) return;
+  if (!fields_.bodies.halo) return;
   // The x of a force counts the wet nodes less the dry ones around the block's foot. Its y
   // counts the nodes of air beside the block.
   const NodeState& fields = fields_;
@@ -285,7 +285,7 @@ void FluidSolver::find_submerged() {
     if (site.distance < 1 && site.water < kMostWaterInAir * site.pores) ++sum.force.y;
   };
   const Array<dem::Wrench> votes = body_sums_.sum(space_, "scree::water::find_submerged", vote);
-  fields.bodies.among_holders->sum(space_, votes.data());
+  fields.bodies.halo->sum(space_, votes.data());
   const ImmersedBodies bodies = fields.bodies;
   const std::int64_t in_air = parallel_reduce(
       space_, "scree::water::count_votes", bodies.size(),

@@ -204,7 +204,7 @@ void FluidSolver::add_block_terms(const double* pressures, double* outflows) {
         return load;
       });
   const ImmersedBodies bodies = fields_.bodies;
-  bodies.among_holders->sum(space_, loads.data());
+  bodies.halo->sum(space_, loads.data());
   const double cell_mass = fields_.water.density * fields_.cell_volume();
   parallel_for(
       space_, "scree::water::give_way", face_count, KOKKOS_LAMBDA(int f) {
@@ -235,7 +235,7 @@ SolveCost FluidSolver::project() {
       .take_solution = [this](const double* changes) { take_solution(changes); },
       // The residual of an outflow of a nanometre a second is negligible.
       .negligible = 1e-9 * fields_.water.density * fields_.cell() / fields_.dt};
-  if (fields_.bodies.among_holders) {
+  if (fields_.bodies.halo) {
     list_block_faces();
     problem.add_blocks = [this](const double* in, double* out) { add_block_terms(in, out); };
   }
