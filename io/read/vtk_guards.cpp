@@ -33,7 +33,9 @@ double nodes_in(std::string_view extent) {
   for (int axis = 0; axis < 3; ++axis) {
     const double first = take_count(extent), last = take_count(extent);
     if (std::max(fabs(first), fabs(last)) > kLargestIndex) return INFINITY;
-    nodes *= fabs(last - first) + 1;
+    // VTK takes this for the count, and would allocate a negative one.
+    if (last - first + 1 < 0) return last - first + 1;
+    nodes *= std::max(last - first + 1, 1.0);
   }
   return nodes;
 }
