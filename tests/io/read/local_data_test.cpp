@@ -140,6 +140,7 @@ TEST_F(LocalData, IsAllThatALayersCrsOpens) {
 
 TEST_F(LocalData, InAMaskStillHidesCells) {
   {
+    const CPLConfigOptionSetter beside_the_raster("GDAL_TIFF_INTERNAL_MASK", "NO", false);
     const GDALDatasetUniquePtr opened(GDALDataset::Open(raster.c_str()));
     ASSERT_EQ(opened->CreateMaskBand(GMF_PER_DATASET), CE_None);
     std::uint8_t valid = 255;
