@@ -10,7 +10,7 @@ import sys
 import time
 from array import array
 from collections.abc import Callable
-from types import FrameType
+from types import CodeType, FrameType, MethodType
 from typing import Any, TypeVar
 
 from mpi4py import MPI
@@ -46,6 +46,11 @@ COLLECTIVE_FUNCTIONS = {
     )
 }
 
+# The profiler is not told of calls to the methods of mpi4py 4, which are not built-in functions.
+# From Python 3.12 on, a monitor is. Python reserves the numbers 0, 1, 2 and 5 for others.
+MONITORING: Any = getattr(sys, "monitoring", None)
+MONITOR = 4
+
 # What a rank brings to a meeting.
 RETURNED, CALLING, FAILED = range(3)
 
@@ -60,6 +65,9 @@ class Lockstep:
         self._patience = float(os.environ.get("SCREE_CATALYST_PATIENCE", 300))
         self._broken = False
         self._counts = array("i")  # of the ranks in each state, at the last meeting
+        if MONITORING:
+            MONITORING.use_tool_id(MONITOR, "scree")
+            MONITORING.register_callback(MONITOR, MONITORING.events.CALL, self._on_monitored_call)
 
     def run(self, work: Callable[[], Result], describe: Callable[[BaseException], str]) -> Result:
         """Returns on all ranks, or raises on all: Abandoned on those that are not at fault."""
@@ -83,22 +91,32 @@ class Lockstep:
             self._meet(CALLING, name)
 
     def _watched(self, work: Callable[[], Result]) -> Result:
+        if MONITORING:
+            MONITORING.set_events(MONITOR, MONITORING.events.CALL)
         sys.setprofile(self._on_call)
         try:
             return work()
         finally:
             sys.setprofile(None)
+            if MONITORING:
+                MONITORING.set_events(MONITOR, MONITORING.events.NO_EVENTS)
 
     def _on_call(self, frame: FrameType, event: str, callee: Any) -> None:
         if event == "call" and frame.f_code in COLLECTIVE_FUNCTIONS:
             self._meet(CALLING, frame.f_code.co_name)
-        elif event == "c_call" and self._is_collective(callee):
+        elif event == "c_call" and self._is_collective(callee.__name__, callee.__self__):
             self._meet(CALLING, callee.__name__)
 
-    def _is_collective(self, method: Any) -> bool:
-        if method.__name__.lower().removesuffix("v") not in COLLECTIVE_METHODS:
+    def _on_monitored_call(self, code: CodeType, offset: int, callee: Any, first: Any) -> None:
+        if isinstance(callee, MethodType):
+            callee, first = callee.__func__, callee.__self__
+        is_cython = type(callee).__name__ == "cython_function_or_method"
+        if is_cython and self._is_collective(callee.__name__, first):
+            self._meet(CALLING, callee.__name__)
+
+    def _is_collective(self, method: str, group: Any) -> bool:
+        if method.lower().removesuffix("v") not in COLLECTIVE_METHODS:
             return False
-        group = method.__self__
         if isinstance(group, vtkMultiProcessController):
             return bool(group.GetNumberOfProcesses() == self._ranks.size)
         return isinstance(group, MPI.Intracomm) and group.size == self._ranks.size
