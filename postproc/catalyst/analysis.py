@@ -6,17 +6,21 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from mpi4py import MPI
 from paraview import catalyst, simple
 from vtkmodules.numpy_interface import dataset_adapter
 from vtkmodules.vtkParallelCore import vtkMultiProcessController
-from vtkmodules.vtkParallelMPI4Py import vtkMPI4PyCommunicator
 
 TABLE = Path("analysis.csv")
 MOVING = 0.01  # m/s
 
-ranks = vtkMPI4PyCommunicator.ConvertToPython(
-    vtkMultiProcessController.GetGlobalController().GetCommunicator()
-)
+controller = vtkMultiProcessController.GetGlobalController()
+ranks = MPI.COMM_SELF
+if controller.GetNumberOfProcesses() > 1:  # A ParaView without MPI lacks this module.
+    from vtkmodules.vtkParallelMPI4Py import vtkMPI4PyCommunicator
+
+    ranks = vtkMPI4PyCommunicator.ConvertToPython(controller.GetCommunicator())
+
 points = simple.TrivialProducer(registrationName="points")
 blocks = simple.TrivialProducer(registrationName="blocks")
 options = catalyst.Options()

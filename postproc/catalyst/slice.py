@@ -7,16 +7,19 @@ Needs no display. With SCREE_CATALYST_LIVE=HOST:PORT it also serves Catalyst Liv
 import os
 from typing import Any
 
+from mpi4py import MPI
 from paraview import catalyst, simple
 from vtkmodules.vtkParallelCore import vtkMultiProcessController
-from vtkmodules.vtkParallelMPI4Py import vtkMPI4PyCommunicator
 
 NORMAL = [0, 1, 0]
 ORIGIN: list[float] | None = None  # None is the middle of the grid, or else of the blocks
 
-ranks = vtkMPI4PyCommunicator.ConvertToPython(
-    vtkMultiProcessController.GetGlobalController().GetCommunicator()
-)
+controller = vtkMultiProcessController.GetGlobalController()
+ranks = MPI.COMM_SELF
+if controller.GetNumberOfProcesses() > 1:  # A ParaView without MPI lacks this module.
+    from vtkmodules.vtkParallelMPI4Py import vtkMPI4PyCommunicator
+
+    ranks = vtkMPI4PyCommunicator.ConvertToPython(controller.GetCommunicator())
 
 
 def output_of(source: Any) -> Any:

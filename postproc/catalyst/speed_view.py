@@ -11,7 +11,6 @@ from paraview import catalyst, simple
 from vtkmodules.vtkCommonCore import vtkPoints
 from vtkmodules.vtkFiltersSources import vtkPolyPointSource
 from vtkmodules.vtkParallelCore import vtkMultiProcessController
-from vtkmodules.vtkParallelMPI4Py import vtkMPI4PyCommunicator
 
 SIZE = [1280, 720]
 EYE = [0.45, -1.0, 0.55]  # from where to look at the middle of the scene
@@ -20,9 +19,13 @@ SAND_TO_FIRE = [(0.0, 1.0, 0.85, 0.45), (0.4, 0.93, 0.45, 0.12), (1.0, 0.55, 0.0
 STONE = [0.8, 0.8, 0.8]
 INK = [0.0, 0.0, 0.0]
 
-ranks = vtkMPI4PyCommunicator.ConvertToPython(
-    vtkMultiProcessController.GetGlobalController().GetCommunicator()
-)
+controller = vtkMultiProcessController.GetGlobalController()
+ranks = MPI.COMM_SELF
+if controller.GetNumberOfProcesses() > 1:  # A ParaView without MPI lacks this module.
+    from vtkmodules.vtkParallelMPI4Py import vtkMPI4PyCommunicator
+
+    ranks = vtkMPI4PyCommunicator.ConvertToPython(controller.GetCommunicator())
+
 points = simple.TrivialProducer(registrationName="points")
 blocks = simple.TrivialProducer(registrationName="blocks")
 terrain = simple.TrivialProducer(registrationName="terrain")

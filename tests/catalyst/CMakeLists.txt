@@ -1,6 +1,7 @@
 if(NOT TARGET scree_paraview)
   return()
 endif()
+add_compile_definitions(SCREE_PARAVIEW_HAS_MPI=$<BOOL:${ParaViewCatalyst_USES_MPI}>)
 
 scree_test(catalyst_test
   SOURCES display_test.cpp failure_test.cpp land_test.cpp parallel_read_test.cpp paraview_test.cpp

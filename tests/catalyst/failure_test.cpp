@@ -40,12 +40,19 @@ TEST_F(BadScript, IsNotToBlameForAMissingOrBrokenPlugin) {
   expect_refusal(shipped("analysis.py"), "case.toml: cannot load the Catalyst plug-in");
 }
 
+#if !SCREE_PARAVIEW_HAS_MPI
+TEST_F(BadScript, IsNotToBlameForAParaViewThatTakesOneRank) {
+  expect_refusal(shipped("analysis.py"), "built without MPI, so its Catalyst scripts run on one",
+                 2);
+}
+#endif
+
 TEST_F(BadScript, ThatFailsLaterIsReportedOnceAndTheRestGoesOn) {
   struct Example {
     std::string name, code, warning;
   };
   const std::string execute = "def catalyst_execute(info):\n";
-  const Example examples[] = {
+  std::vector<Example> examples = {
       {"import.py", "import no_such_module\n", "failed at 0 s: line 2: ModuleNotFoundError"},
       {"time.py", execute + "  1 / (info.timestep < 2)\n",
        "failed at 0.0[78][0-9]* s: line 3: ZeroDivisionError"},
@@ -68,11 +75,16 @@ TEST_F(BadScript, ThatFailsLaterIsReportedOnceAndTheRestGoesOn) {
       {"finalize.py", "def catalyst_finalize(): {}['key']\n",
        "failed at the end: line 2: KeyError"},
   };
+  if (!kParaViewHasMpi) {
+    std::erase_if(examples, [](const Example& each) {
+      return each.warning.find("on rank") != std::string::npos;
+    });
+  }
   Arguments scripts;
   for (const Example& example : examples) scripts.push_back(script(example.name, example.code));
   scripts.push_back(shipped("analysis.py"));
 
-  const Outcome outcome = run(scripts, 2);
+  const Outcome outcome = run(scripts, up_to(2));
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   for (const Example& example : examples) {
     EXPECT_THAT(outcome.err, ContainsRegex("/" + example.name + ": " + example.warning));
@@ -83,6 +95,7 @@ TEST_F(BadScript, ThatFailsLaterIsReportedOnceAndTheRestGoesOn) {
 }
 
 TEST_F(BadScript, ThatLeavesARankWaitingForAMessageEndsTheJob) {
+  if (!kParaViewHasMpi) GTEST_SKIP() << "Needs a ParaView with MPI";
   environment = {"SCREE_CATALYST_PATIENCE=0.2"};
   const Outcome outcome =
       run({script("deaf.py", "1 / (1 - ranks.rank)\nranks.recv(source=1, tag=99)\n")}, 2);

@@ -33,6 +33,10 @@ every = 0.04
 inline constexpr int kBarPoints = 128, kBarCalls = 5;
 inline constexpr double kBarMass = 16, kBarSpeed = 2;
 
+// A ParaView without MPI takes one rank, so a test that only likes to have more runs on one there.
+inline constexpr bool kParaViewHasMpi = SCREE_PARAVIEW_HAS_MPI;
+constexpr int up_to(int ranks) { return kParaViewHasMpi ? ranks : 1; }
+
 inline std::string shipped(const std::string& script) {
   return source_folder() / "postproc" / "catalyst" / script;
 }

@@ -28,7 +28,7 @@ def catalyst_execute(info):
             sand = land.GetPointData().GetArray('sand').GetRange()[1]
             log.write(f'{info.timestep},{sand},{int(rocks.GetNumberOfPoints() > 0)}\n')
 )")},
-                              2);
+                              up_to(2));
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(outcome.err, testing::Not(testing::HasSubstr("log.py")));
   const CsvTable log(output("log.csv"));
@@ -57,7 +57,7 @@ def catalyst_execute(info):
             least = grid.GetPointData().GetArray('change').GetRange()[0]
             log.write(f'{least if grid.GetNumberOfCells() else 0}\n')
 )")},
-                              2);
+                              up_to(2));
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(CsvTable(output("log.csv")).column("change"),
               testing::ElementsAre(0, testing::Lt(-0.1)));
@@ -101,7 +101,7 @@ def catalyst_execute(info):
     if ranks.rank == 0:
         open('log.csv', 'w').write('grains,lines,solid\n' + ','.join(map(str, sums)) + '\n')
 )")},
-                              2);
+                              up_to(2));
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   const CsvTable log(output("log.csv"));
   EXPECT_EQ(log.column("grains")[0], 500);

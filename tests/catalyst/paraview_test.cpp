@@ -30,7 +30,7 @@ TEST_F(ParaView, ExportsAScriptThatRunsUnchanged) {
   ASSERT_EQ(exported.status, 0) << exported.err;
   remove_all(trial.results().folder());
 
-  const Outcome outcome = run({"exported.py", "misnamed.py"}, 2);
+  const Outcome outcome = run({"exported.py", "misnamed.py"}, up_to(2));
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(outcome.err, HasSubstr("misnamed.py: went wrong at 0 s: it uses no channel"));
   EXPECT_THAT(outcome.err, testing::Not(HasSubstr("exported.py")));
@@ -47,7 +47,7 @@ TEST_F(ParaView, ExportsAScriptThatRunsUnchanged) {
 
 TEST_F(ParaView, AttachesToARunningJobWithCatalystLive) {
   settings = {"catalyst.every=0.02"};
-  const Arguments job = command({tool("await_viewer.py"), shipped("slice.py")}, 2);
+  const Arguments job = command({tool("await_viewer.py"), shipped("slice.py")}, up_to(2));
   std::string lines;
   for (const std::string& word : job) lines += word + "\n";
   trial.folder().write("job", lines);

@@ -17,14 +17,14 @@ TEST_F(ShippedScripts, HoldTheDataOfTwoRanksOneOfThemEmptyForAWhile) {
   environment = {"DISPLAY=" + (trial.folder().path() / "gone:0").string()};
   const Outcome outcome = run(
       {shipped("speed_view.py"), shipped("analysis.py"), shipped("slice.py"), tool("census.py")},
-      2);
+      up_to(2));
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_EQ(outcome.err, "");
 
   const CsvTable census(output("census.csv"));
   const std::vector<double> fewest = census.column("fewest_points");
   ASSERT_THAT(fewest, SizeIs(kBarCalls));
-  ASSERT_EQ(fewest.front(), 0);
+  ASSERT_EQ(fewest.front(), kParaViewHasMpi ? 0 : kBarPoints);
   ASSERT_GE(std::ranges::max(fewest), kBarPoints / 4);
 
   const CsvTable table(output("analysis.csv"));
@@ -56,7 +56,7 @@ TEST_F(ShippedScripts, TakeEightPointsOnSevenRanks) {
               "domain.box=[[600000, 5180000, 0], [600001, 5180001, 1]]",
               "fill.0.velocity=[0.1, 0, 0]", "terrain=[]", "catalyst.every=0"};
   const Outcome outcome =
-      run({shipped("speed_view.py"), shipped("analysis.py"), shipped("slice.py")}, 7);
+      run({shipped("speed_view.py"), shipped("analysis.py"), shipped("slice.py")}, up_to(7));
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_EQ(outcome.err, "");
   EXPECT_THAT(CsvTable(output("analysis.csv")).column("points"), testing::ElementsAre(8, 8));

@@ -19,7 +19,7 @@ class ShippedWholeSlope : public InSitu {
   }
 
   Process start(int ranks, const char* flag) const {
-    Arguments words = command({shipped("analysis.py")}, ranks);
+    Arguments words = command({shipped("analysis.py")}, up_to(ranks));
     words.emplace_back(flag);
     return {words, trial.folder().path()};
   }

@@ -16,6 +16,9 @@ target_compile_definitions(scree_paraview PRIVATE
   SCREE_PYTHON="${ParaViewCatalyst_PYTHON}"
   SCREE_PARAVIEW_MODULES="${ParaViewCatalyst_MODULES}"
 )
+if(ParaViewCatalyst_USES_MPI)
+  target_compile_definitions(scree_paraview PRIVATE SCREE_PARAVIEW_HAS_MPI)
+endif()
 if(ParaViewCatalyst_USES_X)
   target_sources(scree_paraview PRIVATE opengl_probe.cpp virtual_display.cpp)
   target_compile_definitions(scree_paraview PRIVATE SCREE_NEEDS_DISPLAY)

@@ -4,9 +4,11 @@
 
 #include <vtkCPProcessor.h>
 #include <vtkLogger.h>
-#include <vtkMPI.h>
 #include <vtkPythonInterpreter.h>
 #include <vtkPythonUtil.h>
+#ifdef SCREE_PARAVIEW_HAS_MPI
+#include <vtkMPI.h>
+#endif
 
 #include <cstdlib>
 #include <cstring>
@@ -62,6 +64,7 @@ class ParaViewAdaptor final : public Adaptor {
   }
 
   void start(MPI_Comm communicator, std::span<const std::string> channels) override {
+    check_ranks(communicator);
     start_paraview(communicator);
     runner_ = take(PyObject_CallMethod(python::own_module("runner").get(), "Runner", "OO",
                                        python::callable(fill_).get(),
@@ -85,6 +88,17 @@ class ParaViewAdaptor final : public Adaptor {
   std::vector<ScriptFailure> finish() override { return for_each_script("finish"); }
 
  private:
+  static void check_ranks([[maybe_unused]] MPI_Comm communicator) {
+#ifndef SCREE_PARAVIEW_HAS_MPI
+    int ranks = 0;
+    MPI_Comm_size(communicator, &ranks);
+    if (ranks == 1) return;
+    throw std::runtime_error(
+        "this ParaView was built without MPI, so its Catalyst scripts run on one rank only. Use "
+        "-n 1, or build Scree with a ParaView that has MPI.");
+#endif
+  }
+
   void start_paraview(MPI_Comm communicator) {
     started_once = true;
     const SignalGuard signals;  // which ParaView's log takes over
@@ -96,9 +110,13 @@ class ParaViewAdaptor final : public Adaptor {
     vtkLogger::AddCallback(kLogListener, note_error, this, vtkLogger::VERBOSITY_ERROR);
     // A copy, so that ParaView's messages cannot be mistaken for the solver's.
     MPI_Comm_dup(communicator, &communicator_);
-    vtkMPICommunicatorOpaqueComm opaque(&communicator_);
     processor_ = vtkSmartPointer<vtkCPProcessor>::New();
+#ifdef SCREE_PARAVIEW_HAS_MPI
+    vtkMPICommunicatorOpaqueComm opaque(&communicator_);
     processor_->Initialize(opaque);
+#else
+    processor_->Initialize();
+#endif
     vtkPythonInterpreter::SetRedirectOutput(false);
     vtkPythonInterpreter::Initialize(/*initsigs=*/0);
   }

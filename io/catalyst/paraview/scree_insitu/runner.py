@@ -14,6 +14,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any
 
+from mpi4py import MPI
 from paraview import servermanager
 from paraview.catalyst import detail, importers, v2_internals
 from paraview.modules.vtkPVCatalyst import vtkCPDataDescription
@@ -21,7 +22,6 @@ from paraview.modules.vtkPVPythonCatalyst import vtkCPPythonScriptV2Helper
 from vtkmodules.vtkCommonCore import vtkDoubleArray
 from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkUnstructuredGrid
 from vtkmodules.vtkParallelCore import vtkMultiProcessController
-from vtkmodules.vtkParallelMPI4Py import vtkMPI4PyCommunicator
 
 from .lockstep import Abandoned, Lockstep
 
@@ -58,6 +58,17 @@ def wrap(module: Any, name: str, wrapper: Callable[..., Any]) -> None:
     setattr(module, name, functools.partial(wrapper, getattr(module, name)))
 
 
+def paraview_ranks() -> MPI.Intracomm:
+    controller = vtkMultiProcessController.GetGlobalController()
+    if controller.GetNumberOfProcesses() == 1:
+        return MPI.COMM_SELF
+    # A ParaView without MPI lacks this module.
+    from vtkmodules.vtkParallelMPI4Py import vtkMPI4PyCommunicator
+
+    ranks: MPI.Intracomm = vtkMPI4PyCommunicator.ConvertToPython(controller.GetCommunicator())
+    return ranks
+
+
 class Runner:
     def __init__(self, fill: Callable[[str, Any], None], provide_display: Callable[[], None]):
         self._fill = fill
@@ -68,8 +79,7 @@ class Runner:
         self._scripts: list[Script] = []
         self._running: Script
 
-        communicator = vtkMultiProcessController.GetGlobalController().GetCommunicator()
-        self._lockstep = Lockstep(vtkMPI4PyCommunicator.ConvertToPython(communicator))
+        self._lockstep = Lockstep(paraview_ranks())
         detail.InitializePythonEnvironment()
         for entrance in ENTRANCES:
             wrap(v2_internals, entrance, self._enter_script)
