@@ -31,6 +31,11 @@ if(NOT SCREE_KERNELS_ONLY)
   endif()
   scree_need(NLopt_FOUND NLopt libnlopt-dev)
   scree_find(nlohmann_json nlohmann-json3-dev)
+  # Debian's modules belong to its own Python, which need not be the first on the path.
+  find_program(SCREE_PYTHON python3 HINTS /usr/bin DOC "The Python of reports and of tests")
+  if(NOT SCREE_PYTHON)
+    set(SCREE_PYTHON python3)
+  endif()
 endif()
 if(SCREE_TESTS OR NOT SCREE_KERNELS_ONLY)
   scree_find(CLI11 libcli11-dev)
@@ -46,6 +51,11 @@ endif()
 if(scree_missing)
   message(FATAL_ERROR "Scree needs libraries that were not found:${scree_missing}\n"
                       "Install them, or add their prefixes to CMAKE_PREFIX_PATH.")
+endif()
+
+# Here, since VTK's targets see only the libraries that were found in their own folder.
+if(NOT SCREE_KERNELS_ONLY)
+  find_package(ParaViewCatalyst)
 endif()
 
 # nvcc sees the host's code too. Under it fmt 9 checks formats at compile time with functions that it

@@ -32,4 +32,5 @@ target_link_libraries(scree_workflows
 file(RELATIVE_PATH data_from_program "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}")
 set_property(SOURCE report.cpp PROPERTY COMPILE_DEFINITIONS
   SCREE_DATA_FROM_PROGRAM="${data_from_program}/scree" SCREE_SOURCE="${PROJECT_SOURCE_DIR}"
+  SCREE_DEFAULT_PYTHON="${SCREE_PYTHON}"
 )

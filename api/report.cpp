@@ -83,11 +83,11 @@ Reply ask(std::vector<std::string> command, const std::string& input) {
   return {WEXITSTATUS(status), out.text(), complaint.empty() ? "no answer" : complaint};
 }
 
-// Debian's modules belong to its own Python, which need not be the first on the PATH.
+// The Python that came with the build's libraries need not be the first on the PATH.
 std::vector<std::string> interpreters() {
   const char* chosen = std::getenv("SCREE_PYTHON");
   if (chosen != nullptr && *chosen != '\0') return {chosen};
-  return {"/usr/bin/python3", "python3"};
+  return {SCREE_DEFAULT_PYTHON, "python3"};
 }
 
 // Returns what the drawing script prints. It takes $SCREE_PYTHON, or else the first Python that has

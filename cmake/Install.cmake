@@ -22,6 +22,10 @@ install(
 )
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/scree)
 install(EXPORT scree NAMESPACE scree:: FILE screeTargets.cmake DESTINATION ${package_folder})
+set(scree_has_plain_vtk OFF)
+if(VTK_DIR AND NOT ParaView_DIR)
+  set(scree_has_plain_vtk ON)
+endif()
 configure_file(cmake/screeConfig.cmake.in package/screeConfig.cmake @ONLY)
 write_basic_package_version_file(package/screeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(

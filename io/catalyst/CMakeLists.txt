@@ -34,12 +34,9 @@ if(SCREE_CATALYST2)
   return()
 endif()
 
-find_package(ParaViewCatalyst)
 if(ParaViewCatalyst_FOUND)
   add_subdirectory(paraview)
   add_dependencies(scree_catalyst scree_paraview)
 else()
-  message(STATUS "Building without the Catalyst plug-in, so a case cannot have [catalyst] scripts. "
-                 "It needs ParaView with MPI and Python (Debian: paraview-dev, python3-dev, "
-                 "libx11-dev and libglx-dev).")
+  message(STATUS "Building without the Catalyst plug-in, so a case cannot have [catalyst] scripts.")
 endif()
