@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -14,6 +15,7 @@
 #include <csignal>
 #include <cstring>
 #include <ctime>
+#include <fstream>
 
 #include "scree/api/launcher.hpp"
 #include "scree/api/resources.hpp"
@@ -75,10 +77,10 @@ bool user_chose_network() {
 }
 
 // Probing for network fabrics takes longer than many a run.
-void use_shared_memory_only() {
+void use_transports(const char* names) {
   if (user_chose_network()) return;
   set_default("OMPI_MCA_pml", "ob1");
-  set_default("OMPI_MCA_btl", "self,vader");
+  set_default("OMPI_MCA_btl", names);
 }
 
 // Otherwise hwloc tries every X display on the machine for a GPU, and prints each refusal.
@@ -113,9 +115,10 @@ void prepare_launcher(int ranks) {
   set_default("OMPI_MCA_odls_base_sigkill_timeout", "0");
   if (in_batch_job()) return;
   share_cores(ranks);
-  use_shared_memory_only();
+  use_transports("self,vader");
   // Binding would ignore the affinity mask, and put two runs on the same cores.
   set_default("OMPI_MCA_hwloc_base_binding_policy", "none");
+  set_default("PRTE_MCA_hwloc_default_binding_policy", "none");
 }
 
 std::string uncaught_message() {
@@ -144,7 +147,7 @@ void prepare_single_rank() {
   if (!error)
     set_default("OMPI_MCA_orte_top_session_dir",
                 (temporary / fmt::format("scree-mpi-{}", getpid())).c_str());
-  use_shared_memory_only();
+  use_transports("self");
 }
 
 // Whether launch() has passed on a stop. Only the first rank hears of it.
@@ -153,6 +156,22 @@ bool stop_relayed() {
   pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
   char letter = 0;
   return launched && poll(&input, 1, 0) == 1 && read(STDIN_FILENO, &letter, 1) == 1;
+}
+
+// Open MPI 5 prints a banner if a rank exits with any status but 0, and no setting stops that. So
+// the ranks leave their status in a file in the memory of launch(), whose path is in this variable.
+constexpr const char* kStatusFile = "SCREE_STATUS_FILE";
+
+// Returns the status with which to exit. A rank on another machine does not find the file.
+int hand_over(Status status) {
+  const char* file = std::getenv(kStatusFile);
+  std::error_code ignored;
+  const bool is_handed_over =
+      file != nullptr &&
+      std::filesystem::read_symlink(file, ignored).string().find(kStatusFile) !=
+          std::string::npos &&
+      std::ofstream(file, std::ios::app).put(static_cast<char>(status)).flush();
+  return is_handed_over ? 0 : static_cast<int>(status);
 }
 
 std::string cannot_start(const std::string& program) {
@@ -205,7 +224,13 @@ int launch(int ranks, const std::vector<std::string>& arguments) {
   std::vector<std::string> words{SCREE_MPIEXEC, SCREE_MPIEXEC_RANKS_FLAG, std::to_string(ranks),
                                  std::filesystem::read_symlink("/proc/self/exe").string()};
   words.insert(words.end(), arguments.begin(), arguments.end());
-  return supervise(words);
+  const int statuses = memfd_create(kStatusFile, MFD_CLOEXEC);
+  setenv(kStatusFile, fmt::format("/proc/{}/fd/{}", getpid(), statuses).c_str(), 1);
+  int status = supervise(words);
+  for (unsigned char each = 0; status == 0 && read(statuses, &each, 1) == 1;) status = each;
+  close(statuses);
+  unsetenv(kStatusFile);
+  return status;
 }
 
 }  // namespace
@@ -251,7 +276,7 @@ int run_on_ranks(Request request, const std::function<int(int wanted)>& choose_r
   const RunOutcome outcome = api::outcome_of([&] { return work(context.nested(request.options)); });
   // This comes before MPI ends, since the launcher stops every rank once one has failed and left.
   if (is_first && !outcome.error.empty()) api::print_error(outcome.error);
-  return static_cast<int>(outcome.status);
+  return hand_over(outcome.status);
 }
 
 void abort_job() {

@@ -8,7 +8,7 @@ namespace {
 void expect_to_pass(const std::string& script, const TempFolder& folder) {
   const Outcome outcome =
       run_command({"env", "PYTHONPATH=" + (source_folder() / "postproc/python").string(),
-                   "/usr/bin/python3", "-B", source_folder() / "tests/postproc" / script},
+                   python_path(), "-B", source_folder() / "tests/postproc" / script},
                   folder.path());
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(outcome.err, testing::ContainsRegex("Ran [1-9][0-9]* tests"));

@@ -139,7 +139,7 @@ TEST(ReportTools, AreNamedIfMissing) {
   trial.complete();
   expect_refusal(trial, {"SCREE_PYTHON=./no-python"}, 2, "./no-python: No such file");
   // -S hides every installed package.
-  fs::permissions(trial.folder().write("bare", "#!/bin/sh\nexec /usr/bin/python3 -S \"$@\"\n"),
+  fs::permissions(trial.folder().write("bare", "#!/bin/sh\nexec " + python_path() + " -S \"$@\"\n"),
                   fs::perms::owner_all);
   expect_refusal(trial, {"SCREE_PYTHON=./bare"}, 2, "No module named 'matplotlib'");
 }

@@ -5,6 +5,7 @@ target_compile_definitions(scree_test_program PRIVATE
   SCREE_PROGRAM="$<TARGET_FILE:scree>"
   SCREE_PATIENCE=${patience}
   SCREE_MPIEXEC="${MPIEXEC_EXECUTABLE}"
+  SCREE_PYTHON="${SCREE_PYTHON}"
 )
 target_link_libraries(scree_test_program
   PUBLIC scree_test_headers

@@ -9,7 +9,7 @@ namespace scree::test {
 
 Visit::Visit(const std::filesystem::path& page) {
   const Outcome outcome =
-      run_command({"/usr/bin/python3", source_folder() / "tests/support/browse.py", absolute(page)},
+      run_command({python_path(), source_folder() / "tests/support/browse.py", absolute(page)},
                   source_folder());
   if (outcome.status != 0)
     throw std::runtime_error("Chromium did not show " + page.string() + ":\n" + outcome.err);

@@ -16,6 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kLitterVariables[] = {"OMPI_MCA_orte_top_session_dir",
+                                            "PRTE_MCA_prte_tmpdir_base",
                                             "OMPI_MCA_btl_vader_backing_directory"};
 
 pid_t spawn(Arguments command, const fs::path& working_folder, const fs::path& logs) {
@@ -44,7 +45,21 @@ pid_t spawn(Arguments command, const fs::path& working_folder, const fs::path& l
 
 fs::path source_folder() { return SCREE_SOURCE_FOLDER; }
 std::string program_path() { return SCREE_PROGRAM; }
+std::string python_path() { return SCREE_PYTHON; }
 std::string launcher_path() { return SCREE_MPIEXEC; }
+
+Arguments launcher_command(const Arguments& variables) {
+  Arguments words{"env",
+                  "OMPI_ALLOW_RUN_AS_ROOT=1",
+                  "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
+                  "OMPI_MCA_rmaps_base_oversubscribe=1",
+                  "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe",
+                  "OMPI_MCA_hwloc_base_binding_policy=none",
+                  "PRTE_MCA_hwloc_default_binding_policy=none"};
+  words.insert(words.end(), variables.begin(), variables.end());
+  words.push_back(launcher_path());
+  return words;
+}
 
 Process::Process(const Arguments& command, const fs::path& working_folder)
     : id_(spawn(command, working_folder, logs_.path())) {}

@@ -14,7 +14,11 @@ using Arguments = std::vector<std::string>;
 
 std::filesystem::path source_folder();
 std::string program_path();
+std::string python_path();
 std::string launcher_path();
+// The start of a command that runs a program under MPI's own launcher, as a user would. Its
+// settings let Open MPI 4 and 5 run as root, and on more ranks than there are cores.
+Arguments launcher_command(const Arguments& variables = {});
 
 struct Outcome {
   int status = 0;  // 128 + n after signal n

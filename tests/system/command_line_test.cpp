@@ -7,19 +7,17 @@ using testing::HasSubstr;
 
 // As a user would start it, but for the settings that let Open MPI run quietly in any container.
 Outcome under_launcher(const Trial& trial, const Arguments& arguments) {
-  Arguments command{"env",
-                    "OMPI_ALLOW_RUN_AS_ROOT=1",
-                    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
-                    "OMPI_MCA_rmaps_base_oversubscribe=1",
-                    "OMPI_MCA_orte_execute_quiet=1",
-                    "OMPI_MCA_odls_base_sigkill_timeout=0",
-                    "HWLOC_COMPONENTS=-gl",
-                    launcher_path(),
-                    "-n",
-                    "3",
-                    program_path()};
+  Arguments command =
+      launcher_command({"OMPI_MCA_orte_execute_quiet=1", "OMPI_MCA_odls_base_sigkill_timeout=0",
+                        "OMPI_MCA_btl=self,vader", "HWLOC_COMPONENTS=-gl"});
+  command.insert(command.end(), {"-n", "3", program_path()});
   command.insert(command.end(), arguments.begin(), arguments.end());
-  return run_command(command, trial.folder().path());
+  Outcome outcome = run_command(command, trial.folder().path());
+  // No setting keeps Open MPI 5 from adding this.
+  const std::string banner =
+      std::string(74, '-') + "\nprterun detected that one or more processes exited";
+  outcome.err = outcome.err.substr(0, outcome.err.find(banner));
+  return outcome;
 }
 
 TEST(CommandLine, HelpAndVersionNeedNoMpi) {

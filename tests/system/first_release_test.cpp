@@ -80,10 +80,10 @@ INSTANTIATE_TEST_SUITE_P(, FirstRelease,
                          folder_name);
 
 TEST_P(FirstRelease, OpensAndReports) {
-  const Outcome opened = run_command(
-      {"env", "PYTHONPATH=" + (source_folder() / "postproc/python").string(), "/usr/bin/python3",
-       "-B", source_folder() / "tests/system/open_results.py", "out"},
-      trial_.folder().path());
+  const Outcome opened =
+      run_command({"env", "PYTHONPATH=" + (source_folder() / "postproc/python").string(),
+                   python_path(), "-B", source_folder() / "tests/system/open_results.py", "out"},
+                  trial_.folder().path());
   EXPECT_EQ(opened.status, 0) << opened.err;
 
   const Outcome reported = trial_.scree({"report", "out"});

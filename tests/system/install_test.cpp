@@ -80,8 +80,8 @@ TEST_F(Installed, LibraryRunsACaseForAnotherProject) {
     EXPECT_FALSE(name.ends_with(".cmake") && text.find(source_folder()) != std::string::npos)
         << name;
   }
-  succeed({SCREE_CMAKE, "-S", source_folder() / "tests/system/consumer", "-B", "consumer",
-           "-DCMAKE_PREFIX_PATH=" + prefix().string(),
+  succeed({SCREE_CMAKE, "-S", source_folder() / "tests/system/consumer", "-B", "consumer", "-G",
+           SCREE_GENERATOR, "-DCMAKE_PREFIX_PATH=" + prefix().string(),
            std::string("-DCMAKE_CXX_COMPILER=") + SCREE_COMPILER});
   succeed({SCREE_CMAKE, "--build", "consumer"});
 

@@ -37,15 +37,7 @@ Outcome with_variables(const Trial& trial, const Arguments& variables, const Arg
                      trial.folder().path());
 }
 
-Arguments mpiexec(const Arguments& rest) {
-  return Arguments{"env",
-                   "OMPI_ALLOW_RUN_AS_ROOT=1",
-                   "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
-                   "OMPI_MCA_rmaps_base_oversubscribe=1",
-                   "OMPI_MCA_hwloc_base_binding_policy=none",
-                   launcher_path()} +
-         rest;
-}
+Arguments mpiexec(const Arguments& rest) { return launcher_command() + rest; }
 
 TEST(Launcher, TasksThatAreNotConnectedAreRefused) {
   const StudyTrial trial(many_tumbles(), kFrictions);
@@ -161,6 +153,8 @@ class TwoNodes : public testing::Test, public StudyTrial {
   void SetUp() override {
     const std::string version = run_command({launcher_path(), "--version"}, folder().path()).out;
     if (version.find("Open") == std::string::npos) GTEST_SKIP() << "Needs Open MPI";
+    if (version.find(") 4.") == std::string::npos)
+      GTEST_SKIP() << "Needs Open MPI 4, since with 5 even a barrier hangs between two such nodes";
     agent_ = write_script(*this, "agent",
                           "export TMPDIR=" + folder().path().string() +
                               "/$1\nmkdir -p \"$TMPDIR\"\nshift\nexec sh -c \"$*\"");

@@ -38,7 +38,7 @@ TEST_P(WithoutFlock, ARunRestartsAndItsFramesOpen) {
   expect_same_results(unbroken, trial.results());
 
   EXPECT_EQ(succeed(trial, {program_path(), "report", "out"}).err, "");
-  EXPECT_EQ(succeed(trial, {"/usr/bin/python3", "-Bc",
+  EXPECT_EQ(succeed(trial, {python_path(), "-Bc",
                             "import scree; print(len(scree.Results('out').points(1)['id']))"})
                 .out,
             std::to_string(kSmallCasePoints) + "\n");

@@ -17,15 +17,8 @@ constexpr const char* kGrainCase = R"(
   output = { history = 0.01, frames = 0.02 })";
 
 void step(const Trial& trial, int ranks, const Arguments& arguments) {
-  Arguments command{"env",
-                    "OMPI_ALLOW_RUN_AS_ROOT=1",
-                    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
-                    "OMPI_MCA_rmaps_base_oversubscribe=1",
-                    launcher_path(),
-                    "-n",
-                    std::to_string(ranks),
-                    SCREE_STEPPER,
-                    "case.toml"};
+  Arguments command = launcher_command();
+  command.insert(command.end(), {"-n", std::to_string(ranks), SCREE_STEPPER, "case.toml"});
   command.insert(command.end(), arguments.begin(), arguments.end());
   const Outcome outcome = run_command(command, trial.folder().path());
   ASSERT_EQ(outcome.status, 0) << outcome.err;

@@ -50,10 +50,9 @@ TEST_P(StopOnRanks, BySignalToTheProcessOrItsGroupWritesACheckpoint) {
 
 TEST(Stop, BySIGUSR1ToTheUsersOwnLauncher) {
   const Trial trial(kEndlessCase);
-  Process process({"env", "OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
-                   "OMPI_MCA_rmaps_base_oversubscribe=1", launcher_path(), "-n", "2",
-                   program_path(), "run", "case.toml", "-o", "out"},
-                  trial.folder().path());
+  Arguments command = launcher_command();
+  command.insert(command.end(), {"-n", "2", program_path(), "run", "case.toml", "-o", "out"});
+  Process process(command, trial.folder().path());
   ASSERT_TRUE(process.wait_until([&] { return has_begun(trial); }));
   process.signal(SIGUSR1);
   EXPECT_EQ(process.finish(60).status, 75);
