@@ -11,17 +11,17 @@ INSTANTIATE_TEST_SUITE_P(WrittenOn, ParallelRead, testing::Values(1, 3),
                          testing::PrintToStringParamName());
 
 TEST_P(ParallelRead, GivesEachOfTwoRanksHalfOfEveryFrame) {
+  if (!kParaViewHasMpi) GTEST_SKIP() << "Needs a ParaView with MPI";
   const Trial trial(kGlidingBar);
   const Results results = trial.complete({"output.frames=0.08"}, GetParam());
   // It looks for its Python beside the first python3 on the path.
-  const Outcome outcome =
-      run_command({"sh", "-c", R"sh(PATH=$(dirname "$(command -v pvbatch)"):$PATH exec env "$@")sh",
-                   "sh", "OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
-                   "OMPI_MCA_rmaps_base_oversubscribe=1",
-                   "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe", launcher_path(), "-n",
-                   "2", "pvbatch", "--symmetric", "--disable-registry", "--",
-                   tool("read_shares.py"), "out/frames/points.hdf.series"},
-                  trial.folder().path());
+  Arguments command = launcher_command();
+  command.insert(
+      command.begin(),
+      {"sh", "-c", R"sh(PATH=$(dirname "$(command -v pvbatch)"):$PATH exec "$@")sh", "sh"});
+  command.insert(command.end(), {"-n", "2", "pvbatch", "--symmetric", "--disable-registry", "--",
+                                 tool("read_shares.py"), "out/frames/points.hdf.series"});
+  const Outcome outcome = run_command(command, trial.folder().path());
   ASSERT_EQ(outcome.status, 0) << outcome.err;
 
   const CsvTable shares(trial.folder().path() / "shares.csv");
