@@ -45,5 +45,5 @@ target_link_libraries(scree_read
   PUBLIC scree_io_headers scree_solver
   PRIVATE
     GDAL::GDAL HDF5::HDF5 MPI::MPI_CXX
-    $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> VtkReader::VtkReader
+    $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> VtkReader::VtkReader Iconv::Iconv
 )
