@@ -95,6 +95,7 @@ void share_cores(int ranks) {
   if (!chosen) set_default("KOKKOS_NUM_THREADS", std::to_string(threads).c_str());
   if (static_cast<double>(ranks) * threads <= api::usable_cores()) return;
   set_default("OMPI_MCA_mpi_yield_when_idle", "1");
+  set_default("MPIR_CVAR_ENABLE_HEAVY_YIELD", "1");
   set_default("OMP_WAIT_POLICY", "passive");
 }
 
