@@ -4,11 +4,9 @@
 #include <cpl_http.h>
 #include <cpl_string.h>
 #include <cpl_vsi_virtual.h>
-#include <dlfcn.h>
 #include <gdal.h>
 
 #include <algorithm>
-#include <cstdarg>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -25,7 +23,6 @@ class GdalScope {
     CPLPushErrorHandlerEx(&note, this);
     // A GeoJSON file may give its CRS as a link.
     CPLHTTPPushFetchCallback(&refuse_to_fetch, nullptr);
-    [[maybe_unused]] static const bool is_redirected = redirect_libtiff();
     if (!GDALGetDriverByName("GTiff")) GDALAllRegister();
     withdraw_drivers();
     [[maybe_unused]] static const auto* const replaced = close_remote_file_systems();
@@ -82,19 +79,6 @@ class GdalScope {
     }
     VSIFreeFilesystemPluginCallbacksStruct(empty);
     return replaced;
-  }
-
-  // GDAL 3.10 leaves libtiff to print the faults of a full disk by itself. There is no such
-  // function if GDAL has its own copy of libtiff.
-  static bool redirect_libtiff() {
-    using Handler = void (*)(const char* module, const char* format, va_list arguments);
-    const auto set =
-        reinterpret_cast<Handler (*)(Handler)>(dlsym(RTLD_DEFAULT, "TIFFSetErrorHandler"));
-    if (set == nullptr) return false;
-    set([](const char*, const char* format, va_list arguments) {
-      CPLErrorV(CE_Failure, CPLE_FileIO, format, arguments);
-    });
-    return true;
   }
 
   static void note(CPLErr level, CPLErrorNum /*number*/, const char* message) {
