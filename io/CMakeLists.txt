@@ -1,4 +1,4 @@
-scree_layer(scree_io_headers io scree_solver_headers fmt::fmt ${CMAKE_DL_LIBS})
+scree_layer(scree_io_headers io scree_solver_headers fmt::fmt)
 
 add_subdirectory(read)
 add_subdirectory(case)

@@ -4,6 +4,8 @@
 #include <gdal_priv.h>
 
 #include <list>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "scree/io/read/gdal_scope.hpp"
@@ -27,9 +29,21 @@ class GdalFile {
   void publish();
 
  private:
+  // A file in GDAL's memory, which is removed with this.
+  struct MemoryFile {
+    explicit MemoryFile(std::string given) : name(std::move(given)) {}
+    ~MemoryFile() { VSIUnlink(name.c_str()); }
+    MemoryFile(const MemoryFile&) = delete;
+    MemoryFile& operator=(const MemoryFile&) = delete;
+    std::string name;
+  };
+
+  void copy_to_draft(const MemoryFile& memory);
+
   GdalScope gdal_;
   std::list<CPLConfigOptionSetter> settings_;
   Draft draft_;
+  std::optional<MemoryFile> in_memory_;  // which must outlast the dataset
   GDALDatasetUniquePtr dataset_;
 };
 
