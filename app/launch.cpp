@@ -149,6 +149,8 @@ void prepare_single_rank() {
     set_default("OMPI_MCA_orte_top_session_dir",
                 (temporary / fmt::format("scree-mpi-{}", getpid())).c_str());
   use_transports("self");
+  // MPICH would set up UCX's shared memory and networks.
+  set_default("UCX_TLS", "self");
 }
 
 // Whether launch() has passed on a stop. Only the first rank hears of it.
