@@ -45,7 +45,11 @@ void add_case_options(CLI::App& command, RunOptions& options) {
 }
 
 void add_wall_limit_option(CLI::App& command, Options& given, const std::string& help) {
-  command.add_option("--wall-limit", given.wall_limit, help + ", as 90s, 30m, 2h or 23:50:00")
+  // Given the optional itself, CLI11 2.7 would take an empty word for no limit.
+  const auto keep = [&given](const std::string& word) { given.wall_limit = word; };
+  command
+      .add_option_function<std::string>("--wall-limit", keep,
+                                        help + ", as 90s, 30m, 2h or 23:50:00")
       ->type_name("TIME");
 }
 
