@@ -6,7 +6,8 @@ install(TARGETS scree)
 install(DIRECTORY cases postproc DESTINATION ${CMAKE_INSTALL_DATADIR}/scree
         PATTERN __pycache__ EXCLUDE PATTERN results EXCLUDE PATTERN hazard EXCLUDE
         PATTERN CMakeLists.txt EXCLUDE REGEX "/postproc/(report|study|survey|validate)$" EXCLUDE)
-install(DIRECTORY scripts/slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/scree/scripts)
+install(DIRECTORY scripts/slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/scree/scripts
+        USE_SOURCE_PERMISSIONS)
 install(PROGRAMS scripts/fit-ground scripts/render scripts/scaling
   DESTINATION ${CMAKE_INSTALL_DATADIR}/scree/scripts)
 install(DIRECTORY docs TYPE DOC)

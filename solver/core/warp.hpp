@@ -33,7 +33,7 @@ struct HalfPair {
 
   // Each half gets the other's value. All threads of the warp must make the call.
   SCREE_INLINE static void trade(double (&values)[kHalvesInThread]) {
-#if defined(__CUDA_ARCH__)
+#ifdef __CUDA_ARCH__
     values[0] = __shfl_xor_sync(0xffffffff, values[0], 1);
 #elif defined(__HIP_DEVICE_COMPILE__)
     values[0] = __shfl_xor(values[0], 1);

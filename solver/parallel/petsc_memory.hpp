@@ -8,7 +8,7 @@
 
 namespace scree {
 
-#if defined(KOKKOS_ENABLE_CUDA)
+#ifdef KOKKOS_ENABLE_CUDA
 inline constexpr PetscMemType kKernelMemory = PETSC_MEMTYPE_CUDA;
 inline constexpr bool kPetscKnowsKernelMemory = PetscDefined(HAVE_CUDA);
 #elif defined(KOKKOS_ENABLE_HIP)

@@ -221,6 +221,7 @@ void Blocks::edit(std::span<const Change> changes) {
 
 void Blocks::drive(double time, double dt) {
   std::vector<DrivenVelocity> changes;
+  changes.reserve(driven_.size());
   for (const int id : driven_) {
     const std::vector<Waypoint>& path = releases_[id]->supports->path;
     changes.push_back({id, (place_on(path, time + dt) - place_on(path, time)) / dt,
@@ -276,6 +277,7 @@ void Blocks::step(const Space& space, double time, double dt) {
   if (period_ != kAllSpace) require_within_period();
   bool has_changed = wear_ && wear_->add_loads(known, owners());
   std::vector<DrivenPosition> driven;
+  driven.reserve(driven_.size());
   for (const int id : driven_)
     driven.push_back({id, place_on(releases_[id]->supports->path, time + dt) - world_.origin()});
   edit<DrivenPosition>(driven);

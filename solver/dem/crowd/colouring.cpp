@@ -5,7 +5,7 @@
 namespace scree::dem::crowd {
 namespace {
 
-constexpr int kOverflow = Colouring::kOverflow, kColours = Colouring::kColours;
+constexpr int kOverflow = Colouring::kOverflow;
 constexpr signed char kUncoloured = -1;
 
 struct Graph {

@@ -215,7 +215,7 @@ SolveCost PressureSolver::solve(const PressureProblem& problem) {
 void PressureSolver::save(Snapshot& snapshot) const {
   if (usage_.is_due) return;
   snapshot.add_all(kUsage, std::span(&usage_, 1), true);
-  const auto add = [&]<class T>(const char* name, int columns, Array<T> array, auto append) {
+  const auto add = [&]<class T>(const char* name, int columns, const Array<T>& array, auto append) {
     snapshot.add(name, {columns, usage_.rows, true, [array, append] {
                           std::vector<double> numbers;
                           for (const T& item : copy_to_host(array)) append(numbers, item);
