@@ -1,22 +1,13 @@
 #include "scree/solver/dem/blocks/blocks.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "scree/solver/core/text.hpp"
 #include "scree/solver/dem/crowd/crowd.hpp"
-#include "scree/solver/dem/observers/lost.hpp"
-#include "scree/solver/dem/observers/talus_apex.hpp"
 #include "scree/solver/dem/observers/wear.hpp"
 
 namespace scree::dem {
 namespace {
-
-SCREE_INLINE Fate fate_of(const Block& block) {
-  if (block.is_broken) return Fate::kBroken;
-  if (block.exited) return Fate::kExited;
-  return block.is_held() || has_rested(block.rest_time) ? Fate::kStopped : Fate::kMoving;
-}
 
 // Debris settles in a scene without the layers, and so on their top.
 TerrainLevel level_for(const Scene& scene) {
@@ -31,30 +22,6 @@ Vec3 place_on(std::span<const Waypoint> path, double time) {
   const Waypoint& last = next[-1];
   return last.position +
          (time - last.time) / (next->time - last.time) * (next->position - last.position);
-}
-
-constexpr const char* kDebris = "debris/kinds";  // may be absent
-
-// The shape and the scale of each block of debris, which tell one heap from another.
-std::vector<double> debris_kinds(const Releases& releases) {
-  std::vector<double> kinds;
-  for (const auto& block : releases) {
-    if (block->kind == BlockKind::kDebris && block->parent < 0)
-      kinds.insert(kinds.end(), {static_cast<double>(block->shape), block->scale});
-  }
-  return kinds;
-}
-
-// Settling is chaotic, so on another build other blocks may leave the terrain meanwhile.
-void require_same_blocks(const SavedState& saved, const Releases& releases) {
-  const auto are_alike = [](double a, double b) { return fabs(a - b) <= 1e-9 * fabs(a); };
-  if (saved.rows("blocks/position") == std::ssize(releases) &&
-      (saved.rows(kDebris) == 0 ||
-       std::ranges::equal(saved.read_all(kDebris, 2), debris_kinds(releases), are_alike)))
-    return;
-  throw bad_input(
-      "The checkpoint holds other blocks than this run, as when debris has settled otherwise on "
-      "another build. Restart with the build that wrote it");
 }
 
 // The scene's own releases are not copied, as there may be millions.
@@ -72,19 +39,6 @@ bool has_fence(const Scene& scene) {
 // The world is asked for the stems, because debris settles among them in a scene that lists none.
 bool has_barriers(const Scene& scene, const World& world) {
   return has_fence(scene) || !world.on_host().map_features.stem_grid.empty();
-}
-
-BlockCensus take_census(const Bodies& bodies, int count) {
-  BlockCensus census{};
-  if (count == 0) return census;
-  parallel_reduce_to(
-      Space(), "scree::dem::take_census", count,
-      KOKKOS_LAMBDA(int i, double& present, double& moving) {
-        present += bodies.blocks[i].is_gone() ? 0 : 1;
-        moving += fate_of(bodies.blocks[i]) == Fate::kMoving ? 1 : 0;
-      },
-      census.present, census.moving);
-  return census;
 }
 
 void add_impulses(const Space& space, const Bodies& bodies, int count, double dt) {
@@ -161,50 +115,6 @@ const Communicator& Blocks::owners() const {
 std::vector<bool> Blocks::own_blocks(const SavedState* saved) const {
   return is_crowd_ ? crowd::Crowd::own_blocks(releases_.size(), ranks_, saved)
                    : std::vector<bool>(releases_.size(), true);
-}
-
-void Blocks::save(Snapshot& snapshot) {
-  adopt_replica();
-  set_.bodies.each_field([&]<class Field>(const std::vector<Field>& field) {
-    snapshot.add_lazily<Field>("blocks", field, owners().size() > 1);
-  });
-  if (std::vector<double> kinds = debris_kinds(releases_); !kinds.empty())
-    snapshot.add(kDebris, 2, std::move(kinds));
-  if (fractures_) fractures_->save(snapshot);
-  if (wear_) wear_->save(snapshot);
-  crowd_ ? crowd_->save(snapshot) : islands_->save(snapshot);
-}
-
-void Blocks::restore(const SavedState& saved) {
-  if (fractures_) fractures_->restore(saved);
-  require_same_blocks(saved, releases_);
-  const std::vector<bool> is_own = own_blocks(&saved);
-  set_.bodies.resize(0);
-  set_.bodies.resize(static_cast<int>(std::ranges::count(is_own, true)));
-  const std::span own = set_.bodies.blocks();
-  for (std::size_t id = 0, i = 0; id < is_own.size(); ++id) {
-    // A brittle block's release has been scaled since, which would round its mass otherwise.
-    const BlockRelease& given = id < given_->size() ? (*given_)[id] : *releases_[id];
-    if (is_own[id]) own[i++] = make_block(static_cast<int>(id), given, scene_, set_.hulls, world_);
-  }
-  // Scree 0.1 stored no ids, and had its rows in their order.
-  std::vector<double> ids(releases_.size());
-  std::iota(ids.begin(), ids.end(), 0);
-  if (saved.rows("blocks/id") > 0) ids = saved.read_all("blocks/id");
-  set_.bodies.each_field([&]<class Field>(std::vector<Field>& field) {
-    saved.restore_rows<Field>("blocks", std::ssize(ids), [&](std::int64_t row) {
-      const int i = set_.bodies.find(static_cast<int>(ids[row]));
-      return i < 0 ? nullptr : &field[i];
-    });
-  });
-  if (wear_) wear_->restore(saved);
-  // Another version may have chosen another origin.
-  const std::vector<double> origin = saved.read_all("simulation/origin", 3);
-  for (Block& block : set_.bodies.blocks())
-    block.position += Vec3{origin.at(0), origin.at(1), origin.at(2)} - world_.origin();
-  crowd_ ? crowd_->restore(saved, is_own) : islands_->restore(saved);
-  census_.reset();
-  replicate();
 }
 
 template <class Change>
@@ -336,116 +246,6 @@ Error Blocks::too_fast(const StepFailure& failure) const {
                                 place_text(world_.origin() + failure.position),
                                 ", or one that it touches, moves too fast to follow. Check its "
                                 "velocity and spin, or shorten run.step"));
-}
-
-void Blocks::conclude() {
-  if (crowd_) crowd_->release_scratch();
-  const Bodies bodies = set_.bodies.view(Side::kHost);
-  for (int i = 0; i < set_.bodies.size(); ++i) {
-    const Block& block = bodies.blocks[i];
-    const Passage passage = std::exchange(bodies.tracks[i].passage, {});
-    if (passage.kinetic < 0) continue;
-    set_.events.push_back(
-        passage_event(block.id, set_.settings.map.cell_at(plan(block.position)), passage));
-  }
-}
-
-std::vector<Event> Blocks::take_events() {
-  std::vector<Event> events = std::exchange(set_.events, {});
-  if (owners().size() > 1) events = ranks_.allgather(events);
-  if (events.empty()) return {};
-  // Threads note them in any order of blocks.
-  std::vector<std::size_t> next(releases_.size() + 1);
-  for (const Event& event : events) ++next[event.block + 1];
-  std::inclusive_scan(next.begin(), next.end(), next.begin());
-  std::vector<Event> sorted(events.size());
-  for (Event& event : events) {
-    event.moment.position += world_.origin();
-    event.point += world_.origin();
-    sorted[next[event.block]++] = event;
-  }
-  return sorted;
-}
-
-Totals Blocks::totals() const {
-  Totals totals;
-  for (const Block& block : set_.bodies.blocks()) {
-    if (block.is_broken || block.is_fixed) continue;
-    const Vec3 momentum = block.mass * block.velocity;
-    totals += block.exited ? Totals{.exited_mass = block.mass}
-                           : Totals{block.mass,
-                                    block.kinetic(block.spin()),
-                                    -block.mass * dot(set_.world.gravity, block.position),
-                                    0,
-                                    momentum,
-                                    cross(block.position, momentum) + block.angular_momentum};
-  }
-  owners().allreduce({reinterpret_cast<double*>(&totals), kColumnsOf<Totals>}, Reduction::kSum);
-  return totals;
-}
-
-CrowdStats Blocks::crowd_stats() { return crowd_ ? crowd_->stats() : CrowdStats{}; }
-
-std::vector<BlockRecord> Blocks::records(double time) const {
-  // Ranks send their blocks a few at a time, so that none needs room for all of them.
-  constexpr int kBatchSize = 4096;
-  adopt_replica();
-  std::vector<BlockRecord> found(releases_.size());
-  const Bodies bodies = set_.bodies.view(Side::kHost);
-  for (int end = kBatchSize, i = 0; end - kBatchSize < std::ssize(found); end += kBatchSize) {
-    struct Tracked {
-      Block block;
-      Track track;
-    };
-    std::vector<Tracked> batch;
-    for (; i < set_.bodies.size() && bodies.blocks[i].id < end; ++i)
-      batch.push_back({bodies.blocks[i], bodies.tracks[i]});
-    for (const auto& [block, track] : owners().allgather(batch))
-      found[block.id] = record(block, track, time);
-  }
-  return found;
-}
-
-BlockRecord Blocks::record(const Block& block, const Track& track, double time) const {
-  const int id = block.id;
-  const Vec3 origin = world_.origin(), spin = block.spin();
-  const double height = plumb_height(block, block.position, set_.world_on_host);
-  const FractureMap& damage = *releases_[id]->damage;
-  BlockRecord record{id,
-                     fate_of(block),
-                     block.mass,
-                     block.volume,
-                     origin + block.position,
-                     block.orientation,
-                     block.velocity,
-                     spin,
-                     block.kinetic(spin),
-                     height < kInfinity ? height : std::numeric_limits<double>::quiet_NaN(),
-                     origin + track.start,
-                     std::nullopt,
-                     block.held_by,
-                     block.is_released,
-                     releases_[id],
-                     damage.blows.empty() ? 0 : damage.peak(time) / damage.rock.fracture};
-  record.impulse = track.impulse;
-  const WorldView& around = set_.world_on_host;
-  if (block.exited && track.is_over_gap) record.lost_at = origin + track.adrift_at;
-  if (record.fate != Fate::kStopped || block.is_held() || block.is_fixed) return record;
-  if (!block.is_supported && lies_in_gap(around, block.position + 2 * block.scar_offset,
-                                         set_.hulls[block.shape].outer_radius))
-    record.lost_at = record.position;
-  if (record.lost_at || height == kInfinity || !record.is_far_from(record.start)) return record;
-  std::optional<Vec3> apex = track.has_apex ? std::optional(track.apex) : std::nullopt;
-  if (!around.map_features.has_apex) apex = talus_apex(around, track.start, block.position);
-  if (apex && record.is_far_from(origin + *apex) &&
-      apex->z - block.position.z > std::cbrt(block.volume))
-    record.apex = origin + *apex;
-  return record;
-}
-
-const BlockCensus& Blocks::census() const {
-  if (!census_) census_ = take_census(set_.bodies.view(Side::kDevice), set_.bodies.size());
-  return *census_;
 }
 
 bool Blocks::any_present() const { return crowd_ ? crowd_->any_present() : census().present > 0; }
