@@ -41,7 +41,8 @@ struct Hull {
   // A block with hollow sides collides as its convex parts, which this hull only bounds.
   const Hull* parts;
   int part_count;
-  Vec3 centre;  // of a part, in the block's frame
+  Vec3 centre;       // of a part, in the block's frame
+  double thickness;  // m, the least width of the whole block
 
   SCREE_INLINE bool is_sphere() const { return face_count == 0; }
   SCREE_INLINE Vec3 corner(const HullFace& face, int k) const {

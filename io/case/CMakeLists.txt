@@ -1,48 +1,5 @@
-add_library(scree_case STATIC
-  cross_checks.cpp
-  document.cpp
-  feature_checks.cpp
-  fragment_checks.cpp
-  fragment_keys.cpp
-  grain_checks.cpp
-  grain_keys.cpp
-  ground_parts.cpp
-  grounds.cpp
-  key.cpp
-  keyed_file.cpp
-  land_checks.cpp
-  land_keys.cpp
-  load_blocks.cpp
-  load_drawings.cpp
-  load_fills.cpp
-  load_grains.cpp
-  load_land.cpp
-  load_mantle.cpp
-  load_stages.cpp
-  load_terrain.cpp
-  loaded_case.cpp
-  map_keys.cpp
-  point_keys.cpp
-  read_case.cpp
-  read_study.cpp
-  read_survey.cpp
-  read_tables.cpp
-  read_validation.cpp
-  read_value.cpp
-  render.cpp
-  run_keys.cpp
-  scene_keys.cpp
-  schema.cpp
-  soil_checks.cpp
-  stage_keys.cpp
-  study_keys.cpp
-  suggest.cpp
-  survey_keys.cpp
-  toml_text.cpp
-  unit_checks.cpp
-  validation_keys.cpp
-  water_checks.cpp
-)
+file(GLOB sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS *.cpp)
+add_library(scree_case STATIC ${sources})
 target_link_libraries(scree_case
   PUBLIC scree_io_headers scree_solver
   PRIVATE scree_read tomlplusplus::tomlplusplus

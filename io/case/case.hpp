@@ -9,9 +9,11 @@
 #include <string>
 #include <vector>
 
+#include "scree/io/case/fill_case.hpp"
 #include "scree/io/case/grain_case.hpp"
 #include "scree/io/case/keyed_file.hpp"
 #include "scree/io/case/land_case.hpp"
+#include "scree/io/case/shaking_case.hpp"
 #include "scree/io/read/number_table.hpp"
 #include "scree/io/read/readers.hpp"
 #include "scree/solver/driver/ensemble/planting.hpp"
@@ -39,10 +41,12 @@ struct TerrainEntry {
   bool is_built = false;
   Embankment bank;      // but for its width
   GroundNames grounds;  // of a land's surface
+  std::optional<std::string> name;
+  bool is_permeable = false;
 
   Paths all_files() const { return file ? Paths{*file} : files; }
   // Then it is no part of a land, but stands on it.
-  bool is_structure() const { return is_built || !bank.line.empty(); }
+  bool is_structure() const { return is_built || is_permeable || !bank.line.empty(); }
 };
 
 struct GroundEntry {
@@ -177,21 +181,7 @@ struct EnsembleSettings {
 struct MapSettings {
   bool wanted = true;
   std::optional<double> cell;
-};
-
-struct FillEntry {
-  std::string material;
-  Fill fill;  // but for its material, and what follows from the rest
-  std::optional<double> depth, level;
-  Drawing drawing;  // without a depth or a level, its file is a mesh
-  UpAxis up = UpAxis::kZ;
-};
-
-struct InflowEntry {
-  std::string material;
-  Box box;
-  Vec3 velocity;
-  std::optional<double> until;
+  double least_depth = EventSettings().least_depth;
 };
 
 // Seconds between records; 0 is off.
@@ -202,6 +192,7 @@ struct OutputSettings {
   double probes = 0.01;
   std::optional<double> impacts;  // m/s
   std::optional<std::int64_t> traced_runs;
+  PointOutputs points;
 };
 
 struct CheckpointSettings {
@@ -240,6 +231,7 @@ struct Case : KeyedFile {
   std::vector<GrainsEntry> grains;
   std::optional<scree::grains::Settings> granular;
   std::optional<WindEntry> wind;
+  std::optional<ShakingEntry> shaking;
   std::vector<Probe> probes;
   MapSettings maps;
   OutputSettings output;

@@ -46,9 +46,14 @@ Keys keys_of(DebrisEntry& debris);
 Keys keys_of(Domain& domain);
 Keys keys_of(GridSettings& grid);
 Keys keys_of(Material& material);
+Keys keys_of(Probe& probe);
+
+// fill_keys.cpp
 Keys keys_of(FillEntry& entry);
 Keys keys_of(InflowEntry& entry);
-Keys keys_of(Probe& probe);
+
+// shaking_keys.cpp
+Keys keys_of(ShakingEntry& entry);
 
 // grain_keys.cpp
 Keys keys_of(GrainsEntry& entry);

@@ -61,8 +61,6 @@ void add_grains(const Case& input, const Georeference& place, const Warn& warn, 
     population.box = population.mesh.bounds();
   }
   all.settings = input.granular.value_or(grains::Settings{});
-  all.settings.rate_window =
-      input.output.probes > 0 ? input.output.probes : OutputSettings().probes;
   if (!input.wind || !input.has_grains()) return;
   all.wind = input.wind->wind;
   if (input.wind->flow.file)

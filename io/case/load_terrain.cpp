@@ -81,8 +81,8 @@ Tables first_of_each_surface(const Case& input, const Tables& tables) {
   for (std::size_t a = 0; a < sets.size(); ++a) {
     for (std::size_t b = 0; b < a; ++b) {
       const TerrainEntry &one = input.terrain[rasters[a]], &other = input.terrain[rasters[b]];
-      if (one.is_built != other.is_built || one.options.flip != other.options.flip ||
-          !outlines[a].meets(outlines[b]))
+      if (one.is_built != other.is_built || one.is_permeable != other.is_permeable ||
+          one.options.flip != other.options.flip || !outlines[a].meets(outlines[b]))
         continue;
       const std::size_t kept = min(first[rasters[a]], first[rasters[b]]),
                         dropped = max(first[rasters[a]], first[rasters[b]]);
@@ -167,6 +167,7 @@ void add_surface(const Case& input, const Tables& tables, const Warn& warn,
              "the ground to a [[zone]].");
     }
     give_grounds(input, input.terrain[table].ground, entry.grounds, pieces[k]);
+    pieces[k].is_permeable = input.terrain[table].is_permeable;
     loaded.scene.terrain.push_back(std::move(pieces[k]));
     loaded.terrain_tables.push_back(by_ground[k]);
   }

@@ -84,11 +84,17 @@ void finish_loading(const Case& input, const Warn& warn, const Communicator& ran
     add_blocks(input, warn, loaded);
     add_drawings(input, place, warn, loaded);
     add_debris(input, warn, loaded);
+    add_shaking(input, warn, scene);
+    add_probes(input, loaded);
     check_block_sizes(input, loaded);
     loaded.map = map_frame(input, loaded);
   });
-  scene.watch = {loaded.map.in_metres(loaded.label.unit), input.output.impacts.value_or(kInfinity),
-                 input.is_fragmental()};
+  scene.watch = {loaded.map.in_metres(loaded.label.unit),
+                 input.output.impacts.value_or(kInfinity),
+                 input.is_fragmental(),
+                 input.output.probes > 0 ? input.output.probes : OutputSettings().probes,
+                 input.maps.least_depth,
+                 input.output.points};
 }
 
 }  // namespace scree::io

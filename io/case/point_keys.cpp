@@ -9,10 +9,6 @@
 namespace scree::io {
 namespace {
 
-Key material_key(std::string& name) {
-  return Key{"material", &name, "", "The NAME of a `[material.NAME]`"}.required();
-}
-
 // A listed model, with its default values.
 struct ListedModel {
   std::string_view name;
@@ -119,72 +115,31 @@ Keys keys_of(Material& material) {
   return keys + model_keys(model);
 }
 
-Keys keys_of(FillEntry& entry) {
-  const bool lies_on_ground = entry.depth || entry.level;
-  const Condition boxed{"without `depth`, `level` and `file`",
-                        !lies_on_ground && !entry.drawing.file};
-  return around_file(
-      {material_key(entry.material),
-       Key{"box", &entry.fill.box, "m", "Lowest and highest corner"}.only(boxed).required(),
-       Key{"side_slope", &entry.fill.side_slope, "degrees",
-           "The sides lean inward from the foot of the box at this angle"}
-           .in({.low = 0, .high = 90, .includes_low = false})
-           .only(boxed)
-           .otherwise("upright sides"),
-       Key{"depth", &entry.depth, "m", "A layer this deep, plumb over the highest ground"}
-           .in(kPositive)
-           .only({"without `level`", !entry.level}),
-       Key{"level", &entry.level, "m",
-           "Water up to this height, around the other fills and in their pores"},
-       polygon_key(entry.drawing)
-           .only({"with `depth` or `level`, without `file`", lies_on_ground && !entry.drawing.file})
-           .otherwise("all of the ground")},
-      entry.drawing,
-      "With `depth` or `level`, a layer of polygons or a raster. Otherwise a closed mesh to fill",
-      {up_key(entry.up).only({"with a mesh", !lies_on_ground && entry.drawing.file}),
-       Key{"velocity", &entry.fill.velocity, "m/s", "At the start"},
-       Key{"saturation", &entry.fill.saturation, "",
-           "Of a solid with pores: 0 is dry, 1 fills them with the case's water, and between is "
-           "damp"}
-           .in(kFraction),
-       Key{"body", &entry.fill.body, "",
-           "A name. Fills of different bodies slide on each other and part"}
-           .only({"without `level`", !entry.level})
-           .otherwise(
-               "one body with the unnamed fills that it touches, if they start at its velocity"),
-       Key{"friction", &entry.fill.friction, "", "Against other bodies. Of two, the lower acts"}
-           .in(kNotNegative)
-           .only({"without `level`", !entry.level})
-           .otherwise("the tangent of its `friction_angle`, or else 0.7")});
-}
-
-Keys keys_of(InflowEntry& entry) {
-  return {
-      material_key(entry.material),
-      Key{"box", &entry.box, "m", "Points leave the face that the velocity mostly points out of"}
-          .required(),
-      Key{"velocity", &entry.velocity, "m/s", "As they leave"}.required(),
-      Key{"until", &entry.until, "s", "When it stops"}.in(kPositive).otherwise("never"),
-  };
-}
-
 Keys keys_of(Probe& probe) {
-  const bool has_box = probe.quantity >= ProbeQuantity::kForce;
+  const bool may_be_on = probe.is_load() || probe.is_flux();
+  const bool has_box = may_be_on || probe.quantity == ProbeQuantity::kStress;
   return {
       Key{"name", &probe.name, "", "Its column"}.required(),
-      Key{"quantity", one_of(probe.quantity, {"pressure", "surface", "force", "flow", "stress"}),
-          "",
-          "The water's pressure or the height of its surface; the force of water, sand or grains; "
-          "or "
-          "[the grains' flow or stress](grains.md#results)"},
-      Key{"position", &probe.position, "m", "For a surface, z plays no part"}
-          .only({"for a pressure or a surface", !has_box})
+      Key{"quantity",
+          one_of(probe.quantity, {"pressure", "surface", "force", "flow", "stress", "moment",
+                                  "discharge", "tracer"}),
+          "", "[What it measures](measuring.md#probes)"},
+      Key{"position", &probe.position, "m",
+          "For a surface, z plays no part. A moment is taken about it, and a tracer follows the "
+          "point that starts nearest"}
+          .only({"for a pressure, a surface, a moment or a tracer",
+                 !has_box || probe.quantity == ProbeQuantity::kMoment})
           .required(),
+      Key{"on", &probe.on, "",
+          "The `name` of the piece of terrain or the fence that takes a load, or \"stems\". Or "
+          "that "
+          "of the line or the fence that a flow crosses"}
+          .only({"for a force, a moment, a flow or a discharge", may_be_on})
+          .otherwise("whatever is in `box`"),
       Key{"box", &probe.box, "m",
-          "Around the terrain and the domain's faces that take a force, or the grains of a stress. "
-          "A "
-          "flow passes its thinnest side"}
-          .only({"for the others", has_box})
+          "Around what takes a load, or around the matter of a stress. Without `on`, a flow passes "
+          "its thinnest side"}
+          .only({"for a stress, or for those without `on`", has_box && !probe.on})
           .required(),
   };
 }

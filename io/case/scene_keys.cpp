@@ -108,6 +108,9 @@ Keys keys_of(TerrainEntry& piece) {
                  "For a "
                  "shed, say"}
                  .only(without_line),
+             Key{"name", &piece.name, "", "By which a probe can take its load"}.otherwise("none"),
+             Key{"permeable", &piece.is_permeable, "",
+                 "It holds blocks, grains and solids, and lets water pass, as a slit dam does"},
              Key{"roughness", &piece.roughness, "m", "Adds random bumps of at most this height"}
                  .in(kNotNegative)
                  .only(reshapable)

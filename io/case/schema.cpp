@@ -122,9 +122,11 @@ std::vector<Table> tables_of(Case& input) {
           "later entry's grains is left out."),
       table("granular", input.granular, "What all grains share."),
       table("wind", input.wind, "Air that drags on grains. Without it there is none."),
-      table("probe", input.probes,
-            "Columns of `probes.csv`, in a case with [points](water.md#probes) or "
-            "[grains](grains.md)."),
+      table(
+          "shaking", input.shaking,
+          "An [earthquake](earthquakes.md). It shakes the ground under everything, and results are "
+          "seen from the ground."),
+      table("probe", input.probes, "[Columns of `probes.csv`](measuring.md#probes)."),
       table(
           "maps", input.maps,
           "A case with blocks gets maps if it has a raster, several runs, fragments, debris, or a "

@@ -58,16 +58,17 @@ void check_probes(const Case& input, bool is_wet) {
   for (std::size_t n = 0; n < input.probes.size(); ++n) {
     const Probe& probe = input.probes[n];
     const std::string key = fmt::format("probe.{}", n);
-    const bool is_of_grains = probe.quantity >= ProbeQuantity::kFlow;
-    if (is_of_grains && !input.has_grains())
-      refuse(input, key, "needs grains. Add a [[grains]], or remove the probe.");
-    if (!is_wet && probe.quantity < ProbeQuantity::kForce)
+    const bool is_of_water =
+        probe.quantity == ProbeQuantity::kPressure || probe.quantity == ProbeQuantity::kSurface;
+    if (!is_wet && is_of_water)
       refuse(input, key, "needs water. Add a fill of it, or remove the probe.");
-    if (!input.has_points() && !input.has_grains())
+    if (probe.quantity == ProbeQuantity::kTracer && input.fills.empty())
+      refuse(input, key, "follows a point of a fill. Add a [[fill]], or remove the probe.");
+    if (!probe.is_load() && !input.has_points() && !input.has_grains())
       refuse(input, key, "needs sand, water or grains. Add a [[fill]], or remove the probe.");
     if (!names.insert(probe.name).second)
       refuse(input, key + ".name", "is taken. Give each its own, to tell their columns apart.");
-    if (!input.domain || probe.quantity >= ProbeQuantity::kForce) continue;
+    if (!input.domain || !is_of_water) continue;
     const Box& box = input.domain->box;
     Vec3 place = probe.position;
     place.z = probe.quantity == ProbeQuantity::kSurface ? box.low.z : min(place.z, box.high.z);

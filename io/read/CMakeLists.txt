@@ -1,46 +1,5 @@
-add_library(scree_read STATIC
-  byte_stream.cpp
-  cloud_file.cpp
-  columns.cpp
-  deposit.cpp
-  field_names.cpp
-  file.cpp
-  flow_file.cpp
-  frame_file.cpp
-  gdal.cpp
-  hdf5_values.cpp
-  land_surface.cpp
-  las.cpp
-  las_units.cpp
-  layer.cpp
-  layer_crs.cpp
-  layer_features.cpp
-  layer_mask.cpp
-  layer_table.cpp
-  legacy_vtk_cursor.cpp
-  legacy_vtk_guard.cpp
-  map_file.cpp
-  mesh_file.cpp
-  mosaic.cpp
-  number_table.cpp
-  obj.cpp
-  placement.cpp
-  ply.cpp
-  points.cpp
-  projection.cpp
-  raster.cpp
-  raster_gaps.cpp
-  raster_units.cpp
-  readers.cpp
-  stl.cpp
-  text.cpp
-  text_grid.cpp
-  units.cpp
-  value_raster.cpp
-  vrt.cpp
-  vtk_guards.cpp
-  vtp.cpp
-)
+file(GLOB sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS *.cpp)
+add_library(scree_read STATIC ${sources})
 target_link_libraries(scree_read
   PUBLIC scree_io_headers scree_solver
   PRIVATE

@@ -3,7 +3,7 @@
 #include <fmt/compile.h>
 
 #include "scree/io/write/formula.hpp"
-#include "scree/solver/scene/probe_columns.hpp"
+#include "scree/solver/scene/probe.hpp"
 
 namespace scree::io {
 namespace {

@@ -1,7 +1,7 @@
 // The peaks and the last values of a run's probes.
 #include "scree/io/write/csv_reader.hpp"
 #include "scree/postproc/converge/reading.hpp"
-#include "scree/solver/scene/probe_columns.hpp"
+#include "scree/solver/scene/probe.hpp"
 
 namespace scree::converge {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "scree/postproc/report/parts.hpp"
 #include "scree/postproc/report/thinning.hpp"
-#include "scree/solver/scene/probe_columns.hpp"
+#include "scree/solver/scene/probe.hpp"
 
 namespace scree::report {
 namespace {

@@ -5,7 +5,7 @@
 #include "scree/io/case/suggest.hpp"
 #include "scree/postproc/hazard/confidence.hpp"
 #include "scree/postproc/study/sand.hpp"
-#include "scree/solver/scene/probe_columns.hpp"
+#include "scree/solver/scene/probe.hpp"
 #include "scree/solver/terrain/world.hpp"
 
 namespace scree::study {
@@ -167,7 +167,7 @@ Quantity of_points(const std::optional<std::string>& material, int axis) {
 // steps are many, at each output.probes.
 Values probe_row(const RunState& state, const std::string& name) {
   const double time = state.simulation.time(), half = state.simulation.last_dt() / 2;
-  const double window = state.scene.granular.settings.rate_window;
+  const double window = state.scene.watch.probe_interval;
   if (state.scene.has_grains() && floor((time + half) / window) == floor((time - half) / window))
     return {};
   const Values row = state.simulation.probes();

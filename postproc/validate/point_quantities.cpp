@@ -3,7 +3,7 @@
 #include "scree/postproc/report/columns.hpp"
 #include "scree/postproc/report/front.hpp"
 #include "scree/postproc/validate/subject.hpp"
-#include "scree/solver/scene/probe_columns.hpp"
+#include "scree/solver/scene/probe.hpp"
 
 namespace scree::validate {
 namespace {

@@ -11,6 +11,7 @@
 #include "scree/solver/core/errors.hpp"
 #include "scree/solver/core/events.hpp"
 #include "scree/solver/core/fields.hpp"
+#include "scree/solver/core/flow_record.hpp"
 #include "scree/solver/core/records.hpp"
 #include "scree/solver/core/saved_state.hpp"
 #include "scree/solver/core/timings.hpp"
@@ -68,7 +69,7 @@ class Module {
   virtual std::vector<Channel> channels() = 0;
   // Potential energy and angular momentum are about the world's origin.
   virtual void add_totals(Totals& totals) = 0;
-  // Adds the columns of the scene's probes, if they measure this module's matter.
+  // Adds its matter's share to the row of all probes. first_columns() tells each one's place.
   virtual void add_probes(std::vector<double>& /*row*/) {}
   virtual void add_summary(std::vector<SummaryItem>& items) = 0;
   // How much it holds, as "8000 points".
@@ -78,6 +79,8 @@ class Module {
   // For the hazard results: its rigid bodies, and what they have met since the last call.
   virtual void add_bodies(std::vector<BlockRecord>& /*records*/) {}
   virtual void take_events(std::vector<Event>& /*events*/) {}
+  // Likewise, what its matter has done on the map as a flow. Only the first rank gets it.
+  virtual void add_flow(FlowRecord& /*flow*/) {}
 };
 
 // What a module is made from. All but the releases and `warn` outlive it.
@@ -90,7 +93,8 @@ struct ModuleContext {
   Timings& timings;
   const Warn& warn;
   const std::vector<std::unique_ptr<Module>>& earlier;
-  bool is_coupled;  // the scene needs more than one module
+  bool is_coupled;   // the scene needs more than one module
+  std::int64_t run;  // of an ensemble
 };
 
 // The solver of this type behind one of the modules, or null.

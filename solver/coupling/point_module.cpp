@@ -218,7 +218,7 @@ class PointModule final : public Module {
     if (columns()) totals += columns()->gains();
   }
   void add_probes(std::vector<double>& row) override {
-    std::ranges::copy(points_.probes(), std::back_inserter(row));
+    std::ranges::transform(points_.probes(), row, row.begin(), std::plus());
   }
   void add_summary(std::vector<SummaryItem>& items) override {
     const mpm::PointStats stats = points_.stats();

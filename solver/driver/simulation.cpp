@@ -32,11 +32,12 @@ Result collect(const std::vector<std::unique_ptr<Module>>& modules, void (Module
 
 Simulation::Simulation(const Scene& scene, std::shared_ptr<const World> world,
                        std::span<const BlockRelease> blocks, const Communicator& ranks,
-                       const Warn& warn, const SavedState* saved)
-    : run_(scene.run), world_(std::move(world)), ranks_(ranks), clock_(scene.run.duration) {
+                       const Warn& warn, const SavedState* saved, std::int64_t run)
+    : scene_(scene), world_(std::move(world)), ranks_(ranks), clock_(scene.run.duration) {
   check_scene(scene, blocks);
   const ModuleContext context{
-      scene, *world_, blocks, ranks, clock_, timings_, warn, modules_, !has_only_blocks(scene)};
+      scene, *world_, blocks, ranks, clock_, timings_, warn, modules_, !has_only_blocks(scene),
+      run};
   for (const ModuleType& type : module_types(scene)) modules_.push_back(type.make(context));
   if (saved) {
     restore(*saved);
@@ -55,11 +56,11 @@ Simulation::~Simulation() {
 void Simulation::restore(const SavedState& saved) {
   saved.restore_one("simulation", *this);
   saved.restore_one("clock", clock_);
-  if (run_.duration < time()) {
-    throw bad_input(text("run.duration = ", run_.duration, " s is before the checkpoint, at ",
+  if (scene_.run.duration < time()) {
+    throw bad_input(text("run.duration = ", scene_.run.duration, " s is before the checkpoint, at ",
                          std::setprecision(10), time(), " s. Lengthen it"));
   }
-  clock_.set_duration(run_.duration);
+  clock_.set_duration(scene_.run.duration);
   for (const auto& each : modules_) each->restore(saved, last_dt_);
 }
 
@@ -99,7 +100,7 @@ void Simulation::step() try {
 
 bool Simulation::finished() const {
   return clock_.finished() ||
-         (run_.stop_at_rest && steps_ > 0 && std::ranges::all_of(modules_, &Module::at_rest));
+         (scene_.run.stop_at_rest && steps_ > 0 && std::ranges::all_of(modules_, &Module::at_rest));
 }
 
 void Simulation::conclude() {
@@ -110,14 +111,19 @@ std::vector<Event> Simulation::take_events() { return collect(modules_, &Module:
 std::vector<BlockRecord> Simulation::blocks() const {
   return collect(modules_, &Module::add_bodies);
 }
-std::vector<double> Simulation::probes() const { return collect(modules_, &Module::add_probes); }
+FlowRecord Simulation::flow() const { return collect(modules_, &Module::add_flow); }
+std::vector<double> Simulation::probes() const {
+  std::vector<double> row(first_columns(scene_.probes).back());
+  for (const auto& each : modules_) each->add_probes(row);
+  return row;
+}
 std::vector<SummaryItem> Simulation::summary() const {
   return collect(modules_, &Module::add_summary);
 }
 
 Totals Simulation::totals() const {
   Totals totals = collect(modules_, &Module::add_totals);
-  totals.potential -= totals.mass * dot(run_.gravity, world_->origin());
+  totals.potential -= totals.mass * dot(scene_.run.gravity, world_->origin());
   totals.angular_momentum += cross(world_->origin(), totals.momentum);
   return totals;
 }

@@ -27,7 +27,7 @@ class Simulation {
   // on from there on any number of ranks. That must be of the same scene, but for its duration.
   Simulation(const Scene& scene, std::shared_ptr<const World> world,
              std::span<const BlockRelease> blocks, const Communicator& ranks, const Warn& warn,
-             const SavedState* saved = nullptr);
+             const SavedState* saved = nullptr, std::int64_t run = 0);
   Simulation(const Scene& scene, const Communicator& ranks, const Warn& warn)
       : Simulation(scene, make_world(scene, warn), scene.blocks, ranks, warn) {}
   ~Simulation();
@@ -68,6 +68,8 @@ class Simulation {
 
   // All the blocks by id, the broken ones too.
   std::vector<BlockRecord> blocks() const;
+  // On the first rank.
+  FlowRecord flow() const;
   Totals totals() const;
   // The columns of one probe after another.
   std::vector<double> probes() const;
@@ -90,7 +92,7 @@ class Simulation {
  private:
   void restore(const SavedState& saved);
 
-  RunSettings run_;
+  const Scene& scene_;
   std::shared_ptr<const World> world_;
   const Communicator& ranks_;
   mutable Timings timings_;

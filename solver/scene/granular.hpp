@@ -62,7 +62,6 @@ struct Settings {
   double spreading_time = 1;
   Vec3 shake;  // m, the amplitude of all that holds them
   double frequency = 10;
-  double rate_window = 0;  // s, over which a flow is timed
 };
 
 struct Wind {

@@ -13,8 +13,11 @@
 #include "scree/solver/geometry/area.hpp"
 #include "scree/solver/geometry/height_field.hpp"
 #include "scree/solver/scene/block_release.hpp"
+#include "scree/solver/scene/fill.hpp"
 #include "scree/solver/scene/granular.hpp"
 #include "scree/solver/scene/material.hpp"
+#include "scree/solver/scene/probe.hpp"
+#include "scree/solver/scene/shaking.hpp"
 
 namespace scree {
 
@@ -54,6 +57,7 @@ struct TerrainPiece {
   // If there are any, each of the mesh's triangles has one of these in place of `ground`.
   std::vector<Ground> grounds;
   std::vector<std::uint8_t> ground_of;
+  bool is_permeable = false;  // It holds solids, and water does not feel it.
 
   Box bounds() const { return heights.empty() ? mesh.bounds() : heights.bounds(); }
   std::int64_t triangle_count() const {
@@ -120,14 +124,24 @@ struct Forest {
   Canopy canopy;
 };
 
+// What points keep beyond their law's state, because the results are to show it.
+struct PointOutputs {
+  bool stress = true, plastic_strain = true, displacement = true;
+  bool strain = false;  // the elastic one
+  bool state = true;    // the variables of each material's own law
+};
+
 // Which events are recorded, besides a block's crossings, arrivals and strikes on stems.
 struct EventSettings {
   PlanGrid map;                       // has no cells if there are no maps
   double slowest_impact = kInfinity;  // m/s
   bool counts_volumes = false;        // where they came from, and where they lie
+  double probe_interval = 0;          // s, over which probes take their means; 0 is each step
+  double least_depth = 0.05;          // m, of a flow that counts on a map
+  PointOutputs points;
 };
 
-enum class Wall { kSlip, kStick, kOpen };
+enum class Wall { kSlip, kStick, kOpen, kAbsorbing };
 enum class Periodic { kNone, kX, kY, kBoth };
 
 struct Domain {
@@ -135,7 +149,8 @@ struct Domain {
   Wall walls = Wall::kSlip;
   Wall floor = Wall::kStick;
   bool plane_strain = false;
-  Periodic periodic = Periodic::kNone;  // for grains
+  Periodic periodic = Periodic::kNone;  // for points and grains
+  double impedance_ratio = 1;           // of what lies under an absorbing floor, over the soil's
 
   bool repeats(int axis) const { return (static_cast<int>(periodic) >> axis & 1) == 1; }
 };
@@ -146,39 +161,6 @@ struct GridSettings {
   std::int64_t points_per_edge = 2;     // along each edge of a cell
   std::optional<double> transfer_loss;  // of a solid, as a share of APIC's own
   bool may_sleep = false;
-};
-
-enum class FillShape {
-  kBox,
-  kMesh,
-  kLayer,   // a depth over the terrain
-  kLevel,   // water up to the top of the box, between the other fills and in their pores
-  kInflow,  // the box is a nozzle
-};
-
-struct Fill {
-  int material = 0;  // index into Scene::materials
-  Box box;
-  Vec3 velocity;
-  std::optional<double> side_slope;  // the sides lean inward from the box's foot at this angle
-  double saturation = 0;             // at 1, the pores hold points of water
-  std::optional<std::string> body;
-  std::optional<double> friction;  // against other bodies
-
-  FillShape shape = FillShape::kBox;  // `box` bounds any of them
-  TriangleMesh mesh;                  // closed
-  Area area;                          // of a layer or a level; empty for all of the box
-  double depth = 0;                   // of a layer
-  double until = kInfinity;           // s, of an inflow
-};
-
-enum class ProbeQuantity { kPressure, kSurface, kForce, kFlow, kStress };
-
-struct Probe {
-  std::string name;
-  ProbeQuantity quantity = ProbeQuantity::kPressure;
-  Vec3 position;
-  Box box;  // of a force, a flow or a stress
 };
 
 struct Scene {
@@ -199,6 +181,12 @@ struct Scene {
   EventSettings watch;
   Mantle mantle;
   grains::Granular granular;
+  Shaking shaking;
+
+  // Structures are what can take a load. They are numbered from the terrain's pieces on, through
+  // the lines, to the stems, which count as one.
+  int structure_of_line(int line) const { return static_cast<int>(terrain.size()) + line; }
+  int structure_of_stems() const { return structure_of_line(static_cast<int>(lines.size())); }
 
   bool has_grains() const { return !granular.populations.empty(); }
   bool has_points() const { return !fills.empty() || !mantle.empty(); }

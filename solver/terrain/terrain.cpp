@@ -39,20 +39,25 @@ std::span<const Facet> fit_discs(const FacetMesh& mesh, int index, std::span<Bou
 
 }  // namespace
 
-Terrain::Terrain(const Scene& scene, Vec3 origin, TerrainLevel level, const Communicator* ranks)
+Terrain::Terrain(const Scene& scene, Vec3 origin, TerrainLevel level, const Communicator* ranks,
+                 std::span<const TerrainPiece> barriers)
     : origin_(origin), zones_(origin) {
   std::vector<MeshPiece> meshes;
-  for (int entry = 0; const TerrainPiece& top : scene.terrain) {
-    const TerrainPiece& piece =
-        level == TerrainLevel::kSubstrate && entry == 0 ? scene.mantle.bed : top;
+  int entry = -1;
+  const auto add = [&](const TerrainPiece& piece) {
+    ++entry;
+    if (level == TerrainLevel::kForWater && piece.is_permeable) return;
     if (!piece.heights.empty()) add_raster(piece.heights);
     if (piece.heights.empty() && piece.mesh.triangle_count() > 0)
       meshes.push_back({&piece, pieces_.size()});
     if (piece.grounds.empty()) pieces_.host.push_back({piece.ground, piece.is_built, entry});
     for (const Ground& ground : piece.grounds)
       pieces_.host.push_back({ground, piece.is_built, entry});
-    ++entry;
-  }
+  };
+  const bool is_stripped = level != TerrainLevel::kTop && !scene.mantle.empty();
+  for (const TerrainPiece& top : scene.terrain)
+    add(is_stripped && entry < 0 ? scene.mantle.bed : top);
+  for (const TerrainPiece& barrier : barriers) add(barrier);
   for (const Zone& zone : scene.zones) {
     if (!zone.ground) continue;
     zones_.add(zone.area);

@@ -7,7 +7,9 @@
 namespace scree {
 
 // The terrain with the erodible layers that can wake as points, or the substrate beneath them.
-enum class TerrainLevel { kTop, kSubstrate };
+// Solid points and grains meet the substrate with the fences and the thick stems on it. Water meets
+// it with those stems, and without the permeable pieces.
+enum class TerrainLevel { kTop, kSubstrate, kForSolids, kForWater };
 
 class Communicator;
 
@@ -15,9 +17,9 @@ class Terrain {
  public:
   // Everything is kept relative to `origin`. With `ranks` the call is collective. One rank of each
   // node then builds the facets, and the others map its copy, so they page in only what they are
-  // near.
+  // near. The `barriers` follow the scene's pieces.
   Terrain(const Scene& scene, Vec3 origin, TerrainLevel level = TerrainLevel::kTop,
-          const Communicator* ranks = nullptr);
+          const Communicator* ranks = nullptr, std::span<const TerrainPiece> barriers = {});
 
   TerrainView view(Side side) const;
   Box bounds() const;

@@ -91,7 +91,7 @@ struct SignedDistance {
 struct PieceGround {
   Ground ground;
   bool is_built;
-  int entry;  // the index among the scene's pieces
+  int entry;  // the index among the scene's pieces, or the number of a structure after them
 };
 
 // The raster's facets are numbered after the mesh's.

@@ -1,5 +1,7 @@
 #include "scree/solver/terrain/world.hpp"
 
+#include "scree/solver/terrain/barriers.hpp"
+
 namespace scree {
 namespace {
 
@@ -60,13 +62,27 @@ World::World(const Scene& scene, const Communicator* ranks)
     for (const grains::Population& population : scene.granular.populations)
       around.extent.include(population.box.shifted(-origin_));
   }
-  if (!scene.domain) return;
+  if (scene.domain) add_faces(*scene.domain);
+  if (scene.has_points() || scene.has_grains()) add_barriers(scene, ranks);
+}
 
-  const Domain& domain = *scene.domain;
+void World::add_barriers(const Scene& scene, const Communicator* ranks) {
+  const std::vector<TerrainPiece> barriers = barrier_pieces(scene, on_host(), origin_);
+  const auto has_facets = [](const TerrainPiece& piece) { return piece.triangle_count() > 0; };
+  if (std::ranges::any_of(barriers, has_facets))
+    for_solids_.emplace(scene, origin_, TerrainLevel::kForSolids, ranks, barriers);
+  if (scene.water() >= 0 && (has_facets(barriers.back()) ||
+                             std::ranges::any_of(scene.terrain, &TerrainPiece::is_permeable)))
+    for_water_.emplace(scene, origin_, TerrainLevel::kForWater, ranks, barriers);
+}
+
+// To all but waves in the points, an absorbing floor sticks and absorbing walls slip.
+void World::add_faces(const Domain& domain) {
+  WorldView& around = view_;
   const Box box = domain.box.shifted(-origin_);
   around.planar = domain.plane_strain;
   around.walls_stick = domain.walls == Wall::kStick;
-  around.floor_sticks = domain.floor == Wall::kStick;
+  around.floor_sticks = domain.floor == Wall::kStick || domain.floor == Wall::kAbsorbing;
   Box& sides = domain.walls == Wall::kOpen ? around.open : around.closed;
   for (int axis = 0; axis < (around.planar ? 1 : 2); ++axis) {
     if (domain.repeats(axis)) continue;
@@ -81,8 +97,10 @@ WorldView World::view(Side side, TerrainLevel level) const {
   WorldView all = view_;
   all.terrain = terrain_.view(side);
   all.map_features = map_features_.view(side);
-  if (substrate_ && level == TerrainLevel::kSubstrate)
+  if (substrate_ && level != TerrainLevel::kTop)
     all.mantle = std::exchange(all.terrain, substrate_->view(side)).mesh;
+  if (for_solids_ && level == TerrainLevel::kForSolids) all.terrain = for_solids_->view(side);
+  if (for_water_ && level == TerrainLevel::kForWater) all.terrain = for_water_->view(side);
   return all;
 }
 

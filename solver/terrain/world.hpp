@@ -44,7 +44,10 @@ class World {
   explicit World(const Scene& scene, const Communicator* ranks = nullptr);
 
   std::size_t mesh_bytes() const {
-    return terrain_.mesh_bytes() + (substrate_ ? substrate_->mesh_bytes() : 0);
+    std::size_t bytes = terrain_.mesh_bytes();
+    for (const auto* other : {&substrate_, &for_solids_, &for_water_})
+      bytes += *other ? (*other)->mesh_bytes() : 0;
+    return bytes;
   }
   // The user's coordinates of the solver's zero. A grid node lies there.
   Vec3 origin() const { return origin_; }
@@ -58,10 +61,12 @@ class World {
 
  private:
   WorldView view(Side side, TerrainLevel level) const;
+  void add_faces(const Domain& domain);
+  void add_barriers(const Scene& scene, const Communicator* ranks);
 
   Vec3 origin_;
   Terrain terrain_;
-  std::optional<Terrain> substrate_;
+  std::optional<Terrain> substrate_, for_solids_, for_water_;  // where they differ
   MapFeatures map_features_;
   WorldView view_;
 };

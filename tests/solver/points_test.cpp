@@ -90,7 +90,7 @@ TEST(Probe, BearsADryBedOnAFloorAndOnTerrainAwakeOrAsleep) {
     scene.grid.may_sleep = sleeps;
     // It keeps one end of the bed awake.
     add_block(scene, box_shape({0.2, 1, 0.2}), {0.2, 0, 0.4}).density = 1;
-    scene.granular.settings.rate_window = 0.1;
+    scene.watch.probe_interval = 0.1;
     scene.probes = {{.quantity = ProbeQuantity::kForce, .box = {{-1, -1, 0}, {4, 1, 0}}}};
     const double weight = 1500 * 0.9 * kGravity;
     EXPECT_NEAR(-Running(scene).finish()->probes()[2], weight, 0.01 * weight);
@@ -102,7 +102,7 @@ TEST(Probe, MeanForcesAddUpToTheMomentumThatAWallTakes) {
   scene.domain = {{{0, -0.5, 0}, {3, 0.5, 2}}, Wall::kSlip, Wall::kStick, true};
   scene.run.gravity = {};
   scene.fills[0].velocity = {-3, 0, 0};
-  scene.granular.settings.rate_window = 0.02;
+  scene.watch.probe_interval = 0.02;
   scene.probes = {{.quantity = ProbeQuantity::kForce, .box = {{0, -1, 0}, {0, 1, 2}}}};
   Running run(scene);
   const double before = run->totals().momentum.x;

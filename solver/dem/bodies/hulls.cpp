@@ -48,7 +48,8 @@ void Hulls::add(const Shape& shape, double scale) {
       {.rounding = shape.rounding,
        .inner_radius = inner_radius,
        .outer_radius = shape.outer_radius,
-       .part_count = static_cast<int>(shape.parts.size())});
+       .part_count = static_cast<int>(shape.parts.size()),
+       .thickness = scale * shape.thickness});
   for (const ConvexPart& part : shape.parts) {
     add(part.hull, scale,
         {.inner_radius = part.inner_radius,

@@ -212,9 +212,13 @@ void Assembly::add_probes(std::vector<double>& row) {
   const std::vector<double> passed = meters_.passed(space_);
   std::optional<Observation> seen;
   std::optional<Picture> shown;
+  auto column = row.begin();
+  const auto add = [&](const std::vector<double>& values) {
+    for (const double value : values) *column++ += value;
+  };
   for (std::size_t meter = 0; const Probe& probe : scene_.probes) {
     if (probe.quantity == ProbeQuantity::kFlow) {
-      row.insert(row.end(), {meters_.rates()[meter], passed[meter]});
+      add({meters_.rates()[meter], passed[meter]});
       ++meter;
       continue;
     }
@@ -233,7 +237,7 @@ void Assembly::add_probes(std::vector<double>& row) {
       if (!shown) shown = picture();
       values = stress_in(box, shown->grains);
     }
-    row.insert(row.end(), values.begin(), values.end());
+    add(values);
   }
 }
 

@@ -27,7 +27,7 @@ class FlowMeters {
  public:
   // The ranks must outlive the meters.
   FlowMeters(const Scene& scene, Vec3 origin, FixedPoint mass, const Communicator& ranks)
-      : ranks_(ranks), mass_(mass), windows_(scene.granular.settings.rate_window) {
+      : ranks_(ranks), mass_(mass), windows_(scene.watch.probe_interval) {
     for (const Probe& probe : scene.probes) {
       if (probe.quantity != ProbeQuantity::kFlow) continue;
       Box box = probe.box.shifted(-origin);

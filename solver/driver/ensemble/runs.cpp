@@ -83,7 +83,8 @@ std::optional<RunRecord> run_scene(const EnsembleContext& context, std::int64_t 
   };
   try {
     Simulation simulation(context.scene, context.world,
-                          context.release_sampler.sample(run, warn, poll), ranks, warn);
+                          context.release_sampler.sample(run, warn, poll), ranks, warn, nullptr,
+                          run);
     std::vector<Event> events;
     const auto take_events = [&] {
       std::ranges::copy(simulation.take_events(), std::back_inserter(events));
@@ -109,7 +110,8 @@ std::optional<RunRecord> run_scene(const EnsembleContext& context, std::int64_t 
                      simulation.steps(),
                      simulation.point_steps(),
                      simulation.blocks(),
-                     std::move(events)};
+                     std::move(events),
+                     simulation.flow()};
   } catch (const GivenUp&) {
     return std::nullopt;
   } catch (const Error& error) {

@@ -13,6 +13,7 @@ struct RunRecord {
   std::int64_t steps = 0, point_steps = 0;
   std::vector<BlockRecord> blocks;
   std::vector<Event> events;  // by step, and then by block
+  FlowRecord flow;
 };
 
 // What all the runs of an ensemble share.

@@ -119,7 +119,7 @@ Probes::Probes(const Scene& scene, const World& world, GridGeometry spacing)
     : spacing_(spacing),
       origin_(world.origin()),
       gravity_(scene.run.gravity),
-      interval_(scene.granular.settings.rate_window) {
+      interval_(scene.watch.probe_interval) {
   const WorldView view = world.on_host();
   for (const Probe& probe : scene.probes) {
     Vec3 place = probe.position - origin_;

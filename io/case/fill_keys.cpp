@@ -1,0 +1,62 @@
+// The keys of fills and inflows.
+#include "scree/io/case/keys.hpp"
+
+namespace scree::io {
+namespace {
+
+Key material_key(std::string& name) {
+  return Key{"material", &name, "", "The NAME of a `[material.NAME]`"}.required();
+}
+
+}  // namespace
+
+Keys keys_of(FillEntry& entry) {
+  const bool lies_on_ground = entry.depth || entry.level;
+  const Condition boxed{"without `depth`, `level` and `file`",
+                        !lies_on_ground && !entry.drawing.file};
+  return around_file(
+      {material_key(entry.material),
+       Key{"box", &entry.fill.box, "m", "Lowest and highest corner"}.only(boxed).required(),
+       Key{"side_slope", &entry.fill.side_slope, "degrees",
+           "The sides lean inward from the foot of the box at this angle"}
+           .in({.low = 0, .high = 90, .includes_low = false})
+           .only(boxed)
+           .otherwise("upright sides"),
+       Key{"depth", &entry.depth, "m", "A layer this deep, plumb over the highest ground"}
+           .in(kPositive)
+           .only({"without `level`", !entry.level}),
+       Key{"level", &entry.level, "m",
+           "Water up to this height, around the other fills and in their pores"},
+       polygon_key(entry.drawing)
+           .only({"with `depth` or `level`, without `file`", lies_on_ground && !entry.drawing.file})
+           .otherwise("all of the ground")},
+      entry.drawing,
+      "With `depth` or `level`, a layer of polygons or a raster. Otherwise a closed mesh to fill",
+      {up_key(entry.up).only({"with a mesh", !lies_on_ground && entry.drawing.file}),
+       Key{"velocity", &entry.fill.velocity, "m/s", "At the start"},
+       Key{"saturation", &entry.fill.saturation, "",
+           "Of a solid with pores: 0 is dry, 1 fills them with the case's water, and between is "
+           "damp"}
+           .in(kFraction),
+       Key{"body", &entry.fill.body, "",
+           "A name. Fills of different bodies slide on each other and part"}
+           .only({"without `level`", !entry.level})
+           .otherwise(
+               "one body with the unnamed fills that it touches, if they start at its velocity"),
+       Key{"friction", &entry.fill.friction, "", "Against other bodies. Of two, the lower acts"}
+           .in(kNotNegative)
+           .only({"without `level`", !entry.level})
+           .otherwise("the tangent of its `friction_angle`, or else 0.7")});
+}
+
+Keys keys_of(InflowEntry& entry) {
+  return {
+      material_key(entry.material),
+      Key{"box", &entry.box, "m", "Points leave the face that the velocity mostly points out of"}
+          .required(),
+      Key{"velocity", &entry.velocity, "m/s", "As they leave"}.required(),
+      Key{"until", &entry.until, "s", "When it stops"}.in(kPositive).otherwise("never"),
+  };
+}
+
+}  // namespace scree::io

@@ -1,0 +1,12 @@
+// The keys of an earthquake.
+#include "scree/io/case/keys.hpp"
+
+namespace scree::io {
+
+Keys keys_of(ShakingEntry& entry) {
+  return {Key{"file", &entry.file, "",
+              "A table `time, ax, ay, az` in s and m/s², which is linear between its rows"}
+              .required()};
+}
+
+}  // namespace scree::io
