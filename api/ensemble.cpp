@@ -136,7 +136,8 @@ class EnsembleScheduler {
       for (const RunRecord& run : range.runs) {
         io::add_rows(range.rows, run, shared_.scene,
                      run.run < shared_.traced_runs && input_.output.impacts);
-        bytes += static_cast<double>(run.events.size() * sizeof(Event));
+        bytes += static_cast<double>(run.events.size() * sizeof(Event) +
+                                     run.flow.cells.size() * sizeof(FlowCell));
       }
       for (const std::string& rows : range.rows) bytes += static_cast<double>(rows.size());
       ranges_.push_back(std::move(range));

@@ -40,11 +40,14 @@ RecordedRun::RecordedRun(const Context& context, const PreparedCase& prepared,
     catalyst_ = &own_catalyst_.emplace(*input_.catalyst, folder_, team, context_.warn);
   try {
     simulation_.emplace(scene_, case_.world, scene_.blocks, team, case_.named(context_.warn),
-                        restart_);
+                        restart_, input_.ensemble.show);
   } catch (const Error& error) {
     throw case_.named(error);
   }
   if (!restart_) return;
+  if (!scene_.fills.empty() && restart_->rows("flow/travelled") == 0 &&
+      (scene_.has_flow_map() || !scene_.lines.empty() || !scene_.zones.empty()))
+    context_.warn("the checkpoint is older than the maps and counts of flows, so they begin there");
   on_first_rank(ranks_, [&] {
     ledger_.merge(restart_->read_all(kLedgerTable));
     if (const std::int64_t done = ledger_.sums().totals.runs; done > input_.ensemble.runs) {
@@ -159,6 +162,7 @@ void RecordedRun::record_last_state() {
   take_events();
   recorder_->record_end();
   std::vector<BlockRecord> blocks = simulation_->blocks();
+  FlowRecord flow = simulation_->flow();
   if (scene_.watch.counts_volumes && std::ranges::any_of(scene_.terrain, is_mesh)) {
     io::write_vtkhdf(folder_ / "final" / "change.hdf",
                      hazard::change_grid(scene_, blocks, is_first()), ranks_);
@@ -166,8 +170,13 @@ void RecordedRun::record_last_state() {
   on_first_rank(ranks_, [&] {
     // A restart after the end comes here again, and must not count the run twice.
     if (!simulation_->finished() || !shown_run_counts() || ledger_.sums().totals.runs > 0) return;
-    const RunRecord run{0, simulation_->time(), simulation_->steps(), simulation_->point_steps(),
-                        std::move(blocks)};
+    const RunRecord run{0,
+                        simulation_->time(),
+                        simulation_->steps(),
+                        simulation_->point_steps(),
+                        std::move(blocks),
+                        {},
+                        std::move(flow)};
     ledger_.close(run);
     io::each_batch_of_rows(0, run.blocks,
                            [&](const io::TableRows& rows) { recorder_->append(rows); });
@@ -211,6 +220,10 @@ void RecordedRun::close(bool finished) {
 void RecordedRun::write_hazard_results() const {
   const io::LoadedCase& loaded = case_.loaded;
   const bool has_maps = loaded.map.columns > 0, is_study = has_maps || is_ensemble();
+  hazard::write_flow_table(folder_, ledger_);
+  if (scene_.has_flow_map())
+    hazard::write_flow_maps(folder_ / "maps", ledger_, loaded.map, loaded.label);
+  if (!input_.has_blocks() && (scene_.has_points() || scene_.has_grains())) return;
   hazard::write_tables(folder_, ledger_, is_study);
   if (has_maps) hazard::write_maps(folder_ / "maps", ledger_, loaded.map, loaded.label);
   if (scene_.watch.counts_volumes)
@@ -295,10 +308,13 @@ void RecordedRun::print_outcome(bool finished) const {
           totals.moving, totals.released())));
     }
     if (totals.lost > 0) context_.warn(case_.named(hazard::loss_warning(ledger_)));
-    context_.say(fmt::format("Of {} blocks, {} have stopped and {} have left the terrain",
-                             totals.released(), totals.stopped, totals.exited));
+    if (input_.has_blocks()) {
+      context_.say(fmt::format("Of {} blocks, {} have stopped and {} have left the terrain",
+                               totals.released(), totals.stopped, totals.exited));
+    }
   }
   for (const std::string& line : hazard::digest(ledger_)) context_.say(line);
+  for (const std::string& line : hazard::flow_digest(ledger_)) context_.say(line);
   context_.say(fmt::format("Simulated {} in {} steps, which took {:.1f} s. The results are in {}",
                            is_ensemble() ? counted(totals.runs, "run") : progress_text(),
                            totals.steps, context_.clock.seconds(), folder_.string()));

@@ -5,6 +5,7 @@
 #include <map>
 #include <numeric>
 
+#include "scree/solver/coupling/held_blocks.hpp"
 #include "scree/solver/terrain/plan_index.hpp"
 #include "scree/solver/terrain/world.hpp"
 
@@ -116,9 +117,18 @@ std::vector<std::string> resolution_notes(const PreparedCase& prepared) {
   std::map<std::string, std::vector<double>> tables;
   for (std::size_t id = 0; const BlockRelease& block : scene.blocks)
     tables[block.key(id++)].push_back(block.scale * block.shape_in(scene.shapes).thickness);
-  for (const auto& [key, sizes] : tables)
-    judge(sizes.size() > 1 ? "the thinnest of " + key : key, {std::ranges::min(sizes), "across"},
-          kOfBlock);
+  for (const auto& [key, sizes] : tables) {
+    const std::string subject = sizes.size() > 1 ? "the thinnest of " + key : key;
+    const double thinnest = std::ranges::min(sizes);
+    if (coupling::is_resolved(thinnest, scene.grid.cell)) {
+      judge(subject, {thinnest, "across"}, kOfBlock);
+      continue;
+    }
+    notes.push_back(fmt::format(
+        "{} is under two cells across, so it is carried by laws of drag, which suit a boulder in a "
+        "flow. For the force and depth of an impact, set grid.cell to {:.2g} m or less",
+        subject, rounded_down(thinnest / kOfBlock.cells)));
+  }
   for (std::size_t f = 0; f < scene.fills.size(); ++f)
     judge(scene.fill_key(f), least_extent(scene.fills[f], scene, *prepared.world), kOfFill);
   if (scene.mantle.empty()) return notes;

@@ -8,6 +8,8 @@ add_library(scree_hazard STATIC
   hazard/cover_change.cpp
   hazard/deposit_results.cpp
   hazard/deposits.cpp
+  hazard/flow_results.cpp
+  hazard/flows.cpp
   hazard/ledger.cpp
   hazard/maps.cpp
   hazard/tables.cpp

@@ -14,7 +14,7 @@ set(folders
   core parallel geometry scene terrain
   dem/fracture dem/bodies dem/observers dem/constraints dem/collision
   dem/ccd dem/crowd dem/blocks dem/grains
-  mpm/points mpm/grid mpm/transfer mpm/seeding mpm/water mpm
+  mpm/points mpm/grid mpm/transfer mpm/seeding mpm/water mpm/observers mpm
   coupling
   landscape/layers landscape/erosion
   driver driver/ensemble

@@ -181,7 +181,7 @@ struct EnsembleSettings {
 struct MapSettings {
   bool wanted = true;
   std::optional<double> cell;
-  double least_depth = EventSettings().least_depth;
+  std::optional<double> least_depth;
 };
 
 // Seconds between records; 0 is off.
@@ -245,7 +245,10 @@ struct Case : KeyedFile {
     return std::ranges::any_of(layers,
                                [](const LayerEntry& layer) { return layer.wakes.has_value(); });
   }
-  bool has_points() const { return !fills.empty() || !inflows.empty() || wakes(); }
+  bool has_blocks() const { return !blocks.empty() || !debris.empty(); }
+  // Of points, besides layers that wake.
+  bool has_flow() const { return !fills.empty() || !inflows.empty(); }
+  bool has_points() const { return has_flow() || wakes(); }
   bool has_grains() const { return !grains.empty(); }
   // Then the results tell of volumes, besides blocks.
   bool is_fragmental() const {

@@ -79,6 +79,20 @@ void check_points(const Case& input) {
   check_soil(input);
 }
 
+void check_domain(const Case& input) {
+  if (!input.domain) return;
+  const Domain& domain = *input.domain;
+  if (domain.plane_strain && domain.repeats(1))
+    refuse(input, "domain.periodic", R"(cannot take y with `plane_strain`. Set it to "x".)");
+  if (domain.periodic != Periodic::kNone && input.wakes())
+    refuse(input, "domain.periodic",
+           "cannot be used with a layer that wakes. Give the soil as a [[fill]].");
+  if (domain.absorbs() && input.fills.empty()) {
+    refuse(input, domain.floor == Wall::kAbsorbing ? "domain.floor" : "domain.walls",
+           "can absorb only the waves in a fill. Add a [[fill]], or choose another kind.");
+  }
+}
+
 void check_blocks(const Case& input) {
   std::vector<Reference> used;
   add_references(used, input.blocks, "block", "source", &BlockEntry::source);
@@ -95,9 +109,16 @@ void check_blocks(const Case& input) {
            fmt::format("is {}, but the runs are numbered from 0 to {}.", ensemble.show,
                        ensemble.runs - 1));
   }
-  if (ensemble.runs > 1 && input.blocks.empty())
+  if (ensemble.runs == 1 || !input.blocks.empty()) return;
+  if (!input.has_flow())
     refuse(input, "ensemble.runs",
-           "is above 1, but only blocks differ between runs. Add a [[block]].");
+           "is above 1, but nothing would differ between runs. Add a [[block]].");
+  const auto varies = [](const GroundEntry& entry) { return entry.ground.spread.friction > 1; };
+  if (!ensemble.draws_grounds || std::ranges::none_of(input.grounds, varies)) {
+    refuse(input, "ensemble.runs",
+           "is above 1, but nothing would differ between runs. Set ensemble.draw_grounds to true, "
+           "and give a ground a `spread.friction`.");
+  }
 }
 
 int ways_given(const Drawing& drawing) {
@@ -145,6 +166,7 @@ void check_map(const Case& input) {
 void check_across_keys(Case& input) {
   link_grounds(input);
   check_grains(input);
+  check_domain(input);
   check_points(input);
   check_water(input);
   check_blocks(input);

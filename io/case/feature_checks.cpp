@@ -10,8 +10,7 @@ namespace scree::io {
 namespace {
 
 bool has_blocks(const Case& input) {
-  return !input.blocks.empty() || !input.debris.empty() ||
-         std::ranges::any_of(input.stages, [](const StageEntry& stage) {
+  return input.has_blocks() || std::ranges::any_of(input.stages, [](const StageEntry& stage) {
            return stage.action == Action::kFall && stage.release != Release::kNothing;
          });
 }
@@ -29,13 +28,6 @@ bool has_only_water(const Case& input) {
 bool has_water(const Case& input) {
   const auto is_wet = [&](const auto& entry) { return is_water(input, entry.material); };
   return std::ranges::any_of(input.fills, is_wet) || std::ranges::any_of(input.inflows, is_wet);
-}
-
-// Whether water runs differently on a ground than on some other of the case.
-bool differs_for_water(const Case& input, const std::string& name) {
-  const double own = input.grounds[index_named(input.grounds, name)].ground.manning;
-  return std::ranges::any_of(input.grounds,
-                             [&](const GroundEntry& other) { return other.ground.manning != own; });
 }
 
 struct GivenTable {
@@ -58,7 +50,9 @@ void check_ground(const Case& input, GroundEntry given, std::string_view matter,
   for (std::size_t n = 0; n < given_keys.size(); ++n) {
     const Key& key = given_keys[n];
     const auto* const number = std::get_if<double*>(&key.slot);
-    if ((has_friction && key.name == "friction") || (key.name == "manning" && has_water(input)) ||
+    const bool is_friction =
+        key.name == "friction" || (key.name == "spread.friction" && !input.has_grains());
+    if ((has_friction && is_friction) || (key.name == "manning" && has_water(input)) ||
         (number && **number == 0) || value_text(key) == value_text(usual_keys[n]))
       continue;
     refuse(input, fmt::format("ground.{}.{}", given.name, key.name),
@@ -71,19 +65,21 @@ void check_ground(const Case& input, GroundEntry given, std::string_view matter,
 void check_without_blocks(const Case& input) {
   const bool only_water = has_only_water(input);
   const char* matter = input.has_grains() ? "grains" : only_water ? "points of water" : "points";
-  refuse_any(input, {{"fence", !input.fences.empty()}, {"forest", !input.forests.empty()}},
-             fmt::format("acts only on blocks, so the {} would pass through it. Remove it, or "
-                         "build a wall as a [[terrain]].",
-                         matter));
-  const std::string counts =
-      fmt::format("counts only blocks, and the case has only {}. Remove it.", matter);
-  refuse_any(input, {{"line", !input.observers.empty()}, {"section", !input.sections.empty()}},
-             counts);
-  for (std::size_t n = 0; n < input.zones.size(); ++n) {
-    const std::optional<std::string>& ground = input.zones[n].ground;
-    if (!ground || (only_water && !differs_for_water(input, *ground)))
-      refuse(input, fmt::format("zone.{}", n), counts);
+  for (std::size_t n = 0; n < input.forests.size(); ++n) {
+    if (input.forests[n].canopy.drag == 0) continue;
+    refuse(
+        input, fmt::format("forest.{}.drag", n),
+        fmt::format("acts only on blocks, and the case has only {}. They feel the stems, so give "
+                    "those a `diameter` instead.",
+                    matter));
   }
+  for (std::size_t n = 0; only_water && n < input.fences.size(); ++n) {
+    refuse(input, fmt::format("fence.{}", n),
+           "lets water pass, and the case has nothing else. Make it a [[line]], or build a wall as "
+           "a [[terrain]].");
+  }
+  refuse_any(input, {{"section", !input.sections.empty()}},
+             fmt::format("counts only blocks, and the case has only {}. Remove it.", matter));
   for (const GroundEntry& ground : input.grounds) check_ground(input, ground, matter, !only_water);
   for (std::size_t n = 0; n < input.stages.size(); ++n) {
     if (input.stages[n].action != Action::kFall || !input.stages[n].deposits) continue;

@@ -10,8 +10,8 @@ void check_without_grains(const Case& input) {
   constexpr const char* kIdle = "applies only to grains. Add a [[grains]], or remove it.";
   if (input.granular) refuse(input, "granular", kIdle);
   if (input.wind) refuse(input, "wind", kIdle);
-  if (input.domain && input.domain->periodic != Periodic::kNone)
-    refuse(input, "domain.periodic", kIdle);
+  if (input.domain && input.domain->periodic != Periodic::kNone && !input.has_flow())
+    refuse(input, "domain.periodic", "applies only to fills and grains. Add some, or remove it.");
 }
 
 void check_grading(const Case& input, const GrainsEntry& entry, const std::string& key) {
@@ -41,8 +41,6 @@ void check_grains(const Case& input) {
   if (input.ensemble.runs > 1)
     refuse(input, "ensemble.runs",
            "is above 1, but grains do not differ between runs. Vary run.seed in a study.");
-  if (input.domain && input.domain->plane_strain && input.domain->repeats(1))
-    refuse(input, "domain.periodic", R"(cannot take y with `plane_strain`. Set it to "x".)");
   constexpr std::size_t kMostLots = 1000;
   if (input.grains.size() > kMostLots)
     refuse(input, fmt::format("grains.{}", kMostLots),

@@ -17,7 +17,8 @@ double round_cell(double length) {
 RasterFrame map_frame(const Case& input, const LoadedCase& loaded) {
   const RasterFrame& raster = loaded.map;
   const MapSettings& maps = input.maps;
-  if (!maps.wanted || (input.blocks.empty() && input.debris.empty())) return {};
+  const bool is_planar = input.domain && input.domain->plane_strain;
+  if (!maps.wanted || !(input.has_blocks() || (input.has_flow() && !is_planar))) return {};
   if (!maps.cell && (raster.columns > 0 || (input.ensemble.runs == 1 && !input.is_fragmental())))
     return raster;
   const Box box =
@@ -93,7 +94,7 @@ void finish_loading(const Case& input, const Warn& warn, const Communicator& ran
                  input.output.impacts.value_or(kInfinity),
                  input.is_fragmental(),
                  input.output.probes > 0 ? input.output.probes : OutputSettings().probes,
-                 input.maps.least_depth,
+                 input.maps.least_depth.value_or(scene.grid.cell / 40),
                  input.output.points};
 }
 

@@ -70,15 +70,22 @@ Keys model_keys(MaterialModel& chosen) {
 }  // namespace
 
 Keys keys_of(Domain& domain) {
-  const std::vector<std::string_view> kinds{"slip", "stick", "open"};
+  const std::vector<std::string_view> kinds{"slip", "stick", "open", "absorbing"};
   return {
       Key{"box", &domain.box, "m", "Lowest and highest corner"}.required(),
       Key{"walls", one_of(domain.walls, kinds), "", "The four sides"},
-      Key{"floor", one_of(domain.floor, kinds), "", "The bottom"},
+      Key{"floor", one_of(domain.floor, kinds), "",
+          "The bottom. An absorbing face [lets the soil's waves "
+          "out](earthquakes.md#soil-and-water)"},
+      Key{"impedance_ratio", &domain.impedance_ratio, "",
+          "The density times the speed of waves under the floor, over that of the soil on it"}
+          .in(kPositive)
+          .only({R"(with floor "absorbing")", domain.floor == Wall::kAbsorbing}),
       Key{"plane_strain", &domain.plane_strain, "",
           "One layer of points and nodes, or of grains, in x and z, as thick as the box"},
       Key{"periodic", one_of(domain.periodic, {"none", "x", "y", "xy"}), "",
-          "Along these axes it has no sides, and grains that leave come in again opposite"},
+          "Along these axes it has no sides, and points or grains that leave come in again "
+          "opposite"},
   };
 }
 

@@ -33,7 +33,7 @@ Keys keys_of(EnsembleSettings& ensemble) {
           .in({.low = 1, .high = 1e6})
           .otherwise("as few as fit the memory"),
       Key{"draw_grounds", &ensemble.draws_grounds, "",
-          "Each run draws what its blocks feel of each ground, within [its "
+          "Each run draws what its blocks and points feel of each ground, within [its "
           "spread](ground.md#uncertainty)"},
       Key{"show", &ensemble.show, "", "The run that `history.csv`, frames and Catalyst show"}.in(
           kNotNegative),
@@ -45,6 +45,9 @@ Keys keys_of(MapSettings& maps) {
       Key{"wanted", &maps.wanted, "", "False saves their time and memory"},
       Key{"cell", &maps.cell, "m", "Edge of a cell"}.in(kPositive).otherwise(
           "the raster's own grid, or a round size"),
+      Key{"least_depth", &maps.least_depth, "m", "A shallower flow or deposit is left off the maps"}
+          .in(kPositive)
+          .otherwise("a fortieth of `grid.cell`"),
   };
 }
 
@@ -67,6 +70,14 @@ Keys keys_of(OutputSettings& output) {
           "Only the first so many runs write trajectories and impacts"}
           .in({.low = 1})
           .otherwise("all"),
+      Key{"points.stress", &output.points.stress, "", "Points show their stress"},
+      Key{"points.plastic_strain", &output.points.plastic_strain, "",
+          "And their plastic strain, which takes 8 bytes of each"},
+      Key{"points.displacement", &output.points.displacement, "",
+          "And their displacement, which takes 24 bytes of each"},
+      Key{"points.state", &output.points.state, "", "And the variables of their material's law"},
+      Key{"points.strain", &output.points.strain, "", "The elastic strain is among those"}.only(
+          {"with `points.state`", output.points.state}),
   };
 }
 

@@ -95,8 +95,12 @@ Keys keys_of(TerrainEntry& piece) {
                  .only(without_file),
              Key{"height", &piece.bank.height, "m", "Of its crest, over the ground at the line"}
                  .in(kPositive)
-                 .only(with_line)
+                 .only({"with `line`, without `crest`", is_bank && !piece.bank.crest})
                  .required(),
+             Key{"crest", &piece.bank.crest, "m",
+                 "The z of a level crest, as a dam across a valley has"}
+                 .only(with_line)
+                 .otherwise("it follows the ground"),
              Key{"side_slope", &piece.bank.side_slope, "degrees", "Of both its sides"}
                  .in({.low = 10, .high = 90})
                  .only(with_line),

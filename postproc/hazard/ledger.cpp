@@ -8,6 +8,9 @@
 namespace scree::hazard {
 namespace {
 
+// A packed ledger without flows begins with a duration, which cannot be this.
+constexpr double kFlowsFollow = -1;
+
 SCREE_FUNCTION void count_stay(const PlanIndexView& zones, Vec2 place, ZoneRecord* records) {
   zones.each_around(place, [&](int zone) { ++records[zone].stayed; });
 }
@@ -76,6 +79,7 @@ void Ledger::close(const RunRecord& run) {
   totals.point_steps += run.point_steps;
   totals.longest = max(totals.longest, run.time);
   if (scene_->watch.counts_volumes) deposits_.add(run.blocks);
+  flows_.add(run.run, run.flow);
   for (const BlockRecord& block : run.blocks) {
     if (!block.counts()) continue;
     totals.exited += block.fate == Fate::kExited;
@@ -119,6 +123,7 @@ std::vector<double> Ledger::hand_over(std::size_t most_cells) {
   std::vector<double> values = packed(count);
   cells_.erase(cells_.begin(), std::next(cells_.begin(), static_cast<std::ptrdiff_t>(count)));
   sums_ = {};
+  flows_ = {};
   deposits_ = Deposits(*scene_, *world_);
   std::ranges::fill(lines_, LineRecord{});
   std::ranges::fill(zones_, ZoneRecord{});
@@ -126,7 +131,12 @@ std::vector<double> Ledger::hand_over(std::size_t most_cells) {
 }
 
 std::vector<double> Ledger::packed(std::size_t cells) const {
-  std::vector<double> values{sums_.totals.longest};
+  std::vector<double> values;
+  if (!flows_.empty()) {
+    values.push_back(kFlowsFollow);
+    flows_.pack(values);
+  }
+  values.push_back(sums_.totals.longest);
   pack_record(sums_, values);
   for (const LineRecord& line : lines_) pack_record(line, values);
   for (const ZoneRecord& zone : zones_) pack_record(zone, values);
@@ -150,6 +160,10 @@ std::vector<double> Ledger::packed(std::size_t cells) const {
 void Ledger::merge(std::span<const double> packed) {
   Unpacker values(packed);
   const auto index = [&] { return static_cast<int>(values.whole()); };
+  if (!packed.empty() && packed.front() == kFlowsFollow) {
+    values.real();
+    flows_.merge(values);
+  }
   sums_.totals.longest = max(sums_.totals.longest, values.real());
   merge_record(sums_, values);
   for (LineRecord& line : lines_) merge_record(line, values);

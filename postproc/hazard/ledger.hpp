@@ -6,6 +6,7 @@
 
 #include "scree/postproc/hazard/cell_record.hpp"
 #include "scree/postproc/hazard/deposits.hpp"
+#include "scree/postproc/hazard/flows.hpp"
 #include "scree/solver/driver/ensemble/runs.hpp"
 
 namespace scree::hazard {
@@ -68,6 +69,7 @@ class Ledger {
   const std::vector<LineRecord>& lines() const { return lines_; }
   const std::vector<ZoneRecord>& zones() const { return zones_; }
   const Deposits& deposits() const { return deposits_; }
+  const Flows& flows() const { return flows_; }
 
  private:
   bool is_first(const Event& event);
@@ -83,6 +85,7 @@ class Ledger {
   std::vector<LineRecord> lines_;
   std::vector<ZoneRecord> zones_;
   Deposits deposits_;
+  Flows flows_;
   std::set<std::array<int, 3>> met_;  // kind, block and index, in the run that is open
 };
 

@@ -21,10 +21,17 @@ void write_tables(const std::filesystem::path& folder, const Ledger& ledger, boo
 void write_deposits(const std::filesystem::path& folder, const Ledger& ledger,
                     const io::RasterFrame& frame, const io::Georeference& label);
 
+// Of a scene that has a flow map.
+void write_flow_maps(const std::filesystem::path& folder, const Ledger& ledger,
+                     const io::RasterFrame& frame, const io::Georeference& label);
+// flows.csv, if points or grains have been counted at lines or in zones.
+void write_flow_table(const std::filesystem::path& folder, const Ledger& ledger);
+
 // For a ledger that has blocks lost in gaps of the terrain.
 std::string loss_warning(const Ledger& ledger);
 
-// A line of text for each line and zone.
+// A line of text for each line and zone: of the blocks, and of the flow.
 std::vector<std::string> digest(const Ledger& ledger);
+std::vector<std::string> flow_digest(const Ledger& ledger);
 
 }  // namespace scree::hazard

@@ -146,10 +146,6 @@ std::vector<std::string> digest(const Ledger& ledger) {
                                 ledger.scene().zones[n].name, ledger.zones()[n].arrived, released,
                                 ledger.zones()[n].stayed, lost_text(ledger.zones()[n].lost)));
   }
-  if (const Scene& scene = ledger.scene();
-      !lines.empty() && (!scene.fills.empty() || scene.has_grains()))
-    lines.push_back(fmt::format("These count blocks alone, and say nothing of where the {} went",
-                                scene.has_grains() ? "grains" : "points"));
   return lines;
 }
 

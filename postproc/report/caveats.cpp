@@ -69,11 +69,15 @@ std::vector<std::string> caveats(const Folder& folder, const Json& parts) {
   std::vector<std::string> said;
   const Json& blocks = folder.summary()["blocks"];
   add_fates(blocks, said);
-  if (const io::Case& input = folder.input();
-      (!input.fills.empty() || !input.inflows.empty() || input.has_grains()) &&
-      (!input.observers.empty() || !input.zones.empty()))
+  const io::Case& input = folder.input();
+  const bool has_loose_matter = input.has_flow() || input.has_grains();
+  if (has_loose_matter && (!input.observers.empty() || !input.zones.empty()) &&
+      !folder.has("flows.csv"))
     said.emplace_back(
         "Lines and zones count blocks alone. Sand, soil or water may have got there too.");
+  if (has_loose_matter && !input.fences.empty())
+    said.emplace_back(
+        "A flow cannot break a fence here. Check that each bears the load that is shown.");
   const std::int64_t runs = folder.input().ensemble.runs;
   if (blocks["released"] > 0 && !can_bound(95, runs)) {
     said.push_back(
@@ -90,7 +94,7 @@ std::vector<std::string> caveats(const Folder& folder, const Json& parts) {
 
 std::vector<std::string> hints(const Folder& folder) {
   const io::Case& input = folder.input();
-  const bool has_blocks = !input.blocks.empty() || !input.debris.empty();
+  const bool has_blocks = input.has_blocks();
   std::vector<std::string> said;
   const auto hint = [&](bool applies, const char* text) {
     if (applies) said.emplace_back(text);

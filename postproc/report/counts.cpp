@@ -67,6 +67,10 @@ std::vector<std::string> with_lost(const Folder& folder, std::vector<std::string
   return columns;
 }
 
+bool counts_blocks(const io::Case& input) {
+  return input.has_blocks() || !(input.has_points() || input.has_grains());
+}
+
 Json rows_of(const Json& table, const std::string& line) {
   Json rows = Json::array();
   for (const Json& row : table) {
@@ -81,7 +85,7 @@ Json line_numbers(const Folder& folder) {
   const io::Case& input = folder.input();
   Json lines = Json::array();
   const std::size_t count = input.fences.size() + input.observers.size();
-  if (count == 0) return lines;
+  if (count == 0 || !counts_blocks(input)) return lines;
   constexpr std::size_t kDesignRows = 20;  // of each line: five quantities, four percentiles
   const Json shares =
       folder.rows("lines.csv",
@@ -125,7 +129,14 @@ Json line_numbers(const Folder& folder) {
 Json table_numbers(const Folder& folder) {
   const io::Case& input = folder.input();
   Json tables = Json::object();
-  if (!input.zones.empty()) {
+  if (folder.has("flows.csv")) {
+    tables["flows"] =
+        folder.rows("flows.csv",
+                    {"name", "kind", "run", "arrival_time", "solid_mass", "water_mass", "volume",
+                     "peak_discharge", "peak_volume", "peak_load"},
+                    2, 1);
+  }
+  if (!input.zones.empty() && counts_blocks(input)) {
     tables["zones"] = folder.rows(
         "zones.csv",
         with_lost(folder, {"zone", "released", "arrived", "arrived_share", "arrived_low",

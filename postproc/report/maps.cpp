@@ -10,7 +10,7 @@ constexpr int kMostCells = 400;  // along a side
 constexpr int kFewestBlocks = 20;
 
 // How cells are joined. The greatest never makes a hazard look smaller.
-enum class Pooling { kGreatest, kSum, kMean };
+enum class Pooling { kGreatest, kLeast, kSum, kMean };
 
 Json pooled(const io::MapFile& map, const PlanGrid& fine, Pooling pooling, Box& shown) {
   int left = fine.columns, right = 0, top = fine.rows, bottom = 0;
@@ -28,6 +28,7 @@ Json pooled(const io::MapFile& map, const PlanGrid& fine, Pooling pooling, Box& 
     const double part = pooling == Pooling::kMean ? value / square(factor) : value;
     joined = std::isnan(joined)              ? part
              : pooling == Pooling::kGreatest ? max(joined, part)
+             : pooling == Pooling::kLeast    ? min(joined, part)
                                              : joined + part;
   }
   shown.include(field.grid.bounds());
@@ -53,6 +54,15 @@ Json map_numbers(const Folder& folder, const Site& site, Box& shown) {
     for (const char* name : {"energy_p95", "height_p95", "speed_p95", "intensity"})
       add(name, Pooling::kGreatest);
     add("deposits", Pooling::kSum);
+  }
+  // Results of format 1 may be older than the maps of flows.
+  if (folder.has("maps/flow_depth_max.tif")) {
+    for (const char* name : {"flow_depth_max", "flow_speed_max", "flow_pressure_max"})
+      add(name, Pooling::kGreatest);
+    add("arrival_time", Pooling::kLeast);
+    add("deposit_depth", Pooling::kMean);
+    if (folder.has("maps/erosion_depth.tif")) add("erosion_depth", Pooling::kMean);
+    if (folder.input().ensemble.runs > 1) add("flow_reach_probability", Pooling::kGreatest);
   }
   if (folder.input().is_fragmental()) {
     for (const char* name : {"gain", "change"}) add(name, Pooling::kMean);

@@ -76,10 +76,12 @@ Json ledger_numbers(const Folder& folder) {
 
 Json probe_numbers(const Folder& folder) {
   Json probes = Json::array();
-  if (folder.input().probes.empty()) return probes;
+  if (folder.input().probes.empty() && !folder.has("probes.csv")) return probes;
   std::vector<Curve> columns;
+  std::vector<std::string> names;
   folder.read("probes.csv", [&](io::CsvReader& rows) {
-    columns.resize(rows.names().size());
+    names = rows.names();
+    columns.resize(names.size());
     double time = 0;
     while (rows.next()) {
       time = rows.number(0);
@@ -101,6 +103,11 @@ Json probe_numbers(const Folder& folder) {
       const bool is_component = !suffix.empty() && suffix.size() <= 3;
       add(is_component ? probe.name + ", " + suffix.substr(1) : probe.name, label, unit);
     }
+  }
+  // The fences' own probes follow, as "net_x".
+  while (column < columns.size()) {
+    const std::string& name = names[column];
+    add(name.substr(0, name.rfind('_')) + ", " + name.substr(name.rfind('_') + 1), "Force", "N");
   }
   return probes;
 }

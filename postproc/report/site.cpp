@@ -10,6 +10,7 @@ io::Case standing_parts(const Folder& folder) {
   io::Case input = folder.input();
   input.blocks.clear(), input.debris.clear(), input.sources.clear();
   input.fills.clear(), input.inflows.clear(), input.grains.clear();
+  input.probes.clear(), input.shaking.reset();
   const auto has_gone = [&](const std::optional<std::filesystem::path>& file) {
     if (std::error_code ignored; !file || exists(*file, ignored)) return false;
     folder.warn(fmt::format(

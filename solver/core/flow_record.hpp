@@ -21,6 +21,13 @@ struct FlowCount {
   double solid_mass = 0, water_mass = 0;  // kg
   double volume = 0;                      // m3
   double peak = 0;  // the greatest discharge in m3/s, or the greatest volume in the zone
+
+  // Adds that of other matter. The peaks need not coincide, so their sum is an upper bound.
+  void operator+=(const FlowCount& other) {
+    arrival = min(arrival, other.arrival);
+    solid_mass += other.solid_mass, water_mass += other.water_mass;
+    volume += other.volume, peak += other.peak;
+  }
 };
 
 struct FlowRecord {

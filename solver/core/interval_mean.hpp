@@ -1,6 +1,7 @@
 // The mean of a quantity over the steps since the last row of a table.
 #pragma once
 
+#include "scree/physics/vector.hpp"
 #include "scree/solver/core/saved_state.hpp"
 
 namespace scree {

@@ -15,6 +15,7 @@ class Schedule {
   Schedule() = default;
   explicit Schedule(double interval) : interval_(interval) {}
 
+  double interval() const { return interval_; }
   SCREE_INLINE bool due(double time, double dt) const {
     return interval_ > 0 && slot(time, dt) > last_slot_;
   }

@@ -272,6 +272,16 @@ std::int64_t improve(const Space& space, const Array<CoupledBlock>& coupled, int
       });
 }
 
+SCREE_FUNCTION double surface_area(const Hull& hull) {
+  double area = 4 * kPi * square(hull.rounding);
+  for (int f = 0; f < hull.face_count; ++f) {
+    const HullFace& face = hull.faces[f];
+    for (int k = 0; k < face.count; ++k)
+      area += 0.5 * dot(face.normal, cross(hull.corner(face, k), hull.corner(face, k + 1)));
+  }
+  return area;
+}
+
 struct Trial {
   dem::Twist motion;
   bool has_converged;
@@ -295,14 +305,15 @@ std::optional<double> Coupling::fastest_near(const mpm::Grid& grid, double time)
   return fastest;
 }
 
-water::ImmersedBodies Coupling::begin_step(const mpm::Continuum& points, double dt) {
+water::ImmersedBodies Coupling::begin_step(const mpm::Continuum& points, Vec3 gravity, double dt) {
   immersed_ = {};
   is_coupled_ = is_near_ || (points.has_water() && blocks_.any_present());
   if (!is_coupled_) return {};
-  const auto coupled = coupled_ = held_.fetch(blocks_, points.grid().boundary().world.gravity, dt);
+  const auto coupled = coupled_ = held_.fetch(blocks_, gravity, dt);
   fill_array(space_, reserve_view(loads_, "scree::coupling::loads", coupled.size()), {});
   if (!points.has_water()) return {};
 
+  const double cell = points.grid().spacing().cell;
   const auto immersed = immersed_ =
       reserve_view(immersed_buffer_, "scree::coupling::immersed", coupled.size());
   parallel_for(
@@ -312,7 +323,9 @@ water::ImmersedBodies Coupling::begin_step(const mpm::Continuum& points, double 
         immersed(b) = {block.id,
                        block.hull,
                        block.pose,
-                       block.is_gone ? 0 : block.hull->outer_radius,
+                       block.is_gone || !is_resolved(block.hull->thickness, cell)
+                           ? 0
+                           : block.hull->outer_radius,
                        inverse_mass,
                        block.is_fixed ? Mat3{} : block.inverse_inertia,
                        block.volume * inverse_mass / (2 * block.hull->inner_radius),
@@ -326,11 +339,11 @@ void Coupling::exchange_momentum(mpm::Continuum& points, double dt) {
   const mpm::Grid& grid = points.grid();
   const Array<CoupledBlock> coupled = coupled_;
   const int count = static_cast<int>(coupled.size());
-  const double band = kContactBand * grid.spacing().cell;
+  const double cell = grid.spacing().cell, band = kContactBand * cell;
   const mpm::OverlapView overlaps = overlaps_.find(
       space_, grid, count, KOKKOS_LAMBDA(int b) {
         const CoupledBlock& block = coupled(b);
-        if (!block.is_felt) return mpm::Reach{};
+        if (!block.is_felt || !is_resolved(block.hull->thickness, cell)) return mpm::Reach{};
         return mpm::Reach{{block.pose.position, block.pose.position},
                           block.hull->outer_radius + band};
       });
@@ -375,6 +388,37 @@ void Coupling::exchange_momentum(mpm::Continuum& points, double dt) {
         water::ImmersedBody& body = immersed(b);
         body.unloaded.velocity += dt * body.inverse_mass * loads[b].force;
         body.unloaded.spin += dt * (body.inverse_inertia * loads[b].torque);
+      });
+}
+
+void Coupling::drag_small_blocks(mpm::Continuum& points, double dt) {
+  if (!is_coupled_ || !may_be_small_) return;
+  const Array<CoupledBlock> coupled = coupled_;
+  const int count = static_cast<int>(coupled.size());
+  const double cell = points.grid().spacing().cell;
+  const auto bodies = reserve_view(small_, "scree::coupling::small_blocks", count);
+  parallel_for(
+      space_, "scree::coupling::describe_small_blocks", count, KOKKOS_LAMBDA(int b) {
+        const CoupledBlock& block = coupled(b);
+        bodies(b) = {};
+        if (block.is_gone || is_resolved(block.hull->thickness, cell)) return;
+        const double of_sphere = cbrt(36 * kPi * square(block.volume));
+        bodies(b) = {block.pose.position,
+                     block.volume,
+                     min(of_sphere / surface_area(*block.hull), 1.0),
+                     block.is_fixed ? 0 : 1 / block.mass,
+                     block.is_fixed ? 0 : dem::max_row_sum(block.inverse_inertia),
+                     block.velocity,
+                     block.motion,
+                     block.is_felt};
+      });
+  subgrid_.exchange_momentum(space_, points, bodies, held_.halo(), dt);
+  const Array<water::ImmersedBody> immersed = immersed_;
+  dem::Wrench* const loads = loads_.data();
+  parallel_for(
+      space_, "scree::coupling::add_drag", count, KOKKOS_LAMBDA(int b) {
+        loads[b] += bodies(b).from_solids;
+        if (immersed.size() > 0) immersed(b).load += bodies(b).from_water;
       });
 }
 

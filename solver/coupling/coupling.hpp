@@ -9,7 +9,7 @@
 
 #include "scree/solver/coupling/held_blocks.hpp"
 #include "scree/solver/coupling/newton.hpp"
-#include "scree/solver/mpm/continuum.hpp"
+#include "scree/solver/coupling/subgrid.hpp"
 
 namespace scree::coupling {
 
@@ -28,15 +28,21 @@ struct TileContacts {
 // Every call is collective. A step makes them in this order.
 class Coupling {
  public:
-  Coupling(const Space& space, const Communicator& ranks, dem::Blocks& blocks)
-      : space_(space), ranks_(ranks), blocks_(blocks), held_(space, ranks) {}
+  Coupling(const Space& space, const Communicator& ranks, dem::Blocks& blocks, bool may_be_small)
+      : space_(space),
+        ranks_(ranks),
+        blocks_(blocks),
+        may_be_small_(may_be_small),
+        held_(space, ranks) {}
 
   // Returns the speed of the fastest block that can reach the grid within `time`, if any can.
   std::optional<double> fastest_near(const mpm::Grid& grid, double time);
   // Returns the blocks as the water sees them, or none if there is no water.
-  water::ImmersedBodies begin_step(const mpm::Continuum& points, double dt);
+  water::ImmersedBodies begin_step(const mpm::Continuum& points, Vec3 gravity, double dt);
   // Changes the solids' velocities on the grid, and finds the loads on the blocks.
   void exchange_momentum(mpm::Continuum& points, double dt);
+  // After the pressure solve: the same for the blocks that are too small for the grid.
+  void drag_small_blocks(mpm::Continuum& points, double dt);
   // Hands the loads of the solids and of the water to the blocks.
   void end_step();
 
@@ -44,6 +50,7 @@ class Coupling {
   Space space_;
   const Communicator& ranks_;
   dem::Blocks& blocks_;
+  bool may_be_small_;  // whether any block is too small for the grid, or can break
   HeldBlocks held_;
   bool is_near_ = false, is_coupled_ = false;  // in this step, on any rank
 
@@ -57,6 +64,8 @@ class Coupling {
   mpm::TileOverlaps overlaps_;
   Array<TileContacts> contacts_;
   Array<mpm::NodeMarks> touched_;
+  SubgridCoupling subgrid_;
+  Array<SubgridBody> small_;
 };
 
 }  // namespace scree::coupling

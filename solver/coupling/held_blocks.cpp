@@ -110,6 +110,7 @@ Array<CoupledBlock> HeldBlocks::fetch(dem::Blocks& blocks, Vec3 gravity, double 
                       .mass = block.mass,
                       .volume = block.volume,
                       .inverse_inertia = block.world_inverse_inertia(),
+                      .velocity = block.velocity,
                       .motion = unloaded_motion(block, gravity, dt),
                       .is_fixed = block.is_fixed,
                       .is_gone = block.is_gone(),

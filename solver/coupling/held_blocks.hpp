@@ -10,6 +10,12 @@
 
 namespace scree::coupling {
 
+// A block needs a layer of nodes on each side of its middle, or material seeps through it. A
+// thinner one is left to the laws of drag.
+SCREE_INLINE bool is_resolved(double thickness, double cell) {
+  return thickness >= 2 * cell * (1 - 1e-6);
+}
+
 // A block, as the grid sees it for a step.
 struct CoupledBlock {
   int id, shape;
@@ -17,7 +23,8 @@ struct CoupledBlock {
   Pose pose;         // in the middle of the step
   double friction, mass, volume;
   Mat3 inverse_inertia;
-  dem::Twist motion;  // at the end of the step
+  Vec3 velocity;      // at the start of the step
+  dem::Twist motion;  // at its end
   bool is_fixed, is_gone;
   bool is_felt;  // by the solids, which it is not while it rests on points that sleep
   bool has_converged = false;

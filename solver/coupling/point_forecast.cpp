@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "scree/solver/core/text.hpp"
+#include "scree/solver/coupling/held_blocks.hpp"
 #include "scree/solver/coupling/point_module.hpp"
 #include "scree/solver/mpm/grid/step_limits.hpp"
 #include "scree/solver/mpm/points/point_material.hpp"
@@ -11,8 +12,8 @@
 namespace scree::coupling {
 namespace {
 
-// A block needs a layer of nodes on each side of its middle, or material seeps through it.
-constexpr double kThinnestBlock = 2;  // cells
+// The laws of drag see a block as a point, so one that they carry must lie within its stencil.
+constexpr double kLargestUnresolved = 3;  // cells, from its centre
 
 // Besides its fields: its share of the grid, of spare lanes, and of the buffers that sort and
 // write.
@@ -52,6 +53,30 @@ double woken_points(const Scene& scene) {
   return min(area, covered) * mantle.deepest / pow(pitch, 3);
 }
 
+// Points lie up to this many cells beyond the upper side before they are taken to the lower one.
+void check_periodic_terrain(const Scene& scene, const World& world) {
+  constexpr int kBeyond = 3, kSamples = 64;
+  const WorldView view = world.on_host();
+  const double cell = scene.grid.cell;
+  for (int axis = 0; axis < 2 && scene.domain && !view.terrain.empty(); ++axis) {
+    const Vec3 size = scene.domain->box.size();
+    for (int n = 0; scene.domain->repeats(axis) && n < kSamples * kBeyond; ++n) {
+      Vec3 near{0, 0, view.extent.high.z + 1};
+      near[axis] = (n % kBeyond + 0.5) * cell;
+      near[1 - axis] =
+          view.planar ? 0 : (floor(1.0 * n / kBeyond) + 0.5) / kSamples * size[1 - axis];
+      Vec3 far = near;
+      far[axis] += size[axis];
+      if (!(fabs(view.ground_below(near) - view.ground_below(far)) > 0.01 * cell)) continue;
+      throw bad_input(
+          text("domain.periodic needs terrain that repeats, but the ground at ",
+               place_text(world.origin() + at_height(plan(far), view.ground_below(near))),
+               " differs from that at the other side. Let it go on for three cells "
+               "beyond the box, and tilt run.gravity for a slope"));
+    }
+  }
+}
+
 }  // namespace
 
 void check_grid(const Scene& scene, std::span<const BlockRelease> blocks) {
@@ -68,16 +93,31 @@ void check_grid(const Scene& scene, std::span<const BlockRelease> blocks) {
                          limits.cfl_dt(0), " s"));
   }
   for (std::size_t b = 0; b < blocks.size(); ++b) {
-    const double thickness = blocks[b].scale * blocks[b].shape_in(scene.shapes).thickness;
-    if (thickness >= kThinnestBlock * cell * (1 - 1e-6)) continue;
+    const Shape& shape = blocks[b].shape_in(scene.shapes);
+    const double thickness = blocks[b].scale * shape.thickness;
+    if (is_resolved(thickness, cell) ||
+        blocks[b].scale * shape.outer_radius <= kLargestUnresolved * cell)
+      continue;
     throw bad_input(text(blocks[b].is_placed ? "a piece of " : "", blocks[b].key(b), " is ",
                          thickness,
-                         " m thick, which is under two cells, so points would leak through it. ",
-                         "Set grid.cell to ", thickness / kThinnestBlock, " m or less"));
+                         " m thick, which is under two cells, and too wide to be carried by "
+                         "drag. Points would leak through it. Set grid.cell to ",
+                         thickness / 2, " m or less"));
+  }
+  for (int axis = 0; axis < 2 && scene.domain; ++axis) {
+    // The tiles of one colour must not meet across the sides.
+    const double tiles = scene.domain->box.size()[axis] / (mpm::kTileEdge * cell);
+    const double fitting = tiles < 1.5 ? 1 : 2 * std::round(tiles / 2);
+    if (!scene.domain->repeats(axis) || fabs(tiles - fitting) < 1e-6) continue;
+    throw bad_input(
+        text("domain.periodic needs a box that is 4 cells long, or a multiple of 8. Along ",
+             "xy"[axis], " it is ", tiles * mpm::kTileEdge, ". Make it ",
+             fitting * mpm::kTileEdge * cell, " m, or change grid.cell"));
   }
 }
 
 Forecast forecast_points(const Scene& scene, const World& world, const Warn& warn) {
+  check_periodic_terrain(scene, world);
   const std::vector<double> points = mpm::estimate_points(scene, world);
   double faces = 0;
   for (std::size_t f = 0; f < scene.fills.size(); ++f) {

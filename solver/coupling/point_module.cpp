@@ -14,7 +14,7 @@ FieldSet point_fields(const Scene& scene, mpm::Continuum* points) {
   FieldSet set{.point_count = points ? points->local_count() : 0,
                .positions = fetch(mpm::kPointPosition),
                .spacing = scene.grid.cell / static_cast<double>(scene.grid.points_per_edge)};
-  for (const mpm::PointColumn& column : mpm::kPointData) {
+  for (const mpm::PointColumn& column : mpm::point_columns(scene)) {
     set.point_data.push_back(
         {std::string(column.name), column.components, column.is_integer, fetch(column)});
     if (points == nullptr || column.quantity != mpm::PointQuantity::kVelocity) continue;
@@ -79,6 +79,13 @@ std::vector<Channel> point_channels(const Scene& scene, mpm::Continuum* points,
            [layers] { return soil_fields(layers); }}};
 }
 
+bool may_be_small(const Scene& scene, std::span<const BlockRelease> blocks) {
+  return std::ranges::any_of(blocks, [&](const BlockRelease& block) {
+    return block.damage->rock.takes_damage() ||
+           !is_resolved(block.scale * block.shape_in(scene.shapes).thickness, scene.grid.cell);
+  });
+}
+
 // Follows how long the points have been still.
 class RestDetector {
  public:
@@ -121,13 +128,15 @@ class PointModule final : public Module {
       : scene_(context.scene),
         world_(context.world),
         ranks_(context.ranks),
+        clock_(context.clock),
         timings_(context.timings),
         gravity_(scene_.run.gravity),
         fixed_dt_(scene_.grid.step),
         has_blocks_(!context.releases.empty()),
         blocks_(*find_solver<dem::Blocks>(context.earlier)),
-        points_(space_, scene_, world_, ranks_, timings_),
-        coupling_(space_, ranks_, blocks_) {
+        points_(space_, scene_, world_, ranks_, timings_,
+                dem::ground_seed(scene_, BlockRelease{.run = context.run})),
+        coupling_(space_, ranks_, blocks_, may_be_small(scene_, context.releases)) {
     if (!scene_.tiles_sleep()) return;
     waking_.emplace(scene_, world_, points_, blocks_, ranks_,
                     dem::step_request(scene_, context.releases).max_dt);
@@ -137,15 +146,17 @@ class PointModule final : public Module {
 
   void start() override {
     std::vector<mpm::Obstacle> obstacles;
-    for (const dem::Block& block : blocks_.gathered())
-      obstacles.push_back({blocks_.hulls().on_device() + block.shape, block.pose()});
+    for (const dem::Block& block : blocks_.gathered()) {
+      if (is_resolved(blocks_.hulls()[block.shape].thickness, scene_.grid.cell))
+        obstacles.push_back({blocks_.hulls().on_device() + block.shape, block.pose()});
+    }
     points_.start(scene_, world_, std::move(obstacles), [this] {
       if (waking_) waking_->review();
     });
   }
-  void restore(const SavedState& saved, double /*last_dt*/) override {
+  void restore(const SavedState& saved, double last_dt) override {
     saved.restore_one("calm", rest_);
-    points_.restore(saved);
+    points_.restore(saved, clock_.time(), last_dt);
     if (waking_) waking_->restore(saved);
   }
   void save(Snapshot& snapshot) override {
@@ -174,31 +185,36 @@ class PointModule final : public Module {
   void begin_step(const TimeStep& step) override {
     if (!is_awake_) return;
     const auto timed = timings_.time(Phase::kCoupling);
-    points_.update_grid(step.dt, coupling_.begin_step(points_, step.dt));
+    const Vec3 gravity = points_.gravity_in(step.start, step.dt);
+    points_.update_grid(step.start, step.dt, coupling_.begin_step(points_, gravity, step.dt));
     coupling_.exchange_momentum(points_, step.dt);
     if (points_.has_water()) points_.solve_pressure(step.start);
+    coupling_.drag_small_blocks(points_, step.dt);
+    points_.drag_on_stems();
     coupling_.end_step();
   }
 
   // G2P, and the P2G of the next step.
   void advance_particles(const TimeStep& step) override {
     if (is_awake_) {
-      points_.note_forces(step.end);
-      points_.advance_points(step.next_dt);
+      points_.advance_points(step.end, step.next_dt);
       points_.add_inflow(step.start, step.end);
     }
-    rest_.note(step.dt, has_points() ? points_.top_speed() : 0);
+    const double top_speed = has_points() ? points_.top_speed() : 0;
+    points_.observers().end_step(step.end, step.dt, top_speed);
+    rest_.note(step.dt, top_speed);
+    if (is_shaking()) rest_ = {};
     if (waking_) waking_->support_blocks();
   }
 
   void end_step(const TimeStep& /*step*/) override {
     if (!waking_) return;
     const auto reviewing = timings_.time(Phase::kSorting);
-    waking_->after_step(is_awake_);
+    waking_->after_step(is_awake_, is_shaking());
   }
 
   bool at_rest() const override {
-    if (never_rests()) return false;
+    if (never_rests() || is_shaking()) return false;
     return !has_points() || (waking_ ? !points_.any_awake() : rest_.at_rest());
   }
   void state_changed() override {
@@ -217,8 +233,11 @@ class PointModule final : public Module {
     totals += points_.totals();
     if (columns()) totals += columns()->gains();
   }
-  void add_probes(std::vector<double>& row) override {
-    std::ranges::transform(points_.probes(), row, row.begin(), std::plus());
+  void add_probes(std::vector<double>& row) override { points_.observers().add_probes(row); }
+  void add_flow(FlowRecord& flow) override {
+    if (scene_.fills.empty()) return;
+    points_.observers().add_flow(
+        flow, columns() ? columns()->volume_gains() : std::vector<mpm::LayerGain>());
   }
   void add_summary(std::vector<SummaryItem>& items) override {
     const mpm::PointStats stats = points_.stats();
@@ -245,6 +264,7 @@ class PointModule final : public Module {
  private:
   bool has_points() const { return points_.stats().present > 0 || points_.has_inflows(); }
   bool never_rests() const { return points_.has_water() || points_.has_inflows(); }
+  bool is_shaking() const { return scene_.shaking.lasts_beyond(clock_.time()); }
   const soil::SoilColumns* columns() const { return waking_ ? waking_->soil_columns() : nullptr; }
 
   // Unless their tiles sleep, the points sleep only all together, to let the blocks take longer
@@ -259,6 +279,7 @@ class PointModule final : public Module {
   const Scene& scene_;
   const World& world_;
   const Communicator& ranks_;
+  const Clock& clock_;
   Timings& timings_;
   Vec3 gravity_;
   std::optional<double> fixed_dt_;

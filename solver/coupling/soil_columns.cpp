@@ -273,6 +273,19 @@ Totals SoilColumns::gains() const {
   return sum;
 }
 
+std::vector<mpm::LayerGain> SoilColumns::volume_gains() const {
+  std::vector<mpm::LayerGain> gains;
+  for (const auto& [key, plot] : plots_) {
+    for (int n = 0; n < std::ssize(plot.columns); ++n) {
+      const SoilColumn& column = plot.columns[n];
+      if (column.material == Mantle::kNone) continue;
+      gains.push_back(
+          {place_of(key, n), square(pitch_) * (column.bed + depth_of(column) - column.first_top)});
+    }
+  }
+  return gains;
+}
+
 std::vector<SoilRecord> SoilColumns::records() const {
   std::vector<SoilRecord> records;
   for (const auto& [key, plot] : plots_) {

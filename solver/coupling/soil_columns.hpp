@@ -9,6 +9,7 @@
 #include <set>
 
 #include "scree/solver/core/saved_state.hpp"
+#include "scree/solver/mpm/observers/flow_map.hpp"
 #include "scree/solver/mpm/points/measure.hpp"
 #include "scree/solver/terrain/world.hpp"
 
@@ -68,6 +69,8 @@ class SoilColumns {
 
   // The mass and the potential energy that the layers have gained since the start.
   Totals gains() const;
+  // The volume that each column has gained. Those that are points have lost all of theirs.
+  std::vector<mpm::LayerGain> volume_gains() const;
   // The columns of the plots that are not woken, in the user's coordinates.
   std::vector<SoilRecord> records() const;
 

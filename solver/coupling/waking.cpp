@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "scree/solver/coupling/held_blocks.hpp"
+
 namespace scree::soil {
 namespace {
 
@@ -39,7 +41,8 @@ void Waking::restore(const SavedState& saved) {
   if (soil_) soil_->restore(saved);
 }
 
-void Waking::after_step(bool have_stepped) {
+void Waking::after_step(bool have_stepped, bool is_shaking) {
+  is_shaking_ = is_shaking;
   if (have_stepped && ++unreviewed_ < mpm::kSleepInterval) return;
   review();
 }
@@ -198,7 +201,8 @@ void Waking::exchange_points(const std::set<PlotKey>& wanted) {
     for (const dem::Block& block : blocks_.all()) {
       const Hull& hull = blocks_.hulls()[block.shape];
       const double distance = box.distance_squared(at_height(plan(block.position), box.low.z));
-      if (!block.is_gone() && distance < square(hull.outer_radius))
+      if (!block.is_gone() && distance < square(hull.outer_radius) &&
+          coupling::is_resolved(hull.thickness, spacing_.cell))
         near.emplace_back(&hull, block.pose());
     }
     const auto is_taken = [&](Vec3 site) {
@@ -226,7 +230,10 @@ void Waking::review() {
   if (points_.stats().present == 0) return;
 
   std::vector<int> held;
-  for (const Batch& batch : points_.batches()) held.push_back(batch.quiet_steps);
+  for (const Batch& batch : points_.batches()) {
+    const bool is_shaken = is_shaking_ && !(soil_ && soil_->is_soil(batch.material));
+    held.push_back(is_shaken ? min(batch.quiet_steps, 0) : batch.quiet_steps);
+  }
   for (std::size_t id = 0; id < quiet_steps.size(); ++id) {
     for (std::size_t b = 0; b < held.size() && quiet_steps[id] < kAsleep; ++b) {
       if (holds(reaches[id], points_.batches()[b]))

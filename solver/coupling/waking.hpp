@@ -19,8 +19,9 @@ class Waking {
 
   // Collective. Call this once before the first step.
   void review();
-  // Collective. Call this after each step, with whether the points have taken it.
-  void after_step(bool have_stepped);
+  // Collective. Call this after each step, with whether the points have taken it. No fill
+  // falls asleep while the ground shakes.
+  void after_step(bool have_stepped, bool is_shaking);
   // Holds up the blocks that rest on sleeping points or layers. Call this before the blocks' step.
   void support_blocks();
 
@@ -59,6 +60,7 @@ class Waking {
   double lookahead_;      // s, to the next review and a little beyond
   double fewest_points_;  // of soil in a tile; fewer are spray, and wake no plot
   std::optional<SoilColumns> soil_;
+  bool is_shaking_ = false;
   int unreviewed_ = 0;  // steps
 };
 

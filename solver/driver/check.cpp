@@ -67,10 +67,10 @@ class EnergyLine {
     if (foot.z == -kInfinity || !intersection(around_.closed, around_.open).contains(foot) ||
         -dot(around_.gravity, origin_ + foot) >= mobile_.energy)
       return;
-    throw bad_input(text(name, " acts only on blocks, but ", mobile_.key, " could reach it at ",
-                         place_text(origin_ + foot),
-                         " and would pass through. Remove one of them, or build a wall as a "
-                         "[[terrain]]"));
+    throw bad_input(
+        text(name, " acts only on blocks, but ", mobile_.key, " could reach it at ",
+             place_text(origin_ + foot),
+             " and would pass through. Give the forest stems of some `diameter`, which it feels"));
   }
 
   void refuse_line(const std::string& name, const Polyline& path) const {
@@ -103,16 +103,17 @@ class EnergyLine {
   Vec3 origin_;
 };
 
-// Fences and forests act only on blocks, so none may stand where points or grains could get.
-void check_barriers(const Scene& scene, const World& world) {
+// Points and grains feel a forest's stems, but not its drag. So one that has only drag may not
+// stand where they could get.
+void check_canopies(const Scene& scene, const World& world) {
   const std::optional<Mobile> mobile = most_mobile(scene);
   if (!mobile) return;
   const EnergyLine line(*mobile, world);
-  for (const Stem& stem : scene.stems) line.refuse_place("a stem of the [[forest]]", stem.place);
-  for (const Forest& forest : scene.forests) line.refuse_canopy(forest.area);
-  for (const auto& [name, paths, role] : scene.lines) {
-    if (role.height == 0) continue;
-    for (const Polyline& path : paths) line.refuse_line(text("fence \"", name, '"'), path);
+  for (const Forest& forest : scene.forests) {
+    const PlanIndex index(forest.area);
+    const PlanIndexView area = index.view(Side::kHost);
+    if (std::ranges::none_of(scene.stems, [&](const Stem& stem) { return area.holds(stem.place); }))
+      line.refuse_canopy(forest.area);
   }
 }
 
@@ -138,7 +139,7 @@ std::shared_ptr<const World> make_world(const Scene& scene, const Warn& warn,
 
 std::vector<Forecast> forecast(const Scene& scene, const World& world, const Warn& warn) {
   check_scene(scene, scene.blocks);
-  check_barriers(scene, world);
+  check_canopies(scene, world);
   std::vector<Forecast> forecasts;
   for (const ModuleType& type : module_types(scene))
     forecasts.push_back(type.forecast(scene, world, warn));

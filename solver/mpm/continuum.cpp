@@ -5,7 +5,8 @@
 
 #include "scree/solver/core/errors.hpp"
 #include "scree/solver/core/text.hpp"
-#include "scree/solver/mpm/transfer/contact_sums.hpp"
+#include "scree/solver/mpm/transfer/contact_energy.hpp"
+#include "scree/solver/terrain/barriers.hpp"
 
 namespace scree::mpm {
 namespace {
@@ -35,11 +36,6 @@ void bring_to_rest(const Space& space, const Points& points) {
       });
 }
 
-GridGeometry geometry_of(const Scene& scene, bool planar) {
-  const double cell = scene.grid.cell;
-  return {cell, planar, square(cell) * (planar ? scene.domain->box.size().y : cell)};
-}
-
 // Points outside this have exited.
 Box region_kept(const WorldView& world, double cell) {
   Box keep = world.open;
@@ -50,12 +46,13 @@ Box region_kept(const WorldView& world, double cell) {
 }  // namespace
 
 Continuum::Continuum(const Space& space, const Scene& scene, const World& world,
-                     const Communicator& ranks, Timings& timings)
+                     const Communicator& ranks, Timings& timings, std::uint64_t ground_seed)
     : space_(space),
       ranks_(ranks),
       timings_(timings),
+      shaking_(scene.shaking),
       origin_(world.origin()),
-      world_view_(world.on_device(TerrainLevel::kSubstrate)),
+      world_view_(world.on_device(TerrainLevel::kForSolids)),
       keep_(region_kept(world_view_, scene.grid.cell)),
       limits_(scene),
       water_(scene.water()),
@@ -63,17 +60,23 @@ Continuum::Continuum(const Space& space, const Scene& scene, const World& world,
       contact_(scene, world),
       partition_(ranks),
       points_(scene),
-      grid_(world_view_, geometry_of(scene, world_view_.planar), contact_.body_count()),
-      probes_(scene, world, grid_.spacing()) {
-  if (scene.tiles_sleep()) sleep_.emplace(space, scene, grid_.spacing(), probes_.reaches());
-  if (water_ >= 0) fluid_.emplace(space, scene, origin_, grid_, ranks, timings);
+      grid_(world_view_, geometry_of(scene), contact_.body_count(), ground_seed),
+      observers_(space, scene, world, points_, grid_, ranks),
+      gravity_(world_view_.gravity) {
+  if (scene.tiles_sleep())
+    sleep_.emplace(space, scene, grid_.spacing(), observers_.loads().reaches());
+  if (water_ >= 0) fluid_.emplace(space, scene, world, grid_, ranks, timings);
+  if (scene.domain && scene.domain->absorbs()) absorbing_.emplace(space, *scene.domain, ranks);
+  if (!std::ranges::all_of(scene.stems, [&](const Stem& stem) { return is_resolved(stem, scene); }))
+    stems_.emplace();
 }
 
 void Continuum::start(const Scene& scene, const World& world, std::vector<Obstacle> obstacles,
                       const std::function<void()>& support_blocks) {
   points_ = seed(space_, scene, world, std::move(obstacles), partition_, ranks_);
   points_.leapfrog.closed = world_view_.closed;
-  rebuild_grid();
+  // Points are made in the tiles of their places, and the first of those are before the period.
+  grid_.spacing().is_periodic() ? sort_points() : rebuild_grid();
   stats_.initial = stats_.present;
 
   Box filled;
@@ -86,27 +89,42 @@ void Continuum::start(const Scene& scene, const World& world, std::vector<Obstac
   const bool is_stressed = top_speed_ == 0 && totals().elastic > 0;
   support_blocks();
   if (is_stressed) relax_initial_stress(filled.size().z);
+  if (absorbing_) fit_dashpots();
+  observers_.start();
+}
+
+// The supports are what the closed faces do to the soil at rest.
+void Continuum::fit_dashpots() {
+  const double dt = limits_.cfl_dt(0);
+  gather_momenta(dt);
+  const Array<Vec3> changes = grid_.find_constraints(space_, dt);
+  if (fluid_) update_nodes(dt, 1, {});
+  absorbing_->fit(points_, grid_, fluid_ ? fluid_->nodes().reactions : changes, dt);
+  p2g_dt_ = 0;
 }
 
 // The grid is not saved. The first step repeats the P2G, which gives the same bits.
-void Continuum::restore(const SavedState& saved) {
+void Continuum::restore(const SavedState& saved, double time, double last_dt) {
   saved.restore_one("continuum", *this);
   points_.leapfrog.closed = world_view_.closed;
-  probes_.restore(saved);
+  observers_.restore(saved, time, last_dt);
+  if (absorbing_) absorbing_->restore(saved, grid_);
   if (fluid_) fluid_->restore(saved);
   restore_points(space_, saved, points_, partition_, ranks_);
   rebuild_grid();
 }
 
-void Continuum::save(Snapshot& snapshot) const {
+void Continuum::save(Snapshot& snapshot) {
   snapshot.add_one("continuum", *this);
-  probes_.save(snapshot);
+  observers_.save(snapshot);
+  if (absorbing_) absorbing_->save(grid_, snapshot);
   if (fluid_) fluid_->save(snapshot);
   save_points(space_, points_, partition_, snapshot);
 }
 
 void Continuum::rebuild_grid() {
   stats_.present = std::llround(ranks_.sum(static_cast<double>(points_.count)));
+  if (absorbing_) absorbing_->share(grid_);
   grid_.rebuild(space_, points_, partition_, ranks_);
   if (fluid_) fluid_->rebuild(partition_);
   count_awake();
@@ -169,8 +187,9 @@ void Continuum::relax_initial_stress(double depth) {
   // Undamped, a bed without stress would reach this speed. One that comes near it is failing.
   const double failing = norm(world_view_.gravity) * depth / limits_.slowest_wave();
   for (int n = 1; n < 8 / phase + kCheckEvery; ++n) {
+    gather_momenta(dt);
     update_nodes(dt, exp(-2 * phase), {});
-    g2p2g({.dt = dt, .next_dt = dt});
+    g2p2g({.dt = dt, .next_dt = dt, .next_gravity = gravity_});
     if (n % kCheckEvery == 0 && top_speed_ > 0.2 * failing) break;
   }
   bring_to_rest(space_, points_);
@@ -184,7 +203,16 @@ void Continuum::solve_pressure(double time) {
     stats_.iterations += cost->iterations;
     stats_.set_ups += cost->set_ups;
   }
-  probes_.note_forces(fluid_->boundary_forces());
+  if (Loads& loads = observers_.loads(); !loads.empty()) {
+    loads.add_nodes(space_, grid_, fluid_->nodes().boundary.world,
+                    {.on_boundary = fluid_->boundary_forces().data()});
+  }
+}
+
+void Continuum::drag_on_stems() {
+  if (!stems_) return;
+  const Array<Vec3> forces = stems_->apply(space_, points_, grid_, fluid(), dt_);
+  observers_.loads().add_nodes(space_, grid_, world_view_, {.on_stems = forces.data()});
 }
 
 void Continuum::add_inflow(double from, double to) {
@@ -194,21 +222,39 @@ void Continuum::add_inflow(double from, double to) {
   sort_points(new_points);
 }
 
-void Continuum::update_nodes(double dt, double damping_factor,
-                             const water::ImmersedBodies& bodies) {
-  if (p2g_dt_ != dt) g2p2g({.next_dt = dt});
+void Continuum::update_grid(double time, double dt, const water::ImmersedBodies& bodies) {
+  dt_ = dt;
+  grid_.set_gravity(gravity_ = gravity_in(time, dt));
+  gather_momenta(dt);
+  Loads& loads = observers_.loads();
+  if (absorbing_)
+    loads.add_nodes(space_, grid_, world_view_,
+                    {.on_boundary = absorbing_->apply(grid_, dt).data()});
+  if (!fluid_ && !loads.empty()) loads.add_reactions(space_, grid_, dt);
+  update_nodes(dt, 1, bodies);
+}
+
+void Continuum::gather_momenta(double dt) {
+  if (p2g_dt_ != dt) g2p2g({.next_dt = dt, .next_gravity = gravity_});
   const auto timed = timings_.time(Phase::kGrid);
   grid_.find_old_velocities(space_);
   if (sleep_) sleep_->add_sleeper_momenta(points_, grid_, dt);
   contact_.join_momenta(space_, grid_);
-  if (!fluid_) probes_.find_forces(space_, grid_, ranks_, dt);
+}
+
+void Continuum::update_nodes(double dt, double damping_factor,
+                             const water::ImmersedBodies& bodies) {
+  const auto timed = timings_.time(Phase::kGrid);
   grid_.update(space_, dt, damping_factor, !fluid_);
   if (!fluid_) return;
   const auto timed_water = timings_.time(Phase::kWater);
   fluid_->find_free_surface(points_, bodies, damping_factor * dt);
 }
 
-void Continuum::advance_points(double next_dt) {
+void Continuum::advance_points(double time, double next_dt) {
+  observers_.loads().end_step(space_, points_, grid_, ranks_, time, dt_);
+  Crossings& crossings = observers_.crossings();
+  crossings.remember(points_, grid_);
   since_volume_correction_ += dt_;
   const bool corrects_volumes =
       limits_.reference_dt() > 0 &&
@@ -219,7 +265,9 @@ void Continuum::advance_points(double next_dt) {
                               .flip = limits_.flip_fraction(dt_),
                               .next_dt = next_dt,
                               .has_p2g = !corrects_volumes,
-                              .has_saturation = has_water()});
+                              .has_saturation = has_water(),
+                              .next_gravity = gravity_in(time, next_dt)});
+  crossings.count(points_);
   stats_.steps += awake_;
   if (top_speed_ > kRunaway) {
     throw numerical_failure(
@@ -235,8 +283,10 @@ void Continuum::advance_points(double next_dt) {
 
   if (corrects_volumes) {
     const auto timed = timings_.time(Phase::kPoints);
+    crossings.remember(points_, grid_);
     correct_volumes(space_, points_, grid_, sleep_ ? sleep_->wanted(points_, grid_) : nullptr,
                     std::exchange(since_volume_correction_, 0));
+    crossings.count(points_);
   }
 }
 
@@ -244,7 +294,7 @@ void Continuum::advance_points(double next_dt) {
 // worked on.
 bool Continuum::g2p2g(TransferPlan plan) {
   plan.stable_dt = max(max(plan.dt, plan.next_dt), limits_.contact_dt(top_speed_));
-  plan.gravity = world_view_.gravity;
+  plan.gravity = gravity_;
   plan.closed = world_view_.closed;
   plan.keep = keep_.grown(kExitSlack * grid_.spacing().cell);
   const auto timed = timings_.time(Phase::kGrid);
@@ -286,7 +336,14 @@ void Continuum::g2p2g_passes(const TransferPlan& plan, bool at_border) {
 }
 
 void Continuum::sort_points(std::span<const NewPoint> new_points) {
-  sort_with({.keep = keep_, .new_points = new_points});
+  const GridGeometry spacing = grid_.spacing();
+  std::vector<NewPoint> wrapped;
+  for (const NewPoint& given : spacing.is_periodic() ? new_points : new_points.first(0)) {
+    const Tile tile = spacing.tile_of_point(given.point.position());
+    points_.materials.host[given.material].shift(wrapped.emplace_back(given).point.view(),
+                                                 spacing.shift_into_period(tile));
+  }
+  sort_with({.keep = keep_, .new_points = wrapped.empty() ? new_points : wrapped});
 }
 
 // A rank sorts only if its own points have used up half of their drift, so slow ranks never call
@@ -384,8 +441,7 @@ std::string Continuum::fastest_point() const {
 
 Totals Continuum::totals() const {
   Totals totals = sum_points(space_, points_, world_view_.gravity, grid_.spacing().cell);
-  totals.elastic +=
-      contact_energy(space_, points_, grid_.spacing(), limits_.contact_dt(top_speed_));
+  totals.elastic += contact_energy(space_, points_, limits_.contact_dt(top_speed_));
   ranks_.allreduce({reinterpret_cast<double*>(&totals), kColumnsOf<Totals>}, Reduction::kSum);
   totals.exited_mass = exited_mass_;
   return totals;

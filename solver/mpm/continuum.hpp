@@ -2,14 +2,16 @@
 // among the ranks. Every call that changes them is collective.
 #pragma once
 
+#include "scree/solver/mpm/absorbing_faces.hpp"
 #include "scree/solver/mpm/body_contact.hpp"
+#include "scree/solver/mpm/observers/observers.hpp"
 #include "scree/solver/mpm/points/measure.hpp"
 #include "scree/solver/mpm/seeding/inflows.hpp"
 #include "scree/solver/mpm/seeding/seed.hpp"
 #include "scree/solver/mpm/sleep.hpp"
+#include "scree/solver/mpm/stem_drag.hpp"
 #include "scree/solver/mpm/transfer/auxiliary.hpp"
 #include "scree/solver/mpm/water/fluid_solver.hpp"
-#include "scree/solver/mpm/water/probes.hpp"
 
 namespace scree::mpm {
 
@@ -29,12 +31,12 @@ class Continuum {
  public:
   // It has no points until it is started or restored.
   Continuum(const Space& space, const Scene& scene, const World& world, const Communicator& ranks,
-            Timings& timings);
+            Timings& timings, std::uint64_t ground_seed);
   // `support_blocks` is called after the points are made, and before their stress is relaxed.
   void start(const Scene& scene, const World& world, std::vector<Obstacle> obstacles,
              const std::function<void()>& support_blocks);
-  void restore(const SavedState& saved);
-  void save(Snapshot& snapshot) const;
+  void restore(const SavedState& saved, double time, double last_dt);
+  void save(Snapshot& snapshot);
 
   // A name such as "since_repacked" keeps its old spelling, so that old checkpoints open.
   static void serialize(auto& self, const auto& visit) {
@@ -54,9 +56,13 @@ class Continuum {
   }
 
   // A step has two halves. Between them the grid holds velocities, which blocks may change.
-  void update_grid(double dt, const water::ImmersedBodies& bodies) {
-    update_nodes(dt, 1, bodies);
-    dt_ = dt;
+  void update_grid(double time, double dt, const water::ImmersedBodies& bodies);
+  // Gravity as it is felt in a step from that time on, while the ground may shake.
+  Vec3 gravity_in(double time, double dt) const {
+    return world_view_.gravity - shaking_.mean_acceleration(time, time + dt);
+  }
+  Array<Vec4> strengths(const int* wanted) {
+    return find_strengths(space_, points_, grid_, wanted);
   }
   Array<Vec4> centroids(const Array<NodeMarks>& wanted) {
     return find_centroids(space_, points_, grid_, wanted);
@@ -64,11 +70,11 @@ class Continuum {
   // Solves for the water's pressure and sets those bodies' loads. It is called after the blocks
   // have met the solids.
   void solve_pressure(double time);
-  // Adds the step that ends at this time to the probes' mean forces. It precedes the G2P.
-  void note_forces(double time) { probes_.end_step(space_, points_, ranks_, time, dt_); }
-  // Does the G2P of this step and the P2G of the next. The P2G is repeated if the next step turns
-  // out to have another length.
-  void advance_points(double next_dt);
+  // This follows the solve, and all that blocks do to the grid.
+  void drag_on_stems();
+  // Does the G2P of the step that ends at this time, and the P2G of the next. The P2G is repeated
+  // if the next step turns out to have another length.
+  void advance_points(double time, double next_dt);
 
   // Adds what has flowed in between the two times.
   void add_inflow(double from, double to);
@@ -96,8 +102,9 @@ class Continuum {
   bool has_water() const { return fluid_.has_value(); }
   bool has_solids() const { return !fluid_ || fluid_->has_solids(); }
   bool has_inflows() const { return !inflows_.empty(); }
-  // Collective. Returns three numbers for a force, and one for any other probe.
-  std::vector<double> probes() const { return probes_.read(space_, points_, ranks_); }
+  // It is null without water.
+  const water::FluidSolver* fluid() const { return fluid_ ? &*fluid_ : nullptr; }
+  Observers& observers() { return observers_; }
 
   const Grid& grid() const { return grid_; }
   const StepLimits& limits() const { return limits_; }
@@ -116,7 +123,10 @@ class Continuum {
   std::vector<NodeRecord> nodes() { return sample_nodes(space_, points_, grid_, origin_); }
 
  private:
+  // The two halves of the grid update, between which the faces of the domain are met.
+  void gather_momenta(double dt);
   void update_nodes(double dt, double damping_factor, const water::ImmersedBodies& bodies);
+  void fit_dashpots();
   // Returns whether a point has strayed.
   bool g2p2g(TransferPlan plan);
   void g2p2g_passes(const TransferPlan& plan, bool at_border);
@@ -131,6 +141,7 @@ class Continuum {
   Space space_;
   const Communicator& ranks_;
   Timings& timings_;
+  const Shaking& shaking_;
   Vec3 origin_;
   WorldView world_view_;
   Box keep_;
@@ -145,9 +156,12 @@ class Continuum {
   DualArray<TransferStatus> status_;
   std::optional<TileSleep> sleep_;
   std::optional<water::FluidSolver> fluid_;
-  water::Probes probes_;
+  std::optional<AbsorbingFaces> absorbing_;
+  std::optional<StemDrag> stems_;
+  Observers observers_;
 
   double dt_ = 0;
+  Vec3 gravity_;                        // as felt in this step
   double p2g_dt_ = 0;                   // the step whose momenta are on the grid, or 0
   double since_volume_correction_ = 0;  // s
   double top_speed_ = 0;

@@ -34,6 +34,24 @@ double Material::moist_density() const {
   return ask_solid(model, density, [&](const auto& solid) { return solid.moist_density(density); });
 }
 
+// A solid that never yields is given its shear modulus, which no load comes near.
+std::pair<double, double> Material::shear_strength() const {
+  using Strength = std::pair<double, double>;
+  return ask_solid(model, Strength(), [&]<class Model>(const Model& solid) -> Strength {
+    if constexpr (std::is_same_v<Model, Soil>) {
+      return {solid.law({density}).intercept, tan(radians(solid.friction_angle))};
+    } else if constexpr (requires { solid.friction_angle; }) {
+      return {solid.cohesion, tan(radians(solid.friction_angle))};
+    } else if constexpr (requires { solid.yield_stress; }) {
+      return {solid.yield_stress, 0};
+    } else if constexpr (requires { solid.critical_stress_ratio; }) {
+      return {0, solid.critical_stress_ratio / std::numbers::sqrt3};
+    } else {
+      return {solid.elasticity().shear, 0};
+    }
+  });
+}
+
 std::optional<Objection> Material::check(bool is_wet) const {
   return ask_solid(model, std::optional<Objection>(),
                    [&](const auto& solid) { return solid.check({density, is_wet}); });

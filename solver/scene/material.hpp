@@ -25,6 +25,8 @@ struct Material {
   double packing() const;
   double grain_size() const;
   double moist_density() const;
+  // The cohesion in Pa and the friction that stand for its law, where only a strength is needed.
+  std::pair<double, double> shear_strength() const;
   std::optional<Objection> check(bool is_wet) const;
   MaterialLaw law(std::optional<double> water_viscosity = {}) const;
 };

@@ -152,6 +152,7 @@ struct Domain {
   Periodic periodic = Periodic::kNone;  // for points and grains
   double impedance_ratio = 1;           // of what lies under an absorbing floor, over the soil's
 
+  bool absorbs() const { return walls == Wall::kAbsorbing || floor == Wall::kAbsorbing; }
   bool repeats(int axis) const { return (static_cast<int>(periodic) >> axis & 1) == 1; }
 };
 
@@ -190,6 +191,9 @@ struct Scene {
 
   bool has_grains() const { return !granular.populations.empty(); }
   bool has_points() const { return !fills.empty() || !mantle.empty(); }
+  bool has_flow_map() const {
+    return !fills.empty() && watch.map.columns > 0 && !(domain && domain->plane_strain);
+  }
   bool tiles_sleep() const { return grid.may_sleep || !mantle.empty(); }
   // The material that the fills have as water, or -1. There is one at most.
   int water() const {

@@ -7,19 +7,19 @@
 namespace scree {
 namespace {
 
-struct Section {
+struct CrossSection {
   Vec2 place;
   Vec2 left;  // longer than 1 at a bend, to keep the width
 };
 
 // There is a cross section at each corner, and about every `spacing` in between.
-std::vector<Section> sections_along(const Polyline& line, double spacing) {
+std::vector<CrossSection> sections_along(const Polyline& line, double spacing) {
   const auto left_of = [&](std::size_t edge) {
     const Vec2 span = line[edge + 1] - line[edge];
     if (norm(span) == 0) throw bad_input("two of its points are the same. Remove one");
     return (1 / norm(span)) * Vec2{-span.y, span.x};
   };
-  std::vector<Section> sections{{line.front(), left_of(0)}};
+  std::vector<CrossSection> sections{{line.front(), left_of(0)}};
   for (std::size_t edge = 0; edge + 1 < line.size(); ++edge) {
     const Vec2 span = line[edge + 1] - line[edge], left = left_of(edge);
     const int count = max(static_cast<int>(norm(span) / spacing), 1);
@@ -45,9 +45,16 @@ TriangleMesh build_embankment(const Embankment& bank, const Scene& scene) {
   const auto ground = [&](Vec2 place) {
     return surface.ground_below(at_height(place, sky) - origin);
   };
+  double height = bank.height;
+  for (const auto& section :
+       bank.crest ? sections_along(bank.line, bank.width) : std::vector<CrossSection>()) {
+    if (ground(section.place) > -kInfinity)
+      height = max(height, *bank.crest - ground(section.place));
+  }
+  if (height <= 0) throw bad_input("its crest is nowhere above the ground. Raise it");
   const double run = 1 / tan(radians(bank.side_slope));
   const auto toe_of = [&](Vec3 top, Vec2 outward) {
-    const Vec3 stride = (bank.height / kStrides) * at_height(run * outward, -1);
+    const Vec3 stride = (height / kStrides) * at_height(run * outward, -1);
     Vec3 toe = top + stride;
     for (int n = 0; n < kMostStrides && toe.z > ground(plan(toe)); ++n) {
       if (ground(plan(toe)) == -kInfinity) break;
@@ -61,14 +68,14 @@ TriangleMesh build_embankment(const Embankment& bank, const Scene& scene) {
     mesh.triangles.insert(mesh.triangles.end(), {{a, b, c}, {a, c, d}});
   };
   // Closer sections would cross on the inside of a bend.
-  const double spacing = bank.width + 2 * bank.height * max(run, 0.5);
+  const double spacing = bank.width + 2 * height * max(run, 0.5);
   for (const auto& [place, left] : sections_along(bank.line, spacing)) {
     if (ground(place) == -kInfinity) {
       throw bad_input(
           text(std::fixed, "at (", place.x, ", ", place.y,
                ") it is on nodata or off the pieces before it. Move it, or list it last"));
     }
-    const double crest = ground(place) + bank.height;
+    const double crest = bank.crest.value_or(ground(place) + height);
     const Vec3 right_top = at_height(place - 0.5 * bank.width * left, crest),
                left_top = at_height(place + 0.5 * bank.width * left, crest);
     const int first = mesh.vertex_count();

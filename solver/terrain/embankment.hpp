@@ -10,6 +10,7 @@ struct Embankment {
   double height = 0;  // m, of the crest over the ground at the line
   double width = 0;   // m, of the crest
   double side_slope = 60;
+  std::optional<double> crest;  // the height of a level one, in place of `height`
 };
 
 // Meshes the crest, sides and ends, which reach a little way into the scene's terrain. A line that

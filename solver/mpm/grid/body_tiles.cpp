@@ -60,7 +60,7 @@ void BodyTiles::find(const Space& space, const Points& points, const Array<Tile>
             tile = marks(tile) + count_bits(present(tile) & earlier);
         }
       });
-  halo_.connect(space, tiles, partition, ranks, bodies.data());
+  halo_.connect(space, tiles, points.leapfrog.spacing, partition, ranks, bodies.data());
 }
 
 void BodyTiles::add_copies(const Space& space, const NodeFields& fields) {

@@ -39,7 +39,11 @@ struct Boundary {
   Array<Tile> tiles;
   Array<int> on_terrain;     // for each tile: is the terrain within reach of any of its nodes?
   Array<NodeGround> ground;  // for each node of those
+  // The solids have dashpots at these faces, and are not held there.
+  bool floor_absorbs = false, walls_absorb = false;
+  std::uint64_t ground_seed = 0;  // for what the run draws of the ground
 
+  SCREE_INLINE bool absorbs(int axis) const { return axis == 2 ? floor_absorbs : walls_absorb; }
   SCREE_INLINE Box free_of_faces() const { return world.closed.grown(-kHeldWithin * spacing.cell); }
 
   SCREE_INLINE bool reaches(int tile) const {
@@ -67,13 +71,6 @@ struct Boundary {
     return on_terrain(tile) && ground(tile * kTileNodes + node).unevenness == kInfinity;
   }
 
-  SCREE_INLINE Vec3 constrain_water(int tile, int node, Vec3 velocity) const {
-    if (on_terrain(tile)) {
-      const NodeGround& under = ground(tile * kTileNodes + node);
-      if (under.height < kHeldWithin) velocity += coulomb_change(velocity, under.normal, 0);
-    }
-    return constrain_at_faces(spacing.node_position(tiles(tile), node), velocity);
-  }
   // For a solid.
   SCREE_INLINE Vec3 constrain(int tile, int node, Vec3 velocity) const {
     Vec3 position = spacing.node_position(tiles(tile), node);
@@ -93,6 +90,7 @@ struct Boundary {
     const Box free = free_of_faces();
     SCREE_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
+      if (absorbs(axis)) continue;
       const bool low = position[axis]<free.low[axis], high = position[axis]> free.high[axis];
       if ((low || high) && world.sticks(axis)) return {};
       if (low) velocity[axis] = max(velocity[axis], 0.0);

@@ -11,7 +11,9 @@ SCREE_FUNCTION double friction_under(const Boundary& boundary, Vec3 place,
   const double cell = boundary.spacing.cell;
   if (ground.distance < cell && boundary.world.top_over(foot, foot.z) > foot.z + 0.25 * cell)
     return kInfinity;
-  return boundary.world.terrain.ground_at(ground.piece, place).friction;
+  return boundary.world.terrain.ground_at(ground.piece, place)
+      .in_run(boundary.ground_seed)
+      .friction;
 }
 
 SCREE_FUNCTION bool query_tile(const Boundary& boundary, int tile) {
@@ -93,7 +95,8 @@ void Grid::find_tiles(const Space& space, const Points& points) {
         for (int n = 0, at = b * per_patch; n < kPatchTiles; ++n) {
           patches(b).of[n] = kAbsent;
           if (spacing.patch_has(n))
-            reached(at++) = {(batches(b).tile + patch_offset(n)).key(), 0, 0, b * kPatchTiles + n};
+            reached(at++) = {spacing.in_period(batches(b).tile + patch_offset(n)).key(), 0, 0,
+                             b * kPatchTiles + n};
         }
       });
   sort_items(space, reached);
@@ -121,7 +124,7 @@ void Grid::find_tiles(const Space& space, const Points& points) {
         if (n > 0 && reached(n).key == reached(n - 1).key) return;
         const int b = reached(n).index / kPatchTiles, part = reached(n).index % kPatchTiles;
         const int index = patches(b).of[part];
-        const Tile tile = tiles(index) = batches(b).tile + patch_offset(part);
+        const Tile tile = tiles(index) = spacing.in_period(batches(b).tile + patch_offset(part));
         old_indices(index) = find_sorted(old_keys, old_count, reached(n).key);
         const auto widen = [](int& low, int& high, int coordinate) {
           Kokkos::atomic_fetch_min(&low, coordinate);
@@ -137,7 +140,7 @@ void Grid::rebuild(const Space& space, const Points& points, const Partition& pa
                    const Communicator& ranks) {
   ++version_;
   find_tiles(space, points);
-  halo_.connect(space, tiles_.device(), partition, ranks);
+  halo_.connect(space, tiles_.device(), spacing_, partition, ranks);
   if (has_bodies_) bodies_.find(space, points, tiles_.device(), patches(), halo_, partition, ranks);
   const std::size_t node_count = std::size_t{kTileNodes} * tiles_with_bodies();
   for (Nodes* nodes : {&momenta_, &velocities_}) {
@@ -190,6 +193,26 @@ void Grid::update(const Space& space, double dt, double damping_factor, bool app
           node = vec4(held ? conditions.constrain(tile, n, velocity) : velocity, mass);
         }
       });
+}
+
+Array<Vec3> Grid::find_constraints(const Space& space, double dt) {
+  const Array<Vec4> nodes = momenta_.with_forces;
+  const Boundary conditions = boundary();
+  const auto changes = reserve_view(constraints_, "scree::mpm::constraints",
+                                    std::size_t{kTileNodes} * tiles_.size());
+  parallel_for_lanes<kTileNodes>(
+      space, "scree::mpm::find_constraints", tiles_.size(), KOKKOS_LAMBDA(int tile, Lane lane) {
+        const bool held = conditions.reaches(tile);
+        for (const int n : lane.of(kTileNodes)) {
+          const int node = tile * kTileNodes + n;
+          changes(node) = {};
+          if (!held || nodes(node).scalar() <= 0) continue;
+          const Vec3 free =
+              nodes(node).vector() / nodes(node).scalar() + dt * conditions.world.gravity;
+          changes(node) = conditions.constrain(tile, n, free) - free;
+        }
+      });
+  return changes;
 }
 
 void Grid::find_old_velocities(const Space& space) const {

@@ -84,8 +84,15 @@ class Grid {
  public:
   static constexpr int kAbsent = PatchTiles::kAbsent;
 
-  Grid(const WorldView& world, GridGeometry spacing, int body_count)
-      : world_view_(world), spacing_(spacing), has_bodies_(body_count > 1) {}
+  Grid(const WorldView& world, GridGeometry spacing, int body_count, std::uint64_t ground_seed)
+      : world_view_(world),
+        spacing_(spacing),
+        has_bodies_(body_count > 1),
+        ground_seed_(ground_seed) {}
+
+  // Gravity as it is felt in this step, on ground that may shake.
+  void set_gravity(Vec3 gravity) { world_view_.gravity = gravity; }
+  void release_faces(bool floor, bool walls) { floor_absorbs_ = floor, walls_absorb_ = walls; }
 
   // Collective.
   void rebuild(const Space& space, const Points& points, const Partition& partition,
@@ -104,6 +111,10 @@ class Grid {
   // otherwise left to the water's solver.
   void update(const Space& space, double dt, double damping_factor, bool applies_boundary);
 
+  // Before that update: returns the change that the boundary conditions will make to each node's
+  // velocity. The caller may overwrite it.
+  Array<Vec3> find_constraints(const Space& space, double dt);
+
   // Returns zeroed nodes for other work. They are free from the end of a step to the start of the
   // next.
   NodeFields borrow_nodes(const Space& space) const;
@@ -120,7 +131,8 @@ class Grid {
   // The same, but with a body's own tiles where it meets another.
   Array<PatchTiles> body_patches() const { return has_bodies_ ? bodies_.patches() : patches(); }
   Boundary boundary() const {
-    return {world_view_, spacing_, tiles_.device(), on_terrain_, ground_};
+    return {world_view_, spacing_,       tiles_.device(), on_terrain_,
+            ground_,     floor_absorbs_, walls_absorb_,   ground_seed_};
   }
   // On the device. It is null without terrain.
   const GroundView* ground() const { return ground_view_.data(Side::kDevice); }
@@ -138,7 +150,8 @@ class Grid {
 
   WorldView world_view_;
   GridGeometry spacing_;
-  bool has_bodies_;
+  bool has_bodies_, floor_absorbs_ = false, walls_absorb_ = false;
+  std::uint64_t ground_seed_;
   std::int64_t version_ = 0;
   Array<SortItem> reached_;  // by the patches
   Array<TileKey> keys_, old_keys_;
@@ -148,6 +161,7 @@ class Grid {
   Array<PatchTiles> patches_;
   int patch_count_ = 0;
   Nodes momenta_, velocities_;
+  Array<Vec3> constraints_;
   Array<int> on_terrain_;
   Array<NodeGround> ground_;
   DualArray<GroundView> ground_view_;

@@ -1,9 +1,11 @@
 #include "scree/solver/mpm/grid/halo.hpp"
 
+#include "scree/solver/mpm/points/points.hpp"
+
 namespace scree::mpm {
 
-void Halo::connect(const Space& space, const Array<Tile>& tiles, const Partition& partition,
-                   const Communicator& ranks, const int* bodies) {
+void Halo::connect(const Space& space, const Array<Tile>& tiles, GridGeometry spacing,
+                   const Partition& partition, const Communicator& ranks, const int* bodies) {
   const Array<char> owned = owned_.resize(tiles.size());
   fill_array(space, owned, 1);
   if (ranks.size() == 1) return;
@@ -12,7 +14,7 @@ void Halo::connect(const Space& space, const Array<Tile>& tiles, const Partition
   border_.collect(
       space, "scree::mpm::find_border", static_cast<int>(tiles.size()),
       KOKKOS_LAMBDA(int t, const Appender<BorderTile>& append) {
-        if (!own.contains(diagonal_from(tiles(t), -1).cell(), tiles(t).cell()))
+        if (!owns_all(own, spacing, diagonal_from(tiles(t), -1), tiles(t)))
           append({tiles(t), t, bodies ? bodies[t] : 0});
       });
   std::vector<Claim> claims;

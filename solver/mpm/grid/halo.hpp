@@ -25,8 +25,8 @@ class Halo {
  public:
   // Collective. Finds which of this rank's tiles other ranks hold too. If each has a body, they
   // must also agree in that.
-  void connect(const Space& space, const Array<Tile>& tiles, const Partition& partition,
-               const Communicator& ranks, const int* bodies = nullptr);
+  void connect(const Space& space, const Array<Tile>& tiles, GridGeometry spacing,
+               const Partition& partition, const Communicator& ranks, const int* bodies = nullptr);
 
   // Collective. Gives every copy of a node the sum of all its copies, with the same bits. Between
   // the two halves, other tiles may be worked on.

@@ -26,7 +26,7 @@ struct OverlapView {
     return item + 1 < item_count ? starts[item + 1] : count;
   }
 
-  // Calls visit(item) for those that reach a tile, in no fixed order.
+  // Calls visit(item) for those that reach a tile. On a GPU their order varies.
   template <class Visit>
   SCREE_INLINE void each_at(int tile, const Visit& visit) const {
     for (int o = count > 0 ? first_in_tile[tile] : -1; o >= 0; o = of[o].next) visit(of[o].item);
@@ -57,9 +57,12 @@ class TileOverlaps {
         });
     const auto first = reserve_view(first_in_tile_, "scree::mpm::first_overlaps", lookup.count);
     if (overlaps.size() > 0) fill_array(space, first, -1);
+    // One thread of a CPU links them all, so that their order is always the same.
+    const int count = overlaps_.size(), stride = kRunsOnHost ? min(count, 1) : count;
     parallel_for(
-        space, "scree::mpm::link_overlaps", overlaps_.size(), KOKKOS_LAMBDA(int o) {
-          overlaps(o).next = Kokkos::atomic_exchange(&first(overlaps(o).tile), o);
+        space, "scree::mpm::link_overlaps", stride, KOKKOS_LAMBDA(int start) {
+          for (int o = start; o < count; o += stride)
+            overlaps(o).next = Kokkos::atomic_exchange(&first(overlaps(o).tile), o);
         });
     return {overlaps.data(), starts.data(), first.data(), overlaps_.size(), item_count};
   }

@@ -33,7 +33,7 @@ int material_of_kind(int kind) { return kind / kColours / 2; }
 bool is_kind_at_border(int kind) { return kind / kColours % 2 == 1; }
 
 Array<SortItem> sort_groups(const Space& space, const Array<Batch>& groups, const Subdomain& own,
-                            Collection<SortItem>& order) {
+                            GridGeometry spacing, Collection<SortItem>& order) {
   // A single thread needs no colours, and without them it finds the last batch's nodes still in the
   // cache. A GPU needs none either, since its teams add atomically.
   const bool coloured = kRunsOnHost && Space().concurrency() > 1;
@@ -44,7 +44,7 @@ Array<SortItem> sort_groups(const Space& space, const Array<Batch>& groups, cons
         if (group.count < 0) return;
         const Tile tile = group.tile;
         const bool is_inside =
-            own.contains(diagonal_from(tile, -1).cell(), diagonal_from(tile, 1).cell());
+            owns_all(own, spacing, diagonal_from(tile, -1), diagonal_from(tile, 1));
         const int colour = coloured ? kPatchTiles * group.body + tile.colour() : 0;
         append({tile.key(), kind_of_pass(group.material, !is_inside, colour), group.body, g});
       });
@@ -63,7 +63,8 @@ void Points::arrange(const Space& space, const Array<Batch>& groups, const Parti
                      const Array<int>& slots) {
   const auto buffers = arrange_buffers ? arrange_buffers : std::make_shared<ArrangeBuffers>();
   if (!kRunsOnHost) arrange_buffers = buffers;
-  const Array<SortItem> order = sort_groups(space, groups, partition.subdomain(), buffers->order);
+  const Array<SortItem> order =
+      sort_groups(space, groups, partition.subdomain(), leapfrog.spacing, buffers->order);
   const Array<int> heads = buffers->heads.collect(
       space, "scree::mpm::find_batches", static_cast<int>(order.size()),
       KOKKOS_LAMBDA(int n, const Appender<int>& append) {

@@ -25,6 +25,12 @@ SCREE_INLINE Vec3 value_of(PointQuantity quantity, Point point, int index,
       return {material.is_water ? 1 : point.or_zero(material.saturation_row)};
     case PointQuantity::kPorosity:
       return {1 - packing_after(material.packing, point.or_zero(material.plastic_volume_row))};
+    case PointQuantity::kPlasticStrain:
+      return {point.or_zero(material.plastic_strain_row)};
+    case PointQuantity::kDisplacement:
+      return leapfrog.displacement_of(point, material.start_row);
+    case PointQuantity::kStress:
+      break;
   }
   return {};
 }
@@ -75,9 +81,30 @@ Totals sum_points(const Space& space, const Points& points, Vec3 gravity, double
   return total;
 }
 
+std::vector<PointColumn> point_columns(const Scene& scene) {
+  std::vector<PointColumn> columns{
+      {PointQuantity::kId, "id", 1, true},
+      {PointQuantity::kMaterial, "material", 1, true},
+      {PointQuantity::kMass, "mass", 1, false},
+      {PointQuantity::kVelocity, "velocity", 3, false},
+      {PointQuantity::kPressure, "pressure", 1, false},
+      {PointQuantity::kSaturation, "saturation", 1, false},
+      {PointQuantity::kPorosity, "porosity", 1, false},
+  };
+  const PointOutputs& wanted = scene.watch.points;
+  if (wanted.stress) columns.push_back({PointQuantity::kStress, "stress", 6, false});
+  if (wanted.plastic_strain)
+    columns.push_back({PointQuantity::kPlasticStrain, "plastic_strain", 1, false});
+  if (wanted.displacement)
+    columns.push_back({PointQuantity::kDisplacement, "displacement", 3, false});
+  return columns;
+}
+
 std::vector<PointField> own_variables(const Scene& scene) {
-  std::set<std::string> taken{"strain", "dilated", "opened", "b_bar", "contact"};
-  for (const PointColumn& column : kPointData) taken.emplace(column.name);
+  if (!scene.watch.points.state) return {};
+  std::set<std::string> taken{"b_bar",          "contact",  "start",
+                              "plastic_strain", "pressure", "saturation"};
+  if (!scene.watch.points.strain) taken.emplace("strain");
   std::vector<PointField> variables;
   for (int m = 0; m < std::ssize(scene.materials); ++m) {
     for (const PointField& field : state_fields(scene, m)) {
@@ -117,6 +144,11 @@ std::vector<double> read_column(const Space& space, const Points& points, const 
   return read_points<double>(
       space, "scree::mpm::read_column", points.batches.host(), width,
       KOKKOS_LAMBDA(Point point, int material, double* out) {
+        if (quantity == PointQuantity::kStress) {
+          const Sym3 s = materials(material).stress_of(point);
+          out[0] = s.xx, out[1] = s.yy, out[2] = s.zz, out[3] = s.xy, out[4] = s.yz, out[5] = s.xz;
+          return;
+        }
         const Vec3 value =
             value_of(quantity, point, material, materials(material), leapfrog, origin);
         for (int c = 0; c < width; ++c) out[c] = value[c];

@@ -6,7 +6,7 @@
 
 namespace scree::mpm {
 
-// What results show of a point. The "points" channel has an array for each of kPointData.
+// What results show of a point.
 enum class PointQuantity {
   kPosition,
   kId,
@@ -15,7 +15,10 @@ enum class PointQuantity {
   kVelocity,
   kPressure,
   kSaturation,
-  kPorosity
+  kPorosity,
+  kStress,
+  kPlasticStrain,
+  kDisplacement
 };
 
 struct PointColumn {
@@ -26,15 +29,9 @@ struct PointColumn {
 };
 
 inline constexpr PointColumn kPointPosition{PointQuantity::kPosition, "position", 3, false};
-inline constexpr PointColumn kPointData[] = {
-    {PointQuantity::kId, "id", 1, true},
-    {PointQuantity::kMaterial, "material", 1, true},
-    {PointQuantity::kMass, "mass", 1, false},
-    {PointQuantity::kVelocity, "velocity", 3, false},
-    {PointQuantity::kPressure, "pressure", 1, false},
-    {PointQuantity::kSaturation, "saturation", 1, false},
-    {PointQuantity::kPorosity, "porosity", 1, false},
-};
+
+// The arrays of the "points" channel, but for the variables of the laws.
+std::vector<PointColumn> point_columns(const Scene& scene);
 
 // What a point takes with it when it settles into a layer of soil.
 struct SettlingPoint {
@@ -50,7 +47,7 @@ std::vector<SettlingPoint> read_settling_points(const Space& space, const Points
 // The potential energy and the angular momentum are about the local origin.
 Totals sum_points(const Space& space, const Points& points, Vec3 gravity, double cell);
 
-// The variables that the laws of a scene's materials have of their own, each once. They have no
+// The variables of the laws that the scene's results show, each once. They have no
 // `first_row`, since that differs between materials.
 std::vector<PointField> own_variables(const Scene& scene);
 

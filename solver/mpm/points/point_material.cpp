@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include "scree/solver/terrain/barriers.hpp"
+
 namespace scree::mpm {
 
 std::vector<PointField> state_fields(const Scene& scene, int material) {
@@ -24,9 +26,19 @@ std::vector<PointField> state_fields(const Scene& scene, int material) {
   if (can_get_wet && !scene.materials[material].is_water() &&
       std::ranges::count(fields, "saturation", &PointField::name) == 0)
     add("saturation", 0.0);
-  if (!scene.terrain.empty() && !scene.materials[material].is_water() &&
-      !scene.materials[material].is_fixed())
-    fields.push_back({"contact", row, kContactRows});
+  const bool deforms =
+      !scene.materials[material].is_water() && !scene.materials[material].is_fixed();
+  const auto is_fence = [](const Line& line) { return line.role.height > 0; };
+  const auto is_surface = [&](const Stem& stem) { return is_resolved(stem, scene); };
+  const bool has_surfaces = !scene.terrain.empty() || std::ranges::any_of(scene.lines, is_fence) ||
+                            std::ranges::any_of(scene.stems, is_surface);
+  if (has_surfaces && deforms) add("contact", std::array<double, kContactRows>());
+  const bool has_tracer =
+      std::ranges::count(scene.probes, ProbeQuantity::kTracer, &Probe::quantity) > 0;
+  if (deforms && (has_tracer || scene.watch.points.plastic_strain)) add("plastic_strain", 0.0);
+  // Ground that has woken is part of a flow once it has moved.
+  const bool may_be_entrained = !scene.fills.empty() && !scene.mantle.empty();
+  if (has_tracer || may_be_entrained || scene.watch.points.displacement) add("start", Vec3());
   return fields;
 }
 
@@ -40,6 +52,8 @@ PointMaterial::PointMaterial(const Scene& scene, int index) {
   grain_size = material.grain_size();
   is_water = material.is_water();
   is_fixed = material.is_fixed();
+  meets_water = !is_water && scene.water() >= 0;
+  std::tie(cohesion, friction) = material.shear_strength();
   law.visit([&]<class Law>(const Law& chosen) {
     if constexpr (SolidLaw<Law>) {
       elasticity = chosen.elasticity;
@@ -52,6 +66,8 @@ PointMaterial::PointMaterial(const Scene& scene, int index) {
     if (field.name == "dilated") plastic_volume_row = field.first_row;
     if (field.name == "saturation") saturation_row = field.first_row;
     if (field.name == "contact") contact_row = field.first_row;
+    if (field.name == "plastic_strain") plastic_strain_row = field.first_row;
+    if (field.name == "start") start_row = field.first_row;
     if (field.name == "pressure") pressure_row = field.first_row;
   }
 }

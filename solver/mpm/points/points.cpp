@@ -2,7 +2,23 @@
 
 namespace scree::mpm {
 
-Points::Points(const Scene& scene) : in_teams(scene.run.as_on_gpu) {
+GridGeometry geometry_of(const Scene& scene) {
+  const double cell = scene.grid.cell;
+  if (!scene.domain) return {cell, false, square(cell) * cell};
+  const Domain& domain = *scene.domain;
+  const Vec3 size = domain.box.size();
+  const auto period = [&](int axis) {
+    return domain.repeats(axis) ? static_cast<int>(std::lround(size[axis] / (kTileEdge * cell)))
+                                : 0;
+  };
+  return {cell,
+          domain.plane_strain,
+          square(cell) * (domain.plane_strain ? size.y : cell),
+          {period(0), period(1), 0}};
+}
+
+Points::Points(const Scene& scene)
+    : leapfrog{.spacing = geometry_of(scene)}, in_teams(scene.run.as_on_gpu) {
   for (int m = 0; m < std::ssize(scene.materials); ++m) {
     materials.host.emplace_back(scene, m);
     pools.push_back({state_fields(scene, m)});

@@ -19,13 +19,21 @@ struct Pass {
 struct Leapfrog {
   double lead = 0;  // s
   Box closed;       // the domain's closed faces
+  GridGeometry spacing;
 
   // The position at the time of the velocity, which results show.
-  SCREE_INLINE Vec3 position_of(Point point) const {
+  SCREE_INLINE Vec3 position_of(Point point) const { return spacing.in_period(stored(point)); }
+  SCREE_INLINE Vec3 displacement_of(Point point, int start_row) const {
+    return stored(point) - point.vector(start_row);
+  }
+
+  SCREE_INLINE Vec3 stored(Point point) const {
     const Vec3 position = point.vector(kPosition) - lead * point.vector(kVelocity);
     return each_min(each_max(position, closed.low), closed.high);
   }
 };
+
+GridGeometry geometry_of(const Scene& scene);
 
 struct SortBuffers;
 struct ArrangeBuffers;
@@ -72,6 +80,11 @@ struct Points {
 };
 
 std::int64_t count_points(std::span<const Batch> batches);
+
+// Whether a rank is sure to own all the tiles from `low` to `high`.
+SCREE_INLINE bool owns_all(const Subdomain& own, const GridGeometry& spacing, Tile low, Tile high) {
+  return own.contains(low.cell(), high.cell()) && (own.count == 0 || !spacing.wraps(low, high));
+}
 
 // The GPU threads that share a batch.
 inline constexpr int kBatchLanes = 128;

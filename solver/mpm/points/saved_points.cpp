@@ -167,9 +167,13 @@ void restore_points(const Space& space, const SavedState& saved, Points& points,
     }
     // Format 1 has no rows for contacts or for the B-bar method. They build up in a few steps.
     const bool is_new = table.field.name == "contact" || table.field.name == "b_bar";
-    if (count_points(batches) == 0 || (has_format_1 && is_new)) continue;
+    if (count_points(batches) == 0 || (is_new && saved.rows(table.name) == 0)) continue;
+    // What only the results need is unknown if it was not kept from the start.
+    const bool is_unknown = (table.field.name == "plastic_strain" || table.field.name == "start") &&
+                            saved.rows(table.name) == 0;
     DualArray<double> values;
-    values.host = saved.read(table.name, table.columns, ranges);
+    values.host = is_unknown ? std::vector<double>(count_points(batches) * table.columns, NAN)
+                             : saved.read(table.name, table.columns, ranges);
     write_field(space, batches, table.field.first_row, table.field.rows, values.to_device(),
                 table.columns);
   }

@@ -26,6 +26,7 @@ struct Moves {
 void count_moves(const Space& space, const Points& points, GridGeometry spacing,
                  const SortRequest& request, const Array<Moves>& moves, const Array<int>& targets) {
   const Array<Batch> batches = points.batches.device();
+  const Array<PointMaterial> materials = points.materials.device();
   const Box keep = request.keep;
   const bool moves_points = request.moves_points;
   fill_array(space, targets, int{kNowhere});
@@ -38,6 +39,9 @@ void count_moves(const Space& space, const Points& points, GridGeometry spacing,
           const Vec3 position = batch[p].vector(kPosition);
           move = keep.contains(position) ? move_of(spacing.tile_of_point(position) - batch.tile)
                                          : kExit;
+          if (move == kExit || !spacing.is_periodic()) continue;
+          materials(batch.material)
+              .shift(batch[p], spacing.shift_into_period(batch.tile + step_of(move)));
         }
       });
   parallel_for(
@@ -179,14 +183,15 @@ Array<Origin> find_groups(const Space& space, const Array<Moves>& moves,
 // Describes each group as a batch, with the tile that it is bound for. The others follow them.
 Array<Batch> describe_groups(const Space& space, const Array<Batch>& batches,
                              const Array<Moves>& moves, const Array<Origin>& origins,
-                             std::span<const Batch> others, Array<Batch>& buffer) {
+                             std::span<const Batch> others, GridGeometry spacing,
+                             Array<Batch>& buffer) {
   const Array<Batch> groups =
       reserve_view(buffer, "scree::mpm::groups", origins.size() + others.size());
   parallel_for(
       space, "scree::mpm::describe_groups", static_cast<int>(origins.size()), KOKKOS_LAMBDA(int g) {
         const Origin from = origins(g);
         Batch& group = groups(g) = batches(from.batch);
-        group.tile = group.tile + step_of(from.move);
+        group.tile = spacing.in_period(group.tile + step_of(from.move));
         group.count = moves(from.batch).of[from.move];
       });
   upload(space, others.data(), groups.data() + origins.size(), others.size());
@@ -328,7 +333,7 @@ SortOutcome sort(const Space& space, Points& points, GridGeometry spacing,
   SortOutcome outcome;
   const Array<Origin> origins = find_groups(space, moves, buffers.origins, outcome);
   const auto groups_with = [&](std::span<const Batch> others) {
-    return describe_groups(space, old_batches, moves, origins, others, buffers.groups);
+    return describe_groups(space, old_batches, moves, origins, others, spacing, buffers.groups);
   };
 
   const Exchange exchange =

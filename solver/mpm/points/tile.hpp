@@ -55,6 +55,32 @@ struct GridGeometry {
   double cell = 1;
   bool planar = false;
   double cell_volume = 1;  // m3; in plane strain, a cell is as thick as the domain
+  Tile period;             // the tiles between periodic sides along each axis, or 0
+
+  SCREE_INLINE bool is_periodic() const { return period.x + period.y > 0; }
+  // The tile that stands for this one. Only those from 0 up to the period exist.
+  SCREE_INLINE Tile in_period(Tile tile) const {
+    const auto wrapped = [](int index, int count) {
+      return count > 0 ? (index % count + count) % count : index;
+    };
+    return {wrapped(tile.x, period.x), wrapped(tile.y, period.y), tile.z};
+  }
+  SCREE_INLINE Vec3 shift_into_period(Tile tile) const {
+    return cell * (in_period(tile) - tile).corner();
+  }
+  // A position between the periodic sides. Points are stored up to a few cells beyond the upper
+  // one.
+  SCREE_INLINE Vec3 in_period(Vec3 position) const {
+    const Vec3 length = cell * period.corner();
+    for (int axis = 0; axis < 2; ++axis) {
+      if (length[axis] > 0) position[axis] -= length[axis] * floor(position[axis] / length[axis]);
+    }
+    return position;
+  }
+  // Whether the tiles from `low` to `high` lie on both sides of a periodic side.
+  SCREE_INLINE bool wraps(Tile low, Tile high) const {
+    return is_periodic() && !(in_period(low) == low && in_period(high) == high);
+  }
 
   SCREE_INLINE Tile tile_of_point(Vec3 position) const {
     return tile_of_node(position - uniform(kSortedFrom * cell));

@@ -15,6 +15,11 @@ Array<Vec4> find_centroids(const Space& space, const Points& points, Grid& grid,
 // The same for each body, on its own tiles, but with the volume in cells in place of the mass.
 Array<Vec4> find_body_moments(const Space& space, const Points& points, Grid& grid);
 
+// What the solids offer a body that is too small for the grid. Collective, and only for the middle
+// of a step. Each node of the marked tiles gets their volume in m3 as its x, that times their shear
+// strength in Pa as its y, and their mass.
+Array<Vec4> find_strengths(const Space& space, const Points& points, Grid& grid, const int* wanted);
+
 // The interval of the volume correction, in reference steps. The points of a pile that lands hardly
 // move in that time.
 inline constexpr double kCorrectVolumesEvery = 16;

@@ -60,7 +60,7 @@ struct SolidG2p2g : G2p2gWork {
   Law law;
   double density;
   double strain_lead;  // s
-  int saturation_row;
+  int saturation_row, plastic_strain_row;
   GroundContact contact;
 
   template <int Lanes>
@@ -85,7 +85,7 @@ struct SolidG2p2g : G2p2gWork {
     const double dt = plan.dt, per_dt = 1 / dt, scale = dt / spacing.cell, lead = strain_lead / dt;
     const double sideways = spacing.planar ? 0.5 : 1.0 / 3, per_bulk = 1 / own.elasticity.bulk;
     const double averaged = averaged_share(own);
-    alignas(64) double changes[9 * Lanes], shares[Lanes], means[Lanes];
+    alignas(64) double changes[9 * Lanes], shares[Lanes], means[Lanes], yielded[Lanes];
     for (int lane = 0; lane < Lanes; ++lane) means[lane] = before.scalar(lane);
     const auto change_of = [&](int lane) { return PointView<Lanes>{changes + lane}; };
     SCREE_INDEPENDENT
@@ -112,9 +112,17 @@ struct SolidG2p2g : G2p2gWork {
     }
     SCREE_INDEPENDENT
     for (int lane = 0; lane < Lanes; ++lane) {
-      bin[lane].set_state(own.return_map(bin[lane].template state<Law>(),
-                                         {dt, per_dt * change_of(lane).matrix(0), shares[lane]}));
+      auto trial = bin[lane].template state<Law>();
+      auto state = own.return_map(trial, {dt, per_dt * change_of(lane).matrix(0), shares[lane]});
+      yielded[lane] = norm_squared(deviator(trial.strain - state.strain));
+      bin[lane].set_state(state);
     }
+    // The equivalent plastic strain grows by sqrt(2/3) times the deviator that the return removes.
+    const int row = plastic_strain_row;
+    if (row == kNoRow || plan.travel == 0) return;
+    SCREE_INDEPENDENT
+    for (int lane = 0; lane < Lanes; ++lane)
+      bin[lane][row] += sqrt(2.0 / 3 * yielded[lane]) / shares[lane];
   }
 
   // In MLS-MPM (Hu et al. 2018), the Kirchhoff stress tau is one more term of the affine momentum.
@@ -161,7 +169,7 @@ struct FixedG2p2g : G2p2gWork {
     AffineField<Lanes> with_forces, before_forces{};
     for (int lane = 0; lane < Lanes; ++lane) {
       const double mass = FixedSkeleton::kMassScale * bin[lane][kMass];
-      with_forces.set(lane, -mass * plan.next_dt * plan.gravity, mass, Mat3{});
+      with_forces.set(lane, -mass * plan.next_dt * plan.next_gravity, mass, Mat3{});
     }
     momenta.p2g(stencils, with_forces, before_forces);
   }
@@ -191,9 +199,9 @@ void g2p2g(const Space& space, const Points& points, const Pass& pass, const Gri
     if constexpr (SolidLaw<Law>) {
       static_assert(offsetof(typename Law::State, strain) == 0, "A State starts with its strain");
       const double lead = strain_lead(material, grid.spacing().cell, plan.dt);
-      for_batches(
-          space, "scree::mpm::g2p2g", points, grid, pass,
-          SolidG2p2g<Law>{common, law, material.density, lead, material.saturation_row, contact});
+      for_batches(space, "scree::mpm::g2p2g", points, grid, pass,
+                  SolidG2p2g<Law>{common, law, material.density, lead, material.saturation_row,
+                                  material.plastic_strain_row, contact});
     }
   });
 }

@@ -16,9 +16,9 @@ struct TransferPlan {
   bool has_p2g = true;          // without it, the solids take only the G2P
   bool has_saturation = false;  // whether the scalars of the nodes hold the saturation
   double kept_pressure = 0;     // the share of its own pressure that a point of water keeps
-  Vec3 gravity;
-  Box closed = kAllSpace;  // no point leaves this box
-  Box keep = kAllSpace;    // a point outside this box calls for a sort
+  Vec3 gravity, next_gravity;   // as felt in those two steps
+  Box closed = kAllSpace;       // no point leaves this box
+  Box keep = kAllSpace;         // a point outside this box calls for a sort
 };
 
 // The worst that became of any point.

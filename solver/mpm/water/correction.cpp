@@ -22,7 +22,7 @@ SCREE_INLINE Vec3 push_on(const NodeState& fields, int node, const PressureCorre
   return push;
 }
 
-// Water slips on blocks, and may leave them.
+// Water does not pass into blocks, but may leave them.
 SCREE_FUNCTION Vec3 held_by_block(const NodeState& fields, int node, Vec3 velocity) {
   constexpr double kInside = -1e-6;  // cells
   const NodeGeometry& site = fields.geometry(node);
@@ -110,12 +110,12 @@ SCREE_FUNCTION Vec3 move_solid(const NodeState& fields, int node, Vec3 impulse,
 
 // Notes the rate of shear at a node that is near a wall without slip, but clear of it.
 SCREE_INLINE void measure_shear(const NodeState& fields, int node, PressureCorrection& correction) {
-  if (!is_near_rough_boundary(fields, node) || fields.geometry(node).water <= 0) return;
-  const NodePlane wall = nearest_wall(fields, node);
-  if (wall.height < kShearMeasuredFrom || wall.height == kInfinity) return;
-  const Vec4& before_forces = fields.water_nodes.before_forces(node);
-  correction.shear =
-      before_forces.vector() / (fields.water_nodes.with_forces(node).scalar() * wall.height);
+  if (!is_near_wall(fields, node) || fields.geometry(node).water <= 0) return;
+  const NoSlipWall wall = nearest_wall(fields, node);
+  if (wall.plane.height < kShearMeasuredFrom || wall.plane.height == kInfinity) return;
+  const Vec3 velocity = fields.water_nodes.before_forces(node).vector() /
+                        fields.water_nodes.with_forces(node).scalar();
+  correction.shear = (velocity - wall.velocity) / wall.plane.height;
   correction.shear_weight = fields.geometry(node).water;
 }
 
@@ -123,7 +123,7 @@ SCREE_INLINE void measure_shear(const NodeState& fields, int node, PressureCorre
 SCREE_INLINE void extrapolate_shear(const NodeState& fields, int node,
                                     const Array<PressureCorrection>& from,
                                     PressureCorrection& correction) {
-  if (correction.shear_weight > 0 || !is_near_rough_boundary(fields, node)) return;
+  if (correction.shear_weight > 0 || !is_near_wall(fields, node)) return;
   fields.each_connected(node, [&](int other, int /*direction*/) {
     correction.shear += from(other).shear_weight * from(other).shear;
     correction.shear_weight += from(other).shear_weight;
@@ -200,6 +200,7 @@ void apply_corrections(const Space& space, const NodeList& held, const NodeState
         Vec4 &with_forces = fields.water_nodes.with_forces(node),
              &before_forces = fields.water_nodes.before_forces(node);
         const double mass = with_forces.scalar();
+        fields.block_forces(node) = {};
         if (mass <= 0) {
           fields.boundary_forces(node) = move_solid(fields, node, {}, kInfinity) / fields.dt;
           return;
@@ -219,10 +220,18 @@ void apply_corrections(const Space& space, const NodeList& held, const NodeState
         const bool is_pressed = correction.known[PressureCorrection::kChange] > 0 && brought > 0;
         const Vec3 along = limited_velocity(fields, node, correction.driving_speed, before,
                                             held_by_boundary(fields, node, is_pressed, free));
-        const Vec3 velocity = with_friction(fields, node, correction.shear, brought, along);
+        Vec3 velocity = along;
+        if (is_near_wall(fields, node)) {
+          const NoSlipWall wall = nearest_wall(fields, node);
+          velocity = with_no_slip(fields, wall, correction.shear, along);
+          if (wall.is_block) fields.block_forces(node) = mass / fields.dt * (along - velocity);
+        }
+        if (has_rough_boundary(fields))
+          velocity = with_bed_friction(fields, node, brought, velocity);
         const Vec3 by_solid = move_solid(fields, node, wet_volume * impulses.sand,
                                          max(correction.driving_speed, norm(before)));
-        fields.boundary_forces(node) = (by_solid + mass * (free - velocity)) / fields.dt;
+        fields.boundary_forces(node) =
+            (by_solid + mass * (free - velocity)) / fields.dt - fields.block_forces(node);
 
         with_forces = mpm::vec4(
             velocity, correction.known[PressureCorrection::kChange] *
@@ -266,22 +275,36 @@ void FluidSolver::load_bodies() {
       KOKKOS_LAMBDA(int b) { bodies(b).load = loads(b); });
 }
 
-std::vector<Vec3> FluidSolver::boundary_forces() {
-  if (std::ranges::all_of(probe_boxes_.host, &Box::empty))
-    return std::vector<Vec3>(probe_boxes_.size());
+void FluidSolver::add_viscous_loads() {
+  if (!fields_.bodies.halo) return;
   const NodeState& fields = fields_;
-  const Array<Box> boxes = probe_boxes_.device();
-  const double face = fields.cell_volume() / fields.cell();
-  const auto add_force = KOKKOS_LAMBDA(int probe, int node, dem::Wrench& sum) {
-    if (!boxes(probe).contains(fields.place(node))) return;
-    sum.force += fields.boundary_forces(node);
-    if (fields.pressure(node) == 0) return;
-    fields.neighbours.each(node, [&](int other, int direction) {
-      sum.force[axis_of(direction)] -=
-          sign_of(direction) * face * fields.pressure(node) * fields.open(node, other, direction);
-    });
+  const auto add_load = KOKKOS_LAMBDA(int block, int node, dem::Wrench& load) {
+    if (fields.geometry(node).block_id() == fields.bodies(block).id)
+      load.add(fields.block_forces(node), fields.arm(fields.bodies(block), node));
   };
-  return probe_sums_.sum(space_, grid_, ranks_, boxes, "scree::water::boundary_forces", add_force);
+  const Array<dem::Wrench> loads =
+      body_sums_.sum(space_, "scree::water::find_viscous_loads", add_load);
+  fields.bodies.halo->sum(space_, loads.data());
+  const ImmersedBodies bodies = fields.bodies;
+  parallel_for(
+      space_, "scree::water::add_viscous_loads", bodies.size(),
+      KOKKOS_LAMBDA(int b) { bodies(b).load += loads(b); });
+}
+
+// The pressure on a node's closed faces is added to what its velocity has lost.
+Array<Vec3> FluidSolver::boundary_forces() {
+  const NodeState& fields = fields_;
+  const double face = fields.cell_volume() / fields.cell();
+  for_each_node(
+      space_, "scree::water::boundary_forces", graph_.owned(), KOKKOS_LAMBDA(int node) {
+        if (fields.pressure(node) == 0) return;
+        Vec3 closed;
+        fields.neighbours.each(node, [&](int other, int direction) {
+          closed[axis_of(direction)] -= sign_of(direction) * fields.open(node, other, direction);
+        });
+        fields.boundary_forces(node) += face * fields.pressure(node) * closed;
+      });
+  return fields.boundary_forces;
 }
 
 }  // namespace scree::water

@@ -172,6 +172,7 @@ struct NodeState {
   Array<Vec4> skeleton;    // solid volume, and DarcyForchheimer times the bed's volume
   Array<Vec3> reactions;  // the change in the sand's velocity that the boundary is expected to make
   Array<Vec3> boundary_forces;  // N, on the boundary
+  Array<Vec3> block_forces;     // N, of the viscous stress on the nearest block
   Array<NodeGeometry> geometry;
   Array<LevelSet> level_sets;
   Array<MixtureFlux> fluxes;

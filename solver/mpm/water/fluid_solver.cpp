@@ -7,12 +7,13 @@
 
 namespace scree::water {
 
-FluidSolver::FluidSolver(const Space& space, const Scene& scene, Vec3 origin, mpm::Grid& grid,
-                         const Communicator& ranks, Timings& timings)
+FluidSolver::FluidSolver(const Space& space, const Scene& scene, const World& world,
+                         mpm::Grid& grid, const Communicator& ranks, Timings& timings)
     : space_(space),
       ranks_(ranks),
       timings_(timings),
       grid_(grid),
+      terrain_(world.on_device(TerrainLevel::kForWater).terrain),
       limits_(scene),
       has_solids_(!scene.mantle.empty() || std::ranges::any_of(scene.fills, [&](const Fill& fill) {
         return fill.material != scene.water();
@@ -25,12 +26,7 @@ FluidSolver::FluidSolver(const Space& space, const Scene& scene, Vec3 origin, mp
   } else {
     fields_.bulk_modulus = material.density * square(water.sound_speed);
   }
-  for (const Probe& probe : scene.probes) {
-    // The boundary acts on nodes up to this far from its surface.
-    const Box box = probe.box.shifted(-origin).grown(mpm::kSplineReach * scene.grid.cell);
-    probe_boxes_.host.push_back(probe.quantity == ProbeQuantity::kForce ? box : Box{});
-  }
-  probe_boxes_.to_device();
+  const Vec3 origin = world.origin();
   for (const Fill& fill : scene.fills) {
     if (fill.shape != FillShape::kInflow || fill.material != scene.water()) continue;
     const Box box = mpm::nozzle_of(scene, fill, origin);
@@ -44,7 +40,8 @@ void FluidSolver::rebuild(const Partition& partition) {
   graph_.connect(space_, grid_, partition, ranks_);
   fields_.neighbours = graph_.neighbours();
   fields_.boundary = grid_.boundary();
-  fields_.cuts = cuts_.rebuild(space_, grid_);
+  fields_.boundary.world.terrain = terrain_;
+  fields_.cuts = cuts_.rebuild(space_, grid_, fields_.boundary.world);
   for (mpm::Nodes* nodes : {&momenta_, &fields_.water_nodes}) {
     graph_.fit(space_, nodes->with_forces, "scree::water::nodes");
     graph_.fit(space_, nodes->before_forces, "scree::water::bare_nodes");
@@ -52,6 +49,7 @@ void FluidSolver::rebuild(const Partition& partition) {
   graph_.fit(space_, fields_.skeleton, "scree::water::skeleton");
   graph_.fit(space_, fields_.reactions, "scree::water::reactions");
   graph_.fit(space_, fields_.boundary_forces, "scree::water::boundary_forces");
+  graph_.fit(space_, fields_.block_forces, "scree::water::block_forces");
   graph_.fit(space_, fields_.geometry, "scree::water::sites");
   graph_.fit(space_, fields_.level_sets, "scree::water::level_sets");
   graph_.fit(space_, fields_.fluxes, "scree::water::fluxes");
@@ -92,6 +90,7 @@ std::optional<SolveCost> FluidSolver::solve_pressure(double time, double dt) {
   graph_.share(space_, fields_.pressures);
   load_bodies();
   correct_velocities();
+  add_viscous_loads();
   // The budget leaves out the work of solids and nozzles, and the energy of compression.
   if (solver_ && !has_solids_ && nozzles_.host.empty())
     limiter_.begin_step(space_, grid_.tiles().size());

@@ -24,7 +24,7 @@ struct BlockFace {
 
 class FluidSolver {
  public:
-  FluidSolver(const Space& space, const Scene& scene, Vec3 origin, mpm::Grid& grid,
+  FluidSolver(const Space& space, const Scene& scene, const World& world, mpm::Grid& grid,
               const Communicator& ranks, Timings& timings);
 
   bool has_solids() const { return has_solids_; }
@@ -60,8 +60,9 @@ class FluidSolver {
   void save(Snapshot& snapshot) const;
   void restore(const SavedState& saved);
 
-  // The force on the boundary in each probe's box, over the last step.
-  std::vector<Vec3> boundary_forces();
+  // Once after the solve: the force in N that each node has put on the boundary.
+  Array<Vec3> boundary_forces();
+  const NodeState& nodes() const { return fields_; }
 
   // The stages of those calls, in their order. They are public because nvcc allows no kernel in a
   // private function.
@@ -76,6 +77,7 @@ class FluidSolver {
   void take_solution(const double* changes);
   void compress();
   void correct_velocities();
+  void add_viscous_loads();
 
  private:
   // The share of its own pressure that a point keeps.
@@ -86,6 +88,7 @@ class FluidSolver {
   const Communicator& ranks_;
   Timings& timings_;
   mpm::Grid& grid_;
+  TerrainView terrain_;
   mpm::StepLimits limits_;
   bool has_solids_;
 
@@ -96,9 +99,7 @@ class FluidSolver {
   mpm::Nodes momenta_;
   Array<PressureCorrection> corrections_, extrapolated_;
   DualArray<Nozzle> nozzles_;
-  DualArray<Box> probe_boxes_;
   NodeSums body_sums_;
-  BoxForces probe_sums_;
   Collection<TileRange> found_footprints_;
   std::vector<TileRange> footprints_;
   DualArray<TileRange> wanted_footprints_;

@@ -249,6 +249,9 @@ void FluidSolver::find_free_surface(const mpm::Points& points, const ImmersedBod
   std::swap(momenta_, fields_.water_nodes);
   fields_.solids = grid_.velocities().with_forces;
   fields_.bodies = bodies;
+  // Gravity may have changed, and absorbing faces may have let go.
+  fields_.boundary = grid_.boundary();
+  fields_.boundary.world.terrain = terrain_;
   const double reach = kFar * fields_.cell();
   body_sums_.find_tiles(
       space_, grid_, bodies.size(), KOKKOS_LAMBDA(int b) {

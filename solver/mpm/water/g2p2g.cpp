@@ -109,7 +109,7 @@ struct WaterG2p2g : G2p2gWork {
   template <int Lanes>
   SCREE_INLINE void p2g(Bin<Lanes> bin, const Stencils<Lanes>& stencils, auto& momenta) const {
     const double cell = spacing.cell, push = -4 * plan.next_dt / (law.density * cell);
-    const Vec3 rise = cell * law.density * plan.gravity;
+    const Vec3 rise = cell * law.density * plan.next_gravity;
     const NewtonianFluid water = law;
     AffineField<Lanes> with_forces, before_forces;
     SCREE_INDEPENDENT

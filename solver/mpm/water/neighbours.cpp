@@ -8,9 +8,10 @@ namespace {
 using mpm::Tile;
 using mpm::TileKey;
 
-SCREE_INLINE Tile beside(Tile tile, int direction) {
+SCREE_INLINE Tile beside(Tile tile, int direction, const mpm::GridGeometry& spacing) {
   const int axis = axis_of(direction), sign = sign_of(direction);
-  return tile + Tile{axis == 0 ? sign : 0, axis == 1 ? sign : 0, axis == 2 ? sign : 0};
+  return spacing.in_period(tile +
+                           Tile{axis == 0 ? sign : 0, axis == 1 ? sign : 0, axis == 2 ? sign : 0});
 }
 
 // Offers the owned tiles that other ranks may hold or border, and asks for those that this rank
@@ -25,10 +26,10 @@ std::vector<Claim> claims_of(const Space& space, const mpm::Grid& grid, const Pa
       space, "scree::water::find_claims", lookup.count,
       KOKKOS_LAMBDA(int t, const Appender<TileClaim>& append) {
         const Tile tile = tiles(t);
-        if (own.contains(diagonal_from(tile, -2).cell(), diagonal_from(tile, 1).cell())) return;
+        if (owns_all(own, lookup.spacing, diagonal_from(tile, -2), diagonal_from(tile, 1))) return;
         append({tile, t, owned(t) != 0});
         for (int direction = 0; direction < kDirections && owned(t) != 0; ++direction) {
-          const Tile next = beside(tile, direction);
+          const Tile next = beside(tile, direction, lookup.spacing);
           if (lookup.find(next) == mpm::Grid::kAbsent) append({next, Claim::kNewGhost, false});
         }
       });
@@ -72,7 +73,7 @@ void NodeGraph::connect(const Space& space, const mpm::Grid& grid, const Partiti
   parallel_for(
       space, "scree::water::find_neighbours", owned_.size() * kDirections, KOKKOS_LAMBDA(int n) {
         const int tile = owned(n / kDirections), direction = n % kDirections;
-        const Tile next = beside(tiles(tile), direction);
+        const Tile next = beside(tiles(tile), direction, lookup.spacing);
         int& index = neighbours(tile).tiles[direction] = lookup.find(next);
         if (index != mpm::Grid::kAbsent) return;
         const int ghost = binary_search(static_cast<int>(ghosts.size()), next.key(),

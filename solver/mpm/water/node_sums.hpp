@@ -57,31 +57,4 @@ class NodeSums {
   Array<dem::Wrench> parts_, totals_;
 };
 
-// The sums over boxes that never move, such as those of probes.
-class BoxForces {
- public:
-  // Collective. Returns the force in each box, summed over the ranks.
-  template <class Add>
-  std::vector<Vec3> sum(const Space& space, const mpm::Grid& grid, const Communicator& ranks,
-                        const Array<Box>& boxes, const char* label, const Add& add) {
-    if (std::exchange(version_, grid.version()) != grid.version())
-      sums_.find_tiles(space, grid, static_cast<int>(boxes.size()), ReachOfBox{boxes.data()});
-    std::vector<Vec3> forces;
-    for (const dem::Wrench& total : copy_to_host(sums_.sum(space, label, add)))
-      forces.push_back(total.force);
-    ranks.allreduce({&forces.front().x, 3 * forces.size()}, Reduction::kSum);
-    return forces;
-  }
-
-  struct ReachOfBox {
-    const Box* boxes;
-
-    SCREE_INLINE mpm::Reach operator()(int n) const { return {boxes[n]}; }
-  };
-
- private:
-  NodeSums sums_;
-  std::int64_t version_ = -1;  // of the grid that the tiles were found in
-};
-
 }  // namespace scree::water

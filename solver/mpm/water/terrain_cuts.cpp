@@ -112,15 +112,16 @@ struct CutFinder {
 }  // namespace
 
 // Only tiles that are new to the grid ask the terrain.
-Array<TerrainCut> TerrainCuts::rebuild(const Space& space, const mpm::Grid& grid) {
+Array<TerrainCut> TerrainCuts::rebuild(const Space& space, const mpm::Grid& grid,
+                                       const WorldView& world) {
   const mpm::Boundary boundary = grid.boundary();
-  if (boundary.world.terrain.empty()) return {};
+  if (world.terrain.empty()) return {};
   std::swap(cuts_, spare_);
   ensure_capacity(cuts_, "scree::water::terrain_cuts", (boundary.tiles.size() + 1) * kTileNodes);
   const Array<TerrainCut> now = cuts_, before = spare_;
   const Array<int> old = grid.old_indices();
   const Array<mpm::Tile> tiles = boundary.tiles;
-  const CutFinder finder{boundary.world, grid.spacing()};
+  const CutFinder finder{world, grid.spacing()};
   const NodeList layout{.planar = finder.spacing.planar};
   parallel_for(
       space, "scree::water::find_terrain_cuts", grid.tiles().size() * layout.per_tile(),

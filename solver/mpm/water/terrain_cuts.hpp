@@ -35,7 +35,7 @@ struct TerrainCut {
 class TerrainCuts {
  public:
   // Call this once after each rebuild of the grid. Without terrain, the result is empty.
-  Array<TerrainCut> rebuild(const Space& space, const mpm::Grid& grid);
+  Array<TerrainCut> rebuild(const Space& space, const mpm::Grid& grid, const WorldView& world);
 
  private:
   Array<TerrainCut> cuts_, spare_;

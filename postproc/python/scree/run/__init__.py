@@ -3,6 +3,7 @@
 from scree.page import Numbers, Page
 from scree.run import (
     falls,
+    flows,
     grains,
     land,
     ledgers,
@@ -23,6 +24,8 @@ def run_page(run: Numbers) -> Page:
     of_a_run = (
         overview.summary,
         plan.site,
+        maps.flows,
+        flows.counts,
         maps.hazard,
         lines.fences,
         zones.shares,

@@ -25,8 +25,30 @@ _HAZARDS = {
     "height_p95": ("Height (m)", 1, "Height of the centre above the ground, 95th percentile."),
     "speed_p95": ("Speed (m/s)", 1, "Speed of the centre, 95th percentile."),
 }
+_FLOWS = {
+    "flow_reach_probability": ("Reach (%)", 100, "The share of the runs in which the flow arrives."),
+    "flow_depth_max": ("Depth (m)", 1, "The greatest plumb depth of the flow."),
+    "flow_speed_max": ("Speed (m/s)", 1, "The greatest speed, as a mean over the depth."),
+    "flow_pressure_max": (
+        "Pressure (kPa)",
+        1e-3,
+        "The greatest dynamic pressure: the density times the square of that speed.",
+    ),
+    "arrival_time": ("Arrival (s)", 1, "When the flow first arrives."),
+    "deposit_depth": ("Deposit (m)", 1, "The plumb depth of the solids at the end."),
+    "erosion_depth": ("Erosion (m)", 1, "The plumb depth that the layers have lost."),
+}
+_FLOW_SHADES = {
+    "flow_depth_max": "PuBu",
+    "arrival_time": "viridis",
+    "deposit_depth": "YlOrBr",
+    "erosion_depth": "PuRd",
+}
 _EDGES: dict[str, Callable[[classes.Values], list[float]]] = {
     "speed_p95": classes.even_edges,
+    "flow_speed_max": classes.even_edges,
+    "flow_reach_probability": classes.even_edges,
+    "arrival_time": classes.even_edges,
     "height_p95": lambda values: classes.growing_edges(values, (1, 2, 5)),
 }
 _INTENSITIES = {
@@ -61,6 +83,23 @@ def hazard(run: Numbers) -> Section:
     return Section("Hazard maps", parts)
 
 
+def flows(run: Numbers) -> Section:
+    plan, maps, parts = run["plan"], run["maps"], list[Part]()
+    for name, (title, factor, caption) in _FLOWS.items():
+        if plan and name in maps:
+            # A release is there from the start, which belongs in the first class.
+            values = np.maximum(factor * ground.values_of(maps[name]["field"]), 1e-9)
+            edges = _EDGES.get(name, lambda found: classes.growing_edges(found, (1, 2, 5)))(values)
+            is_mean = name in ("deposit_depth", "erosion_depth")
+            pooling = "the mean" if is_mean else "the least" if "arrival" in name else "the greatest"
+            if run["runs"] > 1 and "reach" not in name:
+                caption += f" It is {pooling} of the runs."
+            caption += _cell_text(maps[name], pooling)
+            key = _Key(title, edges, _shades(_FLOW_SHADES.get(name, "YlOrRd"), edges))
+            parts.append(_draw(plan, maps[name]["field"], values, key, name, caption))
+    return Section("Maps of the flow", parts)
+
+
 def deposits(run: Numbers) -> Section:
     plan, maps, parts = run["plan"], run["maps"], list[Part]()
     mean = " It is the mean of the runs." if run["runs"] > 1 else ""
@@ -82,7 +121,8 @@ def deposits(run: Numbers) -> Section:
         caption = "Change of the surface, voids included, as two surveys from above would find it."
         caption += mean + _cell_text(found, "the mean")
         parts.append(_change(plan, found["field"], "change", caption))
-    if (points := run["points"]) and points["thickness"]:
+    points = run["points"]
+    if points and points["thickness"] and (points["of_water"] or "deposit_depth" not in maps):
         parts += _point_maps(points["plan"], points, run)
     return Section("Deposits and change", [*parts, *zones.volumes(run)])
 

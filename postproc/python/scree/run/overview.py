@@ -1,7 +1,7 @@
 """What was run, and its main results."""
 
 from scree.page import Facts, Numbers, Section, Text
-from scree.run import lines, zones
+from scree.run import flows, lines, zones
 from scree.wording import UP, count, number
 
 
@@ -15,6 +15,7 @@ def summary(run: Numbers) -> Section:
     facts += [
         (f"Zone “{zone['zone']}”", zones.headline(zone)) for zone in run["tables"].get("zones", [])
     ]
+    facts += flows.headlines(run)
     caution = (
         "The results hold for the terrain, ground and rock that are listed under Inputs. Intervals "
         "tell of sampling alone, and not of errors in those inputs or in the model."

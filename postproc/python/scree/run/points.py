@@ -7,7 +7,7 @@ from scree import charts
 from scree.charts import xy
 from scree.page import Figure, Numbers, Part, Section
 from scree.run import ground
-from scree.wording import fixed, prefixed
+from scree.wording import UP, fixed, number, prefixed
 
 _SOLIDS = ("#c8963e", "#8c6239", charts.GREEN, charts.PURPLE)
 _MOST_CURVES = 6  # in one figure
@@ -153,7 +153,10 @@ def _probe_figure(found: list[Numbers], index: int) -> Figure:
         axes.plot(time, values / factor, lw=1, label=charts.label(probe["name"]))
     axes.set(xlabel="Time (s)", ylabel=f"{name} ({unit})" if unit else name)
     charts.legend_above(axes, 3)
-    remark = (
-        "A gap means dry ground." if unit == "m" else "Peaks depend on the size of cells or grains."
-    )
+    remark = "Peaks depend on the size of cells or grains."
+    if name == "Water level":
+        remark = "A gap means dry ground."
+    elif len(found) == 1 or name == "Force":
+        peak = number(largest / factor, 3, UP)
+        remark = f"The largest is {peak} {unit}. {remark}"
     return charts.finish(canvas, f"probes-{index}", f"{name} at the probes. {remark}")

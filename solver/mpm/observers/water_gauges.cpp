@@ -1,15 +1,12 @@
-#include "scree/solver/mpm/water/probes.hpp"
+#include "scree/solver/mpm/observers/water_gauges.hpp"
 
-#include <algorithm>
-
-#include "scree/solver/mpm/transfer/contact_sums.hpp"
 #include "scree/solver/mpm/water/fields.hpp"
 #include "scree/solver/terrain/solid.hpp"
 
-namespace scree::water {
+namespace scree::mpm {
 namespace {
 
-using namespace mpm;
+using water::spline;
 
 // A batch's points reach this many samples on a vertical line, which are a cell apart.
 constexpr int kSamples = 10;
@@ -31,7 +28,7 @@ void sample_columns(const Space& space, const Points& points, Vec3 place, GridGe
   const Array<Batch> batches = points.batches.device();
   const Array<PointMaterial> materials = points.materials.device();
   parallel_for(
-      space, "scree::water::sample_columns", static_cast<int>(batch_columns.size()),
+      space, "scree::mpm::sample_columns", static_cast<int>(batch_columns.size()),
       KOKKOS_LAMBDA(int l) {
         BatchColumn& batch_column = batch_columns(l);
         const Batch batch = batches(batch_column.batch);
@@ -115,86 +112,29 @@ double surface_of(const ProbeColumn& column, double room) {
 
 }  // namespace
 
-Probes::Probes(const Scene& scene, const World& world, GridGeometry spacing)
-    : spacing_(spacing),
-      origin_(world.origin()),
-      gravity_(scene.run.gravity),
-      interval_(scene.watch.probe_interval) {
+WaterGauge::WaterGauge(const Probe& probe, const World& world, GridGeometry spacing)
+    : is_of_surface_(probe.quantity == ProbeQuantity::kSurface),
+      place_(probe.position - world.origin()),
+      height_(probe.position.z),
+      spacing_(spacing) {
   const WorldView view = world.on_host();
-  for (const Probe& probe : scene.probes) {
-    Vec3 place = probe.position - origin_;
-    if (view.planar) place.y = 0;
-    const Vec3 heights = each_min(place - view.closed.low, view.closed.high - place);
-    const auto share = [&](double height) { return share_above(height / spacing_.cell); };
-    const double up =
-        min(heights.z, SolidGround(view, spacing_.cell).signed_distance(place).distance);
-    probes_.push_back({probe.quantity, place,
-                       share(heights.x) * share(heights.y) *
-                           (probe.quantity == ProbeQuantity::kSurface ? 1 : share(up))});
-    const Box reach = probe.box.shifted(-origin_).grown(kSplineReach * spacing_.cell);
-    reaches_.host.push_back(probe.quantity == ProbeQuantity::kForce ? reach : Box{});
-  }
-  reaches_.to_device();
+  if (view.planar) place_.y = 0;
+  const Vec3 heights = each_min(place_ - view.closed.low, view.closed.high - place_);
+  const auto share = [&](double height) { return share_above(height / spacing.cell); };
+  const double up =
+      min(heights.z, SolidGround(view, spacing.cell).signed_distance(place_).distance);
+  room_ =
+      spacing.cell_volume * share(heights.x) * share(heights.y) * (is_of_surface_ ? 1 : share(up));
 }
 
-void Probes::find_forces(const Space& space, const Grid& grid, const Communicator& ranks,
-                         double dt) {
-  if (std::ranges::all_of(reaches_.host, &Box::empty)) return;
-  const Array<Box> boxes = reaches_.device();
-  const Array<Vec4> momenta = grid.momenta().with_forces;
-  const Boundary boundary = grid.boundary();
-  const auto add_force = KOKKOS_LAMBDA(int probe, int node, dem::Wrench& sum) {
-    const int tile = node / kTileNodes, n = node % kTileNodes;
-    const double mass = momenta(node).scalar();
-    const Vec3 place = boundary.spacing.node_position(boundary.tiles(tile), n);
-    if (mass <= 0 || !boxes(probe).contains(place)) return;
-    const Vec3 free = momenta(node).vector() / mass + dt * boundary.world.gravity;
-    sum.force += mass / dt * (free - boundary.constrain(tile, n, free));
-  };
-  step_forces_ = sums_.sum(space, grid, ranks, boxes, "scree::water::find_forces", add_force);
+double WaterGauge::read(const Space& space, const Points& points, Vec3 gravity,
+                        const Communicator& ranks) const {
+  DualArray<BatchColumn> batch_columns = batch_columns_at(points, place_, spacing_);
+  sample_columns(space, points, place_, spacing_, gravity, batch_columns.to_device());
+  const ProbeColumn column = join(batch_columns.to_host(space), ranks);
+  if (is_of_surface_) return height_ + spacing_.cell * surface_of(column, room_);
+  const VolumeSample here = column.at(0);
+  return here.fill(room_) > 0.5 ? here.water_times_pressure / here.water : 0;
 }
 
-// A row falls on the first step that ends within half a step of its time, as in Schedule.
-void Probes::end_step(const Space& space, const Points& points, const Communicator& ranks,
-                      double time, double dt) {
-  // A contact counts if it is this close to the probe's own box, in cells.
-  constexpr double kSlack = 0.25;
-  if (std::ranges::all_of(reaches_.host, &Box::empty)) return;
-  std::vector<Vec3> contacts;
-  contacts.reserve(reaches_.host.size());
-  for (const Box& reach : reaches_.host)
-    contacts.push_back(contact_force(space, points, spacing_,
-                                     reach.grown((kSlack - kSplineReach) * spacing_.cell)));
-  ranks.allreduce({&contacts.front().x, 3 * contacts.size()}, Reduction::kSum);
-  for (std::size_t n = 0; n < probes_.size(); ++n) {
-    Sensor& probe = probes_[n];
-    probe.force =
-        (probe.span * probe.force + dt * (step_forces_[n] + contacts[n])) / (probe.span + dt);
-    const double row = interval_ > 0 ? floor((time + dt / 2) / interval_) : probe.row + 1;
-    probe.span = std::exchange(probe.row, row) == row ? probe.span + dt : 0;
-  }
-}
-
-std::vector<double> Probes::read(const Space& space, const Points& points,
-                                 const Communicator& ranks) const {
-  std::vector<double> values;
-  for (const auto& [quantity, place, share, force, span, row] : probes_) {
-    if (quantity == ProbeQuantity::kForce) {
-      values.insert(values.end(), {force.x, force.y, force.z});
-      continue;
-    }
-    DualArray<BatchColumn> batch_columns = batch_columns_at(points, place, spacing_);
-    sample_columns(space, points, place, spacing_, gravity_, batch_columns.to_device());
-    const ProbeColumn column = join(batch_columns.to_host(space), ranks);
-    const double room = share * spacing_.cell_volume;
-    if (quantity == ProbeQuantity::kSurface) {
-      values.push_back(origin_.z + place.z + spacing_.cell * surface_of(column, room));
-    } else {
-      const VolumeSample here = column.at(0);
-      values.push_back(here.fill(room) > 0.5 ? here.water_times_pressure / here.water : 0);
-    }
-  }
-  return values;
-}
-
-}  // namespace scree::water
+}  // namespace scree::mpm
