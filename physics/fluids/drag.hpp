@@ -20,11 +20,12 @@ SCREE_FUNCTION double drag_per_speed(const NewtonianFluid& fluid, double diamete
                                      double sphericity, double speed) {
   const double s = sphericity, viscosity = max(fluid.viscosity, 1e-12);
   const double reynolds = fluid.density * speed * diameter / viscosity;
-  const double transitional = exp(2.3288 + s * (-6.4581 + 2.4486 * s));
-  const double newtonian = exp(4.905 + s * (-13.8944 + s * (18.4222 - 10.2599 * s)));
-  const double onset = exp(1.4681 + s * (12.2584 + s * (-20.7322 + 15.8855 * s)));
+  // Their fit to all shapes is scaled so that it meets their closer one to spheres.
+  const double transitional = 0.1806 * exp(4.0095 + s * (-6.4581 + 2.4486 * s));
+  const double newtonian = 0.4251 * exp(5.7321 + s * (-13.8944 + s * (18.4222 - 10.2599 * s)));
+  const double onset = 6881 * exp(-7.4117 + s * (12.2584 + s * (-20.7322 + 15.8855 * s)));
   return 3 * kPi * viscosity * diameter *
-         (1 + transitional * pow(reynolds, 0.0964 + 0.5565 * s) +
+         (1 + transitional * pow(reynolds, 0.0894 + 0.5565 * s) +
           newtonian / 24 * square(reynolds) / (reynolds + onset));
 }
 

@@ -1,5 +1,4 @@
-// What the terrain, the domain's faces and the blocks' surfaces do to the water's velocity at a
-// node.
+// What the terrain and the domain's faces do to the water's velocity at a node.
 #pragma once
 
 #include "scree/solver/mpm/water/fields.hpp"
@@ -37,12 +36,8 @@ SCREE_INLINE bool is_near_rough_boundary(const NodeState& fields, int node) {
   return has_rough_boundary(fields) && fields.geometry(node).near_ground > 0;
 }
 
-SCREE_INLINE bool is_near_wall(const NodeState& fields, int node) {
-  return is_near_rough_boundary(fields, node) || fields.geometry(node).body > 0;
-}
-
-// The nearer of the terrain and the faces of the domain that stick.
-SCREE_FUNCTION NodePlane nearest_boundary(const NodeState& fields, int node) {
+// The nearest surface on which there is no slip: the terrain, or a face of the domain that sticks.
+SCREE_FUNCTION NodePlane nearest_wall(const NodeState& fields, int node) {
   const WorldView& world = fields.boundary.world;
   NodePlane wall = fields.has_terrain() ? fields.cuts(node).planes[0] : NodePlane{};
   const Vec3 place = fields.place(node);
@@ -56,29 +51,6 @@ SCREE_FUNCTION NodePlane nearest_boundary(const NodeState& fields, int node) {
   return wall;
 }
 
-// A surface on which there is no slip.
-struct NoSlipWall {
-  NodePlane plane;
-  Vec3 velocity;
-  bool is_block = false;
-  double lightness = 0;  // as in ImmersedBody
-};
-
-SCREE_FUNCTION NoSlipWall nearest_wall(const NodeState& fields, int node) {
-  NoSlipWall wall;
-  if (is_near_rough_boundary(fields, node)) wall.plane = nearest_boundary(fields, node);
-  const NodeGeometry& site = fields.geometry(node);
-  if (site.body == 0) return wall;
-  const ImmersedBody& body = fields.bodies.at(site);
-  const Clearance clear = body.hull->clearance(body.pose.to_body(fields.place(node)));
-  const double height = clear.distance / fields.cell();
-  if (height >= min(wall.plane.height, double{mpm::kSplineReach})) return wall;
-  Vec3 normal = body.pose.rotation * clear.normal;
-  if (fields.neighbours.planar) normal = unit(Vec3{normal.x, 0, normal.z});
-  return {
-      {normal, height}, body.motion(fields.dt).at(fields.arm(body, node)), true, body.lightness};
-}
-
 // The rate of shear at a wall is measured at nodes that are at least this many cells above it.
 inline constexpr double kShearMeasuredFrom = 0.499;
 
@@ -86,20 +58,15 @@ inline constexpr double kShearMeasuredFrom = 0.499;
 // wall's viscous stress, and a penalty draws it to the linear profile that is zero on the wall.
 // Both vanish with the viscosity, so a boundary layer that is far thinner than a cell does not
 // brake the whole cell. `shear` is that profile's velocity one cell above the wall.
-SCREE_INLINE Vec3 with_no_slip(const NodeState& fields, const NoSlipWall& surface, Vec3 shear,
+SCREE_INLINE Vec3 with_no_slip(const NodeState& fields, const NodePlane& wall, Vec3 shear,
                                Vec3 velocity) {
   constexpr double kPenalty = 8, kDeepest = -1;
-  const NodePlane& wall = surface.plane;
   if (wall.height >= mpm::kSplineReach) return velocity;
   const double height = max(wall.height, double{kDeepest});
   const double area_per_room = spline(height) / mpm::share_above(height);
-  double rate = area_per_room * fields.water.viscosity * fields.dt /
-                (fields.water.density * square(fields.cell()));
-  // A block takes the stress explicitly, which one that is lighter than its nodes could not bear.
-  constexpr double kFaces = 6;
-  const double outweighed = kFaces * surface.lightness * fields.water.density * fields.cell();
-  rate /= max(rate * kPenalty * (outweighed - 1), 1.0);
-  const Vec3 slip = across(velocity - surface.velocity, wall.normal);
+  const double rate = area_per_room * fields.water.viscosity * fields.dt /
+                      (fields.water.density * square(fields.cell()));
+  const Vec3 slip = across(velocity, wall.normal);
   if (wall.height >= kShearMeasuredFrom) return velocity - rate / (wall.height + rate) * slip;
   shear = across(shear, wall.normal);
   return velocity -
@@ -145,6 +112,15 @@ SCREE_INLINE Vec3 with_bed_friction(const NodeState& fields, int node, double pr
   if (turbulent <= laminar) return velocity;
   const double kept = 2 / (1 + sqrt(1 + 4 * fields.dt * (turbulent - laminar)));
   return velocity - (1 - kept) * slip;
+}
+
+// `shear` is as for with_no_slip.
+SCREE_INLINE Vec3 with_friction(const NodeState& fields, int node, Vec3 shear, double pressure,
+                                Vec3 velocity) {
+  if (!has_rough_boundary(fields)) return velocity;
+  if (is_near_rough_boundary(fields, node))
+    velocity = with_no_slip(fields, nearest_wall(fields, node), shear, velocity);
+  return with_bed_friction(fields, node, pressure, velocity);
 }
 
 }  // namespace scree::water

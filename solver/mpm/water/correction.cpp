@@ -36,6 +36,28 @@ SCREE_FUNCTION Vec3 held_by_block(const NodeState& fields, int node, Vec3 veloci
   return velocity + coulomb_change(velocity - surface, normal, 0);
 }
 
+// The velocity that a node loses to the viscous stress on a block. The grid makes a block seem
+// larger than it is, so with no slip at the true surface its drag would be far too high. The water
+// slips there by Navier's condition instead, over a length that vanishes with the cell.
+SCREE_FUNCTION Vec3 skin_friction(const NodeState& fields, int node, Vec3 velocity) {
+  // In cells. The first was chosen so that a sphere settles rightly at a Reynolds number of 33.
+  constexpr double kSlipLength = 0.75, kDeepest = -1;
+  const NodeGeometry& site = fields.geometry(node);
+  if (site.body == 0) return {};
+  const ImmersedBody& body = fields.bodies.at(site);
+  const Clearance clear = body.hull->clearance(body.pose.to_body(fields.place(node)));
+  const double height = max(clear.distance / fields.cell(), double{kDeepest});
+  Vec3 normal = body.pose.rotation * clear.normal;
+  if (fields.neighbours.planar) normal = unit(Vec3{normal.x, 0, normal.z});
+  const double rate =
+      spline(height) / (mpm::share_above(height) * (kSlipLength + max(height, 0.0))) *
+      fields.water.viscosity * fields.dt / (fields.water.density * square(fields.cell()));
+  // The block takes the stress explicitly, so one that is lighter than its nodes must take less.
+  const double outweighed = 3 * body.lightness * fields.water.density * fields.cell();
+  const Vec3 surface = body.motion(fields.dt).at(fields.arm(body, node));
+  return rate / (1 + rate * max(outweighed, 1.0)) * across(velocity - surface, normal);
+}
+
 // Where a slope cuts a node's edges, the pressure and the ground disagree on the direction along
 // it. Together they would speed its water up in every step. So would the pressure of a drop that
 // is pinched in a gap. Only gravity may make such a node faster than what drives it.
@@ -110,12 +132,12 @@ SCREE_FUNCTION Vec3 move_solid(const NodeState& fields, int node, Vec3 impulse,
 
 // Notes the rate of shear at a node that is near a wall without slip, but clear of it.
 SCREE_INLINE void measure_shear(const NodeState& fields, int node, PressureCorrection& correction) {
-  if (!is_near_wall(fields, node) || fields.geometry(node).water <= 0) return;
-  const NoSlipWall wall = nearest_wall(fields, node);
-  if (wall.plane.height < kShearMeasuredFrom || wall.plane.height == kInfinity) return;
-  const Vec3 velocity = fields.water_nodes.before_forces(node).vector() /
-                        fields.water_nodes.with_forces(node).scalar();
-  correction.shear = (velocity - wall.velocity) / wall.plane.height;
+  if (!is_near_rough_boundary(fields, node) || fields.geometry(node).water <= 0) return;
+  const NodePlane wall = nearest_wall(fields, node);
+  if (wall.height < kShearMeasuredFrom || wall.height == kInfinity) return;
+  const Vec4& before_forces = fields.water_nodes.before_forces(node);
+  correction.shear =
+      before_forces.vector() / (fields.water_nodes.with_forces(node).scalar() * wall.height);
   correction.shear_weight = fields.geometry(node).water;
 }
 
@@ -123,7 +145,7 @@ SCREE_INLINE void measure_shear(const NodeState& fields, int node, PressureCorre
 SCREE_INLINE void extrapolate_shear(const NodeState& fields, int node,
                                     const Array<PressureCorrection>& from,
                                     PressureCorrection& correction) {
-  if (correction.shear_weight > 0 || !is_near_wall(fields, node)) return;
+  if (correction.shear_weight > 0 || !is_near_rough_boundary(fields, node)) return;
   fields.each_connected(node, [&](int other, int /*direction*/) {
     correction.shear += from(other).shear_weight * from(other).shear;
     correction.shear_weight += from(other).shear_weight;
@@ -220,14 +242,10 @@ void apply_corrections(const Space& space, const NodeList& held, const NodeState
         const bool is_pressed = correction.known[PressureCorrection::kChange] > 0 && brought > 0;
         const Vec3 along = limited_velocity(fields, node, correction.driving_speed, before,
                                             held_by_boundary(fields, node, is_pressed, free));
-        Vec3 velocity = along;
-        if (is_near_wall(fields, node)) {
-          const NoSlipWall wall = nearest_wall(fields, node);
-          velocity = with_no_slip(fields, wall, correction.shear, along);
-          if (wall.is_block) fields.block_forces(node) = mass / fields.dt * (along - velocity);
-        }
-        if (has_rough_boundary(fields))
-          velocity = with_bed_friction(fields, node, brought, velocity);
+        const Vec3 to_block = skin_friction(fields, node, along);
+        fields.block_forces(node) = mass / fields.dt * to_block;
+        const Vec3 velocity =
+            with_friction(fields, node, correction.shear, brought, along - to_block);
         const Vec3 by_solid = move_solid(fields, node, wet_volume * impulses.sand,
                                          max(correction.driving_speed, norm(before)));
         fields.boundary_forces(node) =

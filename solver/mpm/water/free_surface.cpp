@@ -119,11 +119,15 @@ SCREE_FUNCTION void cut_by_blocks(const NodeState& fields, int tile, Vec3 place,
   site.open_fraction = both_free(site.open_fraction, free, cosine);
   site.open_fraction_without_walls = both_free(site.open_fraction_without_walls, free, cosine);
   site.distance = max(min(site.distance, distance), -double{kFar});
+  // The shares below are those of a plane. On a sphere they would add up to too large a volume, and
+  // so to too much buoyancy, unless its surface is drawn in by this much.
+  const double inset =
+      body.hull->is_sphere() ? cell / (body.radius * (fields.neighbours.planar ? 24 : 12)) : 0;
   for (int axis = 0; axis < 3; ++axis) {
     Vec3 middle = place;
     middle[axis] += 0.5 * cell;
     const double outside =
-        share_outside(body.hull->clearance(body.pose.to_body(middle)).distance / cell);
+        share_outside(body.hull->clearance(body.pose.to_body(middle)).distance / cell + inset);
     site.covered[axis] = site.open[axis] - both_free(site.open[axis], outside, cosine);
   }
 }
