@@ -40,11 +40,11 @@ bool Bed::exists() const {
 }
 
 // A lattice has a layer as steps, which would differ from one cell to the next.
-bool Bed::holds(const mpm::FillLattice& fill, double thickness, Vec3 place) const {
+bool Bed::holds(const mpm::FillLattice& fill, Vec3 place) const {
   if (fill.shape != FillShape::kLayer) return fill.holds(place);
-  bool is_covered = false;
-  fill.each_interval(place, [&](double /*bottom*/, double /*top*/) { is_covered = true; });
-  if (!is_covered) return false;
+  double thickness = 0;
+  fill.each_interval(place, [&](double bottom, double top) { thickness = top - bottom; });
+  if (thickness == 0) return false;
   const double ground = world_.ground_below({place.x, place.y, fill.box.high.z + scene_.grid.cell});
   return place.z >= ground && place.z < ground + thickness;
 }
@@ -52,8 +52,7 @@ bool Bed::holds(const mpm::FillLattice& fill, double thickness, Vec3 place) cons
 bool Bed::is_in_solid_fill(Vec3 place) const {
   for (std::size_t f = scene_.fills.size(); f-- > 0;) {
     const mpm::FillLattice& fill = fills_.all()[f];
-    if (fill.shape != FillShape::kLevel && holds(fill, scene_.fills[f].depth, place))
-      return is_solid(fill);
+    if (fill.shape != FillShape::kLevel && holds(fill, place)) return is_solid(fill);
   }
   return false;
 }

@@ -25,7 +25,7 @@ class Bed {
 
  private:
   // Places are in the solver's coordinates.
-  bool holds(const mpm::FillLattice& fill, double thickness, Vec3 place) const;
+  bool holds(const mpm::FillLattice& fill, Vec3 place) const;
   bool is_in_solid_fill(Vec3 place) const;
   bool is_ground(Vec3 place) const;
   bool is_free(Vec3 place) const { return !is_in_solid_fill(place) && !is_ground(place); }
