@@ -45,7 +45,9 @@ struct Expectation {
   std::string operator()(Polyline* /*slot*/) const {
     return fmt::format("{} or more points [[x, y], ...]", range.low);
   }
-  std::string operator()(NumberRows* rows) const { return fmt::format("[{}, ...]", rows->form); }
+  std::string operator()(NumberRows* rows) const {
+    return fmt::format("[{}, ...]{}", rows->form, rows->may_be_file ? ", or a path in quotes" : "");
+  }
   std::string operator()(Limits* /*slot*/) const {
     const std::string limits = range_text(range);
     return "[least, most], the second higher" + (limits.empty() ? "" : " and each" + limits);
@@ -127,7 +129,9 @@ struct ValueText {
     return is_required || !slot->empty() ? Text(to_toml(*slot)) : std::nullopt;
   }
   Text operator()(Box* box) const { return box->empty() ? std::nullopt : Text(to_toml(*box)); }
-  Text operator()(NumberRows* rows) const { return (*this)(&rows->values); }
+  Text operator()(NumberRows* rows) const {
+    return rows->file ? (*this)(&rows->file) : (*this)(&rows->values);
+  }
   Text operator()(AnyValues* values) const {
     return fmt::format("[{}]", fmt::join(values->texts, ", "));
   }

@@ -15,6 +15,8 @@ struct NumberRows {
   std::size_t width;
   const char* form;  // as "[x, y, z]"
   std::vector<std::vector<double>> values;
+  bool may_be_file = false;
+  std::optional<std::filesystem::path> file;  // in place of the values
 };
 
 // Something on the map: in the case file itself, or in a file.

@@ -114,6 +114,7 @@ class ValueReader {
   }
 
   void operator()(NumberRows* slot) const {
+    if (slot->may_be_file && node_.is_string()) return (*this)(&slot->file);
     require(node_.is_array());
     for (const toml::node& item : *node_.as_array()) {
       std::vector<double>& row = slot->values.emplace_back();
