@@ -12,6 +12,7 @@ struct FillEntry {
   std::string material;
   Fill fill;  // but for its material, and what follows from the rest
   std::optional<double> depth, level;
+  std::optional<std::filesystem::path> depth_file, from;
   Drawing drawing;  // without a depth or a level, its file is a mesh
   UpAxis up = UpAxis::kZ;
 };
@@ -21,6 +22,14 @@ struct InflowEntry {
   Box box;
   Vec3 velocity;
   std::optional<double> until;
+  NumberRows hydrograph{.width = 2, .form = "[time, discharge]", .may_be_file = true};
+  double saturation = 0;
 };
+
+struct Case;
+
+// Points each `from` at its file of points. A fill that names no material becomes one for each
+// material in that file.
+void resolve_given_points(Case& input);
 
 }  // namespace scree::io

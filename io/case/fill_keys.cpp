@@ -12,8 +12,9 @@ Key material_key(std::string& name) {
 
 Keys keys_of(FillEntry& entry) {
   const bool lies_on_ground = entry.depth || entry.level;
-  const Condition boxed{"without `depth`, `level` and `file`",
-                        !lies_on_ground && !entry.drawing.file};
+  const bool is_drawn = lies_on_ground || entry.drawing.file;
+  const Condition boxed{"without `depth`, `depth_file`, `level` and `file`",
+                        !is_drawn && !entry.depth_file};
   return around_file(
       {material_key(entry.material),
        Key{"box", &entry.fill.box, "m", "Lowest and highest corner"}.only(boxed).required(),
@@ -25,6 +26,9 @@ Keys keys_of(FillEntry& entry) {
        Key{"depth", &entry.depth, "m", "A layer this deep, plumb over the highest ground"}
            .in(kPositive)
            .only({"without `level`", !entry.level}),
+       Key{"depth_file", &entry.depth_file, "m",
+           "[A raster of plumb depths](starting.md#a-raster-of-release-depths)"}
+           .only({"without `depth`, `level` and `file`", !is_drawn}),
        Key{"level", &entry.level, "m",
            "Water up to this height, around the other fills and in their pores"},
        polygon_key(entry.drawing)

@@ -1,7 +1,7 @@
 // From the case's fills and inflows to the scene's.
 #include <fmt/format.h>
 
-#include "scree/io/case/loaded_case.hpp"
+#include "scree/io/case/load_fills.hpp"
 
 namespace scree::io {
 namespace {
@@ -52,6 +52,8 @@ void add_fills(const Case& input, const Georeference& place, const Warn& warn, S
       if (entry.drawing.file && fill.area.empty())
         throw bad_input(input.place(key + ".file") + " has no polygons. Give a layer of polygons.");
       lay_on_ground(input, entry, key, scene, fill);
+    } else if (entry.depth_file) {
+      lay_depths(input, key, *entry.depth_file, place, warn, scene, fill);
     } else if (entry.drawing.file) {
       fill.shape = FillShape::kMesh;
       fill.mesh = placed(input, key + ".file",

@@ -36,6 +36,8 @@ class Inputs {
     for (const Key& key : keys) {
       if (const auto* file = std::get_if<std::optional<fs::path>*>(&key.slot); file && **file)
         add(***file);
+      if (const auto* rows = std::get_if<NumberRows*>(&key.slot); rows && (*rows)->file)
+        add(*(*rows)->file);
       if (const auto* files = std::get_if<Paths*>(&key.slot)) {
         for (const fs::path& file : **files) add(file);
       }

@@ -47,6 +47,8 @@ std::optional<std::string> physical_value(const Key& key) {
   if (const auto* path = std::get_if<std::optional<std::filesystem::path>*>(&key.slot)) {
     return **path ? std::optional(fingerprint_with_companions(***path)) : std::nullopt;
   }
+  if (const auto* rows = std::get_if<NumberRows*>(&key.slot); rows && (*rows)->file)
+    return fingerprint(*(*rows)->file);
   if (const auto* paths = std::get_if<Paths*>(&key.slot); paths && !(*paths)->empty()) {
     std::string text;
     for (const auto& file : **paths)

@@ -58,6 +58,7 @@ class NumberTable {
   }
 
   const Fields& headings() const { return headings_; }
+  std::size_t width() const { return width_; }
 
  private:
   // A word in the first row may have hidden its separator.
@@ -163,6 +164,11 @@ std::vector<std::vector<double>> read_columns(const std::filesystem::path& file,
     const std::string text = plain_text(load_bytes(file, kLargestTable));
     NumberTable table(text, wanted.columns);
     std::vector<std::vector<double>> lists = table.read();
+    if (wanted.are_all && table.width() > lists.size()) {
+      const std::string heading = table.heading(std::ssize(lists) + 1);
+      throw bad_input(fmt::format("column {}{} would be ignored; remove it", lists.size() + 1,
+                                  heading.empty() ? "" : ", " + in_quotes(heading) + ","));
+    }
     for (std::size_t k = 0; k < lists.size(); ++k) {
       const std::string heading = table.heading(wanted.columns[k]);
       const auto unit = k < wanted.units.size() ? unit_named(wanted.units[k]) : std::nullopt;

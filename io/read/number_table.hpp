@@ -11,6 +11,7 @@ struct PlainColumns {
   std::vector<double> scale;          // none, or one for each column
   // No key. The units that the columns are wanted in, as "m". None, or an empty one, is any.
   std::vector<std::string> units;
+  bool are_all = false;  // No key. A table with more columns than these is then bad input.
 };
 
 // Those columns, each with a finite value for every row. A unit in a heading is converted to the

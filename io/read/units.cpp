@@ -36,6 +36,7 @@ constexpr NamedUnit kUnits[] = {
     {{"s", "s", 1}, "|sec|second|"},
     {{"ms", "s", 1e-3}, "|millisecond|"},
     {{"min", "s", 60}, "|minute|"},
+    {{"hr", "s", 3600}, "|hour|"},
     {{"kg", "kg", 1}, "|kilogram|"},
     {{"g", "kg", 1e-3}, "|gram|"},
     {{"t", "kg", 1e3}, "|tonne|"},
@@ -47,6 +48,9 @@ constexpr NamedUnit kUnits[] = {
     {{"mm/s", "m/s", 1e-3}, ""},
     {{"km/h", "m/s", 1 / 3.6}, ""},
     {{"ft/s", "m/s", 0.3048}, ""},
+    {{"m3/s", "m3/s", 1}, "|m³/s|cumec|"},
+    {{"l/s", "m3/s", 1e-3}, ""},
+    {{"ft3/s", "m3/s", 0.3048 * 0.3048 * 0.3048}, "|ft³/s|cfs|"},
     {{"N", "N", 1}, "|newton|"},
     {{"kN", "N", 1e3}, ""},
     {{"MN", "N", 1e6}, ""},
@@ -134,6 +138,8 @@ Heading parse_heading(std::string_view text) {
     heading.brackets = trimmed(inside.substr(0, inside.find_first_of(")]")));
     const bool says_in = lower_case(heading.brackets).starts_with("in ");
     heading.unit = unit_named(heading.brackets.substr(says_in ? 3 : 0));
+    // Anywhere else, an h is more likely a height.
+    if (heading.brackets == "h") heading.unit = unit_named("hr");
   }
   heading.words = words_of(heading.unit ? text.substr(0, open) : text);
   if (open == std::string_view::npos) heading.unit = take_unit(heading.words);

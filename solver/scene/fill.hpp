@@ -1,11 +1,13 @@
 // A region that starts as material points, or through which they flow in.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "scree/solver/geometry/area.hpp"
 #include "scree/solver/geometry/triangle_mesh.hpp"
+#include "scree/solver/scene/hydrograph.hpp"
 
 namespace scree {
 
@@ -15,6 +17,15 @@ enum class FillShape {
   kLayer,   // a depth over the terrain
   kLevel,   // water up to the top of the box, between the other fills and in their pores
   kInflow,  // the box is a nozzle
+  kPoints,  // given one by one
+};
+
+struct PointTable;
+
+// Plumb depths in m, each of which holds over its whole cell.
+struct DepthRaster {
+  PlanGrid grid;
+  std::vector<double> depths;  // 0 where there is no fill
 };
 
 struct Fill {
@@ -29,8 +40,11 @@ struct Fill {
   FillShape shape = FillShape::kBox;  // `box` bounds any of them
   TriangleMesh mesh;                  // closed
   Area area;                          // of a layer or a level; empty for all of the box
-  double depth = 0;                   // of a layer
+  double depth = 0;                   // of a layer; the mean of its `depths`, if it has those
   double until = kInfinity;           // s, of an inflow
+  Hydrograph hydrograph;              // of an inflow, whose `velocity` is then only a direction
+  std::shared_ptr<const DepthRaster> depths;
+  std::shared_ptr<const PointTable> points;
 };
 
 }  // namespace scree

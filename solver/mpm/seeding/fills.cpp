@@ -52,6 +52,26 @@ void divide(const Scene& scene, FillLattice& lattice) {
   }
 }
 
+constexpr int kSamples = 8192;
+
+// Its sites are counted, and a sample of its columns tells how many of those a later fill takes.
+double points_of_layer(const Fills& fills, int f) {
+  const FillLattice& lattice = fills.lattices[f];
+  double sites = 0, tried = 0, kept = 0;
+  for (int column = 0; column < lattice.column_count(); ++column)
+    sites += lattice.stack_at(lattice.index_of(column)).count;
+  double passed = 0;
+  for (int column = 0; column < lattice.column_count(); ++column) {
+    const Vec3 index = lattice.index_of(column);
+    const FillLattice::Stack stack = lattice.stack_at(index);
+    passed += stack.count;
+    if (tried * sites > passed * kSamples) continue;
+    for (int level = 0; level < stack.count; ++level, ++tried)
+      kept += fills.has_site(f, at_height(plan(lattice.site(index)), stack.height(level))) ? 1 : 0;
+  }
+  return sites * kept / max(tried, 1.0);
+}
+
 }  // namespace
 
 FillLattices::FillLattices(const Scene& scene, const World& world)
@@ -158,7 +178,6 @@ Box nozzle_of(const Scene& scene, const Fill& inflow, Vec3 origin) {
 }
 
 std::vector<double> estimate_points(const Scene& scene, const World& world) {
-  constexpr int kSamples = 8192;
   // Multiples of these, modulo one, spread evenly over a cube (a Kronecker sequence).
   const Vec3 stride{std::numbers::sqrt2, std::numbers::sqrt3, sqrt(5.0)};
   const FillLattices lattices(scene, world);
@@ -172,6 +191,10 @@ std::vector<double> estimate_points(const Scene& scene, const World& world) {
       const double time = min(scene.fills[f].until, scene.run.duration);
       points.push_back(lattice.site_count() * time * fabs(lattice.velocity[axis]) /
                        lattice.box.size()[axis]);
+      continue;
+    }
+    if (lattice.shape == FillShape::kLayer) {
+      points.push_back(points_of_layer(fills, f));
       continue;
     }
     int kept = 0;

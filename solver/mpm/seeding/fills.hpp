@@ -7,7 +7,8 @@
 namespace scree::mpm {
 
 // The sites of a fill's points. They are the centres of equal boxes that make up the fill exactly,
-// so its mass is exact too.
+// so its mass is exact too. In a layer, each column is divided on its own from the ground to the
+// top.
 struct FillLattice {
   static constexpr int kNone = -1;
 
@@ -31,6 +32,30 @@ struct FillLattice {
   SCREE_INLINE Vec3 site(Vec3 index) const {
     return box.low + each_product(index + uniform(0.5), pitch);
   }
+  SCREE_INLINE int column_count() const { return static_cast<int>(counts.x * counts.y); }
+  // Of a column's lowest site.
+  SCREE_INLINE Vec3 index_of(int column) const {
+    return {floor(column / counts.y), fmod(1.0 * column, counts.y), 0};
+  }
+
+  // The sites over one place in plan.
+  struct Stack {
+    double foot = 0, pitch = 1, count = 0;
+
+    SCREE_INLINE double height(double index) const { return foot + (index + 0.5) * pitch; }
+  };
+  SCREE_INLINE Stack stack_at(Vec3 index) const {
+    if (shape != FillShape::kLayer) return {box.low.z, pitch.z, counts.z};
+    Stack stack;
+    each_interval(site(index), [&](double ground, double top) {
+      const double bottom = max(ground, box.low.z);
+      if (top <= bottom) return;
+      const double count = clamp(floor((top - bottom) / pitch.z + 0.5), 1.0, counts.z);
+      stack = {bottom, (top - bottom) / count, count};
+    });
+    return stack;
+  }
+
   SCREE_INLINE double id(Vec3 index) const {
     return first_id + (index.x * counts.y + index.y) * counts.z + index.z;
   }

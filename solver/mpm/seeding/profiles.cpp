@@ -1,7 +1,7 @@
 // Finds where the vertical columns of a lattice enter and leave a mesh, a layer or a level.
 #include <algorithm>
 
-#include "scree/solver/mpm/seeding/fills.hpp"
+#include "scree/solver/mpm/seeding/layer_depths.hpp"
 #include "scree/solver/terrain/plan_index.hpp"
 
 namespace scree::mpm {
@@ -47,36 +47,54 @@ Crossings cross_mesh(const TriangleMesh& mesh, const FillLattice& lattice, Vec3 
   return crossings;
 }
 
-// A layer lies on the highest ground, and a level stands on whatever is under it.
-Crossings cross_area(const Fill& fill, const FillLattice& lattice, const World& world) {
+// A layer lies on the highest ground.
+Crossings cross_layer(const Fill& fill, const FillLattice& lattice, const World& world) {
+  // Less than this is what rounding leaves beside the edge of a raster's cell.
+  const double thinnest = 1e-6 * fill.depth;
+  const std::vector<double> depths = layer_depths(fill, lattice, world);
+  const WorldView view = world.on_host();
+  Crossings crossings;
+  for (int column = 0; column < lattice.column_count(); ++column) {
+    if (depths[column] <= thinnest) continue;
+    const Vec2 foot = plan(lattice.site(lattice.index_of(column)));
+    const double ground = view.ground_below(at_height(foot, lattice.box.high.z));
+    if (ground == -kInfinity) continue;
+    crossings.emplace_back(column, ground);
+    crossings.emplace_back(column, ground + depths[column]);
+  }
+  return crossings;
+}
+
+// A level stands on whatever is under it.
+Crossings cross_level(const Fill& fill, const FillLattice& lattice, const World& world) {
   const PlanIndex file(fill.area, world.origin());
   const PlanIndexView area = file.view(Side::kHost);
   const WorldView view = world.on_host();
-  const int rows = static_cast<int>(lattice.counts.y);
   Crossings crossings;
-  for (int column = 0; column < lattice.counts.x * lattice.counts.y; ++column) {
-    const Vec2 foot = foot_of(lattice, column / rows, column % rows);
+  for (int column = 0; column < lattice.column_count(); ++column) {
+    const Vec2 foot = plan(lattice.site(lattice.index_of(column)));
     if (!fill.area.empty() && !area.holds(foot)) continue;
-    const double ground = view.ground_below(at_height(foot, lattice.box.high.z));
-    if (ground == -kInfinity) continue;
-    const bool is_layer = fill.shape == FillShape::kLayer;
-    crossings.emplace_back(column, is_layer ? ground : lattice.box.low.z);
-    crossings.emplace_back(column,
-                           is_layer ? ground + fill.depth * (1 + 1e-9) : lattice.box.high.z);
+    if (view.ground_below(at_height(foot, lattice.box.high.z)) == -kInfinity) continue;
+    crossings.emplace_back(column, lattice.box.low.z);
+    crossings.emplace_back(column, lattice.box.high.z);
   }
   return crossings;
+}
+
+Crossings cross_fill(const Fill& fill, const FillLattice& lattice, const World& world) {
+  if (fill.shape == FillShape::kMesh) return cross_mesh(fill.mesh, lattice, world.origin());
+  if (fill.shape == FillShape::kLayer) return cross_layer(fill, lattice, world);
+  return cross_level(fill, lattice, world);
 }
 
 }  // namespace
 
 Profiles profiles_of(const Fill& fill, const FillLattice& lattice, const World& world) {
-  const Crossings crossings = fill.shape == FillShape::kMesh
-                                  ? cross_mesh(fill.mesh, lattice, world.origin())
-                                  : cross_area(fill, lattice, world);
+  const Crossings crossings = cross_fill(fill, lattice, world);
   Profiles profiles;
   std::vector<double>& heights = profiles.heights.host;
   auto next = crossings.begin();
-  for (int column = 0; column < lattice.counts.x * lattice.counts.y; ++column) {
+  for (int column = 0; column < lattice.column_count(); ++column) {
     profiles.starts.host.push_back(static_cast<int>(heights.size()));
     for (; next != crossings.end() && next->first == column; ++next)
       heights.push_back(next->second);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <set>
 
 #include "scree/solver/mpm/seeding/surface_fit.hpp"
 #include "scree/solver/terrain/solid.hpp"
@@ -28,17 +29,18 @@ struct SeedSites {
     const Box box = spacing.points_of(batch.tile);
     const double radius = 0.5 * norm(box.size());
     const double height = ground_at(box.centre()).distance;
-    if (height < -radius) return;
     const bool obstructed = is_obstructed(box.centre(), radius);
 
     for (int f = 0; f < fills.count + fills.pore_count; ++f) {
       const FillLattice& lattice = fills.lattices[f];
       if (lattice.material != batch.material || lattice.body != batch.body) continue;
-      each_index_near(lattice, box, [&](Vec3 index) {
-        Vec3 place = lattice.site(index);
+      // A layer is over the ground, however thin it is.
+      const bool may_be_buried = lattice.shape != FillShape::kLayer && height <= radius;
+      if (may_be_buried && height < -radius) continue;
+      each_site_near(lattice, box, [&](Vec3 index, Vec3 place) {
         if (spacing.planar) place.y = 0;
         if (spacing.tile_of_point(place) != batch.tile || !fills.has_site(f, place)) return;
-        if (height <= radius && ground_at(place).distance <= 0) return;
+        if (may_be_buried && ground_at(place).distance <= 0) return;
         if (!obstructed || !is_obstructed(place, 0)) visit(lattice, index, place);
       });
     }
@@ -59,13 +61,15 @@ struct SeedSites {
   }
 
   // Solids, and the water in their pores, are fitted to their surface.
-  SCREE_FUNCTION FittedSite fitted(const FillLattice& lattice, Vec3 site,
+  SCREE_FUNCTION FittedSite fitted(const FillLattice& lattice, Vec3 index, Vec3 site,
                                    bool is_near_terrain) const {
-    if (lattice.bulk.is_water && lattice.pores_of == FillLattice::kNone)
+    const bool is_layer = lattice.shape == FillShape::kLayer;
+    if (lattice.bulk.is_water && lattice.pores_of == FillLattice::kNone && !is_layer)
       return {site, shore_share(lattice, site)};
     SignedDistance ground{.normal = {0, 0, 1}};
     if (is_near_terrain) ground = SolidGround(substrate, spacing.cell).signed_distance(site);
     if (spacing.planar) ground.normal = unit(Vec3{ground.normal.x, 0, ground.normal.z});
+    if (is_layer) return site_of_layer(lattice, ground, index, site);
     const auto fill = lattice.bulk.is_water ? lattice.pores_of : &lattice - fills.lattices;
     return fit_site(lattice, meshes(fill), ground, spacing, site);
   }
@@ -80,21 +84,47 @@ struct SeedSites {
   }
 
   template <class Visit>
-  SCREE_FUNCTION static void each_index_near(const FillLattice& lattice, const Box& box,
-                                             const Visit& visit) {
+  SCREE_FUNCTION static void each_site_near(const FillLattice& lattice, const Box& box,
+                                            const Visit& visit) {
     Vec3 first, last;
-    for (int axis = 0; axis < 3; ++axis) {
+    for (int axis = 0; axis < 2; ++axis) {
       first[axis] = max(floor((box.low[axis] - lattice.box.low[axis]) / lattice.pitch[axis]), 0.0);
       last[axis] = min(floor((box.high[axis] - lattice.box.low[axis]) / lattice.pitch[axis]),
                        lattice.counts[axis] - 1);
     }
     for (Vec3 index = first; index.x <= last.x; ++index.x) {
       for (index.y = first.y; index.y <= last.y; ++index.y) {
-        for (index.z = first.z; index.z <= last.z; ++index.z) visit(index);
+        const FillLattice::Stack stack = lattice.stack_at(index);
+        first.z = max(floor((box.low.z - stack.foot) / stack.pitch), 0.0);
+        last.z = min(floor((box.high.z - stack.foot) / stack.pitch), stack.count - 1);
+        for (index.z = first.z; index.z <= last.z; ++index.z)
+          visit(index, at_height(plan(lattice.site(index)), stack.height(index.z)));
       }
     }
   }
 };
+
+// Calls visit(tile) for the tiles that may hold sites of a lattice, some of them more than once. On
+// a slope, a layer fills little of its box.
+void each_tile(const FillLattice& lattice, GridGeometry spacing, const auto& visit) {
+  if (lattice.shape != FillShape::kLayer) {
+    for_tiles(spacing.tile_of_point(lattice.box.low), spacing.tile_of_point(lattice.box.high),
+              visit);
+    return;
+  }
+  std::set<TileKey> seen;
+  for (int column = 0; column < lattice.column_count(); ++column) {
+    const Vec3 index = lattice.index_of(column);
+    const FillLattice::Stack stack = lattice.stack_at(index);
+    if (stack.count == 0) continue;
+    const auto tile_at = [&](double level) {
+      return spacing.tile_of_point(at_height(plan(lattice.site(index)), stack.height(level)));
+    };
+    for_tiles(tile_at(0), tile_at(stack.count - 1), [&](Tile tile) {
+      if (seen.insert(tile.key()).second) visit(tile);
+    });
+  }
+}
 
 // Returns this rank's share of the tiles that the fills reach, once for each material and body.
 std::vector<Batch> tiles_to_count(std::span<const FillLattice> lattices, GridGeometry spacing,
@@ -102,12 +132,10 @@ std::vector<Batch> tiles_to_count(std::span<const FillLattice> lattices, GridGeo
   std::vector<Batch> batches;
   for (const FillLattice& lattice : lattices) {
     if (lattice.shape == FillShape::kInflow) continue;
-    for_tiles(
-        spacing.tile_of_point(lattice.box.low), spacing.tile_of_point(lattice.box.high),
-        [&](Tile tile) {
-          if (static_cast<int>(tile.key() % ranks.size()) == ranks.rank())
-            batches.push_back({.tile = tile, .material = lattice.material, .body = lattice.body});
-        });
+    each_tile(lattice, spacing, [&](Tile tile) {
+      if (static_cast<int>(tile.key() % ranks.size()) == ranks.rank())
+        batches.push_back({.tile = tile, .material = lattice.material, .body = lattice.body});
+    });
   }
   const auto name = [](const Batch& batch) {
     return std::tuple(batch.tile.key(), batch.material, batch.body);
@@ -168,7 +196,8 @@ Points seed(const Space& space, const Scene& scene, const World& world,
             sites.substrate.terrain.signed_distance(box.centre()).distance < norm(box.size());
         sites.each(batch, [&](const FillLattice& lattice, Vec3 index, Vec3 site) {
           const Point point = batch[made++];
-          const auto [place, share, arm, area] = sites.fitted(lattice, site, is_near_terrain);
+          const auto [place, share, arm, area] =
+              sites.fitted(lattice, index, site, is_near_terrain);
           point.set(kPosition, place);
           point.set(kVelocity, lattice.velocity);
           point[kMass] = lattice.point_mass() * share;

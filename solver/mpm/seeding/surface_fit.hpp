@@ -21,8 +21,7 @@ struct RowEnd {
   double step;  // m, from one site of the row to the next, along the normal
 
   SCREE_INLINE RowEnd(const FillLattice& lattice, Vec3 normal)
-      : axis(lattice.shape == FillShape::kLayer && normal.z > 0.3 ? 2 : main_axis(normal)),
-        step(lattice.pitch[axis] * fabs(normal[axis])) {}
+      : axis(main_axis(normal)), step(lattice.pitch[axis] * fabs(normal[axis])) {}
 };
 
 // The distance from a site to a mesh and the inward direction, if that is within a pitch.
@@ -38,6 +37,18 @@ SCREE_FUNCTION SignedDistance depth_in(const TerrainView& mesh, const FillLattic
     depth = {sqrt(limit), unit(Vec3{inward.x, planar ? 0 : inward.y, inward.z})};
   });
   return depth;
+}
+
+// The sites of a layer fit it already, and the lowest of each column rests on the ground.
+SCREE_FUNCTION FittedSite site_of_layer(const FillLattice& lattice, const SignedDistance& ground,
+                                        Vec3 index, Vec3 site) {
+  constexpr double kSteepest = 0.2;  // the upward part of the ground's normal
+  const double pitch = lattice.stack_at(index).pitch;
+  FittedSite fitted{site, pitch / lattice.pitch.z};
+  if (index.z > 0 || ground.distance <= 0 || ground.distance >= pitch) return fitted;
+  fitted.arm = -ground.distance * ground.normal;
+  fitted.area = lattice.pitch.x * lattice.pitch.y / max(ground.normal.z, +kSteepest);
+  return fitted;
 }
 
 // `mesh` is the fill's own surface, if it has one. `ground` is the terrain as seen from the site.
@@ -68,18 +79,6 @@ SCREE_FUNCTION FittedSite fit_site(const FillLattice& lattice, const TerrainView
     } else {
       fitted = {site + (rests ? 0.75 : 0.25) * gained * outward, 1 + gained / 2};
     }
-  }
-  if (lattice.shape == FillShape::kLayer) {
-    lattice.each_interval(site, [&](double foot, double top) {
-      const double gained = (top - site.z) / lattice.pitch.z - 0.5;
-      if (top - foot < lattice.pitch.z) {
-        // Only some columns of so thin a layer have a site, which stands for the others too.
-        fitted = {site};
-      } else if (gained < 0.5) {
-        fitted.share = max(fitted.share + gained, 0.5);
-        fitted.place.z += 0.5 * gained * lattice.pitch.z;
-      }
-    });
   }
   if (!rests) return fitted;
   fitted.arm = -(ground.distance + dot(fitted.place - site, ground.normal)) * ground.normal;
