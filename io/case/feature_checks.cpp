@@ -81,13 +81,6 @@ void check_without_blocks(const Case& input) {
   refuse_any(input, {{"section", !input.sections.empty()}},
              fmt::format("counts only blocks, and the case has only {}. Remove it.", matter));
   for (const GroundEntry& ground : input.grounds) check_ground(input, ground, matter, !only_water);
-  for (std::size_t n = 0; n < input.stages.size(); ++n) {
-    if (input.stages[n].action != Action::kFall || !input.stages[n].deposits) continue;
-    refuse(input, fmt::format("stage.{}", n),
-           fmt::format("deposits only blocks, so the {} would vanish from the land. Set its "
-                       "`deposit` to false.",
-                       matter));
-  }
 }
 
 }  // namespace
