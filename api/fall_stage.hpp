@@ -7,6 +7,8 @@
 #include "scree/api/context.hpp"
 #include "scree/api/prepared_case.hpp"
 #include "scree/api/stage_state.hpp"
+#include "scree/io/read/frame_file.hpp"
+#include "scree/io/read/hdf5_values.hpp"
 #include "scree/io/write/csv_reader.hpp"
 #include "scree/io/write/deposit.hpp"
 #include "scree/io/write/land_files.hpp"
@@ -58,6 +60,9 @@ class FallStage {
     std::vector<landscape::Boulder> boulders;
     if (stage_.deposits) on_first_rank(context_.ranks, [&] { boulders = read_boulders(); });
     landscape::LayerStacks after = with_boulders(land_.rest, context_.ranks.allgather(boulders));
+    if (stage_.deposits && input_.has_points()) after = with_points(after);
+    if (stage_.deposits && input_.has_grains())
+      context_.warn(input_.place(state_.key()) + ": its grains are not deposited in the land");
     state_.current.released = volume_gained(land_.rest, state_.stacks);
     state_.current.returned = volume_gained(land_.rest, after);
     return after;
@@ -127,6 +132,51 @@ class FallStage {
           input_.place(state_.key()), counted(moving, "block")));
     }
     return boulders;
+  }
+
+  // The solid points become sand, each with the volume that its mass has at its material's density.
+  landscape::LayerStacks with_points(const landscape::LayerStacks& before) const {
+    // A point is spread over so many cells, which leaves no hollows between its neighbours.
+    constexpr double kSpread = 0.75;
+    std::vector<landscape::Boulder> heaps;
+    on_first_rank(context_.ranks, [&] { heaps = read_solid_points(); });
+    heaps = context_.ranks.allgather(heaps);
+    landscape::LayerStacks after =
+        with_boulders(before, heaps, landscape::LayerMaterial::kSand, kSpread * input_.grid->cell);
+    double volume = 0;
+    for (const landscape::Boulder& heap : heaps) volume += heap.volume;
+    if (const double lost = volume - volume_gained(before, after); lost > 1e-3 * volume) {
+      context_.warn(fmt::format("{}: its deposit lacks {:.3g} m3 of points that ended off the land",
+                                input_.place(state_.key()), lost));
+    }
+    return after;
+  }
+
+  std::vector<landscape::Boulder> read_solid_points() const {
+    // A deposit's surface trickles long after it has come to rest.
+    constexpr double kMoving = 10 * kRestSpeed, kMostMoving = 0.05;
+    const std::filesystem::path file = folder_ / "final" / "points.hdf";
+    const std::vector<io::FramePoint> points = io::read_point_frame(file);
+    const std::vector<double> velocities =
+        io::reading::read_dataset(file, "VTKHDF/PointData/velocity");
+    io::reading::require_whole(velocities.size() == 3 * points.size(), file);
+    std::vector<landscape::Boulder> heaps;
+    double volume = 0, moving = 0;
+    for (std::size_t n = 0; n < points.size(); ++n) {
+      const Material& material = input_.materials.at(points[n].material);
+      if (material.is_water() || material.is_fixed()) continue;
+      heaps.push_back({points[n].position, points[n].mass / material.moist_density()});
+      volume += heaps.back().volume;
+      const double* v = &velocities[3 * n];
+      if (norm(Vec3{v[0], v[1], v[2]}) > kMoving) moving += heaps.back().volume;
+    }
+    if (moving > kMostMoving * volume) {
+      context_.warn(fmt::format(
+          "{}: {:.0f} % of its points were still moving, and are deposited where they were. Run it "
+          "again for longer",
+          input_.place(state_.key()), 100 * moving / volume));
+    }
+    return heaps;
   }
 
   const Context& context_;

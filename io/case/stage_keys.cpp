@@ -215,7 +215,8 @@ Keys fall_keys(StageEntry& stage) {
           .only(falls)
           .otherwise("`ensemble.runs`"),
       Key{"deposit", &stage.deposits, "",
-          "The blocks that stop in the run that is shown become a layer of rocks"}
+          "Of the run that is shown, the blocks that stop become a layer of rocks, and the "
+          "solid points one of sand"}
           .only(falls),
   };
 }

@@ -257,7 +257,8 @@ std::vector<BlockRelease> blocks_of(std::span<const PlacedRock> rocks, const Roc
   return blocks;
 }
 
-LayerStacks with_boulders(const LayerStacks& stacks, const std::vector<Boulder>& boulders) {
+LayerStacks with_boulders(const LayerStacks& stacks, const std::vector<Boulder>& boulders,
+                          LayerMaterial material, double least_radius) {
   const LayerStacksView land = stacks.view();
   const ColumnGrid grid = land.grid;
   const Array<Boulder> all = copy_to_device("scree::landscape::boulders", boulders);
@@ -266,7 +267,8 @@ LayerStacks with_boulders(const LayerStacks& stacks, const std::vector<Boulder>&
   parallel_for(
       Space(), "scree::landscape::heap", static_cast<int>(boulders.size()), KOKKOS_LAMBDA(int n) {
         const Boulder boulder = all(n);
-        const double radius = max(std::cbrt(3 * boulder.volume / (2 * kPi)), grid.cell);
+        const double radius =
+            max(std::cbrt(3 * boulder.volume / (2 * kPi)), max(grid.cell, least_radius));
         const int highest = grid.level(boulder.centre.z + radius);
         const auto each_floor = [&](const auto& visit) {
           each_column_near(grid, plan(boulder.centre), radius, [&](int column, double squared) {
@@ -288,7 +290,7 @@ LayerStacks with_boulders(const LayerStacks& stacks, const std::vector<Boulder>&
   return rewritten(
       stacks, "scree::landscape::add_heaps", KOKKOS_LAMBDA(int number, Column& column) {
         for (int layer = land.starts[number]; layer < land.starts[number + 1]; ++layer)
-          column.fill(land.strata[layer].top(), heaps(layer), LayerMaterial::kRocks);
+          column.fill(land.strata[layer].top(), heaps(layer), material);
       });
 }
 

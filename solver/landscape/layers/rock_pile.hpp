@@ -54,7 +54,9 @@ struct Boulder {
   double volume;  // with the pores around it
 };
 
-// Each boulder becomes a heap of rocks, as wide as itself, on the ground under it.
-LayerStacks with_boulders(const LayerStacks& stacks, const std::vector<Boulder>& boulders);
+// Each boulder becomes a heap on the ground under it. That is as wide as itself, and reaches at
+// least `least_radius`.
+LayerStacks with_boulders(const LayerStacks& stacks, const std::vector<Boulder>& boulders,
+                          LayerMaterial material = LayerMaterial::kRocks, double least_radius = 0);
 
 }  // namespace scree::landscape
