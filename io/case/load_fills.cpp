@@ -54,6 +54,8 @@ void add_fills(const Case& input, const Georeference& place, const Warn& warn, S
       lay_on_ground(input, entry, key, scene, fill);
     } else if (entry.depth_file) {
       lay_depths(input, key, *entry.depth_file, place, warn, scene, fill);
+    } else if (entry.from) {
+      give_points(input, scene.fills.size(), place, warn, scene, fill);
     } else if (entry.drawing.file) {
       fill.shape = FillShape::kMesh;
       fill.mesh = placed(input, key + ".file",
@@ -63,11 +65,14 @@ void add_fills(const Case& input, const Georeference& place, const Warn& warn, S
     scene.fills.push_back(std::move(fill));
   }
   for (const InflowEntry& entry : input.inflows) {
+    const std::string key = fmt::format("inflow.{}", &entry - input.inflows.data());
     scene.fills.push_back({.material = index_named(input.materials, entry.material),
                            .box = entry.box,
                            .velocity = entry.velocity,
+                           .saturation = entry.saturation,
                            .shape = FillShape::kInflow,
-                           .until = entry.until.value_or(kInfinity)});
+                           .until = entry.until.value_or(kInfinity),
+                           .hydrograph = hydrograph_of(input, key, entry)});
   }
 }
 

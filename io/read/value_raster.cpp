@@ -9,20 +9,18 @@
 namespace scree::io {
 namespace {
 
-void require_same_crs(const GDALDataset& raster, const RasterFrame& frame,
-                      const Georeference& terrain) {
+std::optional<std::string> crs_difference(const GDALDataset& raster, const RasterFrame& frame,
+                                          const Georeference& terrain) {
   const OGRSpatialReference* stated = raster.GetSpatialRef();
   std::optional<OGRSpatialReference> wanted = reading::try_parse_crs(terrain.crs);
-  if (stated == nullptr || stated->IsEmpty() || terrain.crs.empty() || !wanted) return;
+  if (stated == nullptr || stated->IsEmpty() || terrain.crs.empty() || !wanted) return {};
   // Then it is tagged wrongly, as a terrain may be.
-  if (stated->IsGeographic() && !reading::fits_degrees(frame.in_metres(1).bounds())) return;
+  if (stated->IsGeographic() && !reading::fits_degrees(frame.in_metres(1).bounds())) return {};
   OGRSpatialReference own = *stated;
   own.StripVertical(), wanted->StripVertical();
   const char* const options[] = {"IGNORE_DATA_AXIS_TO_SRS_AXIS_MAPPING=YES", nullptr};
-  if (own.IsSame(&*wanted, options)) return;
-  throw bad_input(
-      fmt::format("the raster is in {}, but the terrain in {}; reproject it (gdalwarp -t_srs)",
-                  own.GetName(), wanted->GetName()));
+  if (own.IsSame(&*wanted, options)) return {};
+  return fmt::format("in {}, but the terrain in {}", own.GetName(), wanted->GetName());
 }
 
 std::vector<double> values_of(GDALRasterBand& band) {
@@ -46,6 +44,13 @@ std::vector<double> values_of(GDALRasterBand& band) {
 
 }  // namespace
 
+std::optional<std::string> crs_difference(const std::filesystem::path& file,
+                                          const Georeference& terrain) {
+  const GdalScope gdal;
+  const GDALDatasetUniquePtr raster = reading::try_open_raster(file);
+  return raster ? crs_difference(*raster, reading::frame_of(*raster), terrain) : std::nullopt;
+}
+
 ValueRaster read_value_raster(const std::filesystem::path& file, int most_bands,
                               const Georeference& terrain, const Warn& warn) {
   constexpr double kMostCells = 2.5e8;
@@ -58,7 +63,8 @@ ValueRaster read_value_raster(const std::filesystem::path& file, int most_bands,
     if (1.0 * frame.columns * frame.rows > kMostCells)
       throw bad_input("the raster is too large for the memory; crop or coarsen it");
     reading::check_ascii_grid(*raster);
-    require_same_crs(*raster, frame, terrain);
+    if (const std::optional<std::string> difference = crs_difference(*raster, frame, terrain))
+      throw bad_input("the raster is " + *difference + "; reproject it (gdalwarp -t_srs)");
     ValueRaster found{frame.in_metres(terrain.unit)};
     found.bands.resize(min(raster->GetRasterCount(), most_bands));
     for (int band = 0; band < std::ssize(found.bands); ++band)

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "scree/io/read/georeference.hpp"
@@ -18,5 +20,9 @@ struct ValueRaster {
 // input that names the file.
 ValueRaster read_value_raster(const std::filesystem::path& file, int most_bands,
                               const Georeference& terrain, const Warn& warn);
+
+// If the raster and the terrain name different systems, as "in A, but the terrain in B".
+std::optional<std::string> crs_difference(const std::filesystem::path& file,
+                                          const Georeference& terrain);
 
 }  // namespace scree::io

@@ -74,12 +74,14 @@ std::vector<int> label_fills(const Scene& scene, const World& world,
     for (int b = 0; b < a; ++b) {
       if (lattices[b].bulk.is_water || labels[a] == labels[b] || fill.body != scene.fills[b].body)
         continue;
-      if (fill.body ||
-          (fill.velocity == scene.fills[b].velocity && touch(lattices[a], lattices[b])))
+      const bool move_alike = fill.velocity == scene.fills[b].velocity &&
+                              fabs(lattices[a].top_speed - lattices[b].top_speed) < kRestSpeed;
+      if (fill.body || share_file(fill, scene.fills[b]) ||
+          (move_alike && touch(lattices[a], lattices[b])))
         join(a, b);
     }
     if (!scene.mantle.empty() && !fill.body && fill.velocity == Vec3{} &&
-        lies_on_ground(lattices[a], world.on_host()))
+        lattices[a].top_speed < kRestSpeed && lies_on_ground(lattices[a], world.on_host()))
       join(a, count);
   }
   return labels;

@@ -1,10 +1,14 @@
 #include "scree/solver/mpm/seeding/fills.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "scree/solver/core/errors.hpp"
 #include "scree/solver/core/text.hpp"
 #include "scree/solver/mpm/seeding/bodies.hpp"
+#include "scree/solver/mpm/seeding/given_points.hpp"
+#include "scree/solver/mpm/seeding/inflows.hpp"
+#include "scree/solver/scene/point_table.hpp"
 #include "scree/solver/terrain/solid.hpp"
 
 namespace scree::mpm {
@@ -52,6 +56,46 @@ void divide(const Scene& scene, FillLattice& lattice) {
   }
 }
 
+// Given points need them to find their stress from their weight, or to meet another fill.
+bool needs_profiles(const Scene& scene, const Fill& fill) {
+  if (fill.shape != FillShape::kPoints)
+    return fill.shape != FillShape::kBox && fill.shape != FillShape::kInflow;
+  const PointTable& table = *fill.points;
+  const auto may_meet = [&](const Fill& other) {
+    return other.shape != FillShape::kInflow && !share_file(fill, other);
+  };
+  return !(table.has("stress") || table.has("strain") || table.has("pressure")) ||
+         fill.saturation == 1 || !scene.mantle.empty() ||
+         std::ranges::any_of(scene.fills, may_meet);
+}
+
+// Whether water is to be made in the pores of a solid.
+bool has_pore_water(const Scene& scene, const Fill& fill) {
+  const auto gives_water = [&](const Fill& other) {
+    return share_file(fill, other) && other.material == scene.water();
+  };
+  if (fill.material == scene.water() || std::ranges::any_of(scene.fills, gives_water)) return false;
+  return fill.saturation == 1 ||
+         (fill.shape != FillShape::kInflow &&
+          std::ranges::count(scene.fills, FillShape::kLevel, &Fill::shape) > 0);
+}
+
+// The points of the first file keep their ids.
+void number_sites(const Scene& scene, std::span<FillLattice> lattices) {
+  double first_id = 0;
+  std::map<std::string, double> files;
+  for (std::size_t f = 0; f < scene.fills.size(); ++f) {
+    if (!scene.fills[f].points) continue;
+    const auto [file, is_new] = files.try_emplace(scene.fills[f].points->file, first_id);
+    lattices[f].first_given_id = file->second;
+    if (is_new) first_id += scene.fills[f].points->id_end;
+  }
+  for (FillLattice& lattice : lattices) {
+    lattice.first_id = first_id;
+    first_id += lattice.site_count();
+  }
+}
+
 constexpr int kSamples = 8192;
 
 // Its sites are counted, and a sample of its columns tells how many of those a later fill takes.
@@ -81,12 +125,9 @@ FillLattices::FillLattices(const Scene& scene, const World& world)
       water_density_(scene.water() < 0 ? 0 : scene.materials[scene.water()].density),
       profiles_(scene.fills.size()) {
   for (int f = 0; f < count_; ++f) add(scene, f);
-  const bool has_level = std::ranges::count(scene.fills, FillShape::kLevel, &Fill::shape) > 0;
   for (int f = 0; f < count_; ++f) {
+    if (!has_pore_water(scene, scene.fills[f])) continue;
     FillLattice pores = on_host_[f];
-    if (pores.bulk.is_water || pores.shape == FillShape::kInflow ||
-        (pores.saturation < 1 && !has_level))
-      continue;
     pores.pores_of = f;
     pores.share = 1 - pores.bulk.packing;
     pores.material = scene.water();
@@ -94,16 +135,13 @@ FillLattices::FillLattices(const Scene& scene, const World& world)
     on_host_.push_back(pores);
   }
   frictions_ = assign_bodies(scene, world, on_host_);
-  double first_id = 0;
-  for (FillLattice& lattice : on_host_) {
-    lattice.first_id = first_id;
-    first_id += lattice.site_count();
-  }
+  number_sites(scene, on_host_);
   on_device_.host = on_host_;
-  for (int f = 0; f < count_; ++f) {
+  for (int f = 0; f < std::ssize(on_host_); ++f) {
     if (!on_host_[f].starts) continue;
-    on_device_.host[f].starts = profiles_[f].starts.data(Side::kDevice);
-    on_device_.host[f].heights = profiles_[f].heights.data(Side::kDevice);
+    const Profiles& profiles = profiles_[on_host_[f].fill_of(f)];
+    on_device_.host[f].starts = profiles.starts.data(Side::kDevice);
+    on_device_.host[f].heights = profiles.heights.data(Side::kDevice);
   }
   on_device_.to_device();
 }
@@ -118,7 +156,14 @@ void FillLattices::add(const Scene& scene, int index) {
                       .bulk = PointMaterial(scene, fill.material),
                       .velocity = fill.velocity,
                       .saturation = fill.saturation,
-                      .shape = fill.shape};
+                      .shape = fill.shape,
+                      .top_speed = norm(fill.velocity)};
+  if (const PointTable* table = fill.points.get()) {
+    lattice.has_given_stress = table->has("stress") || table->has("strain");
+    // Points that have come to rest still tremble.
+    const bool may_rest = !lattice.has_given_stress && table->top_speed < kRestSpeed;
+    lattice.top_speed = may_rest ? 0 : table->top_speed;
+  }
   lattice.box = intersection(
       fill.shape == FillShape::kInflow ? nozzle_of(scene, fill, world_.origin()) : lattice.foot,
       room);
@@ -133,7 +178,7 @@ void FillLattices::add(const Scene& scene, int index) {
   }
   check_reach(scene, index, lattice.box);
   divide(scene, lattice);
-  if (fill.shape != FillShape::kBox && fill.shape != FillShape::kInflow) {
+  if (needs_profiles(scene, fill)) {
     if (lattice.counts.x * lattice.counts.y > kMostColumns) {
       throw bad_input(text(scene.fill_key(index), " is ", lattice.counts.x, " by ",
                            lattice.counts.y,
@@ -164,6 +209,10 @@ Fills FillLattices::view(Side side) const {
           water_density_};
 }
 
+bool share_file(const Fill& a, const Fill& b) {
+  return a.points && b.points && a.points->file == b.points->file;
+}
+
 Box nozzle_of(const Scene& scene, const Fill& inflow, Vec3 origin) {
   constexpr double kShortest = 2;  // cells
   Box box = foot_of(scene, inflow, origin);
@@ -180,6 +229,7 @@ Box nozzle_of(const Scene& scene, const Fill& inflow, Vec3 origin) {
 std::vector<double> estimate_points(const Scene& scene, const World& world) {
   // Multiples of these, modulo one, spread evenly over a cube (a Kronecker sequence).
   const Vec3 stride{std::numbers::sqrt2, std::numbers::sqrt3, sqrt(5.0)};
+  check_given_points(scene, world);
   const FillLattices lattices(scene, world);
   const Fills fills = lattices.view(Side::kHost);
 
@@ -187,10 +237,13 @@ std::vector<double> estimate_points(const Scene& scene, const World& world) {
   for (int f = 0; f < fills.count + fills.pore_count; ++f) {
     const FillLattice& lattice = fills.lattices[f];
     if (lattice.shape == FillShape::kInflow) {
-      const int axis = main_axis(lattice.velocity);
-      const double time = min(scene.fills[f].until, scene.run.duration);
-      points.push_back(lattice.site_count() * time * fabs(lattice.velocity[axis]) /
-                       lattice.box.size()[axis]);
+      const Inlet inlet(scene, lattice.fill_of(f), lattice, world);
+      points.push_back(static_cast<double>(inlet.sites().size()) * inlet.layers_per_second() *
+                       inlet.flowing_time(scene.run.duration));
+      continue;
+    }
+    if (lattice.shape == FillShape::kPoints) {
+      points.push_back(scene.fills[lattice.fill_of(f)].points->count);
       continue;
     }
     if (lattice.shape == FillShape::kLayer) {

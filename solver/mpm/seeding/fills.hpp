@@ -27,7 +27,17 @@ struct FillLattice {
   int pores_of = kNone;  // the fill in which this is the water
   double share = 1;      // of each site that it takes
   int body = 0;
+  double top_speed = 0;
+  // Of points that are given. Their own ids are added to the first.
+  bool has_given_stress = false;
+  double first_given_id = 0;
 
+  // The scene's fill that the lattice with this index belongs to.
+  SCREE_INLINE int fill_of(int index) const { return pores_of == kNone ? index : pores_of; }
+  // Whether points start at its sites. Given points have places of their own, unlike their water.
+  SCREE_INLINE bool has_sites() const {
+    return shape != FillShape::kInflow && (shape != FillShape::kPoints || pores_of != kNone);
+  }
   SCREE_INLINE double site_count() const { return counts.x * counts.y * counts.z; }
   SCREE_INLINE Vec3 site(Vec3 index) const {
     return box.low + each_product(index + uniform(0.5), pitch);
@@ -68,6 +78,7 @@ struct FillLattice {
   SCREE_INLINE void each_interval(Vec3 place, const Visit& visit) const {
     if (shape == FillShape::kInflow || !box.contains({place.x, place.y, box.low.z})) return;
     if (!starts) {
+      if (shape == FillShape::kPoints) return;
       const Vec3 inset = each_min(place - foot.low, foot.high - place);
       const double slant =
           side_rise == kInfinity ? kInfinity : foot.low.z + side_rise * min(inset.x, inset.y);
@@ -107,7 +118,7 @@ struct FillLattice {
 };
 
 // Describes a fill that is not a box by the heights at which each column of sites enters and leaves
-// it. The columns are in the order of the sites.
+// it. The columns are in the order of the sites. Given points have this only where it is needed.
 struct Profiles {
   DualArray<int> starts;      // for each column, and one more
   DualArray<double> heights;  // ascending, in pairs
@@ -216,13 +227,17 @@ class FillLattices {
   std::vector<double> frictions_;
 };
 
+// Whether both take their points from one file.
+bool share_file(const Fill& a, const Fill& b);
+
 // The axis along which an inflow mostly flows.
 SCREE_INLINE int main_axis(Vec3 velocity) { return longest_axis(each_max(velocity, -velocity)); }
 
 // An inflow's box, lengthened upstream until the grid resolves it.
 Box nozzle_of(const Scene& scene, const Fill& inflow, Vec3 origin);
 
-// Estimates each lattice's number of points from a sample of its sites. It ignores the blocks.
+// Estimates each lattice's number of points from a sample of its sites. It ignores the blocks, and
+// refuses given points that do not fit the scene.
 std::vector<double> estimate_points(const Scene& scene, const World& world);
 
 }  // namespace scree::mpm

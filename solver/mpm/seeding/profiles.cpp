@@ -1,7 +1,9 @@
-// Finds where the vertical columns of a lattice enter and leave a mesh, a layer or a level.
+// Finds where the vertical columns of a lattice enter and leave a mesh, a layer, a level or
+// given points.
 #include <algorithm>
 
 #include "scree/solver/mpm/seeding/layer_depths.hpp"
+#include "scree/solver/scene/point_table.hpp"
 #include "scree/solver/terrain/plan_index.hpp"
 
 namespace scree::mpm {
@@ -81,9 +83,54 @@ Crossings cross_level(const Fill& fill, const FillLattice& lattice, const World&
   return crossings;
 }
 
+// Each point is a cube of its volume. Points lie unevenly once they have flowed, so a column is
+// taken to go on through a gap of under two pitches, and down to ground that is as near.
+Crossings cross_points(const PointTable& table, const FillLattice& lattice, const World& world) {
+  struct Cube {
+    int column;
+    float half;
+    double height;
+  };
+  const WorldView view = world.on_host();
+  std::vector<Cube> cubes;
+  table.each_row([&](const double* row) {
+    const Vec3 place = Vec3{row[0], row[1], row[2]} - world.origin();
+    const double volume = row[PointTable::kMass] / lattice.bulk.density;
+    const double half = 0.5 * (view.planar ? sqrt(volume / lattice.pitch.y) : cbrt(volume));
+    const auto index = [&](int axis, double way) {
+      const double at = (place[axis] - lattice.box.low[axis]) / lattice.pitch[axis] +
+                        way * clamp(half / lattice.pitch[axis] - 0.5, 0.0, 2.0);
+      return static_cast<int>(clamp(at, 0.0, lattice.counts[axis] - 1));
+    };
+    for (int x = index(0, -1); x <= index(0, 1); ++x) {
+      for (int y = index(1, -1); y <= index(1, 1); ++y) {
+        cubes.push_back(
+            {x * static_cast<int>(lattice.counts.y) + y, static_cast<float>(half), place.z});
+      }
+    }
+  });
+  std::ranges::sort(cubes, {},
+                    [](const Cube& c) { return std::tuple(c.column, c.height, c.half); });
+  const double gap = 2 * lattice.pitch.x;
+  Crossings crossings;
+  for (const auto& [column, half, height] : cubes) {
+    if (!crossings.empty() && crossings.back().first == column &&
+        height - half < crossings.back().second + gap) {
+      crossings.back().second = max(crossings.back().second, height + half);
+      continue;
+    }
+    const double ground =
+        view.ground_below(at_height(plan(lattice.site(lattice.index_of(column))), height + half));
+    crossings.emplace_back(column, height - half - ground < gap ? ground : height - half);
+    crossings.emplace_back(column, height + half);
+  }
+  return crossings;
+}
+
 Crossings cross_fill(const Fill& fill, const FillLattice& lattice, const World& world) {
   if (fill.shape == FillShape::kMesh) return cross_mesh(fill.mesh, lattice, world.origin());
   if (fill.shape == FillShape::kLayer) return cross_layer(fill, lattice, world);
+  if (fill.shape == FillShape::kPoints) return cross_points(*fill.points, lattice, world);
   return cross_level(fill, lattice, world);
 }
 

@@ -1,4 +1,5 @@
 #include "fuzz.hpp"
+#include "scree/io/case/load_fills.hpp"
 #include "scree/io/read/number_table.hpp"
 #include "scree/io/write/csv_reader.hpp"
 #include "scree/postproc/study/journal.hpp"
@@ -22,6 +23,21 @@ TEST(Fuzzed, NumberTable) {
     for (const auto& list : lists) {
       for (const double value : list) ASSERT_TRUE(std::isfinite(value));
     }
+  });
+}
+
+TEST(Fuzzed, PointTable) {
+  const std::vector<std::string> samples{
+      "Points\nid,x,y,z,mass,vx,material\n1,0.5,2,3e1,4,-1,sand\n2,1,2,3,4,0,\"wet clay\"\n",
+      "X;Y;Z;Volume;stress_xx;stress_yy;stress_zz\r\ncm;m;m;l;kPa;Pa;Pa\r\n0,5;1;2;3;-4;-5;-6\r\n"};
+  fuzz_file("a.csv", samples, [](const path& file) {
+    const io::PointFile points(file, io::known_point_arrays());
+    const PointTable& table = points.rows();
+    ASSERT_TRUE(table.has("position"));
+    table.each_piece([&](std::span<const double> rows) {
+      ASSERT_EQ(rows.size() % table.width, 0);
+      for (const double value : rows) ASSERT_TRUE(std::isfinite(value));
+    });
   });
 }
 
