@@ -70,6 +70,8 @@ double least_width(const TriangleMesh& mesh, bool is_planar) {
 }
 
 Extent least_extent(const Fill& fill, const Scene& scene, const World& world) {
+  // Given points have the resolution of the run that made them.
+  if (fill.shape == FillShape::kPoints) return {0, "deep"};
   if (fill.shape == FillShape::kLayer) return {fill.depth, "deep"};
   const bool is_planar = scene.domain && scene.domain->plane_strain;
   Box room = scene.domain ? scene.domain->box : kAllSpace;

@@ -21,6 +21,7 @@ Case read_keys(const std::filesystem::path& path, std::span<const std::string> o
 
 Case read_case(const std::filesystem::path& path, std::span<const std::string> overrides) {
   Case input = read_keys(path, overrides);
+  resolve_given_points(input);
   // A slip would otherwise be refused by one of its consequences.
   check_units(input);
   check_across_keys(input);

@@ -94,6 +94,9 @@ void check_water(const Case& input) {
       refuse(input, fmt::format("inflow.{}.velocity", n), "is 0, so nothing would flow. Give one.");
     if (material_named(input, inflow.material).is_fixed())
       refuse(input, fmt::format("inflow.{}.material", n), "is fixed, so it cannot flow.");
+    check_fill(input, {inflow.material, {.saturation = inflow.saturation}},
+               fmt::format("inflow.{}", n), water != nullptr);
+    is_wet = is_wet || inflow.saturation == 1;
     used.insert(inflow.material);
   }
   is_wet = is_wet || (water && used.contains(water->name));

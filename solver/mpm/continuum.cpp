@@ -65,7 +65,7 @@ Continuum::Continuum(const Space& space, const Scene& scene, const World& world,
       gravity_(world_view_.gravity) {
   if (scene.tiles_sleep())
     sleep_.emplace(space, scene, grid_.spacing(), observers_.loads().reaches());
-  if (water_ >= 0) fluid_.emplace(space, scene, world, grid_, ranks, timings);
+  if (water_ >= 0) fluid_.emplace(space, scene, world, inflows_, grid_, ranks, timings);
   if (scene.domain && scene.domain->absorbs()) absorbing_.emplace(space, *scene.domain, ranks);
   if (!std::ranges::all_of(scene.stems, [&](const Stem& stem) { return is_resolved(stem, scene); }))
     stems_.emplace();
@@ -83,10 +83,10 @@ void Continuum::start(const Scene& scene, const World& world, std::vector<Obstac
   const FillLattices lattices(scene, world);
   for (const FillLattice& fill : lattices.all()) {
     if (fill.shape == FillShape::kInflow) continue;
-    top_speed_ = max(top_speed_, norm(fill.velocity));
-    if (!fill.bulk.is_water) filled.include(fill.box);
+    top_speed_ = max(top_speed_, fill.top_speed);
+    if (!fill.bulk.is_water && !fill.has_given_stress) filled.include(fill.box);
   }
-  const bool is_stressed = top_speed_ == 0 && totals().elastic > 0;
+  const bool is_stressed = top_speed_ == 0 && !filled.empty() && totals().elastic > 0;
   support_blocks();
   if (is_stressed) relax_initial_stress(filled.size().z);
   if (absorbing_) fit_dashpots();

@@ -10,6 +10,7 @@
 #include "scree/solver/dem/bodies/block.hpp"
 #include "scree/solver/dem/bodies/block_halo.hpp"
 #include "scree/solver/mpm/grid/tile_overlaps.hpp"
+#include "scree/solver/mpm/seeding/inflows.hpp"
 #include "scree/solver/mpm/water/neighbours.hpp"
 #include "scree/solver/mpm/water/terrain_cuts.hpp"
 
@@ -135,9 +136,9 @@ struct ImmersedBodies {
 // A solid box, out of one of whose faces water flows.
 struct Nozzle {
   Box box;
-  Box solid;  // its part in the domain
-  Vec3 velocity;
-  double until;  // s
+  Box solid;      // its part in the domain
+  Vec3 velocity;  // in this step
+  mpm::FaceShares face;
 
   // The share of an edge's face that lies in a box. The edge runs up along an axis.
   SCREE_INLINE static double share_in(const Box& part, Vec3 low_end, int along,

@@ -8,7 +8,8 @@
 namespace scree::water {
 
 FluidSolver::FluidSolver(const Space& space, const Scene& scene, const World& world,
-                         mpm::Grid& grid, const Communicator& ranks, Timings& timings)
+                         const mpm::Inflows& inflows, mpm::Grid& grid, const Communicator& ranks,
+                         Timings& timings)
     : space_(space),
       ranks_(ranks),
       timings_(timings),
@@ -27,11 +28,12 @@ FluidSolver::FluidSolver(const Space& space, const Scene& scene, const World& wo
     fields_.bulk_modulus = material.density * square(water.sound_speed);
   }
   const Vec3 origin = world.origin();
-  for (const Fill& fill : scene.fills) {
-    if (fill.shape != FillShape::kInflow || fill.material != scene.water()) continue;
-    const Box box = mpm::nozzle_of(scene, fill, origin);
+  for (const mpm::Inlet& inlet : inflows.inlets()) {
+    if (!inlet.lattice().bulk.is_water) continue;
+    const Box box = mpm::nozzle_of(scene, inlet.fill(), origin);
     nozzles_.host.push_back(
-        {box, intersection(box, grid.boundary().world.closed), fill.velocity, fill.until});
+        {box, intersection(box, grid.boundary().world.closed), {}, inlet.face()});
+    inlets_.push_back(&inlet);
   }
   fields_.nozzles = nozzles_.to_device();
 }
@@ -77,6 +79,10 @@ void FluidSolver::sum_momenta() {
 std::optional<SolveCost> FluidSolver::solve_pressure(double time, double dt) {
   fields_.time = time;
   fields_.dt = dt;
+  for (std::size_t n = 0; n < inlets_.size(); ++n) {
+    const Vec3 velocity = inlets_[n]->speed_share(time, time + dt) * inlets_[n]->lattice().velocity;
+    if (std::exchange(nozzles_.host[n].velocity, velocity) != velocity) nozzles_.to_device();
+  }
   find_fluxes();
   load_bodies();
   ventilate();

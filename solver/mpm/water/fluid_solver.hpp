@@ -24,8 +24,9 @@ struct BlockFace {
 
 class FluidSolver {
  public:
-  FluidSolver(const Space& space, const Scene& scene, const World& world, mpm::Grid& grid,
-              const Communicator& ranks, Timings& timings);
+  FluidSolver(const Space& space, const Scene& scene, const World& world,
+              const mpm::Inflows& inflows, mpm::Grid& grid, const Communicator& ranks,
+              Timings& timings);
 
   bool has_solids() const { return has_solids_; }
 
@@ -99,6 +100,7 @@ class FluidSolver {
   mpm::Nodes momenta_;
   Array<PressureCorrection> corrections_, extrapolated_;
   DualArray<Nozzle> nozzles_;
+  std::vector<const mpm::Inlet*> inlets_;  // of each
   NodeSums body_sums_;
   Collection<TileRange> found_footprints_;
   std::vector<TileRange> footprints_;

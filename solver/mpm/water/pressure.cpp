@@ -19,13 +19,13 @@ SCREE_FUNCTION double inflow(const NodeState& fields, int node) {
   double sum = 0;
   for (std::size_t n = 0; n < fields.nozzles.size(); ++n) {
     const Nozzle& nozzle = fields.nozzles(n);
-    if (fields.time >= nozzle.until) continue;
-    const int axis = mpm::main_axis(nozzle.velocity);
+    const int axis = nozzle.face.axis;
     Vec3 place = fields.place(node);
     const double ahead = Nozzle::share_in(nozzle.box, place, axis, fields.boundary.spacing);
     place[axis] -= fields.cell();
     const double behind = Nozzle::share_in(nozzle.box, place, axis, fields.boundary.spacing);
-    sum += max(nozzle.velocity[axis] * (behind - ahead), 0.0);
+    if (nozzle.velocity[axis] * (behind - ahead) > 0)
+      sum += fabs(nozzle.velocity[axis]) * nozzle.face.at(place, fields.cell());
   }
   return sum;
 }
