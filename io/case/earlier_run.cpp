@@ -33,6 +33,12 @@ std::optional<EarlierRun> earlier_run(const std::filesystem::path& points) {
   }
   if (const auto domain = document["domain"]; domain["plane_strain"].value_or(false))
     run.slice = domain["box"][1][1].value_or(0.0) - domain["box"][0][1].value_or(0.0);
+  if (const auto terrain = document["terrain"][0]; !terrain["crs"]) {
+    run.in_its_crs = terrain["file"].value_or(terrain["files"][0].value_or(std::string()));
+    for (const auto& map : std::filesystem::directory_iterator(run.folder / "maps", ignored)) {
+      if (map.path().extension() == ".tif") run.in_its_crs = map.path();
+    }
+  }
   return run;
 }
 

@@ -17,6 +17,8 @@ struct EarlierRun {
   };
 
   std::filesystem::path folder;
+  // One of its maps, or else its terrain. It is empty if the case overruled the terrain's CRS.
+  std::filesystem::path in_its_crs;
   std::vector<Material> materials;  // by their numbers
   std::optional<double> slice;      // m, the domain's width in plane strain
 };

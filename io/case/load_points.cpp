@@ -85,15 +85,12 @@ void require_same_frame(const EarlierRun& run, const Scene& scene, const Georefe
     throw bad_input(fmt::format("{} was {}, and this case is {}; give both the same domain",
                                 run.folder.string(), kind(run.slice.value_or(0)), kind(width)));
   }
-  // The points state no CRS, but the run's maps do.
+  // The points themselves state no CRS.
   std::error_code ignored;
-  for (const auto& map : std::filesystem::directory_iterator(run.folder / "maps", ignored)) {
-    if (map.path().filename() != "flow_depth_max.tif" && map.path().filename() != "passages.tif")
-      continue;
-    if (const std::optional<std::string> difference = crs_difference(map.path(), place)) {
-      throw bad_input(fmt::format("the points of {} are {}; run both on terrains in one CRS",
-                                  run.folder.string(), *difference));
-    }
+  if (!exists(run.in_its_crs, ignored) || !names_raster(run.in_its_crs)) return;
+  if (const std::optional<std::string> difference = crs_difference(run.in_its_crs, place)) {
+    throw bad_input(fmt::format("the points of {} are {}; run both on terrains in one CRS",
+                                run.folder.string(), *difference));
   }
 }
 

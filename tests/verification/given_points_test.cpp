@@ -9,6 +9,8 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Pointwise;
 
+constexpr const char* kFirstFrame = "frames/points_000000.hdf";
+
 // The fills follow.
 constexpr const char* kTrough = R"(
 run = { duration = 0.3, stop_at_rest = false }
@@ -33,15 +35,13 @@ TEST(GivenPoints, OfABedAtRestKeepTheirStateAndStayAtRest) {
         trough_with(fmt::format("fill = [{{ material = '{}', depth = 0.23 }}]", material)));
     const Results before = first.complete();
     const Trial second(from_run(first));
-    const Results start = second.complete({"run.duration=1e-9"});
-    EXPECT_EQ(start.points("id"), before.points("id"));
-    EXPECT_EQ(start.points("material"), before.points("material"));
-    EXPECT_EQ(start.points("mass"), before.points("mass"));
-    EXPECT_THAT(start.points("stress"), Pointwise(DoubleNear(0.1), before.points("stress")));
-    for (const char* name : {"plastic_strain", "displacement", "dilated"})
-      EXPECT_THAT(start.points(name), Pointwise(DoubleNear(1e-7), before.points(name))) << name;
-    const double moved =
-        rms_distance(second.complete().points("position"), before.points("position"));
+    const Results after = second.complete({"output.frames=1"});
+    for (const char* name :
+         {"id", "material", "mass", "stress", "plastic_strain", "displacement", "dilated"}) {
+      EXPECT_THAT(after.points(name, kFirstFrame), Pointwise(DoubleNear(1e-6), before.points(name)))
+          << name;
+    }
+    const double moved = rms_distance(after.points("position"), before.points("position"));
     fmt::print("The {} moves by {:.2g} m\n", material, moved);
     EXPECT_LT(moved, 1e-4);
   }
@@ -71,7 +71,7 @@ TEST(GivenPoints, KeepTheirBodiesOnAnyRanksAndAcrossARestart) {
   const std::vector<double> end = whole.complete({"run.duration=0.04"}, 3).points("position");
   EXPECT_THAT(read_text(whole.results().folder() / "case.toml"),
               testing::AllOf(HasSubstr(R"(body = "bed")"), HasSubstr(R"(body = "slide")")));
-  halves.complete({"run.duration=0.02"}, 3);
+  halves.complete({"run.duration=0.02", "checkpoint.every=1"}, 3);
   const Outcome outcome = halves.run({"--restart", "--set=run.duration=0.04"}, 3);
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_EQ(halves.results().points("position"), end);
@@ -105,13 +105,14 @@ TEST(GivenPoints, OfTheFirstReleaseOpen) {
     const std::filesystem::path folder = source_folder() / "tests/system/release-1" / name;
     const Results earlier(folder / "out");
     const Trial trial(read_text(folder / "case.toml"));
-    const Results results =
-        trial.complete({fmt::format("fill=[{{ from = '{}' }}]", earlier.folder().string()),
-                        "inflow=[]", "block=[]", "terrain=[]", "ground={}", "run.duration=1e-9"});
-    EXPECT_EQ(results.points("material"), earlier.points("material")) << name;
-    EXPECT_THAT(results.points("velocity"), Pointwise(DoubleNear(0.1), earlier.points("velocity")));
-    EXPECT_THAT(results.points("porosity"),
-                Pointwise(DoubleNear(1e-3), earlier.points("porosity")));
+    const Results results = trial.complete(
+        {fmt::format("fill=[{{ from = '{}' }}]", earlier.folder().string()), "inflow=[]",
+         "block=[]", "run.duration=1e-3", "output.frames=1", "ground={}", "terrain=[]"});
+    for (const char* array : {"id", "material", "velocity", "pressure", "porosity"}) {
+      EXPECT_THAT(results.points(array, kFirstFrame),
+                  Pointwise(DoubleNear(1e-6), earlier.points(array)))
+          << name << ' ' << array;
+    }
   }
 }
 
@@ -196,12 +197,15 @@ TEST(GivenPoints, OfARunInAnotherCrsAreRefused) {
     grid.cell = 2
     material.sand.density = 1600
     fill = [{ material = "sand", box = [[500008, 5200008, 0], [500012, 5200012, 2]] }])");
-  trial.folder().write("ground.asc",
-                       esri_grid(500'000, 5'200'000, 5, 4, 4, [](double, double) { return 0; }));
-  trial.folder().write("ground.prj", utm_zone(32));
+  for (const auto& [name, zone] : {std::pair<std::string, int>("ground", 32), {"other", 33}}) {
+    trial.folder().write(name + ".asc",
+                         esri_grid(500'000, 5'200'000, 5, 4, 4, [](double, double) { return 0; }));
+    trial.folder().write(name + ".prj", utm_zone(zone));
+  }
   trial.complete();
-  trial.folder().write("ground.prj", utm_zone(33));
-  expect_check_to_refuse(trial, {"fill=[{ from = 'out' }]"}, {"fill.0.from", "32N", "33N"});
+  EXPECT_EQ(trial.scree({"check", "case.toml", "--set=fill=[{ from = 'out' }]"}).status, 0);
+  expect_check_to_refuse(trial, {"fill=[{ from = 'out' }]", "terrain.0.file=other.asc"},
+                         {"fill.0.from", "32N", "33N"});
 }
 
 }  // namespace

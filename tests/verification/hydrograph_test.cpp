@@ -12,6 +12,7 @@ double gully(double x, double y) {
 
 constexpr const char* kGullyCase = R"(
 run.duration = 1.5
+checkpoint.every = 10
 terrain = [{ file = "gully.asc" }]
 grid.cell = 1
 material.debris = { density = 1590, young = 1e6, grain_size = 0.01 }

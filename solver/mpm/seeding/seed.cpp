@@ -4,32 +4,12 @@
 
 #include <algorithm>
 #include <deque>
-#include <set>
 
 #include "scree/solver/mpm/seeding/given_points.hpp"
+#include "scree/solver/mpm/seeding/tiles.hpp"
 
 namespace scree::mpm {
 namespace {
-
-// Calls visit(tile) for the tiles that may hold sites of a lattice, some of them more than once. On
-// a slope, a layer fills little of its box.
-void each_tile(const FillLattice& lattice, GridGeometry spacing, const auto& visit) {
-  if (!lattice.starts) {
-    for_tiles(spacing.tile_of_point(lattice.box.low), spacing.tile_of_point(lattice.box.high),
-              visit);
-    return;
-  }
-  std::set<TileKey> seen;
-  for (int column = 0; column < lattice.column_count(); ++column) {
-    const Vec3 site = lattice.site(lattice.index_of(column));
-    const auto tile_at = [&](double z) { return spacing.tile_of_point(at_height(plan(site), z)); };
-    lattice.each_interval(site, [&](double bottom, double top) {
-      for_tiles(tile_at(max(bottom, lattice.box.low.z)), tile_at(top), [&](Tile tile) {
-        if (seen.insert(tile.key()).second) visit(tile);
-      });
-    });
-  }
-}
 
 // Returns this rank's share of the tiles that the fills reach, once for each material and body.
 std::vector<Batch> tiles_to_count(std::span<const FillLattice> lattices, GridGeometry spacing,
@@ -37,10 +17,10 @@ std::vector<Batch> tiles_to_count(std::span<const FillLattice> lattices, GridGeo
   std::vector<Batch> batches;
   for (const FillLattice& lattice : lattices) {
     if (!lattice.has_sites()) continue;
-    each_tile(lattice, spacing, [&](Tile tile) {
+    for (const Tile tile : tiles_of(lattice, spacing)) {
       if (static_cast<int>(tile.key() % ranks.size()) == ranks.rank())
         batches.push_back({.tile = tile, .material = lattice.material, .body = lattice.body});
-    });
+    }
   }
   const auto name = [](const Batch& batch) {
     return std::tuple(batch.tile.key(), batch.material, batch.body);
