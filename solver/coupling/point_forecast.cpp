@@ -7,7 +7,7 @@
 #include "scree/solver/coupling/point_module.hpp"
 #include "scree/solver/mpm/grid/step_limits.hpp"
 #include "scree/solver/mpm/points/point_material.hpp"
-#include "scree/solver/mpm/seeding/fills.hpp"
+#include "scree/solver/mpm/seeding/tiles.hpp"
 
 namespace scree::coupling {
 namespace {
@@ -20,6 +20,8 @@ constexpr double kLargestUnresolved = 3;  // cells, from its centre
 constexpr double kBytesBesidePoint = 60;
 // For each cell's face on the surface of a fill, whose tiles are only partly used.
 constexpr double kBytesPerFace = 700;
+// For each tile that a layer reaches, with the room that its arrays keep to grow.
+constexpr double kBytesPerTile = 16'000;
 // Its share of the fields and the matrix from which the pressure is found.
 constexpr double kBytesForWater = 180;
 // The bins are copied when a patch grows, and its columns are kept.
@@ -27,14 +29,15 @@ constexpr double kBytesToWake = 500;
 // The buffers of a checkpoint, for each point.
 constexpr double kBytesToSave = 72;
 
-// Those of its box, or fewer if it is a layer or fills little of that. In plane strain, tiles are
-// mostly empty throughout.
+// Those of its box, or fewer if it fills little of that. In plane strain, tiles are mostly empty
+// throughout. A layer's tiles are counted instead.
 double faces_of(const Fill& fill, double points, const Scene& scene) {
+  if (fill.shape == FillShape::kLayer) return 0;
   const Vec3 size = fill.box.size() / scene.grid.cell;
   const double cells = points / std::pow(scene.grid.points_per_edge, 3);
   if (scene.domain && scene.domain->plane_strain) return 1.5 * cells;
   const double faces = 2 * (size.x * size.y + size.y * size.z + size.z * size.x);
-  return min(faces, 2 * cells / max(fill.depth / scene.grid.cell, 1.0));
+  return min(faces, 2 * cells);
 }
 
 // As if each block were striking the layers at once.
@@ -144,8 +147,8 @@ Forecast forecast_points(const Scene& scene, const World& world, const Warn& war
           .advice = text("It has about ", count, " points: enlarge grid.cell, ",
                          scene.fills.empty() ? "thin the layers that wake" : "shrink the fills",
                          ", or use more machines."),
-          .divided =
-              sizeof(double) * rows + count * each + kBytesPerFace * faces + kBytesToWake * woken,
+          .divided = sizeof(double) * rows + count * each + kBytesPerFace * faces +
+                     kBytesToWake * woken + kBytesPerTile * mpm::tiles_of_layers(scene, world),
           .for_checkpoint = kBytesToSave * count};
 }
 
