@@ -5,6 +5,7 @@
 #include <map>
 
 #include "scree/io/case/earlier_run.hpp"
+#include "scree/io/case/key.hpp"
 #include "scree/io/case/load_fills.hpp"
 #include "scree/io/read/file.hpp"
 #include "scree/io/read/intake.hpp"
@@ -234,6 +235,11 @@ bool takes_all(const Case& input, const FillEntry& entry, const PointSource& sou
   }
   const auto shares_file = [&](const FillEntry& other) { return other.from == entry.from; };
   for (const std::string& name : names) {
+    // In a table, it is more likely a slip than a material that is to be left out.
+    if (source.file.is_table() && std::ranges::count(input.materials, name, &Material::name) == 0) {
+      throw bad_input(fmt::format("{}: the case has no material {}; correct the name, or add it",
+                                  all.file, in_quotes(name)));
+    }
     const auto takes = [&](const FillEntry& other) {
       return shares_file(other) && other.material == name;
     };

@@ -176,6 +176,7 @@ TEST(GivenPoints, ThatAreMalformedOrInAnotherFrameAreRefusedByName) {
            {"x,y,z,mass\n0,0,1,-1\n", "above 0"},
            {"x,y,z,mass,saturation\n0,0,1,1,40\n", "outside 0 to 1"},
            {"id,x,y,z,mass\n1,0,0,1,1\n1,0,0,2,1\n", "two points"},
+           {"x,y,z,mass,material\n0,0,1,1,sand\n0,0,2,1,Sand\n", R"(no material "Sand")"},
            {"x,y,z,mass\n0,0,1,1000\n", "larger than a cell"},
            {"x,y,z,mass\n0,0,1,1\n0,0,-0.3,1\n", "under the terrain"},
            {"x,y,z,mass\n11.39,47.26,1,1\n", "off the terrain"}}) {
