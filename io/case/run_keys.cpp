@@ -75,7 +75,8 @@ Keys keys_of(OutputSettings& output) {
           "And their plastic strain, which takes 8 bytes of each"},
       Key{"points.displacement", &output.points.displacement, "",
           "And their displacement, which takes 24 bytes of each"},
-      Key{"points.state", &output.points.state, "", "And the variables of their material's law"},
+      Key{"points.state", &output.points.state, "",
+          "And their velocity gradient, and the variables of their material's law"},
       Key{"points.strain", &output.points.strain, "", "The elastic strain is among those"}.only(
           {"with `points.state`", output.points.state}),
   };

@@ -30,6 +30,7 @@ SCREE_INLINE Vec3 value_of(PointQuantity quantity, Point point, int index,
     case PointQuantity::kDisplacement:
       return leapfrog.displacement_of(point, material.start_row);
     case PointQuantity::kStress:
+    case PointQuantity::kVelocityGradient:
       break;
   }
   return {};
@@ -97,6 +98,9 @@ std::vector<PointColumn> point_columns(const Scene& scene) {
     columns.push_back({PointQuantity::kPlasticStrain, "plastic_strain", 1, false});
   if (wanted.displacement)
     columns.push_back({PointQuantity::kDisplacement, "displacement", 3, false});
+  // A flow that goes on from these points needs it.
+  if (wanted.state)
+    columns.push_back({PointQuantity::kVelocityGradient, "velocity_gradient", 9, false});
   return columns;
 }
 
@@ -144,6 +148,10 @@ std::vector<double> read_column(const Space& space, const Points& points, const 
   return read_points<double>(
       space, "scree::mpm::read_column", points.batches.host(), width,
       KOKKOS_LAMBDA(Point point, int material, double* out) {
+        if (quantity == PointQuantity::kVelocityGradient) {
+          for (int c = 0; c < width; ++c) out[c] = point[kAffine + c];
+          return;
+        }
         if (quantity == PointQuantity::kStress) {
           const Sym3 s = materials(material).stress_of(point);
           out[0] = s.xx, out[1] = s.yy, out[2] = s.zz, out[3] = s.xy, out[4] = s.yz, out[5] = s.xz;

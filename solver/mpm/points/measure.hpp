@@ -17,6 +17,7 @@ enum class PointQuantity {
   kSaturation,
   kPorosity,
   kStress,
+  kVelocityGradient,
   kPlasticStrain,
   kDisplacement
 };
