@@ -22,10 +22,19 @@ bool is_common(const std::string& array) {
 }
 
 std::vector<PointArray> common_arrays() {
-  return {
-      {"position", 3, "m"}, {"mass", 1, "kg"},        {"volume", 1, "m3"}, {"id"},
-      {"material"},         {"velocity", 3, "m/s"},   {"stress", 6, "Pa"}, {"pressure", 1, "Pa"},
-      {"plastic_strain"},   {"displacement", 3, "m"}, {"saturation"},      {"porosity"}};
+  return {{"position", 3, "m"},
+          {"mass", 1, "kg"},
+          {"volume", 1, "m3"},
+          {"id"},
+          {"material"},
+          {"velocity", 3, "m/s"},
+          {"stress", 6, "Pa"},
+          {"pressure", 1, "Pa"},
+          {"plastic_strain"},
+          {"displacement", 3, "m"},
+          {"saturation"},
+          {"porosity"},
+          {"velocity_gradient", 9}};
 }
 
 template <class Law>

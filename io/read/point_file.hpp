@@ -9,7 +9,8 @@
 
 namespace scree::io {
 
-// An array that points may have. One of 3 numbers is a vector, and one of 6 a symmetric tensor.
+// An array that points may have. One of 3 numbers is a vector, one of 6 a symmetric tensor, and one
+// of 9 a matrix.
 struct PointArray {
   std::string name;
   int size = 1;

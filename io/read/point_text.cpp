@@ -26,7 +26,9 @@ std::vector<KnownHeading> known_headings(const std::vector<PointArray>& known) {
   std::vector<KnownHeading> headings;
   for (const PointArray& array : known) {
     for (int c = 0; c < array.size; ++c) {
-      const std::string part = array.size == 6 ? kOfTensor[c] : kOfVector[c];
+      const std::string part = array.size == 9   ? std::string(kOfVector[c / 3]) + kOfVector[c % 3]
+                               : array.size == 6 ? kOfTensor[c]
+                                                 : kOfVector[c];
       const auto add = [&](const std::string& name) { headings.push_back({name, &array, c}); };
       if (array.name == "position") add(part), add(fmt::format("points_{}", c));
       if (array.name == "velocity") add("v" + part), add("v_" + part);

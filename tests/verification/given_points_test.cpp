@@ -47,7 +47,7 @@ TEST(GivenPoints, OfABedAtRestKeepTheirStateAndStayAtRest) {
   }
 }
 
-// The points lose their velocity gradients and their contacts, so the two runs are not the same.
+// The points lose their contacts with the terrain, so the two runs are not the same.
 TEST(GivenPoints, OfAFlowGoOnCloseToTheUnbrokenRun) {
   for (const char* saturation : {"0", "1"}) {
     const Trial whole(trough_with(fmt::format(
@@ -151,12 +151,22 @@ TEST(GivenPoints, OfATableWithoutStressBearTheirWeight) {
   for (int n = 0; n < 20 * 12; ++n)
     table += fmt::format("{},0,{},6.25e-5\n", 0.0125 + 0.025 * (n / 12), 0.0125 + 0.025 * (n % 12));
   trial.folder().write("points.csv", table);
-  const Results results = trial.complete({"terrain=[]", "domain.walls=slip", "run.duration=0.01",
-                                          "domain.box=[[0, 0, 0], [0.5, 0.1, 1]]"});
-  const std::vector<double> stress = results.points("stress");
-  double mean = 0;
-  for (std::size_t n = 2; n < stress.size(); n += 6) mean -= stress[n] / 240;
-  EXPECT_NEAR(mean, 1600 * kG * 0.15, 0.02 * 1600 * kG * 0.15);
+  const auto mean_stress = [&](const char* fill) {
+    const std::vector<double> stress =
+        trial
+            .complete({"terrain=[]", "domain.walls=slip", "run.duration=0.01",
+                       "domain.box=[[0, 0, 0], [0.5, 0.1, 1]]", fill})
+            .points("stress");
+    double mean = 0;
+    for (std::size_t n = 2; n < stress.size(); n += 6) mean -= stress[n] / 240;
+    return mean;
+  };
+  // In six cells of depth, the grid's floor adds a few per cent to the stress of any fill.
+  const double of_table = mean_stress("fill.0.from=points.csv");
+  EXPECT_NEAR(of_table, 1600 * kG * 0.15, 0.05 * 1600 * kG * 0.15);
+  EXPECT_NEAR(of_table,
+              mean_stress("fill=[{ material = 'sand', box = [[0, 0, 0], [0.5, 0.1, 0.3]] }]"),
+              1e-3 * of_table);
 }
 
 TEST(GivenPoints, ThatAreMalformedOrInAnotherFrameAreRefusedByName) {

@@ -49,6 +49,8 @@ struct GivenRows {
     stress = table.find("stress"), pressure = table.find("pressure"), strain = table.find("strain");
     porosity = table.has("dilated") ? kAbsent : table.find("porosity");
     std::ranges::fill(column_of, kAbsent);
+    for (int c = 0; c < 9 && table.has("velocity_gradient"); ++c)
+      column_of[kAffine + c] = table.find("velocity_gradient") + c;
     for (const PointField& field : state_fields(scene, scene.fills[fill].material)) {
       if (field.name == "start") start_row = field.first_row;
       const int first = table.find(field.name);
@@ -94,7 +96,7 @@ struct GivenRows {
     bulk.initialise(point, borne);
     if (bulk.saturation_row != kNoRow)
       point[bulk.saturation_row] = sites.fills.is_wet(lattice, place) ? 1 : lattice.saturation;
-    for (int r = kState; r < bulk.rows; ++r) {
+    for (int r = 0; r < bulk.rows; ++r) {
       if (column_of[r] != kAbsent) point[r] = row[column_of[r]];
     }
     if (start_row != kNoRow && displacement != kAbsent)
