@@ -100,7 +100,7 @@ std::vector<SavedBatch> distribute_batches(const SavedState& saved, int material
   for (std::int64_t& count : before)
     count = std::llround(ranks.exclusive_sum(static_cast<double>(count)));
 
-  if (saved.rows(kCuts) == ranks.size() - 1) {
+  if (ranks.size() > 1 && saved.rows(kCuts) == ranks.size() - 1) {
     partition.set_cuts(saved.read_all(kCuts, Partition::kCutColumns));
   } else {
     partition.divide(weights_of(batches));
