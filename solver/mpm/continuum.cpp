@@ -335,6 +335,15 @@ void Continuum::g2p2g_passes(const TransferPlan& plan, bool at_border) {
   }
 }
 
+Keep Continuum::kept(double slack) const {
+  constexpr double kBelowRim = 2;  // cells
+  const double cell = grid_.spacing().cell;
+  const bool has_rim =
+      !world_view_.terrain.raster.empty() && world_view_.exit_height() > -kInfinity;
+  const GroundView* const ground = has_rim ? grid_.ground() : nullptr;
+  return {keep_.grown(slack * cell), ground ? &ground->world : nullptr, (kBelowRim + slack) * cell};
+}
+
 void Continuum::sort_points(std::span<const NewPoint> new_points) {
   const GridGeometry spacing = grid_.spacing();
   std::vector<NewPoint> wrapped;
@@ -343,7 +352,7 @@ void Continuum::sort_points(std::span<const NewPoint> new_points) {
     points_.materials.host[given.material].shift(wrapped.emplace_back(given).point.view(),
                                                  spacing.shift_into_period(tile));
   }
-  sort_with({.keep = keep_, .new_points = wrapped.empty() ? new_points : wrapped});
+  sort_with({.keep = kept(0), .new_points = wrapped.empty() ? new_points : wrapped});
 }
 
 // A rank sorts only if its own points have used up half of their drift, so slow ranks never call
@@ -351,8 +360,7 @@ void Continuum::sort_points(std::span<const NewPoint> new_points) {
 // does not depend on which ranks have sorted when.
 void Continuum::sort_strays() {
   const auto timed = timings_.time(Phase::kSorting);
-  const Drift drift = measure_drift(space_, points_, grid_.spacing(),
-                                    keep_.grown(kExitSlack * grid_.spacing().cell));
+  const Drift drift = measure_drift(space_, points_, grid_.spacing(), kept(kExitSlack));
   if (ranks_.any(drift.has_left)) {
     sort_points();
     return;

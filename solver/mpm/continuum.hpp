@@ -130,6 +130,8 @@ class Continuum {
   // Returns whether a point has strayed.
   bool g2p2g(TransferPlan plan);
   void g2p2g_passes(const TransferPlan& plan, bool at_border);
+  // With a slack in cells.
+  Keep kept(double slack) const;
   void sort_strays();
   void sort_with(SortRequest request);
   void relax_initial_stress(double depth);

@@ -5,6 +5,7 @@
 #include "scree/solver/core/saved_state.hpp"
 #include "scree/solver/mpm/points/point_material.hpp"
 #include "scree/solver/parallel/partition.hpp"
+#include "scree/solver/terrain/world.hpp"
 
 namespace scree::mpm {
 
@@ -134,13 +135,31 @@ std::vector<Value> read_points(const Space& space, const char* label,
 
 std::vector<WeightedCell> weights_of(std::span<const Batch> groups);
 
+// Where points stay in the scene.
+struct Keep {
+  Box box = kAllSpace;
+  // On the device. It is given if the terrain has a raster, and no floor lies under that.
+  const WorldView* world = nullptr;
+  double margin = 0;  // m
+
+  // A point that has run off a raster has exited once it is that far below the rim. It would
+  // otherwise fall on under the slope, to its very foot.
+  SCREE_INLINE bool has_fallen_off(Vec3 place) const {
+    if (!world || world->terrain.ground_below(place + Vec3{0, 0, margin}) > -kInfinity)
+      return false;
+    const SignedDistance nearest = world->terrain.signed_distance(place);
+    return -nearest.distance * nearest.normal.z > margin;
+  }
+};
+
 // How far this rank's points are from where the last sort put them.
 struct Drift {
   double cells = 0;       // beyond its tile, of the farthest point
-  bool has_left = false;  // whether any is outside the box
+  bool has_left = false;  // whether any has exited
 };
 
-Drift measure_drift(const Space& space, const Points& points, GridGeometry spacing, const Box& box);
+Drift measure_drift(const Space& space, const Points& points, GridGeometry spacing,
+                    const Keep& keep);
 
 struct NewPoint {
   int material;
@@ -152,7 +171,7 @@ struct SortRequest {
   // Without this, the rank's points stay in their batches. They are then copied only if the cuts
   // move, or to make room for others.
   bool moves_points = true;
-  Box keep = kAllSpace;                  // Points outside it are removed.
+  Keep keep;                             // Points outside it are removed.
   std::span<const NewPoint> new_points;  // the same on all ranks
   std::vector<Batch> empty_batches;      // They only make the grid reach there, on any rank.
 };

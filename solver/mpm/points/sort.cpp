@@ -27,7 +27,7 @@ void count_moves(const Space& space, const Points& points, GridGeometry spacing,
                  const SortRequest& request, const Array<Moves>& moves, const Array<int>& targets) {
   const Array<Batch> batches = points.batches.device();
   const Array<PointMaterial> materials = points.materials.device();
-  const Box keep = request.keep;
+  const Keep keep = request.keep;
   const bool moves_points = request.moves_points;
   fill_array(space, targets, int{kNowhere});
   parallel_for_lanes<kBatchLanes>(
@@ -37,8 +37,9 @@ void count_moves(const Space& space, const Points& points, GridGeometry spacing,
           int& move = targets(batch.first_bin * kLanes + p) = move_of({});
           if (!moves_points) continue;
           const Vec3 position = batch[p].vector(kPosition);
-          move = keep.contains(position) ? move_of(spacing.tile_of_point(position) - batch.tile)
-                                         : kExit;
+          move = keep.box.contains(position) && !keep.has_fallen_off(position)
+                     ? move_of(spacing.tile_of_point(position) - batch.tile)
+                     : kExit;
           if (move == kExit || !spacing.is_periodic()) continue;
           materials(batch.material)
               .shift(batch[p], spacing.shift_into_period(batch.tile + step_of(move)));
@@ -284,9 +285,9 @@ void hand_out_slots(const Space& space, const Array<Batch>& groups, const Array<
 }  // namespace
 
 Drift measure_drift(const Space& space, const Points& points, GridGeometry spacing,
-                    const Box& box) {
+                    const Keep& keep) {
   const Array<Batch> batches = points.batches.device();
-  const Box kept = box;
+  const Keep kept = keep;
   double farthest = 0, outside = 0;
   // On a GPU a thread takes one lane of each bin, so that neighbouring threads read together.
   constexpr int kShares = kRunsOnHost ? 1 : kLanes;
@@ -295,10 +296,12 @@ Drift measure_drift(const Space& space, const Points& points, GridGeometry spaci
       KOKKOS_LAMBDA(int n, double& most, double& left) {
         const Batch batch = batches(n / kShares);
         Box bounds;
-        for (int p = n % kShares; p < batch.count; p += kShares)
+        for (int p = n % kShares; p < batch.count; p += kShares) {
           bounds.include(batch[p].vector(kPosition));
+          left += kept.has_fallen_off(batch[p].vector(kPosition)) ? 1 : 0;
+        }
         if (bounds.empty()) return;
-        left += kept.contains(bounds.low) && kept.contains(bounds.high) ? 0 : 1;
+        left += kept.box.contains(bounds.low) && kept.box.contains(bounds.high) ? 0 : 1;
         if (spacing.tile_of_point(bounds.low) == batch.tile &&
             spacing.tile_of_point(bounds.high) == batch.tile)
           return;

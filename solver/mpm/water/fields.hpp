@@ -162,7 +162,7 @@ struct NodeState {
   mpm::Boundary boundary;
   NewtonianFluid water;
   double bulk_modulus = kInfinity;  // Pa
-  double time = 0, dt = 0;
+  double dt = 0;
   ImmersedBodies bodies;
   mpm::OverlapView overlaps;  // of the bodies
   Array<Nozzle> nozzles;

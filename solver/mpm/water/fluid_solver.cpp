@@ -77,7 +77,6 @@ void FluidSolver::sum_momenta() {
 }
 
 std::optional<SolveCost> FluidSolver::solve_pressure(double time, double dt) {
-  fields_.time = time;
   fields_.dt = dt;
   for (std::size_t n = 0; n < inlets_.size(); ++n) {
     const Vec3 velocity = inlets_[n]->speed_share(time, time + dt) * inlets_[n]->lattice().velocity;
