@@ -26,8 +26,9 @@ bool is_row(const Fields& fields) {
 
 class NumberTable {
  public:
+  // With no columns given, it reads all.
   NumberTable(std::string_view text, std::span<const std::int64_t> columns)
-      : lines_(text), columns_(columns), values_(columns.size()) {}
+      : lines_(text), columns_(columns.begin(), columns.end()), values_(columns.size()) {}
 
   std::vector<std::vector<double>> read() {
     std::string_view heading, above;
@@ -63,6 +64,10 @@ class NumberTable {
   // A word in the first row may have hidden its separator.
   void start(std::size_t width, std::string_view heading, std::string_view above) {
     width_ = width;
+    if (columns_.empty()) {
+      values_.resize(width);
+      while (columns_.size() < width) columns_.push_back(std::ssize(columns_) + 1);
+    }
     if (const Fields fields = split(heading, separator_); fields.size() == width && is_row(fields))
       throw lines_.fault("the row above is neither numbers nor headings; correct it, or remove it");
     headings_ = split_headings(above, separator_);
@@ -102,7 +107,7 @@ class NumberTable {
   }
 
   Lines lines_;
-  std::span<const std::int64_t> columns_;
+  std::vector<std::int64_t> columns_;
   std::vector<std::vector<double>> values_;
   char separator_ = ' ';
   std::size_t width_ = 0;
@@ -176,6 +181,15 @@ std::vector<std::vector<double>> read_columns(const std::filesystem::path& file,
                                scale, unit ? fmt::format(" to give {}", unit->symbol) : ""));
     }
     return lists;
+  });
+}
+
+WholeTable read_whole_table(const std::filesystem::path& file) {
+  return naming_file(file, {}, [&](const Warn& /*named*/) {
+    const std::string text = plain_text(load_bytes(file, kLargestTable));
+    NumberTable table(text, {});
+    std::vector<std::vector<double>> columns = table.read();
+    return WholeTable{table.headings(), std::move(columns)};
   });
 }
 

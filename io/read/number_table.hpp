@@ -19,6 +19,13 @@ struct PlainColumns {
 std::vector<std::vector<double>> read_columns(const std::filesystem::path& file,
                                               const PlainColumns& wanted);
 
+// Every column of a table as it stands, for a caller that picks them by their headings.
+struct WholeTable {
+  std::vector<std::string> headings;  // one for each column, or none
+  std::vector<std::vector<double>> columns;
+};
+WholeTable read_whole_table(const std::filesystem::path& file);
+
 // The points of a layer, or if columns are given, of a plain table. Never empty.
 Polyline read_stops(const std::filesystem::path& file, const LayerOptions& options,
                     const PlainColumns& table, const Georeference& terrain, const Warn& warn);
