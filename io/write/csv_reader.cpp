@@ -24,7 +24,20 @@ std::string_view first_cell(std::string_view row) {
   return row;
 }
 
+void split_row(std::string_view row, std::vector<std::string_view>& cells) {
+  cells.clear();
+  for (std::size_t start = 0; start <= row.size(); start += cells.back().size() + 1)
+    cells.push_back(first_cell(row.substr(start)));
+}
+
 }  // namespace
+
+std::vector<std::string_view> cells_of(std::string_view row) {
+  if (row.ends_with('\n')) row.remove_suffix(1);
+  std::vector<std::string_view> cells;
+  split_row(row, cells);
+  return cells;
+}
 
 CsvReader::CsvReader(std::filesystem::path table, std::filesystem::path product)
     : table_(std::move(table)), product_(std::move(product)), in_(table_, std::ios::binary) {
@@ -55,9 +68,7 @@ bool CsvReader::next() {
   // As Windows saves it.
   if (line_.ends_with('\r')) line_.pop_back();
   if (names_.empty() && line_.starts_with("\xEF\xBB\xBF")) line_.erase(0, 3);
-  cells_.clear();
-  for (std::size_t start = 0; start <= line_.size(); start += cells_.back().size() + 1)
-    cells_.push_back(first_cell(std::string_view(line_).substr(start)));
+  split_row(line_, cells_);
   if (!names_.empty() && cells_.size() != names_.size()) throw fault("does not match the header");
   return true;
 }

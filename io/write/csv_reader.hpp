@@ -14,6 +14,9 @@
 
 namespace scree::io {
 
+// The cells of a row, with their quotes.
+std::vector<std::string_view> cells_of(std::string_view row);
+
 class CsvReader {
  public:
   // A fault in the table is bad input.
