@@ -122,6 +122,10 @@ Falls read_falls(const Folder& folder) {
     if (folder.is_complete() && ends_early(falls))
       throw folder.mismatch("trajectories.csv", "the farthest block's path ends before its stop");
   });
+  // A fixed block has rows for the force on it, but no path.
+  std::erase_if(falls.paths, [&](const auto& entry) {
+    return entry.second.size() == 1 && falls.find(entry.first) == nullptr;
+  });
   if (!falls.paths.empty() && !falls.paths.contains(falls.farthest)) {
     falls.farthest = std::ranges::max_element(falls.paths, {}, [](const auto& entry) {
                        return norm(plan(entry.second.back().position - entry.second[0].position));

@@ -48,7 +48,7 @@ Quantity peak_of(const Reading& reading) {
   const auto add = [reading](const Scene&, const RunRecord& run, Values& values) {
     Values peaks(run.blocks.size(), NAN);
     for (const Event& event : run.events) {
-      if (event.kind == EventKind::kSample && std::isfinite(reading.of(event)))
+      if (event.kind == EventKind::kSample && event.is_released && std::isfinite(reading.of(event)))
         peaks[event.block] = std::fmax(peaks[event.block], reading.of(event));
     }
     values.insert(values.end(), peaks.begin(), peaks.end());
