@@ -33,7 +33,8 @@ struct BlockRecord {
   double damage = 0;                            // the most, over the threshold of fracture
   // Where it fell or stuck in a gap inside the terrain, so that the rest of its way is unknown.
   std::optional<Vec3> lost_at;
-  Vec3 impulse;  // N s, that points, water and grains have given it
+  Vec3 impulse;          // N s, that points, water and grains have given it
+  Vec3 angular_impulse;  // N m s, likewise, about its centre of mass
 
   bool is_present() const { return fate == Fate::kMoving || fate == Fate::kStopped; }
   // Whether the results count it.

@@ -39,9 +39,20 @@ struct DrivenPosition {
 struct AddedLoad {
   int id;
   Wrench load;
+  Medium medium;
 
   SCREE_INLINE void operator()(Block& block) const { block.load += load; }
 };
+
+// Changes the stored block at an index. A load also enters the block's pulses.
+template <class Change>
+SCREE_INLINE void apply_change(const Change& change, const Bodies& bodies, int i) {
+  change(bodies.blocks[i]);
+}
+SCREE_INLINE void apply_change(const AddedLoad& added, const Bodies& bodies, int i) {
+  added(bodies.blocks[i]);
+  if (bodies.pulses) bodies.pulses[i].add(added.load, added.medium);
+}
 
 // Applies the changes, which lie on the device, to those of their blocks that are in the store. One
 // thread takes them in turn, since they are few and a block may have several.
@@ -52,7 +63,8 @@ void apply_changes(const Space& space, const BodyStore& store, const Array<Chang
   parallel_for(
       space, "scree::dem::apply_changes", 1, KOKKOS_LAMBDA(int) {
         for (std::size_t n = 0; n < changes.size(); ++n) {
-          if (const int i = bodies.find(changes(n).id, count); i >= 0) changes(n)(bodies.blocks[i]);
+          if (const int i = bodies.find(changes(n).id, count); i >= 0)
+            apply_change(changes(n), bodies, i);
         }
       });
 }

@@ -43,6 +43,7 @@ void Blocks::save(Snapshot& snapshot) {
     snapshot.add(kDebris, 2, std::move(kinds));
   if (fractures_) fractures_->save(snapshot);
   if (wear_) wear_->save(snapshot);
+  probes_.save(snapshot);
   crowd_ ? crowd_->save(snapshot) : islands_->save(snapshot);
 }
 
@@ -69,6 +70,7 @@ void Blocks::restore(const SavedState& saved) {
     });
   });
   if (wear_) wear_->restore(saved);
+  probes_.restore(saved);
   // Another version may have chosen another origin.
   const std::vector<double> origin = saved.read_all("simulation/origin", 3);
   for (Block& block : set_.bodies.blocks())

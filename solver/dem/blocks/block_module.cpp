@@ -2,6 +2,7 @@
 
 #include "scree/solver/core/text.hpp"
 #include "scree/solver/dem/blocks/blocks.hpp"
+#include "scree/solver/dem/ccd/shaking_step.hpp"
 
 namespace scree::dem {
 namespace {
@@ -16,6 +17,7 @@ class BlockModule final : public Module {
         released_(std::ssize(context.releases)),
         blocks_(context.scene, context.releases, context.world, context.ranks, context.warn,
                 context.is_coupled),
+        ground_(context.scene),
         request_(step_request(context.scene, context.releases)) {}
 
   std::any solver() override { return &blocks_; }
@@ -23,14 +25,18 @@ class BlockModule final : public Module {
   void save(Snapshot& snapshot) override { blocks_.save(snapshot); }
 
   StepRequest stable_step(const StepRequest& earlier) override {
-    return earlier.max_dt < request_.max_dt ? earlier : request_;
+    const double time = clock_.time();
+    const StepRequest own = blocks_.is_shaken(time)
+                                ? request_under(ground_.view(Side::kHost), request_, time)
+                                : request_;
+    return earlier.max_dt < own.max_dt ? earlier : own;
   }
   void begin_step(const TimeStep& step) override { blocks_.drive(step.start, step.dt); }
   void advance_bodies(const TimeStep& step) override {
     const auto timed = timings_.time(Phase::kBlocks);
     blocks_.step(space_, step.start, step.dt);
   }
-  bool at_rest() const override { return blocks_.at_rest(); }
+  bool at_rest() const override { return blocks_.at_rest() && !blocks_.is_shaken(clock_.time()); }
   void conclude() override { blocks_.conclude(); }
 
   std::vector<Channel> channels() override {
@@ -42,6 +48,7 @@ class BlockModule final : public Module {
              [this] { return block_state(scene_, records(), blocks_, ranks_); }}};
   }
   void add_totals(Totals& totals) override { totals += blocks_.totals(); }
+  void add_probes(std::vector<double>& row) override { blocks_.add_probes(row); }
   void add_summary(std::vector<SummaryItem>& items) override {
     const CrowdStats crowd = blocks_.crowd_stats();
     if (crowd.steps == 0) return;
@@ -71,6 +78,7 @@ class BlockModule final : public Module {
   Timings& timings_;
   std::int64_t released_;
   Blocks blocks_;
+  GroundMotion ground_;
   StepRequest request_;
 };
 

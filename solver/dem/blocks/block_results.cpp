@@ -31,6 +31,9 @@ BlockCensus take_census(const Bodies& bodies, int count) {
 
 void Blocks::conclude() {
   if (crowd_) crowd_->release_scratch();
+  const std::size_t known = set_.events.size();
+  strikes_.conclude(Space(), set_);
+  drop_unwanted_impacts(known);
   const Bodies bodies = set_.bodies.view(Side::kHost);
   for (int i = 0; i < set_.bodies.size(); ++i) {
     const Block& block = bodies.blocks[i];
@@ -118,7 +121,7 @@ BlockRecord Blocks::record(const Block& block, const Track& track, double time) 
                      block.is_released,
                      releases_[id],
                      damage.blows.empty() ? 0 : damage.peak(time) / damage.rock.fracture};
-  record.impulse = track.impulse;
+  record.impulse = track.impulse, record.angular_impulse = track.angular_impulse;
   const WorldView& around = set_.world_on_host;
   if (block.exited && track.is_over_gap) record.lost_at = origin + track.adrift_at;
   if (record.fate != Fate::kStopped || block.is_held() || block.is_fixed) return record;

@@ -41,10 +41,24 @@ bool has_barriers(const Scene& scene, const World& world) {
   return has_fence(scene) || !world.on_host().map_features.stem_grid.empty();
 }
 
+bool takes_damage(const BlockRelease& block) { return block.damage->rock.takes_damage(); }
+
+// Probes show one run, so blocks of several have no reactions.
+OptionalFields fields_for(const Scene& scene, std::span<const BlockRelease> releases,
+                          const World& world, bool is_coupled) {
+  const bool is_one_run = !releases.empty() && releases.front().run == releases.back().run;
+  return {.barriers = has_barriers(scene, world),
+          .reactions = is_one_run && std::ranges::any_of(scene.probes, &Probe::is_load),
+          .pulses = is_coupled && (scene.watch.slowest_impact < kInfinity ||
+                                   std::ranges::any_of(releases, takes_damage))};
+}
+
 void add_impulses(const Space& space, const Bodies& bodies, int count, double dt) {
   parallel_for(
-      space, "scree::dem::add_impulses", count,
-      KOKKOS_LAMBDA(int i) { bodies.tracks[i].impulse += dt * bodies.blocks[i].load.force; });
+      space, "scree::dem::add_impulses", count, KOKKOS_LAMBDA(int i) {
+        bodies.tracks[i].impulse += dt * bodies.blocks[i].load.force;
+        bodies.tracks[i].angular_impulse += dt * bodies.blocks[i].load.torque;
+      });
 }
 
 void clear_loads(const Space& space, const Bodies& bodies, int count) {
@@ -67,8 +81,10 @@ Blocks::Blocks(const Scene& scene, std::span<const BlockRelease> releases, const
       set_{world.on_device(level_for(scene)),
            world.on_host(level_for(scene)),
            {scene.watch.map.shifted(plan(-world.origin())), slowest_impact_},
+           GroundMotion(scene),
            {scene.shapes, releases},
-           {set_.hulls, has_barriers(scene, world)}},
+           {set_.hulls, fields_for(scene, releases, world, is_coupled)}},
+      probes_(set_, scene, world),
       given_(shared(releases, scene)) {
   releases_.reserve(releases.size());
   for (const BlockRelease& given : *given_) {
@@ -84,8 +100,7 @@ Blocks::Blocks(const Scene& scene, std::span<const BlockRelease> releases, const
     bodies.blocks[stored] = block;
     bodies.tracks[stored++] = {.start = block.position, .probed_at = block.position};
   });
-  if (std::ranges::any_of(releases,
-                          [](auto& given) { return given.damage->rock.takes_damage(); })) {
+  if (std::ranges::any_of(releases, takes_damage)) {
     fractures_.emplace(set_, releases_, scene, world);
     set_.settings.slowest_impact = min(slowest_impact_, Fractures::kSlowestImpact);
   }
@@ -151,23 +166,31 @@ OwnedBlocks Blocks::owned() {
           is_crowd_ || ranks_.rank() == 0 ? set_.bodies.size() : 0};
 }
 
-void Blocks::add_loads(const Space& space, const Wrench* loads) {
+void Blocks::add_loads(const Space& space, const Wrench* loads, Medium medium) {
   const OwnedBlocks mine = owned();
-  Block* const blocks = mine.bodies.blocks;
+  const Bodies bodies = mine.bodies;
   const int count = mine.count;
   if (ranks_.size() == 1 || (is_crowd_ && replica_.empty())) {
     parallel_for(
         space, "scree::dem::add_loads", count,
-        KOKKOS_LAMBDA(int i) { blocks[i].load += loads[i]; });
+        KOKKOS_LAMBDA(int i) { apply_change(AddedLoad{i, loads[i], medium}, bodies, i); });
     return;
   }
   // Other ranks have copies of the blocks, which must stay alike.
   const Array<AddedLoad> own = added_loads_.collect(
       space, "scree::dem::list_loads", count,
       KOKKOS_LAMBDA(int i, const Appender<AddedLoad>& append) {
-        if (loads[i].force != Vec3{} || loads[i].torque != Vec3{}) append({blocks[i].id, loads[i]});
+        if (loads[i].force != Vec3{} || loads[i].torque != Vec3{})
+          append({bodies.blocks[i].id, loads[i], medium});
       });
   edit<AddedLoad>(ranks_.allgather(copy_to_host(own)));
+}
+
+void Blocks::add_load(int id, const Wrench& load, Medium medium) {
+  all()[id].load += load;
+  if (!set_.bodies.fields().pulses) return;
+  if (const int i = set_.bodies.find(id); i >= 0)
+    set_.bodies.view(Side::kHost).pulses[i].add(load, medium);
 }
 
 std::vector<Block> Blocks::gathered() const {
@@ -177,11 +200,17 @@ std::vector<Block> Blocks::gathered() const {
 }
 
 void Blocks::step(const Space& space, double time, double dt) {
-  if (!any_present()) return;
+  probes_.begin_step(space, dt, is_crowd_);
+  if (any_present()) move(space, time, dt);
+  probes_.end_step(space, time, dt, owners());
+}
+
+void Blocks::move(const Space& space, double time, double dt) {
   adopt_replica();
   census_.reset();
   if (is_coupled_) add_impulses(space, set_.bodies.view(Side::kDevice), set_.bodies.size(), dt);
   const std::size_t known = set_.events.size();
+  strikes_.follow(space, set_, set_.ground.apparent(set_.world.gravity, time, dt), time, dt);
   if (const auto failure = crowd_ ? crowd_->step(space, time, dt) : islands_->step(space, time, dt))
     throw too_fast(*failure);
   if (period_ != kAllSpace) require_within_period();
@@ -197,17 +226,21 @@ void Blocks::step(const Space& space, double time, double dt) {
     has_changed = true;
     if (wear_) wear_->add_loads(known, owners());
   }
-  // Fracture needs impacts that the results do not.
-  const auto unwanted =
-      std::ranges::remove_if(std::span(set_.events).subspan(known), [&](const Event& event) {
-        return event.kind == EventKind::kImpact &&
-               (event.approach <= slowest_impact_ || !event.is_released);
-      });
-  set_.events.resize(set_.events.size() - unwanted.size());
+  drop_unwanted_impacts(known);
   // The loads on the blocks that did not move are spent too.
   if (is_coupled_) clear_loads(space, set_.bodies.view(Side::kDevice), set_.bodies.size());
   if (has_changed) crowd_->notice_changes(space);
   replicate();
+}
+
+// Fracture needs impacts that the results do not.
+void Blocks::drop_unwanted_impacts(std::size_t first_event) {
+  const auto unwanted =
+      std::ranges::remove_if(std::span(set_.events).subspan(first_event), [&](const Event& event) {
+        return event.kind == EventKind::kImpact &&
+               (event.approach <= slowest_impact_ || !event.is_released);
+      });
+  set_.events.resize(set_.events.size() - unwanted.size());
 }
 
 // Takes over what grains and sleeping points have changed through all().

@@ -6,9 +6,11 @@
 
 #include "scree/solver/core/clock.hpp"
 #include "scree/solver/dem/blocks/block_changes.hpp"
+#include "scree/solver/dem/blocks/block_probes.hpp"
 #include "scree/solver/dem/blocks/fractures.hpp"
 #include "scree/solver/dem/blocks/release.hpp"
 #include "scree/solver/dem/ccd/islands.hpp"
+#include "scree/solver/dem/observers/strikes.hpp"
 
 namespace scree::dem {
 
@@ -27,7 +29,8 @@ struct OwnedBlocks {
   int count;
 };
 
-// Every call is collective, but for drive(), owned(), all(), hulls(), any_present() and at_rest().
+// Every call is collective, but for drive(), owned(), all(), add_load(), add_probes(), hulls(),
+// any_present(), is_shaken() and at_rest().
 class Blocks {
  public:
   // The world and the ranks outlive them, and the scene also outlives their records. They are
@@ -47,7 +50,7 @@ class Blocks {
   // Between steps, with the same list on all ranks. The blocks must be free, and wake if they
   // sleep.
   void set_velocities(std::span<const BlockVelocity> changes);
-  // Ends the passages over the map that are under way.
+  // Ends the passages over the map and the strikes that are under way.
   void conclude();
 
   // Those since the last call, in the user's coordinates. They are sorted by block, and then in
@@ -57,6 +60,7 @@ class Blocks {
   std::vector<BlockRecord> records(double time) const;
   Totals totals() const;  // about the world's origin
   CrowdStats crowd_stats();
+  void add_probes(std::vector<double>& row) const { probes_.add_to(row); }
 
   void save(Snapshot& snapshot);
   void restore(const SavedState& saved);
@@ -64,7 +68,9 @@ class Blocks {
   // Each block is on one rank here. Islands, which all ranks step, are on the first.
   OwnedBlocks owned();
   // Adds a load to each of those, from an array on the device.
-  void add_loads(const Space& space, const Wrench* loads);
+  void add_loads(const Space& space, const Wrench* loads, Medium medium = Medium::kSoil);
+  // Adds a load to one block, on the host. Every rank must add the same.
+  void add_load(int id, const Wrench& load, Medium medium);
   // The ids run from 0 to here.
   int id_count() const { return static_cast<int>(releases_.size()); }
 
@@ -81,6 +87,8 @@ class Blocks {
   std::vector<Block> gathered() const;
   const Hulls& hulls() const { return set_.hulls; }
   bool any_present() const;
+  // Whether the ground will still shake any block after this time, which may set it moving again.
+  bool is_shaken(double time) const { return set_.ground.lasts_beyond(time) && any_present(); }
   bool at_rest() const;
 
  private:
@@ -89,6 +97,8 @@ class Blocks {
   // Calls each change with its block, in a kernel. All ranks have the same list.
   template <class Change>
   void edit(std::span<const Change> changes);
+  void move(const Space& space, double time, double dt);
+  void drop_unwanted_impacts(std::size_t first_event);
   const BlockCensus& census() const;
   std::vector<bool> own_blocks(const SavedState* saved) const;
   void adopt_replica() const;
@@ -103,6 +113,8 @@ class Blocks {
   double slowest_impact_;  // m/s, that the results want
   bool is_coupled_, is_crowd_, needs_replica_;
   BlockSet set_;
+  BlockProbes probes_;
+  Strikes strikes_;
   std::vector<Block> replica_;
   mutable std::optional<BlockCensus> census_;  // of islands, until they change
   Collection<AddedLoad> added_loads_;

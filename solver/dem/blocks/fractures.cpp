@@ -33,6 +33,15 @@ struct BlockDamage {
   }
 };
 
+// Rock fails by its stresses, which follow the force on it. So a strike on a medium does the damage
+// of the impact on rock that has the same peak force. This is that impact's energy in J, by Hertz's
+// law for a sphere of the block's volume on a plane.
+double energy_on_rock(double peak_force, double volume) {
+  constexpr double kContactModulus = 20e9;  // Pa, between two rocks of about 40 GPa
+  const double radius = std::cbrt(3 * volume / (4 * kPi));
+  return 0.4 * peak_force * pow(3 * peak_force / (4 * kContactModulus * sqrt(radius)), 2.0 / 3);
+}
+
 }  // namespace
 
 Fractures::Fractures(BlockSet& set, Releases& releases, const Scene& scene, const World& world)
@@ -101,8 +110,11 @@ std::vector<int> Fractures::add_damage(std::size_t first_event, double time,
     const FractureLaw& rock = block.damage->rock;
     if (event.kind != EventKind::kImpact || !rock.takes_damage() || event.approach < kSlowestImpact)
       continue;
-    const ImpactDamage blow =
-        rock.blow(event.spot, unit(event.heading), event.absorbed, block.own_shape->volume);
+    const double volume = block.own_shape->volume;
+    const double energy = event.medium == Medium::kRigid
+                              ? event.absorbed
+                              : min(event.absorbed, energy_on_rock(event.peak_force, volume));
+    const ImpactDamage blow = rock.blow(event.spot, unit(event.heading), energy, volume);
     if (blow.amount >= rock.least_blow()) blows.push_back({event.block, blow});
   }
   blows = ranks.allgather(blows);
@@ -176,7 +188,8 @@ int Fractures::store_piece(int id, const BodyRow& whole) {
   // Its run-out and its angles count from where the whole began, but its passages are its own.
   if (!block.is_released) row.track.start = block.position;
   row.track.probed_at = block.position, row.track.passage = {}, row.track.zones_hash = -1;
-  row.track.impulse = {};
+  row.track.impulse = row.track.angular_impulse = {};
+  row.reactions.begin_step(whole.reactions.dt);
   const int index = set_.bodies.size();
   set_.bodies.resize(index + 1);
   set_.bodies.view(Side::kHost).set(index, row);

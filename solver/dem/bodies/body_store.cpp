@@ -26,8 +26,12 @@ Bodies BodyStore::view(Side side) const {
     });
   }
   const auto data = [&]<class T>(DualArray<T>& array) { return const_cast<T*>(array.data(side)); };
-  return {data(blocks_), hulls_.data(side), data(tracks_),
-          has_barriers_ ? data(barriers_) : nullptr};
+  return {data(blocks_),
+          hulls_.data(side),
+          data(tracks_),
+          fields_.barriers ? data(barriers_) : nullptr,
+          fields_.reactions ? data(reactions_) : nullptr,
+          fields_.pulses ? data(pulses_) : nullptr};
 }
 
 }  // namespace scree::dem

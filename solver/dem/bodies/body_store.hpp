@@ -5,6 +5,8 @@
 #include "scree/solver/core/algorithms.hpp"
 #include "scree/solver/dem/bodies/block.hpp"
 #include "scree/solver/dem/bodies/hulls.hpp"
+#include "scree/solver/dem/bodies/load_pulse.hpp"
+#include "scree/solver/dem/bodies/reactions.hpp"
 #include "scree/solver/dem/bodies/track.hpp"
 
 namespace scree::dem {
@@ -15,6 +17,7 @@ struct BodyRef {
   const Hull& hull;
   Track& track;
   BarrierHistory* barriers;  // null if the scene has neither stems nor fences
+  Reactions* reactions;      // null if it has no probe of a load
 };
 
 // A copy of the fields of one block.
@@ -22,6 +25,7 @@ struct BodyRow {
   Block block;
   Track track;
   BarrierHistory barriers;
+  Reactions reactions;
 };
 
 // The store as one side sees it. An index is a place in the store, and not an id.
@@ -30,6 +34,8 @@ struct Bodies {
   const Hull* hulls;
   Track* tracks;
   BarrierHistory* barriers;
+  Reactions* reactions;
+  LoadPulses* pulses;  // They are no part of a row, since only the set's own store has them.
 
   // Returns the index of a block among the first so many, which are sorted by id, or -1.
   SCREE_INLINE int find(int id, int count) const {
@@ -37,21 +43,31 @@ struct Bodies {
   }
   SCREE_INLINE const Hull& hull(int i) const { return hulls[blocks[i].shape]; }
   SCREE_INLINE BodyRef operator[](int i) const {
-    return {blocks[i], hull(i), tracks[i], barriers ? barriers + i : nullptr};
+    return {blocks[i], hull(i), tracks[i], barriers ? barriers + i : nullptr,
+            reactions ? reactions + i : nullptr};
   }
   SCREE_INLINE void set(int i, const Block& block, const Track& track,
-                        const BarrierHistory* history) const {
+                        const BarrierHistory* history, const Reactions* its_reactions) const {
     blocks[i] = block;
     tracks[i] = track;
     if (barriers) barriers[i] = *history;
+    if (reactions) reactions[i] = *its_reactions;
   }
   SCREE_INLINE void set(int i, const BodyRef& from) const {
-    set(i, from.block, from.track, from.barriers);
+    set(i, from.block, from.track, from.barriers, from.reactions);
   }
-  void set(int i, const BodyRow& row) const { set(i, row.block, row.track, &row.barriers); }
+  void set(int i, const BodyRow& row) const {
+    set(i, row.block, row.track, &row.barriers, &row.reactions);
+  }
   BodyRow row(int i) const {
-    return {blocks[i], tracks[i], barriers ? barriers[i] : BarrierHistory{}};
+    return {blocks[i], tracks[i], barriers ? barriers[i] : BarrierHistory{},
+            reactions ? reactions[i] : Reactions{}};
   }
+};
+
+// The fields that a store has only if its scene needs them.
+struct OptionalFields {
+  bool barriers = false, reactions = false, pulses = false;
 };
 
 // The rank's own blocks come first, sorted by id. Ghosts of other ranks' blocks follow them, and
@@ -59,10 +75,12 @@ struct Bodies {
 class BodyStore {
  public:
   // The hulls outlive it.
-  BodyStore(const Hulls& hulls, bool has_barriers) : hulls_(hulls), has_barriers_(has_barriers) {}
+  BodyStore(const Hulls& hulls, OptionalFields fields) : hulls_(hulls), fields_(fields) {}
 
   int size() const { return tracks_.size(); }  // without the ghosts
-  bool has_barriers() const { return has_barriers_; }
+  OptionalFields fields() const { return fields_; }
+  // An empty store with the fields of a row, for copies of some of the blocks.
+  BodyStore for_copies() const { return {hulls_, {fields_.barriers, fields_.reactions}}; }
 
   // Each of these makes the views from before it invalid.
   void resize(int count);
@@ -83,15 +101,19 @@ class BodyStore {
   void each_array(const auto& visit) const {
     visit(blocks_);
     visit(tracks_);
-    if (has_barriers_) visit(barriers_);
+    if (fields_.barriers) visit(barriers_);
+    if (fields_.reactions) visit(reactions_);
+    if (fields_.pulses) visit(pulses_);
   }
 
   const Hulls& hulls_;
-  bool has_barriers_;
+  OptionalFields fields_;
   mutable Side current_ = Side::kHost;  // The other side's copy may be out of date.
   mutable DualArray<Block> blocks_;
   mutable DualArray<Track> tracks_;
   mutable DualArray<BarrierHistory> barriers_;
+  mutable DualArray<Reactions> reactions_;
+  mutable DualArray<LoadPulses> pulses_;
 };
 
 }  // namespace scree::dem

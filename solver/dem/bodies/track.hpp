@@ -21,6 +21,7 @@ struct Track {
   Vec3 probed_at;          // where it last looked for ground below it
   Vec3 adrift_at;          // where it first found none
   Vec3 impulse;            // N s, that points, water and grains have given it
+  Vec3 angular_impulse;    // N m s, likewise, about its centre
   bool has_apex = false;
   bool is_adrift = false;    // There is no ground below it.
   bool is_over_gap = false;  // It is adrift over a gap inside the terrain.
@@ -36,6 +37,7 @@ struct Track {
     visit("is_over_gap", self.is_over_gap, kMayBeAbsent);
     visit("adrift_at", self.adrift_at, kMayBeAbsent);
     visit("impulse", self.impulse, kMayBeAbsent);
+    visit("angular_impulse", self.angular_impulse, kMayBeAbsent);
   }
 };
 

@@ -32,7 +32,8 @@ struct IslandBody : SolverBody {
 inline constexpr double kVelocityTolerance = 1e-9;
 
 struct Contact : ContactConstraint {
-  int a, b;  // indices of the bodies; b may be kGround
+  int a, b;     // indices of the bodies; b may be kGround
+  int surface;  // the static one, if b is the ground
   Vec3 point;
   double gap, skin;
   const Ground* ground;      // if it is on the terrain

@@ -5,6 +5,7 @@
 // cuts that to the square root.
 #pragma once
 
+#include "scree/solver/dem/bodies/body_store.hpp"
 #include "scree/solver/dem/ccd/direct_solver.hpp"
 #include "scree/solver/dem/constraints/impact_law.hpp"
 
@@ -16,6 +17,7 @@ struct IslandSolver {
   int count;
   bool is_lone;  // The island has one block, so all contacts are with the ground.
   bool is_cold;  // No forces are kept from the last step, so it may need far more iterations.
+  const Bodies& members;
 
   SCREE_INLINE Twist relative_motion(const Contact& c) const {
     const IslandBody& a = bodies[c.a];
@@ -51,14 +53,24 @@ struct IslandSolver {
     const double absorbed = -solve_bounded(0);
     if (absorbed > capacity) {
       scale(energy_change().scale_to_absorb(capacity));
+      note_reactions();
       return {false, capacity};
     }
+    note_reactions();
     bool rebounds = false;
     for (int i = 0; i < count; ++i) {
       rebounds = begin_restitution(contacts[i]) || rebounds;
       contacts[i].rolling.impulse = {};
     }
-    return {true, rebounds ? absorbed - solve_bounded(absorbed) : absorbed};
+    if (!rebounds) return {true, absorbed};
+    const double returned = solve_bounded(absorbed);
+    note_reactions();
+    return {true, absorbed - returned};
+  }
+
+  // Adds the impulses from static surfaces to the blocks' reactions, if probes need those.
+  SCREE_INLINE void note_reactions() const {
+    if (members.reactions) add_reactions();
   }
 
   // Position correction shifts the bodies out of each other. It leaves their velocities alone.
@@ -82,6 +94,16 @@ struct IslandSolver {
   }
 
  private:
+  SCREE_OUTLINED void add_reactions() const {
+    for (const Contact* c = contacts; c < contacts + count; ++c) {
+      if (c->b != kGround && bodies[c->b].moves()) continue;
+      const Vec3 sunk = c->ground ? members.blocks[c->a].scar_offset : Vec3{};
+      members.reactions[c->a].add(
+          c->b == kGround ? c->surface : int{kFixedBlock}, c->point - c->gap * c->normal + sunk,
+          {c->impulse, c->rolling.impulse}, bodies[c->a].pose.position + c->arm_a);
+    }
+  }
+
   SCREE_INLINE void apply(const Contact& c, Vec3 impulse) const {
     bodies[c.a].apply(impulse, c.arm_a);
     if (c.b != kGround) bodies[c.b].apply(-impulse, c.arm_b);

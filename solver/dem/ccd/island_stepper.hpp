@@ -18,10 +18,16 @@ class IslandStepper {
       : work_(work),
         island_(island),
         world_(world),
-        solver_{work.bodies, work.contacts + island.first_contact(), 0, island.member_count == 1,
-                work.caches == nullptr} {}
+        solver_{work.bodies,
+                work.contacts + island.first_contact(),
+                0,
+                island.member_count == 1,
+                work.caches == nullptr,
+                work.members} {}
 
-  SCREE_INLINE void begin_step(double start_time, double dt) {
+  // `gravity` is the apparent one.
+  SCREE_INLINE void begin_step(double start_time, double dt, Vec3 gravity) {
+    gravity_ = gravity;
     start_time_ = start_time;
     left_ = dt_ = dt;
     substeps_ = 0;
@@ -92,7 +98,7 @@ class IslandStepper {
       body.velocity = block.velocity;
       body.angular_momentum = block.angular_momentum;
       body.spin = block.spin(body.pose.rotation);
-      body.acceleration = world_.gravity + body.inverse_mass * block.load.force;
+      body.acceleration = gravity_ + body.inverse_mass * block.load.force;
       if (is_static(block)) body.acceleration = {};
       body.shift = {};
       body.drag = {};
@@ -149,6 +155,8 @@ class IslandStepper {
     for_members([&](int i, Block& block, IslandBody& body) {
       body.velocity += body.drag.velocity_change(body.velocity, h);
       body.velocity = apply_soft_drag(body.velocity, block, work_.posed(i), world_, h);
+      if (work_.members.reactions)
+        note_drag(work_.members[i], world_, block.velocity, body.velocity, h);
       body.velocity += h * body.acceleration;
       if (solver_.count > 0)
         body.apply_moment(h * block.load.torque);
@@ -163,15 +171,19 @@ class IslandStepper {
 
   // The ground's other laws act on a block in its soil, as they would on one that touches it.
   SCREE_FUNCTION void plough(int i, Block& block, IslandBody& body, double time) const {
+    const Vec3 before = body.velocity;
     const auto [moment, ground] =
         plough_soil(block, work_.posed(i), body, world_, work_.queue, time, substep_);
     body.angular_momentum += moment;
     block.safe_time = 0;
-    if (!ground) return;
-    if (ground->hardens()) body.slipping = ground;
-    if (body.drag.acts()) return;
-    body.drag.include(*ground, 0, 0, substep_);
-    body.velocity += body.drag.velocity_change(body.velocity, substep_);
+    if (ground && ground->hardens()) body.slipping = ground;
+    if (ground && !body.drag.acts()) {
+      body.drag.include(*ground, 0, 0, substep_);
+      body.velocity += body.drag.velocity_change(body.velocity, substep_);
+    }
+    if (work_.members.reactions)
+      note_ground_impulse(work_.members[i], world_,
+                          {block.mass * (body.velocity - before), moment});
   }
 
   SCREE_FUNCTION void solve_contacts() const {
@@ -180,6 +192,7 @@ class IslandStepper {
       const double within = kMaxTurn * work_.members.hull(c.a).inner_radius;
       return h * work_.warm_starts[c.a].take(work_.id_of(c.b), c.arm_a, within);
     });
+    solver_.note_reactions();
     solver_.correct_positions();
 
     for_members([&](int i, const Block&, const IslandBody&) { work_.warm_starts[i].clear(); });
@@ -222,6 +235,7 @@ class IslandStepper {
   const Island& island_;
   const WorldView& world_;
   IslandSolver solver_;
+  Vec3 gravity_;
   double start_time_ = 0, dt_ = 0, left_ = 0;
   int substeps_ = 0, cuts_left_ = 0;
   bool may_hit_ = true;  // It is false from an impact until the next substep.

@@ -127,10 +127,10 @@ int first_failure(const Space& space, const Array<int>& failed, const Array<Isla
 // The islands of one launch. The kernel works on copies of their blocks, so that the launch can be
 // repeated if its events do not fit.
 struct Islands::Launch {
-  explicit Launch(BlockSet& blocks) : set(blocks), copies(set.hulls, set.bodies.has_barriers()) {}
+  explicit Launch(BlockSet& blocks) : set(blocks), copies(set.bodies.for_copies()) {}
 
   // Both of these set the members, the pairs and the islands on the device.
-  void find_islands(const Space& space, double dt);
+  void find_islands(const Space& space, double time, double dt);
   void take_each_alone(int count);
   std::optional<StepFailure> run(const Space& space, StepTask task, std::vector<LoneRun>* runs);
 
@@ -156,10 +156,11 @@ struct Islands::Launch {
 };
 
 // There are few blocks, so the host sweeps their spheres.
-void Islands::Launch::find_islands(const Space& space, double dt) {
+void Islands::Launch::find_islands(const Space& space, double time, double dt) {
   members.host.clear(), pairs.host.clear(), islands.host.clear();
   const int count = set.bodies.size();
-  find_spheres(space, set.bodies.view(Side::kDevice), set.world.gravity, dt, spheres.resize(count));
+  find_spheres(space, set.bodies.view(Side::kDevice),
+               set.ground.apparent(set.world.gravity, time, dt), dt, spheres.resize(count));
   std::erase_if(spheres.to_host(space), [](const Sphere& sphere) { return sphere.id < 0; });
   for (const Sphere& sphere : spheres.host) members.host.push_back(sphere.id);
   sweep_and_prune(spheres.host, pairs.host);
@@ -204,6 +205,8 @@ std::optional<StepFailure> Islands::Launch::run(const Space& space, StepTask tas
                         kept_caches.data()};
   Workspace work{copies.view(Side::kDevice), bodies.data(),  warm_starts.data(), caches.data(),
                  pairs.device().data(),      contacts.data()};
+  task.ground = set.ground.view(Side::kDevice);
+  if (task.ground.peak > 0) work.top_acceleration = norm(set.world.gravity) + task.ground.peak;
   do {
     if (runs) lone_runs.host = *runs;
     if (runs) task.runs = lone_runs.to_device().data();
@@ -231,7 +234,7 @@ Islands::Islands(BlockSet& set, bool keeps_contacts) : launch_(std::make_unique<
 Islands::~Islands() = default;
 
 std::optional<StepFailure> Islands::step(const Space& space, double time, double dt) {
-  launch_->find_islands(space, dt);
+  launch_->find_islands(space, time, dt);
   return launch_->run(space, {time, dt}, nullptr);
 }
 

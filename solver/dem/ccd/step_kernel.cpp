@@ -1,6 +1,7 @@
 #include "scree/solver/dem/ccd/step_kernel.hpp"
 
 #include "scree/solver/dem/ccd/island_stepper.hpp"
+#include "scree/solver/dem/ccd/shaking_step.hpp"
 #include "scree/solver/dem/observers/exit.hpp"
 
 namespace scree::dem {
@@ -19,13 +20,17 @@ SCREE_INLINE bool end_step(const Workspace& work, const Island& island, const Wo
 SCREE_OUTLINED void sample(const Workspace& work, int i, const WorldView& world, double time) {
   const Block& block = work.members.blocks[i];
   if (block.exited) return;
-  work.queue.push(Observer(work.members[i], world, work.queue)
-                      .event(EventKind::kSample, motion_state(block, block.spin(), time)));
+  const Vec3 spin = block.spin();
+  Event row = Observer(work.members[i], world, work.queue)
+                  .event(EventKind::kSample, motion_state(block, spin, time));
+  row.spin = spin;
+  work.queue.push(row);
 }
 
-SCREE_INLINE bool is_over(const LoneRun& run, const Block& block) {
+SCREE_INLINE bool is_over(const LoneRun& run, const Block& block, const GroundMotionView& ground) {
   return run.clock.finished() || block.is_gone() ||
-         (run.stop_at_rest && has_rested(block.rest_time));
+         (run.stop_at_rest && has_rested(block.rest_time) &&
+          !ground.lasts_beyond(run.clock.time()));
 }
 
 }  // namespace
@@ -40,20 +45,23 @@ void step_islands(const Space& space, const Workspace& work, const Array<Island>
         IslandStepper stepper(work, island, world);
         double dt = task.dt;
         bool is_live = true, succeeded = true;
-        if (!task.runs) stepper.begin_step(task.time, dt);
+        if (!task.runs)
+          stepper.begin_step(task.time, dt, task.ground.apparent(world.gravity, task.time, dt));
         // One loop serves steps, substeps and impacts, so that no thread waits out another's.
         while (warp.any(is_live)) {
           if (is_live && task.runs && !stepper.is_mid_step()) {
             const double time = run.clock.time();
-            is_live = !is_over(run, work.members.blocks[island.first_member]);
+            is_live = !is_over(run, work.members.blocks[island.first_member], task.ground);
             if (run.is_traced && (!is_live || run.steps == 0 || run.samples.due(time, dt))) {
               run.samples.mark(time, dt);
               sample(work, island.first_member, world, time);
             }
             if (is_live) {
-              dt = run.clock.advance(run.request);
+              dt = run.clock.advance(task.ground.lasts_beyond(time)
+                                         ? request_under(task.ground, run.request, time)
+                                         : run.request);
               ++run.steps;
-              stepper.begin_step(time, dt);
+              stepper.begin_step(time, dt, task.ground.apparent(world.gravity, time, dt));
             }
           }
           stepper.iterate(warp, is_live);

@@ -3,6 +3,7 @@
 
 #include "scree/solver/core/clock.hpp"
 #include "scree/solver/core/schedule.hpp"
+#include "scree/solver/dem/bodies/ground_motion.hpp"
 #include "scree/solver/dem/ccd/workspace.hpp"
 
 namespace scree::dem {
@@ -21,6 +22,7 @@ struct LoneRun {
 struct StepTask {
   double time = 0, dt = 0;
   LoneRun* runs = nullptr;
+  GroundMotionView ground;
 };
 
 // Each thread takes one island. One kernel serves both kinds of task, so that a run has the same

@@ -78,7 +78,7 @@ class TimeOfImpact {
         Contact c =
             toi.make_contact(found, i, kGround, skin,
                              coefficients_on(block, piece, &ground, velocity, found.normal));
-        c.ground = &ground;
+        c.surface = piece, c.ground = &ground;
         manifold.add(c);
         if (toi.may_hit_ && toi.may_cut_ && rise < -kImpactSpeed) toi.expects_impact_ = true;
       }
@@ -111,6 +111,7 @@ class TimeOfImpact {
 
     motion.top_spin =
         sqrt(max(dot(body.spin, body.angular_momentum), 0.0) * block.max_inverse_inertia);
+    motion.top_acceleration = work_.top_acceleration;
     SweptHull swept(posed, motion, substep_, skin + bumps + world_.drag_reach);
     if (horizon() < substep_) swept.shorten(horizon());
     listener.swept = &swept;
@@ -156,7 +157,7 @@ class TimeOfImpact {
                               Contact c = make_contact(
                                   found, i, kGround, margins.skin,
                                   coefficients_on(body.block, surface, nullptr, {}, {}));
-                              c.stem = stem;
+                              c.surface = surface, c.stem = stem;
                               manifold.add(c);
                             });
   }

@@ -27,6 +27,7 @@ struct Workspace {
   const BlockPair* pairs;
   Contact* contacts;
   EventQueue queue;
+  double top_acceleration;  // m/s2, of a block in flight while the ground shakes, or else 0
 
   SCREE_INLINE PosedHull posed(int i) const { return {members.hull(i), bodies[i].pose}; }
   SCREE_INLINE int id_of(int i) const { return i == kGround ? kGround : members.blocks[i].id; }

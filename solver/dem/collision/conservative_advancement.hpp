@@ -9,7 +9,8 @@ namespace scree::dem {
 
 struct SweptMotion {
   Vec3 velocity, acceleration, spin;
-  double top_spin = 0;  // rad/s that it can reach in flight
+  double top_spin = 0;          // rad/s that it can reach in flight
+  double top_acceleration = 0;  // m/s2 that its centre can reach in flight, if the ground shakes
 };
 
 // A patch is out of reach if a plane separates it from the hull at both ends of the substep, by
@@ -27,7 +28,7 @@ class SweptHull {
         substep_(substep),
         closed_(closed),
         safe_time_(substeps_ahead * substep) {
-    acceleration_ = norm(motion.acceleration);
+    acceleration_ = max(norm(motion.acceleration), motion.top_acceleration);
     drift_ = motion.top_spin * block.hull.swing + 0.5 * acceleration_ * safe_time_;
     top_speed_ = norm(motion.velocity) + 0.5 * acceleration_ * safe_time_;
     // Precession adds at most 1 / sqrt(3) of the centripetal acceleration of a steady spin.
@@ -45,7 +46,7 @@ class SweptHull {
             0.25 * square(motion_.top_spin) * (block_.hull.outer_radius - block_.hull.rounding));
   }
 
-  // The time in s for which all that was ruled out stays so, if only gravity and drag act.
+  // The time in s for which all that was ruled out stays so, if only gravity, shaking and drag act.
   SCREE_INLINE double safe_time() const { return safe_time_; }
   SCREE_INLINE void narrow(double closed) { closed_ = closed; }
 

@@ -72,4 +72,25 @@ SCREE_INLINE Vec3 apply_soft_drag(Vec3 velocity, Block& block, const PosedHull& 
   return drag > 0 ? exp(-drag * substep) * velocity : velocity;
 }
 
+// Notes an impulse that the ground gives without a contact. It counts at the nearest terrain.
+SCREE_OUTLINED void note_ground_impulse(const BodyRef& body, const WorldView& world,
+                                        const Wrench& impulse) {
+  const Vec3 centre = body.block.position;
+  if (world.terrain.empty()) {
+    body.reactions->add(kStickWall, centre, impulse, centre);
+    return;
+  }
+  const SignedDistance ground = world.terrain.signed_distance_two_sided(centre);
+  body.reactions->add(ground.piece, centre - ground.distance * ground.normal, impulse, centre);
+}
+
+// Takes the velocities before and after all drag. The canopy's share of that is not the ground's.
+SCREE_OUTLINED void note_drag(const BodyRef& body, const WorldView& world, Vec3 before, Vec3 after,
+                              double substep) {
+  const double canopy = world.map_features.forests.empty() ? 0 : canopy_drag(body.block, world);
+  const Vec3 change = exp(canopy * substep) * after - before;
+  if (norm(change) > 1e-12 * norm(before))
+    note_ground_impulse(body, world, {body.block.mass * change, {}});
+}
+
 }  // namespace scree::dem

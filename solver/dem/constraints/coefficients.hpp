@@ -2,12 +2,9 @@
 #pragma once
 
 #include "scree/physics/contact/stem.hpp"
-#include "scree/solver/dem/bodies/block.hpp"
+#include "scree/solver/dem/bodies/reactions.hpp"
 
 namespace scree::dem {
-
-// A static surface is a piece of the terrain, which count from 0, or one of these.
-inline constexpr int kSlipWall = -1, kStickWall = -2, kStem = -3;
 
 SCREE_INLINE ContactCoefficients coefficients_between(const Block& a, const Block& b) {
   return {0.5 * (a.friction + b.friction), 0.5 * (a.restitution + b.restitution),

@@ -61,6 +61,7 @@ class ConstraintBuilder {
     row.arm_b = in_plane(point - b_.pose.position);
     row.impulse = view_.dt * bond.force, row.max_impulse = view_.dt * bond.strength.force;
     row.moment = view_.dt * bond.torque, row.max_moment = view_.dt * bond.strength.torque;
+    row.noted = {};
     row.mass = upper(inverse(mobility(row.arm_a, row.arm_b)));
     row.inertia = upper(inverse(full(inverse_inertia())));
     const Vec3 apart = point - b_.pose.to_world(bond.anchor_b);

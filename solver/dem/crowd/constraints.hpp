@@ -27,6 +27,7 @@ struct BondConstraint {
   Vec3 error;  // how far its ends have drifted apart, beyond what it has yielded
   Sym3 mass, inertia;
   double max_impulse, max_moment;
+  Wrench noted;  // what its block's reactions already hold of it
 };
 
 struct ConstraintView {

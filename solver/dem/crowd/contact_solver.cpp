@@ -1,5 +1,7 @@
 #include "scree/solver/dem/crowd/contact_solver.hpp"
 
+#include "scree/solver/dem/collision/soft_ground.hpp"
+
 namespace scree::dem::crowd {
 namespace {
 
@@ -175,6 +177,49 @@ void correct_positions(const Space& space, const CrowdView& view, const Constrai
           const double excess = -slop - row.gap - dot(way, row.normal);
           if (excess > 0) undo(excess * row.normal);
         }
+      });
+}
+
+void forget_reactions(const Space& space, const CrowdView& view, const Array<int>& list) {
+  if (!view.bodies.reactions) return;
+  for_blocks(
+      space, "scree::dem::crowd::forget_reactions", list, KOKKOS_LAMBDA(int i) {
+        if (view.solver_bodies[i].moves()) view.bodies.reactions[i].begin_step(view.dt);
+      });
+}
+
+// The free block keeps the manifold of a pair with a fixed one, so only a can have a reaction.
+void note_reactions(const Space& space, const CrowdView& view, const Constraints& constraints,
+                    const WorldView& world, double share) {
+  if (!view.bodies.reactions) return;
+  const ConstraintView all = constraints.view();
+  for_colours(
+      space, "scree::dem::crowd::note_reactions", constraints, KOKKOS_LAMBDA(int m) {
+        const ManifoldConstraint& c = all.manifolds[m];
+        if (!c.moves_a || (c.b != kGround && view.spheres[c.b].size < kInfinity)) return;
+        const BodyRef body = view.bodies[c.a];
+        const Vec3 centre = view.frames[c.a].pose.position;
+        for (int r = 0; r < c.row_count; ++r) {
+          const ManifoldPoint& point = view.manifolds.point(view.manifolds.pool[c.manifold], r);
+          const SpeculativeContact row = all.row(c, r);
+          const Vec3 sunk = point.surface >= 0 ? body.block.scar_offset : Vec3{};
+          const Vec3 rolling = c.has_rolling ? all.rolling[m].impulse / c.row_count : Vec3{};
+          body.reactions->add(c.b == kGround ? point.surface : int{kFixedBlock},
+                              c.b == kGround
+                                  ? view.states[c.a].ground_origin + point.anchor_b + sunk
+                                  : view.frames[c.b].pose.to_world(point.anchor_b),
+                              {share * row.impulse, share * rolling}, centre + row.arm_a);
+        }
+        if (c.bond < 0) return;
+        // A bond's impulse is not cleared between the phases of an impact.
+        BondConstraint& bond = all.bonds[c.bond];
+        const Wrench held{share * (bond.impulse - bond.noted.force),
+                          share * (bond.moment - bond.noted.torque)};
+        bond.noted = {bond.impulse, bond.moment};
+        if (c.b == kGround)
+          note_ground_impulse(body, world, held);
+        else
+          body.reactions->add(kFixedBlock, centre + bond.arm_a, held, centre + bond.arm_a);
       });
 }
 

@@ -21,4 +21,10 @@ void solve_velocities(const Space& space, const CrowdView& view, const Constrain
 // Shifts the blocks out of each other. It leaves their velocities alone, so nothing is thrown.
 void correct_positions(const Space& space, const CrowdView& view, const Constraints& constraints);
 
+// These two do nothing unless probes need the blocks' reactions. The first clears those of the
+// listed blocks that move, and the second adds a share of the impulses from static surfaces.
+void forget_reactions(const Space& space, const CrowdView& view, const Array<int>& list);
+void note_reactions(const Space& space, const CrowdView& view, const Constraints& constraints,
+                    const WorldView& world, double share);
+
 }  // namespace scree::dem::crowd

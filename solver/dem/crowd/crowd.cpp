@@ -58,7 +58,7 @@ Crowd::Crowd(BlockSet& set, std::span<const BlockRelease> releases, const Scene&
       decomposition_(ranks, block_size_, scene.has_points()),
       ghosts_(ranks),
       islands_(set, false),
-      before_observing_(set.hulls, set.bodies.has_barriers()) {
+      before_observing_(set.bodies.for_copies()) {
   double lightest = kInfinity, heaviest = 0;
   for (const BlockRelease& block : releases) {
     const double mass = block.density * volume_of(block, scene);
@@ -78,7 +78,9 @@ Crowd::Crowd(BlockSet& set, std::span<const BlockRelease> releases, const Scene&
 
 std::optional<StepFailure> Crowd::step(const Space& space, double time, double dt) {
   dt_ = dt;
-  wake_moving_blocks(space, view(), may_sleep_);
+  gravity_ = set_.ground.apparent(set_.world.gravity, time, dt);
+  const bool may_sleep = may_sleep_ && !set_.ground.lasts_beyond(time);
+  wake_moving_blocks(space, view(), may_sleep);
   list_awake(space, view(), set_.bodies.size(), awake_);
   if (!ranks_.any(awake_.size() > 0)) return finish(space, std::nullopt);
   if (!is_balanced_ || steps_ % kRebuildEvery == 0) {
@@ -91,7 +93,7 @@ std::optional<StepFailure> Crowd::step(const Space& space, double time, double d
   solve_contacts(space);
   resolve_impacts(space, time);
   const std::optional<StepFailure> failure = move(space, time);
-  block_steps_ += update_wake_levels(space, view(), own_awake(), may_sleep_);
+  block_steps_ += update_wake_levels(space, view(), own_awake(), may_sleep);
   ++steps_;
   return finish(space, failure);
 }
@@ -110,7 +112,8 @@ CrowdView Crowd::view() const {
           .compressed = compressed_.data() + 1,
           .solver_bodies = solver_bodies_.data() + 1,
           .changed = changed_.data() + 1,
-          .dt = dt_};
+          .dt = dt_,
+          .gravity = gravity_};
 }
 
 void Crowd::reserve(int body_count) {
@@ -136,10 +139,8 @@ Array<int> Crowd::own_awake() const {
 // Updates the frames of the blocks that are awake, and fetches the ghosts.
 void Crowd::prepare_bodies(const Space& space) {
   const int own = set_.bodies.size();
-  const Vec3 gravity = set_.world.gravity;
   reserve(own);
-  update_frames(space, view(), is_stale_ ? list_range(space, 0, own, chosen_) : awake_.items(),
-                gravity);
+  update_frames(space, view(), is_stale_ ? list_range(space, 0, own, chosen_) : awake_.items());
   if (std::exchange(is_stale_, false) || steps_ % kRebuildEvery == 0)
     rebuild(space, own_tree_, 0, own);
   if (ranks_.size() == 1) return;
@@ -150,7 +151,7 @@ void Crowd::prepare_bodies(const Space& space) {
   set_.bodies.reserve_ghosts(ghosts_.count());
   reserve(body_count());
   ghosts_.fetch(space, view());
-  update_frames(space, view(), list_range(space, own, body_count(), chosen_), gravity);
+  update_frames(space, view(), list_range(space, own, body_count(), chosen_));
   rebuild(space, ghost_tree_, own, body_count());
 }
 
@@ -189,7 +190,7 @@ void Crowd::solve_contacts(const Space& space) {
   const int iterations = is_first_step ? kFirstStepFactor * iterations_ : iterations_;
   const Array<int> own = own_awake(), all = awake_.items();
   const WorldView& world = set_.world;
-  integrate_velocities(space, view(), all, world.gravity);
+  integrate_velocities(space, view(), all);
   for (const bool is_second : {false, true}) {
     manifolds_.reserve_for_narrow_phase(space, is_first_step);
     const CrowdView now = view();
@@ -198,7 +199,7 @@ void Crowd::solve_contacts(const Space& space) {
     collide_ground(space, now, own, world, is_second);
     constraints_.build(space, now, own, body_count(), as_on_gpu_);
     ghosts_.split_masses(space, now, constraints_);
-    if (is_second || ranks_.size() > 1) integrate_velocities(space, now, all, world.gravity);
+    if (is_second || ranks_.size() > 1) integrate_velocities(space, now, all);
     constraints_.prepare(space, now, world);
     warm_start(space, now, constraints_);
     ghosts_.average(space, now);
@@ -218,9 +219,12 @@ void Crowd::resolve_impacts(const Space& space, double time) {
   constexpr int kIsolatedRepeats = 50;
   const int iterations = max(iterations_ / 6, 2);
   const CrowdView now = view();
-  if (!ranks_.any(impacts_.begin_compression(space, now, constraints_, set_.world.gravity) > 0))
-    return;
-  iterate(space, iterations, kIsolatedRepeats);
+  const bool is_struck =
+      ranks_.any(impacts_.begin_compression(space, now, constraints_, set_.world.gravity) > 0);
+  if (is_struck) iterate(space, iterations, kIsolatedRepeats);
+  forget_reactions(space, now, own_awake());
+  note_reactions(space, now, constraints_, set_.world, 1);
+  if (!is_struck) return;
 
   record_velocities(space, now, awake_.items(), now.compressed);
   const auto [absorbed, rebounding] = impacts_.begin_restitution(space, now, constraints_);
@@ -232,6 +236,7 @@ void Crowd::resolve_impacts(const Space& space, double time) {
     ranks_.allreduce(sums, Reduction::kSum);
     scale = EnergyChange{sums[0], sums[1]}.scale_to_add(max(sums[2], 0.0));
     if (scale < 1) scale_restitution(space, now, awake_.items(), scale);
+    note_reactions(space, now, constraints_, set_.world, scale);
   }
   const double slowest = set_.settings.slowest_impact;
   if (slowest < kInfinity)

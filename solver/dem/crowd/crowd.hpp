@@ -76,6 +76,7 @@ class Crowd {
   bool any_present_ = true, at_rest_ = false;
   std::int64_t steps_ = 0, block_steps_ = 0;
   double dt_ = 0;
+  Vec3 gravity_;
 
   // CrowdView explains these.
   ManifoldStore manifolds_;

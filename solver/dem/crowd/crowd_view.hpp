@@ -69,6 +69,7 @@ struct CrowdView {
   int* changed;  // The last iteration that changed the motion is kept apart, to stay in the cache.
 
   double dt;
+  Vec3 gravity;  // the apparent one, in this step
 };
 
 template <class Item>

@@ -35,9 +35,10 @@ SCREE_INLINE bool integrate_position(const CrowdView& view, int i, const WorldVi
              turning = inertia * (solved.spin - frame.start.spin);
   const Vec3 momentum = block.angular_momentum + inertia * (motion.spin - frame.start.spin);
   // A block whose velocity changes by more than twice gravity was struck, which does not last.
-  block.contact_wrench = norm_squared(gain) > 4 * norm_squared(dt * world.gravity)
+  block.contact_wrench = norm_squared(gain) > 4 * max(norm_squared(dt * world.gravity),
+                                                      norm_squared(dt * view.gravity))
                              ? Wrench{}
-                             : Wrench{block.mass * (gain / dt - world.gravity) - block.load.force,
+                             : Wrench{block.mass * (gain / dt - view.gravity) - block.load.force,
                                       turning / dt - block.load.torque};
   block.velocity = solved.velocity;
   block.angular_momentum += turning;
@@ -48,7 +49,7 @@ SCREE_INLINE bool integrate_position(const CrowdView& view, int i, const WorldVi
   near.needs_ccd = near.needs_ccd || outruns_its_contacts(view, i) || block.scar.is_ploughed();
   if (near.needs_ccd) {
     // Its velocity already has this step's gravity and load.
-    block.load = {-block.mass * world.gravity, {}};
+    block.load = {-block.mass * view.gravity, {}};
     return true;
   }
 
@@ -61,13 +62,13 @@ SCREE_INLINE bool integrate_position(const CrowdView& view, int i, const WorldVi
     const Pose pose = block.pose();
     block.velocity = apply_soft_drag(block.velocity, block, {*frame.hull, pose}, world, dt);
   }
+  if (view.bodies.reactions) note_drag(view.bodies[i], world, solved.velocity, block.velocity, dt);
   return end_step(view.bodies[i], world, dt);
 }
 
 }  // namespace
 
-void update_frames(const Space& space, const CrowdView& view, const Array<int>& list,
-                   Vec3 gravity) {
+void update_frames(const Space& space, const CrowdView& view, const Array<int>& list) {
   for_blocks(
       space, "scree::dem::crowd::update_frames", list, KOKKOS_LAMBDA(int i) {
         const Block& block = view.bodies.blocks[i];
@@ -79,7 +80,7 @@ void update_frames(const Space& space, const CrowdView& view, const Array<int>& 
         view.compressed[i] = start;
         view.changed[i] = kUnchanged;
         // The sphere of a sleeping block must not depend on the step in which it was made.
-        const Vec3 gain = view.dt * (gravity + block.load.force / block.mass);
+        const Vec3 gain = view.dt * (view.gravity + block.load.force / block.mass);
         const double speed =
             norm(block.velocity) + (norm_squared(block.velocity) > 0 ? norm(gain) : 0);
         view.spheres[i] = {block.position, hull.outer_radius + 2 * slop_of(hull) + view.dt * speed,
@@ -87,8 +88,7 @@ void update_frames(const Space& space, const CrowdView& view, const Array<int>& 
       });
 }
 
-void integrate_velocities(const Space& space, const CrowdView& view, const Array<int>& list,
-                          Vec3 gravity) {
+void integrate_velocities(const Space& space, const CrowdView& view, const Array<int>& list) {
   for_blocks(
       space, "scree::dem::crowd::integrate_velocities", list, KOKKOS_LAMBDA(int i) {
         const Block& block = view.bodies.blocks[i];
@@ -96,7 +96,7 @@ void integrate_velocities(const Space& space, const CrowdView& view, const Array
         const BodyFrame& frame = view.frames[i];
         const Sym3 inverse_inertia = upper(block.world_inverse_inertia(frame.pose.rotation));
         CrowdBody& body = view.solver_bodies[i];
-        body.velocity = block.velocity + view.dt * (gravity + block.load.force / block.mass);
+        body.velocity = block.velocity + view.dt * (view.gravity + block.load.force / block.mass);
         body.spin = frame.start.spin + view.dt * (inverse_inertia * block.load.torque);
         body.inverse_mass = body.copies / block.mass;
         body.inverse_inertia = body.copies * inverse_inertia;

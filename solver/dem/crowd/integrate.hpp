@@ -6,12 +6,11 @@
 namespace scree::dem::crowd {
 
 // Sets the frames and bounding spheres. The solver bodies are left as if the blocks were fixed.
-void update_frames(const Space& space, const CrowdView& view, const Array<int>& list, Vec3 gravity);
+void update_frames(const Space& space, const CrowdView& view, const Array<int>& list);
 
 // Gives the blocks that are awake their mass, and the velocity that they would have without
 // contacts.
-void integrate_velocities(const Space& space, const CrowdView& view, const Array<int>& list,
-                          Vec3 gravity);
+void integrate_velocities(const Space& space, const CrowdView& view, const Array<int>& list);
 
 // Copies the solver bodies' velocities, and starts the count of the solver's iterations anew.
 void record_velocities(const Space& space, const CrowdView& view, const Array<int>& list,

@@ -39,11 +39,11 @@ Assembly::Assembly(const ModuleContext& context)
       params_(scene_, scales_),
       body_forces_(scene_, origin_),
       store_(params_),
-      walls_(context.world),
+      walls_(scene_, scales_, context.world),
       partition_(ranks_),
       ghost_search_(ranks_),
       insertion_(scene_, scales_, context.world, params_.on_host(), ranks_),
-      meters_(scene_, origin_, params_.on_host().mass, ranks_),
+      meters_(scene_, context.world, store_, params_.on_host().mass, ranks_),
       sleep_(scene_, scales_, params_.on_host().period, origin_, ranks_) {
   for (const Population& population : scene_.granular.populations) {
     if (population.moisture != scene_.granular.populations.front().moisture)
@@ -95,7 +95,7 @@ void Assembly::skip_sleepers() {
 
 void Assembly::review() {
   const bool is_slow_update = steps_ % kSlowUpdateSteps == 0;
-  if (is_slow_update) slow_update(body_forces_.at(time_));
+  if (is_slow_update) slow_update(body_forces_.at(time_, scales_.step));
   bool has_changed = is_slow_update && is_water_spreading_;
   if (const auto arrivals = insertion_.pour(space_, store_.view(), blocks_); !arrivals.empty()) {
     redistribute(arrivals);
@@ -129,9 +129,7 @@ void Assembly::advance_particles(const TimeStep& step) {
   pairs_.add_forces(space_, store, dt, crushed_.device().data());
   walls_.add_forces(space_, store, dt, crushed_.device().data());
   walls_.load_blocks(space_, params_.on_host(), ranks_, blocks_);
-  for (dem::Block& block : blocks_.all()) {
-    if (!block.is_fixed) block.load.force += block.mass * body_forces_.shaking(step.start);
-  }
+  walls_.load_probes(space_, params_.on_host(), ranks_, step.end, dt);
   std::array worst{integrate(step.start, dt), 1.0 * crushed_.to_host(space_)[0]};
   store_.follow_clumps(space_);
   grain_steps_ += store_.awake().count;

@@ -50,12 +50,14 @@ class Assembly final : public Module {
   // Updates the ghosts, the lists, insertion and sleep.
   void end_step(const TimeStep& step) override;
   bool at_rest() const override {
-    return sleep_.at_rest(time_) && !insertion_.is_pouring() && !is_water_spreading_;
+    return sleep_.at_rest(time_) && !insertion_.is_pouring() && !is_water_spreading_ &&
+           body_forces_.is_steady(time_);
   }
 
   std::vector<Channel> channels() override;
   void add_totals(Totals& totals) override;
   void add_probes(std::vector<double>& row) override;
+  void add_flow(FlowRecord& flow) override { meters_.add_flow(space_, time_, flow); }
   void add_summary(std::vector<SummaryItem>& items) override;
   std::string count_text() override;
 

@@ -44,6 +44,7 @@ void Assembly::save(Snapshot& snapshot) {
   snapshot.add("assembly/grain_steps", 1, {ranks_.sum(static_cast<double>(grain_steps_))});
   insertion_.save(snapshot);
   meters_.save(space_, snapshot);
+  walls_.probes().save(snapshot);
   sleep_.save(space_, snapshot);
 }
 
@@ -54,6 +55,7 @@ void Assembly::restore(const SavedState& saved, double last_dt) {
     grain_steps_ = static_cast<std::int64_t>(saved.read_all("assembly/grain_steps").at(0));
   insertion_.restore(saved);
   meters_.restore(saved, time_, last_dt);
+  walls_.probes().restore(saved);
   sleep_.restore(saved);
 
   const std::vector<Grain> all = all_of<Grain>(saved, "grains", "id");

@@ -7,8 +7,8 @@
 
 namespace scree::grains {
 
-// For a contact with a wall, one of these stands in place of the second sphere.
-inline constexpr int kFixedWall = -1, kFreeBlock = -2;
+// For a contact with a wall, this stands in place of the second sphere.
+inline constexpr int kWall = -1;
 
 struct ContactSample {
   int first, second;
@@ -58,9 +58,7 @@ std::vector<ContactSample> sample_contacts(const Space& space, const StoreView& 
         if (sphere.is_gone()) return;
         walls.evaluate(store.params, sphere, 0, manifold,
                        [&](const ContactForce& effect, const WallContact& wall) {
-                         const bool is_fixed =
-                             wall.body == kGround || walls.bodies[wall.body].is_fixed;
-                         note(manifold.sphere, is_fixed ? kFixedWall : kFreeBlock, false, effect,
+                         note(manifold.sphere, kWall, false, effect,
                               {wall.history, store.params.spring(sphere)});
                        });
       });
@@ -80,20 +78,6 @@ struct Assembly::Observation {
 
   // Two ranks hold a contact across their border, and the owner of its first sphere counts it.
   bool counts(const ContactSample& contact) const { return contact.first < store.own_count; }
-
-  // The grains' force on the terrain, the domain's faces and fixed blocks, within a box.
-  Vec3 force_in(const Box& box, Vec3 origin) const {
-    Vec3 force;
-    for (const ContactSample& contact : contacts) {
-      const Sphere& sphere = store.spheres[contact.first];
-      // The slack lets a box end exactly at a wall.
-      const Box about = box.grown(1e-6 * sphere.radius);
-      if (contact.second == kFixedWall &&
-          about.contains(origin + sphere.position - contact.arm * contact.normal))
-        force -= contact.force;
-    }
-    return force;
-  }
 };
 
 Assembly::Observation::Observation(Assembly& all)
@@ -209,35 +193,20 @@ GrainStats Assembly::stats() {
 }
 
 void Assembly::add_probes(std::vector<double>& row) {
-  const std::vector<double> passed = meters_.passed(space_);
-  std::optional<Observation> seen;
+  meters_.add_probes(space_, row);
+  walls_.probes().add_to(row);
+  const std::vector<int> firsts = first_columns(scene_.probes);
   std::optional<Picture> shown;
-  auto column = row.begin();
-  const auto add = [&](const std::vector<double>& values) {
-    for (const double value : values) *column++ += value;
-  };
-  for (std::size_t meter = 0; const Probe& probe : scene_.probes) {
-    if (probe.quantity == ProbeQuantity::kFlow) {
-      add({meters_.rates()[meter], passed[meter]});
-      ++meter;
-      continue;
-    }
-    Box box = probe.box;
+  for (std::size_t n = 0; n < scene_.probes.size(); ++n) {
+    if (scene_.probes[n].quantity != ProbeQuantity::kStress) continue;
+    Box box = scene_.probes[n].box;
     if (params_.on_host().is_planar) {
       box.low.y = origin_.y - cell_edges().y / 2;
       box.high.y = box.low.y + cell_edges().y;
     }
-    std::vector<double> values;
-    if (probe.quantity == ProbeQuantity::kForce) {
-      if (!seen) seen.emplace(*this);
-      const Vec3 force = seen->force_in(box, origin_);
-      values = {force.x, force.y, force.z};
-      ranks_.allreduce(values, Reduction::kSum);
-    } else {
-      if (!shown) shown = picture();
-      values = stress_in(box, shown->grains);
-    }
-    add(values);
+    if (!shown) shown = picture();
+    for (int column = firsts[n]; const double value : stress_in(box, shown->grains))
+      row[column++] += value;
   }
 }
 

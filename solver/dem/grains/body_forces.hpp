@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scree/physics/air.hpp"
+#include "scree/solver/dem/bodies/ground_motion.hpp"
 #include "scree/solver/dem/grains/parameters.hpp"
 
 namespace scree::grains {
@@ -25,7 +26,7 @@ struct BodyForceView {
 
 class BodyForces {
  public:
-  BodyForces(const Scene& scene, Vec3 origin) : settings_(scene.granular.settings) {
+  BodyForces(const Scene& scene, Vec3 origin) : ground_(scene) {
     full_.gravity = scene.run.gravity;
     if (!scene.granular.wind) return;
     const Wind& wind = *scene.granular.wind;
@@ -40,21 +41,17 @@ class BodyForces {
                   velocities_.data()};
   }
 
-  BodyForceView at(double time) const {
+  // Over the step that starts at this time.
+  BodyForceView at(double time, double dt) const {
     BodyForceView now = full_;
-    now.gravity += shaking(time);
+    now.gravity = ground_.apparent(full_.gravity, time, dt);
     now.strength = time < ramp_ ? time / ramp_ : 1;
     return now;
   }
-  // The acceleration that shaking adds to gravity, in m/s2.
-  Vec3 shaking(double time) const {
-    const double rate = 2 * kPi * settings_.frequency;
-    return square(rate) * std::sin(rate * time) * settings_.shake;
-  }
-  bool is_steady(double time) const { return settings_.shake == Vec3{} && time >= ramp_; }
+  bool is_steady(double time) const { return !ground_.lasts_beyond(time) && time >= ramp_; }
 
  private:
-  Settings settings_;
+  dem::GroundMotion ground_;
   double ramp_ = 0;
   Array<float> velocities_;
   BodyForceView full_{};

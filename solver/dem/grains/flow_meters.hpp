@@ -1,17 +1,19 @@
-// Counts the mass of grains that passes the flow probes.
+// Counts the grains that pass the probes of flow and discharge and the scene's lines, and those
+// that lie in its zones.
 #pragma once
 
+#include "scree/solver/core/flow_record.hpp"
 #include "scree/solver/core/schedule.hpp"
-#include "scree/solver/dem/grains/parameters.hpp"
+#include "scree/solver/dem/grains/grain_store.hpp"
 #include "scree/solver/parallel/communicator.hpp"
+#include "scree/solver/terrain/world.hpp"
 
 namespace scree::grains {
 
-// The meter is the middle plane of a box, across its thinnest side.
-struct FlowMeter {
+// The middle plane of a box, across its thinnest side.
+struct Gate {
   Box box;
   int axis;
-  std::int64_t passed;  // the mass on this rank, in fixed point
 
   // Returns 1 for a move through the plane towards +x, +y or down, -1 for a move back, or else 0.
   SCREE_INLINE int crossing(Vec3 from, Vec3 to) const {
@@ -23,78 +25,95 @@ struct FlowMeter {
   }
 };
 
+// One rank's sums for a gate, a line or a zone, in fixed point.
+struct Tally {
+  std::int64_t mass = 0, water = 0, volume = 0;
+  double arrival = kInfinity;  // s
+};
+
+struct FlowMetersView {
+  const Gate* gates;
+  int gate_count;
+  PlanIndexView lines;
+  Tally* tallies;  // of the gates, then of the lines, and then of the zones
+  FixedPoint volume;
+
+  SCREE_INLINE void add(int meter, int sign, const Parameters& params, const Sphere& grain,
+                        double time) const {
+    Tally& tally = tallies[meter];
+    params.add(tally.mass, sign * params.mass.count(grain.mass));
+    params.add(tally.water, sign * params.mass.count(kWaterDensity * grain.water));
+    params.add(tally.volume, sign * volume.count(grain.volume()));
+    Kokkos::atomic_fetch_min(&tally.arrival, time);
+  }
+
+  // Takes a grain that will have moved to a place by this time.
+  SCREE_INLINE void count_move(const Parameters& params, const Sphere& grain, Vec3 to,
+                               double time) const {
+    for (int n = 0; n < gate_count; ++n) {
+      if (const int sign = gates[n].crossing(grain.position, to); sign != 0)
+        add(n, sign, params, grain, time);
+    }
+    lines.each_crossing(plan(grain.position), plan(to), [&](const PlanCrossing& crossing) {
+      const int sign = dot(plan(to - grain.position), crossing.normal) > 0 ? 1 : -1;
+      add(gate_count + crossing.owner, sign, params, grain, time);
+    });
+  }
+};
+
+// Rates are means over windows of the probes' interval. Zones are counted at the end of each.
 class FlowMeters {
  public:
-  // The ranks must outlive the meters.
-  FlowMeters(const Scene& scene, Vec3 origin, FixedPoint mass, const Communicator& ranks)
-      : ranks_(ranks), mass_(mass), windows_(scene.watch.probe_interval) {
-    for (const Probe& probe : scene.probes) {
-      if (probe.quantity != ProbeQuantity::kFlow) continue;
-      Box box = probe.box.shifted(-origin);
-      if (scene.domain && scene.domain->plane_strain)
-        box.low.y = -kInfinity, box.high.y = kInfinity;
-      meters_.host.push_back({box, longest_axis(-box.size()), 0});
-    }
-    meters_.to_device();
-    earlier_ = rates_ = std::vector<double>(meters_.host.size());
-    windows_.mark(0, 0);
-  }
+  // The scene, the world, the store and the ranks must outlive the meters.
+  FlowMeters(const Scene& scene, const World& world, const GrainStore& store, FixedPoint mass,
+             const Communicator& ranks);
 
-  Array<FlowMeter> on_device() const { return meters_.device(); }
+  FlowMetersView view() const;
 
-  // This and the next three are collective.
-  void after_step(const Space& space, double time, double dt) {
-    if (rates_.empty() || !windows_.due(time, dt)) return;
-    windows_.mark(time, dt);
-    const std::vector<double> now = passed(space);
-    for (std::size_t n = 0; n < now.size(); ++n)
-      rates_[n] = (now[n] - earlier_[n]) / (time - since_);
-    earlier_ = now;
-    since_ = time;
-  }
+  // All the rest are collective.
+  void after_step(const Space& space, double time, double dt);
+  void add_probes(const Space& space, std::vector<double>& row);
+  void add_flow(const Space& space, double time, FlowRecord& flow);
 
-  // The mass in kg that has passed each meter.
-  std::vector<double> passed(const Space& space) {
-    std::vector<double> masses;
-    masses.reserve(rates_.size());
-    for (const FlowMeter& meter : meters_.to_host(space))
-      masses.push_back(mass_.value(meter.passed));
-    ranks_.allreduce(masses, Reduction::kSum);
-    return masses;
-  }
-
-  void save(const Space& space, Snapshot& snapshot) {
-    snapshot.add_one("gates/windows", windows_);
-    snapshot.add("gates/since", 1, {since_});
-    snapshot.add("gates/passed", 1, passed(space));
-    snapshot.add("gates/earlier", 1, earlier_);
-    snapshot.add("gates/rates", 1, rates_);
-  }
-
-  void restore(const SavedState& saved, double time, double dt) {
-    windows_.resume(saved, "gates/windows", time, dt);
-    since_ = saved.read_all("gates/since").at(0);
-    if (rates_.empty()) return;
-    windows_.mark(time, dt);
-    const std::array all{RowRange{0, std::ssize(rates_)}};
-    earlier_ = saved.read("gates/earlier", 1, all);
-    rates_ = saved.read("gates/rates", 1, all);
-    const std::vector<double> masses = saved.read("gates/passed", 1, all);
-    for (std::size_t n = 0; n < masses.size(); ++n)
-      meters_.host[n].passed = ranks_.rank() == 0 ? mass_.count(masses[n]) : 0;
-    meters_.to_device();
-  }
-
-  // The flow rates in the last complete window, in kg/s.
-  const std::vector<double>& rates() const { return rates_; }
+  void save(const Space& space, Snapshot& snapshot);
+  void restore(const SavedState& saved, double time, double dt);
 
  private:
+  // Over all ranks, in kg, m3 and s. The names in a checkpoint are older than lines and zones.
+  struct Meter {
+    double mass = 0, water = 0, volume = 0, arrival = kInfinity;
+    double earlier_mass = 0, earlier_volume = 0;  // at the start of the window
+    double mass_rate = 0, discharge = 0;          // in the last complete window
+    double peak = 0;                              // of the discharge, or of a zone's volume
+
+    static void serialize(auto& self, const auto& visit) {
+      visit("passed", self.mass);
+      visit("earlier", self.earlier_mass);
+      visit("rates", self.mass_rate);
+      visit("water", self.water, kMayBeAbsent);
+      visit("volume", self.volume, kMayBeAbsent);
+      visit("earlier_volume", self.earlier_volume, kMayBeAbsent);
+      visit("discharge", self.discharge, kMayBeAbsent);
+      visit("arrival", self.arrival, kMayBeAbsent);
+      visit("peak", self.peak, kMayBeAbsent);
+    }
+  };
+
+  // The meters with their present sums. Those of the zones are the last count's, unless a time is
+  // given for a new one.
+  std::vector<Meter> read(const Space& space, std::optional<double> count_zones_at = {});
+  int first_zone() const { return gates_.size() + static_cast<int>(scene_.lines.size()); }
+
+  const Scene& scene_;
+  const GrainStore& store_;
   const Communicator& ranks_;
-  FixedPoint mass_;
-  DualArray<FlowMeter> meters_;
+  MapFeaturesView features_;
+  FixedPoint mass_, volume_;
+  DualArray<Gate> gates_;
+  DualArray<Tally> tallies_;
+  std::vector<Meter> meters_;
   Schedule windows_;
   double since_ = 0;
-  std::vector<double> earlier_, rates_;
 };
 
 }  // namespace scree::grains

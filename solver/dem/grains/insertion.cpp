@@ -37,6 +37,7 @@ Insertion::Insertion(const Scene& scene, const Scales& scales, const World& worl
     : params_(on_host),
       ranks_(ranks),
       around_(world.on_host()),
+      with_barriers_(world.on_host(TerrainLevel::kForSolids).terrain),
       seed_(static_cast<std::uint64_t>(scene.run.seed)),
       populations_(scene.granular.populations),
       bounds_(around_.open),

@@ -52,6 +52,7 @@ class Insertion {
   const Parameters& params_;
   const Communicator& ranks_;
   WorldView around_;
+  TerrainView with_barriers_;
   std::uint64_t seed_;
   // These are about the world's origin, and their boxes are cut to the domain.
   std::vector<Population> populations_;

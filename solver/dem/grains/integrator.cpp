@@ -69,14 +69,16 @@ double lift_on_lid(const Space& space, const GrainStore& held) {
 }  // namespace
 
 double Assembly::integrate(double time, double dt) {
-  if (lid_.mass > 0)
+  const BodyForceView field = body_forces_.at(time, dt);
+  if (lid_.mass > 0) {
+    // The pressure stands for the lid's weight, but shaking acts on its mass.
     lid_.speed += dt * (ranks_.sum(lift_on_lid(space_, store_)) - lid_.weight) / lid_.mass;
+    lid_.speed += dt * (field.gravity.z - scene_.run.gravity.z);
+  }
   if (store_.awake().count == 0) return 0;
   const StoreView store = store_.view();
   const int* const awake = store_.awake().items.data();
-  const BodyForceView field = body_forces_.at(time);
-  FlowMeter* const first_meter = meters_.on_device().data();
-  const int meter_count = static_cast<int>(meters_.rates().size());
+  const FlowMetersView meters = meters_.view();
   const double lid_speed = lid_.speed;
   double fastest = 0;
   parallel_reduce_to(
@@ -91,10 +93,7 @@ double Assembly::integrate(double time, double dt) {
         const double speed = motion == MotionType::kFree ? accelerate(store, n, load, dt)
                                                          : norm_squared(grain.velocity);
         const Vec3 next = grain.position + dt * grain.velocity;
-        for (FlowMeter* meter = first_meter; meter < first_meter + meter_count; ++meter) {
-          if (const int sign = meter->crossing(grain.position, next); sign != 0)
-            store.params.add(meter->passed, sign * store.params.mass.count(grain.mass));
-        }
+        meters.count_move(store.params, grain, next, time + dt);
         grain.position = store.params.period.wrapped(next);
         most = speed < kInfinity ? max(most, speed) : kInfinity;
       },

@@ -211,6 +211,18 @@ bool Insertion::is_free(const Sphere& sphere, const dem::Blocks& blocks) const {
   if (!around_.terrain.empty() &&
       around_.terrain.signed_distance(sphere.position).distance < radius)
     return false;
+  // A fence has no inside, so only the distance to its facets tells.
+  bool is_clear = true;
+  if (!with_barriers_.empty()) {
+    const double limit = square(radius);
+    with_barriers_.near(sphere.position, limit, [&](int, const Triangle& facet) {
+      is_clear = is_clear &&
+                 norm_squared(sphere.position - closest_point_on(facet, sphere.position)) >= limit;
+    });
+  }
+  around_.map_features.stem_grid.each_near(sphere.position, 0,
+                                           [&](const StandingStem&) { is_clear = false; });
+  if (!is_clear) return false;
   return std::ranges::none_of(blocks.all(), [&](const dem::Block& block) {
     const Hull& hull = blocks.hulls()[block.shape];
     return !block.is_gone() &&

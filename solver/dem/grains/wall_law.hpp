@@ -1,5 +1,5 @@
-// The narrow phase and the force between a sphere and the walls: the terrain's facets, the domain's
-// faces and the blocks.
+// The narrow phase and the force between a sphere and the walls: the facets of the terrain, the
+// fences and the stems, the domain's faces and the blocks.
 #pragma once
 
 #include "scree/physics/contact/posed_hull.hpp"
@@ -32,6 +32,7 @@ struct WallContact {
   Vec3 normal;
   SpringHistory history;
   int body;
+  int facet = -1;  // negative unless it is on one
 };
 
 // The contacts of one sphere that is near a wall.
@@ -48,7 +49,7 @@ struct Penetration {
   Vec3 normal;
   double overlap, friction;
   int body;
-  int order;  // breaks ties
+  int order;  // It breaks ties, and is the facet if there is one.
   bool is_rough;
 };
 
@@ -132,8 +133,8 @@ struct WallsView {
     for (int n = 0; n < penetrations.size() && manifold.count < WallManifold::kMost; ++n) {
       if (penetrations.is_hidden(n, sphere.radius)) continue;
       const Penetration& hit = penetrations[n];
-      WallContact& wall =
-          manifold.contacts[manifold.count++] = {hit.normal, history_of(before, hit), hit.body};
+      WallContact& wall = manifold.contacts[manifold.count++] = {
+          hit.normal, history_of(before, hit), hit.body, hit.order};
       const double arm = sphere.radius - hit.overlap;
       ContactKinematics contact{hit.normal, hit.overlap,
                                 sphere.velocity + arm * cross(hit.normal, sphere.spin),

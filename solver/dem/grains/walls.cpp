@@ -22,7 +22,26 @@ SCREE_INLINE void each_candidate(const WallsView& walls, const Sphere& sphere, d
   }
 }
 
+// A block needs the load of sleepers too.
+SCREE_INLINE bool is_active(const WallsView& walls, const WallManifold& manifold,
+                            const Sphere& sphere) {
+  for (int k = manifold.first; k < manifold.end && sphere.state == State::kAsleep; ++k) {
+    if (walls.candidates[k] < 0) return true;
+  }
+  return sphere.is_awake();
+}
+
 }  // namespace
+
+Walls::Walls(const Scene& scene, const Scales& scales, const World& world)
+    : around_(world.on_device(TerrainLevel::kForSolids)),
+      probes_(scene, world, "grain_probes"),
+      probe_length_(norm(scales.box.size())) {
+  for (const Probe& probe : scene.probes) {
+    if (probe.quantity == ProbeQuantity::kMoment)
+      probe_length_ = max(probe_length_, norm(probe.position - scales.box.centre()));
+  }
+}
 
 void Walls::update_bodies(const dem::Blocks& blocks, double dt) {
   if (blocks.all().empty()) return;
@@ -112,21 +131,32 @@ void Walls::skip_sleepers(const Space& space, const StoreView& store) {
   const WallsView walls = view();
   active_.choose(
       space, walls.count, KOKKOS_LAMBDA(int n) {
-        const WallManifold& manifold = walls.manifolds[n];
-        const Sphere& sphere = store.spheres[manifold.sphere];
-        // A free block needs the support of sleepers too.
-        for (int k = manifold.first; k < manifold.end && sphere.state == State::kAsleep; ++k) {
-          const int code = walls.candidates[k];
-          if (code < 0 && !walls.bodies[-1 - code].is_fixed) return true;
-        }
-        return sphere.is_awake();
+        return is_active(walls, walls.manifolds[n], store.spheres[walls.manifolds[n].sphere]);
       });
+  if (probes_.size() == 0) return;
+  // Those that are skipped stand still, so their load is the same until the next call.
+  const ProbeSums probes{probes_.gauges(Side::kDevice), probes_.size(), probe_length_,
+                         skipped_sums_.zeroed(space, probes_.size()).data()};
+  parallel_for(
+      space, "scree::grains::weigh_sleepers", walls.count, KOKKOS_LAMBDA(int n) {
+        const Sphere& sphere = store.spheres[walls.manifolds[n].sphere];
+        if (sphere.is_gone() || is_active(walls, walls.manifolds[n], sphere)) return;
+        WallManifold manifold = walls.manifolds[n];
+        walls.evaluate(store.params, sphere, 0, manifold,
+                       [&](const ContactForce& effect, const WallContact& wall) {
+                         probes.add(store.params, walls, sphere, effect, wall);
+                       });
+      });
+  skipped_sums_.to_host(space);
 }
 
 void Walls::add_forces(const Space& space, const StoreView& store, double dt, int* crushed) {
   const WallsView walls = view();
   const int* const active = active_.items.data();
   FixedWrench* const body_loads = body_loads_.zeroed(space, bodies_.host.size()).data();
+  const ProbeSums probes{
+      probes_.gauges(Side::kDevice), probes_.size(), probe_length_,
+      probes_.size() > 0 ? active_sums_.zeroed(space, probes_.size()).data() : nullptr};
   parallel_for(
       space, "scree::grains::wall_forces", active_.count, KOKKOS_LAMBDA(int item) {
         const Parameters& params = store.params;
@@ -140,13 +170,14 @@ void Walls::add_forces(const Space& space, const StoreView& store, double dt, in
                 Kokkos::atomic_fetch_max(crushed, sphere.id + 1);
               const FixedVec3 force = params.force.count(effect.force);
               params.add(store.loads[kept.sphere], force, params.torque.count(effect.torque()));
-              if (wall.body == kGround || walls.bodies[wall.body].is_fixed) return;
+              probes.add(params, walls, sphere, effect, wall);
+              if (wall.body == kGround) return;
               const WallBody& body = walls.bodies[wall.body];
               const Vec3 arm = sphere.position - effect.arm * effect.normal - body.pose.position;
               params.add(body_loads[wall.body], -force,
                          -params.force.count(
                              (cross(arm, effect.force) + effect.rolling_resistance) / body.reach));
-              bears_a_block = true;
+              bears_a_block = bears_a_block || !body.is_fixed;
             });
         // Any other sleeper is active here or not depending on when the list was built, so its
         // contacts must not change.
@@ -156,7 +187,7 @@ void Walls::add_forces(const Space& space, const StoreView& store, double dt, in
 
 void Walls::load_blocks(const Space& space, const Parameters& params, const Communicator& ranks,
                         dem::Blocks& blocks) {
-  if (std::ranges::all_of(bodies_.host, &WallBody::is_fixed)) return;
+  if (bodies_.host.empty()) return;
   std::vector<dem::Wrench> sums;
   sums.reserve(bodies_.host.size());
   for (const FixedWrench& load : body_loads_.to_host(space))
@@ -166,9 +197,22 @@ void Walls::load_blocks(const Space& space, const Parameters& params, const Comm
   for (std::size_t id = 0; id < sums.size(); ++id) {
     Vec3 force = sums[id].force, torque = bodies_.host[id].reach * sums[id].torque;
     if (params.is_planar) force.y = torque.x = torque.z = 0;
-    blocks.all()[id].load.force += force;
-    blocks.all()[id].load.torque += torque;
+    blocks.add_load(static_cast<int>(id), {force, torque}, Medium::kGrains);
   }
+}
+
+void Walls::load_probes(const Space& space, const Parameters& params, const Communicator& ranks,
+                        double time, double dt) {
+  if (probes_.size() == 0) return;
+  std::vector<Vec3> readings;
+  readings.reserve(probes_.size());
+  for (int n = 0; const FixedVec3& sum : active_sums_.to_host(space))
+    readings.push_back(params.force.value(sum) + params.force.value(skipped_sums_.host[n++]));
+  ranks.allreduce({&readings.front().x, 3 * readings.size()}, Reduction::kSum);
+  for (int n = 0; n < probes_.size(); ++n) {
+    if (probes_.gauges(Side::kHost)[n].is_moment) readings[n] = probe_length_ * readings[n];
+  }
+  probes_.add_step(readings, time, dt);
 }
 
 WallsView Walls::view() const {

@@ -1,6 +1,7 @@
 // The state that both ways of stepping blocks work on.
 #pragma once
 
+#include "scree/solver/dem/bodies/ground_motion.hpp"
 #include "scree/solver/dem/observers/observer.hpp"
 
 namespace scree::dem {
@@ -14,6 +15,7 @@ struct StepFailure {
 struct BlockSet {
   WorldView world, world_on_host;
   EventSettings settings;  // about the solver's origin
+  GroundMotion ground;
   Hulls hulls;
   BodyStore bodies;
   std::vector<Event> events;  // Those of each block are in order.

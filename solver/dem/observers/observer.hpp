@@ -73,6 +73,7 @@ class Observer {
         hull_(body.hull),
         track_(body.track),
         barriers_(body.barriers),
+        reactions_(body.reactions),
         world_(world),
         queue_(queue) {}
 
@@ -148,6 +149,7 @@ class Observer {
         queue_.push(crossing);
         if (load.energy > 0)
           barriers_->note(world_.map_features.stem_count + next.owner, load.left - load.energy);
+        if (reactions_) note_reaction(crossing, kept);
         if (crossing.absorbed > 0) kept *= 1 - crossing.absorbed / state.kinetic;
         if (crossing.outcome != Outcome::kHeld) continue;
         kept = 0;
@@ -161,6 +163,17 @@ class Observer {
     block_.safe_time = 0;
     block_.velocity = sqrt(kept) * block_.velocity;
     block_.angular_momentum = sqrt(kept) * block_.angular_momentum;
+  }
+
+  // A fence takes the same share of the block's momentum and of its angular momentum.
+  SCREE_OUTLINED void note_reaction(const Event& crossing, double kept) const {
+    if (crossing.absorbed <= 0) return;
+    const double share =
+        sqrt(kept) * (sqrt(max(1 - crossing.absorbed / crossing.moment.kinetic, 0.0)) - 1);
+    const Vec3 place = crossing.moment.position;
+    reactions_->add(kFirstFence - crossing.index, place,
+                    {share * block_.mass * block_.velocity, share * block_.angular_momentum},
+                    place);
   }
 
   SCREE_INLINE bool is_shared(int line) const {
@@ -302,6 +315,7 @@ class Observer {
   const Hull& hull_;
   Track& track_;
   BarrierHistory* barriers_;
+  Reactions* reactions_;
   const WorldView& world_;
   const EventQueue& queue_;
 };

@@ -13,18 +13,6 @@ Error in_run(std::int64_t run, const Error& error) {
   return {error.failure(), text("in run ", run, ": ", error.what())};
 }
 
-void add_samples(const Simulation& simulation, std::vector<Event>& events) {
-  for (const BlockRecord& block : simulation.blocks()) {
-    if (!block.is_present() || !block.is_released) continue;
-    events.push_back(
-        {.kind = EventKind::kSample,
-         .block = block.id,
-         .moment = {simulation.time(), block.position, block.velocity, norm(block.spin)},
-         .speed = norm(block.velocity),
-         .height = block.height});
-  }
-}
-
 std::vector<RunRecord> run_range(const EnsembleContext& context, std::int64_t first,
                                  std::int64_t count, const Warn& warn) {
   const Scene& scene = context.scene;
@@ -90,13 +78,17 @@ std::optional<RunRecord> run_scene(const EnsembleContext& context, std::int64_t 
       std::ranges::copy(simulation.take_events(), std::back_inserter(events));
     };
     Schedule schedule(context.sample_interval);
+    TrajectorySampler sampler(context.scene);
+    std::vector<MeanLoad> loads;
     for (;; simulation.step()) {
       const double time = simulation.time(), step = simulation.last_dt();
       const bool over = simulation.finished();
       take_events();
       if (context.is_traced(run) && (over || schedule.due(time, step))) {
         schedule.mark(time, step);
-        add_samples(simulation, events);
+        sampler.sample(time, simulation.blocks(), [&](const Event& sample, const MeanLoad& load) {
+          events.push_back(sample), loads.push_back(load);
+        });
       }
       if (over) break;
       if (observe) observe(simulation, false);
@@ -111,7 +103,8 @@ std::optional<RunRecord> run_scene(const EnsembleContext& context, std::int64_t 
                      simulation.point_steps(),
                      simulation.blocks(),
                      std::move(events),
-                     simulation.flow()};
+                     simulation.flow(),
+                     std::move(loads)};
   } catch (const GivenUp&) {
     return std::nullopt;
   } catch (const Error& error) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scree/solver/driver/ensemble/release_sampler.hpp"
+#include "scree/solver/driver/ensemble/trajectory.hpp"
 #include "scree/solver/driver/modules.hpp"
 #include "scree/solver/driver/simulation.hpp"
 
@@ -14,6 +15,7 @@ struct RunRecord {
   std::vector<BlockRecord> blocks;
   std::vector<Event> events;  // by step, and then by block
   FlowRecord flow;
+  std::vector<MeanLoad> loads;  // for each sample among the events; a lone block has none
 };
 
 // What all the runs of an ensemble share.
