@@ -2,23 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <fstream>
-
 #include "scree/io/write/deposit.hpp"
 #include "scree/io/write/own_files.hpp"
+#include "scree/io/write/table_migration.hpp"
 
 namespace scree::io {
 namespace {
-
-// The bytes in the whole lines among the first `limit` of a file.
-std::int64_t whole_lines(const std::filesystem::path& file, std::int64_t limit) {
-  std::ifstream in(file, std::ios::binary);
-  std::int64_t bytes = 0;
-  for (std::string line; std::getline(in, line) && !in.eof() && bytes + std::ssize(line) < limit;) {
-    bytes += std::ssize(line) + 1;
-  }
-  return bytes;
-}
 
 bool takes_damage(const BlockRelease& block) { return block.damage->rock.takes_damage(); }
 
@@ -33,6 +22,7 @@ Recorder::Recorder(std::filesystem::path folder, const Case& input, Observer obs
       simulation_(simulation),
       ranks_(ranks),
       traces_(input.ensemble.show == 0 && settings_.trajectories > 0),
+      sampler_(scene),
       probe_columns_(probe_columns(scene.probes)),
       series_{{{kTableHeads[kBlocks], input.ensemble.runs > 1},
                {kTableHeads[kTrajectories], settings_.trajectories > 0,
@@ -78,10 +68,13 @@ void Recorder::resume(const SavedState& saved, const Warn& warn) {
     // A table may be younger than the checkpoint.
     const bool is_saved = saved.rows(group + "/bytes") > 0;
     if (is_saved) series.schedule.resume(saved, group, time, dt);
-    const auto bytes =
-        static_cast<std::int64_t>(is_saved ? saved.read_all(group + "/bytes").at(0) : 0);
-    on_first_rank(ranks_, [&] { resume(series, bytes, warn); });
+    const auto number = [&](const std::string& name) {
+      return static_cast<std::int64_t>(saved.rows(name) > 0 ? saved.read_all(name).at(0) : 0);
+    };
+    const std::int64_t bytes = number(group + "/bytes"), columns = number(group + "/columns");
+    on_first_rank(ranks_, [&] { resume(series, bytes, columns, warn); });
   }
+  if (traces_) sampler_.restore(saved, simulation_);
   frame_schedule_.resume(saved, "output/frames", time, dt);
   frames_.resume(saved.read_all("output/frames/times"));
   call_schedule_.resume(saved, "output/catalyst", time, dt);
@@ -89,14 +82,16 @@ void Recorder::resume(const SavedState& saved, const Warn& warn) {
 }
 
 // A table that is no longer wanted stays open, so that a later restart still knows its length.
-void Recorder::resume(Series& series, std::int64_t saved_bytes, const Warn& warn) const {
+void Recorder::resume(Series& series, std::int64_t saved_bytes, std::int64_t saved_columns,
+                      const Warn& warn) const {
   const std::filesystem::path file = path_of(series);
   if (!series.wanted && !is_own(file)) return;
-  const std::int64_t kept = whole_lines(file, saved_bytes);
-  if (kept != saved_bytes) {
+  auto [kept, is_whole] = find_cut(file, saved_bytes, saved_columns);
+  if (!is_whole) {
     warn(fmt::format("{} is not as it was at the checkpoint, so it lacks rows from before {:g} s.",
                      file.string(), simulation_.time()));
   }
+  if (series.wanted && kept > 0) kept = migrate_table(file, kept, series.head.columns, warn);
   open(series, kept);
 }
 
@@ -113,9 +108,13 @@ void Recorder::save(Snapshot& snapshot) {
     });
     const std::string group = std::string("output/") + series.head.name;
     snapshot.add_one(group, series.schedule);
+    if (series.wanted)
+      snapshot.add(group + "/columns", 1,
+                   {static_cast<double>(cells_of(series.head.columns).size())});
     snapshot.add(group + "/bytes", 1,
                  {ranks_.max(series.file ? static_cast<double>(series.file->size()) : 0)});
   }
+  if (traces_) sampler_.save(snapshot);
   snapshot.add_one("output/frames", frame_schedule_);
   snapshot.add("output/frames/times", 1, frames_.times());
   snapshot.add_one("output/catalyst", call_schedule_);
@@ -176,8 +175,11 @@ void Recorder::record(Occasion occasion) {
   }
   if (traces_ && take(series_[kTrajectories].schedule)) {
     const std::vector<BlockRecord> blocks = simulation_.blocks();
-    on_first_rank(ranks_,
-                  [&] { series_[kTrajectories].file->append(trajectory_rows(time, blocks)); });
+    // A checkpoint is alike on all ranks, so each follows the rows.
+    if (ranks_.rank() > 0) sampler_.sample(time, blocks, [](const Event&, const MeanLoad&) {});
+    on_first_rank(ranks_, [&] {
+      series_[kTrajectories].file->append(trajectory_rows(time, blocks, sampler_));
+    });
   }
   if (settings_.frames > 0 && take(frame_schedule_)) frames_.add(scene_, simulation_);
   if (observer_.call && take(call_schedule_)) {

@@ -26,7 +26,8 @@ class Recorder {
 
   // Begins every series with the present state.
   void start();
-  // At a restart, in place of start(): cuts every series back to where it was at the checkpoint.
+  // At a restart, in place of start(): cuts every series back to where it was at the checkpoint,
+  // and gives it the columns that it has now.
   void resume(const SavedState& saved, const Warn& warn);
 
   void record_due();
@@ -55,7 +56,8 @@ class Recorder {
   Series& probes() { return series_.back(); }
   std::filesystem::path path_of(const Series& series) const;
   void make_folders() const;
-  void resume(Series& series, std::int64_t saved_bytes, const Warn& warn) const;
+  void resume(Series& series, std::int64_t saved_bytes, std::int64_t saved_columns,
+              const Warn& warn) const;
   void open(Series& series, std::int64_t kept_bytes) const;
   void record(Occasion occasion);
 
@@ -66,6 +68,7 @@ class Recorder {
   const Simulation& simulation_;
   const MpiCommunicator& ranks_;
   bool traces_;  // the run that is shown
+  TrajectorySampler sampler_;
   std::string probe_columns_;
   // The run tables, and then the history and the probes.
   std::array<Series, kRunTables + 2> series_;

@@ -38,17 +38,27 @@ const char* outcome_name(Outcome outcome) {
 const char* target_name(const Event& impact) {
   if (impact.kind == EventKind::kStrike)
     return impact.outcome == Outcome::kBroke ? "broken-stem" : "stem";
+  constexpr const char* kMedia[] = {"soil", "water", "grains"};
+  if (impact.medium != Medium::kRigid) return kMedia[static_cast<int>(impact.medium)];
   return impact.index < 0 ? "ground" : "block";
+}
+
+void add_sample(std::string& text, std::int64_t run, double mass, const Event& sample,
+                const MeanLoad& load) {
+  const MotionState& m = sample.moment;
+  add_row(text, run, sample.block, mass, m.position, sample.speed, m.spin, or_nan(sample.height),
+          m.time, m.velocity, sample.spin, load.force, load.moment);
 }
 
 }  // namespace
 
 void add_rows(TableRows& rows, const RunRecord& run, const Scene& scene, bool with_impacts) {
+  auto load = run.loads.begin();
   for (const Event& e : run.events) {
     const MotionState& m = e.moment;
     if (e.kind == EventKind::kSample) {
-      add_row(rows[kTrajectories], run.run, e.block, run.blocks[e.block].mass, m.position, e.speed,
-              m.spin, or_nan(e.height), m.time);
+      add_sample(rows[kTrajectories], run.run, run.blocks[e.block].mass, e,
+                 load == run.loads.end() ? MeanLoad{} : *load++);
     } else if (e.kind == EventKind::kCrossing) {
       add_row(rows[kCrossings], run.run, e.block, m.time, m.position,
               csv_cell(scene.lines[e.index].name), outcome_name(e.outcome), e.station, m.velocity,
@@ -117,12 +127,12 @@ std::string probe_row(double time, std::span<const double> values) {
   return text;
 }
 
-std::string trajectory_rows(double time, std::span<const BlockRecord> blocks) {
+std::string trajectory_rows(double time, std::span<const BlockRecord> blocks,
+                            TrajectorySampler& sampler) {
   std::string text;
-  for (const BlockRecord& b : blocks) {
-    if (b.is_present() && b.is_released)
-      add_row(text, 0, b.id, b.mass, b.position, norm(b.velocity), norm(b.spin), b.height, time);
-  }
+  sampler.sample(time, blocks, [&](const Event& sample, const MeanLoad& load) {
+    add_sample(text, 0, blocks[sample.block].mass, sample, load);
+  });
   return text;
 }
 

@@ -27,7 +27,8 @@ inline constexpr std::array<TableHead, kRunTables> kTableHeads{{
     {"blocks",
      "run,id,fate,mass,volume,x,y,z,vx,vy,vz,wx,wy,wz,qw,qx,qy,qz,kinetic,x0,y0,z0,run_out,"
      "reach_angle,shadow_angle,fence,kind,entry,parent,released,damage\n"},
-    {"trajectories", "run,id,mass,x,y,z,speed,spin,height,time\n"},
+    {"trajectories",
+     "run,id,mass,x,y,z,speed,spin,height,time,vx,vy,vz,wx,wy,wz,fx,fy,fz,mx,my,mz\n"},
     {"impacts", "run,id,time,x,y,z,on,other,vx,vy,vz,spin,approach,kinetic,absorbed\n"},
     {"crossings",
      "run,id,time,x,y,z,line,outcome,station,vx,vy,vz,speed,across,spin,kinetic,absorbed,height,"
@@ -48,7 +49,8 @@ std::string history_row(double time, const Totals& totals);
 std::string probe_columns(std::span<const Probe> probes);
 std::string probe_row(double time, std::span<const double> values);
 // The rows for those blocks of run 0 that have not exited.
-std::string trajectory_rows(double time, std::span<const BlockRecord> blocks);
+std::string trajectory_rows(double time, std::span<const BlockRecord> blocks,
+                            TrajectorySampler& sampler);
 
 // Puts the text in quotes if it needs them, and behind an apostrophe if a spreadsheet would run it.
 std::string csv_cell(const std::string& text);

@@ -64,8 +64,9 @@ TEST(Results, TablesHaveTheirColumns) {
                          "kind,entry,parent,released,damage\n0,0,moving,"));
   EXPECT_THAT(read_text(results.folder() / "history.csv"),
               StartsWith("time,mass,kinetic,potential,px,py,pz,lx,ly,lz,elastic,exited_mass\n0,"));
-  EXPECT_THAT(read_text(results.folder() / "trajectories.csv"),
-              StartsWith("run,id,mass,x,y,z,speed,spin,height,time\n"));
+  EXPECT_THAT(
+      read_text(results.folder() / "trajectories.csv"),
+      StartsWith("run,id,mass,x,y,z,speed,spin,height,time,vx,vy,vz,wx,wy,wz,fx,fy,fz,mx,my,mz\n"));
   EXPECT_NEAR(results.blocks().column("mass").at(0), 2700 * 0.008, 1e-9);
   EXPECT_NEAR(results.history().column("pz").at(0), -3 * 2700 * 0.008, 1e-9);
   EXPECT_NEAR(results.trajectories().column("height").at(0), 0.38, 1e-9);
