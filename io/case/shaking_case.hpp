@@ -8,6 +8,7 @@ namespace scree::io {
 
 struct ShakingEntry {
   std::optional<std::filesystem::path> file;
+  double scale = 1;
 };
 
 }  // namespace scree::io
