@@ -26,9 +26,12 @@ bool is_row(const Fields& fields) {
 
 class NumberTable {
  public:
-  // With no columns given, it reads all.
+  // With no columns given, it reads all, and only notes their faults.
   NumberTable(std::string_view text, std::span<const std::int64_t> columns)
-      : lines_(text), columns_(columns.begin(), columns.end()), values_(columns.size()) {}
+      : lines_(text),
+        columns_(columns.begin(), columns.end()),
+        values_(columns.size()),
+        reads_all_(columns.empty()) {}
 
   std::vector<std::vector<double>> read() {
     std::string_view heading, above;
@@ -59,12 +62,13 @@ class NumberTable {
   }
 
   const Fields& headings() const { return headings_; }
+  const std::map<std::size_t, std::string>& faults() const { return faults_; }
 
  private:
   // A word in the first row may have hidden its separator.
   void start(std::size_t width, std::string_view heading, std::string_view above) {
     width_ = width;
-    if (columns_.empty()) {
+    if (reads_all_) {
       values_.resize(width);
       while (columns_.size() < width) columns_.push_back(std::ssize(columns_) + 1);
     }
@@ -78,7 +82,9 @@ class NumberTable {
       if (width == 1 && !line.empty()) headings_ = {std::string(line)};
       if (headings_.size() == width) return;
     }
-    headings_.clear();
+    // The last columns may be headed but empty.
+    headings_ = split_headings(heading, separator_);
+    headings_.resize(reads_all_ && separator_ != ' ' && headings_.size() > width ? width : 0);
   }
 
   void read_row(const Fields& fields) {
@@ -93,7 +99,11 @@ class NumberTable {
     for (auto list = values_.begin(); const std::int64_t column : columns_) {
       if (column > std::ssize(fields))
         throw lines_.fault(fmt::format("there is no column {}; count them from 1", column));
-      list++->push_back(number(fields[column - 1]));
+      const std::string& field = fields[column - 1];
+      const std::optional<double> value = number_in(field);
+      const bool is_noted = reads_all_ && !(value && std::isfinite(*value));
+      if (is_noted) faults_.try_emplace(column - 1, no_number(field).what());
+      list++->push_back(is_noted ? NAN : number(field));
     }
   }
 
@@ -101,14 +111,19 @@ class NumberTable {
     marks_.note(field);
     if (marks_.are_mixed()) throw lines_.fault(in_quotes(field) + DecimalMarks::kComplaint);
     const std::optional<double> value = number_in(field);
-    if (!value || !std::isfinite(*value))
-      throw lines_.fault(in_quotes(field) + " is no number; correct it, or remove the row");
+    if (!value || !std::isfinite(*value)) throw no_number(field);
     return *value;
+  }
+
+  Error no_number(const std::string& field) const {
+    return lines_.fault(in_quotes(field) + " is no number; correct it, or remove the row");
   }
 
   Lines lines_;
   std::vector<std::int64_t> columns_;
   std::vector<std::vector<double>> values_;
+  bool reads_all_;
+  std::map<std::size_t, std::string> faults_;
   char separator_ = ' ';
   std::size_t width_ = 0;
   DecimalMarks marks_;
@@ -189,7 +204,7 @@ WholeTable read_whole_table(const std::filesystem::path& file) {
     const std::string text = plain_text(load_bytes(file, kLargestTable));
     NumberTable table(text, {});
     std::vector<std::vector<double>> columns = table.read();
-    return WholeTable{table.headings(), std::move(columns)};
+    return WholeTable{table.headings(), std::move(columns), table.faults()};
   });
 }
 

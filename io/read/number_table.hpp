@@ -1,6 +1,8 @@
 // Columns of numbers in a text file, such as a digitised curve.
 #pragma once
 
+#include <map>
+
 #include "scree/io/read/layer.hpp"
 
 namespace scree::io {
@@ -23,6 +25,8 @@ std::vector<std::vector<double>> read_columns(const std::filesystem::path& file,
 struct WholeTable {
   std::vector<std::string> headings;  // one for each column, or none
   std::vector<std::vector<double>> columns;
+  // Of each column with a cell that is no finite number, what is wrong with the first.
+  std::map<std::size_t, std::string> faults;
 };
 WholeTable read_whole_table(const std::filesystem::path& file);
 
