@@ -97,6 +97,7 @@ Shaking record_in(const WholeTable& table) {
   for (int wanted = 0; wanted < std::ssize(kRecordColumns); ++wanted) {
     const bool is_headed = !table.headings.empty();
     const std::size_t column = is_headed ? find_record_column(table, wanted) : wanted;
+    if (table.faults.contains(column)) throw bad_input(table.faults.at(column));
     const double unit = is_headed ? record_unit(table.headings[column], wanted == 0) : 1;
     for (std::size_t row = 0; GroundSample & sample : shaking.record)
       (wanted == 0 ? sample.time : sample.acceleration[wanted - 1]) =

@@ -18,7 +18,8 @@ TEST(ShakingRecord, IsReadAsPeopleSaveIt) {
   const double half_g = 4.903325, slip = 0.5 * half_g * 0.25 * (half_g / (0.3 * 9.81) - 1);
   const Trial trial(kShakenSlab);
   for (const char* text :
-       {kHalfG, "0.5 4.903325 0 0\n1 4.903325 0 0\n",
+       {kHalfG, "note,t,ax,ay,az\non,0.5,4.903325,0,0\noff,1,4.903325,0,0\n",
+        "0.5 4.903325 0 0\n1 4.903325 0 0\n",
         "\xEF\xBB\xBF"
         "az (g);Time (ms);ay (g);ax (g)\r\n0;500;0;0,5\r\n0;1000;0;0,5\r\n",
         "t,acc_x,acc_y,acc_z\ns,cm/s²,cm/s²,cm/s²\n0.5,490.3325,0,0\n1,490.3325,0,0\n"}) {

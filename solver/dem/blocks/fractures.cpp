@@ -192,7 +192,13 @@ int Fractures::store_piece(int id, const BodyRow& whole) {
   row.reactions.begin_step(whole.reactions.dt);
   const int index = set_.bodies.size();
   set_.bodies.resize(index + 1);
-  set_.bodies.view(Side::kHost).set(index, row);
+  const Bodies bodies = set_.bodies.view(Side::kHost);
+  bodies.set(index, row);
+  // It is in whatever the whole was in, and does not strike that again.
+  for (int medium = 0; bodies.pulses && medium < kMediumCount; ++medium) {
+    bodies.pulses[index].of[medium].quiet_time =
+        bodies.pulses[set_.bodies.find(whole.block.id)].of[medium].quiet_time;
+  }
   return index;
 }
 

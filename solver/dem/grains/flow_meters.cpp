@@ -30,10 +30,8 @@ FlowMeters::FlowMeters(const Scene& scene, const World& world, const GrainStore&
       volume_{mass.size / kRoughDensity, mass.inverse * kRoughDensity},
       windows_(scene.watch.probe_interval) {
   for (const Probe& probe : scene.probes) {
-    if (!probe.is_flux() || probe.line != Probe::kNone) continue;
-    Box box = probe.box.shifted(-world.origin());
-    if (scene.domain && scene.domain->plane_strain) box.low.y = -kInfinity, box.high.y = kInfinity;
-    gates_.host.push_back({box, longest_axis(-box.size())});
+    if (probe.is_flux() && probe.line == Probe::kNone)
+      gates_.host.push_back(flow_plane(probe, scene, world.origin()));
   }
   gates_.to_device();
   meters_.resize(first_zone() + scene.zones.size());
@@ -106,9 +104,7 @@ void FlowMeters::add_flow(const Space& space, double time, FlowRecord& flow) {
   auto meter = now.begin() + gates_.size();
   for (std::vector<FlowCount>* counts : {&flow.lines, &flow.zones}) {
     for (FlowCount& count : *counts) {
-      count.arrival = min(count.arrival, meter->arrival);
-      count.solid_mass += meter->mass, count.water_mass += meter->water;
-      count.volume += meter->volume, count.peak += meter->peak;
+      count += {meter->arrival, meter->mass, meter->water, meter->volume, meter->peak};
       ++meter;
     }
   }

@@ -6,24 +6,10 @@
 #include "scree/solver/core/schedule.hpp"
 #include "scree/solver/dem/grains/grain_store.hpp"
 #include "scree/solver/parallel/communicator.hpp"
+#include "scree/solver/scene/flow_plane.hpp"
 #include "scree/solver/terrain/world.hpp"
 
 namespace scree::grains {
-
-// The middle plane of a box, across its thinnest side.
-struct Gate {
-  Box box;
-  int axis;
-
-  // Returns 1 for a move through the plane towards +x, +y or down, -1 for a move back, or else 0.
-  SCREE_INLINE int crossing(Vec3 from, Vec3 to) const {
-    const double level = box.centre()[axis];
-    if ((from[axis] < level) == (to[axis] < level)) return 0;
-    const int sign = (to[axis] > from[axis]) == (axis == 2) ? -1 : 1;
-    to[axis] = level;
-    return box.contains(to) ? sign : 0;
-  }
-};
 
 // One rank's sums for a gate, a line or a zone, in fixed point.
 struct Tally {
@@ -32,7 +18,7 @@ struct Tally {
 };
 
 struct FlowMetersView {
-  const Gate* gates;
+  const Box* gates;  // as flow_plane() gives them
   int gate_count;
   PlanIndexView lines;
   Tally* tallies;  // of the gates, then of the lines, and then of the zones
@@ -51,7 +37,7 @@ struct FlowMetersView {
   SCREE_INLINE void count_move(const Parameters& params, const Sphere& grain, Vec3 to,
                                double time) const {
     for (int n = 0; n < gate_count; ++n) {
-      if (const int sign = gates[n].crossing(grain.position, to); sign != 0)
+      if (const int sign = crossing_sign(gates[n], grain.position, to); sign != 0)
         add(n, sign, params, grain, time);
     }
     lines.each_crossing(plan(grain.position), plan(to), [&](const PlanCrossing& crossing) {
@@ -109,7 +95,7 @@ class FlowMeters {
   const Communicator& ranks_;
   MapFeaturesView features_;
   FixedPoint mass_, volume_;
-  DualArray<Gate> gates_;
+  DualArray<Box> gates_;
   DualArray<Tally> tallies_;
   std::vector<Meter> meters_;
   Schedule windows_;

@@ -21,6 +21,13 @@ struct ProbeSums {
                         const ContactForce& effect, const WallContact& wall) const {
     if (count == 0 || (wall.body != kGround && !walls.bodies[wall.body].is_fixed)) return;
     const int structure = wall.facet >= 0 ? walls.terrain.entry(wall.facet) : int{Probe::kNone};
+    add_load(params, structure, sphere, effect);
+  }
+
+ private:
+  // It is kept out of the wall's kernel, which most cases run without any probe.
+  SCREE_OUTLINED void add_load(const Parameters& params, int structure, const Sphere& sphere,
+                               const ContactForce effect) const {
     const Vec3 place = sphere.position - effect.arm * effect.normal;
     for (int n = 0; n < count; ++n) {
       if (!gauges[n].takes(structure, place, 1e-6 * sphere.radius)) continue;
