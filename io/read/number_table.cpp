@@ -26,8 +26,12 @@ bool is_row(const Fields& fields) {
 
 class NumberTable {
  public:
+  // With no columns given, it reads all, and only notes their faults.
   NumberTable(std::string_view text, std::span<const std::int64_t> columns)
-      : lines_(text), columns_(columns), values_(columns.size()) {}
+      : lines_(text),
+        columns_(columns.begin(), columns.end()),
+        values_(columns.size()),
+        reads_all_(columns.empty()) {}
 
   std::vector<std::vector<double>> read() {
     std::string_view heading, above;
@@ -59,11 +63,16 @@ class NumberTable {
 
   const Fields& headings() const { return headings_; }
   std::size_t width() const { return width_; }
+  const std::map<std::size_t, std::string>& faults() const { return faults_; }
 
  private:
   // A word in the first row may have hidden its separator.
   void start(std::size_t width, std::string_view heading, std::string_view above) {
     width_ = width;
+    if (reads_all_) {
+      values_.resize(width);
+      while (columns_.size() < width) columns_.push_back(std::ssize(columns_) + 1);
+    }
     if (const Fields fields = split(heading, separator_); fields.size() == width && is_row(fields))
       throw lines_.fault("the row above is neither numbers nor headings; correct it, or remove it");
     headings_ = split_headings(above, separator_);
@@ -74,7 +83,9 @@ class NumberTable {
       if (width == 1 && !line.empty()) headings_ = {std::string(line)};
       if (headings_.size() == width) return;
     }
-    headings_.clear();
+    // The last columns may be headed but empty.
+    headings_ = split_headings(heading, separator_);
+    headings_.resize(reads_all_ && separator_ != ' ' && headings_.size() > width ? width : 0);
   }
 
   void read_row(const Fields& fields) {
@@ -89,7 +100,11 @@ class NumberTable {
     for (auto list = values_.begin(); const std::int64_t column : columns_) {
       if (column > std::ssize(fields))
         throw lines_.fault(fmt::format("there is no column {}; count them from 1", column));
-      list++->push_back(number(fields[column - 1]));
+      const std::string& field = fields[column - 1];
+      const std::optional<double> value = number_in(field);
+      const bool is_noted = reads_all_ && !(value && std::isfinite(*value));
+      if (is_noted) faults_.try_emplace(column - 1, no_number(field).what());
+      list++->push_back(is_noted ? NAN : number(field));
     }
   }
 
@@ -97,14 +112,19 @@ class NumberTable {
     marks_.note(field);
     if (marks_.are_mixed()) throw lines_.fault(in_quotes(field) + DecimalMarks::kComplaint);
     const std::optional<double> value = number_in(field);
-    if (!value || !std::isfinite(*value))
-      throw lines_.fault(in_quotes(field) + " is no number; correct it, or remove the row");
+    if (!value || !std::isfinite(*value)) throw no_number(field);
     return *value;
   }
 
+  Error no_number(const std::string& field) const {
+    return lines_.fault(in_quotes(field) + " is no number; correct it, or remove the row");
+  }
+
   Lines lines_;
-  std::span<const std::int64_t> columns_;
+  std::vector<std::int64_t> columns_;
   std::vector<std::vector<double>> values_;
+  bool reads_all_;
+  std::map<std::size_t, std::string> faults_;
   char separator_ = ' ';
   std::size_t width_ = 0;
   DecimalMarks marks_;
@@ -182,6 +202,15 @@ std::vector<std::vector<double>> read_columns(const std::filesystem::path& file,
                                scale, unit ? fmt::format(" to give {}", unit->symbol) : ""));
     }
     return lists;
+  });
+}
+
+WholeTable read_whole_table(const std::filesystem::path& file) {
+  return naming_file(file, {}, [&](const Warn& /*named*/) {
+    const std::string text = plain_text(load_bytes(file, kLargestTable));
+    NumberTable table(text, {});
+    std::vector<std::vector<double>> columns = table.read();
+    return WholeTable{table.headings(), std::move(columns), table.faults()};
   });
 }
 

@@ -1,6 +1,8 @@
 // Columns of numbers in a text file, such as a digitised curve.
 #pragma once
 
+#include <map>
+
 #include "scree/io/read/layer.hpp"
 
 namespace scree::io {
@@ -19,6 +21,15 @@ struct PlainColumns {
 // file.
 std::vector<std::vector<double>> read_columns(const std::filesystem::path& file,
                                               const PlainColumns& wanted);
+
+// Every column of a table as it stands, for a caller that picks them by their headings.
+struct WholeTable {
+  std::vector<std::string> headings;  // one for each column, or none
+  std::vector<std::vector<double>> columns;
+  // Of each column with a cell that is no finite number, what is wrong with the first.
+  std::map<std::size_t, std::string> faults;
+};
+WholeTable read_whole_table(const std::filesystem::path& file);
 
 // The points of a layer, or if columns are given, of a plain table. Never empty.
 Polyline read_stops(const std::filesystem::path& file, const LayerOptions& options,
