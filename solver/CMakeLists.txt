@@ -11,7 +11,7 @@ endif()
 
 # A folder may include only itself and those before it. The build fails otherwise.
 set(folders
-  core parallel geometry scene terrain
+  core parallel geometry scene element terrain
   dem/fracture dem/bodies dem/observers dem/constraints dem/collision
   dem/ccd dem/crowd dem/blocks dem/grains
   mpm/points mpm/grid mpm/transfer mpm/seeding mpm/water mpm/observers mpm
