@@ -120,6 +120,8 @@ class NumberTable {
 double conversion(const std::string& text, const Unit& wanted) {
   const Heading heading = parse_heading(text);
   if (heading.unit && heading.unit->si == wanted.si) return heading.unit->in(wanted);
+  // A ratio is often marked with a dash, as in "strain (-)".
+  if (wanted.si == "m/m" && heading.brackets == "-") return 1;
   // The ends of "x/H", "run t" and "x (LV95)" only look like units.
   const bool names_unit =
       heading.brackets.empty()

@@ -28,6 +28,8 @@ constexpr NamedUnit kUnits[] = {
     {{"ft", "m", 0.3048}, "|foot|feet|internationalfoot|"},
     {{"ftUS", "m", 1200.0 / 3937}, "|usft|footus|ussurveyfoot|ussurveyfeet|"},
     {{"yd", "m", 0.9144}, "|yard|"},
+    {{"m/m", "m/m", 1}, "|mm/mm|"},
+    {{"%", "m/m", 0.01}, "|percent|pct|"},
     {{"m2", "m2", 1}, "|m²|"},
     {{"cm2", "m2", 1e-4}, "|cm²|"},
     {{"m3", "m3", 1}, "|m³|"},
@@ -76,7 +78,7 @@ bool is_in_word(unsigned char c) { return c > 127 || std::isalnum(c) != 0; }
 // In lower case, and without blanks, dots and the like.
 std::string spelling_of(std::string_view name) {
   std::string plain = lower_case(name);
-  std::erase_if(plain, [](unsigned char c) { return !is_in_word(c) && c != '/'; });
+  std::erase_if(plain, [](unsigned char c) { return !is_in_word(c) && c != '/' && c != '%'; });
   return plain;
 }
 
@@ -142,6 +144,7 @@ Heading parse_heading(std::string_view text) {
   }
   heading.words = words_of(heading.unit ? text.substr(0, open) : text);
   if (open == std::string_view::npos) heading.unit = take_unit(heading.words);
+  if (trimmed(text).ends_with('%')) heading.unit = unit_named("%");
   if (heading.unit && heading.words.size() > 1 && heading.words.back() == "in")
     heading.words.pop_back();
   return heading;
