@@ -36,6 +36,7 @@ class Simulation {
 
   // These are not collective.
 
+  const World& world() const { return *world_; }
   double time() const { return clock_.time(); }
   double last_dt() const { return last_dt_; }  // s; 0 before the first step
   std::int64_t steps() const { return steps_; }

@@ -5,7 +5,8 @@ namespace {
 
 class BarrierBuilder {
  public:
-  BarrierBuilder(const WorldView& world, Vec3 origin) : world_(world), origin_(origin) {}
+  BarrierBuilder(const WorldView& world, Vec3 origin, bool is_drawn = false)
+      : world_(world), origin_(origin), is_drawn_(is_drawn) {}
 
   // The posts are so close that the top follows the ground.
   void add_fence(const Polyline& path, double height, TriangleMesh& mesh) const {
@@ -15,7 +16,7 @@ class BarrierBuilder {
       const double ground = ground_at(place);
       const bool had_last = std::exchange(has_last, ground > -kInfinity);
       if (!has_last) return;
-      const int foot = add_edge(place, ground, height, height, mesh);
+      const int foot = add_edge(place, ground, height, is_drawn_ ? 0.1 * height : height, mesh);
       if (had_last) add_panel(foot - 2, foot, mesh);
     };
     if (!path.empty()) add_post(path.front());
@@ -28,16 +29,16 @@ class BarrierBuilder {
 
   // A closed prism with the stem's perimeter, and so with its mean width.
   void add_stem(const Stem& stem, TriangleMesh& mesh) const {
-    constexpr int kSides = 12;
+    const int sides = is_drawn_ ? 6 : 12;
     const double ground = ground_at(stem.place);
     if (ground == -kInfinity) return;
-    const double radius = stem.radius * (kPi / kSides) / sin(kPi / kSides);
+    const double radius = stem.radius * (kPi / sides) / sin(kPi / sides);
     const int first = static_cast<int>(mesh.vertices.size());
-    for (int side = 0; side < kSides; ++side) {
-      const double angle = 2 * kPi * side / kSides;
+    for (int side = 0; side < sides; ++side) {
+      const double angle = 2 * kPi * side / sides;
       const int foot = add_edge(stem.place + radius * Vec2{cos(angle), sin(angle)}, ground,
                                 stem.height, 4 * radius, mesh);
-      add_panel(foot, first + 2 * ((side + 1) % kSides), mesh);
+      add_panel(foot, first + 2 * ((side + 1) % sides), mesh);
       if (side < 2) continue;
       mesh.triangles.push_back({first, foot, foot - 2});
       mesh.triangles.push_back({first + 1, foot - 1, foot + 1});
@@ -68,6 +69,7 @@ class BarrierBuilder {
 
   const WorldView& world_;
   Vec3 origin_;
+  bool is_drawn_;
 };
 
 }  // namespace
@@ -87,6 +89,18 @@ std::vector<TerrainPiece> barrier_pieces(const Scene& scene, const WorldView& wo
     if (is_resolved(stem, scene)) builder.add_stem(stem, stems.mesh);
   }
   return pieces;
+}
+
+std::vector<TriangleMesh> drawn_barriers(const Scene& scene, const WorldView& world, Vec3 origin) {
+  const BarrierBuilder builder(world, origin, true);
+  std::vector<TriangleMesh> meshes;
+  for (const Line& line : scene.lines) {
+    TriangleMesh& fence = meshes.emplace_back();
+    if (line.role.height == 0) continue;
+    for (const Polyline& path : line.path) builder.add_fence(path, line.role.height, fence);
+  }
+  for (const Stem& stem : scene.stems) builder.add_stem(stem, meshes.emplace_back());
+  return meshes;
 }
 
 }  // namespace scree

@@ -16,4 +16,8 @@ inline bool is_resolved(const Stem& stem, const Scene& scene) {
 // terrain's top, about `origin`.
 std::vector<TerrainPiece> barrier_pieces(const Scene& scene, const WorldView& world, Vec3 origin);
 
+// For display: a mesh for each line, and then one for each stem, however thin. They reach only a
+// little into the ground. A line that only observes has no triangles.
+std::vector<TriangleMesh> drawn_barriers(const Scene& scene, const WorldView& world, Vec3 origin);
+
 }  // namespace scree
