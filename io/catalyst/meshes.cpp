@@ -56,6 +56,8 @@ Mesh channel_mesh(const std::string& channel, const Scene& scene, const Simulati
     const auto found = std::ranges::find(channels, channel, &Channel::name);
     if (found != channels.end()) return mesh_of(found->read(), ranks);
   }
+  if (channel == kStructuresChannel)
+    return fetched(structure_fields(scene, simulation.world(), ranks));
   return fetched(terrain_fields(scene, ranks));
 }
 

@@ -3,6 +3,7 @@
 #include "scree/solver/driver/modules.hpp"
 #include "scree/solver/geometry/mesh_fields.hpp"
 #include "scree/solver/landscape/layers/layer_material.hpp"
+#include "scree/solver/terrain/barriers.hpp"
 
 namespace scree::io {
 namespace {
@@ -30,7 +31,7 @@ std::vector<std::string> channel_names() {
   const Scene blank;
   std::vector<std::string> names;
   for (const Channel& channel : empty_channels(blank)) names.push_back(channel.name);
-  names.emplace_back(kTerrainChannel);
+  names.insert(names.end(), {kTerrainChannel, kStructuresChannel});
   return names;
 }
 
@@ -52,6 +53,26 @@ FieldSet terrain_fields(const Scene& scene, const Communicator& ranks) {
   for (int s = 0; s < landscape::kSolids; ++s)
     set.point_data.push_back({landscape::kLayerMaterialNames[s], 1, false,
                               [=] { return shares_of(s, pieces, meshes); }});
+  return set;
+}
+
+bool has_structures(const Scene& scene) {
+  return !scene.stems.empty() ||
+         std::ranges::any_of(scene.lines, [](const Line& line) { return line.role.height > 0; });
+}
+
+FieldSet structure_fields(const Scene& scene, const World& world, const Communicator& ranks) {
+  std::vector<OwnedMesh> meshes;
+  if (ranks.rank() == 0) {
+    for (int n = 0; TriangleMesh & mesh : drawn_barriers(scene, world.on_host(), world.origin()))
+      meshes.push_back({std::make_shared<const TriangleMesh>(std::move(mesh)), n++});
+  }
+  const int lines = static_cast<int>(scene.lines.size());
+  FieldSet set = joined_triangles(meshes);
+  set.positions = each_vertex(meshes, [](int, Vec3 vertex) { return vertex; });
+  set.point_data = {
+      {"kind", 1, true, each_vertex(meshes, [=](int n, Vec3) { return n < lines ? 0 : 1; })},
+      {"id", 1, true, each_vertex(meshes, [=](int n, Vec3) { return n < lines ? n : n - lines; })}};
   return set;
 }
 

@@ -44,10 +44,14 @@ void Frames::add(const Scene& scene, const Simulation& simulation) {
   for (const Channel& channel : simulation.channels()) {
     if (channel.written != Written::kNever) write_channel(channel.name, channel.read());
   }
-  // It does not change, so one frame of it is enough.
-  if (!scene.terrain.empty() &&
-      ranks_.any(ranks_.rank() == 0 && !listed_.contains(kTerrainChannel)))
+  // These do not change, so one frame of each is enough.
+  const auto lacks = [&](const char* channel) {
+    return ranks_.any(ranks_.rank() == 0 && !listed_.contains(channel));
+  };
+  if (!scene.terrain.empty() && lacks(kTerrainChannel))
     write_channel(kTerrainChannel, terrain_fields(scene, ranks_));
+  if (has_structures(scene) && lacks(kStructuresChannel))
+    write_channel(kStructuresChannel, structure_fields(scene, simulation.world(), ranks_));
 }
 
 void Frames::add_terrain(double time, const FieldSet& terrain) {

@@ -33,6 +33,7 @@ std::vector<std::string> result_names(const Case& input, bool has_maps) {
   const bool has_stops = has_maps || input.ensemble.runs > 1;
   const bool has_paths = input.output.trajectories > 0;
   add_frames(!input.blocks.empty() || !input.debris.empty(), "blocks");
+  add_frames(!input.fences.empty() || !input.forests.empty(), "structures");
   add_frames(input.has_points(), "points");
   add_frames(input.wakes(), "soil");
   add_frames(input.has_grains(), "grains|contacts|grid");
@@ -51,6 +52,9 @@ std::vector<std::string> result_names(const Case& input, bool has_maps) {
   add(!input.sections.empty(), {"sections.csv"});
   add(has_volumes && has_maps, {"maps/@(loss|gain|change).tif", "envelopes.@(csv|gpkg)"});
   add(input.has_points(), {"final/points.hdf"});
+  add(input.has_points() || input.has_grains(),
+      {"flows.csv", "maps/flow_@(depth_max|speed_max|pressure_max|reach_probability).tif",
+       "maps/@(arrival_time|deposit_depth|erosion_depth).tif"});
   add(input.wakes(), {"final/soil.hdf"});
   add(input.has_grains(), {"final/@(grains|contacts|grid).hdf"});
   return names;
