@@ -22,10 +22,11 @@ target_link_libraries(scree_run
 )
 
 # Studies, validation and reports, which need libraries that a linking program need not have.
-add_library(scree_workflows STATIC converge.cpp report.cpp study.cpp validate.cpp)
+add_library(scree_workflows STATIC converge.cpp element.cpp report.cpp study.cpp validate.cpp)
 target_link_libraries(scree_workflows
   PUBLIC scree_run scree_api_headers scree_case scree_catalyst scree_checkpoint scree_converge
          scree_report scree_report_methods scree_study scree_surveying scree_validate scree_write
+  PRIVATE nlohmann_json::nlohmann_json
 )
 
 # It finds the validation cases and the Python package when it runs.

@@ -112,7 +112,7 @@ std::string run_python(const std::vector<std::string>& arguments, const std::str
 }
 
 std::string draw_page(const fs::path& folder) {
-  for (const std::string kind : {"study", "survey", "validation"}) {
+  for (const std::string kind : {"study", "survey", "validation", "element"}) {
     const fs::path numbers = folder / (kind + ".json");
     if (std::error_code ignored; exists(numbers, ignored))
       return run_python({kind, numbers.string()});

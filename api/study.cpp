@@ -91,30 +91,20 @@ class SampleScheduler {
     });
   }
 
-  // Collective over the team, as is the next. It writes no file. A case that is refused or fails is
-  // a finding too, which is complete on the team's first rank. After a stop there is no finding.
+  // Collective over the team, as are the next three. It writes no file. A case that is refused or
+  // fails is a finding too, which is complete on the team's first rank. After a stop there is no
+  // finding.
   std::optional<study::Finding> run_trial(const study::Trial& trial) {
     const MpiCommunicator& team = *team_;
     const Stopwatch clock;
-    std::vector<std::string> settings = trial.settings;
-    settings.emplace_back("maps.wanted=false");
     std::string warning;
     const Warn warn = [&](const std::string& message) {
       if (warning.empty()) warning = message;
     };
     std::optional<study::Finding> finding;
     try {
-      const auto prepared = prepare_case(*plan_.study.case_file, settings, warn, team);
-      team.fail_together([&] {
-        const int teams_on_node = max(ranks_.size_on_node() / team.size(), 1);
-        if (const auto shortage =
-                memory_shortage(*prepared, teams_on_node * team.size_on_node(), team.size()))
-          throw bad_input(*shortage);
-      });
-      study::Gauge gauge(plan_.experiments[trial.experiment].measures, prepared->loaded.scene,
-                         *prepared->world);
-      if (!measure(*prepared, gauge, prepared->named(warn))) return std::nullopt;
-      finding = gauge.finding(team);
+      finding = plan_.example.tests ? run_tests(trial, warn) : run_case(trial, warn);
+      if (!finding) return std::nullopt;
     } catch (const Error& error) {
       finding = {.error = error.what()};
     }
@@ -122,6 +112,35 @@ class SampleScheduler {
     finding->warning = team.broadcast(warning, static_cast<int>(speaker));
     finding->seconds = clock.seconds();
     return finding;
+  }
+
+  study::Finding run_tests(const study::Trial& trial, const Warn& warn) const {
+    const io::ElementCase input = io::read_element_case(*plan_.study.case_file, trial.settings);
+    for (const std::string& doubt : io::doubts_about(input)) warn(doubt);
+    std::vector<study::TestOutcome> outcomes;
+    for (const io::TestEntry& entry : input.tests)
+      outcomes.push_back({entry.test, input.run(outcomes.size())});
+    study::Finding finding;
+    for (const study::Measure& each : plan_.experiments[trial.experiment].measures)
+      finding.values.push_back({each.quantity.of_tests(outcomes)});
+    return finding;
+  }
+
+  std::optional<study::Finding> run_case(const study::Trial& trial, const Warn& warn) {
+    const MpiCommunicator& team = *team_;
+    std::vector<std::string> settings = trial.settings;
+    settings.emplace_back("maps.wanted=false");
+    const auto prepared = prepare_case(*plan_.study.case_file, settings, warn, team);
+    team.fail_together([&] {
+      const int teams_on_node = max(ranks_.size_on_node() / team.size(), 1);
+      if (const auto shortage =
+              memory_shortage(*prepared, teams_on_node * team.size_on_node(), team.size()))
+        throw bad_input(*shortage);
+    });
+    study::Gauge gauge(plan_.experiments[trial.experiment].measures, prepared->loaded.scene,
+                       *prepared->world);
+    if (!measure(*prepared, gauge, prepared->named(warn))) return std::nullopt;
+    return gauge.finding(team);
   }
 
   // Shows the case's runs to the gauge, and returns whether all are done. Unless the team steps
@@ -199,7 +218,9 @@ std::string opening_message(const study::Plan& plan, int ranks) {
                                                                 search.samples_in_a_round())
                                                   : std::to_string(plan.design.size());
   return fmt::format("Running {} on {}: {} samples of {}", plan.study.file.string(),
-                     counted(ranks, "rank"), samples, counted(plan.example.ensemble.runs, "run"));
+                     counted(ranks, "rank"), samples,
+                     plan.example.tests ? counted(std::ssize(plan.example.tests->tests), "test")
+                                        : counted(plan.example.run.ensemble.runs, "run"));
 }
 
 }  // namespace

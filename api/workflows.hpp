@@ -1,5 +1,5 @@
-// Work that is built on runs: studies, validation and reports. It needs libraries that the library
-// for other programs does without.
+// Work that is built on runs: studies, validation, element tests and reports. It needs libraries
+// that the library for other programs does without.
 #pragma once
 
 #include <optional>
@@ -37,12 +37,15 @@ int ranks_for_convergence(const ConvergenceChoice& choice, const RunOptions& opt
 
 // The rest are for one process, and need no MPI.
 
+// Runs the element tests of the case file, and writes their results.
+void run_element_tests(const RunOptions& options);
+
 // As survey::compare, with care for the user's files in the folder.
 void compare_with_run(const std::filesystem::path& folder, const std::filesystem::path& results,
                       const survey::Workers& workers);
 
-// Writes the report of a run, a study, a survey or a validation into its folder, and returns its
-// path. It needs Kokkos for a run.
+// Writes the report of a run, a study, a survey, a validation or element tests into its folder, and
+// returns its path. It needs Kokkos for a run.
 std::filesystem::path write_report(const std::filesystem::path& folder);
 // A compute node need not be able to draw, so here a failure is only a warning.
 void try_to_write_report(const std::filesystem::path& folder, const Warn& warn);

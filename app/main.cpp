@@ -11,6 +11,7 @@
 #include "scree/app/commands.hpp"
 #include "scree/app/launch.hpp"
 #include "scree/app/wall_limit.hpp"
+#include "scree/io/case/element.hpp"
 #include "scree/io/case/validation.hpp"
 
 namespace scree::app {
@@ -53,15 +54,17 @@ void add_wall_limit_option(CLI::App& command, Options& given, const std::string&
       ->type_name("TIME");
 }
 
-void add_run_options(CLI::App& command, Options& given) {
-  command
-      .add_option("-o,--output", given.request.options.folder,
-                  "Folder for results [results/<name>]")
+void add_folder_options(CLI::App& command, RunOptions& options) {
+  command.add_option("-o,--output", options.folder, "Folder for results [results/<name>]")
       ->type_name("DIR");
+  command.add_flag("--overwrite", options.overwrite, kOverwriteHelp);
+}
+
+void add_run_options(CLI::App& command, Options& given) {
+  add_folder_options(command, given.request.options);
   command.add_option("-n,--ranks", given.request.ranks, "MPI ranks [as many as it gains from]")
       ->type_name("RANKS")
       ->check(CLI::Range(1, 1 << 20).description(""));
-  command.add_flag("--overwrite", given.request.options.overwrite, kOverwriteHelp);
   command.add_flag("--restart", given.request.options.restart, "Go on from what was saved");
   add_wall_limit_option(command, given, "Save and stop by then");
 }
@@ -115,6 +118,14 @@ void add_commands(CLI::App& program, Options& given) {
       ->type_name("S");
   add_run_options(converge, given);
 
+  CLI::App& element =
+      *program.add_subcommand("element", "Take a material along a laboratory test's path");
+  add_positional(element, "CASE", options.case_file,
+                 "A file of tests, or a folder with a case.toml")
+      ->required();
+  add_set_option(element, options.settings, "Change a key, as test.0.initial_stress=200e3");
+  add_folder_options(element, options);
+
   CLI::App& study = *program.add_subcommand("study", "Vary a case's keys, or fit them");
   add_positional(study, "STUDY", options.case_file, "A study file, or a folder with a study.toml")
       ->required();
@@ -147,10 +158,11 @@ void add_commands(CLI::App& program, Options& given) {
 
   CLI::App& reference = *program.add_subcommand("reference", "Print every key of a file");
   add_positional(reference, "KIND", given.reference, "Of which [case]")
-      ->check(CLI::IsMember({"case", "study", "survey", "validation"}));
+      ->check(CLI::IsMember({"case", "element", "study", "survey", "validation"}));
 }
 
 std::string reference_of(const std::string& kind) {
+  if (kind == "element") return io::element_reference_page();
   if (kind == "study") return io::study_reference_page();
   if (kind == "survey") return io::survey_reference_page();
   return kind == "case" ? io::reference_page() : io::validation_reference_page();
@@ -216,6 +228,10 @@ int dispatch(int argc, char** argv) {
   if (program.got_subcommand("check")) {
     const api::Interruptible checking("Stopped before the check was done.");
     return check(options.case_file, options.settings);
+  }
+  if (program.got_subcommand("element")) {
+    api::run_element_tests(options);
+    return 0;
   }
   if (program.got_subcommand("new")) return start_case(given.template_name, options.folder);
   if (program.got_subcommand("report")) return make_report(options.folder);

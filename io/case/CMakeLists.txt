@@ -11,8 +11,8 @@ target_link_libraries(scree_case
 # inline function that captures with [&] or [=] with any other file.
 if("CUDA" IN_LIST Kokkos_DEVICES AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   set_source_files_properties(
-    document.cpp read_case.cpp read_study.cpp read_survey.cpp read_tables.cpp read_validation.cpp
-    read_value.cpp toml_text.cpp
+    document.cpp read_case.cpp read_element.cpp read_study.cpp read_survey.cpp read_tables.cpp
+    read_validation.cpp read_value.cpp toml_text.cpp
     PROPERTIES COMPILE_OPTIONS --host-only COMPILE_DEFINITIONS KOKKOS_CUDA_SETUP_HPP_
   )
 endif()

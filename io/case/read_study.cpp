@@ -87,6 +87,7 @@ void check_observed(const Study& study) {
 bool is_for_case(std::string_view setting) {
   const std::string_view name = setting.substr(0, setting.find_first_of(".= "));
   Case blank;
+  if (name == "test" || name == "materials_from") return true;
   // A study has a `material` too, but it is no table.
   return name == "material" ? setting.starts_with("material.")
                             : std::ranges::count(tables_of(blank), name, &Table::name) > 0;

@@ -106,6 +106,17 @@ A [study](studies.md) is a TOML file, under the same rules as [a case](case-file
 
 )";
 
+constexpr const char* kElementIntroduction = R"(# Element file
+
+<!-- Made from io/case/element_keys.cpp by `build/bin/scree reference element > docs/element-file.md`. -->
+
+The file of [`scree element`](element.md) is under the same rules as [a case](case-file.md), and has
+the same [`[material.NAME]`](case-file.md#materialname) tables.
+
+## Top level
+
+)";
+
 constexpr const char* kValidationIntroduction = R"(# Validation file
 
 <!-- Made from io/case by `build/bin/scree reference validation > docs/validation-file.md`. -->
@@ -141,9 +152,10 @@ std::string resolved(Input& input) {
 }
 
 template <class Input>
-std::string reference(Input defaults) {
+std::string reference(Input defaults, std::string_view left_out = "") {
   std::string text = markdown_table(top_level_keys(defaults));
   for (const Table& table : tables_of(defaults)) {
+    if (table.name == left_out) continue;
     text += fmt::format("\n## `{}`\n\n{}\n\n{}", table.header(), table.help,
                         markdown_table(table.add("").keys()));
   }
@@ -155,6 +167,11 @@ std::string reference(Input defaults) {
 std::string resolved_case(Case input) { return resolved(input); }
 std::string resolved_study(Study study) { return resolved(study); }
 std::string resolved_survey(Survey survey) { return resolved(survey); }
+
+std::string resolved_element_case(ElementCase input) {
+  input.materials_from.reset();
+  return resolved(input);
+}
 
 std::string zone_tables(Survey survey) {
   std::string text;
@@ -169,6 +186,9 @@ std::string zone_tables(Survey survey) {
 std::string survey_reference_page() { return kSurveyIntroduction + reference(Survey()); }
 std::string reference_page() { return kIntroduction + reference(Case()) + preset_table(); }
 std::string study_reference_page() { return kStudyIntroduction + reference(Study()); }
+std::string element_reference_page() {
+  return kElementIntroduction + reference(ElementCase(), "material");
+}
 std::string validation_reference_page() {
   return kValidationIntroduction + reference(Validation());
 }

@@ -139,6 +139,13 @@ std::vector<Table> tables_of(Case& input) {
   };
 }
 
+std::vector<Table> tables_of(ElementCase& input) {
+  return {
+      table("material", input.materials, "As in [a case](case-file.md#materialname)."),
+      table("test", input.tests, "One specimen, and the path along which it is loaded."),
+  };
+}
+
 std::vector<Table> tables_of(Study& study) {
   return {
       table("vary", study.factors, "A key of the case that differs from sample to sample."),
@@ -183,7 +190,8 @@ std::string_view unit_of(std::string_view key) {
     return name;
   };
   Case blank;
-  const std::vector<Table> tables = tables_of(blank);
+  ElementCase tests;
+  const std::vector<Table> tables = key.starts_with("test.") ? tables_of(tests) : tables_of(blank);
   const auto table = std::ranges::find(tables, take(), &Table::name);
   if (table == tables.end()) return "";
   if (table->form != Form::kSingle) take();

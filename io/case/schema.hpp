@@ -2,6 +2,7 @@
 // these.
 #pragma once
 
+#include "scree/io/case/element.hpp"
 #include "scree/io/case/key.hpp"
 
 namespace scree::io {
@@ -31,6 +32,9 @@ struct Table {
 
 std::vector<Key> top_level_keys(Case& input);
 std::vector<Table> tables_of(Case& input);
+std::vector<Key> top_level_keys(ElementCase& input);
+std::vector<Table> tables_of(ElementCase& input);
+std::vector<Key> keys_of(TestEntry& entry);
 std::vector<Key> top_level_keys(Study& study);
 std::vector<Table> tables_of(Study& study);
 std::vector<Key> top_level_keys(Survey& survey);

@@ -29,11 +29,11 @@ struct Factor {
 
 struct ObservedEntry {
   std::string name;
-  std::optional<std::filesystem::path> stops, profile;
+  std::optional<std::filesystem::path> stops, profile, curve;
   LayerOptions options;
   PlainColumns table;
   Polyline along, mapped;
-  std::optional<std::string> of;
+  std::optional<std::string> of, against;
   std::vector<double> values;
   std::optional<double> error;
   double left_out = 0.25;

@@ -8,7 +8,9 @@ std::vector<Key> top_level_keys(Study& study) {
   return {
       Key{"format", &study.format, "", "Version of the study format"}.in({.low = 1, .high = 1}),
       Key{"title", &study.title, "", "Of the report"},
-      Key{"case", &study.case_file, "", "A case file, or a folder with a `case.toml`"}.required(),
+      Key{"case", &study.case_file, "",
+          "A case file, one of [element tests](element.md), or a folder with a `case.toml`"}
+          .required(),
       Key{"set", &study.settings, "", "Each `KEY=VALUE` changes the case in all samples"},
       Key{"method", one_of(study.method, {std::begin(kMethodNames), std::end(kMethodNames)}), "",
           "[How the samples are chosen](studies.md#methods)"},
@@ -75,24 +77,32 @@ Keys keys_of(ObservedEntry& entry) {
           .in({.low = 2})
           .only({"with `profile`", entry.profile.has_value()})
           .otherwise("the x axis"),
+      Key{"curve", &entry.curve, "",
+          "A table with two columns of an [element test](element.md#fitting-a-material): first "
+          "`against`, then `of`"}
+          .only({"without `stops` or `profile`", !entry.stops && !entry.profile}),
+      Key{"against", &entry.against, "", "The column of the test along which the curve is read"}
+          .only({"with `curve`", entry.curve.has_value()})
+          .otherwise("the driven strain"),
       Key{"of", &entry.of, "",
-          "A [quantity or a result](studies.md#results), as `line.toe.speed` or `points.x.p99`"}
+          "A [quantity or a result](studies.md#results), as `line.toe.speed` or `points.x.p99`. "
+          "For a curve, a column, as `test.NAME.q`"}
           .only({"without `stops` or `profile`", !entry.stops && !entry.profile})
           .required(),
       Key{"values", &entry.values, "", "One for each block, or each repeat of the test"}
-          .only({"with `of`", entry.of.has_value()})
+          .only({"with `of`, and without `curve`", entry.of && !entry.curve})
           .required(),
       Key{"error", &entry.error, "",
           "The standard deviation of one measurement. Under five values or stops need it"}
           .in(kPositive)
-          .otherwise("0, or half a cell for a profile"),
+          .otherwise("0; half a cell for a profile, and 2 % of a curve's range"),
       Key{"left_out", &entry.left_out, "",
           "The share that is kept from the fit, to test it. 1 keeps them all"}
           .in(kFraction),
       Key{"set", &entry.settings, "", "Each `KEY=VALUE` makes the case that of these observations"},
   };
-  return first + layer_keys(entry.options, with_stops) + column_keys(entry.table, with_stops) +
-         last;
+  return first + layer_keys(entry.options, with_stops) +
+         column_keys(entry.table, {"with `stops` or `curve`", entry.stops || entry.curve}) + last;
 }
 
 }  // namespace scree::io

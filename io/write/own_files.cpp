@@ -25,8 +25,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kTitle = "# The files that Scree wrote here. It touches no others.";
-constexpr std::array<std::string_view, 5> kWriters{"run", "study", "survey", "validation",
-                                                   "report"};
+constexpr std::array<std::string_view, 6> kWriters{"run",        "study",  "survey",
+                                                   "validation", "report", "test"};
 // For the checksum of a file that was deleted or never made. It matches no file.
 constexpr const char* kGone = "gone";
 

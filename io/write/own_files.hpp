@@ -15,7 +15,7 @@ namespace scree::io {
 inline constexpr const char* kRecordName = ".scree-files";
 
 // A report goes with whatever results it is of, so any of the others may remove it.
-enum class Writer { kRun, kStudy, kSurvey, kValidation, kReport };
+enum class Writer { kRun, kStudy, kSurvey, kValidation, kReport, kElement };
 
 // While it lives, it guards and records each write of this process below the folder, unless a
 // folder further down has its own. It changes nothing before the first. For one rank only.

@@ -1,6 +1,7 @@
 """Prints a report as HTML. `scree report` runs it, and writes the file.
 
     draw_report.py run < NUMBERS     with the JSON of postproc/report
+    draw_report.py element FILE      with an element.json
     draw_report.py study FILE        with a study.json
     draw_report.py survey FILE       with a survey.json
     draw_report.py validation FILE   with a validation.json
@@ -34,22 +35,27 @@ def main() -> int:
     if lacking := what_is_lacking():
         print(lacking, file=sys.stderr)
         return UNFIT
-    from scree import charts, page
+    from scree import ResultsError, charts, page
 
     charts.use_style()
     if sys.argv[1] != "run":
+        from scree.element import element_page
         from scree.study import study_page
         from scree.survey import survey_page
         from scree.validation import validation_page
 
         file = Path(sys.argv[2])
         make_page = {
+            "element": lambda numbers: element_page(numbers, file.parent),
             "study": study_page,
             "survey": lambda numbers: survey_page(numbers, file.parent),
             "validation": validation_page,
         }[sys.argv[1]]
         try:
             content = make_page(json.loads(file.read_bytes()))
+        except ResultsError as error:
+            print(error, file=sys.stderr)
+            return 2
         except (OSError, ValueError, LookupError, TypeError) as error:
             print(f"{sys.argv[2]} is cut off or damaged ({error!r})", file=sys.stderr)
             return 2

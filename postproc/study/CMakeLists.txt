@@ -1,5 +1,6 @@
 add_library(scree_study STATIC
   design.cpp
+  element_quantities.cpp
   fit.cpp
   folder.cpp
   gauge.cpp
@@ -7,6 +8,7 @@ add_library(scree_study STATIC
   json.cpp
   levels.cpp
   observations.cpp
+  observed_curve.cpp
   outcome.cpp
   plan.cpp
   quantities.cpp
@@ -14,6 +16,7 @@ add_library(scree_study STATIC
   sand.cpp
   sensitivity.cpp
   statistics.cpp
+  studied_case.cpp
   table.cpp
   words.cpp
 )

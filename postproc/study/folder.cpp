@@ -71,9 +71,9 @@ void Folder::publish(const Outcome& outcome, const Effort& effort) {
   io::replace_text(folder_ / kTable, samples_table(plan_, outcome));
   if (outcome.fit && !outcome.failure) {
     const io::Study& study = plan_.study;
-    const io::Case input = io::read_case(*study.case_file, settings_at(study, outcome.fit->best));
-    io::replace_text(folder_ / kFitted, "# Calibrated. report.html beside it tells how well.\n" +
-                                            io::resolved_case(input));
+    const StudiedCase input = StudiedCase::read(study, settings_at(study, outcome.fit->best));
+    io::replace_text(folder_ / kFitted,
+                     "# Calibrated. report.html beside it tells how well.\n" + input.resolved());
   }
   io::replace_text(folder_ / kNumbers, study_json(plan_, outcome, effort));
   files_->remove(journal_files(false));

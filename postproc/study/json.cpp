@@ -119,6 +119,7 @@ Json observations_json(const Observations& set, const Sample& best) {
             {"fitted", json_of(miss_of(best, {&set, 1}, false))},
             {"left_out", json_of(miss_of(best, {&set, 1}, true))},
             {"spreads", Json::array()}};
+  if (const auto& axes = set.axes) json["axes"] = {{"x", axes->x}, {"y", axes->y}};
   for (const Comparison& each : set.comparisons) {
     json["comparisons"].push_back(
         {{"name", each.name},
@@ -176,7 +177,8 @@ std::string study_json(const Plan& plan, const Outcome& outcome, const Effort& e
             {"method", io::kMethodNames[static_cast<int>(study.method)]},
             {"count", outcome.samples.size()},
             {"failed", outcome.failed()},
-            {"runs", plan.example.ensemble.runs},
+            {"runs", plan.example.run.ensemble.runs},
+            {"tests", plan.example.tests ? plan.example.tests->tests.size() : 0},
             {"version", effort.version},
             {"ranks", effort.ranks},
             {"seconds", {{"total", effort.seconds}, {"samples", sampling}}},
@@ -187,8 +189,7 @@ std::string study_json(const Plan& plan, const Outcome& outcome, const Effort& e
   if (outcome.failure) json["error"] = outcome.failure->what();
   if (outcome.fit) json["fit"] = fit_json(plan, outcome);
   json["samples"] = samples_json(plan, outcome);
-  json["inputs"] = {{"study", io::resolved_study(study)},
-                    {"case", io::resolved_case(plan.example)}};
+  json["inputs"] = {{"study", io::resolved_study(study)}, {"case", plan.example.resolved()}};
   // A path in a message need not be UTF-8.
   return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
 }

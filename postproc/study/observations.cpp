@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "scree/io/case/loaded_case.hpp"
+#include "scree/postproc/study/observed_curve.hpp"
 
 namespace scree::study {
 namespace {
@@ -23,13 +24,14 @@ Vec2 long_axis(const Polyline& points, Vec2 centre) {
 
 class Observer {
  public:
-  Observer(const io::Study& study, std::size_t entry, const io::Case& input,
+  Observer(const io::Study& study, std::size_t entry, const StudiedCase& input,
            std::vector<Measure>& measures)
       : study_(study),
         entry_(study.observed[entry]),
         index_(static_cast<std::int64_t>(entry)),
         path_(fmt::format("observed.{}", entry)),
-        input_(input),
+        studied_(input),
+        input_(input.run),
         measures_(measures),
         found_{entry_.name, "m"} {}
 
@@ -79,9 +81,32 @@ class Observer {
     return std::move(found_);
   }
 
+  Observations curve() && {
+    constexpr double kUsualError = 0.02;  // of the range of its values
+    if (!studied_.tests) refuse(study_, path_ + ".curve", "needs a case with a [[test]].");
+    const auto [places, values] = read_observed_curve(study_, index_, *studied_.tests);
+    const auto [least, most] = std::ranges::minmax(values);
+    if (least == most && !entry_.error)
+      refuse(study_, path_ + ".error", "is missing, and the curve is level. Give it.");
+    const double error = entry_.error.value_or(kUsualError * (most - least));
+    const std::vector<bool> left_out = leave_out(places.size());
+    for (std::size_t n = 0; n < places.size(); ++n) {
+      found_.comparisons.push_back({*entry_.of,
+                                    add_measure(curve_at(places[n]), {}),
+                                    {values[n], error},
+                                    left_out[n],
+                                    1,
+                                    places[n].x});
+    }
+    const element::Column &x = places.front().against, &y = places.front().of;
+    found_.unit = y.unit;
+    found_.axes = {std::string(x.name), std::string(y.name)};
+    return std::move(found_);
+  }
+
   Observations values() && {
     const std::string& name = *entry_.of;
-    const std::vector<Quantity> known = quantities_of(input_);
+    const std::vector<Quantity> known = quantities_of(studied_);
     if (const auto measure = measure_named(name, known)) {
       found_.unit = measure->quantity.unit;
       const std::size_t index = add_measure(measure->quantity, measure->statistic);
@@ -167,6 +192,7 @@ class Observer {
   const io::ObservedEntry& entry_;
   std::int64_t index_;
   std::string path_;
+  const StudiedCase& studied_;
   const io::Case& input_;
   std::vector<Measure>& measures_;
   Observations found_;
@@ -174,11 +200,12 @@ class Observer {
 
 }  // namespace
 
-Observations observe(const io::Study& study, std::size_t entry, const io::Case& input,
+Observations observe(const io::Study& study, std::size_t entry, const StudiedCase& input,
                      const io::Georeference& place, std::vector<Measure>& measures,
                      const Warn& warn) {
   Observer observer(study, entry, input, measures);
   if (study.observed[entry].stops) return std::move(observer).stops(place, warn);
+  if (study.observed[entry].curve) return std::move(observer).curve();
   return study.observed[entry].profile ? std::move(observer).profile()
                                        : std::move(observer).values();
 }

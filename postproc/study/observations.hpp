@@ -13,7 +13,7 @@ struct Comparison {
   Target observed;
   bool is_left_out;
   std::size_t count = 1;  // of the observations behind it
-  double station = NAN;   // along a profile
+  double station = NAN;   // along a profile or a curve
 };
 
 // Observed values that belong to no run in particular, so that only their distribution can be met.
@@ -29,11 +29,16 @@ struct Observations {
   std::size_t experiment;
   std::vector<Comparison> comparisons;
   std::vector<Spread> spreads;
+
+  struct Axes {
+    std::string x, y;  // columns of a test
+  };
+  std::optional<Axes> axes;  // of a curve, whose comparisons are in its order
 };
 
 // Reads the files of one entry, and adds the measures that it needs. `input` is its own case, and
 // `place` that case's terrain's. The caller sets the experiment's number.
-Observations observe(const io::Study& study, std::size_t entry, const io::Case& input,
+Observations observe(const io::Study& study, std::size_t entry, const StudiedCase& input,
                      const io::Georeference& place, std::vector<Measure>& measures,
                      const Warn& warn);
 

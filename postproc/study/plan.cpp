@@ -5,7 +5,6 @@
 #include "scree/io/case/loaded_case.hpp"
 #include "scree/io/checkpoint/checksum.hpp"
 #include "scree/io/checkpoint/input_files.hpp"
-#include "scree/io/checkpoint/inputs.hpp"
 #include "scree/postproc/study/sand.hpp"
 
 namespace scree::study {
@@ -32,11 +31,11 @@ auto at_any_share(const io::Study& study, const Try& attempt) {
 }
 
 // The case with one factor at that share.
-io::Case case_with(const io::Study& study, std::size_t factor, double share) {
+StudiedCase case_with(const io::Study& study, std::size_t factor, double share) {
   return at_any_share(study, [&](Point point) {
     if (study.method == io::Method::kList) std::ranges::fill(point, share);
     point[factor] = share;
-    return io::read_case(*study.case_file, settings_at(study, point));
+    return StudiedCase::read(study, settings_at(study, point));
   });
 }
 
@@ -56,7 +55,7 @@ std::string blamed_key(const io::Study& study, std::string_view message) {
 }
 
 void each_variant(const io::Study& study,
-                  const std::function<void(const io::Case&, const Level&)>& visit) {
+                  const std::function<void(const StudiedCase&, const Level&)>& visit) {
   for (std::size_t n = 0; n < study.factors.size(); ++n) {
     const io::Factor& factor = study.factors[n];
     std::vector<double> shares = shares_of_levels(factor);
@@ -73,7 +72,7 @@ void each_variant(const io::Study& study,
 
 std::vector<Measure> measures_of(const io::Study& study) {
   std::vector<Quantity> known;
-  each_variant(study, [&](const io::Case& input, const Level& /*level*/) {
+  each_variant(study, [&](const StudiedCase& input, const Level& /*level*/) {
     for (Quantity& quantity : quantities_of(input)) {
       if (std::ranges::count(known, quantity.name, &Quantity::name) == 0)
         known.push_back(std::move(quantity));
@@ -95,9 +94,9 @@ std::vector<Measure> measures_of(const io::Study& study) {
 // Numbers are in the trials' settings, but the files that other values name are not.
 std::string named_files(const io::Study& study, io::Paths& inputs) {
   std::string text;
-  each_variant(study, [&](const io::Case& input, const Level& level) {
-    std::ranges::move(io::input_files(input), std::back_inserter(inputs));
-    if (level.text.find('"') != std::string::npos) text += io::PhysicalInputs(input).files();
+  each_variant(study, [&](const StudiedCase& input, const Level& level) {
+    std::ranges::move(input.files(), std::back_inserter(inputs));
+    if (level.text.find('"') != std::string::npos) text += input.named_contents();
   });
   return text;
 }
@@ -160,13 +159,13 @@ Plan make_plan(io::Study given, std::string_view version, const Rehearsal& rehea
   const io::Study& study = plan.study;
   if (study.material) {
     check_values(study);
-    for (const std::string& name : results_for_sand(study, case_with(study, 0, 0))) {
+    for (const std::string& name : results_for_sand(study, case_with(study, 0, 0).run)) {
       if (std::ranges::count(study.results, name) == 0) plan.study.results.push_back(name);
     }
   }
   if (study.is_fit() && study.results.empty()) {
     check_values(study);
-    plan.study.results = usual_design_values(case_with(study, 0, kInside));
+    plan.study.results = usual_design_values(case_with(study, 0, kInside).run);
   }
   plan.experiments = {{{}, measures_of(study)}};
   if (study.is_fit()) {
@@ -180,10 +179,11 @@ Plan make_plan(io::Study given, std::string_view version, const Rehearsal& rehea
     return io::placed(study, key, [&] {
       return at_any_share(study, [&](const Point& point) {
         const Settings settings = settings_at(study, point, further);
-        std::pair found(io::read_case(*study.case_file, settings), rehearse(settings));
-        identity += file_text(found.first.file) + io::PhysicalInputs(found.first).files();
-        std::ranges::move(io::input_files(found.first), std::back_inserter(plan.inputs));
-        return found;
+        const StudiedCase input = StudiedCase::read(study, settings);
+        const io::Georeference place = input.tests ? io::Georeference() : rehearse(settings);
+        identity += file_text(input.run.file) + input.named_contents();
+        std::ranges::move(input.files(), std::back_inserter(plan.inputs));
+        return std::pair(input, place);
       });
     });
   };

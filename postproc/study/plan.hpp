@@ -12,8 +12,8 @@ struct Plan {
   // The first is the study's own case, and its first measures are the study's results.
   std::vector<Experiment> experiments;
   std::vector<Observations> observations;
-  io::Case example;  // the first experiment's, at some sample
-  io::Paths inputs;  // of the study, and of its cases
+  StudiedCase example;  // the first experiment's, at some sample
+  io::Paths inputs;     // of the study, and of its cases
   // Differs if a trial with the same settings could find something else.
   std::string fingerprint;
 
@@ -22,7 +22,7 @@ struct Plan {
   Search search() const;
 };
 
-// Reads the case with these settings and all its files, or throws.
+// Reads a case to run with these settings and all its files, or throws.
 using Rehearsal = std::function<io::Georeference(std::span<const std::string> settings)>;
 
 // Reads the case with each key at each listed value, and at the ends of each range.

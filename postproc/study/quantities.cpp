@@ -4,6 +4,7 @@
 
 #include "scree/io/case/suggest.hpp"
 #include "scree/postproc/hazard/confidence.hpp"
+#include "scree/postproc/study/element_quantities.hpp"
 #include "scree/postproc/study/sand.hpp"
 #include "scree/solver/scene/probe.hpp"
 #include "scree/solver/terrain/world.hpp"
@@ -206,7 +207,9 @@ void add_points(const io::Case& input, Quantities& all) {
 
 }  // namespace
 
-std::vector<Quantity> quantities_of(const io::Case& input) {
+std::vector<Quantity> quantities_of(const StudiedCase& studied) {
+  if (studied.tests) return quantities_of(*studied.tests);
+  const io::Case& input = studied.run;
   Quantities all{{"time", "s", [](const Scene&, const RunRecord& run, Values& values) {
                     values.push_back(run.time);
                   }}};
@@ -264,8 +267,8 @@ Quantity surface_at(Vec2 place) {
 
 std::optional<Measure> measure_named(const std::string& name, std::span<const Quantity> known) {
   for (const Quantity& quantity : known) {
-    if (quantity.share && name == quantity.name) return Measure{name, quantity};
-    if (quantity.share || !name.starts_with(quantity.name + ".")) continue;
+    if (!quantity.takes_statistic() && name == quantity.name) return Measure{name, quantity};
+    if (!quantity.takes_statistic() || !name.starts_with(quantity.name + ".")) continue;
     if (const auto statistic = statistic_named(name.substr(quantity.name.size() + 1)))
       return Measure{name, quantity, *statistic};
   }
@@ -277,11 +280,12 @@ std::string suggest_measure(const std::string& name, std::span<const Quantity> k
   const std::string last = name.substr(min(stem.size() + 1, name.size()));
   std::vector<std::string> names;
   for (const Quantity& quantity : known) {
-    if (!quantity.share && (quantity.name == name || quantity.name == stem))
+    if (quantity.takes_statistic() && (quantity.name == name || quantity.name == stem))
       return fmt::format(R"(Follow "{}" with .mean, .sd, .min, .max or .p1 to .p99.)",
                          quantity.name);
-    names.push_back(quantity.share ? quantity.name
-                                   : quantity.name + "." + (statistic_named(last) ? last : "mean"));
+    names.push_back(!quantity.takes_statistic()
+                        ? quantity.name
+                        : quantity.name + "." + (statistic_named(last) ? last : "mean"));
   }
   return io::suggest(name, std::vector<std::string_view>(names.begin(), names.end()));
 }

@@ -3,9 +3,9 @@
 
 #include <functional>
 
-#include "scree/io/case/case.hpp"
 #include "scree/postproc/hazard/ledger.hpp"
 #include "scree/postproc/study/statistics.hpp"
+#include "scree/postproc/study/studied_case.hpp"
 
 namespace scree::study {
 
@@ -20,17 +20,25 @@ struct RunState {
   bool is_last;
 };
 
-// It has one of the three functions. The first two add values, of which a statistic is taken.
+struct TestOutcome {
+  element::Test test;
+  element::Result result;
+};
+
+// It has one of the four functions. The first two add values, of which a statistic is taken.
 struct Quantity {
   std::string name, unit;
   std::function<void(const Scene&, const RunRecord&, Values&)> of_run;
   std::function<void(const RunState&, Values&)> of_state;  // collective
   std::function<Estimate(const hazard::Ledger&)> share;
   bool needs_paths = false;
+  std::function<double(std::span<const TestOutcome>)> of_tests;
+
+  bool takes_statistic() const { return of_run || of_state; }
 };
 
 // All that have a name in a study of this case.
-std::vector<Quantity> quantities_of(const io::Case& input);
+std::vector<Quantity> quantities_of(const StudiedCase& studied);
 
 // How far each block ends from `origin` along a unit direction. With a polygon, only those in it.
 Quantity stop_along(Vec2 origin, Vec2 direction, const Polyline& within);

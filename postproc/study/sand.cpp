@@ -58,7 +58,7 @@ std::vector<std::string> results_for_sand(const io::Study& study, const io::Case
 }
 
 std::optional<std::string> sand_table(const Plan& plan, const Outcome& outcome) {
-  const std::vector<std::string> names = results_for_sand(plan.study, plan.example);
+  const std::vector<std::string> names = results_for_sand(plan.study, plan.example.run);
   const double knee = Sand().inertial_number;
   std::vector<Vec2> sines, packings;
   double slowest = kInfinity, fastest = 0;
@@ -75,7 +75,7 @@ std::optional<std::string> sand_table(const Plan& plan, const Outcome& outcome) 
   }
   if (sines.empty()) return std::nullopt;
   const io::GrainsEntry& entry =
-      *std::ranges::find_if(plan.example.grains, is_free, &io::GrainsEntry::population);
+      *std::ranges::find_if(plan.example.run.grains, is_free, &io::GrainsEntry::population);
   const auto [sine, rise] = line_through(sines);
   std::string table = fmt::format(
       "# Calibrated on grains in steady shear, at inertial numbers from {:.2g} to {:.2g}.\n"

@@ -3,6 +3,7 @@ scree_test(system_test
     bad_input_test.cpp
     command_line_test.cpp
     converge_test.cpp
+    element_file_test.cpp
     ensemble_test.cpp
     features_test.cpp
     first_release_test.cpp

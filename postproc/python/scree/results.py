@@ -52,11 +52,13 @@ class Results:
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         self.folder = Path(folder)
-        if not any((self.folder / name).is_file() for name in ("summary.json", "history.csv")):
+        is_of_tests = (self.folder / "element.json").is_file()
+        self._summary = "element.json" if is_of_tests else "summary.json"
+        if not any((self.folder / name).is_file() for name in (self._summary, "history.csv")):
             raise ResultsError(f"{folder}: there are no results here")
 
     def summary(self) -> dict[str, Any]:
-        with self._reading("summary.json") as file:
+        with self._reading(self._summary) as file:
             return dict(json.loads(file.read_bytes()))
 
     def case(self) -> dict[str, Any]:

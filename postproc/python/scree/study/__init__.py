@@ -39,7 +39,8 @@ def study_page(study: Numbers) -> Page:
 
 
 def _overview(study: Numbers) -> Section:
-    samples = f"{study['count']:,}, each of {count(study['runs'], 'run')}"
+    each = count(study["tests"], "test") if study.get("tests") else count(study["runs"], "run")
+    samples = f"{study['count']:,}, each of {each}"
     if study["runs"] > 1:
         samples += " with the same random draws"
     seconds = study["seconds"]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from scree import charts
+from scree.element.columns import axis_of
 from scree.page import Figure, Numbers, Part, Section, Table
 from scree.study import naming
 from scree.wording import NONE, number
@@ -16,7 +17,9 @@ def fit_sections(study: Numbers) -> list[Section]:
         parts.append(_correlations(study))
     sections = [Section("The fit", parts)]
     for index, observed in enumerate(study["fit"]["observed"]):
-        if observed["comparisons"][0]["station"] is not None:
+        if "axes" in observed:
+            parts = [_curve(observed, index)]
+        elif observed["comparisons"][0]["station"] is not None:
             parts = [_profile(observed, index)]
         else:
             parts = [_comparisons(observed)]
@@ -135,16 +138,32 @@ def _spreads(observed: Numbers, index: int) -> Figure:
 def _profile(observed: Numbers, index: int) -> Figure:
     points = sorted(observed["comparisons"], key=lambda each: float(each["station"]))
     canvas, axes = charts.start(2.6)
-    x, z = charts.xy([(each["station"], each["simulated"]["value"]) for each in points])
-    axes.plot(x, z, color=charts.INK, label="Simulated")
-    for is_left_out, (name, colour) in _USES.items():
-        if own := [each for each in points if each["is_left_out"] == is_left_out]:
-            x, z = charts.xy([(each["station"], each["observed"]) for each in own])
-            errors = [each["error"] for each in own]
-            axes.errorbar(
-                x, z, errors, fmt="s" if is_left_out else "o", ms=3.5, c=colour, label=name
-            )
+    _plot_places(axes, points)
     axes.set(xlabel="Distance (m)", ylabel="Height (m)")
-    charts.legend_above(axes)
     caption = "The last surface of the fitted case. Bars are the error of one measurement."
     return charts.finish(canvas, f"observed-{index}", caption)
+
+
+def _curve(observed: Numbers, index: int) -> Figure:
+    (x_title, x_factor), (y_title, y_factor) = (axis_of(observed["axes"][axis]) for axis in "xy")
+    canvas, axes = charts.start(2.8)
+    _plot_places(axes, observed["comparisons"], x_factor, y_factor)
+    axes.set(xlabel=x_title, ylabel=y_title)
+    caption = "The fitted test, at the observed places. Bars are the error of one measurement."
+    return charts.finish(canvas, f"observed-{index}", caption)
+
+
+def _plot_places(
+    axes: charts.Axes, places: list[Numbers], x_factor: float = 1, y_factor: float = 1
+) -> None:
+    x, y = charts.xy([(each["station"], each["simulated"]["value"]) for each in places])
+    axes.plot(x_factor * x, y_factor * y, color=charts.INK, label="Simulated", zorder=3)
+    for is_left_out, (name, colour) in _USES.items():
+        if own := [each for each in places if each["is_left_out"] == is_left_out]:
+            x, y = charts.xy([(each["station"], each["observed"]) for each in own])
+            errors = [y_factor * each["error"] for each in own]
+            marker = "s" if is_left_out else "o"
+            axes.errorbar(
+                x_factor * x, y_factor * y, errors, fmt=marker, ms=3.5, c=colour, label=name
+            )
+    charts.legend_above(axes)

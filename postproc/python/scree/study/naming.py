@@ -41,6 +41,8 @@ _STATISTICS = {"mean": "mean", "sd": "standard deviation", "min": "least", "max"
 def in_words(result: str) -> str:
     """A result's name, such as line.toe.speed.p95."""
     parts = result.split(".")
+    if parts[0] == "test":
+        return _of_test(parts[1:])
     if parts[-1] in _SHARES:
         return "Share " + _SHARES[parts[-1]].format(f"“{'.'.join(parts[1:-1])}”")
     *parts, statistic = parts
@@ -53,6 +55,13 @@ def in_words(result: str) -> str:
         "probe": f"probe “{'.'.join(parts[1:])}”",
     }.get(parts[0], text)
     return f"{text[0].upper()}{text[1:]}, {_STATISTICS.get(statistic, f'P{statistic[1:]}')}"
+
+
+def _of_test(parts: list[str]) -> str:
+    ending = ""
+    if parts[-1] in ("min", "max", "last"):
+        ending = ", " + _STATISTICS.get(parts.pop(), "last")
+    return f"{parts[-1].replace('_', ' ').capitalize()} of “{'.'.join(parts[:-1])}”{ending}"
 
 
 def level_text(level: float | str) -> str:
