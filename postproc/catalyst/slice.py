@@ -1,5 +1,5 @@
 # script-version: 2.0
-"""Cuts the grid, the blocks and the terrain with one plane: slice/CHANNEL_STEP.pvtp.
+"""Cuts the grid, blocks, terrain and structures with one plane: slice/CHANNEL_STEP.pvtp.
 
 Needs no display. With SCREE_CATALYST_LIVE=HOST:PORT it also serves Catalyst Live.
 """
@@ -35,7 +35,7 @@ def plain_grid(channel: str) -> Any:
     return simple.MergeBlocks(source, registrationName=f"{channel} merged", MergePoints=0)
 
 
-sources = {channel: plain_grid(channel) for channel in ("grid", "blocks", "terrain")}
+sources = {channel: plain_grid(channel) for channel in ("grid", "blocks", "terrain", "structures")}
 
 
 def middle(channel: str) -> list[float] | None:

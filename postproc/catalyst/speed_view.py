@@ -1,5 +1,8 @@
 # script-version: 2.0
-"""Draws the points and blocks, coloured by speed, on the terrain: view/speed_STEP.png."""
+"""Draws the points and blocks, coloured by speed, on the terrain: view/speed_STEP.png.
+
+The camera follows what moves.
+"""
 
 import itertools
 import math
@@ -8,16 +11,22 @@ from typing import Any
 import numpy as np
 from mpi4py import MPI
 from paraview import catalyst, simple
+from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkPoints
 from vtkmodules.vtkFiltersSources import vtkPolyPointSource
 from vtkmodules.vtkParallelCore import vtkMultiProcessController
 
 SIZE = [1280, 720]
-EYE = [0.45, -1.0, 0.55]  # from where to look at the middle of the scene
+EYE = [0.6, -1.0, 0.7]  # from where to look: down the slope, to the left of that, and up
+LEVEL = 0.09  # Ground that rises by less counts as falling along x.
+WHOLE_SCENE = False  # True frames all the terrain, and keeps the camera still
+AROUND = 10  # Without points, so many widths of a block are shown on each side.
 TOP_SPEED: float | None = None  # m/s, of the deepest colour; None follows the fastest so far
 SAND_TO_FIRE = [(0.0, 1.0, 0.85, 0.45), (0.4, 0.93, 0.45, 0.12), (1.0, 0.55, 0.03, 0.12)]
 STONE = [0.8, 0.8, 0.8]
+FENCE_AND_BARK = [0, 0.1, 0.3, 0.55, 1, 0.25, 0.36, 0.18]
 INK = [0.0, 0.0, 0.0]
+NOWHERE = np.empty((0, 3))
 
 controller = vtkMultiProcessController.GetGlobalController()
 ranks = MPI.COMM_SELF
@@ -29,6 +38,7 @@ if controller.GetNumberOfProcesses() > 1:  # A ParaView without MPI lacks this m
 points = simple.TrivialProducer(registrationName="points")
 blocks = simple.TrivialProducer(registrationName="blocks")
 terrain = simple.TrivialProducer(registrationName="terrain")
+structures = simple.TrivialProducer(registrationName="structures")
 
 view = simple.CreateRenderView(ViewSize=SIZE, OrientationAxesVisibility=0)
 view.UseColorPaletteForBackground = 0
@@ -44,6 +54,15 @@ for display in (grains, simple.Show(blocks, view)):
     display.ColorArrayName = ["POINTS", "speed"]
     display.LookupTable = colours
 simple.Show(terrain, view, ColorArrayName=["POINTS", ""], DiffuseColor=STONE)
+kinds = simple.GetColorTransferFunction("structure_kinds", AutomaticRescaleRangeMode="Never")
+kinds.RGBPoints = FENCE_AND_BARK
+# Their edges are drawn too, as a far stem is thinner than a pixel.
+for source, look in (
+    (structures, "Surface"),
+    (simple.PassArrays(structures, PointDataArrays=["kind"]), "Wireframe"),
+):
+    display = simple.Show(source, view, Representation=look, Ambient=0.5, Diffuse=0.5)
+    display.ColorArrayName, display.LookupTable = ["POINTS", "kind"], kinds
 
 legend = simple.GetScalarBar(colours, view)
 legend.Title, legend.ComponentTitle = "Speed (m/s)", ""
@@ -72,48 +91,112 @@ def local_data(source: Any) -> Any:
     return data.GetPartition(0) if data.IsA("vtkPartitionedDataSet") else data
 
 
-def claim_whole_picture(middle: Any, half_height: float) -> None:
-    """ParaView crops each rank's drawing to the bounds of its data, which cuts the outer grains.
-
-    So each rank also shows two points, beyond opposite corners of the picture.
-    """
-    turn = view.GetActiveCamera().GetViewTransformMatrix()
-    right, up = (np.array([turn.GetElement(row, i) for i in range(3)]) for row in (0, 1))
-    beyond = 1.2 * half_height * (right * SIZE[0] / SIZE[1] + up)
-    places = vtkPoints()
-    places.SetDataTypeToDouble()
-    for place in (middle - beyond, middle + beyond):
-        places.InsertNextPoint(place)
-    corners = vtkPolyPointSource()
-    corners.SetPoints(places)
-    corners.Update()
-    source = simple.TrivialProducer(registrationName="picture corners")
-    source.GetClientSideObject().SetOutput(corners.GetOutput())
-    simple.Show(source, view)
+def places_of(source: Any) -> Any:
+    data = local_data(source)
+    return vtk_to_numpy(data.GetPoints().GetData()) if data.GetNumberOfPoints() else NOWHERE
 
 
-def catalyst_initialize() -> None:
-    """Frames all that there is at the first call, and keeps the camera still from then on."""
-    parts = [local_data(source) for source in (points, blocks, terrain)]
-    boxes = ranks.allreduce([part.GetBounds() for part in parts if part.GetNumberOfPoints()])
-    corners = [at for box in boxes for at in itertools.product(box[0:2], box[2:4], box[4:6])]
-    low, high = np.min(corners or [[0, 0, 0]], axis=0), np.max(corners or [[1, 1, 1]], axis=0)
-    middle, distance = (low + high) / 2, 10 * np.linalg.norm(high - low)
-    view.CameraParallelProjection, view.CameraViewUp = 1, [0, 0, 1]
-    view.CameraFocalPoint = middle.tolist()
-    view.CameraPosition = (middle + distance * np.array(EYE)).tolist()
+def box_around(*parts: Any) -> Any:
+    """The lowest and the highest corner of these places on all ranks, or no rows."""
+    own = [corner(part, axis=0) for part in parts if len(part) for corner in (np.min, np.max)]
+    corners = ranks.allreduce(own)
+    return np.array([np.min(corners, axis=0), np.max(corners, axis=0)]) if corners else NOWHERE
 
-    seen = map(view.GetActiveCamera().GetViewTransformObject().TransformPoint, corners)
-    reach = max((max(abs(x) * SIZE[1] / SIZE[0], abs(y)) for x, y, _ in seen), default=1)
-    spacing = output_of(points).GetFieldData().GetArray("spacing").GetValue(0)
-    view.CameraParallelScale = half_height = 1.15 * reach + spacing
-    # A little wider than their spacing, so that a bed looks closed.
-    grains.PointSize = max(2, math.ceil(1.4 * spacing * SIZE[1] / (2 * half_height)))
-    claim_whole_picture(middle, half_height)
+
+def subject_box(scene: Any) -> Any:
+    """Debris and structures may lie all over the slope, so they count only while they move."""
+    rocks = first = places_of(blocks)
+    if len(rocks):
+        arrays = local_data(blocks).GetPointData()
+        ids, kind, speed = (vtk_to_numpy(arrays.GetArray(name)) for name in ("id", "kind", "speed"))
+        moves = (kind == 0) | (speed > 0)
+        rocks, first = rocks[moves], rocks[ids == ids[moves.argmax()]]
+    box = box_around(places_of(points), rocks)
+    if len(box) and not len(box_around(places_of(points))):
+        # A lone block would fill the picture, and hide where it is.
+        middle, reach = box.mean(axis=0), AROUND * np.ptp(box_around(first), axis=0).max()
+        box = box_around(box, np.clip([middle - reach, middle + reach], *scene))
+    return box
+
+
+def eye_for(middle: Any) -> Any:
+    """Turns EYE, so that its x points down the plane through the ground nearest to the middle."""
+    ground, down = places_of(terrain), np.array([1.0, 0.0])
+    if len(ground):
+        near = ground[np.linalg.norm((ground - middle)[:, :2], axis=1).argsort()[:400]]
+        near = near - near.mean(axis=0)
+        rise = np.linalg.lstsq(near[:, :2], near[:, 2], rcond=None)[0]
+        if np.linalg.norm(rise) > LEVEL:
+            down = -rise / np.linalg.norm(rise)
+    eye = np.array([*(EYE[0] * down + EYE[1] * np.array([-down[1], down[0]])), EYE[2]])
+    # The first rank has the terrain.
+    return ranks.bcast(eye / np.linalg.norm(eye))
+
+
+class Camera:
+    """It stands still until the subject nears an edge. Then it follows, and widens if it must."""
+
+    def __init__(self) -> None:
+        self.scene = self.axes = NOWHERE
+        self.middle, self.half_height = np.zeros(3), 0.0
+        self.corners = vtkPolyPointSource()
+        self.source = simple.TrivialProducer(registrationName="picture corners")
+
+    def reach(self, box: Any) -> float:
+        """The half height at which the box would just fit."""
+        corners = np.array(list(itertools.product(*box.T))) - self.middle
+        return float(np.max(abs(corners @ self.axes[:2].T) * [SIZE[1] / SIZE[0], 1]))
+
+    def follow(self) -> None:
+        is_first = not len(self.axes)
+        if not len(self.scene):
+            self.scene = box_around(*map(places_of, (points, blocks, terrain)))
+        box = NOWHERE if WHOLE_SCENE else subject_box(self.scene)
+        if not len(box):
+            if not is_first:
+                return
+            box = self.scene if len(self.scene) else np.array([[0.0, 0, 0], [1, 1, 1]])
+        if is_first:
+            back = eye_for(box.mean(axis=0))
+            right = np.array([-back[1], back[0], 0]) / np.hypot(back[0], back[1])
+            self.axes = np.array([right, np.cross(back, right), back])
+        spacing = output_of(points).GetFieldData().GetArray("spacing").GetValue(0)
+        if not is_first and self.reach(box) + spacing <= 0.9 * self.half_height:
+            return
+        self.middle = box.mean(axis=0)
+        self.half_height = max(self.half_height, 1.5 * (self.reach(box) + spacing))
+        distance = 1.5 * np.linalg.norm(np.ptp(box_around(self.scene, box), axis=0)) + spacing
+        view.CameraParallelProjection, view.CameraViewUp = 1, [0, 0, 1]
+        view.CameraFocalPoint = self.middle.tolist()
+        view.CameraPosition = (self.middle + distance * self.axes[2]).tolist()
+        view.CameraParallelScale = self.half_height
+        # A little wider than their spacing, so that a bed looks closed.
+        grains.PointSize = max(2, math.ceil(1.4 * spacing * SIZE[1] / (2 * self.half_height)))
+        self.claim_whole_picture()
+
+    def claim_whole_picture(self) -> None:
+        """ParaView crops each rank's drawing to the bounds of its data, which cuts outer grains.
+
+        So each rank also shows two points, beyond opposite corners of the picture.
+        """
+        beyond = 1.2 * self.half_height * (self.axes[0] * SIZE[0] / SIZE[1] + self.axes[1])
+        places = vtkPoints()
+        places.SetDataTypeToDouble()
+        for place in (self.middle - beyond, self.middle + beyond):
+            places.InsertNextPoint(place)
+        self.corners.SetPoints(places)
+        self.corners.Update()
+        self.source.GetClientSideObject().SetOutput(self.corners.GetOutput())
+        self.source.MarkModified(self.source)
+        simple.Show(self.source, view)
+
+
+camera = Camera()
 
 
 def catalyst_execute(info: Any) -> None:
     global fastest
+    camera.follow()
     for source in (points, blocks):
         if speeds := local_data(source).GetPointData().GetArray("speed"):
             fastest = max(fastest, speeds.GetRange()[1])
