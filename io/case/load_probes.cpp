@@ -61,6 +61,21 @@ void attach(const Target& target, Probe& probe) {
 
 }  // namespace
 
+std::vector<Probe> probes_of(const Case& input) {
+  std::vector<Probe> probes = input.probes;
+  if (!input.has_points() && !input.has_grains()) return probes;
+  for (const FenceEntry& fence : input.fences) {
+    const auto is_its_load = [&](const Probe& given) {
+      return given.quantity == ProbeQuantity::kForce && given.on == fence.name;
+    };
+    if (std::ranges::any_of(input.probes, is_its_load)) continue;
+    std::string name = fence.name;
+    while (std::ranges::count(probes, name, &Probe::name) > 0) name += "_load";
+    probes.push_back({.name = name, .quantity = ProbeQuantity::kForce, .on = fence.name});
+  }
+  return probes;
+}
+
 void add_probes(const Case& input, LoadedCase& loaded) {
   const std::vector<Target> targets = targets_of(input, loaded);
   std::vector<Probe>& probes = loaded.scene.probes;
@@ -83,17 +98,12 @@ void add_probes(const Case& input, LoadedCase& loaded) {
     }
     attach(fitting[index_named(fitting, *probe.on)], probe);
   }
-  if (!input.has_points() && !input.has_grains()) return;
-  for (const Target& fence : targets) {
-    if (fence.structure == Probe::kNone || fence.line == Probe::kNone) continue;
-    const auto is_its_load = [&](const Probe& given) {
-      return given.quantity == ProbeQuantity::kForce && given.on == fence.name;
-    };
-    if (std::ranges::any_of(input.probes, is_its_load)) continue;
-    std::string name = fence.name;
-    while (std::ranges::count(probes, name, &Probe::name) > 0) name += "_load";
-    attach(fence, probes.emplace_back(
-                      Probe{.name = name, .quantity = ProbeQuantity::kForce, .on = fence.name}));
+  const std::vector<Probe> all = probes_of(input);
+  for (Probe probe : std::span(all).subspan(probes.size())) {
+    for (const Target& fence : targets) {
+      if (fence.line != Probe::kNone && fence.name == probe.on) attach(fence, probe);
+    }
+    probes.push_back(probe);
   }
 }
 

@@ -40,7 +40,9 @@ void add_debris(const Case& input, const Warn& warn, LoadedCase& loaded);
 void add_fills(const Case& input, const Georeference& place, const Warn& warn, Scene& scene);
 void add_grains(const Case& input, const Georeference& place, const Warn& warn, Scene& scene);
 void add_shaking(const Case& input, const Warn& warn, Scene& scene);
-// After the drawings. It finds what each probe is on, and gives each fence that flows meet one.
+// Those that the case gives, and then one for the force on each fence that flows meet.
+std::vector<Probe> probes_of(const Case& input);
+// After the drawings. It finds what each of those is on.
 void add_probes(const Case& input, LoadedCase& loaded);
 // Sources, zones, forests, fences and lines. `place` is the terrain's.
 void add_drawings(const Case& input, const Georeference& place, const Warn& warn,
