@@ -57,10 +57,8 @@ simple.Show(terrain, view, ColorArrayName=["POINTS", ""], DiffuseColor=STONE)
 kinds = simple.GetColorTransferFunction("structure_kinds", AutomaticRescaleRangeMode="Never")
 kinds.RGBPoints = FENCE_AND_BARK
 # Their edges are drawn too, as a far stem is thinner than a pixel.
-for source, look in (
-    (structures, "Surface"),
-    (simple.PassArrays(structures, PointDataArrays=["kind"]), "Wireframe"),
-):
+edges = simple.PassArrays(structures, PointDataArrays=["kind"])
+for source, look in ((structures, "Surface"), (edges, "Wireframe")):
     display = simple.Show(source, view, Representation=look, Ambient=0.5, Diffuse=0.5)
     display.ColorArrayName, display.LookupTable = ["POINTS", "kind"], kinds
 
