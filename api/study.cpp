@@ -129,16 +129,25 @@ class SampleScheduler {
   std::optional<study::Finding> run_case(const study::Trial& trial, const Warn& warn) {
     const MpiCommunicator& team = *team_;
     std::vector<std::string> settings = trial.settings;
-    settings.emplace_back("maps.wanted=false");
+    const std::vector<study::Measure>& measures = plan_.experiments[trial.experiment].measures;
+    const bool needs_map =
+        std::ranges::any_of(measures, &study::Quantity::needs_map, &study::Measure::quantity);
+    settings.push_back(fmt::format("maps.wanted={}", needs_map));
     const auto prepared = prepare_case(*plan_.study.case_file, settings, warn, team);
+    const Scene& scene = prepared->loaded.scene;
+    if (needs_map && (scene.watch.map.columns == 0 || (scene.domain && scene.domain->plane_strain)))
+      refuse(prepared->input, "maps.cell",
+             "is needed for the map of the flow, unless the terrain is a raster. In plane strain "
+             "there is no map.");
     team.fail_together([&] {
       const int teams_on_node = max(ranks_.size_on_node() / team.size(), 1);
       if (const auto shortage =
               memory_shortage(*prepared, teams_on_node * team.size_on_node(), team.size()))
         throw bad_input(*shortage);
     });
-    study::Gauge gauge(plan_.experiments[trial.experiment].measures, prepared->loaded.scene,
-                       *prepared->world);
+    const double rows = prepared->input.output.trajectories;
+    study::Gauge gauge(measures, scene, *prepared->world,
+                       rows > 0 ? rows : scene.watch.probe_interval);
     if (!measure(*prepared, gauge, prepared->named(warn))) return std::nullopt;
     return gauge.finding(team);
   }

@@ -2,6 +2,7 @@ add_library(scree_study STATIC
   design.cpp
   element_quantities.cpp
   fit.cpp
+  flow_quantities.cpp
   folder.cpp
   gauge.cpp
   journal.cpp

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "scree/io/case/loaded_case.hpp"
 #include "scree/io/case/suggest.hpp"
 #include "scree/postproc/hazard/confidence.hpp"
 #include "scree/postproc/study/element_quantities.hpp"
+#include "scree/postproc/study/flow_quantities.hpp"
 #include "scree/postproc/study/sand.hpp"
 #include "scree/solver/scene/probe.hpp"
 #include "scree/solver/terrain/world.hpp"
@@ -214,7 +216,8 @@ std::vector<Quantity> quantities_of(const StudiedCase& studied) {
                     values.push_back(run.time);
                   }}};
   if (input.has_points()) add_points(input, all);
-  for (const Probe& probe : input.probes) add_probe(probe, all);
+  for (const Probe& probe : io::probes_of(input)) add_probe(probe, all);
+  add_flow_quantities(input, all);
   if (input.blocks.empty()) return all;
   add_blocks(all);
   for (const io::FenceEntry& fence : input.fences) add_line(fence.name, true, all);

@@ -11,6 +11,12 @@ namespace scree::study {
 
 using Values = std::vector<double>;
 
+// The mean load of points, water and grains on a block over an interval, in N.
+struct BlockLoad {
+  int id;
+  Vec3 force;
+};
+
 // A run between two steps, on all its ranks.
 struct RunState {
   const Scene& scene;
@@ -18,6 +24,7 @@ struct RunState {
   const Simulation& simulation;
   const Communicator& ranks;
   bool is_last;
+  std::span<const BlockLoad> loads;  // on the first rank, if an interval has just ended
 };
 
 struct TestOutcome {
@@ -33,6 +40,7 @@ struct Quantity {
   std::function<Estimate(const hazard::Ledger&)> share;
   bool needs_paths = false;
   std::function<double(std::span<const TestOutcome>)> of_tests;
+  bool needs_map = false, needs_loads = false;
 
   bool takes_statistic() const { return of_run || of_state; }
 };

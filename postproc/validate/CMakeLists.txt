@@ -1,6 +1,7 @@
 add_library(scree_validate STATIC
   block_quantities.cpp
   comparison.cpp
+  flow_quantities.cpp
   folder.cpp
   impacts.cpp
   json.cpp

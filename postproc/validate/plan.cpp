@@ -116,7 +116,7 @@ class Planner {
     } else {
       add_block_quantities(run, known), add_point_quantities(run, known);
       add_scar_quantities(run, known), add_grain_quantities(run, known);
-      add_impact_quantities(run, known);
+      add_impact_quantities(run, known), add_flow_quantities(run, known);
     }
     const auto quantity = std::ranges::find(known, check.of, &Quantity::name);
     if (quantity == known.end())

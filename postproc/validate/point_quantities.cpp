@@ -1,4 +1,5 @@
 // The outline of sand, water and grains, and what probes have seen of them.
+#include "scree/io/case/loaded_case.hpp"
 #include "scree/io/read/frame_file.hpp"
 #include "scree/postproc/report/columns.hpp"
 #include "scree/postproc/report/front.hpp"
@@ -78,7 +79,7 @@ void add_probe(const std::string& name, const std::string& what, const char* uni
 }
 
 void add_probes(const io::Case& input, std::vector<Quantity>& known) {
-  for (const Probe& each : input.probes) {
+  for (const Probe& each : io::probes_of(input)) {
     for (const auto& [suffix, label, unit] : columns_of(each))
       add_probe(each.name + suffix, label, unit, known);
   }

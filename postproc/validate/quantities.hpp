@@ -43,6 +43,7 @@ struct Quantity {
 void add_block_quantities(const io::Case& input, std::vector<Quantity>& known);
 void add_point_quantities(const io::Case& input, std::vector<Quantity>& known);
 void add_grain_quantities(const io::Case& input, std::vector<Quantity>& known);
+void add_flow_quantities(const io::Case& input, std::vector<Quantity>& known);
 // Of a case with stages, which has no others.
 void add_land_quantities(std::vector<Quantity>& known);
 // Of a survey and the case that it has made, which have no others either.

@@ -19,6 +19,11 @@ _QUANTITIES = {
     "z": "last z",
     "run_out": "run-out",
     "kinetic": "kinetic energy",
+    "depth_max": "greatest depth",
+    "speed_max": "greatest speed",
+    "pressure_max": "greatest pressure",
+    **{f"f{axis}": f"force along {axis}" for axis in "xyz"},
+    **{f"m{axis}": f"moment about {axis}" for axis in "xyz"},
     "time": "time to the end",
     "top_height": "height of the top",
     "normal_height": "distance to the ground",
@@ -52,6 +57,8 @@ def in_words(result: str) -> str:
         "line": f"{text} at {place}",
         "material": f"{text} of {place}",
         "points": f"{text} of the points",
+        "block": f"{text} of block {''.join(parts[1:2])}",
+        "flow": f"{text} of the flow" + (f" at “{'.'.join(parts[2:-1])}”" if parts[2:] else ""),
         "probe": f"probe “{'.'.join(parts[1:])}”",
     }.get(parts[0], text)
     return f"{text[0].upper()}{text[1:]}, {_STATISTICS.get(statistic, f'P{statistic[1:]}')}"
