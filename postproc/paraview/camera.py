@@ -52,6 +52,16 @@ def eye_for(subject: Places, ground: Places) -> Places:
     return np.array([*(EYE[0] * down + EYE[1] * np.array([-down[1], down[0]])), EYE[2]])
 
 
+def keep_in_sight(view: Proxy, ground: Places) -> None:
+    """ParaView cuts away what is nearer than a thousandth of the farthest ground."""
+    if len(ground):
+        eye = np.array(list(view.CameraPosition))
+        near = 0.2 * np.linalg.norm(eye - list(view.CameraFocalPoint))
+        far = np.linalg.norm(ground - eye, axis=1).max()
+        for renderer in view.GetRenderWindow().GetRenderers():
+            renderer.SetNearClippingPlaneTolerance(min(1e-3, float(near / far)))
+
+
 def frame(view: Proxy, subject: Places, focus: Places, eye: Places) -> None:
     """Looks at the focus from that direction, from as far as it takes to show the subject."""
     back = eye / np.linalg.norm(eye)

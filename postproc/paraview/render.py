@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from camera import Places, data_at, eye_for, frame, moving_places, places_of
+from camera import Places, data_at, eye_for, frame, keep_in_sight, moving_places, places_of
 from colours import LOSS_TO_GAIN, SAND_TO_FIRE, Tint, colour_by, tint_by_array
 from land_view import light_by_sun, show_land, show_rocks, show_section, show_water
 from paraview import simple, vtk
@@ -271,6 +271,7 @@ def save(
 ) -> None:
     simple.Render(view)
     aim(view, options, subject, ground)
+    keep_in_sight(view, ground)
     picture = place_for(options.results / "pictures", name)
     picture.parent.mkdir(exist_ok=True)
     simple.SaveScreenshot(str(picture), view, ImageResolution=options.size)
@@ -291,7 +292,7 @@ def main() -> None:
             return
 
     sources, times = open_channels(options)
-    wanted = [min(times, key=lambda each: abs(each - at)) for at in options.times or [max(times)]]
+    wanted = [min((abs(t - at), t) for t in times)[1] for at in options.times or [max(times)]]
     tint = tint_of(sources, wanted, options)
     show_channels(sources, view, options, tint)
     # One camera serves all the times, so that the pictures can be compared.

@@ -100,7 +100,7 @@ class CurveReader {
     if (low < least - 4 * slack || high > most + 4 * slack) {
       refuse(study_, path_ + "curve",
              fmt::format("has {} from {:g} to {:g}, but the test goes from {:g} to {:g}. Check its "
-                         "sign and unit, or extend the test's `{}`.",
+                         "sign, unit and `columns`, or extend the test's `{}`.",
                          against_.name, low, high, least, most, key));
     }
     if (const int own = branches_of(path, slack).back(); turns > own) {

@@ -8,7 +8,7 @@ namespace {
 using Pictures = InSitu;
 
 Outcome render(const Trial& trial, const Arguments& options) {
-  Arguments command{source_folder() / "scripts/render", "out", "--size", "400", "300"};
+  Arguments command{source_folder() / "scripts/render", "out", "--size", "800", "450"};
   command.insert(command.end(), options.begin(), options.end());
   return run_command(command, trial.folder().path());
 }
@@ -22,10 +22,10 @@ TEST_F(Pictures, FrameWhatMovesAndNotTheWholeTerrain) {
 
   const std::filesystem::path picture = trial.results().folder() / "pictures/0000.160.png";
   ASSERT_EQ(render(trial, {"--colour", "velocity_x", "--range", "0", "2"}).status, 0);
-  EXPECT_GT(warm_pixels(picture), 5000);
-  // On a scale about zero, so small a mass is grey.
+  EXPECT_GT(warm_pixels(picture), 20'000);
+  // On a scale about zero, so small a mass is grey. Only the legend may be warm.
   ASSERT_EQ(render(trial, {"--colour", "mass", "--range", "-1000", "1000"}).status, 0);
-  EXPECT_LT(warm_pixels(picture), 100);
+  EXPECT_LT(warm_pixels(picture), 2000);
   const Outcome mistyped = render(trial, {"--colour", "velocty"});
   EXPECT_EQ(mistyped.status, 2);
   EXPECT_THAT(mistyped.err, testing::HasSubstr("velocity_x"));
@@ -36,7 +36,7 @@ TEST_F(Pictures, HaveFencesAndStemsAsAChannel) {
     terrain = [{ profile = [[0, 100], [40, 100]], width = 40 }]
     block = [{ shape = "box", size = [1, 1, 1], position = [5, 0, 102] }]
     line = [{ name = "watch", line = [[10, -5], [10, 5]] }]
-    fence = [{ name = "net", line = [[30, -5], [30, 5]], height = 4 }]
+    fence = [{ name = "net", line = [[30, -5], [30, 5]], height = 4, capacity = 1e6 }]
     output.frames = 0.05
     catalyst.scripts = []
     [[forest]]
