@@ -18,7 +18,7 @@ constexpr const char* kGlidingSlab = R"(
   material.slab = { model = "elastic", density = 1000, young = 1e5 }
   fill = [{ material = "slab", box = [[0, -0.4, 0], [1, 0.6, 0.4]], velocity = [2, 0, 0] }]
   line = [{ name = "gate", line = [[1.5, -2], [1.5, 2]] }]
-  fence = [{ name = "net", line = [[4.5, -2], [4.5, 2]], height = 1 }]
+  fence = [{ name = "net", line = [[4.5, -2], [4.5, 2]], height = 1, capacity = 1e6 }]
   zone = [{ name = "end", polygon = [[1.8, -2], [4, -2], [4, 2], [1.8, 2]] }]
 )";
 
