@@ -145,9 +145,7 @@ class SampleScheduler {
               memory_shortage(*prepared, teams_on_node * team.size_on_node(), team.size()))
         throw bad_input(*shortage);
     });
-    const double rows = prepared->input.output.trajectories;
-    study::Gauge gauge(measures, scene, *prepared->world,
-                       rows > 0 ? rows : scene.watch.probe_interval);
+    study::Gauge gauge(measures, scene, *prepared->world);
     if (!measure(*prepared, gauge, prepared->named(warn))) return std::nullopt;
     return gauge.finding(team);
   }

@@ -67,22 +67,29 @@ void add_map(std::vector<Quantity>& all) {
   add_integral("eroded_volume", "m³", [](Cell cell) { return max(-cell.change, 0.0); });
 }
 
-// Of the block with this id, or of all. The fourth part is the size.
+// Over the rows of the trajectory of the block with this id, or of all. The fourth part is the
+// size.
 void add_loads(std::optional<int> id, std::vector<Quantity>& all) {
-  const auto add = [&](std::array<const char*, 4> names, const char* unit, Vec3 BlockLoad::* kind) {
+  const auto add = [&](std::array<const char*, 4> names, const char* unit, Vec3 MeanLoad::* kind) {
     for (int part = 0; part < 4; ++part) {
-      const auto read = [=](const RunState& state, Values& values) {
-        for (const BlockLoad& load : state.loads) {
-          if (!id || load.id == id)
-            values.push_back(part < 3 ? (load.*kind)[part] : norm(load.*kind));
+      const auto read = [=](const Scene&, const RunRecord& run, Values& values) {
+        for (auto next = run.loads.begin(); const Event& event : run.events) {
+          if (event.kind != EventKind::kSample || next == run.loads.end()) continue;
+          const Vec3 load = (*next++).*kind;
+          // The first row ends no interval.
+          if (event.moment.time > 0 && (!id || event.block == id))
+            values.push_back(part < 3 ? load[part] : norm(load));
         }
       };
-      all.push_back(
-          {id ? fmt::format("block.{}.{}", *id, names[part]) : names[part], unit, {}, read});
-      all.back().needs_loads = true;
+      all.push_back({.name = id ? fmt::format("block.{}.{}", *id, names[part]) : names[part],
+                     .unit = unit,
+                     .of_run = read,
+                     .needs_paths = true,
+                     .is_over_time = true});
     }
   };
-  add({"fx", "fy", "fz", "force"}, "N", &BlockLoad::force);
+  add({"fx", "fy", "fz", "force"}, "N", &MeanLoad::force);
+  add({"mx", "my", "mz", "moment"}, "N m", &MeanLoad::moment);
 }
 
 }  // namespace

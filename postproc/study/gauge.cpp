@@ -11,9 +11,8 @@ std::vector<Values> on_first(Values own, const Communicator& team) {
 
 }  // namespace
 
-Gauge::Gauge(std::span<const Measure> measures, const Scene& scene, const World& world,
-             double load_interval)
-    : measures_(measures), world_(world), ledger_(scene, world), load_interval_(load_interval) {
+Gauge::Gauge(std::span<const Measure> measures, const Scene& scene, const World& world)
+    : measures_(measures), world_(world), ledger_(scene, world) {
   for (const Measure& measure : measures) {
     if (!measure.quantity.share) series_[measure.quantity.name] = {&measure.quantity};
   }
@@ -23,32 +22,10 @@ bool Gauge::needs_paths() const {
   return std::ranges::any_of(measures_, &Quantity::needs_paths, &Measure::quantity);
 }
 
-// The intervals are those between the rows of trajectories.csv.
-std::vector<BlockLoad> Gauge::take_loads(const Simulation& simulation, bool is_last) {
-  const double time = simulation.time(), dt = simulation.last_dt();
-  if (simulation.steps() == 0) window_ = {Schedule(load_interval_)};
-  if (!is_last && !window_.schedule.due(time, dt)) return {};
-  window_.schedule.mark(time, dt);
-  const double span = time - std::exchange(window_.start, time);
-  const std::vector<BlockRecord> before = std::exchange(window_.blocks, simulation.blocks());
-  std::vector<BlockLoad> loads;
-  for (const BlockRecord& block : window_.blocks) {
-    if (span <= 0 || !block.is_present()) continue;
-    // A piece that has broken off since then has started from nothing.
-    const BlockRecord earlier = block.id < std::ssize(before) ? before[block.id] : BlockRecord();
-    loads.push_back({block.id, (block.impulse - earlier.impulse) / span});
-  }
-  return loads;
-}
-
 void Gauge::look(const Simulation& simulation, const Communicator& ranks, bool is_last) {
-  std::vector<BlockLoad> loads;
-  if (std::ranges::any_of(measures_, &Quantity::needs_loads, &Measure::quantity))
-    loads = take_loads(simulation, is_last);
-  if (ranks.rank() > 0) loads.clear();
   for (auto& [name, series] : series_) {
     if (const auto& read = series.quantity->of_state)
-      read({ledger_.scene(), world_, simulation, ranks, is_last, loads}, series.values);
+      read({ledger_.scene(), world_, simulation, ranks, is_last}, series.values);
   }
 }
 

@@ -2,15 +2,13 @@
 #pragma once
 
 #include "scree/postproc/study/trial.hpp"
-#include "scree/solver/core/schedule.hpp"
 
 namespace scree::study {
 
 class Gauge {
  public:
-  // The arguments outlive it. Loads on blocks are means over the interval, in s.
-  Gauge(std::span<const Measure> measures, const Scene& scene, const World& world,
-        double load_interval);
+  // The arguments outlive it.
+  Gauge(std::span<const Measure> measures, const Scene& scene, const World& world);
 
   bool needs_paths() const;
   // Collective over the ranks of a run.
@@ -28,21 +26,10 @@ class Gauge {
     Values values;
   };
 
-  // Of the run that is looked at: the blocks as they were when the last interval ended.
-  struct LoadWindow {
-    Schedule schedule;
-    double start = 0;
-    std::vector<BlockRecord> blocks;
-  };
-
-  std::vector<BlockLoad> take_loads(const Simulation& simulation, bool is_last);
-
   std::span<const Measure> measures_;
   const World& world_;
   hazard::Ledger ledger_;
   std::map<std::string, Series> series_;
-  double load_interval_;
-  LoadWindow window_;
 };
 
 }  // namespace scree::study

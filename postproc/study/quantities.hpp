@@ -11,12 +11,6 @@ namespace scree::study {
 
 using Values = std::vector<double>;
 
-// The mean load of points, water and grains on a block over an interval, in N.
-struct BlockLoad {
-  int id;
-  Vec3 force;
-};
-
 // A run between two steps, on all its ranks.
 struct RunState {
   const Scene& scene;
@@ -24,7 +18,6 @@ struct RunState {
   const Simulation& simulation;
   const Communicator& ranks;
   bool is_last;
-  std::span<const BlockLoad> loads;  // on the first rank, if an interval has just ended
 };
 
 struct TestOutcome {
@@ -40,7 +33,8 @@ struct Quantity {
   std::function<Estimate(const hazard::Ledger&)> share;
   bool needs_paths = false;
   std::function<double(std::span<const TestOutcome>)> of_tests;
-  bool needs_map = false, needs_loads = false;
+  bool needs_map = false;
+  bool is_over_time = false;  // a run gives it a value for each moment
 
   bool takes_statistic() const { return of_run || of_state; }
 };
@@ -62,7 +56,8 @@ struct Measure {
 
   // The points and times of one run are no independent draws.
   bool has_interval() const {
-    return quantity.share || (quantity.of_run && statistic.has_interval());
+    return quantity.share ||
+           (quantity.of_run && !quantity.is_over_time && statistic.has_interval());
   }
 };
 

@@ -22,13 +22,13 @@ constexpr const char* kGlidingSlab = R"(
   zone = [{ name = "end", polygon = [[1.8, -2], [4, -2], [4, 2], [1.8, 2]] }]
 )";
 
-// A bar strikes a free block of 64 kg, without gravity.
+// A bar strikes a free block of 64 kg off its centre, without gravity.
 constexpr const char* kStruckBlock = R"(
   run = { duration = 0.3, gravity = [0, 0, 0] }
   grid.cell = 0.1
   material.bar = { model = "elastic", density = 1000, young = 1e5 }
   fill = [{ material = "bar", box = [[0, -0.1, -0.1], [0.4, 0.1, 0.1]], velocity = [2, 0, 0] }]
-  block = [{ shape = "box", size = [0.4, 0.4, 0.4], density = 1000, position = [0.7, 0, 0] }]
+  block = [{ shape = "box", size = [0.4, 0.4, 0.4], density = 1000, position = [0.7, 0.1, 0] }]
   output.trajectories = 0.02
 )";
 
@@ -75,12 +75,15 @@ TEST(FlowResults, ValidationReadsThemFromTheFiles) {
 
 TEST(FlowResults, ForceOnABlockAddsUpToItsMomentum) {
   const StudyTrial study(kStruckBlock, R"(
-    results = ["block.0.fx.mean", "force.max", "vx.mean"]
+    results = ["block.0.fx.mean", "force.max", "vx.mean", "block.0.mz.mean", "spin.mean"]
     vary = [{ key = "fill.0.velocity.0", values = [2] }])");
   const CsvTable samples = study.finish_study();
   const double momentum = 64 * samples.column("vx.mean")[0];
-  ASSERT_GT(momentum, 20);
+  ASSERT_GT(momentum, 16);
   EXPECT_NEAR(0.3 * samples.column("block.0.fx.mean")[0] / momentum, 1, 0.05);
+  // The bar strikes to the right of the centre, and a cube has the same inertia about any axis.
+  const double turning = 64 * 0.4 * 0.4 / 6 * samples.column("spin.mean")[0];
+  EXPECT_NEAR(0.3 * samples.column("block.0.mz.mean")[0] / turning, 1, 0.05);
 
   const ValidationTrial validation(kStruckBlock, R"([check]
     impulse = { title = "a", of = "block.0.fx", by = "integral", most = 64 }
