@@ -75,7 +75,7 @@ TEST(FlowResults, ValidationReadsThemFromTheFiles) {
 
 TEST(FlowResults, ForceOnABlockAddsUpToItsMomentum) {
   const StudyTrial study(kStruckBlock, R"(
-    results = ["block.0.fx.mean", "force.max", "vx.mean", "block.0.mz.mean", "spin.mean"]
+    results = ["block.0.fx.mean", "block.0.fx.max", "vx.mean", "block.0.mz.mean", "spin.mean"]
     vary = [{ key = "fill.0.velocity.0", values = [2] }])");
   const CsvTable samples = study.finish_study();
   const double momentum = 64 * samples.column("vx.mean")[0];
@@ -90,7 +90,7 @@ TEST(FlowResults, ForceOnABlockAddsUpToItsMomentum) {
     peak = { title = "b", of = "block.0.fx", by = "max", most = 1e9 })");
   ASSERT_EQ(validation.validate().status, 0);
   EXPECT_NEAR(validation.number("impulse") / momentum, 1, 0.05);
-  EXPECT_NEAR(validation.number("peak") / samples.column("force.max")[0], 1, 1e-3);
+  EXPECT_NEAR(validation.number("peak") / samples.column("block.0.fx.max")[0], 1, 1e-9);
 }
 
 }  // namespace
