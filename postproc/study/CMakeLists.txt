@@ -1,12 +1,15 @@
 add_library(scree_study STATIC
   design.cpp
+  element_quantities.cpp
   fit.cpp
+  flow_quantities.cpp
   folder.cpp
   gauge.cpp
   journal.cpp
   json.cpp
   levels.cpp
   observations.cpp
+  observed_curve.cpp
   outcome.cpp
   plan.cpp
   quantities.cpp
@@ -14,6 +17,7 @@ add_library(scree_study STATIC
   sand.cpp
   sensitivity.cpp
   statistics.cpp
+  studied_case.cpp
   table.cpp
   words.cpp
 )
