@@ -161,7 +161,7 @@ class SampleScheduler {
     const EnsembleContext context{prepared.loaded.scene, prepared.world, *prepared.release_sampler,
                                   interval > 0 ? interval : kPathInterval,
                                   gauge.needs_paths() ? runs : 0};
-    const bool together = prepared.divides_a_run();
+    const bool together = prepared.divides_a_run() || gauge.needs_states();
     const std::unique_ptr<Communicator> alone = single_rank();
     const Communicator& sharing = together ? *team_ : *alone;
     const auto give_up = [&] { return sharing.any(stop_.poll()); };
@@ -173,7 +173,7 @@ class SampleScheduler {
     team_->fail_together([&] {
       while (next < end && !give_up()) {
         std::vector<RunRecord> records;
-        if (context.is_lone()) {
+        if (context.is_lone() && !together) {
           run_alone(context, next, min(context.runs_per_range(), end - next), warn, records);
         } else if (auto record = run_scene(context, next, sharing, give_up, warn, look)) {
           records.push_back(std::move(*record));

@@ -14,6 +14,17 @@ void check_without_grains(const Case& input) {
     refuse(input, "domain.periodic", "applies only to fills and grains. Add some, or remove it.");
 }
 
+void check_in_continuum(const Case& input) {
+  if (input.wakes())
+    refuse(input, "grains.0", "cannot wake a layer. Give the bed as a fill, or use blocks.");
+  if (input.granular && input.granular->shake != Vec3{})
+    refuse(input, "granular.shake", "would not shake the points. Give a record in [shaking].");
+  if (input.grid && input.grid->may_sleep)
+    refuse(input, "grid.sleep", "is not possible with grains, which wake no points. Remove it.");
+  if (input.domain && input.domain->periodic != Periodic::kNone)
+    refuse(input, "domain.periodic", "cannot join the sides for grains in a continuum. Remove it.");
+}
+
 void check_grading(const Case& input, const GrainsEntry& entry, const std::string& key) {
   const std::vector<std::vector<double>>& rows = entry.grading.values;
   if (rows.empty()) return;
@@ -33,9 +44,7 @@ void check_grains(const Case& input) {
     check_without_grains(input);
     return;
   }
-  if (input.has_points())
-    refuse(input, "grains.0",
-           "cannot meet a continuum. Remove the fills, inflows and layers that wake.");
+  if (input.has_points()) check_in_continuum(input);
   if (input.is_staged)
     refuse(input, "grains.0", "cannot be part of a case with stages. Run them apart.");
   if (input.ensemble.runs > 1)

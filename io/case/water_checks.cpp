@@ -66,6 +66,9 @@ void check_probes(const Case& input, bool is_wet) {
       refuse(input, key, "follows a point of a fill. Add a [[fill]], or remove the probe.");
     if (!probe.is_load() && !input.has_points() && !input.has_grains())
       refuse(input, key, "needs sand, water or grains. Add a [[fill]], or remove the probe.");
+    if (probe.quantity == ProbeQuantity::kStress && input.has_points() && input.has_grains())
+      refuse(input, key,
+             "cannot average grains and points together. Take their stresses from the frames.");
     if (!names.insert(probe.name).second)
       refuse(input, key + ".name", "is taken. Give each its own, to tell their columns apart.");
     if (!input.domain || !is_of_water) continue;

@@ -29,6 +29,17 @@ SCREE_FUNCTION double drag_per_speed(const NewtonianFluid& fluid, double diamete
           newtonian / 24 * square(reynolds) / (reynolds + onset));
 }
 
+// How many times greater the drag is among other bodies that take up this share of the volume
+// (Di Felice 1994). The speed is the superficial one.
+SCREE_FUNCTION double hindrance(const NewtonianFluid& fluid, double diameter, double speed,
+                                double solid_fraction) {
+  constexpr double kDensest = 0.64;
+  if (solid_fraction <= 0) return 1;
+  const double reynolds = fluid.density * speed * diameter / max(fluid.viscosity, 1e-12);
+  const double exponent = 3.7 - 0.65 * exp(-square(1.5 - log(max(reynolds, 1e-6)) / log(10.0)) / 2);
+  return pow(1 - min(solid_fraction, kDensest), -exponent);
+}
+
 // A body drags the grid's fluid along, and so sees too little slip there. This is the force over
 // the speed that it induces at its own place, for a Gaussian spread of that width in m. It joins
 // the limits of Stokes and of Oseen.

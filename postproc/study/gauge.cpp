@@ -22,6 +22,11 @@ bool Gauge::needs_paths() const {
   return std::ranges::any_of(measures_, &Quantity::needs_paths, &Measure::quantity);
 }
 
+bool Gauge::needs_states() const {
+  return std::ranges::any_of(measures_,
+                             [](const Measure& each) { return each.quantity.of_state != nullptr; });
+}
+
 void Gauge::look(const Simulation& simulation, const Communicator& ranks, bool is_last) {
   for (auto& [name, series] : series_) {
     if (const auto& read = series.quantity->of_state)

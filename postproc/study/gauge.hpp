@@ -11,6 +11,8 @@ class Gauge {
   Gauge(std::span<const Measure> measures, const Scene& scene, const World& world);
 
   bool needs_paths() const;
+  // Whether it must look at the runs after each step.
+  bool needs_states() const;
   // Collective over the ranks of a run.
   void look(const Simulation& simulation, const Communicator& ranks, bool is_last);
   // On one of them.

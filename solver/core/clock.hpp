@@ -12,6 +12,7 @@ struct StepRequest {
   double max_dt = 0;      // s
   bool is_fixed = false;  // the case gave this step, so only the last may be shorter
   double align_to = 0;    // s; automatic steps land on its multiples, where output is usually due
+  double max_substep = kInfinity;  // s; the rigid bodies divide a longer step into equal ones
 };
 
 class Clock {

@@ -51,11 +51,14 @@ class Module {
   // A step begins here. Returns a request that suits this module and the earlier ones.
   virtual StepRequest stable_step(const StepRequest& earlier) = 0;
   // The stages of the step. The first must change nothing that is saved, so that a run which fails
-  // there still leaves a checkpoint to go on from. Particles put their loads on the rigid bodies,
-  // which therefore move after them.
+  // there still leaves a checkpoint to go on from. The points put their loads on the rigid bodies,
+  // which therefore move after them. The bodies may subcycle: their three stages then run once for
+  // each substep.
   virtual void begin_step(const TimeStep& /*step*/) {}
   virtual void advance_particles(const TimeStep& /*step*/) {}
-  virtual void advance_bodies(const TimeStep& /*step*/) {}
+  virtual void load_bodies(const TimeStep& /*substep*/) {}
+  virtual void advance_bodies(const TimeStep& /*substep*/) {}
+  virtual void end_substep(const TimeStep& /*substep*/) {}
   virtual void end_step(const TimeStep& /*step*/) {}
 
   // Not collective, but the same on all ranks.
@@ -72,7 +75,7 @@ class Module {
   // Adds its matter's share to the row of all probes. first_columns() tells each one's place.
   virtual void add_probes(std::vector<double>& /*row*/) {}
   virtual void add_summary(std::vector<SummaryItem>& items) = 0;
-  // How much it holds, as "8000 points".
+  // How much it holds, as "8000 points", or nothing.
   virtual std::string count_text() = 0;
   // Not collective. The work on material points so far, by which the speed of a run is measured.
   virtual std::int64_t point_steps() const { return 0; }

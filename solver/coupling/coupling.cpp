@@ -307,7 +307,8 @@ std::optional<double> Coupling::fastest_near(const mpm::Grid& grid, double time)
 
 water::ImmersedBodies Coupling::begin_step(const mpm::Continuum& points, Vec3 gravity, double dt) {
   immersed_ = {};
-  is_coupled_ = is_near_ || (points.has_water() && blocks_.any_present());
+  has_water_ = points.has_water();
+  is_coupled_ = is_near_ || (has_water_ && blocks_.any_present());
   if (!is_coupled_) return {};
   const auto coupled = coupled_ = held_.fetch(blocks_, gravity, dt);
   fill_array(space_, reserve_view(loads_, "scree::coupling::loads", coupled.size()), {});
@@ -422,14 +423,22 @@ void Coupling::drag_small_blocks(mpm::Continuum& points, double dt) {
       });
 }
 
-void Coupling::end_step() {
+void Coupling::end_step(bool has_substeps) {
+  lasting_loads_.clear();
   if (!is_coupled_) return;
   const Array<water::ImmersedBody> immersed = immersed_;
   dem::Wrench* const loads = loads_.data();
+  const auto hand_over = [&](Medium medium) {
+    if (!has_substeps) return blocks_.add_loads(space_, loads, medium);
+    std::ranges::copy(blocks_.list_loads(space_, loads, medium),
+                      std::back_inserter(lasting_loads_));
+  };
+  if (is_near_) hand_over(Medium::kSoil);
+  if (!has_water_) return;
   parallel_for(
-      space_, "scree::coupling::add_water_loads", static_cast<int>(immersed.size()),
-      KOKKOS_LAMBDA(int b) { loads[b] += immersed(b).load; });
-  blocks_.add_loads(space_, loads);
+      space_, "scree::coupling::take_water_loads", static_cast<int>(immersed.size()),
+      KOKKOS_LAMBDA(int b) { loads[b] = immersed(b).load; });
+  hand_over(Medium::kWater);
 }
 
 }  // namespace scree::coupling

@@ -44,7 +44,9 @@ class Coupling {
   // After the pressure solve: the same for the blocks that are too small for the grid.
   void drag_small_blocks(mpm::Continuum& points, double dt);
   // Hands the loads of the solids and of the water to the blocks.
-  void end_step();
+  // If they subcycle, the loads are kept instead, for load_blocks() to add in each substep.
+  void end_step(bool has_substeps);
+  void load_blocks() { blocks_.add_loads(lasting_loads_); }
 
  private:
   Space space_;
@@ -53,6 +55,8 @@ class Coupling {
   bool may_be_small_;  // whether any block is too small for the grid, or can break
   HeldBlocks held_;
   bool is_near_ = false, is_coupled_ = false;  // in this step, on any rank
+  bool has_water_ = false;
+  std::vector<dem::AddedLoad> lasting_loads_;
 
   // The first two have an item for each held block. The others are buffers, which may be longer.
   Array<CoupledBlock> coupled_;

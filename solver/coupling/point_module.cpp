@@ -79,10 +79,21 @@ std::vector<Channel> point_channels(const Scene& scene, mpm::Continuum* points,
            [layers] { return soil_fields(layers); }}};
 }
 
+bool is_resolved_in(const Scene& scene, const BlockRelease& block) {
+  return is_resolved(block.scale * block.shape_in(scene.shapes).thickness, scene.grid.cell);
+}
+
 bool may_be_small(const Scene& scene, std::span<const BlockRelease> blocks) {
   return std::ranges::any_of(blocks, [&](const BlockRelease& block) {
-    return block.damage->rock.takes_damage() ||
-           !is_resolved(block.scale * block.shape_in(scene.shapes).thickness, scene.grid.cell);
+    return block.damage->rock.takes_damage() || !is_resolved_in(scene, block);
+  });
+}
+
+// The drag on small blocks is implicit, so it may last for a step of the points. Contact with the
+// grid's nodes may not, and neither may a load on a block that can break.
+bool may_subcycle(const Scene& scene, std::span<const BlockRelease> blocks) {
+  return !scene.run.step && std::ranges::none_of(blocks, [&](const BlockRelease& block) {
+    return block.damage->rock.takes_damage() || is_resolved_in(scene, block);
   });
 }
 
@@ -133,13 +144,14 @@ class PointModule final : public Module {
         gravity_(scene_.run.gravity),
         fixed_dt_(scene_.grid.step),
         has_blocks_(!context.releases.empty()),
+        may_subcycle_(may_subcycle(scene_, context.releases)),
         blocks_(*find_solver<dem::Blocks>(context.earlier)),
         points_(space_, scene_, world_, ranks_, timings_,
                 dem::ground_seed(scene_, BlockRelease{.run = context.run})),
         coupling_(space_, ranks_, blocks_, may_be_small(scene_, context.releases)) {
     if (!scene_.tiles_sleep()) return;
-    waking_.emplace(scene_, world_, points_, blocks_, ranks_,
-                    dem::step_request(scene_, context.releases).max_dt);
+    const double block_dt = dem::step_request(scene_, context.releases).max_dt;
+    waking_.emplace(scene_, world_, points_, blocks_, ranks_, longest_step(block_dt));
   }
 
   std::any solver() override { return &points_; }
@@ -165,20 +177,25 @@ class PointModule final : public Module {
     if (waking_) waking_->save(snapshot);
   }
 
-  // While the points are awake, they and the blocks take the shorter of their steps.
+  // While the points are awake, they and the blocks take the shorter of their steps, unless the
+  // blocks may subcycle.
   StepRequest stable_step(const StepRequest& earlier) override {
     is_awake_ = false;
+    has_substeps_ = scene_.has_grains();
     if (!has_points()) return earlier;
     const auto timed = timings_.time(Phase::kCoupling);
     const std::optional<double> block_speed =
-        coupling_.fastest_near(points_.grid(), 2 * earlier.max_dt);
+        coupling_.fastest_near(points_.grid(), 2 * longest_step(earlier.max_dt));
     is_awake_ = must_step(block_speed.has_value());
     if (!is_awake_) return earlier;
     const mpm::StepLimits& limits = points_.limits();
     const double dt =
         fixed_dt_.value_or(limits.cfl_dt(max(points_.top_speed(), block_speed.value_or(0))));
-    if (blocks_.any_present() && earlier.max_dt < dt) return earlier;
-    return {dt, fixed_dt_.has_value(), alignment_for(limits.cfl_dt(0))};
+    const bool is_too_long = blocks_.any_present() && earlier.max_dt < dt;
+    if (is_too_long && !may_subcycle_) return earlier;
+    has_substeps_ = has_substeps_ || is_too_long;
+    return {dt, fixed_dt_.has_value(), alignment_for(limits.cfl_dt(0)),
+            is_too_long ? earlier.max_dt : kInfinity};
   }
 
   // Updates the grid, and lets the blocks exchange momentum with its nodes.
@@ -191,7 +208,7 @@ class PointModule final : public Module {
     if (points_.has_water()) points_.solve_pressure(step.start);
     coupling_.drag_small_blocks(points_, step.dt);
     points_.drag_on_stems();
-    coupling_.end_step();
+    coupling_.end_step(has_substeps_);
   }
 
   // G2P, and the P2G of the next step.
@@ -204,7 +221,11 @@ class PointModule final : public Module {
     points_.observers().end_step(step.end, step.dt, top_speed);
     rest_.note(step.dt, top_speed);
     if (is_shaking()) rest_ = {};
-    if (waking_) waking_->support_blocks();
+  }
+
+  void load_bodies(const TimeStep& substep) override {
+    if (is_awake_) coupling_.load_blocks();
+    if (waking_) waking_->support_blocks(points_.gravity_in(substep.start, substep.dt));
   }
 
   void end_step(const TimeStep& /*step*/) override {
@@ -227,7 +248,12 @@ class PointModule final : public Module {
 
   // Every rank has all the soil's columns, so only the first gives them.
   std::vector<Channel> channels() override {
-    return point_channels(scene_, &points_, ranks_.rank() == 0 ? columns() : nullptr);
+    std::vector<Channel> all =
+        point_channels(scene_, &points_, ranks_.rank() == 0 ? columns() : nullptr);
+    // The grains' averages have that name.
+    if (scene_.has_grains())
+      std::erase_if(all, [](const Channel& each) { return each.name == "grid"; });
+    return all;
   }
   void add_totals(Totals& totals) override {
     totals += points_.totals();
@@ -267,10 +293,16 @@ class PointModule final : public Module {
   bool is_shaking() const { return scene_.shaking.lasts_beyond(clock_.time()); }
   const soil::SoilColumns* columns() const { return waking_ ? waking_->soil_columns() : nullptr; }
 
+  // In s, of the blocks and the points together.
+  double longest_step(double block_dt) const {
+    if (!may_subcycle_ || !has_blocks_) return block_dt;
+    return max(block_dt, fixed_dt_.value_or(points_.limits().cfl_dt(0)));
+  }
+
   // Unless their tiles sleep, the points sleep only all together, to let the blocks take longer
   // steps. Without blocks, stopping at rest does the same job.
   bool must_step(bool is_block_near) const {
-    if (never_rests()) return true;
+    if (never_rests() || scene_.has_grains()) return true;
     if (waking_) return points_.any_awake();
     return is_block_near || !has_blocks_ || !rest_.may_sleep(norm(gravity_));
   }
@@ -283,13 +315,13 @@ class PointModule final : public Module {
   Timings& timings_;
   Vec3 gravity_;
   std::optional<double> fixed_dt_;
-  bool has_blocks_;
+  bool has_blocks_, may_subcycle_;
   dem::Blocks& blocks_;
   mpm::Continuum points_;
   Coupling coupling_;
   std::optional<soil::Waking> waking_;
   RestDetector rest_;
-  bool is_awake_ = false;  // in this step
+  bool is_awake_ = false, has_substeps_ = false;  // in this step
 };
 
 }  // namespace

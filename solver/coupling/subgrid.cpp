@@ -84,7 +84,8 @@ struct SubgridLaw {
                              max(self_resistance(fluid, kSpread * spacing.cell, slip), 1e-300);
       const double gain = 1 / (1 - min(induced, kMostSelfInduced));
       drag = dt * gain * wet_density / fluid.density *
-             drag_per_speed(fluid, diameter, body.sphericity, gain * slip);
+             drag_per_speed(fluid, diameter, body.sphericity, gain * slip) *
+             hindrance(fluid, diameter, slip, around.crowding / around.water.mass);
     }
     // A body raises the water's level, so the bed bears its buoyancy. The nodes around it must not,
     // or they would stir.
@@ -143,7 +144,8 @@ struct SubgridNodes {
   }
   SCREE_INLINE bool has_water() const { return water.geometry.size() > 0; }
 
-  SCREE_INLINE void add_to(Surroundings& sums, int tile, int n, double weight) const {
+  SCREE_INLINE void add_to(Surroundings& sums, int tile, int n, double weight,
+                           double own_volume) const {
     const int node = tile * kTileNodes + n;
     const double per_volume = weight / boundary.spacing.cell_volume;
     const auto add = [&](PhaseSums& phase, const mpm::Nodes& velocities, double mass,
@@ -161,8 +163,9 @@ struct SubgridNodes {
     const water::NodeGeometry& site = water.geometry(node);
     sums.water.closed += weight * (1 - site.open_fraction);
     if (site.water <= 0) return;
-    add(sums.water, water.water_nodes,
-        weight * site.water * water.water.density * boundary.spacing.cell_volume,
+    const double density = weight * site.water * water.water.density;
+    sums.crowding += density * max(body_volumes(node) - weight * own_volume, 0.0);
+    add(sums.water, water.water_nodes, density * boundary.spacing.cell_volume,
         weight * site.water * (site.pores > 0 ? site.open_fraction / site.pores : 1));
   }
 
@@ -191,10 +194,7 @@ void SubgridCoupling::exchange_momentum(const Space& space, mpm::Continuum& poin
   const int count = static_cast<int>(bodies.size()), tile_count = grid.tiles().size();
   const mpm::OverlapView overlaps = overlaps_.find(
       space, grid, count, KOKKOS_LAMBDA(int b) {
-        Vec3 place = bodies(b).position;
-        if (spacing.planar) place.y = 0;
-        if (bodies(b).volume == 0) return mpm::Reach{};
-        return mpm::Reach{Box{place, place}.grown(mpm::kSplineReach * spacing.cell)};
+        return bodies(b).volume > 0 ? mpm::Reach{bodies(b).stencil(spacing)} : mpm::Reach{};
       });
   const Array<mpm::Tile> tiles = grid.tiles().device();
   const auto wanted = reserve_view(wanted_, "scree::coupling::wanted", tile_count);
@@ -224,8 +224,10 @@ void SubgridCoupling::exchange_momentum(const Space& space, mpm::Continuum& poin
         const int tile = overlaps.of[o].tile;
         Surroundings part;
         if (owned[tile] != 0) {
-          each_weighted(spacing, tiles(tile), bodies(overlaps.of[o].item).position,
-                        [&](int n, double weight) { nodes.add_to(part, tile, n, weight); });
+          const SubgridBody& body = bodies(overlaps.of[o].item);
+          each_weighted(spacing, tiles(tile), body.position, [&](int n, double weight) {
+            nodes.add_to(part, tile, n, weight, body.volume);
+          });
         }
         parts(o) = part;
       });

@@ -22,6 +22,11 @@ struct SubgridBody {
 
   // These are found.
   dem::Wrench from_solids, from_water;
+
+  SCREE_INLINE Box stencil(const mpm::GridGeometry& spacing) const {
+    const Vec3 place{position.x, spacing.planar ? 0 : position.y, position.z};
+    return Box{place, place}.grown(mpm::kSplineReach * spacing.cell);
+  }
 };
 
 // Sums over a body's stencil, of one phase. Each term has its node's weight.
@@ -41,9 +46,11 @@ struct PhaseSums {
 struct Surroundings {
   PhaseSums solids, water;
   double strength = 0;  // Pa, times the solids' share
+  double crowding = 0;  // the other bodies' share of the volume, times the water's mass
 
   SCREE_INLINE void operator+=(const Surroundings& other) {
     solids += other.solids, water += other.water, strength += other.strength;
+    crowding += other.crowding;
   }
 };
 

@@ -47,13 +47,12 @@ void Waking::after_step(bool have_stepped, bool is_shaking) {
   review();
 }
 
-void Waking::support_blocks() {
+void Waking::support_blocks(Vec3 gravity) {
   for (dem::Block& block : blocks_.all()) {
     block.is_supported = block.is_supported && has_rested(block.rest_time);
     if (!block.is_supported || block.is_fixed) continue;
     block.velocity = block.angular_momentum = {};
-    block.load = {-block.mass * top_.gravity - block.contact_wrench.force,
-                  -block.contact_wrench.torque};
+    block.load = {-block.mass * gravity - block.contact_wrench.force, -block.contact_wrench.torque};
   }
 }
 

@@ -23,7 +23,7 @@ class Waking {
   // falls asleep while the ground shakes.
   void after_step(bool have_stepped, bool is_shaking);
   // Holds up the blocks that rest on sleeping points or layers. Call this before the blocks' step.
-  void support_blocks();
+  void support_blocks(Vec3 gravity);
 
   // This is null if no layer wakes.
   const SoilColumns* soil_columns() const { return soil_ ? &*soil_ : nullptr; }

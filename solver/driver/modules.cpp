@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scree/solver/coupling/grain_drag.hpp"
 #include "scree/solver/coupling/point_module.hpp"
 #include "scree/solver/dem/blocks/block_module.hpp"
 #include "scree/solver/dem/grains/grain_module.hpp"
@@ -10,7 +11,8 @@ namespace scree {
 
 // Register a module here, after any that it couples to.
 std::vector<ModuleType> module_types() {
-  return {dem::block_module(), coupling::point_module(), grains::grain_module()};
+  return {dem::block_module(), coupling::point_module(), grains::grain_module(),
+          coupling::grain_drag_module()};
 }
 
 std::vector<ModuleType> module_types(const Scene& scene) {

@@ -28,6 +28,12 @@ Result collect(const std::vector<std::unique_ptr<Module>>& modules, void (Module
   return result;
 }
 
+// The nth of so many equal parts.
+TimeStep part_of(const TimeStep& step, int n, int parts) {
+  const double dt = step.dt / parts;
+  return {step.start + n * dt, n + 1 == parts ? step.end : step.start + (n + 1) * dt, dt, dt};
+}
+
 }  // namespace
 
 Simulation::Simulation(const Scene& scene, std::shared_ptr<const World> world,
@@ -91,7 +97,13 @@ void Simulation::step() try {
   last_dt_ = dt;
   ++steps_;
   for (const auto& each : modules_) each->advance_particles(this_step);
-  for (const auto& each : modules_) each->advance_bodies(this_step);
+  const int substeps = static_cast<int>(max(ceil(dt / request.max_substep - 1e-6), 1.0));
+  for (int n = 0; n < substeps; ++n) {
+    const TimeStep substep = part_of(this_step, n, substeps);
+    for (const auto& each : modules_) each->load_bodies(substep);
+    for (const auto& each : modules_) each->advance_bodies(substep);
+    for (const auto& each : modules_) each->end_substep(substep);
+  }
   for (const auto& each : modules_) each->end_step(this_step);
   is_mid_step_ = false;
 } catch (const Error& error) {
@@ -136,7 +148,10 @@ std::int64_t Simulation::point_steps() const {
 
 std::string Simulation::count_text() const {
   std::string all;
-  for (const auto& each : modules_) all += (all.empty() ? "" : ", ") + each->count_text();
+  for (const auto& each : modules_) {
+    if (const std::string count = each->count_text(); !count.empty())
+      all += (all.empty() ? "" : ", ") + count;
+  }
   return all;
 }
 

@@ -66,7 +66,7 @@ const std::map<std::string, Feature> kFeatures{
       "", "zone.0"}},
     {"Other ground laws", {"ground.default.drag = 2", "", "ground.default.drag"}},
     {"Periodic sides", {R"(domain.periodic = "y")", "", "domain.periodic"}},
-    {"Shaking", {"granular = { shake = [0, 0, 0.01], frequency = 10 }", "", "granular"}},
+    {"Shaking", {R"(shaking.file = "record.csv")", "", "shaking"}},
     {"Probe",
      {R"(probe = [{ name = "a", quantity = "force", box = [[-0.5, -0.2, -0.1], [1.5, 0.2, 0.1]] }])",
       "", "probe.0", "probes.csv"}},
@@ -98,7 +98,7 @@ std::map<std::pair<std::string, std::string>, std::string> documented() {
 }
 
 bool has_seen_it(const CsvTable& table) {
-  for (const char* column : {"arrived", "reached", "a_z", "returned"}) {
+  for (const char* column : {"arrived", "reached", "a_z", "returned", "volume"}) {
     if (std::ranges::count(table.header(), column) == 0) continue;
     return std::ranges::any_of(table.column(column), [](double value) { return value != 0; });
   }
@@ -119,6 +119,7 @@ TEST_P(FeatureTable, EachCellActsOrIsRefusedByName) {
     SCOPED_TRACE(name);
     const Trial trial(kSite + feature.before + "\n" + matter + feature.after);
     trial.folder().write("stems.csv", kStems);
+    trial.folder().write("record.csv", "time,ax,ay,az\n0,0,0,0\n0.1,5,0,3\n0.2,0,0,0\n");
     if (table.at({name, GetParam()}) == "Refused") {
       expect_one_message(trial.run(), 2, feature.key);
       continue;
@@ -127,30 +128,17 @@ TEST_P(FeatureTable, EachCellActsOrIsRefusedByName) {
     // Only a block that has stopped is deposited.
     const std::filesystem::path out =
         trial.complete(name == "Stage" ? Arguments{"run.duration=5"} : Arguments{}).folder();
-    EXPECT_TRUE(feature.table.empty() ? read_text(out / "history.csv") != plain
-                                      : has_seen_it(CsvTable(out / feature.table)));
+    const bool is_counted_as_flow = std::filesystem::exists(out / "flows.csv");
+    EXPECT_TRUE(
+        feature.table.empty()
+            ? read_text(out / "history.csv") != plain
+            : has_seen_it(CsvTable(out / (is_counted_as_flow ? "flows.csv" : feature.table))));
   }
 }
 
-TEST(Features, ThatActOnBlocksAloneAreRefusedWherePointsOrGrainsCouldReachThem) {
-  for (const char* matter : {"Dry points", "Water", "Grains"}) {
-    for (const auto& [name, word] : {std::pair("Fence", "fence \"a\""), {"Stems", "stem"}}) {
-      const Trial trial(kSite + kFeatures.at(name).before + "\n" + kMatter.at(matter) + kBlock);
-      trial.folder().write("stems.csv", kStems);
-      const Arguments check{"check", "case.toml", "--set=block.0.position=[0.1, 0, 0.7]"};
-      expect_one_message(trial.scree(check), 2, word);
-      // On a terrace that is higher than they could rise.
-      Arguments aloft = check;
-      aloft.emplace_back("--set=terrain.0.profile=[[-1, 0], [0.25, 0], [0.25, 0.8], [2, 0.8]]");
-      EXPECT_EQ(trial.scree(aloft).status, 0) << matter << name;
-    }
-  }
-}
-
-TEST(Features, SayWhenTheyCountBlocksAloneAndRefuseACanopyOverPoints) {
-  const Trial trial(kSite + kFeatures.at("Line").before + "\n" + kMatter.at("Dry points") + kBlock);
+TEST(Features, RefuseACanopyOverPoints) {
+  const Trial trial(kSite + kMatter.at("Dry points") + kBlock);
   const std::string aloft = "--set=block.0.position=[0.1, 0, 0.7]";
-  EXPECT_THAT(trial.run({aloft}).out, HasSubstr("count blocks alone"));
   expect_one_message(
       trial.scree({"check", "case.toml", aloft,
                    "--set=forest=[{polygon=[[-9, -9], [9, -9], [9, 9], [-9, 9]], drag=9}]"}),
@@ -173,7 +161,8 @@ TEST(Features, ABlockMayNotCrossAPeriodicSide) {
   const Outcome outcome =
       trial.run({"--set=block.0.position=[1, 0, 0.5]", "--set=block.0.velocity=[0, 3, 0]"});
   EXPECT_EQ(outcome.status, 2);
-  EXPECT_THAT(outcome.err, HasSubstr("domain.periodic acts only on grains, but block.0"));
+  EXPECT_THAT(outcome.err,
+              HasSubstr("domain.periodic acts only on points and grains, but block.0"));
 }
 
 TEST(Features, StagesWithoutAFallRefuseWhatOnlyAFallWouldUse) {

@@ -38,24 +38,23 @@ TEST(ElementTest, SandAndSoilFailAsMohrCoulombInCompressionAndExtension) {
   }
 }
 
-// The law counts only the deviator in the size of the plastic strain, so the angle is a small one.
 TEST(ElementTest, SandDilatesAtItsAngle) {
   const ElementTrial trial(
-      specimen("young = 1e8\nfriction_angle = 40\ndilatancy_angle = 3", "strain = [0.02, 0.05]"));
+      specimen("young = 1e8\nfriction_angle = 40\ndilatancy_angle = 12", "strain = [0.02, 0.05]"));
   const CsvTable table = trial.table();
   const std::vector<double> axial = table.column("axial_strain"),
                             volume = table.column("volumetric_strain");
   const std::size_t late = table.size() - 50;
   const double slope = std::log((1 - volume.back()) / (1 - volume[late])) /
                        std::log((1 - axial.back()) / (1 - axial[late]));
-  EXPECT_NEAR(slope, -2 * sine_of(3) / (1 - sine_of(3)), 0.003);
-  EXPECT_NEAR(trial.result("dilatancy_angle"), 3, 0.1);
+  EXPECT_NEAR(slope, -2 * sine_of(12) / (1 - sine_of(12)), 0.003);
+  EXPECT_NEAR(trial.result("dilatancy_angle"), 12, 0.1);
   EXPECT_NEAR(trial.result("peak_friction_angle"), 40, 0.1);
   EXPECT_NEAR(table.column("void_ratio").back(), 2650.0 / 1600 * (1 - volume.back()) - 1, 1e-12);
 
   const CsvTable sheared = trial.table({"test.0.kind=simple-shear"});
   EXPECT_THAT(sheared.column("axial_stress"), Each(DoubleNear(kCell, 1e-3)));
-  EXPECT_NEAR(trial.result("dilatancy_angle"), 3, 0.5);
+  EXPECT_NEAR(trial.result("dilatancy_angle"), 12, 0.5);
 }
 
 // In steady shear without dilation, the axes of stress lie at 45 degrees.
@@ -183,7 +182,7 @@ TEST(ElementTest, StudyRecoversTheSandOfTheSyntheticCurves) {
   EXPECT_NEAR(trial.number("fit.factors.0.value") / 40e6, 1, 0.05);
   EXPECT_NEAR(trial.number("fit.factors.1.value"), 0.25, 0.03);
   EXPECT_NEAR(trial.number("fit.factors.2.value"), 38, 0.5);
-  EXPECT_NEAR(trial.number("fit.factors.3.value"), 10, 1);
+  EXPECT_NEAR(trial.number("fit.factors.3.value"), 10, 0.5);
   EXPECT_EQ(trial.scree({"element", "out/fitted.toml", "-o", "again"}).status, 0);
 }
 

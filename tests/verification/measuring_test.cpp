@@ -30,7 +30,7 @@ TEST(Measuring, ADryBedsFloorForceAndStressAreItsWeight) {
     const Results results = trial.complete({fmt::format("grid.cell={}", cell)});
     const CsvTable probes = probes_of(results);
     const double force = -probes.column("floor_z").back() / weight;
-    const double stress = -probes.column("deep_zz").back() / (1600 * kG * 0.5);
+    const double stress = probes.column("deep_zz").back() / (1600 * kG * 0.5);
     EXPECT_NEAR(force, 1, 0.02);
     EXPECT_NEAR(probes.column("about_y").back(), 0.2 * weight, 0.02 * 0.2 * weight);
     EXPECT_NEAR(stress, 1, 0.02);

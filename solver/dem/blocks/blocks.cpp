@@ -177,14 +177,22 @@ void Blocks::add_loads(const Space& space, const Wrench* loads, Medium medium) {
     return;
   }
   // Other ranks have copies of the blocks, which must stay alike.
+  add_loads(list_loads(space, loads, medium));
+}
+
+std::vector<AddedLoad> Blocks::list_loads(const Space& space, const Wrench* loads, Medium medium) {
+  const OwnedBlocks mine = owned();
+  const Bodies bodies = mine.bodies;
   const Array<AddedLoad> own = added_loads_.collect(
-      space, "scree::dem::list_loads", count,
+      space, "scree::dem::list_loads", mine.count,
       KOKKOS_LAMBDA(int i, const Appender<AddedLoad>& append) {
         if (loads[i].force != Vec3{} || loads[i].torque != Vec3{})
           append({bodies.blocks[i].id, loads[i], medium});
       });
-  edit<AddedLoad>(ranks_.allgather(copy_to_host(own)));
+  return ranks_.allgather(copy_to_host(own));
 }
+
+void Blocks::add_loads(std::span<const AddedLoad> loads) { edit(loads); }
 
 void Blocks::add_load(int id, const Wrench& load, Medium medium) {
   all()[id].load += load;
@@ -257,12 +265,12 @@ void Blocks::replicate() {
     replica_[block.id] = block;
 }
 
-// Only grains come back in at the other side.
+// Only points and grains come back in at the other side.
 void Blocks::require_within_period() const {
   ranks_.fail_together([&] {
     for (const Block& block : set_.bodies.blocks()) {
       if (block.is_fixed || block.is_gone() || period_.contains(block.position)) continue;
-      throw bad_input(text("domain.periodic acts only on grains, but ",
+      throw bad_input(text("domain.periodic acts only on points and grains, but ",
                            releases_[block.id]->key(block.id),
                            " has crossed a periodic side. Widen domain.box, or close its sides"));
     }

@@ -68,7 +68,10 @@ class Blocks {
   // Each block is on one rank here. Islands, which all ranks step, are on the first.
   OwnedBlocks owned();
   // Adds a load to each of those, from an array on the device.
-  void add_loads(const Space& space, const Wrench* loads, Medium medium = Medium::kSoil);
+  void add_loads(const Space& space, const Wrench* loads, Medium medium);
+  // Collective. Lists such loads by id, so that they can be added after the blocks have migrated.
+  std::vector<AddedLoad> list_loads(const Space& space, const Wrench* loads, Medium medium);
+  void add_loads(std::span<const AddedLoad> loads);
   // Adds a load to one block, on the host. Every rank must add the same.
   void add_load(int id, const Wrench& load, Medium medium);
   // The ids run from 0 to here.

@@ -122,7 +122,15 @@ void Assembly::start() {
   review();
 }
 
-void Assembly::advance_particles(const TimeStep& step) {
+// In a continuum, the grains subcycle.
+StepRequest Assembly::stable_step(const StepRequest& earlier) {
+  if (!scene_.has_points()) return request_.max_dt < earlier.max_dt ? request_ : earlier;
+  StepRequest request = earlier;
+  request.max_substep = min(earlier.max_substep, request_.max_dt);
+  return request;
+}
+
+void Assembly::load_bodies(const TimeStep& step) {
   const double dt = step.dt;
   const auto timed = timings_.time(Phase::kGrains);
   const StoreView store = store_.view();
@@ -153,7 +161,7 @@ void Assembly::advance_particles(const TimeStep& step) {
   }
 }
 
-void Assembly::end_step(const TimeStep& step) {
+void Assembly::end_substep(const TimeStep& step) {
   const auto timed = timings_.time(Phase::kSorting);
   time_ = step.end;
   walls_.update_bodies(blocks_, scales_.step);

@@ -39,16 +39,14 @@ class Assembly final : public Module {
     visit("audited_at", self.slow_update_time_);
   }
 
-  StepRequest stable_step(const StepRequest& earlier) override {
-    return request_.max_dt < earlier.max_dt ? request_ : earlier;
-  }
+  StepRequest stable_step(const StepRequest& earlier) override;
   // Computes the forces, moves the grains, and adds to the blocks' loads.
-  void advance_particles(const TimeStep& step) override;
+  void load_bodies(const TimeStep& step) override;
   // Applies and clears the loads. Returns the speed of the fastest sphere, or infinity if any speed
   // is not a number. It is public only because nvcc allows no kernel in a private function.
   double integrate(double time, double dt);
   // Updates the ghosts, the lists, insertion and sleep.
-  void end_step(const TimeStep& step) override;
+  void end_substep(const TimeStep& step) override;
   bool at_rest() const override {
     return sleep_.at_rest(time_) && !insertion_.is_pouring() && !is_water_spreading_ &&
            body_forces_.is_steady(time_);
@@ -61,6 +59,7 @@ class Assembly final : public Module {
   void add_summary(std::vector<SummaryItem>& items) override;
   std::string count_text() override;
 
+  StoreView store() const { return store_.view(); }
   // These two are collective. The picture and the cells are this rank's share.
   GrainStats stats();
   std::vector<CellRecord> cells();

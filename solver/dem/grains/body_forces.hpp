@@ -1,4 +1,5 @@
-// The forces that act on a grain without contact: gravity, shaking and the drag of the wind.
+// The forces that act on a grain without contact: gravity, shaking, and the drag of the wind and
+// of a continuum.
 #pragma once
 
 #include "scree/physics/air.hpp"
@@ -14,10 +15,11 @@ struct BodyForceView {
   erosion::FlowView wind;
   double strength;  // the share of its full speed that the wind has reached
   double shelter;
+  bool has_flow;
 
   SCREE_INLINE bool has_air() const { return air.density > 0; }
   SCREE_INLINE Vec3 force_on(const Sphere& grain, const GrainExtras& extras) const {
-    const Vec3 weight = grain.mass * gravity;
+    const Vec3 weight = grain.mass * gravity + (has_flow ? extras.flow_force : Vec3{});
     if (!has_air() || extras.exposure == 0) return weight;
     return weight + extras.exposure *
                         air.drag(strength * wind.at(grain.position) - grain.velocity, grain.radius);
@@ -28,6 +30,7 @@ class BodyForces {
  public:
   BodyForces(const Scene& scene, Vec3 origin) : ground_(scene) {
     full_.gravity = scene.run.gravity;
+    full_.has_flow = scene.has_points();
     if (!scene.granular.wind) return;
     const Wind& wind = *scene.granular.wind;
     const erosion::FlowField& field = wind.field;
@@ -48,7 +51,9 @@ class BodyForces {
     now.strength = time < ramp_ ? time / ramp_ : 1;
     return now;
   }
-  bool is_steady(double time) const { return !ground_.lasts_beyond(time) && time >= ramp_; }
+  bool is_steady(double time) const {
+    return !full_.has_flow && !ground_.lasts_beyond(time) && time >= ramp_;
+  }
 
  private:
   dem::GroundMotion ground_;

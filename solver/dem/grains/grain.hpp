@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "scree/physics/rotation.hpp"
+#include "scree/solver/core/saved_state.hpp"
 
 namespace scree::grains {
 
@@ -30,9 +31,11 @@ struct Sphere {
 
 // The state of a grain that no contact reads.
 struct GrainExtras {
-  Quaternion orientation;  // of a clump
-  double exposure = 1;     // the share of the wind that reaches it
-  Vec3 residual_force;     // N, a running mean of the unbalanced force on a sleeper
+  Quaternion orientation;        // of a clump
+  double exposure = 1;           // the share of the wind that reaches it
+  Vec3 residual_force;           // N, a running mean of the unbalanced force on a sleeper
+  Vec3 flow_force, flow_torque;  // of a continuum, over its present step
+  Vec3 free_velocity;            // at the end of that step, if the grain touched nothing
 };
 
 // A whole grain, as it is placed, migrated and saved.
@@ -52,6 +55,8 @@ struct Grain {
     visit("orientation", self.extras.orientation);
     visit("exposure", self.extras.exposure);
     visit("unrest", self.extras.residual_force);
+    visit("flow_force", self.extras.flow_force, kMayBeAbsent);
+    visit("free_velocity", self.extras.free_velocity, kMayBeAbsent);
   }
 };
 

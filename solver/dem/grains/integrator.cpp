@@ -89,6 +89,7 @@ double Assembly::integrate(double time, double dt) {
         const MotionType motion = store.params.species_of(grain).motion;
         Wrench load = take_wrench(store, n);
         load.force += field.force_on(grain, store.extras[n]);
+        if (field.has_flow) load.torque += store.extras[n].flow_torque;
         if (motion == MotionType::kLid) grain.velocity.z = lid_speed;
         const double speed = motion == MotionType::kFree ? accelerate(store, n, load, dt)
                                                          : norm_squared(grain.velocity);

@@ -61,7 +61,7 @@ std::vector<double> stress_in(const Space& space, const Points& points, GridGeom
           if (!within.contains(leapfrog.position_of(batch[p]))) continue;
           const double volume = material.bulk_volume_of(batch[p]);
           const Sym3 rate = deviator(plus_transpose(batch[p].matrix(kAffine)));
-          sum.stress = sum.stress + volume * material.stress_of(batch[p]);
+          sum.stress = sum.stress + -volume * material.stress_of(batch[p]);
           sum.solid += material.packing * batch[p][kMass] / material.density;
           sum.shear_rate += volume * sqrt(0.5 * norm_squared(rate));
           sum.volume += volume;

@@ -8,6 +8,7 @@ namespace scree::mpm {
 // All are collective, take places about the local origin, and return a probe's columns.
 
 // The solids' stress, packing and rate of shear, averaged over the volume of the points in a box.
+// Compression is positive, as in the same probe of grains.
 std::vector<double> stress_in(const Space& space, const Points& points, GridGeometry spacing,
                               const Box& box, const Communicator& ranks);
 

@@ -101,7 +101,9 @@ struct PointMaterial {
     law.visit([&]<class Law>(const Law& chosen) {
       if constexpr (SolidLaw<Law>) {
         const auto state = point.state<Law>();
-        stress = exp(-trace(state.strain)) * chosen.stress(state);
+        // The laws give Kirchhoff's stress, which acts on the first volume.
+        stress =
+            exp(-trace(state.strain) - point.or_zero(plastic_volume_row)) * chosen.stress(state);
       } else if constexpr (requires { chosen.viscous_stress(Mat3{}); }) {
         stress = stress + chosen.viscous_stress(point.matrix(kAffine));
       }

@@ -17,8 +17,9 @@ SCREE_INLINE Sym3 tensor_at(const double* values) {
 }
 SCREE_INLINE Vec3 vector_at(const double* values) { return {values[0], values[1], values[2]}; }
 
-// Finds the elastic strain at which a law bears a Cauchy stress, with the rest of its state as it
-// is. The mean stress grows with the volume strain in any law, so bisection finds that.
+// Finds the elastic strain at which a law bears a stress over its elastic volume, with the rest of
+// its state as it is. The mean stress grows with the volume strain in any law, so bisection finds
+// that.
 template <class Law>
 SCREE_FUNCTION Sym3 strain_under(const Law& law, typename Law::State state, const Sym3& stress) {
   double low = -1, high = 1, volume = 0;
@@ -108,7 +109,9 @@ struct GivenRows {
     }
     bulk.visit_solid([&]<class Law>(const Law& law) {
       auto state = point.state<Law>();
-      if (stress != kAbsent || strain == kAbsent) state.strain = strain_under(law, state, borne);
+      if (stress != kAbsent || strain == kAbsent)
+        state.strain =
+            strain_under(law, state, exp(point.or_zero(bulk.plastic_volume_row)) * borne);
       point.set_state(state);
       if (bulk.contact_row != kNoRow) rest_on_ground(point, bulk, law.stress(state));
     });

@@ -16,6 +16,7 @@ FluidSolver::FluidSolver(const Space& space, const Scene& scene, const World& wo
       grid_(grid),
       terrain_(world.on_device(TerrainLevel::kForWater).terrain),
       limits_(scene),
+      has_grains_(scene.has_grains()),
       has_solids_(!scene.mantle.empty() || std::ranges::any_of(scene.fills, [&](const Fill& fill) {
         return fill.material != scene.water();
       })) {
@@ -96,8 +97,8 @@ std::optional<SolveCost> FluidSolver::solve_pressure(double time, double dt) {
   load_bodies();
   correct_velocities();
   add_viscous_loads();
-  // The budget leaves out the work of solids and nozzles, and the energy of compression.
-  if (solver_ && !has_solids_ && nozzles_.host.empty())
+  // The budget leaves out the work of solids, grains and nozzles, and the energy of compression.
+  if (solver_ && !has_solids_ && !has_grains_ && nozzles_.host.empty())
     limiter_.begin_step(space_, grid_.tiles().size());
   return cost;
 }

@@ -91,7 +91,7 @@ class FluidSolver {
   mpm::Grid& grid_;
   TerrainView terrain_;
   mpm::StepLimits limits_;
-  bool has_solids_;
+  bool has_grains_, has_solids_;
 
   NodeGraph graph_;
   TerrainCuts cuts_;

@@ -61,8 +61,6 @@ def _largest(values: Iterable[float]) -> float:
     return max(values, key=math.fabs)
 
 
-def _over(
-    rows: list[Numbers], column: str, choose: Callable[[list[float]], float]
-) -> float | None:
+def _over(rows: list[Numbers], column: str, choose: Callable[[list[float]], float]) -> float | None:
     values = [row[column] for row in rows if row[column] is not None]
     return choose(values) if values else None

@@ -26,7 +26,11 @@ _HAZARDS = {
     "speed_p95": ("Speed (m/s)", 1, "Speed of the centre, 95th percentile."),
 }
 _FLOWS = {
-    "flow_reach_probability": ("Reach (%)", 100, "The share of the runs in which the flow arrives."),
+    "flow_reach_probability": (
+        "Reach (%)",
+        100,
+        "The share of the runs in which the flow arrives.",
+    ),
     "flow_depth_max": ("Depth (m)", 1, "The greatest plumb depth of the flow."),
     "flow_speed_max": ("Speed (m/s)", 1, "The greatest speed, as a mean over the depth."),
     "flow_pressure_max": (
@@ -91,7 +95,9 @@ def flows(run: Numbers) -> Section:
             values = np.maximum(factor * ground.values_of(maps[name]["field"]), 1e-9)
             edges = _EDGES.get(name, lambda found: classes.growing_edges(found, (1, 2, 5)))(values)
             is_mean = name in ("deposit_depth", "erosion_depth")
-            pooling = "the mean" if is_mean else "the least" if "arrival" in name else "the greatest"
+            pooling = (
+                "the mean" if is_mean else "the least" if "arrival" in name else "the greatest"
+            )
             if run["runs"] > 1 and "reach" not in name:
                 caption += f" It is {pooling} of the runs."
             caption += _cell_text(maps[name], pooling)
