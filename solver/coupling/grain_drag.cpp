@@ -1,5 +1,6 @@
 #include "scree/solver/coupling/grain_drag.hpp"
 
+#include "scree/solver/core/algorithms.hpp"
 #include "scree/solver/core/text.hpp"
 #include "scree/solver/coupling/held_blocks.hpp"
 #include "scree/solver/coupling/subgrid.hpp"
@@ -18,16 +19,28 @@ SCREE_INLINE Vec3 support_of(const grains::Sphere& grain, const grains::GrainExt
   return norm(support) > most ? most * unit(support) : support;
 }
 
+// The bodies are in the order of the grains' ids, so that their sums on the nodes do not depend on
+// when the store was last sorted.
+void sort_by_id(const Space& space, const grains::StoreView& store, const Array<SortItem>& order) {
+  parallel_for(
+      space, "scree::coupling::list_grains", store.grain_count, KOKKOS_LAMBDA(int n) {
+        order(n) = {.key = static_cast<std::uint64_t>(store.grains[n].id), .index = n};
+      });
+  sort_items(space, order);
+}
+
 void describe_grains(const Space& space, const grains::StoreView& store,
-                     const Array<SubgridBody>& bodies, Vec3 gravity, double dt, double last_dt) {
+                     const Array<SortItem>& order, const Array<SubgridBody>& bodies, Vec3 gravity,
+                     double dt, double last_dt) {
   parallel_for(
       space, "scree::coupling::describe_grains", store.grain_count, KOKKOS_LAMBDA(int n) {
-        const grains::Sphere& grain = store.grains[n];
+        const grains::Sphere& grain = store.grains[order(n).index];
         const bool is_free = store.params.species_of(grain).is_free();
         const double inverse_mass = is_free ? 1 / grain.mass : 0;
         const Vec3 gain =
-            is_free ? dt * (gravity + support_of(grain, store.extras[n], gravity, last_dt))
-                    : Vec3{};
+            is_free
+                ? dt * (gravity + support_of(grain, store.extras[order(n).index], gravity, last_dt))
+                : Vec3{};
         bodies(n) = {.position = grain.position + 0.5 * dt * grain.velocity,
                      .volume = grain.is_gone() ? 0 : grain.volume(),
                      .inverse_mass = inverse_mass,
@@ -37,12 +50,12 @@ void describe_grains(const Space& space, const grains::StoreView& store,
       });
 }
 
-void load_grains(const Space& space, const grains::StoreView& store,
+void load_grains(const Space& space, const grains::StoreView& store, const Array<SortItem>& order,
                  const Array<SubgridBody>& bodies, Vec3 gravity, double dt) {
   parallel_for(
       space, "scree::coupling::load_grains", store.grain_count, KOKKOS_LAMBDA(int n) {
-        const grains::Sphere& grain = store.grains[n];
-        grains::GrainExtras& extras = store.extras[n];
+        const grains::Sphere& grain = store.grains[order(n).index];
+        grains::GrainExtras& extras = store.extras[order(n).index];
         extras.flow_force = bodies(n).from_solids.force + bodies(n).from_water.force;
         extras.flow_torque = bodies(n).from_solids.torque + bodies(n).from_water.torque;
         extras.free_velocity = grain.velocity + dt * (gravity + extras.flow_force / grain.mass);
@@ -68,14 +81,16 @@ class GrainDrag final : public Module {
     const auto timed = timings_.time(Phase::kCoupling);
     const grains::StoreView store = grains_.store();
     gravity_ = points_.gravity_in(step.start, step.dt);
-    describe_grains(space_, store, own_.resize(store.grain_count), gravity_, step.dt, last_dt_);
+    sort_by_id(space_, store, order_.resize(store.grain_count));
+    describe_grains(space_, store, order_.device(), own_.resize(store.grain_count), gravity_,
+                    step.dt, last_dt_);
     bodies_ = own_.device();
     if (points_.stats().present == 0) return;
     if (ranks_.size() > 1) add_ghosts();
     subgrid_.exchange_momentum(space_, points_, bodies_, halo_, step.dt);
   }
   void advance_particles(const TimeStep& step) override {
-    load_grains(space_, grains_.store(), bodies_, gravity_, step.dt);
+    load_grains(space_, grains_.store(), order_.device(), bodies_, gravity_, step.dt);
     last_dt_ = step.dt;
   }
 
@@ -91,7 +106,7 @@ class GrainDrag final : public Module {
     const mpm::Grid& grid = points_.grid();
     std::vector<Box> extents, tiles;
     std::vector<int> ids;
-    for (const SubgridBody& body : own_.to_host(space_)) {
+    for (const SubgridBody& body : own_.host()) {
       extents.push_back(body.volume > 0 ? body.stencil(grid.spacing()) : Box{});
       ids.push_back(static_cast<int>(ids.size()));
     }
@@ -110,7 +125,8 @@ class GrainDrag final : public Module {
   grains::Assembly& grains_;
   dem::BlockHalo halo_;
   SubgridCoupling subgrid_;
-  DualArray<SubgridBody> own_;
+  DeviceArray<SortItem> order_;
+  DeviceArray<SubgridBody> own_;
   Array<SubgridBody> held_, bodies_;  // the rank's own grains, and then the ghosts
   Vec3 gravity_;
   double last_dt_ = 0;

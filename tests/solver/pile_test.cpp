@@ -18,7 +18,7 @@ TEST(Pile, DroppedTenTimesKeepsItsVolume) {
   const auto ranks = single_rank();
   const World world(scene);
   Timings timings;
-  mpm::Continuum pile(Space(), scene, world, *ranks, timings);
+  mpm::Continuum pile(Space(), scene, world, *ranks, timings, 0);
   pile.start(scene, world, {}, [] {});
   // It is thrown 5 cm up. In a box, volume goes with the height of the centre of mass.
   const double potential = pile.totals().potential, step = pile.limits().cfl_dt(3);
@@ -26,9 +26,9 @@ TEST(Pile, DroppedTenTimesKeepsItsVolume) {
   for (int drop = 0; drop < 10; ++drop) {
     double highest = 0;
     for (int n = 0; n * step < 1; ++n) {
-      pile.update_grid(step, {});
+      pile.update_grid(n * step, step, {});
       if (n == 0) toss(pile.grid(), 1);
-      pile.advance_points(step);
+      pile.advance_points((n + 1) * step, step);
       if (n % 50 == 0) highest = max(highest, pile.totals().potential);
     }
     EXPECT_GT(highest, 1.25 * potential);

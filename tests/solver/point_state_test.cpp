@@ -58,7 +58,7 @@ TEST(PointState, VariablesOfALawsOwnCanBeRead) {
   const auto ranks = single_rank();
   const World world(scene);
   Timings timings;
-  mpm::Continuum points(Space(), scene, world, *ranks, timings);
+  mpm::Continuum points(Space(), scene, world, *ranks, timings, 0);
   points.start(scene, world, {}, [] {});
   const std::vector<double> values = points.read_state(variables[1]);
   const std::vector<double> materials = points.read({PointQuantity::kMaterial, "", 1, true});

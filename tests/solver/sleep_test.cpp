@@ -75,7 +75,7 @@ double energy_left(Vec3 velocity, double awake_until) {
   const std::unique_ptr<Communicator> ranks = single_rank();
   const World world(scene);
   Timings timings;
-  mpm::Continuum points(Space(), scene, world, *ranks, timings);
+  mpm::Continuum points(Space(), scene, world, *ranks, timings, 0);
   points.start(scene, world, {}, [] {});
   std::vector<int> quiet_steps;
   for (const mpm::Batch& batch : points.batches())
@@ -86,8 +86,8 @@ double energy_left(Vec3 velocity, double awake_until) {
   const double first = energy(), step = points.limits().cfl_dt(0);
   // At 100 m/s, the half that set out backward has then travelled 6 m.
   for (int n = 0; n < 0.06 / step; ++n) {
-    points.update_grid(step, {});
-    points.advance_points(step);
+    points.update_grid(n * step, step, {});
+    points.advance_points((n + 1) * step, step);
   }
   return energy() / first;
 }

@@ -20,13 +20,24 @@ constexpr const char* kTank = R"(
   material.oil = { model = "water", density = 1000, viscosity = 0.1 }
   fill = [{ material = "oil", level = 0.072 }]
   output.history = 0.05
-  [[grains]]
-  diameter = 0.001
-  spread = 0
-  young = 1e5
-  placing = "loose"
-  box = [[0, 0, 0.004], [0.016, 0.016, 0.064]]
 )";
+
+// Layers of grains at this pitch, which the grid sees as a uniform suspension.
+std::string suspension(double pitch) {
+  std::string text = kTank;
+  for (int n = 0; n * pitch < 0.06; ++n) {
+    const double z = 0.004 + n * pitch;
+    text += fmt::format(R"(
+      [[grains]]
+      diameter = 0.001
+      spread = 0
+      young = 1e5
+      placing = "loose"
+      box = [[0, 0, {}], [0.016, 0.016, {}]])",
+                        z, z + 0.0013);
+  }
+  return text;
+}
 
 // Of the grains in the middle of the suspension, and over Stokes's speed.
 double settling_speed(const Results& results, double& solid_fraction) {
@@ -44,11 +55,9 @@ double settling_speed(const Results& results, double& solid_fraction) {
 
 // At a Reynolds number of 0.1, Richardson and Zaki's exponent is 4.65.
 TEST(ImmersedGrains, SettleAsRichardsonAndZakiFound) {
-  const Trial trial(kTank);
-  for (const int count : {1500, 3000, 6000}) {
+  for (const double pitch : {0.004, 0.002, 0.0014}) {
     double fraction = 0;
-    const double speed =
-        settling_speed(trial.complete({fmt::format("grains.0.count={}", count)}), fraction);
+    const double speed = settling_speed(Trial(suspension(pitch)).complete(), fraction);
     const double expected = std::pow(1 - fraction, 4.65);
     fmt::print("Solid fraction {:.3f}: {:.3f} of their speed\n", fraction, speed / expected);
     EXPECT_NEAR(speed, expected, 0.1 * expected);
