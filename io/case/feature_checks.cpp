@@ -78,6 +78,11 @@ void check_without_blocks(const Case& input) {
            "lets water pass, and the case has nothing else. Make it a [[line]], or build a wall as "
            "a [[terrain]].");
   }
+  for (std::size_t n = 0; only_water && n < input.stages.size(); ++n) {
+    if (input.stages[n].action == Action::kFall && input.stages[n].deposits)
+      refuse(input, fmt::format("stage.{}", n),
+             "has only water, which leaves no deposit. Set deposit = false.");
+  }
   refuse_any(input, {{"section", !input.sections.empty()}},
              fmt::format("counts only blocks, and the case has only {}. Remove it.", matter));
   for (const GroundEntry& ground : input.grounds) check_ground(input, ground, matter, !only_water);

@@ -4,7 +4,7 @@
 
 namespace scree::io {
 
-MapFile read_map(const std::filesystem::path& file) {
+MapFile read_map(const std::filesystem::path& file, bool keeps_zeros) {
   const GdalScope gdal;
   const auto damaged = [&] { return bad_input(file.string() + " is cut off or damaged"); };
   const GDALDatasetUniquePtr raster = reading::try_open_raster(file);
@@ -30,7 +30,7 @@ MapFile read_map(const std::filesystem::path& file) {
                         0, 0) != CE_None)
         throw damaged();
       for (int k = 0; k < across * down; ++k) {
-        if (values[k] != 0 && values[k] != nodata)
+        if ((keeps_zeros || values[k] != 0) && values[k] != nodata)
           map.cells.emplace_back((top + k / across) * columns + left + k % across, values[k]);
       }
     }

@@ -2,8 +2,6 @@
 // cone, Mohr-Coulomb, the mu(I) rheology, dilatant or damp sand, and a fixed skeleton.
 #pragma once
 
-#include <numbers>
-
 #include "scree/physics/materials/mohr_coulomb.hpp"
 
 namespace scree {
@@ -93,8 +91,9 @@ struct DilatantSand : MuIRheology {
     // its sine times the sum of the principal plastic strains' sizes (Vermeer and de Borst 1984).
     // That growth is itself part of those strains.
     const double riding =
-        touching * dilatancy_sine * max(shape.tensile, shape.compressive) /
-        (1 - dilatancy_sine * (shape.compressive - shape.tensile) * std::numbers::inv_sqrt3) *
+        touching * dilatancy_sine *
+        max(shape.tensile / (1 + dilatancy_sine / 3),
+            shape.compressive / (1 - dilatancy_sine / 3)) *
         clamp((dilatancy_limit - state.plastic_volume_strain) * (1 / kFadingStrain), 0.0, 1.0);
     const double factor = shape.lode_factor(slope), shear = step.stiffness_share * elasticity.shear;
     const double held = max(factor * strength(trial) + tangent * pressure, 0.0);

@@ -43,7 +43,8 @@ Json map_numbers(const Folder& folder, const Site& site, Box& shown) {
   if (!folder.is_complete() || !is_directory(folder.path() / "maps", ignored)) return maps;
   const auto add = [&](const std::string& name, Pooling pooling) {
     folder.use("maps/" + name + ".tif", [&](const std::filesystem::path& file) {
-      const io::MapFile map = io::read_map(file);
+      // Where the least value counts, as of an arrival time, zero is one.
+      const io::MapFile map = io::read_map(file, pooling == Pooling::kLeast);
       // The case may have overruled the CRS that its maps state.
       const double unit = site.scene().terrain.empty() ? map.unit : site.model().label.unit;
       if (!map.cells.empty()) maps[name] = pooled(map, map.frame.in_metres(unit), pooling, shown);

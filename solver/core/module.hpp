@@ -50,11 +50,12 @@ class Module {
 
   // A step begins here. Returns a request that suits this module and the earlier ones.
   virtual StepRequest stable_step(const StepRequest& earlier) = 0;
-  // The stages of the step. The first must change nothing that is saved, so that a run which fails
-  // there still leaves a checkpoint to go on from. The points put their loads on the rigid bodies,
-  // which therefore move after them. The bodies may subcycle: their three stages then run once for
-  // each substep.
+  // The stages of the step. The first two must change nothing that is saved, so that a run which
+  // fails there still leaves a checkpoint to go on from. The points put their loads on the rigid
+  // bodies, which therefore move after them. The bodies may subcycle: their three stages then run
+  // once for each substep.
   virtual void begin_step(const TimeStep& /*step*/) {}
+  virtual void solve_step(const TimeStep& /*step*/) {}
   virtual void advance_particles(const TimeStep& /*step*/) {}
   virtual void load_bodies(const TimeStep& /*substep*/) {}
   virtual void advance_bodies(const TimeStep& /*substep*/) {}

@@ -392,7 +392,8 @@ void Coupling::exchange_momentum(mpm::Continuum& points, double dt) {
       });
 }
 
-void Coupling::drag_small_blocks(mpm::Continuum& points, double dt) {
+// Blocks are dilute and sink fast, so they carry no reaction from step to step.
+void Coupling::find_small_blocks(mpm::Continuum& points, double dt) {
   if (!is_coupled_ || !may_be_small_) return;
   const Array<CoupledBlock> coupled = coupled_;
   const int count = static_cast<int>(coupled.size());
@@ -413,6 +414,13 @@ void Coupling::drag_small_blocks(mpm::Continuum& points, double dt) {
                      block.motion,
                      block.is_felt};
       });
+  subgrid_.predict(space_, points, bodies, dt);
+}
+
+void Coupling::drag_small_blocks(mpm::Continuum& points, double dt) {
+  if (!is_coupled_ || !may_be_small_) return;
+  const int count = static_cast<int>(coupled_.size());
+  const Array<SubgridBody> bodies(small_.data(), count);
   subgrid_.exchange_momentum(space_, points, bodies, held_.halo(), dt);
   const Array<water::ImmersedBody> immersed = immersed_;
   dem::Wrench* const loads = loads_.data();

@@ -41,7 +41,8 @@ class Coupling {
   water::ImmersedBodies begin_step(const mpm::Continuum& points, Vec3 gravity, double dt);
   // Changes the solids' velocities on the grid, and finds the loads on the blocks.
   void exchange_momentum(mpm::Continuum& points, double dt);
-  // After the pressure solve: the same for the blocks that are too small for the grid.
+  // Before and after the pressure solve: the same for the blocks that are too small for the grid.
+  void find_small_blocks(mpm::Continuum& points, double dt);
   void drag_small_blocks(mpm::Continuum& points, double dt);
   // Hands the loads of the solids and of the water to the blocks.
   // If they subcycle, the loads are kept instead, for load_blocks() to add in each substep.

@@ -46,7 +46,8 @@ void describe_grains(const Space& space, const grains::StoreView& store,
                      .inverse_mass = inverse_mass,
                      .inverse_inertia = inverse_mass / (0.4 * square(grain.radius)),
                      .velocity = grain.velocity,
-                     .unloaded = {grain.velocity + gain, grain.spin}};
+                     .unloaded = {grain.velocity + gain, grain.spin},
+                     .water_reaction = store.extras[order(n).index].water_reaction};
       });
 }
 
@@ -58,6 +59,7 @@ void load_grains(const Space& space, const grains::StoreView& store, const Array
         grains::GrainExtras& extras = store.extras[order(n).index];
         extras.flow_force = bodies(n).from_solids.force + bodies(n).from_water.force;
         extras.flow_torque = bodies(n).from_solids.torque + bodies(n).from_water.torque;
+        extras.water_reaction = bodies(n).water_reaction;
         extras.free_velocity = grain.velocity + dt * (gravity + extras.flow_force / grain.mass);
       });
 }
@@ -85,9 +87,14 @@ class GrainDrag final : public Module {
     describe_grains(space_, store, order_.device(), own_.resize(store.grain_count), gravity_,
                     step.dt, last_dt_);
     bodies_ = own_.device();
-    if (points_.stats().present == 0) return;
+    has_points_ = points_.stats().present > 0;
+    if (!has_points_) return;
     if (ranks_.size() > 1) add_ghosts();
-    subgrid_.exchange_momentum(space_, points_, bodies_, halo_, step.dt);
+    subgrid_.predict(space_, points_, bodies_, step.dt);
+  }
+  void solve_step(const TimeStep& step) override {
+    const auto timed = timings_.time(Phase::kCoupling);
+    if (has_points_) subgrid_.exchange_momentum(space_, points_, bodies_, halo_, step.dt);
   }
   void advance_particles(const TimeStep& step) override {
     load_grains(space_, grains_.store(), order_.device(), bodies_, gravity_, step.dt);
@@ -130,6 +137,7 @@ class GrainDrag final : public Module {
   Array<SubgridBody> held_, bodies_;  // the rank's own grains, and then the ghosts
   Vec3 gravity_;
   double last_dt_ = 0;
+  bool has_points_ = false;
 };
 
 void check_grain_sizes(const Scene& scene, std::span<const BlockRelease> /*releases*/) {

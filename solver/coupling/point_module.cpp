@@ -205,6 +205,12 @@ class PointModule final : public Module {
     const Vec3 gravity = points_.gravity_in(step.start, step.dt);
     points_.update_grid(step.start, step.dt, coupling_.begin_step(points_, gravity, step.dt));
     coupling_.exchange_momentum(points_, step.dt);
+    coupling_.find_small_blocks(points_, step.dt);
+  }
+
+  void solve_step(const TimeStep& step) override {
+    if (!is_awake_) return;
+    const auto timed = timings_.time(Phase::kCoupling);
     if (points_.has_water()) points_.solve_pressure(step.start);
     coupling_.drag_small_blocks(points_, step.dt);
     points_.drag_on_stems();

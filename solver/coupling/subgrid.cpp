@@ -34,6 +34,13 @@ SCREE_INLINE void each_weighted(const mpm::GridGeometry& spacing, mpm::Tile tile
   }
 }
 
+// A node that the boundary cuts has less water, and fewer bodies around it. Its weight is raised by
+// this factor, or a uniform suspension would be lighter at a wall, and would overturn.
+SCREE_INLINE double wall_factor(const water::NodeGeometry& site) {
+  constexpr double kLeastOpen = 0.1;
+  return 1 / max(site.open_fraction, kLeastOpen);
+}
+
 // One phase, as a body meets it.
 struct PhaseAtBody {
   double immersion = 0;   // the share of the body that is in it
@@ -71,7 +78,7 @@ struct SubgridLaw {
                              diameter / spacing.cell);
     const PhaseAtBody water(around.water, body.volume, diameter / spacing.cell);
     const auto density_of = [&](const PhaseSums& sums) {
-      return sums.filled > 0 ? sums.mass / (sums.filled * spacing.cell_volume) : 0;
+      return sums.filled > 0 ? sums.plain_mass / (sums.filled * spacing.cell_volume) : 0;
     };
 
     // The water's impulse is `by_water` less `yielding` times the body's final velocity.
@@ -148,15 +155,21 @@ struct SubgridNodes {
                            double own_volume) const {
     const int node = tile * kTileNodes + n;
     const double per_volume = weight / boundary.spacing.cell_volume;
-    const auto add = [&](PhaseSums& phase, const mpm::Nodes& velocities, double mass,
-                         double filled) {
-      phase += {mass, mass * velocities.with_forces(node).vector(),
-                mass * velocities.before_forces(node).vector(), mass * body_volumes(node), filled};
+    const auto add = [&](PhaseSums& phase, const mpm::Nodes& velocities, double plain_mass,
+                         double filled, double factor) {
+      const double mass = factor * plain_mass;
+      phase += {mass,
+                mass * velocities.with_forces(node).vector(),
+                mass * velocities.before_forces(node).vector(),
+                mass * factor * body_volumes(node),
+                filled,
+                0,
+                plain_mass};
     };
     sums.solids.closed += weight * (1 - boundary.room(tile, n, boundary.share_over_plane(tile, n)));
     if (has_solids(node)) {
       const Vec4 solid = strengths(node);
-      add(sums.solids, solids, weight * solid.scalar(), per_volume * solid.vector().x);
+      add(sums.solids, solids, weight * solid.scalar(), per_volume * solid.vector().x, 1);
       sums.strength += per_volume * solid.vector().y;
     }
     if (!has_water()) return;
@@ -164,9 +177,11 @@ struct SubgridNodes {
     sums.water.closed += weight * (1 - site.open_fraction);
     if (site.water <= 0) return;
     const double density = weight * site.water * water.water.density;
-    sums.crowding += density * max(body_volumes(node) - weight * own_volume, 0.0);
+    sums.crowding +=
+        square(wall_factor(site)) * density * max(body_volumes(node) - weight * own_volume, 0.0);
     add(sums.water, water.water_nodes, density * boundary.spacing.cell_volume,
-        weight * site.water * (site.pores > 0 ? site.open_fraction / site.pores : 1));
+        weight * site.water * (site.pores > 0 ? site.open_fraction / site.pores : 1),
+        wall_factor(site));
   }
 
   // The boundary conditions are applied again, so that no body presses anything through the ground.
@@ -178,21 +193,22 @@ struct SubgridNodes {
     }
     if (has_water() && water.geometry(node).water > 0 && lost.water != Vec3{}) {
       Vec4& own = water.water_nodes.with_forces(node);
-      own = mpm::vec4(water::held_by_boundary(water, node, false, own.vector() - lost.water),
-                      own.scalar());
+      own = mpm::vec4(
+          water::held_by_boundary(water, node, false,
+                                  own.vector() - wall_factor(water.geometry(node)) * lost.water),
+          own.scalar());
     }
   }
 };
 
 }  // namespace
 
-void SubgridCoupling::exchange_momentum(const Space& space, mpm::Continuum& points,
-                                        const Array<SubgridBody>& bodies, dem::BlockHalo& halo,
-                                        double dt) {
+void SubgridCoupling::predict(const Space& space, mpm::Continuum& points,
+                              const Array<SubgridBody>& bodies, double dt) {
   const mpm::Grid& grid = points.grid();
   const mpm::GridGeometry spacing = grid.spacing();
   const int count = static_cast<int>(bodies.size()), tile_count = grid.tiles().size();
-  const mpm::OverlapView overlaps = overlaps_.find(
+  const mpm::OverlapView overlaps = overlaps_ = search_.find(
       space, grid, count, KOKKOS_LAMBDA(int b) {
         return bodies(b).volume > 0 ? mpm::Reach{bodies(b).stencil(spacing)} : mpm::Reach{};
       });
@@ -200,22 +216,53 @@ void SubgridCoupling::exchange_momentum(const Space& space, mpm::Continuum& poin
   const auto wanted = reserve_view(wanted_, "scree::coupling::wanted", tile_count);
   const auto volumes = reserve_view(body_volumes_, "scree::coupling::body_volumes",
                                     std::size_t{kTileNodes} * tile_count);
+  const auto predicted = reserve_view(predicted_, "scree::coupling::predicted", volumes.size());
+  const water::NodeState water = points.fluid() ? points.fluid()->nodes() : water::NodeState();
   parallel_for(
       space, "scree::coupling::spread_bodies", tile_count, KOKKOS_LAMBDA(int tile) {
+        const int first = tile * kTileNodes;
         wanted(tile) = 0;
         overlaps.each_at(tile, [&](int b) {
           for (int n = 0; wanted(tile) == 0 && n < kTileNodes; ++n)
-            volumes(tile * kTileNodes + n) = 0;
+            volumes(first + n) = 0, predicted(first + n) = {};
           wanted(tile) = 1;
           each_weighted(spacing, tiles(tile), bodies(b).position, [&](int n, double weight) {
-            volumes(tile * kTileNodes + n) += weight * bodies(b).volume;
+            volumes(first + n) += weight * bodies(b).volume;
+            predicted(first + n) += weight * dt * bodies(b).water_reaction;
           });
         });
+        for (int n = 0; wanted(tile) != 0 && water.geometry.size() > 0 && n < kTileNodes; ++n) {
+          Vec4& node = water.water_nodes.with_forces(first + n);
+          predicted(first + n) = wall_factor(water.geometry(first + n)) * predicted(first + n);
+          node = mpm::vec4(node.vector() - node.scalar() * predicted(first + n), node.scalar());
+        }
       });
+}
 
+void SubgridCoupling::exchange_momentum(const Space& space, mpm::Continuum& points,
+                                        const Array<SubgridBody>& bodies, dem::BlockHalo& halo,
+                                        double dt) {
+  const mpm::Grid& grid = points.grid();
+  const mpm::GridGeometry spacing = grid.spacing();
+  const int count = static_cast<int>(bodies.size()), tile_count = grid.tiles().size();
+  const mpm::OverlapView overlaps = overlaps_;
+  const Array<mpm::Tile> tiles = grid.tiles().device();
+  const Array<int> wanted = wanted_;
+  const Array<Vec3> predicted = predicted_;
   const SubgridNodes nodes{grid.boundary(), grid.velocities(),
                            points.has_solids() ? points.strengths(wanted.data()) : Array<Vec4>(),
-                           points.fluid() ? points.fluid()->nodes() : water::NodeState(), volumes};
+                           points.fluid() ? points.fluid()->nodes() : water::NodeState(),
+                           body_volumes_};
+  parallel_for(
+      space, "scree::coupling::undo_prediction", points.fluid() ? tile_count : 0,
+      KOKKOS_LAMBDA(int tile) {
+        for (int node = tile * kTileNodes; wanted(tile) != 0 && node < (tile + 1) * kTileNodes;
+             ++node) {
+          Vec4& own = nodes.water.water_nodes.with_forces(node);
+          if (nodes.water.geometry(node).water > 0)
+            own = mpm::vec4(own.vector() + predicted(node), own.scalar());
+        }
+      });
   const char* const owned = grid.owned().device().data();
   const auto parts = reserve_view(parts_, "scree::coupling::subgrid_parts", overlaps.count);
   const auto sums = reserve_view(sums_, "scree::coupling::surroundings", count);
@@ -240,7 +287,9 @@ void SubgridCoupling::exchange_momentum(const Space& space, mpm::Continuum& poin
   const auto kicks = reserve_view(kicks_, "scree::coupling::kicks", count);
   parallel_for(
       space, "scree::coupling::drag_bodies", count, KOKKOS_LAMBDA(int b) {
-        if (bodies(b).volume > 0) kicks(b) = law.solve(bodies(b), sums(b));
+        if (bodies(b).volume == 0) return;
+        kicks(b) = law.solve(bodies(b), sums(b));
+        bodies(b).water_reaction = kicks(b).water / dt;
       });
   parallel_for(
       space, "scree::coupling::kick_nodes", tile_count, KOKKOS_LAMBDA(int tile) {

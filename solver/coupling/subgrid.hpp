@@ -19,6 +19,8 @@ struct SubgridBody {
   Vec3 velocity;        // at the start of the step
   dem::Twist unloaded;  // at its end, if nothing touched the body
   bool meets_solids = true;
+  // m/s2, that the water's nodes lose for each unit of their weight. It is renewed in each step.
+  Vec3 water_reaction;
 
   // These are found.
   dem::Wrench from_solids, from_water;
@@ -36,10 +38,12 @@ struct PhaseSums {
   double shared_mass = 0;       // each node's, times the volume of all the bodies on it
   double filled = 0;            // the share of the stencil that the phase takes up
   double closed = 0;            // and that the boundary does
+  double plain_mass = 0;        // without the greater weights of nodes at the boundary
 
   SCREE_INLINE void operator+=(const PhaseSums& other) {
     mass += other.mass, momentum += other.momentum, old_momentum += other.old_momentum;
     shared_mass += other.shared_mass, filled += other.filled, closed += other.closed;
+    plain_mass += other.plain_mass;
   }
 };
 
@@ -61,12 +65,19 @@ struct NodeKick {
 
 class SubgridCoupling {
  public:
-  // Collective, after the pressure solve. The halo joins the ranks that hold each body.
+  // Before the pressure solve. It gives the water each body's last reaction, so that the pressure
+  // bears the weight of a dense suspension within the same step.
+  void predict(const Space& space, mpm::Continuum& points, const Array<SubgridBody>& bodies,
+               double dt);
+  // Collective, after that solve. It replaces those reactions. The halo joins the ranks that hold
+  // each body.
   void exchange_momentum(const Space& space, mpm::Continuum& points,
                          const Array<SubgridBody>& bodies, dem::BlockHalo& halo, double dt);
 
  private:
-  mpm::TileOverlaps overlaps_;
+  mpm::TileOverlaps search_;
+  mpm::OverlapView overlaps_{};
+  Array<Vec3> predicted_;  // what each node of the water has lost
   Array<int> wanted_;
   Array<double> body_volumes_;  // on each node
   Array<Surroundings> parts_, sums_;

@@ -90,6 +90,7 @@ void Simulation::step() try {
                            .dt = dt,
                            .next_dt = advanced.finished() ? dt : Clock(advanced).advance(request)};
   for (const auto& each : modules_) each->begin_step(this_step);
+  for (const auto& each : modules_) each->solve_step(this_step);
 
   // Up to here, nothing that a checkpoint holds has changed.
   is_mid_step_ = true;

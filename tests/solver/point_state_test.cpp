@@ -26,6 +26,7 @@ Scene wet_solids() {
     scene.fills.back().velocity.x = m < 2 ? 1.5 : 0;
     scene.fills.back().saturation = m == 1 ? 0 : 0.2;
   }
+  scene.watch.points.plastic_strain = scene.watch.points.displacement = false;
   return scene;
 }
 
@@ -45,22 +46,24 @@ TEST(PointState, HoldsOnlyWhatTheMaterialNeeds) {
   EXPECT_EQ(names_of(scene, 2), "strain opened dilated b_bar ");
   EXPECT_EQ(mpm::PointMaterial(scene, 3).rows, mpm::kState + 6 + mpm::kBBarRows);
   EXPECT_EQ(mpm::PointMaterial(scene, 4).rows, mpm::kState);
+  scene.watch.points = {};
+  EXPECT_EQ(names_of(scene, 2), "strain opened dilated b_bar plastic_strain start ");
 }
 
 TEST(PointState, VariablesOfALawsOwnCanBeRead) {
   Scene scene = wet_solids();
-  EXPECT_TRUE(mpm::own_variables(scene).empty());
+  EXPECT_EQ(mpm::own_variables(scene).size(), 2U);
   scene.materials[2].model = CamClay{.preconsolidation = 7e4};
   const std::vector<mpm::PointField> variables = mpm::own_variables(scene);
-  ASSERT_EQ(variables.size(), 2U);
-  EXPECT_EQ(variables[1].name, "initial_preconsolidation");
+  ASSERT_EQ(variables.size(), 4U);
+  EXPECT_EQ(variables[3].name, "initial_preconsolidation");
 
   const auto ranks = single_rank();
   const World world(scene);
   Timings timings;
   mpm::Continuum points(Space(), scene, world, *ranks, timings, 0);
   points.start(scene, world, {}, [] {});
-  const std::vector<double> values = points.read_state(variables[1]);
+  const std::vector<double> values = points.read_state(variables[3]);
   const std::vector<double> materials = points.read({PointQuantity::kMaterial, "", 1, true});
   ASSERT_EQ(values.size(), materials.size());
   for (std::size_t p = 0; p < values.size(); ++p) EXPECT_EQ(values[p], materials[p] == 2 ? 7e4 : 0);

@@ -63,7 +63,7 @@ const std::map<std::string, Feature> kFeatures{
     {"Zone with a ground",
      {R"(zone = [{ name = "a", polygon = [[-1, -1], [2, -1], [2, 1], [-1, 1]], ground = "ice" }])"
       "\nground.ice.friction = 0.05",
-      "", "zone.0"}},
+      "", "ground.ice.friction"}},
     {"Other ground laws", {"ground.default.drag = 2", "", "ground.default.drag"}},
     {"Periodic sides", {R"(domain.periodic = "y")", "", "domain.periodic"}},
     {"Shaking", {R"(shaking.file = "record.csv")", "", "shaking"}},

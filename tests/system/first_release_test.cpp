@@ -129,6 +129,11 @@ TEST_P(FirstReleaseRun, RestoresItsStateOnOtherRanks) {
         std::ranges::sort(found);
         std::ranges::sort(expected);
       }
+      // That release took the pressure over the volume without its plastic part.
+      if (field == "pressure") {
+        const std::vector<double> dilated = now_.points("dilated", file);
+        for (std::size_t n = 0; n < dilated.size(); ++n) expected[n] *= std::exp(-dilated[n]);
+      }
       EXPECT_LT(difference({{field, expected}}, {{field, found}}), 1e-9) << file << ' ' << field;
     }
   }

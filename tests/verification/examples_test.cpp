@@ -76,6 +76,25 @@ TEST(Example, AuthumeCushionStopsTheBoulderInACrater) {
   EXPECT_LT(surface_near(results.points("position"), x, y, 0.15), 172.3 - 0.2);
 }
 
+TEST(Example, TorrentScoursItsBedCarriesBouldersAndLoadsItsDam) {
+  if (!outside_data("tirol/avaAlr.tif"))
+    GTEST_SKIP() << "needs https://github.com/avaframe/AvaFrame";
+  const Trial trial(example("torrent"));
+  const Results results = trial.complete({"run.duration=30", "output.frames=0"});
+  const CsvTable history = results.history(), flows(results.folder() / "flows.csv");
+  EXPECT_NEAR(history.column("mass").back() + history.column("exited_mass").back(),
+              history.column("mass").front(), 1e-12 * history.column("mass").front());
+  EXPECT_GT(results.summary("points.woken"), 1000);
+  EXPECT_TRUE(std::filesystem::exists(results.folder() / "maps" / "erosion_depth.tif"));
+  EXPECT_GT(CsvTable(results.folder() / "zones.csv").column("arrived").back(), 20);
+  // The deposit presses on the dam with a good share of its weight.
+  const double weight =
+      9.81 * (flows.column("solid_mass").back() + flows.column("water_mass").back());
+  const double thrust = -CsvTable(results.folder() / "probes.csv").column("dam_y").back();
+  EXPECT_GT(thrust, 0.05 * weight);
+  EXPECT_LT(thrust, weight);
+}
+
 TEST(Example, RailwayLowerMassStaysUntilItIsStruck) {
   const Trial trial(example("railway"));
   const auto farthest_of_lower = [&](const Arguments& more) {

@@ -36,6 +36,7 @@ struct GrainExtras {
   Vec3 residual_force;           // N, a running mean of the unbalanced force on a sleeper
   Vec3 flow_force, flow_torque;  // of a continuum, over its present step
   Vec3 free_velocity;            // at the end of that step, if the grain touched nothing
+  Vec3 water_reaction;           // as a SubgridBody has it
 };
 
 // A whole grain, as it is placed, migrated and saved.
@@ -57,6 +58,7 @@ struct Grain {
     visit("unrest", self.extras.residual_force);
     visit("flow_force", self.extras.flow_force, kMayBeAbsent);
     visit("free_velocity", self.extras.free_velocity, kMayBeAbsent);
+    visit("water_reaction", self.extras.water_reaction, kMayBeAbsent);
   }
 };
 

@@ -165,7 +165,7 @@ TEST(ReadCase, RefusesBadValues) {
       {"block.0.radius=1", "applies only with shape \"sphere\""},
       {"block.0.file=rock.stl", "shape applies only without `file`"},
       {"block.0.orientation=[0, 0, 0, 0]", "not all zero"},
-      {"domain.walls=sticky", R"("slip", "stick" or "open")"},
+      {"domain.walls=sticky", R"("slip", "stick", "open" or "absorbing")"},
       {"domain.box=[[0, 0, 1], [1, 1, 0]]", "higher on every axis"},
       {"grid.points_per_edge=5", "from 1 to 4"},
       {"material.sand.poisson=0.5", "below 0.5"},
