@@ -1,5 +1,6 @@
 // Rocks that are formed as scanned ones are. The constants here were chosen to match twelve scans:
 // eight stones of Johns et al., and the four boulders of Authume.
+#include <algorithm>
 #include <map>
 
 #include "scree/physics/noise.hpp"

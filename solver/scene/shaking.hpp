@@ -33,7 +33,7 @@ SCREE_FUNCTION Vec3 mean_of_record(const GroundSample* record, int count, double
   if (count < 2 || to <= from) return {};
   Vec3 impulse;
   for (int next = first_sample_after(record, count, from);
-       next < count && record[next - 1].time < to; ++next) {
+       next < count && to > record[next - 1].time; ++next) {
     const GroundSample &a = record[next - 1], &b = record[next];
     const double start = max(from, a.time), end = min(to, b.time);
     if (end <= start) break;

@@ -129,8 +129,8 @@ TEST_P(FirstReleaseRun, RestoresItsStateOnOtherRanks) {
         std::ranges::sort(found);
         std::ranges::sort(expected);
       }
-      // That release took the pressure over the volume without its plastic part.
-      if (field == "pressure") {
+      // That release took the pressure of solids over their volume without its plastic part.
+      if (field == "pressure" && GetParam() != "explicit") {
         const std::vector<double> dilated = now_.points("dilated", file);
         for (std::size_t n = 0; n < dilated.size(); ++n) expected[n] *= std::exp(-dilated[n]);
       }

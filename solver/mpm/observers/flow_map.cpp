@@ -7,7 +7,7 @@ namespace scree::mpm {
 namespace {
 
 constexpr int kPatchWidth = 16, kPatchCells = kPatchWidth * kPatchWidth;
-constexpr const char* kTable = "flow/cells";
+constexpr const char* kCellTable = "flow/cells";
 constexpr int kTableColumns = 5;
 
 SCREE_INLINE int patches_across(const PlanGrid& grid) {
@@ -191,12 +191,12 @@ void FlowMap::save(Snapshot& snapshot) const {
   for (const auto& [cell, record] : std::map(records_.begin(), records_.end()))
     rows.insert(rows.end(),
                 {1.0 * cell, record.depth, record.speed, record.pressure, record.arrival});
-  snapshot.add(kTable, kTableColumns, std::move(rows), true);
+  snapshot.add(kCellTable, kTableColumns, std::move(rows), true);
 }
 
 void FlowMap::restore(const SavedState& saved) {
-  if (saved.rows(kTable) == 0) return;
-  const std::vector<double> rows = saved.read_all(kTable, kTableColumns);
+  if (saved.rows(kCellTable) == 0) return;
+  const std::vector<double> rows = saved.read_all(kCellTable, kTableColumns);
   for (std::size_t at = 0; at < rows.size(); at += kTableColumns) {
     const auto cell = static_cast<int>(rows[at]);
     if (owner_of(cell) == ranks_.rank())
