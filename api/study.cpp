@@ -118,6 +118,7 @@ class SampleScheduler {
     const io::ElementCase input = io::read_element_case(*plan_.study.case_file, trial.settings);
     for (const std::string& doubt : io::doubts_about(input)) warn(doubt);
     std::vector<study::TestOutcome> outcomes;
+    outcomes.reserve(input.tests.size());
     for (const io::TestEntry& entry : input.tests)
       outcomes.push_back({entry.test, input.run(outcomes.size())});
     study::Finding finding;

@@ -21,7 +21,7 @@ std::optional<EarlierRun> earlier_run(const std::filesystem::path& points) {
     for (const auto& [name, node] : *materials)
       listed.emplace_back(node.source().begin, name.str());
   }
-  std::sort(listed.begin(), listed.end());
+  std::ranges::sort(listed, std::less());
   const toml::array* fills = document["fill"].as_array();
   for (const auto& [position, name] : listed) {
     EarlierRun::Material& material = run.materials.emplace_back(EarlierRun::Material{name});

@@ -61,7 +61,8 @@ ReleaseSums measure(const DepthRaster& raster, const Scene& scene) {
       const double ground = view.ground_below(at_height(place, above) - origin);
       const bool is_inside = !domain || domain->box.contains(at_height(place, domain->box.low.z));
       release.area += quarter, release.volume += quarter * depth;
-      if (ground == -kInfinity && !(domain && is_inside && domain->floor != Wall::kOpen)) continue;
+      const bool is_on_floor = domain && is_inside && domain->floor != Wall::kOpen;
+      if (ground == -kInfinity && !is_on_floor) continue;
       release.on_ground += quarter * depth;
       release.in_domain += is_inside ? quarter * depth : 0;
       release.like_heights += ground > 50 && fabs(depth / ground - 1) < 0.1 ? quarter : 0;

@@ -288,6 +288,18 @@ void warn_of_losses(const Case& input, const FillEntry& entry, const PointSource
   }
 }
 
+// A folder of results stands for its last points.
+std::filesystem::path file_of_points(const Case& input, const std::string& key,
+                                     const std::filesystem::path& given) {
+  std::error_code ignored;
+  if (!is_directory(given, ignored)) return given;
+  std::filesystem::path file = (given / "final" / "points.hdf").lexically_normal();
+  if (!exists(file, ignored))
+    refuse(input, key,
+           "is a folder without final/points.hdf. Name the results of a run with points.");
+  return file;
+}
+
 }  // namespace
 
 std::vector<PointArray> known_point_arrays() {
@@ -301,14 +313,7 @@ void resolve_given_points(Case& input) {
     if (!input.fills[n].from) continue;
     const std::string key = fmt::format("fill.{}", n);
     std::filesystem::path& file = *input.fills[n].from;
-    std::error_code ignored;
-    if (is_directory(file, ignored)) {
-      file = (file / "final" / "points.hdf").lexically_normal();
-      if (!exists(file, ignored)) {
-        refuse(input, key + ".from",
-               "is a folder without final/points.hdf. Name the results of a run with points.");
-      }
-    }
+    file = file_of_points(input, key + ".from", file);
     if (!input.fills[n].material.empty()) continue;
     const PointSource source = placed(input, key + ".from", [&] { return PointSource(file); });
     if (!source.names_materials())

@@ -69,7 +69,7 @@ std::size_t find_record_column(const WholeTable& table, int wanted) {
   }
   if (found.size() == 1) return found.front();
   if (!found.empty()) {
-    throw bad_input(fmt::format("the columns \"{}\" and \"{}\" are both {}; remove one",
+    throw bad_input(fmt::format(R"(the columns "{}" and "{}" are both {}; remove one)",
                                 table.headings[found[0]], table.headings[found[1]],
                                 kRecordColumns[wanted]));
   }

@@ -18,7 +18,8 @@ RasterFrame map_frame(const Case& input, const LoadedCase& loaded) {
   const RasterFrame& raster = loaded.map;
   const MapSettings& maps = input.maps;
   const bool is_planar = input.domain && input.domain->plane_strain;
-  if (!maps.wanted || !(input.has_blocks() || (input.has_flow() && !is_planar))) return {};
+  const bool has_matter = input.has_blocks() || (input.has_flow() && !is_planar);
+  if (!maps.wanted || !has_matter) return {};
   if (!maps.cell && (raster.columns > 0 || (input.ensemble.runs == 1 && !input.is_fragmental())))
     return raster;
   const Box box =

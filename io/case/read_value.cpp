@@ -114,7 +114,10 @@ class ValueReader {
   }
 
   void operator()(NumberRows* slot) const {
-    if (slot->may_be_file && node_.is_string()) return (*this)(&slot->file);
+    if (slot->may_be_file && node_.is_string()) {
+      (*this)(&slot->file);
+      return;
+    }
     require(node_.is_array());
     for (const toml::node& item : *node_.as_array()) {
       std::vector<double>& row = slot->values.emplace_back();

@@ -54,7 +54,8 @@ void read_array(hid_t frame, const PointTable::Array& array, hsize_t first, int 
                 std::vector<double>& rows) {
   const Handle dataset(H5Dopen2(frame, dataset_of(array.name).c_str(), H5P_DEFAULT));
   const Handle in_file(H5Dget_space(dataset));
-  const hsize_t start[] = {first, 0}, count[] = {rows.size() / width, hsize_t(array.size)};
+  const hsize_t start[] = {first, 0},
+                count[] = {rows.size() / width, static_cast<hsize_t>(array.size)};
   const Handle in_memory(H5Screate_simple(H5Sget_simple_extent_ndims(in_file), count, nullptr));
   std::vector<double> values(count[0] * count[1]);
   if (H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start, nullptr, count, nullptr) < 0 ||
@@ -82,7 +83,8 @@ PointTable open_point_frame(const path& file, const std::vector<PointArray>& kno
           "its array {} is none that material points have, and would be ignored; remove it",
           reading::in_quotes(name)));
     }
-    if (extent_of(frame, name) != std::array{count, hsize_t(wanted->size)}) throw damaged_points();
+    if (extent_of(frame, name) != std::array{count, static_cast<hsize_t>(wanted->size)})
+      throw damaged_points();
     table.arrays.push_back({name, table.width, wanted->size});
     table.width += wanted->size;
   }

@@ -437,7 +437,10 @@ void Coupling::end_step(bool has_substeps) {
   const Array<water::ImmersedBody> immersed = immersed_;
   dem::Wrench* const loads = loads_.data();
   const auto hand_over = [&](Medium medium) {
-    if (!has_substeps) return blocks_.add_loads(space_, loads, medium);
+    if (!has_substeps) {
+      blocks_.add_loads(space_, loads, medium);
+      return;
+    }
     std::ranges::copy(blocks_.list_loads(space_, loads, medium),
                       std::back_inserter(lasting_loads_));
   };

@@ -51,7 +51,7 @@ class Specimen {
 
  private:
   const Law* law_;
-  typename Law::State state_{};
+  Law::State state_{};
   double height_ = 1, width_ = 1, slip_ = 0;
 };
 

@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <numbers>
+
 #include "scree/tests/support/element.hpp"
 
 namespace scree::test {
@@ -93,7 +95,7 @@ constexpr const char* kFitOfYieldStress = R"(method = "calibrate"
 
 std::string mud_curve(const std::string& heading, const char* row, double per_strain,
                       double per_pascal) {
-  const double strength = 50e3 * std::sqrt(3);
+  const double strength = 50e3 * std::numbers::sqrt3;
   std::string text = heading;
   for (int n = 0; n <= 30; ++n) {
     const double strain = 1e-4 * (20 - std::abs(n - 20));

@@ -193,7 +193,7 @@ TEST(Stems, ThatAreThinnerThanACellDragOnWaterAndTakeItsPull) {
     output = { probes = 5, history = 5 })");
   std::string stems = "x,y\n";
   for (int n = 0; n < 100; ++n)
-    stems += fmt::format("{},{}\n", 0.5 * (n / 10) - 0.75, 0.5 * (n % 10) - 0.75);
+    stems += fmt::format("{},{}\n", 0.5 * std::floor(n / 10.0) - 0.75, 0.5 * (n % 10) - 0.75);
   trial.folder().write("stems.csv", stems);
   const Results results = trial.complete();
   const double mass = 16e3, speed = std::sqrt(2 * 0.1 / (1.1 * 4 * 0.1));

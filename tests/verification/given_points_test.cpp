@@ -149,7 +149,8 @@ TEST(GivenPoints, OfATableWithoutStressBearTheirWeight) {
   const Trial trial(trough_with("fill = [{ material = 'sand', from = 'points.csv' }]"));
   std::string table = "x,y,z,volume\n";
   for (int n = 0; n < 20 * 12; ++n)
-    table += fmt::format("{},0,{},6.25e-5\n", 0.0125 + 0.025 * (n / 12), 0.0125 + 0.025 * (n % 12));
+    table += fmt::format("{},0,{},6.25e-5\n", 0.0125 + 0.025 * std::floor(n / 12.0),
+                         0.0125 + 0.025 * (n % 12));
   trial.folder().write("points.csv", table);
   const auto mean_stress = [&](const char* fill) {
     const std::vector<double> stress =

@@ -48,7 +48,7 @@ double settling_speed(const Results& results, double& solid_fraction) {
   for (std::size_t n = 2; n < places.size(); n += 3) {
     if (places[n] > 0.02 && places[n] < 0.048) speeds.push_back(-velocities[n]);
   }
-  const double count = static_cast<double>(speeds.size());
+  const auto count = static_cast<double>(speeds.size());
   solid_fraction = count * std::numbers::pi / 6 * 1e-9 / (0.016 * 0.016 * 0.028);
   return sum_of(speeds) / count / (1650 * kG * 1e-6 / (18 * 0.1));
 }

@@ -20,8 +20,7 @@ TEST(ShakingRecord, IsReadAsPeopleSaveIt) {
   for (const char* text :
        {kHalfG, "note,t,ax,ay,az\non,0.5,4.903325,0,0\noff,1,4.903325,0,0\n",
         "0.5 4.903325 0 0\n1 4.903325 0 0\n",
-        "\xEF\xBB\xBF"
-        "az (g);Time (ms);ay (g);ax (g)\r\n0;500;0;0,5\r\n0;1000;0;0,5\r\n",
+        "\uFEFFaz (g);Time (ms);ay (g);ax (g)\r\n0;500;0;0,5\r\n0;1000;0;0,5\r\n",
         "t,acc_x,acc_y,acc_z\ns,cm/s²,cm/s²,cm/s²\n0.5,490.3325,0,0\n1,490.3325,0,0\n"}) {
     trial.folder().write("record.csv", text);
     EXPECT_NEAR(trial.complete().blocks().column("x").at(0), -slip, 0.01 * slip) << text;

@@ -122,7 +122,7 @@ void FlowMeters::restore(const SavedState& saved, double time, double dt) {
   if (meters_.empty()) return;
   windows_.mark(time, dt);
   // An older checkpoint has only the gates.
-  const std::size_t count = min<std::size_t>(saved.rows("gates/passed"), meters_.size());
+  const auto count = min<std::size_t>(saved.rows("gates/passed"), meters_.size());
   saved.restore_all("gates", std::span(meters_).first(count));
   for (int n = 0; ranks_.rank() == 0 && n < first_zone(); ++n) {
     const Meter& meter = meters_[n];

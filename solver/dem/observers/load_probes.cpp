@@ -31,7 +31,7 @@ void LoadProbes::add_to(std::vector<double>& row) const {
 
 // An older checkpoint has none, or lacks the probes that fences now get, which come last.
 void LoadProbes::restore(const SavedState& saved) {
-  const std::size_t count = min<std::size_t>(saved.rows(group_ + "/forces"), means_.size());
+  const auto count = min<std::size_t>(saved.rows(group_ + "/forces"), means_.size());
   saved.restore_all(group_, std::span(means_).first(count));
 }
 

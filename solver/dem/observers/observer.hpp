@@ -114,18 +114,25 @@ class Observer {
             a.kinetic + share * (b.kinetic - a.kinetic)};
   }
 
-  // Lines are crossed in order. A fence that holds the block ends its path there.
-  SCREE_FUNCTION void cross_lines(const MotionState& from, MotionState& to) const {
+  // The first line that the path crosses after the last one. Its owner is negative if there is
+  // none.
+  SCREE_FUNCTION PlanCrossing crossing_after(const PlanCrossing& last, Vec3 from, Vec3 to) const {
     const auto is_before = [](const PlanCrossing& a, const PlanCrossing& b) {
       return a.fraction < b.fraction || (a.fraction == b.fraction && a.owner < b.owner);
     };
+    PlanCrossing next{-1, kInfinity};
+    world_.map_features.lines.each_crossing(
+        plan(from), plan(to), [&](const PlanCrossing& crossing) {
+          if (is_before(last, crossing) && is_before(crossing, next)) next = crossing;
+        });
+    return next;
+  }
+
+  // Lines are crossed in order. A fence that holds the block ends its path there.
+  SCREE_FUNCTION void cross_lines(const MotionState& from, MotionState& to) const {
     double kept = 1;  // of the kinetic energy, after the fences so far
     for (PlanCrossing last{-1, -1}; !block_.is_held();) {
-      PlanCrossing next{-1, kInfinity};
-      world_.map_features.lines.each_crossing(
-          plan(from.position), plan(to.position), [&](const PlanCrossing& crossing) {
-            if (is_before(last, crossing) && is_before(crossing, next)) next = crossing;
-          });
+      const PlanCrossing next = crossing_after(last, from.position, to.position);
       if (next.owner < 0) break;
       last = next;
       const MotionState state = slowed(between(from, to, next.fraction), kept);

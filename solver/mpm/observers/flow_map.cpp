@@ -19,7 +19,8 @@ SCREE_ANY_CALLER
 template <class Visit>
 SCREE_INLINE void each_covered(const PlanGrid& grid, Vec2 centre, Vec2 half, const Visit& visit) {
   const Vec2 low = centre - half, high = centre + half;
-  if (!(high.x > 0 && high.y > 0 && low.x < grid.columns && low.y < grid.rows)) return;
+  const bool is_on_map = high.x > 0 && high.y > 0 && low.x < grid.columns && low.y < grid.rows;
+  if (!is_on_map) return;
   const double per_area = 0.25 / (half.x * half.y);
   for (int row = static_cast<int>(max(low.y, 0.0)); row < min<double>(high.y, grid.rows); ++row) {
     const double height = per_area * (min(high.y, row + 1.0) - max<double>(low.y, row));

@@ -92,7 +92,7 @@ double nearest_point(const Space& space, const Points& points, Vec3 place,
       });
   const auto least = [](std::vector<Candidate> all) {
     all.emplace_back();
-    return *std::min_element(all.begin(), all.end());
+    return *std::ranges::min_element(all, std::less());
   };
   return least(ranks.allgather(std::vector{least(copy_to_host(nearest))})).id;
 }

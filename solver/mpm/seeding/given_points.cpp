@@ -42,8 +42,8 @@ struct GivenRows {
   int start_row = kNoRow;
   int column_of[kMostRows];  // for the rows of a point that the table gives as they are
 
-  GivenRows(const Scene& scene, int index, const SeedSites& all, Vec3 zero)
-      : sites(all), origin(zero), fill(index) {
+  GivenRows(const Scene& scene, int index, SeedSites all, Vec3 zero)
+      : sites(std::move(all)), origin(zero), fill(index) {
     const PointTable& table = *scene.fills[fill].points;
     width = table.width;
     velocity = table.find("velocity"), displacement = table.find("displacement");
