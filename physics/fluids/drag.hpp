@@ -1,6 +1,8 @@
 // The drag on a body that is too small for the grid to resolve the flow around it.
 #pragma once
 
+#include <numbers>
+
 #include "scree/physics/fluids/water.hpp"
 
 namespace scree {
@@ -36,7 +38,8 @@ SCREE_FUNCTION double hindrance(const NewtonianFluid& fluid, double diameter, do
   constexpr double kDensest = 0.64;
   if (solid_fraction <= 0) return 1;
   const double reynolds = fluid.density * speed * diameter / max(fluid.viscosity, 1e-12);
-  const double exponent = 3.7 - 0.65 * exp(-square(1.5 - Kokkos::log10(max(reynolds, 1e-6))) / 2);
+  const double exponent =
+      3.7 - 0.65 * exp(-square(1.5 - log(max(reynolds, 1e-6)) / std::numbers::ln10) / 2);
   return pow(1 - min(solid_fraction, kDensest), -exponent);
 }
 
