@@ -16,7 +16,7 @@ PlaneFit Moments::fit() const {
   Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> solver;
   solver.computeDirect(matrix);
   const Eigen::Vector3d values = solver.eigenvalues(), normal = solver.eigenvectors().col(0);
-  fit.variance = each_max({values[0], values[1], values[2]}, {});
+  fit.variance = each_max(Vec3{values[0], values[1], values[2]}, Vec3{});
   if (values[1] > 1e-7 * values[2]) fit.normal = {normal[0], normal[1], normal[2]};
   return fit;
 }
