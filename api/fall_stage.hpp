@@ -61,8 +61,6 @@ class FallStage {
     if (stage_.deposits) on_first_rank(context_.ranks, [&] { boulders = read_boulders(); });
     landscape::LayerStacks after = with_boulders(land_.rest, context_.ranks.allgather(boulders));
     if (stage_.deposits && input_.has_points()) after = with_points(after);
-    if (stage_.deposits && input_.has_grains())
-      context_.warn(input_.place(state_.key()) + ": its grains are not deposited in the land");
     state_.current.released = volume_gained(land_.rest, state_.stacks);
     state_.current.returned = volume_gained(land_.rest, after);
     return after;
