@@ -9,13 +9,14 @@
 namespace scree::mpm {
 namespace {
 
-using Crossings = std::vector<std::pair<int, double>>;  // column and height
+using SurfaceCrossings = std::vector<std::pair<int, double>>;  // column and height
 
 Vec2 foot_of(const FillLattice& lattice, int x, int y) {
   return plan(lattice.box.low + each_product({x + 0.5, y + 0.5, 0}, lattice.pitch));
 }
 
-void cross_triangle(const FillLattice& lattice, Vec3 a, Vec3 b, Vec3 c, Crossings& crossings) {
+void cross_triangle(const FillLattice& lattice, Vec3 a, Vec3 b, Vec3 c,
+                    SurfaceCrossings& crossings) {
   // The nudge keeps the columns off the edges of a mesh with round coordinates.
   const Vec2 nudge{1.234e-7 * lattice.pitch.x, 0.567e-7 * lattice.pitch.y};
   const double area = cross(plan(b - a), plan(c - a));
@@ -39,8 +40,8 @@ void cross_triangle(const FillLattice& lattice, Vec3 a, Vec3 b, Vec3 c, Crossing
   }
 }
 
-Crossings cross_mesh(const TriangleMesh& mesh, const FillLattice& lattice, Vec3 origin) {
-  Crossings crossings;
+SurfaceCrossings cross_mesh(const TriangleMesh& mesh, const FillLattice& lattice, Vec3 origin) {
+  SurfaceCrossings crossings;
   for (const auto& [a, b, c] : mesh.triangles) {
     cross_triangle(lattice, mesh.vertices[a] - origin, mesh.vertices[b] - origin,
                    mesh.vertices[c] - origin, crossings);
@@ -50,12 +51,12 @@ Crossings cross_mesh(const TriangleMesh& mesh, const FillLattice& lattice, Vec3 
 }
 
 // A layer lies on the highest ground.
-Crossings cross_layer(const Fill& fill, const FillLattice& lattice, const World& world) {
+SurfaceCrossings cross_layer(const Fill& fill, const FillLattice& lattice, const World& world) {
   // Less than this is what rounding leaves beside the edge of a raster's cell.
   const double thinnest = 1e-6 * fill.depth;
   const std::vector<double> depths = layer_depths(fill, lattice, world);
   const WorldView view = world.on_host();
-  Crossings crossings;
+  SurfaceCrossings crossings;
   for (int column = 0; column < lattice.column_count(); ++column) {
     if (depths[column] <= thinnest) continue;
     const Vec2 foot = plan(lattice.site(lattice.index_of(column)));
@@ -68,11 +69,11 @@ Crossings cross_layer(const Fill& fill, const FillLattice& lattice, const World&
 }
 
 // A level stands on whatever is under it.
-Crossings cross_level(const Fill& fill, const FillLattice& lattice, const World& world) {
+SurfaceCrossings cross_level(const Fill& fill, const FillLattice& lattice, const World& world) {
   const PlanIndex file(fill.area, world.origin());
   const PlanIndexView area = file.view(Side::kHost);
   const WorldView view = world.on_host();
-  Crossings crossings;
+  SurfaceCrossings crossings;
   for (int column = 0; column < lattice.column_count(); ++column) {
     const Vec2 foot = plan(lattice.site(lattice.index_of(column)));
     if (!fill.area.empty() && !area.holds(foot)) continue;
@@ -85,7 +86,8 @@ Crossings cross_level(const Fill& fill, const FillLattice& lattice, const World&
 
 // Each point is a cube of its volume. Points lie unevenly once they have flowed, so a column is
 // taken to go on through a gap of under two pitches, and down to ground that is as near.
-Crossings cross_points(const PointTable& table, const FillLattice& lattice, const World& world) {
+SurfaceCrossings cross_points(const PointTable& table, const FillLattice& lattice,
+                              const World& world) {
   struct Cube {
     int column;
     float half;
@@ -112,7 +114,7 @@ Crossings cross_points(const PointTable& table, const FillLattice& lattice, cons
   std::ranges::sort(cubes, {},
                     [](const Cube& c) { return std::tuple(c.column, c.height, c.half); });
   const double gap = 2 * lattice.pitch.x;
-  Crossings crossings;
+  SurfaceCrossings crossings;
   for (const auto& [column, half, height] : cubes) {
     if (!crossings.empty() && crossings.back().first == column &&
         height - half < crossings.back().second + gap) {
@@ -127,7 +129,7 @@ Crossings cross_points(const PointTable& table, const FillLattice& lattice, cons
   return crossings;
 }
 
-Crossings cross_fill(const Fill& fill, const FillLattice& lattice, const World& world) {
+SurfaceCrossings cross_fill(const Fill& fill, const FillLattice& lattice, const World& world) {
   if (fill.shape == FillShape::kMesh) return cross_mesh(fill.mesh, lattice, world.origin());
   if (fill.shape == FillShape::kLayer) return cross_layer(fill, lattice, world);
   if (fill.shape == FillShape::kPoints) return cross_points(*fill.points, lattice, world);
@@ -137,7 +139,7 @@ Crossings cross_fill(const Fill& fill, const FillLattice& lattice, const World& 
 }  // namespace
 
 Profiles profiles_of(const Fill& fill, const FillLattice& lattice, const World& world) {
-  const Crossings crossings = cross_fill(fill, lattice, world);
+  const SurfaceCrossings crossings = cross_fill(fill, lattice, world);
   Profiles profiles;
   std::vector<double>& heights = profiles.heights.host;
   auto next = crossings.begin();
